@@ -1,0 +1,1 @@
+"""Finds files, loads each once, runs the rules and applies settings."""

@@ -1,0 +1,170 @@
+"""What rules yield (`Problem`, `Skipped`, `Fix`, `Tally`) and what a run reports (`Report`)."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+Severity = Literal["error", "warning"]
+KeyPath = tuple[str | int, ...]
+
+
+class Rule(NamedTuple):
+    name: str
+    family: str
+    summary: str
+    manual: str
+    """Markdown: why it matters and what to do. The one source for every place that explains the rule."""
+    severity: Severity = "error"
+
+
+class Span(NamedTuple):
+    """Lines and columns count from 1; the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Place(Protocol):
+    """Somewhere in a file. The span is worked out only if the problem is reported."""
+
+    @property
+    def file(self) -> Path: ...
+
+    def span(self) -> Span: ...
+
+
+class Point(NamedTuple):
+    """A place whose position is already known."""
+
+    file: Path
+    line: int = 1
+    column: int = 1
+    length: int = 1
+
+    def span(self) -> Span:
+        return Span(self.line, self.column, self.line, self.column + self.length)
+
+
+class Fix(NamedTuple):
+    """A value to put at a key path. A `safe` fix cannot hide a fault; a hash that overwrites can."""
+
+    path: KeyPath
+    value: Any
+    record: str | None
+    field: str
+    old: str | None = None
+    """The value that it replaces, fit to print."""
+    is_hash: bool = False
+    safe: bool = True
+    only_quotes: bool = False
+    """The text stays and gains quotation marks. It may be source text, so it is not printed."""
+
+
+class Problem(NamedTuple):
+    rule: Rule
+    place: Place
+    message: str
+    help: str
+    record: str | None = None
+    field: str | None = None
+    fix: Fix | None = None
+    key: str | None = None
+    """What the baseline counts it under when it has no record, such as a citation key."""
+    lacks: tuple[str, ...] = ()
+    """The missing fields, where one problem lists several."""
+    severity: Severity | None = None
+    """Overrides the rule's default."""
+    ledger: Path | None = None
+    """The ledger whose `ignore` setting applies, when the place is in another file."""
+
+
+class Skipped(NamedTuple):
+    """Something that a rule could not check."""
+
+    rule: Rule
+    file: Path
+    reason: str
+    records: Iterable[str | None] = ()
+
+
+class Tally(NamedTuple):
+    """Extra fields for the summary, with a `str.format` phrase for the summary line.
+
+    Over a run, numbers under one name add up and mappings merge.
+    """
+
+    values: Mapping[str, Any]
+    phrase: str = ""
+
+
+Outcome = Problem | Skipped | Fix | Tally
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    record: str | None
+    field: str | None
+    message: str
+    help: str
+    fixable: bool
+    end_line: int
+    end_column: int
+    file: Path
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._fields[: self._fields.index("end_line")]}
+
+    def sentence(self) -> str:
+        """The finding without its position, for a refusal or a tool's reply."""
+        return f"{f'{self.record}: ' if self.record else ''}{self.message} {self.help} [{self.rule}]"
+
+
+class NotChecked(NamedTuple):
+    rule: str
+    path: str
+    reason: str
+    records: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "records": list(self.records)}
+
+
+class Change(NamedTuple):
+    """A fix that was made, or that `--diff` would make."""
+
+    path: str
+    fix: Fix
+
+    def to_json(self) -> dict[str, Any]:
+        fix = self.fix
+        new = None if fix.only_quotes else fix.value
+        return {"path": self.path, "record": fix.record, "field": fix.field, "old": fix.old, "new": new}
+
+
+class Report(NamedTuple):
+    findings: tuple[Finding, ...]
+    not_checked: tuple[NotChecked, ...]
+    summary: Mapping[str, Any]
+    phrases: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    def failed(self, strict: bool = False) -> bool:
+        found_nothing = not self.summary["ledgers"]
+        return bool(self.summary["errors"] or (strict and (self.summary["warnings"] or found_nothing)))
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {"changes": [change.to_json() for change in self.changes], "notes": list(self.notes)}
+        return {
+            "version": 1,
+            "findings": [finding.to_json() for finding in self.findings],
+            "not_checked": [entry.to_json() for entry in self.not_checked],
+            "summary": dict(self.summary),
+            **{name: entries for name, entries in extras.items() if entries},
+        }

@@ -1,0 +1,1 @@
+"""The file formats: parsing with positions, schemas, hashes, levels and splices."""

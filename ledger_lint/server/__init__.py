@@ -1,0 +1,1 @@
+"""The MCP door: parse arguments, call one function, return its result."""

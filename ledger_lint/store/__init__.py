@@ -1,0 +1,1 @@
+"""The write path: every change to a ledger goes through `store.write`."""

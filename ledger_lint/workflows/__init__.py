@@ -1,0 +1,1 @@
+"""Jobs of several steps that both doors offer."""
