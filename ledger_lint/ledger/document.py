@@ -1,0 +1,166 @@
+"""A JSON, JSON Lines or YAML file, parsed, that can turn a key path into a position."""
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.findings import KeyPath, Span
+from ledger_lint.ledger import json_reader, syntax
+from ledger_lint.ledger.syntax import Fault, Member, Node, Parsed
+from ledger_lint.text import Encoding, LineIndex, detect_encoding
+
+Format = Literal["json", "jsonl", "yaml"]
+FORMATS: dict[str, Format] = {
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+}
+_SAVE_AS_UTF8 = "Save it as UTF-8; in most editors that is an option of Save As."
+
+
+def format_of(name: str | Path) -> Format | None:
+    return FORMATS.get(os.path.splitext(name)[1].lower())
+
+
+class Document:
+    """Treat `value` as read-only: YAML aliases share their objects."""
+
+    def __init__(self, file: Path, format: Format, text: str, encoding: Encoding, parsed: Parsed) -> None:
+        self.file, self.format, self.text, self.encoding = file, format, text, encoding
+        self.value: Any = parsed.value
+        self.faults = parsed.faults
+        self.ambiguous = parsed.ambiguous
+        self._tree = parsed.tree
+
+    @cached_property
+    def root(self) -> Node:
+        return self._tree()
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+    def to_bytes(self) -> bytes:
+        return self.encoding.encode(self.text)
+
+    def find(self, path: KeyPath) -> tuple[Member, bool]:
+        """The member at `path` and True, or else its nearest ancestor and False."""
+        member = Member("", self.root.start, self.root.start, self.root)
+        for key in path:
+            if (child := member.node.member(key)) is None:
+                return member, False
+            member = child
+        return member, True
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(*self.lines.position(start), *self.lines.position(max(end, start + 1)))
+
+
+class ValuePlace(NamedTuple):
+    """A value, or with `on_key` its key. For a missing value, the object that lacks it."""
+
+    document: Document
+    path: KeyPath
+    on_key: bool = False
+
+    @property
+    def file(self) -> Path:
+        return self.document.file
+
+    def span(self) -> Span:
+        member, _ = self.document.find(self.path)
+        node, has_key = member.node, member.key_end > member.start
+        if has_key and (self.on_key or node.style == "block" or node.start == node.end):
+            return self.document.span(member.start, member.key_end)
+        first_line_end = self.document.text.find("\n", node.start, node.end)
+        return self.document.span(node.start, node.end if first_line_end < 0 else first_line_end - 1)
+
+
+class OffsetPlace(NamedTuple):
+    document: Document
+    offset: int
+
+    @property
+    def file(self) -> Path:
+        return self.document.file
+
+    def span(self) -> Span:
+        return self.document.span(self.offset, self.offset)
+
+
+def read_document(file: Path, format: Format | None = None) -> Document:
+    format = format or format_of(file) or "json"
+    if os.path.isfile(file) and os.path.getsize(file) > syntax.MAX_FILE_BYTES:
+        fault = Fault("too-large", 0, "The file is larger than 256 MB.", "Split it into several ledgers.")
+        return Document(file, format, "", Encoding(), syntax.unreadable(fault))
+    text, encoding, undecodable = _decode(files.read_bytes(file))
+    return _document(file, format, text, encoding, undecodable)
+
+
+def parse_bytes(file: Path, data: bytes, format: Format | None = None) -> Document:
+    """Parse `data` as if it were the content of `file`."""
+    return _document(file, format or format_of(file) or "json", *_decode(data))
+
+
+def parse_text(file: Path, text: str, format: Format, encoding: Encoding | None = None) -> Document:
+    return _document(file, format, text, encoding or Encoding(), None)
+
+
+def _document(file: Path, format: Format, text: str, encoding: Encoding, fault: Fault | None) -> Document:
+    if not fault and (not text or text.isspace()):
+        fault = Fault("syntax", 0, "The file is empty.", "Restore it from git, or delete it.")
+    return Document(file, format, text, encoding, syntax.unreadable(fault) if fault else _parse(text, format))
+
+
+def _decode(data: bytes) -> tuple[str, Encoding, Fault | None]:
+    encoding = detect_encoding(data)
+    if encoding.codec.startswith("utf-32"):
+        return "", encoding, Fault("syntax", 0, "The file's encoding is UTF-32.", _SAVE_AS_UTF8)
+    try:
+        return encoding.decode(data), encoding, None
+    except UnicodeDecodeError as error:
+        offset = len(encoding.decode(data[: len(encoding.bom) + error.start], "replace"))
+        if encoding.codec != "utf-8" or "end of data" in error.reason:
+            message = (
+                f"The file is not valid {encoding.codec[:6].strip('-').upper()}: a character is cut off."
+            )
+        else:
+            message = "The file is not valid UTF-8; its encoding may be Windows-1252 (ANSI) or Latin-1."
+        return encoding.decode(data, "replace"), encoding, Fault("syntax", offset, message, _SAVE_AS_UTF8)
+
+
+def _parse(text: str, format: Format) -> Parsed:
+    conflicts = _conflicts(text)
+    help = "Run `ledger-lint merge`, or keep both sides' records by hand and delete the marker lines."
+    faults = [
+        Fault("merge-conflict", conflict.start, "Git's merge conflict markers are still here.", help)
+        for conflict in conflicts
+    ]
+    if format == "jsonl":
+        parsed = json_reader.parse_lines(text, conflicts)
+        return parsed._replace(faults=faults + parsed.faults)
+    if faults:
+        return syntax.unreadable(*faults)
+    if format == "json":
+        return json_reader.parse_json(text)
+    from ledger_lint.ledger.yaml_reader import parse_yaml
+
+    return parse_yaml(text)
+
+
+def _conflicts(text: str) -> list[range]:
+    """From each opening marker to its closing one. A marker left on its own is a conflict of one line."""
+    if not any(char in text and char * 7 in text for char in "<=>"):
+        return []
+    conflicts: list[range] = []
+    is_open = False
+    for marker in re.finditer(r"(?m)^([<=>|])\1{6,}(?: [^\n]*|\r)?$", text):
+        start = conflicts.pop().start if is_open else marker.start()
+        conflicts.append(range(start, marker.end()))
+        is_open = marker[1] != ">" and (is_open or marker[1] == "<")
+    return conflicts

@@ -1,0 +1,71 @@
+"""Export levels: how much of a quote each one keeps."""
+
+import re
+from typing import Literal
+
+Level = Literal["full", "masked", "locator"]
+LEVELS: tuple[Level, ...] = ("full", "masked", "locator")
+CUT = "…"
+MAX_FOCUS_WORDS = 25
+_EDGE_WORDS = 3
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
+_UNSPACED = (
+    r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af]"
+)
+_LONGEST_UNSPACED_WORD = 8
+
+
+def has_unspaced_passage(text: str) -> bool:
+    """Whether some "word" is really a passage, in a script that is written without spaces."""
+    return not text.isascii() and any(
+        len(re.findall(_UNSPACED, word)) > _LONGEST_UNSPACED_WORD
+        for word in text.split()
+        if len(word) > _LONGEST_UNSPACED_WORD and max(word) >= "\u0e00"
+    )
+
+
+def focus_words(quote: str, focus: str) -> range:
+    """The indexes of the quote's words that make up the focus. Raises ValueError with the reason."""
+    start = quote.find(focus)
+    if start < 0:
+        raise ValueError("does not occur in `quote`")
+    if quote.find(focus, start + 1) >= 0:
+        raise ValueError("occurs more than once in `quote`")
+    before, after = quote[:start], quote[start + len(focus) :]
+    if before[-1:].strip() or after[:1].strip():
+        raise ValueError("does not start and end at white space in `quote`")
+    first, length = len(before.split()), len(focus.split())
+    if length > MAX_FOCUS_WORDS:
+        raise ValueError(f"has {length} words, and {MAX_FOCUS_WORDS} is the most")
+    return range(first, first + length)
+
+
+def mask(quote: str, max_words: int | None = None, focus: str | None = None) -> str:
+    """The quote as a masked export holds it. Raises ValueError with the reason if it has no such form."""
+    words = quote.split()
+    if max_words is None:
+        edge = min(_EDGE_WORDS, len(words) // 4)
+        masked = " ".join([*words[:edge], CUT, *words[len(words) - edge :]])
+        return CUT if has_unspaced_passage(masked) else masked
+    if has_unspaced_passage(quote):
+        raise ValueError("its quote is in a script without spaces, where a word budget limits nothing")
+    if len(words) <= max_words:
+        return " ".join(words)
+    if focus is None:
+        return " ".join([*words[: (max_words + 1) // 2], CUT, *words[len(words) - max_words // 2 :]])
+    centre = focus_words(quote, focus)
+    if len(centre) > max_words:
+        raise ValueError(f"its `quote_focus` has {len(centre)} words, more than the budget of {max_words}")
+    start = min(max(centre.start - (max_words - len(centre)) // 2, 0), len(words) - max_words)
+    end = start + max_words
+    return " ".join([CUT] * (start > 0) + words[start:end] + [CUT] * (end < len(words)))
+
+
+def is_within_budget(masked: str, max_words: int | None) -> bool:
+    words = masked.split()
+    if has_unspaced_passage(masked):
+        return False
+    if max_words is not None:
+        return len(words) - words.count(CUT) <= max_words
+    cuts = (index for index, word in enumerate(words) if word == CUT)
+    return any(max(cut, len(words) - cut - 1) <= _EDGE_WORDS for cut in cuts)

@@ -1,0 +1,147 @@
+"""A ledger: the header and records of a document, however broken they are."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ledger_lint.findings import Fix, KeyPath, Problem, Rule
+from ledger_lint.ledger.document import Document, ValuePlace
+
+QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
+DEFAULT_VERSION = "0.4.0"
+SCHEMA_VERSIONS = ("0.4.0", "0.5.0")
+_PRINTABLE_ID = re.compile(r"[A-Za-z]{0,3}[-_]?[0-9]{1,20}\Z")
+
+
+def dotted(path: KeyPath) -> str | None:
+    return ".".join(map(str, path)) or None
+
+
+class Entry:
+    """A record or a header. It may break the schema, so read it with `get` and `text`."""
+
+    __slots__ = ("data", "document", "path")
+
+    def __init__(self, document: Document, path: KeyPath, data: dict[str, Any]) -> None:
+        self.document, self.path, self.data = document, path, data
+
+    @property
+    def id(self) -> str | None:
+        """The id, if it is enough like one to be printed."""
+        value = self.data.get("id")
+        return value if isinstance(value, str) and _PRINTABLE_ID.match(value) else None
+
+    @property
+    def withdrawn(self) -> bool:
+        return "withdrawn" in self.data and self.text("withdrawn") is not None
+
+    def get(self, *path: str | int) -> Any:
+        value: Any = self.data
+        for key in path:
+            if isinstance(value, dict):
+                value = value.get(key)
+            else:
+                value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
+        return value
+
+    def text(self, *path: str) -> str | None:
+        """The value at `path`, if it is a string with something in it."""
+        value = self.data.get(path[0]) if len(path) == 1 else self.get(*path)
+        return value if isinstance(value, str) and value and not value.isspace() else None
+
+    def place(self, *path: str | int, on_key: bool = False) -> ValuePlace:
+        return ValuePlace(self.document, (*self.path, *path), on_key)
+
+    def problem(self, rule: Rule, field: str | KeyPath, message: str, help: str, **more: Any) -> Problem:
+        """A problem at a field: a key, a key path, or `()` for the entry itself."""
+        path = (field,) if isinstance(field, str) else field
+        return Problem(rule, self.place(*path), message, help, self.id, dotted(path), **more)
+
+    def fix(self, field: str | KeyPath, value: Any, **more: Any) -> Fix:
+        path = (field,) if isinstance(field, str) else field
+        return Fix((*self.path, *path), value, self.id, dotted(path) or "", **more)
+
+
+class Ledger:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.header: Entry | None = None
+        self.records: list[Entry] = []
+        self.records_path: KeyPath = ()
+        self.strays: list[tuple[KeyPath, Any]] = []
+        """Items among the records that are not records: other values, and headers out of place."""
+        items = document.value
+        if isinstance(items, dict):
+            self._take_header((), items)
+            self.records_path, items = ("records",), items.get("records")
+        for index, item in enumerate(items if isinstance(items, list) else ()):
+            path = (*self.records_path, index)
+            if isinstance(item, dict) and ("ledger" not in item or "claim" in item):
+                self.records.append(Entry(document, path, item))
+                continue
+            # A misplaced header still tells the version and level, which keeps it to one finding.
+            is_header = isinstance(item, dict) and self.header is None and self._take_header(path, item)
+            if not (is_header and index == 0 and document.format == "jsonl"):
+                self.strays.append((path, item))
+
+    def _take_header(self, path: KeyPath, holder: dict[str, Any]) -> bool:
+        if isinstance(holder.get("ledger"), dict):
+            self.header = Entry(self.document, (*path, "ledger"), holder["ledger"])
+        return self.header is not None
+
+    @property
+    def file(self) -> Path:
+        return self.document.file
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all of the file was read, so that a record not among `records` is truly absent."""
+        return all(fault.kind == "duplicate-key" for fault in self.document.faults)
+
+    @cached_property
+    def live(self) -> list[Entry]:
+        """The records that are not withdrawn."""
+        return [record for record in self.records if not record.withdrawn]
+
+    @cached_property
+    def by_id(self) -> dict[str, Entry]:
+        return {id: record for record in reversed(self.records) if (id := record.id)}
+
+    def header_text(self, *path: str) -> str | None:
+        return self.header.text(*path) if self.header else None
+
+    @property
+    def level(self) -> str | None:
+        return self.header_text("level")
+
+    @property
+    def is_redacted(self) -> bool:
+        """Whether the header says that this is a masked or locator export."""
+        return self.level in ("masked", "locator")
+
+    @cached_property
+    def version(self) -> str | None:
+        """The one of `SCHEMA_VERSIONS` that applies; None if the ledger is newer than we know."""
+        declared = self.header_text("schema_version") or ""
+        if match := re.fullmatch(r"([0-9]{1,99})\.([0-9]{1,99})\.[0-9]+", declared):
+            number = int(match[1]), int(match[2])
+            return None if number > (0, 5) else SCHEMA_VERSIONS[number == (0, 5)]
+        return SCHEMA_VERSIONS[any("evidence_type" in record.data for record in self.records)]
+
+    @cached_property
+    def _by_path(self) -> dict[KeyPath, Entry]:
+        return {entry.path: entry for entry in (*self.records, *filter(None, [self.header]))}
+
+    def entry_at(self, path: KeyPath) -> Entry | None:
+        """The record or header that holds `path`."""
+        return self._by_path.get(path[:2]) or self._by_path.get(path[:1])
+
+
+def strings_in(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from strings_in(child, (*path, key))

@@ -1,0 +1,97 @@
+"""Where each value of a valid YAML text stands."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger_lint.ledger import yaml_events
+from ledger_lint.ledger.syntax import Member, Node
+
+_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+(?:#[^\r\n]*\s*)*)?)*")
+_UP_TO_DASH = re.compile(r"(?:\s|#[^\r\n]*)*")
+
+
+def tree(text: str) -> Node:
+    return yaml_events.consume(text, lambda events: _build(events, text))
+
+
+def _build(events: yaml_events.Events, text: str) -> Node:
+    parents: list[tuple[Node, list[Member], Any]] = []
+    members: list[Member] = []
+    container, key = Node("lines", 0, 0), None
+    for event in events:
+        kind = type(event).__name__
+        if kind == "ScalarEvent":
+            if container.is_map and key is None:
+                key = event
+                continue
+            node = _scalar(event, text)
+        elif kind == "MappingStartEvent" or kind == "SequenceStartEvent":
+            parents.append((container, members, key))
+            members, key, start = [], None, _content_start(event, text)
+            container = Node("flow" if event.flow_style else "block", start, start, kind[0] == "M", members)
+            continue
+        elif kind == "MappingEndEvent" or kind == "SequenceEndEvent":
+            node = container
+            # A block's own end mark lies past any comments that follow it.
+            node.end = event.end_mark.index if node.style == "flow" else members[-1].node.end
+            container, members, key = parents.pop()
+        elif kind == "AliasEvent":
+            node = Node("alias", event.start_mark.index, event.end_mark.index)
+        else:
+            continue
+        if not parents:
+            return node
+        if key is not None:
+            members.append(Member(key.value, key.start_mark.index, key.end_mark.index, node))
+            key = None
+        else:
+            start = _item_start(text, container, members)
+            members.append(Member(len(members), start, start, node))
+    return container
+
+
+def _item_start(text: str, container: Node, earlier: list[Member]) -> int:
+    """A block list's item starts at its dash."""
+    offset = earlier[-1].node.end if earlier else container.start + (container.style == "flow")
+    start = _skip(_UP_TO_DASH, text, offset)
+    return _skip(_UP_TO_DASH, text, start + 1) if text[start : start + 1] == "," else start
+
+
+def _scalar(event: Any, text: str) -> Node:
+    end = event.end_mark.index
+    start = min(_content_start(event, text), end)
+    if event.style in ("|", ">"):  # its end mark lies past any blank lines that follow it
+        end = start + len(text[start:end].rstrip(" \t\r\n"))
+        end = _skip(re.compile(r"[^\r\n]*"), text, end)
+    return Node(event.style or "plain", start, end)
+
+
+def _content_start(event: Any, text: str) -> int:
+    start: int = event.start_mark.index
+    return _skip(_PROPERTIES, text, start) if event.anchor or event.tag else start
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    return match.end() if match else offset
+
+
+def comments(text: str, root: Node) -> Iterator[tuple[int, str]]:
+    """The offset and text of each run of comment lines."""
+    offset = 0
+    for start, end in (*_scalar_spans(root, text), (len(text), len(text))):
+        if (mark := text.find("#", offset, start)) >= 0:
+            yield mark, " ".join(re.findall(r"#([^\r\n]*)", text[mark:start]))
+        offset = end
+
+
+def _scalar_spans(node: Node, text: str) -> Iterator[tuple[int, int]]:
+    if node.style in ("|", ">"):  # a comment may follow the indicator on its line
+        yield _skip(re.compile(r"[^\r\n]*"), text, node.start), node.end
+    elif node.style not in ("flow", "block"):
+        yield node.start, node.end
+    for member in node.members:
+        if node.is_map:
+            yield member.start, member.key_end
+        yield from _scalar_spans(member.node, text)
