@@ -1,0 +1,55 @@
+"""The baseline: counts of known findings, so that only new ones fail."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from ledger_lint import files
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Problem
+from ledger_lint.text import decode_leniently
+
+FILE_NAME = "ledger-lint.baseline.json"
+_VERSION = 1
+
+Key = tuple[str, str, str]
+"""A path, a rule, and a record id or citation key."""
+
+
+def can_excuse(problem: Problem) -> bool:
+    """An unreadable file could hide a publication finding, so it cannot be excused either."""
+    return problem.rule.family not in ("Publication", "File")
+
+
+def read(root: Path) -> Counter[Key]:
+    file = root / FILE_NAME
+    return parse(files.read_bytes(file)) if os.path.isfile(file) else Counter()
+
+
+def parse(data: bytes) -> Counter[Key]:
+    try:
+        stored = json.loads(decode_leniently(data))
+        if stored["version"] != _VERSION:
+            raise LedgerLintError(f"{FILE_NAME} was written by a newer ledger-lint; upgrade this one.")
+        return Counter(
+            {
+                (path, rule, name): int(number)
+                for path, rules in stored["findings"].items()
+                for rule, names in rules.items()
+                for name, number in names.items()
+            }
+        )
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+        raise LedgerLintError(
+            f"{FILE_NAME} is damaged or has merge conflicts. Restore it from git, "
+            "or delete it and run `ledger-lint --update-baseline`."
+        ) from None
+
+
+def to_bytes(counts: Mapping[Key, int]) -> bytes:
+    nested: dict[str, dict[str, dict[str, int]]] = {}
+    for (path, rule, name), number in sorted(counts.items()):
+        nested.setdefault(path, {}).setdefault(rule, {})[name] = number
+    return (json.dumps({"version": _VERSION, "findings": nested}, indent=2) + "\n").encode()

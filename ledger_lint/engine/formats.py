@@ -1,0 +1,66 @@
+"""The kinds of file that we lint: how each is recognised, and the rules that need only that file."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger_lint import files
+from ledger_lint.findings import Outcome
+from ledger_lint.ledger import recognise, schema
+from ledger_lint.ledger.document import Document, parse_bytes, read_document
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.syntax import MAX_FILE_BYTES
+from ledger_lint.rules import file as file_rules
+from ledger_lint.rules import identifiers, integrity, publication, quotes, shape
+from ledger_lint.text import detect_encoding
+
+if TYPE_CHECKING:
+    from ledger_lint.engine.project import Project
+
+Subject = Ledger
+_HEAD_BYTES = 256 * 1024
+
+
+def load(file: Path, forced: bool) -> Subject | None:
+    """What the file holds, or None if it is not ours. A `forced` file is ours whatever it holds."""
+    if forced:
+        return interpret(read_document(file))
+    head = files.read_bytes(file, _HEAD_BYTES)
+    is_wide = b"\0" in head[:8]
+    if not recognise.may_be_ledger(
+        detect_encoding(head).decode(head, "replace").encode() if is_wide else head
+    ):
+        return None
+    if os.path.getsize(file) > MAX_FILE_BYTES:
+        return load(file, forced=True) if is_ours(interpret(parse_bytes(file, head))) else None
+    subject = interpret(read_document(file))
+    return subject if is_ours(subject) else None
+
+
+def interpret(document: Document) -> Subject:
+    return Ledger(document)
+
+
+def is_ours(subject: Subject) -> bool:
+    return recognise.is_ledger(subject)
+
+
+def check_subject(project: "Project", ledger: Subject) -> Iterator[Outcome]:
+    """The ledger rules. The write path runs these on a file's new content before it is written."""
+    yield from file_rules.check_file(ledger.document, ledger.entry_at, _known_keys)
+    level = project.level_of(ledger)
+    yield from shape.check_shape(ledger, level)
+    if ledger.version is not None:
+        yield from integrity.check_integrity(ledger, is_export=level != "full" or ledger.level is not None)
+        yield from quotes.check_quotes(ledger, level)
+        yield from identifiers.check_identifiers(ledger)
+    if level != "full":
+        yield from publication.check_public_quotes(ledger)
+        yield from publication.check_copied_text(ledger, project.source_text(ledger))
+    elif ledger.version is not None:
+        yield from quotes.check_notes(ledger, project.allowed_phrases)
+
+
+def _known_keys() -> frozenset[str]:
+    return schema.known_keys("ledger-0.4.0", "ledger-0.5.0") | {"ledger", "records"}

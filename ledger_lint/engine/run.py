@@ -1,0 +1,50 @@
+"""A lint run, from paths to a report. Every door calls `lint`."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from ledger_lint.engine import stages
+from ledger_lint.engine.judge import Judge
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project, root_for
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Outcome, Report
+from ledger_lint.rules import catalog
+
+
+def lint(paths: Sequence[Path], options: Options) -> Report:
+    return report_on(open_projects(paths, options))
+
+
+def report_on(projects: Sequence[Project]) -> Report:
+    judge = Judge()
+    for project in projects:
+        judge.add(project, outcomes_of(project))
+    return judge.report()
+
+
+def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
+    catalog.require_known(options.select | options.ignore)
+    by_root: dict[Path, list[Path]] = {}
+    for path in paths or [Path()]:
+        if not os.path.exists(path):
+            raise LedgerLintError(f"cannot read {path}: there is no such file or folder")
+        if os.path.isdir(path) and not os.access(path, os.R_OK):
+            raise LedgerLintError(f"cannot read {path}: permission denied")
+        by_root.setdefault(root_for(path, options), []).append(path)
+    projects = [Project(root, options, own_paths) for root, own_paths in by_root.items()]
+    for project in projects:
+        if file := project.settings.file:
+            catalog.require_known(project.settings.rule_names(), f" in {file.name}")
+    return projects
+
+
+def outcomes_of(project: Project) -> list[Outcome]:
+    names = sorted(
+        name[:-3] for name in os.listdir(stages.__path__[0]) if name[0] != "_" and name.endswith(".py")
+    )
+    return [
+        outcome for name in names for outcome in import_module(f"{stages.__name__}.{name}").check(project)
+    ]

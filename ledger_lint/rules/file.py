@@ -1,0 +1,62 @@
+"""The File family: can the file be read at all?"""
+
+from collections.abc import Callable, Collection, Iterator
+
+from ledger_lint.findings import KeyPath, Problem, Rule
+from ledger_lint.ledger.document import Document, OffsetPlace
+from ledger_lint.ledger.model import Entry, dotted
+
+SYNTAX = Rule(
+    "syntax",
+    "File",
+    "The file is not valid JSON, JSON Lines or YAML.",
+    """Nothing in an unreadable file can be checked. The finding names the place and the cause: a cut-off
+line, a stray comma, an empty file, an encoding other than UTF-8 or UTF-16, or a JSON array in a
+`.jsonl` file. In JSON Lines the other lines are still checked.
+
+Mend the text at that place. A byte order mark, Windows line ends and blank lines are all fine.""",
+)
+MERGE_CONFLICT = Rule(
+    "merge-conflict",
+    "File",
+    "Git's conflict markers are still in the file.",
+    """Two branches changed the ledger and git could not combine them.
+
+Run `ledger-lint merge` while the merge or rebase is under way. By hand, keep the records of both
+sides, give them distinct ids and delete the marker lines.""",
+)
+DUPLICATE_KEY = Rule(
+    "duplicate-key",
+    "File",
+    "An object has the same key twice.",
+    """Some readers take the first value and some the last, so two tools could see different evidence.
+
+Keep one of the two. In YAML, check for a missing `-` that joined two records into one.""",
+)
+TOO_LARGE = Rule(
+    "too-large",
+    "File",
+    "The file exceeds a size limit.",
+    """The limits are 256 MB for a file, 1 MB for a string and 64 levels of nesting. YAML aliases may add
+1 MB plus ten times the file's own size. They keep a damaged or hostile file from exhausting memory.
+
+Split the ledger, or shorten the value: a ledger holds short quotes, not whole sources.""",
+)
+_BY_NAME = {rule.name: rule for rule in (SYNTAX, MERGE_CONFLICT, DUPLICATE_KEY, TOO_LARGE)}
+
+
+def check_file(
+    document: Document, entry_at: Callable[[KeyPath], Entry | None], known_keys: Callable[[], Collection[str]]
+) -> Iterator[Problem]:
+    for fault in document.faults:
+        message, record, field = fault.message, None, None
+        if fault.kind == "duplicate-key":
+            entry = entry_at(fault.path)
+            path = fault.path[len(entry.path) :] if entry else fault.path
+            record = entry.id if entry else None
+            # An unknown key can be a piece of a quote.
+            field = dotted(path) if all(isinstance(key, int) or key in known_keys() for key in path) else None
+            message = f"{f'`{field}`' if field else 'This key'} {message}"
+        yield Problem(
+            _BY_NAME[fault.kind], OffsetPlace(document, fault.offset), message, fault.help, record, field
+        )

@@ -1,0 +1,114 @@
+"""The Integrity rules that tie records together: ids, shared claims and `derived_from`."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger_lint.findings import Outcome, Problem, Rule, Skipped
+from ledger_lint.ledger.model import Entry, Ledger
+
+DUPLICATE_ID = Rule(
+    "duplicate-id",
+    "Integrity",
+    "Two records have the same id.",
+    """Markers, reviews and settings refer to a record by its id, so each must be unique in its file.
+
+Give the later record an unused id. After a git merge, `ledger-lint merge` renumbers for you.""",
+)
+CLAIM_CONFLICT = Rule(
+    "claim-conflict",
+    "Integrity",
+    "Records share a claim id but disagree about the claim.",
+    """Records with one `claim_id` back one claim, so `claim` and `importance` must be the same in all of
+them. An absent `importance` differs from every level.
+
+Make them agree (`ledger-lint update` changes all at once), or use a new `claim_id` for another claim.""",
+)
+DERIVED_FROM = Rule(
+    "derived-from",
+    "Integrity",
+    "An analysis builds on a record that is missing, withdrawn or itself.",
+    """From version 0.5.0, `derived_from` must name records of the same ledger and form no cycle. Building
+on a withdrawn record is a warning. Exports leave withdrawn records out, so there a missing one is
+not checked.
+
+Correct the id, or rest the analysis on current evidence.""",
+)
+
+
+def check_integrity(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
+    yield from duplicate_ids(ledger.records, "id")
+    yield from _claim_conflicts(ledger.live)
+    if ledger.version == "0.5.0":
+        yield from _derivations(ledger, is_export)
+
+
+def duplicate_ids(entries: Iterable[Entry], field: str) -> Iterator[Problem]:
+    first_uses: dict[str, Entry] = {}
+    for entry in entries:
+        if (id := entry.text(field)) and (first := first_uses.setdefault(id, entry)) is not entry:
+            message = f"This `{field}` is already used on line {first.place(field).span().line}."
+            yield entry.problem(DUPLICATE_ID, field, message, "Give this record an unused id.")
+
+
+def _claim_conflicts(records: Iterable[Entry]) -> Iterator[Problem]:
+    first_uses: dict[str, Entry] = {}
+    for record in records:
+        claim_id = record.text("claim_id")
+        if claim_id is None or (first := first_uses.setdefault(claim_id, record)) is record:
+            continue
+        claims = record.text("claim"), first.text("claim")
+        if all(claims) and claims[0] != claims[1]:
+            field = "claim"
+        elif record.get("importance") != first.get("importance"):
+            field = "importance"
+        else:
+            continue
+        message = f"`{field}` differs from that of {first.id or 'a record'} with the same `claim_id`."
+        help = "Make them agree, or give this record a new `claim_id` if it is another claim."
+        yield record.problem(CLAIM_CONFLICT, field, message, help)
+
+
+def _derivations(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
+    graph: dict[Entry, list[Entry]] = {}
+    for record in ledger.live:
+        named = record.get("derived_from")
+        for index, id in enumerate(named if isinstance(named, list) else ()):
+            path = ("derived_from", index)
+            if not (isinstance(id, str) and id[:2] == "R-" and id[2:].isdigit() and 6 <= len(id) <= 22):
+                continue  # `schema` has it
+            if (origin := ledger.by_id.get(id)) and origin.withdrawn:
+                message, help = (
+                    f"It builds on {id}, which is withdrawn.",
+                    "Check that the analysis still holds.",
+                )
+                yield record.problem(DERIVED_FROM, path, message, help, severity="warning")
+            elif origin:
+                graph.setdefault(record, []).append(origin)
+            elif is_export or not ledger.is_whole:
+                reason = "it names a record that may be withdrawn and left out, or on an unreadable line"
+                yield Skipped(DERIVED_FROM, ledger.file, reason, [record.id])
+            else:
+                yield record.problem(
+                    DERIVED_FROM, path, f"There is no record {id}.", "Correct the id, or remove it."
+                )
+    for record, origin in _cycle_closers(graph):
+        message = f"`derived_from` forms a cycle: {origin.id} builds on this record in turn."
+        yield record.problem(DERIVED_FROM, "derived_from", message, "Remove the link that runs backwards.")
+
+
+def _cycle_closers(graph: dict[Entry, list[Entry]]) -> Iterator[tuple[Entry, Entry]]:
+    """The links that lead back into the chain being walked."""
+    seen: set[Entry] = set()
+    for start in graph:
+        chain = {} if start in seen else {start: iter(graph[start])}
+        stack = list(chain)
+        seen.add(start)
+        while stack:
+            origin = next(chain[stack[-1]], None)
+            if origin is None:
+                del chain[stack.pop()]
+            elif origin in chain:
+                yield stack[-1], origin
+            elif origin not in seen:
+                seen.add(origin)
+                chain[origin] = iter(graph.get(origin, ()))
+                stack.append(origin)

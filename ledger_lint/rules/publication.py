@@ -1,0 +1,190 @@
+"""The Publication family: no more source text in public than the level allows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from ledger_lint.findings import KeyPath, Outcome, Point, Problem, Rule, Skipped
+from ledger_lint.ledger import copied, hashes, levels
+from ledger_lint.ledger.document import OffsetPlace
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted, strings_in
+from ledger_lint.text import count
+
+PUBLIC_QUOTE = Rule(
+    "public-quote",
+    "Publication",
+    "A public file holds more source text than its level allows.",
+    """Quotes are often copyrighted. A ledger is public if its header says `masked` or `locator`, the `public`
+setting matches it, or `--public` is given. At `masked` it may hold only `quote`, cut to its word
+budget. Otherwise it may hold no quote field. Neither level allows `locator.chunk`.
+
+Keep the full ledger out of git, and publish `ledger-lint export LEDGER OUT --level masked`.""",
+)
+COPIED_SOURCE_TEXT = Rule(
+    "copied-source-text",
+    "Publication",
+    "A public ledger repeats a quote outside the quote fields.",
+    """No string or YAML comment in a public ledger may share 24 letters and digits in a row with a quote of
+any full ledger in the project, withdrawn records included. `claim` and `anchor` are exempt, since they
+quote your own work. Where the private original is absent, as in CI, only a whole pasted quote can be
+found, by its hash, and the 24-character rule is reported as not checked.
+
+Reword the field in the private ledger and export again. List stock wording under `allow-phrases`.""",
+)
+PRIVATE_TRACKED = Rule(
+    "private-tracked",
+    "Publication",
+    "Git tracks a ledger that the settings call private.",
+    """Once pushed, its quotes are as public as the repository.
+
+Run `git rm --cached FILE`, which keeps your copy, and add the file to `.gitignore`. If it was
+committed before, it is still in the history.""",
+)
+
+_NOT_OWN_WORDS = frozenset((*QUOTE_FIELDS, "claim", "anchor", "quote_hash"))
+_EXPORT = "Keep the full ledger out of git, and publish `ledger-lint export LEDGER OUT --level masked`."
+_REWORD = "Reword it in the private ledger and export again, or list stock wording under `allow-phrases`."
+
+
+def own_words(entry: Entry) -> list[tuple[KeyPath, str]]:
+    """The strings that must not repeat a source, apart from those too short to."""
+    found: list[tuple[KeyPath, str]] = []
+    for key, value in entry.data.items():
+        if type(value) is str:
+            if (len(value) >= copied.RUN or not value.isascii()) and key not in _NOT_OWN_WORDS:
+                found.append(((key,), value))
+        elif key not in _NOT_OWN_WORDS and _may_hold_a_run(value):
+            found += strings_in(value, (key,))
+    return found
+
+
+def _may_hold_a_run(value: object) -> bool:
+    if type(value) is not dict:
+        return type(value) is list
+    for item in value.values():
+        if (len(item) >= copied.RUN or not item.isascii()) if type(item) is str else type(item) is not int:
+            return True
+    return False
+
+
+def normal_quotes(ledgers: Iterable[Ledger]) -> Iterator[tuple[str, Entry]]:
+    for ledger in ledgers:
+        for record in ledger.records:
+            for field in QUOTE_FIELDS:
+                if type(text := record.data.get(field)) is str:
+                    yield hashes.normal_form(text), record
+
+
+def check_public_quotes(ledger: Ledger) -> Iterator[Problem]:
+    is_masked = ledger.level == "masked"
+    budget = ledger.header.get("max_words") if ledger.header else None
+    budget = min(budget, levels.MAX_FOCUS_WORDS) if type(budget) is int else None
+    holder = f"a {ledger.level} export" if ledger.is_redacted else "a public ledger"
+    help = "Export it again from the private ledger, with `--force`." if ledger.is_redacted else _EXPORT
+    for record in ledger.records:
+        for field in QUOTE_FIELDS:
+            if record.data.get(field) in (None, ""):
+                continue
+            if not (is_masked and field == "quote"):
+                yield record.problem(
+                    PUBLIC_QUOTE, field, f"`{field}` is source text, which {holder} may not hold.", help
+                )
+            elif not levels.is_within_budget(record.text("quote") or "", budget):
+                most = count(budget, "word") if budget else f"three words on either side of one {levels.CUT}"
+                yield record.problem(PUBLIC_QUOTE, field, f"`quote` is over its budget of {most}.", help)
+        if record.get("locator", "chunk") is not None:
+            message = f"`locator.chunk` is a private look-up hint, which {holder} may not hold."
+            yield record.problem(PUBLIC_QUOTE, ("locator", "chunk"), message, help)
+
+
+def warn_of_tracked_quotes(ledger: Ledger) -> Iterator[Problem]:
+    quoting = [record for record in ledger.records if record.text("quote")]
+    if quoting:
+        message = (
+            f"The repository is public, and this tracked ledger holds {count(len(quoting), 'whole quote')}."
+        )
+        help = f"{_EXPORT} If you may publish them, set the Action's `public` to false."
+        yield quoting[0].problem(PUBLIC_QUOTE, "quote", message, help, severity="warning")
+
+
+def private_tracked(file: Path, name: str) -> Problem:
+    help = f'Run `git rm --cached "{name}"`, which keeps your copy, and add it to .gitignore.'
+    return Problem(
+        PRIVATE_TRACKED, Point(file), "Git tracks this file, but the settings call it private.", help
+    )
+
+
+class SourceText:
+    """The quotes of the full ledgers that we can see."""
+
+    def __init__(self, originals: Sequence[Ledger], allowed: Sequence[str]) -> None:
+        self._allowed = allowed
+        self._index = copied.QuoteIndex(normal_quotes(originals))
+        self._hashes = {
+            one.text("quote_hash") for ledger in originals for one in ledger.records if one.text("quote")
+        }
+
+    def unseen(self, ledger: Ledger) -> dict[str, Entry]:
+        """By hash, the records whose quotes are in no ledger that we can see."""
+        hashed = ((record.text("quote_hash"), record) for record in ledger.records)
+        return {value: record for value, record in hashed if value and value not in self._hashes}
+
+    def finder(self, ledger: Ledger) -> Callable[[str], Entry | None]:
+        """A function that gives the record whose quote a text repeats, if there is one."""
+        unseen = self.unseen(ledger)
+        search = hashes.HashSearch(unseen)
+
+        @cache
+        def quoted_record(text: str) -> Entry | None:
+            parts = copied.own_parts(text, self._allowed)
+            for part in parts:
+                if record := self._index.owner_of(part):
+                    return record
+            for span in search.spans(text, copied.RUN) if parts and unseen else ():
+                if copied.own_parts(text[span.start : span.end], self._allowed):
+                    return unseen[span.quote_hash]
+            return None
+
+        return quoted_record
+
+
+def check_copied_text(ledger: Ledger, source_text: SourceText) -> Iterator[Outcome]:
+    quoted_record = source_text.finder(ledger)
+
+    def describe(record: Entry) -> str:
+        where = "" if record.document is ledger.document else f" in {record.document.file.name}"
+        return f"repeats the quote of {record.id or 'a record'}{where}."
+
+    for entry in (*filter(None, [ledger.header]), *ledger.records):
+        for path, text in own_words(entry):
+            if record := quoted_record(text):
+                yield _at_known_key(entry, path, describe(record))
+    for offset, comment in _comments(ledger):
+        if record := quoted_record(comment):
+            place = OffsetPlace(ledger.document, offset)
+            yield Problem(
+                COPIED_SOURCE_TEXT, place, f"This comment {describe(record)}", "Remove the comment."
+            )
+    if unseen := source_text.unseen(ledger):
+        reason = "without the private original, only whole quotes were looked for, not runs of 24 characters"
+        ids = [record.id for record in ledger.records if record.text("quote_hash") in unseen]
+        yield Skipped(COPIED_SOURCE_TEXT, ledger.file, reason, ids)
+
+
+def _at_known_key(entry: Entry, path: KeyPath, complaint: str) -> Problem:
+    """An unknown key can itself be a piece of a quote, so it is not named."""
+    from ledger_lint.ledger.schema import known_keys
+
+    is_known = all(isinstance(key, int) or key in known_keys("ledger-0.5.0") for key in path)
+    field = dotted(path) if is_known else None
+    message = f"{f'`{field}`' if field else 'This text'} {complaint}"
+    return Problem(COPIED_SOURCE_TEXT, entry.place(*path), message, _REWORD, entry.id, field)
+
+
+def _comments(ledger: Ledger) -> Iterable[tuple[int, str]]:
+    document = ledger.document
+    if document.format != "yaml" or "#" not in document.text or document.value is None:
+        return ()
+    from ledger_lint.ledger.yaml_nodes import comments
+
+    return comments(document.text, document.root)

@@ -1,0 +1,87 @@
+"""The Shape rules about what a record must give: evidence, a reason, an identifier."""
+
+from collections.abc import Collection
+
+from ledger_lint.findings import Problem, Rule
+from ledger_lint.ledger.hashes import quote_hash
+from ledger_lint.ledger.model import Entry
+from ledger_lint.text import listing
+
+MISSING_EVIDENCE = Rule(
+    "missing-evidence",
+    "Shape",
+    "A contestable claim lacks a locator, quote, hash or justification.",
+    """A claim that a reader could dispute must say where the source backs it (`locator`), in which words
+(`quote`, `quote_hash`) and why (`justification`). A claim is contestable unless it says
+`contestable: false`. Analysis and code evidence needs no `locator`, and a locator export no `quote`.
+
+Read the source and add what is listed; `--fix` adds the hash. For common ground, set
+`contestable: false` with a `contestable_reason`.""",
+)
+MISSING_REASON = Rule(
+    "missing-reason",
+    "Shape",
+    "A claim is marked as not contestable, with no reason.",
+    """`contestable: false` waives the evidence, so a reader should see why.
+
+Add `contestable_reason`, such as "Textbook definition", or make the claim contestable.""",
+)
+MISSING_IDENTIFIER = Rule(
+    "missing-identifier",
+    "Shape",
+    "A record does not identify its source.",
+    """A citation key means nothing outside your bibliography.
+
+Add `doi`, `isbn` or `url`. If the source has none, say why in `no_identifier_reason`.""",
+)
+
+_IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
+_OWN_EVIDENCE = ("analysis_output", "source_code")
+
+
+def lacking_evidence(record: Entry, level: str = "full") -> list[str]:
+    """What a contestable claim still needs. A blank value counts as none."""
+    data = record.data
+    if data.get("contestable", True) is not True:
+        return []
+    lacking = [
+        field for field in ("locator", "quote", "quote_hash", "justification") if _is_blank(data.get(field))
+    ]
+    if "locator" in lacking and data.get("evidence_type") in _OWN_EVIDENCE:
+        lacking.remove("locator")
+    if "quote" in lacking and level == "locator" and "quote" not in data:
+        lacking.remove("quote")
+    return lacking
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def check_required(record: Entry, level: str, misspelt: Collection[str | None]) -> list[Problem]:
+    """A field that is there under a `misspelt` key is not reported again as missing."""
+    data, problems = record.data, []
+    if lacking := [field for field in lacking_evidence(record, level) if field not in misspelt]:
+        if "contestable" not in misspelt:
+            problems.append(_missing_evidence(record, lacking, level))
+    elif data.get("contestable") is False and "contestable_reason" not in (*data, *misspelt):
+        message = "The claim is marked as not contestable, but `contestable_reason` is missing."
+        problems.append(
+            record.problem(MISSING_REASON, "contestable_reason", message, "Say why it needs no evidence.")
+        )
+    is_identified = not data.keys().isdisjoint(_IDENTIFIERS) or any(key in misspelt for key in _IDENTIFIERS)
+    if not is_identified and data.get("evidence_type") not in _OWN_EVIDENCE:
+        help = "Add one, or say in `no_identifier_reason` why there is none."
+        problems.append(
+            record.problem(MISSING_IDENTIFIER, (), "The source has no `doi`, `isbn` or `url`.", help)
+        )
+    return problems
+
+
+def _missing_evidence(record: Entry, lacking: list[str], level: str) -> Problem:
+    help = "Add that from the source, or set `contestable: false` with a `contestable_reason`."
+    fix = None
+    if lacking == ["quote_hash"] and level == "full" and (quote := record.text("quote")):
+        fix, help = record.fix("quote_hash", quote_hash(quote), is_hash=True), "`ledger-lint --fix` adds it."
+    message = f"The claim is contestable but lacks {listing(lacking)}."
+    return record.problem(MISSING_EVIDENCE, lacking[0], message, help, fix=fix, lacks=tuple(lacking))
