@@ -1,0 +1,54 @@
+"""Printing that survives any console."""
+
+import os
+import sys
+from collections.abc import Callable
+
+import click
+
+from ledger_lint.text import printable
+
+
+def say(line: str) -> None:
+    """One line that may hold text from files."""
+    write(f"{printable(line)}\n")
+
+
+def warn(line: str) -> None:
+    write(f"{printable(line)}\n", to_stderr=True)
+
+
+def write(text: str, to_stderr: bool = False) -> None:
+    """Text that is already safe. A closed pipe does not change the exit status."""
+    stream = sys.stderr if to_stderr else sys.stdout
+    if stream is None:
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), stream, nl=False, color=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def wants_colour(choice: str = "auto") -> bool:
+    if choice != "auto":
+        return choice == "always"
+    if os.environ.get("NO_COLOR"):
+        return False
+    is_terminal = sys.stdout is not None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return bool(os.environ.get("FORCE_COLOR")) or is_terminal
+
+
+def progress() -> Callable[[str], None]:
+    """Reports a slow step on stderr: silent for the first two seconds, then a line every two."""
+    import time
+
+    due = time.monotonic() + 2
+
+    def show(message: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + 2
+            warn(message)
+
+    return show

@@ -1,0 +1,74 @@
+"""The report for a terminal: `path:line:column` first, so that editors can jump to it."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from ledger_lint import files
+from ledger_lint.findings import Change, Finding, NotChecked, Report
+from ledger_lint.text import count, printable
+
+Paint = Callable[[str, str], str]
+_CODES = {"error": "1;31", "warning": "1;33", "ok": "32", "bold": "1", "dim": "2"}
+_MOST_IDS = 5
+
+
+def painter(colour: bool) -> Paint:
+    return lambda text, role: f"\x1b[{_CODES[role]}m{text}\x1b[0m" if colour else text
+
+
+def render(report: Report, colour: bool = False, verbose: bool = False) -> str:
+    paint, name = painter(colour), cache(files.display_name)
+    lines = list(change_lines(report))
+    for finding in report.findings:
+        lines += _finding_lines(finding, name(finding.file), paint)
+    if verbose:
+        lines += [paint(not_checked_line(entry), "dim") for entry in report.not_checked]
+    lines += map(printable, report.notes)
+    role = "bold" if report.findings or not report.summary["ledgers"] else "ok"
+    lines.append(paint(summary_line(report, name_unchecked=not verbose), role))
+    return "\n".join(lines) + "\n"
+
+
+def _finding_lines(finding: Finding, name: str, paint: Paint) -> Iterator[str]:
+    place = paint(printable(f"{name}:{finding.line}:{finding.column}:"), "bold")
+    label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+    yield f"{place} {label} {printable(headline(finding))}"
+    yield f"  {paint('help:', 'dim')} {printable(finding.help)}"
+
+
+def headline(finding: Finding) -> str:
+    return f"{finding.record}: {finding.message}" if finding.record else finding.message
+
+
+def change_lines(report: Report) -> Iterator[str]:
+    verb = "fixed" if report.summary["fixed"] else "would fix"
+    return (printable(f"{verb} {change.path}: {_describe(change)}") for change in report.changes)
+
+
+def _describe(change: Change) -> str:
+    fix = change.fix
+    field = f"{fix.record} {fix.field}" if fix.record else fix.field
+    if fix.only_quotes:
+        return f"{field}: put in quotation marks"
+    return f"{field}: {fix.old or '(none)'} -> {'true' if fix.value is True else fix.value}"
+
+
+def not_checked_line(entry: NotChecked) -> str:
+    more = f" and {len(entry.records) - _MOST_IDS:,} more" if len(entry.records) > _MOST_IDS else ""
+    records = f" ({', '.join(entry.records[:_MOST_IDS])}{more})" if entry.records else ""
+    return printable(f"not checked [{entry.rule}] {entry.path}: {entry.reason}{records}")
+
+
+def summary_line(report: Report, name_unchecked: bool = True) -> str:
+    summary = report.summary
+    problems = [count(summary[f"{kind}s"], kind) for kind in ("error", "warning") if summary[f"{kind}s"]]
+    if summary["ledgers"] or problems:
+        scope = f"{count(summary['ledgers'], 'ledger')} ({count(summary['records'], 'record')})"
+        parts = [f"{' and '.join(problems) or 'No problems'} in {scope}", *report.phrases]
+    else:
+        parts = ["No ledger found; `ledger-lint init` starts one"]
+    parts += [f"{summary[name]:,} {name}" for name in ("fixed", "ignored", "baselined") if summary[name]]
+    if report.not_checked and name_unchecked:
+        rules = ", ".join(dict.fromkeys(entry.rule for entry in report.not_checked))
+        parts.append(f"not checked: {rules} (-v says why)")
+    return printable("; ".join(parts) + ".")

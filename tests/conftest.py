@@ -1,0 +1,36 @@
+import os
+
+import pytest
+
+from tests.support import Folder
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch, tmp_path_factory):
+    """No test sees the developer's cache, git settings or hook variables, or reaches a real registry."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHUB_", "LEDGER_LINT_")) or name in ("FORCE_COLOR", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("LEDGER_LINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("LEDGER_LINT_TRACEBACK", "1")
+    monkeypatch.setenv("LEDGER_LINT_REGISTRY_URL", "http://127.0.0.1:9")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty project outside git, as the current folder."""
+    project = Folder(tmp_path.resolve() / "project")
+    monkeypatch.chdir(project.path)
+    return project
+
+
+@pytest.fixture
+def repo(folder):
+    """An empty git repository on branch `main`, as the current folder."""
+    folder.git("init", "-q", "-b", "main")
+    return folder
