@@ -1,0 +1,1 @@
+"""Readers of manuscripts and bibliographies. They need no TeX, pandoc or network."""

@@ -1,0 +1,117 @@
+"""A manuscript as every reader hands it over, whatever its format."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.text import LineIndex
+
+
+class Position(NamedTuple):
+    file: Path
+    line: int
+    column: int
+
+
+class Source:
+    """One file's text, with `\\n` line ends. Lines are counted only when a position is asked for."""
+
+    def __init__(self, file: Path, text: str) -> None:
+        self.file = file
+        self.text = text
+        self._lines: LineIndex | None = None
+
+    def position(self, index: int) -> Position:
+        self._lines = self._lines or LineIndex(self.text)
+        return Position(self.file, *self._lines.position(index))
+
+
+class Citation(NamedTuple):
+    """One key of one citation command."""
+
+    key: str
+    offset: int
+    """Where in the prose the command was cut out."""
+    source: Source
+    start: int
+    """Where in the source the key is written."""
+    textual: bool = False
+    """It is printed as part of the sentence, as `\\citet` is."""
+    doi: str | None = None
+    """From the key itself, its alias or a Word field; never from the bibliography."""
+    identifier: str | None = None
+    """Set when the key, or its alias, names the work by itself and so needs no entry: `doi:10.1/x`."""
+    host: int | None = None
+    """In a footnote: where in the prose the footnote's mark stands."""
+    keyless: bool = False
+    """A Word field without a citation key: `key` is made up for display, so match by `doi`."""
+
+    @property
+    def position(self) -> Position:
+        return self.source.position(self.start)
+
+
+class Aside(NamedTuple):
+    """Text that is not printed but can hold a marker: a comment, label, id or bookmark."""
+
+    text: str
+    offset: int
+    source: Source
+    start: int
+    is_comment: bool = False
+
+    @property
+    def position(self) -> Position:
+        return self.source.position(self.start)
+
+
+class Unread(NamedTuple):
+    """Something that could not be followed. The reason is a clause that names it."""
+
+    reason: str
+    position: Position
+
+
+class Manuscript(NamedTuple):
+    main: Path
+    format: str
+    """`latex`, `markdown`, `typst`, `docx`, `html`, `text` or `unknown`."""
+    prose: str = ""
+    """The rendered wording. A line is a paragraph, and spaces may come in runs.
+
+    Citations are cut out. A footnote is a paragraph of its own, after its host's.
+    """
+    citations: Sequence[Citation] = ()
+    """In the order of the prose, as are `asides` and `holes`."""
+    asides: Sequence[Aside] = ()
+    holes: Sequence[int] = ()
+    """Prose offsets where something is printed that only typesetting knows: a figure's number, a result."""
+    files: Sequence[Path] = ()
+    """Every file that was read, project files included."""
+    unread: Sequence[Unread] = ()
+    """Parts of the text that are absent from `prose` and `citations`."""
+    bibliographies: Sequence[Path] = ()
+    """Existing files, for `read_bibliography`."""
+    entries: Sequence[BibEntry] = ()
+    """Entries held by the manuscript itself: `\\bibitem`, front matter, Word fields."""
+    unread_bibliographies: Sequence[Unread] = ()
+    marks_citations: bool = True
+    """False where citations cannot be told from other text, so that finding none means nothing."""
+    run_offsets: Sequence[int] = ()
+    run_origins: Sequence[tuple[Source, int]] = ()
+    """Where each run of prose starts, in the prose and in its source."""
+
+    def position(self, offset: int) -> Position:
+        """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""
+        run = bisect_right(self.run_offsets, offset) - 1
+        if run < 0:
+            return Position(self.main, 1, 1)
+        source, start = self.run_origins[run]
+        return source.position(start + offset - self.run_offsets[run])
+
+    def paragraph(self, offset: int) -> tuple[int, int]:
+        """The start and end of the paragraph around `offset`, which may be its end."""
+        end = self.prose.find("\n", offset)
+        return self.prose.rfind("\n", 0, offset) + 1, len(self.prose) if end < 0 else end

@@ -1,0 +1,29 @@
+"""The way in: pick the reader for a file."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ledger_lint.manuscript.model import Manuscript, Position, Unread
+
+FORMATS = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw", ".rtex"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb"), "markdown"),
+    ".typ": "typst",
+    **dict.fromkeys((".docx", ".docm"), "docx"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+}
+PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
+
+
+def format_of(main: Path) -> str | None:
+    """The format that `main` would be read as. A folder or a project file stands for its Markdown files."""
+    if main.name in PROJECT_FILES or main.is_dir():
+        return "markdown"
+    return FORMATS.get(main.suffix.lower())
+
+
+def read_manuscript(main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
+    """Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
+    reason = f"{main.name} is in a format that ledger-lint does not read"
+    return Manuscript(main, "unknown", unread=[Unread(reason, Position(main, 1, 1))], marks_citations=False)
