@@ -1,0 +1,127 @@
+"""What a tool module works with: registration with hints, confined paths, refusals and warnings."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.shared.exceptions import MCPError
+from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+
+from ledger_lint import files
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import absolute
+from ledger_lint.errors import LedgerLintError, Refused, describe_crash
+from ledger_lint.text import did_you_mean, listing
+
+Object = Mapping[str, Any]
+"""A tool that returns this sends `{"result": OBJECT}`. The SDK would send a `dict` bare."""
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+WARNINGS_KEY = "ledger-lint/warnings"
+_warnings: ContextVar[list[str]] = ContextVar("warnings")
+
+
+class Server(MCPServer[Any]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        await self._refuse_unknown(name, arguments)
+        warnings: list[str] = []
+        _warnings.set(warnings)
+        result = await super().call_tool(name, arguments, context)
+        if warnings and isinstance(result, CallToolResult):
+            text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
+            result.content.append(TextContent(type="text", text=text))
+            result.meta = {**(result.meta or {}), WARNINGS_KEY: warnings}
+        return result
+
+    async def _refuse_unknown(self, name: str, arguments: Iterable[str]) -> None:
+        """The SDK drops unknown arguments, so a misspelt `level` would export whole quotes."""
+        known = {tool.name: tool.input_schema.get("properties", {}) for tool in await self.list_tools()}
+        if name not in known:
+            raise MCPError(INVALID_PARAMS, f"There is no tool `{name[:40]}`.{did_you_mean(name, known)}")
+        for argument in arguments:
+            if argument not in known[name]:
+                hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
+                raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
+
+
+class Toolbox:
+    def __init__(self, server: Server, root: Path | None) -> None:
+        self.server = server
+        """For prompts and resources."""
+        self.options = Options(confine_to=root)
+        """Pass these to everything that opens a project."""
+
+    def reads(self, *, online: bool = False) -> Callable[[Function], Function]:
+        """Registers a tool that changes nothing. Its docstring is its description."""
+        return self._tool(read_only=True, destructive=False, idempotent=True, online=online)
+
+    def writes(
+        self, *, destructive: bool = False, idempotent: bool = False, online: bool = False
+    ) -> Callable[[Function], Function]:
+        """Registers a tool that adds to files or, if `destructive`, may overwrite what they hold."""
+        return self._tool(False, destructive, idempotent, online)
+
+    def _tool(
+        self, read_only: bool, destructive: bool, idempotent: bool, online: bool
+    ) -> Callable[[Function], Function]:
+        hints = ToolAnnotations(
+            read_only_hint=read_only,
+            destructive_hint=destructive,
+            idempotent_hint=idempotent,
+            open_world_hint=online,
+        )
+
+        def register(function: Function) -> Function:
+            self.server.add_tool(
+                _with_clear_errors(function),
+                title=function.__name__.replace("_", " ").capitalize(),
+                description=inspect.getdoc(function),
+                annotations=hints,
+            )
+            return function
+
+        return register
+
+    def path(self, written: str) -> Path:
+        """Every path argument goes through here."""
+        if not written.strip() or "\0" in written:
+            raise Refused("The path is empty or holds a NUL character.")
+        forward = os.path.expanduser(written.replace("\\", "/"))
+        if (root := self.options.confine_to) is None:
+            return absolute(Path(forward))
+        here = files.resolved(Path.cwd())
+        base = here if here.is_relative_to(root) else root
+        if files.confined(forward, base, [root]) and (path := absolute(base / forward)).is_relative_to(root):
+            return path
+        raise Refused(f"{written} lies outside {root}, the folder that this server is confined to.")
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        """Sends warnings beside the running tool's result: in a last text block, and in `_meta`."""
+        _warnings.get().extend(warnings)
+
+
+def _with_clear_errors(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def guarded(**arguments: Any) -> Any:
+        try:
+            return function(**arguments)
+        except LedgerLintError as error:
+            raise ToolError(str(error)) from None
+        except ToolError:
+            raise
+        except OSError as error:
+            raise ToolError(f"cannot use {error.filename or 'the file'}: {error.strerror}") from None
+        except Exception as error:
+            if os.environ.get("LEDGER_LINT_TRACEBACK"):
+                raise
+            raise ToolError(describe_crash(error)) from None
+
+    return guarded

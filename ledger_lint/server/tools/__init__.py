@@ -1,0 +1,1 @@
+"""One module a group of tools, each with `register(tools: Toolbox)`."""

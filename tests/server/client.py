@@ -1,0 +1,53 @@
+"""The SDK's own client, with a blocking interface."""
+
+import os
+from contextlib import contextmanager
+from functools import partial
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from ledger_lint.server.app import build
+from ledger_lint.server.toolbox import WARNINGS_KEY
+from tests.support import COMMAND, ROOT
+
+ERAS = ("legacy", "auto")
+
+
+class Agent:
+    def __init__(self, portal, client):
+        self._portal, self.client = portal, client
+        self.warnings = []
+        """Those of the last call."""
+
+    def ask(self, method, *arguments, **more):
+        """Any method of the SDK's client, such as `list_tools`, `read_resource` or `get_prompt`."""
+        return self._portal.call(partial(getattr(self.client, method), *arguments, **more))
+
+    def call(self, tool, /, **arguments):
+        """The `result` of a call that must succeed."""
+        reply = self.ask("call_tool", tool, arguments)
+        assert not reply.is_error, reply.content[0].text
+        assert list(reply.structured_content) == ["result"]
+        self.warnings = (reply.meta or {}).get(WARNINGS_KEY, [])
+        return reply.structured_content["result"]
+
+    def refusal(self, tool, /, **arguments):
+        """The text of a call that must fail."""
+        reply = self.ask("call_tool", tool, arguments)
+        assert reply.is_error, reply.structured_content
+        return reply.content[0].text
+
+
+@contextmanager
+def connect(root=None, era="auto", stdio=False):
+    """A server that works in the current folder: in this process, or with `stdio` in one of its own."""
+    if stdio:
+        arguments = [*COMMAND[1:], "mcp", *(["--root", str(root)] if root else [])]
+        environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+        server = StdioServerParameters(command=COMMAND[0], args=arguments, env=environment)
+    else:
+        server = build(root)
+    client = Client(server, mode=era, read_timeout_seconds=120)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+        yield Agent(portal, client)
