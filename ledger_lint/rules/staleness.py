@@ -1,0 +1,76 @@
+"""`stale-export`: does a public ledger still say what its private original says?"""
+
+import re
+from collections.abc import Iterator
+
+from ledger_lint.findings import Outcome, Rule, Skipped
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.projection import Projection, budget_of
+
+STALE_EXPORT = Rule(
+    "stale-export",
+    "Publication",
+    "A public ledger no longer matches its private original.",
+    """Records were added, changed or withdrawn since the export, or the export itself was edited, so readers
+check other evidence than you hold. The original is the ledger that `export-of` names, or else the full
+ledger with the same work title. Where it is absent, as in CI, this is not checked.
+
+Publishing is your decision, so there is no automatic fix. Run the `ledger-lint export ... --force`
+command that the finding gives; it names any record that it drops.""",
+    "warning",
+)
+_MOST_IDS = 5
+_HEADER_TEXT = (("schema_version",), ("work", "title"), ("work", "type"), ("description",), ("notes",))
+
+
+def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]) -> Iterator[Outcome]:
+    """`names` are the original's and the export's, as the user would type them."""
+    if original is None:
+        yield Skipped(STALE_EXPORT, export.file, "its private original is not here, or `export-of` is needed")
+    elif not (original.is_whole and export.is_whole):
+        yield Skipped(STALE_EXPORT, export.file, "it or its private original does not parse")
+    elif export.header and (differences := list(_differences(export, original))):
+        message = f"This export no longer matches {original.file.name}: {'; '.join(differences)}."
+        help = f"If you mean to publish the changes, run `{_command(export, names)}`."
+        yield export.header.problem(STALE_EXPORT, (), message, help)
+
+
+def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
+    projection = Projection(str(export.level), budget_of(export), original.file.parent, export.file.parent)
+    groups: dict[str, list[str]] = {"not exported yet": [], "changed": [], "withdrawn since": []}
+    for id in dict.fromkeys(record.id for record in original.records if record.id):
+        record, exported = original.by_id[id], export.by_id.get(id)
+        if exported is None:
+            groups["not exported yet"] += [id] * (not record.withdrawn)
+        elif record.withdrawn and not exported.withdrawn:
+            groups["withdrawn since"].append(id)
+        elif not _matches(exported, record, projection):
+            groups["changed"].append(id)
+    groups["only in the export"] = sorted(id for id in export.by_id if id not in original.by_id)
+    yield from (f"{_some_of(ids)} {state}" for state, ids in groups.items() if ids)
+    if original.header and any(
+        export.header_text(*key) != original.header_text(*key) for key in _HEADER_TEXT
+    ):
+        yield "the header changed"
+
+
+def _matches(exported: Entry, record: Entry, projection: Projection) -> bool:
+    try:
+        if exported.data == projection.record(record):
+            return True
+        # Other tools export without rebasing paths.
+        return exported.data == projection._replace(destination=projection.origin).record(record)
+    except ValueError:
+        return False
+
+
+def _command(export: Ledger, names: tuple[str, str]) -> str:
+    paths = [name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"' for name in names]
+    words = ["ledger-lint export", *paths, f"--level {export.level}"]
+    words += [f"--max-words {budget_of(export)}"] * bool(budget_of(export))
+    words += ["--include-withdrawn"] * (len(export.live) < len(export.records))
+    return " ".join([*words, "--force"])
+
+
+def _some_of(ids: list[str]) -> str:
+    return ", ".join(ids[:_MOST_IDS]) + f" and {len(ids) - _MOST_IDS:,} more" * (len(ids) > _MOST_IDS)

@@ -1,0 +1,177 @@
+"""A ledger at an export level, vetted by the linter's own rules before a byte is written."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files
+from ledger_lint.engine import formats, judge
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project, absolute
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.findings import Problem
+from ledger_lint.ledger import levels, render
+from ledger_lint.ledger.document import Format, format_of, parse_text
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.projection import Projection, budget_of
+from ledger_lint.rules import publication, quotes, shape
+from ledger_lint.store import write
+from ledger_lint.store.records import Record, as_ledger, ledger_value
+
+_GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
+# A field that the schema does not know could hold anything, such as a quote under a misspelt key.
+_GUARDS_BELOW_FULL = (*_GUARDS, shape.SCHEMA)
+_MOST_REASONS = 100
+
+
+class Extent(NamedTuple):
+    """How much of a ledger to give out."""
+
+    level: str = "full"
+    max_words: int | None = None
+    include_withdrawn: bool = False
+    work: Record | None = None
+    """`title` and `type`, for a ledger that has no header."""
+
+
+class View(NamedTuple):
+    project: Project
+    original: Ledger
+    export: Ledger
+    """What may be given out, as a ledger that stands at the output's path."""
+
+    @property
+    def header(self) -> Record:
+        return self.export.header.data if self.export.header else {}
+
+    @property
+    def records(self) -> list[Record]:
+        return [record.data for record in self.export.records]
+
+
+class Exported(NamedTuple):
+    path: Path
+    level: str
+    format: Format
+    records: int
+    dropped: tuple[str, ...]
+    """Ids that the replaced export had, and this one has not."""
+    warnings: tuple[str, ...]
+
+
+def view(
+    file: Path, out: Path, extent: Extent, options: Options | None = None, format: Format = "jsonl"
+) -> View:
+    """The header and records that `out` may hold. Writes nothing.
+
+    Refuses wrong hashes and whatever fails the publication check. No setting but `allow-phrases` waives it.
+    """
+    project, subject = write.read(file, options)
+    original, out = as_ledger(subject), absolute(out)
+    projection = _projection(original, out, extent)
+    hashes = quotes.check_quotes(original, str(original.level) if original.is_redacted else "full")
+    wrong = (quotes.HASH_MISMATCH, quotes.HASH_UNSUPPORTED)
+    _refuse(project, out, [one for one in hashes if isinstance(one, Problem) and one.rule in wrong])
+    header = projection.header(_header(original, extent.work), project.root)
+    value = ledger_value(header, _records(original, projection, extent.include_withdrawn, out), format)
+    export = Ledger(parse_text(out, render.new_text(value, format), format))
+    guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
+    outcomes = formats.check_subject(project, export)
+    _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
+    return View(project, original, export)
+
+
+def _projection(original: Ledger, out: Path, extent: Extent) -> Projection:
+    name, level, budget = original.file.name, extent.level, extent.max_words
+    if level not in levels.LEVELS:
+        raise LedgerLintError("the level must be `full`, `masked` or `locator`.")
+    if budget is not None and level != "masked":
+        raise LedgerLintError("a word budget goes only with the level `masked`.")
+    if budget is not None and not 1 <= budget <= levels.MAX_FOCUS_WORDS:
+        raise LedgerLintError(f"the word budget must be 1 to {levels.MAX_FOCUS_WORDS}.")
+    if original.version is None:
+        raise Refused(f"{name} has a format version newer than this ledger-lint knows; upgrade it.")
+    if original.is_redacted:
+        if level not in (original.level, "locator") or budget not in (None, budget_of(original)):
+            raise Refused(
+                f"{name} is a {original.level} export and lacks the whole quotes. "
+                f"Ask for the level `{original.level}` with no word budget, or use its private original."
+            )
+        budget = budget_of(original) if level == "masked" else None
+    return Projection(level, budget, original.file.parent, out.parent, original.is_redacted)
+
+
+def _header(original: Ledger, work: Record | None) -> Record:
+    if original.header:
+        return original.header.data
+    if not (work and work.get("title") and work.get("type")):
+        raise Refused(
+            f"{original.file.name} has no header, and an export needs one. Give --title and --type, "
+            "or add a header with `ledger-lint update --header` or the `update_header` tool."
+        )
+    return {"schema_version": original.version, "work": work}
+
+
+def _records(original: Ledger, projection: Projection, include_withdrawn: bool, out: Path) -> list[Record]:
+    value = original.document.value
+    if original.strays or not isinstance(value.get("records") if isinstance(value, dict) else [], list):
+        raise Refused(f"{original.file.name} is not laid out as a ledger; `ledger-lint` shows where.")
+    records, reasons = [], []
+    for record in original.records if include_withdrawn else original.live:
+        try:
+            records.append(projection.record(record))
+        except ValueError as reason:
+            why = str(reason) if str(reason).startswith("its") else f"its `quote_focus` {reason}"
+            reasons.append(f"{record.id or 'A record'}: {why}.")
+    if reasons:
+        summary = f"Nothing was written to {out.name}. Mend these records, or leave the word budget out:"
+        raise Refused(summary, reasons[:_MOST_REASONS])
+    return records
+
+
+def _refuse(project: Project, out: Path, problems: list[Problem]) -> None:
+    if problems:
+        reasons = [judge.to_finding(project, problem).sentence() for problem in problems[:_MOST_REASONS]]
+        rest = [f"and {len(problems) - _MOST_REASONS} more"] * (len(problems) > _MOST_REASONS)
+        raise Refused(f"Nothing was written to {out.name}:", reasons + rest)
+
+
+def export_ledger(
+    file: Path,
+    out: Path,
+    extent: Extent,
+    options: Options | None = None,
+    force: bool = False,
+    format: Format | None = None,
+) -> Exported:
+    """`force` replaces an earlier export, and nothing else. `format` serves a name that tells none."""
+    out = absolute(out)
+    if (chosen := format_of(out) or format) is None:
+        raise Refused(f"The name {out.name} must end in .jsonl, .json or .yaml.")
+    if format not in (None, chosen):
+        raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
+    export = view(file, out, extent, options, chosen).export
+    written = write.vet(Project.of(out, options), export.document)
+    dropped: list[str] = []
+
+    def may_replace(_: Path) -> bool:
+        earlier = None if files.resolved(out) == files.resolved(file) else earlier_export(out)
+        if earlier is None:
+            why = "It is not an earlier export" if force else "Choose a new name"
+            raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
+        if not force:
+            raise Refused(
+                f"{files.display_name(out)} already exists. Choose a new name, or replace that "
+                "earlier export with `ledger-lint export --force`."
+            )
+        dropped[:] = sorted(earlier.by_id.keys() - export.by_id.keys())
+        return True
+
+    write.write_new(out, export.document.to_bytes(), may_replace)
+    warnings = tuple(warning.sentence() for warning in written.warnings)
+    return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), warnings)
+
+
+def earlier_export(out: Path) -> Ledger | None:
+    found = formats.load(absolute(out), forced=False) if os.path.isfile(out) and format_of(out) else None
+    return found if isinstance(found, Ledger) and found.level in levels.LEVELS else None
