@@ -9,6 +9,7 @@ from ledger_lint import files
 from ledger_lint.findings import Outcome
 from ledger_lint.ledger import recognise, schema
 from ledger_lint.ledger.document import Document, parse_bytes, read_document
+from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.syntax import MAX_FILE_BYTES
 from ledger_lint.rules import file as file_rules
@@ -18,36 +19,56 @@ from ledger_lint.text import detect_encoding
 if TYPE_CHECKING:
     from ledger_lint.engine.project import Project
 
-Subject = Ledger
+Subject = Ledger | EvidenceFile
 _HEAD_BYTES = 256 * 1024
+# A ledger shows itself at once, but an answer's evidence may follow a long text.
+_ANSWER_BYTES = 8 * 2**20
 
 
 def load(file: Path, forced: bool) -> Subject | None:
     """What the file holds, or None if it is not ours. A `forced` file is ours whatever it holds."""
     if forced:
         return interpret(read_document(file))
-    head = files.read_bytes(file, _HEAD_BYTES)
-    is_wide = b"\0" in head[:8]
-    if not recognise.may_be_ledger(
-        detect_encoding(head).decode(head, "replace").encode() if is_wide else head
-    ):
+    start = files.read_bytes(file, _ANSWER_BYTES)
+    is_wide = b"\0" in start[:8]
+    utf8 = detect_encoding(start).decode(start, "replace").encode() if is_wide else start
+    if not (recognise.may_be_ledger(utf8) or recognise.may_be_evidence(utf8)):
         return None
     if os.path.getsize(file) > MAX_FILE_BYTES:
-        return load(file, forced=True) if is_ours(interpret(parse_bytes(file, head))) else None
+        return load(file, forced=True) if is_ours(interpret(parse_bytes(file, start[:_HEAD_BYTES]))) else None
     subject = interpret(read_document(file))
     return subject if is_ours(subject) else None
 
 
 def interpret(document: Document) -> Subject:
-    return Ledger(document)
+    ledger = Ledger(document)
+    if recognise.is_ledger(ledger):
+        return ledger
+    evidence = EvidenceFile(document)
+    return evidence if evidence.records or recognise.is_evidence(evidence) else ledger
 
 
 def is_ours(subject: Subject) -> bool:
-    return recognise.is_ledger(subject)
+    return recognise.is_ledger(subject) if isinstance(subject, Ledger) else recognise.is_evidence(subject)
 
 
-def check_subject(project: "Project", ledger: Subject) -> Iterator[Outcome]:
-    """The ledger rules. The write path runs these on a file's new content before it is written."""
+def check_subject(project: "Project", subject: Subject) -> Iterator[Outcome]:
+    """The rules of the file's format. The write path runs these on new content before it is written."""
+    if isinstance(subject, Ledger):
+        return _check_ledger(project, subject)
+    return _check_evidence(project, subject)
+
+
+def _check_evidence(project: "Project", evidence: EvidenceFile) -> Iterator[Outcome]:
+    from ledger_lint.rules import evidence as rules
+
+    yield from file_rules.check_file(evidence.document, evidence.entry_at, rules.known_keys)
+    yield from rules.check_objects(evidence)
+    if project.is_public(evidence):
+        yield from rules.check_public(evidence, project.source_text(evidence))
+
+
+def _check_ledger(project: "Project", ledger: Ledger) -> Iterator[Outcome]:
     yield from file_rules.check_file(ledger.document, ledger.entry_at, _known_keys)
     level = project.level_of(ledger)
     yield from shape.check_shape(ledger, level)

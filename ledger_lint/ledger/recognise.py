@@ -1,8 +1,10 @@
-"""Tells ledgers from other JSON and YAML by content, even when they do not parse."""
+"""Tells ledgers and AI Evidence from other JSON and YAML by content, even when they do not parse."""
 
 import re
+from functools import partial
 from typing import Any
 
+from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
 
 NAMED_LEDGER = re.compile(r"\.ledger\.(?:jsonl|ndjson|json|yaml|yml)\Z", re.IGNORECASE)
@@ -38,10 +40,29 @@ def _is_like_a_record(data: dict[str, Any]) -> bool:
 
 
 def _reads_like_a_ledger(text: str) -> bool:
-    def has(key: str, value: str = "") -> bool:
-        return re.search(rf"""\b{key}["'”]?[ \t]*:[ \t]*["'“]?{value}""", text) is not None
-
+    has = partial(_has_key, text)
     if has("ledger") and has("schema_version", r"[0-9]+\.[0-9]") and has("work"):
         return True
     telling = sum(map(has, _TELLING_KEYS))
     return has("claim_id", "C-[0-9]{4}") and (telling >= 2 or (has("id", "R-[0-9]{4}") and has("claim")))
+
+
+def may_be_evidence(data: bytes) -> bool:
+    return b"evidence_version" in data and b"claim_text" in data
+
+
+def is_evidence(evidence: EvidenceFile) -> bool:
+    """Unrelated formats have an `evidence_version` too, so it takes all three keys."""
+    keys = {"evidence_version", "claim_text", "synthesis_role"}
+    if any(keys <= record.data.keys() for record in evidence.records):
+        return True
+    if evidence.is_whole:
+        return False
+    has = partial(_has_key, evidence.document.text)
+    # A file may be cut off before its first role.
+    is_telling = has("synthesis_role", "[a-z]") or (has("evidence_id") and has("fetched_at"))
+    return has("evidence_version", "[0-9]") and has("claim_text") and is_telling
+
+
+def _has_key(text: str, key: str, value: str = "") -> bool:
+    return re.search(rf"""\b{key}["'”]?[ \t]*:[ \t]*["'“]?{value}""", text) is not None

@@ -11,6 +11,7 @@ from ledger_lint.text import closest, listing
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+_SOURCE_TEXT = (*QUOTE_FIELDS, "exact_text", "surrounding_context", "selector_value")
 _TYPES = {
     "string": "text",
     "integer": "a whole number",
@@ -39,7 +40,6 @@ _BOUNDS = {
     "maximum": "must be at most {}",
     "minLength": "must not be empty",
     "uniqueItems": "names the same record twice",
-    "format": "must be a valid {}",
 }
 
 
@@ -115,7 +115,7 @@ def _complaint(keyword: str, wanted: Any, value: Any, form: str | None) -> tuple
         return f"must be {types}", "Put it in quotation marks." if is_bare else f"Write {form or types}."
     if keyword == "pattern" and wanted == r"\S":
         return "is blank", "Fill it in, or remove the key."
-    if keyword == "pattern":
+    if keyword in ("pattern", "format"):
         return "is not in the expected form", f"Write {form or f'it to match {wanted}'}."
     if keyword in ("anyOf", "oneOf"):
         keys = listing([choice["required"][0] for choice in wanted], "or")
@@ -128,6 +128,8 @@ def _complaint(keyword: str, wanted: Any, value: Any, form: str | None) -> tuple
         return "is a web address, not a file's path", "Move it to `url`."
     if keyword == "not":
         return "does not belong with this `evidence_type`", "Remove it, or correct `evidence_type`."
+    if keyword == "const" and form:
+        return f"must be `{wanted}`", f"Write {form}."
     if keyword == "const":
         return f"must be `{wanted}` here", "Change it, or remove the key that depends on it."
     return _BOUNDS.get(keyword, "is not valid").format(wanted), "Correct the value."
@@ -150,7 +152,7 @@ def _unknown_keys(
     where = f" in `{dotted(path)}`" if path else ""
     for key, item in value.items():
         if key in known:
-            after_quote = is_yaml and key in (*QUOTE_FIELDS, "exact_text", "surrounding_context")
+            after_quote = is_yaml and key in _SOURCE_TEXT
             continue
         is_word = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,23}", key) is not None
         meant = closest(key, [name for name in known if name not in value], 0.75) if is_word else None
@@ -161,9 +163,8 @@ def _unknown_keys(
                 (*path, key), "misspelt", f"Unknown key `{key}`{where}.", f"Did you mean `{meant}`?", meant
             )
         elif is_word and not after_quote and not is_split:
-            help = (
-                f"Remove it. Allowed{where}: {listing(known)}." if path else "Move what it says into `note`."
-            )
+            move = f"Move what it says into `{'notes' if 'notes' in known else 'note'}`."
+            help = f"Remove it. Allowed{where}: {listing(known)}." if path else move
             yield Violation((*path, key), "unknown", f"Unknown key `{key}`{where}.", help)
         else:
             help = "Put the text before it in double quotes; YAML splits text at a comma or colon."
