@@ -1,0 +1,150 @@
+"""What the benchmarks share: invented ledgers, whole-process timing and result rows."""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import quote_hash
+from ledger_lint.ledger import render, schema
+from ledger_lint.ledger.document import FORMATS
+
+Command = Sequence[str | Path]
+Record = dict[str, Any]
+HEADER = {"schema_version": "0.4.0", "work": {"title": "An invented thesis", "type": "manuscript"}}
+
+
+class Row(NamedTuple):
+    """One ratio and its goal. `detail` holds the measurements behind it."""
+
+    name: str
+    value: float
+    detail: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        return (self.at_least or 0) <= self.value <= (self.at_most or float("inf"))
+
+
+@cache
+def _vocabulary() -> list[str]:
+    chance = random.Random(0)
+    syllables = [consonant + vowel for consonant in "bcdfghklmnprstvw" for vowel in "aeiou"]
+    return ["".join(chance.choices(syllables, k=chance.randint(1, 4))) for _ in range(8000)]
+
+
+def words(chance: random.Random, number: int) -> str:
+    return " ".join(chance.choices(_vocabulary(), k=number))
+
+
+def make_records(number: int, seed: int = 1) -> list[Record]:
+    """Valid records with a 14-word claim, a 25-word quote and a 15-word justification."""
+    chance, records = random.Random(seed), []
+    for index in range(1, number + 1):
+        claim, quote = words(chance, 14), words(chance, 25).capitalize()
+        records.append(
+            {
+                "id": f"R-{index:04}",
+                "claim_id": f"C-{index:04}",
+                "claim": f"{claim.capitalize()}.",
+                "claim_type": "empirical",
+                "contestable": True,
+                "anchor": {"exact": " ".join(claim.split()[2:9])},
+                "key": f"source{index}",
+                "doi": f"10.1234/source.{index}",
+                "locator": {"page": chance.randint(1, 30)},
+                "quote": quote,
+                "quote_hash": quote_hash(quote),
+                "relation": "supports",
+                "justification": f"{words(chance, 15).capitalize()}.",
+                "retrieved_via": "pdf",
+                "provenance": {"by_type": "agent", "by": "An agent", "model": "m-1", "date": "2026-01-31"},
+            }
+        )
+    return records
+
+
+def new_project(folder: Path) -> Path:
+    """An empty git repository."""
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    return folder
+
+
+def write_ledger(file: Path, records: list[Record], header: Record = HEADER) -> Path:
+    format = FORMATS[file.suffix]
+    value = [{"ledger": header}, *records] if format == "jsonl" else {"ledger": header, "records": records}
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(render.new_text(value, format).encode())
+    return file
+
+
+def program(name: str) -> str:
+    return shutil.which(name, path=str(Path(sys.executable).parent)) or name
+
+
+def lint_command(*arguments: str | Path) -> Command:
+    return [program("ledger-lint"), *arguments]
+
+
+def rival_command(records: list[Record], folder: Path, suffix: str = ".json") -> Command:
+    """check-jsonschema on the same records, kept in `folder`. It reads JSON and YAML, not JSON Lines."""
+    record = dict(schema.load("ledger-0.4.0"))
+    whole = {
+        "$schema": record.pop("$schema"),
+        "$defs": record.pop("$defs"),
+        "properties": {"ledger": {"$ref": "#/$defs/header"}, "records": {"items": record}},
+    }
+    file = write_ledger(folder / f"rival{'.yaml' if suffix == '.yaml' else '.json'}", records)
+    (folder / "schema.json").write_text(json.dumps(whole))
+    return [program("check-jsonschema"), "--schemafile", folder / "schema.json", file]
+
+
+def seconds(
+    command: Command, cwd: Path, runs: int = 5, status: int = 0, before: Callable[[], object] | None = None
+) -> float:
+    """The median time of a whole process, which must exit with `status`. `before` precedes each run."""
+    return side_by_side([command], cwd, runs, status, before)[0]
+
+
+def side_by_side(
+    commands: Sequence[Command],
+    cwd: Path,
+    runs: int = 5,
+    status: int = 0,
+    before: Callable[[], object] | None = None,
+) -> list[float]:
+    """Medians for commands that take turns, so that a busy moment slows them all."""
+    samples: list[list[float]] = [[] for _ in commands]
+    for _ in range(runs):
+        for command, times in zip(commands, samples, strict=True):
+            if before:
+                before()
+            start = _clock()
+            done = subprocess.run(command, cwd=cwd, capture_output=True, check=False)
+            times.append(_clock() - start)
+            if done.returncode != status:
+                raise SystemExit(
+                    f"{command} exited with {done.returncode}:\n{done.stdout[-900:] + done.stderr}"
+                )
+    return [statistics.median(times) for times in samples]
+
+
+def _clock() -> float:
+    """Wall time, or the children's CPU time under BENCHMARK_CPU_TIME=1, for a busy POSIX machine."""
+    if not os.environ.get("BENCHMARK_CPU_TIME"):
+        return time.perf_counter()
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
