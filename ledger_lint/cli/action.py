@@ -1,0 +1,82 @@
+"""The GitHub Action's door: inputs come from the environment, results go to the runner's files."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from ledger_lint import files
+from ledger_lint.cli import console
+from ledger_lint.engine import run
+from ledger_lint.engine.options import Options
+from ledger_lint.errors import LedgerLintError, describe_crash
+from ledger_lint.output import formats, github
+
+_OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
+_MOST_SUMMARY_BYTES = 1_000_000
+
+
+def _input(name: str) -> str:
+    return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _choice(name: str, choices: tuple[str, ...] = ("false", "true")) -> str:
+    value = _input(name).lower() or choices[0]
+    if value not in choices:
+        raise LedgerLintError(f"the input `{name}` must be {' or '.join(choices)}")
+    return value
+
+
+def _paths() -> list[Path]:
+    """One a line. A line that names nothing may be several paths with spaces between them."""
+    lines = filter(None, map(str.strip, _input("paths").splitlines()))
+    return [Path(name) for line in lines for name in ([line] if os.path.exists(line) else line.split())]
+
+
+def _event() -> dict[str, Any]:
+    file = os.environ.get("GITHUB_EVENT_PATH")
+    event = json.loads(files.read_bytes(Path(file)) or b"{}") if file and os.path.isfile(file) else None
+    return event if isinstance(event, dict) else {}
+
+
+def _append(variable: str, text: str) -> None:
+    if file := os.environ.get(variable):
+        with open(file, "ab") as stream:
+            stream.write(text.encode()[:_MOST_SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n")
+
+
+def _lint() -> int:
+    event, public, strict = (
+        _event(),
+        _choice("public", ("auto", "true", "false")),
+        _choice("strict") == "true",
+    )
+    options = Options(
+        public=public == "true",
+        public_repository=public == "auto" and (event.get("repository") or {}).get("private") is False,
+        config=Path(_input("config")) if _input("config") else None,
+        progress=console.progress(),
+    )
+    report = run.lint(_paths(), options)
+    console.write(github.annotations(report))
+    _append("GITHUB_STEP_SUMMARY", github.job_summary(report))
+    _append(
+        "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)
+    )
+    if sarif_file := _input("sarif-file"):
+        formats.save(formats.render(report, "sarif"), Path(sarif_file))
+    return int(report.failed(strict))
+
+
+def main() -> int:
+    try:
+        return _lint()
+    except Exception as error:
+        message = str(error) if isinstance(error, LedgerLintError) else describe_crash(error)
+        console.write(f"::error title=ledger-lint::{github.escape_message(message)}\n")
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
