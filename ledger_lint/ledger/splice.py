@@ -13,6 +13,8 @@ from ledger_lint.ledger.values import aligned, same
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _UP_TO_COMMA = re.compile(r"(?:\s|#[^\r\n]*)*,[ \t]*")
+_BLOCK_INDICATOR = re.compile(r"[|>][-+0-9]*")
+_BLANK_LINES = re.compile(r"(?:\r?\n *(?=\r?\n))*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 
 
@@ -121,12 +123,11 @@ class _Splicer:
             yield _Edit(node.start, node.end, render.scalar(new, model, in_flow=False))
         else:
             written = render.block_member(member.key, new, model, render.column_of(member.start))
-            comment = _COMMENT.match(self.text, node.end)
-            if comment and render.newline in written:
-                written = written.replace(render.newline, comment[0] + render.newline, 1)
-                yield _Edit(member.start, comment.end(), written)
-            else:
-                yield _Edit(member.start, node.end, written)
+            indicator = _BLOCK_INDICATOR.match(self.text, node.start)
+            comment = _COMMENT.match(self.text, indicator.end() if indicator else node.end)
+            first_line, line_end, rest = written.partition(render.newline)
+            written = first_line + (comment[0] if comment else "") + line_end + rest
+            yield _Edit(member.start, max(node.end, comment.end() if comment else 0), written)
 
     def _edit_flow(
         self, node: Node, kept: list[Member], gone: list[int], additions: list[_Addition]
@@ -177,11 +178,22 @@ class _Splicer:
             else:
                 written = render.block_member(key, value, model_for(node, key), indent)
             if after:
-                end = self._line_end(after.node.end)
-                yield _Edit(end, end, gap + written)
+                yield from self._insert_below(after.node, gap + written)
             else:
                 start = members[0].start if members else 0
                 yield _Edit(start, start, written + gap)
+
+    def _insert_below(self, node: Node, lines: str) -> Iterator[_Edit]:
+        """The line ends after a YAML block scalar can be part of its value, which must not change."""
+        end = self._line_end(node.end)
+        while node.style == "block":
+            node = node.members[-1].node
+        if indicator := _BLOCK_INDICATOR.match(self.text, node.start, node.end):
+            if end == len(self.text):
+                yield _Edit(*indicator.span(), re.sub("[-+]", "", indicator[0]) + "-")
+            elif "+" in indicator[0] and (blank := _BLANK_LINES.match(self.text, end)):
+                end, lines = blank.end(), self.render.newline + lines.lstrip("\r\n")
+        yield _Edit(end, end, lines)
 
     def _has_blank_lines(self, node: Node) -> bool:
         if node.is_map or node.style == "lines" or len(node.members) < 2:
