@@ -1,15 +1,20 @@
 """Runs the benchmarks and prints a Markdown table: `python -m benchmarks.run [NAME...]`."""
 
+import compileall
 import os
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
+import ledger_lint
+
 
 def main(chosen: list[str]) -> int:
     names = chosen or sorted(file.stem[6:] for file in Path(__file__).parent.glob("bench_*.py"))
     missed = 0
+    # As pip does on installing; an editable install may never have been compiled.
+    compileall.compile_dir(Path(ledger_lint.__file__).parent, quiet=1)
     print("| Measure | Result | Goal | From |\n|---|---|---|---|")
     for name in names:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

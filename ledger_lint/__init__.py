@@ -6,18 +6,20 @@ Everything in the submodules is private and may change.
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.findings import Report
-from ledger_lint.ledger import hashes
 from ledger_lint.version import __version__
+
+if TYPE_CHECKING:
+    from ledger_lint.findings import Report
 
 __all__ = ["LedgerLintError", "__version__", "lint", "quote_hash"]
 
 
 def lint(
     paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = ".", *, public: bool = False
-) -> Report:
+) -> "Report":
     """Lint the ledgers at or under `paths`, as the command does.
 
     The report has `findings`, `not_checked` and `summary` as in `--format json`; `to_json()` gives
@@ -34,4 +36,6 @@ def lint(
 
 def quote_hash(text: str) -> str:
     """The `quote_hash` of a quote: `sha256-n2:` and 64 hex digits."""
+    from ledger_lint.ledger import hashes
+
     return hashes.quote_hash(text)

@@ -4,8 +4,6 @@ import os
 import sys
 from collections.abc import Callable
 
-import click
-
 from ledger_lint.text import printable
 
 
@@ -24,8 +22,15 @@ def write(text: str, to_stderr: bool = False) -> None:
     if stream is None:
         return
     encoding = stream.encoding or "utf-8"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
     try:
-        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), stream, nl=False, color=True)
+        if sys.platform == "win32" and "\x1b[" in text:
+            import click
+
+            click.echo(text, stream, nl=False, color=True)  # an old Windows console needs its help
+        else:
+            stream.write(text)
+            stream.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

@@ -1,67 +1,22 @@
-"""The entry point: finds the command, and turns failures into messages and exit statuses."""
+"""The entry point: runs a command, and turns failures into messages and exit statuses."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
-
-import click
 
 from ledger_lint.cli import commands, console
 from ledger_lint.errors import LedgerLintError, describe_crash
-from ledger_lint.text import closest
-from ledger_lint.version import __version__
-
-
-class _Commands(click.Group):
-    """Imports only the command that runs, and runs `check` when none is named."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        import pkgutil
-
-        return [module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__)]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"{commands.__name__}.{'import_' if cmd_name == 'import' else cmd_name}"
-        if not (cmd_name.isalpha() and cmd_name.islower() and find_spec(module)):
-            return None
-        command: click.Command = import_module(module).command
-        return command
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        first = args[0] if args else ""
-        if first in ("-h", "--help", "--version") or self.get_command(ctx, first):
-            return super().parse_args(ctx, args)
-        if (
-            first.isalpha()
-            and not os.path.exists(first)
-            and (meant := closest(first, self.list_commands(ctx)))
-        ):
-            raise LedgerLintError(f"`{first}` is neither a command nor a path. Did you mean `{meant}`?")
-        return super().parse_args(ctx, ["check", *args])
-
-
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
-@click.version_option(__version__, message="ledger-lint %(version)s")
-def _ledger_lint() -> None:
-    """Check evidence ledgers against the manuscript, the sources and the registries.
-
-    With no command, `check` runs: `ledger-lint` lints the current folder, and `ledger-lint --fix`
-    mends what it safely can. See `ledger-lint check --help`.
-    """
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, which returns its exit status or None for 0."""
     try:
-        return _ledger_lint.main(arguments, "ledger-lint", standalone_mode=False) or 0
-    except click.ClickException as error:
-        error.show()
-        return 2
-    except click.Abort:
+        if plain := _plain_check(sys.argv[1:] if arguments is None else arguments):
+            return _check(*plain)
+        from ledger_lint.cli.group import dispatch
+
+        return dispatch(arguments)
+    except KeyboardInterrupt:
         console.warn("Stopped.")
         return 130
     except LedgerLintError as error:
@@ -79,12 +34,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
-def run() -> None:
-    import gc
+def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None] | None:
+    """The paths and ref of `[check] [--since HEAD] [PATH...]`.
 
-    # Parsed ledgers hold no cycles, and the default threshold rescans them again and again.
+    That is what people and the hook run most, and importing click would be a fifth of its time.
+    """
+    rest = list(arguments[1:] if arguments and arguments[0] == "check" else arguments)
+    paths, since = (rest[2:], "HEAD") if rest[:2] == ["--since", "HEAD"] else (rest, None)
+    are_paths = all(
+        path[:1] != "-" and path not in commands.MODULES and os.path.exists(path) for path in paths
+    )
+    return (paths, since) if are_paths else None
+
+
+def _check(paths: list[str], since: str | None) -> int:
+    from pathlib import Path
+
+    from ledger_lint.engine.options import Options
+    from ledger_lint.engine.run import lint
+    from ledger_lint.output import text
+
+    report = lint([Path(path) for path in paths], Options(since=since, progress=console.progress()))
+    console.write(text.render(report, console.wants_colour()))
+    return int(report.failed())
+
+
+def run() -> None:
+    # Modules and parsed ledgers hold no garbage, yet the collector would rescan them often, and at exit.
     gc.set_threshold(200_000, 20, 20)
-    sys.exit(main())
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def run_mcp() -> None:

@@ -1,0 +1,57 @@
+"""Parses the command line and finds the command."""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from ledger_lint.cli import commands, console
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.text import closest
+from ledger_lint.version import __version__
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and runs `check` when none is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(commands.MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in commands.MODULES:
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{commands.MODULES[cmd_name]}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        if first in ("-h", "--help", "--version", *commands.MODULES):
+            return super().parse_args(ctx, args)
+        if first.isalpha() and not os.path.exists(first) and (meant := closest(first, commands.MODULES)):
+            raise LedgerLintError(f"`{first}` is neither a command nor a path. Did you mean `{meant}`?")
+        return super().parse_args(ctx, ["check", *args])
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="ledger-lint %(version)s")
+def _ledger_lint() -> None:
+    """Check evidence ledgers against the manuscript, the sources and the registries.
+
+    With no command, `check` runs: `ledger-lint` lints the current folder, and `ledger-lint --fix`
+    mends what it safely can. See `ledger-lint check --help`.
+    """
+
+
+def dispatch(arguments: Sequence[str] | None) -> int:
+    """Run a command, which returns its exit status or None for 0."""
+    try:
+        return _ledger_lint.main(arguments, "ledger-lint", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        console.warn("Stopped.")
+        return 130
