@@ -1,0 +1,192 @@
+"""Finds an AI Evidence object's span in a copy of its source.
+
+The format leaves open whether a byte range includes its end and whether paragraphs count from 0 or 1,
+so each reading is tried and the hash decides.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from html.parser import HTMLParser
+from typing import Literal, NamedTuple
+
+from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash, with_lf
+from ledger_lint.text import decode_leniently
+
+_BLOCKS = frozenset(
+    "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "  # noqa: SIM905
+    "p pre section table td th title tr ul".split()
+)
+
+
+class Resolution(NamedTuple):
+    status: Literal["same", "unknown", "changed"]
+    reason: str = ""
+
+
+_SAME = Resolution("same")
+_CHANGED = Resolution("changed", "the span there has another hash")
+_TOO_SHORT = Resolution("changed", "it ends before the span")
+_ABSENT = Resolution("changed", "the quoted text is not there")
+
+
+class _Page(HTMLParser):
+    """The text of a web page as a browser shows it."""
+
+    def __init__(self, markup: str) -> None:
+        super().__init__()
+        self._pieces: list[str] = []
+        self._paragraphs: list[list[str]] = []
+        self._in_paragraph = self._hidden = False
+        self.feed(markup)
+        self.close()
+        self.text = _collapsed("".join(self._pieces))
+        self.paragraphs = [_collapsed("".join(pieces)) for pieces in self._paragraphs]
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.handle_endtag(tag)
+        self._hidden = tag in ("script", "style")
+        if tag == "p":
+            self._in_paragraph = True
+            self._paragraphs.append([])
+
+    def handle_endtag(self, tag: str) -> None:
+        self._hidden = False
+        if tag in _BLOCKS:
+            self.handle_data(" ")
+            self._in_paragraph &= tag == "br"
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden:
+            self._pieces.append(data)
+            if self._in_paragraph:
+                self._paragraphs[-1].append(data)
+
+
+class Copy:
+    """A local copy of a source."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @cached_property
+    def text(self) -> str:
+        return with_lf(decode_leniently(self.data))
+
+    @cached_property
+    def is_text(self) -> bool:
+        return not self.data.startswith(b"%PDF-") and "\0" not in self.text[:4096]
+
+    @cached_property
+    def layouts(self) -> list[bytes]:
+        """The bytes, and what they were if an editor or git changed the encoding or the line ends."""
+        plain = self.text.encode()
+        return list(dict.fromkeys([self.data, plain, plain.replace(b"\n", b"\r\n")]))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return re.findall(r"[^\n]*\n|[^\n]+", self.text)
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return [part.strip("\n") for part in re.split(r"\n(?:[ \t]*+\n)++", self.text) if part.strip()]
+
+    @cached_property
+    def words(self) -> str:
+        return _collapsed(self.text)
+
+    @cached_property
+    def page(self) -> _Page | None:
+        if not re.match(r"\s*<[!?A-Za-z]", self.text):
+            return None
+        try:
+            return _Page(self.text)
+        except AssertionError:  # how html.parser refuses a malformed `<![` section
+            return None
+
+
+def obstacle(evidence: EvidenceObject) -> str | None:
+    """Why the selector of a valid object cannot be resolved in any copy."""
+    kind = evidence.get("span", "selector_type")
+    if kind not in _RESOLVERS:
+        return f"selectors of the type `{kind}` are not resolved"
+    if kind == "text_quote":
+        return None if evidence.text("span", "selector_value") else "the `text_quote` is blank"
+    return None if _range(evidence) else f"the `{kind}` is not a number or a range such as 10-20"
+
+
+def resolve(evidence: EvidenceObject, copy: Copy) -> Resolution:
+    """For a valid object with no `obstacle`."""
+    if not copy.is_text:
+        return Resolution("unknown", "the copy of the source is not a text file")
+    return _RESOLVERS[evidence.get("span", "selector_type")](evidence, copy)
+
+
+def _range(evidence: EvidenceObject) -> range:
+    """From the first number to the last, inclusive. Empty if the value is malformed."""
+    value = evidence.get("span", "selector_value").strip()
+    match = re.fullmatch(r"L?([0-9]{1,15})(?: ?[-–] ?L?([0-9]{1,15}))?", value)
+    return range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+
+
+def _has_hash(evidence: EvidenceObject, spans: Iterable[str]) -> bool:
+    return evidence.get(*CONTENT_HASH) in map(content_hash, spans)
+
+
+def _bytes(evidence: EvidenceObject, copy: Copy) -> Resolution:
+    wanted = _range(evidence)
+    slices = (data[wanted.start : end] for data in copy.layouts for end in (wanted.stop - 1, wanted.stop))
+    if _has_hash(evidence, map(decode_leniently, slices)):
+        return _SAME
+    return _TOO_SHORT if wanted.stop - 1 > len(copy.data) else _CHANGED
+
+
+def _lines(evidence: EvidenceObject, copy: Copy) -> Resolution:
+    # Counting from 0 is tried only where the range says so: it would hide a line put in above the span.
+    wanted = _range(evidence)
+    lines = copy.lines[wanted.start - 1 : wanted.stop - 1] if wanted.start else copy.lines[: wanted.stop]
+    if _has_hash(evidence, ["".join(lines)]):
+        return _SAME
+    return _TOO_SHORT if wanted.stop - 1 > len(copy.lines) else _CHANGED
+
+
+def _paragraphs(evidence: EvidenceObject, copy: Copy) -> Resolution:
+    wanted = _range(evidence)
+    spans = (
+        "\n\n".join(paragraphs[wanted.start - first : wanted.stop - first])
+        for paragraphs in (copy.paragraphs, copy.page.paragraphs if copy.page else [])
+        for first in (0, 1)
+        if first <= wanted.start < len(paragraphs) + first
+    )
+    if _has_hash(evidence, (form for span in spans for form in (span, span.strip(), _collapsed(span)))):
+        return _SAME
+    if copy.page and (evidence.exact_text is None or _collapsed(evidence.exact_text) in copy.page.text):
+        return Resolution("unknown", "engines differ in how they count the paragraphs of a web page")
+    return _TOO_SHORT if not copy.page and wanted.stop - 1 > len(copy.paragraphs) else _CHANGED
+
+
+def _quotation(evidence: EvidenceObject, copy: Copy) -> Resolution:
+    def is_there(text: str) -> bool:
+        return with_lf(text).removesuffix("\n") in copy.text or bool(
+            copy.page and _collapsed(text) in copy.page.text
+        )
+
+    # The selector may quote just enough to find the span, which `exact_text` then gives whole.
+    texts = [evidence.get("span", "selector_value"), *filter(None, [evidence.exact_text])]
+    if all(map(is_there, texts)):
+        return _SAME if _has_hash(evidence, texts) else _CHANGED
+    if all(_collapsed(text) in copy.words for text in texts):
+        return Resolution("unknown", "the copy has the quoted text, but with other white space")
+    return _ABSENT
+
+
+def _collapsed(text: str) -> str:
+    return " ".join(text.split())
+
+
+_RESOLVERS = {
+    "byte_range": _bytes,
+    "line_range": _lines,
+    "paragraph_index": _paragraphs,
+    "text_quote": _quotation,
+}
