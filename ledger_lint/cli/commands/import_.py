@@ -1,0 +1,48 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger_lint.cli import console
+from ledger_lint.ledger import schema
+from ledger_lint.ledger.from_evidence import Supplement
+from ledger_lint.ledger.model import DEFAULT_VERSION
+from ledger_lint.store.evidence_import import import_evidence
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+def _choice(field: str) -> click.Choice[str]:
+    return click.Choice(schema.load(f"ledger-{DEFAULT_VERSION}")["properties"][field]["enum"])
+
+
+@click.command("import")
+@click.argument("file", type=_PATH)
+@click.argument("ledger", type=_PATH)
+@click.option("--by", required=True, metavar="NAME", help="Who answers for the new records.")
+@click.option("--model", metavar="MODEL", help="The model's name, if that is an agent.")
+@click.option("--claim-type", type=_choice("claim_type"), help="For claims that the ledger does not have.")
+@click.option("--justification", metavar="TEXT", help="Why the quotes bear on the claims, in your words.")
+@click.option("--retrieved-via", type=_choice("retrieved_via"), help="How the sources were read.")
+@click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")
+@click.option("--title", metavar="TEXT", help="The work's title, to start LEDGER if it does not exist.")
+@click.option(
+    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The reply's form."
+)
+def command(
+    file: Path, ledger: Path, by: str, model: str | None, title: str | None, format_: str, **given: Any
+) -> int:
+    """Add the AI Evidence objects in FILE to LEDGER.
+
+    What a record needs and an object lacks comes from the options. Objects that the ledger already has
+    are passed over, so you can run it again with more options. Exits with 1 if any object was refused.
+    """
+    provenance = {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
+    conversion = import_evidence(file, ledger, provenance, Supplement(**given), title)
+    if format_ == "json":
+        console.write(json.dumps({"version": 1, **conversion.to_json()}, indent=2) + "\n")
+    else:
+        for line in conversion.lines():
+            console.say(line)
+    return int(bool(conversion.refused))

@@ -1,0 +1,126 @@
+"""Adds AI Evidence objects to a ledger, through the write path."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger_lint import files
+from ledger_lint.engine import evidence_trust, formats, judge, works
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project, absolute
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.findings import Problem, Skipped
+from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
+from ledger_lint.ledger.document import ValuePlace, format_of, parse_text
+from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
+from ledger_lint.ledger.from_evidence import Drafter, Supplement
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.rules import evidence as evidence_rules
+from ledger_lint.rules import quotes, shape
+from ledger_lint.store import records, write
+from ledger_lint.store.records import Record
+from ledger_lint.text import count
+
+
+def import_evidence(
+    file: Path,
+    ledger_file: Path,
+    provenance: Record,
+    supplement: Supplement,
+    title: str | None = None,
+    options: Options | None = None,
+) -> Conversion:
+    """Adds the objects that have a true counterpart, and names the others. Refuses if none has.
+
+    With a `title` for its work, a ledger that does not exist is started.
+    """
+    project, evidence = _read(file, options)
+    is_new = not os.path.lexists(ledger_file)
+    if is_new and not title:
+        name = files.display_name(absolute(ledger_file))
+        raise LedgerLintError(f"there is no ledger {name}. To start it, give the work's `--title`.")
+    signatures = evidence_trust.check_signatures(project, evidence)
+    faults = _faults(project, evidence, signatures)
+    results: list[Conversion] = []
+
+    def make_drafts(project: Project, ledger: Ledger) -> list[Record]:
+        last_claim = records.highest_number(ledger, "claim_id")
+        drafter = Drafter(ledger, supplement, last_claim, _cited(project, ledger))
+        drafts, present, refused = _draft_all(drafter, evidence, faults)
+        if refused and not drafts and not present:
+            raise Refused(f"Nothing was written to {ledger.file.name}:", list(grouped(refused)))
+        path = files.display_name(ledger.file)
+        results.append(Conversion(path, "record", (), tuple(present), tuple(refused), drafter.left_out))
+        return drafts
+
+    if is_new:
+        # What would be refused must not leave an empty ledger behind.
+        empty = Ledger(parse_text(absolute(ledger_file), "[]", "json"))
+        make_drafts(Project.of(ledger_file, options), empty)
+        records.create_ledger(ledger_file, {"title": title, "type": "other"}, options=options)
+    stored = records.add_drafts(ledger_file, make_drafts, provenance, options)
+    warnings = (*stored.warnings, *(_unverified(signatures) if stored.records else ()))
+    return results[-1]._replace(written=tuple(record["id"] for record in stored.records), warnings=warnings)
+
+
+def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
+    file, name = absolute(file), files.display_name(absolute(file))
+    if os.path.isfile(file):
+        found = Project.of(file, options).load(file, forced=True) if format_of(file) else None
+        is_broken = found is not None and found.document.faults
+        if not (isinstance(found, EvidenceFile) or is_broken):
+            hint = " It is a ledger; name the evidence first." if found and formats.is_ours(found) else ""
+            raise Refused(f"{name} is no JSON, JSON Lines or YAML file with AI Evidence objects.{hint}")
+    project, subject = write.read(file, options)
+    assert isinstance(subject, EvidenceFile)
+    return project, subject
+
+
+def _faults(
+    project: Project, evidence: EvidenceFile, signatures: evidence_trust.Doubts
+) -> dict[Entry | None, list[str]]:
+    """What bars each object. A new record gets a new hash, which would hide a wrong one for good."""
+    outcomes = evidence_rules.check_objects(evidence)
+    barring = (shape.SCHEMA, quotes.HASH_MISMATCH)
+    problems = [one for one in outcomes if isinstance(one, Problem) and one.rule in barring]
+    faults: dict[Entry | None, list[str]] = {}
+    for problem in problems + judge.standing(project, filter(None, signatures.values())):
+        assert isinstance(problem.place, ValuePlace)
+        reason = f"{problem.message} {problem.help} [{problem.rule.name}]"
+        faults.setdefault(evidence.entry_at(problem.place.path), []).append(reason)
+    return faults
+
+
+def _cited(project: Project, ledger: Ledger) -> dict[str, Record]:
+    return {key: entry._asdict() for key, entry in works.bibliography_of(project, ledger).items()}
+
+
+def _draft_all(
+    drafter: Drafter, evidence: EvidenceFile, faults: dict[Entry | None, list[str]]
+) -> tuple[list[Record], list[str], list[Refusal]]:
+    drafts: list[Record] = []
+    present: list[str] = []
+    refused: list[Refusal] = []
+    for record in evidence.records:
+        try:
+            if record in faults:
+                raise Unconvertible(*faults[record])
+            if draft := drafter.draft(record):
+                drafts.append(draft)
+            else:
+                present.append(_name(record))
+        except Unconvertible as error:
+            refused += [Refusal(_name(record), reason) for reason in error.args]
+    return drafts, present, refused
+
+
+def _name(record: EvidenceObject) -> str:
+    if record.id:
+        return record.id
+    span = record.place().span()
+    return f"the object at {span.line}:{span.column}"
+
+
+def _unverified(signatures: evidence_trust.Doubts) -> Iterator[str]:
+    if unchecked := [doubt for doubt in signatures.values() if isinstance(doubt, Skipped)]:
+        yield f"{count(len(unchecked), 'signature')} not checked: {unchecked[0].reason}."
