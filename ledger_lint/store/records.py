@@ -1,7 +1,7 @@
-"""Creating a ledger, and adding, changing and withdrawing its records."""
+"""Creating a ledger and adding records, and what every change of records starts from."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,13 +10,14 @@ from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import Refused
-from ledger_lint.ledger import hashes, schema, values
+from ledger_lint.ledger import hashes, schema, splice, values
 from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
 
 Record = dict[str, Any]
-_FIXED_FIELDS = ("id", "withdrawn", "quote_hash", "provenance")
+_NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
+_ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
 
 
 class Stored(NamedTuple):
@@ -79,15 +80,23 @@ def record_by_id(ledger: Ledger, id: str) -> Entry:
 
 
 def highest_number(ledger: Ledger, field: str) -> int:
-    numbers = (re.fullmatch(r"[RC]-([0-9]{1,18})", record.text(field) or "") for record in ledger.records)
-    return max((int(match[1]) for match in numbers if match), default=0)
+    return _highest(record.data.get(field) for record in ledger.records)
+
+
+def _highest(ids: Iterable[object]) -> int:
+    matches = (_NUMBERED.match(id) for id in ids if isinstance(id, str))
+    return max((int(match[1]) for match in matches if match), default=0)
 
 
 def add_records(
-    file: Path, drafts: Sequence[Record], provenance: Record | None, options: Options | None = None
+    file: Path,
+    drafts: Sequence[Record],
+    provenance: Record | None,
+    options: Options | None = None,
+    check_sources: bool = True,
 ) -> Stored:
-    """Add all the drafts or none. `provenance` serves those that carry none of their own."""
-    return add_drafts(file, lambda project, ledger: drafts, provenance, options)
+    """Add all the drafts or none. Without `provenance`, each must carry its own."""
+    return add_drafts(file, lambda project, ledger: drafts, provenance, options, check_sources)
 
 
 def add_drafts(
@@ -95,124 +104,89 @@ def add_drafts(
     make_drafts: Callable[[Project, Ledger], Sequence[Record]],
     provenance: Record | None,
     options: Options | None = None,
+    check_sources: bool = False,
 ) -> Stored:
     """Like `add_records`, for drafts that depend on what the ledger holds under the lock."""
     added: list[Record] = []
 
     def change(project: Project, subject: Subject) -> write.Edit:
         ledger = editable(subject)
-        added[:] = complete(ledger, make_drafts(project, ledger), provenance)
-        value = ledger.document.value
-        items = value.get("records") if isinstance(value, dict) else value
-        if not isinstance(items, list | None):
-            raise Refused(f"`records` in {ledger.file.name} is not a list; mend it first.")
-        return write.Edit(values.with_values(value, [(ledger.records_path, [*(items or ()), *added])]))
+        drafts = make_drafts(project, ledger)
+        added[:] = complete(ledger, drafts, provenance)
+        reasons = [
+            f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
+        ]
+        value = _with_records(ledger, added)
+        if reasons:
+            raise _with_all_reasons(project, ledger, value, reasons)
+        return write.Edit(value)
 
-    return _stored(added, write.edit(file, change, options))
+    try:
+        return stored(added, write.edit(file, change, options))
+    except Refused as refusal:
+        if len(added) < 2 or not refusal.reasons:
+            raise
+        numbering = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
+        raise Refused(f"Nothing was written to {file.name}. {numbering}:", refusal.reasons) from None
+
+
+def _with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
+    value = ledger.document.value
+    if not added:
+        return value
+    items = value.get("records") if isinstance(value, dict) else value
+    if not isinstance(items, list | None):
+        raise Refused(f"`records` in {ledger.file.name} is not a list; mend it first.")
+    return values.with_values(value, [(ledger.records_path, [*(items or ()), *added])])
+
+
+def _with_all_reasons(project: Project, ledger: Ledger, value: Any, reasons: list[str]) -> Refused:
+    """Adds what the ledger rules would have said, so that one more try is enough."""
+    try:
+        write.vet(project, splice.rewrite(ledger.document, value), ledger)
+    except Refused as refusal:
+        reasons = [*reasons, *(refusal.reasons or [str(refusal)])]
+    return Refused(f"Nothing was written to {ledger.file.name}:", reasons)
 
 
 def complete(ledger: Ledger, drafts: Sequence[Record], provenance: Record | None) -> list[Record]:
     """The drafts with ids, hashes and dates filled in."""
-    next_claim = highest_number(ledger, "claim_id") + 1
-    given = [re.fullmatch(r"C-([0-9]{1,18})", str(draft.get("claim_id"))) for draft in drafts]
-    next_claim = max([next_claim, *(int(match[1]) + 1 for match in given if match)])
+    last_claim = max(highest_number(ledger, "claim_id"), _highest(draft.get("claim_id") for draft in drafts))
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
+    known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
     records: list[Record] = []
-    reasons: list[str] = []
     for number, draft in enumerate(drafts, highest_number(ledger, "id") + 1):
-        record = {key: value for key, value in draft.items() if value is not None}
-        place = f"record {len(records) + 1}: " if len(drafts) > 1 else ""
-        reasons += [place + reason for reason in _objections(record)]
+        # An unknown key stays even when null: YAML reads `{quote: a, b}` as a cut quote and a null `b`.
+        record = {key: value for key, value in draft.items() if value is not None or key not in known}
         record = {"contestable": True, **record, "id": f"R-{number:04}"}
+        record.pop("withdrawn", None)
         if "claim_id" not in record:
-            record["claim_id"], next_claim = f"C-{next_claim:04}", next_claim + 1
+            last_claim += 1
+            record["claim_id"] = f"C-{last_claim:04}"
+        given_hash = record.pop("quote_hash", None)
         if isinstance(quote := record.get("quote"), str) and quote.strip():
-            record.setdefault("quote_hash", hashes.quote_hash(quote))
-        if isinstance(author := provenance or record.get("provenance"), dict):
-            record["provenance"] = {**author, "date": author.get("date") or date.today().isoformat()}
+            record["quote_hash"] = hash_like(given_hash, quote)
+        if isinstance(author := record.get("provenance") if provenance is None else provenance, dict):
+            given = {key: value for key, value in author.items() if value is not None or key not in known}
+            record["provenance"] = {**given, "date": given.get("date") or date.today().isoformat()}
         records.append({**{key: record[key] for key in order if key in record}, **record})
-    if reasons:
-        raise Refused(f"Nothing was written to {ledger.file.name}:", reasons)
     return records
 
 
+def hash_like(model: object, quote: str) -> str:
+    """The quote's hash; a legacy one only if `model` is."""
+    return hashes.quote_hash(quote, "1" if hashes.hash_version(model) == "1" else "2")
+
+
 def _objections(draft: Record) -> list[str]:
-    reasons = [f"Leave out `{key}`: {why}." for key, why in _ASSIGNED.items() if key in draft]
+    reasons = [f"Leave out `{key}`: {why}." for key, why in _ASSIGNED.items() if draft.get(key) is not None]
     quote, given = draft.get("quote"), draft.get("quote_hash")
-    version = hashes.hash_version(given)
     if given is not None and quote is None:
-        reasons.append(
-            "There is a `quote_hash` but no `quote`. Give the quote; the hash is computed for you."
-        )
-    elif given is not None and isinstance(quote, str) and given != hashes.quote_hash(quote, version or "2"):
+        reasons.append("There is a `quote_hash` but no `quote`. Give the quote; its hash is computed.")
+    elif given is not None and isinstance(quote, str) and given != hash_like(given, quote):
         reasons.append("`quote_hash` does not match `quote`. Leave it out; it is computed for you.")
     return reasons
 
 
-_ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
-
-
-def update_record(file: Path, id: str, changes: Mapping[str, Any], options: Options | None = None) -> Stored:
-    """Null removes a field. `claim` and `importance` spread to the claim's other records."""
-    updated: list[Record] = []
-
-    def change(project: Project, subject: Subject) -> write.Edit:
-        ledger = editable(subject)
-        record = record_by_id(ledger, id)
-        if record.withdrawn:
-            raise Refused(f"{id} is withdrawn and cannot be changed. Add a new record instead.")
-        if fixed := [f"`{field}` cannot be changed." for field in _FIXED_FIELDS if field in changes]:
-            raise Refused(
-                "A new `quote` gets its hash by itself, and withdrawing has its own command.", fixed
-            )
-        order = schema.field_order(ledger.version or DEFAULT_VERSION)
-        updated[:] = [_with_new_hash(record, _changed(record.data, changes, order), order)]
-        edits = [(record.path, updated[0])]
-        shared = {key: changes[key] for key in ("claim", "importance") if key in changes}
-        if "importance" in shared and shared["importance"] is None:
-            shared["importance_reason"] = None
-        # A record that moves to another claim must agree with that claim, not overwrite it.
-        if shared and (claim_id := record.text("claim_id")) == updated[0].get("claim_id"):
-            siblings = [
-                one for one in ledger.records if one is not record and one.text("claim_id") == claim_id
-            ]
-            edits += [(one.path, _changed(one.data, shared, order)) for one in siblings]
-        return write.Edit(values.with_values(ledger.document.value, edits))
-
-    return _stored(updated, write.edit(file, change, options))
-
-
-def _changed(data: Record, changes: Mapping[str, Any], order: Sequence[str]) -> Record:
-    for key, value in changes.items():
-        data = values.with_key(data, key, value, order)
-    return {key: value for key, value in data.items() if value is not None or key not in changes}
-
-
-def _with_new_hash(old: Entry, new: Record, order: Sequence[str]) -> Record:
-    quote = new.get("quote")
-    if quote == old.get("quote"):
-        return new
-    version = "1" if hashes.hash_version(old.get("quote_hash")) == "1" else "2"
-    return _changed(
-        new, {"quote_hash": hashes.quote_hash(quote, version) if isinstance(quote, str) else None}, order
-    )
-
-
-def withdraw_record(file: Path, id: str, reason: str, options: Options | None = None) -> Stored:
-    withdrawn: list[Record] = []
-
-    def change(project: Project, subject: Subject) -> write.Edit:
-        ledger = editable(subject)
-        record = record_by_id(ledger, id)
-        if record.withdrawn:
-            raise Refused(f"{id} is already withdrawn.")
-        if not reason.strip():
-            raise Refused("Give a reason for the withdrawal; it stays in the ledger.")
-        withdrawn[:] = [{**record.data, "withdrawn": reason}]
-        return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn[0])]))
-
-    return _stored(withdrawn, write.edit(file, change, options))
-
-
-def _stored(records: list[Record], written: write.Written) -> Stored:
+def stored(records: list[Record], written: write.Written) -> Stored:
     return Stored(records, tuple(warning.sentence() for warning in written.warnings))

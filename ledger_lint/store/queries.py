@@ -1,0 +1,101 @@
+"""Finding and validating records, without changing them."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ledger_lint import files
+from ledger_lint.engine import formats, judge
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.findings import Finding, Problem
+from ledger_lint.ledger import render
+from ledger_lint.ledger.document import format_of, parse_text
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.rules import file as file_rules
+from ledger_lint.rules import identifiers, quotes, required, shape
+from ledger_lint.store import write
+from ledger_lint.store.records import Record, as_ledger, record_by_id
+
+
+class Search(NamedTuple):
+    """The filters combine."""
+
+    claim_id: str | None = None
+    key: str | None = None
+    text: str | None = None
+    missing_evidence: bool = False
+    include_withdrawn: bool = False
+
+    def finds(self, record: Entry, level: str) -> bool:
+        return (
+            self.claim_id in (None, record.get("claim_id"))
+            and self.key in (None, record.get("key"))
+            and (not self.text or _folded(self.text) in _folded(record.text("claim") or ""))
+            and (not self.missing_evidence or bool(required.lacking_evidence(record, level)))
+        )
+
+
+class Validation(NamedTuple):
+    errors: list[str]
+    warnings: list[str]
+
+
+def _folded(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().split())
+
+
+def find_records(file: Path, search: Search, options: Options | None = None) -> list[Entry]:
+    project, subject = write.read(file, options)
+    ledger = as_ledger(subject)
+    level = project.level_of(ledger)
+    pool = ledger.records if search.include_withdrawn else ledger.live
+    return [record for record in pool if search.finds(record, level)]
+
+
+def get_record(file: Path, id: str, options: Options | None = None) -> Entry:
+    return record_by_id(as_ledger(write.read(file, options)[1]), id)
+
+
+def validate_ledger(file: Path, options: Options | None = None) -> Validation:
+    """By the ledger rules, which need no other file. A ledger that does not parse is invalid, not refused."""
+    if not os.path.isfile(file):
+        raise LedgerLintError(f"cannot read {files.display_name(file)}: there is no such file")
+    project = Project.of(file, options)
+    subject = project.load(file, forced=True) if format_of(file) else None
+    if subject is None:
+        raise Refused(f"{file.name} is not a ledger: its name must end in .jsonl, .json or .yaml.")
+    problems = judge.standing(project, formats.check_subject(project, subject))
+    findings = sorted((judge.to_finding(project, one) for one in problems), key=lambda one: one.line)
+    return Validation(
+        [_with_line(finding) for finding in findings if finding.severity == "error"],
+        [_with_line(finding) for finding in findings if finding.severity == "warning"],
+    )
+
+
+def _with_line(finding: Finding) -> str:
+    return f"line {finding.line}: {finding.sentence()}"
+
+
+def validate_record(record: Record) -> Validation:
+    """One whole record on its own: of version 0.5.0 if it has an `evidence_type`, else of 0.4.0."""
+    try:
+        text = render.new_text([record], "json")
+    except (ValueError, RecursionError):
+        return Validation(["The record holds NaN or something else that is not JSON."], [])
+    ledger = Ledger(parse_text(Path("record.json"), text, "json"))
+    outcomes = [
+        *file_rules.check_file(ledger.document, ledger.entry_at, frozenset),
+        *shape.check_shape(ledger, "full"),
+        *quotes.check_quotes(ledger, "full"),
+        *identifiers.check_identifiers(ledger),
+        *quotes.check_notes(ledger, ()),
+    ]
+    validation = Validation([], [])
+    for problem in (outcome for outcome in outcomes if isinstance(outcome, Problem)):
+        is_error = (problem.severity or problem.rule.severity) == "error"
+        sentence = f"{problem.message} {problem.help} [{problem.rule.name}]"
+        (validation.errors if is_error else validation.warnings).append(sentence)
+    return validation
