@@ -1,0 +1,39 @@
+"""The tool that exports a ledger."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger_lint.ledger.document import format_of
+from ledger_lint.ledger.levels import Level
+from ledger_lint.server.arguments import LedgerPath
+from ledger_lint.server.toolbox import Object, Toolbox
+from ledger_lint.store import export
+
+
+def register(tools: Toolbox) -> None:
+    @tools.writes()
+    def export_ledger(
+        path: LedgerPath,
+        out: Annotated[str, Field(description="A new file; nothing is overwritten.")],
+        level: Level = "full",
+        format: Annotated[
+            Literal["jsonl", "json", "yaml"] | None,
+            Field(description="By default that of the extension of `out`, or else jsonl."),
+        ] = None,
+        include_withdrawn: bool = False,
+        max_words: Annotated[
+            int | None, Field(description="1 to 25 words a quote; only with `masked`.")
+        ] = None,
+    ) -> Object:
+        """Write a copy of a ledger for others. Returns its `path`, `level`, `format` and number of `records`.
+
+        `full` keeps whole quotes and is private. `masked` keeps a few words of each quote and `locator` none;
+        these may be published, and are refused if any other field repeats source text.
+        """
+        target = tools.path(out)
+        extent = export.Extent(level, max_words, include_withdrawn)
+        chosen = format or format_of(target) or "jsonl"
+        done = export.export_ledger(tools.path(path), target, extent, tools.options, format=chosen)
+        tools.warn(done.warnings)
+        return {"path": str(done.path), "level": done.level, "format": done.format, "records": done.records}
