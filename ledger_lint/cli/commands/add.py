@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger_lint import git
+from ledger_lint.cli import console, given
+from ledger_lint.cli.interview import Interview
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.store import records, write
+
+
+@click.command("add")
+@click.argument("ledger", type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--by", metavar="NAME", help="Who writes the records, unless they have a `provenance`.")
+@click.option("--model", metavar="NAME", help="With --by: the writer is an agent, running this model.")
+@click.option("--no-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
+def command(
+    ledger: Path, file: Path | None, by: str | None, model: str | None, no_source_check: bool
+) -> None:
+    """Add records to a ledger: all of them, or none.
+
+    They are read from FILE or stdin, as JSON, JSON Lines or YAML. At a terminal, with no FILE, you are
+    asked for each field. Ids, hashes and the date are filled in.
+    """
+    if model and not by:
+        raise click.UsageError("--model needs --by.")
+    if not ledger.exists():
+        raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
+    if file is None and given.at_terminal():
+        stored = _ask(ledger, by, model, not no_source_check)
+    else:
+        drafts = [_signed(draft, by, model) for draft in given.read_objects(file)]
+        stored = records.add_records(ledger, drafts, None, check_sources=not no_source_check)
+    for record in stored.records:
+        console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
+    for warning in stored.warnings:
+        console.warn(f"warning: {warning}")
+
+
+def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[str, Any]:
+    if draft.get("provenance") is not None:
+        return draft
+    if by is None:
+        raise Refused("Say who writes: give --by NAME (an agent also --model NAME), or a `provenance` field.")
+    author = {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
+    return {**draft, "provenance": author}
+
+
+def _ask(file: Path, by: str | None, model: str | None, check_sources: bool) -> records.Stored:
+    project, subject = write.read(file)
+    interview = Interview(records.editable(subject))
+    by = by or git.user_name(project.root) or interview.name()
+    while True:
+        draft = _signed(interview.draft(), by, model)
+        try:
+            return records.add_records(file, [draft], None, check_sources=check_sources)
+        except Refused as refusal:
+            for line in str(refusal).split("\n"):
+                console.warn(line)
+            if not click.confirm("Correct your answers? Enter keeps each one", default=True):
+                raise Refused("The record was not added.") from None

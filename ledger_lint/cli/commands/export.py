@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import click
+
+from ledger_lint.cli import console
+from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
+from ledger_lint.ledger.projection import budget_of
+from ledger_lint.store import export
+from ledger_lint.text import count
+
+_WORK_TYPES = ("manuscript", "software", "dataset", "other")
+
+
+@click.command("export")
+@click.argument("ledger", type=click.Path(path_type=Path))
+@click.argument("out", type=click.Path(path_type=Path))
+@click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to keep.")
+@click.option("--max-words", type=click.IntRange(1, MAX_FOCUS_WORDS), help="With `masked`: words a quote.")
+@click.option("--include-withdrawn", is_flag=True, help="Also export withdrawn records.")
+@click.option("--title", help="The work's title, for a ledger with no header.")
+@click.option("--type", "type_", type=click.Choice(_WORK_TYPES), help="The work's type, likewise.")
+@click.option("--force", is_flag=True, help="Replace OUT if it is an earlier export.")
+def command(
+    ledger: Path,
+    out: Path,
+    level: Level | None,
+    max_words: int | None,
+    include_withdrawn: bool,
+    title: str | None,
+    type_: str | None,
+    force: bool,
+) -> int:
+    """Write a copy of a ledger for others, in the format that OUT's extension names.
+
+    The level `full` keeps whole quotes and is private; `masked` and `locator` may be published.
+    Without --level it is `full`, or with --force that of the export being replaced.
+    """
+    chosen: str = level or "full"
+    if level is None and force and (earlier := export.earlier_export(out)):
+        chosen, max_words = str(earlier.level), max_words or budget_of(earlier)
+    work = {"title": title, "type": type_} if title or type_ else None
+    done = export.export_ledger(
+        ledger, out, export.Extent(chosen, max_words, include_withdrawn, work), force=force
+    )
+    caution = " It holds whole quotes: keep it private." if chosen == "full" else ""
+    console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}.{caution}")
+    if done.dropped:
+        console.say(f"Dropped from the earlier export: {', '.join(done.dropped)}.")
+    for warning in done.warnings:
+        console.warn(f"warning: {warning}")
+    return 0

@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger_lint.cli import console
+from ledger_lint.ledger.model import Entry
+from ledger_lint.output.machine import to_json
+from ledger_lint.store import queries
+from ledger_lint.text import count
+
+
+@click.command("find")
+@click.argument("ledger", type=click.Path(path_type=Path))
+@click.argument("text", required=False)
+@click.option("--id", metavar="ID", help="Only this record, withdrawn or not.")
+@click.option("--claim-id", metavar="ID", help="Only the records of this claim.")
+@click.option("--key", metavar="KEY", help="Only the records with this citation key.")
+@click.option("--missing-evidence", is_flag=True, help="Only contestable claims that lack evidence.")
+@click.option("--include-withdrawn", is_flag=True, help="Also withdrawn records.")
+@click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
+def command(ledger: Path, id: str | None, format_: str, **filters: Any) -> None:
+    """Show the records whose claim holds TEXT, with their quotes. Filters combine."""
+    filters["include_withdrawn"] |= id is not None
+    matches = queries.find_records(ledger, queries.Search(**filters))
+    found = [record for record in matches if id in (None, record.get("id"))]
+    if format_ == "json":
+        console.write(to_json({"version": 1, "records": [record.data for record in found]}))
+        return
+    for record in found:
+        for line in (*_lines(record), ""):
+            console.say(line)
+    console.say(f"{count(len(found), 'record')} found.")
+
+
+def _lines(record: Entry) -> Iterator[str]:
+    places = (
+        f"{name} {at}"
+        for name in ("page", "section", "figure", "table")
+        if (at := record.get("locator", name))
+    )
+    source = ", ".join([record.text("key") or "no key", *places])
+    yield "  ".join([*(record.text(field) or "?" for field in ("id", "claim_id", "relation")), source])
+    for field in ("claim", "quote", "withdrawn"):
+        if text := record.text(field):
+            yield f"  {field}: {' '.join(text.split())}"

@@ -1,0 +1,41 @@
+"""Records and changes that a user hands in, as JSON, JSON Lines or YAML."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from ledger_lint import files
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger.document import Document, Format, parse_text
+from ledger_lint.text import decode_leniently
+
+
+def at_terminal() -> bool:
+    """Windows calls NUL a terminal, so the output must be one too."""
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def read_objects(file: Path | None) -> list[dict[str, Any]]:
+    """One object or a list of them, from a file, or from stdin for None and `-`."""
+    if file and str(file) != "-":
+        name, data = file.name, files.read_bytes(file)
+    else:
+        name, data = "the input", sys.stdin.buffer.read() if sys.stdin else b""
+    if not (text := decode_leniently(data)).strip():
+        raise LedgerLintError(f"{name} is empty; it should be JSON or YAML.")
+    document = _parse(text)
+    if document.faults:
+        places = ((document.lines.position(fault.offset)[0], fault) for fault in document.faults[:10])
+        raise Refused(f"{name} does not parse:", [f"line {line}: {fault.message}" for line, fault in places])
+    objects = document.value if isinstance(document.value, list) else [document.value]
+    if not objects or not all(isinstance(one, dict) for one in objects):
+        raise Refused(f"{name} should hold fields with their values, such as `claim: ...`.")
+    return objects
+
+
+def _parse(text: str) -> Document:
+    """In the first format that fits. What starts like JSON is never taken for YAML, which forgives more."""
+    is_json = "".join(text[:200].split()).startswith(('{"', '[{"'))
+    formats: tuple[Format, ...] = ("json", "jsonl") if is_json else ("yaml",)
+    attempts = [parse_text(Path("input"), text, format) for format in formats]
+    return next((document for document in attempts if not document.faults), attempts[0])
