@@ -1,0 +1,68 @@
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ledger_lint import quote_hash
+from tests.server.client import ERAS, connect
+from tests.support import AGENT, COMMAND, ROOT, draft, record
+
+LEDGER = "évidence notes/ledger.jsonl"
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_a_client_drives_the_tools(folder, era):
+    with connect(folder.path, era, stdio=True) as agent:
+
+        def call(tool, **arguments):
+            return agent.call(tool, path=LEDGER, **arguments)
+
+        assert (agent.client.protocol_version >= "2026-07-28") == (era == "auto")
+        assert "add_record" in agent.client.instructions
+        assert agent.ask("call_tool", "schema_info", {}).structured_content == {"schema_version": "0.4.0"}
+        assert call("create_ledger", work={"title": "Orchids", "type": "other"})["schema_version"] == "0.4.0"
+        assert call("update_header", changes={"notes": "Größe"})["notes"] == "Größe"
+        first = call("add_record", record=draft(), provenance=AGENT)
+        more = call("add_records", records=[draft(claim_id="C-0001"), draft()], provenance=AGENT)
+        assert [(one["id"], one["claim_id"]) for one in more] == [("R-0002", "C-0001"), ("R-0003", "C-0002")]
+        assert call("get_record", id="R-0001") == first
+        assert agent.call("validate_record", record=first) == []
+        assert call("update_record", id="R-0001", changes={"quote": "New"})["quote_hash"] == quote_hash("New")
+        assert call("withdraw_record", id="R-0003", reason="Cut")["withdrawn"] == "Cut"
+        assert [one["id"] for one in call("find_records", text="GRAZING")] == ["R-0001", "R-0002"]
+        assert call("find_records", missing_evidence=True) == []
+        assert "already withdrawn" in agent.refusal("withdraw_record", path=LEDGER, id="R-0003", reason="Cut")
+
+        folder.write(LEDGER, folder.read(LEDGER).replace('"New"', '"Newer"'))
+        assert [one["rule"] for one in call("lint")["findings"]] == ["hash-mismatch"]
+        assert len(call("fix_hashes", dry_run=True)["changes"]) == len(call("validate_ledger")) == 1
+        assert call("fix_hashes")["summary"]["fixed"] == 1
+        assert call("validate_ledger") == []
+        exported = call("export_ledger", out="public.jsonl", level="masked", max_words=4)
+        out = str(folder.path / "public.jsonl")
+        assert exported == {"path": out, "level": "masked", "format": "jsonl", "records": 2}
+
+        with ThreadPoolExecutor(6) as pool:
+            added = pool.map(lambda _: call("add_record", record=draft(), provenance=AGENT)["id"], range(12))
+            assert len(set(added)) == 12
+    assert len(folder.records(LEDGER)) == 15
+
+
+def test_only_protocol_reaches_stdout_and_the_end_of_input_stops_the_server(repo):
+    repo.ledger("a.jsonl", [record(1, doi=None)])
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "lint", "arguments": {}}},
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*COMMAND, "mcp"], env={**os.environ, "PYTHONPATH": str(ROOT)}, **pipes) as server:
+        server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+        server.stdin.flush()
+        replies = [json.loads(server.stdout.readline()) for _ in range(2)]
+        assert server.communicate(timeout=60)[0] == ""
+    assert replies[1]["result"]["structuredContent"]["result"]["summary"]["errors"] == 1
+    assert server.returncode == 0

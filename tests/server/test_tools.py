@@ -1,0 +1,180 @@
+import json
+from datetime import date
+
+import jsonschema
+import pytest
+from mcp.shared.exceptions import MCPError
+
+from tests.server.client import connect
+from tests.support import AGENT, QUOTE, draft, header, record
+
+WORK = {"title": "Orchids", "type": "manuscript"}
+LEDGER = "evidence.jsonl"
+REFERENCE_ARGUMENTS = {
+    "schema_info": ([], []),
+    "validate_record": (["record"], []),
+    "create_ledger": (["path", "work"], ["description", "notes"]),
+    "add_record": (["path", "record", "provenance"], []),
+    "get_record": (["path", "id"], []),
+    "find_records": (["path"], ["claim_id", "key", "text", "missing_evidence", "include_withdrawn"]),
+    "validate_ledger": (["path"], []),
+    "withdraw_record": (["path", "id", "reason"], []),
+    "export_ledger": (["path", "out"], ["level", "format", "include_withdrawn", "max_words"]),
+    "update_record": (["path", "id", "changes"], []),
+}
+
+
+@pytest.fixture
+def agent(folder):
+    folder.ledger(LEDGER, [record(1)])
+    with connect(folder.path) as connected:
+        yield connected
+
+
+@pytest.fixture
+def tools(agent):
+    return {tool.name: tool for tool in agent.ask("list_tools").tools}
+
+
+def test_the_reference_servers_tools_take_the_same_arguments(tools):
+    for name, (required, optional) in REFERENCE_ARGUMENTS.items():
+        assert tools[name].input_schema.get("required", []) == required
+        assert set(optional) <= set(tools[name].input_schema["properties"])
+
+
+def test_every_tool_is_described_hinted_and_wraps_its_result(tools):
+    for name, tool in tools.items():
+        hints = tool.annotations
+        assert tool.description
+        assert None not in (hints.read_only_hint, hints.destructive_hint, hints.open_world_hint)
+        assert name == "schema_info" or tool.output_schema["required"] == ["result"]
+    assert tools["lint"].annotations.read_only_hint
+    assert tools["fix_hashes"].annotations.destructive_hint
+    assert not tools["add_record"].annotations.destructive_hint
+
+
+def test_the_input_schema_spells_out_a_record(tools):
+    schema = tools["add_record"].input_schema
+    fields = schema["properties"]["record"]["properties"]
+    assert "contrasts" in fields["relation"]["enum"]
+    assert "id" not in fields
+    assert "$ref" not in json.dumps(schema)
+    jsonschema.validate({"path": LEDGER, "record": draft(contestable=None), "provenance": AGENT}, schema)
+
+
+def test_add_assigns_ids_hash_and_date(agent, folder):
+    added = agent.call("add_record", path=LEDGER, record=draft(contestable=None), provenance=AGENT)
+    assert added == record(2, provenance={**AGENT, "date": date.today().isoformat()})
+    assert folder.records(LEDGER)[1] == added
+    assert agent.warnings == []
+
+
+def test_one_refusal_gives_every_reason_and_no_source_text(agent, folder):
+    before = folder.read(LEDGER)
+    faulty = draft(id="R-0009", relation="support", doi=None, justification=None)
+    text = agent.refusal("add_record", path=LEDGER, record=faulty, provenance={"by_type": "agent", "by": "A"})
+    for part in ("Leave out `id`", "`supports`", "missing-identifier", "`justification`", "model"):
+        assert part in text
+    assert "Marsh" not in text
+    assert folder.read(LEDGER) == before
+
+
+def test_a_batch_is_all_or_nothing_and_says_which_record_failed(agent, folder):
+    text = agent.refusal("add_records", path=LEDGER, records=[draft(), draft(key=None)], provenance=AGENT)
+    assert "R-0002 to R-0003" in text
+    assert "- R-0003:" in text
+    assert "- R-0002:" not in text
+    assert len(folder.records(LEDGER)) == 1
+
+
+def test_warnings_follow_the_result_without_changing_it(agent):
+    arguments = {"path": LEDGER, "record": draft(retrieved_via="memory"), "provenance": AGENT}
+    reply = agent.ask("call_tool", "add_record", arguments)
+    assert reply.structured_content == {"result": json.loads(reply.content[0].text)}
+    assert "quote-from-memory" in reply.content[-1].text
+    agent.call("get_record", path=LEDGER, id="R-0002")
+    assert agent.warnings == []
+
+
+def test_a_misspelt_argument_is_refused_not_dropped(agent, folder):
+    assert "`level`" in agent.refusal("export_ledger", path=LEDGER, out="out.jsonl", levl="masked")
+    assert not (folder.path / "out.jsonl").exists()
+
+
+def test_an_unknown_tool_is_a_protocol_error(agent):
+    with pytest.raises(MCPError, match="add_record"):
+        agent.ask("call_tool", "add_recrod", {})
+
+
+def test_validation_lists_errors_and_sends_warnings_aside(agent, folder):
+    assert agent.call("validate_record", record=record(retrieved_via="memory")) == []
+    assert len(agent.warnings) == 1
+    [error] = agent.call("validate_record", record=record(quote_hash="sha256-n2:" + "0" * 64))
+    assert "hash-mismatch" in error
+    assert agent.call("validate_record", record={})
+    folder.write(LEDGER, folder.read(LEDGER) + "{broken\n")
+    [error] = agent.call("validate_ledger", path=LEDGER)
+    assert error.startswith("line 3")
+
+
+def test_lint_gives_what_the_command_gives(agent, folder):
+    folder.ledger(LEDGER, [record(1, doi=None), record(1)])
+    assert agent.call("lint") == folder.lint()
+
+
+def test_create_never_overwrites_and_gives_the_version_asked_for(agent):
+    assert "already exists" in agent.refusal("create_ledger", path=LEDGER, work=WORK)
+    assert "`work.type`" in agent.refusal("create_ledger", path="a.json", work={"title": "T", "type": "poem"})
+    created = agent.call("create_ledger", path="new/a.yaml", work=WORK, schema_version="0.5.0")
+    assert created == header(schema_version="0.5.0", created=date.today().isoformat())
+
+
+def test_an_exports_format_must_fit_its_name(agent):
+    assert agent.call("export_ledger", path=LEDGER, out="a.json")["format"] == "json"
+    assert agent.call("export_ledger", path=LEDGER, out="a.txt")["format"] == "jsonl"
+    assert "does not fit" in agent.refusal("export_ledger", path=LEDGER, out="b.json", format="jsonl")
+    assert "already exists" in agent.refusal("export_ledger", path=LEDGER, out="a.json")
+
+
+def test_fix_hashes_leaves_other_files_alone(agent, folder):
+    folder.write("data.json", json.dumps([{"quote": QUOTE}]))
+    assert "not an evidence ledger" in agent.refusal("fix_hashes", path="data.json")
+
+
+def test_resources_serve_the_schema_and_the_rules(agent):
+    def read(uri):
+        return agent.ask("read_resource", uri).contents[0].text
+
+    jsonschema.validate(record(), json.loads(read("ledger-lint://schema/0.4.0")))
+    assert "### stale-export" in read("ledger-lint://rules")
+    assert read("ledger-lint://rules/syntax").startswith("syntax")
+    with pytest.raises(MCPError):
+        read("ledger-lint://rules/nothing")
+
+
+@pytest.mark.parametrize(
+    "way", ["../outside/a.jsonl", "..\\outside\\a.jsonl", "folder/a.jsonl", "file.jsonl", ""]
+)
+def test_root_confines_paths_with_symlinks_resolved(agent, folder, way):
+    outside = folder.ledger("../outside/a.jsonl", [record(1)]).resolve()
+    (folder.path / "folder").symlink_to(outside.parent)
+    (folder.path / "file.jsonl").symlink_to(outside)
+    before, path = outside.read_bytes(), way or str(outside)
+    for tool in ("find_records", "validate_ledger", "lint", "fix_hashes"):
+        assert "outside" in agent.refusal(tool, path=path)
+    assert "outside" in agent.refusal("add_record", path=path, record=draft(), provenance=AGENT)
+    assert "outside" in agent.refusal("export_ledger", path=LEDGER, out=path.replace("a.", "b."))
+    assert agent.call("lint")["summary"]["ledgers"] == 1
+    assert [file.read_bytes() for file in outside.parent.iterdir()] == [before]
+
+
+def test_paths_start_at_the_root_when_the_working_folder_is_outside_it(folder):
+    folder.ledger("paper/a.jsonl", [record(1)])
+    with connect(folder.path / "paper") as agent:
+        assert agent.call("get_record", path="a.jsonl", id="R-0001") == record(1)
+
+
+@pytest.mark.parametrize("path", ["", "a\0.jsonl", "missing.jsonl", ".", "x" * 5000 + ".jsonl"])
+def test_a_bad_path_gets_a_reason(agent, path):
+    for tool in ("find_records", "validate_ledger"):
+        assert agent.refusal(tool, path=path).startswith(f"Error executing tool {tool}: ")

@@ -1,0 +1,161 @@
+import json
+import os
+import stat
+
+import pytest
+
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.hashes import quote_hash
+from ledger_lint.store.queries import Search, find_records
+from ledger_lint.store.records import add_records
+from ledger_lint.store.updates import update_header, update_record, withdraw_record
+from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record
+
+WRITES = {
+    "add": lambda file: add_records(file, [draft()], AGENT),
+    "update": lambda file: update_record(file, "R-0001", {"note": "Checked."}),
+    "withdraw": lambda file: withdraw_record(file, "R-0001", "Cut."),
+    "header": lambda file: update_header(file, {"notes": "Draft."}),
+}
+
+
+def refusal(file, write, *arguments):
+    before = file.read_bytes()
+    with pytest.raises(Refused) as caught:
+        write(file, *arguments)
+    assert file.read_bytes() == before
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec):
+    target = folder.write(f"real/a.{suffix}", dump(suffix, [record(1)]).replace("\n", "\r\n").encode(codec))
+    target.chmod(0o640)
+    mode, link = stat.S_IMODE(target.stat().st_mode), folder.path / f"link.{suffix}"
+    link.symlink_to(target)
+    for write in WRITES.values():
+        write(link)
+    text = target.read_bytes().decode(codec)
+    assert text.encode(codec) == target.read_bytes()
+    assert text.count("\n") == text.count("\r\n")
+    assert link.is_symlink()
+    assert stat.S_IMODE(target.stat().st_mode) == mode
+    assert os.listdir(target.parent) == [target.name]
+    assert folder.rules("real") == []
+    assert len(find_records(link, Search(include_withdrawn=True))) == 2
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (dump("json", [record(1, quote=None)], header(level="locator")), "locator export"),
+        (dump("json", [record(1)], header(schema_version="0.9.0")), "newer"),
+        (dump("json", [record(1)])[:-20], "does not parse"),
+        ('{"name": "a package", "records": []}', "not an evidence ledger"),
+    ],
+    ids=["export", "future", "broken", "foreign"],
+)
+def test_files_that_no_write_touches(folder, write, content, reason):
+    assert reason in refusal(folder.write("a.json", content), write)
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_an_old_fault_in_another_record_blocks_nothing(folder, write):
+    write(folder.ledger("a.yaml", [record(1), record(2, doi=None)]))
+    assert folder.rules() == ["missing-identifier"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"id": "R-0002"}, "Leave out `id`"),
+        ({"withdrawn": "No"}, "Leave out `withdrawn`"),
+        ({"quote_hash": quote_hash("Other")}, "does not match"),
+        ({"quote_hash": quote_hash(QUOTE), "quote": None}, "no `quote`"),
+        ({"claim_id": "C-0001", "claim": "Another claim."}, "claim-conflict"),
+        ({"quote_focus": "not in it"}, "quote-focus"),
+        ({"evidence_type": "reference"}, "0.5.0"),
+        ({"note": float("nan")}, "NaN"),
+        ({"quote": "half \ud800 a pair"}, "surrogate"),
+    ],
+)
+def test_drafts_that_are_refused(folder, changes, reason):
+    assert reason in refusal(folder.ledger("a.jsonl", [record(1)]), add_records, [draft(**changes)], AGENT)
+
+
+def test_ids_follow_the_highest_even_if_it_is_withdrawn(folder):
+    file = folder.ledger("a.jsonl", [record(9999, withdrawn="Cut."), record(3)])
+    added = add_records(file, [draft(), draft(claim_id="C-20000")], AGENT).records
+    assert [(one["id"], one["claim_id"]) for one in added] == [("R-10000", "C-20001"), ("R-10001", "C-20000")]
+
+
+def test_a_legacy_hash_stays_legacy(folder):
+    file = folder.ledger("a.jsonl", [])
+    add_records(file, [draft(quote_hash=quote_hash(QUOTE, "1"))], AGENT)
+    assert update_record(file, "R-0001", {"quote": "New"}).records[0]["quote_hash"] == quote_hash("New", "1")
+
+
+def test_claim_and_importance_spread_but_not_to_a_claim_that_a_record_joins(folder):
+    file = folder.ledger("a.yaml", [record(1), record(2, claim_id="C-0001"), record(3)])
+    update_record(file, "R-0002", {"claim": "New.", "importance": "critical"})
+    assert [one.get("importance") for one in folder.records("a.yaml")] == ["critical", "critical", None]
+    assert "claim-conflict" in refusal(
+        file, update_record, "R-0003", {"claim_id": "C-0001", "claim": "Mine."}
+    )
+
+
+def test_a_dotted_key_changes_one_part_and_null_removes(folder):
+    file = folder.ledger("a.json", [record(1, note="Old.")])
+    update_record(file, "R-0001", {"locator.section": "2.1", "note": None, "isbn": None})
+    assert folder.records("a.json") == [record(1, locator={"page": 4, "section": "2.1"})]
+
+
+@pytest.mark.parametrize(
+    ("id", "changes", "reason"),
+    [
+        ("R-0001", {"quote_hash": None}, "cannot be changed"),
+        ("R-0001", {"provenance.by": "Someone"}, "cannot be changed"),
+        ("R-0001", {"quote": None}, "missing-evidence"),
+        ("R-0001", {"ntoe": None}, "`note`"),
+        ("R-0002", {"note": "Late."}, "is withdrawn"),
+        ("R-0007", {"note": "None."}, "no record"),
+    ],
+)
+def test_updates_that_are_refused(folder, id, changes, reason):
+    file = folder.ledger("a.jsonl", [record(1), record(2, withdrawn="Cut.")])
+    assert reason in refusal(file, update_record, id, changes)
+
+
+def test_a_withdrawal_needs_a_reason(folder):
+    assert "reason" in refusal(folder.ledger("a.jsonl", [record(1)]), withdraw_record, "R-0001", " ")
+
+
+def test_a_header_cannot_turn_a_ledger_into_an_export(folder):
+    assert "export" in refusal(folder.ledger("a.jsonl", [record(1)]), update_header, {"level": "masked"})
+
+
+def test_json_lines_gain_a_header_and_a_bare_list_is_left_alone(folder):
+    file = folder.ledger("a.jsonl", [record(1)], head=False)
+    before = folder.read("a.jsonl")
+    update_header(file, {"work.title": "Orchids", "work.type": "manuscript"})
+    assert folder.read("a.jsonl") == json.dumps({"ledger": header()}) + "\n" + before
+    assert "bare list" in refusal(folder.ledger("a.yaml", [record(1)], head=False), update_header, header())
+
+
+@pytest.mark.parametrize(
+    ("search", "numbers"),
+    [
+        (Search(), [1, 2]),
+        (Search(include_withdrawn=True), [1, 2, 3]),
+        (Search(text="STRASSE"), [2]),
+        (Search(text="strasse", key="orchids2020"), []),
+        (Search(claim_id="C-0001"), [1]),
+        (Search(missing_evidence=True), [2]),
+    ],
+)
+def test_filters_combine(folder, search, numbers):
+    second = record(2, claim="Die Straße.", key="b", quote=None)
+    file = folder.ledger("a.jsonl", [record(1), second, record(3, withdrawn="Cut.")])
+    assert [one.id for one in find_records(file, search)] == [f"R-{number:04}" for number in numbers]
