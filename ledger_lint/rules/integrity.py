@@ -11,7 +11,8 @@ DUPLICATE_ID = Rule(
     "Two records have the same id.",
     """Markers, reviews and settings refer to a record by its id, so each must be unique in its file.
 
-Give the later record an unused id. After a git merge, `ledger-lint merge` renumbers for you.""",
+Give the later record an unused id. While a git merge is in conflict, `ledger-lint merge` renumbers
+for you.""",
 )
 CLAIM_CONFLICT = Rule(
     "claim-conflict",

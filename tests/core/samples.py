@@ -34,8 +34,26 @@ records:
       - two
 # the end
 """,
-    "flush": "---\n- id: R-0001\n  a: 'it''s'\n-\n  id: R-0002\n  b: []\n  c: {}\n- {id: R-0003, d: é😀}\n...\n",
-    "flow": '[\n  {id: R-0001, a: 1},  # one\n  {\n    id: R-0002,\n    b: "x",  # two\n    c: [1, 2],\n  },\n]',
+    "flush": """\
+---
+- id: R-0001
+  a: 'it''s'
+-
+  id: R-0002
+  b: []
+  c: {}
+- {id: R-0003, d: é😀}
+...
+""",
+    "flow": """\
+[
+  {id: R-0001, a: 1},  # one
+  {
+    id: R-0002,
+    b: "x",  # two
+    c: [1, 2],
+  },
+]""",
 }
 _RECORDS = [record(1), record(2, note="é😀\u2028"), record(3)]
 SAMPLES = {

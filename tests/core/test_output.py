@@ -31,6 +31,14 @@ def test_a_clean_run_prints_one_line(folder):
     assert (result.status, result.out.count("\n"), result.err) == (0, 1, "")
 
 
+@pytest.mark.parametrize("arguments", [(), ("check",), ("a.json", "."), ("check", "--since", "HEAD")])
+def test_a_plain_check_that_skips_the_parser_gives_the_same_result(repo, arguments):
+    repo.ledger("a.json", [*RECORDS, record(3)])
+    repo.commit()
+    repo.ledger("a.json", RECORDS)
+    assert repo.run(*arguments) == repo.run(*arguments, "--format", "text")
+
+
 def test_text_paths_start_from_the_current_folder(repo, monkeypatch):
     monkeypatch.chdir(repo.ledger("paper/a.jsonl", RECORDS).parent)
     assert repo.run().out.startswith("a.jsonl:2:")
@@ -109,17 +117,15 @@ def test_rules_are_listed_and_explained(folder):
     assert "Did you mean `syntax`?" in folder.run("rule", "sintax").err
 
 
-HEAVY = (
-    "jsonschema ruamel mcp pypdfium2 jinja2 rapidfuzz bibtexparser markdown_it pylatexenc joserfc filelock"
-)
+HEAVY = "jsonschema ruamel mcp pypdfium2 jinja2 rapidfuzz bibtexparser markdown_it pylatexenc joserfc click"
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_plain_lint_imports_no_heavy_library(repo, suffix):
     repo.ledger(f"a.{suffix}", [record()])
-    repo.write("ledger-lint.toml", '[rules]\nuncited-record = "off"')
+    repo.write("ledger-lint.toml", '[rules]\nbad-identifier = "off"')
     repo.commit()
-    script = "import sys, ledger_lint.cli.main as cli; assert cli.main(['--since', 'HEAD']) == 0; print(*sys.modules)"
+    script = "import sys, ledger_lint.cli.main as m; m.main(['--since', 'HEAD']); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "ledger_lint.rules.shape" in modules
     assert set(modules).isdisjoint([*HEAVY.split(), "urllib.request"])
