@@ -31,7 +31,9 @@ def need(available, what):
 
 
 def corpus(name=""):
-    need(CORPUS.is_dir(), "the corpus in ../shared")
+    """Other people's files, which cannot be installed: a machine that has `../shared` must use it."""
+    if not CORPUS.parent.is_dir():
+        pytest.skip("needs the corpus in ../shared")
     return CORPUS / name
 
 
