@@ -1,0 +1,171 @@
+"""BibTeX and BibLaTeX files. A broken entry costs its own fields, never its key or the next entry."""
+
+import re
+from pathlib import Path
+
+from ledger_lint.manuscript import keys
+from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
+from ledger_lint.manuscript.latex.symbols import plain
+
+_START = re.compile(r"@[ \t]*([a-zA-Z]+)\s*([{(])")
+_NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]")
+_KEY = re.compile(r"\s*+([^,\s{}]*+(?: [^,\s{}=]++(?=,))?)")
+_NESTED = r"[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}[^{}]*+)*+"
+_FIELD = re.compile(rf"(?:[\s,]++|%[^\n]*+)*+([^\s=,{{}}%]++)\s*+=\s*+(?:\{{({_NESTED})\}}(?!\s*+#))?")
+_PIECE = re.compile(r"\s*+(?:([{\"])|([^\s,#{}\")]++))")
+_JOIN = re.compile(r"\s*+#")
+
+
+def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
+    strings: dict[str, str] = {}
+    found: list[tuple[str, int, dict[str, str]]] = []
+    at, line, counted, limit = 0, first_line, 0, -1
+    while start := _START.search(text, at):
+        kind, at = start[1].lower(), start.end()
+        if limit < at:
+            following = _NEXT_ENTRY.search(text, at)
+            limit = following.start() if following else len(text)
+        if kind == "string":
+            fields, at = _fields(text, at, limit, strings)
+            strings.update(fields)
+        elif kind not in ("comment", "preamble") and (key := _KEY.match(text, at, limit)) and key[1]:
+            line += text.count("\n", counted, start.start())
+            counted = start.start()
+            fields, at = _fields(text, key.end(), limit, strings)
+            found.append((key[1].rstrip(")") if start[2] == "(" else key[1], line, fields))
+    by_key = {key: fields for key, _, fields in found}
+    return Bibliography(tuple(_entry(key, file, line, fields, by_key) for key, line, fields in found))
+
+
+def _fields(text: str, at: int, limit: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:
+    fields: dict[str, str] = {}
+    while field := _FIELD.match(text, at, limit):
+        value, at = (
+            (field[2], field.end()) if field[2] is not None else _value(text, field.end(), limit, strings)
+        )
+        fields.setdefault(field[1].lower(), value)
+    return fields, at
+
+
+def _value(text: str, at: int, limit: int, strings: dict[str, str]) -> tuple[str, int]:
+    value = ""
+    while piece := _PIECE.match(text, at, limit):
+        at = piece.end()
+        if piece[2]:
+            value += strings.get(piece[2].lower(), piece[2])
+        else:
+            end = _closing(text, at, limit, "}" if piece[1] == "{" else '"')
+            if end is None:
+                return "", limit
+            value, at = value + text[at:end], end + 1
+        if len(value) > 100_000 or not (join := _JOIN.match(text, at, limit)):
+            break
+        at = join.end()
+    return value[:100_000], at
+
+
+def _closing(text: str, at: int, limit: int, closer: str) -> int | None:
+    depth = 0
+    for sign in re.compile(r'[{}]|(?<!\\)"').finditer(text, at, limit):
+        if sign[0] == closer and depth <= 0:
+            return sign.start()
+        depth += (sign[0] == "{") - (sign[0] == "}")
+    return None
+
+
+def _entry(
+    key: str, file: Path, line: int, fields: dict[str, str], by_key: dict[str, dict[str, str]]
+) -> BibEntry:
+    parent = by_key.get(fields.get("crossref", ""), {})
+    get = fields.get
+    dates = (get("year"), get("date"), parent.get("year"), parent.get("date"))
+    note = _verbatim(f"{get('note', '')} {get('howpublished', '')}")
+    link = re.search(r"https?://[^\s{}]+", f"{_verbatim(get('url', ''))} {note}")
+    url = link[0] if link else ""
+    eprint, archive = get("eprint", "").strip(), (get("eprinttype") or get("archiveprefix") or "").lower()
+    pmid = get("pmid", "").strip() or (eprint if archive in ("pubmed", "pmid") else "")
+    places = (eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note)
+    arxiv = keys.find_arxiv(f"arXiv:{eprint}") if eprint and archive in ("arxiv", "") else None
+    title, subtitle = plain(get("title", "")), plain(get("subtitle", ""))
+    return BibEntry(
+        key,
+        file,
+        line,
+        title=f"{title}: {subtitle}" if title and subtitle else title or None,
+        authors=_names(get("author") or get("editor") or ""),
+        year=keys.find_year(next(filter(None, dates), "")),
+        doi=keys.find_doi(_verbatim(get("doi", ""))) or keys.doi_in_link(url) or _doi_in_note(note),
+        url=url or None,
+        isbn=keys.find_isbn(get("isbn", "")),
+        pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
+        arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
+        attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
+        aliases=tuple(get("ids", "").replace(",", " ").split()),
+    )
+
+
+def _doi_in_note(note: str) -> str | None:
+    """A note may also mention another work's DOI, so only a note that is nothing else counts."""
+    return keys.find_doi(note) if note.lower().lstrip().startswith("doi") else None
+
+
+def _verbatim(value: str) -> str:
+    """Exporters escape links and DOIs, though nothing should be escaped there."""
+    if "\\" in value or "{" in value:
+        value = (
+            re.sub(r"\\textunderscore *", "_", value).replace("\\textless", "<").replace("\\textgreater", ">")
+        )
+        value = re.sub(r"\\(?:url|doi(?=\{))|[\\{}]", lambda found: "doi:" * (found[0] == "\\doi"), value)
+    return value
+
+
+def _split(value: str, separator: str) -> list[str]:
+    """Split outside braces."""
+    if "{" not in value:
+        return re.split(separator, value)
+    parts, start, depth = [], 0, 0
+    for found in re.finditer(rf"[{{}}]|{separator}", value):
+        if found[0] in "{}":
+            depth += 1 if found[0] == "{" else -1
+        elif depth == 0:
+            parts.append(value[start : found.start()])
+            start = found.end()
+    return [*parts, value[start:]]
+
+
+def _names(value: str) -> tuple[str, ...]:
+    names = _split(" ".join(value.split()), " (?:and|AND) ")
+    return tuple(filter(None, (_name(name) for name in names if name != "others")))
+
+
+def _name(written: str) -> str:
+    if "family=" in written:
+        named = {
+            key.strip(): value for key, _, value in (part.partition("=") for part in _split(written, ","))
+        }
+        return plain(f"{named.get('prefix', '')} {named.get('family', '')}, {named.get('given', '')}").strip(
+            ","
+        )
+    if "," in written and len(parts := _split(written, ",")) > 1:
+        return plain(f"{parts[0].strip()}, {parts[-1]}").strip(",")
+    words = [word for word in map(plain, _split(written, r"(?<!\\)[ ~]")) if word]
+    family = next((index for index, word in enumerate(words) if word[0].islower()), len(words) - 1)
+    return ", ".join(filter(None, (" ".join(words[family:]), " ".join(words[:family]))))
+
+
+def _attachments(value: str) -> tuple[str, ...]:
+    """Zotero writes bare paths; JabRef and Mendeley write `description:path:type`."""
+    if not value:
+        return ()
+    paths = []
+    for item in re.split(r"(?<!\\);", value.replace("$\\backslash$", "\\")):
+        parts = re.split(r"(?<!\\):(?![\\/]{1,2}(?<=\b[A-Za-z]:.))", item.strip().removeprefix("file://"))
+        path = ":".join(parts[1:-1] if len(parts) > 2 else parts)
+        paths.append(
+            re.sub(r"\\([:;_&%#\\])", r"\1", re.sub(r"\{(\\[^{}]*(?:\{.\})?)\}", _plain_group, path))
+        )
+    return tuple(filter(None, paths))
+
+
+def _plain_group(group: re.Match[str]) -> str:
+    return plain(group[1])

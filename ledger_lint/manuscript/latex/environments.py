@@ -1,0 +1,114 @@
+"""`\\begin` and `\\end`."""
+
+from ledger_lint.manuscript.latex import vocabulary
+from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
+from ledger_lint.manuscript.latex.syntax import Span
+
+
+def _begin(scanner: Scanner, call: Call) -> int:
+    tex = call.tex
+    named = tex.group(call.at)
+    if not named:
+        return call.at
+    name, at = tex[named].strip(), named.after
+    kind = name.rstrip("*")
+    if kind in scanner.verbatim:
+        return _verbatim(scanner, call, name, at)
+    if kind in ("thebibliography", "mcitethebibliography") and (body := tex.environment(name, at)):
+        from ledger_lint.manuscript.entries import bibitem
+
+        scanner.reading.entries += bibitem.entries_in(tex.source, body.start, body.end)
+        return body.after
+    at = _after_arguments(call, name, at)
+    if kind in vocabulary.FLOATS and not scanner.reading.is_too_deep and (body := tex.environment(name, at)):
+        with scanner.prose.set_apart():
+            scanner.scan(tex, body)
+        return body.after
+    scanner.open_tables += kind in vocabulary.TABLES
+    _divide(scanner, call, name)
+    if kind.endswith("displaycquote"):
+        from ledger_lint.manuscript.latex.cites import Command
+
+        quoting = Command(False, True, arguments_before=int(kind != "displaycquote"))
+        return scanner.cite(quoting, call._replace(at=named.after))
+    return at
+
+
+def _after_arguments(call: Call, name: str, at: int) -> int:
+    tex, counts = call.tex, vocabulary.ENVIRONMENT_ARGUMENTS
+    if number := counts.get(name) or counts.get(name.rstrip("*")):
+        return tex.after_groups(at, number)
+    option = tex.option(at) if tex.text.startswith(("[", " ["), at) else None
+    return option.after if option and "cite" not in tex[option] else at
+
+
+def _divide(scanner: Scanner, call: Call, name: str) -> None:
+    if name.rstrip("*") in vocabulary.INSIDE_A_SENTENCE:
+        scanner.prose.add(" ", call.tex.source, call.start)
+    else:
+        scanner.prose.end_paragraph()
+
+
+def _verbatim(scanner: Scanner, call: Call, name: str, at: int) -> int:
+    tex = call.tex
+    body = tex.environment(name, at, verbatim=True)
+    if not body:
+        scanner.reading.miss(f"the `{name}` environment is never closed", call.position)
+        return len(tex.text)
+    if name == "comment":
+        scanner.prose.comment(tex[body], tex.source, body.start)
+    elif name.startswith("filecontents"):
+        _embedded_file(scanner, call, body)
+    else:
+        scanner.prose.end_paragraph()
+    return body.after
+
+
+def _embedded_file(scanner: Scanner, call: Call, body: Span) -> None:
+    tex = call.tex
+    named = tex.group(tex.after_options(body.start))
+    name = scanner.spelled_out(tex[named]).strip() if named else ""
+    if name.endswith(".bib"):
+        from ledger_lint.manuscript.entries import bibtex
+
+        scanner.embedded_files.add(name)
+        scanner.reading.entries += bibtex.parse(tex[body], tex.source.file, call.position.line).entries
+
+
+def _end(scanner: Scanner, call: Call) -> int:
+    named = call.tex.group(call.at)
+    if not named:
+        return call.at
+    name = call.tex[named].strip()
+    if name.rstrip("*") in vocabulary.TABLES:
+        scanner.open_tables = max(scanner.open_tables - 1, 0)
+    _divide(scanner, call, name)
+    return len(call.tex.text) if name == "document" else named.after
+
+
+def _declare_verbatim(scanner: Scanner, call: Call) -> int:
+    named = call.tex.group(call.at)
+    if named:
+        scanner.verbatim.add(call.tex[named].strip())
+    return call.tex.after_groups(call.at, 1 if call.name == "excludecomment" else 3)
+
+
+def _include_comment(scanner: Scanner, call: Call) -> int:
+    if named := call.tex.group(call.at):
+        scanner.verbatim.discard(call.tex[named].strip())
+    return named.after if named else call.at
+
+
+def _define(scanner: Scanner, call: Call) -> int:
+    parts = 4 if call.name.endswith("DocumentEnvironment") else 3
+    return call.tex.after_groups(call.at, parts)
+
+
+HANDLERS: dict[str, Handler] = {
+    "begin": _begin,
+    "end": _end,
+    "includecomment": _include_comment,
+    **dict.fromkeys(("excludecomment", "lstnewenvironment", "DefineVerbatimEnvironment"), _declare_verbatim),
+    **dict.fromkeys(("newenvironment", "renewenvironment"), _define),
+    **dict.fromkeys(("NewDocumentEnvironment", "RenewDocumentEnvironment"), _define),
+}

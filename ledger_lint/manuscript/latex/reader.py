@@ -1,0 +1,169 @@
+"""Reads a LaTeX manuscript: the handlers for the commands of running text."""
+
+import re
+
+from ledger_lint.manuscript.latex import environments, includes, macros, symbols, vocabulary
+from ledger_lint.manuscript.latex.macros import Macro
+from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
+from ledger_lint.manuscript.latex.syntax import Span, Tex
+from ledger_lint.manuscript.reading import Reading
+
+
+def read(reading: Reading) -> None:
+    if source := reading.load(reading.main):
+        includes.read_file(Scanner(reading, _HANDLERS), source)
+
+
+def read_passage(reading: Reading, tex: Tex, span: Span) -> None:
+    """LaTeX that stands in a file of another format."""
+    Scanner(reading, _HANDLERS).scan(tex, span)
+
+
+def _heading(scanner: Scanner, call: Call) -> int:
+    at = call.tex.after_options(call.at)
+    scanner.prose.end_paragraph()
+    if not (title := call.tex.group(at)):
+        return at
+    scanner.scan(call.tex, title)
+    scanner.prose.end_paragraph()
+    return title.after
+
+
+def _break(scanner: Scanner, call: Call) -> int:
+    scanner.prose.end_paragraph()
+    return call.tex.after_options(call.at) if call.name == "printbibliography" else call.at
+
+
+def _item(scanner: Scanner, call: Call) -> int:
+    scanner.prose.end_paragraph()
+    if not (term := call.tex.option(call.at)):
+        return call.at
+    scanner.scan(call.tex, term)
+    scanner.prose.add(" ", call.tex.source, term.end)
+    return term.after
+
+
+def _line_break(scanner: Scanner, call: Call) -> int:
+    if scanner.open_tables:
+        scanner.prose.end_paragraph()
+    else:
+        scanner.prose.add(" ", call.tex.source, call.start)
+    at = call.tex.after_star(call.at)
+    space = call.tex.option(at) if call.tex.text.startswith("[", at) else None
+    return space.after if space and "cite" not in call.tex[space] else at
+
+
+def _set_apart(scanner: Scanner, call: Call) -> int:
+    at = call.tex.after_options(call.tex.after_groups(call.at, int(call.name == "captionof")))
+    text = call.tex.group(at)
+    if not text:
+        return at
+    with scanner.prose.set_apart(
+        host=scanner.prose.footnote_mark if call.name in vocabulary.FOOTNOTES else None
+    ):
+        scanner.scan(call.tex, text)
+    return text.after
+
+
+def _label(scanner: Scanner, call: Call) -> int:
+    name = call.tex.group(call.tex.after_options(call.at))
+    if name:
+        scanner.prose.label(call.tex[name], call.tex.source, name.start)
+    return name.after if name else call.at
+
+
+def _computed(scanner: Scanner, call: Call) -> int:
+    scanner.prose.hole()
+    return call.tex.after_groups(call.at, vocabulary.COMPUTED[call.name])
+
+
+def _literal(scanner: Scanner, call: Call) -> int:
+    """`\\verb` and its kin, whose text is printed as it stands."""
+    tex = call.tex
+    at = tex.after_star(call.at) if call.name == "verb" else tex.after_options(call.at)
+    if call.name == "mintinline":
+        at = tex.after_groups(at, 1)
+    opening = tex.text[at : at + 1]
+    closing = "}" if opening == "{" and call.name != "verb" else opening
+    end = tex.text.find(closing, at + 1, at + 2000) if opening.strip() else -1
+    if end < 0 or "\n" in tex.text[at:end] or (call.name in ("path", "doi", "href") and opening != "{"):
+        return call.at
+    if call.name != "href":
+        scanner.prose.add(tex.text[at + 1 : end], tex.source, at + 1)
+    return end + 1
+
+
+def _built_in(scanner: Scanner, call: Call) -> int:
+    number, body = vocabulary.BUILT_IN_MACROS[call.name]
+    return scanner.expand(Macro(body, (None,) * number), call._replace(at=call.tex.after_options(call.at)))
+
+
+def _new_switch(scanner: Scanner, call: Call) -> int:
+    name = call.tex.argument(call.at)
+    if name:
+        scanner.switches[call.tex[name][1:]] = False
+    return name.after if name else call.at
+
+
+def _new_acronym(scanner: Scanner, call: Call) -> int:
+    tex, at, parts = call.tex, call.at, []
+    for _ in range(3 if call.name in ("newacronym", "newabbreviation") else 2):
+        if part := tex.group(tex.after_options(at)):
+            parts.append(tex[part])
+            at = part.after
+    if len(parts) > 1:
+        scanner.acronyms[parts[0]] = (symbols.plain(parts[-2]), symbols.plain(parts[-1]))
+    return at
+
+
+def _acronym(scanner: Scanner, call: Call) -> int:
+    """The first use spells an acronym out, and later ones do not."""
+    label = call.tex.group(call.tex.after_options(call.at))
+    if not label:
+        return call.at
+    name, key = call.name.lower(), call.tex[label]
+    short, long = scanner.acronyms.get(key, (key, ""))
+    plural = "s" if name in ("glspl", "acp") else ""
+    printed = short + plural
+    if long and (name == "acl" or name.endswith("long")):
+        printed = long
+    elif long and (
+        name in ("acf", "acrfull") or (key not in scanner.spelled_acronyms and name in _FIRST_USES)
+    ):
+        printed = f"{long}{plural} ({printed})"
+        scanner.spelled_acronyms.add(key)
+    scanner.prose.add(printed, call.tex.source, call.start)
+    return label.after
+
+
+def _end_input(scanner: Scanner, call: Call) -> int:
+    line = call.tex.text[max(call.start - 200, 0) : call.start].rpartition("\n")[2]
+    return call.at if "\\if" in line or "\\else" in line else len(call.tex.text)
+
+
+def _dimension(scanner: Scanner, call: Call) -> int:
+    length = re.compile(r" *=? *-?[\d.]+ *(?:pt|em|ex|cm|mm|in|mu)?").match(call.tex.text, call.at)
+    return length.end() if length else call.at
+
+
+_FIRST_USES = ("gls", "glspl", "ac", "acp")
+_HANDLERS: dict[str, Handler] = {
+    **includes.HANDLERS,
+    **environments.HANDLERS,
+    **dict.fromkeys(macros.DEFINERS, lambda scanner, call: scanner.define(call.name, call.tex, call.at)),
+    **dict.fromkeys(vocabulary.HEADINGS, _heading),
+    **dict.fromkeys(vocabulary.BREAKS, _break),
+    **dict.fromkeys(vocabulary.FOOTNOTES | vocabulary.CAPTIONS, _set_apart),
+    **dict.fromkeys(vocabulary.COMPUTED, _computed),
+    **dict.fromkeys(vocabulary.BUILT_IN_MACROS, _built_in),
+    **dict.fromkeys(vocabulary.GLOSSARY, _acronym),
+    **dict.fromkeys(("newacronym", "newabbreviation", "acrodef", "acro", "newacro"), _new_acronym),
+    **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "url", "path", "doi", "href"), _literal),
+    **dict.fromkeys(("label", "hypertarget", "linelabel"), _label),
+    **dict.fromkeys(("\\", "tabularnewline"), _line_break),
+    **dict.fromkeys(("kern", "hskip", "vskip", "looseness", "penalty", "mkern"), _dimension),
+    "item": _item,
+    "newif": _new_switch,
+    "else": lambda scanner, call: call.tex.skips.get(call.at, call.at),
+    "endinput": _end_input,
+}

@@ -1,0 +1,104 @@
+"""What the common commands and environments do to the printed text."""
+
+
+def _each(value: int, names: str) -> dict[str, int]:
+    return dict.fromkeys(names.split(), value)
+
+
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+# How many leading arguments are not printed. Any that follow are ordinary text.
+UNPRINTED_ARGUMENTS = {
+    **_each(
+        0,
+        """emph textit textbf textsc texttt textrm textsf textsl textup textmd textnormal text mbox hbox
+        underline uline hl textsuperscript textsubscript ensuremath mathrm mathbf mathit mathcal mathbb
+        mathsf mathtt mathfrak boldsymbol bm operatorname em it bf sc tt rm sf sl itshape bfseries scshape
+        ttfamily rmfamily sffamily upshape normalfont tiny scriptsize footnotesize small normalsize large
+        Large LARGE huge Huge centering raggedright noindent indent relax protect xspace unskip ignorespaces
+        nobreak allowbreak left right big Big bigl bigr Bigl Bigr displaystyle nonumber notag limits hline
+        toprule midrule bottomrule maketitle makeatletter makeatother selectfont fi smallskip medskip
+        bigskip sloppy begingroup endgroup leavevmode expandafter long global phantomsection""",
+    ),
+    **_each(
+        1,
+        """nocite nociteonline index is il ia glossary hspace vspace phantom hphantom vphantom color
+        textcolor colorbox rowcolor cellcolor pagecolor includegraphics includepdf includesvg
+        bibliographystyle pagestyle thispagestyle pagenumbering selectlanguage foreignlanguage textlang
+        raisebox scalebox rotatebox parbox cline setcitestyle citestyle hypersetup geometry graphicspath
+        sisetup lstset tikzset pgfplotsset captionsetup usetikzlibrary includeonly hyphenation newcounter
+        newlength stepcounter refstepcounter markright todo deleted DIFdel DIFdelFL lstinputlisting
+        verbatiminput VerbatimInput hyperlink tag setmainfont theoremstyle linespread setstretch
+        enlargethispage typeout sectionmark chaptermark ExecuteBibliographyOptions AtEveryCite
+        AtEveryCitekey AtEveryBibitem DeclareSourcemap ifthenelse iftoggle ifbool IfFileExists defbibheading
+        orcidlink""",
+    ),
+    **_each(
+        2,
+        """setlength addtolength setcounter addtocounter settowidth multicolumn multirow resizebox rule
+        markboth fcolorbox fontsize defcitealias newtheorem inputminted addtocontents DeclareFieldFormat
+        pdfbookmark PassOptionsToPackage colorlet numberwithin DeclareUnicodeCharacter addtocategory
+        newbibmacro renewbibmacro newcites DeclareMultiCiteCommand bibcite newcolumntype""",
+    ),
+    **_each(3, "definecolor addcontentsline crefname Crefname"),
+    **_each(4, "apptocmd pretocmd"),
+    **_each(5, "patchcmd DeclareCiteCommand"),
+    **_each(6, "bibpunct"),
+}
+# They print a number or a value that only typesetting knows.
+COMPUTED = {
+    **_each(
+        1,
+        """ref eqref pageref autoref Autoref cref Cref vref Vref nameref cpageref subref labelcref figref
+        tabref sectref secref chapref Sexpr rinline""",
+    ),
+    **_each(2, "crefrange Crefrange"),
+}
+BUILT_IN_MACROS = {
+    "enquote": (1, "“#1”"),
+    "say": (1, "“#1”"),
+    "texorpdfstring": (2, "#1"),
+    "replaced": (2, "#1"),
+    **dict.fromkeys(("frac", "tfrac", "dfrac", "nicefrac", "sfrac"), (2, "#1/#2")),
+    **dict.fromkeys(("SI", "qty"), (2, "#1 #2")),
+    **dict.fromkeys(("SIrange", "qtyrange"), (3, "#1 #3 to #2 #3")),
+    "numrange": (2, "#1 to #2"),
+    "ang": (1, "#1°"),
+    "lettrine": (2, "#1#2"),
+    "IEEEPARstart": (2, "#1#2"),
+}
+HEADINGS = _words(
+    """part chapter section subsection subsubsection paragraph subparagraph addchap addsec title subtitle
+    author date abstract Abstract keywords frametitle bmhead epigraph"""
+)
+BREAKS = _words("par clearpage cleardoublepage appendix printbibliography tableofcontents ea ex z")
+FOOTNOTES = _words("footnote footnotetext endnote sidenote marginnote marginpar thanks tablefootnote")
+CAPTIONS = _words("caption subcaption captionof tablecaption")
+GLOSSARY = _words(
+    "gls Gls glspl Glspl ac Ac acp acs acl acf acrshort acrlong acrfull glsentryshort glsentrylong"
+)
+
+VERBATIM = _words(
+    """verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment filecontents CCSXML Sinput
+    Soutput Scode pycode luacode tcblisting markdown"""
+)
+FLOATS = _words(
+    """figure table algorithm wrapfigure wraptable sidewaysfigure sidewaystable SCfigure marginfigure
+    listing deluxetable"""
+)
+TABLES = _words("tabular tabularx tabulary longtable tabu longtabu tblr longtblr supertabular xltabular")
+INSIDE_A_SENTENCE = _words(
+    """equation align alignat aligned gather gathered multline eqnarray displaymath math split cases array
+    matrix pmatrix bmatrix vmatrix subequations flalign quote displayquote otherlanguage em small linenomath
+    inparaenum"""
+)
+ENVIRONMENT_ARGUMENTS = {
+    **_each(1, "tabular longtable tblr longtblr supertabular array minipage subfigure subtable multicols"),
+    **_each(1, "alignat otherlanguage spacing adjustbox deluxetable"),
+    **_each(2, "tabular* tabularx tabulary xltabular wrapfigure wraptable adjustwidth list"),
+}
+# Files of the TeX distribution that preambles load with `\input`.
+DISTRIBUTION_FILES = _words("glyphtounicode epsf xy xypic psfig pdfcolor amssym amssym.def binhex ulem.sty")
+PICTURES = (".pgf", ".pdf_tex", ".eps_tex", ".pstex_t", ".pdf_t", ".pdftex_t")

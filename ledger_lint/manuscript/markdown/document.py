@@ -1,0 +1,105 @@
+"""What the Markdown files of one manuscript share, and what can be settled only when all are read."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger_lint.manuscript import keys
+from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.model import Citation, Position, Source
+from ledger_lint.manuscript.reading import Reading
+
+if TYPE_CHECKING:
+    from ledger_lint.manuscript.latex.syntax import Tex
+
+_CROSS_REFERENCE = re.compile(
+    r"(?i)(?:fig|tbl|tab|sec|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn|imp|cau)[-:]"
+)
+
+
+class Document:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.prose = reading.prose
+        self.root = reading.main.parent
+        """Where a path that starts with a slash leads from."""
+        self.page = reading.main
+        """The file being rendered. Quarto looks for includes beside it, however deep they are nested."""
+        self.is_myst = False
+        self.is_manubot = False
+        self.labels: set[str] = set()
+        self.aliases: dict[str, tuple[str, Position]] = {}
+        self.doubtful: set[tuple[Source, int]] = set()
+        """Places of keys that cite only if the bibliography has them, such as `[@name](profile)`."""
+        self.footnote_marks: dict[tuple[Path, str], int | None] = {}
+        self.footnote_of: dict[tuple[Source, int], tuple[Path, str]] = {}
+        self.open_footnote: str | None = None
+        self.as_tex: dict[Source, Tex] = {}
+        self._absent: set[tuple[Source, str]] = set()
+
+    def find(self, source: Source, closing: str, start: int) -> int:
+        """`str.find`, but many openings that are never closed cost only one search."""
+        found = -1 if (source, closing) in self._absent else source.text.find(closing, start)
+        if found < 0:
+            self._absent.add((source, closing))
+        return found
+
+    def add_bibliography(self, name: str, position: Position) -> None:
+        folders = [position.file.parent, self.page.parent, self.root]
+        names = [name, f"{name}.bib", name.lstrip("/")]
+        self.reading.add_bibliography(names, folders, position)
+
+    def label(self, name: str, source: Source, start: int) -> None:
+        self.labels.add(name.lower())
+        self.prose.label(name, source, start)
+
+    def cite(self, key: str, source: Source, start: int, *, textual: bool = False) -> None:
+        self.prose.cite(key, source, start, textual=textual)
+        if self.open_footnote:
+            self.footnote_of[source, start] = (self.page, self.open_footnote)
+
+    def may_be_reference(self, citation: Citation) -> bool:
+        if citation.identifier:
+            return False
+        return (
+            citation.key.lower() in self.labels
+            or bool(_CROSS_REFERENCE.match(citation.key))
+            or (citation.source, citation.start) in self.doubtful
+            # MyST labels have no fixed form, and this one may be in a part that was not read.
+            or (self.is_myst and citation.textual and bool(self.reading.unread))
+        )
+
+    def finish(self) -> None:
+        self.prose.end_paragraph()
+        flow = self.prose.main
+        if self.aliases or self.footnote_of or self.is_manubot:
+            flow.citations = [self._settled(citation) for citation in flow.citations]
+        if any(map(self.may_be_reference, flow.citations)):
+            known = self.reading.known_keys()
+            self.reading.drop_references(
+                lambda found: found.key not in known and self.may_be_reference(found)
+            )
+        self._add_alias_entries()
+
+    def _settled(self, citation: Citation) -> Citation:
+        if footnote := self.footnote_of.get((citation.source, citation.start)):
+            citation = citation._replace(host=self.footnote_marks.get(footnote))
+        identifier = self._identifier(self.aliases.get(citation.key, (citation.key,))[0])
+        return citation._replace(identifier=identifier, doi=keys.doi_of(identifier))
+
+    def _identifier(self, key: str) -> str | None:
+        return keys.identifier_of(key) or (keys.bare_identifier_of(key) if self.is_manubot else None)
+
+    def _add_alias_entries(self) -> None:
+        """An alias is a key like any other. Manubot also lets `raw:x` cite the entry `x`."""
+        for alias, (target, position) in self.aliases.items():
+            scheme, _, value = (self._identifier(target) or "").partition(":")
+            named = {scheme: value}.get
+            entry = BibEntry(alias, position.file, position.line, doi=keys.doi_of(f"{scheme}:{value}"))
+            self.reading.entries.append(
+                entry._replace(url=named("url"), isbn=named("isbn"), pmid=named("pmid"), arxiv=named("arxiv"))
+            )
+        raw = {found.key for found in self.prose.main.citations if found.key.startswith("raw:")}
+        if raw and (unlisted := raw - self.reading.known_keys()):
+            entries = [entry._replace(key=f"raw:{entry.key}") for entry in self.reading.all_entries()]
+            self.reading.entries += [entry for entry in entries if entry.key in unlisted]

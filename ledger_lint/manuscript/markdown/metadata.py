@@ -1,0 +1,60 @@
+"""YAML front matter and project settings: the abstract, and where the references are."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ledger_lint.manuscript.data import dig, load_yaml, strings
+from ledger_lint.manuscript.markdown.document import Document
+from ledger_lint.manuscript.model import Position, Source, Unread
+
+_PRINTED = re.compile(
+    r"(?m)^(?:title|subtitle|description|summary|( *)abstract)[ \t]*:[ \t]*(?:[|>][-+\d]*)?\s*"
+    r"((?:[^\n]|\n(?=\n|(?(1)\1)[ \t]))*+)"
+)
+
+
+def read_front_matter(document: Document, source: Source, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Takes note of the settings, and yields the spans that are printed."""
+    text = source.text[start:end]
+    if label := re.search(r"(?m)^label *: *[\"']?([^\s\"']+)", text):
+        document.label(label[1], source, start + label.start(1))
+    if re.search(r"bibliography|references|metadata-file", text):
+        read_settings(document, source, start, end)
+    for field in _PRINTED.finditer(text):
+        value = field[2].rstrip()
+        quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+        yield start + field.start(2) + quoted, start + field.start(2) + len(value) - quoted
+
+
+def read_settings(document: Document, source: Source, start: int = 0, end: int | None = None) -> Any:
+    text = source.text[start:end]
+    position = source.position(start + max(text.find("bibliography"), 0))
+    try:
+        settings = load_yaml(text)
+    except ValueError as error:
+        reason = f"cannot read the settings in {source.file.name}: {error}"
+        document.reading.unread_bibliographies.append(Unread(reason, position))
+        return None
+    formats = dig(settings, "format")
+    sections = [settings, *(dig(settings, name) for name in ("project", "book", "metadata"))]
+    for section in (*sections, *(formats.values() if isinstance(formats, dict) else ())):
+        for name in strings(dig(section, "bibliography")):
+            document.add_bibliography(name, position)
+    for name in strings(dig(settings, "bibtex_bibfiles")):
+        document.add_bibliography(name, position)
+    if references := dig(settings, "references"):
+        from ledger_lint.manuscript.entries import csl
+
+        document.reading.entries += csl.entries_in(references, source.text, source.file)
+    for name in strings(dig(settings, "metadata-files")) + strings(dig(settings, "metadata-file")):
+        _read_metadata_file(document, name, position)
+    return settings
+
+
+def _read_metadata_file(document: Document, name: str, position: Position) -> None:
+    reading = document.reading
+    file = reading.find([name], [position.file.parent])
+    if file and not reading.is_too_deep and (source := reading.load(file)):
+        with reading.deeper():
+            read_settings(document, source)

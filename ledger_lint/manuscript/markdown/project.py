@@ -1,0 +1,193 @@
+"""The pages and bibliographies of a Markdown manuscript: Quarto, MyST, bookdown, Manubot or one file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint.manuscript.data import as_list, dig, strings
+from ledger_lint.manuscript.markdown import blocks, metadata
+from ledger_lint.manuscript.markdown.document import Document
+from ledger_lint.manuscript.model import Position
+from ledger_lint.manuscript.read import PROJECT_FILES
+from ledger_lint.manuscript.reading import Reading
+
+_PAGE_SUFFIXES = (".md", ".qmd", ".rmd", ".ipynb", ".markdown")
+_NOT_PAGES = re.compile(r"(?i)[_.]|(?:readme|license|changelog|contributing|code_of_conduct)\.")
+_MAX_LISTED = 5000
+
+
+class Project(NamedTuple):
+    file: Path
+    names: list[str]
+    """Its pages as written, in order; some are patterns."""
+    is_one_work: bool
+    """Its first page stands for all of it, as a book's does and a website's does not."""
+
+
+def read(reading: Reading) -> None:
+    document, main = Document(reading), reading.main
+    folder = main if main.is_dir() else main.parent
+    document.root = folder
+    if content := _manubot_content(main):
+        pages = _manubot(document, content)
+        _read_pages(document, pages)
+    else:
+        project = _project(document, folder)
+        pages = _pages(document, project)
+        _read_pages(document, pages)
+        if document.is_myst and project:
+            _finish_myst(document, project, pages)
+        elif not reading.bibliographies and (
+            file := reading.find(["metadata.yaml", "metadata.yml"], [folder])
+        ):
+            _settings(document, file)
+    if not pages and not reading.unread:
+        reading.miss(f"{main.name} leads to no Markdown file", Position(main, 1, 1))
+    document.finish()
+
+
+def _read_pages(document: Document, pages: list[Path]) -> None:
+    reading = document.reading
+    for page in pages:
+        document.page = page
+        if not document.is_myst:
+            above = [
+                folder
+                for folder in reading.folders_above(page.parent)
+                if folder.is_relative_to(document.root)
+            ]
+            for folder in above:
+                _settings(document, reading.find(["_metadata.yml", "_metadata.yaml"], [folder]))
+        if page.suffix.lower() == ".tex":
+            reading.miss(f"the LaTeX page {page.name} is not followed", Position(page, 1, 1))
+        elif source := reading.load(page):
+            document.is_myst |= "{cite" in source.text and bool(re.search(r"\{cite[:\w]*\}`", source.text))
+            blocks.read_file(document, source)
+
+
+def _settings(document: Document, file: Path | None) -> Any:
+    source = document.reading.load(file) if file else None
+    return metadata.read_settings(document, source) if source else None
+
+
+def _matching(reading: Reading, folder: Path, pattern: str) -> list[Path]:
+    """Files inside the project, in name order."""
+    if pattern.startswith("/") or ".." in pattern or pattern.count("**") > 2:
+        return []
+    try:
+        names = sorted(file.relative_to(folder).as_posix() for file in folder.glob(pattern))
+    except (OSError, ValueError, NotImplementedError):
+        return []
+    wanted = (name for name in names if not re.search(r"(?:^|/)(?:[_.]|node_modules/)", name))
+    return [file for name in wanted if (file := reading.find([name], [folder]))]
+
+
+def _manubot_content(main: Path) -> Path | None:
+    folder = main if main.is_dir() else main.parent
+    if main == folder and (folder / "content" / "metadata.yaml").is_file():
+        return folder / "content"
+    if folder.name != "content" or (main != folder and not re.match(r"\d+\..+\.md$", main.name)):
+        return None
+    return folder if any(folder.glob("[0-9]*.*.md")) else None
+
+
+def _manubot(document: Document, content: Path) -> list[Path]:
+    reading = document.reading
+    document.is_manubot = True
+    reading.bibliographies.update(dict.fromkeys(_matching(reading, content, "manual-references*.*")))
+    tags = reading.find(["citation-tags.tsv"], [content])
+    if tags and (source := reading.load(tags)):
+        for row in re.finditer(r"(?<=\n)(\S+)\t(\S+)", source.text):
+            document.aliases[f"tag:{row[1]}"] = (row[2], source.position(row.start()))
+    return _matching(reading, content, "[0-9]*.md")
+
+
+def _project(document: Document, folder: Path) -> Project | None:
+    reading = document.reading
+    if reading.main.name in PROJECT_FILES:
+        file: Path | None = reading.main
+    else:
+        file = reading.find(
+            PROJECT_FILES, [folder] if reading.main == folder else reading.folders_above(folder)
+        )
+    if not file:
+        return None
+    document.root = file.parent
+    settings = _settings(document, file)
+    if settings is None and file == reading.main and reading.unread_bibliographies:
+        reading.unread.append(reading.unread_bibliographies[-1])
+    if file.name.startswith("_quarto"):
+        chapters = _listed([dig(settings, "book", "chapters"), dig(settings, "book", "appendices")])
+        article = strings(dig(settings, "manuscript", "article"))
+        rendered = strings(dig(settings, "project", "render"))
+        return Project(file, chapters or article or rendered or ["*.qmd", "*.ipynb"], bool(chapters))
+    if file.name == "_bookdown.yml":
+        listed = dig(settings, "rmd_files")
+        listed = next(iter(listed.values()), None) if isinstance(listed, dict) else listed
+        below = [f"{name}/**/*.[Rr]md" for name in strings(dig(settings, "rmd_subdir"))]
+        return Project(file, strings(listed) or ["[i]ndex.[Rr]md", "*.[Rr]md", *below], True)
+    document.is_myst = True
+    contents = settings if file.name == "_toc.yml" else dig(settings, "project", "toc")
+    contents = contents or _settings(document, reading.find(["_toc.yml"], [file.parent]))
+    _settings(document, reading.find(["_config.yml"], [file.parent]))
+    return Project(file, _listed(contents) or ["**/*.md", "**/*.ipynb"], bool(contents))
+
+
+def _listed(contents: Any) -> list[str]:
+    """The files of a table of contents, however it is nested."""
+    names, waiting = [], [contents]
+    for _ in range(_MAX_LISTED):
+        if not waiting:
+            break
+        item = waiting.pop()
+        if isinstance(item, str):
+            names.append(item)
+        elif isinstance(item, dict):
+            part = [name for name in strings(item.get("part")) if name.lower().endswith(_PAGE_SUFFIXES)]
+            fields = ("root", "file", "href", "pattern", "glob", "children", "parts", "chapters", "sections")
+            waiting += reversed([*part, *filter(None, map(item.get, fields))])
+        else:
+            waiting += reversed(as_list(item))
+    return names
+
+
+def _pages(document: Document, project: Project | None) -> list[Path]:
+    reading, main = document.reading, document.reading.main
+    if not project:
+        return list(_files(reading, Project(main / "_", ["*"], True))) if main.is_dir() else [main]
+    if main in (project.file, project.file.parent):
+        return list(_files(reading, project))
+    first = next(_files(Reading(main, reading.allowed), project), None) if project.is_one_work else None
+    return list(_files(reading, project)) if first == main else [main]
+
+
+def _files(reading: Reading, project: Project) -> Iterator[Path]:
+    folder = project.file.parent
+    left_out = {
+        file for name in project.names if name[0] == "!" for file in _matching(reading, folder, name[1:])
+    }
+    for name in project.names:
+        if name[0] == "!" or "://" in name or not name.strip("-"):
+            continue
+        if file := reading.find([name, *(name + suffix for suffix in _PAGE_SUFFIXES)], [folder]):
+            yield file
+        elif re.search(r"[*?\[]", name) or name.endswith("/"):
+            for file in _matching(reading, folder, name + "**/*" * name.endswith("/")):
+                is_page = file.suffix.lower() in _PAGE_SUFFIXES and not _NOT_PAGES.match(file.name)
+                if is_page and file not in left_out:
+                    yield file
+        else:
+            reading.miss(f"the page {reading.why_not_found(name, folder)}", Position(project.file, 1, 1))
+
+
+def _finish_myst(document: Document, project: Project, pages: list[Path]) -> None:
+    """MyST loads every bibliography that it finds, and a page may refer to another page's labels."""
+    reading = document.reading
+    if not reading.bibliographies:
+        reading.bibliographies.update(dict.fromkeys(_matching(reading, document.root, "**/*.bib")))
+    if len(pages) == 1:
+        others = Document(Reading(reading.main, reading.allowed))
+        others.is_myst, others.root = True, document.root
+        _read_pages(others, [page for page in _files(others.reading, project) if page not in pages])
+        document.labels |= others.labels

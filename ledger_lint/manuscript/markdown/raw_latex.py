@@ -1,0 +1,52 @@
+"""LaTeX inside Markdown: maths, and the commands that Pandoc passes through."""
+
+import re
+
+from ledger_lint.manuscript.latex import symbols
+from ledger_lint.manuscript.latex.syntax import Span, Tex
+from ledger_lint.manuscript.markdown.document import Document
+from ledger_lint.manuscript.model import Source
+
+_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?")
+
+
+def print_math(document: Document, source: Source, start: int, end: int) -> None:
+    math = source.text[start:end]
+    if "\\label" in math:
+        for label in re.finditer(r"\\label\{([^{}]*)\}", math):
+            document.label(label[1], source, start + label.start(1))
+    math = re.sub(r"\\(?:label|begin|end|tag)\{[^{}]*\}", "", math)
+    document.prose.add(symbols.plain(f"${math}"), source, start)
+
+
+def read_command(document: Document, source: Source, start: int) -> int:
+    """Reads a command with its arguments, or a whole environment, and returns where it ends."""
+    tex, command = _tex(document, source), _COMMAND.match(source.text, start)
+    assert command
+    end = command.end()
+    if command[1] == "begin" and (name := tex.group(end)):
+        body = tex.environment(tex[name], name.after, verbatim=True)
+        end = body.after if body else name.after
+    elif command[1] in ("newcommand", "renewcommand", "def") and (name := tex.argument(end)):
+        return tex.after_groups(name.after, 1)
+    else:
+        while source.text.startswith(("{", "["), end) and (argument := tex.group(end) or tex.option(end)):
+            if source.text[end] == "[" and "@" in tex[argument]:
+                break
+            end = argument.after
+    read_passage(document, source, start, end)
+    return end
+
+
+def read_passage(document: Document, source: Source, start: int, end: int) -> None:
+    from ledger_lint.manuscript.latex import reader
+
+    for label in re.finditer(r"\\label\{([^{}]*)\}", source.text[start:end]):
+        document.labels.add(label[1].lower())
+    reader.read_passage(document.reading, _tex(document, source), Span(start, end, end))
+
+
+def _tex(document: Document, source: Source) -> Tex:
+    if source not in document.as_tex:
+        document.as_tex[source] = Tex(source)
+    return document.as_tex[source]

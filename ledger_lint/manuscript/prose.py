@@ -1,0 +1,104 @@
+"""Collects what a reader finds, and keeps every piece tied to its place in the source."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger_lint.manuscript.keys import doi_of, identifier_of
+from ledger_lint.manuscript.model import Aside, Citation, Source
+
+
+class Flow:
+    """The main text, or one footnote or float. Offsets count from its own start."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.length = 0
+        self.run_offsets: list[int] = []
+        self.run_origins: list[tuple[Source, int]] = []
+        self.citations: list[Citation] = []
+        self.asides: list[Aside] = []
+        self.holes: list[int] = []
+
+    def end_paragraph(self) -> None:
+        while self.parts and self.parts[-1] == "":
+            self.parts.pop()
+        ends_in_citation = bool(self.citations) and self.citations[-1].offset == self.length
+        if ends_in_citation or (self.parts and self.parts[-1] != "\n"):
+            self.parts.append("\n")
+            self.length += 1
+
+    def extend(self, other: "Flow") -> None:
+        shift = self.length
+        self.parts += other.parts
+        self.length += other.length
+        self.run_offsets += [offset + shift for offset in other.run_offsets]
+        self.run_origins += other.run_origins
+        self.citations += [found._replace(offset=found.offset + shift) for found in other.citations]
+        self.asides += [found._replace(offset=found.offset + shift) for found in other.asides]
+        self.holes += [offset + shift for offset in other.holes]
+
+
+class Prose:
+    def __init__(self) -> None:
+        self.main = self._flow = Flow()
+        self._waiting: list[Flow] = []
+        self._host: int | None = None
+
+    @property
+    def offset(self) -> int:
+        """How far the main text has come."""
+        return self.main.length
+
+    def add(self, text: str, source: Source, start: int) -> None:
+        """Printed text that begins at `start` in `source`."""
+        flow = self._flow
+        if not text or (text.isspace() and self._at_paragraph_start()):
+            return
+        flow.run_offsets.append(flow.length)
+        flow.run_origins.append((source, start))
+        flow.parts.append(text.replace("\n", " "))
+        flow.length += len(text)
+
+    def _at_paragraph_start(self) -> bool:
+        return not self._flow.parts or self._flow.parts[-1] == "\n"
+
+    def end_paragraph(self) -> None:
+        self._flow.end_paragraph()
+        if self._waiting and self._flow is self.main:
+            for flow in self._waiting:
+                self.main.extend(flow)
+            self._waiting.clear()
+
+    def cite(self, key: str, source: Source, start: int, *, textual: bool = False) -> None:
+        identifier = identifier_of(key)
+        self.add_citation(Citation(key, 0, source, start, textual, doi_of(identifier), identifier))
+
+    def add_citation(self, citation: Citation) -> None:
+        """The citation's `offset` and `host` are filled in here."""
+        self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
+
+    def label(self, text: str, source: Source, start: int) -> None:
+        self._flow.asides.append(Aside(text, self._flow.length, source, start))
+
+    def comment(self, text: str, source: Source, start: int) -> None:
+        self._flow.asides.append(Aside(text, self._flow.length, source, start, is_comment=True))
+
+    def hole(self) -> None:
+        self._flow.holes.append(self._flow.length)
+
+    @contextmanager
+    def set_apart(self, *, host: int | None = None) -> Iterator[None]:
+        """Hold text back until the current paragraph ends, so that it splits no sentence."""
+        outer = self._flow, self._host
+        self._flow, self._host = Flow(), host
+        self._waiting.append(self._flow)
+        try:
+            yield
+        finally:
+            self._flow.end_paragraph()
+            self._flow, self._host = outer
+
+    @property
+    def footnote_mark(self) -> int | None:
+        """The host for a footnote that starts here."""
+        return self.offset if self._flow is self.main else self._host

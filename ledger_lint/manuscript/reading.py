@@ -1,0 +1,131 @@
+"""One pass over a manuscript: the files it opens, what it could not follow, and the result."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ledger_lint import files
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.bibliography import BibEntry, load_text, read_bibliography
+from ledger_lint.manuscript.model import Citation, Manuscript, Position, Source, Unread
+from ledger_lint.manuscript.prose import Prose
+from ledger_lint.text import printable
+
+MAX_DEPTH = 60
+_MAX_UNREAD = 200
+
+
+class Reading:
+    def __init__(self, main: Path, allowed_folders: Iterable[Path]) -> None:
+        self.main = files.resolved(main)
+        self.allowed = [files.resolved(folder) for folder in allowed_folders]
+        self.prose = Prose()
+        self.files: dict[Path, None] = {}
+        self.unread: list[Unread] = []
+        self.bibliographies: dict[Path, None] = {}
+        self.unread_bibliographies: list[Unread] = []
+        self.entries: list[BibEntry] = []
+        self.marks_citations = True
+        self._depth = 0
+
+    def load(self, file: Path) -> Source | None:
+        """A file's text. Each file is handed out once, which also ends include cycles."""
+        if file in self.files:
+            return None
+        self.files[file] = None
+        try:
+            return Source(file, load_text(file))
+        except LedgerLintError as error:
+            self.miss(str(error), Position(file, 1, 1))
+            return None
+
+    def miss(self, reason: str, position: Position) -> None:
+        unread = Unread(printable(reason), position)
+        if len(self.unread) < _MAX_UNREAD and unread not in self.unread:
+            self.unread.append(unread)
+
+    def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
+        """The first of `names` that is a file in one of `folders`, and inside the project."""
+        found = (files.confined(name, folder, self.allowed) for folder in folders for name in names)
+        return next((file for file in found if file and os.path.isfile(file)), None)
+
+    def why_not_found(self, name: str, folder: Path) -> str:
+        shown = f"`{name[:120]}`"
+        if "://" in name:
+            return f"{shown} is not a local file"
+        inside = files.confined(name, folder, self.allowed)
+        return f"{shown} was not found" if inside else f"{shown} is outside the project"
+
+    def include(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> Source | None:
+        """An included file's text. The last of `names` is the one that the user wrote."""
+        if file := self.find(names, folders):
+            return self.load(file)
+        self.miss(f"the included file {self.why_not_found(names[-1], folders[0])}", position)
+        return None
+
+    def add_bibliography(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> None:
+        if file := self.find(names, folders):
+            self.bibliographies[file] = None
+        elif len(self.unread_bibliographies) < _MAX_UNREAD:
+            reason = printable(f"the bibliography {self.why_not_found(names[0], folders[0])}")
+            self.unread_bibliographies.append(Unread(reason, position))
+
+    def folders_above(self, folder: Path) -> list[Path]:
+        """`folder` and those above it, as far as the project reaches."""
+        above = (folder, *folder.parents)
+        return [each for each in above if any(each.is_relative_to(top) for top in self.allowed)]
+
+    def all_entries(self) -> list[BibEntry]:
+        return self.entries + [
+            entry for file in self.bibliographies for entry in read_bibliography(file).entries
+        ]
+
+    def known_keys(self) -> set[str]:
+        return {key for entry in self.all_entries() for key in (entry.key, *entry.aliases)}
+
+    @property
+    def is_too_deep(self) -> bool:
+        return self._depth >= MAX_DEPTH
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def has_room(self, source: Source, start: int) -> bool:
+        """Whether one more level of nesting may be read. If not, that is noted."""
+        if self.is_too_deep:
+            self.miss(f"text is nested more than {MAX_DEPTH} levels deep", source.position(start))
+        return not self.is_too_deep
+
+    def drop_references(self, is_reference: Callable[[Citation], bool]) -> None:
+        """Where cross-references are written like citations, they can be told apart only at the end."""
+        self.prose.end_paragraph()
+        flow = self.prose.main
+        verdicts = [(citation, is_reference(citation)) for citation in flow.citations]
+        flow.citations = [citation for citation, dropped in verdicts if not dropped]
+        flow.holes = sorted([*flow.holes, *(citation.offset for citation, dropped in verdicts if dropped)])
+
+    def result(self, format: str) -> Manuscript:
+        self.prose.end_paragraph()
+        flow = self.prose.main
+        return Manuscript(
+            self.main,
+            format,
+            "".join(flow.parts),
+            flow.citations,
+            flow.asides,
+            flow.holes,
+            list(self.files),
+            self.unread,
+            list(self.bibliographies),
+            self.entries,
+            self.unread_bibliographies,
+            self.marks_citations,
+            flow.run_offsets,
+            flow.run_origins,
+        )
