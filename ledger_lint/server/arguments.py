@@ -87,9 +87,7 @@ RecordChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_RECORD_CHANGE
 HeaderChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_HEADER_CHANGES))]
 LedgerPath = Annotated[str, Field(description="The ledger: a .jsonl, .json or .yaml file.")]
 RecordId = Annotated[str, Field(description="Such as R-0001.")]
-CheckSource = Annotated[
+SkipSourceCheck = Annotated[
     bool,
-    Field(
-        description="Compare the quote with the project's copy of the source. Turn off only for a bad scan."
-    ),
+    Field(description="Do not compare the quote with the project's copy of the source, such as a bad scan."),
 ]

@@ -15,9 +15,9 @@ from ledger_lint.store import records, write
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--by", metavar="NAME", help="Who writes the records, unless they have a `provenance`.")
 @click.option("--model", metavar="NAME", help="With --by: the writer is an agent, running this model.")
-@click.option("--no-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
+@click.option("--skip-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
 def command(
-    ledger: Path, file: Path | None, by: str | None, model: str | None, no_source_check: bool
+    ledger: Path, file: Path | None, by: str | None, model: str | None, skip_source_check: bool
 ) -> None:
     """Add records to a ledger: all of them, or none.
 
@@ -29,10 +29,10 @@ def command(
     if not ledger.exists():
         raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
     if file is None and given.at_terminal():
-        stored = _ask(ledger, by, model, not no_source_check)
+        stored = _ask(ledger, by, model, not skip_source_check)
     else:
         drafts = [_signed(draft, by, model) for draft in given.read_objects(file)]
-        stored = records.add_records(ledger, drafts, None, check_sources=not no_source_check)
+        stored = records.add_records(ledger, drafts, None, check_sources=not skip_source_check)
     for record in stored.records:
         console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
     for warning in stored.warnings:

@@ -17,6 +17,7 @@ _WORK_TYPES = ("manuscript", "software", "dataset", "other")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to keep.")
 @click.option("--max-words", type=click.IntRange(1, MAX_FOCUS_WORDS), help="With `masked`: words a quote.")
 @click.option("--include-withdrawn", is_flag=True, help="Also export withdrawn records.")
+@click.option("--to", type=click.Choice(["ledger", "ai-evidence"]), default="ledger", help="What to write.")
 @click.option("--title", help="The work's title, for a ledger with no header.")
 @click.option("--type", "type_", type=click.Choice(_WORK_TYPES), help="The work's type, likewise.")
 @click.option("--force", is_flag=True, help="Replace OUT if it is an earlier export.")
@@ -26,6 +27,7 @@ def command(
     level: Level | None,
     max_words: int | None,
     include_withdrawn: bool,
+    to: str,
     title: str | None,
     type_: str | None,
     force: bool,
@@ -35,6 +37,10 @@ def command(
     The level `full` keeps whole quotes and is private; `masked` and `locator` may be published.
     Without --level it is `full`, or with --force that of the export being replaced.
     """
+    if to == "ai-evidence":
+        if max_words or title or type_:
+            raise click.UsageError("--max-words, --title and --type have no meaning for AI Evidence.")
+        return _to_evidence(ledger, out, level, include_withdrawn, force)
     chosen: str = level or "full"
     if level is None and force and (earlier := export.earlier_export(out)):
         chosen, max_words = str(earlier.level), max_words or budget_of(earlier)
@@ -49,3 +55,12 @@ def command(
     for warning in done.warnings:
         console.warn(f"warning: {warning}")
     return 0
+
+
+def _to_evidence(ledger: Path, out: Path, level: Level | None, include_withdrawn: bool, force: bool) -> int:
+    from ledger_lint.store.evidence_export import export_evidence
+
+    conversion = export_evidence(ledger, out, level, include_withdrawn=include_withdrawn, force=force)
+    for line in conversion.lines():
+        console.say(line)
+    return int(bool(conversion.refused))

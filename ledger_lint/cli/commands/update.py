@@ -15,14 +15,14 @@ from ledger_lint.store import updates
 @click.option("--header", is_flag=True, help="Change the header instead of a record.")
 @click.option("--remove", multiple=True, metavar="FIELD", help="Remove this field.")
 @click.option("--file", type=click.Path(path_type=Path), help="Read the changes from this JSON or YAML file.")
-@click.option("--no-source-check", is_flag=True, help="Do not compare the quote with the source.")
+@click.option("--skip-source-check", is_flag=True, help="Do not compare the quote with the source.")
 def command(
     ledger: Path,
     words: tuple[str, ...],
     header: bool,
     remove: tuple[str, ...],
     file: Path | None,
-    no_source_check: bool,
+    skip_source_check: bool,
 ) -> None:
     """Change a record, or the header.
 
@@ -41,7 +41,7 @@ def command(
     if header:
         stored = updates.update_header(ledger, changes)
     else:
-        stored = updates.update_record(ledger, words[0], changes, check_sources=not no_source_check)
+        stored = updates.update_record(ledger, words[0], changes, check_sources=not skip_source_check)
     console.say(f"Updated {'the header' if header else words[0]} in {ledger}.")
     for warning in stored.warnings:
         console.warn(f"warning: {warning}")

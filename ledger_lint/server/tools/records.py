@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger_lint.server import arguments
-from ledger_lint.server.arguments import CheckSource, Draft, LedgerPath, Provenance, RecordId
+from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import records as store
 from ledger_lint.store import updates
@@ -33,39 +33,46 @@ def register(tools: Toolbox) -> None:
 
     @tools.writes()
     def add_record(
-        path: LedgerPath, record: Draft, provenance: Provenance, check_source: CheckSource = True
+        path: LedgerPath, record: Draft, provenance: Provenance, skip_source_check: SkipSourceCheck = False
     ) -> Object:
         """Record one passage of one source as evidence for one claim, and return the stored record.
 
         Assigns `id`, `quote_hash`, the provenance date and, unless given, `claim_id`.
         """
-        return reply(store.add_records(tools.path(path), [record], provenance, tools.options, check_source))[
-            0
-        ]
+        return reply(
+            store.add_records(tools.path(path), [record], provenance, tools.options, not skip_source_check)
+        )[0]
 
     @tools.writes()
     def add_records(
         path: LedgerPath,
         records: Annotated[list[Draft], Field(min_length=1)],
         provenance: Provenance,
-        check_source: CheckSource = True,
+        skip_source_check: SkipSourceCheck = False,
     ) -> list[store.Record]:
         """Add several records as `add_record` does: all of them, or none.
 
         Records that back one new claim share it if you give them the same unused `claim_id`.
         """
-        return reply(store.add_records(tools.path(path), records, provenance, tools.options, check_source))
+        return reply(
+            store.add_records(tools.path(path), records, provenance, tools.options, not skip_source_check)
+        )
 
     @tools.writes(destructive=True, idempotent=True)
     def update_record(
-        path: LedgerPath, id: RecordId, changes: arguments.RecordChanges, check_source: CheckSource = True
+        path: LedgerPath,
+        id: RecordId,
+        changes: arguments.RecordChanges,
+        skip_source_check: SkipSourceCheck = False,
     ) -> Object:
         """Correct a record and return it.
 
         A new quote gets a new hash. `claim` and `importance` spread to the claim's other records.
         `id`, `withdrawn`, `quote_hash` and `provenance` cannot be changed, nor can a withdrawn record.
         """
-        return reply(updates.update_record(tools.path(path), id, changes, tools.options, check_source))[0]
+        return reply(
+            updates.update_record(tools.path(path), id, changes, tools.options, not skip_source_check)
+        )[0]
 
     @tools.writes(destructive=True, idempotent=True)
     def withdraw_record(path: LedgerPath, id: RecordId, reason: str) -> Object:
