@@ -1,0 +1,44 @@
+import sys
+from pathlib import Path
+
+import click
+
+from ledger_lint.cli import console
+from ledger_lint.engine.options import Options
+from ledger_lint.errors import LedgerLintError
+
+_PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+@click.command("verify")
+@click.argument("paths", nargs=-1, type=_PATH)
+@click.option(
+    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The report's form."
+)
+@click.option("--strict", is_flag=True, help="Also fail when a citation stays unresolved.")
+@click.option("--refresh", is_flag=True, help="Ask again instead of using cached answers.")
+@click.option("--config", type=_PATH, metavar="FILE", help="Read the settings from this file.")
+def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, config: Path | None) -> int:
+    """Ask the registries whether the cited works exist, match and still stand.
+
+    PATHS are ledgers, folders of ledgers, bibliographies or text files; `-` is standard input. Answers
+    about ledgers are kept in ledger-lint.lock for the offline lint.
+
+    Exits with 1 on a mismatch (T3), a fabrication (T4) or a retraction, and 2 if no registry answered.
+    """
+    from ledger_lint.output import machine, verification
+    from ledger_lint.workflows import cited_files, verify
+
+    named = [path for path in paths if str(path) != "-"]
+    text = None
+    if len(named) < len(paths):
+        data = sys.stdin.buffer.read(cited_files.MOST_BYTES + 1) if sys.stdin else b""
+        text = cited_files.text_of(data, "standard input")
+    found = verify.verify(named, Options(config=config, progress=console.progress()), text, refresh)
+    is_json = format_ == "json"
+    console.write(
+        machine.to_json(found.to_json()) if is_json else verification.render(found, console.wants_colour())
+    )
+    if found.is_all_silent:
+        raise LedgerLintError(verify.ALL_SILENT)
+    return int(found.failed(strict))

@@ -1,0 +1,36 @@
+"""What `verify` found, for a terminal."""
+
+from ledger_lint import files
+from ledger_lint.output.text import Paint, painter
+from ledger_lint.registries.model import TIER_NAMES
+from ledger_lint.registries.results import Result, Verification
+from ledger_lint.text import count, printable
+
+_ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
+
+
+def render(verification: Verification, colour: bool = False) -> str:
+    paint = painter(colour)
+    lines = [_line(result, paint) for result in verification.results]
+    lines += map(printable, verification.notes)
+    return "\n".join([*lines, paint(summary_line(verification), "bold")]) + "\n"
+
+
+def _line(result: Result, paint: Paint) -> str:
+    tier, reason, retracted, identifier = result.standing
+    place = printable(f"{files.display_name(result.file) if result.file else result.path}:{result.line}:")
+    label = paint(tier, _ROLES[tier]) + (f" {paint('RETRACTED', 'error')}" if retracted else "")
+    names = " ".join(filter(None, (result.record or result.key, identifier)))
+    return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"
+
+
+def summary_line(verification: Verification) -> str:
+    summary = verification.summary
+    if not summary["citations"]:
+        return "No citation found."
+    names = {tier: name if tier == name else f"{name} ({tier})" for tier, name in TIER_NAMES.items()}
+    labels: dict[str, str] = dict([*sorted(names.items()), ("retracted", "retracted")])
+    parts = ", ".join(f"{summary[field]:,} {label}" for field, label in labels.items() if summary[field])
+    rate = summary["fabrication_rate"]
+    ending = "" if rate is None else f"; fabrication rate {rate:.1%}"
+    return f"{count(summary['citations'], 'citation')}: {parts}{ending}."

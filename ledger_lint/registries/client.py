@@ -1,0 +1,260 @@
+"""HTTP towards the registries and nowhere else: paced, retried once, and given up on when down."""
+
+import http.client
+import os
+import ssl
+import threading
+import time
+import urllib.request
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
+from urllib.parse import quote, urlencode, urljoin, urlsplit
+
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.version import __version__
+
+Value = TypeVar("Value")
+
+TIMEOUT_SECONDS = 20.0
+RETRY_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 15.0
+_FAILURES_UNTIL_DOWN = 2
+_MOST_REDIRECTS = 5
+_MOST_BYTES = 64_000_000
+_URL_CHARACTERS = "%/:?&=+,;@!$'()*~[]"
+
+
+class Service(NamedTuple):
+    name: str
+    host: str
+    seconds_apart: float
+
+
+DOI_ORG = Service("doi.org", "doi.org", 0.1)
+CROSSREF = Service("Crossref", "api.crossref.org", 0.2)
+DATACITE = Service("DataCite", "api.datacite.org", 0.6)
+CROSSCITE = Service("Crosscite", "data.crosscite.org", 0.6)
+OPENALEX = Service("OpenAlex", "api.openalex.org", 0.1)
+PUBMED = Service("PubMed", "eutils.ncbi.nlm.nih.gov", 0.35)
+ARXIV = Service("arXiv", "export.arxiv.org", 3.0)
+TRIALS = Service("ClinicalTrials.gov", "clinicaltrials.gov", 1.0)
+SERVICES = (DOI_ORG, CROSSREF, DATACITE, CROSSCITE, OPENALEX, PUBMED, ARXIV, TRIALS)
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+    headers: Mapping[str, str] = {}
+    """With names in lower case."""
+
+
+class OddReply(Exception):
+    """Neither a record nor the registry's own way of saying that it has none."""
+
+
+class Unanswered(Exception):
+    """The message is ours alone: a reply or a URL could hold a key."""
+
+
+class BadRequest(Unanswered):
+    """HTTP 400: the service is up, and asking again would change nothing."""
+
+
+class LeftTheRegistries(Unanswered):
+    """A redirect to some other host, which we do not follow."""
+
+
+class _Redirect(NamedTuple):
+    location: str
+
+
+class _Line:
+    """The one connection at a time that we hold to a service."""
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.lock = threading.Lock()
+        self.free_at = 0.0
+        self.failures = 0
+
+
+class Client:
+    def __init__(self) -> None:
+        self.base = _mirror()
+        self.outages: dict[str, str] = {}
+        """The last failure of each service that had one."""
+        self.has_answer = False
+        self.stopped = threading.Event()
+        self._contact = _credential("LEDGER_LINT_CONTACT")
+        self._ncbi_key = _credential("NCBI_API_KEY")
+        self._openalex_key = _credential("OPENALEX_API_KEY")
+        self._lines = {service.host: _Line(service) for service in SERVICES}
+        self._opener = _opener(self.base)
+
+    def ask(self, url: str, read: Callable[[Reply], Value], accept: str = "application/json") -> Value:
+        """What `read` makes of the reply. It raises `OddReply` for one that it does not know."""
+        for _ in range(_MOST_REDIRECTS):
+            line = self._lines[urlsplit(url).netloc]
+            with line.lock:
+                outcome = self._ask_twice(line, url, read, accept)
+            if not isinstance(outcome, _Redirect):
+                self.has_answer = True
+                return outcome
+            url = self._registry_url(url, outcome.location)
+        self.outages[line.service.name] = "endless redirects"
+        raise Unanswered
+
+    def _ask_twice(
+        self, line: _Line, url: str, read: Callable[[Reply], Value], accept: str
+    ) -> Value | _Redirect:
+        if line.failures >= _FAILURES_UNTIL_DOWN:
+            raise Unanswered
+        for _ in range(2):
+            reply = None
+            try:
+                reply = self._exchange(line, url, accept)
+                outcome = _interpret(reply, read)
+            except (OSError, http.client.HTTPException, OddReply) as error:
+                failure = _describe(error, reply)
+            else:
+                line.failures = 0
+                return outcome
+            wait = max(RETRY_SECONDS, _number(reply, "retry-after"))
+            if wait > _LONGEST_WAIT_SECONDS:
+                line.failures = _FAILURES_UNTIL_DOWN
+                break
+            line.free_at = max(line.free_at, time.monotonic() + wait)
+        line.failures += 1
+        self.outages[line.service.name] = failure
+        raise Unanswered
+
+    def _exchange(self, line: _Line, url: str, accept: str) -> Reply:
+        self.pause(max(0.0, line.free_at - time.monotonic()))
+        if self.stopped.is_set():
+            raise Unanswered
+        reply = None
+        try:
+            with self._opener.open(self._request(line.service, url, accept), timeout=TIMEOUT_SECONDS) as got:
+                headers = {name.lower(): value for name, value in got.headers.items()}
+                reply = Reply(got.status, _body(got), headers)
+            return reply
+        finally:
+            line.free_at = time.monotonic() + self._seconds_apart(line.service, url, reply)
+
+    def pause(self, seconds: float) -> None:
+        self.stopped.wait(seconds)
+
+    def _seconds_apart(self, service: Service, url: str, reply: Reply | None) -> float:
+        if service == PUBMED and self._ncbi_key:
+            return 0.11
+        if service != CROSSREF:
+            return service.seconds_apart
+        if (limit := _number(reply, "x-rate-limit-limit")) >= 1:
+            return min(_LONGEST_WAIT_SECONDS, (_number(reply, "x-rate-limit-interval") or 1) / limit)
+        is_list = urlsplit(url).path == "/works"
+        return (0.34 if self._contact else 1.0) if is_list else service.seconds_apart
+
+    def _request(self, service: Service, url: str, accept: str) -> urllib.request.Request:
+        """Each credential goes only to the service that it is meant for."""
+        headers = {"Accept": accept, "User-Agent": f"ledger-lint/{__version__}"}
+        if self._contact and service in (CROSSREF, DATACITE):
+            headers["User-Agent"] += f" (mailto:{self._contact})"
+        if self._openalex_key and service == OPENALEX:
+            headers["Authorization"] = f"Bearer {self._openalex_key}"
+        if service == PUBMED:
+            extras = {"tool": "ledger-lint", "email": self._contact, "api_key": self._ncbi_key}
+            url += ("&" if "?" in url else "?") + urlencode({k: v for k, v in extras.items() if v})
+        target = f"{self.base}/{url.removeprefix('https://')}" if self.base else url
+        return urllib.request.Request(target, headers=headers)
+
+    def _registry_url(self, asked: str, location: str) -> str:
+        """Where a redirect leads, as a registry's own URL even if a mirror wrote it."""
+        try:
+            at_mirror = urljoin(f"{self.base}/", location).removeprefix(f"{self.base}/")
+            is_mirrored = self.base and at_mirror.partition("/")[0] in self._lines
+            parts = urlsplit(f"https://{at_mirror}" if is_mirrored else urljoin(asked, location))
+        except ValueError:
+            raise LeftTheRegistries from None
+        host = parts.netloc.lower().removeprefix("www.").removeprefix("dx.")
+        if parts.scheme not in ("http", "https") or host not in self._lines:
+            raise LeftTheRegistries
+        rest = f"{parts.path}?{parts.query}" if parts.query else parts.path
+        return f"https://{host}{quote(rest, safe=_URL_CHARACTERS)}"
+
+
+def url_of(service: Service, path: str, **query: object) -> str:
+    address = f"https://{service.host}/{quote(path).replace('/.', '/%2E')}"
+    return f"{address}?{urlencode(query, safe=':,/')}" if query else address
+
+
+def _interpret(reply: Reply, read: Callable[[Reply], Value]) -> Value | _Redirect:
+    if reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers:
+        return _Redirect(reply.headers["location"])
+    if reply.status in (400, 414):
+        raise BadRequest
+    return read(reply)
+
+
+def _body(response: http.client.HTTPResponse) -> bytes:
+    """The socket's time-out does not end a reply that trickles in for ever."""
+    deadline, body = time.monotonic() + 3 * TIMEOUT_SECONDS, bytearray()
+    while chunk := response.read1(1 << 16):
+        body += chunk
+        if len(body) > _MOST_BYTES or time.monotonic() > deadline:
+            raise TimeoutError
+    if response.length:
+        raise http.client.IncompleteRead(b"")
+    return bytes(body)
+
+
+def _number(reply: Reply | None, header: str) -> int:
+    text = reply.headers.get(header, "").strip().removesuffix("s") if reply else ""
+    return int(text[:9]) if text.isascii() and text.isdigit() else 0
+
+
+def _describe(error: Exception, reply: Reply | None) -> str:
+    if reply:
+        return "a reply that makes no sense" if reply.status == 200 else f"HTTP {reply.status}"
+    cause = getattr(error, "reason", error)
+    if isinstance(cause, ssl.SSLError):
+        return "no trusted connection"
+    return "timed out" if isinstance(cause, TimeoutError) else "no connection"
+
+
+def _opener(base: str) -> urllib.request.OpenerDirector:
+    """It follows no redirect, raises for no status, and trusts the certificates that the system does."""
+    import truststore
+
+    opener = urllib.request.OpenerDirector()
+    if urlsplit(base).hostname not in ("127.0.0.1", "::1", "localhost"):
+        opener.add_handler(urllib.request.ProxyHandler())
+    opener.add_handler(urllib.request.HTTPHandler())
+    opener.add_handler(urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
+    opener.add_handler(urllib.request.UnknownHandler())
+    return opener
+
+
+def mirror_setting() -> str:
+    return os.environ.get("LEDGER_LINT_REGISTRY_URL", "").strip().rstrip("/")
+
+
+def _mirror() -> str:
+    base = mirror_setting()
+    try:
+        parts = urlsplit(base)
+        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        base.encode("ascii"), (parts.hostname or "").encode("idna")
+    except ValueError:
+        is_usable = False
+    if base and (not is_usable or any(char in base for char in " ?#@")):
+        raise LedgerLintError(
+            "LEDGER_LINT_REGISTRY_URL must be a plain http:// or https:// address, with no password or query."
+        )
+    return base
+
+
+def _credential(variable: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not (value.isascii() and value.isprintable()):
+        raise LedgerLintError(f"{variable} holds a character that cannot be sent; set it again.")
+    return value

@@ -1,0 +1,53 @@
+"""The way to a DOI's record, or to doi.org's denial of it, when Crossref's batch left it out."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ledger_lint.registries.client import CROSSREF, DATACITE, DOI_ORG, Client, Unanswered
+from ledger_lint.registries.identifiers import likely_meant
+from ledger_lint.registries.model import Answer, Work
+from ledger_lint.registries.services import crossref, datacite, doi_org
+
+_AGENCIES: dict[str, Callable[[Client, str], Work | None]] = {
+    CROSSREF.name: crossref.single,
+    DATACITE.name: datacite.single,
+}
+
+
+def answer_for(client: Client, doi: str, today: str) -> Answer:
+    agency = None
+    with suppress(Unanswered):
+        agency = doi_org.agency(client, doi)
+    if agency is not None:
+        return _record(client, doi, [agency], today)
+    try:
+        exists = doi_org.exists(client, doi)
+    except Unanswered:
+        if answer := _at_agency(client, doi, list(_AGENCIES), today):
+            return answer
+        raise
+    if exists:
+        return _record(client, doi, list(_AGENCIES), today)
+    meant = next((other for other in likely_meant(doi) if doi_org.exists(client, other)), "")
+    return Answer(DOI_ORG.name, today, None, meant)
+
+
+def _record(client: Client, doi: str, agencies: list[str], today: str) -> Answer:
+    """For a DOI that exists, although no record of it may be on offer."""
+    if answer := _at_agency(client, doi, agencies, today):
+        return answer
+    work = doi_org.negotiated(client, doi) or Work(())
+    return Answer(DOI_ORG.name, today, work._replace(identifiers=work.identifiers or (doi,)))
+
+
+def _at_agency(client: Client, doi: str, agencies: list[str], today: str) -> Answer | None:
+    failure = None
+    for name in filter(_AGENCIES.__contains__, agencies):
+        try:
+            if work := _AGENCIES[name](client, doi):
+                return Answer(name, today, work)
+        except Unanswered as error:
+            failure = error
+    if failure:
+        raise failure
+    return None

@@ -1,0 +1,82 @@
+"""A citation, what the registries said about it, and its standing."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+Tier = Literal["T1", "T2", "T3", "T4", "unresolved"]
+TIER_NAMES: dict[Tier, str] = {
+    "T1": "verified",
+    "T2": "review needed",
+    "unresolved": "unresolved",
+    "T3": "mismatch",
+    "T4": "fabricated",
+}
+"""From best to worst."""
+
+Kind = Literal["article", "preprint", "collection", "revised", "trial"]
+"""A `collection` has parts with titles of their own. What is `revised`, such as software, has no one year."""
+
+
+class Cited(NamedTuple):
+    """One citation as its author wrote it."""
+
+    identifiers: tuple[str, ...] = ()
+    """Each as `doi:…`, `pmid:…`, `arxiv:…`, `nct:…` or `isbn:…`, in lower case."""
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    context: str = ""
+    """The running text that the other fields were read from, which outranks that reading."""
+    guessed: frozenset[str] = frozenset()
+    """Identifiers whose end we had to guess, as in a publisher's URL. Their denial proves nothing."""
+
+
+class Work(NamedTuple):
+    """A registry's record. Its text is untrusted."""
+
+    identifiers: tuple[str, ...]
+    titles: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    """Family names of people; groups are left out."""
+    years: tuple[int, ...] = ()
+    kind: Kind = "article"
+    retracted: bool = False
+    concern: str = ""
+    """A notice that falls short of a retraction, in our words."""
+    translated: bool = False
+    partial: bool = False
+    """Second-hand, or one version of several: it can confirm a citation but not refute it."""
+    abstract: str = ""
+
+
+class Answer(NamedTuple):
+    """A registry's word on one identifier. With no `work`, the authority denied it."""
+
+    registry: str
+    date: str
+    work: Work | None = None
+    meant: str = ""
+    """A registered identifier that differs from the denied one only by a slip in copying."""
+
+
+class Search(NamedTuple):
+    """The works whose title is, or is close to, a cited one."""
+
+    date: str
+    works: tuple[Work, ...] = ()
+    thorough: bool = False
+    """Every index answered, so that finding nothing counts."""
+
+
+class Facts(NamedTuple):
+    answers: Mapping[str, Answer]
+    """By identifier. One that got no answer is absent."""
+    searches: Mapping[str, Search]
+    """By `compare.title_key`."""
+
+
+class Standing(NamedTuple):
+    tier: Tier
+    reason: str
+    retracted: bool = False
+    identifier: str | None = None

@@ -1,0 +1,128 @@
+"""Citations in running text: each identifier, and the reference around it where there is one."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledger_lint.registries import identifiers
+from ledger_lint.registries.identifiers import ARXIV_ID, DOI_START, kind_of, without_trailing_punctuation
+from ledger_lint.registries.model import Cited
+from ledger_lint.registries.references import reference_at_start, reference_before
+from ledger_lint.text import LineIndex
+
+_NEARBY = 1500
+_END = r"\s\"`|“”\u3000-\u303f\uff00-\uffef"
+_IDENTIFIER = re.compile(
+    rf"(?P<url>https?://[^{_END}]{{1,600}})"
+    rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{1,300}})"
+    r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=]?[*_]{0,2}\s{0,3}[\[{]?"
+    r"(?P<pmid>[0-9]{1,10})\b(?![.,][0-9]{1,3}\b)"
+    r"|pubmed\.ncbi\.nlm\.nih\.gov/(?P<pmid_>[0-9]{1,10})\b"
+    rf"|\b(?:arXiv(?:\.org/(?:abs|pdf)/|\s?:?\s{{0,2}})|abs/)(?P<arxiv>{ARXIV_ID})(?:v[0-9]+)?"
+    r"|\b(?P<nct>NCT[ -]?[0-9]{8})\b"
+    r"|\bISBN(?:-1[03])?:?\s{0,2}(?P<isbn>[0-9][0-9 -]{8,15}[0-9X])\b",
+    re.IGNORECASE,
+)
+_MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
+_NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*(?![0-9]{1,3}[.)]\s|10\.[0-9]{4}|http|doi)([\w(][^\s\"]{0,100})")
+_BLOCK_START = re.compile(
+    r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|[0-9]{1,3}[.)]|#{1,6})[ \t]"
+    r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
+)
+_ONLY_LABELS = re.compile(
+    r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub|url|available|from|at|pubmed|[a-z]{2}\.[a-z]{2})*"
+)
+
+
+class Mention(NamedTuple):
+    cited: Cited
+    line: int
+
+
+class _Hit(NamedTuple):
+    identifier: str
+    start: int
+    end: int
+    is_guess: bool = False
+
+
+def citations_in(text: str) -> list[Mention]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    lines = LineIndex(text)
+    starts = [0, *(found.end() for found in _BLOCK_START.finditer(text))]
+    return [
+        Mention(cited, lines.position(start + offset)[0])
+        for start, end in pairwise([*starts, len(text)])
+        for cited, offset in _in_block(text[start:end])
+    ]
+
+
+def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
+    """A block is a paragraph, a list item or a table row."""
+    start = 0
+    groups = _grouped(block)
+    for group in groups:
+        before = block[max(start, group[0].start - _NEARBY) : group[0].start]
+        cited = reference_before(before) or Cited(context=" ".join(before.split()))
+        names = tuple(dict.fromkeys(hit.identifier for hit in group))
+        guessed = frozenset(names) - {hit.identifier for hit in group if not hit.is_guess}
+        yield cited._replace(identifiers=names, guessed=guessed), group[0].start
+        start = group[-1].end
+    if not groups and len(block) < _NEARBY and (reference := reference_at_start(block)):
+        yield reference, 0
+
+
+def _grouped(block: str) -> list[list[_Hit]]:
+    """Identifiers of different kinds that follow each other name one work. Two DOIs name two."""
+    groups: list[list[_Hit]] = []
+    for hit in _hits(block):
+        group = groups[-1] if groups else []
+        gap = block[group[-1].end : hit.start] if group else ""
+        is_repeat = any(one.identifier == hit.identifier for one in group)
+        is_new_kind = all(kind_of(one.identifier) != kind_of(hit.identifier) for one in group)
+        is_adjacent = len(gap) < 60 and _ONLY_LABELS.fullmatch(gap)
+        if group and is_adjacent and (is_repeat or is_new_kind):
+            group.append(hit)
+        else:
+            groups.append([hit])
+    return groups
+
+
+def _hits(block: str) -> Iterator[_Hit]:
+    position = 0
+    while found := _IDENTIFIER.search(block, position):
+        group = str(found.lastgroup)
+        kind, position = group.rstrip("_"), found.end()
+        if kind in ("url", "doi"):
+            hit = _open_ended(block, kind, found.start(), found[0])
+            position = hit.end
+        else:
+            hit = _Hit(identifiers.normal(kind, found[group]) or "", found.start(), position)
+        if hit.identifier:
+            yield hit
+        while kind == "pmid" and (more := _MORE_PMIDS.match(block, position)):
+            position = more.end()
+            if identifier := identifiers.normal(kind, more[1]):
+                yield _Hit(identifier, more.start(1), position)
+
+
+def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
+    """A DOI or URL ends at white space, less the markup and punctuation around it."""
+    cut = re.split(rf"\]\(|\]\[|\[\^|\}}\{{|</|<br|—|[,;](?={DOI_START}|doi:|http|pmid)", run, flags=re.I)[0]
+    written, is_guess = without_trailing_punctuation(cut), False
+    end = start + len(written)
+    rest = _NEXT_LINE.match(block, start + len(run)) if cut == run else None
+    if rest and (run[-1] in "-/_(" or re.fullmatch(r"[a-z.()/-]*[0-9]\S*", rest[1])):
+        is_guess = run[-1] not in "-/_("
+        if not run[-1].isalnum():
+            written, end = without_trailing_punctuation(run + rest[1]), rest.end()
+    identifier, is_unsure = (
+        identifiers.in_url(written) if kind == "url" else (identifiers.normal(kind, written), False)
+    )
+    is_cut_short = bool(re.search(r"\.\.\.|…", run)) or written.endswith(("-", "("))
+    is_in_address = (
+        kind == "doi" and re.search(r"(?<!doi\.org)/$", block[max(0, start - 8) : start]) is not None
+    )
+    is_guess = is_guess or is_unsure or is_cut_short or is_in_address
+    return _Hit(identifier or "", start, max(end, start + 1), is_guess and kind_of(identifier or "") == "doi")

@@ -1,0 +1,110 @@
+"""What every reader of replies needs: tolerant access to JSON and XML, and titles as plain text."""
+
+import html
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+from xml.etree import ElementTree
+
+from ledger_lint.registries.client import OddReply, Reply
+from ledger_lint.registries.compare import RETRACTED_PREFIX
+from ledger_lint.registries.model import Work
+
+_MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 25, 600, 80, 10_000
+_TAG = r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>"
+_NOTICE = (
+    r"(?i)^(?:retraction(?: notice| note)?(?: to| for)?\s*[:.“\"]|retraction notice|notice of retraction to)"
+)
+
+
+def json_in(reply: Reply, *statuses: int) -> Any:
+    if reply.status not in (statuses or (200,)):
+        raise OddReply
+    try:
+        return json.loads(reply.body)
+    except (ValueError, RecursionError):
+        raise OddReply from None
+
+
+def xml_in(reply: Reply, root_tag: str) -> ElementTree.Element:
+    """An error page under HTTP 200 must not read as "no records", hence `root_tag`."""
+    if reply.status != 200 or b"<!ENTITY" in reply.body or b"\0" in reply.body:
+        raise OddReply
+    try:
+        root = ElementTree.fromstring(reply.body.lstrip())
+    except (ElementTree.ParseError, ValueError, LookupError):
+        raise OddReply from None
+    if root.tag != root_tag:
+        raise OddReply
+    return root
+
+
+def texts(element: ElementTree.Element, *paths: str) -> list[str]:
+    """The whole text, nested tags included, of each element at these paths."""
+    return ["".join(found.itertext()).strip() for path in paths for found in element.iterfind(path)]
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        else:
+            value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
+    return value
+
+
+def items(value: Any, *path: str | int) -> list[Any]:
+    """The list at `path`. A lone value counts as a list of one."""
+    found = dig(value, *path)
+    return found if isinstance(found, list) else [] if found is None else [found]
+
+
+def required_list(value: Any, *path: str) -> list[Any]:
+    found = dig(value, *path)
+    if not isinstance(found, list):
+        raise OddReply
+    return found
+
+
+def plain(marked_up: Any) -> str:
+    if not isinstance(marked_up, str):
+        return ""
+    text = re.sub(r"&#[0-9]{9,}", "", marked_up[: 4 * _LONGEST_ABSTRACT])
+    text = html.unescape(re.sub(r"&#[0-9]{9,}", "", html.unescape(text)))
+    text = re.sub(_TAG, "", re.sub(r"</(?:jats:)?(?:p|title|sec)>", " ", text))
+    return " ".join(text.encode("utf-8", "replace").decode().split())
+
+
+def work_of(
+    identifiers: Iterable[str | None],
+    titles: Iterable[Any],
+    authors: Iterable[Any] = (),
+    years: Iterable[Any] = (),
+    abstract: Any = "",
+    retracted: bool = False,
+    **more: Any,
+) -> Work:
+    """A record from raw values, any of which may be missing or of the wrong type."""
+    written = [plain(title)[:_LONGEST_TITLE] for title in titles]
+    is_marked = any(re.match(RETRACTED_PREFIX, title) and "RETRACTED" in title[:12] for title in written)
+    is_notice = any(re.match(_NOTICE, title) for title in written)
+    found_years = (re.search(r"(?:1[5-9]|20)[0-9]{2}", str(year)) for year in years)
+    return Work(
+        identifiers=_distinct(identifiers),
+        titles=_distinct(re.sub(RETRACTED_PREFIX, "", title) for title in written),
+        authors=_distinct(plain(name)[:_LONGEST_NAME] for name in authors)[:_MOST_AUTHORS],
+        years=tuple(sorted({int(year[0]) for year in found_years if year})),
+        retracted=(retracted or is_marked) and not is_notice,
+        abstract=plain(abstract)[:_LONGEST_ABSTRACT],
+        **more,
+    )
+
+
+def last_word(name: Any) -> str:
+    """The family name, as near as can be told, of a name written in one piece."""
+    return plain(name).partition(",")[0].rpartition(" ")[2]
+
+
+def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))

@@ -1,0 +1,84 @@
+"""The arXiv API, the authority on arXiv ids. It is always asked without a version first."""
+
+import re
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
+
+from ledger_lint.registries.client import ARXIV, Client, OddReply, Reply, Unanswered, url_of
+from ledger_lint.registries.compare import title_key
+from ledger_lint.registries.identifiers import normal, value_of
+from ledger_lint.registries.model import Cited, Work
+from ledger_lint.registries.replies import last_word, texts, work_of, xml_in
+
+BATCH = 100
+_ATOM = "{http://www.w3.org/2005/Atom}"
+_ACCEPT = "application/atom+xml"
+
+
+def _url(**query: object) -> str:
+    return url_of(ARXIV, "api/query", **query)
+
+
+def batch(client: Client, ids: Sequence[str]) -> list[Work]:
+    return client.ask(_url(id_list=",".join(map(value_of, ids)), max_results=len(ids)), read_feed, _ACCEPT)
+
+
+def single(client: Client, identifier: str) -> Work | None:
+    """None is arXiv's denial."""
+    works = batch(client, [identifier])
+    if works and identifier not in works[0].identifiers:
+        raise Unanswered
+    return next(iter(works), None)
+
+
+def with_all_versions(client: Client, identifier: str) -> Work | None:
+    """Titles and authors can change from one version to the next."""
+    url = _url(id_list=value_of(identifier), max_results=1)
+    latest = client.ask(url, _read_versions, _ACCEPT)
+    if not latest:
+        return None
+    work, version = latest[0]
+    earlier = [f"{identifier}v{number}" for number in range(1, min(version, BATCH))]
+    works = [work, *(batch(client, earlier) if earlier else ())]
+    return work._replace(
+        titles=tuple(dict.fromkeys(title for one in works for title in one.titles)),
+        authors=tuple(dict.fromkeys(name for one in works for name in one.authors)),
+        years=tuple(sorted({year for one in works for year in one.years})),
+        partial=len(works) < version,
+    )
+
+
+def search(client: Client, cited: Cited) -> list[Work]:
+    query = f'ti:"{title_key(cited.title or "")[:300]}"'
+    return client.ask(_url(search_query=query, max_results=10), read_feed, _ACCEPT)
+
+
+def read_feed(reply: Reply) -> list[Work]:
+    return [work for work, _ in _read_versions(reply)]
+
+
+def _read_versions(reply: Reply) -> list[tuple[Work, int]]:
+    feed = xml_in(reply, f"{_ATOM}feed")
+    entries = feed.findall(f"{_ATOM}entry")
+    if not entries and texts(feed, "{*}totalResults") != ["0"]:
+        raise OddReply
+    return [_entry(entry) for entry in entries]
+
+
+def _entry(entry: Element) -> tuple[Work, int]:
+    name = entry.findtext(f"{_ATOM}id", "").strip().partition("/abs/")[2]
+    if not (identifier := normal("arxiv", name)):
+        raise OddReply
+    version = int(found[1]) if (found := re.search(r"v([0-9]{1,4})$", name)) else 1
+    is_withdrawn = re.search(r"(?i)\bwithdrawn\b", " ".join(texts(entry, "{*}comment")))
+    work = work_of(
+        [identifier],
+        texts(entry, f"{_ATOM}title"),
+        map(last_word, texts(entry, f"{_ATOM}author/{_ATOM}name")),
+        texts(entry, f"{_ATOM}published", f"{_ATOM}updated"),
+        " ".join(texts(entry, f"{_ATOM}summary")),
+        kind="preprint",
+        concern="its comments say that it may be withdrawn" if is_withdrawn else "",
+        partial=version > 1,
+    )
+    return work, version

@@ -1,0 +1,39 @@
+"""DataCite. It hides some registered DOIs, so a miss here denies nothing."""
+
+from typing import Any
+
+from ledger_lint.registries.client import DATACITE, Client, OddReply, Reply, url_of
+from ledger_lint.registries.identifiers import arxiv_id_of, normal, value_of
+from ledger_lint.registries.model import Work
+from ledger_lint.registries.replies import dig, items, json_in, last_word, work_of
+
+
+def single(client: Client, doi: str) -> Work | None:
+    return client.ask(url_of(DATACITE, f"dois/{value_of(doi)}"), read_one, "application/vnd.api+json")
+
+
+def read_one(reply: Reply) -> Work | None:
+    value = json_in(reply, 200, 404)
+    if reply.status == 404 and dig(value, "errors", 0, "status") == "404":
+        return None
+    record = dig(value, "data", "attributes")
+    if not (doi := normal("doi", dig(record, "doi"))):
+        raise OddReply
+    arxiv_id = arxiv_id_of(doi)
+    abstracts = [one for one in items(record, "descriptions") if dig(one, "descriptionType") == "Abstract"]
+    submitted = [dig(one, "date") for one in items(record, "dates") if dig(one, "dateType") == "Submitted"]
+    return work_of(
+        [doi, arxiv_id],
+        [dig(title, "title") for title in items(record, "titles")],
+        map(_family_name, items(record, "creators")),
+        [dig(record, "publicationYear"), *submitted],
+        dig(abstracts, 0, "description"),
+        kind="preprint" if arxiv_id else "revised",
+        partial=bool(arxiv_id),
+    )
+
+
+def _family_name(creator: Any) -> Any:
+    if dig(creator, "nameType") == "Organizational":
+        return None
+    return dig(creator, "familyName") or last_word(dig(creator, "name"))

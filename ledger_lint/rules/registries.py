@@ -1,0 +1,67 @@
+"""The Registries rules: what the lock file says about the works that a ledger cites."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ledger_lint.findings import Outcome, Rule, Skipped
+from ledger_lint.ledger.model import Entry
+
+if TYPE_CHECKING:
+    from ledger_lint.registries.model import Standing
+
+FABRICATED_CITATION = Rule(
+    "fabricated-citation",
+    "Registries",
+    "An identifier is not registered, or belongs to another work.",
+    """This is tier T4. The identifier's own registry denies it, or gives it another title and other authors,
+and no work with the cited title was found. The lint reads this from `ledger-lint.lock`, which
+`ledger-lint verify` writes; an identifier that is not in that file is not checked.
+
+Find the source and copy its identifier again. If there is no such source, withdraw the record. A DOI can
+be printed some days before it is registered: then run `ledger-lint verify` again later.""",
+)
+CITATION_MISMATCH = Rule(
+    "citation-mismatch",
+    "Registries",
+    "The work exists, but its identifier, title, authors or year are cited wrongly.",
+    """This is tier T3. The record and its bibliography entry are compared with what `ledger-lint verify`
+stored in `ledger-lint.lock`, and the message names the registry's value.
+
+Correct the record or the bibliography entry. After changing an identifier, run `ledger-lint verify`.""",
+)
+RETRACTED_SOURCE = Rule(
+    "retracted-source",
+    "Registries",
+    "The cited work has been retracted.",
+    """Crossref, PubMed or OpenAlex listed the work as retracted when `ledger-lint verify` last asked.
+
+Withdraw the record and rest the claim on another source. If you cite the work because it was retracted,
+add the rule to the record's `ignore` list in the settings.""",
+)
+RULES = (FABRICATED_CITATION, CITATION_MISMATCH, RETRACTED_SOURCE)
+
+_BY_TIER = {
+    "T4": (FABRICATED_CITATION, "Copy the identifier again from the source, or withdraw the record."),
+    "T3": (CITATION_MISMATCH, "Correct the record or its bibliography entry, then run `ledger-lint verify`."),
+}
+
+
+def check_standing(record: Entry, field: str, standing: "Standing") -> Iterator[Outcome]:
+    """`field` is the one that led to the identifier: its own, or `key` for the bibliography's."""
+    name = standing.identifier or "The cited work"
+    subject = f"{name} (from the bibliography)" if field == "key" and standing.identifier else name
+    if standing.tier in _BY_TIER:
+        rule, help = _BY_TIER[standing.tier]
+        yield record.problem(rule, field, f"{subject}: {standing.reason}.", help)
+    elif standing.tier == "unresolved":
+        yield from not_checked(record, "no answer from a registry is on file; run `ledger-lint verify`")
+    elif standing.tier == "T2" and standing.identifier and not standing.identifier.startswith("isbn:"):
+        reason = "the registry's answer leaves a doubt; `ledger-lint verify` says which"
+        yield Skipped(CITATION_MISMATCH, record.document.file, reason, [record.id])
+    if standing.retracted:
+        help = "Withdraw the record, or ignore this rule for it if you cite the work as retracted."
+        yield record.problem(RETRACTED_SOURCE, field, "The cited work has been retracted.", help)
+
+
+def not_checked(record: Entry, reason: str) -> Iterator[Skipped]:
+    return (Skipped(rule, record.document.file, reason, [record.id]) for rule in RULES)

@@ -1,0 +1,104 @@
+"""`verify`: read the citations, ask the registries, and keep their answers in the lock file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ledger_lint import files
+from ledger_lint.engine import run, verified
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project
+from ledger_lint.engine.stages.registries import LOCK_NAME
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.registries import compare, lock, memory, tiers
+from ledger_lint.registries.lookup import Lookup
+from ledger_lint.registries.model import Cited, Facts
+from ledger_lint.registries.results import Result, Verification
+from ledger_lint.workflows import cited_files
+from ledger_lint.workflows.cited_files import Item
+
+ALL_SILENT = "no registry answered, so nothing was verified. Check the connection and try again."
+
+
+def verify(
+    paths: Sequence[Path], options: Options, text: str | None = None, afresh: bool = False
+) -> Verification:
+    """Verify the files and the text; with neither, the ledgers in the current folder."""
+    projects = run.open_projects(paths, options) if paths or text is None else []
+    readings = [(project, cited_files.read_project(project)) for project in projects]
+    items = [item for _, reading in readings for item in reading.items] + cited_files.in_text(text or "")
+    has_ledger = any(reading.ledgers for _, reading in readings)
+    if text is None and not has_ledger and all(map(Path.is_dir, paths)):
+        raise LedgerLintError(
+            "no ledger found. Name a bibliography or a text file, or `-` for standard input."
+        )
+    lookup = Lookup(afresh, options.progress)
+    facts = lookup.facts_on([item.cited for item in items])
+    notes = [note for _, reading in readings for note in reading.notes]
+    for project, reading in readings:
+        if reading.ledgers and not lookup.is_all_silent:
+            notes += _update_lock(project, reading.ledgers, facts, is_complete=not lookup.client.outages)
+    return _verification(items, facts, lookup, notes)
+
+
+def verify_afresh(project: Project) -> Verification:
+    """Ask past the cache, and have this project linted by the answers. Its lock file is left alone."""
+    items = [item for ledger in project.ledgers for item in cited_files.in_ledger(project, ledger)]
+    lookup = Lookup(afresh=True, progress=project.options.progress)
+    facts = lookup.facts_on([item.cited for item in items])
+    verified.go_by(project, facts)
+    return _verification(items, facts, lookup, [])
+
+
+def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
+    """By record id, those that `verify` has left in this user's cache. Their text is untrusted."""
+    found = {
+        record.id: next(filter(None, map(memory.abstract_of, cited.identifiers)), "")
+        for record, cited in verified.citations(project, ledger)
+    }
+    return {id: abstract for id, abstract in found.items() if id and abstract}
+
+
+def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: list[str]) -> Verification:
+    results = tuple(
+        Result(standing, item.path, item.file, item.line, item.record, item.key)
+        for item in items
+        for standing in tiers.standings_of(item.cited, facts)
+    )
+    outages = [
+        f"{service} did not always answer ({why}), so what only it knows is not checked."
+        for service, why in sorted(lookup.client.outages.items())
+    ]
+    return Verification(results, (*notes, *outages), lookup.is_all_silent)
+
+
+def _update_lock(project: Project, ledgers: list[Ledger], facts: Facts, is_complete: bool) -> list[str]:
+    file = verified.lock_file(project)
+    if not file.is_relative_to(project.boundary):
+        return [f"{LOCK_NAME} lies outside the allowed folder, and was left alone."]
+    cited = [citation.cited for ledger in ledgers for citation in verified.citations(project, ledger)]
+    notes = []
+    with files.locked(file):
+        try:
+            old = verified.read_lock(project)
+        except lock.TooNew as error:
+            raise LedgerLintError(f"{LOCK_NAME} {error}; upgrade to update it.") from None
+        except lock.Damaged as error:
+            old, notes = verified.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
+        kept = _about(cited, old) if project.root in project.paths else old
+        data = lock.render(lock.merged(kept, _about(cited, facts), is_complete))
+        if notes or not file.exists() or data != lock.render(old):
+            files.replace_atomically(file, data)
+            notes.append(
+                f"Updated {files.display_name(file)}; commit it, so that the lint can use it offline."
+            )
+    return notes
+
+
+def _about(citations: list[Cited], facts: Facts) -> Facts:
+    named = {identifier for cited in citations for identifier in cited.identifiers}
+    titles = {compare.title_key(cited.title or "") for cited in citations}
+    return Facts(
+        {name: answer for name, answer in facts.answers.items() if name in named},
+        {key: search for key, search in facts.searches.items() if key in titles},
+    )

@@ -1,0 +1,262 @@
+"""The tiers, through the command and the real HTTP client."""
+
+import pytest
+
+from tests.registries.stand_in import ARXIV, CROSSREF, OPENALEX, PUBMED, Paper
+
+TITLE = Paper().title
+INVENTED = "Quantum entanglement cures insomnia in adolescent llamas"
+
+
+def reference(identifier, title=TITLE, authors="Okafor N, Lindqvist P", year=2020):
+    return f"{authors}. {title}. J Wetl Ecol. {year};12(3):45-67. {identifier}\n"
+
+
+@pytest.fixture
+def verify(folder, registries):
+    def only_citation(text):
+        (citation,) = folder.run("verify", "-", "--format", "json", stdin=text).json["citations"]
+        return citation
+
+    return only_citation
+
+
+KINDS = {
+    "doi": ("10.1234/real", "doi:10.1234/real", "doi:10.1234/fake"),
+    "pmid": ("1234567", "PMID: 1234567", "PMID: 7654321"),
+    "arxiv": ("2003.01234", "arXiv:2003.01234v1", "arXiv:2003.09999v2"),
+    "nct": ("NCT01234567", "NCT01234567", "NCT07654321"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_authority_confirms_and_denies(verify, registries, kind):
+    value, real, fake = KINDS[kind]
+    registries.add(**{kind: value})
+    assert verify(reference(real))["tier"] == "T1"
+    bare = verify(real)
+    assert (bare["tier"], bare["identifier"]) == ("T1", f"{kind}:{value.lower()}")
+    assert "metadata not checked" in bare["reason"]
+    denied = verify(fake)
+    assert (denied["tier"], denied["reason"]) == ("T4", "not registered; check for a typo")
+    assert verify(reference(fake, INVENTED))["tier"] == "T4"
+
+
+@pytest.mark.parametrize("kind", ["doi", "pmid", "arxiv"])
+def test_a_real_work_under_a_wrong_identifier_is_a_mismatch_that_names_the_right_one(
+    verify, registries, kind
+):
+    value, _, fake = KINDS[kind]
+    registries.add(**{kind: value})
+    found = verify(reference(fake))
+    assert found["tier"] == "T3"
+    assert f"the cited work is {kind}:{value}" in found["reason"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "tier", "words"),
+    [
+        ({"year": 2016}, "T3", "Crossref has 2020"),
+        ({"authors": "Brandt K, Sousa M"}, "T3", "Okafor, Lindqvist"),
+        ({"title": INVENTED}, "T3", TITLE),
+        ({"title": "Flowering time of orchids under grazing", "authors": "Brandt K"}, "T3", TITLE),
+        ({"title": INVENTED, "authors": "Brandt K, Sousa M"}, "T4", "another work"),
+        ({"title": "Beetles of the upper Rhine valley", "authors": "Brandt K"}, "T3", "doi:10.1234/beetles"),
+        ({"title": TITLE.upper(), "authors": "Lindquist P"}, "T1", "matches"),
+        ({"title": f"{TITLE}: a field study"}, "T1", "matches"),
+    ],
+)
+def test_a_registered_doi_is_compared_with_the_citation(verify, registries, changes, tier, words):
+    registries.add(doi="10.1234/real")
+    registries.add(doi="10.1234/beetles", title="Beetles of the upper Rhine valley", authors=("Brandt",))
+    found = verify(reference("doi:10.1234/real", **changes))
+    assert (found["tier"], words in found["reason"]) == (tier, True), found
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"title": ["Grazing and the flowering time"], "subtitle": ["of marsh orchids"]},
+        {"title": ["Beweidung und Blütezeit", TITLE]},
+        {"title": [""], "original-title": [TITLE]},
+        {"title": ["Grazing and the\n    <i>flowering</i> time of &amp;lt;b&amp;gt;marsh orchids"]},
+        {"author": None, "issued": {"date-parts": [[None]]}},
+        {"issued": {"date-parts": [[2019]]}, "published-print": {"date-parts": [[2020]]}},
+        {"author": [{"name": "The Orchid Consortium"}]},
+        {
+            "updated-by": [{"type": "new_version"}, {"type": "correction"}],
+            "update-to": [{"type": "retraction"}],
+        },
+    ],
+)
+def test_odd_metadata_still_matches(verify, registries, fields):
+    registries.add(doi="10.1234/real", crossref=fields)
+    registries.fail(OPENALEX)
+    found = verify(reference("doi:10.1234/real"))
+    assert (found["tier"], found["reason"], found["retracted"]) == (
+        "T1",
+        "matches the record at Crossref",
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {"doi": "10.1234/real", "crossref": {"title": []}},
+        {"doi": "10.1234/real", "title": "湿地のランの開花時期"},
+        {"doi": "10.1234/real", "crossref": {"type": "edited-book"}},
+        {"doi": "10.1234/real", "agency": "JaLC"},
+    ],
+)
+def test_a_record_that_cannot_be_compared_accuses_nobody(verify, registries, paper):
+    registries.add(**paper)
+    assert verify(reference("doi:10.1234/real", INVENTED, "Brandt K"))["tier"] == "T2"
+
+
+def test_a_translated_title_accuses_nobody(verify, registries):
+    registries.add(pmid="1234567", title=f"[{TITLE}]")
+    assert verify(reference("PMID: 01234567", "Pastoreo y floración en humedales"))["tier"] == "T2"
+
+
+def test_a_trial_need_not_bear_the_title_of_its_paper(verify, registries):
+    registries.add(nct="NCT01234567", aliases=("NCT00000001",))
+    assert verify(reference("NCT01234567", INVENTED, "Brandt K"))["tier"] == "T1"
+    assert verify("See NCT00000001.")["tier"] == "T1"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {"doi": "10.1234/asked", "agency": "DataCite"},
+        {"doi": "10.1234/asked", "agency": "mEDRA"},
+        {"doi": "10.1234/primary", "aliases": ("10.1234/asked",)},
+    ],
+)
+def test_a_doi_that_crossrefs_batch_leaves_out_is_still_found(verify, registries, paper):
+    registries.add(**paper)
+    found = verify(reference("https://doi.org/10.1234/ASKED"))
+    assert (found["tier"], found["reason"][:7]) == ("T1", "matches")
+
+
+@pytest.mark.parametrize(
+    "doi",
+    [
+        "10.1016/S0140-6736(97)11096-0",
+        "10.1002/(SICI)1097-4679(199911)55:11<1401::AID-JCLP4>3.0.CO;2-#",
+        "10.1890/0012-9658(2002)083[1421:SDEOLC]2.0.CO;2",
+        "10.1037//0033-2909.117.3.497",
+        "10.1234/with,comma",
+    ],
+)
+@pytest.mark.parametrize("agency", ["Crossref", "DataCite"])
+def test_dois_keep_their_punctuation(verify, registries, doi, agency):
+    registries.add(doi=doi, agency=agency)
+    found = verify(f"It was shown before (doi:{doi}).")
+    assert (found["identifier"], found["tier"]) == (f"doi:{doi.lower()}", "T1")
+
+
+@pytest.mark.parametrize("slip", ["10.1234/re–al", "10.1234/re-al/full", "10.1234/re-al.pdf"])
+def test_a_slip_in_copying_is_a_mismatch(verify, registries, slip):
+    registries.add(doi="10.1234/re-al")
+    found = verify(f"doi:{slip}")
+    assert (found["tier"], "doi:10.1234/re-al is" in found["reason"]) == ("T3", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "doi:10.5555/3295222.3295349",
+        "https://publisher.example/doi/10.1234/real/2605731",
+        "doi:10.1234/s41586-02\n0-2649-2",
+        "ISBN 978-0-306-40615-7",
+        reference("", INVENTED),
+    ],
+)
+def test_what_no_registry_could_settle_needs_review(verify, text):
+    assert verify(text)["tier"] == "T2"
+
+
+def test_a_title_alone_can_be_verified(verify, registries):
+    registries.add(doi="10.1234/real", retracted_at=(CROSSREF,))
+    found = verify(reference(""))
+    assert (found["identifier"], found["tier"], found["retracted"]) == (None, "T1", True)
+
+
+def test_arxiv_ids_and_titles_of_earlier_versions(verify, registries):
+    registries.add(arxiv="math/0611800", title=INVENTED, earlier_titles=(TITLE,), year=2019)
+    assert verify(reference("arXiv:math.CA/0611800v7"))["tier"] == "T1"
+    assert registries.asked(ARXIV)[0].query["id_list"] == "math/0611800"
+    assert verify(reference("arXiv:math/0611800", year=2012))["tier"] == "T3"
+
+
+@pytest.mark.parametrize("host", [CROSSREF, OPENALEX, PUBMED])
+def test_a_retraction_that_any_one_service_knows_fails_the_run(folder, registries, host):
+    registries.add(doi="10.1234/real", pmid="1234567", retracted_at=(host,))
+    result = folder.run("verify", "-", stdin=reference("doi:10.1234/real"))
+    assert (result.status, "T1 RETRACTED doi:10.1234/real" in result.out) == (1, True)
+
+
+def test_the_whole_report(folder, registries):
+    registries.add(doi="10.1234/real")
+    lines = [
+        reference("doi:10.1234/real"),
+        reference("doi:10.1234/real", year=2011),
+        "PMID: 99\n",
+        "ISBN 0306406152",
+    ]
+    folder.write("notes é.md", "".join(f"- {line}" for line in lines).replace("\n", "\r\n").encode("utf-16"))
+    assert folder.run("verify", "notes é.md") == (
+        1,
+        """\
+notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref
+notes é.md:2: T3 doi:10.1234/real: cited as 2011, but Crossref has 2020
+notes é.md:3: T4 pmid:99: not registered; check for a typo
+notes é.md:4: T2 isbn:0306406152: ISBNs are not looked up; check it in a library catalogue
+4 citations: 1 verified (T1), 1 review needed (T2), 1 mismatch (T3), 1 fabricated (T4); \
+fabrication rate 50.0%.
+""",
+        "",
+    )
+    assert not (folder.path / "ledger-lint.lock").exists()
+
+
+def test_300_dois_take_few_requests_and_then_none(folder, registries):
+    for number in range(300):
+        registries.add(doi=f"10.1234/journal.of.wetland.ecology.2020.{number:06}", pmid=str(1000 + number))
+    folder.write("refs.txt", "\n".join(reference(f"doi:{paper.doi}") for paper in registries.papers))
+    first = folder.run("verify", "refs.txt", "--format", "json")
+    assert (first.status, first.json["summary"]["T1"]) == (0, 300)
+    assert len(registries.requests) <= 20
+    assert max(len(request.target) for request in registries.requests) < 4094
+    registries.requests.clear()
+    assert folder.run("verify", "refs.txt", "--format", "json") == first
+    assert registries.requests == []
+    folder.run("verify", "refs.txt", "--refresh")
+    assert registries.requests
+
+
+def test_batches_are_not_cut_at_a_services_default_size(folder, registries):
+    papers = [registries.add(arxiv=f"2003.{n:05}", nct=f"NCT{n:08}", pmid=str(n)) for n in range(1, 26)]
+    text = "\n".join(f"arXiv:{one.arxiv} {one.nct} PMID: {one.pmid}" for one in papers)
+    assert folder.run("verify", "-", "--format", "json", stdin=text).json["summary"]["T1"] == 75
+    assert len(registries.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("paper.docx", b"PK\x03\x04\0\0", "not plain text"),
+        ("paper.pdf", b"%PDF-1.7", "not plain text"),
+        ("a.ledger.jsonl", b'{"id": ', "does not parse"),
+    ],
+)
+def test_unreadable_input_is_named(folder, registries, name, content, cause):
+    folder.write(name, content)
+    result = folder.run("verify", name)
+    assert (result.status, name in result.err, cause in result.err) == (2, True, True)
+
+
+def test_a_folder_without_a_ledger_is_no_pass(folder, registries):
+    result = folder.run("verify")
+    assert (result.status, "no ledger found" in result.err) == (2, True)
