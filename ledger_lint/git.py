@@ -1,7 +1,7 @@
 """Everything that we ask of git."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,13 @@ _REPOSITORY_VARIABLES = frozenset(
 class Listing(NamedTuple):
     tracked: frozenset[str]
     untracked: frozenset[str]
+
+
+class Blob(NamedTuple):
+    """One version of a regular file."""
+
+    name: str
+    id: str
 
 
 def top_level(folder: Path) -> Path | None:
@@ -61,15 +68,21 @@ def run_with_status(root: Path, *arguments: str, stdin: bytes = b"") -> tuple[in
     return done.returncode, done.stdout
 
 
-def _environment(root: Path) -> dict[str, str] | None:
-    if _REPOSITORY_VARIABLES.isdisjoint(os.environ) or top_level(Path.cwd()) == root:
-        return None
-    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+def _environment(root: Path) -> dict[str, str]:
+    is_right = _REPOSITORY_VARIABLES.isdisjoint(os.environ) or top_level(Path.cwd()) == root
+    kept = {
+        name: value for name, value in os.environ.items() if is_right or name not in _REPOSITORY_VARIABLES
+    }
+    return {**kept, "GIT_TERMINAL_PROMPT": "0"}
+
+
+def _ending_in(suffixes: Iterable[str]) -> list[str]:
+    return [f":(icase)*{suffix}" for suffix in suffixes]
 
 
 def list_files(root: Path, suffixes: Sequence[str]) -> Listing | None:
     """The files with these endings that git tracks or would track."""
-    patterns = [f":(icase)*{suffix}" for suffix in suffixes]
+    patterns = _ending_in(suffixes)
     output = run(root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *patterns)
     if output is None:
         return None
@@ -91,7 +104,81 @@ def is_ignored(root: Path, name: str) -> bool:
 
 
 def user_name(root: Path) -> str | None:
-    return (run(root, "config", "user.name") or b"").decode("utf-8", "replace").strip() or None
+    return answer(root, "config", "user.name")
+
+
+def answer(root: Path, *arguments: str) -> str | None:
+    """What git prints, as trimmed text; None if that is nothing."""
+    return (run(root, *arguments) or b"").decode("utf-8", "replace").strip() or None
+
+
+def commit_of(root: Path, ref: str) -> str | None:
+    if ref.startswith("-") or "\0" in ref:
+        return None
+    return answer(root, "rev-parse", "-q", "--verify", f"{ref}^{{commit}}")
+
+
+def is_shallow(root: Path) -> bool:
+    return answer(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def state(root: Path, name: str) -> str:
+    """A file of this worktree's git folder, such as MERGE_HEAD, read without running git; or ""."""
+    folder = root / ".git"
+    try:
+        if folder.is_file():
+            folder = root / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+        return (folder / name).read_bytes().decode("utf-8", "replace")
+    except (OSError, ValueError):
+        return ""
+
+
+def changed_since(root: Path, commit: str, suffixes: Iterable[str]) -> list[Blob] | None:
+    """The commit's files with these endings that are gone from the work tree, or may differ there."""
+    output = run(root, "diff-index", "-z", "--no-renames", commit, "--", *_ending_in(suffixes))
+    if output is None:
+        return None
+    fields = _names(output)
+    entries = zip((field.split() for field in fields[::2]), fields[1::2], strict=True)
+    return [Blob(name, id) for (mode, _, id, *_), name in entries if mode.startswith(":100")]
+
+
+def files_at(root: Path, commit: str) -> list[Blob]:
+    entries = _tabbed(run(root, "ls-tree", "-r", "-z", commit))
+    return [Blob(name, id) for (mode, _, id), name in entries if mode.startswith("100")]
+
+
+def read_blobs(root: Path, ids: Sequence[str]) -> list[bytes | None]:
+    """The contents, in one call. An id may also read `commit:path`. None for what git does not have."""
+    request = os.fsencode("".join(f"{id}\n" for id in ids))
+    output = (run(root, "cat-file", "--batch", stdin=request) if ids else None) or b""
+    contents: list[bytes | None] = []
+    offset = 0
+    while offset < len(output):
+        start = output.index(b"\n", offset) + 1
+        size = output[offset:start].split()[-1]
+        contents.append(output[start : start + int(size)] if size.isdigit() else None)
+        offset = start + int(size) + 1 if size.isdigit() else start
+    return contents + [None] * (len(ids) - len(contents))
+
+
+def conflict_stages(root: Path, resolved: bool = False) -> dict[str, dict[int, str]]:
+    """The blobs of each conflicted file: 1 is the ancestor, 2 ours and 3 theirs.
+
+    With `resolved`, those of the files whose conflict `git add` has since closed.
+    """
+    stages: dict[str, dict[int, str]] = {}
+    which = "--resolve-undo" if resolved else "--unmerged"
+    for (mode, id, stage), name in _tabbed(run(root, "ls-files", "-z", which)):
+        if mode.startswith("100"):
+            stages.setdefault(name, {})[int(stage)] = id
+    return stages
+
+
+def _tabbed(output: bytes | None) -> Iterator[tuple[list[str], str]]:
+    for entry in _names(output or b""):
+        fields, _, name = entry.partition("\t")
+        yield fields.split(), name
 
 
 def _names(output: bytes) -> list[str]:
