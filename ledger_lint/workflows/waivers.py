@@ -1,0 +1,62 @@
+"""The settings and baseline entries that excuse more than those of an earlier commit did."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger_lint import config, files
+from ledger_lint.engine import baseline
+from ledger_lint.engine.project import Project
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.output.account import Waiver
+from ledger_lint.rules import catalog
+
+_STRICTNESS = ("off", "warning", "error")
+
+
+def new_waivers(project: Project, earlier: Path) -> Iterator[Waiver]:
+    """`earlier` is a copy of the project as it was. What cannot be read there excused nothing."""
+    before, now = _earlier_settings(project, earlier), project.settings
+    yield from _loosened(before, now, (now.file or before.file or Path(config.SETTINGS_FILE)).name)
+    for path, ledger in now.ledgers.items():
+        known = before.for_ledger(path).ignore
+        for subject, rules in ledger.ignore.items():
+            yield from (
+                Waiver("ignore", path, subject, rule) for rule in rules if rule not in known.get(subject, ())
+            )
+    try:
+        allowed = baseline.read(earlier)
+    except LedgerLintError:
+        allowed = Counter()
+    for (path, rule, subject), number in sorted((baseline.read(project.root) - allowed).items()):
+        yield Waiver("baseline" if number == 1 else f"baseline, {number:,} more", path, subject, rule)
+
+
+def _earlier_settings(project: Project, earlier: Path) -> config.Settings:
+    chosen = project.options.config and files.resolved(project.options.config)
+    if chosen and not chosen.is_relative_to(project.root):
+        return project.settings
+    try:
+        return config.load_settings(earlier, chosen and earlier / chosen.relative_to(project.root))
+    except LedgerLintError:
+        return config.Settings()
+
+
+def _loosened(before: config.Settings, now: config.Settings, file: str) -> Iterator[Waiver]:
+    for name, rule in catalog.all_rules().items():
+        old, new = (settings.rules.get(name, rule.severity) for settings in (before, now))
+        if _STRICTNESS.index(new) < _STRICTNESS.index(old):
+            yield Waiver(f"rule lowered to {new}", file, "all files", name)
+    if before.require_review and not now.require_review:
+        yield Waiver("require-review turned off", file, "all files", "review-failed")
+    for kind, more, fewer, rules in (
+        ("exclude", now.exclude, before.exclude, "all"),
+        ("no longer in include", before.include, now.include, "all"),
+        ("no longer public", before.public, now.public, "public-quote"),
+        ("no longer private", before.private, now.private, "private-tracked"),
+        ("no longer in sources", before.sources, now.sources, "quote-not-found"),
+    ):
+        yield from (Waiver(kind, file, entry, rules) for entry in more if entry not in fewer)
+    # An allowed phrase is source text by definition, so it is counted and not shown.
+    if phrases := len(set(now.allow_phrases) - set(before.allow_phrases)):
+        yield Waiver("allow-phrases", file, f"{phrases:,} more", "copied-source-text")
