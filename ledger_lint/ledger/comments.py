@@ -1,0 +1,130 @@
+"""YAML comments, which are no part of a value and so must be merged by themselves."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ledger_lint.findings import KeyPath
+from ledger_lint.ledger.document import Document, parse_text
+from ledger_lint.ledger.syntax import Node
+from ledger_lint.ledger.values import same
+from ledger_lint.text import line_end_of
+
+_OPENING = re.compile(r"(?<!\S)#")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_Edit = tuple[int, int, str]
+
+
+class _Comment(NamedTuple):
+    text: str
+    start: int
+    path: KeyPath | None
+    """The value that it stands beside or above; None at the end of the file."""
+    is_beside: bool
+
+
+def merge_comments(
+    base: Document,
+    ours: Document,
+    theirs: Document,
+    merged: Document,
+    locate: Callable[[KeyPath], KeyPath | None],
+) -> Document:
+    """`merged`, spliced from ours, with the comments that theirs wrote and without those that it removed.
+
+    `locate` turns a path of theirs into one of `merged`. Raises ValueError if a comment would be lost.
+    """
+    if merged.format != "yaml" or not ("#" in theirs.text or "#" in base.text):
+        return merged
+    incoming, present = _comments(theirs), _comments(merged)
+    before, own, other = (
+        Counter(one.text for one in side) for side in (_comments(base), _comments(ours), incoming)
+    )
+    edits = [
+        _removal(merged, one)
+        for one in present
+        if not other[one.text] and own[one.text] == before[one.text] > 0
+    ]
+    wanted, there = other - before, {(one.text, one.path) for one in present}
+    placed = [one._replace(path=one.path and locate(one.path)) for one in incoming if wanted[one.text]]
+    edits += [_insertion(merged, one) for one in placed if (one.text, one.path) not in there]
+    return _edited(merged, edits) if edits else merged
+
+
+def _edited(document: Document, edits: list[_Edit]) -> Document:
+    parts, offset = [], 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        parts += [document.text[offset:start], text]
+        offset = max(offset, end)
+    edited = parse_text(document.file, "".join(parts) + document.text[offset:], "yaml", document.encoding)
+    if edited.faults or not same(edited.value, document.value):
+        raise ValueError("an incoming comment has no place in the merged file")
+    return edited
+
+
+def _comments(document: Document) -> list[_Comment]:
+    text = document.text
+    if document.format != "yaml" or "#" not in text or document.value is None:
+        return []
+    members = list(_members(document.root, ()))
+    starts = [start for start, _, _ in members]
+    comments: list[_Comment] = []
+    offset = 0
+    while opening := _OPENING.search(text, offset):
+        at = opening.start()
+        index = bisect_right(starts, at)
+        _, path, node = members[index - 1] if index else (0, (), None)
+        if node and _is_inside(text, node, at):
+            offset = at + 1
+            continue
+        offset = _line_end(text, at)
+        is_beside = bool(text[_line_start(text, at) : at].strip()) and index > 0
+        following = members[index][1] if index < len(members) else None
+        comments.append(_Comment(text[at:offset].rstrip(), at, path if is_beside else following, is_beside))
+    return comments
+
+
+def _members(node: Node, path: KeyPath) -> Iterator[tuple[int, KeyPath, Node]]:
+    for member in node.members:
+        yield member.start, (*path, member.key), member.node
+        if member.node.style in ("flow", "block"):
+            yield from _members(member.node, (*path, member.key))
+
+
+def _is_inside(text: str, node: Node, offset: int) -> bool:
+    """Whether a `#` is part of a string. A block scalar's first line can hold a comment."""
+    start = _line_end(text, node.start) if node.style in ("|", ">") else node.start
+    return node.style not in ("flow", "block") and start <= offset < node.end
+
+
+def _insertion(document: Document, comment: _Comment) -> _Edit:
+    text, newline = document.text, line_end_of(document.text)
+    if comment.path is None:
+        return len(text), len(text), newline * (not text.endswith(newline)) + comment.text + newline
+    member, _ = document.find(comment.path)
+    end = member.node.end
+    is_simple = member.node.style in ("plain", '"', "'", "flow")
+    if comment.is_beside and is_simple and not text[end : _line_end(text, end)].strip():
+        return end, end, f"  {comment.text}"
+    start = _line_start(text, member.start)
+    line = text[start : member.start]
+    return start, start, line[: len(line) - len(line.lstrip(" "))] + comment.text + newline
+
+
+def _removal(document: Document, comment: _Comment) -> _Edit:
+    text = document.text
+    start, end = _line_start(text, comment.start), _line_end(text, comment.start)
+    if kept := text[start : comment.start].rstrip():
+        return start + len(kept), end, ""
+    return start, end + len(line_end_of(text)), ""
+
+
+def _line_start(text: str, offset: int) -> int:
+    return text.rfind(line_end_of(text)[-1], 0, offset) + 1
+
+
+def _line_end(text: str, offset: int) -> int:
+    rest = _REST_OF_LINE.match(text, offset)
+    return rest.end() if rest else offset
