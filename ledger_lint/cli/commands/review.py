@@ -1,0 +1,75 @@
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger_lint import files
+from ledger_lint.cli import console
+from ledger_lint.output import review as review_output
+from ledger_lint.review import guide, protocol, submission
+from ledger_lint.workflows import review
+
+_PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+@click.command("review")
+@click.argument("ledger", type=_PATH, required=False)
+@click.option("--packet", is_flag=True, help="Print what a reviewer needs, quotes included, as JSON.")
+@click.option("--form", is_flag=True, help="Print a blank review to fill in, as YAML.")
+@click.option("--submit", type=_PATH, metavar="FILE", help="Record this review: JSON or YAML, - for stdin.")
+@click.option("--restart", is_flag=True, help="Allow three more rounds. For a person to decide.")
+@click.option("--skill", is_flag=True, help="Print the guide for reviewers, as an Agent Skill.")
+@click.option(
+    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The verdict's form."
+)
+def command(
+    ledger: Path | None,
+    packet: bool,
+    form: bool,
+    submit: Path | None,
+    restart: bool,
+    skill: bool,
+    format_: str,
+) -> int:
+    """Show or record a review of whether LEDGER's sources back its claims.
+
+    You or your agent judge; ledger-lint derives the verdict. Run `ledger-lint verify` first.
+    Exits with 1 while a KILL or MAJOR stands, or if the review is refused.
+    """
+    if sum(map(bool, (packet, form, submit, restart, skill))) > 1:
+        raise click.UsageError("Give only one of --packet, --form, --submit, --restart and --skill.")
+    if skill:
+        console.write(guide.skill())
+    elif ledger is None:
+        raise click.UsageError("Missing argument 'LEDGER'.")
+    elif packet:
+        _print_json(review.packet(ledger))
+    elif form:
+        console.write(review.blank_form(ledger))
+    elif restart:
+        _print(review.restart(ledger), format_)
+    else:
+        result = review.submit(ledger, _read_answers(submit)) if submit else review.show(ledger)
+        _print(result, format_)
+        return int(result["verdict"] in protocol.FAILING and result["current"])
+    return 0
+
+
+def _read_answers(file: Path) -> Any:
+    if str(file) == "-":
+        return submission.parse(sys.stdin.buffer.read(), "the review")
+    return submission.parse(files.read_bytes(file), file.name)
+
+
+def _print(result: dict[str, Any], format_: str) -> None:
+    if format_ == "json":
+        _print_json(result)
+    else:
+        for line in review_output.lines(result):
+            console.say(line)
+
+
+def _print_json(value: Any) -> None:
+    console.write(json.dumps(value, indent=2) + "\n")

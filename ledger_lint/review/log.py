@@ -1,0 +1,68 @@
+"""The log beside a ledger: one JSON object a line, each a review or a restart, oldest first."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.ledger.document import Document, parse_bytes
+from ledger_lint.ledger.schema import Validator
+from ledger_lint.review import shape, verdict
+from ledger_lint.review.location import log_file
+from ledger_lint.review.verdict import Review
+
+__all__ = ["Log", "log_file", "parse_log", "read_log", "record_ids"]
+
+
+class Log(NamedTuple):
+    document: Document | None = None
+    """None if there is no log, or nothing in it."""
+    entries: tuple[tuple[int, Review], ...] = ()
+    """The well-formed entries, each with its index in the document."""
+    malformed: tuple[int, ...] = ()
+
+    @property
+    def is_damaged(self) -> bool:
+        return bool(self.malformed or (self.document and self.document.faults))
+
+    @property
+    def reviews(self) -> list[tuple[int, Review]]:
+        return [(index, entry) for index, entry in self.entries if "restart" not in entry]
+
+    def failing_rounds(self) -> int:
+        """How many reviews have failed since the last pass or restart."""
+        rounds = 0
+        for _, entry in reversed(self.entries):
+            if "restart" in entry or not verdict.judge(entry).fails:
+                break
+            rounds += 1
+        return rounds
+
+
+def read_log(file: Path) -> Log:
+    return parse_log(file, files.read_bytes(file)) if os.path.lexists(file) else Log()
+
+
+def parse_log(file: Path, data: bytes) -> Log:
+    document = parse_bytes(file, data, "jsonl")
+    if not document.text.strip() and len(data) < 100:
+        return Log()
+    values = dict(enumerate(document.value or ()))
+    entries = {index: value for index, value in values.items() if _is_entry(value)}
+    return Log(document, tuple(entries.items()), tuple(index for index in values if index not in entries))
+
+
+def record_ids(ledger_file: Path) -> set[str]:
+    """The ids that the ledger's log names."""
+    reviews = read_log(log_file(ledger_file)).reviews
+    return {record["id"] for _, review in reviews for record in review["records"]}
+
+
+def _is_entry(value: Any) -> bool:
+    return isinstance(value, dict) and _validator("restart" in value).fast_lane(value)
+
+
+@cache
+def _validator(is_restart: bool) -> Validator:
+    return Validator(shape.logged_restart() if is_restart else shape.logged_review())

@@ -1,0 +1,117 @@
+"""Where a ledger's review stands today."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ledger_lint.review import protocol
+from ledger_lint.review.verdict import Judgement, Review, tier_after_review
+from ledger_lint.text import count
+
+
+class Subject(NamedTuple):
+    """A record as it is now. The fields are those that the log keeps beside the reviewer's answer."""
+
+    id: str | None
+    tier: str | None
+    retracted: bool
+    digest: str
+
+
+class Basis(NamedTuple):
+    """All that a review is about."""
+
+    records: Sequence[Subject]
+    quotes_digest: str | None
+    """None for an export, which does not hold the whole quotes."""
+    work_digest: str | None
+
+
+class Status(NamedTuple):
+    review: Review
+    judgement: Judgement
+    entry: int
+    """The review's index in the log."""
+    round: int
+    failing_rounds: int
+    changes: tuple[str, ...]
+    """What is no longer as it was reviewed; nothing if the review is current."""
+    is_second_opinion: bool
+    """Whether it passed exactly what the review before it had failed."""
+
+    @property
+    def must_stop(self) -> bool:
+        return self.failing_rounds >= protocol.MOST_ROUNDS
+
+    def notes(self) -> list[str]:
+        notes = []
+        if own := self.review["own_records"]:
+            notes.append(f"Not independent: the reviewing model also wrote {count(own, 'record')}.")
+        if self.is_second_opinion:
+            notes.append("The review before this one failed, and nothing was changed in between.")
+        if not self.judgement.fails and self.judgement.grade in "DF":
+            notes.append("Several criteria are rated poor, though no fault that fails a review is named.")
+        if self.review["work_digest"] is None:
+            notes.append("The ledger names no manuscript file, so changes to the text go unnoticed.")
+        return notes
+
+    def to_json(self) -> dict[str, Any]:
+        review, judgement = self.review, self.judgement
+        return {
+            "verdict": judgement.verdict,
+            "grade": judgement.grade,
+            "round": self.round,
+            "date": review["date"],
+            "reviewer": review["reviewer"],
+            "current": not self.changes,
+            "changed": list(self.changes),
+            "open": [point._asdict() for point in judgement.open],
+            "tiers": {one["id"]: tier_after_review(one["tier"], one["support"]) for one in review["records"]},
+            "notes": self.notes(),
+        }
+
+
+def basis_of(review: Review) -> Basis:
+    records = [Subject(*(record[field] for field in Subject._fields)) for record in review["records"]]
+    return Basis(records, review["quotes_digest"], review["work_digest"])
+
+
+def with_current_ids(review: Review, now: Basis) -> Review:
+    """The review under today's ids, since a merge may have renumbered its records."""
+    kept = {(one.id, one.digest) for one in now.records}
+    ids = {one.digest: one.id for one in now.records if one.id}
+    moved = {
+        one["id"]: ids[one["digest"]]
+        for one in review["records"]
+        if one["digest"] in ids and (one["id"], one["digest"]) not in kept
+    }
+
+    def renamed(items: Sequence[dict[str, Any]], key: str) -> list[dict[str, Any]]:
+        return [item | {key: moved[item[key]]} if item.get(key) in moved else item for item in items]
+
+    return {
+        **review,
+        "records": renamed(review["records"], "id"),
+        "findings": renamed(review["findings"], "record"),
+        "retractions_accepted": [moved.get(id, id) for id in review["retractions_accepted"]],
+    }
+
+
+def changes_between(then: Basis, now: Basis) -> tuple[str, ...]:
+    same_records = Counter(one.digest for one in then.records) == Counter(one.digest for one in now.records)
+    same_quotes = now.quotes_digest in (None, then.quotes_digest)
+    faults = {one.digest: _faults(one) for one in then.records}
+    changed: Mapping[str, bool] = {
+        "the records": not (same_records and same_quotes),
+        "the manuscript": now.work_digest != then.work_digest,
+        # A corrected bibliography changes neither of the above. A missing look-up says nothing new.
+        "the look-up results": any(
+            one.tier not in (None, "unresolved") and faults.get(one.digest, _faults(one)) != _faults(one)
+            for one in now.records
+        ),
+    }
+    return tuple(what for what, has_changed in changed.items() if has_changed)
+
+
+def _faults(record: Subject) -> tuple[str | None, bool]:
+    return record.tier if record.tier in ("T3", "T4") else None, record.retracted

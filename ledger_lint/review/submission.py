@@ -1,0 +1,96 @@
+"""Reads a submitted review, and says what keeps it from being accepted."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.document import parse_text
+from ledger_lint.ledger.schema import Validator
+from ledger_lint.review import shape
+from ledger_lint.text import decode_leniently, did_you_mean, listing
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_DERIVED = ("verdict", "grade", "tier", "retracted")
+_TYPES = {"object": "a set of named fields", "array": "a list", "string": "text", "boolean": "true or false"}
+
+
+def parse(data: bytes, name: str) -> Any:
+    """A review in JSON or YAML, however it was saved."""
+    text = decode_leniently(data)
+    if not text.strip():
+        raise Refused(f"Cannot read {name}: it is empty.")
+    document = parse_text(Path(name), text, "json" if text.lstrip().startswith("{") else "yaml")
+    if document.faults:
+        reasons = [
+            f"line {document.lines.position(fault.offset)[0]}: {fault.message} {fault.help}"
+            for fault in document.faults[:20]
+        ]
+        raise Refused(f"Cannot read {name}:", reasons)
+    return document.value
+
+
+def without_blanks(value: Any, depth: int = 4) -> Any:
+    """Drops the fields of a form that were left empty."""
+    if isinstance(value, dict) and depth:
+        filled = {key: item for key, item in value.items() if item is not None and item != ""}
+        return {key: without_blanks(item, depth - 1) for key, item in filled.items()}
+    return [without_blanks(item, depth - 1) for item in value] if isinstance(value, list) and depth else value
+
+
+def objections(review: Any, ids: Collection[str]) -> list[str]:
+    """Every way in which the review is incomplete or malformed, given the ids that it must cover."""
+    errors = Validator(shape.submission()).decider(review)
+    reasons = list(dict.fromkeys(_explain(error) for error in errors))
+    if isinstance(review, dict) and isinstance(review.get("records"), list):
+        reasons += _coverage(_named(review["records"], "id"), _named(review.get("findings"), "record"), ids)
+    return reasons
+
+
+def _named(items: Any, key: str) -> list[str]:
+    names = (item.get(key) for item in items if isinstance(item, dict)) if isinstance(items, list) else ()
+    return [name[:24] for name in names if isinstance(name, str)]
+
+
+def _coverage(judged: Sequence[str], mentioned: Sequence[str], ids: Collection[str]) -> Iterator[str]:
+    counts = Counter(judged)
+    if missing := [id for id in ids if id not in counts]:
+        yield f"`records` lacks {listing(missing)}."
+    if repeated := [id for id, number in counts.items() if number > 1]:
+        yield f"`records` judges {listing(repeated)} more than once."
+    if unknown := sorted({*judged, *mentioned}.difference(ids)):
+        yield f"Leave out {listing(unknown)}: only the ledger's records that are not withdrawn are reviewed."
+
+
+def _explain(error: "ValidationError") -> str:
+    """jsonschema's own messages repeat the value, which could be source text."""
+    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error.absolute_path)
+    place = f"`{path[1:]}`" if path else "The review"
+    wanted: Any = error.validator_value
+    value: Any = error.instance
+    match error.validator:
+        case "required":
+            return f"{place} lacks {listing(key for key in wanted if key not in value)}."
+        case "additionalProperties":
+            schema: Any = error.schema
+            return _unknown_key(place, [key for key in value if key not in schema["properties"]], schema)
+        case "enum":
+            return f"{place} must be {listing(wanted, 'or')}."
+        case "type":
+            return f"{place} must be {_TYPES[wanted]}."
+        case "maxLength":
+            return f"{place} is longer than {wanted:,} characters."
+    return (
+        f"{place} must be a record id such as R-0001." if wanted == shape.RECORD_ID else f"{place} is blank."
+    )
+
+
+def _unknown_key(place: str, unknown: list[Any], schema: Any) -> str:
+    if derived := [key for key in unknown if key in _DERIVED]:
+        return f"{place} may not give {listing(derived)}: ledger-lint derives that, and no review can set it."
+    known = schema["properties"]
+    hint = did_you_mean(str(unknown[0]), known) or f" The fields here are {listing(known)}."
+    return f"{place} has an unknown field.{hint}"
