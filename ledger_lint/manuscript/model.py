@@ -102,6 +102,8 @@ class Manuscript(NamedTuple):
     run_offsets: Sequence[int] = ()
     run_origins: Sequence[tuple[Source, int]] = ()
     """Where each run of prose starts, in the prose and in its source."""
+    unchecked_keys: frozenset[str] = frozenset()
+    """Keys with no entry here, whose entry may be supplied when the manuscript is built."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

@@ -26,6 +26,7 @@ class Reading:
         self.bibliographies: dict[Path, None] = {}
         self.unread_bibliographies: list[Unread] = []
         self.entries: list[BibEntry] = []
+        self.unchecked_keys: set[str] = set()
         self.marks_citations = True
         self._depth = 0
 
@@ -128,4 +129,5 @@ class Reading:
             self.marks_citations,
             flow.run_offsets,
             flow.run_origins,
+            frozenset(self.unchecked_keys),
         )

@@ -12,7 +12,7 @@ _STANDARD = re.compile(
     r"|cite(?:a|np|field|name|list)|(?:paren|text|auto|smart|super|foot|full|footfull|online|short)cites?"
     r"|cites|footcitetexts?|[pf]?notecite|(?:[pstaf]|ft)?volcites?"
 )
-_OTHER = re.compile(r"cite(?!d$|s.)[a-z]*|[a-z]+cite(?:s|[tp]|al[tp]|a|np|author|year)?(?:np)?")
+_OTHER = re.compile(r"cite(?!d$)[a-z]*|[a-z]+cite(?:s|[tp]|al[tp]|a|np|author|year)?(?:np)?")
 _NOT_CITING = re.compile(
     r"nocite|need|todo|missing|style|color|font|^(?:ex|re|in|add|bib|un|cal|new)cites?$|^(?:declare|def|set|at)"
     r"|^cite(?:text|form|left|right|mid|punct|dash|reset|index.*|me|here|this|.*(?:true|false))$"

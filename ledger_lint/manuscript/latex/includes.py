@@ -68,6 +68,20 @@ def _input(scanner: Scanner, call: Call) -> int:
     return span.after
 
 
+def _if_file_exists(scanner: Scanner, call: Call) -> int:
+    tex = call.tex
+    named = tex.group(call.at)
+    found = tex.group(named.after) if named else None
+    absent = tex.group(found.after) if found else None
+    if not named or not found or not absent:
+        return call.at
+    name = _file_name(scanner, tex, named)
+    scanner.scan(
+        tex, found if scanner.reading.find([name, f"{name}.tex"], _folders(scanner, call)) else absent
+    )
+    return absent.after
+
+
 def _import(scanner: Scanner, call: Call) -> int:
     tex = call.tex
     folder = tex.group(tex.after_star(call.at))
@@ -146,6 +160,7 @@ _INPUTS = "input include subfile subfileinclude includestandalone InputIfFileExi
 _BIBLIOGRAPHIES = "bibliography nobibliography addbibresource addglobalbib addsectionbib putbib"
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_INPUTS.split(), _input),
+    "IfFileExists": _if_file_exists,
     **dict.fromkeys(_IMPORTS, _import),
     **dict.fromkeys(("usepackage", "RequirePackage", "documentclass"), _package),
     **dict.fromkeys(_BIBLIOGRAPHIES.split(), _bibliography),

@@ -98,8 +98,8 @@ DEFINERS: dict[str, Callable[[Tex, int], Definition]] = {
 }
 
 
-def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, int]:
-    """What the call stands for, and where it ends."""
+def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, list[Span], int]:
+    """What the call stands for, the arguments that it does not use, and where it ends."""
     given: list[Span | str] = []
     for default in macro.parameters:
         if default == "*":
@@ -118,4 +118,6 @@ def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, int]:
         elif int(piece) <= len(given):
             value = given[int(piece) - 1]
             pieces.append((value, None) if isinstance(value, str) else (tex[value], value.start))
-    return Expansion(tex.source, call, pieces), at
+    numbered = enumerate(given, 1)
+    unused = [span for number, span in numbered if isinstance(span, Span) and f"#{number}" not in macro.body]
+    return Expansion(tex.source, call, pieces), unused, at

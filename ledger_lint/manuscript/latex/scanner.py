@@ -180,7 +180,9 @@ class Scanner:
     def expand(self, macro: Macro, call: Call) -> int:
         if self._budget < 0:
             return call.at
-        expansion, after = macros.expand(macro, call.tex, call.start, call.at)
+        expansion, unused, after = macros.expand(macro, call.tex, call.start, call.at)
+        for span in unused:
+            self.prose.comment(call.tex[span], call.tex.source, span.start)
         self._budget -= len(expansion.text) + _EXPANSION_COST
         if self._budget < 0:
             self.reading.miss(f"the macro `\\{call.name[:60]}` expands without end", call.position)

@@ -80,6 +80,8 @@ class Document:
                 lambda found: found.key not in known and self.may_be_reference(found)
             )
         self._add_alias_entries()
+        if self.is_manubot:
+            self._settle_raw_keys()
 
     def _settled(self, citation: Citation) -> Citation:
         if footnote := self.footnote_of.get((citation.source, citation.start)):
@@ -91,7 +93,7 @@ class Document:
         return keys.identifier_of(key) or (keys.bare_identifier_of(key) if self.is_manubot else None)
 
     def _add_alias_entries(self) -> None:
-        """An alias is a key like any other. Manubot also lets `raw:x` cite the entry `x`."""
+        """An alias is a key like any other."""
         for alias, (target, position) in self.aliases.items():
             scheme, _, value = (self._identifier(target) or "").partition(":")
             named = {scheme: value}.get
@@ -99,7 +101,11 @@ class Document:
             self.reading.entries.append(
                 entry._replace(url=named("url"), isbn=named("isbn"), pmid=named("pmid"), arxiv=named("arxiv"))
             )
+
+    def _settle_raw_keys(self) -> None:
+        """Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs."""
         raw = {found.key for found in self.prose.main.citations if found.key.startswith("raw:")}
         if raw and (unlisted := raw - self.reading.known_keys()):
             entries = [entry._replace(key=f"raw:{entry.key}") for entry in self.reading.all_entries()]
             self.reading.entries += [entry for entry in entries if entry.key in unlisted]
+            self.reading.unchecked_keys = unlisted - self.reading.known_keys()

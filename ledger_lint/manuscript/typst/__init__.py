@@ -1,0 +1,1 @@
+"""Typst, read without evaluating its code."""

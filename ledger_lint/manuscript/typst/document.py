@@ -1,0 +1,37 @@
+"""What the Typst files of one manuscript share."""
+
+import re
+
+from ledger_lint.manuscript.model import Citation, Source
+from ledger_lint.manuscript.reading import Reading
+
+_CROSS_REFERENCE = re.compile(r"(?:fig|tbl|tab|table|sec|eq[nt]?|lst|thm|alg|ch|chap|app):")
+
+
+class Document:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.labels: set[str] = set()
+        """Also the strings of the code, from which packages make labels, as for a glossary's terms."""
+        self.citing_functions = {"cite", "citet", "citep", "textcite", "parencite", "footcite"}
+        self.constants: dict[str, str] = {}
+        self.ambiguous: set[tuple[Source, int]] = set()
+        """Places of `@name`, which cites or refers to a label."""
+
+    def finish(self) -> None:
+        self.reading.prose.end_paragraph()
+        if any(map(self._may_be_reference, self.reading.prose.main.citations)):
+            known = self.reading.known_keys()
+            self.reading.drop_references(
+                lambda found: found.key not in known and self._may_be_reference(found)
+            )
+
+    def _may_be_reference(self, citation: Citation) -> bool:
+        if (citation.source, citation.start) not in self.ambiguous:
+            return False
+        key, before = citation.key, citation.source.text[citation.start - 1 : citation.start]
+        is_address = before.isalnum() and re.search(r"\.[a-z]{2,}$", key)
+        has_label = key in self.labels or key.partition(":")[0] in self.labels
+        # The label may be in a part that was not read.
+        may_have_label = self.reading.unread and self.reading.bibliographies
+        return bool(has_label or is_address or may_have_label or _CROSS_REFERENCE.match(key))

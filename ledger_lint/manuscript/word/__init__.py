@@ -1,0 +1,1 @@
+"""Word documents, with the fields that reference managers leave in them."""

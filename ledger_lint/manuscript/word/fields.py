@@ -1,0 +1,82 @@
+"""The works that a citation field names: Zotero, Mendeley, EndNote and Word's own."""
+
+import base64
+import re
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from ledger_lint.manuscript import keys
+from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.data import as_list, as_text, dig, load_json
+from ledger_lint.manuscript.entries.csl import entry_of
+
+
+def cited_by(code: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
+    """An entry's key is empty where the field gives none. Raises ValueError."""
+    if code.startswith("MENDELEY_CITATION"):
+        code = _decoded(code.rpartition("_v3_")[2])
+    elif "EN.CITE" in code[:40]:
+        return _endnote(code, file)
+    elif code.lstrip().startswith("CITATION"):
+        tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
+        return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
+    items = as_list(dig(load_json(code[code.find("{") : code.rfind("}") + 1]), "citationItems"))
+    if not items:
+        raise ValueError("it names no work")
+    return [_csl(dig(item, "itemData") or {"title": as_text(dig(item, "id"))}, file) for item in items]
+
+
+def _decoded(text: str) -> str:
+    return base64.b64decode(text + "==", altchars=b"-_").decode("utf-8", "replace")
+
+
+def _csl(item: Any, file: Path) -> BibEntry:
+    """Here `id` is a row in the writer's own library, not a citation key."""
+    return entry_of({**item, "id": ""} if isinstance(item, dict) else {}, file)
+
+
+def _contents(xml: str, tag: str) -> list[str]:
+    parts = [part.partition(f"</{tag}>")[0] for part in re.split(rf"<{tag}(?: [^<>]*)?>", xml)[1:]]
+    return [unescape(re.sub(r"<[^<>]*>", "", part)).strip() for part in parts]
+
+
+def _first(xml: str, tag: str) -> str:
+    return next(iter(_contents(xml, tag)), "")
+
+
+def _endnote(code: str, file: Path) -> list[BibEntry]:
+    if "<Cite" not in code:
+        blocks = code.replace("\0\0", "").split("\0")[1::2]
+        code = _decoded("".join(blocks[-1].split())) if blocks else ""
+    entries = [
+        BibEntry(
+            "",
+            file,
+            title=_first(cite, "title") or None,
+            authors=tuple(_contents(cite.partition("</authors>")[0], "author") or _contents(cite, "Author")),
+            year=keys.find_year(_first(cite, "Year")),
+            doi=keys.find_doi(_first(cite, "electronic-resource-num")),
+        )
+        for cite in re.split(r"<Cite\b", code)[1:]
+    ]
+    if not entries:
+        raise ValueError("it names no work")
+    return entries
+
+
+def word_sources(xml: str, file: Path) -> dict[str, BibEntry]:
+    """The list that Word's own source manager keeps, by tag."""
+    entries = (
+        BibEntry(
+            _first(source, "b:Tag"),
+            file,
+            title=_first(source, "b:Title") or None,
+            authors=tuple(_contents(source, "b:Last") or _contents(source, "b:Corporate")),
+            year=keys.find_year(_first(source, "b:Year")),
+            doi=keys.find_doi(_first(source, "b:DOI")),
+            url=_first(source, "b:URL") or None,
+        )
+        for source in xml.split("<b:Source>")[1:]
+    )
+    return {entry.key: entry for entry in entries}
