@@ -21,6 +21,7 @@ FORMATS: dict[str, Format] = {
     ".yml": "yaml",
 }
 _SAVE_AS_UTF8 = "Save it as UTF-8; in most editors that is an option of Save As."
+_last_written: list["Document"] = []
 
 
 def format_of(name: str | Path) -> Format | None:
@@ -99,7 +100,15 @@ def read_document(file: Path, format: Format | None = None) -> Document:
         fault = Fault("too-large", 0, "The file is larger than 256 MB.", "Split it into several ledgers.")
         return Document(file, format, "", Encoding(), syntax.unreadable(fault))
     text, encoding, undecodable = _decode(files.read_bytes(file))
+    for known in () if undecodable else _last_written.copy():
+        if (known.file, known.format, known.encoding, known.text) == (file, format, encoding, text):
+            return known
     return _document(file, format, text, encoding, undecodable)
+
+
+def keep_parsed(document: Document) -> None:
+    """Spares a server's next write one parse, if the file then still holds the same text."""
+    _last_written[:] = [document]
 
 
 def parse_bytes(file: Path, data: bytes, format: Format | None = None) -> Document:

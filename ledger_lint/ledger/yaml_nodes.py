@@ -19,6 +19,7 @@ def _build(events: yaml_events.Events, text: str) -> Node:
     parents: list[tuple[Node, list[Member], Any]] = []
     members: list[Member] = []
     container, key = Node("lines", 0, 0), None
+    can_skim = "%TAG" not in text
     for event in events:
         kind = type(event).__name__
         if kind == "ScalarEvent":
@@ -26,6 +27,8 @@ def _build(events: yaml_events.Events, text: str) -> Node:
                 key = event
                 continue
             node = _scalar(event, text)
+        elif kind == "MappingStartEvent" and can_skim and _is_record_like(event, container, text):
+            node = _skimmed(event, events, text)
         elif kind == "MappingStartEvent" or kind == "SequenceStartEvent":
             parents.append((container, members, key))
             members, key, start = [], None, _content_start(event, text)
@@ -49,6 +52,53 @@ def _build(events: yaml_events.Events, text: str) -> Node:
             start = _item_start(text, container, members)
             members.append(Member(len(members), start, start, node))
     return container
+
+
+def _is_record_like(opening: Any, parent: Node, text: str) -> bool:
+    """A map in a list, but not the pair in `[a: 1]`, which reads differently outside its list."""
+    if parent.is_map or parent.style == "lines":
+        return False
+    return not opening.flow_style or text.startswith("{", _content_start(opening, text))
+
+
+def _skimmed(opening: Any, events: yaml_events.Events, text: str) -> Node:
+    """Most records are never looked into, so their members are parsed on demand."""
+    depth, last = 1, opening
+    for event in events:
+        kind = type(event).__name__
+        if kind == "ScalarEvent" or kind == "AliasEvent":
+            last = event
+        elif kind == "MappingStartEvent" or kind == "SequenceStartEvent":
+            depth += 1
+        else:
+            depth -= 1
+            if event.end_mark.index > event.start_mark.index:  # a closing bracket
+                last = event
+            if not depth:
+                break
+    start = _content_start(opening, text)
+    end = _scalar(last, text).end if type(last).__name__ == "ScalarEvent" else last.end_mark.index
+    return Node(
+        "flow" if opening.flow_style else "block",
+        start,
+        end,
+        True,
+        lambda: _members(text, start, end, not opening.flow_style),
+    )
+
+
+def _members(text: str, start: int, end: int, is_block: bool) -> list[Member]:
+    column = 0
+    while is_block and column < start and text[start - column - 1] not in "\r\n":
+        column += 1
+    return _shifted(tree(" " * column + text[start:end]), start - column).members
+
+
+def _shifted(node: Node, by: int) -> Node:
+    members = [
+        Member(one.key, one.start + by, one.key_end + by, _shifted(one.node, by)) for one in node.members
+    ]
+    return Node(node.style, node.start + by, node.end + by, node.is_map, members)
 
 
 def _item_start(text: str, container: Node, earlier: list[Member]) -> int:

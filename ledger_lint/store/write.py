@@ -14,7 +14,7 @@ from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, KeyPath, Problem
 from ledger_lint.ledger import render, splice
-from ledger_lint.ledger.document import Document, ValuePlace, format_of, parse_text
+from ledger_lint.ledger.document import Document, ValuePlace, format_of, keep_parsed, parse_text
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 
 _ATTEMPTS = 5
@@ -85,6 +85,7 @@ def edit(
             if dry_run or document is before.document:
                 return written
             if files.replace_atomically(file, document.to_bytes(), if_still=before.document.to_bytes()):
+                keep_parsed(document)
                 return written
     raise Refused(f"{file.name} keeps changing while it is being written; try again.")
 
