@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text import decode_leniently, did_you_mean
+from ledger_lint.text import decode_leniently, did_you_mean, line_end_of
 
 SETTINGS_FILE = "ledger-lint.toml"
 _VERSION = 1
@@ -91,6 +91,7 @@ def parse_settings(data: bytes, file: Path) -> Settings:
     import tomllib
 
     text = decode_leniently(data)
+    text = text.replace(line_end_of(text), "\n")
     try:
         table = tomllib.loads(text)
         if file.name == "pyproject.toml" or "tool" in table:
@@ -101,6 +102,8 @@ def parse_settings(data: bytes, file: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         hint = " Write paths with forward slashes." if "\\" in text else ""
         hint += ' Use straight quotation marks (").' if re.search("[“”‘’]", text) else ""
+        hint += " Replace no-break spaces with ordinary ones." if "\xa0" in text else ""
+        hint += " Delete the lines of backticks." if "```" in text else ""
         cause = f"it is not valid TOML: {error}.{hint}"
     except ValueError as error:
         cause = str(error)
@@ -108,7 +111,7 @@ def parse_settings(data: bytes, file: Path) -> Settings:
 
 
 def _settings(table: dict[str, Any], file: Path) -> Settings:
-    if table.get("version", _VERSION) != _VERSION:
+    if str(table.get("version", _VERSION)) != str(_VERSION):
         raise ValueError(f"this ledger-lint reads settings of `version = {_VERSION}`; upgrade it.")
     _refuse_unknown(table, _KEYS)
     rules, ledgers = _table(table, "rules"), _table(table, "ledgers")

@@ -59,13 +59,13 @@ def _check(paths: list[str], since: str | None) -> int:
     return int(report.failed())
 
 
-def run() -> None:
+def run(arguments: Sequence[str] | None = None) -> None:
     # Modules and parsed ledgers hold no garbage, yet the collector would rescan them often, and at exit.
     gc.set_threshold(200_000, 20, 20)
-    status = main()
+    status = main(arguments)
     gc.freeze()
     sys.exit(status)
 
 
 def run_mcp() -> None:
-    sys.exit(main(["mcp", *sys.argv[1:]]))
+    run(["mcp", *sys.argv[1:]])

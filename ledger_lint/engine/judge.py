@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ledger_lint import config
 from ledger_lint.engine import baseline
 from ledger_lint.engine.project import Project
 from ledger_lint.findings import (
@@ -115,6 +116,7 @@ class Judge:
                 has_fix = problem.rule.name == "schema" and (problem.record, problem.field) in fixable
                 self._findings.append(to_finding(project, problem, has_fix))
         self._note_spare(project, allowance)
+        self._note_idle_settings(project)
 
     def _add_tally(self, tally: Tally) -> None:
         for name, value in tally.values.items():
@@ -132,6 +134,14 @@ class Judge:
                 f"The baseline could shrink by {count(spare, 'finding')}: "
                 "run `ledger-lint --update-baseline`."
             )
+
+    def _note_idle_settings(self, project: Project) -> None:
+        """A private ledger is absent from a fresh clone, and a deleted one may still have waivers."""
+        settings = project.settings
+        for name, own in settings.ledgers.items():
+            is_expected = own.ignore or config.matches(settings.private, name)
+            if not (is_expected or (project.root / name).exists()):
+                self._notes.append(f"The settings have a table for {name}, but there is no such file.")
 
     def report(self) -> Report:
         findings = sorted(

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.findings import KeyPath, Span
-from ledger_lint.ledger import json_reader, syntax
+from ledger_lint.ledger import json_reader, slips, syntax
 from ledger_lint.ledger.syntax import Fault, Member, Node, Parsed
 from ledger_lint.text import Encoding, LineIndex, detect_encoding
 
@@ -123,7 +123,11 @@ def parse_text(file: Path, text: str, format: Format, encoding: Encoding | None 
 def _document(file: Path, format: Format, text: str, encoding: Encoding, fault: Fault | None) -> Document:
     if not fault and (not text or text.isspace()):
         fault = Fault("syntax", 0, "The file is empty.", "Restore it from git, or delete it.")
-    return Document(file, format, text, encoding, syntax.unreadable(fault) if fault else _parse(text, format))
+    if fault:
+        return Document(file, format, text, encoding, syntax.unreadable(fault))
+    parsed = _parse(text, format)
+    faults = [slips.behind(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults]
+    return Document(file, format, text, encoding, parsed._replace(faults=faults))
 
 
 def _decode(data: bytes) -> tuple[str, Encoding, Fault | None]:

@@ -64,7 +64,11 @@ def consume(text: str, build: Callable[[Events], Result]) -> Result:
     try:
         return build(deciding_events(text))
     except (YAMLError, ValueError, AssertionError, OverflowError) as error:
-        raise _explain(error) from None
+        fault = _explain(error)
+    # A no-break space does not end a key, and the parser only trips over that some lines on.
+    if pasted := re.search(r"(?m)^[ -]*\w+:\xa0|^ *\xa0", text[: fault.offset + 1]):
+        fault.offset = pasted.end() - 1
+    raise fault
 
 
 def _explain(error: Exception) -> Fault:

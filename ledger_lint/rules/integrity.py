@@ -33,6 +33,7 @@ not checked.
 
 Correct the id, or rest the analysis on current evidence.""",
 )
+_IMPORTANCE = (None, "critical", "substantial", "supporting")
 
 
 def check_integrity(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
@@ -59,7 +60,9 @@ def _claim_conflicts(records: Iterable[Entry]) -> Iterator[Problem]:
         claims = record.text("claim"), first.text("claim")
         if all(claims) and claims[0] != claims[1]:
             field = "claim"
-        elif record.get("importance") != first.get("importance"):
+        elif (levels := (record.get("importance"), first.get("importance")))[0] != levels[1]:
+            if not all(level in _IMPORTANCE for level in levels):
+                continue  # `schema` has it
             field = "importance"
         else:
             continue

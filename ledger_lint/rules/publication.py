@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ledger_lint.findings import KeyPath, Outcome, Point, Problem, Rule, Skipped
-from ledger_lint.ledger import copied, hashes, levels
+from ledger_lint.ledger import copied, hashes, levels, schema
 from ledger_lint.ledger.document import OffsetPlace
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted, strings_in
 from ledger_lint.text import count
@@ -158,7 +158,7 @@ def check_copied_text(ledger: Ledger, source_text: SourceText) -> Iterator[Outco
     for entry in (*filter(None, [ledger.header]), *ledger.records):
         for path, text in own_words(entry):
             if record := quoted_record(text):
-                yield _at_known_key(entry, path, describe(record))
+                yield at_own_words(COPIED_SOURCE_TEXT, entry, path, describe(record), _REWORD)
     for offset, comment in _comments(ledger):
         if record := quoted_record(comment):
             place = OffsetPlace(ledger.document, offset)
@@ -171,14 +171,12 @@ def check_copied_text(ledger: Ledger, source_text: SourceText) -> Iterator[Outco
         yield Skipped(COPIED_SOURCE_TEXT, ledger.file, reason, ids)
 
 
-def _at_known_key(entry: Entry, path: KeyPath, complaint: str) -> Problem:
+def at_own_words(rule: Rule, entry: Entry, path: KeyPath, complaint: str, help: str) -> Problem:
     """An unknown key can itself be a piece of a quote, so it is not named."""
-    from ledger_lint.ledger.schema import known_keys
-
-    is_known = all(isinstance(key, int) or key in known_keys("ledger-0.5.0") for key in path)
+    is_known = all(isinstance(key, int) or key in schema.known_keys("ledger-0.5.0") for key in path)
     field = dotted(path) if is_known else None
     message = f"{f'`{field}`' if field else 'This text'} {complaint}"
-    return Problem(COPIED_SOURCE_TEXT, entry.place(*path), message, _REWORD, entry.id, field)
+    return Problem(rule, entry.place(*path), message, help, entry.id, field)
 
 
 def _comments(ledger: Ledger) -> Iterable[tuple[int, str]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ledger_lint.findings import Fix, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, hashes, levels
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted
-from ledger_lint.rules.publication import normal_quotes, own_words
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
+from ledger_lint.rules.publication import at_own_words, normal_quotes, own_words
 
 HASH_MISMATCH = Rule(
     "hash-mismatch",
@@ -82,6 +82,8 @@ def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
         elif stored != (actual := hashes.quote_hash(quote, version)):
             fix = record.fix("quote_hash", actual, old=stored, is_hash=True, safe=False)
             help = "Compare the quote with the source; if it is right, run `ledger-lint --fix-hashes`."
+            if _is_cut_by_comment(record):
+                help = f"YAML takes ` #` for a comment, so a quote that has one needs double quotes. {help}"
             yield record.problem(
                 HASH_MISMATCH, "quote_hash", "`quote_hash` does not match `quote`.", help, fix=fix
             )
@@ -89,6 +91,13 @@ def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
             yield from _check_use(record, quote)
     if unseen:
         yield Skipped(HASH_MISMATCH, ledger.file, "a public ledger does not hold the whole quotes", unseen)
+
+
+def _is_cut_by_comment(record: Entry) -> bool:
+    if record.document.format != "yaml":
+        return False
+    node = record.document.find((*record.path, "quote"))[0].node
+    return node.style == "plain" and record.document.text.startswith(" #", node.end)
 
 
 def _replacement_hash(record: Entry, quote: str) -> Iterator[Fix]:
@@ -130,9 +139,7 @@ def check_notes(ledger: Ledger, allowed: Sequence[str]) -> Iterator[Problem]:
         for path, text in own_words(record):
             for part in copied.own_parts(text, allowed):
                 if copied.share_a_run(part, quoted):
-                    yield record.problem(
-                        QUOTE_IN_NOTES, path, f"`{dotted(path)}` repeats the quote.", _REWORD
-                    )
+                    yield at_own_words(QUOTE_IN_NOTES, record, path, "repeats the quote.", _REWORD)
                     break
     if ledger.header and (parts := copied.own_parts(ledger.header.text("notes") or "", allowed)):
         notes = " ".join(parts)

@@ -47,11 +47,18 @@ def lacking_evidence(record: Entry, level: str = "full") -> list[str]:
     lacking = [
         field for field in ("locator", "quote", "quote_hash", "justification") if _is_blank(data.get(field))
     ]
+    if level == "full" and "quote" not in lacking and _is_placeholder(data["quote"]):
+        lacking.insert(0, "quote")
     if "locator" in lacking and data.get("evidence_type") in _OWN_EVIDENCE:
         lacking.remove("locator")
     if "quote" in lacking and level == "locator" and "quote" not in data:
         lacking.remove("quote")
     return lacking
+
+
+def _is_placeholder(quote: object) -> bool:
+    """Such as `…`: with no letter or digit, its hash would match any other."""
+    return isinstance(quote, str) and not any(map(str.isalnum, quote))
 
 
 def _is_blank(value: object) -> bool:

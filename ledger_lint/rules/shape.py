@@ -158,7 +158,7 @@ def _fix(record: Entry, violation: Violation) -> Fix | None:
     if violation.path == ("doi",) and (match := re.fullmatch(_DOI_PREFIX, record.text("doi") or "")):
         from urllib.parse import unquote
 
-        bare = unquote(match[1]) if "doi.org" in match[0] else match[1]
+        bare = unquote(re.split("[?#]", match[1])[0]) if "doi.org" in match[0] else match[1]
         return None if re.search(r"\s", bare) else record.fix("doi", bare, old=record.text("doi"))
     return None
 
@@ -176,12 +176,14 @@ def _check_layout(ledger: Ledger) -> Iterator[Problem]:
     ):
         yield problem((), "The file is not laid out as a ledger.", shapes)
     elif isinstance(value, dict):
-        if not isinstance(value.get("ledger"), dict):
-            yield problem(("ledger",), "The header, `ledger`, is missing or not an object.", shapes)
-        if not isinstance(value.get("records"), list):
-            yield problem(("records",), "`records` is missing or not a list.", "With no records, write [].")
+        missing = [key for key in ("ledger", "records") if key not in value]
         for key in [key for key in value if key not in ("ledger", "records")]:
-            yield problem((key,), "Only `ledger` and `records` may stand at the top.", shapes, on_key=True)
+            help = f"Did you mean `{missing.pop()}`?" if missing else shapes
+            yield problem((key,), "Only `ledger` and `records` may stand at the top.", help, on_key=True)
+        if "ledger" in missing or not isinstance(value.get("ledger", {}), dict):
+            yield problem(("ledger",), "The header, `ledger`, is missing or not an object.", shapes)
+        if "records" in missing or not isinstance(value.get("records", []), list):
+            yield problem(("records",), "`records` is missing or not a list.", "With no records, write [].")
     elif ledger.header and len(value[int(ledger.header.path[0])]) > 1:
         help = "Put each record on a line of its own, or rename a JSON file to end in .json."
         yield problem(ledger.header.path[:1], "The header's line holds more than `ledger`.", help)

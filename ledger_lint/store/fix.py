@@ -8,7 +8,7 @@ from ledger_lint.engine import formats, judge, run
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
-from ledger_lint.errors import Refused
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, KeyPath, Problem, Report
 from ledger_lint.ledger import schema, values
 from ledger_lint.rules.quotes import HASH_MISMATCH
@@ -36,7 +36,7 @@ def fix_and_lint(paths: Sequence[Path], options: Options, fixing: Fixing) -> Rep
             name = project.name(subject.file)
             try:
                 written, fixes = _fix_file(subject.file, options, fixing)
-            except Refused as refusal:
+            except LedgerLintError as refusal:
                 notes.append(f"{name} was not fixed. {' '.join(str(refusal).splitlines())}")
                 continue
             changes += [Change(name, fix) for fix in fixes]

@@ -35,6 +35,13 @@ def test_however_it_was_saved_the_result_is_the_same(folder, way, suffix):
 LINES, JSON, YAML = (dump(suffix, [record(note="Café"), record(2)]) for suffix in SUFFIXES)
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
 CAUSES = {
+    "code fence": ("json", f"```json\n{JSON}```", "syntax", "code fence"),
+    "code fence in yaml": ("yaml", f"```yaml\n{YAML}```", "syntax", "code fence"),
+    "no-break space": ("yaml", YAML.replace("title: ", "title:\xa0"), "syntax", "no-break"),
+    "joined files": ("jsonl", f"{LINES}\ufeff{json.dumps(record(3))}", "syntax", "byte order mark"),
+    "powershell": ("jsonl", LINES.encode() + json.dumps(record(3)).encode("utf-16-le"), "syntax", "UTF-16"),
+    "top-level typo": ("json", JSON.replace('"records"', '"Records"'), "schema", "Did you mean `records`?"),
+    "cut by a comment": ("yaml", YAML.replace("eleven", "#eleven", 1), "hash-mismatch", "comment"),
     "latin-1": ("jsonl", LINES.encode("latin-1"), "syntax", "Windows-1252"),
     "utf-32": ("json", JSON.encode("utf-32"), "syntax", "UTF-32"),
     "array in jsonl": ("jsonl", json.dumps([record()], indent=1), "syntax", "JSON array"),

@@ -106,10 +106,15 @@ def test_a_read_only_ledger_is_linted_and_a_fix_names_the_cause(folder):
     folder.ledger("a.jsonl", [record(quote_hash=WRONG)]).chmod(0o444)
     assert folder.rules() == ["hash-mismatch"]
     result = folder.run("--fix-hashes")
-    assert (result.status, "read-only" in result.err, os.listdir()) == (2, True, ["a.jsonl"])
+    assert (result.status, "read-only" in result.out, os.listdir()) == (1, True, ["a.jsonl"])
 
 
 @pytest.mark.parametrize(("stored", "status"), [(WRONG, 1), (None, 0), (RIGHT, 0)])
 def test_only_an_overwritten_hash_stops_the_fixing_hook(folder, stored, status):
     folder.ledger("a.jsonl", [record(quote_hash=stored)])
     assert folder.run("--fix-hashes", "--fail-on-overwrite").status == status
+
+
+def test_a_doi_link_loses_its_escapes_and_its_query(folder):
+    folder.ledger("a.jsonl", [record(doi="https://dx.doi.org/10.1234/a%3Cb%3E?utm=1#top")])
+    assert (folder.rules("--fix"), folder.records("a.jsonl")[0]["doi"]) == ([], "10.1234/a<b>")

@@ -129,3 +129,13 @@ def test_the_baseline_never_excuses_a_leak(folder):
         '{"version": 1, "findings": {"a.jsonl": {"public-quote": {"R-0001": 1}}}}',
     )
     assert "public-quote" in folder.rules()
+
+
+def test_a_private_ledger_in_the_index_is_found_even_if_excluded_or_moved_away(repo):
+    repo.write("ledger-lint.toml", 'private = ["ledger/"]\nexclude = ["a.jsonl"]')
+    repo.ledger("ledger/a.jsonl", [record()])
+    repo.write("ledger/unrelated.json", "{}")
+    moved = repo.ledger("ledger/b.jsonl", [record()])
+    repo.git("add", "-A")
+    moved.unlink()
+    assert [one["path"] for one in repo.lint()["findings"]] == ["ledger/a.jsonl", "ledger/b.jsonl"]

@@ -84,6 +84,14 @@ FAULTS = {
         None,
         "`locator`, `quote`, `quote_hash` and `justification`",
     ),
+    "placeholder": ([record(quote="...")], "missing-evidence", "quote", "...", "lacks `quote`"),
+    "importance typo": (
+        [record(importance="critical"), record(2, claim_id="C-0001", importance="critcal")],
+        "schema",
+        "importance",
+        "critcal",
+        "`critical`?",
+    ),
     "no reason": ([record(contestable=False)], "missing-reason", "contestable_reason", None, "why"),
     "no identifier": ([record(doi=None)], "missing-identifier", None, None, "no_identifier_reason"),
     "same id": (

@@ -58,3 +58,8 @@ def test_flags_outrank_settings(folder):
 def test_warnings_fail_only_under_strict(folder):
     folder.ledger("a.json", RECORDS[1:])
     assert (folder.run().status, folder.run("--strict").status) == (0, 1)
+
+
+def test_a_table_for_a_missing_ledger_is_noted_unless_it_is_private(folder):
+    folder.write("ledger-lint.toml", 'private = ["b.json"]\n[ledgers."a.json"]\n[ledgers."b.json"]')
+    assert folder.lint()["notes"] == ["The settings have a table for a.json, but there is no such file."]

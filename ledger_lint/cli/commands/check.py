@@ -78,7 +78,7 @@ def command(
         console.warn(formats.summary_line(report))
     else:
         console.write(formats.render(report, format_, console.wants_colour(color), verbose))
-    stopped = fail_on_overwrite and _warn_of_overwrites(report)
+    stopped = fail_on_overwrite and not diff and _warn_of_overwrites(report)
     return int(report.failed(strict) or stopped or (diff and bool(report.changes)))
 
 

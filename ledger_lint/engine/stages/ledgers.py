@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ledger_lint import config
 from ledger_lint.engine import formats
 from ledger_lint.engine.project import Project
 from ledger_lint.findings import Outcome, Skipped
@@ -12,15 +13,26 @@ from ledger_lint.rules.file import SYNTAX
 def check(project: Project) -> Iterator[Outcome]:
     for subject in project.subjects:
         yield from formats.check_subject(project, subject)
-        if not project.is_private(subject):
-            continue
-        if project.is_tracked(subject):
-            yield publication.private_tracked(subject.file, project.name(subject.file))
-        elif project.candidates.in_git and project.candidates.listing is None:
-            yield Skipped(publication.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
+    if project.settings.private:
+        yield from _private_tracked(project)
     if project.options.public_repository:
         for ledger in project.ledgers:
             if project.is_tracked(ledger) and not (project.is_public(ledger) or project.is_private(ledger)):
                 yield from publication.warn_of_tracked_quotes(ledger)
     for file, reason in project.unreadable.items():
         yield Skipped(SYNTAX, file, f"it could be a ledger, but cannot be opened ({reason})")
+
+
+def _private_tracked(project: Project) -> Iterator[Outcome]:
+    """Goes by git's index, since a file is committed even if it is excluded or gone from the folder."""
+    listing = project.candidates.listing
+    if listing is None and project.candidates.in_git:
+        for subject in filter(project.is_private, project.subjects):
+            yield Skipped(publication.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
+    linted = {subject.file for subject in project.subjects}
+    for name in listing.tracked if listing else ():
+        if config.matches(project.settings.private, name):
+            file = project.root / name
+            is_in_run = file in linted or any(map(file.is_relative_to, project.paths))
+            if is_in_run and (not file.exists() or project.load(file)):
+                yield publication.private_tracked(file, name)
