@@ -10,8 +10,10 @@ from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.engine import run
 from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, describe_crash
-from ledger_lint.output import formats, github
+from ledger_lint.output import account, formats, github
+from ledger_lint.workflows import history, verify
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
@@ -40,6 +42,26 @@ def _event() -> dict[str, Any]:
     return event if isinstance(event, dict) else {}
 
 
+def _base(event: dict[str, Any]) -> str | None:
+    """The commit that a pull request, merge queue or push started from."""
+    pull_request_base = (event.get("pull_request") or {}).get("base") or {}
+    base = pull_request_base.get("sha") or (event.get("merge_group") or {}).get("base_sha")
+    return str(base or event.get("before") or "") or None
+
+
+def _ask_registries(projects: list[Project], strict: bool) -> bool:
+    """The lint then reports what they said. Returns whether, under `strict`, an answer is missing."""
+    is_incomplete = False
+    for project in projects:
+        verification = verify.verify_afresh(project)
+        if verification.is_all_silent:
+            raise LedgerLintError(verify.ALL_SILENT)
+        for note in verification.notes:
+            console.say(note)
+        is_incomplete |= verification.failed(strict) and not verification.failed(False)
+    return is_incomplete
+
+
 def _append(variable: str, text: str) -> None:
     if file := os.environ.get(variable):
         with open(file, "ab") as stream:
@@ -58,15 +80,21 @@ def _lint() -> int:
         config=Path(_input("config")) if _input("config") else None,
         progress=console.progress(),
     )
-    report = run.lint(_paths(), options)
+    projects = run.open_projects(_paths(), options)
+    for project in projects:
+        if base := _base(event):
+            project.options = options._replace(since=history.fetch_base(project.root, base))
+    unverified = _choice("verify") == "true" and _ask_registries(projects, strict)
+    report = run.report_on(projects)
     console.write(github.annotations(report))
-    _append("GITHUB_STEP_SUMMARY", github.job_summary(report))
+    changes = "".join(account.markdown(history.account_of(project)) for project in projects)
+    _append("GITHUB_STEP_SUMMARY", github.job_summary(report, changes))
     _append(
         "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)
     )
     if sarif_file := _input("sarif-file"):
         formats.save(formats.render(report, "sarif"), Path(sarif_file))
-    return int(report.failed(strict))
+    return int(report.failed(strict) or unverified)
 
 
 def main() -> int:

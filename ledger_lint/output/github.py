@@ -57,13 +57,16 @@ def table(heads: list[str], rows: list[list[str]]) -> list[str]:
     return [*lines, "", *more]
 
 
-def job_summary(report: Report) -> str:
+def job_summary(report: Report, changes: str = "") -> str:
+    """`changes` is Markdown. It comes before the findings, so that many of those cannot crowd it out."""
     lines = ["## ledger-lint", "", escape_markdown(text.summary_line(report, name_unchecked=False)), ""]
+    lines += [changes] * bool(changes)
     if report.findings:
         rows = [
             [one.severity, one.rule, f"{one.path}:{one.line}", text.headline(one), one.help]
             for one in _worst_first(report)
         ]
+        lines += ["### Findings", ""]
         lines += table(["Severity", "Rule", "Place", "Finding", "What to do"], rows)
     if report.not_checked:
         rows = [[one.rule, one.path, one.reason, str(len(one.records) or "")] for one in report.not_checked]

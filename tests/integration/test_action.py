@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.integration.support import copy_example, copy_project, replace_in
+from tests.registries.stand_in import serving
 from tests.support import ROOT, Folder, need, record
 
 PUBLIC = {"repository": {"private": False}}
@@ -118,7 +119,20 @@ def test_a_base_that_cannot_be_had_is_not_checked(repo, action):
     repo.commit()
     job = action({"before": "1" * 40})
     assert (job.status, "not checked [record-deleted]" in job.log) == (0, True)
-    assert "record-deleted" not in action({"before": "0" * 40}).log
+    assert action({"before": "0" * 40}).status == 0
+
+
+def test_verify_asks_afresh_and_does_not_trust_the_lock(repo, action):
+    repo.ledger("a.jsonl", [record()])
+    with serving() as registries:
+        registries.add(doi="10.1234/orchids")
+        assert repo.run("verify").status == action(verify="true").status == 0
+    with serving() as registries:
+        assert action().status == 0
+        job = action(verify="true")
+        assert (job.status, "(fabricated-citation)" in job.log) == (1, True)
+        registries.fail()
+        assert action(verify="true").status == 2
 
 
 def tool(name):
