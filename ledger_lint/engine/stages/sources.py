@@ -1,0 +1,63 @@
+"""The Sources rules: quotes against cited works, artifacts against files, figures against quotes."""
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ledger_lint import files
+from ledger_lint.engine import judge
+from ledger_lint.engine.project import Project
+from ledger_lint.engine.source_folders import folders_of
+from ledger_lint.findings import Outcome, Tally
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.rules.numbers import NUMBER_NOT_IN_QUOTE, check_numbers
+
+if TYPE_CHECKING:
+    from ledger_lint.sources.artifacts import Artifact
+
+
+def check(project: Project) -> Iterator[Outcome]:
+    for ledger in project.ledgers:
+        if ledger.version is None:
+            continue
+        if not ledger.is_redacted and judge.is_enabled(project, NUMBER_NOT_IN_QUOTE):
+            yield from check_numbers(ledger)
+        if ledger.version == "0.5.0":
+            yield from _check_artifacts(project, ledger)
+        if any(folders_of(project, ledger)) or "quote-not-found" in project.options.select:
+            yield from _check_passages(project, ledger)
+
+
+def _check_passages(project: Project, ledger: Ledger) -> Iterator[Outcome]:
+    from ledger_lint.engine.confirmed import answers_of
+    from ledger_lint.rules import sources
+
+    rules = (sources.QUOTE_NOT_FOUND, sources.QUOTE_ALTERED, sources.WRONG_PAGE)
+    if not any(judge.is_enabled(project, rule) for rule in rules):
+        return
+    answers = answers_of(project, ledger)
+    for record, answer in answers.items():
+        yield from sources.check_passage(record, answer, project.options.show_quotes)
+    if answers:
+        found = sum(answer.verdict.result == "found" for answer in answers.values())
+        values = {"quotes": len(answers), "quotes_found": found}
+        yield Tally(values, "{quotes_found:,} of {quotes:,} quotes found in their sources")
+
+
+def _check_artifacts(project: Project, ledger: Ledger) -> Iterator[Outcome]:
+    from ledger_lint.rules.artifacts import ARTIFACT_CHANGED, check_artifacts
+
+    def load(written: str) -> "Artifact | str":
+        from ledger_lint.sources.artifacts import Artifact
+
+        allowed = [project.boundary, *folders_of(project, ledger).usable]
+        if (file := files.confined(written, ledger.file.parent, allowed)) is None:
+            return "lies outside the project and its sources folders"
+        if not os.path.isfile(file):
+            return "is missing"
+        return project.once(("artifact", file), lambda: Artifact(file))
+
+    if judge.is_enabled(project, ARTIFACT_CHANGED):
+        for record in ledger.live:
+            if "evidence_type" in record.data:
+                yield from check_artifacts(record, not ledger.is_redacted, load)

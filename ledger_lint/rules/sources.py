@@ -1,0 +1,89 @@
+"""The Sources rules about a record's passage: is it in the source, as quoted, where the record says?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ledger_lint.findings import Outcome, Problem, Rule, Skipped
+from ledger_lint.ledger.model import Entry
+
+if TYPE_CHECKING:
+    from ledger_lint.sources.verdict import Answer
+
+QUOTE_NOT_FOUND = Rule(
+    "quote-not-found",
+    "Sources",
+    "A quote is not in its source.",
+    """A hash shows that a quote has not changed since it was recorded, not that the source ever said it. When
+the source is at hand, such as `sources/<key>.pdf`, the quote's letters and digits must stand in it as
+whole words. Hyphenation, ligatures, running heads, footnotes, captions and left-out footnote marks do not
+matter. A near match never passes. A missing source, a scan or a damaged file is not checked.
+
+Copy the passage again with `ledger-lint update`, or withdraw the record. `--show-quotes` shows how the
+closest passage differs.""",
+)
+QUOTE_ALTERED = Rule(
+    "quote-altered",
+    "Sources",
+    "A quote differs from its source in a sign, comparison or decimal point.",
+    """`<200` and `>200`, `107.2` and `10.72`, `-80` and `80` have the same hash, so only the source can tell
+them apart. Other spellings of one sign, such as `<=` for `≤`, pass. A record that is confirmed by its
+hash alone is not checked.
+
+Copy the passage again with `ledger-lint update`, and check that it still backs the claim.""",
+)
+WRONG_PAGE = Rule(
+    "wrong-page",
+    "Sources",
+    "A quote is in its source, but not where the record says.",
+    """`locator.page` must name a page on which the quote starts or ends: by the number printed on it, by the
+PDF's own label, or by counting from the first page. `quote_prefix` and `quote_suffix` must be the text
+just before and after the quote.
+
+Set the page that the finding names, or copy the prefix or suffix again.""",
+    "warning",
+)
+_SEE = " `--show-quotes` shows how it differs."
+
+
+def check_passage(record: Entry, answer: "Answer", show_quotes: bool) -> Iterator[Outcome]:
+    verdict, name, ledger = answer.verdict, answer.name, record.document.file
+    detail = f" {verdict.difference}" if show_quotes and verdict.difference else ""
+    hint = _SEE if verdict.difference and not show_quotes else ""
+    on_page = f" on page {verdict.page}" if verdict.page else ""
+    if verdict.result == "absent":
+        near = f" The closest passage is{on_page}." if on_page else ""
+        message = f"The quote is not in {name}.{near if verdict.difference else ' Nothing there is like it.'}"
+        help = f"Copy the passage from the source again, or withdraw the record.{hint}"
+        yield record.problem(QUOTE_NOT_FOUND, "quote", message + detail, help)
+    elif verdict.result == "altered":
+        message = f"The quote differs from the passage{on_page} of {name} in {verdict.reason}."
+        help = f"Copy the passage from the source again, and check that it still backs the claim.{hint}"
+        yield record.problem(QUOTE_ALTERED, "quote", message + detail, help)
+    elif verdict.result != "found":
+        yield Skipped(QUOTE_NOT_FOUND, ledger, answer.why_unchecked, [record.id])
+    else:
+        if answer.by_hash:
+            reason = "the passage was confirmed by its hash, so its signs were not checked"
+            yield Skipped(QUOTE_ALTERED, ledger, reason, [record.id])
+        yield from _check_place(record, answer)
+
+
+def _check_place(record: Entry, answer: "Answer") -> Iterator[Problem | Skipped]:
+    verdict, name = answer.verdict, answer.name
+    is_misplaced = verdict.page_is == "wrong" or verdict.wrong_prefix or verdict.wrong_suffix
+    if is_misplaced and answer.only_confirms:
+        yield Skipped(WRONG_PAGE, record.document.file, f"{name} {answer.only_confirms}", [record.id])
+        return
+    if verdict.page_is == "unknown":
+        reason = f"the cited page cannot be told in {name}"
+        yield Skipped(WRONG_PAGE, record.document.file, reason, [record.id])
+    elif verdict.page_is == "wrong":
+        message = f"The quote is on page {verdict.page} of {name}, not on the cited page."
+        yield record.problem(
+            WRONG_PAGE, ("locator", "page"), message, f"Set `locator.page` to {verdict.page}."
+        )
+    sides = ("quote_prefix", verdict.wrong_prefix, "before"), ("quote_suffix", verdict.wrong_suffix, "after")
+    for field, is_wrong, side in sides:
+        if is_wrong:
+            message = f"`{field}` is not what stands {side} the quote in {name}."
+            yield record.problem(WRONG_PAGE, field, message, "Copy it from the source again, or remove it.")

@@ -1,0 +1,1 @@
+"""The cited works: finding their files, reading them, and finding passages in them."""

@@ -1,0 +1,142 @@
+"""Answers questions about one source: is the quote there, unaltered, on that page, in that context?"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from ledger_lint.sources import legibility
+from ledger_lint.sources.by_hash import find_hashes
+from ledger_lint.sources.closest import closest, excerpt
+from ledger_lint.sources.folding import Folded
+from ledger_lint.sources.locate import Sighting, locate, shares_of
+from ledger_lint.sources.numbering import cited_pages
+from ledger_lint.sources.source import Source
+from ledger_lint.sources.verdict import Question, Verdict
+
+_EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
+_SCAN = "is a scan, whose recognised text may be misspelled"
+_MOST_LETTERS = 20_000
+
+
+def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
+    """The `reason` of an `unsure` or `unreadable` verdict is a clause that follows the file's name."""
+    hashes: dict[str, list[int]] = {}
+    for question in questions:
+        if question.quote is None and question.quote_hash:
+            hashes.setdefault(question.quote_hash, []).extend(_cited(source, question))
+    found = find_hashes(source, hashes, progress) if hashes else {}
+    for question in questions:
+        if question.quote is not None:
+            yield _examine_quote(source, question, Folded(question.quote))
+        elif pages := found.get(question.quote_hash or ""):
+            yield _on_pages(source, question, pages)
+        else:
+            yield _illegible(source, question) or Verdict(
+                "unsure", reason="has no passage of up to 150 words with this `quote_hash`"
+            )
+        progress()
+
+
+def _cited(source: Source, question: Question) -> list[int]:
+    return source.numbering.indexes(question.page) if source.is_paged else []
+
+
+def _name(source: Source, index: int) -> str | None:
+    return source.numbering.name(index) if source.is_paged else None
+
+
+def _examine_quote(source: Source, question: Question, quote: Folded) -> Verdict:
+    if not 0 < len(quote.letters) <= _MOST_LETTERS:
+        return Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
+    cited = _cited(source, question)
+    sightings = locate(source, quote, cited)
+    if true := [one for one in sightings if one.is_true]:
+        return _in_context(source, question, [one.pages for one in true])
+    if altered := next((one for one in sightings if not one.doubt), None):
+        return _altered(source, altered)
+    if sightings:
+        return Verdict("unsure", _name(source, sightings[0].pages[0]), sightings[0].doubt)
+    if _is_there_in_parts(source, quote, cited):
+        return Verdict(
+            "unsure", reason="holds the parts of the quote, but it has an omission or an insertion"
+        )
+    return _illegible(source, question) or _absent(source, quote)
+
+
+def _altered(source: Source, sighting: Sighting) -> Verdict:
+    clash, page = sighting.passage.clash, _name(source, sighting.pages[0])
+    assert clash is not None
+    if source.sheet(sighting.pages[0]).is_scanned if source.is_pdf else False:
+        return Verdict("unsure", page, _SCAN)
+    near = excerpt(sighting.text, clash.place, clash.place, margin=6)
+    return Verdict("altered", page, clash.what, f"The source has “{near}”.")
+
+
+def _is_there_in_parts(source: Source, quote: Folded, cited: list[int]) -> bool:
+    parts = [part for part in map(Folded, _EDITORIAL.split(quote.text)) if part.letters]
+    if not (parts and _EDITORIAL.search(quote.text)) or len(parts) > 20:
+        return False
+    return all(
+        any(one.is_true or one.doubt for one in locate(source, part, cited, whole_words=False))
+        for part in parts
+    )
+
+
+def _illegible(source: Source, question: Question) -> Verdict | None:
+    """Why the source may hold the quote all the same."""
+    pages = source.pages
+    if not any(page.letters for page in source.folded) and not source.is_pdf:
+        return Verdict("unreadable", reason="has no text")
+    if not source.is_pdf:
+        return None
+    cited = _cited(source, question)
+    longest = sorted(map(len, pages))[len(pages) * 3 // 4] if pages else 0
+    for is_lost, reason in (
+        (legibility.is_blank, "is a scan, or has pages with no text"),
+        (legibility.is_garbled, "has a font that maps characters wrongly"),
+    ):
+        sample = pages[:: max(1, len(pages) // 6)]
+        if any(is_lost(pages[index]) for index in cited) or 2 * sum(map(is_lost, sample)) >= len(sample):
+            return Verdict("unreadable", reason=reason)
+    if len(pages) > 2 and longest < 400 and legibility.repeats_one_stamp(pages):
+        return Verdict("unreadable", reason="is a scan, or has pages with no text")
+    return None
+
+
+def _absent(source: Source, quote: Folded) -> Verdict:
+    near = closest(source, quote)
+    if source.is_pdf:
+        shares = shares_of(source, quote)
+        if source.sheet(near.page if near else shares.index(max(shares))).is_scanned:
+            return Verdict("unreadable", reason=_SCAN)
+    return Verdict("absent", _name(source, near.page), "", near.difference) if near else Verdict("absent")
+
+
+def _in_context(source: Source, question: Question, places: list[range]) -> Verdict:
+    """Of several places, those count that have the record's prefix and suffix."""
+    wrong = {}
+    for side, context in (("wrong_prefix", question.prefix), ("wrong_suffix", question.suffix)):
+        if not (context and Folded(context).letters) or len(context) > _MOST_LETTERS:
+            continue
+        whole = f"{context} {question.quote}" if side == "wrong_prefix" else f"{question.quote} {context}"
+        cited = [index for index in _cited(source, question) if any(index in pages for pages in places)]
+        sightings = locate(source, Folded(whole), cited, whole_words=False)
+        fitting = [pages for pages in places if any(set(pages) & set(one.pages) for one in sightings)]
+        is_scanned = not fitting and source.is_pdf and source.sheet(places[0][0]).is_scanned
+        wrong[side], places = not (fitting or is_scanned), fitting or places
+    verdict = _on_pages(source, question, places)
+    return verdict._replace(
+        wrong_prefix=wrong.get("wrong_prefix", False), wrong_suffix=wrong.get("wrong_suffix", False)
+    )
+
+
+def _on_pages(source: Source, question: Question, places: list[range]) -> Verdict:
+    cited = set(_cited(source, question))
+    right = [pages for pages in places if cited.intersection((pages[0], pages[-1]))]
+    verdict = Verdict("found", _name(source, (right or places)[0][0]))
+    if question.page is None:
+        return verdict
+    if right:
+        return verdict._replace(page_is="right")
+    # A copy with no page numbers, such as a preprint, cannot tell where the printed page 1385 is.
+    is_known = source.is_paged and cited_pages(question.page) and (cited or source.numbering.is_printed)
+    return verdict._replace(page_is="wrong" if is_known else "unknown")

@@ -1,0 +1,142 @@
+"""The figures that a claim states, and whether a quote holds them in any spelling."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from unicodedata import normalize
+
+_NUMBER = r"[0-9]{1,3}(?:[ \xa0\u202f\u2009'’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,·][0-9]+)*"
+_FIGURE = re.compile(rf"(?<![\w.,·])\.?(?:{_NUMBER})")
+_NUMBERED = (
+    "fig|figure|tab|table|sec|section|chapter|appendix|eq|equation|study|experiment|model|p|page|type|phase"
+    "|stage|grade|step|version|level|wave|no|vol|article"
+)
+_NOT_FIGURES = (
+    # Citations, cross-references and addresses
+    r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
+    r"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b10\.[0-9]{4,}/\S+",
+    rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
+    # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
+    r"[^\W\d_][-‐‑][0-9][\w.]*|\b[0-9]+[-‐‑]?[A-Z]\w*",
+    r"(?<=[\w,;] )[A-Z][A-Za-z]+[ ~][0-9]+(?:\.[0-9]+)*(?![0-9]|[.,][0-9]|\s?\\?%)",
+    r"\b[0-9]+(?:st|nd|rd|th|s)\b|[\^_]\{?[-−]?[0-9]+",
+    # Conventions of reporting, dates and versions
+    r"\b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)|\bper 10[0, ]*",
+    r"[0-9]{4}(?:-[0-9]{2}){2}|\b(?:1[5-9]|20)[0-9]{2}[-–/]+[0-9]{2}\b",
+    r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b",
+)
+_HEDGE = r"(?i)(?:about|around|roughly|approx\w*|nearly|almost|over|under|than|least|up to|[~≈<>])\W*\Z"
+_SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
+_COUNTING = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen",
+    "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+    "zéro un deux trois quatre cinq six sept huit neuf dix onze douze",
+    "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_IMPLIED = {
+    **dict.fromkeys(("single", "once", "first", "a", "an"), (1,)),
+    **dict.fromkeys(("twice", "double", "doubled", "both", "second", "pair"), (2, 100)),
+    **dict.fromkeys(("thrice", "triple", "tripled"), (3,)),
+    **dict.fromkeys(("no", "none"), (0,)),
+    **dict.fromkeys(("all", "every", "century"), (100,)),
+    "halved": (50,),
+    "dozen": (12,),
+    "decade": (10,),
+    "fourth": (4, 25),
+    "fortnight": (2, 14),
+}
+
+
+def unquoted_figures(claim: str, quotes: str) -> list[str]:
+    """The claim's figures, as written, that the quotes do not hold."""
+    verbatim = set(_FIGURE.findall(quotes))
+    if all(figure in verbatim or _is_year(figure) for figure in _FIGURE.findall(claim)):
+        return []
+    claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
+    held = set(_values_in(quotes))
+    missing = (
+        match[0]
+        for match in _FIGURE.finditer(claim)
+        if not (match[0] in verbatim or _is_year(match[0]) or len(match[0]) > 20 or _is_held(match, held))
+    )
+    return list(dict.fromkeys(missing))
+
+
+def _is_year(figure: str) -> bool:
+    return len(figure) == 4 and figure.isdigit() and "1500" <= figure <= "2100"
+
+
+def _is_held(match: re.Match[str], held: set[float]) -> bool:
+    before, after = match.string[max(0, match.start() - 20) : match.start()], match.string[match.end() :]
+    is_hedged = bool(re.search(_HEDGE, before))
+    is_percent = re.match(r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)", after)
+    readings = list(_readings(match[0]))
+    for value, unit in readings:
+        for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1):
+            slack = max(unit / 2, 0.15 * value if is_hedged else 0) * scale * 1.000001
+            if any(abs(value * scale - one) <= slack for one in held):
+                return True
+    # Two numbers may have been read as one, as in `in 2 100 ml flasks` or `3,4`.
+    parts = re.split(r"[\s,]", match[0])
+    return not readings or (len(parts) > 1 and all(part.isdigit() and float(part) in held for part in parts))
+
+
+def _readings(figure: str) -> Iterator[tuple[float, float]]:
+    """Each value that a figure has in some decimal style, with the unit that it may be rounded to."""
+    figure = re.sub(r"[\s'’]", "", figure).replace("·", ".")
+    for point, group in (".,", ",."):
+        whole, _, decimals = figure.partition(point)
+        if not re.fullmatch(rf"[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{2,3}})*[{group}][0-9]{{3}}", whole):
+            continue
+        if decimals.isdigit() or not decimals:
+            whole = whole.replace(group, "")
+            value, zeros = float(f"0{whole}.{decimals}"), len(whole) - len(whole.rstrip("0"))
+            yield value, 10.0 ** -len(decimals) if decimals else max(1, min(10.0**zeros, 0.1 * value))
+
+
+def _scale(after: str) -> float:
+    word = re.match(r"\s?([a-zA-Z]+)\b", after)
+    return _SCALES.get(word[1].lower(), 1) if word else 1
+
+
+def _values_in(quotes: str) -> Iterator[float]:
+    text = normalize("NFKC", quotes)
+    for match in re.finditer(rf"(?:(?<![\w.])\.)?(?:{_NUMBER})", text):
+        for figure in {match[0], *re.split(r"\s|,(?![0-9]{3})", match[0])}:
+            for value, _ in _readings(figure) if 0 < len(figure) <= 20 else ():
+                yield from (value, value * _scale(text[match.end() : match.end() + 12]))
+    for part, whole in re.findall(
+        r"\b([0-9]{1,9}) ?(?:[/⁄]|of(?: the)?|out of|in) ?([1-9][0-9]{0,8})\b", text
+    ):
+        yield int(part) / int(whole)
+    yield from _spelled_out(re.findall(r"[^\W\d_]+", re.sub(r"fold\b", "", text.lower())))
+
+
+@cache
+def _number_words() -> dict[str, int]:
+    tens = {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+    return {word: number for row in reversed(_COUNTING) for number, word in enumerate(row.split())} | tens
+
+
+def _spelled_out(words: list[str]) -> Iterator[float]:
+    """Every stage of a running total counts, so `two hundred and five` gives 2, 200, 5 and 205."""
+    total = current = 0.0
+    for word in words:
+        yield from _IMPLIED.get(word, ())
+        if (number := _number_words().get(word)) is not None:
+            yield from (number, *([current / number] if current and number else []))
+            current += number
+        elif word in _SCALES and len(word) > 2:
+            current = (current or 1) * _SCALES[word]
+            total, current = (total + current, 0) if word != "hundred" else (total, current)
+        elif (part := word.removesuffix("s")) in _PARTS.split():
+            parts = _PARTS.split().index(part) + 2
+            yield from (parts, (current or 1) / parts, current + 1 / parts)
+            continue
+        else:
+            total, current = (total, current) if word in ("and", "a", "in", "out", "of") else (0, 0)
+            continue
+        yield total + current

@@ -1,0 +1,96 @@
+"""Finds the places in a source where a quote's letters and digits stand."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ledger_lint.sources.folding import Folded
+from ledger_lint.sources.source import Source
+from ledger_lint.sources.walk import APART, BAD_FONT, Passage, exact_passages
+
+_MOST_PAGES_BETWEEN = 4
+_MOST_PAGES_TRIED = 3
+_MOST_SIGHTINGS_A_PAGE = 50
+_END = 24
+
+
+class Sighting(NamedTuple):
+    pages: range
+    passage: Passage
+    text: Folded
+
+    @property
+    def is_true(self) -> bool:
+        return not (self.passage.doubt or self.passage.clash)
+
+    @property
+    def doubt(self) -> str:
+        clash = self.passage.clash
+        if clash is None or self.passage.doubt == APART:
+            return self.passage.doubt
+        return "" if clash.is_certain else BAD_FONT
+
+
+def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: bool = True) -> list[Sighting]:
+    """The layout is read only if the plain text has no true sighting, or none on a cited page."""
+    plain = [
+        Sighting(range(index, index + 1), passage, page)
+        for index, page in enumerate(source.folded)
+        for passage in islice(exact_passages(quote, page, whole_words), _MOST_SIGHTINGS_A_PAGE)
+    ]
+    true = [one for one in plain if one.is_true]
+    if true and (not cited or any(one.pages[0] in cited for one in true)):
+        return true
+    shares = shares_of(source, quote)
+    if true:
+        pages = [index for index in cited if shares[index] > 0.2]
+    else:
+        best = max(shares, default=0)
+        ranked = sorted(range(len(shares)), key=lambda index: (-shares[index], index not in cited))
+        pages = [index for index in ranked if shares[index] >= max(0.25, 0.7 * best)]
+        pages += [index for index in cited if index not in pages and len(quote.letters) < 3 * _END]
+    laid_out: list[Sighting] = []
+    for index in pages[:_MOST_PAGES_TRIED]:
+        laid_out += _around(source, quote, index, whole_words)
+        if any(one.is_true and (not cited or index in cited) for one in laid_out):
+            break
+    # The layout knows of superscripts and glyphs, so its word on a sign outranks the plain text's.
+    return true + laid_out or plain
+
+
+def shares_of(source: Source, quote: Folded) -> list[float]:
+    """How much of the quote each page holds, in short pieces."""
+    letters = quote.letters
+    size = max(3, min(10, len(letters) // 4))
+    step = max(size // 2, len(letters) // 60)
+    pieces = [letters[at : at + size] for at in range(0, max(1, len(letters) - size + 1), step)]
+    return [sum(piece in page.letters for piece in pieces) / len(pieces) for page in source.folded]
+
+
+def _around(source: Source, quote: Folded, index: int, whole_words: bool) -> list[Sighting]:
+    found: list[Sighting] = []
+    for pages in _stretches(source, quote, index):
+        stretch = source.stretch(pages)
+        for passage in islice(stretch.walker.passages(quote, whole_words), _MOST_SIGHTINGS_A_PAGE):
+            ends = sorted((stretch.page_at(passage.start), stretch.page_at(max(0, passage.end - 1))))
+            found.append(Sighting(range(ends[0], ends[1] + 1), passage, stretch.walker.text))
+        if any(not one.passage.doubt for one in found):
+            break
+    return found
+
+
+def _stretches(source: Source, quote: Folded, index: int) -> Iterator[range]:
+    """The page alone, then with those that may hold an end of the quote that it lacks."""
+    yield range(index, index + 1)
+    if not source.is_paged:
+        return
+    letters, pages = source.folded[index].letters, source.folded
+    lacks_head, lacks_tail = quote.letters[:_END] not in letters, quote.letters[-_END:] not in letters
+    first, last = index, index
+    for distance in range(1, _MOST_PAGES_BETWEEN + 1):
+        before, after = index - distance, index + distance
+        grows_back = lacks_head and before >= 0 and quote.letters[:2] in pages[before].letters
+        grows_on = lacks_tail and after < len(pages) and quote.letters[-2:] in pages[after].letters
+        first, last = before if grows_back else first, after if grows_on else last
+        if grows_back or grows_on:
+            yield range(first, last + 1)

@@ -1,0 +1,70 @@
+"""Asks the worker process for a PDF's text. A worker that died is replaced for the next request."""
+
+import json
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ledger_lint.sources.model import Line, Sheet, Unreadable
+
+PATIENCE_SECONDS = 15.0
+"""How long opening a file or reading one page may take."""
+
+# With -P and our own path, a module in the current folder cannot stand in for one that we import.
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "from ledger_lint.sources.pdf_worker import serve; serve(float(sys.argv[1]))"
+)
+
+
+class PdfReader:
+    def __init__(self) -> None:
+        self._worker: subprocess.Popen[bytes] | None = None
+
+    def text(self, file: Path, most_pages: int | None = None) -> tuple[list[str], list[str]]:
+        """Each page's text, and each page's embedded label."""
+        reply = self._ask({"file": str(file), "most": most_pages})
+        return reply["pages"], reply["labels"]
+
+    def sheet(self, file: Path, index: int) -> Sheet:
+        return as_sheet(self._ask({"file": str(file), "sheet": index})["sheet"])
+
+    def close(self) -> None:
+        if worker := self._worker:
+            self._worker = None
+            with suppress(OSError), worker:
+                worker.kill()
+
+    def _ask(self, request: dict[str, Any]) -> Any:
+        worker = self._worker or self._start()
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(json.dumps(request).encode() + b"\n")
+            worker.stdin.flush()
+            reply = json.loads(worker.stdout.readline())
+        except (OSError, ValueError):
+            self.close()
+            raise Unreadable("hangs or crashes the PDF reader") from None
+        if "error" in reply:
+            raise Unreadable(reply["error"])
+        return reply
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        with suppress(OSError):
+            self._worker = worker = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            if worker.stdout and any(line.strip() == b"{}" for line in worker.stdout):
+                return worker
+        self.close()
+        raise Unreadable("was not read, because the PDF reader (pypdfium2) did not start", lasting=False)
+
+
+def as_sheet(stored: list[Any]) -> Sheet:
+    return Sheet([Line(*line) for line in stored[0]], *stored[1:])

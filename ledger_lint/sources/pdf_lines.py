@@ -1,0 +1,180 @@
+"""A PDF page as lines with positions and sizes. Runs in the worker process only."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, ODD_FONT, RAISED, Line, Sheet
+
+_WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
+_LINES_THAT_MAKE_A_GUTTER = 5
+
+
+class _Word(NamedTuple):
+    start: int
+    end: int
+    left: float
+    right: float
+    bottom: float
+    height: float
+    ends_higher: bool
+
+
+def read_sheet(page: Any) -> Sheet:
+    glyphs = _Glyphs(page.get_textpage())
+    rows = _rows(glyphs)
+    lines = [_line(glyphs, words) for words in _split_at_gutters(rows)]
+    left, bottom, right, top = page.get_bbox()
+    is_scanned = glyphs.are_invisible() or _has_picture_of(page, 0.8 * (right - left) * (top - bottom))
+    page.close()
+    return Sheet(lines, bottom, top, is_scanned)
+
+
+def _has_picture_of(page: Any, area: float) -> bool:
+    """Some scanners hide their text under the picture, which is then the last thing drawn."""
+    last = pdfium.FPDFPage_GetObject(page, pdfium.FPDFPage_CountObjects(page) - 1)
+    if not last or pdfium.FPDFPageObj_GetType(last) != pdfium.FPDF_PAGEOBJ_IMAGE:
+        return False
+    left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
+    pdfium.FPDFPageObj_GetBounds(last, *bounds)
+    return (right.value - left.value) * (top.value - bottom.value) >= area
+
+
+class _Glyphs:
+    """The characters of a page, by their index in `text`."""
+
+    def __init__(self, textpage: Any) -> None:
+        self._textpage, self._raw = textpage, textpage.raw
+        self._rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._numbers = [ctypes.c_double() for _ in range(4)]
+        self._name = ctypes.create_string_buffer(128)
+        self.text: str = textpage.get_text_range()
+        if len(self.text) != (count := textpage.count_chars()):
+            self.text = "".join(map(self._character, range(count)))
+
+    def _character(self, index: int) -> str:
+        """For pages whose bulk text leaves out control codes, which symbol fonts often use."""
+        code = pdfium.FPDFText_GetUnicode(self._raw, index)
+        if code == 2 and pdfium.FPDFText_IsHyphen(self._raw, index) == 1:
+            return LINE_END_HYPHEN
+        return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
+
+    def word(self, start: int, end: int) -> _Word:
+        rect = self._rect
+        pdfium.FPDFText_GetLooseCharBox(self._raw, start, rect)
+        left, right, bottom, height = rect.left, rect.right, rect.bottom, rect.top - rect.bottom
+        pdfium.FPDFText_GetLooseCharBox(self._raw, end - 1, rect)
+        ends_higher = abs(rect.bottom - bottom) > 0.15 * height
+        return _Word(start, end, min(left, rect.left), max(right, rect.right), bottom, height, ends_higher)
+
+    def baseline(self, index: int) -> float:
+        x, y = self._numbers[:2]
+        pdfium.FPDFText_GetCharOrigin(self._raw, index, x, y)
+        return y.value
+
+    def size(self, index: int) -> float:
+        """Negative for text that does not run across the page."""
+        matrix = self._matrix
+        pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
+        size = abs(float(pdfium.FPDFText_GetFontSize(self._raw, index)))
+        if abs(matrix.b) > abs(matrix.a):
+            return -size * math.hypot(matrix.c, matrix.d)
+        return size * abs(float(matrix.d))
+
+    def ink(self, index: int) -> tuple[float, float]:
+        left, right, bottom, top = self._numbers
+        pdfium.FPDFText_GetCharBox(self._raw, index, left, right, bottom, top)
+        return right.value - left.value, top.value - bottom.value
+
+    def font(self, index: int) -> bytes:
+        pdfium.FPDFText_GetFontInfo(self._raw, index, self._name, len(self._name), None)
+        return self._name.value
+
+    def are_invisible(self) -> bool:
+        middle = _WORD.search(self.text, len(self.text) // 2)
+        drawn = middle and pdfium.FPDFText_GetTextObject(self._raw, middle.start())
+        return bool(drawn and pdfium.FPDFTextObj_GetTextRenderMode(drawn) == 3)
+
+
+def _rows(glyphs: _Glyphs) -> list[list[_Word]]:
+    """PDFium's own line ends will not do: it puts one after most superscripts."""
+    rows: list[list[_Word]] = []
+    for match in _WORD.finditer(glyphs.text):
+        word = glyphs.word(*match.span())
+        if rows and _continues(glyphs.text, rows[-1][-1], word):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return rows
+
+
+def _continues(text: str, last: _Word, word: _Word) -> bool:
+    height = min(last.height, word.height)
+    overlap = min(last.bottom + last.height, word.bottom + word.height) - max(last.bottom, word.bottom)
+    has_line_end = text[last.end : word.start] != " "
+    return overlap > 0.25 * height and not (has_line_end and word.left < last.left - height)
+
+
+def _split_at_gutters(rows: list[list[_Word]]) -> Iterator[list[_Word]]:
+    """Parts line numbers from their lines, and columns that were written across the page."""
+    gaps = [
+        [at for at in range(1, len(row)) if row[at].left - row[at - 1].right > 0.8 * row[at - 1].height]
+        for row in rows
+    ]
+    starts = Counter(round(row[at].left) for row, wide in zip(rows, gaps, strict=True) for at in wide)
+    ends = Counter(round(row[at - 1].right) for row, wide in zip(rows, gaps, strict=True) for at in wide)
+    for row, wide in zip(rows, gaps, strict=True):
+        first = 0
+        for at in wide:
+            if max(starts[round(row[at].left)], ends[round(row[at - 1].right)]) >= _LINES_THAT_MAKE_A_GUTTER:
+                yield row[first:at]
+                first = at
+        yield row[first:]
+
+
+def _line(glyphs: _Glyphs, words: list[_Word]) -> Line:
+    letters = [word for word in words if glyphs.text[word.start].isalpha()] or words
+    samples = [word.start for word in sorted(letters, key=lambda word: word.start - word.end)[:3]]
+    size, sample = max((glyphs.size(index), index) for index in samples)
+    baseline, font = glyphs.baseline(sample), glyphs.font(sample)
+    floor = median(word.bottom for word in words)
+    parts = []
+    for before, word in zip([None, *words], words, strict=False):
+        text = glyphs.text[word.start : word.end]
+        if before and (glyphs.text[before.end] == " " or word.left - before.right > 0.15 * size):
+            parts.append(" ")
+        is_plain = _PLAIN_WORD.fullmatch(text) and not word.ends_higher and word.bottom < floor + 0.2 * size
+        parts.append(text if is_plain or size <= 0 else _annotated(glyphs, word, baseline, size, font))
+    text = "".join(parts).replace(LOWERED + RAISED, "").replace(f"{LOWERED} {RAISED}", " ")
+    # PDFium counts in UTF-16, so a character beyond the first plane may have come as two halves.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    left, right = min(word.left for word in words), max(word.right for word in words)
+    return Line(text, round(left, 1), round(right, 1), round(baseline, 1), round(size, 2))
+
+
+def _annotated(glyphs: _Glyphs, word: _Word, baseline: float, size: float, font: bytes) -> str:
+    parts = []
+    is_short = sum(map(str.isalpha, glyphs.text[word.start : word.end])) <= 4
+    for index in range(word.start, word.end):
+        text = character = glyphs.text[index]
+        if character in "0123456789,.:;!#$" and _is_misdrawn(character, *glyphs.ink(index), size):
+            text = MISDRAWN + text
+        elif is_short and character.isascii() and character.isalpha() and glyphs.font(index) != font:
+            text = ODD_FONT + text
+        is_raised = glyphs.baseline(index) > baseline + 0.15 * size
+        parts.append(RAISED + text + LOWERED if is_raised else text)
+    return "".join(parts)
+
+
+def _is_misdrawn(character: str, width: float, height: float, size: float) -> bool:
+    """Publishers' symbol fonts map a minus to `2`, an equals sign to `5`, a less-than sign to a comma."""
+    if character in ",.:;!":
+        return width > 0.4 * size
+    return (width > 0.9 * height and width > 0.55 * size) or width > 2 * height > 0

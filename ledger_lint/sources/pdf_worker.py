@@ -1,0 +1,89 @@
+"""The process that runs PDFium, so that a file which hangs or crashes it costs only that file.
+
+It reads one JSON request a line and writes one JSON reply a line.
+"""
+
+import faulthandler
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import pypdfium2
+
+from ledger_lint.sources.pdf_lines import read_sheet
+
+_MOST_MEMORY = 3 << 30
+_MOST_CHARACTERS = 30_000_000
+_STEPS_A_FILE = 15
+
+
+class _Reader:
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self._quiet = os.open(os.devnull, os.O_WRONLY)
+        self._open: tuple[str, Any] | None = None
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._wind_up()
+        try:
+            document = self._document(request["file"], reuse="sheet" in request)
+            if "sheet" in request:
+                return {"sheet": read_sheet(document[request["sheet"]])}
+            pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
+            return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
+        except pypdfium2.PdfiumError as error:
+            locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+            return {"error": "is encrypted" if error.err_code in locked else "is damaged or not a PDF"}
+        except (OverflowError, MemoryError):
+            return {"error": "is too large to read"}
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _wind_up(self) -> None:
+        # This watchdog is a C thread, so it ends the process even while PDFium holds the interpreter.
+        faulthandler.dump_traceback_later(self._patience, exit=True, file=self._quiet)
+        self._wound_at = time.monotonic()
+
+    def _document(self, file: str, reuse: bool) -> Any:
+        if self._open and not (reuse and self._open[0] == file):
+            self._open[1].close()
+            self._open = None
+        self._open = self._open or (file, pypdfium2.PdfDocument(file))
+        return self._open[1]
+
+    def _texts(self, document: Any, count: int) -> Iterator[str]:
+        deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0
+        for index in range(count):
+            page = document[index]
+            text = page.get_textpage().get_text_range()
+            page.close()
+            size += len(text)
+            if size > _MOST_CHARACTERS or time.monotonic() > deadline:
+                raise OverflowError
+            if time.monotonic() - self._wound_at > self._patience / 10:
+                self._wind_up()
+            yield text.replace("\r\n", "\n")
+
+
+def _label(document: Any, index: int) -> str:
+    try:
+        return str(document.get_page_label(index))
+    except ValueError:
+        return ""
+
+
+def serve(patience: float) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+    reader = _Reader(patience)
+    print("{}", flush=True)
+    for line in sys.stdin:
+        print(json.dumps(reader.answer(json.loads(line))), flush=True)

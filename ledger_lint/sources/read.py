@@ -1,0 +1,79 @@
+"""Source files as pages of text. What a PDF gave is kept in the user's cache folder."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ledger_lint import cache
+from ledger_lint.sources.model import Sheet, Unreadable, plain
+from ledger_lint.sources.pdf import PdfReader, as_sheet
+from ledger_lint.sources.shelf import fingerprint
+from ledger_lint.sources.source import Source
+from ledger_lint.text import decode_leniently
+from ledger_lint.version import __version__
+
+_SECTION = f"source-text-v1-{__version__}"
+_MOST_TEXT_BYTES = 30_000_000
+
+
+def read_pages(file: Path) -> list[str]:
+    """The plain text of each page. Raises `Unreadable`."""
+    with closing(PdfReader()) as reader:
+        return [plain(page) for page in read_source(file, reader).pages]
+
+
+def read_source(file: Path, reader: PdfReader) -> Source:
+    """Raises `Unreadable`."""
+    if file.suffix.lower() != ".pdf":
+        return _read_text(file)
+    _head(file, 1)
+    pages, labels = _remembered(file, "text", lambda: reader.text(file))
+
+    def sheet(index: int) -> Sheet:
+        return as_sheet(_remembered(file, f"sheet {index}", lambda: reader.sheet(file, index)))
+
+    return Source(pages, labels, sheet)
+
+
+def _remembered(file: Path, part: str, extract: Callable[[], Any]) -> Any:
+    key = f"{fingerprint(file)} {part}"
+    if not isinstance(stored := cache.load(_SECTION, key), dict):
+        try:
+            stored = {"value": extract()}
+        except Unreadable as error:
+            if not error.lasting:
+                raise
+            stored = {"error": str(error)}
+        cache.save(_SECTION, key, stored)
+    if "error" in stored:
+        raise Unreadable(stored["error"])
+    return stored["value"]
+
+
+def _head(file: Path, size: int) -> bytes:
+    try:
+        with open(file, "rb") as opened:
+            return opened.read(min(size, os.path.getsize(file)))
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None
+
+
+def _read_text(file: Path) -> Source:
+    from ledger_lint.sources import markup
+
+    data, suffix = _head(file, _MOST_TEXT_BYTES + 1), file.suffix.lower()
+    if len(data) > _MOST_TEXT_BYTES:
+        raise Unreadable("is too large to read")
+    text = decode_leniently(data) if suffix in (".txt", ".md") else markup.decode(data)
+    if text.count("\0") > len(text) / 1000 or text.startswith(("%PDF-", "PK\3\4", "version https://git-lfs")):
+        raise Unreadable("is not a text file")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if suffix == ".md":
+        # A quote may have been copied from the rendered page or from the file itself.
+        return Source([markup.markdown_text(text), text], is_paged=False, has_lines=False)
+    if suffix != ".txt":
+        return Source([markup.markup_text(text)], is_paged=False, has_lines=False)
+    pages = text.removesuffix("\f").split("\f")
+    return Source(pages, is_paged=len(pages) > 1)

@@ -1,0 +1,87 @@
+"""The files in the sources folders, and which of them belongs to a citation key."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from unicodedata import normalize
+
+from ledger_lint import files
+
+SUFFIXES = (".pdf", ".xml", ".html", ".htm", ".xhtml", ".txt", ".md")
+_DEEPEST = 2
+
+
+def fingerprint(file: Path) -> str:
+    """Changes whenever the file does."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return f"{file} unreadable"
+    return f"{file} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _loosely(name: str) -> str:
+    """Keys hold characters that file names cannot, and file systems differ about case and accents."""
+    return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
+
+
+class Shelf:
+    def __init__(self, folders: Sequence[Path], allowed: Sequence[Path]) -> None:
+        """A link in one of `folders` is followed if it stays within `allowed`."""
+        self._folders, self._allowed = folders, allowed
+
+    def named(self, key: str) -> list[Path]:
+        """The files called `<key>.pdf` and so on, PDFs first. Subfolders count if the top has none."""
+        alike = self._top.get(loose := _loosely(key)) or self._all.get(loose, [])
+        if len(alike) < 2:
+            return alike
+        exact = [file for file in alike if file.stem == key]
+        return sorted(exact or alike, key=lambda file: SUFFIXES.index(file.suffix.lower()))
+
+    def attached(self, written: str, bibliography: Path) -> Path | None:
+        """The file that a bibliography's `file` field names, if it is in one of the folders."""
+        for base in (bibliography.parent, *self._folders):
+            file = files.confined(written, base, self._folders)
+            if file and file.suffix.lower() in SUFFIXES and os.path.isfile(file):
+                return file
+        # The path may be that of another computer, whose files were copied here.
+        stem, suffix = os.path.splitext(re.split(r"[/\\]", written)[-1])
+        alike = [file for file in self._all.get(_loosely(stem), []) if file.suffix.lower() == suffix.lower()]
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def pdfs(self) -> list[Path]:
+        return [file for alike in self._all.values() for file in alike if file.suffix.lower() == ".pdf"]
+
+    @cached_property
+    def _top(self) -> dict[str, list[Path]]:
+        return self._by_name(0)
+
+    @cached_property
+    def _all(self) -> dict[str, list[Path]]:
+        return self._by_name(_DEEPEST)
+
+    def _by_name(self, depth: int) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for folder in self._folders:
+            for stem, file in self._list(folder, depth):
+                if file not in (alike := found.setdefault(_loosely(stem), [])):
+                    alike.append(file)
+        return found
+
+    def _list(self, folder: Path, depth: int) -> Iterator[tuple[str, Path]]:
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError:
+            return
+        for entry in entries:
+            stem, suffix = os.path.splitext(entry.name)
+            is_hidden = entry.name.startswith(".")
+            if is_hidden or (entry.is_symlink() and not files.confined(entry.name, folder, self._allowed)):
+                continue
+            if suffix.lower() in SUFFIXES and os.path.isfile(entry):
+                yield stem, folder / entry.name
+            elif depth and os.path.isdir(entry) and files.confined(entry.name, folder, self._allowed):
+                yield from self._list(folder / entry.name, depth - 1)

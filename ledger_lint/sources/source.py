@@ -1,0 +1,84 @@
+"""One source's text. A PDF's layout is read only for the pages where a quote needs it."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from ledger_lint.sources import layout
+from ledger_lint.sources.folding import Folded
+from ledger_lint.sources.model import Sheet, plain
+from ledger_lint.sources.numbering import Numbering
+from ledger_lint.sources.walk import Walker
+
+
+class Stretch:
+    """Some pages in a row, ready to be walked."""
+
+    def __init__(self, walker: Walker, starts: Sequence[int], pages: Sequence[int]) -> None:
+        self.walker, self._starts, self._pages = walker, starts, pages
+
+    def page_at(self, letter: int) -> int:
+        return self._pages[min(bisect_right(self._starts, letter), len(self._pages)) - 1]
+
+
+class Source:
+    def __init__(
+        self,
+        pages: Sequence[str],
+        labels: Sequence[str] = (),
+        read_sheet: Callable[[int], Sheet] | None = None,
+        is_paged: bool = True,
+        has_lines: bool = True,
+    ) -> None:
+        """Without `has_lines`, as in markup, each of `pages` is one run of text."""
+        self.pages = pages
+        self.has_lines = has_lines
+        self.is_paged = is_paged
+        self.is_pdf = read_sheet is not None
+        self.numbering = Numbering(pages, labels)
+        self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
+        self._sheets: dict[int, Sheet] = {}
+        self._blocks: dict[int, list[layout.Block]] = {}
+        self._stretches: dict[range, Stretch] = {}
+
+    @cached_property
+    def folded(self) -> list[Folded]:
+        return [Folded(page) for page in self.pages]
+
+    def sheet(self, index: int) -> Sheet:
+        if index not in self._sheets:
+            self._sheets[index] = self._read_sheet(index)
+        return self._sheets[index]
+
+    def flow(self, pages: range) -> layout.Flow:
+        for index in pages:
+            if index not in self._blocks:
+                self._blocks[index] = layout.blocks_of(index, self.sheet(index), self._recurrence)
+        return layout.Flow([block for index in pages for block in self._blocks[index]], self.is_pdf)
+
+    def stretch(self, pages: range) -> Stretch:
+        if pages in self._stretches:
+            return self._stretches[pages]
+        if self.has_lines:
+            flow = self.flow(pages)
+            walker = Walker(flow.folded, flow.jumps_from, flattened=not self.is_pdf)
+            stretch = Stretch(walker, flow.starts, [block.page for block in flow.blocks])
+        else:
+            stretch = Stretch(Walker(self.folded[pages[0]], lambda _: (), flattened=True), [0], pages)
+        self._stretches[pages] = stretch
+        return stretch
+
+    def _recurrence(self, line: str) -> float:
+        """The share of pages that have this line, whatever its numbers; 0 if no other page has."""
+        shape = _shapes(plain(line))[0]
+        pages = self._shape_counts[shape]
+        return pages / max(4, min(len(self.pages), 30)) if pages > 1 and len(shape) >= 4 else 0
+
+    @cached_property
+    def _shape_counts(self) -> Counter[bytes]:
+        return Counter(shape for page in self.pages for shape in set(_shapes(page)))
+
+
+def _shapes(text: str) -> list[bytes]:
+    return text.encode("utf-8", "replace").translate(None, b"0123456789 \t").split(b"\n")

@@ -1,0 +1,154 @@
+"""Follows a quote through a text, letter by letter, past only what a true quote may leave out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ledger_lint.sources import signs
+from ledger_lint.sources.folding import Folded
+from ledger_lint.sources.layout import Jump
+from ledger_lint.sources.marks import marks_in
+from ledger_lint.sources.model import LOWERED, MISDRAWN, ODD_FONT, RAISED
+
+BAD_FONT = "maps some characters of the passage wrongly"
+APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
+
+_LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "th")
+_LOST_GLYPH = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd®¯°±]")
+_LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
+_STAND_INS = "¼½þðÞÐÀÂÆ"
+_NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
+_MOST_STEPS = 300_000
+
+
+class Passage(NamedTuple):
+    """Where a quote's letters and digits stand among a text's."""
+
+    start: int
+    end: int
+    doubt: str = ""
+    """Why it cannot count as the quote, nor against it: a clause that follows the file's name."""
+    clash: signs.Clash | None = None
+
+
+class _Step(NamedTuple):
+    places: tuple[int, ...]
+    """Where the quote's letters so far stand."""
+    at: int
+    doubt: str
+
+
+def exact_passages(quote: Folded, text: Folded, whole_words: bool = True) -> Iterator[Passage]:
+    start = text.letters.find(quote.letters)
+    while start >= 0:
+        places = range(start, start + len(quote.letters))
+        if not whole_words or _has_whole_words(text, start, places.stop):
+            yield Passage(start, places.stop, clash=signs.first_clash(quote, text, places))
+        start = text.letters.find(quote.letters, start + 1)
+
+
+def _has_whole_words(text: Folded, start: int, end: int) -> bool:
+    offset = text.offsets[start]
+    is_negated = _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
+    return text.is_word_edge(start) and text.is_word_edge(end) and not is_negated
+
+
+class Walker:
+    def __init__(self, text: Folded, jumps_from: Callable[[int], Iterable[Jump]], flattened: bool) -> None:
+        self.text, self._jumps_from = text, jumps_from
+        spans = (map(self._letter_at, span) for span in marks_in(text.text, flattened))
+        self._marks = {start: end for start, end in spans if end > start}
+
+    def _letter_at(self, offset: int) -> int:
+        return bisect_left(self.text.offsets, offset)
+
+    def passages(self, quote: Folded, whole_words: bool = True) -> Iterator[Passage]:
+        text = self.text
+        seen: set[tuple[int, int, str]] = set()
+        pending = [_Step((), start, "") for start in self._starts(quote, whole_words)]
+        while pending and len(seen) < _MOST_STEPS:
+            step = pending.pop()
+            if (state := (len(step.places), step.at, step.doubt)) in seen:
+                continue
+            seen.add(state)
+            if len(step.places) < len(quote.letters):
+                pending += self._next_steps(quote, step)
+            elif not whole_words or step.doubt == BAD_FONT or self._is_whole(step):
+                start = min(step.places[0], len(text.letters) - 1)
+                clash = signs.first_clash(quote, text, step.places, where_legible=step.doubt == BAD_FONT)
+                yield Passage(start, step.at, step.doubt, clash)
+
+    def _is_whole(self, step: _Step) -> bool:
+        text, end = self.text, step.at
+        cuts_off_power = (
+            text.letters[end - 1].isdigit()
+            and text.letters[end : end + 1].isdigit()
+            and text.gap_before(end).startswith(RAISED)
+            and end not in self._marks
+        )
+        ends_at_mark = end in self._marks
+        return (
+            _has_whole_words(text, step.places[0], self._marks[end] if ends_at_mark else end)
+            and not cuts_off_power
+        )
+
+    def _starts(self, quote: Folded, whole_words: bool) -> Iterator[int]:
+        text, first = self.text, quote.letters[0]
+        if not first.isascii() or quote.letters.startswith(_LIGATURES):
+            starts: Iterable[int] = range(len(text.letters))
+        else:
+            starts = (match.start() for match in re.finditer(re.escape(first), text.letters))
+        return (start for start in starts if not whole_words or self._may_start(start))
+
+    def _may_start(self, at: int) -> bool:
+        return self.text.is_word_edge(at) or MISDRAWN in self.text.gap_before(at - 1)
+
+    def _next_steps(self, quote: Folded, step: _Step) -> Iterator[_Step]:
+        places, at, doubt = step
+        letters = self.text.letters
+        if places and (at in self._marks):
+            yield _Step(places, self._marks[at], doubt)
+        if places and (at == places[-1] + 1 or self._marks.get(places[-1] + 1) == at):
+            for jump in self._jumps_from(at):
+                yield _Step(places, jump.to, doubt or ("" if jump.is_certain else APART))
+        if at >= len(letters):
+            return
+        if letters[at] == quote.letters[len(places)] or self._has_loose_accent(quote, step):
+            yield _Step((*places, at), at + 1, doubt)
+            if not self._is_disguised(at):
+                return
+        for ours, theirs in self._misreadings(quote, len(places), at):
+            yield _Step((*places, *[at] * ours), at + theirs, BAD_FONT)
+
+    def _has_loose_accent(self, quote: Folded, step: _Step) -> bool:
+        """TeX writes `é` as an accent and a letter."""
+        wanted = quote.letters[len(step.places)]
+        if wanted.isascii() or normalize("NFD", wanted)[0] != self.text.letters[step.at].replace("ı", "i"):
+            return False
+        return bool(_LOOSE_ACCENT.search(self.text.gap_before(step.at) + self.text.gap_before(step.at + 1)))
+
+    def _is_disguised(self, at: int) -> bool:
+        offset = self.text.offsets[at]
+        return self.text.text[offset - 1 : offset] == MISDRAWN or self.text.text[offset] in _STAND_INS
+
+    def _misreadings(self, quote: Folded, done: int, at: int) -> Iterator[tuple[int, int]]:
+        """How many letters of the quote and of the text a wrongly mapped glyph may account for."""
+        gap, wanted = self.text.gap_before(at), quote.letters[done]
+        is_symbol = not quote.character(done).isascii()
+        if self._is_disguised(at):
+            yield 0, 1
+            if is_symbol:
+                yield 1, 1
+        elif ODD_FONT in gap.replace(LOWERED, "")[-1:]:
+            if is_symbol:
+                yield 1, 1
+            if quote.gap_before(done).strip(" \n,.;:'\"’”-"):
+                yield 0, 1
+        if is_symbol and not wanted.isdigit() and _LOST_GLYPH.search(gap):
+            yield 1, 0
+        is_lost = _LOST_GLYPH.search(gap) or (gap and done and not quote.gap_before(done))
+        for ligature in _LIGATURES if is_lost else ():
+            if quote.letters.startswith(ligature, done):
+                yield len(ligature), 0
