@@ -1,0 +1,157 @@
+"""Matches wording that shows printed citations and numbers against prose from which they were cut."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from ledger_lint.manuscript.word_index import WordIndex
+from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, HOLE, MINUS, POINT, TOKEN, fold
+
+_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\."
+_NUMBERED = r"\[\d{1,4}(?:\s?[-–,;]\s?\d{1,4})*(?:, pp?\.\s?[\d–-]+)?\]"
+_LEAD_IN = r"(?:(?:see|also|cf\.|e\.g\.|van|von|de),? ){0,3}"
+_AUTHOR_YEAR = rf"\({_LEAD_IN}[^\W\da-z][^()]{{0,80}}? (?:{_YEAR})[^()]{{0,400}}\)"
+_CITATION = re.compile(rf"{_NUMBERED}|{_AUTHOR_YEAR}")
+_LIKE_A_CITATION = re.compile(
+    rf"\((?=[^()]{{0,400}}(?:{_YEAR}|\?))(?:[^()]|\([^()]*\)){{0,600}}(?:\)|\Z)|\[[^\[\]]{{0,200}}\]"
+    rf"|\A[^()]{{0,200}}(?:{_YEAR})[^()]{{0,40}}\)"
+    r"|(?<![^\s(\[“‘\"—–-])(?:[^\W\da-z][^\s(\[—]*|[a-z]{1,3}['’][A-Z]\w+)|\d+[a-z]?\b"
+    r"|\b(?:et|al|and|und|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|see|also|cf|e\.g|pp?|ff?|ch|ibid)\b"
+)
+_REFERENCE_WORD = re.compile(
+    r"[^\W\d]|[ivx]+|(?:fig|tab|sec|eq|chap|app|alg|thm|theo|def|prop|lem|list|exa|note|page)\w*"
+)
+NEGATIONS = frozenset(
+    (
+        "no",
+        "not",
+        "never",
+        "none",
+        "nor",
+        "neither",
+        "cannot",
+        "without",
+        "hardly",
+        "t",
+        "pas",
+        "nicht",
+        "kein",
+    )
+)
+_MOST_UNKNOWN_WORDS = 12
+
+
+class Word(NamedTuple):
+    text: str
+    kind: Literal["plain", "citation-like", "citation"]
+    """A `citation-like` word may be part of a printed citation; a `citation` word surely is."""
+
+
+def words_of(text: str) -> list[Word]:
+    words: list[Word] = []
+    pieces = _CITATION.split(text)
+    for piece, citation in zip(pieces, [*_CITATION.findall(text), ""], strict=True):
+        words += _words_between_citations(piece)
+        words += [Word(token, "citation") for token in TOKEN.findall(fold(citation))]
+    return words
+
+
+def _words_between_citations(text: str) -> Iterator[Word]:
+    # Folding needs a number's neighbours, so the marks go in around whole numbers only.
+    def marked(match: re.Match[str]) -> str:
+        return match[0] if match[0][0].isdigit() and match[0][-1].isdigit() else f"\x07 {match[0]} \x08"
+
+    is_inside = False
+    for token in TOKEN.findall(fold(_LIKE_A_CITATION.sub(marked, text))):
+        if token in "\x07\x08":
+            is_inside = token == "\x07"
+        else:
+            yield Word(token, "citation-like" if is_inside or is_number(token) else "plain")
+
+
+def is_number(token: str) -> bool:
+    return token[-1].isdigit() or token[0] in POINT + MINUS
+
+
+def find(index: WordIndex, words: Sequence[Word], has_holes: bool) -> list[tuple[int, int]]:
+    """The places where `words` stand, grown outwards from a stretch that must be there literally."""
+    for seed in _seeds(words, has_holes):
+        wording = "".join(word.text for word in words[seed.start : seed.stop])
+        before, after = words[: seed.start][::-1], words[seed.stop :]
+        found: dict[tuple[int, int], None] = {}
+        for place in index.places_of(wording):
+            starts = list(filter(index.is_word_edge, follow(index, place, before, -1).ends))
+            ends = follow(index, place + len(wording), after, 1).ends if starts else ()
+            if ends := list(filter(index.is_word_edge, ends)):
+                found[min(starts), max(ends)] = None
+        if found:
+            return list(found)
+    return []
+
+
+def _seeds(words: Sequence[Word], has_holes: bool) -> list[range]:
+    def size(run: range) -> int:
+        return sum(len(words[number].text) for number in run)
+
+    runs: list[range] = []
+    for is_plain, group in groupby(range(len(words)), lambda number: words[number].kind == "plain"):
+        numbers = list(group)
+        runs += [range(numbers[0], numbers[-1] + 1)] * is_plain
+    runs.sort(key=size, reverse=True)
+    if not runs:
+        alone = (range(number, number + 1) for number, word in enumerate(words) if word.kind != "citation")
+        return sorted(alone, key=size, reverse=True)[:3]
+    # Any stretch could be what a hole or a citation's note prints.
+    longest = runs[0]
+    others = [*runs[1:3], *([longest[:3], longest[-3:]] if has_holes and len(longest) > 3 else [])]
+    return [longest, *(run for run in others if size(run) >= 8)]
+
+
+class Followed(NamedTuple):
+    ends: list[int]
+    """Where the text has been matched up to, if all the words fit."""
+    furthest: int
+
+
+def follow(index: WordIndex, place: int, words: Sequence[Word], step: int, is_cut: bool = False) -> Followed:
+    """Match `words` one by one from `place`, rightwards or leftwards. With `is_cut` the last may be cut."""
+    # A state is a place, and how many words in a row were put down to a hole there.
+    states, furthest = {(place, 0)}, place
+    for number, word in enumerate(words, 1):
+        is_part = is_cut and number == len(words)
+        word = word._replace(kind="citation-like") if is_part and word.kind == "plain" else word
+        states = {new for state in states for new in _advance(index, *state, word, step, is_part)}
+        if not states:
+            break
+        furthest = max(furthest, *(at for at, _ in states), key=lambda at: at * step)
+    return Followed([at for at, unknown in states if not unknown], furthest)
+
+
+def _advance(
+    index: WordIndex, place: int, unknown: int, word: Word, step: int, is_part: bool
+) -> Iterator[tuple[int, int]]:
+    ahead = index.text[place : place + 1] if step > 0 else index.text[max(place - 1, 0) : place]
+    near = place + step if ahead == BETWEEN_NUMBERS else place
+    far = near + step * len(word.text)
+    if far >= 0 and index.text.startswith(word.text, min(near, far)):
+        if is_part or not is_number(word.text) or _ends_number(index, far, step):
+            yield far, 0
+        if word.kind == "plain" and not index.marks_at(place):
+            return
+    marks = index.marks_at(place)
+    if word.kind != "plain" and marks:
+        yield place, unknown
+    elif word.kind == "citation" and not (ahead.isdigit() or ahead == BETWEEN_NUMBERS):
+        yield place, unknown  # the citation was moved or dropped; `[1, 2]` before a digit is an interval
+    elif HOLE in marks and _REFERENCE_WORD.fullmatch(word.text):
+        yield place, unknown
+    elif HOLE in marks and unknown < _MOST_UNKNOWN_WORDS and word.text not in NEGATIONS:
+        yield place, unknown + 1
+
+
+def _ends_number(index: WordIndex, place: int, step: int) -> bool:
+    ahead = index.text[place : place + 1] if step > 0 else index.text[max(place - 1, 0) : place]
+    return (
+        BETWEEN_NUMBERS in index.text[max(place - 1, 0) : place + 1] or not ahead or index.is_word_edge(place)
+    )

@@ -1,0 +1,137 @@
+"""Finds the sentence that a missing anchor has become, and tells whether its sense may have changed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from ledger_lint.manuscript import alignment, anchor_markup
+from ledger_lint.manuscript.anchors import Anchor, Finder
+from ledger_lint.manuscript.wording import TOKEN
+
+ALIKE = 70
+"""From this likeness on, a sentence is taken for a rewording and not for another sentence."""
+_WORTH_SHOWING = 55
+_MOST_CHARACTERS = 1000
+_NUMBER_WORD = re.compile(
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
+    r"|eigh|nine)ty|(?:hundred|thousand|[mb]illion|dozen|third|quarter|fifth|tenth)s?|hal(?:f|ved?)|twice"
+    r"|(?:doubl|tripl)e[sd]?|\w+fold|[<>≤≥≠]"
+)
+_NEGATION = re.compile(
+    r"nothing|nobody|rarely|seldom|scarcely|fail(?:s|ed)?|lack(?:s|ed)?|kein\w+|jamais|sans"
+)
+_UP = (
+    r"increas\w*|r[io]ses?|risen|rais\w*|higher|more|greater|larger|above|better|improv\w*|later|positive\w*"
+)
+_DOWN = r"decreas\w*|f[ae]lls?|reduc\w*|lower\w*|less|fewer|smaller|below|wors\w*|earlier|negative\w*"
+_NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
+
+
+class Closest(NamedTuple):
+    place: range
+    likeness: float
+
+
+def old_wording(anchor: Anchor) -> str:
+    text = " ".join(filter(None, (anchor.prefix, anchor.exact, anchor.suffix)))
+    return anchor_markup.rendered(text) if anchor_markup.has_markup(text) else text
+
+
+def _tokens(text: str) -> list[str]:
+    """Without printed citations, whose years are no numbers of the claim."""
+    text = re.sub(r"\((?:1[5-9]|20)\d\d[a-z]?\)", " ", text[:_MOST_CHARACTERS])
+    return [word.text for word in alignment.words_of(text) if word.kind != "citation"]
+
+
+def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[Closest]:
+    """These sentences, the most like `text` first. Long wording is compared with neighbours joined."""
+    old = _tokens(text)
+    wording, folded = " ".join(old), finder.index.folded
+    several = re.search(r"[.!?]\s+[A-Z]", text) is not None
+    places = [range(number, number + 1) for number in numbers]
+    if several:
+        pairs = [range(one.start + shift, one.stop + shift + 1) for one in places for shift in (-1, 0)]
+        places += [pair for pair in pairs if pair.start >= 0 and pair.stop <= len(folded)]
+
+    def likeness(place: range) -> float:
+        new = TOKEN.findall(" ".join(folded[place.start : place.stop])[: 2 * _MOST_CHARACTERS])
+        text = " ".join(new)
+        in_order = (fuzz.partial_ratio if len(text) > len(wording) else fuzz.ratio)(wording, text)
+        long_words = {token for token in old if len(token) > 3}
+        return max(in_order, 85 * len(long_words.intersection(new)) / max(len(long_words), 3))
+
+    return sorted((Closest(place, likeness(place)) for place in places), key=lambda one: -one.likeness)
+
+
+def closest(finder: Finder, text: str, citing: Sequence[int]) -> Closest | None:
+    """The sentence most like `text`. One that cites the record's key has a head start."""
+    others = finder.index.sentences_like("".join(_tokens(text)), 8)
+    own = set(citing)
+    choices = ranked(finder, text, dict.fromkeys([*citing[:100], *others]))
+    best = max(choices, key=lambda one: one.likeness + 10 * (not own.isdisjoint(one.place)), default=None)
+    return best if best and best.likeness >= _WORTH_SHOWING else None
+
+
+def change_of_sense(anchor: Anchor, claim: str, sentence: str) -> str | None:
+    """What changed that a quote may no longer back, as a clause; None if nothing of the kind did."""
+    old, new = _tokens(old_wording(anchor)), _tokens(sentence)
+    if anchor.prefix or anchor.suffix:
+        old = _within(old, _tokens(old_wording(Anchor(anchor.exact))), new)
+    part = _counterpart(old, new)
+    if _numbers(old) != _numbers(part):
+        return "a number changed"
+    # The anchor may be a part of its sentence. A negation elsewhere in it is new unless the claim has one.
+    is_negated_anew = _negations(new) > max(_negations(old), _negations(_tokens(claim)))
+    if _negations(old) != _negations(part) or is_negated_anew or _has_opposite(old, part):
+        return "a negation changed"
+    if any(_count(pattern, old) != _count(pattern, part) for pattern in (_UP, _DOWN)):
+        return "a word of direction changed"
+    return None
+
+
+def _within(context: list[str], exact: list[str], sentence: list[str]) -> list[str]:
+    """The anchor with its context, less what of that lies in neighbouring sentences."""
+    core = SequenceMatcher(None, context, exact, autojunk=False).find_longest_match()
+    blocks = [
+        one for one in SequenceMatcher(None, context, sentence, False).get_matching_blocks() if one.size
+    ]
+    if not blocks:
+        return context
+    start = min(core.a, max(blocks[0].a - blocks[0].b, 0))
+    end = max(core.a + core.size, blocks[-1].a + len(sentence) - blocks[-1].b)
+    return context[start:end]
+
+
+def _counterpart(old: list[str], new: list[str]) -> list[str]:
+    """The stretch of the new sentence that took the old words' place."""
+    blocks = [
+        one for one in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks() if one.size
+    ]
+    if not blocks:
+        return new
+    first, last = blocks[0], blocks[-1]
+    if 3 * sum(block.size for block in blocks) < 2 * len(old):
+        return new
+    lost_after = len(old) - last.a - last.size
+    start = first.b - (first.a + 2 if first.a else 0)
+    return new[max(start, 0) : last.b + last.size + (lost_after + 2 if lost_after else 0)]
+
+
+def _numbers(tokens: list[str]) -> list[str]:
+    return [token for token in tokens if alignment.is_number(token) or _NUMBER_WORD.fullmatch(token)]
+
+
+def _negations(tokens: list[str]) -> int:
+    return sum(token in alignment.NEGATIONS or bool(_NEGATION.fullmatch(token)) for token in tokens)
+
+
+def _count(pattern: str, tokens: list[str]) -> int:
+    return sum(bool(re.fullmatch(pattern, token)) for token in tokens)
+
+
+def _has_opposite(old: list[str], new: list[str]) -> bool:
+    changed = set(old) ^ set(new)
+    return any(prefix + word in changed for word in changed for prefix in _NEGATING_PREFIXES)

@@ -1,0 +1,140 @@
+"""A manuscript's prose as numbered sentences, each with the citations that stand in it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from ledger_lint.manuscript.model import Manuscript, Position
+from ledger_lint.manuscript.wording import CITATION, HOLE, MARKS, TEXTUAL_CITATION, without_controls
+
+_CITATIONS = CITATION + TEXTUAL_CITATION
+_END = re.compile(
+    rf"""[.!?…\n。！？](?:(?<=\n)|(?<=[。！？])[」』”）{CITATION}]*|"""
+    rf"""[.!?"'”’)\]{_CITATIONS}]*+(?:[^\S\n]»)?(?=[^\S\n])(?P<gap>(?:[^\S\n]|{CITATION})*+))"""
+)
+_OPENING = re.compile(r"""[ "'“‘„«¿¡(\[]{0,4}(\w+|.?)""")
+_ABBREVIATION = re.compile(
+    r"(?i)(?<![^\W\d])(?:[^\W\d]|al|approx|bzw|ca|cf|ch|chap|co|dr|eds?|eg|eqn?s?|etc|ex|ff|figs?|ie|inc|jr|ltd"
+    r"|mm?e|mrs?|nos?|nr|pp|prof|refs?|resp|sect?|spp?|st|suppl?|tab|thm|vgl|viz|vol|vs)\Z"
+)
+_NEVER_LAST = re.compile(r"(?i)\b(?:e\. ?g|i\. ?e|cf|vs|viz|vgl|z\. ?b|p\. ?ex)\Z")
+_FIRST_WORDS = re.compile(
+    r"(?:A[nst]|A(?:ccording|fter|ll|lthough)|B(?:ecause|oth|ut|y)|Each|F(?:inally|or|rom|urthermore)|Given"
+    r"|H(?:ence|ere|owever)|I[fnt]|Its|Mo(?:st|reover)|N(?:evertheless|ote)|O(?:n|ne|ther|ur)|S(?:ince|ome|uch)"
+    r"|Th(?:e[ny]?|at|eir|ere|erefore|ese|is|us)|To|Using|We|Wh(?:en|ereas|ile)|With|Yet)\Z"
+)
+_LETTER = re.compile(r"[^\W_]")
+
+
+class Sentences:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.manuscript = manuscript
+        citations = manuscript.citations
+        marks = {(one.offset, TEXTUAL_CITATION if one.textual else CITATION) for one in citations}
+        marks |= {(one.host, CITATION) for one in citations if one.host is not None}
+        marks |= {(offset, HOLE) for offset in manuscript.holes}
+        ordered = sorted(marks)
+        self._mark_offsets = [offset for offset, _ in ordered]
+        self._mark_places = {mark: mark[0] + number for number, mark in enumerate(ordered)}
+        prose = without_controls(manuscript.prose)
+        cuts = [0, *self._mark_offsets]
+        pieces = [prose[start:offset] + mark for start, (offset, mark) in zip(cuts, ordered, strict=False)]
+        self._marked = "".join([*pieces, prose[cuts[-1] :]])
+        self._starts = _sentence_starts(self._marked)
+        ends = [*self._starts[1:], len(self._marked)]
+        self.marked = [self._marked[start:end] for start, end in zip(self._starts, ends, strict=True)]
+        """Each sentence, with a mark where a citation or a hole is."""
+
+    def at(self, offset: int) -> int:
+        """The sentence that holds the prose character at `offset`."""
+        return self._around(offset + bisect_right(self._mark_offsets, offset))
+
+    def _around(self, place: int) -> int:
+        return bisect_right(self._starts, place) - 1
+
+    @cached_property
+    def of_citation(self) -> list[tuple[int, ...]]:
+        """For each citation its sentence and then, in a footnote, the sentence that bears the note."""
+        found: list[tuple[int, ...]] = []
+        for one in self.manuscript.citations:
+            own = self._with_mark(one.offset, TEXTUAL_CITATION if one.textual else CITATION)
+            host = None if one.host is None else self._with_mark(one.host, CITATION)
+            if host is None:
+                found.append((self._worded(own),))
+            else:
+                found.append((own, self._worded(host)) if self.has_words(own) else (self._worded(host),))
+        return found
+
+    def _with_mark(self, offset: int, mark: str) -> int:
+        return self._around(self._mark_places[offset, mark])
+
+    def has_words(self, number: int) -> bool:
+        return _LETTER.search(self.marked[number]) is not None
+
+    def _worded(self, number: int) -> int:
+        """A citation that stands alone, as after a block quotation, belongs to the words before it."""
+        if self.has_words(number):
+            return number
+        index = max(bisect_left(self._all_worded, number) - 1, 0)
+        return self._all_worded[index] if self._all_worded else number
+
+    @cached_property
+    def _all_worded(self) -> list[int]:
+        return list(filter(self.has_words, range(len(self.marked))))
+
+    @cached_property
+    def _paragraph_starts(self) -> list[int]:
+        return [0, *(number + 1 for number, text in enumerate(self.marked) if text.endswith("\n"))]
+
+    def paragraph(self, number: int) -> range:
+        """The sentences of the paragraph that this one is in."""
+        starts = self._paragraph_starts
+        following = bisect_right(starts, number)
+        return range(
+            starts[following - 1], starts[following] if following < len(starts) else len(self.marked)
+        )
+
+    @cached_property
+    def _places(self) -> list[int]:
+        return list(self._mark_places.values())
+
+    def position(self, number: int) -> Position:
+        text = self.marked[number]
+        place = self._starts[number] + len(text) - len(text.lstrip(f" {MARKS}"))
+        return self.manuscript.position(place - bisect_left(self._places, place))
+
+    def plain(self, numbers: range) -> str:
+        """The sentences as they read without their citations."""
+        text = " ".join(self.marked[number] for number in numbers).replace(HOLE, " … ")
+        text = re.sub(
+            rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]", CITATION, " ".join(text.split())
+        )
+        text = re.sub(rf" ?[{_CITATIONS}](?=[.,;:)](?!\d))", "", text)
+        return " ".join(re.sub(f"[{_CITATIONS}]", " ", text).split())
+
+
+def _sentence_starts(text: str) -> list[int]:
+    starts = [0]
+    for end in _END.finditer(text):
+        start = end.end() if end["gap"] is None else _start_after(text, end)
+        if start is not None and start < len(text):
+            starts.append(start)
+    return starts
+
+
+def _start_after(text: str, end: re.Match[str]) -> int | None:
+    """Where the next sentence starts, or None if this stop ends none."""
+    opening = _OPENING.match(text, end.end())
+    word = opening[1] if opening else ""
+    if not word or word in ",;:.)":
+        return None
+    stop = end.start()
+    if text[stop] == "." and _ABBREVIATION.search(text, max(stop - 6, 0), stop):
+        is_last = _FIRST_WORDS.match(word) and not _NEVER_LAST.search(text, max(stop - 6, 0), stop)
+        return end.end() if is_last else None
+    if not word.islower():
+        return end.end()
+    # In "It rose. [3] found otherwise" the citation is the next sentence's subject.
+    if CITATION in end["gap"]:
+        return end.start("gap") + end["gap"].rindex(CITATION)
+    return end.end() if CITATION in end[0] else None
