@@ -131,7 +131,7 @@ def _read_library(
         gaps += filter(None, [bibliography.problem])
     if not (found or entries or gaps):
         gaps.append("no bibliography was found; name it in the `bibliography` setting")
-    return Library(entries, gaps)
+    return Library(entries, gaps, any_case=manuscript is not None and manuscript.format == "latex")
 
 
 def _bibliography_at(project: "Project", file: Path) -> "Bibliography":

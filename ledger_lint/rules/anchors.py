@@ -1,0 +1,177 @@
+"""The Manuscript rules that hold records against the text: is each claim there, and each citation backed?"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
+from ledger_lint.ledger.model import Entry, Ledger
+
+if TYPE_CHECKING:
+    from ledger_lint.manuscript.coverage import Coverage, Link
+    from ledger_lint.manuscript.model import Citation
+
+WORK_MISSING = Rule(
+    "work-missing",
+    "Manuscript",
+    "The manuscript that a ledger names does not exist.",
+    """The manuscript is the `work` setting, or else the header's `work.location`, taken from the ledger's
+folder and then from the project root. A ledger with no location, or with an address or a repository's
+name, is not checked against any text.
+
+Correct the path. If the file is built or kept outside git, name its source file instead.""",
+)
+ANCHOR_MISSING = Rule(
+    "anchor-missing",
+    "Manuscript",
+    "A record's anchor is no longer in the manuscript.",
+    """The claim was reworded, moved into a comment or removed, so the quote may no longer back it. Line
+breaks, emphasis, punctuation, case and citations inside the words change nothing; a word, number or
+sign does. The citation in the reworded sentence is not reported a second time as uncovered.
+
+Run `ledger-lint reanchor LEDGER` to follow the new wording, or withdraw the record.""",
+)
+ANCHOR_AMBIGUOUS = Rule(
+    "anchor-ambiguous",
+    "Manuscript",
+    "A record's anchor fits several places in the manuscript.",
+    """An anchor must single out one claim, or nobody can tell which sentence the quote backs.
+
+Lengthen `exact`, add a `prefix` or `suffix`, or use each `marker` once.""",
+)
+UNCOVERED_CITATION = Rule(
+    "uncovered-citation",
+    "Manuscript",
+    "The manuscript cites a source, and no record backs that citation.",
+    """A record covers the citations of its key in the sentences that its anchor touches or, if there are
+none, in the nearest sentence of that paragraph that cites the key. One source cited for two claims
+needs two records. Where git has any of a work's ledgers, only those count, since CI sees no others.
+
+`ledger-lint citations MANUSCRIPT` drafts the missing records. To adopt an existing paper with its gaps,
+run `ledger-lint --update-baseline`.""",
+)
+UNCITED_RECORD = Rule(
+    "uncited-record",
+    "Manuscript",
+    "A record's source is not cited where its claim stands.",
+    """The anchor was found, but its paragraph does not cite the record's key. Records of analysis output
+and source code need no citation.
+
+Cite the source there, correct `key`, or withdraw the record.""",
+    "warning",
+)
+
+Namer = Callable[[Path], str]
+_MOST_PLACES = 3
+
+
+def work_missing(ledger: Ledger, location: str, is_setting: bool) -> Problem:
+    help = f"Correct {'the `work` setting' if is_setting else '`work.location`'}, or restore the file."
+    message = f"The manuscript `{location[:200]}` does not exist."
+    if ledger.header and not is_setting:
+        return ledger.header.problem(WORK_MISSING, ("work", "location"), message, help)
+    return Problem(WORK_MISSING, Point(ledger.file), message, help)
+
+
+def is_literature(record: Entry) -> bool:
+    """Analysis output and source code have a key too, but nothing cites it."""
+    kind = record.data.get("evidence_type") or record.data.get("evidence_kind")
+    return kind not in ("analysis_output", "source_code")
+
+
+def check_anchor(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Outcome]:
+    link = coverage.link(record)
+    if link.anchor is None or link.is_found:
+        return
+    if link.places:
+        yield _ambiguous(record, link, coverage, name)
+    elif unread := coverage.manuscript.unread:
+        reason = f"the anchor may be in a part that was not read: {unread[0].reason}"
+        yield Skipped(ANCHOR_MISSING, record.document.file, reason, [record.id])
+    else:
+        yield _missing(record, link, coverage, name)
+
+
+def _line(coverage: "Coverage", place: range, name: Namer) -> str:
+    position = coverage.sentences.position(place.start)
+    return f"{name(position.file)}:{position.line}"
+
+
+def _missing(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -> Problem:
+    work = name(coverage.manuscript.main)
+    message = {
+        "exact": f"The anchor's words are not in {work}.",
+        "marker": f"The anchor's marker is not in {work}.",
+    }.get(link.field, f"The anchor's words are in {work}, but not with its `{link.field}`.")
+    help = "Correct the anchor, or withdraw the record if the claim is gone."
+    # The manuscript may quote its source, so the sentence is named and not shown.
+    if closest := coverage.closest(record):
+        message += f" The closest sentence is at {_line(coverage, closest.place, name)}."
+        help = (
+            f"If the quote still backs it, run `ledger-lint reanchor {argument(name(record.document.file))}`."
+        )
+    return record.problem(ANCHOR_MISSING, ("anchor", link.field), message, help)
+
+
+def _ambiguous(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -> Problem:
+    lines = ", ".join(dict.fromkeys(_line(coverage, place, name) for place in link.places[:_MOST_PLACES]))
+    more = " and more" if len(link.places) > _MOST_PLACES else ""
+    help = (
+        "Use each marker once." if link.field == "marker" else "Lengthen it, or add a `prefix` or `suffix`."
+    )
+    message = f"The anchor fits {len(link.places):,} places: {lines}{more}."
+    return record.problem(ANCHOR_AMBIGUOUS, ("anchor", link.field), message, help)
+
+
+def argument(path: str) -> str:
+    """A path as it is typed in a command."""
+    return f'"{path}"' if " " in path else path
+
+
+def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Outcome]:
+    link, key, manuscript = coverage.link(record), record.text("key"), coverage.manuscript
+    if not (key and link.is_found and is_literature(record)) or link.citations:
+        return
+    beside = coverage.citations_in(link.places[0])
+    if not manuscript.marks_citations:
+        yield Skipped(UNCITED_RECORD, record.document.file, no_citations(manuscript.main), [record.id])
+    elif any(citation.keyless and not (citation.doi and record.text("doi")) for citation in beside):
+        reason = "a citation in the sentence has no key, and no DOI to match it by"
+        yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
+    elif manuscript.unread and not coverage.is_cited(record):
+        reason = f"the citation may be in a part that was not read: {manuscript.unread[0].reason}"
+        yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
+    else:
+        where = f"the paragraph at {_line(coverage, link.places[0], name)}"
+        message = (
+            f"{shown(key)} is not cited in {where if coverage.is_cited(record) else name(manuscript.main)}."
+        )
+        help = "Cite it beside the claim, correct `key`, or withdraw the record."
+        yield record.problem(UNCITED_RECORD, "key", message, help)
+
+
+def no_citations(main: Path) -> str:
+    return f"citations cannot be told from other text in {main.name}"
+
+
+def shown(key: str) -> str:
+    """A `key` field that holds a sentence could hold source text."""
+    return f"`{key}`" if len(key) <= 200 and key.count(" ") < 4 else "The key"
+
+
+def place_of(citation: "Citation") -> Point:
+    is_written = citation.source.text.startswith(citation.key, citation.start)
+    return Point(*citation.position, len(citation.key) if is_written else 1)
+
+
+def uncovered_citations(
+    claims: Iterable[Sequence[int]], coverage: "Coverage", covered_privately: set[int], name: Namer
+) -> Iterator[Problem]:
+    draft = f"Add one; `ledger-lint citations {argument(name(coverage.manuscript.main))}` drafts it."
+    for number, *_ in claims:
+        citation = coverage.manuscript.citations[number]
+        message, help = f"No record covers this citation of `{citation.key}`.", draft
+        if number in covered_privately:
+            message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
+            help = "CI cannot see it. Export it again with `ledger-lint export --force`."
+        yield Problem(UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key)
