@@ -1,11 +1,13 @@
 """Writes the baseline, for `init` and `--update-baseline`."""
 
 from collections import Counter
+from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.engine import baseline, judge, run
+from ledger_lint.engine import baseline, judge, run, works
 from ledger_lint.engine.project import Project
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.engine.stages import manuscripts
+from ledger_lint.errors import LedgerLintError, Refused
 
 
 def update_baseline(project: Project) -> int:
@@ -13,7 +15,19 @@ def update_baseline(project: Project) -> int:
     if project.options.select or project.options.ignore:
         raise LedgerLintError("--update-baseline records all rules; leave out --select and --ignore.")
     whole = Project(project.root, project.options._replace(since=None), [project.root, *project.paths])
+    if broken := [whole.name(ledger.file) for ledger in whole.ledgers if not ledger.is_whole]:
+        raise Refused(f"{broken[0]} does not parse, so its findings cannot be counted; mend it first.")
     problems = filter(baseline.can_excuse, judge.standing(whole, run.outcomes_of(whole)))
     counts = Counter(judge.baseline_key(whole, problem) for problem in problems)
     files.replace_atomically(project.root / baseline.FILE_NAME, baseline.to_bytes(counts))
     return counts.total()
+
+
+def excuse_gaps(project: Project, main: Path) -> Counter[str]:
+    """Add one work's Manuscript findings to the baseline, and count them by rule."""
+    own = Project(project.root, project.options, [one.file for one in works.ledgers_of(project, main)])
+    gaps = Counter(judge.baseline_key(own, one) for one in judge.standing(own, manuscripts.check(own)))
+    file = project.root / baseline.FILE_NAME
+    with files.locked(file):
+        files.replace_atomically(file, baseline.to_bytes(baseline.read(project.root) | gaps))
+    return Counter(rule for _, rule, _ in gaps.elements())

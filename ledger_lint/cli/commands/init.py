@@ -1,0 +1,98 @@
+import sys
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING
+
+import click
+
+from ledger_lint import files, git
+from ledger_lint.cli import console
+from ledger_lint.engine.baseline import FILE_NAME
+from ledger_lint.output import setup, text
+from ledger_lint.rules.anchors import argument
+
+if TYPE_CHECKING:
+    from ledger_lint.workflows.init import Adopted
+
+
+@click.command("init")
+@click.argument("manuscript", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--public", is_flag=True, help="Keep the ledger out of git, and track an export without quotes."
+)
+@click.option(
+    "--merge-driver/--no-merge-driver",
+    default=None,
+    help="Let git merge the ledger record by record. By default you are asked, in a terminal.",
+)
+def command(manuscript: Path | None, public: bool, merge_driver: bool | None) -> None:
+    """Start a ledger for a manuscript, and excuse today's gaps so that only new ones fail.
+
+    Without MANUSCRIPT, the main file is looked for under the current folder. Nothing is overwritten.
+    """
+    from ledger_lint.workflows.init import adopt
+
+    adopted = adopt(manuscript, public)
+    for line in (f"Manuscript: {adopted.manuscript}", *adopted.done, _baseline_line(adopted)):
+        console.say(line)
+    console.write(text.render(adopted.report, console.wants_colour(), verbose=True) + "\n")
+    if adopted.settings_to_add:
+        console.say("Your settings file was left alone. Put these in it, then run `ledger-lint init` again:")
+        for line in adopted.settings_to_add.splitlines():
+            console.say(f"    {line}")
+        console.write("\n")
+    _say_who_sees_quotes(adopted)
+    for lead, snippet in setup.STEPS:
+        console.write(f"\n{lead}\n\n{indent(snippet, '    ')}")
+    console.write("\n")
+    _offer_merge_driver(adopted, merge_driver)
+    console.say(
+        f"Next: `ledger-lint citations {_typed(adopted, adopted.manuscript)}` drafts the missing records."
+    )
+
+
+def _typed(adopted: "Adopted", name: str) -> str:
+    return argument(files.display_name(adopted.root / name))
+
+
+def _baseline_line(adopted: "Adopted") -> str:
+    if adopted.excused is None:
+        return f"Kept {FILE_NAME}; `ledger-lint --update-baseline` writes it anew."
+    gaps = ", ".join(f"{number:,} {rule}" for rule, number in adopted.excused.most_common())
+    return f"Wrote today's gaps to {FILE_NAME}: {gaps or 'none'}. Only new gaps fail."
+
+
+def _say_who_sees_quotes(adopted: "Adopted") -> None:
+    if adopted.is_tracked_whole:
+        console.say(f"The quotes in {adopted.ledger} will be as public as the repository.")
+        console.say(
+            "If it is public, or may become so, run `ledger-lint init --public` before you commit quotes."
+        )
+    elif adopted.export == adopted.ledger:
+        console.say(f"{adopted.ledger} is an export. Records are added to its private original.")
+    else:
+        console.say(
+            f"A tracked ledger's quotes are as public as the repository, so git ignores {adopted.ledger}."
+        )
+        console.say("Back it up yourself.")
+        if adopted.export:
+            paths = f"{_typed(adopted, adopted.ledger)} {_typed(adopted, adopted.export)}"
+            console.say(f"After each change, run `ledger-lint export {paths} --level locator --force`.")
+
+
+def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
+    if wanted is False or not (wanted or git.top_level(adopted.root)):
+        return
+    if wanted is None and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        wanted = click.confirm(
+            "Let git merge the ledger record by record (changes .gitattributes and git's config)?"
+        )
+    if not wanted:
+        console.say("To let git merge the ledger record by record, run `ledger-lint init --merge-driver`.")
+        return
+    from ledger_lint.workflows.merge_driver import install_driver
+
+    install_driver(adopted.root, [adopted.export or adopted.ledger])
+    console.say(
+        "Git now merges the ledger record by record. Co-authors run `ledger-lint init --merge-driver` too."
+    )

@@ -1,0 +1,35 @@
+"""Tools that close the gaps between a ledger and its manuscript."""
+
+from ledger_lint.errors import Refused
+from ledger_lint.server.toolbox import Object, Toolbox
+from ledger_lint.workflows import citations, reanchor
+
+
+def register(tools: Toolbox) -> None:
+    @tools.reads()
+    def list_citations(path: str, include_covered: bool = False, offset: int = 0, limit: int = 50) -> Object:
+        """List the citations in the manuscript at `path` that no record covers.
+
+        Each comes with its sentence and a `draft` (key, identifier, a unique anchor). Read the source,
+        add the claim and the evidence to the draft, and pass it to `add_record`. Never write a quote
+        from memory. Where `more` is not zero, ask again with a higher `offset`.
+        """
+        if offset < 0 or limit < 1:
+            raise Refused("`offset` must be 0 or more, and `limit` 1 or more.")
+        listing = citations.list_citations(tools.path(path), tools.options)
+        wanted = [one for one in listing.citations if include_covered or not one.covered]
+        return {
+            **listing._replace(citations=wanted[offset : offset + limit]).to_json(),
+            "total": len(listing.citations),
+            "covered": sum(one.covered for one in listing.citations),
+            "more": max(len(wanted) - offset - limit, 0),
+        }
+
+    @tools.reads()
+    def propose_anchors(path: str) -> list[Object]:
+        """For each record of the ledger at `path` whose anchor is missing, give the old and new sentence.
+
+        If the record's quote still backs the new sentence, pass `anchor` to `update_record`. Where
+        there is a `caution`, read the quote again first: the claim may have changed.
+        """
+        return [move.to_json() for move in reanchor.propose(tools.path(path), tools.options)]

@@ -1,0 +1,168 @@
+"""Sets a project up around an existing manuscript. Nothing that is there already is overwritten."""
+
+import json
+import os
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import config, files, git
+from ledger_lint.engine import baseline, run, works
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.findings import Report
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.manuscript.read import format_of
+from ledger_lint.store import export, records, write
+from ledger_lint.store.baseline import excuse_gaps
+from ledger_lint.text import decode_leniently, detect_encoding, line_end_of
+from ledger_lint.workflows import main_file
+
+
+class Adopted(NamedTuple):
+    """Names are relative to the project root."""
+
+    root: Path
+    manuscript: str
+    ledger: str
+    export: str | None
+    is_tracked_whole: bool
+    """Whether git would take the ledger, quotes and all."""
+    done: list[str]
+    excused: Counter[str] | None
+    """The findings put in the baseline, by rule; None if an earlier baseline stands."""
+    settings_to_add: str
+    """TOML for a settings file that exists already."""
+    report: Report
+
+
+def adopt(given: Path | None, public: bool) -> Adopted:
+    project, main = _project_and_main(given)
+    root, done = project.root, list[str]()
+    baseline.read(root)  # a damaged one stops us before anything is written
+    covering = [one for one in project.visible if works.work_file(project, one) == main]
+    existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
+    ledger = existing.file if existing else _free_name(project, main)
+    earlier = next((one.file for one in covering if one.is_redacted), None)
+    out = earlier or (_export_name(ledger) if public else None)
+    if out and not earlier and os.path.lexists(out):
+        raise Refused(
+            f"{project.name(out)} already exists and is no export of this work. Nothing was written."
+        )
+    is_hidden = public and ledger != out
+    settings = _settings(project, ledger if is_hidden else None, out if is_hidden else None)
+    if existing and not covering:
+        settings += _work_settings(project, main, ledger, out)
+
+    # The manuscript itself may live in a folder of that name.
+    sources = [] if "sources" in project.name(main).split("/") else ["sources/"]
+    done += _ignore(root, [*sources, *([_pattern(project.name(ledger))] if is_hidden else [])])
+    if not project.settings.file and (settings or not project.candidates.in_git):
+        write.write_new(root / config.SETTINGS_FILE, f"version = 1\n{settings}".encode())
+        done.append(f"Created {config.SETTINGS_FILE}.")
+        settings = ""
+    if existing is None:
+        location = files.relative_name(main, ledger.parent)
+        records.create_ledger(
+            ledger, {"title": main_file.title_of(main), "type": "manuscript", "location": location}
+        )
+    done.append(f"{'Kept' if existing else 'Created'} {project.name(ledger)}.")
+    if out and not earlier:
+        work = {"title": main_file.title_of(main), "type": "manuscript"}
+        export.export_ledger(ledger, out, export.Extent("locator", work=work))
+        done.append(f"Created {project.name(out)}, its export without quotes.")
+
+    is_adopted = bool(covering) and os.path.lexists(root / baseline.FILE_NAME)
+    excused = None if is_adopted else excuse_gaps(Project(root, Options(), [root, ledger]), main)
+    is_tracked_whole = ledger != out and not (is_hidden or git.is_ignored(root, project.name(ledger)))
+    names = project.name(main), project.name(ledger), project.name(out) if out else None
+    return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))
+
+
+def _project_and_main(given: Path | None) -> tuple[Project, Path]:
+    here = files.resolved(Path.cwd())
+    if given is not None and not os.path.exists(given):
+        raise LedgerLintError(f"cannot read {given}: there is no such file")
+    target = files.resolved(given) if given else here
+    root = config.find_root(target)
+    if not (git.top_level(root) or config.settings_file(root)) and target.is_relative_to(here):
+        root = here
+    project = Project(root, Options(), [root])
+    if target.is_dir() and not works.is_manuscript_folder(target):
+        known = {file for one in project.visible if (file := works.work_file(project, one))}
+        inside = [file for file in known if file.is_relative_to(target)]
+        target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
+    if format_of(target) is None:
+        raise LedgerLintError(
+            f"{target.name} is in a format that ledger-lint does not read. "
+            "Name the LaTeX, Markdown, Quarto, Typst or Word file that it is made from."
+        )
+    manuscript = works.manuscript_at(project, target)
+    if manuscript.unread and not manuscript.prose:
+        raise LedgerLintError(f"cannot read the manuscript: {manuscript.unread[0].reason}")
+    return project, target
+
+
+def _unattached(project: Project, main: Path) -> Ledger | None:
+    """The one ledger that was started for this manuscript without naming it."""
+    found = [
+        one
+        for one in project.visible
+        if not (one.is_redacted or project.settings_for(one).work or one.header_text("work", "location"))
+        and one.header_text("work", "type") in (None, "manuscript")
+        and (one.file.parent in (main.parent, project.root) or len(project.visible) == 1)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _free_name(project: Project, main: Path) -> Path:
+    folder = main.parent if main != project.root else main
+    stems = ("evidence", main.stem, *(f"{main.stem}-{number}" for number in range(2, 100)))
+    names = (folder / f"{stem}.ledger.jsonl" for stem in stems)
+    return next(name for name in names if not (os.path.lexists(name) or os.path.lexists(_export_name(name))))
+
+
+def _export_name(ledger: Path) -> Path:
+    return ledger.with_name(f"{ledger.stem.removesuffix('.ledger')}.public.jsonl")
+
+
+def _pattern(name: str) -> str:
+    """The gitignore-style pattern for just this file."""
+    return "/" + re.sub(r"[\[\]]", r"\\\g<0>", name)
+
+
+def _toml(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _settings(project: Project, private: Path | None, out: Path | None) -> str:
+    if not (private and out):
+        return ""
+    wanted = (("private", project.settings.private, private), ("public", project.settings.public, out))
+    return "".join(
+        f"{key} = [{', '.join(map(_toml, [*patterns, _pattern(project.name(file))]))}]\n"
+        for key, patterns, file in wanted
+        if not config.matches(patterns, project.name(file))
+    )
+
+
+def _work_settings(project: Project, main: Path, *ledgers: Path | None) -> str:
+    work = _toml(project.name(main))
+    return "".join(f"\n[ledgers.{_toml(project.name(file))}]\nwork = {work}\n" for file in ledgers if file)
+
+
+def _ignore(root: Path, patterns: list[str]) -> list[str]:
+    file = root / ".gitignore"
+    old = files.read_bytes(file) if os.path.lexists(file) else b""
+    if detect_encoding(old).codec != "utf-8":
+        raise Refused(".gitignore is saved as UTF-16, which git cannot read. Save it as UTF-8 and try again.")
+    text = decode_leniently(old)
+    present = {line.strip().strip("/") for line in text.splitlines()}
+    missing = [pattern for pattern in patterns if pattern.strip("/") not in present]
+    if missing:
+        end = line_end_of(text)
+        added = end * bool(text and not text.endswith(end)) + end.join(missing) + end
+        files.replace_atomically(file, old + added.encode())
+    return [f"Added {pattern} to .gitignore." for pattern in missing]

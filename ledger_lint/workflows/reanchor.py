@@ -1,0 +1,98 @@
+"""Moves anchors to their reworded sentences."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint.engine import works
+from ledger_lint.engine.coverage import coverage_of
+from ledger_lint.engine.formats import Subject
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import Project
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger import values
+from ledger_lint.ledger.model import Entry
+from ledger_lint.manuscript import rewording
+from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.coverage import Coverage
+from ledger_lint.rules.anchors import is_literature
+from ledger_lint.store import records, write
+
+
+class Move(NamedTuple):
+    """A record whose anchor is missing, and where it could go."""
+
+    record: str
+    old_anchor: dict[str, Any]
+    old: str
+    new: str | None = None
+    path: str | None = None
+    line: int | None = None
+    anchor: dict[str, str] | None = None
+    """None if no sentence is close enough to offer."""
+    caution: str | None = None
+    """Why the move must not be made unseen, as a clause."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if name != "old_anchor"}
+
+
+def propose(file: Path, options: Options | None = None) -> list[Move]:
+    project, subject = write.read(file, options)
+    ledger = records.editable(subject)
+    work = works.work_of(project, ledger)
+    if work.file is None:
+        raise LedgerLintError(f"cannot read the manuscript: {work.why_not}.")
+    coverage = coverage_of(project, work.file)
+    links = ((record, coverage.link(record)) for record in ledger.live if record.id)
+    return [
+        _move(project, coverage, one, link.anchor) for one, link in links if link.anchor and not link.places
+    ]
+
+
+def _move(project: Project, coverage: Coverage, record: Entry, old: Anchor) -> Move:
+    claim = record.text("claim") or ""
+    wording = " ".join(filter(None, (old.prefix, old.exact, old.suffix))) if old.exact else claim
+    move = Move(str(record.id), record.get("anchor"), wording)
+    closest = coverage.closest(record)
+    if not (closest and (anchor := coverage.finder.anchor_for(closest.place))):
+        return move._replace(caution="no sentence is close to it")
+    position = coverage.sentences.position(closest.place.start)
+    return move._replace(
+        new=anchor.exact,
+        path=project.name(position.file),
+        line=position.line,
+        anchor=anchor._replace(marker=old.marker).to_json(),
+        caution=rewording.change_of_sense(old if old.exact else Anchor(claim), claim, anchor.exact)
+        or _doubt(coverage, record, closest),
+    )
+
+
+def _doubt(coverage: Coverage, record: Entry, closest: rewording.Closest) -> str | None:
+    if coverage.manuscript.unread:
+        return "the old sentence may be in a part that was not read"
+    if closest.likeness < rewording.ALIKE:
+        return "much of the wording changed"
+    is_expected = coverage.manuscript.marks_citations and is_literature(record)
+    return (
+        "its key is not cited there"
+        if is_expected and not coverage.covered_from(record, closest.place)
+        else None
+    )
+
+
+def apply(file: Path, moves: Sequence[Move], options: Options | None = None) -> None:
+    """Make all the moves or none. Nothing but the anchors changes."""
+
+    def change(_: Project, subject: Subject) -> write.Edit:
+        ledger = records.editable(subject)
+        edits = []
+        for move in moves:
+            record = records.record_by_id(ledger, move.record)
+            if record.withdrawn or record.get("anchor") != move.old_anchor:
+                raise Refused(f"{move.record} was changed meanwhile, so nothing was written. Try again.")
+            edits.append(((*record.path, "anchor"), move.anchor))
+        return write.Edit(values.with_values(ledger.document.value, edits))
+
+    if moves:
+        write.edit(file, change, options)
