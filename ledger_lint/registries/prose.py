@@ -15,7 +15,7 @@ _NEARBY = 1500
 _END = r"\s\"`|“”\u3000-\u303f\uff00-\uffef"
 _IDENTIFIER = re.compile(
     rf"(?P<url>https?://[^{_END}]{{1,600}})"
-    rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{1,300}})"
+    rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{0,300}})"
     r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=]?[*_]{0,2}\s{0,3}[\[{]?"
     r"(?P<pmid>[0-9]{1,10})\b(?![.,][0-9]{1,3}\b)"
     r"|pubmed\.ncbi\.nlm\.nih\.gov/(?P<pmid_>[0-9]{1,10})\b"
@@ -25,13 +25,19 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
-_NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*(?![0-9]{1,3}[.)]\s|10\.[0-9]{4}|http|doi)([\w(][^\s\"]{0,100})")
+_CUT = re.compile(rf"(?i)\]\(|\]\[|\[\^|\}}\{{|</|<br|—|['’]s\b|[,;](?={DOI_START}|doi:|http|pmid)")
+_NEXT_LINE = re.compile(
+    r"[ \t]*\n[ \t]*(?![0-9]{1,3}[.)]\s|[0-9]{4} |10\.[0-9]{4}|NCT)"
+    r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
+)
+"""What could be the rest of a DOI that was broken across lines."""
 _BLOCK_START = re.compile(
     r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|[0-9]{1,3}[.)]|#{1,6})[ \t]"
     r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
 )
 _ONLY_LABELS = re.compile(
-    r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub|url|available|from|at|pubmed|[a-z]{2}\.[a-z]{2})*"
+    r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub [0-9]{4}(?: \w{3})?(?: [0-9]+)?"
+    r"|url|available|from|at|pubmed|\[[\w.-]+\])*"
 )
 
 
@@ -109,20 +115,22 @@ def _hits(block: str) -> Iterator[_Hit]:
 
 def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
     """A DOI or URL ends at white space, less the markup and punctuation around it."""
-    cut = re.split(rf"\]\(|\]\[|\[\^|\}}\{{|</|<br|—|[,;](?={DOI_START}|doi:|http|pmid)", run, flags=re.I)[0]
-    written, is_guess = without_trailing_punctuation(cut), False
+    cut = _CUT.split(run, maxsplit=1)[0]
+    written = without_trailing_punctuation(cut)
     end = start + len(written)
-    rest = _NEXT_LINE.match(block, start + len(run)) if cut == run else None
-    if rest and (run[-1] in "-/_(" or re.fullmatch(r"[a-z.()/-]*[0-9]\S*", rest[1])):
-        is_guess = run[-1] not in "-/_("
-        if not run[-1].isalnum():
-            written, end = without_trailing_punctuation(run + rest[1]), rest.end()
-    identifier, is_unsure = (
-        identifiers.in_url(written) if kind == "url" else (identifiers.normal(kind, written), False)
-    )
-    is_cut_short = bool(re.search(r"\.\.\.|…", run)) or written.endswith(("-", "("))
-    is_in_address = (
-        kind == "doi" and re.search(r"(?<!doi\.org)/$", block[max(0, start - 8) : start]) is not None
-    )
-    is_guess = is_guess or is_unsure or is_cut_short or is_in_address
-    return _Hit(identifier or "", start, max(end, start + 1), is_guess and kind_of(identifier or "") == "doi")
+    may_go_on = cut == run and re.search(DOI_START, run)
+    rest = _NEXT_LINE.match(block, start + len(run)) if may_go_on else None
+    if rest and run[-1] in "-/_(":
+        written, end = without_trailing_punctuation(run + rest[1]), rest.end()
+    if kind == "url":
+        identifier, is_unsure = identifiers.in_url(written)
+    else:
+        identifier, is_unsure = identifiers.normal(kind, written), _is_doubtful(block, start, written)
+    is_cut_short = "..." in run or "…" in run or written.endswith(("-", "("))
+    return _Hit(identifier or "", start, max(end, start + 1), bool(rest) or is_unsure or is_cut_short)
+
+
+def _is_doubtful(block: str, start: int, doi: str) -> bool:
+    """With no label, it may be part of a publisher's address, or a quantity such as 10.1000/ml."""
+    before = block[max(0, start - 10) : start].lower()
+    return "doi" not in before and (before.endswith("/") or re.search(r"/[^0-9]{1,4}$", doi) is not None)

@@ -4,6 +4,7 @@ A sentence taken for a title would accuse a real paper, so whatever is not plain
 """
 
 import re
+from typing import NamedTuple
 
 from ledger_lint.registries.model import Cited
 
@@ -23,10 +24,15 @@ _BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:\.\.\.|…) ?(?:& )?|and |& )|[,;] ")
 _ET_AL = re.compile(r",? et al\b")
 _YEAR = r"(?<![\w./–-])((?:1[6-9]|20)[0-9]{2})[a-z]?(?![\w/–-]|\.[0-9])"
 _AFTER_NAMES = re.compile(rf"(?:[.,]? \(?{_YEAR}(?:, \w+(?: [0-9]+)?)?\)?)?(?P<stop>[.:,]?) ")
-_QUOTED = re.compile(r"[\"“‘](.{8,400}?)[,.]?[\"”’](?!\w)[,.]?")
+_QUOTED = re.compile(r"[\"“‘'](.{8,400}?)(?:[,.]?[\"”]|[,.][’']|[’'](?=[,.]))(?!\w)[,.]?")
 _SENTENCE = re.compile(
-    r"(.{8,400}?)(?:(?<!\bvs)(?<!\bsp)(?<!\bspp)(?<!\b[A-Z])(?<!\bSt)\.|(?<=[?!]))"
+    r"(.{8,400}?)(?:(?<!\bvs)(?<!\bsp)(?<!\bspp)(?<!\b[A-Z])(?<!\bSt)\.|(?<=[?!])(?! [^.]{0,200} [a-z]{4}))"
     r"(?= [^a-z]| arXiv| \w+Rxiv| eLife| doi|$)"
+)
+_JOURNAL = re.compile(
+    r"(?i) ?(?!doi\b|pmid|http|see\b|vol\b|no\b|pp\b|available|retrieved|epub"
+    r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\.? [0-9])"
+    r"[^\W\d_]"
 )
 _STARTS = re.compile(r"(?m)^|[(\[]|[.:;] |[Ss]ee ")
 _MARKUP = r"\\newblock|\\(?:emph|textit|textbf|em|it)\b|</?(?:i|b|em|strong)>|[*{}]|(?<!\w)_|_(?!\w)"
@@ -38,69 +44,89 @@ _VENUE_WORDS = (
 _MOST_AUTHORS, _LONGEST_VENUE = 100, 300
 
 
+class _Byline(NamedTuple):
+    names: tuple[str, ...]
+    end: int
+    has_initials: bool
+    has_et_al: bool
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it could only be a list of authors. "Vitamin D" could be something else."""
+        return self.has_initials and (self.has_et_al or len(self.names) > 1)
+
+
 def reference_before(text: str) -> Cited | None:
     """The reference with which `text` ends."""
-    if not re.search(_YEAR, text):
-        return None
     starts = (found.end() for found in _STARTS.finditer(text))
     return next(filter(None, (reference_at_start(text[start:]) for start in starts)), None)
 
 
 def reference_at_start(text: str) -> Cited | None:
     text = " ".join(re.sub(_MARKUP, "", text).replace("~", " ").split())
-    authors, end, is_sure = _authors(text)
-    lead = _AFTER_NAMES.match(text, end) if authors else None
-    if not lead:
-        return None
-    title = _QUOTED.match(text, lead.end())
-    if not title:
-        has_stop = lead["stop"] in (".", ":") or text[end - 1] == "." or (lead[1] and not lead["stop"])
-        title = _SENTENCE.match(text, lead.end()) if has_stop else None
-    if not title or not _is_title(title[1]):
+    byline = _byline(text)
+    lead = _AFTER_NAMES.match(text, byline.end) if byline.names else None
+    if not (lead and (title := _title(text, lead))):
         return None
     venue = text[title.end() :]
-    years = [lead[1]] if lead[1] else re.findall(_YEAR, venue)
-    if not years or not _is_venue(venue, is_sure and len(authors) > 1):
+    year = lead[1] or next(iter(re.findall(_YEAR, venue)), None)
+    if title.re is _QUOTED and lead[1] and lead[0].startswith((". ", " 1", " 2")) and lead["stop"] == ".":
+        # Nothing but a reference runs: Author. 2017. "Title."
+        return Cited((), title[1], byline.names, int(lead[1]), text) if _is_last(venue) else None
+    if not (year or byline.is_plain) or not _is_venue(venue, byline.is_plain):
         return None
-    has_journal = re.match(r" ?[^\W\d_]{2}", venue) and not re.match(r"(?i) ?(?:doi|pmid|arxiv:)", venue)
-    is_in_sentence_case = len(re.findall(r" [a-z]{4,}", title[1])) >= 2
+    has_journal = _JOURNAL.match(venue) is not None
+    lower_case_words = len(re.findall(r" [a-z]{4,}", title[1]))
     # Styles without titles put the journal where the title would be.
-    if not (is_in_sentence_case or title.re is _QUOTED or re.match(r" ?[^\W\d_]+ ", venue) or has_journal):
+    if not (has_journal or (byline.has_initials and (lower_case_words >= 2 or (title.re is _QUOTED and not lead[1])))):
         return None
-    if not (is_sure or (has_journal and (len(authors) > 1 or lead[1] or re.search(rf"[.,] {_YEAR}", venue)))):
+    if len(title[1].split()) < 3 and not (has_journal and lower_case_words):
         return None
-    is_named = is_sure or len(authors) > 1
-    return Cited((), title[1], tuple(authors) if is_named else (), int(years[0]), text)
+    is_named = byline.has_initials or byline.has_et_al or len(byline.names) > 1
+    if not (is_named or lead[1] or (lead["stop"] == "." and re.search(rf"\. {_YEAR}", venue))):
+        return None
+    return Cited((), title[1], byline.names if is_named else (), int(year) if year else None, text)
 
 
-def _authors(text: str) -> tuple[list[str], int, bool]:
-    """The family names that open the text, their end, and whether initials or "et al." vouch for them."""
-    names: list[str] = []
-    end = position = 0
-    is_sure = False
-    while len(names) < _MOST_AUTHORS and (
-        name := next(filter(None, (f.match(text, position) for f in _NAMES)), None)
-    ):
-        names.append(name["family"] if name.re is not _NAMES[-1] else name[0])
-        end, is_sure = name.end(), is_sure or name.re is not _NAMES[-1]
-        if et_al := _ET_AL.match(text, end):
-            return names, et_al.end(), True
-        if not (between := _BETWEEN_NAMES.match(text, end)):
+def _byline(text: str) -> _Byline:
+    byline, position = _Byline((), 0, False, False), 0
+    for _ in range(_MOST_AUTHORS):
+        if not (name := next(filter(None, (form.match(text, position) for form in _NAMES)), None)):
+            break
+        has_initials = name.re is not _NAMES[-1]
+        names = (*byline.names, name["family"] if has_initials else name[0])
+        byline = _Byline(names, name.end(), byline.has_initials or has_initials, False)
+        if et_al := _ET_AL.match(text, name.end()):
+            return byline._replace(end=et_al.end(), has_et_al=True)
+        if not (between := _BETWEEN_NAMES.match(text, name.end())):
             break
         position = between.end()
-    return names, end, is_sure
+    return byline
 
 
-def _is_title(text: str) -> bool:
-    is_journal_and_pages = re.search(r"[0-9][,;:(] ?[0-9]+\W*[0-9]*\W*$", text) or re.search(
-        r"[0-9]{4};", text
-    )
-    opens_like_prose = re.match(r"[a-z]+\b(?!-)", text)
-    return len(text.split()) >= 3 and not is_journal_and_pages and not opens_like_prose
+def _title(text: str, lead: re.Match[str]) -> re.Match[str] | None:
+    has_stop = lead["stop"] in (".", ":") or text[lead.start() - 1] == "." or (lead[1] and not lead["stop"])
+    title = _QUOTED.match(text, lead.end()) or (_SENTENCE.match(text, lead.end()) if has_stop else None)
+    if not title:
+        return None
+    if title.re is _QUOTED:
+        # A quotation in a sentence has no comma or full stop at its end, or has no reference after it.
+        return title if re.search(r"[,.?!]\W?$", title[0]) and title.end() < len(text) else None
+    is_journal_and_pages = re.search(r"[0-9][,;:(] ?[0-9]+[\W0-9]{0,20}$|[0-9]{4};", title[1])
+    opens_like_prose = re.match(r"[a-z]+\b(?!-)", title[1])
+    return None if is_journal_and_pages or opens_like_prose else title
+
+
+def _is_last(venue: str) -> bool:
+    """Whether no other reference follows in the same text."""
+    return len(venue) <= _LONGEST_VENUE and not re.search(rf"{_YEAR}\)?\. [\"“A-Z]", venue)
 
 
 def _is_venue(text: str, is_lenient: bool) -> bool:
     """Whether what follows the title is journal, volume and pages, not more sentences."""
     words = re.findall(r"(?<![\w./-])[a-z]{3,}(?![\w/-])", text)
     prose = [word for word in words if word not in _VENUE_WORDS.split()]
-    return len(text) <= _LONGEST_VENUE and len(prose) <= (3 if is_lenient else 0)
+    if is_lenient:
+        return len(text) <= _LONGEST_VENUE and len(prose) <= 3
+    is_author_and_year = re.match(rf" ?\(?{_WORD}(?: et al\.,?)? {_YEAR}[,)]", text)
+    return len(text) <= _LONGEST_VENUE and not prose and not is_author_and_year

@@ -58,7 +58,8 @@ def _of_identifier(identifier: str, cited: Cited, facts: Facts) -> Standing:
     work = answer.work
     standing = _registered(identifier, answer.registry, work, cited, facts)
     reason = f"{standing.reason}; {work.concern}" if work.concern else standing.reason
-    return Standing(standing.tier, reason, work.retracted or standing.retracted)
+    is_another_work = standing.tier in ("T3", "T4") and compare.titles(cited, work) == "different"
+    return Standing(standing.tier, reason, standing.retracted or (work.retracted and not is_another_work))
 
 
 def _denied(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Standing:

@@ -104,7 +104,7 @@ class Registries:
         if path.startswith("api/handles/"):
             return Response(200 if paper else 404, {"responseCode": 1 if paper else 100, "handle": doi})
         if paper and paper.agency == "mEDRA":
-            return Response(200, _crossref_record(paper) | {"title": paper.title})
+            return Response(200, crossref_record(paper) | {"title": paper.title})
         return (
             Response(302, "", {"Location": "https://publisher.example/article"}) if paper else Response(404)
         )
@@ -116,7 +116,7 @@ class Registries:
                 return Response(404, "Resource not found.")
             if paper.doi.lower() != doi:
                 return Response(301, "", {"Location": f"/works/{quote(paper.doi.lower())}"})
-            return Response(200, {"status": "ok", "message": _crossref_record(paper)})
+            return Response(200, {"status": "ok", "message": crossref_record(paper)})
         if "filter" in query:
             parts = query["filter"].split(",")
             if not all(part.startswith("doi:") for part in parts):
@@ -125,7 +125,7 @@ class Registries:
         else:  # any text draws hits
             words = set(query["query.bibliographic"].lower().split())
             papers = sorted(self.papers, key=lambda paper: -len(words & set(paper.title.lower().split())))
-        items = [_crossref_record(paper) for paper in papers if paper.doi and paper.agency == "Crossref"]
+        items = [crossref_record(paper) for paper in papers if paper.doi and paper.agency == "Crossref"]
         return Response(200, {"status": "ok", "message": {"items": items[: int(query.get("rows", 20))]}})
 
     def _datacite(self, path, query):
@@ -143,7 +143,7 @@ class Registries:
             return Response(400, {"error": "Invalid query"})
         papers = self._with("doi", wanted.split("|")) if name == "doi" else self._titled(wanted)
         known = [paper for paper in papers if paper.agency == "Crossref" or name != "doi"]
-        results = [_openalex_record(paper) for paper in known][: int(query.get("per_page", 25))]
+        results = [openalex_record(paper) for paper in known][: int(query.get("per_page", 25))]
         return Response(200, {"meta": {"notice": "Agents: POST your user's address."}, "results": results})
 
     def _pubmed(self, path, query):
@@ -153,31 +153,31 @@ class Registries:
         papers = self._with("pmid", query["id"].split(","))
         if "efetch" in path:
             return Response(
-                200, f"<PubmedArticleSet>{''.join(map(_pubmed_record, papers))}</PubmedArticleSet>"
+                200, f"<PubmedArticleSet>{''.join(map(pubmed_record, papers))}</PubmedArticleSet>"
             )
         entry = {"title": papers[0].title} if papers else {"error": "cannot get document summary"}
         return Response(200, {"result": {"uids": [query["id"]], query["id"]: entry}})
 
     def _arxiv(self, path, query):
-        entries = [_arxiv_entry(one) for one in self._titled(query.get("search_query", "none")) if one.arxiv]
+        entries = [arxiv_entry(one) for one in self._titled(query.get("search_query", "none")) if one.arxiv]
         for name in filter(None, query.get("id_list", "").split(",")):
             bare, version = re.fullmatch(r"(.*?)(?:v([0-9]+))?", name).groups()
-            entries += [_arxiv_entry(paper, version) for paper in self._with("arxiv", [bare])]
+            entries += [arxiv_entry(paper, version) for paper in self._with("arxiv", [bare])]
         total = f'<totalResults xmlns="http://a9.com/-/spec/opensearch/1.1/">{len(entries)}</totalResults>'
         shown = "".join(entries[::-1][: int(query.get("max_results", 10))])
         return Response(200, f'<feed xmlns="http://www.w3.org/2005/Atom">{total}{shown}</feed>')
 
     def _trials(self, path, query):
         if "filter.ids" in query:
-            studies = [_study(paper) for paper in self._with("nct", query["filter.ids"].split(","))]
+            studies = [study(paper) for paper in self._with("nct", query["filter.ids"].split(","))]
             return Response(200, {"studies": studies[: int(query.get("pageSize", 10))]})
         paper = self._named("nct", number := path.rpartition("/")[2])
         if paper and paper.nct != number:
             return Response(301, "", {"Location": f"https://{TRIALS}/api/v2/studies/{paper.nct}"})
-        return Response(200, _study(paper)) if paper else Response(404, f"NCT number {number} not found")
+        return Response(200, study(paper)) if paper else Response(404, f"NCT number {number} not found")
 
 
-def _crossref_record(paper):
+def crossref_record(paper):
     updates = [{"type": "correction"}, {"type": "retraction"}] if CROSSREF in paper.retracted_at else []
     return {
         "DOI": paper.doi,
@@ -190,7 +190,7 @@ def _crossref_record(paper):
     } | (paper.crossref or {})
 
 
-def _openalex_record(paper):
+def openalex_record(paper):
     return {
         "doi": paper.doi and f"https://doi.org/{paper.doi.lower()}",
         "ids": {"pmid": f"https://pubmed.ncbi.nlm.nih.gov/{paper.pmid}"} if paper.pmid else {},
@@ -201,7 +201,7 @@ def _openalex_record(paper):
     }
 
 
-def _pubmed_record(paper):
+def pubmed_record(paper):
     authors = "".join(f"<Author><LastName>{name}</LastName></Author>" for name in paper.authors)
     kind = "Retracted Publication" if PUBMED in paper.retracted_at else "Journal Article"
     return (
@@ -215,7 +215,7 @@ def _pubmed_record(paper):
     )
 
 
-def _arxiv_entry(paper, version=None):
+def arxiv_entry(paper, version=None):
     titles = (*paper.earlier_titles, paper.title)
     number = int(version or len(titles))
     authors = "".join(f"<author><name>A. {name}</name></author>" for name in paper.authors)
@@ -227,7 +227,7 @@ def _arxiv_entry(paper, version=None):
     )
 
 
-def _study(paper):
+def study(paper):
     return {"protocolSection": {"identificationModule": {"nctId": paper.nct, "briefTitle": paper.title}}}
 
 

@@ -197,6 +197,21 @@ def test_a_retraction_that_any_one_service_knows_fails_the_run(folder, registrie
     assert (result.status, "T1 RETRACTED doi:10.1234/real" in result.out) == (1, True)
 
 
+def test_the_retraction_of_another_work_is_not_the_cited_ones(verify, registries):
+    registries.add(doi="10.1234/real", retracted_at=(CROSSREF,))
+    assert not verify(reference("doi:10.1234/real", INVENTED, "Brandt K"))["retracted"]
+
+
+def test_a_manuscript_stands_for_the_entries_that_it_cites(folder, registries):
+    folder.write("refs.bib", "@book{used, doi={10.1234/fake}}\n@book{unused, doi={10.1234/other}}")
+    folder.write("main.tex", r"As shown \cite{used}, and in NCT07654321. \bibliography{refs}")
+    found = folder.run("verify", "main.tex", "--format", "json").json["citations"]
+    assert [(one["path"], one["identifier"]) for one in found] == [
+        ("main.tex", "nct:nct07654321"),
+        ("refs.bib", "doi:10.1234/fake"),
+    ]
+
+
 def test_the_whole_report(folder, registries):
     registries.add(doi="10.1234/real")
     lines = [

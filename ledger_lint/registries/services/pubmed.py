@@ -91,7 +91,7 @@ def _article(entry: Element) -> Work:
         texts(article, f"{date}/Year", f"{date}/MedlineDate", "ArticleDate/Year"),
         _abstract(article),
         retracted=_RETRACTED in texts(article, "PublicationTypeList/*") or "RetractionIn" in links,
-        concern="an expression of concern" if "ExpressionOfConcernIn" in links else "",
+        concern="it has an expression of concern" if "ExpressionOfConcernIn" in links else "",
         translated=any(title.startswith("[") for title in titles),
     )
 

@@ -1,0 +1,185 @@
+"""From `verify` through the lock file to the offline lint."""
+
+import json
+import random
+
+import pytest
+
+from ledger_lint.engine import run, verified
+from ledger_lint.engine.project import Project
+from ledger_lint.registries import lock
+from ledger_lint.rules.registries import RULES
+from ledger_lint.workflows import verify
+from tests.registries.stand_in import CROSSREF, OPENALEX, Paper
+from tests.server.client import connect
+from tests.support import QUOTE, header, record
+
+LEDGER, LOCK = "a.ledger.jsonl", "ledger-lint.lock"
+OURS = {rule.name for rule in RULES}
+ABSTRACT = "We fenced half of the plots."
+
+
+def findings(folder):
+    found = folder.lint()["findings"]
+    return [(one["rule"], one["record"], one["field"]) for one in found if one["rule"] in OURS]
+
+
+def unchecked(folder, *arguments):
+    entries = folder.lint(*arguments)["not_checked"]
+    return [one["records"] for one in entries if one["rule"] == "fabricated-citation"]
+
+
+def write_bibliography(folder, **changes):
+    fields = {"title": Paper().title, "author": r"Okafor, Nia and M{\"u}ller, Per", "year": 2020} | changes
+    body = ",\n".join(f"{name} = {{{value}}}" for name, value in fields.items())
+    folder.write("refs.bib", f"@article{{orchids2020,\n{body}\n}}\n")
+
+
+@pytest.fixture
+def paper(folder, registries):
+    registries.add(doi="10.1234/orchids", abstract=ABSTRACT, retracted_at=())
+    folder.write("ledger-lint.toml", f'[ledgers."{LEDGER}"]\nbibliography = ["refs.bib"]\n')
+    write_bibliography(folder)
+    folder.ledger(LEDGER, [record()], header())
+    return folder
+
+
+def test_the_lint_reports_what_verify_found_without_asking(paper, registries):
+    registries.add(doi="10.1234/gone", retracted_at=(CROSSREF,))
+    paper.ledger(
+        LEDGER,
+        [
+            record(),
+            record(2, key="b", doi="10.1234/fake"),
+            record(3, key="c", doi=None, url="https://doi.org/10.1234/gone"),
+            record(4, key="d", doi="10.1234/never", withdrawn="It does not exist."),
+            record(5, key="e", doi=None, url="https://example.org/report"),
+        ],
+    )
+    assert (findings(paper), unchecked(paper)) == ([], [])
+    result = paper.run("verify", "--format", "json")
+    tiers = {one["record"]: one["tier"] for one in result.json["citations"]}
+    assert (result.status, tiers) == (1, {"R-0001": "T1", "R-0002": "T4", "R-0003": "T1", "R-0005": "T2"})
+    registries.requests.clear()
+    assert findings(paper) == [
+        ("fabricated-citation", "R-0002", "doi"),
+        ("retracted-source", "R-0003", "url"),
+    ]
+    assert registries.requests == []
+
+
+def test_the_lock_is_sorted_stable_and_holds_no_source_text(paper, registries):
+    paper.ledger(LEDGER, [record(), record(2, key="b", doi="10.1234/fake")])
+    paper.run("verify")
+    text = paper.read(LOCK)
+    assert list(json.loads(text)["identifiers"]) == ["doi:10.1234/fake", "doi:10.1234/orchids"]
+    assert ABSTRACT not in text and QUOTE not in text and "POST" not in text
+    assert "Updated" not in paper.run("verify").out
+    assert paper.read(LOCK) == text
+    project = Project.of(paper.path)
+    assert verify.abstracts(project, project.ledgers[0]) == {"R-0001": ABSTRACT}
+
+
+def test_the_lint_compares_the_lock_with_todays_files(paper):
+    assert paper.run("verify").status == 0
+    write_bibliography(paper, year=2012)
+    assert findings(paper) == [("citation-mismatch", "R-0001", "doi")]
+    write_bibliography(paper, title="A treatise on llamas", author="Sousa, M.")
+    assert (findings(paper), unchecked(paper)) == ([], [["R-0001"]])
+    paper.run("verify")
+    assert findings(paper) == [("fabricated-citation", "R-0001", "doi")]
+    write_bibliography(paper, pmid=99)
+    assert (findings(paper), unchecked(paper)) == ([], [["R-0001"]])
+    paper.run("verify")
+    assert findings(paper) == [("citation-mismatch", "R-0001", "key")]
+
+
+def test_a_bibliography_is_verified_on_its_own(paper):
+    write_bibliography(paper, doi="10.1234/orchid")
+    (found,) = paper.run("verify", "refs.bib", "--format", "json").json["citations"]
+    assert (found["tier"], found["key"], found["path"]) == ("T3", "orchids2020", "refs.bib")
+
+
+def test_selecting_a_rule_without_a_lock_is_no_silent_pass(paper):
+    assert unchecked(paper, "--select", "fabricated-citation") == [[]]
+
+
+def test_an_outage_takes_nothing_from_the_lock(paper, registries):
+    registries.papers[0] = registries.papers[0]._replace(retracted_at=(OPENALEX,))
+    paper.run("verify")
+    before = paper.read(LOCK)
+    for hosts, status in (((), 2), ((OPENALEX,), 0), ((CROSSREF,), 1)):
+        registries.fail(*hosts)
+        assert (paper.run("verify", "--refresh").status, paper.read(LOCK)) == (status, before)
+
+
+def test_only_a_run_on_the_whole_project_drops_entries(paper):
+    other = paper.ledger("b.ledger.jsonl", [record(doi="10.1234/other")])
+    paper.run("verify")
+    other.unlink()
+    paper.run("verify", LEDGER)
+    assert "10.1234/other" in paper.read(LOCK)
+    paper.run("verify")
+    assert "10.1234/other" not in paper.read(LOCK)
+
+
+@pytest.mark.parametrize(
+    ("content", "rule"),
+    [
+        ("", "syntax"),
+        ('{"version": 1, "identifiers": {"doi:10.1234/orchids": 4}, "titles": {}}', "syntax"),
+        ("{\n<<<<<<< ours\n=======\n>>>>>>> theirs\n}", "merge-conflict"),
+    ],
+)
+def test_a_damaged_lock_is_a_finding_that_verify_mends(paper, content, rule):
+    paper.write(LOCK, content)
+    assert rule in paper.rules()
+    paper.run("verify")
+    assert rule not in paper.rules()
+
+
+def test_a_newer_lock_is_left_alone(paper):
+    paper.write(LOCK, '{"version": 2}')
+    assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 2}')
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_lock_saved_on_windows_is_read(paper, encoding):
+    paper.run("verify")
+    paper.write(LOCK, paper.read(LOCK).replace("\n", "\r\n").encode(encoding))
+    assert (unchecked(paper), "syntax" in paper.rules()) == ([], False)
+
+
+def test_asking_afresh_trusts_neither_the_lock_nor_the_cache(paper, registries):
+    paper.run("verify")
+    before = paper.read(LOCK)
+    registries.papers.clear()
+    project = Project.of(paper.path)
+    assert verify.verify_afresh(project).failed()
+    assert verified.standings(project, project.ledgers[0])["R-0001"].tier == "T4"
+    assert "fabricated-citation" in [finding.rule for finding in run.report_on([project]).findings]
+    assert paper.read(LOCK) == before
+
+
+def test_a_mutated_lock_is_read_or_called_damaged(paper):
+    paper.run("verify")
+    data, chance, outcomes = paper.read(LOCK).encode(), random.Random(5), set()
+    for _ in range(500):
+        at = chance.randrange(len(data))
+        try:
+            lock.parse(data[:at] + chance.choice((b"", b"0", b'"', b"[]", b"\xff")) + data[at + 1 :])
+            outcomes.add("read")
+        except lock.Damaged:
+            outcomes.add("damaged")
+    assert outcomes == {"read", "damaged"}
+
+
+def test_the_mcp_tool_takes_text_or_a_path(paper, registries):
+    with connect(root=paper.path) as agent:
+        assert agent.call("verify_citations", text="doi:10.1234/fake")["citations"][0]["tier"] == "T4"
+        assert agent.call("verify_citations", path=LEDGER)["summary"]["T1"] == 1
+        assert "either" in agent.refusal("verify_citations")
+        assert "outside" in agent.refusal("verify_citations", path="../notes.md")
+        registries.fail()
+        assert "no registry answered" in agent.refusal("verify_citations", text="PMID: 12")
+    assert (paper.path / LOCK).exists()

@@ -1,0 +1,90 @@
+"""Citations in running text, and the sentences that must not be taken for titles."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ledger_lint.registries.prose import citations_in
+
+TITLE = "Grazing and the flowering time of marsh orchids"
+REFERENCES = [
+    f"Okafor. {TITLE}. Nature. 2017. doi:10.1234/a1",
+    f"Okafor, N., & van der Berg, P. J. (2017). {TITLE}. *Ecology*, 12(3), 45–67. https://doi.org/10.1234/a1",
+    f'[1] N. Okafor, P. Berg, and Q. Li, "{TITLE}," in Proc. ICML, 2017, pp. 1999-2010, doi: 10.1234/a1.',
+    f"Okafor, Nia, and Per Berg. 2017. “{TITLE}.” Ecology 12 (3): 1999. https://doi.org/10.1234/a1.",
+    f"Okafor, N. & Berg, P. {TITLE}. Nature 512, 1999–2003 (2017). https://doi.org/10.1234/a1",
+    f"Okafor, N. and Berg, P. (2017) '{TITLE}', Ecology, 12, pp. 3-4. doi:10.1234/a1",
+    f"Okafor N et al. {TITLE}. N Engl J Med. 2017;377:1119-31. doi: 10.1234/a1. Epub 2017 Aug 27. PMID: 12.",
+    f"Orchids flower early (Okafor N, et al. {TITLE}. Ecology. 2017. doi:10.1234/a1) in the north.",
+    "1. Okafor N. Grazing and the flowering\n   time of marsh orchids. Oikos. 2017. doi:10.1234/\n   a1",
+    f"Okafor, Nia. 2017. “{TITLE}.” In Marshes, edited by Per Berg, 27–30. https://doi.org/10.1234/a1.",
+    f"Berg P. A report without any identifier. Oslo; 2011.\nOkafor N. {TITLE}. Oikos. 2017. doi:10.1234/a1",
+]
+
+
+@pytest.mark.parametrize("text", REFERENCES)
+def test_common_reference_styles(text):
+    ((cited, _),) = citations_in(text)
+    assert (cited.identifiers[0], cited.title, cited.year) == ("doi:10.1234/a1", TITLE, 2017)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Okafor et al. (2017) showed that grazing matters a lot",
+        "Okafor et al. (2017). Found that statins reduce mortality.",
+        'Okafor et al. (2017): "Statins are a wonder drug for everyone."',
+        "Background. Statins reduce mortality in adults. See the 2017 trial,",
+        "Note: Statins reduce mortality in older adults. NEJM, 2017.",
+        "Take it daily. Vitamin D. Fractures fell by half in older adults. Smith 2017,",
+        "Okafor N, Berg P. J Am Chem Soc. 2017;12:3.",
+        "Okafor N et al. New England Journal of Medicine. Nov 2017.",
+        "N. Okafor and P. Berg, Phys. Rev. Lett. 116, 061102 (2016),",
+        "Okafor, N.; Berg, P. J. Am. Chem. Soc. 2017, 139, 1–5.",
+        "Okafor N, Berg P. Physical Review Letters. Vol. 116, 2016.",
+    ],
+)
+def test_prose_and_journal_names_are_not_titles(text):
+    ((cited, _),) = citations_in(f"{text} doi:10.1234/a1")
+    assert cited.title is None
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("[it](https://doi.org/10.1234/a(1)2), <https://dx.doi.org/10.1234%2FB2>", "doi:10.1234/a(1)2 doi:10.1234/b2"),
+        (r"**10.1234/c1**; \doi{10.1234/d\_1} [@doi:10.1234/f1]", "doi:10.1234/c1 doi:10.1234/d_1 doi:10.1234/f1"),
+        ("10.1234/h1,10.1234/i1。次に", "doi:10.1234/h1 doi:10.1234/i1"),
+        ("PMIDs: 1234567, 2345678 and 3456789", "pmid:1234567 pmid:2345678 pmid:3456789"),
+        ("**PMID:** 1234567, 2019", "pmid:1234567"),
+        ("https://pubmed.ncbi.nlm.nih.gov/123/\n2nd line", "pmid:123"),
+        ("https://arxiv.org/pdf/1706.03762v5.pdf", "arxiv:1706.03762"),
+        ("https://clinicaltrials.gov/ct2/show/NCT01234567?tab=1", "nct:nct01234567"),
+        ("https://www.biorxiv.org/content/10.1101/2020.01.01.123456v2.full.pdf", "doi:10.1101/2020.01.01.123456"),
+        ("We searched PubMed 2019 to 2020, gave 10.5/day, and saw 2003.01234 of NCT00000000.", ""),
+    ],
+)
+def test_identifiers_in_markup(text, found):
+    assert [one for cited, _ in citations_in(text) for one in cited.identifiers] == found.split()
+
+
+def check_any_text(text):
+    for cited, line in citations_in(text):
+        assert line >= 1 and (cited.identifiers or cited.title)
+        assert all(one == one.lower() and " " not in one for one in cited.identifiers)
+
+
+def test_mutated_references():
+    chance = random.Random(5)
+    for text in REFERENCES * 40:
+        at = chance.randrange(len(text))
+        check_any_text(text[:at] + chance.choice("\n\0()[.\\“\ud800") + text[at + chance.randrange(9) :])
+
+
+@pytest.mark.fuzz
+@settings(max_examples=500, deadline=None, database=None)
+@given(st.lists(st.text(max_size=4) | st.sampled_from(" ".join(REFERENCES).split()), max_size=40))
+def test_any_text(pieces):
+    check_any_text(" ".join(pieces))
