@@ -33,7 +33,7 @@ def normal(kind: str, written: object) -> str | None:
     text = str(written).strip().lower()
     if kind == "doi":
         text = unquote(text) if "doi.org/" in text or "%2f" in text else text
-        text = re.sub(r"[\\{}\u00ad\u200b]", "", text)
+        text = re.sub(r"[\\{}\u00ad\u200b]", "", text.replace("\\textunderscore", "_"))
         found = re.search(rf"({DOI_START}\S{{1,300}})", text)
     elif kind == "pmid":
         found = re.fullmatch(r"(?:pmid:?\s*)?0*([1-9][0-9]{0,9})", text)
@@ -71,10 +71,20 @@ def without_trailing_punctuation(text: str) -> str:
     return text
 
 
+def up_to_stray_bracket(text: str) -> str:
+    """A bracket that closes what the text did not open belongs to the sentence or markup around it."""
+    strays = (
+        found.start()
+        for found in re.finditer(r"[)\]}>]", text)
+        if text.count(found[0], 0, found.end()) > text.count(_CLOSERS[found[0]], 0, found.end())
+    )
+    return text[: next(strays, None)]
+
+
 def likely_meant(doi: str) -> list[str]:
     """What a denied DOI would be without the usual slips in copying."""
     tidy = re.sub("[\u2010-\u2015\u2212]", "-", unquote(doi)).replace("&lt;", "<").replace("&gt;", ">")
-    tidy = re.sub(_PAGE_SUFFIX, "", without_trailing_punctuation(tidy)).rstrip("/")
+    tidy = re.sub(_PAGE_SUFFIX, "", without_trailing_punctuation(re.split(r"\?|#(?!$)", tidy)[0])).rstrip("/")
     # A few DOIs do end in a full stop, which reads as the end of the sentence.
     spellings = (tidy, re.sub(r"(?<=[0-9])v[0-9]+$", "", tidy), f"{tidy}.")
     return [one for one in dict.fromkeys(normal("doi", one) for one in spellings) if one and one != doi]

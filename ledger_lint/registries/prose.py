@@ -12,7 +12,7 @@ from ledger_lint.registries.references import reference_at_start, reference_befo
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
-_END = r"\s\"`|“”\u3000-\u303f\uff00-\uffef"
+_END = r"\s\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
 _IDENTIFIER = re.compile(
     rf"(?P<url>https?://[^{_END}]{{1,600}})"
     rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{0,300}})"
@@ -25,7 +25,10 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
-_CUT = re.compile(rf"(?i)\]\(|\]\[|\[\^|\}}\{{|</|<br|—|['’]s\b|[,;](?={DOI_START}|doi:|http|pmid)")
+_CUT = re.compile(
+    r"(?i)\.\[|\[\^|</|<br|—|&nbsp;|~?\\(?!textunderscore)[a-z\\]|"
+    rf"['’]s\b|[,;](?={DOI_START}|doi:|http|pmid)"
+)
 _NEXT_LINE = re.compile(
     r"[ \t]*\n[ \t]*(?![0-9]{1,3}[.)]\s|[0-9]{4} |10\.[0-9]{4}|NCT)"
     r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
@@ -115,7 +118,7 @@ def _hits(block: str) -> Iterator[_Hit]:
 
 def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
     """A DOI or URL ends at white space, less the markup and punctuation around it."""
-    cut = _CUT.split(run, maxsplit=1)[0]
+    cut = identifiers.up_to_stray_bracket(_CUT.split(run, maxsplit=1)[0])
     written = without_trailing_punctuation(cut)
     end = start + len(written)
     may_go_on = cut == run and re.search(DOI_START, run)

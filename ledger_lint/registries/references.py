@@ -78,7 +78,10 @@ def reference_at_start(text: str) -> Cited | None:
     has_journal = _JOURNAL.match(venue) is not None
     lower_case_words = len(re.findall(r" [a-z]{4,}", title[1]))
     # Styles without titles put the journal where the title would be.
-    if not (has_journal or (byline.has_initials and (lower_case_words >= 2 or (title.re is _QUOTED and not lead[1])))):
+    if not (
+        has_journal
+        or (byline.has_initials and (lower_case_words >= 2 or (title.re is _QUOTED and not lead[1])))
+    ):
         return None
     if len(title[1].split()) < 3 and not (has_journal and lower_case_words):
         return None

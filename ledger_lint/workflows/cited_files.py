@@ -12,13 +12,15 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER
-from ledger_lint.manuscript.bibliography import read_bibliography
+from ledger_lint.manuscript import read
+from ledger_lint.manuscript.bibliography import BibEntry, read_bibliography
+from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.registries import prose
 from ledger_lint.registries.model import Cited
-from ledger_lint.text import decode_leniently
+from ledger_lint.text import count, decode_leniently
 
 MOST_BYTES = 50_000_000
-_BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".ris", ".json", ".yaml", ".yml")
+_BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".bbl", ".ris", ".json", ".yaml", ".yml")
 
 
 class Item(NamedTuple):
@@ -71,15 +73,39 @@ def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
 
 
 def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]:
-    name = project.name(file)
     data = files.read_bytes(file, MOST_BYTES + 1)
     if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := read_bibliography(file)).entries:
-        if bibliography.problem:
-            notes.append(f"Some entries may be missing: {bibliography.problem}.")
-        return [
-            Item(verified.cited_in(one), name, file, one.line, key=one.key) for one in bibliography.entries
-        ]
-    return in_text(text_of(data, files.display_name(file)), name, file)
+        notes += [f"Some entries may be missing: {why}." for why in filter(None, [bibliography.problem])]
+        return [_of_entry(project, entry) for entry in bibliography.entries]
+    is_manuscript = read.format_of(file) and files.resolved(file).is_relative_to(project.boundary)
+    manuscript = works.manuscript_at(project, files.resolved(file)) if is_manuscript else None
+    if manuscript and manuscript.format == "docx" and manuscript.prose.strip():
+        paragraphs = in_text(manuscript.prose.replace("\n", "\n\n"), project.name(file), file)
+        written = [item._replace(line=(item.line + 1) // 2) for item in paragraphs]
+    else:
+        written = in_text(text_of(data, files.display_name(file)), project.name(file), file)
+    listed = _cited_entries(project, manuscript, notes) if manuscript else []
+    covered = {identifier for item in listed for identifier in item.cited.identifiers}
+    return [
+        item
+        for item in written
+        if not (item.cited.identifiers and covered.issuperset(item.cited.identifiers))
+    ] + listed
+
+
+def _cited_entries(project: Project, manuscript: Manuscript, notes: list[str]) -> list[Item]:
+    if not manuscript.citations:
+        return []
+    entries = works.library_of(project, manuscript, []).by_key
+    keys = dict.fromkeys(one.key for one in manuscript.citations if one.key in entries or not one.identifier)
+    if unknown := sum(key not in entries for key in keys):
+        name = project.name(manuscript.main)
+        notes.append(f"{name}: {count(unknown, 'citation key')} with no bibliography entry went unchecked.")
+    return [_of_entry(project, entries[key]) for key in keys if key in entries]
+
+
+def _of_entry(project: Project, entry: BibEntry) -> Item:
+    return Item(verified.cited_in(entry), project.name(entry.file), entry.file, entry.line, key=entry.key)
 
 
 def text_of(data: bytes, name: str) -> str:
@@ -87,7 +113,7 @@ def text_of(data: bytes, name: str) -> str:
         raise LedgerLintError(f"cannot read {name}: it is larger than {MOST_BYTES // 1_000_000} MB")
     text = decode_leniently(data)
     if text.startswith(("%PDF", "PK\x03\x04", "{\\rtf")) or "\0" in text[:4096]:
-        raise LedgerLintError(f"cannot read {name}: it is not plain text. Save it as text (.txt) first.")
+        raise LedgerLintError(f"cannot read {name}: it is not plain text. Save it as text first.")
     return text
 
 

@@ -54,15 +54,29 @@ def test_prose_and_journal_names_are_not_titles(text):
 @pytest.mark.parametrize(
     ("text", "found"),
     [
-        ("[it](https://doi.org/10.1234/a(1)2), <https://dx.doi.org/10.1234%2FB2>", "doi:10.1234/a(1)2 doi:10.1234/b2"),
-        (r"**10.1234/c1**; \doi{10.1234/d\_1} [@doi:10.1234/f1]", "doi:10.1234/c1 doi:10.1234/d_1 doi:10.1234/f1"),
+        (
+            "[it](https://doi.org/10.1234/a(1)2), <https://dx.doi.org/10.1234%2FB2>",
+            "doi:10.1234/a(1)2 doi:10.1234/b2",
+        ),
+        (
+            r"**10.1234/c1**; \doi{10.1234/d\_1} [@doi:10.1234/f1]",
+            "doi:10.1234/c1 doi:10.1234/d_1 doi:10.1234/f1",
+        ),
+        (
+            r'"see 10.1234/j1\n", {10.1234/k1}\newblock (10.1234/l1),so',
+            "doi:10.1234/j1 doi:10.1234/k1 doi:10.1234/l1",
+        ),
+        ("10.1234/m1を参照", "doi:10.1234/m1"),
         ("10.1234/h1,10.1234/i1。次に", "doi:10.1234/h1 doi:10.1234/i1"),
         ("PMIDs: 1234567, 2345678 and 3456789", "pmid:1234567 pmid:2345678 pmid:3456789"),
         ("**PMID:** 1234567, 2019", "pmid:1234567"),
         ("https://pubmed.ncbi.nlm.nih.gov/123/\n2nd line", "pmid:123"),
         ("https://arxiv.org/pdf/1706.03762v5.pdf", "arxiv:1706.03762"),
         ("https://clinicaltrials.gov/ct2/show/NCT01234567?tab=1", "nct:nct01234567"),
-        ("https://www.biorxiv.org/content/10.1101/2020.01.01.123456v2.full.pdf", "doi:10.1101/2020.01.01.123456"),
+        (
+            "https://www.biorxiv.org/content/10.1101/2020.01.01.123456v2.full.pdf",
+            "doi:10.1101/2020.01.01.123456",
+        ),
         ("We searched PubMed 2019 to 2020, gave 10.5/day, and saw 2003.01234 of NCT00000000.", ""),
     ],
 )

@@ -1,8 +1,12 @@
 """The tiers, through the command and the real HTTP client."""
 
+import shutil
+import subprocess
+
 import pytest
 
 from tests.registries.stand_in import ARXIV, CROSSREF, OPENALEX, PUBMED, Paper
+from tests.support import need
 
 TITLE = Paper().title
 INVENTED = "Quantum entanglement cures insomnia in adolescent llamas"
@@ -156,7 +160,9 @@ def test_dois_keep_their_punctuation(verify, registries, doi, agency):
     assert (found["identifier"], found["tier"]) == (f"doi:{doi.lower()}", "T1")
 
 
-@pytest.mark.parametrize("slip", ["10.1234/re–al", "10.1234/re-al/full", "10.1234/re-al.pdf"])
+@pytest.mark.parametrize(
+    "slip", ["10.1234/re–al", "10.1234/re-al/full", "10.1234/re-al.pdf", "10.1234/re-al?via=feed"]
+)
 def test_a_slip_in_copying_is_a_mismatch(verify, registries, slip):
     registries.add(doi="10.1234/re-al")
     found = verify(f"doi:{slip}")
@@ -210,6 +216,14 @@ def test_a_manuscript_stands_for_the_entries_that_it_cites(folder, registries):
         ("main.tex", "nct:nct07654321"),
         ("refs.bib", "doi:10.1234/fake"),
     ]
+
+
+def test_a_word_file_is_read(folder, registries):
+    need(shutil.which("pandoc"), "pandoc")
+    registries.add(doi="10.1234/real")
+    folder.write("a.md", f"References\n\n{reference('doi:10.1234/real', year=2011)}")
+    subprocess.run(["pandoc", "a.md", "-o", "a.docx"], check=True)
+    assert "a.docx:2: T3 doi:10.1234/real: cited as 2011" in folder.run("verify", "a.docx").out
 
 
 def test_the_whole_report(folder, registries):

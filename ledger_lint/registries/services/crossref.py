@@ -13,7 +13,10 @@ _DATES = ("issued", "published-print", "published-online", "posted")
 _FIELDS = "DOI,title,subtitle,original-title,short-title,author,editor,container-title,type,updated-by"
 _SELECT = ",".join((_FIELDS, *_DATES))
 _RETRACTIONS = {"retraction", "withdrawal", "removal"}
-_CONCERNS = {"partial_retraction": "it was partly retracted", "expression_of_concern": "it has an expression of concern"}
+_CONCERNS = {
+    "partial_retraction": "it was partly retracted",
+    "expression_of_concern": "it has an expression of concern",
+}
 _KINDS: dict[str, Kind] = {
     "posted-content": "preprint",
     **dict.fromkeys(("dataset", "software", "database", "reference-entry", "standard"), "revised"),
