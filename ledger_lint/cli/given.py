@@ -1,12 +1,13 @@
 """Records and changes that a user hands in, as JSON, JSON Lines or YAML."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger.document import Document, Format, parse_text
+from ledger_lint.ledger.document import Format, parse_text
 from ledger_lint.text import decode_leniently
 
 
@@ -23,7 +24,8 @@ def read_objects(file: Path | None) -> list[dict[str, Any]]:
         name, data = "the input", sys.stdin.buffer.read() if sys.stdin else b""
     if not (text := decode_leniently(data)).strip():
         raise LedgerLintError(f"{name} is empty; it should be JSON or YAML.")
-    document = _parse(text)
+    text = re.sub(r"\r\n?", "\n", text)
+    document = parse_text(Path(name), text, _format_of(text))
     if document.faults:
         places = ((document.lines.position(fault.offset)[0], fault) for fault in document.faults[:10])
         raise Refused(f"{name} does not parse:", [f"line {line}: {fault.message}" for line, fault in places])
@@ -33,9 +35,8 @@ def read_objects(file: Path | None) -> list[dict[str, Any]]:
     return objects
 
 
-def _parse(text: str) -> Document:
-    """In the first format that fits. What starts like JSON is never taken for YAML, which forgives more."""
-    is_json = "".join(text[:200].split()).startswith(('{"', '[{"'))
-    formats: tuple[Format, ...] = ("json", "jsonl") if is_json else ("yaml",)
-    attempts = [parse_text(Path("input"), text, format) for format in formats]
-    return next((document for document in attempts if not document.faults), attempts[0])
+def _format_of(text: str) -> Format:
+    """What starts like JSON is never taken for YAML, which forgives more."""
+    if not re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        return "yaml"
+    return "jsonl" if re.match(r"\s*\{.*\}[ \t,]*\n\s*\{", text) else "json"

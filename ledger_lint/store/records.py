@@ -14,6 +14,7 @@ from ledger_lint.ledger import hashes, schema, splice, values
 from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
+from ledger_lint.store.source_check import checked_against_sources
 
 Record = dict[str, Any]
 _NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
@@ -116,6 +117,10 @@ def add_drafts(
         reasons = [
             f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
         ]
+        try:
+            added[:] = checked_against_sources(project, ledger, added) if check_sources else added
+        except Refused as refusal:
+            reasons += refusal.reasons
         value = _with_records(ledger, added)
         if reasons:
             raise _with_all_reasons(project, ledger, value, reasons)

@@ -13,6 +13,7 @@ from ledger_lint.ledger import schema, values
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
 from ledger_lint.store.records import Record, Stored, editable, hash_like, record_by_id, stored
+from ledger_lint.store.source_check import checked_against_sources
 
 Changes = Mapping[str, Any]
 """Each value replaces a whole field, and None removes it. A key may be dotted, as in `locator.page`."""
@@ -41,6 +42,8 @@ def update_record(
         _refuse_fixed(ledger, changes, _FIXED_IN_RECORD)
         order = schema.field_order(ledger.version or DEFAULT_VERSION)
         updated[:] = [_with_new_hash(record, _changed(record.data, changes, order), order)]
+        if check_sources and updated[0].get("quote") != record.get("quote"):
+            updated[:] = checked_against_sources(project, ledger, updated)
         edits = [(record.path, updated[0]), *_spread(ledger, record, updated[0], changes, order)]
         return write.Edit(values.with_values(ledger.document.value, edits))
 

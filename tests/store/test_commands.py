@@ -22,11 +22,12 @@ def ledger(folder):
     [
         json.dumps(TWO, indent=2),
         "\n".join(map(json.dumps, TWO)),
+        "\r".join(map(json.dumps, TWO)),
         yaml.safe_dump(TWO),
         json.dumps(TWO, ensure_ascii=False).encode("utf-16"),
         yaml.safe_dump(TWO, allow_unicode=True).replace("\n", "\r\n").encode("cp1252"),
     ],
-    ids=["json", "json lines", "yaml", "utf-16", "windows yaml"],
+    ids=["json", "json lines", "old line ends", "yaml", "utf-16", "windows yaml"],
 )
 def test_add_reads_stdin_or_a_file_however_it_was_saved(folder, given):
     result = folder.run("add", "a.yaml", "--by", "Me", stdin=given)
@@ -52,6 +53,7 @@ def test_without_a_terminal_provenance_must_be_given(repo):
         ("just words", "should hold fields"),
         ("[]", "should hold fields"),
         (f'{{"quote": "{QUOTE}",', "line 1"),
+        ('{"key": "a"}\n{"key": "b"}\n{"key": }', "line 3"),
         ('{"key": "a", "key": "b"}', "does not parse"),
         (
             yaml.safe_dump(draft(quote="X"), default_flow_style=True).replace("X", "Marsh, orchids"),

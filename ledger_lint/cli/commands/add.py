@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,7 @@ import click
 from ledger_lint import git
 from ledger_lint.cli import console, given
 from ledger_lint.cli.interview import Interview
+from ledger_lint.engine.options import Options
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.store import records, write
 
@@ -15,9 +17,21 @@ from ledger_lint.store import records, write
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--by", metavar="NAME", help="Who writes the records, unless they have a `provenance`.")
 @click.option("--model", metavar="NAME", help="With --by: the writer is an agent, running this model.")
+@click.option(
+    "--sources",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A folder that holds cited works.",
+)
 @click.option("--skip-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
 def command(
-    ledger: Path, file: Path | None, by: str | None, model: str | None, skip_source_check: bool
+    ledger: Path,
+    file: Path | None,
+    by: str | None,
+    model: str | None,
+    sources: tuple[Path, ...],
+    skip_source_check: bool,
 ) -> None:
     """Add records to a ledger: all of them, or none.
 
@@ -28,11 +42,13 @@ def command(
         raise click.UsageError("--model needs --by.")
     if not ledger.exists():
         raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
-    if file is None and given.at_terminal():
-        stored = _ask(ledger, by, model, not skip_source_check)
-    else:
-        drafts = [_signed(draft, by, model) for draft in given.read_objects(file)]
-        stored = records.add_records(ledger, drafts, None, check_sources=not skip_source_check)
+
+    def add(drafts: list[dict[str, Any]], writer: str | None) -> records.Stored:
+        signed = [_signed(draft, writer, model) for draft in drafts]
+        return records.add_records(ledger, signed, None, Options(sources=sources), not skip_source_check)
+
+    asks = file is None and given.at_terminal()
+    stored = _ask(ledger, by, add) if asks else add(given.read_objects(file), by)
     for record in stored.records:
         console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
     for warning in stored.warnings:
@@ -48,14 +64,15 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
     return {**draft, "provenance": author}
 
 
-def _ask(file: Path, by: str | None, model: str | None, check_sources: bool) -> records.Stored:
+def _ask(
+    file: Path, by: str | None, add: Callable[[list[dict[str, Any]], str], records.Stored]
+) -> records.Stored:
     project, subject = write.read(file)
     interview = Interview(records.editable(subject))
     by = by or git.user_name(project.root) or interview.name()
     while True:
-        draft = _signed(interview.draft(), by, model)
         try:
-            return records.add_records(file, [draft], None, check_sources=check_sources)
+            return add([interview.draft()], by)
         except Refused as refusal:
             for line in str(refusal).split("\n"):
                 console.warn(line)

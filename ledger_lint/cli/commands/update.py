@@ -5,6 +5,7 @@ import click
 
 from ledger_lint.cli import console, given
 from ledger_lint.cli.interview import page_value
+from ledger_lint.engine.options import Options
 from ledger_lint.errors import Refused
 from ledger_lint.store import updates
 
@@ -15,6 +16,13 @@ from ledger_lint.store import updates
 @click.option("--header", is_flag=True, help="Change the header instead of a record.")
 @click.option("--remove", multiple=True, metavar="FIELD", help="Remove this field.")
 @click.option("--file", type=click.Path(path_type=Path), help="Read the changes from this JSON or YAML file.")
+@click.option(
+    "--sources",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A folder that holds cited works.",
+)
 @click.option("--skip-source-check", is_flag=True, help="Do not compare the quote with the source.")
 def command(
     ledger: Path,
@@ -22,6 +30,7 @@ def command(
     header: bool,
     remove: tuple[str, ...],
     file: Path | None,
+    sources: tuple[Path, ...],
     skip_source_check: bool,
 ) -> None:
     """Change a record, or the header.
@@ -41,7 +50,9 @@ def command(
     if header:
         stored = updates.update_header(ledger, changes)
     else:
-        stored = updates.update_record(ledger, words[0], changes, check_sources=not skip_source_check)
+        stored = updates.update_record(
+            ledger, words[0], changes, Options(sources=sources), not skip_source_check
+        )
     console.say(f"Updated {'the header' if header else words[0]} in {ledger}.")
     for warning in stored.warnings:
         console.warn(f"warning: {warning}")

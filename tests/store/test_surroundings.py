@@ -1,0 +1,49 @@
+"""What a write learns from the source and the manuscript."""
+
+import json
+
+import pytest
+
+from tests.server.client import connect
+from tests.support import AGENT, QUOTE, draft, record
+
+INVENTED = "Sheep were seen to prefer the orchids over every other plant in the meadow"
+SOURCE = f"A study of wet meadows, over several summers and on many plots.\n\n{QUOTE}.\n" + "It rained. " * 90
+
+
+@pytest.fixture
+def sourced(folder):
+    folder.write("library/orchids2020.txt", SOURCE)
+    folder.ledger("a.jsonl", [record(1)])
+    return folder
+
+
+def test_the_commands_refuse_a_quote_that_the_source_lacks_unless_told_to_skip(sourced):
+    add = ["add", "a.jsonl", "--by", "Me"], json.dumps(draft(quote=INVENTED))
+    update = ["update", "a.jsonl", "R-0001"], json.dumps({"quote": INVENTED})
+    for words, given in (add, update):
+        refused = sourced.run(*words, "--sources", "library", stdin=given)
+        assert refused.status == 1
+        assert "[quote-not-found]" in refused.err
+        assert sourced.run(*words, "--sources", "library", "--skip-source-check", stdin=given).status == 0
+    assert [one["quote"] for one in sourced.records("a.jsonl")] == [INVENTED] * 2
+
+
+def test_an_agent_hears_of_the_source_and_the_schema_at_once(sourced):
+    sourced.write("ledger-lint.toml", 'sources = ["library"]')
+    with connect() as agent:
+        given = {"path": "a.jsonl", "provenance": AGENT}
+        text = agent.refusal("add_record", record=draft(quote=INVENTED, relation="backs"), **given)
+        assert "[quote-not-found]" in text
+        assert "`relation`" in text
+        agent.call("add_record", record=draft(), **given)
+        agent.call("add_record", record=draft(quote=INVENTED), skip_source_check=True, **given)
+        assert agent.call("update_record", path="a.jsonl", id="R-0003", changes={"note": "A scan."})["note"]
+
+
+@pytest.mark.parametrize(
+    "changes", [{"key": 5}, {"quote": ["a"]}, {"locator": "p. 4"}, {"doi": {}}, {"source_code": "x"}]
+)
+def test_a_malformed_draft_is_refused_by_the_rules_not_by_a_crash(sourced, changes):
+    words = ["add", "a.jsonl", "--by", "Me", "--sources", "library"]
+    assert "[schema]" in sourced.run(*words, stdin=json.dumps(draft(**changes))).err
