@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
-from ledger_lint.errors import Refused
+from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import hashes, schema, splice, values
 from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
@@ -127,7 +127,7 @@ def add_drafts(
         return write.Edit(value)
 
     try:
-        return stored(added, write.edit(file, change, options))
+        return stored_with_anchors(added, write.edit(file, change, options))
     except Refused as refusal:
         if len(added) < 2 or not refusal.reasons:
             raise
@@ -193,5 +193,19 @@ def _objections(draft: Record) -> list[str]:
     return reasons
 
 
-def stored(records: list[Record], written: write.Written) -> Stored:
-    return Stored(records, tuple(warning.sentence() for warning in written.warnings))
+def stored(entries: list[Record], written: write.Written) -> Stored:
+    return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
+
+
+def stored_with_anchors(records: list[Record], written: write.Written) -> Stored:
+    """A missing anchor only warns, since the sentence may not be written yet."""
+    project, ledger = written.project, as_ledger(written.subject)
+    anchors: list[str] = []
+    if records and (project.settings_for(ledger).work or ledger.header_text("work", "location")):
+        from ledger_lint.engine.coverage import anchor_warnings
+
+        try:
+            anchors = anchor_warnings(project, ledger, records)
+        except LedgerLintError as error:  # the write is done, and must not look as if it failed
+            anchors = [f"The anchor was not checked: {error}"]
+    return Stored(records, (*stored(records, written).warnings, *anchors))

@@ -12,7 +12,15 @@ from ledger_lint.findings import KeyPath
 from ledger_lint.ledger import schema, values
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
-from ledger_lint.store.records import Record, Stored, editable, hash_like, record_by_id, stored
+from ledger_lint.store.records import (
+    Record,
+    Stored,
+    editable,
+    hash_like,
+    record_by_id,
+    stored,
+    stored_with_anchors,
+)
 from ledger_lint.store.source_check import checked_against_sources
 
 Changes = Mapping[str, Any]
@@ -47,7 +55,7 @@ def update_record(
         edits = [(record.path, updated[0]), *_spread(ledger, record, updated[0], changes, order)]
         return write.Edit(values.with_values(ledger.document.value, edits))
 
-    return stored(updated, write.edit(file, change, options))
+    return stored_with_anchors(updated, write.edit(file, change, options))
 
 
 def _refuse_fixed(ledger: Ledger, changes: Collection[str], fixed: Mapping[str, str]) -> None:
@@ -108,8 +116,7 @@ def withdraw_record(file: Path, id: str, reason: str, options: Options | None = 
         withdrawn[:] = [{**record.data, "withdrawn": reason}]
         return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn[0])]))
 
-    written = write.edit(file, change, options)
-    return Stored(withdrawn, tuple(warning.sentence() for warning in written.warnings))
+    return stored(withdrawn, write.edit(file, change, options))
 
 
 def update_header(file: Path, changes: Changes, options: Options | None = None) -> Stored:
@@ -123,8 +130,7 @@ def update_header(file: Path, changes: Changes, options: Options | None = None) 
         headers[:] = [_changed(old, changes, _HEADER_ORDER)]
         return write.Edit(_with_header(ledger, headers[0]))
 
-    written = write.edit(file, change, options)
-    return Stored(headers, tuple(warning.sentence() for warning in written.warnings))
+    return stored(headers, write.edit(file, change, options))
 
 
 def _with_header(ledger: Ledger, header: Record) -> Any:

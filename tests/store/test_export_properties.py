@@ -52,7 +52,8 @@ def random_record(chance, number):
         "locator": {"section": text(chance, 2), "chunk": {"index": number, "sha256": "b" * 64}},
     }
     chosen = {key: value for key, value in optional.items() if chance.random() < 0.35}
-    return record(number, claim=text(chance, 9), quote=f"{before} decisive {after}", **chosen)
+    claim = text(chance, 9).replace("010", "ten")  # a number would have to be in the quote too
+    return record(number, claim=claim, quote=f"{before} decisive {after}", **chosen)
 
 
 def write_ledger(folder, name, records):
@@ -74,6 +75,7 @@ def test_every_export_passes_the_linter_with_and_without_its_original(folder, su
     chance = random.Random(f"{suffix}{seed}")
     records = [random_record(chance, number) for number in range(1, 7)]
     file = write_ledger(folder, f"private/a.{chance.choice(SUFFIXES)}", records)
+    assert folder.rules("--strict") == []
     budget = chance.randint(1, 25)
     extents = {"full": [], "masked": [], "locator": [], "budget": ["--max-words", budget]}
     for name, flags in extents.items():

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.server.client import connect
-from tests.support import AGENT, QUOTE, draft, record
+from tests.support import AGENT, QUOTE, draft, header, record
 
 INVENTED = "Sheep were seen to prefer the orchids over every other plant in the meadow"
 SOURCE = f"A study of wet meadows, over several summers and on many plots.\n\n{QUOTE}.\n" + "It rained. " * 90
@@ -47,3 +47,33 @@ def test_an_agent_hears_of_the_source_and_the_schema_at_once(sourced):
 def test_a_malformed_draft_is_refused_by_the_rules_not_by_a_crash(sourced, changes):
     words = ["add", "a.jsonl", "--by", "Me", "--sources", "library"]
     assert "[schema]" in sourced.run(*words, stdin=json.dumps(draft(**changes))).err
+
+
+@pytest.fixture
+def paper(repo):
+    repo.write("paper/main.md", "Grazing brings flowering forward [@orchids2020].\n")
+    repo.write("library/orchids2020.txt", SOURCE)
+    repo.write("ledger-lint.toml", 'private = ["ledger/*"]\nsources = ["library"]')
+    work = {"title": "Orchids", "type": "manuscript", "location": "../paper/main.md"}
+    repo.ledger("ledger/a.jsonl", [record(1)], header(work=work))
+    return repo
+
+
+def test_an_anchor_that_the_manuscript_lacks_is_written_with_a_warning(paper):
+    with connect() as agent:
+        added = agent.call(
+            "add_record", path="ledger/a.jsonl", record=draft(anchor={"exact": "not yet"}), provenance=AGENT
+        )
+        assert ["[anchor-missing]" in warning for warning in agent.warnings] == [True]
+        agent.call(
+            "update_record", path="ledger/a.jsonl", id=added["id"], changes={"anchor.exact": "Grazing"}
+        )
+        assert agent.warnings == []
+
+
+@pytest.mark.parametrize("level", ["full", "masked", "locator"])
+@pytest.mark.parametrize("out", ["paper/b.jsonl", "deep/er/b.yaml", "../elsewhere/b.json"])
+def test_an_export_passes_the_manuscript_and_source_rules_wherever_it_goes(paper, level, out):
+    assert paper.rules() == []
+    assert paper.run("export", "ledger/a.jsonl", out, "--level", level).status == 0
+    assert paper.rules(".", out) == []
