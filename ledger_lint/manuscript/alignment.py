@@ -4,20 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from ledger_lint.manuscript.word_index import WordIndex
-from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, HOLE, MINUS, POINT, TOKEN, fold
+from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, CITATION, FENCE, HOLE, MINUS, POINT, TOKEN, fold
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\."
 _NUMBERED = r"\[\d{1,4}(?:\s?[-–,;]\s?\d{1,4})*(?:, pp?\.\s?[\d–-]+)?\]"
 _LEAD_IN = r"(?:(?:see|also|cf\.|e\.g\.|van|von|de),? ){0,3}"
 _AUTHOR_YEAR = rf"\({_LEAD_IN}[^\W\da-z][^()]{{0,80}}? (?:{_YEAR})[^()]{{0,400}}\)"
 _CITATION = re.compile(rf"{_NUMBERED}|{_AUTHOR_YEAR}")
+_NAME = r"(?<![^\s(\[“‘\"—–-])(?:[^\W\da-z][^\s(\[—\d]{0,40}|[a-z]{1,3}['’][A-Z]\w+)"
+_PARTICLE = r"\b(?:et|al|and|und|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|see|also|cf|e\.g|pp?|ff?|ch|ibid)\b"
 _LIKE_A_CITATION = re.compile(
-    rf"\((?=[^()]{{0,400}}(?:{_YEAR}|\?))(?:[^()]|\([^()]*\)){{0,600}}(?:\)|\Z)|\[[^\[\]]{{0,200}}\]"
-    rf"|\A[^()]{{0,200}}(?:{_YEAR})[^()]{{0,40}}\)"
-    r"|(?<![^\s(\[“‘\"—–-])(?:[^\W\da-z][^\s(\[—]*|[a-z]{1,3}['’][A-Z]\w+)|\d+[a-z]?\b"
-    r"|\b(?:et|al|and|und|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|see|also|cf|e\.g|pp?|ff?|ch|ibid)\b"
+    # Names before a year in brackets; brackets with a year; either cut off at an end; a raised number.
+    rf"(?P<likely>(?:(?:{_NAME}|{_PARTICLE}\.?,?|&)\s){{0,6}}\((?:{_YEAR})[^()]{{0,80}}(?:\)|\Z)"
+    rf"|\((?=[^()]{{0,400}}(?:{_YEAR}|\?))(?:[^()]|\([^()]*\)){{0,600}}(?:\)|\Z)|\[[^\[\]]{{0,200}}\]"
+    rf"|\A[^()]{{0,200}}(?:{_YEAR})[^()]{{0,40}}\)|\A[\d\s,–-]+\]|[(\[](?:{_NAME}|{_PARTICLE}|[\d\s.,;&–-])+\Z"
+    r"|(?:(?<=[^\W\d])|(?<=[^\W\d][.,]))\d{1,3}(?:[,–−-]\d{1,3})*(?![\d.,]?\d))"
+    rf"|{_NAME}|{_PARTICLE}"
 )
 _REFERENCE_WORD = re.compile(
     r"[^\W\d]|[ivx]+|(?:fig|tab|sec|eq|chap|app|alg|thm|theo|def|prop|lem|list|exa|note|page)\w*"
@@ -44,30 +49,32 @@ _MOST_UNKNOWN_WORDS = 12
 
 class Word(NamedTuple):
     text: str
-    kind: Literal["plain", "citation-like", "citation"]
-    """A `citation-like` word may be part of a printed citation; a `citation` word surely is."""
+    kind: Literal["plain", "name", "citation-like", "citation"]
+    """How surely it is part of a printed citation. A `name` is any name or number outside brackets."""
 
 
 def words_of(text: str) -> list[Word]:
+    text = normalize("NFKC", text)
     words: list[Word] = []
-    pieces = _CITATION.split(text)
-    for piece, citation in zip(pieces, [*_CITATION.findall(text), ""], strict=True):
+    for piece, citation in zip(_CITATION.split(text), [*_CITATION.findall(text), ""], strict=True):
         words += _words_between_citations(piece)
         words += [Word(token, "citation") for token in TOKEN.findall(fold(citation))]
     return words
 
 
 def _words_between_citations(text: str) -> Iterator[Word]:
-    # Folding needs a number's neighbours, so the marks go in around whole numbers only.
-    def marked(match: re.Match[str]) -> str:
-        return match[0] if match[0][0].isdigit() and match[0][-1].isdigit() else f"\x07 {match[0]} \x08"
+    matches: list[re.Match[str]] = []
 
-    is_inside = False
-    for token in TOKEN.findall(fold(_LIKE_A_CITATION.sub(marked, text))):
-        if token in "\x07\x08":
-            is_inside = token == "\x07"
-        else:
-            yield Word(token, "citation-like" if is_inside or is_number(token) else "plain")
+    def fenced(match: re.Match[str]) -> str:
+        matches.append(match)
+        return f"{FENCE}{match[0]}{FENCE}"
+
+    for number, piece in enumerate(fold(_LIKE_A_CITATION.sub(fenced, text)).split(FENCE)):
+        for token in TOKEN.findall(piece):
+            if number % 2 and matches[number // 2]["likely"]:
+                yield Word(token, "citation-like")
+            else:
+                yield Word(token, "name" if number % 2 or is_number(token) else "plain")
 
 
 def is_number(token: str) -> bool:
@@ -116,11 +123,11 @@ class Followed(NamedTuple):
 
 def follow(index: WordIndex, place: int, words: Sequence[Word], step: int, is_cut: bool = False) -> Followed:
     """Match `words` one by one from `place`, rightwards or leftwards. With `is_cut` the last may be cut."""
-    # A state is a place, and how many words in a row were put down to a hole there.
+    # A state is a place, and how many words in a row were only guessed to be printed there.
     states, furthest = {(place, 0)}, place
     for number, word in enumerate(words, 1):
         is_part = is_cut and number == len(words)
-        word = word._replace(kind="citation-like") if is_part and word.kind == "plain" else word
+        word = word._replace(kind="citation-like") if is_part and word.kind != "citation" else word
         states = {new for state in states for new in _advance(index, *state, word, step, is_part)}
         if not states:
             break
@@ -135,12 +142,14 @@ def _advance(
     near = place + step if ahead == BETWEEN_NUMBERS else place
     far = near + step * len(word.text)
     if far >= 0 and index.text.startswith(word.text, min(near, far)):
-        if is_part or not is_number(word.text) or _ends_number(index, far, step):
+        if is_part or not is_number(word.text) or _ends_number(index, far):
             yield far, 0
         if word.kind == "plain" and not index.marks_at(place):
             return
     marks = index.marks_at(place)
-    if word.kind != "plain" and marks:
+    if word.kind == "name" and marks and not marks.strip(CITATION):
+        yield place, unknown + 1  # at the anchor's edge, "Aspirin" must not pass for "Ibuprofen [3]"
+    elif word.kind != "plain" and marks:
         yield place, unknown
     elif word.kind == "citation" and not (ahead.isdigit() or ahead == BETWEEN_NUMBERS):
         yield place, unknown  # the citation was moved or dropped; `[1, 2]` before a digit is an interval
@@ -150,8 +159,5 @@ def _advance(
         yield place, unknown + 1
 
 
-def _ends_number(index: WordIndex, place: int, step: int) -> bool:
-    ahead = index.text[place : place + 1] if step > 0 else index.text[max(place - 1, 0) : place]
-    return (
-        BETWEEN_NUMBERS in index.text[max(place - 1, 0) : place + 1] or not ahead or index.is_word_edge(place)
-    )
+def _ends_number(index: WordIndex, place: int) -> bool:
+    return BETWEEN_NUMBERS in index.text[max(place - 1, 0) : place + 1] or index.is_word_edge(place)

@@ -23,6 +23,8 @@ _FIRST_WORDS = re.compile(
     r"|H(?:ence|ere|owever)|I[fnt]|Its|Mo(?:st|reover)|N(?:evertheless|ote)|O(?:n|ne|ther|ur)|S(?:ince|ome|uch)"
     r"|Th(?:e[ny]?|at|eir|ere|erefore|ese|is|us)|To|Using|We|Wh(?:en|ereas|ile)|With|Yet)\Z"
 )
+_WORDS_OF_A_POINTER = 5
+"""A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -54,7 +56,7 @@ class Sentences:
 
     @cached_property
     def of_citation(self) -> list[tuple[int, ...]]:
-        """For each citation its sentence and then, in a footnote, the sentence that bears the note."""
+        """For each citation its sentence. In a footnote also the one that bears it, the claim first."""
         found: list[tuple[int, ...]] = []
         for one in self.manuscript.citations:
             own = self._with_mark(one.offset, TEXTUAL_CITATION if one.textual else CITATION)
@@ -62,7 +64,8 @@ class Sentences:
             if host is None:
                 found.append((self._worded(own),))
             else:
-                found.append((own, self._worded(host)) if self.has_words(own) else (self._worded(host),))
+                is_claim = len(self.marked[own].split()) > _WORDS_OF_A_POINTER
+                found.append((own, self._worded(host)) if is_claim else (self._worded(host), own))
         return found
 
     def _with_mark(self, offset: int, mark: str) -> int:
@@ -102,6 +105,23 @@ class Sentences:
         text = self.marked[number]
         place = self._starts[number] + len(text) - len(text.lstrip(f" {MARKS}"))
         return self.manuscript.position(place - bisect_left(self._places, place))
+
+    @cached_property
+    def _keys(self) -> dict[int, list[str]]:
+        keys: dict[int, list[str]] = {}
+        for one in self.manuscript.citations:
+            place = self._mark_places[one.offset, TEXTUAL_CITATION if one.textual else CITATION]
+            keys.setdefault(place, []).append(one.key)
+        return keys
+
+    def with_keys(self, number: int) -> str:
+        """The sentence as it reads, with `[key]` for each citation."""
+
+        def shown(mark: re.Match[str]) -> str:
+            keys = self._keys.get(self._starts[number] + mark.start())
+            return f"[{'; '.join(keys)}]" if keys else "…" * (mark[0] == HOLE)
+
+        return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
 
     def plain(self, numbers: range) -> str:
         """The sentences as they read without their citations."""

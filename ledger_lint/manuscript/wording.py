@@ -10,6 +10,7 @@ TEXTUAL_CITATION = "\x02"
 HOLE = "\x03"
 MARKS = CITATION + TEXTUAL_CITATION + HOLE
 BREAK = "\x00"
+FENCE = "\x07"
 
 # What folding turns meaningful punctuation into.
 POINT = "\x04"
@@ -26,14 +27,14 @@ _SAME = {"⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "∓": "±", "�
 _STEPS = (
     (re.compile(r"\^\((?=[-+\w]+\))|[\^_]\{?(?=[-+]?\d)"), ""),
     (re.compile(r"\.(?=\d)(?<![^\s\d<>=(\[≤≥-]\.)"), POINT),
-    (re.compile(rf"-(?={POINT}?\d)(?<![^\s(\[<>=≤≥$*\x00]-)"), MINUS),
+    (re.compile(rf"-(?={POINT}?\d)(?<![^\s(\[<>=≤≥$*\x00\x07]-)"), MINUS),
     (re.compile(r",(?<=\d,)(?=\d{3}(?!\d))"), ""),
     (re.compile(r",(?<=\d,)(?=\d)"), BETWEEN_NUMBERS),
     (re.compile(r"non-"), "non"),
 )
 _NUMBER_GAP = re.compile(r"(\d) +(?=\d)(?!\d{3}(?!\d))")
 _OTHER = re.compile(r"[^\x00-\x7f\w]|[ʰ-˿]")
-TOKEN = re.compile(rf"[\x07\x08]|[{MINUS}{POINT}\d]+|[{_SIGNS}]|[^ \x00-\x08\d{_SIGNS}]+")
+TOKEN = re.compile(rf"[{MINUS}{POINT}\d]+|[{_SIGNS}]|[^ \x00-\x08\d{_SIGNS}]+")
 
 
 def fold(text: str) -> str:

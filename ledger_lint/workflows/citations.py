@@ -87,7 +87,7 @@ def _describe(project: Project, account: Account) -> Iterator[Cited]:
         if not cited.covered:
             sentence = coverage.sentences.of_citation[number][0]
             place = range(sentence, sentence + 1)
-            cited = cited._replace(sentence=coverage.sentences.plain(place))
+            cited = cited._replace(sentence=coverage.sentences.with_keys(sentence))
             if record := account.spoken_for.get(number):
                 cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
             elif number in account.covered_privately:

@@ -19,12 +19,19 @@ def test_citations_drafts_records_that_close_the_gaps(folder):
     assert listed[0] == {"key": "ash", "path": "paper.tex", "line": 3, "column": 16, "covered": True}
     drafts = [one["draft"] for one in listed if "draft" in one]
     assert (len(listed), len(drafts)) == (6, 4)
+    assert listed[3]["sentence"] == "[cedar] saw more ([cedar])."
     assert drafts[2] == {"key": "cedar", "doi": "10.1234/cedar", "anchor": {"exact": "saw more."}}
     assert drafts[3]["url"] == "https://arxiv.org/abs/2101.00001"
     added = [backing(number, **{"doi": None, **one}) for number, one in enumerate(drafts, 2)]
     paper(folder, body, backing(1, "it helps"), *added)
     assert folder.rules() == []
     assert folder.run("citations", "paper.tex").out.endswith("6 of 6 citations covered.\n")
+
+
+def test_a_note_that_only_cites_is_anchored_at_its_claim(folder):
+    paper(folder, "It helps.\\footnote{See \\cite{ash}.}")
+    (cited,) = folder.run("citations", "paper.tex", "--format", "json").json["citations"]
+    assert cited["draft"]["anchor"] == {"exact": "It helps."}
 
 
 def test_citations_of_a_chapter_and_without_a_ledger(repo):
