@@ -1,36 +1,18 @@
-"""Reads a submitted review, and says what keeps it from being accepted."""
+"""What keeps a submitted review from being accepted."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ledger_lint.errors import Refused
-from ledger_lint.ledger.document import parse_text
 from ledger_lint.ledger.schema import Validator
 from ledger_lint.review import shape
-from ledger_lint.text import decode_leniently, did_you_mean, listing
+from ledger_lint.text import did_you_mean, listing
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 _DERIVED = ("verdict", "grade", "tier", "retracted")
 _TYPES = {"object": "a set of named fields", "array": "a list", "string": "text", "boolean": "true or false"}
-
-
-def parse(data: bytes, name: str) -> Any:
-    """A review in JSON or YAML, however it was saved."""
-    text = decode_leniently(data)
-    if not text.strip():
-        raise Refused(f"Cannot read {name}: it is empty.")
-    document = parse_text(Path(name), text, "json" if text.lstrip().startswith("{") else "yaml")
-    if document.faults:
-        reasons = [
-            f"line {document.lines.position(fault.offset)[0]}: {fault.message} {fault.help}"
-            for fault in document.faults[:20]
-        ]
-        raise Refused(f"Cannot read {name}:", reasons)
-    return document.value
 
 
 def without_blanks(value: Any, depth: int = 4) -> Any:

@@ -84,7 +84,7 @@ def test_an_incomplete_or_overreaching_review_is_refused(folder, spoil, reason):
     assert reason in refusal(folder, review)
 
 
-@pytest.mark.parametrize("text", ["", "{", "[1]", "a: [", "3", f"{{{QUOTE}: 1}}", f"{QUOTE}: 1"])
+@pytest.mark.parametrize("text", ["[{}, {}]", "{", "[1]", "a: [", "3", f"{{{QUOTE}: 1}}", f"{QUOTE}: 1"])
 def test_what_is_no_review_is_refused_without_being_repeated(folder, text):
     result = ready(folder).run("review", LEDGER, "--submit", "-", stdin=text)
     assert result.status == 1 and result.err.startswith("refused:") and "orchids" not in result.err

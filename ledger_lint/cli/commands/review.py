@@ -1,14 +1,13 @@
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ledger_lint import files
-from ledger_lint.cli import console
+from ledger_lint.cli import console, given
+from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
-from ledger_lint.review import guide, protocol, submission
+from ledger_lint.review import guide, protocol
 from ledger_lint.workflows import review
 
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -58,9 +57,10 @@ def command(
 
 
 def _read_answers(file: Path) -> Any:
-    if str(file) == "-":
-        return submission.parse(sys.stdin.buffer.read(), "the review")
-    return submission.parse(files.read_bytes(file), file.name)
+    first, *others = given.read_objects(file)
+    if others:
+        raise Refused("Give one review at a time.")
+    return first
 
 
 def _print(result: dict[str, Any], format_: str) -> None:
