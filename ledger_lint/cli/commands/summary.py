@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from ledger_lint.cli import console
+from ledger_lint.engine.options import Options
+from ledger_lint.ledger.levels import LEVELS, Level
+from ledger_lint.text import count
+from ledger_lint.workflows.summary import summarize
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("summary")
+@click.argument("ledger", type=_PATH)
+@click.argument("out", type=_PATH, metavar="OUT.html")
+@click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
+@click.option("--include-withdrawn", is_flag=True, help="Also show withdrawn records.")
+@click.option("--sources", multiple=True, type=_PATH, metavar="DIR", help="A folder that holds cited works.")
+@click.option("--force", is_flag=True, help="Replace OUT.html if it is an earlier summary.")
+def command(
+    ledger: Path,
+    out: Path,
+    level: Level | None,
+    include_withdrawn: bool,
+    sources: tuple[Path, ...],
+    force: bool,
+) -> int:
+    """Write one web page that shows a ledger's claims, evidence and checks.
+
+    The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
+    --level it is the ledger's own, or with --force that of the summary being replaced.
+    """
+    options = Options(sources=sources, progress=console.progress())
+    done = summarize(ledger, out, level, include_withdrawn, options, force)
+    console.say(
+        f"Wrote {out} at level {done.level}: {count(done.claims, 'claim')}, {count(done.records, 'record')}."
+    )
+    if done.level == "full":
+        console.say("It holds whole quotes: keep it private, or use --level masked.")
+    return 0

@@ -1,0 +1,92 @@
+"""What the summary shows. All of it is plain text, already cut to the page's level."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from ledger_lint.engine import confirmed
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.registries.model import Standing
+from ledger_lint.review.status import Status
+
+Tone = Literal["good", "fair", "bad", "contrary", "plain", "method", "unknown"]
+
+
+class Checked(NamedTuple):
+    """The ledger at its level, and what the checks made of the original. Mappings are by record id."""
+
+    ledger: Ledger
+    date: str
+    standings: Mapping[str, Standing]
+    quotes: Mapping[str, confirmed.Status]
+    bibliography: Mapping[str, BibEntry]
+    """By citation key."""
+    review: Status | None
+    lint: Mapping[str, int]
+    """The summary of a lint of the original."""
+    withdrawn: int
+
+
+class Label(NamedTuple):
+    text: str
+    tone: Tone
+
+
+class Link(NamedTuple):
+    text: str
+    target: str | None
+
+
+class Quote(NamedTuple):
+    prefix: str
+    before: str
+    focus: str
+    after: str
+    suffix: str
+
+
+class Evidence(NamedTuple):
+    id: str
+    key: str
+    is_own_work: bool
+    """It cites the work's own analysis or code, not a publication."""
+    citation: str
+    title: str | None
+    place: str
+    links: Sequence[Link]
+    relation: Label
+    quote: Quote | None
+    remarks: Sequence[tuple[str, str]]
+    tier: Label | None
+    quote_check: Label | None
+    other_checks: Sequence[Label]
+    gaps: Sequence[Label]
+    origin: str
+    by_agent: bool
+    quote_hash: str | None
+    withdrawn: str | None
+
+    @property
+    def checks(self) -> list[Label]:
+        return list(filter(None, [self.tier, self.quote_check, *self.other_checks, *self.gaps]))
+
+
+class Claim(NamedTuple):
+    number: int
+    id: str | None
+    text: str
+    kind: str
+    importance: str | None
+    importance_reason: str | None
+    evidence: Sequence[Evidence]
+    gaps: Sequence[Label]
+
+    @property
+    def live(self) -> list[Evidence]:
+        return [one for one in self.evidence if not one.withdrawn]
+
+
+class Source(NamedTuple):
+    first: Evidence
+    checks: Sequence[Label]
+    claims: Sequence[int]

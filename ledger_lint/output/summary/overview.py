@@ -1,0 +1,74 @@
+"""The figures at the top of the page. Withdrawn records count in none of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ledger_lint.output.summary import labels
+from ledger_lint.output.summary.model import Claim, Evidence, Label, Source
+
+_CALLS_FOR_ATTENTION = ("bad", "fair", "contrary")
+Shares = Sequence[tuple[Label, int]]
+
+
+class Overview(NamedTuple):
+    claims: int
+    records: int
+    by_agent: int
+    sources: Sequence[Source]
+    relations: Shares
+    tiers: Shares
+    quotes: Shares
+    attention: Sequence[tuple[Label, Sequence[int]]]
+    """Each gap or fault, worst first, with the numbers of the claims that it touches."""
+
+
+def overview_of(claims: Sequence[Claim]) -> Overview:
+    live = [evidence for claim in claims for evidence in claim.live]
+    return Overview(
+        claims=sum(bool(claim.live) for claim in claims),
+        records=len(live),
+        by_agent=sum(evidence.by_agent for evidence in live),
+        sources=_sources(claims),
+        relations=_shares((one.relation for one in live), [*labels.RELATIONS.values(), labels.NO_RELATION]),
+        tiers=_shares((one.tier for one in live), labels.TIERS.values()),
+        quotes=_shares((one.quote_check for one in live), labels.QUOTES.values()),
+        attention=_attention(claims),
+    )
+
+
+def _shares(found: Iterable[Label | None], order: Iterable[Label]) -> Shares:
+    counts = Counter(found)
+    return [(label, counts[label]) for label in order if counts[label]]
+
+
+def _sources(claims: Sequence[Claim]) -> list[Source]:
+    uses: dict[str, list[tuple[int, Evidence]]] = {}
+    for claim in claims:
+        for evidence in claim.live:
+            if not evidence.is_own_work:
+                uses.setdefault(evidence.key, []).append((claim.number, evidence))
+    return sorted(map(_source, uses.values()), key=lambda source: source.first.citation.casefold())
+
+
+def _source(uses: Sequence[tuple[int, Evidence]]) -> Source:
+    checks = [one.tier for _, one in uses if one.tier]
+    checks += [labels.RETRACTED for _, one in uses if labels.RETRACTED in one.other_checks]
+    return Source(uses[0][1], list(dict.fromkeys(checks)), sorted({number for number, _ in uses}))
+
+
+def _attention(claims: Sequence[Claim]) -> list[tuple[Label, Sequence[int]]]:
+    touched: dict[Label, list[int]] = {}
+    for claim in claims:
+        for label in dict.fromkeys(_labels_of(claim)):
+            if label.tone in _CALLS_FOR_ATTENTION:
+                touched.setdefault(label, []).append(claim.number)
+    return sorted(touched.items(), key=lambda item: _CALLS_FOR_ATTENTION.index(item[0].tone))
+
+
+def _labels_of(claim: Claim) -> Iterator[Label]:
+    yield from claim.gaps
+    for one in claim.live:
+        yield from one.checks
+        if one.relation == labels.CONTRARY:
+            yield one.relation

@@ -1,0 +1,98 @@
+"""Gathers a ledger and what the offline checks make of it, and writes the summary."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.engine import confirmed, reviewed, run, verified, works
+from ledger_lint.engine.options import Options
+from ledger_lint.engine.project import absolute
+from ledger_lint.errors import Refused
+from ledger_lint.ledger import values
+from ledger_lint.ledger.document import format_of
+from ledger_lint.output.summary import page
+from ledger_lint.output.summary.model import Checked
+from ledger_lint.review import verdict
+from ledger_lint.review.status import Status
+from ledger_lint.rules import review as review_rules
+from ledger_lint.store import export, records, reviews, write
+
+_LEFT_OUT = "(Left out, because it repeats a quote.)"
+
+
+class Summary(NamedTuple):
+    path: Path
+    level: str
+    claims: int
+    records: int
+
+
+def summarize(
+    file: Path,
+    out: Path,
+    level: str | None = None,
+    include_withdrawn: bool = False,
+    options: Options | None = None,
+    force: bool = False,
+) -> Summary:
+    """With no `level`, it is that of the summary being replaced, or else the ledger's own."""
+    out = absolute(out)
+    if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
+        raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
+    project, subject = write.read(file, options)
+    ledger = records.as_ledger(subject)
+    level = level or _earlier_level(out) or project.level_of(ledger)
+    untitled = {"title": ledger.file.name, "type": "other"}
+    view = export.view(file, out, export.Extent(level, None, include_withdrawn, untitled), options)
+
+    def may_replace(_: Path) -> bool:
+        if force and not _earlier_level(out):
+            raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
+        return force
+
+    write.write_new(out, page.render(_check(view)), may_replace)
+    claims = {record.text("claim_id") for record in view.export.records}
+    return Summary(out, level, len(claims), len(view.export.records))
+
+
+def _earlier_level(out: Path) -> str | None:
+    return page.level_of(files.read_bytes(out, 1000)) if out.is_file() else None
+
+
+def _check(view: export.View) -> Checked:
+    project, ledger = view.project, view.original
+    # The export has vetted the ledger's own text. This vets what joins it from other files.
+    is_full = view.export.level == "full"
+    quoted_record = (lambda _: None) if is_full else project.source_text(view.export).finder(view.export)
+
+    def vetted(text: str | None) -> str:
+        return "" if not text or quoted_record(text) else text
+
+    bibliography = works.bibliography_of(project, ledger)
+    keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
+    standings = verified.standings(project, ledger)
+    return Checked(
+        ledger=view.export,
+        date=date.today().isoformat(),
+        standings={id: one._replace(reason=vetted(one.reason)) for id, one in standings.items()},
+        quotes=confirmed.source_status(project, ledger),
+        bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
+        review=_review(view, quoted_record),
+        lint=run.report_on([project]).summary,
+        withdrawn=len(ledger.records) - len(ledger.live),
+    )
+
+
+def _review(view: export.View, quoted_record: Callable[[str], Any]) -> Status | None:
+    project, ledger = view.project, view.original
+    original = reviewed.reviewed_ledger(project, ledger)
+    reviews.sound_log(project, original)
+    if (status := reviewed.status_of(project, original)) is None:
+        return None
+    if original is not ledger and not status.changes:
+        status = status._replace(changes=reviewed.changes_since(project, ledger, status.review))
+    copies = [(path, _LEFT_OUT) for path, _ in review_rules.copied_text(status.review, quoted_record)]
+    review = values.with_values(status.review, copies)
+    return status._replace(review=review, judgement=verdict.judge(review))
