@@ -141,4 +141,14 @@ def _load_copy(file: Path) -> selectors.Copy | None:
         data = files.read_bytes(file, _MAX_COPY_BYTES + 1)
     except LedgerLintError:
         return None
-    return selectors.Copy(data) if len(data) <= _MAX_COPY_BYTES else None
+    return selectors.Copy(data, lambda: _extracted_text(file)) if len(data) <= _MAX_COPY_BYTES else None
+
+
+def _extracted_text(file: Path) -> str:
+    from ledger_lint.sources.model import Unreadable
+    from ledger_lint.sources.read import read_pages
+
+    try:
+        return "\n".join(read_pages(file))
+    except Unreadable:
+        return ""

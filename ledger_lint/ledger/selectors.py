@@ -5,7 +5,7 @@ so each reading is tried and the hash decides.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
@@ -64,10 +64,10 @@ class _Page(HTMLParser):
 
 
 class Copy:
-    """A local copy of a source."""
+    """A local copy of a source. `extract` gives what text can be had from it if it is no text file."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+    def __init__(self, data: bytes, extract: Callable[[], str]) -> None:
+        self.data, self._extract = data, extract
 
     @cached_property
     def text(self) -> str:
@@ -93,7 +93,7 @@ class Copy:
 
     @cached_property
     def words(self) -> str:
-        return _collapsed(self.text)
+        return _collapsed(self.text if self.is_text else self._extract())
 
     @cached_property
     def page(self) -> _Page | None:
@@ -117,9 +117,20 @@ def obstacle(evidence: EvidenceObject) -> str | None:
 
 def resolve(evidence: EvidenceObject, copy: Copy) -> Resolution:
     """For a valid object with no `obstacle`."""
-    if not copy.is_text:
-        return Resolution("unknown", "the copy of the source is not a text file")
-    return _RESOLVERS[evidence.get("span", "selector_type")](evidence, copy)
+    kind = evidence.get("span", "selector_type")
+    if copy.is_text:
+        return _RESOLVERS[kind](evidence, copy)
+    texts = _quoted(evidence) if kind == "text_quote" else []
+    if _has_hash(evidence, texts) and all(_collapsed(text) in copy.words for text in texts):
+        return _SAME
+    return Resolution(
+        "unknown", "the copy is no text file, and programs differ in the text that they extract"
+    )
+
+
+def _quoted(evidence: EvidenceObject) -> list[str]:
+    """The selector may quote just enough to find the span, which `exact_text` then gives whole."""
+    return [evidence.get("span", "selector_value"), *filter(None, [evidence.exact_text])]
 
 
 def _range(evidence: EvidenceObject) -> range:
@@ -171,8 +182,7 @@ def _quotation(evidence: EvidenceObject, copy: Copy) -> Resolution:
             copy.page and _collapsed(text) in copy.page.text
         )
 
-    # The selector may quote just enough to find the span, which `exact_text` then gives whole.
-    texts = [evidence.get("span", "selector_value"), *filter(None, [evidence.exact_text])]
+    texts = _quoted(evidence)
     if all(map(is_there, texts)):
         return _SAME if _has_hash(evidence, texts) else _CHANGED
     if all(_collapsed(text) in copy.words for text in texts):

@@ -29,6 +29,7 @@ def import_evidence(
     supplement: Supplement,
     title: str | None = None,
     options: Options | None = None,
+    check_sources: bool = True,
 ) -> Conversion:
     """Adds the objects that have a true counterpart, and names the others. Refuses if none has.
 
@@ -54,11 +55,11 @@ def import_evidence(
         return drafts
 
     if is_new:
-        # What would be refused must not leave an empty ledger behind.
+        # A trial run, so that a missing option leaves no empty ledger behind.
         empty = Ledger(parse_text(absolute(ledger_file), "[]", "json"))
         make_drafts(Project.of(ledger_file, options), empty)
         records.create_ledger(ledger_file, {"title": title, "type": "other"}, options=options)
-    stored = records.add_drafts(ledger_file, make_drafts, provenance, options)
+    stored = records.add_drafts(ledger_file, make_drafts, provenance, options, check_sources)
     warnings = (*stored.warnings, *(_unverified(signatures) if stored.records else ()))
     return results[-1]._replace(written=tuple(record["id"] for record in stored.records), warnings=warnings)
 
@@ -67,8 +68,7 @@ def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
     file, name = absolute(file), files.display_name(absolute(file))
     if os.path.isfile(file):
         found = Project.of(file, options).load(file, forced=True) if format_of(file) else None
-        is_broken = found is not None and found.document.faults
-        if not (isinstance(found, EvidenceFile) or is_broken):
+        if not isinstance(found, EvidenceFile):
             hint = " It is a ledger; name the evidence first." if found and formats.is_ours(found) else ""
             raise Refused(f"{name} is no JSON, JSON Lines or YAML file with AI Evidence objects.{hint}")
     project, subject = write.read(file, options)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.evidence.objects import HASH, digest, evidence, not_checked, save, selecting
-from tests.support import QUOTE
+from tests.support import QUOTE, corpus
 
 SOURCE = f"Orchidées\n\n{QUOTE}\n\nA last paragraph\nof two lines\n"
 START = SOURCE.encode().index(QUOTE.encode())
@@ -84,7 +84,13 @@ def test_a_web_page_is_read_as_it_is_shown(folder):
     assert on_page("text_quote", "Not here", "Not here") == on_page("paragraph_index", "1", "No") == "drift"
 
 
-def test_a_pdf_is_not_checked(folder):
+def test_a_pdf_confirms_a_quote_and_accuses_none(folder):
+    folder.write("sources/orchids.pdf", corpus("pdfs/bmc-lions.pdf").read_bytes())
+    for text, expected in (("population history", "same"), (QUOTE, "unknown")):
+        assert outcome(folder, selecting("text_quote", text, text)) == expected
+
+
+def test_a_damaged_pdf_is_not_checked(folder):
     folder.write("sources/orchids.pdf", b"%PDF-1.7\n\xff\xfe")
     assert outcome(folder, selecting("text_quote", QUOTE)) == "unknown"
 

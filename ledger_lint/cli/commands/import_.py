@@ -26,12 +26,20 @@ def _choice(field: str) -> click.Choice[str]:
 @click.option("--justification", metavar="TEXT", help="Why the quotes bear on the claims, in your words.")
 @click.option("--retrieved-via", type=_choice("retrieved_via"), help="How the sources were read.")
 @click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")
+@click.option("--skip-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
 @click.option("--title", metavar="TEXT", help="The work's title, to start LEDGER if it does not exist.")
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The reply's form."
 )
 def command(
-    file: Path, ledger: Path, by: str, model: str | None, title: str | None, format_: str, **given: Any
+    file: Path,
+    ledger: Path,
+    by: str,
+    model: str | None,
+    title: str | None,
+    skip_source_check: bool,
+    format_: str,
+    **given: Any,
 ) -> int:
     """Add the AI Evidence objects in FILE to LEDGER.
 
@@ -39,7 +47,9 @@ def command(
     are passed over, so you can run it again with more options. Exits with 1 if any object was refused.
     """
     provenance = {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
-    conversion = import_evidence(file, ledger, provenance, Supplement(**given), title)
+    conversion = import_evidence(
+        file, ledger, provenance, Supplement(**given), title, check_sources=not skip_source_check
+    )
     if format_ == "json":
         console.write(json.dumps({"version": 1, **conversion.to_json()}, indent=2) + "\n")
     else:

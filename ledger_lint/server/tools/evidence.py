@@ -1,9 +1,10 @@
 """Converting between ledgers and AI Evidence objects."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from ledger_lint.ledger.from_evidence import Supplement
 from ledger_lint.ledger.levels import Level
+from ledger_lint.server.arguments import LedgerPath, Provenance, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import evidence_export, evidence_import
 
@@ -11,31 +12,38 @@ from ledger_lint.store import evidence_export, evidence_import
 def register(tools: Toolbox) -> None:
     @tools.writes(idempotent=True)
     def import_evidence(
-        path: str,
+        path: LedgerPath,
         file: str,
-        provenance: dict[str, Any],
+        provenance: Provenance,
         claim_type: Literal["empirical", "definition", "method", "background"] | None = None,
         justification: str | None = None,
         retrieved_via: str | None = None,
         contestable_reason: str | None = None,
         title: str | None = None,
+        skip_source_check: SkipSourceCheck = False,
     ) -> Object:
         """Add the AI Evidence objects in `file` (JSON or JSON Lines) to the ledger at `path`.
 
-        `provenance` is {"by_type": "agent", "by": NAME, "model": MODEL}. The other arguments give what
-        objects lack: `claim_type` for new claims; `justification`, in your own words, for objects with
+        Optional arguments give what objects lack:
+        `claim_type` for new claims; `justification`, in your own words, for objects with
         text; `contestable_reason` for those without; `retrieved_via` for sources that are not on the web;
         `title` to start a ledger that does not exist. Reasons name them as `--claim-type` and so on.
         Read `refused` in the reply, then call again: what the ledger already has is passed over.
         """
         supplement = Supplement(claim_type, justification, retrieved_via, contestable_reason)
         conversion = evidence_import.import_evidence(
-            tools.path(file), tools.path(path), provenance, supplement, title, tools.options
+            tools.path(file),
+            tools.path(path),
+            provenance,
+            supplement,
+            title,
+            tools.options,
+            not skip_source_check,
         )
         return conversion.to_json()
 
     @tools.writes()
-    def export_evidence(path: str, out: str, level: Level = "full") -> Object:
+    def export_evidence(path: LedgerPath, out: str, level: Level = "full") -> Object:
         """Write the ledger's live records as AI Evidence objects to `out`, a new .json or .jsonl file.
 
         At `masked` and `locator` the objects hold hashes but no source text. The reply lists the records
