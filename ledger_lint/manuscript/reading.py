@@ -29,6 +29,7 @@ class Reading:
         self.unchecked_keys: set[str] = set()
         self.marks_citations = True
         self._depth = 0
+        self._paths: dict[tuple[str, Path], Path | None] = {}
 
     def load(self, file: Path) -> Source | None:
         """A file's text. Each file is handed out once, which also ends include cycles."""
@@ -48,14 +49,19 @@ class Reading:
 
     def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
-        found = (files.confined(name, folder, self.allowed) for folder in folders for name in names)
+        found = (self._confined(name, folder) for folder in folders for name in names)
         return next((file for file in found if file and os.path.isfile(file)), None)
+
+    def _confined(self, name: str, folder: Path) -> Path | None:
+        if (name, folder) not in self._paths:
+            self._paths[name, folder] = files.confined(name, folder, self.allowed)
+        return self._paths[name, folder]
 
     def why_not_found(self, name: str, folder: Path) -> str:
         shown = f"`{name[:120]}`"
         if "://" in name:
             return f"{shown} is not a local file"
-        inside = files.confined(name, folder, self.allowed)
+        inside = self._confined(name, folder)
         return f"{shown} was not found" if inside else f"{shown} is outside the project"
 
     def include(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> Source | None:

@@ -11,7 +11,9 @@ _START = re.compile(r"@[ \t]*([a-zA-Z]+)\s*([{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]")
 _KEY = re.compile(r"\s*+([^,\s{}]*+(?: [^,\s{}=]++(?=,))?)")
 _NESTED = r"[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}[^{}]*+)*+"
-_FIELD = re.compile(rf"(?:[\s,]++|%[^\n]*+)*+([^\s=,{{}}%]++)\s*+=\s*+(?:\{{({_NESTED})\}}(?!\s*+#))?")
+_FIELD = re.compile(
+    rf"(?:[\s,]++|%[^\n]{{0,2000}}+)*+([^\s=,{{}}%]++)\s*+=\s*+(?:\{{({_NESTED})\}}(?!\s*+#))?"
+)
 _PIECE = re.compile(r"\s*+(?:([{\"])|([^\s,#{}\")]++))")
 _JOIN = re.compile(r"\s*+#")
 
@@ -32,9 +34,16 @@ def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
             line += text.count("\n", counted, start.start())
             counted = start.start()
             fields, at = _fields(text, key.end(), limit, strings)
+            if not fields and _is_commented_out(text, start.start()):
+                continue
             found.append((key[1].rstrip(")") if start[2] == "(" else key[1], line, fields))
     by_key = {key: fields for key, _, fields in found}
     return Bibliography(tuple(_entry(key, file, line, fields, by_key) for key, line, fields in found))
+
+
+def _is_commented_out(text: str, at: int) -> bool:
+    """BibTeX knows no `%` between entries, so an entry whose fields are intact still counts."""
+    return text[max(at - 80, 0) : at].rpartition("\n")[2].lstrip().startswith("%")
 
 
 def _fields(text: str, at: int, limit: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:

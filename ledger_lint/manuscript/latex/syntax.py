@@ -82,9 +82,10 @@ class Tex:
         if self.text.startswith("{", at):
             return None
         start = at = self.after_gap(at)
-        if not self.text.startswith(brackets[0], start):
+        limit = start + _LONGEST_OPTION
+        if not self.text.startswith(brackets[0], start) or self.text.find(brackets[1], start, limit) < 0:
             return None
-        while stop := _OPTION_STOP.search(self.text, at, start + _LONGEST_OPTION):
+        while stop := _OPTION_STOP.search(self.text, at, limit):
             if stop[0] == brackets[1]:
                 return Span(start + 1, stop.start(), stop.end())
             if stop[0][0] in "}\n":

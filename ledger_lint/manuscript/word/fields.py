@@ -12,12 +12,12 @@ from ledger_lint.manuscript.data import as_list, as_text, dig, load_json
 from ledger_lint.manuscript.entries.csl import entry_of
 
 
-def cited_by(code: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
+def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
     """An entry's key is empty where the field gives none. Raises ValueError."""
     if code.startswith("MENDELEY_CITATION"):
         code = _decoded(code.rpartition("_v3_")[2])
     elif "EN.CITE" in code[:40]:
-        return _endnote(code, file)
+        return _endnote(code if "<Cite" in code else _decoded(data), file)
     elif code.lstrip().startswith("CITATION"):
         tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
         return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
@@ -46,9 +46,6 @@ def _first(xml: str, tag: str) -> str:
 
 
 def _endnote(code: str, file: Path) -> list[BibEntry]:
-    if "<Cite" not in code:
-        blocks = code.replace("\0\0", "").split("\0")[1::2]
-        code = _decoded("".join(blocks[-1].split())) if blocks else ""
     entries = [
         BibEntry(
             "",

@@ -17,11 +17,14 @@ class Event(NamedTuple):
     kind: str
     """`text`, `paragraph` (its end), `bookmark`, `field`, `box`, `box-end`, or the kind of a note's mark."""
     value: str = ""
+    data: str = ""
+    """A field's binary part, in Base64."""
 
 
 class Field:
     def __init__(self, code: str = "") -> None:
         self.code = [code]
+        self.data: list[str] = []
         self.is_settled = False
         self.hides = False
 
@@ -104,10 +107,10 @@ class Part:
         code, field.is_settled = "".join(field.code), True
         cites = bool(_CITING.match(code)) or code.startswith("MENDELEY_CITATION")
         # EndNote keeps a long citation's data in a second field inside the first.
-        if cites and "EN.CITE.DATA" not in code[-30:] + code[:30]:
-            self._add("field", code)
-        elif cites and len(self._fields) > 1:
-            self._fields[-2].code.append(code.replace("EN.CITE.DATA", ""))
+        if cites and "EN.CITE.DATA" in code[:40] and len(self._fields) > 1:
+            self._fields[-2].data = field.data
+        elif cites and not self._hiding:
+            self._events.append(Event("field", code, "".join(field.data)))
         field.hides = cites or bool(_GENERATED_LIST.match(code))
         self._hiding += field.hides
 
@@ -136,7 +139,8 @@ class Part:
         if self._inside == "t":
             self._add("text", text)
         elif self._inside and self._fields:
-            self._fields[-1].code.append(text if self._inside == "instrText" else f"\0{text}\0")
+            field = self._fields[-1]
+            (field.code if self._inside == "instrText" else field.data).append(text)
 
     def _add(self, kind: str, value: str) -> None:
         if not self._hiding:

@@ -90,7 +90,7 @@ class Printer:
 
     def print(self, events: Iterator[Event], *, is_body: bool = False) -> None:
         for event in events:
-            kind, value = event
+            kind, value, data = event
             if kind in ("text", "symbol"):
                 self._text(value if kind == "text" else _SYMBOL_FONT.get(chr(int(value, 16) & 0xFF), " "))
             elif kind in ("paragraph", "joined"):
@@ -99,11 +99,11 @@ class Printer:
                 if is_body and self.column:
                     self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
             elif kind == "field":
-                self._cite(value)
+                self._cite(value, data)
             elif kind == "bookmark":
                 self.prose.label(value, self.paragraph, self.column)
             elif kind == "comment":
-                said = (text if part == "text" else " " for part, text in self.notes.pop(event, ()))
+                said = (part.value if part.kind == "text" else " " for part in self.notes.pop(event, ()))
                 self.prose.comment("".join(said), self.paragraph, self.column)
             elif kind == "box-end":
                 return
@@ -120,9 +120,9 @@ class Printer:
             self.print(events)
         self.column = column
 
-    def _cite(self, code: str) -> None:
+    def _cite(self, code: str, data: str) -> None:
         try:
-            entries = fields.cited_by(code, self.reading.main, self.sources)
+            entries = fields.cited_by(code, data, self.reading.main, self.sources)
         except ValueError as error:
             self.reading.miss(f"cannot read a citation field: {error}", self.paragraph.position(self.column))
             return
