@@ -12,7 +12,8 @@ from ledger_lint.registries.references import reference_at_start, reference_befo
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
-_END = r"\s\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
+_INVISIBLE = r"\x1b\[[0-9;]*m|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+_END = r"\s\x00-\x1f\x7f-\x9f\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
 _IDENTIFIER = re.compile(
     rf"(?P<url>https?://[^{_END}]{{1,600}})"
     rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{0,300}})"
@@ -57,7 +58,7 @@ class _Hit(NamedTuple):
 
 
 def citations_in(text: str) -> list[Mention]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    text = re.sub(_INVISIBLE, "", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     lines = LineIndex(text)
     starts = [0, *(found.end() for found in _BLOCK_START.finditer(text))]
     return [

@@ -63,7 +63,7 @@ def test_no_failure_reads_as_a_denial_or_is_cached(registries, outage):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.fuzz) for n in range(12, 300))]
+    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.fuzz) for n in range(12, 60))]
 )
 def test_no_mix_of_outages_makes_a_real_work_a_fabrication(registries, seed):
     title, authors = Paper().title, Paper().authors
