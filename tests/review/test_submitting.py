@@ -186,3 +186,11 @@ def test_an_export_or_a_ledger_with_clashing_ids_is_not_reviewed(folder):
     folder.ledger(LEDGER, [record(), record()])
     looked_up(folder)
     assert "an id of its own" in folder.run("review", LEDGER, "--form").err
+
+
+def test_text_from_files_cannot_fire_a_ci_command(folder):
+    ready(folder, [record(claim="##[error]x")])
+    submit(folder, findings=[{"kind": "format", "note": "::error::x ##[error]x"}])
+    for arguments in ([], ["--packet"], ["--form"], ["--format", "json"]):
+        printed = folder.run("review", LEDGER, *arguments).out
+        assert "[error]x" in printed and not re.search(r"(?m)##\[|^\s*::", printed)

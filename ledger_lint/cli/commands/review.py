@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +6,7 @@ import click
 from ledger_lint.cli import console, given
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
+from ledger_lint.output.machine import to_json
 from ledger_lint.review import guide, protocol
 from ledger_lint.workflows import review
 
@@ -44,7 +44,7 @@ def command(
     elif ledger is None:
         raise click.UsageError("Missing argument 'LEDGER'.")
     elif packet:
-        _print_json(review.packet(ledger))
+        console.write(to_json(review.packet(ledger)))
     elif form:
         console.write(review.blank_form(ledger))
     elif restart:
@@ -65,11 +65,7 @@ def _read_answers(file: Path) -> Any:
 
 def _print(result: dict[str, Any], format_: str) -> None:
     if format_ == "json":
-        _print_json(result)
+        console.write(to_json(result))
     else:
         for line in review_output.lines(result):
             console.say(line)
-
-
-def _print_json(value: Any) -> None:
-    console.write(json.dumps(value, indent=2) + "\n")
