@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
-from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.errors import Refused
 from ledger_lint.ledger import hashes, schema, splice, values
 from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
+from ledger_lint.store.notices import notices
 from ledger_lint.store.source_check import checked_against_sources
 
 Record = dict[str, Any]
@@ -127,7 +128,7 @@ def add_drafts(
         return write.Edit(value)
 
     try:
-        return stored_with_anchors(added, write.edit(file, change, options))
+        return stored_with_notices(added, write.edit(file, change, options), check_sources)
     except Refused as refusal:
         if len(added) < 2 or not refusal.reasons:
             raise
@@ -197,15 +198,6 @@ def stored(entries: list[Record], written: write.Written) -> Stored:
     return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
 
 
-def stored_with_anchors(records: list[Record], written: write.Written) -> Stored:
-    """A missing anchor only warns, since the sentence may not be written yet."""
-    project, ledger = written.project, as_ledger(written.subject)
-    anchors: list[str] = []
-    if records and (project.settings_for(ledger).work or ledger.header_text("work", "location")):
-        from ledger_lint.engine.coverage import anchor_warnings
-
-        try:
-            anchors = anchor_warnings(project, ledger, records)
-        except LedgerLintError as error:  # the write is done, and must not look as if it failed
-            anchors = [f"The anchor was not checked: {error}"]
-    return Stored(records, (*stored(records, written).warnings, *anchors))
+def stored_with_notices(records: list[Record], written: write.Written, check_sources: bool) -> Stored:
+    more = notices(written.project, as_ledger(written.subject), records, check_sources)
+    return Stored(records, (*stored(records, written).warnings, *more))

@@ -19,7 +19,7 @@ from ledger_lint.store.records import (
     hash_like,
     record_by_id,
     stored,
-    stored_with_anchors,
+    stored_with_notices,
 )
 from ledger_lint.store.source_check import checked_against_sources
 
@@ -55,7 +55,7 @@ def update_record(
         edits = [(record.path, updated[0]), *_spread(ledger, record, updated[0], changes, order)]
         return write.Edit(values.with_values(ledger.document.value, edits))
 
-    return stored_with_anchors(updated, write.edit(file, change, options))
+    return stored_with_notices(updated, write.edit(file, change, options), check_sources)
 
 
 def _refuse_fixed(ledger: Ledger, changes: Collection[str], fixed: Mapping[str, str]) -> None:

@@ -77,3 +77,11 @@ def test_an_export_passes_the_manuscript_and_source_rules_wherever_it_goes(paper
     assert paper.rules() == []
     assert paper.run("export", "ledger/a.jsonl", out, "--level", level).status == 0
     assert paper.rules(".", out) == []
+
+
+def test_a_number_that_no_quote_holds_warns_for_the_new_record_only(folder):
+    folder.ledger("a.jsonl", [record(1, claim="Flowering came 14 days earlier.")])
+    given = json.dumps([draft(claim="It came 11 days earlier."), draft(claim="It came 25 days earlier.")])
+    [warning] = folder.run("add", "a.jsonl", "--by", "Me", stdin=given).err.splitlines()
+    assert warning.startswith("warning: R-0003")
+    assert warning.endswith("[number-not-in-quote]")

@@ -1,0 +1,47 @@
+"""What a lint will say of records just written, beyond the ledger rules. None of it stops a write."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger_lint.engine import judge
+from ledger_lint.engine.project import Project
+from ledger_lint.engine.source_folders import source_folders
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Outcome
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.rules.numbers import check_numbers
+
+
+def notices(
+    project: Project, ledger: Ledger, records: list[dict[str, Any]], check_sources: bool
+) -> list[str]:
+    if not records:
+        return []
+    try:
+        problems = judge.standing(project, _source_outcomes(project, ledger, records, check_sources))
+        sentences = [judge.to_finding(project, problem).sentence() for problem in problems]
+        return sentences + _anchor_warnings(project, ledger, records)
+    except LedgerLintError as error:  # the write is done, and must not look as if it failed
+        return [f"The manuscript and sources were not checked: {error}"]
+
+
+def _source_outcomes(
+    project: Project, ledger: Ledger, records: list[dict[str, Any]], check_sources: bool
+) -> Iterator[Outcome]:
+    ids = {record["id"] for record in records}
+    if any(character.isdigit() for record in records for character in str(record.get("claim"))):
+        yield from (problem for problem in check_numbers(ledger) if problem.record in ids)
+    if check_sources and source_folders(project, ledger):
+        from ledger_lint.engine.confirmed import ask
+        from ledger_lint.rules.sources import check_passage
+
+        for record, answer in ask(project, ledger, [one for one in ledger.live if one.id in ids]).items():
+            yield from check_passage(record, answer, project.options.show_quotes)
+
+
+def _anchor_warnings(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> list[str]:
+    if not (project.settings_for(ledger).work or ledger.header_text("work", "location")):
+        return []
+    from ledger_lint.engine.coverage import anchor_warnings
+
+    return anchor_warnings(project, ledger, records)
