@@ -17,6 +17,7 @@ ERAS = ("legacy", "auto")
 class Agent:
     def __init__(self, portal, client):
         self._portal, self.client = portal, client
+        self.called = set()
         self.warnings = []
         """Those of the last call."""
 
@@ -29,6 +30,7 @@ class Agent:
         reply = self.ask("call_tool", tool, arguments)
         assert not reply.is_error, reply.content[0].text
         assert list(reply.structured_content) == ["result"]
+        self.called.add(tool)
         self.warnings = (reply.meta or {}).get(WARNINGS_KEY, [])
         return reply.structured_content["result"]
 

@@ -20,6 +20,7 @@ REFERENCE_ARGUMENTS = {
     "validate_ledger": (["path"], []),
     "withdraw_record": (["path", "id", "reason"], []),
     "export_ledger": (["path", "out"], ["level", "format", "include_withdrawn", "max_words"]),
+    "summarize_ledger": (["path", "out"], ["level", "include_withdrawn"]),
     "update_record": (["path", "id", "changes"], []),
 }
 
@@ -164,6 +165,7 @@ def test_root_confines_paths_with_symlinks_resolved(agent, folder, way):
         assert "outside" in agent.refusal(tool, path=path)
     assert "outside" in agent.refusal("add_record", path=path, record=draft(), provenance=AGENT)
     assert "outside" in agent.refusal("export_ledger", path=LEDGER, out=path.replace("a.", "b."))
+    assert "outside" in agent.refusal("summarize_ledger", path=path, out="a.html")
     assert agent.call("lint")["summary"]["ledgers"] == 1
     assert [file.read_bytes() for file in outside.parent.iterdir()] == [before]
 
