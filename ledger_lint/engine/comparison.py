@@ -13,7 +13,7 @@ from ledger_lint.engine.project import Project
 from ledger_lint.ledger.document import parse_bytes
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.recognise import NAMED_LEDGER
+from ledger_lint.ledger.recognise import NAMED_LEDGER, may_be_ledger
 from ledger_lint.rules import history
 
 
@@ -127,7 +127,7 @@ def comparison_with(project: Project, base: Base) -> Comparison:
 
 
 def _as_ledger(file: Path, data: bytes, is_declared: bool) -> Ledger | None:
-    if not (is_declared or b"\0" in data[:8] or b"claim" in data):
+    if not (is_declared or b"\0" in data[:8] or may_be_ledger(data)):
         return None
     subject = formats.interpret(parse_bytes(file, data))
     return subject if isinstance(subject, Ledger) and (is_declared or formats.is_ours(subject)) else None

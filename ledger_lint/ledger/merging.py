@@ -40,7 +40,7 @@ class Merge:
         return {**frame, "records": records} if frame or isinstance(document.value, dict) else records
 
     def renumbered(self) -> list[Renumbered]:
-        return self._numbering.renumbered([*self.kept(OURS), *self.kept(THEIRS)])
+        return self._numbering.renumbered(dict.fromkeys([*self.kept(OURS), *self.kept(THEIRS)]))
 
     def removed(self) -> list[Slot]:
         """The records that one side deleted and the other left alone."""

@@ -1,14 +1,16 @@
 """Lines up the records and claims of a three-way merge, and gives each an id of its own."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger_lint.ledger.matching import Matches, content_of, match_records
 from ledger_lint.ledger.model import Entry
 
 Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 BASE, OURS, THEIRS = range(3)
+_NUMBER = re.compile(r"[RC]-([0-9]{1,18})\Z")
 
 
 class Sides(NamedTuple, Generic[Item]):
@@ -86,20 +88,19 @@ class Numbering:
     """The ids of the merged ledger. Ours stand, and an incoming one that is taken gives way."""
 
     def __init__(self, slots: Sequence[Slot]) -> None:
-        self._ids = _allocate(
-            "R", {slot: _field(slot, "id") for slot in slots}, {slot for slot in slots if is_removed(slot)}
-        )
+        named = {slot: _field(slot, "id") for slot in slots}
+        self._ids = _allocate("R", named, set(filter(is_removed, slots)))
         self._record_ids = [
-            {id: self._ids[slot] for slot in reversed(slots) if (id := _field(slot, "id")[side])}
+            {id: self._ids[slot] for slot, ids in reversed(named.items()) if (id := ids[side])}
             for side in range(3)
         ]
-        self._claims = _claims(slots)
+        claims = _claims(slots)
         kept = [_field(slot, "claim_id") for slot in slots if not is_removed(slot)]
         in_use = {(side, ids[side]) for ids in kept for side in (OURS, THEIRS) if ids[side]}
-        unused = {one for one in self._claims if in_use.isdisjoint(enumerate(one))}
-        final = _allocate("C", {claim: claim for claim in self._claims}, unused)
+        unused = {one for one in claims if in_use.isdisjoint(enumerate(one))}
+        final = _allocate("C", {claim: claim for claim in claims}, unused)
         self._claim_ids = [
-            {claim[side]: final[claim] for claim in self._claims if claim[side]} for side in range(3)
+            {claim[side]: final[claim] for claim in claims if claim[side]} for side in range(3)
         ]
 
     def translated(self, slot: Slot) -> Sides[dict[str, Any] | None]:
@@ -120,24 +121,19 @@ class Numbering:
         return data
 
     def renumbered(self, survivors: Iterable[Slot]) -> list[Renumbered]:
-        def changes(slot: Slot, side: int) -> Iterator[Renumbered]:
-            id, claim_id = _field(slot, "id")[side], _field(slot, "claim_id")[side]
-            for old, new in ((id, self._ids[slot]), (claim_id, self._claim_ids[side].get(claim_id))):
-                if old and new and old != new and _NUMBER.match(old) and _NUMBER.match(new):
-                    yield Renumbered(old, new, side)
-
-        found = (change for slot in survivors for side in (THEIRS, OURS) for change in changes(slot, side))
-        return list(dict.fromkeys(found))
-
-
-_NUMBER = re.compile(r"[RC]-([0-9]{1,18})\Z")
+        found: dict[Renumbered, None] = {}
+        for slot in survivors:
+            for side in (THEIRS, OURS):
+                if entry := slot[side]:
+                    id, claim_id = entry.text("id"), entry.text("claim_id")
+                    for old, new in ((id, self._ids[slot]), (claim_id, self._claim_ids[side].get(claim_id))):
+                        if old != new and old and new and _NUMBER.match(old) and _NUMBER.match(new):
+                            found[Renumbered(old, new, side)] = None
+        return list(found)
 
 
 def _field(slot: Slot, field: str) -> Ids:
     return Sides(*(entry.text(field) if entry else None for entry in slot))
-
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 def _allocate(letter: str, named: dict[Key, Ids], unused: set[Key]) -> dict[Key, str | None]:

@@ -40,7 +40,14 @@ class _CannotMerge(Exception):
 
 
 def is_ledger(file: Path, versions: Iterable[bytes]) -> bool:
-    subjects = (formats.interpret(parse_bytes(file, data, _format(file, data))) for data in versions)
+    return _any_is_ledger(file, (_interpret(file, data, _format(file, data)) for data in versions))
+
+
+def _interpret(file: Path, data: bytes, format: Format) -> formats.Subject:
+    return formats.interpret(parse_bytes(file, data, format))
+
+
+def _any_is_ledger(file: Path, subjects: Iterable[formats.Subject]) -> bool:
     is_named = bool(NAMED_LEDGER.search(file.name))
     return is_named or any(isinstance(one, Ledger) and formats.is_ours(one) for one in subjects)
 
@@ -52,9 +59,10 @@ def merge_versions(file: Path, versions: Sides[bytes], marker_size: int = MARKER
     if versions.theirs in (versions.base, versions.ours):
         return Merged(versions.ours, True)
     try:
-        if not is_ledger(file, versions):
+        subjects = [_interpret(file, data, _format(file, versions.ours)) for data in versions]
+        if not _any_is_ledger(file, subjects):
             return Merged(*merge_text(versions, marker_size))
-        return _merge(_read(file, versions), marker_size)
+        return _merge(_mergeable(Sides(*(Ledger(one.document) for one in subjects))), marker_size)
     except _CannotMerge as error:
         reason = str(error)
     except Refused as error:
@@ -79,9 +87,7 @@ def _is_plain(ledger: Ledger) -> bool:
     return not ledger.document.faults and not ledger.strays and isinstance(records, list | None)
 
 
-def _read(file: Path, versions: Sides[bytes]) -> Sides[Ledger]:
-    format = _format(file, versions.ours)
-    ledgers = Sides(*(Ledger(parse_bytes(file, data, format)) for data in versions))
+def _mergeable(ledgers: Sides[Ledger]) -> Sides[Ledger]:
     for name, ledger in zip(_NAMES, ledgers, strict=True):
         document = ledger.document
         if ledger is ledgers.base and not document.text.strip():
@@ -100,7 +106,9 @@ def _read(file: Path, versions: Sides[bytes]) -> Sides[Ledger]:
 def _merge(ledgers: Sides[Ledger], marker_size: int) -> Merged:
     merge = Merge(ledgers)
     result = _written(merge, ledgers, OURS)
-    causes = _dispute_new_errors(merge, ledgers, Ledger(result))
+    causes = _dispute_new_errors(merge, ledgers, Ledger(result), OURS)
+    if any(merge.conflicts()):
+        causes |= _dispute_new_errors(merge, ledgers, Ledger(_written(merge, ledgers, THEIRS)), THEIRS)
     conflicts = [_describe(slot, ours, theirs, causes) for slot, ours, theirs in merge.conflicts()]
     notes = (*_removals(merge, ledgers.ours), *_markers(merge), *conflicts)
     if not (conflicts or causes):
@@ -144,7 +152,9 @@ def _errors(ledger: Ledger) -> Iterator[tuple[Entry | None, Problem]]:
             yield ledger.entry_at(one.place.path) if isinstance(one.place, ValuePlace) else None, one
 
 
-def _dispute_new_errors(merge: Merge, ledgers: Sides[Ledger], result: Ledger) -> dict[Slot | None, str]:
+def _dispute_new_errors(
+    merge: Merge, ledgers: Sides[Ledger], result: Ledger, side: int
+) -> dict[Slot | None, str]:
     """Turn each error that neither side had into a conflict, and return the rule behind it."""
     errors = list(_errors(result))
     known = (
@@ -152,7 +162,7 @@ def _dispute_new_errors(merge: Merge, ledgers: Sides[Ledger], result: Ledger) ->
         if errors
         else set()
     )
-    slots: dict[Entry | None, Slot] = dict(zip(result.records, merge.kept(OURS), strict=True))
+    slots: dict[Entry | None, Slot] = dict(zip(result.records, merge.kept(side), strict=True))
     in_conflict = {slot for slot, _, _ in merge.conflicts()}
     causes: dict[Slot | None, str] = {}
     for entry, problem in errors:
@@ -160,7 +170,8 @@ def _dispute_new_errors(merge: Merge, ledgers: Sides[Ledger], result: Ledger) ->
         origins = [*filter(None, slot[OURS:])] if slot else [ledgers.ours.header, ledgers.theirs.header, None]
         if any((origin, problem.rule) in known for origin in origins):
             continue
-        causes[slot] = problem.rule.name
+        if slot not in in_conflict:
+            causes[slot] = problem.rule.name
         if entry and problem.rule is integrity.CLAIM_CONFLICT:
             merge.dispute_claim(entry.text("claim_id") or "")
         elif slot and slot not in in_conflict:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files, git
@@ -16,6 +17,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Tally
 from ledger_lint.ledger.document import FORMATS
 from ledger_lint.ledger.model import Entry
+from ledger_lint.manuscript import read
 from ledger_lint.output.account import Account, Coverage, RecordChange
 from ledger_lint.rules.history import relation_of
 from ledger_lint.workflows.waivers import new_waivers
@@ -30,23 +32,8 @@ _FETCH = (
     "--no-recurse-submodules",
 )
 _DEEPER = ("--deepen=20", "--deepen=500", "--unshallow")
-_TEXT_SUFFIXES = frozenset(
-    (
-        *FORMATS,
-        "",
-        ".toml",
-        ".bib",
-        ".tex",
-        ".ltx",
-        ".rnw",
-        ".md",
-        ".markdown",
-        ".qmd",
-        ".rmd",
-        ".txt",
-        ".docx",
-    )
-)
+_NEEDED_FOR_COVERAGE = frozenset((*FORMATS, *read.FORMATS, "", ".toml", ".bib", ".bbl", ".sty", ".cls"))
+_BLOBS_AT_ONCE = 100
 _ABSENT: dict[Fate, tuple[str, str]] = {
     "deleted": ("deleted", ""),
     "ledger deleted": ("deleted", "with its whole ledger"),
@@ -121,19 +108,20 @@ def _record_changes(project: Project, comparison: Comparison) -> Iterator[Record
 
 def _check_out(project: Project, commit: str, folder: Path) -> Path:
     """Copy the commit's ledgers, manuscripts and settings into `folder`, leaving the repository alone."""
-    blobs = [
-        blob
-        for blob in git.files_at(project.root, commit)
-        if os.path.splitext(blob.name)[1].lower() in _TEXT_SUFFIXES
-    ]
-    for blob, data in zip(blobs, git.read_blobs(project.root, [blob.id for blob in blobs]), strict=True):
-        file = files.confined(blob.name, folder, [folder])
-        if file and data is not None and ".git" not in blob.name.lower().replace("\\", "/").split("/"):
-            try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(data)
-            except OSError:  # a name that this system cannot hold
-                continue
+    listed = git.files_at(project.root, commit)
+    blobs = [blob for blob in listed if os.path.splitext(blob.name)[1].lower() in _NEEDED_FOR_COVERAGE]
+    for start in range(0, len(blobs), _BLOBS_AT_ONCE):
+        batch = blobs[start : start + _BLOBS_AT_ONCE]
+        for blob, data in zip(batch, git.read_blobs(project.root, [blob.id for blob in batch]), strict=True):
+            file = files.confined(blob.name, folder, [folder])
+            if (
+                file
+                and data is not None
+                and ".git" not in file.relative_to(folder).as_posix().lower().split("/")
+            ):
+                with suppress(OSError):  # a name that this system cannot hold
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(data)
     return folder
 
 

@@ -119,6 +119,12 @@ def test_a_claim_conflict_is_marked(folder, name):
     ]
 
 
+def test_either_rewording_of_a_claim_reaches_a_record_that_one_side_added(folder):
+    ours = [evidence(1, claim="Ours."), TWO, evidence(3, claim_id="C-0001", claim="Ours.")]
+    assert drive(folder, BASE, ours, [evidence(1, claim="Theirs."), TWO]).status == 1
+    assert [records[2]["claim"] for records in choices(folder, NAME)] == ["Ours.", "Theirs."]
+
+
 def test_changes_that_do_not_go_together_are_a_conflict(folder):
     ours, theirs = [evidence(1, quote="Secret change"), TWO], [evidence(1, quote_focus="the plots"), TWO]
     result = drive(folder, BASE, ours, theirs)

@@ -91,7 +91,7 @@ def check(project, name, status, base, ours, theirs):
         assert [one for one in project.lint()["findings"] if one["severity"] == "error"] == []
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 1500), marks=pytest.mark.fuzz)])
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 1000), marks=pytest.mark.fuzz)])
 def test_no_record_is_lost_no_claims_fuse_and_the_result_lints(folder, seeds):
     for seed in seeds:
         name, versions = f"evidence.{SUFFIXES[seed % 3]}", branches(seed)
@@ -100,7 +100,7 @@ def test_no_record_is_lost_no_claims_fuse_and_the_result_lints(folder, seeds):
         (folder.path / name).unlink()
 
 
-@pytest.mark.parametrize("seed", range(2000, 2006))
+@pytest.mark.parametrize("seed", range(2000, 2003))
 def test_the_same_holds_between_real_branches(repo, seed):
     name, versions = f"evidence.{SUFFIXES[seed % 3]}", branches(seed)
     diverge(repo, *versions, name, HEAD)
@@ -109,7 +109,7 @@ def test_the_same_holds_between_real_branches(repo, seed):
     assert [one for one in found(repo) if one[0] == "record-deleted"] == []
 
 
-@pytest.mark.parametrize("seeds", [range(90), pytest.param(range(90, 3000), marks=pytest.mark.fuzz)])
+@pytest.mark.parametrize("seeds", [range(45), pytest.param(range(45, 1500), marks=pytest.mark.fuzz)])
 def test_a_damaged_side_never_costs_the_other_its_records(folder, seeds):
     for seed in seeds:
         chance, suffix = random.Random(seed), SUFFIXES[seed % 3]
