@@ -120,6 +120,17 @@ def test_a_record_that_left_an_export_is_listed_with_its_relation(repo):
     assert [one[:4] for one in account(repo).records] == [("missing", "public.jsonl", "R-0003", "contrasts")]
 
 
+def test_coverage_before_and_after(repo):
+    head = header(work={"title": "Orchids", "type": "manuscript", "location": "main.tex"})
+    repo.write("main.tex", "\\begin{document}\n\\input{body}\n\\end{document}\n")
+    repo.write("body.tex", "Some words on t1 \\cite{t1}.\n\nSome words on t2 \\cite{t2}.\n")
+    repo.ledger(NAME, ALL[:1], head)
+    repo.commit()
+    repo.write("body.tex", repo.read("body.tex") + "\nMore \\cite{t9}.\n")
+    repo.ledger(NAME, ALL[:2], head)
+    assert "Citations covered by a record: 1 of 2 before, 2 of 3 now." in markdown(account(repo))
+
+
 def test_there_is_no_account_without_a_commit_to_compare_with(repo):
     repo.ledger(NAME, ALL)
     assert markdown(account(repo)) == markdown(account(repo, None)) == ""
