@@ -22,6 +22,8 @@ class Account(NamedTuple):
     spoken_for: dict[int, Entry]
     """Covered once this record's anchor is mended."""
     covered_privately: set[int]
+    undecided: dict[int, Entry]
+    """Perhaps covered by this record."""
 
 
 def coverage_of(project: Project, main: Path) -> Coverage:
@@ -45,7 +47,11 @@ def account_of(project: Project, main: Path) -> Account:
     ]
     covered = coverage.covered(records)
     spoken_for = coverage.spoken_for(records, covered)
-    return Account(coverage, counted, covered, spoken_for, coverage.covered(private) - covered)
+    undecided: dict[int, Entry] = {}
+    for record in records:
+        free = [one for one in coverage.undecidable(record) if one not in covered and one not in undecided]
+        undecided |= dict.fromkeys(free[:1], record)
+    return Account(coverage, counted, covered, spoken_for, coverage.covered(private) - covered, undecided)
 
 
 def check_work(project: Project, main: Path) -> Iterator[Outcome]:
@@ -56,6 +62,8 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
         yield Skipped(anchors.UNCOVERED_CITATION, unread.position.file, unread.reason)
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
+    for record in account.undecided.values():
+        yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.NOTHING_TO_MATCH_BY, [record.id])
     problems: list[Problem] = []
     for outcome in keys.check_cited_keys(account.coverage, project.name):
         if isinstance(outcome, Problem):
@@ -80,10 +88,11 @@ def _uncovered(project: Project, account: Account, key_problems: list[Problem]) 
         for problem in judge.standing(project, key_problems)
         if problem.rule is keys.UNKNOWN_KEY and judge.severity_of(project, problem) == "error"
     }
+    settled = account.covered.union(account.spoken_for, account.undecided)
     gaps = (
         number
         for number, citation in enumerate(coverage.manuscript.citations)
-        if not (number in account.covered or number in account.spoken_for or citation.key in unknown)
+        if number not in settled and citation.key not in unknown
     )
     found = anchors.uncovered_citations(
         coverage.claims(gaps), coverage, account.covered_privately, project.name

@@ -122,6 +122,18 @@ class Coverage:
     def covered(self, records: Iterable[Entry]) -> set[int]:
         return {number for link in map(self.link, records) if link.is_found for number in link.citations}
 
+    def undecidable(self, record: Entry) -> list[int]:
+        """Word citations beside the record's claim that could be its source: no key or DOI can tell."""
+        link, citations = self.link(record), self.manuscript.citations
+        if link.citations or not (link.is_found and self.has_keyless_citations):
+            return []
+        beside = (number for sentence in link.places[0] for number in self._by_sentence.get(sentence, ()))
+        return [
+            one
+            for one in beside
+            if citations[one].keyless and not (citations[one].doi and record.text("doi"))
+        ]
+
     def _everywhere(self, record: Entry) -> list[tuple[int, int]]:
         return self._uses(self._names(record), range(len(self.sentences.marked)))
 

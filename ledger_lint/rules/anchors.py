@@ -62,6 +62,7 @@ Cite the source there, correct `key`, or withdraw the record.""",
 )
 
 Namer = Callable[[Path], str]
+NOTHING_TO_MATCH_BY = "a Word citation beside the claim has no key, and it or the record has no DOI"
 _MOST_PLACES = 3
 
 
@@ -132,12 +133,10 @@ def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Ou
     link, key, manuscript = coverage.link(record), record.text("key"), coverage.manuscript
     if not (key and link.is_found and is_literature(record)) or link.citations:
         return
-    beside = coverage.citations_in(link.places[0])
     if not manuscript.marks_citations:
         yield Skipped(UNCITED_RECORD, record.document.file, no_citations(manuscript.main), [record.id])
-    elif any(citation.keyless and not (citation.doi and record.text("doi")) for citation in beside):
-        reason = "a citation in the sentence has no key, and no DOI to match it by"
-        yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
+    elif coverage.undecidable(record):
+        yield Skipped(UNCITED_RECORD, record.document.file, NOTHING_TO_MATCH_BY, [record.id])
     elif manuscript.unread and not coverage.is_cited(record):
         reason = f"the citation may be in a part that was not read: {manuscript.unread[0].reason}"
         yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])

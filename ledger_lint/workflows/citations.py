@@ -90,6 +90,10 @@ def _describe(project: Project, account: Account) -> Iterator[Cited]:
             cited = cited._replace(sentence=coverage.sentences.with_keys(sentence))
             if record := account.spoken_for.get(number):
                 cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
+            elif record := account.undecided.get(number):
+                cited = cited._replace(
+                    note=f"If {record.id or 'a record'} is for this source, give it this key."
+                )
             elif number in account.covered_privately:
                 cited = cited._replace(note="A ledger that git does not have covers it; export that again.")
             elif number in firsts:

@@ -32,7 +32,7 @@ class Adopted(NamedTuple):
     """Whether git would take the ledger, quotes and all."""
     done: list[str]
     excused: Counter[str] | None
-    """The findings put in the baseline, by rule; None if an earlier baseline stands."""
+    """The findings put in the baseline, by rule; None if it was left alone."""
     settings_to_add: str
     """TOML for a settings file that exists already."""
     report: Report
@@ -75,7 +75,10 @@ def adopt(given: Path | None, public: bool) -> Adopted:
         done.append(f"Created {project.name(out)}, its export without quotes.")
 
     is_adopted = bool(covering) and os.path.lexists(root / baseline.FILE_NAME)
-    excused = None if is_adopted else excuse_gaps(Project(root, Options(), [root, ledger]), main)
+    awaits_settings = bool(settings and existing and not covering)
+    excused = (
+        None if is_adopted or awaits_settings else excuse_gaps(Project(root, Options(), [root, ledger]), main)
+    )
     is_tracked_whole = ledger != out and not (is_hidden or git.is_ignored(root, project.name(ledger)))
     names = project.name(main), project.name(ledger), project.name(out) if out else None
     return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))

@@ -143,3 +143,13 @@ def test_the_snippets_parse():
         "ledger-lint@main"
     )
     assert json.loads(setup.MCP_CLIENT)["mcpServers"]["ledger-lint"]["command"] == "ledger-lint-mcp"
+
+
+def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
+    paper(repo, "It helps \\cite{ash}.")
+    repo.ledger("evidence.ledger.jsonl", [], header())
+    repo.write("ledger-lint.toml", "")
+    setting = '[ledgers."evidence.ledger.jsonl"]\nwork = "paper.tex"\n'
+    assert all(line in repo.run("init").out for line in setting.splitlines())
+    repo.write("ledger-lint.toml", setting)
+    assert "1 baselined" in repo.run("init").out

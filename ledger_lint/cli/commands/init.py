@@ -57,7 +57,7 @@ def _typed(adopted: "Adopted", name: str) -> str:
 
 def _baseline_line(adopted: "Adopted") -> str:
     if adopted.excused is None:
-        return f"Kept {FILE_NAME}; `ledger-lint --update-baseline` writes it anew."
+        return "The baseline was left alone; `ledger-lint --update-baseline` writes it anew."
     gaps = ", ".join(f"{number:,} {rule}" for rule, number in adopted.excused.most_common())
     return f"Wrote today's gaps to {FILE_NAME}: {gaps or 'none'}. Only new gaps fail."
 
