@@ -1,0 +1,156 @@
+"""Every rule is triggered with a marker in every quote field and source, and no output may hold it."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from ledger_lint import quote_hash
+from ledger_lint.output.formats import NAMES
+from ledger_lint.rules.catalog import all_rules
+from tests.evidence import objects
+from tests.registries.stand_in import serving
+from tests.review import reviewing
+from tests.support import dump, header, record
+
+MARKER = "Zyxwvq"
+QUOTE = f"{MARKER} flowered 11 days earlier on plots with <200 sheep than on the fenced {MARKER} ones"
+PAGE = (
+    "The trial ran for four years on six wet meadows beside the river, and the counts were made by hand. " * 3
+)
+SOURCE = f"{PAGE}\nBefore {MARKER} {QUOTE} {MARKER} after\n\f{PAGE}"
+PAPER = """\
+---
+bibliography: refs.bib
+---
+Grazing brings flowering forward [@orchids2020]. It is said twice. It is said twice.
+
+Nobody backs this [@other]. Nor this [@invented].
+"""
+BIB = "".join(
+    f"@article{{{key}, title={{Grazing and the flowering time of marsh orchids}}, author={{Okafor}}, "
+    f"year={{{year}}}, doi={{10.1234/{key.removesuffix('2020')}}}}}\n"
+    for key, year in (("orchids2020", 2020), ("other", 2020), ("early", 1990))
+)
+
+
+def marked(number=1, **changes):
+    fields = {
+        "quote_prefix": f"Before {MARKER}",
+        "quote_suffix": f"{MARKER} after",
+        "quote_focus": f"{MARKER} flowered",
+    }
+    return record(number, **{"quote": QUOTE, "locator": {"page": 1}, **fields, **changes})
+
+
+def about(title, location=None, **more):
+    return header(
+        work={"title": title, "type": "manuscript"} | ({"location": location} if location else {}), **more
+    )
+
+
+def plant_file_faults(repo):
+    one, in_yaml = dump("jsonl", [marked()]), dump("yaml", [marked()])
+    repo.write("cut.jsonl", one + one.splitlines()[1][:330])
+    repo.write("cut.json", dump("json", [marked()]).replace("sheep", 'sheep"'))
+    repo.write("conflict.jsonl", f"<<<<<<< {MARKER}\n{one}=======\n>>>>>>> b\n")
+    repo.write("twice.jsonl", one.replace('"quote":', f'"quote": "{MARKER}", "quote":'))
+    repo.write("twice.yaml", in_yaml.replace(QUOTE, f"{MARKER}\n  {MARKER}: a\n  {MARKER}: b"))
+    repo.ledger("large.ledger.json", [marked(quote=MARKER * 200_000)])
+    for number, text in enumerate(
+        (f"a: {MARKER}", f"*{MARKER}", f"!{MARKER} a", f"@{MARKER}", f'"\\{MARKER}"')
+    ):
+        repo.write(f"broken{number}.yaml", in_yaml.replace(QUOTE, text))
+    flow = json.dumps([marked()]).replace(
+        json.dumps(QUOTE), f"so, {MARKER}, {MARKER}s: 010, {QUOTE}: {QUOTE}"
+    )
+    repo.write("split.yaml", flow.replace('"2026-01-31"', "2026-01-31"))
+
+
+def plant_ledger_faults(repo):
+    artifact = {"path": "sources/orchids2020.txt", "sha256": "a" * 64, "locator": "line 2"}
+    analysis = {"evidence_type": "analysis_output", "analysis": {"report": artifact}, "locator": None}
+    faults = [
+        {"relation": QUOTE, "quote_prefix": [MARKER], "doi": QUOTE, "id": QUOTE},
+        {"justification": None, "doi": None, "isbn": None},
+        {"contestable": False, "isbn": "0306406153", "retrieved_via": "memory", "note": QUOTE, QUOTE: QUOTE},
+        {"id": "R-0003", "claim_id": "C-0003", "claim": "It rose by 73%.", "quote_focus": MARKER},
+        {"quote_hash": quote_hash("other")},
+        {"quote_hash": QUOTE},
+        {"quote_hash": "sha256-n9:" + "a" * 64},
+        {**analysis, "derived_from": ["R-0099", QUOTE]},
+        {"quote": QUOTE.replace(f"fenced {MARKER}", "open")},
+        {"quote": QUOTE.replace("<", ">")},
+        {"locator": {"page": 2}},
+        {"claim": "It rose by 73%."},
+        {"anchor": {"exact": "words that are gone"}},
+        {"anchor": {"exact": "It is said twice"}},
+        {"key": "early", "doi": "10.1234/early"},
+        {"doi": "10.1234/invented"},
+        {"key": "gone", "doi": "10.1234/gone"},
+    ]
+    records = [marked(number, **fault) for number, fault in enumerate(faults, 1)]
+    repo.ledger("faults.jsonl", records, about("Faults", "paper.md", schema_version="0.5.0", notes=QUOTE))
+    repo.ledger("later.json", [marked()], about("Later", schema_version="2.0.0"))
+    repo.ledger("lost.json", [marked()], about("Lost", "lost.tex"))
+    repo.ledger("private/a.jsonl", [marked(), marked(2)], about("Private"))
+    repo.ledger("leaky.yaml", [marked(note=QUOTE)], about("Private", level="masked"))
+
+
+def plant_evidence_faults(repo):
+    good = objects.selecting("text_quote", f"{QUOTE} ever", f"{QUOTE} ever", span__surrounding_context=MARKER)
+    good = objects.changed(good, source__uri="https://example.org/orchids2020.txt")
+    forged = objects.changed(objects.signed(good), evidence_id="forged", span__exact_text=MARKER, notes=QUOTE)
+    objects.save(repo, [good, forged, objects.changed(good, synthesis_role=QUOTE)])
+    objects.trust(repo, objects.key("ES256"))
+
+
+@pytest.fixture
+def planted(repo):
+    for name, text in (("paper.md", PAPER), ("refs.bib", BIB), ("sources/orchids2020.txt", SOURCE)):
+        repo.write(name, text)
+    for name in ("failed.jsonl", "history.jsonl"):
+        repo.ledger(name, [marked(), marked(2, claim="Another.", quote=f"{MARKER} spread")], about(name))
+    plant_ledger_faults(repo)
+    plant_evidence_faults(repo)
+    repo.write("ledger-lint.toml", repo.read("ledger-lint.toml") + 'private = ["private/"]\n')
+    with serving() as registries:
+        registries.add(doi="10.1234/early")
+        registries.add(doi="10.1234/orchids", retracted_at=("api.crossref.org",))
+        verified = repo.run("verify")
+    assert verified.status == 1 and MARKER not in verified.out + verified.err
+    for name in ("failed.jsonl", "history.jsonl"):
+        reviewing.submit(repo, name)
+    repo.run("--update-baseline")
+    (repo.path / "ledger-lint.baseline.json").rename(repo.path / "baseline.txt")
+    plant_file_faults(repo)
+    repo.commit()
+    repo.ledger("history.jsonl", [marked(quote=QUOTE.replace("<", ">"))], about("history.jsonl"))
+    return repo
+
+
+def test_no_output_holds_source_text(planted, tmp_path):
+    assert set(planted.rules("--since", "HEAD")) == set(all_rules())
+    runs = [("--format", name, *more) for name in NAMES for more in ((), ("--public", "--diff"))]
+    results = [planted.run("--since", "HEAD", "-v", *arguments) for arguments in runs]
+    results += [planted.run("--fix", "--fix-hashes")]
+    assert {result.status for result in results} == {1}
+    texts = [result.out + result.err for result in results]
+    texts += [planted.read("ledger-lint.lock"), planted.read("baseline.txt")]
+
+    event, summary = tmp_path / "event.json", tmp_path / "summary.md"
+    event.write_text(json.dumps({"before": planted.git("rev-parse", "HEAD").stdout.strip()}))
+    runner = {"GITHUB_EVENT_PATH": str(event), "GITHUB_STEP_SUMMARY": str(summary)}
+    action = subprocess.run(
+        [sys.executable, "-m", "ledger_lint.cli.action"], env=os.environ | runner, capture_output=True
+    )
+    assert action.returncode == 1
+    texts += [(action.stdout + action.stderr).decode(errors="replace"), summary.read_text("utf-8")]
+
+    assert [line for text in texts for line in text.splitlines() if MARKER.lower() in line.lower()] == []
+
+
+def test_show_quotes_does_show_them(planted):
+    assert MARKER.lower() in planted.run("faults.jsonl", "--show-quotes").out.lower()
