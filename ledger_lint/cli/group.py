@@ -12,6 +12,11 @@ from ledger_lint.text import closest
 from ledger_lint.version import __version__
 
 
+def command_named(name: str) -> click.Command:
+    command: click.Command = import_module(f"{commands.__name__}.{commands.MODULES[name]}").command
+    return command
+
+
 class _Commands(click.Group):
     """Imports only the command that runs, and runs `check` when none is named."""
 
@@ -19,10 +24,7 @@ class _Commands(click.Group):
         return sorted(commands.MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in commands.MODULES:
-            return None
-        command: click.Command = import_module(f"{commands.__name__}.{commands.MODULES[cmd_name]}").command
-        return command
+        return command_named(cmd_name) if cmd_name in commands.MODULES else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else ""
