@@ -16,7 +16,7 @@ _CAPTION = re.compile(
     r"\.? ?[A-Z]?[0-9IVX]+(?:\.[0-9]+)?[a-z]?(?:\s*[.:|—–]|\s*$|\s+(?-i:[A-Z]))"
 )
 _FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
-_SENTENCE_END = re.compile(rf"[.?!:。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
+_SENTENCE_END = re.compile(rf"[.?!。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
 _MOST_BLOCKS_BETWEEN = 400
 
 
@@ -81,7 +81,9 @@ class Flow:
             is_after_break = not is_below or float_page == last.page
             if is_certain and _is_alike(block.size, last.size) and (is_after_break or not in_column):
                 yield at, True
-            elif not ends_sentence and (is_after_break or not self._has_geometry):
+            elif (is_after_break or not self._has_geometry) and (
+                not ends_sentence or block.lines[0].text[:1].islower()
+            ):
                 yield at, False
             if block.is_furniture:
                 continue
@@ -198,7 +200,7 @@ def _leading(lines: list[Line]) -> Mapping[float, float]:
 
 def _runs_on(above: Line, line: Line, leading: Mapping[float, float]) -> bool:
     step = above.baseline - line.baseline
-    reach = max(1.5 * line.size, 1.2 * leading.get(line.size, 0))
+    reach = 1.2 * leading.get(line.size, 1.25 * line.size)
     return _is_alike(above.size, line.size) and 0.5 * line.size < step <= reach and _overlap(above, line) > 0
 
 

@@ -86,6 +86,10 @@ def _stretches(source: Source, quote: Folded, index: int) -> Iterator[range]:
         return
     letters, pages = source.folded[index].letters, source.folded
     lacks_head, lacks_tail = quote.letters[:_END] not in letters, quote.letters[-_END:] not in letters
+    if not (lacks_head or lacks_tail):
+        # Unless the two ends lie about a quote's length apart, one of them is merely repeated here.
+        head = letters.find(quote.letters[:_END])
+        lacks_head = lacks_tail = quote.letters[-_END:] not in letters[head : head + 2 * len(quote.letters)]
     first, last = index, index
     for distance in range(1, _MOST_PAGES_BETWEEN + 1):
         before, after = index - distance, index + distance

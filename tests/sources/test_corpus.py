@@ -1,0 +1,33 @@
+from collections import Counter
+
+import pytest
+
+from benchmarks.sources_accuracy import falsified, outcomes, read_cases
+from tests.support import corpus
+
+
+def test_true_quotes_raise_nothing_and_falsified_ones_an_error(tmp_path):
+    cases = read_cases(corpus("pdfs/quotes.jsonl")) + read_cases(corpus("pdfs/sentences.jsonl"))
+    kinds = [case.get("kind", "true") for case in cases]
+    tally = Counter(zip(kinds, outcomes(cases, corpus("pdfs"), tmp_path), strict=True))
+    assert set(tally) - {("true", "not checked")} == {
+        ("true", "found"),
+        ("changed-number", "quote-not-found"),
+        ("dropped-not", "quote-not-found"),
+        ("paraphrase", "quote-not-found"),
+        ("symbol-only", "quote-altered"),
+    }
+    assert tally["true", "found"] >= 0.97 * kinds.count("true")
+
+
+@pytest.mark.slow
+def test_no_falsified_sentence_passes(tmp_path):
+    cases = list(falsified(read_cases(corpus("pdfs/sentences.jsonl"))))
+    assert not {"found", "wrong-page"}.intersection(outcomes(cases, corpus("pdfs"), tmp_path))
+
+
+@pytest.mark.slow
+def test_sentences_are_confirmed_from_a_locator_export(tmp_path):
+    results = outcomes(read_cases(corpus("pdfs/sentences.jsonl")), corpus("pdfs"), tmp_path, "locator")
+    assert set(results) <= {"found", "not checked"}
+    assert results.count("found") >= 0.9 * len(results)
