@@ -57,13 +57,18 @@ def excerpt(text: Folded, start: int, end: int, margin: int) -> str:
 def _difference(quote: str, passage: str) -> str:
     ours, theirs = quote.split()[:300], passage.split()
     matcher = SequenceMatcher(None, [*map(fold, ours)], [*map(fold, theirs)], autojunk=False)
-    changes = [
-        (" ".join(ours[start:end]), " ".join(theirs[their_start:their_end]))
-        for kind, start, end, their_start, their_end in matcher.get_opcodes()
-        if kind != "equal" and not (kind == "insert" and start in (0, len(ours)))
-    ]
-    changes = [(quoted, printed) for quoted, printed in changes if fold(quoted) != fold(printed)]
-    if not 0 < len(changes) <= _MOST_DIFFERENCES or matcher.ratio() < 0.5:
+    changes = []
+    for kind, start, end, their_start, their_end in matcher.get_opcodes():
+        # The passage was cut generously, so what it has beyond the quote's ends is no difference.
+        if start == 0:
+            their_start = max(their_start, their_end - end)
+        if end == len(ours):
+            their_end = min(their_end, their_start + end - start)
+        quoted, printed = " ".join(ours[start:end]), " ".join(theirs[their_start:their_end])
+        if kind != "equal" and fold(quoted) != fold(printed):
+            changes.append((quoted, printed))
+    shared = sum(block.size for block in matcher.get_matching_blocks())
+    if not 0 < len(changes) <= _MOST_DIFFERENCES or shared < len(ours) / 2:
         return f"It reads “{passage}”."
     return f"The source {'; it '.join(_change(*change) for change in changes)}."
 

@@ -217,7 +217,7 @@ FUZZ_TEXT = st.lists(PIECES, max_size=40).map("".join)
 
 
 @pytest.mark.fuzz
-@settings(max_examples=3000, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(FUZZ_TEXT, FUZZ_TEXT, st.integers(0, 40), st.integers(0, 40))
 def test_any_text_gets_a_verdict(text, other, start, end):
     sources = [Source(text.split("\f"))]

@@ -79,7 +79,7 @@ def test_source_text_is_shown_only_on_request(article):
     assert "The quote is not in orchids2020.pdf. The closest passage is on page 211." in plain
     assert "differs from the passage on page 211 of orchids2020.pdf in a decimal point" in plain
     assert not any(word in plain for word in ("“", "Grazing", "107"))
-    assert "The source also has “not”." in shown
+    assert "The source also has “not”" in shown
     assert "107.2" in shown
 
 

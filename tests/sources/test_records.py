@@ -148,7 +148,10 @@ def test_new_records_gain_their_page_or_are_refused(folder):
 def test_the_status_of_each_record(folder):
     folder.write("sources/orchids2020.pdf", ARTICLE)
     quotes = ["Cattle came to the fields", "Cattle never came to the fields", "recovery was 10.72 %"]
-    records = [*(record(at, quote=quote) for at, quote in enumerate(quotes, 1)), record(4, key="b", doi="10.1234/b")]
+    records = [
+        *(record(at, quote=quote) for at, quote in enumerate(quotes, 1)),
+        record(4, key="b", doi="10.1234/b"),
+    ]
     assert list(source_status(*write.read(folder.ledger("a.ledger.jsonl", records))).values()) == [
         (True, "found in source", "on page 212"),
         (False, "not in source", "closest passage on page 212"),
