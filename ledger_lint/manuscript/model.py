@@ -104,6 +104,8 @@ class Manuscript(NamedTuple):
     """Where each run of prose starts, in the prose and in its source."""
     unchecked_keys: frozenset[str] = frozenset()
     """Keys with no entry here, whose entry may be supplied when the manuscript is built."""
+    unread_preamble: Sequence[Unread] = ()
+    """Files of LaTeX definitions that could not be followed. They hold no sentence to miss."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

@@ -20,8 +20,6 @@ class Flow:
         self.holes: list[int] = []
 
     def end_paragraph(self) -> None:
-        while self.parts and self.parts[-1] == "":
-            self.parts.pop()
         ends_in_citation = bool(self.citations) and self.citations[-1].offset == self.length
         if ends_in_citation or (self.parts and self.parts[-1] != "\n"):
             self.parts.append("\n")
@@ -71,7 +69,8 @@ class Prose:
 
     def cite(self, key: str, source: Source, start: int, *, textual: bool = False) -> None:
         identifier = identifier_of(key)
-        self.add_citation(Citation(key, 0, source, start, textual, doi_of(identifier), identifier))
+        flow, doi = self._flow, doi_of(identifier)
+        flow.citations.append(Citation(key, flow.length, source, start, textual, doi, identifier, self._host))
 
     def add_citation(self, citation: Citation) -> None:
         """The citation's `offset` and `host` are filled in here."""

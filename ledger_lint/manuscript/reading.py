@@ -23,6 +23,7 @@ class Reading:
         self.prose = Prose()
         self.files: dict[Path, None] = {}
         self.unread: list[Unread] = []
+        self.unread_preamble: list[Unread] = []
         self.bibliographies: dict[Path, None] = {}
         self.unread_bibliographies: list[Unread] = []
         self.entries: list[BibEntry] = []
@@ -136,4 +137,5 @@ class Reading:
             flow.run_offsets,
             flow.run_origins,
             frozenset(self.unchecked_keys),
+            self.unread_preamble,
         )

@@ -25,6 +25,9 @@ CITING = {
     r"\begin{theorem}[\cite{a}]\end{theorem}\item[\cite{b}] 5\% \cite{c}": "a b c",
     r"\href{http://x.org/a%20b}{see \cite{a}} \footnote{\url{http://x.org/%7e} \cite{b}}": "a b",
     r"\newif\iflong\longtrue\iflong\cite{a}\else\cite{b}\fi \iffalse\cite{c}\else\cite{d}\fi": "a d",
+    r"\newtoggle{x}\iftoggle{x}{\cite{a}}{\cite{b}}\toggletrue{x}\iftoggle{x}{\cite{c}}{}": "b c",
+    r"\setboolean{x}{false}\ifthenelse{\boolean{x}}{\cite{a}}{}\ifthenelse{1=1}{\cite{b}}{}": "b",
+    r"\if0 \cite{a} \fi \if0\blind \cite{b} \fi": "b",
     r"line\\% \cite{a}" + "\n" + r"\cite{b}": "b",
 }
 SILENT = [
@@ -131,6 +134,13 @@ def test_what_cannot_be_followed_is_named(folder):
     ]
     assert place(manuscript.unread[1].position) == "main.tex:2:1"
     assert reasons(manuscript.unread_bibliographies) == ["the bibliography `lost.bib` was not found"]
+
+
+def test_an_absent_file_of_definitions_hides_no_sentence(folder):
+    source = r"\documentclass{book}\input{macros}\input{abstract}\begin{document}\input{body}"
+    manuscript = read(folder, "main.tex", source)
+    assert reasons(manuscript.unread_preamble) == ["the included file `macros` was not found"]
+    assert [reason.split("`")[1] for reason in reasons(manuscript.unread)] == ["abstract", "body"]
 
 
 def test_an_include_cycle_reads_each_file_once(folder):

@@ -11,6 +11,8 @@ CITING = {
     "[@a][@b] [@c] (aside) @d/@e": "a b c d e",
     "![Caption [@a].](x.png){fig-alt='By @no'} [link @b](http://x.org/@no)": "a b",
     "- item\n\n    indented [@a]\n\n> quoted @b\n\n| cell @c |\n|---|\n": "a b c",
+    "     Study   Size\n  -------   ----\n       @a      1\n\n       @b      2\n": "a b",
+    '<cite data-cite="a"></cite>': "a",
     "Costs $5 [@a] or $6 [@b]": "a b",
     "{cite:p}`a, b` {cite:t}`{see}c{p. 3}`": "a b c",
     "```{note}\nSee [@a]\n```\n:::{figure} x.png\n:name: f\nBy @b, in @f\n:::": "a b",
@@ -24,6 +26,7 @@ CITING = {
 }
 SILENT = [
     "Mail ito@example.org, <a.b@example.org> or [me](mailto:a@b.org), at \\@home, 5 @ 3",
+    "{ito,ash}@example.org",
     "`@a` ``x ` @b`` <code>@c</code>",
     "````md\n```\n@a\n```\n@b\n````\n~~~\n@c\n~~~",
     "Text\n\n    @decorator\n    code",
@@ -148,6 +151,15 @@ def test_manubot(folder, main):
         "raw:here": None,
     }
     assert manuscript.unchecked_keys == {"raw:elsewhere"}
+
+
+def test_jupyter_book(folder):
+    folder.write("_toc.yml", "root: intro\nchapters:\n- file: one")
+    folder.write("_config.yml", "bibtex_bibfiles: [r.bib]")
+    folder.write("one.md", "{cite}`b`, with thanks to @someone")
+    bib = folder.write("r.bib", "")
+    manuscript = read(folder, "intro.md", "{cite:p}`a`")
+    assert (keys(manuscript), manuscript.bibliographies) == ("a b", [bib])
 
 
 def test_references_in_the_front_matter(folder):

@@ -157,7 +157,10 @@ def _name(written: str) -> str:
         )
     if "," in written and len(parts := _split(written, ",")) > 1:
         return plain(f"{parts[0].strip()}, {parts[-1]}").strip(",")
-    words = [word for word in map(plain, _split(written, r"(?<!\\)[ ~]")) if word]
+    if "{" in written or "\\" in written or "~" in written:
+        words = [word for word in map(plain, _split(written, r"(?<!\\)[ ~]")) if word]
+    else:
+        words = written.split()
     family = next((index for index, word in enumerate(words) if word[0].islower()), len(words) - 1)
     return ", ".join(filter(None, (" ".join(words[family:]), " ".join(words[:family]))))
 

@@ -12,6 +12,7 @@ def _begin(scanner: Scanner, call: Call) -> int:
         return call.at
     name, at = tex[named].strip(), named.after
     kind = name.rstrip("*")
+    scanner.in_preamble &= kind not in ("document", "abstract")
     if kind in scanner.verbatim:
         return _verbatim(scanner, call, name, at)
     if kind in ("thebibliography", "mcitethebibliography") and (body := tex.environment(name, at)):
@@ -108,7 +109,10 @@ HANDLERS: dict[str, Handler] = {
     "begin": _begin,
     "end": _end,
     "includecomment": _include_comment,
-    **dict.fromkeys(("excludecomment", "lstnewenvironment", "DefineVerbatimEnvironment"), _declare_verbatim),
+    **dict.fromkeys(
+        ("excludecomment", "lstnewenvironment", "newtcblisting", "DefineVerbatimEnvironment"),
+        _declare_verbatim,
+    ),
     **dict.fromkeys(("newenvironment", "renewenvironment"), _define),
     **dict.fromkeys(("NewDocumentEnvironment", "RenewDocumentEnvironment"), _define),
 }

@@ -7,7 +7,8 @@ from ledger_lint import files
 from ledger_lint.manuscript.latex import cites, macros, symbols, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.latex.syntax import Span, Tex, without_comments
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.model import Source, Unread
+from ledger_lint.text import printable
 
 _CHUNK = r"(?m)^[ \t]*<<[^\n]*>>=[^\n]*(?:\n(?![ \t]*@(?:\s|$))[^\n]*)*+(?:\n[ \t]*@)?"
 
@@ -38,10 +39,7 @@ def _follow(scanner: Scanner, call: Call, name: str, folders: list[Path]) -> Non
     if not name or "#" in name or name.endswith(vocabulary.PICTURES):
         return
     names = [name] if name.lower().endswith(".tex") else [f"{name}.tex", name]
-    optional = call.name == "InputIfFileExists" or name.removesuffix(".tex") in vocabulary.DISTRIBUTION_FILES
-    if (optional or name.endswith(".bbl")) and not scanner.reading.find(names, folders):
-        if not optional:
-            scanner.reading.add_bibliography([name], folders, call.position)
+    if not scanner.reading.find(names, folders) and _is_no_loss_of_text(scanner, call, name, folders):
         return
     source = scanner.reading.include(names, folders, call.position)
     if source and source.file.suffix == ".bbl":
@@ -52,6 +50,21 @@ def _follow(scanner: Scanner, call: Call, name: str, folders: list[Path]) -> Non
             scanner.folders = [folders[0] if call.name in _IMPORTS else source.file.parent, *outer]
         read_file(scanner, source)
         scanner.folders = outer
+
+
+def _is_no_loss_of_text(scanner: Scanner, call: Call, name: str, folders: list[Path]) -> bool:
+    """For a file that is absent. Notes what is lost instead, if anything."""
+    reading = scanner.reading
+    if call.name == "InputIfFileExists" or name.removesuffix(".tex") in vocabulary.DISTRIBUTION_FILES:
+        return True
+    if name.endswith(".bbl"):
+        reading.add_bibliography([name], folders, call.position)
+        return True
+    if scanner.in_preamble and not re.search(r"(?i)abstract|summary", name):
+        reason = printable(f"the included file {reading.why_not_found(name, folders[0])}")
+        reading.unread_preamble.append(Unread(reason, call.position))
+        return True
+    return False
 
 
 def _input(scanner: Scanner, call: Call) -> int:
@@ -105,6 +118,8 @@ def _package(scanner: Scanner, call: Call) -> int:
     if not names:
         return call.at
     scanner.is_german |= "german" in tex.text[call.at : names.after]
+    if call.name == "documentclass":
+        scanner.in_preamble = "\\begin{document}" in tex.text
     suffix = ".cls" if call.name == "documentclass" else ".sty"
     for name in _file_name(scanner, tex, names).split(","):
         file = scanner.reading.find([name.strip() + suffix], scanner.folders[-1:])
@@ -122,10 +137,15 @@ def _read_definitions(scanner: Scanner, tex: Tex) -> None:
             at = _bibliography(scanner, Call(tex, found[1], found.start(), at))
         elif found[1]:
             name, macro, after = macros.DEFINERS[found[1]](tex, at)
-            is_plain = macro and not macro.is_program and "@" not in macro.body
-            if is_plain and macro and (macro.cites or not _has_meaning(scanner, name)):
+            if macro and (macro.cites or (_only_prints(macro) and not _has_meaning(scanner, name))):
                 scanner.define(found[1], tex, at)
             at = after
+
+
+def _only_prints(macro: macros.Macro) -> bool:
+    """A package's definition that drops its argument may hold under just one of its options."""
+    keeps_text = not macro.parameters or f"#{len(macro.parameters)}" in macro.body
+    return keeps_text and not macro.is_program and "@" not in macro.body
 
 
 def _has_meaning(scanner: Scanner, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.manuscript.latex import environments, includes, macros, symbols, vocabulary
+from ledger_lint.manuscript.latex import conditionals, environments, includes, macros, symbols, vocabulary
 from ledger_lint.manuscript.latex.macros import Macro
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.latex.syntax import Span, Tex
@@ -98,13 +98,6 @@ def _built_in(scanner: Scanner, call: Call) -> int:
     return scanner.expand(Macro(body, (None,) * number), call._replace(at=call.tex.after_options(call.at)))
 
 
-def _new_switch(scanner: Scanner, call: Call) -> int:
-    name = call.tex.argument(call.at)
-    if name:
-        scanner.switches[call.tex[name][1:]] = False
-    return name.after if name else call.at
-
-
 def _new_acronym(scanner: Scanner, call: Call) -> int:
     tex, at, parts = call.tex, call.at, []
     for _ in range(3 if call.name in ("newacronym", "newabbreviation") else 2):
@@ -149,6 +142,7 @@ def _dimension(scanner: Scanner, call: Call) -> int:
 _FIRST_USES = ("gls", "glspl", "ac", "acp")
 _HANDLERS: dict[str, Handler] = {
     **includes.HANDLERS,
+    **conditionals.HANDLERS,
     **environments.HANDLERS,
     **dict.fromkeys(macros.DEFINERS, lambda scanner, call: scanner.define(call.name, call.tex, call.at)),
     **dict.fromkeys(vocabulary.HEADINGS, _heading),
@@ -163,7 +157,5 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("\\", "tabularnewline"), _line_break),
     **dict.fromkeys(("kern", "hskip", "vskip", "looseness", "penalty", "mkern"), _dimension),
     "item": _item,
-    "newif": _new_switch,
-    "else": lambda scanner, call: call.tex.skips.get(call.at, call.at),
     "endinput": _end_input,
 }

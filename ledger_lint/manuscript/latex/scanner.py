@@ -10,8 +10,11 @@ from ledger_lint.manuscript.latex.syntax import Expansion, Span, Tex
 from ledger_lint.manuscript.model import Position, Source
 from ledger_lint.manuscript.reading import Reading
 
+# One leading character class lets the regex engine skip ordinary text at full speed.
 _TOKEN = re.compile(
-    r"\\(?:[a-zA-Z@]+|.)|[{}$~^_&]|%[^\n]*|\n[ \t]*\n|---?|``?|''|\"[aouAOUs`'=~-]", re.DOTALL
+    r"""[\\{}$~^_&%\n`'"-](?:(?<=\\)(?:[a-zA-Z@]+|.)|(?<=[{}$~^_&])|(?<=\n)[ \t]*\n|(?<=%)[^\n]*"""
+    r"""|(?<=-)--?|(?<=`)`?|(?<=')'|(?<=")[aouAOUs`'=~-])""",
+    re.DOTALL,
 )
 _ACCENTED = re.compile(symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
@@ -50,6 +53,7 @@ class Scanner:
         self.embedded_files: set[str] = set()
         self.spelled_acronyms: set[str] = set()
         self.open_tables = 0
+        self.in_preamble = False
         self.is_german = False
         self._budget = 500_000
         self._cited_by_macro: set[tuple[str, Position]] = set()
@@ -125,7 +129,7 @@ class Scanner:
         return at
 
     def _switch(self, call: Call) -> int | None:
-        """Follows `\\iffalse` and the author's switches. Of other conditionals, both branches are read."""
+        """Follows `\\iffalse` and the author's own `\\newif` switches."""
         name, tex = call.name, call.tex
         if name in self.switches:
             ends = tex.branches.get(call.at)

@@ -32,7 +32,7 @@ UNPRINTED_ARGUMENTS = {
         newlength stepcounter refstepcounter markright todo deleted DIFdel DIFdelFL lstinputlisting
         verbatiminput VerbatimInput hyperlink tag setmainfont theoremstyle linespread setstretch
         enlargethispage typeout sectionmark chaptermark ExecuteBibliographyOptions AtEveryCite
-        AtEveryCitekey AtEveryBibitem DeclareSourcemap ifthenelse iftoggle ifbool defbibheading
+        AtEveryCitekey AtEveryBibitem DeclareSourcemap defbibheading
         orcidlink""",
     ),
     **_each(

@@ -23,9 +23,8 @@ _BLOCK = re.compile(
     r"|)",
     re.MULTILINE,
 )
-_BREAK = (
-    r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:|\[@[^\]\s]+\]: \S+$|[-=]{3,}[ \t]*$|%s)"
-)
+_BREAK = r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:"
+    r"|\[@[^\]\s]+\]: \S+$|[-=]{3}[-= \t]*$|%s)"
 _PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*] |1[.)] |\|[^\n]*\|[ \t]*$|\([^()\s]+\)=$", re.MULTILINE)
 _ITEM_END = re.compile(_BREAK % _ITEM, re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[\w\"'-]+[ \t]*:)")
@@ -76,10 +75,12 @@ class Blocks:
             self._in_list, self.document.open_footnote = False, None
         if block["fence"]:
             return self._fence(block, end)
+        if block["rule"]:
+            # The rows of a Pandoc table are indented to align them.
+            self._in_list |= "- -" in " ".join(block["rule"].split())
+            return self._front_matter(at, end) or start
         if len(block["indent"].expandtabs(4)) >= 4 and not self._in_list:
             return self._line_end(at, end) + 1
-        if block["rule"]:
-            return self._front_matter(at, end) or start
         if block["alias"]:
             self.document.aliases[block["alias"]] = (block["target"], self.source.position(at))
         elif block["label"]:

@@ -26,6 +26,8 @@ class Document:
         self.page = reading.main
         """The file being rendered. Quarto looks for includes beside it, however deep they are nested."""
         self.is_myst = False
+        self.is_sphinx = False
+        """Sphinx cites only with roles, so there `@name` is as likely to be a person."""
         self.is_manubot = False
         self.labels: set[str] = set()
         self.aliases: dict[str, tuple[str, Position]] = {}
@@ -65,6 +67,7 @@ class Document:
             citation.key.lower() in self.labels
             or bool(_CROSS_REFERENCE.match(citation.key))
             or (citation.source, citation.start) in self.doubtful
+            or (self.is_sphinx and citation.source.text.startswith("@", citation.start))
             # MyST labels have no fixed form, and this one may be in a part that was not read.
             or (self.is_myst and citation.textual and bool(self.reading.unread))
         )

@@ -8,7 +8,10 @@ from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.markdown.document import Document
 from ledger_lint.manuscript.model import Source
 
-_TOKEN = re.compile(r"[\\`$<\[\]@{&^|]|\*+|_+|~+|---?|\n[ \t]*>[ \t>]*")
+_TOKEN = re.compile(
+    # One leading character class lets the regex engine skip ordinary text at full speed.
+    r"[\\`$<\[\]@{&^|*_~\n-](?:(?<=\*)\**|(?<=_)_*|(?<=~)~*|(?<=-)--?|(?<=\n)[ \t]*>[ \t>]*|(?<![\n-]))"
+)
 _KEY = re.compile(
     r"(?<![^\W_])(?<![\\@])(?<![^\W\d_]\.)@(?:\{([^{}\s]{1,500})\}"
     r"|((?:doi:|https?://doi\.org/)?10\.\d{4,9}/(?:\w|[:.#+<>/-]+(?=[\w(])|\(\w[\w.-]{0,20}\)(?=[\w.<-]))+"
@@ -110,6 +113,8 @@ class Inline:
         name = tag[2].lower()
         if named := re.search(r"""\b(?:id|name)=["']([^"']+)""", tag[3]):
             self.document.label(named[1], self.source, start)
+        if cited := re.search(r"""\bdata-cite=["']([^"'\s]+)""", tag[3]):
+            self.document.cite(cited[1], self.source, tag.start(3) + cited.start(1))
         if name in ("script", "style", "pre", "code") and not tag[1]:
             end = self.document.find(self.source, f"</{tag[2]}>", tag.end())
             if end >= 0:
@@ -185,6 +190,8 @@ class Inline:
         name = key[1] or key[2]
         # In `_@key_`, the last underscore closes the emphasis.
         name = name.rstrip("_") or name
+        if self.text[start - 1 : start] in ("}", ")", "]") and "." in name:
+            self.document.doubtful.add((self.source, start))
         self.document.cite(name, self.source, start, textual=True)
         locator = re.compile(r" ?\[[^\[\]@^]{1,60}\](?![(\[{])").match(self.text, key.end(), self.end)
         return locator.end() if locator else key.end()

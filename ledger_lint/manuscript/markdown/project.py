@@ -127,7 +127,7 @@ def _project(document: Document, folder: Path) -> Project | None:
         listed = next(iter(listed.values()), None) if isinstance(listed, dict) else listed
         below = [f"{name}/**/*.[Rr]md" for name in strings(dig(settings, "rmd_subdir"))]
         return Project(file, strings(listed) or ["[i]ndex.[Rr]md", "*.[Rr]md", *below], True)
-    document.is_myst = True
+    document.is_myst, document.is_sphinx = True, file.name == "_toc.yml"
     contents = settings if file.name == "_toc.yml" else dig(settings, "project", "toc")
     contents = contents or _settings(document, reading.find(["_toc.yml"], [file.parent]))
     _settings(document, reading.find(["_config.yml"], [file.parent]))
