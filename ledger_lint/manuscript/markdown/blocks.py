@@ -23,8 +23,10 @@ _BLOCK = re.compile(
     r"|)",
     re.MULTILINE,
 )
-_BREAK = r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:"
+_BREAK = (
+    r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:"
     r"|\[@[^\]\s]+\]: \S+$|[-=]{3}[-= \t]*$|%s)"
+)
 _PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*] |1[.)] |\|[^\n]*\|[ \t]*$|\([^()\s]+\)=$", re.MULTILINE)
 _ITEM_END = re.compile(_BREAK % _ITEM, re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[\w\"'-]+[ \t]*:)")
