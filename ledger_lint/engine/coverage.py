@@ -58,7 +58,7 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     """What is reported in the manuscript and its bibliography."""
     account = account_of(project, main)
     manuscript = account.coverage.manuscript
-    for unread in manuscript.unread:
+    for unread in (*manuscript.unread, *manuscript.unread_preamble):
         yield Skipped(anchors.UNCOVERED_CITATION, unread.position.file, unread.reason)
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))

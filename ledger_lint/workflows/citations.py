@@ -62,7 +62,7 @@ def list_citations(file: Path, options: Options | None = None) -> Listing:
     manuscript = account.coverage.manuscript
     if manuscript.unread and not manuscript.prose:
         raise LedgerLintError(f"cannot list the citations: {manuscript.unread[0].reason}")
-    gaps = [unread.reason for unread in manuscript.unread]
+    gaps = [unread.reason for unread in (*manuscript.unread, *manuscript.unread_preamble)]
     gaps += [] if manuscript.marks_citations else [no_citations(main)]
     gaps += [f"{project.name(one.file)} cannot be read whole" for one in account.counted if not one.is_whole]
     cited = list(_describe(project, account))

@@ -219,3 +219,9 @@ def test_what_ci_will_fail_does_not_pass_locally(exported):
     assert "Export it again" in exported.run(LEDGER).out
     paper(exported, CLAIM.replace("eleven", "nine"), backing(1, "by nine days"))
     assert ("anchor-missing", "public.jsonl", 2) in found(exported)
+
+
+def test_a_missing_preamble_file_is_named_and_anchors_are_still_judged(folder):
+    paper(folder, "Nothing.", BACKED)
+    folder.write("paper.tex", "\\input{macros}\n" + folder.read("paper.tex"))
+    assert (folder.rules(), unchecked(folder)) == (["anchor-missing"], {"uncovered-citation"})
