@@ -223,5 +223,5 @@ def test_what_ci_will_fail_does_not_pass_locally(exported):
 
 def test_a_missing_preamble_file_is_named_and_anchors_are_still_judged(folder):
     paper(folder, "Nothing.", BACKED)
-    folder.write("paper.tex", "\\input{macros}\n" + folder.read("paper.tex"))
+    folder.write("paper.tex", folder.read("paper.tex").replace("{article}", "{article}\\input{macros}"))
     assert (folder.rules(), unchecked(folder)) == (["anchor-missing"], {"uncovered-citation"})
