@@ -153,6 +153,11 @@ def test_manubot(folder, main):
     assert manuscript.unchecked_keys == {"raw:elsewhere"}
 
 
+def test_an_empty_line_of_the_contents_is_passed_over(folder):
+    folder.write("a.md", "@a")
+    assert keys(read(folder, "myst.yml", "project:\n  toc:\n  -\n  - file: a.md")) == "a"
+
+
 def test_jupyter_book(folder):
     folder.write("_toc.yml", "root: intro\nchapters:\n- file: one")
     folder.write("_config.yml", "bibtex_bibfiles: [r.bib]")

@@ -149,7 +149,7 @@ def _listed(contents: Any) -> list[str]:
             waiting += reversed([*part, *filter(None, map(item.get, fields))])
         else:
             waiting += reversed(as_list(item))
-    return names
+    return strings(names)
 
 
 def _pages(document: Document, project: Project | None) -> list[Path]:
