@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ledger_lint.sources import legibility
 from ledger_lint.sources.by_hash import find_hashes
 from ledger_lint.sources.closest import closest, excerpt
 from ledger_lint.sources.folding import Folded
+from ledger_lint.sources.legibility import why_illegible
 from ledger_lint.sources.locate import Sighting, locate, shares_of
 from ledger_lint.sources.numbering import cited_pages
 from ledger_lint.sources.source import Source
@@ -65,7 +65,7 @@ def _examine_quote(source: Source, question: Question, quote: Folded) -> Verdict
 def _altered(source: Source, sighting: Sighting) -> Verdict:
     clash, page = sighting.passage.clash, _name(source, sighting.pages[0])
     assert clash is not None
-    if source.sheet(sighting.pages[0]).is_scanned if source.is_pdf else False:
+    if source.is_pdf and source.sheet(sighting.pages[0]).is_scanned:
         return Verdict("unsure", page, _SCAN)
     near = excerpt(sighting.text, clash.place, clash.place, margin=6)
     return Verdict("altered", page, clash.what, f"The source has “{near}”.")
@@ -82,24 +82,8 @@ def _is_there_in_parts(source: Source, quote: Folded, cited: list[int]) -> bool:
 
 
 def _illegible(source: Source, question: Question) -> Verdict | None:
-    """Why the source may hold the quote all the same."""
-    pages = source.pages
-    if not any(page.letters for page in source.folded) and not source.is_pdf:
-        return Verdict("unreadable", reason="has no text")
-    if not source.is_pdf:
-        return None
-    cited = _cited(source, question)
-    longest = sorted(map(len, pages))[len(pages) * 3 // 4] if pages else 0
-    for is_lost, reason in (
-        (legibility.is_blank, "is a scan, or has pages with no text"),
-        (legibility.is_garbled, "has a font that maps characters wrongly"),
-    ):
-        sample = pages[:: max(1, len(pages) // 6)]
-        if any(is_lost(pages[index]) for index in cited) or 2 * sum(map(is_lost, sample)) >= len(sample):
-            return Verdict("unreadable", reason=reason)
-    if len(pages) > 2 and longest < 400 and legibility.repeats_one_stamp(pages):
-        return Verdict("unreadable", reason="is a scan, or has pages with no text")
-    return None
+    reason = why_illegible(source, _cited(source, question), question.quote or "")
+    return Verdict("unreadable", reason=reason) if reason else None
 
 
 def _absent(source: Source, quote: Folded) -> Verdict:

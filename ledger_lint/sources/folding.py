@@ -1,9 +1,14 @@
 """Text reduced to its letters and digits, with the way back to where each one stood."""
 
+import re
 from functools import cached_property
 from unicodedata import decomposition, normalize
 
 from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, WALL
+
+_HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
+_GLUED = re.compile(r"[^\W\d_]{25}")
 
 
 class _Folds(dict[int, str]):
@@ -13,7 +18,7 @@ class _Folds(dict[int, str]):
 
 
 # Beyond the hash's normal form: symbols that people type as letters, and the other way round.
-_FOLDS = _Folds(str.maketrans({"×": "x", "∆": "δ", **dict.fromkeys("™º˚ˆˇʼʹ", "")}))
+_FOLDS = _Folds(str.maketrans({"×": "x", "∆": "δ", WALL: WALL, **dict.fromkeys("™º˚ˆˇʼʹ", "")}))
 
 
 def fold(text: str) -> str:
@@ -47,13 +52,17 @@ class Folded:
         """Whether a word ends just before this letter."""
         if index in (0, len(self.letters)):
             return True
-        gap = self.gap_before(index)
-        if gap.strip("\xad\ufdd2\ufdd3") and not gap.startswith(("\ufffe", "\xad")):
+        gap, before, after = self.gap_before(index), self.character(index - 1), self.character(index)
+        if _HYPHENATION.fullmatch(gap):
+            return not (before.isalpha() and after.isalpha()) or (before.islower() and after.isupper())
+        if gap.strip(MISDRAWN + ODD_FONT) or "×" in (before, after):
             return True
-        before, after = self.character(index - 1), self.character(index)
-        # PDFs lose the space between a sentence and a heading, and many scripts have none at all.
-        is_glued = (before.islower() and after.isupper()) or "×" in (before, after)
-        return is_glued or _is_unspaced(before) != _is_unspaced(after) or _is_unspaced(after)
+        # PDFs lose spaces, as between a sentence and a heading, and many scripts have none at all.
+        offset = self.offsets[index]
+        is_glued = (before.islower() and after.isupper()) or _GLUED.search(
+            self.text[max(0, offset - 24) : offset + 24]
+        )
+        return bool(is_glued) or _is_unspaced(before) or _is_unspaced(after)
 
 
 def _is_unspaced(character: str) -> bool:

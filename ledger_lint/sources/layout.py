@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ledger_lint.sources.folding import Folded, fold
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, Line, Sheet, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, WALL, Line, Sheet, plain
 
 _CAPTION = re.compile(
     r"(?i)(?:(?:supplementary|extended data) )?"
@@ -17,6 +17,7 @@ _CAPTION = re.compile(
 )
 _FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
 _SENTENCE_END = re.compile(rf"[.?!。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
+_PHRASE = re.compile(r"[^\W\d_]{2}\S* .*?\S \S*[^\W\d_]{2}|[\u0e00-\u0eff\u2e80-\ud7ff]{6}")
 _MOST_BLOCKS_BETWEEN = 400
 
 
@@ -39,6 +40,11 @@ class Block(NamedTuple):
         return max(line.right for line in self.lines) - min(line.left for line in self.lines)
 
     @property
+    def is_cells(self) -> bool:
+        """A column of a table, or labels: no line has enough words to be part of a sentence."""
+        return not any(_PHRASE.search(line.text) for line in self.lines)
+
+    @property
     def is_caption(self) -> bool:
         return bool(_CAPTION.match(plain(self.lines[0].text)))
 
@@ -54,8 +60,9 @@ class Flow:
     def __init__(self, blocks: Sequence[Block], has_geometry: bool) -> None:
         self._has_geometry = has_geometry
         self.blocks = [block for block in blocks if fold(block.text)]
-        self.folded = Folded("\n".join(block.text for block in self.blocks))
-        self.starts = [0, *accumulate(len(fold(block.text)) for block in self.blocks)]
+        texts = [block.text + WALL * (len(block.lines) > 2 and block.is_cells) for block in self.blocks]
+        self.folded = Folded("\n".join(texts))
+        self.starts = [0, *accumulate(len(fold(text)) for text in texts)]
         self._ending_at = {end: index for index, end in enumerate(self.starts[1:])}
         sizes: Counter[float] = Counter()
         for block in self.blocks:
@@ -71,6 +78,8 @@ class Flow:
     def sequels(self, index: int) -> Iterator[tuple[int, bool]]:
         """The blocks that may continue one, and whether all that lies between is surely not its text."""
         last = self.blocks[index]
+        if last.is_cells and (len(last.lines) > 1 or not last.text[:1].isalpha()):
+            return
         ends_sentence = bool(_SENTENCE_END.search(last.lines[-1].text))
         sizes = [last.size, self._body_size] if ends_sentence else [last.size]
         is_certain, in_column, notes_page, float_page = True, False, -1, -1
@@ -79,7 +88,8 @@ class Flow:
             is_below = _is_below(last, block)
             # Within a column, only a captioned float may interrupt a sentence.
             is_after_break = not is_below or float_page == last.page
-            if is_certain and _is_alike(block.size, last.size) and (is_after_break or not in_column):
+            is_like_last = _is_alike(block.size, last.size) and not (len(block.lines) > 2 and block.is_cells)
+            if is_certain and is_like_last and (is_after_break or not in_column):
                 yield at, True
             elif (is_after_break or not self._has_geometry) and (
                 not ends_sentence or block.lines[0].text[:1].islower()

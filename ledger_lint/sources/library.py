@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger_lint import cache
-from ledger_lint.sources.model import Unreadable, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable, plain
 from ledger_lint.sources.shelf import fingerprint
 from ledger_lint.sources.verdict import Question, Verdict
 from ledger_lint.version import __version__
@@ -105,7 +105,7 @@ def _key(version: str, question: object) -> str:
 
 def _dois_in(text: str) -> Iterator[str]:
     """A DOI may be broken over two lines, and end before the punctuation that follows it."""
-    text = text.replace("\ufffe", "-").replace("–", "-")
+    text = text.replace(LINE_END_HYPHEN, "-").replace("–", "-")
     for match in re.finditer(r"10\.[0-9]{4,9}/(?=\s?(\S{1,200})(?:\n(\S{1,200}))?)", plain(text).lower()):
         for ending in (match[1], match[1] + (match[2] or "")):
             yield from (match[0] + ending, match[0] + ending.rstrip(".,;:)]>"))

@@ -9,10 +9,14 @@ MISDRAWN = "\ufdd2"
 """The next character is not drawn as what it claims to be."""
 ODD_FONT = "\ufdd3"
 """The next letter stands alone in its font, so it may be a symbol in disguise."""
+WALL = "\ufdd4"
+"""Ends a column of a table. It counts as a letter, so no quote runs on into the next column."""
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen and the line end after it."""
+FEW_CHARACTERS = 400
+"""A page with less text may be a scan that bears only an archive's stamp."""
 
-_PLAIN = str.maketrans(dict.fromkeys((RAISED, LOWERED, MISDRAWN, ODD_FONT, LINE_END_HYPHEN, "\xad")))
+_PLAIN = str.maketrans(dict.fromkeys((RAISED, LOWERED, MISDRAWN, ODD_FONT, WALL, LINE_END_HYPHEN, "\xad")))
 
 
 def plain(text: str) -> str:

@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, ODD_FONT, RAISED, Line, Sheet
+from ledger_lint.sources.model import (
+    FEW_CHARACTERS,
+    LINE_END_HYPHEN,
+    LOWERED,
+    MISDRAWN,
+    ODD_FONT,
+    RAISED,
+    Line,
+    Sheet,
+)
 
 _WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
@@ -32,19 +41,24 @@ def read_sheet(page: Any) -> Sheet:
     rows = _rows(glyphs)
     lines = [_line(glyphs, words) for words in _split_at_gutters(rows)]
     left, bottom, right, top = page.get_bbox()
-    is_scanned = glyphs.are_invisible() or _has_picture_of(page, 0.8 * (right - left) * (top - bottom))
+    area = (right - left) * (top - bottom)
+    is_scanned = glyphs.are_invisible() or _is_picture(page, area, len(glyphs.text) < FEW_CHARACTERS)
     page.close()
     return Sheet(lines, bottom, top, is_scanned)
 
 
-def _has_picture_of(page: Any, area: float) -> bool:
-    """Some scanners hide their text under the picture, which is then the last thing drawn."""
-    last = pdfium.FPDFPage_GetObject(page, pdfium.FPDFPage_CountObjects(page) - 1)
-    if not last or pdfium.FPDFPageObj_GetType(last) != pdfium.FPDF_PAGEOBJ_IMAGE:
-        return False
+def _is_picture(page: Any, area: float, has_little_text: bool) -> bool:
+    """A page-sized picture with only a stamp on it, or one drawn last, over the recognised text."""
+    count = pdfium.FPDFPage_CountObjects(page)
+    kinds = [pdfium.FPDF_PAGEOBJ_IMAGE] + [pdfium.FPDF_PAGEOBJ_FORM] * has_little_text
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
-    pdfium.FPDFPageObj_GetBounds(last, *bounds)
-    return (right.value - left.value) * (top.value - bottom.value) >= area
+    for index in range(min(count, 50)) if has_little_text else [count - 1]:
+        drawn = pdfium.FPDFPage_GetObject(page, index)
+        if pdfium.FPDFPageObj_GetType(drawn) in kinds and pdfium.FPDFPageObj_GetBounds(drawn, *bounds):
+            covered = (right.value - left.value) * (top.value - bottom.value)
+            if covered >= area * (0.5 if has_little_text else 0.8):
+                return True
+    return False
 
 
 class _Glyphs:

@@ -50,6 +50,17 @@ def test_text_sources(folder, suffix, content):
     assert outcomes == ["found", "quote-altered", "quote-not-found", "quote-not-found"]
 
 
+def test_a_word_that_is_hyphenated_in_a_text_file_stays_whole(folder):
+    folder.write("sources/orchids2020.txt", "The change was in-\nsignificant at best.")
+    assert lint_quotes(folder, "was insignificant at", "significant at best") == ["found", "quote-not-found"]
+
+
+def test_a_short_pdf_with_a_blank_page_is_no_scan(folder):
+    folder.write("sources/orchids2020.pdf", document([line("Orchids bloom.", 72, 700), ""]))
+    hebrew = "הסחלבים פרחו מוקדם"
+    assert lint_quotes(folder, "Orchids bloom", INVENTED, hebrew) == ["found", "quote-not-found", UNCHECKED]
+
+
 def test_scripts_without_spaces(folder):
     folder.write("sources/orchids2020.txt", "放牧区的兰花比围栏区早开花十一天。")
     assert lint_quotes(folder, "兰花比围栏区早开花", "兰花比围栏区晚开花") == ["found", "quote-not-found"]
@@ -127,6 +138,7 @@ def test_a_pdf_with_the_doi_confirms_but_never_accuses(folder):
     assert outcomes == ["found", UNCHECKED, UNCHECKED, "unchecked wrong-page", UNCHECKED]
 
 
+PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
 SHIFTED = "".join(chr(ord(letter) - 29) if letter.isalpha() else letter for letter in FILLER).replace(
     "^", "!"
@@ -139,18 +151,19 @@ UNREADABLE = {
     "a scan": (document(["", ""]), "scan"),
     "a scan with a cover": (document([column(FILLER), "", "", ""]), "scan"),
     "a stamped scan": (
-        document([line("This content was downloaded from an archive, on its terms", 72, 30)] * 4),
+        document([PICTURE + line("This content was downloaded from an archive, on its terms", 72, 30)] * 4),
         "scan",
     ),
-    "a recognised scan": (document([column(FILLER, invisible=True)]), "recognised text"),
+    "a recognised scan": (document([column(FILLER * 3, invisible=True)]), "recognised text"),
+    "text under a picture": (document([column(FILLER * 3) + PICTURE]), "recognised text"),
     "a font with no map": (document([column(SHIFTED)]), "maps characters wrongly"),
 }
 
 
 def test_files_that_cannot_be_read_are_not_checked(folder):
     for at, (content, _) in enumerate(UNREADABLE.values()):
-        folder.write(f"sources/{at}.pdf", content)
-    outcomes = lint_quotes(folder, *({"key": str(at)} for at in range(len(UNREADABLE))))
+        folder.write(f"sources/{at:02}.pdf", content)
+    outcomes = lint_quotes(folder, *({"key": f"{at:02}"} for at in range(len(UNREADABLE))))
     assert dict(zip(UNREADABLE, outcomes, strict=True)) == dict.fromkeys(UNREADABLE, UNCHECKED)
     given = sorted(one["reason"] for one in folder.lint()["not_checked"] if one["rule"] == "quote-not-found")
     assert all(cause in reason for (_, cause), reason in zip(UNREADABLE.values(), given, strict=True))

@@ -172,3 +172,15 @@ def test_a_locator_export_is_confirmed_by_hash(article):
 def test_withdrawn_records_are_left_alone(article):
     assert lint_quotes(article, {"quote": ABSENT["invented"], "withdrawn": "Invented."}) == ["found"]
     assert "quotes" not in article.lint()["summary"]
+
+
+def test_the_cells_of_a_table_cannot_be_spliced(folder):
+    rows = [("Grazed", 11, 3), ("Mown", 12, 4), ("Burnt", 13, 5), ("Flooded", 14, 6), ("Fenced", 15, 7)]
+    cells = [
+        line(str(cell), 72 + 150 * x, 690 - 12 * y)
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    ]
+    folder.write("sources/orchids2020.pdf", document([column("Table 1. Counts") + "".join(cells)]))
+    outcomes = lint_quotes(folder, "Fenced 15 7", "Fenced 3", "Fenced 11")
+    assert outcomes == ["found", "quote-not-found", "quote-not-found"]
