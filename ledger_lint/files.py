@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 
-_LOCK_WAIT_SECONDS = 120
+_LOCK_WAIT_SECONDS = 300
 _this_thread = threading.local()
 
 

@@ -1,7 +1,7 @@
 """Where each value of a valid YAML text stands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger_lint.ledger import yaml_events
@@ -11,15 +11,27 @@ _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+(?:#[^\r\n]*\s*)*)?)*")
 _UP_TO_DASH = re.compile(r"(?:\s|#[^\r\n]*)*")
 
 
-def tree(text: str) -> Node:
-    return yaml_events.consume(text, lambda events: _build(events, text))
+def tree(text: str, records: Iterable[tuple[Any, Any]] = ()) -> Node:
+    """`records` has the first and last event of maps in a list. Most are never looked into, so they are
+    blanked out for this parse, and each is parsed on demand.
+    """
+    deferred = [_deferred(*events, text) for events in records if _stands_alone(*events, text)]
+    if "%TAG" in text:
+        deferred = []
+    parts, offset = [], 0
+    for node in deferred:
+        parts += [text[offset : node.start], "{}".ljust(node.end - node.start)]
+        offset = node.end
+    by_start = {node.start: node for node in deferred}
+    return yaml_events.consume(
+        "".join([*parts, text[offset:]]), lambda events: _build(events, text, by_start)
+    )
 
 
-def _build(events: yaml_events.Events, text: str) -> Node:
+def _build(events: yaml_events.Events, text: str, deferred: dict[int, Node]) -> Node:
     parents: list[tuple[Node, list[Member], Any]] = []
     members: list[Member] = []
     container, key = Node("lines", 0, 0), None
-    can_skim = "%TAG" not in text
     for event in events:
         kind = type(event).__name__
         if kind == "ScalarEvent":
@@ -27,8 +39,6 @@ def _build(events: yaml_events.Events, text: str) -> Node:
                 key = event
                 continue
             node = _scalar(event, text)
-        elif kind == "MappingStartEvent" and can_skim and _is_record_like(event, container, text):
-            node = _skimmed(event, events, text)
         elif kind == "MappingStartEvent" or kind == "SequenceStartEvent":
             parents.append((container, members, key))
             members, key, start = [], None, _content_start(event, text)
@@ -38,6 +48,7 @@ def _build(events: yaml_events.Events, text: str) -> Node:
             node = container
             # A block's own end mark lies past any comments that follow it.
             node.end = event.end_mark.index if node.style == "flow" else members[-1].node.end
+            node = deferred.get(node.start, node) if node.is_map else node
             container, members, key = parents.pop()
         elif kind == "AliasEvent":
             node = Node("alias", event.start_mark.index, event.end_mark.index)
@@ -54,28 +65,14 @@ def _build(events: yaml_events.Events, text: str) -> Node:
     return container
 
 
-def _is_record_like(opening: Any, parent: Node, text: str) -> bool:
-    """A map in a list, but not the pair in `[a: 1]`, which reads differently outside its list."""
-    if parent.is_map or parent.style == "lines":
+def _stands_alone(opening: Any, last: Any, text: str) -> bool:
+    """False if it ends in an empty value, which has no sure place, or is the bare pair in `[a: 1]`."""
+    if last.start_mark.index == last.end_mark.index:
         return False
     return not opening.flow_style or text.startswith("{", _content_start(opening, text))
 
 
-def _skimmed(opening: Any, events: yaml_events.Events, text: str) -> Node:
-    """Most records are never looked into, so their members are parsed on demand."""
-    depth, last = 1, opening
-    for event in events:
-        kind = type(event).__name__
-        if kind == "ScalarEvent" or kind == "AliasEvent":
-            last = event
-        elif kind == "MappingStartEvent" or kind == "SequenceStartEvent":
-            depth += 1
-        else:
-            depth -= 1
-            if event.end_mark.index > event.start_mark.index:  # a closing bracket
-                last = event
-            if not depth:
-                break
+def _deferred(opening: Any, last: Any, text: str) -> Node:
     start = _content_start(opening, text)
     end = _scalar(last, text).end if type(last).__name__ == "ScalarEvent" else last.end_mark.index
     return Node(

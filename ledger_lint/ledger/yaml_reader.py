@@ -29,7 +29,9 @@ def parse_yaml(text: str) -> Parsed:
         built = yaml_events.consume(masked, lambda events: _Builder(len(text), originals).build(events))
     except Fault as fault:
         return syntax.unreadable(fault)
-    return Parsed(built.value, built.faults, lambda: yaml_nodes.tree(masked), tuple(built.ambiguous))
+    return Parsed(
+        built.value, built.faults, lambda: yaml_nodes.tree(masked, built.records), tuple(built.ambiguous)
+    )
 
 
 class _Builder:
@@ -37,20 +39,23 @@ class _Builder:
         self.value: Any = None
         self.faults: list[Fault] = []
         self.ambiguous: list[KeyPath] = []
+        self.records: list[tuple[Any, Any]] = []
+        """The first and last event of each map in an outer list."""
         self._originals = originals
         self._anchors: dict[str, _Anchored] = {}
         self._alias_budget = _ALIAS_ALLOWANCE + _ALIAS_GROWTH * text_length
-        self._parents: list[tuple[Any, str | None, str | None]] = []
+        self._parents: list[tuple[Any, str | None, Any]] = []
 
     def build(self, events: yaml_events.Events) -> "_Builder":
         """One flat loop, because it runs fifty times for each record."""
         parents, originals = self._parents, self._originals
         documents: list[Any] = []
         container: Any = documents
-        in_map, key = False, None
+        in_map, key, last = False, None, None
         for event in events:
             kind = type(event).__name__
             if kind == "ScalarEvent":
+                last = event
                 value = event.value.translate(originals) if originals else event.value
                 if len(value) > 2**18 and syntax.string_is_too_long(value):
                     raise syntax.string_too_long(event.start_mark.index)
@@ -76,12 +81,15 @@ class _Builder:
                 continue
             elif kind == "MappingEndEvent" or kind == "SequenceEndEvent":
                 value = _merged(container, event) if in_map and _MERGE in container else container
-                container, key, anchor = parents.pop()
+                container, key, opening = parents.pop()
+                last = event if opening.flow_style else last
+                if in_map and 0 < len(parents) < 3 and type(container) is list:
+                    self.records.append((opening, last))
                 in_map = type(container) is dict
-                if anchor:
-                    self._anchors[anchor] = _measured(value)
+                if opening.anchor:
+                    self._anchors[opening.anchor] = _measured(value)
             elif kind == "AliasEvent":
-                value = self._follow(event, is_key=in_map and key is None)
+                value, last = self._follow(event, is_key=in_map and key is None), event
             else:
                 continue
             if in_map:
@@ -103,7 +111,7 @@ class _Builder:
             raise _second_document(event)
         if event.tag:
             _is_typed(event)
-        self._parents.append((container, key, event.anchor))
+        self._parents.append((container, key, event))
 
     def _follow(self, event: Any, is_key: bool) -> Any:
         anchored = self._anchors.get(event.anchor)

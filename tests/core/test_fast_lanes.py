@@ -6,7 +6,7 @@ import random
 import jsonschema
 import pytest
 
-from ledger_lint.ledger import schema, yaml_events
+from ledger_lint.ledger import schema, yaml_events, yaml_nodes
 from ledger_lint.ledger.yaml_reader import parse_yaml
 from tests.core.samples import HANDWRITTEN_YAML, damaged, odd_value
 from tests.support import corpus, dump, header, record
@@ -101,6 +101,16 @@ def test_libyaml_agrees_with_ruamel_on_values_and_positions(monkeypatch):
             compared += 1
             assert fast == decided, text
     assert compared > 50
+
+
+def test_records_parsed_on_demand_stand_where_a_whole_parse_puts_them():
+    chance, compared = random.Random(5), 0
+    clean = [*HANDWRITTEN_YAML.values(), "- &a\n  b: [c: 1]\n  d:\n- *a\n- [e: 1, {f: *a}]\n- ? g\n"]
+    for text in clean + [damaged(chance, chance.choice(clean)) for _ in range(400)]:
+        if isinstance((parsed := parse_yaml(text)).value, dict | list):
+            compared += 1
+            assert spans(parsed.tree()) == spans(yaml_nodes.tree(text)), text
+    assert compared > 100
 
 
 def test_listed_difference_libyaml_accepts_a_tab_after_a_colon(monkeypatch):

@@ -117,7 +117,7 @@ def test_rules_are_listed_and_explained(folder):
     assert "Did you mean `syntax`?" in folder.run("rule", "sintax").err
 
 
-HEAVY = "jsonschema ruamel mcp pypdfium2 jinja2 rapidfuzz bibtexparser markdown_it pylatexenc joserfc click"
+HEAVY = "jsonschema ruamel mcp pypdfium2 jinja2 rapidfuzz markdown_it filelock joserfc click"
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
