@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -56,7 +58,7 @@ def test_the_lint_reports_what_verify_found_without_asking(paper, registries):
             record(5, key="e", doi=None, url="https://example.org/report"),
         ],
     )
-    assert (findings(paper), unchecked(paper)) == ([], [])
+    assert (findings(paper), unchecked(paper)) == ([], [["R-0001", "R-0002", "R-0003"]])
     result = paper.run("verify", "--format", "json")
     tiers = {one["record"]: one["tier"] for one in result.json["citations"]}
     assert (result.status, tiers) == (1, {"R-0001": "T1", "R-0002": "T4", "R-0003": "T1", "R-0005": "T2"})
@@ -101,7 +103,23 @@ def test_a_bibliography_is_verified_on_its_own(paper):
 
 
 def test_selecting_a_rule_without_a_lock_is_no_silent_pass(paper):
-    assert unchecked(paper, "--select", "fabricated-citation") == [[]]
+    entries = paper.lint("--select", "retracted-source")["not_checked"]
+    assert [(one["rule"], one["records"]) for one in entries] == [("retracted-source", ["R-0001"])]
+
+
+def test_without_a_lock_only_records_with_identifiers_are_not_checked(paper):
+    paper.ledger(LEDGER, [record(doi=None, url="https://example.org/report")])
+    assert unchecked(paper) == []
+    write_bibliography(paper, pmid=99)
+    entries = [one for one in paper.lint()["not_checked"] if one["rule"] in OURS]
+    assert [(one["rule"], one["records"]) for one in entries] == [("fabricated-citation", ["R-0001"])]
+
+
+def test_without_a_lock_no_registry_code_is_loaded(paper):
+    script = "import sys, ledger_lint; ledger_lint.lint(['.']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "ledger_lint.engine.stages.registries" in loaded
+    assert "ledger_lint.registries" not in loaded
 
 
 def test_an_outage_takes_nothing_from_the_lock(paper, registries):
