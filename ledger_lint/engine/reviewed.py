@@ -61,6 +61,22 @@ def _work_digest(project: Project, ledger: Ledger) -> str | None:
     return basis.text_digest(files.read_bytes(file).decode("latin-1"))
 
 
+def unrecorded_keys(project: Project, ledger: Ledger) -> list[str]:
+    """What the manuscript cites with no live record, and so was neither looked up nor reviewed."""
+    if (main := works.work_file(project, ledger)) is None or not works.manuscript_of(project, ledger):
+        return []
+    from ledger_lint.engine.coverage import account_of
+
+    account = account_of(project, main)
+    settled = account.covered.union(account.spoken_for, account.undecided, account.covered_privately)
+    citations = enumerate(account.coverage.manuscript.citations)
+    cited = dict.fromkeys(citation.key for number, citation in citations if number not in settled)
+    recorded = {
+        record.text("key") for one in (ledger, *works.ledgers_of(project, main)) for record in one.live
+    }
+    return [key for key in cited if key not in recorded]
+
+
 def changes_since(project: Project, ledger: Ledger, review: Review) -> tuple[str, ...]:
     return changes_between(basis_of(review), current_basis(project, ledger))
 
@@ -79,7 +95,14 @@ def status_of(project: Project, ledger: Ledger) -> Status | None:
         and verdict.judge(before).fails
         and not (judgement.fails or changes_between(basis_of(before), then))
     )
-    changes = changes_since(project, ledger, review)
+    changes, unrecorded = changes_since(project, ledger, review), len(unrecorded_keys(project, ledger))
     return Status(
-        review, judgement, index, len(log.reviews), log.failing_rounds(), changes, is_second_opinion
+        review,
+        judgement,
+        index,
+        len(log.reviews),
+        log.failing_rounds(),
+        changes,
+        is_second_opinion,
+        unrecorded,
     )

@@ -38,6 +38,8 @@ class Status(NamedTuple):
     """What is no longer as it was reviewed; nothing if the review is current."""
     is_second_opinion: bool
     """Whether it passed exactly what the review before it had failed."""
+    unrecorded: int
+    """How many cited works have no record."""
 
     @property
     def must_stop(self) -> bool:
@@ -51,6 +53,9 @@ class Status(NamedTuple):
             notes.append("The review before this one failed, and nothing was changed in between.")
         if not self.judgement.fails and self.judgement.grade in "DF":
             notes.append("Several criteria are rated poor, though no fault that fails a review is named.")
+        if self.unrecorded:
+            works = count(self.unrecorded, "cited work")
+            notes.append(f"Not complete: the review leaves out {works} with no record.")
         if self.review["work_digest"] is None:
             notes.append("The ledger names no manuscript file, so changes to the text go unnoticed.")
         return notes

@@ -1,5 +1,6 @@
 """What keeps a submitted review from being accepted."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,10 @@ def without_blanks(value: Any, depth: int = 4) -> Any:
 def objections(review: Any, ids: Collection[str]) -> list[str]:
     """Every way in which the review is incomplete or malformed, given the ids that it must cover."""
     errors = Validator(shape.submission()).decider(review)
-    reasons = list(dict.fromkeys(_explain(error) for error in errors))
+    places: dict[str, dict[str, None]] = {}
+    for error in errors:
+        places.setdefault(_complaint(error), {})[_place(error, review)] = None
+    reasons = [_sentence(list(where), complaint) for complaint, where in places.items()]
     if isinstance(review, dict) and isinstance(review.get("records"), list):
         reasons += _coverage(_named(review["records"], "id"), _named(review.get("findings"), "record"), ids)
     return reasons
@@ -47,32 +51,44 @@ def _coverage(judged: Sequence[str], mentioned: Sequence[str], ids: Collection[s
         yield f"Leave out {listing(unknown)}: only the ledger's records that are not withdrawn are reviewed."
 
 
-def _explain(error: "ValidationError") -> str:
+def _place(error: "ValidationError", review: Any) -> str:
+    """A record goes by its id, since nobody counts to `records[143]`."""
+    path = list(error.absolute_path)
+    if path[:1] == ["records"] and path[1:]:
+        ids = _named([review["records"][path[1]]], "id")
+        path[1] = ids[0] if ids and re.match(shape.RECORD_ID, ids[0]) else path[1]
+    written = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
+    return f"`{written[1:]}`" if written else "The review"
+
+
+def _sentence(places: Sequence[str], complaint: str) -> str:
+    if len(places) == 1:
+        return f"{places[0]} {complaint}"
+    return f"Each of these {complaint.removesuffix('.')}: {', '.join(places)}."
+
+
+def _complaint(error: "ValidationError") -> str:
     """jsonschema's own messages repeat the value, which could be source text."""
-    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error.absolute_path)
-    place = f"`{path[1:]}`" if path else "The review"
     wanted: Any = error.validator_value
     value: Any = error.instance
     match error.validator:
         case "required":
-            return f"{place} lacks {listing(key for key in wanted if key not in value)}."
+            return f"lacks {listing(key for key in wanted if key not in value)}."
         case "additionalProperties":
             schema: Any = error.schema
-            return _unknown_key(place, [key for key in value if key not in schema["properties"]], schema)
+            return _unknown_key([key for key in value if key not in schema["properties"]], schema)
         case "enum":
-            return f"{place} must be {listing(wanted, 'or')}."
+            return f"must be {listing(wanted, 'or')}."
         case "type":
-            return f"{place} must be {_TYPES[wanted]}."
+            return f"must be {_TYPES[wanted]}."
         case "maxLength":
-            return f"{place} is longer than {wanted:,} characters."
-    return (
-        f"{place} must be a record id such as R-0001." if wanted == shape.RECORD_ID else f"{place} is blank."
-    )
+            return f"is longer than {wanted:,} characters."
+    return "must be a record id such as R-0001." if wanted == shape.RECORD_ID else "is blank."
 
 
-def _unknown_key(place: str, unknown: list[Any], schema: Any) -> str:
+def _unknown_key(unknown: list[Any], schema: Any) -> str:
     if derived := [key for key in unknown if key in _DERIVED]:
-        return f"{place} may not give {listing(derived)}: ledger-lint derives that, and no review can set it."
+        return f"may not give {listing(derived)}: ledger-lint derives that, and no review can set it."
     known = schema["properties"]
     hint = did_you_mean(str(unknown[0]), known) or f" The fields here are {listing(known)}."
-    return f"{place} has an unknown field.{hint}"
+    return f"has an unknown field.{hint}"

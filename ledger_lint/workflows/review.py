@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.engine import reviewed, verified, works
+from ledger_lint import files
+from ledger_lint.engine import reviewed, run, verified, works
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import Refused
@@ -65,6 +66,11 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
     end = len(ledger.live) if limit is None else min(start + limit, len(ledger.live))
     standings, abstracts = verified.standings(project, ledger), verify.abstracts(project, ledger)
 
+    findings = run.report_on([project]).findings
+    faults: dict[str | None, list[str]] = {}
+    for finding in (one for one in findings if one.path == project.name(ledger.file)):
+        faults.setdefault(finding.record, []).append(f"{finding.message} [{finding.rule}]")
+
     def described(record: Entry) -> Json:
         standing = standings.get(record.id or "")
         return {
@@ -73,6 +79,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
             "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
             "retracted": bool(standing and standing.retracted),
             "abstract": abstracts.get(record.id or ""),
+            "lint": faults.get(record.id, []),
         }
 
     work, status = works.work_file(project, ledger), reviewed.status_of(project, ledger)
@@ -85,6 +92,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
             "title": ledger.header_text("work", "title"),
             "manuscript": work and project.name(work),
             "records": [described(record) for record in ledger.live[start:end]],
+            "cited_without_record": reviewed.unrecorded_keys(project, ledger),
             "open_last_round": status.to_json()["open"] if status else [],
         },
         "total_records": len(ledger.live),
@@ -108,13 +116,28 @@ def _require_turn(project: Project, ledger: Ledger, log: Log) -> None:
     if log.failing_rounds() >= protocol.MOST_ROUNDS:
         points = verdict.judge(log.reviews[-1][1]).open
         raise Refused(_STOP, [f"{one.verdict} {one.record or 'text'}: {one.reason}." for one in points])
-    standings = verified.standings(project, ledger)
-    if waiting := [id for id, standing in standings.items() if standing.tier == "unresolved"]:
-        names = listing(waiting) if len(waiting) <= 10 else f"{len(waiting):,} records"
+    _require_look_up(project, ledger)
+    withdrawn = {record.text("key") for record in ledger.records if record.withdrawn}
+    if still_cited := [key for key in reviewed.unrecorded_keys(project, ledger) if key in withdrawn]:
         raise Refused(
-            f"The look-up comes before the review, and no registry has answered for {names}. "
-            f'Run `ledger-lint verify "{project.name(ledger.file)}"`, or the tool `verify_citations` on it.'
+            f"The manuscript still cites {listing(still_cited)}, with only withdrawn records. Withdrawing "
+            "does not correct the text: remove the citation and what rests on it, or add a new record."
         )
+
+
+def _require_look_up(project: Project, ledger: Ledger) -> None:
+    standings = verified.standings(project, ledger)
+    if not (waiting := [id for id, standing in standings.items() if standing.tier == "unresolved"]):
+        return
+    names = listing(waiting) if len(waiting) <= 10 else f"{len(waiting):,} records"
+    way_out = (
+        f'Run `ledger-lint verify "{files.display_name(ledger.file)}"`, or the tool `verify_citations` on it.'
+    )
+    if not project.root.is_relative_to(project.boundary):
+        way_out = (
+            f"The answers are kept in {project.root}, so the server's `--root` must include that folder."
+        )
+    raise Refused(f"The look-up comes before the review, and no registry has answered for {names}. {way_out}")
 
 
 def submit(file: Path, answers: Any, options: Options | None = None) -> Json:

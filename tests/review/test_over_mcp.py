@@ -73,3 +73,9 @@ def test_a_long_packet_comes_in_pages_and_the_form_last(folder):
         == (folder.run("review", LEDGER, "--packet").json["data"]["records"])
     )
     assert len(last["form"]["records"]) == 25
+
+
+def test_a_root_that_hides_the_lock_file_is_named_as_the_cause(repo):
+    repo.ledger("paper/a.jsonl", [record()])
+    with connect(repo.path / "paper") as agent:
+        assert "`--root` must include" in agent.refusal("review_packet", path="a.jsonl")

@@ -194,3 +194,38 @@ def test_text_from_files_cannot_fire_a_ci_command(folder):
     for arguments in ([], ["--packet"], ["--form"], ["--format", "json"]):
         printed = folder.run("review", LEDGER, *arguments).out
         assert "[error]x" in printed and not re.search(r"(?m)##\[|^\s*::", printed)
+
+
+def test_withdrawing_a_record_does_not_pass_a_text_that_still_cites_its_source(folder):
+    ready(folder, [record(), record(2, key="tea", doi="10.1234/tea")], denied=["10.1234/tea"])
+    text = "Grazing brings flowering forward [@orchids2020{}].\n"
+    folder.write("paper.md", text.format("; @tea"))
+    assert submit(folder)["verdict"] == "KILL"
+    folder.run("withdraw", LEDGER, "R-0002", "--reason", "Invented.")
+    assert "still cites `tea`" in folder.run("review", LEDGER, "--packet").err
+    assert "still cites `tea`" in send(folder, {}).err
+    folder.write("paper.md", text.format(""))
+    assert submit(folder)["verdict"] == "PASS"
+
+
+def test_a_withdrawn_record_blocks_nothing_once_it_is_replaced(folder):
+    ready(folder, [record(withdrawn="Misread."), record(2)])
+    folder.write("paper.md", "Grazing brings flowering forward [@orchids2020]. So it is [@orchids2020].\n")
+    assert submit(folder)["notes"] == []
+
+
+def test_the_reviewer_hears_what_the_lint_found_and_what_has_no_record(folder):
+    ready(folder, [record(), record(2, claim="It came 25 days earlier.")])
+    folder.write("paper.md", "Grazing brings flowering forward [@orchids2020]. Tea heals [@tea].\n")
+    data = folder.run("review", LEDGER, "--packet").json["data"]
+    assert data["cited_without_record"] == ["tea"]
+    assert data["records"][0]["lint"] == []
+    assert "[number-not-in-quote]" in data["records"][1]["lint"][0]
+    assert submit(folder)["notes"] == ["Not complete: the review leaves out 1 cited work with no record."]
+
+
+def test_a_blank_form_is_refused_in_a_few_lines_that_name_every_gap(folder):
+    ready(folder, [record(number) for number in range(1, 121)])
+    refusal = send(folder, folder.run("review", LEDGER, "--packet").json["form"]).err
+    assert len(refusal.splitlines()) < 10
+    assert "`records.R-0120`" in refusal and "`checklist.sources_current`" in refusal
