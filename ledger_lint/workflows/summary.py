@@ -73,6 +73,7 @@ def _check(view: export.View) -> Checked:
     bibliography = works.bibliography_of(project, ledger)
     keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
     standings = verified.standings(project, ledger)
+    report = run.report_on([project])
     return Checked(
         ledger=view.export,
         date=date.today().isoformat(),
@@ -80,7 +81,8 @@ def _check(view: export.View) -> Checked:
         quotes=confirmed.source_status(project, ledger),
         bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
         review=_review(view, quoted_record),
-        lint=run.report_on([project]).summary,
+        lint=report.summary,
+        findings={(one.record, one.rule) for one in report.findings if one.path == project.name(ledger.file)},
         withdrawn=len(ledger.records) - len(ledger.live),
     )
 

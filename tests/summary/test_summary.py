@@ -33,7 +33,7 @@ def test_the_overview_counts_live_records(folder, suffix):
     for fact in (
         "2 claims 2 sources 3 evidence records 1 of 3 recorded by an AI agent",
         "2 Supports 1 Contrary evidence",
-        "3 Source not looked up",
+        "2 Source not looked up",
         "2 Quote not checked",
         "Not reviewed.",
         "1 withdrawn record",
@@ -168,3 +168,14 @@ def test_the_tool_writes_a_new_file_inside_the_root(folder):
         assert "already exists" in agent.refusal("summarize_ledger", path=LEDGER, out="out.html")
         assert "outside" in agent.refusal("summarize_ledger", path=LEDGER, out="../out.html")
     assert "flowered … the" in folder.read("out.html")
+
+
+def test_what_the_lint_finds_in_a_record_is_shown_on_it(folder):
+    ready(folder, [record(), record(2, claim="It came 25 days earlier.", anchor={"exact": "not there"})])
+    shown = words(page(folder, "--level", "masked"))
+    assert "Claim's number not in quote Claim 2 Claim not found in manuscript Claim 2" in shown
+
+
+def test_a_source_counts_once_at_its_worst_tier(folder):
+    ready(folder, [record(), record(2, doi="10.1234/b")], denied=["10.1234/b"])
+    assert "Do the sources exist? 1 Cited work not found (T4) Do" in words(page(folder))

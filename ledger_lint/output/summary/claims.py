@@ -77,6 +77,7 @@ def _evidence(record: Entry, checked: Checked, answer: Mapping[str, Any] | None)
         support = ""  # no reviewer can vouch for a source that does not exist
     has_quote = is_live and bool(record.text("quote") or record.text("quote_hash"))
     others = [labels.RETRACTED if standing and standing.retracted else None, labels.SUPPORT.get(support)]
+    others += [label for rule, label in labels.FINDINGS.items() if is_live and (id, rule) in checked.findings]
     return Evidence(
         id=id,
         key=key,

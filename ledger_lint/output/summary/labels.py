@@ -34,6 +34,14 @@ SUPPORT = {
 VERDICT_TONES = {"PASS": "good", "MINOR": "fair", "MAJOR": "bad", "KILL": "bad"}
 RATING_TONES = {"excellent": "good", "good": "good", "fair": "fair", "poor": "bad"}
 
+FINDINGS = {
+    "number-not-in-quote": Label("Claim's number not in quote", "fair"),
+    "wrong-page": Label("Quote is on another page", "fair"),
+    "anchor-missing": Label("Claim not found in manuscript", "fair"),
+    "unknown-key": Label("Source not in bibliography", "fair"),
+}
+"""By rule: what a lint finds in a record that no other label tells."""
+
 ONLY_CONTRARY = Label("Only contrary evidence", "bad")
 NO_QUOTE = Label("No quote recorded", "fair")
 INCOMPLETE = Label("Page or justification missing", "fair")

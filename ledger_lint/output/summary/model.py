@@ -1,6 +1,6 @@
 """What the summary shows. All of it is plain text, already cut to the page's level."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ledger_lint.engine import confirmed
@@ -24,6 +24,8 @@ class Checked(NamedTuple):
     review: Status | None
     lint: Mapping[str, int]
     """The summary of a lint of the original."""
+    findings: Collection[tuple[str | None, str]]
+    """The record and the rule of each finding of that lint."""
     withdrawn: int
 
 

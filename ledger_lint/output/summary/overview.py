@@ -25,13 +25,14 @@ class Overview(NamedTuple):
 
 def overview_of(claims: Sequence[Claim]) -> Overview:
     live = [evidence for claim in claims for evidence in claim.live]
+    sources = _sources(claims)
     return Overview(
         claims=sum(bool(claim.live) for claim in claims),
         records=len(live),
         by_agent=sum(evidence.by_agent for evidence in live),
-        sources=_sources(claims),
+        sources=sources,
         relations=_shares((one.relation for one in live), [*labels.RELATIONS.values(), labels.NO_RELATION]),
-        tiers=_shares((one.tier for one in live), labels.TIERS.values()),
+        tiers=_shares(map(_worst_tier, sources), labels.TIERS.values()),
         quotes=_shares((one.quote_check for one in live), labels.QUOTES.values()),
         attention=_attention(claims),
     )
@@ -40,6 +41,11 @@ def overview_of(claims: Sequence[Claim]) -> Overview:
 def _shares(found: Iterable[Label | None], order: Iterable[Label]) -> Shares:
     counts = Counter(found)
     return [(label, counts[label]) for label in order if counts[label]]
+
+
+def _worst_tier(source: Source) -> Label | None:
+    worst_first = (labels.TIERS[tier] for tier in ("T4", "T3", "unresolved", "T2", "T1"))
+    return next((label for label in worst_first if label in source.checks), None)
 
 
 def _sources(claims: Sequence[Claim]) -> list[Source]:
