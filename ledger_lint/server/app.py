@@ -13,18 +13,18 @@ _INSTRUCTIONS = """\
 An evidence ledger ties each cited claim of a work to one passage of one source, so that someone else \
 can check the citation. Change a ledger only through these tools: they lock, validate and keep its layout.
 
-1. `lint` shows what is wrong in a project. If it has no ledger yet, `create_ledger`.
-2. Read the source before you cite it. Copy `quote` verbatim, and give the printed page. Never quote from \
-memory, and never make up a DOI.
-3. `find_records` first. For more evidence on a recorded claim, repeat its `claim_id`, `claim` and \
-`importance`. For a new claim leave `claim_id` out.
-4. `add_record`, or `add_records` for several. Ids, hashes and dates are assigned. `anchor.exact` is a few \
-words of the work that makes the claim, not of the source.
-5. Source text belongs in `quote`, `quote_prefix`, `quote_suffix` and `quote_focus` only. Write \
-`justification` and `note` in your own words.
+1. `lint` shows what is wrong in a project. If `summary.ledgers` is 0, `create_ledger`.
+2. `list_citations` on the manuscript drafts a record for each citation that has none.
+3. Read the source, copy `quote` verbatim and give the printed page. Never quote from memory or make up a \
+DOI. If the project has the source, as in sources/KEY.pdf, the quote is checked and the page filled in.
+4. `add_record`, or `add_records`. Ids, hashes and dates are assigned. `anchor.exact` is words of the \
+manuscript, not of the source. For more evidence on a recorded claim (`find_records`), repeat its \
+`claim_id`, `claim` and `importance`; otherwise leave `claim_id` out.
+5. Source text belongs in the `quote` fields only. Write `justification` and `note` in your own words.
 6. Record contrary evidence too, as `relation: contrasts`. Never delete: `update_record` corrects, and \
 `withdraw_record` retires.
-7. `lint` again when you are done.
+7. `lint` again when you are done. `verify_citations` on the ledger asks whether the sources exist, and \
+`review_packet` then leads through a review of whether they back the claims.
 
 A refusal changes nothing and lists every reason: mend them all and call again. A result may end in a \
 "Warnings:" block; act on it. Full ledgers are private, since quotes are often copyrighted: share \

@@ -18,7 +18,7 @@ _ONLY_NEW = "Only in a 0.5.0 ledger."
 _ADVICE = {
     "claim_id": "Leave it out for a new claim. If given, `claim` and `importance` must equal that claim's.",
     "contestable": "True by default.",
-    "contestable_reason": "Needed if `contestable` is false.",
+    "contestable_reason": "Needed if `contestable` is false, which also serves a source you could not open.",
     "anchor": "Give `exact` or `marker`. Add `prefix` or `suffix` if `exact` occurs more than once.",
     "locator": "Give at least one of `page`, `section`, `figure` and `table`.",
     "retrieved_via": "`analysis_output` and `source_code` need a 0.5.0 ledger.",
@@ -33,8 +33,8 @@ _NEEDS = (
 )
 
 
-def _portable(part: Schema) -> Schema:
-    base = _portable(_SOURCE["$defs"][part["$ref"].rpartition("/")[2]]) if "$ref" in part else {}
+def portable(part: Schema) -> Schema:
+    base = portable(_SOURCE["$defs"][part["$ref"].rpartition("/")[2]]) if "$ref" in part else {}
     flat = base | {key: part[key] for key in _PORTABLE if key in part}
     if flat.get("pattern") == r"\S":
         del flat["pattern"]
@@ -43,14 +43,14 @@ def _portable(part: Schema) -> Schema:
     if isinstance(flat.get("type"), list):
         flat["anyOf"] = [{"type": name} for name in flat.pop("type")]
     if "items" in part:
-        flat["items"] = _portable(part["items"])
+        flat["items"] = portable(part["items"])
     if "properties" in part:
-        flat["properties"] = {name: _portable(child) for name, child in part["properties"].items()}
+        flat["properties"] = {name: portable(child) for name, child in part["properties"].items()}
     return flat
 
 
 def _record(description: str, assigned: Collection[str], optional: Collection[str] = ()) -> Schema:
-    whole = _portable(_SOURCE)
+    whole = portable(_SOURCE)
     fields = {name: field for name, field in whole["properties"].items() if name not in assigned}
     for name, advice in _ADVICE.items():
         fields[name]["description"] += f" {advice}"
@@ -59,7 +59,7 @@ def _record(description: str, assigned: Collection[str], optional: Collection[st
 
 
 def _provenance() -> Schema:
-    whole = _portable(_SOURCE["properties"]["provenance"])
+    whole = portable(_SOURCE["properties"]["provenance"])
     del whole["properties"]["date"]
     return whole | {"required": ["by_type", "by"]}
 
@@ -82,10 +82,11 @@ _WHOLE = (
 Draft = Annotated[dict[str, Any], WithJsonSchema(_DRAFT)]
 WholeRecord = Annotated[dict[str, Any], Field(description=_WHOLE)]
 Provenance = Annotated[dict[str, Any], WithJsonSchema(_provenance())]
-Work = Annotated[dict[str, Any], WithJsonSchema(_portable(_SOURCE["$defs"]["header"]["properties"]["work"]))]
+Work = Annotated[dict[str, Any], WithJsonSchema(portable(_SOURCE["$defs"]["header"]["properties"]["work"]))]
 RecordChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_RECORD_CHANGES))]
 HeaderChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_HEADER_CHANGES))]
 LedgerPath = Annotated[str, Field(description="The ledger: a .jsonl, .json or .yaml file.")]
+NewFile = Annotated[str, Field(description="A new file; nothing is overwritten.")]
 RecordId = Annotated[str, Field(description="Such as R-0001.")]
 SkipSourceCheck = Annotated[
     bool,

@@ -12,6 +12,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.shared.exceptions import MCPError
 from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from ledger_lint import files
 from ledger_lint.engine.options import Options
@@ -34,7 +35,12 @@ class Server(MCPServer[Any]):
         await self._refuse_unknown(name, arguments)
         warnings: list[str] = []
         _warnings.set(warnings)
-        result = await super().call_tool(name, arguments, context)
+        try:
+            result = await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if isinstance(error.__cause__, ValidationError):
+                raise ToolError(_explain_arguments(name, error.__cause__)) from None
+            raise
         if warnings and isinstance(result, CallToolResult):
             text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
             result.content.append(TextContent(type="text", text=text))
@@ -50,6 +56,16 @@ class Server(MCPServer[Any]):
             if argument not in known[name]:
                 hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
                 raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
+
+
+def _explain_arguments(tool: str, error: ValidationError) -> str:
+    reasons = (
+        f"- `{'.'.join(map(str, one['loc']))}` "
+        + ("is missing" if one["type"] == "missing" else one["msg"].removeprefix("Input "))
+        for one in error.errors(include_input=False)
+    )
+    text = "\n".join([f"`{tool}` was not run:", *(f"{reason}." for reason in reasons)])
+    return text.replace("a valid dictionary", "an object")
 
 
 class Toolbox:

@@ -8,8 +8,10 @@ from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.rules.numbers import check_numbers
+
+_SAME_EVIDENCE = ("claim", "anchor", "key", "locator", "quote_hash", "analysis", "source_code")
 
 
 def notices(
@@ -23,6 +25,25 @@ def notices(
         return sentences + _anchor_warnings(project, ledger, records)
     except LedgerLintError as error:  # the write is done, and must not look as if it failed
         return [f"The manuscript and sources were not checked: {error}"]
+
+
+def work_notices(project: Project, ledger: Ledger) -> list[str]:
+    from ledger_lint.engine.works import work_of
+
+    if missing := work_of(project, ledger).missing:
+        return [f"{missing} does not exist. `work.location` is a path from the ledger's folder."]
+    return []
+
+
+def repeats(ledger: Ledger, added: list[dict[str, Any]]) -> Iterator[str]:
+    """A call that timed out may have been written all the same, and its retry adds the record twice."""
+    new = {record["id"] for record in added}
+    claims = {str(record.get("claim")) for record in added}
+    first: dict[str, Entry] = {}
+    for record in (one for one in ledger.live if one.text("claim") in claims):
+        earlier = first.setdefault(repr([record.get(field) for field in _SAME_EVIDENCE]), record)
+        if earlier is not record and record.id in new:
+            yield f"{record.id} repeats the claim, anchor and evidence of {earlier.id}. Withdraw one of them."
 
 
 def _source_outcomes(

@@ -28,10 +28,12 @@ class Search(NamedTuple):
     text: str | None = None
     missing_evidence: bool = False
     include_withdrawn: bool = False
+    id: str | None = None
 
     def finds(self, record: Entry, level: str) -> bool:
         return (
-            self.claim_id in (None, record.get("claim_id"))
+            self.id in (None, record.get("id"))
+            and self.claim_id in (None, record.get("claim_id"))
             and self.key in (None, record.get("key"))
             and (not self.text or _folded(self.text) in _folded(record.text("claim") or ""))
             and (not self.missing_evidence or bool(required.lacking_evidence(record, level)))

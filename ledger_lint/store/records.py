@@ -14,7 +14,7 @@ from ledger_lint.ledger import hashes, schema, splice, values
 from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
-from ledger_lint.store.notices import notices
+from ledger_lint.store.notices import notices, repeats, work_notices
 from ledger_lint.store.source_check import checked_against_sources
 
 Record = dict[str, Any]
@@ -42,15 +42,14 @@ def create_ledger(
     notes: str | None = None,
     version: str = DEFAULT_VERSION,
     options: Options | None = None,
-) -> Record:
+) -> Stored:
     given = {"description": description, "notes": notes, "created": date.today().isoformat()}
     header = {
         "schema_version": version,
         "work": work,
         **{key: text for key, text in given.items() if text is not None},
     }
-    write.create(file, ledger_value(header, [], format_of(file)), options)
-    return header
+    return stored_header(header, write.create(file, ledger_value(header, [], format_of(file)), options))
 
 
 def as_ledger(subject: Subject) -> Ledger:
@@ -128,12 +127,14 @@ def add_drafts(
         return write.Edit(value)
 
     try:
-        return stored_with_notices(added, write.edit(file, change, options), check_sources)
+        written = write.edit(file, change, options)
     except Refused as refusal:
         if len(added) < 2 or not refusal.reasons:
             raise
         numbering = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
         raise Refused(f"Nothing was written to {file.name}. {numbering}:", refusal.reasons) from None
+    warnings = stored_with_notices(added, written, check_sources).warnings
+    return Stored(added, (*warnings, *repeats(as_ledger(written.subject), added)))
 
 
 def _with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
@@ -196,6 +197,11 @@ def _objections(draft: Record) -> list[str]:
 
 def stored(entries: list[Record], written: write.Written) -> Stored:
     return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
+
+
+def stored_header(header: Record, written: write.Written) -> Stored:
+    more = work_notices(written.project, as_ledger(written.subject))
+    return Stored([header], (*stored([header], written).warnings, *more))
 
 
 def stored_with_notices(records: list[Record], written: write.Written, check_sources: bool) -> Stored:

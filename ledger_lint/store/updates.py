@@ -19,6 +19,7 @@ from ledger_lint.store.records import (
     hash_like,
     record_by_id,
     stored,
+    stored_header,
     stored_with_notices,
 )
 from ledger_lint.store.source_check import checked_against_sources
@@ -50,7 +51,7 @@ def update_record(
         _refuse_fixed(ledger, changes, _FIXED_IN_RECORD)
         order = schema.field_order(ledger.version or DEFAULT_VERSION)
         updated[:] = [_with_new_hash(record, _changed(record.data, changes, order), order)]
-        if check_sources and updated[0].get("quote") != record.get("quote"):
+        if check_sources and any(updated[0].get(field) != record.get(field) for field in ("quote", "key")):
             updated[:] = checked_against_sources(project, ledger, updated)
         edits = [(record.path, updated[0]), *_spread(ledger, record, updated[0], changes, order)]
         return write.Edit(values.with_values(ledger.document.value, edits))
@@ -130,7 +131,8 @@ def update_header(file: Path, changes: Changes, options: Options | None = None) 
         headers[:] = [_changed(old, changes, _HEADER_ORDER)]
         return write.Edit(_with_header(ledger, headers[0]))
 
-    return stored(headers, write.edit(file, change, options))
+    written = write.edit(file, change, options)
+    return stored_header(headers[0], written)
 
 
 def _with_header(ledger: Ledger, header: Record) -> Any:

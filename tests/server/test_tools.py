@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 
 import jsonschema
@@ -64,8 +65,8 @@ def test_the_input_schema_spells_out_a_record(tools):
 
 
 def test_add_assigns_ids_hash_and_date(agent, folder):
-    added = agent.call("add_record", path=LEDGER, record=draft(contestable=None), provenance=AGENT)
-    assert added == record(2, provenance={**AGENT, "date": date.today().isoformat()})
+    added = agent.call("add_record", path=LEDGER, record=draft(contestable=None, key="b"), provenance=AGENT)
+    assert added == record(2, key="b", provenance={**AGENT, "date": date.today().isoformat()})
     assert folder.records(LEDGER)[1] == added
     assert agent.warnings == []
 
@@ -156,16 +157,19 @@ def test_resources_serve_the_schema_and_the_rules(agent):
 @pytest.mark.parametrize(
     "way", ["../outside/a.jsonl", "..\\outside\\a.jsonl", "folder/a.jsonl", "file.jsonl", ""]
 )
-def test_root_confines_paths_with_symlinks_resolved(agent, folder, way):
+def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, tools, folder, way):
     outside = folder.ledger("../outside/a.jsonl", [record(1)]).resolve()
     (folder.path / "folder").symlink_to(outside.parent)
     (folder.path / "file.jsonl").symlink_to(outside)
     before, path = outside.read_bytes(), way or str(outside)
-    for tool in ("find_records", "validate_ledger", "lint", "fix_hashes"):
-        assert "outside" in agent.refusal(tool, path=path)
-    assert "outside" in agent.refusal("add_record", path=path, record=draft(), provenance=AGENT)
-    assert "outside" in agent.refusal("export_ledger", path=LEDGER, out=path.replace("a.", "b."))
-    assert "outside" in agent.refusal("summarize_ledger", path=path, out="a.html")
+    inside = {"path": LEDGER, "file": LEDGER, "out": "new.json"}
+    others = {"id": "R-0001", "reason": "Cut.", "records": [draft()]}
+    for name, tool in tools.items():
+        schema = tool.input_schema
+        given = {key: (inside | others).get(key, {}) for key in schema.get("required", [])}
+        for key in inside.keys() & schema["properties"].keys():
+            for place in {path, path.replace("a.json", "new.json")}:
+                assert "is confined to" in agent.refusal(name, **{**given, key: place}), (name, key)
     assert agent.call("lint")["summary"]["ledgers"] == 1
     assert [file.read_bytes() for file in outside.parent.iterdir()] == [before]
 
@@ -180,3 +184,37 @@ def test_paths_start_at_the_root_when_the_working_folder_is_outside_it(folder):
 def test_a_bad_path_gets_a_reason(agent, path):
     for tool in ("find_records", "validate_ledger"):
         assert agent.refusal(tool, path=path).startswith(f"Error executing tool {tool}: ")
+
+
+def test_no_input_schema_has_what_model_providers_reject(tools):
+    for tool in tools.values():
+        assert not re.search(r'"(\$ref|if|then|oneOf|allOf)":', json.dumps(tool.input_schema)), tool.name
+
+
+def test_the_instructions_name_only_real_tools_and_fit_a_clients_limit(agent, tools):
+    named = set(re.findall(r"`((?:[a-z]+_(?:ledger|records?|citations|packet)))`", agent.client.instructions))
+    assert {"list_citations", "verify_citations", "review_packet"} <= named <= set(tools)
+    assert len(agent.client.instructions) < 2000
+
+
+def test_wrong_arguments_are_all_named_without_their_values(agent):
+    assert agent.refusal("add_record", path=LEDGER, record=QUOTE).splitlines() == [
+        "`add_record` was not run:",
+        "- `record` should be an object.",
+        "- `provenance` is missing.",
+    ]
+
+
+def test_a_manuscript_that_does_not_exist_is_a_warning(agent, folder):
+    agent.call("create_ledger", path="notes/a.json", work={**WORK, "location": "paper.md"})
+    assert "from the ledger's folder" in agent.warnings[0]
+    folder.write("paper.md", "Text.\n")
+    agent.call("update_header", path="notes/a.json", changes={"work.location": "../paper.md"})
+    assert agent.warnings == []
+
+
+def test_a_retried_call_is_told_that_it_added_the_record_twice(agent):
+    agent.call("add_record", path=LEDGER, record=draft(), provenance=AGENT)
+    assert ["R-0002 repeats" in warning and "R-0001" in warning for warning in agent.warnings] == [True]
+    agent.call("add_record", path=LEDGER, record=draft(anchor={"exact": "elsewhere"}), provenance=AGENT)
+    assert agent.warnings == []

@@ -134,3 +134,17 @@ def test_withdraw_then_find(folder):
     assert folder.run("withdraw", "a.yaml", "R-0001", "--reason", "Cut \x1b[2J").status == 0
     assert folder.run("find", "a.yaml", "--format", "json").json == {"version": 1, "records": []}
     assert "withdrawn: Cut \\x1b[2J" in folder.run("find", "a.yaml", "--id", "R-0001").out
+
+
+def test_find_takes_an_id_as_its_text(folder):
+    folder.ledger("a.yaml", [record(1, withdrawn="Cut."), record(2, claim_id="C-0001"), record(3)])
+    for text, ids in {"r-0001": ["R-0001"], "C-0001": ["R-0002"], "R-0009": []}.items():
+        found = folder.run("find", "a.yaml", text, "--format", "json").json["records"]
+        assert [one["id"] for one in found] == ids
+
+
+def test_withdraw_asks_for_the_reason_only_at_a_terminal(folder, monkeypatch):
+    assert folder.run("withdraw", "a.yaml", "R-0001", stdin="Cut.\n").status == 2
+    monkeypatch.setattr("ledger_lint.cli.given.at_terminal", lambda: True)
+    assert "Grazing" in folder.run("withdraw", "a.yaml", "R-0001", stdin="Cut.\n").out
+    assert folder.records("a.yaml") == [record(1, withdrawn="Cut.")]

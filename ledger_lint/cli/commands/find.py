@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,12 @@ from ledger_lint.text import count
 @click.option("--missing-evidence", is_flag=True, help="Only contestable claims that lack evidence.")
 @click.option("--include-withdrawn", is_flag=True, help="Also withdrawn records.")
 @click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
-def command(ledger: Path, id: str | None, format_: str, **filters: Any) -> None:
-    """Show the records whose claim holds TEXT, with their quotes. Filters combine."""
-    filters["include_withdrawn"] |= id is not None
-    matches = queries.find_records(ledger, queries.Search(**filters))
-    found = [record for record in matches if id in (None, record.get("id"))]
+def command(ledger: Path, format_: str, **filters: Any) -> None:
+    """Show the records whose claim holds TEXT, with their quotes. Filters combine.
+
+    TEXT may also be the id of a record or a claim.
+    """
+    found = queries.find_records(ledger, _with_ids(queries.Search(**filters)))
     if format_ == "json":
         console.write(to_json({"version": 1, "records": [record.data for record in found]}))
         return
@@ -32,6 +34,15 @@ def command(ledger: Path, id: str | None, format_: str, **filters: Any) -> None:
         for line in (*_lines(record), ""):
             console.say(line)
     console.say(f"{count(len(found), 'record')} found.")
+
+
+def _with_ids(search: queries.Search) -> queries.Search:
+    if id := re.fullmatch(r"([RC])-[0-9]{4,}", (search.text or "").upper()):
+        if id[1] == "R" and not search.id:
+            search = search._replace(text=None, id=id[0])
+        elif id[1] == "C" and not search.claim_id:
+            search = search._replace(text=None, claim_id=id[0])
+    return search._replace(include_withdrawn=search.include_withdrawn or search.id is not None)
 
 
 def _lines(record: Entry) -> Iterator[str]:

@@ -2,16 +2,22 @@ from pathlib import Path
 
 import click
 
-from ledger_lint.cli import console
-from ledger_lint.store import updates
+from ledger_lint.cli import console, given
+from ledger_lint.store import queries, updates
 
 
 @click.command("withdraw")
 @click.argument("ledger", type=click.Path(path_type=Path))
 @click.argument("id")
-@click.option("--reason", required=True, help="Why, in your own words. It stays in the ledger.")
-def command(ledger: Path, id: str, reason: str) -> None:
+@click.option("--reason", help="Why, in your own words. It stays in the ledger.")
+def command(ledger: Path, id: str, reason: str | None) -> None:
     """Withdraw a record. Records are never deleted."""
+    if reason is None:
+        if not given.at_terminal():
+            raise click.UsageError("Missing option '--reason'.")
+        claim = queries.get_record(ledger, id).text("claim")
+        console.say(f"{id}: {claim}")
+        reason = str(click.prompt("Why it is withdrawn, in your own words"))
     stored = updates.withdraw_record(ledger, id, reason)
     console.say(f"Withdrew {id} in {ledger}.")
     for warning in stored.warnings:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.levels import Level
-from ledger_lint.server.arguments import LedgerPath
+from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import export
 
@@ -15,7 +15,7 @@ def register(tools: Toolbox) -> None:
     @tools.writes()
     def export_ledger(
         path: LedgerPath,
-        out: Annotated[str, Field(description="A new file; nothing is overwritten.")],
+        out: NewFile,
         level: Level = "full",
         format: Annotated[
             Literal["jsonl", "json", "yaml"] | None,

@@ -29,7 +29,8 @@ def register(tools: Toolbox) -> None:
         Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked.
         Version 0.5.0 adds evidence from the work's own analyses and code.
         """
-        return store.create_ledger(tools.path(path), work, description, notes, schema_version, tools.options)
+        file = tools.path(path)
+        return reply(store.create_ledger(file, work, description, notes, schema_version, tools.options))[0]
 
     @tools.writes()
     def add_record(
