@@ -43,8 +43,8 @@ def parse(data: bytes) -> Counter[Key]:
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
         raise LedgerLintError(
-            f"{FILE_NAME} is damaged or has merge conflicts. Restore it from git, "
-            "or delete it and run `ledger-lint --update-baseline`."
+            f"{FILE_NAME} is damaged or has merge conflicts. During a merge, run `ledger-lint merge`. "
+            "Otherwise restore it from git, or delete it and run `ledger-lint --update-baseline`."
         ) from None
 
 

@@ -1,13 +1,18 @@
-"""Writes the baseline, for `init` and `--update-baseline`."""
+"""Writes the baseline, for `init`, `--update-baseline` and `merge`."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.engine import baseline, judge, run, works
+from ledger_lint.engine.baseline_reach import out_of_reach
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.stages import manuscripts
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger.renumbering import Sides
+from ledger_lint.store.merge import Merged
+from ledger_lint.store.text_merge import merge_text
 
 
 def update_baseline(project: Project) -> int:
@@ -17,8 +22,11 @@ def update_baseline(project: Project) -> int:
     whole = Project(project.root, project.options._replace(since=None), [project.root, *project.paths])
     if broken := [whole.name(ledger.file) for ledger in whole.ledgers if not ledger.is_whole]:
         raise Refused(f"{broken[0]} does not parse, so its findings cannot be counted; mend it first.")
-    problems = filter(baseline.can_excuse, judge.standing(whole, run.outcomes_of(whole)))
+    outcomes = run.outcomes_of(whole)
+    problems = filter(baseline.can_excuse, judge.standing(whole, outcomes))
     counts = Counter(judge.baseline_key(whole, problem) for problem in problems)
+    with suppress(LedgerLintError):  # a damaged baseline is simply replaced
+        counts |= out_of_reach(whole, outcomes, baseline.read(project.root))
     files.replace_atomically(project.root / baseline.FILE_NAME, baseline.to_bytes(counts))
     return counts.total()
 
@@ -31,3 +39,14 @@ def excuse_gaps(project: Project, main: Path) -> Counter[str]:
     with files.locked(file):
         files.replace_atomically(file, baseline.to_bytes(baseline.read(project.root) | gaps))
     return Counter(rule for _, rule, _ in gaps.elements())
+
+
+def merge_baselines(versions: Sides[bytes], marker_size: int) -> Merged:
+    """Both sides may have closed or opened the same gap, so like changes to a count do not add up."""
+    try:
+        base, ours, theirs = (baseline.parse(data) if data else Counter() for data in versions)
+    except LedgerLintError:
+        note = "a version of it is damaged. Git merged it as text; check it."
+        return Merged(merge_text(versions, marker_size)[0], False, (note,), failed=True)
+    opened, closed = (ours - base) | (theirs - base), (base - ours) | (base - theirs)
+    return Merged(baseline.to_bytes(base + opened - closed), True)

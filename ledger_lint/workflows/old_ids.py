@@ -9,17 +9,20 @@ from ledger_lint import files, git
 from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.renumbering import OURS, THEIRS, Renumbered
 from ledger_lint.store.merge import is_ledger
+from ledger_lint.workflows.merge_commits import Commits
 
 _MOST_LINES = 5
 
 
-def uses_of_old_ids(root: Path, name: str, renumbered: Sequence[Renumbered]) -> Iterator[str]:
+def uses_of_old_ids(
+    root: Path, name: str, renumbered: Sequence[Renumbered], commits: Commits
+) -> Iterator[str]:
     """An id means the renumbered record only on that record's own side, so that side is searched."""
     for side in (THEIRS, OURS):
         new_ids = {one.old: one.new for one in renumbered if one.side == side}
         if not new_ids:
             continue
-        commit = _incoming_commit(root) if side == THEIRS else git.commit_of(root, "HEAD")
+        commit = commits[side]
         version = (
             "" if commit is None else " of the incoming version" if side == THEIRS else " of our version"
         )
@@ -30,15 +33,6 @@ def uses_of_old_ids(root: Path, name: str, renumbered: Sequence[Renumbered]) -> 
                 lines = ", ".join(numbers[:_MOST_LINES]) + " and more" * (len(numbers) > _MOST_LINES)
                 place = f"line{'s' * (len(numbers) > 1)} {lines}{version}"
                 yield f"{path} still uses {old} ({place}), which this merge made {new_ids[old]}."
-
-
-def _incoming_commit(root: Path) -> str | None:
-    """While a driver runs, git has not yet written MERGE_HEAD or REBASE_HEAD."""
-    announced = [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
-    last_step = git.state(root, "rebase-merge/done").strip().rpartition("\n")[2]
-    heads = " ".join(git.state(root, name) for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD"))
-    found = re.search(r"\b[0-9a-f]{40,64}\b", " ".join([*announced, heads, last_step]))
-    return found[0] if found else None
 
 
 def _search(root: Path, commit: str | None, ids: dict[str, str]) -> dict[str, dict[str, list[str]]]:

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from ledger_lint.engine import baseline
 from ledger_lint.workflows.merge_driver import install_driver
 from tests.history.helpers import NAME, choose, diverge, evidence, found, numbering
 from tests.support import Folder, dump
@@ -147,3 +148,36 @@ def test_markers_without_their_versions_are_not_called_clean(repo):
     repo.write(NAME, dump("jsonl", BASE) + "<<<<<<< HEAD\n=======\n>>>>>>> side\n")
     repo.commit()
     assert repo.run("merge").status == 1
+
+
+@pytest.mark.parametrize("stage", ["committed", "under way", "edited"])
+def test_ids_that_git_doubled_without_a_conflict_are_renumbered(repo, stage):
+    diverge(repo, BASE, [BASE[0], OURS, BASE[1]], [*BASE, THEIRS])
+    repo.git("merge", "--no-edit" if stage == "committed" else "--no-commit", "side")
+    assert "duplicate-id" in repo.rules()
+    if stage == "edited":
+        edited = repo.read(NAME).replace("Claim on t1", "Typed by hand")
+        repo.write(NAME, edited)
+        repo.run("merge")
+        assert repo.read(NAME) == edited
+        return
+    assert "the incoming R-0003 is now R-0004" in repo.run("merge").out
+    assert numbering(repo.records(NAME)) == numbering(MERGED)
+    assert repo.rules() == []
+    assert repo.run("merge").out == "No ledger is in conflict.\n"
+
+
+@pytest.mark.parametrize("has_driver", [True, False])
+def test_baselines_merge_count_by_count(repo, has_driver):
+    def counts(**by_key):
+        return baseline.to_bytes({("p.tex", "uncovered-citation", key): n for key, n in by_key.items()})
+
+    repo.write(baseline.FILE_NAME, counts())
+    if has_driver:
+        install_driver(repo.path, [])
+    sides = counts(a=1, b=1, c=3, d=1), counts(b=1, c=2, d=1, e=1), counts(a=1, c=2, d=1)
+    diverge(repo, *sides, name=baseline.FILE_NAME)
+    assert repo.git("merge", "--no-edit", "side", check=False).returncode == (not has_driver)
+    assert repo.run("merge").status == 0
+    assert repo.read(baseline.FILE_NAME) == counts(c=2, d=1, e=1).decode()
+    assert repo.git("ls-files", "--unmerged").stdout == ""

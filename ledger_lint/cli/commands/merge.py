@@ -19,8 +19,9 @@ _LONGEST_MARKER = 1000
 def command(arguments: tuple[str, ...], install: bool) -> int:
     """Merge ledgers record by record.
 
-    With no arguments, mends the conflicted ledgers of the merge or rebase that is under way. As git's
-    merge driver (%O %A %B %L %P), writes the result over OURS; PATH tells the format.
+    With no arguments, mends the conflicted ledgers of the merge or rebase that is under way, and ids
+    that a clean merge has just doubled. As git's merge driver (%O %A %B %L %P), writes the result over
+    OURS; PATH tells the format.
 
     Exits with 0 if all is merged, and 1 if conflicts are left.
     """
@@ -36,7 +37,7 @@ def command(arguments: tuple[str, ...], install: bool) -> int:
     if not results:
         console.say("No ledger is in conflict.")
     elif left and not arguments:
-        console.say(f"{count(left, 'ledger')} left to finish by hand; then run `git add` and carry on.")
+        console.say(f"{count(left, 'file')} left to finish by hand; then run `git add` and carry on.")
     return int(left > 0)
 
 
