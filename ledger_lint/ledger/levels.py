@@ -13,15 +13,30 @@ _UNSPACED = (
     r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af]"
 )
 _LONGEST_UNSPACED_WORD = 8
+_LONGEST_PLAIN_WORD = 30
+# Chemical names and peptides are long too, but have digits or capitals at their joints.
+_GLUED = r"(?<=[^\W\d_]{2})[-_.\u00b7\u200b\u2010-\u2015\u2060]+(?=[^\W\d_A-Z])"
+_MOST_JOINTS = 6
+_RUN_TOGETHER = r"[a-z]{64,}"
 
 
 def has_unspaced_passage(text: str) -> bool:
-    """Whether some "word" is really a passage, in a script that is written without spaces."""
-    return not text.isascii() and any(
-        len(re.findall(_UNSPACED, word)) > _LONGEST_UNSPACED_WORD
-        for word in text.split()
-        if len(word) > _LONGEST_UNSPACED_WORD and max(word) >= "\u0e00"
-    )
+    """Whether some "word" is really a passage: its script has no spaces, or they were lost or replaced."""
+    return any(_is_passage(word) for word in text.split() if len(word) > _LONGEST_UNSPACED_WORD)
+
+
+def _is_passage(word: str) -> bool:
+    if (
+        not word.isascii()
+        and max(word) >= "\u0e00"
+        and len(re.findall(_UNSPACED, word)) > _LONGEST_UNSPACED_WORD
+    ):
+        return True
+    if len(word) <= _LONGEST_PLAIN_WORD or "/" in word:
+        return False
+    # A gene sequence is long too, but has few letters.
+    is_run_together = any(len(set(run)) > 10 for run in re.findall(_RUN_TOGETHER, word))
+    return is_run_together or len(re.findall(_GLUED, word)) > _MOST_JOINTS
 
 
 def focus_words(quote: str, focus: str) -> range:
@@ -48,7 +63,7 @@ def mask(quote: str, max_words: int | None = None, focus: str | None = None) -> 
         masked = " ".join([*words[:edge], CUT, *words[len(words) - edge :]])
         return CUT if has_unspaced_passage(masked) else masked
     if has_unspaced_passage(quote):
-        raise ValueError("its quote is in a script without spaces, where a word budget limits nothing")
+        raise ValueError("its quote has a passage without spaces, where a word budget limits nothing")
     if len(words) <= max_words:
         return " ".join(words)
     if focus is None:

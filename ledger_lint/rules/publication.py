@@ -34,8 +34,9 @@ Reword the field in the private ledger and export again. List stock wording unde
 PRIVATE_TRACKED = Rule(
     "private-tracked",
     "Publication",
-    "Git tracks a ledger that the settings call private.",
-    """Once pushed, its quotes are as public as the repository.
+    "Git tracks a ledger that the settings call private, or a copy of one.",
+    """Once pushed, its quotes are as public as the repository. A copy is a tracked ledger that has one of the
+private ledger's claims with the same whole quote, as a backup or a `full` export does.
 
 Run `git rm --cached FILE`, which keeps your copy, and add the file to `.gitignore`. If it was
 committed before, it is still in the history.""",
@@ -107,11 +108,19 @@ def warn_of_tracked_quotes(ledger: Ledger) -> Iterator[Problem]:
         yield quoting[0].problem(PUBLIC_QUOTE, "quote", message, help, severity="warning")
 
 
-def private_tracked(file: Path, name: str) -> Problem:
+def private_tracked(file: Path, name: str, why: str = "the settings call it private") -> Problem:
     help = f'Run `git rm --cached "{name}"`, which keeps your copy, and add it to .gitignore.'
-    return Problem(
-        PRIVATE_TRACKED, Point(file), "Git tracks this file, but the settings call it private.", help
-    )
+    return Problem(PRIVATE_TRACKED, Point(file), f"Git tracks this file, but {why}.", help)
+
+
+def check_private_copy(tracked: Ledger, name: str, private: Ledger) -> Iterator[Problem]:
+    if shared := _quoted_claims(tracked) & _quoted_claims(private):
+        why = f"it holds {count(len(shared), 'whole quote')} from the private {private.file.name}"
+        yield private_tracked(tracked.file, name, why)
+
+
+def _quoted_claims(ledger: Ledger) -> set[tuple[str | None, str]]:
+    return {(one.text("claim"), quote) for one in ledger.records if (quote := one.text("quote"))}
 
 
 class SourceText:

@@ -32,6 +32,8 @@ def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]
     elif export.header and (differences := list(_differences(export, original))):
         message = f"This export no longer matches {original.file.name}: {'; '.join(differences)}."
         help = f"If you mean to publish the changes, run `{_command(export, names)}`."
+        if export.by_id.keys() - original.by_id.keys():
+            help = f"Exporting drops what only the export has, so bring the original up to date first. {help}"
         yield export.header.problem(STALE_EXPORT, (), message, help)
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files
+from ledger_lint import config, files, git
 from ledger_lint.engine import formats, judge
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
@@ -12,9 +12,11 @@ from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import levels, render
 from ledger_lint.ledger.document import Format, format_of, parse_text
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.matching import match_records
+from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.rules import publication, quotes, shape
+from ledger_lint.rules.history import relation_of
 from ledger_lint.store import write
 from ledger_lint.store.records import Record, as_ledger, ledger_value
 
@@ -78,7 +80,23 @@ def view(
     guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
     outcomes = formats.check_subject(project, export)
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
+    if extent.level == "full" and project.is_private(original):
+        _keep_out_of_git(project, export)
     return View(project, original, export)
+
+
+def _keep_out_of_git(project: Project, export: Ledger) -> None:
+    """The hook could not recognise a private ledger's quotes in every kind of file, such as a summary."""
+    out = export.file
+    if not (project.candidates.in_git and out.is_relative_to(project.root)):
+        return
+    is_guarded = config.matches(project.settings.private, project.name(out))
+    has_quotes = any(record.text("quote") for record in export.records)
+    if has_quotes and not (is_guarded or git.is_ignored(project.root, project.name(out))):
+        raise Refused(
+            f"Nothing was written: {out.name} would hold whole quotes of a private ledger, and git does not "
+            "ignore it. Write it outside the repository or to an ignored path, or use the level `masked`."
+        )
 
 
 def _projection(original: Ledger, out: Path, extent: Extent) -> Projection:
@@ -150,9 +168,9 @@ def export_ledger(
         raise Refused(f"The name {out.name} must end in .jsonl, .json or .yaml.")
     if format not in (None, chosen):
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
-    export = view(file, out, extent, options, chosen).export
+    _, original, export = view(file, out, extent, options, chosen)
     written = write.vet(Project.of(out, options), export.document)
-    dropped: list[str] = []
+    replaced: list[Entry] = []
 
     def may_replace(_: Path) -> bool:
         earlier = None if files.resolved(out) == files.resolved(file) else earlier_export(out)
@@ -164,12 +182,24 @@ def export_ledger(
                 f"{files.display_name(out)} already exists. Choose a new name, or replace that "
                 "earlier export with `ledger-lint export --force`."
             )
-        dropped[:] = sorted(earlier.by_id.keys() - export.by_id.keys())
+        replaced[:] = earlier.records
         return True
 
     write.write_new(out, export.document.to_bytes(), may_replace)
-    warnings = tuple(warning.sentence() for warning in written.warnings)
-    return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), warnings)
+    dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
+    warnings = [warning.sentence() for warning in written.warnings] + [
+        f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "
+        "not have it, even as withdrawn. Restore it there, or the hook will report `record-deleted`."
+        for record in _absent(replaced, original)[:_MOST_REASONS]
+        if not record.withdrawn
+    ]
+    return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), tuple(warnings))
+
+
+def _absent(records: list[Entry], ledger: Ledger) -> list[Entry]:
+    """By content, since the id of a deleted record is soon used again."""
+    kept = match_records(records, ledger.records, trust_ids=True)
+    return [record for record in records if record not in kept]
 
 
 def earlier_export(out: Path) -> Ledger | None:

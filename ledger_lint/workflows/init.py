@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +14,9 @@ from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Report
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.read import format_of
-from ledger_lint.store import export, records, write
+from ledger_lint.review.location import log_file
+from ledger_lint.store import export, git_files, records, write
 from ledger_lint.store.baseline import excuse_gaps
-from ledger_lint.text import decode_leniently, detect_encoding, line_end_of
 from ledger_lint.workflows import main_file
 
 
@@ -52,13 +51,8 @@ def adopt(given: Path | None, public: bool) -> Adopted:
             f"{project.name(out)} already exists and is no export of this work. Nothing was written."
         )
     is_hidden = public and ledger != out
-    settings = _settings(project, ledger if is_hidden else None, out if is_hidden else None)
-    if existing and not covering:
-        settings += _work_settings(project, main, ledger, out)
-
-    # The manuscript itself may live in a folder of that name.
-    sources = [] if "sources" in project.name(main).split("/") else ["sources/"]
-    done += _ignore(root, [*sources, *([_pattern(project.name(ledger))] if is_hidden else [])])
+    settings = _settings(project, ledger, out, is_hidden, main if existing and not covering else None)
+    done += _ignore(project, main, ledger if is_hidden else None)
     if not project.settings.file and (settings or not project.candidates.in_git):
         write.write_new(root / config.SETTINGS_FILE, f"version = 1\n{settings}".encode())
         done.append(f"Created {config.SETTINGS_FILE}.")
@@ -131,41 +125,43 @@ def _export_name(ledger: Path) -> Path:
     return ledger.with_name(f"{ledger.stem.removesuffix('.ledger')}.public.jsonl")
 
 
-def _pattern(name: str) -> str:
-    """The gitignore-style pattern for just this file."""
-    return "/" + re.sub(r"[\[\]]", r"\\\g<0>", name)
-
-
 def _toml(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _settings(project: Project, private: Path | None, out: Path | None) -> str:
-    if not (private and out):
-        return ""
-    wanted = (("private", project.settings.private, private), ("public", project.settings.public, out))
-    return "".join(
-        f"{key} = [{', '.join(map(_toml, [*patterns, _pattern(project.name(file))]))}]\n"
-        for key, patterns, file in wanted
-        if not config.matches(patterns, project.name(file))
-    )
+def _settings(project: Project, ledger: Path, out: Path | None, is_hidden: bool, work: Path | None) -> str:
+    """What the settings lack, as TOML. `work` is for a ledger whose header does not name it."""
+    settings, lines = project.settings, list[str]()
+    tables: dict[str, dict[str, Path]] = {
+        project.name(file): {"work": work} if work else {} for file in (ledger, out) if file
+    }
+    if is_hidden and out:
+        for key, patterns, file in (("private", settings.private, ledger), ("public", settings.public, out)):
+            if not config.matches(patterns, name := project.name(file)):
+                lines.append(f"{key} = [{', '.join(map(_toml, [*patterns, git_files.pattern_for(name)]))}]")
+        if not settings.for_ledger(project.name(out)).export_of:
+            tables[project.name(out)]["export-of"] = ledger
+    for name, table in tables.items():
+        if table:
+            lines += ["", f"[ledgers.{_toml(name)}]"]
+            lines += (f"{key} = {_toml(project.name(file))}" for key, file in table.items())
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _work_settings(project: Project, main: Path, *ledgers: Path | None) -> str:
-    work = _toml(project.name(main))
-    return "".join(f"\n[ledgers.{_toml(project.name(file))}]\nwork = {work}\n" for file in ledgers if file)
+def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
+    # The manuscript itself may live in a folder of that name.
+    wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
+    if private:
+        wanted[f"{project.name(private)} and its backups"] = _private_patterns(project, private)
+    return [
+        f"Added {what} to .gitignore."
+        for what, patterns in wanted.items()
+        if git_files.add_lines(project.root / ".gitignore", patterns)
+    ]
 
 
-def _ignore(root: Path, patterns: list[str]) -> list[str]:
-    file = root / ".gitignore"
-    old = files.read_bytes(file) if os.path.lexists(file) else b""
-    if detect_encoding(old).codec != "utf-8":
-        raise Refused(".gitignore is saved as UTF-16, which git cannot read. Save it as UTF-8 and try again.")
-    text = decode_leniently(old)
-    present = {line.strip().strip("/") for line in text.splitlines()}
-    missing = [pattern for pattern in patterns if pattern.strip("/") not in present]
-    if missing:
-        end = line_end_of(text)
-        added = end * bool(text and not text.endswith(end)) + end.join(missing) + end
-        files.replace_atomically(file, old + added.encode())
-    return [f"Added {pattern} to .gitignore." for pattern in missing]
+def _private_patterns(project: Project, ledger: Path) -> list[str]:
+    """Editors' backup and swap files hold the quotes too. The review log holds none, and CI needs it."""
+    pattern, log = (git_files.pattern_for(project.name(file)) for file in (ledger, log_file(ledger)))
+    folder, _, name = pattern.rpartition("/")
+    return [pattern, f"{pattern}[.~]*", f"{folder}/[.#]{name}[.#]*", f"!{log}"]

@@ -84,6 +84,12 @@ def _files_under(project: Project, folder: Path) -> list[Path]:
     return found
 
 
+def _lone_heading(text: str) -> re.Match[str] | None:
+    """A first-level heading that opens the file is its title, unless it is one of several."""
+    is_lone = len(re.findall(r"(?m)^# ", text)) == 1
+    return re.match(r"\s*# +(\w[^\n{#]{0,400})", text) if is_lone else None
+
+
 def title_of(main: Path) -> str:
     """The title as the main file gives it, or else the file's name."""
     text = decode_leniently(files.read_bytes(main, _HEAD_BYTES)) if main.is_file() else ""
@@ -92,6 +98,7 @@ def title_of(main: Path) -> str:
         title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))
     else:
         found = re.search(r"""(?m)^ {0,2}title: *["']?(\w.{0,400}?)["',]*\s*$""", text)
+        found = found or _lone_heading(text)
         title = found and found[1]
     return (
         " ".join((title or "").split())

@@ -94,5 +94,5 @@ def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
 
     install_driver(adopted.root, [adopted.export or adopted.ledger])
     console.say(
-        "Git now merges the ledger record by record. Co-authors run `ledger-lint init --merge-driver` too."
+        "Git now merges the ledger record by record. Each co-author runs `ledger-lint merge --install`."
     )

@@ -6,6 +6,7 @@ from ledger_lint import config
 from ledger_lint.engine import formats
 from ledger_lint.engine.project import Project
 from ledger_lint.findings import Outcome, Skipped
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.rules import publication
 from ledger_lint.rules.file import SYNTAX
 
@@ -15,12 +16,25 @@ def check(project: Project) -> Iterator[Outcome]:
         yield from formats.check_subject(project, subject)
     if project.settings.private:
         yield from _private_tracked(project)
+        yield from _private_copies(project)
     if project.options.public_repository:
-        for ledger in project.ledgers:
-            if project.is_tracked(ledger) and not (project.is_public(ledger) or project.is_private(ledger)):
-                yield from publication.warn_of_tracked_quotes(ledger)
+        for ledger in _tracked_in_full(project):
+            yield from publication.warn_of_tracked_quotes(ledger)
     for file, reason in project.unreadable.items():
         yield Skipped(SYNTAX, file, f"it could be a ledger, but cannot be opened ({reason})")
+
+
+def _tracked_in_full(project: Project) -> Iterator[Ledger]:
+    """Those that no other Publication rule guards."""
+    for ledger in project.ledgers:
+        if project.is_tracked(ledger) and not (project.is_public(ledger) or project.is_private(ledger)):
+            yield ledger
+
+
+def _private_copies(project: Project) -> Iterator[Outcome]:
+    for ledger in _tracked_in_full(project):
+        for private in filter(project.is_private, project.visible):
+            yield from publication.check_private_copy(ledger, project.name(ledger.file), private)
 
 
 def _private_tracked(project: Project) -> Iterator[Outcome]:
