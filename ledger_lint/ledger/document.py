@@ -96,9 +96,17 @@ class OffsetPlace(NamedTuple):
 
 def read_document(file: Path, format: Format | None = None) -> Document:
     format = format or format_of(file) or "json"
-    if os.path.isfile(file) and os.path.getsize(file) > syntax.MAX_FILE_BYTES:
-        fault = Fault("too-large", 0, "The file is larger than 256 MB.", "Split it into several ledgers.")
-        return Document(file, format, "", Encoding(), syntax.unreadable(fault))
+    cause = "The file is larger than 256 MB."
+    if not os.path.isfile(file) or os.path.getsize(file) <= syntax.MAX_FILE_BYTES:
+        try:
+            return _read(file, format)
+        except MemoryError:
+            cause = "The file does not fit into the memory that is available."
+    fault = Fault("too-large", 0, cause, "Split it into several ledgers, with short quotes.")
+    return Document(file, format, "", Encoding(), syntax.unreadable(fault))
+
+
+def _read(file: Path, format: Format) -> Document:
     text, encoding, undecodable = _decode(files.read_bytes(file))
     for known in () if undecodable else _last_written.copy():
         if (known.file, known.format, known.encoding, known.text) == (file, format, encoding, text):

@@ -15,6 +15,8 @@ _GAP = re.compile(r"[ \t\r\n,:]*")
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOKENS = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+'
+_LONGEST_ESCAPED_STRING = len(r"\u0000") * syntax.MAX_STRING_BYTES + 2
+_MOST_BAD_LINES = 100_000
 _SKIPPER = json.JSONDecoder()
 _EXPLANATIONS = {
     "Expecting ','": ("a comma or closing bracket is missing", 'Inside a string, write " as \\".'),
@@ -90,7 +92,12 @@ def parse_lines(text: str, conflicts: Sequence[range]) -> Parsed:
             values.append(reader.read(start, end, (len(values),)))
             spans.append((start, end))
         except Fault as bad_line:
-            reader.faults.append(bad_line.with_traceback(None))
+            reader.faults.append(Fault(bad_line.kind, bad_line.offset, bad_line.message, bad_line.help))
+        if len(reader.faults) > _MOST_BAD_LINES:
+            message = f"More than {_MOST_BAD_LINES:,} lines are not JSON."
+            return syntax.unreadable(
+                Fault("too-large", reader.faults[0].offset, message, "Is this a ledger?")
+            )
     if (reader.faults or (len(values) == 1 and isinstance(values[0], list))) and (fault := _not_lines(text)):
         return syntax.unreadable(fault)
 
@@ -186,7 +193,10 @@ def _bad_token(part: str, start: int) -> Fault | None:
     """Find what the decoder let through, or refused without saying where."""
     depth = 0
     for match in re.finditer(_TOKENS, part):
-        token, offset = match[0], start + match.start()
+        offset = start + match.start()
+        if match.end() - match.start() > _LONGEST_ESCAPED_STRING:  # spares two copies of it
+            return syntax.string_too_long(offset)
+        token = match[0]
         if token in "[{]}":
             depth += 1 if token in "[{" else -1
             if depth > syntax.MAX_DEPTH:

@@ -27,7 +27,9 @@ def too_deep(offset: int) -> Fault:
 
 
 def string_is_too_long(text: str) -> bool:
-    return len(text) * 4 > MAX_STRING_BYTES and len(text.encode("utf-8", "replace")) > MAX_STRING_BYTES
+    if len(text) * 4 <= MAX_STRING_BYTES:
+        return False
+    return len(text) > MAX_STRING_BYTES or len(text.encode("utf-8", "replace")) > MAX_STRING_BYTES
 
 
 def string_too_long(offset: int) -> Fault:

@@ -38,7 +38,8 @@ TOO_LARGE = Rule(
     "File",
     "The file exceeds a size limit.",
     """The limits are 256 MB for a file, 1 MB for a string and 64 levels of nesting. YAML aliases may add
-1 MB plus ten times the file's own size. They keep a damaged or hostile file from exhausting memory.
+1 MB plus ten times the file's own size. Reading stops after 100,000 bad lines. The limits keep a damaged
+or hostile file from exhausting memory.
 
 Split the ledger, or shorten the value: a ledger holds short quotes, not whole sources.""",
 )

@@ -161,3 +161,28 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_status(folder):
     with subprocess.Popen(COMMAND, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+OVER_THE_LIMITS = {
+    "deep.json": lambda: "[" * 100_000_000,
+    "deep.yaml": lambda: "- " * 50_000_000,
+    "string.json": lambda: '[{"quote": "' + "a " * 120_000_000 + '"}]',
+    "string.jsonl": lambda: '{"quote": "😀' + "a " * 120_000_000 + '"}',
+    "string.yaml": lambda: "- quote: " + "a " * 50_000_000,
+    "aliases.yaml": lambda: BOMB,
+    "lines.jsonl": lambda: "x\n" * 3_000_000,
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", OVER_THE_LIMITS)
+def test_each_limit_refuses_within_a_gigabyte(folder, name):
+    resource = pytest.importorskip("resource", reason="needs a POSIX memory cap")
+    file = folder.write(name, OVER_THE_LIMITS[name]())
+    done = subprocess.run(
+        [*COMMAND, name],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)),
+    )
+    file.unlink()
+    assert (done.returncode, done.stdout.count(b"error[too-large]"), done.stderr) == (1, 1, b"")
