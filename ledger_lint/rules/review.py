@@ -51,6 +51,11 @@ def unreviewed(ledger: Ledger, name: str) -> Problem:
     )
 
 
+def out_of_reach(export: Ledger, help: str) -> Problem:
+    message = "The settings require a review, and a clone without the private original could not confirm it."
+    return Problem(REVIEW_FAILED, Point(export.file), message, help)
+
+
 def unreadable_log(ledger_file: Path, cause: str) -> Problem:
     message = f"The verdict is unknown: {cause}."
     return Problem(REVIEW_FAILED, Point(ledger_file), message, "Make the log an ordinary, readable file.")

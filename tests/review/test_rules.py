@@ -109,6 +109,28 @@ def test_an_export_answers_for_its_absent_original(repo):
     assert review_rules(repo) == ["review-failed"]
 
 
+def test_a_required_review_that_a_clone_could_not_confirm_fails_here_too(repo):
+    def advice():
+        return " ".join(one["help"] for one in repo.lint()["findings"] if one["rule"] == "review-failed")
+
+    repo.write(".gitignore", f"{LEDGER}*\n")
+    repo.write("ledger-lint.toml", settings := f'require-review = true\nprivate = ["{LEDGER}"]\n')
+    submit(ready(repo))
+    repo.run("export", LEDGER, "public.jsonl", "--level", "locator")
+    assert "export-of" in advice()
+    repo.write("ledger-lint.toml", f'{settings}[ledgers."public.jsonl"]\nexport-of = "{LEDGER}"')
+    assert "git add --force" in advice()
+    repo.git("add", "--force", LOG)
+    assert advice() == ""
+    repo.run("update", LEDGER, "R-0001", "relation=background")
+    submit(repo)
+    assert "again, so that this copy" in advice()
+    repo.run("export", LEDGER, "public.jsonl", "--force")
+    assert advice() == ""
+    (repo.path / LEDGER).unlink()
+    assert advice() == ""
+
+
 def test_source_text_that_reaches_the_log_later_is_found_and_not_printed(folder):
     submit(ready(folder))
     folder.write(LOG, folder.read(LOG).replace("found nothing", QUOTE[:40], 1))

@@ -12,16 +12,36 @@ from ledger_lint.review.location import log_file
 
 
 def check(project: Project) -> Iterator[Outcome]:
-    seen: set[Path] = set()
+    is_sound: dict[Path, bool] = {}
     for ledger in project.ledgers:
         original = project.settings_for(ledger).export_of
         file = project.root / original if original else ledger.file
         if project.settings.require_review or os.path.lexists(log_file(file)):
             from ledger_lint.engine.reviewed import reviewed_ledger
 
-            if (reviewed := reviewed_ledger(project, ledger)).file not in seen:
-                seen.add(reviewed.file)
-                yield from _check_ledger(project, reviewed)
+            if (reviewed := reviewed_ledger(project, ledger)).file not in is_sound:
+                outcomes = list(_check_ledger(project, reviewed))
+                is_sound[reviewed.file] = not outcomes
+                yield from outcomes
+            if project.settings.require_review and is_sound[reviewed.file]:
+                yield from _check_as_in_a_clone(project, ledger, reviewed)
+
+
+def _check_as_in_a_clone(project: Project, export: Ledger, original: Ledger) -> Iterator[Outcome]:
+    """A review that only this working copy can confirm would pass the hook and fail in CI."""
+    from ledger_lint import git
+    from ledger_lint.engine import reviewed
+    from ledger_lint.rules import review as rules
+
+    if project.is_shared(original) or not project.is_shared(export):
+        return
+    name, log = project.name(original.file), project.name(log_file(original.file))
+    if not project.settings_for(export).export_of:
+        yield rules.out_of_reach(export, f'Set `export-of = "{name}"` in the settings of this export.')
+    elif git.is_ignored(project.root, log):
+        yield rules.out_of_reach(export, f'Git ignores the log; run `git add --force "{log}"`.')
+    elif (status := reviewed.status_of(project, export)) and status.changes:
+        yield rules.out_of_reach(export, f"Export {name} again, so that this copy is what was reviewed.")
 
 
 def _check_ledger(project: Project, ledger: Ledger) -> Iterator[Outcome]:
