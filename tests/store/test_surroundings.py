@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.server.client import connect
+from tests.sources.support import ARTICLE
 from tests.support import AGENT, QUOTE, draft, header, record
 
 INVENTED = "Sheep were seen to prefer the orchids over every other plant in the meadow"
@@ -47,6 +48,64 @@ def test_an_agent_hears_of_the_source_and_the_schema_at_once(sourced):
 def test_a_malformed_draft_is_refused_by_the_rules_not_by_a_crash(sourced, changes):
     words = ["add", "a.jsonl", "--by", "Me", "--sources", "library"]
     assert "[schema]" in sourced.run(*words, stdin=json.dumps(draft(**changes))).err
+
+
+@pytest.fixture
+def printed(folder):
+    """A record's draft, whose quote is on the printed page 214 of a PDF in the project."""
+    folder.write("sources/orchids2020.pdf", ARTICLE)
+    folder.ledger("a.jsonl", [])
+    return draft(quote="A third paragraph ends the article on a hopeful note.", locator=None)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored", "warnings"),
+    [
+        (None, {"page": 214}, 0),
+        ({"section": "End"}, {"page": 214, "section": "End"}, 0),
+        ({"page": "214"}, {"page": "214"}, 0),
+        ({"page": 211}, {"page": 211}, 1),
+    ],
+)
+def test_a_missing_page_is_filled_in_and_a_wrong_one_kept_with_a_warning(
+    folder, printed, given, stored, warnings
+):
+    with connect() as agent:
+        agent.call("add_record", path="a.jsonl", record={**printed, "locator": given}, provenance=AGENT)
+    assert folder.records("a.jsonl")[0]["locator"] == stored
+    assert ["214" in one and "[wrong-page]" in one for one in agent.warnings] == [True] * warnings
+
+
+def test_an_update_warns_of_a_wrong_page_and_no_page_is_filled_in_unchecked(folder, printed):
+    add = ["add", "a.jsonl", "--by", "Me"]
+    assert "`locator`" in folder.run(*add, "--skip-source-check", stdin=json.dumps(printed)).err
+    folder.run(*add, stdin=json.dumps(printed))
+    assert "[wrong-page]" in folder.run("update", "a.jsonl", "R-0001", "locator.page=211").err
+    assert folder.run("update", "a.jsonl", "R-0001", "locator.page=214").err == ""
+
+
+def test_at_a_terminal_the_page_may_be_left_to_the_source(folder, printed, monkeypatch):
+    monkeypatch.setattr("ledger_lint.cli.given.at_terminal", lambda: True)
+    answers = [
+        "It ends well.",
+        "",
+        "",
+        "orchids2020",
+        "10.1234/orchids",
+        *[""] * 5,
+        printed["quote"],
+        "",
+        "Yes.",
+    ]
+    assert folder.run("add", "a.jsonl", "--by", "Me", stdin="\n".join([*answers, ""])).status == 0
+    assert folder.records("a.jsonl")[0]["locator"] == {"page": 214}
+
+
+def test_a_record_that_moves_to_another_source_is_held_against_it(sourced):
+    sourced.write("library/sheep2021.txt", SOURCE.replace(QUOTE, INVENTED))
+    words = ["update", "a.jsonl", "R-0001", "key=sheep2021", "--sources", "library"]
+    assert "[quote-not-found]" in sourced.run(*words).err
+    assert sourced.records("a.jsonl") == [record(1)]
 
 
 @pytest.fixture

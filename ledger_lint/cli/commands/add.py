@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ledger_lint import git
-from ledger_lint.cli import console, given
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.interview import Interview
 from ledger_lint.engine.options import Options
 from ledger_lint.errors import LedgerLintError, Refused
@@ -17,14 +17,8 @@ from ledger_lint.store import records, write
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--by", metavar="NAME", help="Who writes the records, unless they have a `provenance`.")
 @click.option("--model", metavar="NAME", help="With --by: the writer is an agent, running this model.")
-@click.option(
-    "--sources",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A folder that holds cited works.",
-)
-@click.option("--skip-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
+@options.sources
+@options.skip_source_check
 def command(
     ledger: Path,
     file: Path | None,

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ledger_lint.cli import console
+from ledger_lint.cli import console, options
 from ledger_lint.engine.options import Options
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.text import count
@@ -16,7 +16,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.argument("out", type=_PATH, metavar="OUT.html")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
 @click.option("--include-withdrawn", is_flag=True, help="Also show withdrawn records.")
-@click.option("--sources", multiple=True, type=_PATH, metavar="DIR", help="A folder that holds cited works.")
+@options.sources
 @click.option("--force", is_flag=True, help="Replace OUT.html if it is an earlier summary.")
 def command(
     ledger: Path,
@@ -31,8 +31,8 @@ def command(
     The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
     --level it is the ledger's own, or with --force that of the summary being replaced.
     """
-    options = Options(sources=sources, progress=console.progress())
-    done = summarize(ledger, out, level, include_withdrawn, options, force)
+    chosen = Options(sources=sources, progress=console.progress())
+    done = summarize(ledger, out, level, include_withdrawn, chosen, force)
     console.say(
         f"Wrote {out} at level {done.level}: {count(done.claims, 'claim')}, {count(done.records, 'record')}."
     )

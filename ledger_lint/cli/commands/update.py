@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from ledger_lint.cli import console, given
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.interview import page_value
 from ledger_lint.engine.options import Options
 from ledger_lint.errors import Refused
@@ -16,14 +16,8 @@ from ledger_lint.store import updates
 @click.option("--header", is_flag=True, help="Change the header instead of a record.")
 @click.option("--remove", multiple=True, metavar="FIELD", help="Remove this field.")
 @click.option("--file", type=click.Path(path_type=Path), help="Read the changes from this JSON or YAML file.")
-@click.option(
-    "--sources",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A folder that holds cited works.",
-)
-@click.option("--skip-source-check", is_flag=True, help="Do not compare the quote with the source.")
+@options.sources
+@options.skip_source_check
 def command(
     ledger: Path,
     words: tuple[str, ...],
