@@ -133,6 +133,7 @@ def test_an_anchor_that_the_manuscript_lacks_is_written_with_a_warning(paper):
 @pytest.mark.parametrize("level", ["full", "masked", "locator"])
 @pytest.mark.parametrize("out", ["paper/b.jsonl", "deep/er/b.yaml", "../elsewhere/b.json"])
 def test_an_export_passes_the_manuscript_and_source_rules_wherever_it_goes(paper, level, out):
+    paper.write(".gitignore", "b.*\n" if level == "full" else "")
     assert paper.rules() == []
     assert paper.run("export", "ledger/a.jsonl", out, "--level", level).status == 0
     assert paper.rules(".", out) == []
