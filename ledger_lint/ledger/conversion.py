@@ -38,6 +38,8 @@ class Conversion(NamedTuple):
     left_out: Mapping[str, int] = {}
     """The fields that had no place in the target, with how often each occurred."""
     warnings: tuple[str, ...] = ()
+    derived: Mapping[str, str] = {}
+    """The fields that the target needs and the source only implies, with what each was taken from."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -46,6 +48,7 @@ class Conversion(NamedTuple):
             "already_present": list(self.already_present),
             "refused": [refusal._asdict() for refusal in self.refused],
             "left_out": dict(self.left_out),
+            "derived": dict(self.derived),
             "warnings": list(self.warnings),
         }
 
@@ -55,6 +58,9 @@ class Conversion(NamedTuple):
         if self.left_out:
             fields = ", ".join(f"{field} ({number:,})" for field, number in self.left_out.items())
             lines.append(f"Left out, having no place there: {fields}.")
+        if self.derived:
+            fields = ", ".join(f"{field} ({origin})" for field, origin in self.derived.items())
+            lines.append(f"Derived, not being recorded as such: {fields}.")
         parts = [f"Wrote {count(len(self.written), self.noun)} to {self.path}"]
         if self.already_present:
             parts.append(f"{len(self.already_present):,} already there")

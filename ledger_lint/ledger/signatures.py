@@ -80,9 +80,12 @@ def verify(data: dict[str, Any], keys: Sequence[Key]) -> Verdict:
     fitting = [key for key in keys if _Registry.filter_algorithms(key, [algorithm])]
     if any(_is_made_by(key, signature, data) for key in fitting):
         return Verdict("valid")
-    is_named = key_id is not None and any(key.kid == key_id for key in keys)
-    if is_named or any(key_id is None or key.kid is None for key in fitting):
-        return Verdict("bad", "does not match the object under any trusted key")
+    if key_id is not None and any(key.kid == key_id for key in keys):
+        return Verdict("bad", "does not match the object under the trusted key that it names")
+    if any(key_id is None or key.kid is None for key in fitting):
+        # To pass over this case would let every change to an object signed without a `kid` through.
+        causes = "either the object was changed or its signer is not among the `signing-keys`"
+        return Verdict("bad", f"verifies under no trusted key: {causes}, and no `kid` tells which")
     return Verdict("unknown", "the key that signed the object is not among the `signing-keys`")
 
 

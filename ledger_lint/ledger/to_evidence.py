@@ -9,6 +9,11 @@ from ledger_lint.ledger.evidence import content_hash, validator
 
 Record = dict[str, Any]
 _ROLE_OF_RELATION = {relation: role for role, relation in conversion.RELATION_OF_ROLE.items()}
+DERIVED = {
+    "source.fetched_at": "the day on which the record was written, at 00:00 UTC",
+    "source.type": "from the identifier and `retrieved_via`",
+    "retrieval.method": "from `retrieved_via`",
+}
 _CARRIED = ("id", "claim", "relation", "note", "quote_hash", "provenance.date")
 
 

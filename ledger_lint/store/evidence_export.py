@@ -14,7 +14,7 @@ from ledger_lint.ledger import schema
 from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
-from ledger_lint.ledger.to_evidence import to_object
+from ledger_lint.ledger.to_evidence import DERIVED, to_object
 from ledger_lint.store import export, write
 from ledger_lint.store.records import Record, as_ledger
 
@@ -69,7 +69,7 @@ def export_evidence(
     warnings = [warning.sentence() for warning in written.warnings]
     warnings += [f"The earlier export also had {', '.join(dropped)}."] * bool(dropped)
     path = files.display_name(out)
-    return Conversion(path, "object", tuple(ids), (), tuple(refused), left_out, tuple(warnings))
+    return Conversion(path, "object", tuple(ids), (), tuple(refused), left_out, tuple(warnings), DERIVED)
 
 
 def _convert(ledger: Ledger, with_text: bool) -> tuple[list[Record], list[Refusal], Counter[str]]:

@@ -61,7 +61,10 @@ def import_evidence(
         records.create_ledger(ledger_file, {"title": title, "type": "other"}, options=options)
     stored = records.add_drafts(ledger_file, make_drafts, provenance, options, check_sources)
     warnings = (*stored.warnings, *(_unverified(signatures) if stored.records else ()))
-    return results[-1]._replace(written=tuple(record["id"] for record in stored.records), warnings=warnings)
+    is_web = not supplement.retrieved_via and any(one["retrieved_via"] == "web" for one in stored.records)
+    derived = {"retrieved_via": "`web`, from the source's address"} if is_web else {}
+    written = tuple(record["id"] for record in stored.records)
+    return results[-1]._replace(written=written, warnings=warnings, derived=derived)
 
 
 def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:

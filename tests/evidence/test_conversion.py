@@ -88,6 +88,7 @@ def test_what_an_import_writes_and_says(folder):
     assert result.out == (
         "Left out, having no place there: evidence_id (1), source.type (1), source.fetched_at (1), "
         "source.title (1), retrieval.method (1), retrieval.confidence (1), retrieval.rank (1).\n"
+        "Derived, not being recorded as such: retrieved_via (`web`, from the source's address).\n"
         "Wrote 1 record to ledger.jsonl.\n"
     )
 
@@ -212,6 +213,7 @@ def test_an_export_names_what_it_cannot_carry(folder):
         "R-0003: An object needs a URI",
         "locator.page (1)",
         "5 refused",
+        "source.fetched_at (the day on which the record was written",
     ):
         assert text in result.out + result.err
     assert folder.rules("out.json") == []
@@ -267,7 +269,8 @@ def test_over_mcp(folder):
         assert "justification" in agent.refusal("import_evidence", **arguments)
         arguments |= {"claim_type": "empirical", "justification": "It compares both."}
         assert "outside" in agent.refusal("import_evidence", **arguments | {"file": "../answer.json"})
-        assert agent.call("import_evidence", **arguments)["written"] == ["R-0001"]
+        reply = agent.call("import_evidence", **arguments)
+        assert (reply["written"], list(reply["derived"])) == (["R-0001"], ["retrieved_via"])
         assert agent.call("import_evidence", **arguments)["already_present"] == ["ev-1"]
         reply = agent.call("export_evidence", path="ledger.jsonl", out="out.jsonl", level="locator")
         assert (reply["written"], reply["left_out"]["quote"]) == (["R-0001"], 1)

@@ -71,6 +71,13 @@ def test_the_key_uri_is_neither_signed_nor_followed(folder):
     assert verdict(folder, changed(forged, verification__signing_key_uri=published)) == "bad"
 
 
+def test_without_a_kid_the_finding_does_not_say_that_the_object_changed(folder):
+    trust(folder, key("ES256"))
+    save(folder, signed(evidence(), signer=key("ES256", None, True)))
+    (finding,) = folder.lint("--select", "bad-signature")["findings"]
+    assert "or its signer is not among" in finding["message"]
+
+
 def test_without_a_trusted_key_it_is_not_checked(folder):
     assert verdict(folder, signed(evidence(), jwk=key("ES256").export_public(True))) == "unknown"
     trust(folder, key("ES256", "ours"))

@@ -47,7 +47,7 @@ def register(tools: Toolbox) -> None:
         """Write the ledger's live records as AI Evidence objects to `out`, a new .json or .jsonl file.
 
         At `masked` and `locator` the objects hold hashes but no source text. The reply lists the records
-        that were `refused`, with reasons, and the fields that were `left_out`.
+        that were `refused`, with reasons, and the fields that were `left_out` or `derived`.
         """
         conversion = evidence_export.export_evidence(
             tools.path(path), tools.path(out), level, options=tools.options
