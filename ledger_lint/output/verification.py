@@ -4,6 +4,7 @@ from ledger_lint import files
 from ledger_lint.output.text import Paint, painter
 from ledger_lint.registries.model import TIER_NAMES
 from ledger_lint.registries.results import Result, Verification
+from ledger_lint.registries.tiers import UNCOMPARED
 from ledger_lint.text import count, printable
 
 _ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
@@ -26,11 +27,14 @@ def _line(result: Result, paint: Paint) -> str:
 
 def summary_line(verification: Verification) -> str:
     summary = verification.summary
+    unparsed = f"; {count(summary['unparsed'], 'ledger')} did not parse" if summary["unparsed"] else ""
     if not summary["citations"]:
-        return "No citation found."
+        return f"No citation found{unparsed}."
     names = {tier: name if tier == name else f"{name} ({tier})" for tier, name in TIER_NAMES.items()}
     labels: dict[str, str] = dict([*sorted(names.items()), ("retracted", "retracted")])
+    if uncompared := sum(UNCOMPARED in one.standing.reason for one in verification.results):
+        labels["T1"] = f"{TIER_NAMES['T1']} (T1; {uncompared:,} with {UNCOMPARED})"
     parts = ", ".join(f"{summary[field]:,} {label}" for field, label in labels.items() if summary[field])
     rate = summary["fabrication_rate"]
     ending = "" if rate is None else f"; fabrication rate {rate:.1%}"
-    return f"{count(summary['citations'], 'citation')}: {parts}{ending}."
+    return f"{count(summary['citations'], 'citation')}: {parts}{ending}{unparsed}."

@@ -20,6 +20,8 @@ RETRY_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 15.0
 _FAILURES_UNTIL_DOWN = 2
 _MOST_REDIRECTS = 5
+_BAD_REQUEST = (400, 414)
+"""Asking again would change nothing, but the next question may be answered."""
 _MOST_BYTES = 64_000_000
 _URL_CHARACTERS = "%/:?&=+,;@!$'()*~[]"
 
@@ -54,10 +56,6 @@ class OddReply(Exception):
 
 class Unanswered(Exception):
     """The message is ours alone: a reply or a URL could hold a key."""
-
-
-class BadRequest(Unanswered):
-    """HTTP 400: the service is up, and asking again would change nothing."""
 
 
 class LeftTheRegistries(Unanswered):
@@ -100,7 +98,12 @@ class Client:
             if not isinstance(outcome, _Redirect):
                 self.has_answer = True
                 return outcome
-            url = self._registry_url(url, outcome.location)
+            if not (target := self._registry_url(url, outcome.location)):
+                # doi.org sends a DOI on to its publisher. Anywhere else it is a login page or a filter.
+                if line.service != DOI_ORG:
+                    self.outages[line.service.name] = "a redirect to another host"
+                raise LeftTheRegistries
+            url = target
         self.outages[line.service.name] = "endless redirects"
         raise Unanswered
 
@@ -113,6 +116,9 @@ class Client:
             reply = None
             try:
                 reply = self._exchange(line, url, accept)
+                if reply.status in _BAD_REQUEST:
+                    self.outages[line.service.name] = f"HTTP {reply.status}"
+                    raise Unanswered
                 outcome = _interpret(reply, read)
             except (OSError, http.client.HTTPException, OddReply) as error:
                 failure = _describe(error, reply)
@@ -167,17 +173,17 @@ class Client:
         target = f"{self.base}/{url.removeprefix('https://')}" if self.base else url
         return urllib.request.Request(target, headers=headers)
 
-    def _registry_url(self, asked: str, location: str) -> str:
-        """Where a redirect leads, as a registry's own URL even if a mirror wrote it."""
+    def _registry_url(self, asked: str, location: str) -> str | None:
+        """Where a redirect leads, as a registry's own URL even if a mirror wrote it. None if elsewhere."""
         try:
             at_mirror = urljoin(f"{self.base}/", location).removeprefix(f"{self.base}/")
             is_mirrored = self.base and at_mirror.partition("/")[0] in self._lines
             parts = urlsplit(f"https://{at_mirror}" if is_mirrored else urljoin(asked, location))
         except ValueError:
-            raise LeftTheRegistries from None
+            return None
         host = parts.netloc.lower().removeprefix("www.").removeprefix("dx.")
         if parts.scheme not in ("http", "https") or host not in self._lines:
-            raise LeftTheRegistries
+            return None
         rest = f"{parts.path}?{parts.query}" if parts.query else parts.path
         return f"https://{host}{quote(rest, safe=_URL_CHARACTERS)}"
 
@@ -190,8 +196,6 @@ def url_of(service: Service, path: str, **query: object) -> str:
 def _interpret(reply: Reply, read: Callable[[Reply], Value]) -> Value | _Redirect:
     if reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers:
         return _Redirect(reply.headers["location"])
-    if reply.status in (400, 414):
-        raise BadRequest
     return read(reply)
 
 

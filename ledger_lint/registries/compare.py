@@ -17,6 +17,8 @@ _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsi
 _FOLDS = str.maketrans(_LETTERS | _GREEK)
 _FILLERS = "a an and as at by for from in of on or the to with de der van von la le et al others jr"
 _FILLER_WORDS = frozenset(_FILLERS.split())
+_LANGUAGE = r"(?:German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
+_TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
 _GROUP = (
     r"(?i)consorti|collabor|group|team|committee|organi[sz]ation|societ|associat|institut|universit|council|"
     r"network|investigators|project|agency|cent(?:er|re)|foundation|commission|initiative|panel|force|"
@@ -44,6 +46,11 @@ def titles(cited: Cited, work: Work) -> Likeness:
     found = {_title_likeness(cited.title, title) for title in work.titles} if cited.title else set()
     order: tuple[Likeness, ...] = ("same", "close", "unknown", "different")
     return next((likeness for likeness in order if likeness in found), "unknown")
+
+
+def is_translated(cited: Cited, work: Work) -> bool:
+    """Whether either title is marked as a translation, by brackets or by a note on the language."""
+    return work.translated or re.search(_TRANSLATED, f"{cited.title} {cited.context}") is not None
 
 
 def is_the_work(cited: Cited, work: Work) -> bool:

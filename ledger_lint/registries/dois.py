@@ -18,16 +18,18 @@ def answer_for(client: Client, doi: str, today: str) -> Answer:
     agency = None
     with suppress(Unanswered):
         agency = doi_org.agency(client, doi)
-    if agency is not None:
-        return _record(client, doi, [agency], today)
+    # A prefix alone has an agency too, so only a record or the handle shows that the DOI exists.
+    if agency and (answer := _at_agency(client, doi, [agency], today)):
+        return answer
+    unasked = [] if agency else list(_AGENCIES)
     try:
         exists = doi_org.exists(client, doi)
     except Unanswered:
-        if answer := _at_agency(client, doi, list(_AGENCIES), today):
+        if answer := _at_agency(client, doi, unasked, today):
             return answer
         raise
     if exists:
-        return _record(client, doi, list(_AGENCIES), today)
+        return _record(client, doi, unasked, today)
     meant = next((other for other in likely_meant(doi) if doi_org.exists(client, other)), "")
     return Answer(DOI_ORG.name, today, None, meant)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger_lint.registries import identifiers
 from ledger_lint.registries.identifiers import ARXIV_ID, DOI_START, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.references import reference_at_start, reference_before
+from ledger_lint.registries.references import reference_around, reference_at_start
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
@@ -17,7 +17,7 @@ _END = r"\s\x00-\x1f\x7f-\x9f\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
 _IDENTIFIER = re.compile(
     rf"(?P<url>https?://[^{_END}]{{1,600}})"
     rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{0,300}})"
-    r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=]?[*_]{0,2}\s{0,3}[\[{]?"
+    r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=-]?[*_]{0,2}\s{0,3}[\[{]?"
     r"(?P<pmid>[0-9]{1,10})\b(?![.,][0-9]{1,3}\b)"
     r"|pubmed\.ncbi\.nlm\.nih\.gov/(?P<pmid_>[0-9]{1,10})\b"
     rf"|\b(?:arXiv(?:\.org/(?:abs|pdf)/|\s?:?\s{{0,2}})|abs/)(?P<arxiv>{ARXIV_ID})(?:v[0-9]+)?"
@@ -28,17 +28,21 @@ _IDENTIFIER = re.compile(
 _MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
 _CUT = re.compile(
     r"(?i)\.\[|\[\^|</|<br|—|&nbsp;|~?\\(?!textunderscore)[a-z\\]|"
-    rf"['’]s\b|[,;](?={DOI_START}|doi:|http|pmid)"
+    rf"['’]s\b|[,;](?={DOI_START})|[.,;(](?=doi:|https?:|pmc?id|epub\b|accessed\b)|"
+    r"\[(?:[a-z]{3,}(?:\]|$)|[0-9,–-]+\]\W*$)"
 )
 _NEXT_LINE = re.compile(
-    r"[ \t]*\n[ \t]*(?![0-9]{1,3}[.)]\s|[0-9]{4} |10\.[0-9]{4}|NCT)"
+    r"(?:[ \t]*\n[ \t]*|(?<=[-/_]) |(?<=\.) (?=[a-z]*\.?[0-9][\w.-]{4}))"
+    r"(?![0-9]{1,3}[.)]\s|[0-9]{4}[ ;]|[0-9]{4}\.?(?:\s|$)|10\.[0-9]{4}|NCT|PMC)"
     r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
 )
-"""What could be the rest of a DOI that was broken across lines."""
+"""What could be the rest of a DOI that was broken across lines, perhaps since joined with a space."""
 _BLOCK_START = re.compile(
-    r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|[0-9]{1,3}[.)]|#{1,6})[ \t]"
+    r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
+    r"|[0-9]{1,3}\.?[ \t]*(?=(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+,? [A-Z]{1,3}(?:[,.]| et al))"
     r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
 )
+_LINE_AFTER_A_STOP = re.compile(rf"(?:[0-9)\].]|/\S{{1,99}})[ \t]*\n(?=(.{{30,{_NEARBY}}}))")
 _ONLY_LABELS = re.compile(
     r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub [0-9]{4}(?: \w{3})?(?: [0-9]+)?"
     r"|url|available|from|at|pubmed|\[[\w.-]+\])*"
@@ -60,21 +64,29 @@ class _Hit(NamedTuple):
 def citations_in(text: str) -> list[Mention]:
     text = re.sub(_INVISIBLE, "", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     lines = LineIndex(text)
-    starts = [0, *(found.end() for found in _BLOCK_START.finditer(text))]
     return [
         Mention(cited, lines.position(start + offset)[0])
-        for start, end in pairwise([*starts, len(text)])
+        for start, end in _blocks(text)
         for cited, offset in _in_block(text[start:end])
     ]
 
 
+def _blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Paragraphs, list items and table rows without their markers, and lines that are whole references."""
+    edges = [0, *(edge for marker in _BLOCK_START.finditer(text) for edge in marker.span()), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        lines = _LINE_AFTER_A_STOP.finditer(text, start, end)
+        entries = [one.start(1) for one in lines if reference_at_start(_IDENTIFIER.split(one[1], 1)[0])]
+        yield from pairwise([start, *entries, end])
+
+
 def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
-    """A block is a paragraph, a list item or a table row."""
     start = 0
     groups = _grouped(block)
     for group in groups:
         before = block[max(start, group[0].start - _NEARBY) : group[0].start]
-        cited = reference_before(before) or Cited(context=" ".join(before.split()))
+        after = block[group[-1].end : group[-1].end + _NEARBY].partition("\n")[0]
+        cited = reference_around(before, after) or Cited(context=" ".join(before.split()))
         names = tuple(dict.fromkeys(hit.identifier for hit in group))
         guessed = frozenset(names) - {hit.identifier for hit in group if not hit.is_guess}
         yield cited._replace(identifiers=names, guessed=guessed), group[0].start

@@ -21,6 +21,17 @@ _NAME_FORMS = (
 )
 _NAMES = [re.compile(form) for form in _NAME_FORMS]
 _BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:\.\.\.|…) ?(?:& )?|and |& )|[,;] ")
+_GROUP_WORDS = (
+    "Group|Investigators|Collaborators|Collaboration|Consortium|Committee|Task Force|Organi[sz]ation|Society|"
+    "Association|Institutes?|Centers|Centre|Agency|Administration|College|Council|Network|Team"
+)
+_GROUP = (
+    rf"(?=[^.;:]{{0,150}}\b(?:{_GROUP_WORDS})\b)"
+    rf"{_CAPITAL}[\w’'-]*(?:,? (?:[A-Z0-9(][\w’'()/-]*|of|for|and|the|on|in|&)){{1,16}}(?=\. | \([0-9]{{4}})"
+)
+_GROUP_ALONE = re.compile(_GROUP)
+_GROUP_AFTER_PEOPLE = re.compile(rf"\.?(?:; |[,;]? (?:for|on behalf of) )(?:the )?{_GROUP}")
+_END_OF_NAME = re.compile(rf"[.,;:]| \(| et | (?:and|&) {_CAPITAL}")
 _ET_AL = re.compile(r",? et al\b")
 _YEAR = r"(?<![\w./–-])((?:1[6-9]|20)[0-9]{2})[a-z]?(?![\w/–-]|\.[0-9])"
 _AFTER_NAMES = re.compile(rf"(?:[.,]? \(?{_YEAR}(?:, \w+(?: [0-9]+)?)?\)?)?(?P<stop>[.:,]?) ")
@@ -34,6 +45,12 @@ _JOURNAL = re.compile(
     r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\.? [0-9])"
     r"[^\W\d_]"
 )
+_BETWEEN_COMMAS = re.compile(
+    rf"([^,]{{0,200}} [a-z]{{4}}.{{0,400}}?),"
+    rf"(?=(?: {_CAPITAL}[\w.]*| of| and| the){{1,9}} [0-9]+ (?:\([0-9]+\) )?\({_YEAR}\))"
+)
+"""Elsevier's numbered style: A. Author, Title, J. Name 7 (2012) 1-9."""
+_LINK_TEXT = re.compile(r"\[([^\[\]]{8,400})\]\($")
 _STARTS = re.compile(r"(?m)^|[(\[]|[.:;] |[Ss]ee ")
 _MARKUP = r"\\newblock|\\(?:emph|textit|textbf|em|it)\b|</?(?:i|b|em|strong)>|[*{}]|(?<!\w)_|_(?!\w)"
 _VENUE_WORDS = (
@@ -49,6 +66,7 @@ class _Byline(NamedTuple):
     end: int
     has_initials: bool
     has_et_al: bool
+    is_group: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -56,7 +74,19 @@ class _Byline(NamedTuple):
         return self.has_initials and (self.has_et_al or len(self.names) > 1)
 
 
-def reference_before(text: str) -> Cited | None:
+def reference_around(before: str, after: str) -> Cited | None:
+    """The reference that an identifier belongs to, given the text before it and the rest of its line."""
+    if link := _LINK_TEXT.search(before):
+        linked = _reference_ending(before[: link.start()] + link[1] + after.removeprefix(")"))
+        if linked and linked.title and linked.title in link[1]:
+            return linked
+    year_after = re.match(rf"(?: ?\[[\w.-]+\])?,? \(?{_YEAR}\)?\.?$", after)
+    return _reference_ending(before) or (
+        year_after and _reference_ending(f"{before} Preprint {year_after[1]}")
+    )
+
+
+def _reference_ending(text: str) -> Cited | None:
     """The reference with which `text` ends."""
     starts = (found.end() for found in _STARTS.finditer(text))
     return next(filter(None, (reference_at_start(text[start:]) for start in starts)), None)
@@ -85,18 +115,32 @@ def reference_at_start(text: str) -> Cited | None:
         return None
     if len(title[1].split()) < 3 and not (has_journal and lower_case_words):
         return None
-    is_named = byline.has_initials or byline.has_et_al or len(byline.names) > 1
+    is_named = byline.is_group or byline.has_initials or byline.has_et_al or len(byline.names) > 1
     if not (is_named or lead[1] or (lead["stop"] == "." and re.search(rf"\. {_YEAR}", venue))):
         return None
     return Cited((), title[1], byline.names if is_named else (), int(year) if year else None, text)
 
 
 def _byline(text: str) -> _Byline:
+    people = _people(text)
+    if people.has_initials and (group := _GROUP_AFTER_PEOPLE.match(text, people.end)):
+        return people._replace(end=group.end())
+    if not people.has_initials and (group := _GROUP_ALONE.match(text)):
+        return _Byline((group[0],), group.end(), False, False, is_group=True)
+    return people
+
+
+def _people(text: str) -> _Byline:
     byline, position = _Byline((), 0, False, False), 0
     for _ in range(_MOST_AUTHORS):
         if not (name := next(filter(None, (form.match(text, position) for form in _NAMES)), None)):
             break
         has_initials = name.re is not _NAMES[-1]
+        if byline.has_initials and _GROUP_AFTER_PEOPLE.match(text, byline.end):
+            break
+        # After people with initials, a word that runs on begins the title.
+        if byline.has_initials and not has_initials and not _END_OF_NAME.match(text, name.end()):
+            break
         names = (*byline.names, name["family"] if has_initials else name[0])
         byline = _Byline(names, name.end(), byline.has_initials or has_initials, False)
         if et_al := _ET_AL.match(text, name.end()):
@@ -110,6 +154,8 @@ def _byline(text: str) -> _Byline:
 def _title(text: str, lead: re.Match[str]) -> re.Match[str] | None:
     has_stop = lead["stop"] in (".", ":") or text[lead.start() - 1] == "." or (lead[1] and not lead["stop"])
     title = _QUOTED.match(text, lead.end()) or (_SENTENCE.match(text, lead.end()) if has_stop else None)
+    if not title and lead["stop"] == "," and re.match(_INITIALS, text):
+        title = _BETWEEN_COMMAS.match(text, lead.end())
     if not title:
         return None
     if title.re is _QUOTED:

@@ -14,7 +14,8 @@ from ledger_lint.registries.model import Work
 _MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 25, 600, 80, 10_000
 _TAG = r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>"
 _NOTICE = (
-    r"(?i)^(?:retraction(?: notice| note)?(?: to| for)?\s*[:.“\"]|retraction notice|notice of retraction to)"
+    r"(?i)^(?:retraction(?: notice| note)?(?: to| for)?\s*(?:[:.“\"—–]|- |--|$)"
+    r"|retraction notice|notice of retraction to)"
 )
 
 

@@ -28,6 +28,8 @@ class Verification(NamedTuple):
     notes: tuple[str, ...] = ()
     is_all_silent: bool = False
     """No registry answered at all."""
+    unparsed: int = 0
+    """How many ledgers do not parse. The notes name them."""
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -39,14 +41,13 @@ class Verification(NamedTuple):
             "citations": len(standings),
             **tiers.totals(standings),
             "retracted": sum(one.retracted for one in standings),
+            "unparsed": self.unparsed,
             "fabrication_rate": round(len(fabricated) / len(decided), 4) if decided else None,
         }
 
     def failed(self, strict: bool = False) -> bool:
-        summary = self.summary
-        return bool(
-            summary["T3"] or summary["T4"] or summary["retracted"] or (strict and summary["unresolved"])
-        )
+        faults = ("T3", "T4", "retracted", "unparsed", *["unresolved"] * strict)
+        return any(map(self.summary.get, faults))
 
     def to_json(self) -> dict[str, Any]:
         citations = [result.to_json() for result in self.results]

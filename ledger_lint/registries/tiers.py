@@ -7,6 +7,7 @@ from ledger_lint.registries.identifiers import is_acm_number, kind_of
 from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Search, Standing, Work
 
 NO_ANSWER = "no registry has answered for it"
+UNCOMPARED = "metadata not checked"
 _LONGEST_TITLE = 120
 
 
@@ -84,9 +85,9 @@ def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts:
     if titles == "same":
         return _same_title(identifier, registry, work, cited, facts)
     if not _has_title(cited) or work.kind == "trial":
-        return Standing("T1", f"registered at {registry}; metadata not checked")
+        return Standing("T1", f"registered at {registry}; {UNCOMPARED}")
     authors = compare.authors(cited, work)
-    if titles == "unknown" or (work.translated and authors != "different"):
+    if titles == "unknown" or (compare.is_translated(cited, work) and authors != "different"):
         return Standing("T2", f"registered at {registry}, with no title that can be compared")
     if work.partial:
         return Standing("unresolved", "the title differs, but the full record could not be had")

@@ -37,21 +37,30 @@ class Reading(NamedTuple):
     notes: list[str]
     ledgers: list[Ledger]
 
+    @property
+    def broken(self) -> list[Ledger]:
+        """Whatever records of these did parse are among the items."""
+        return [ledger for ledger in self.ledgers if not ledger.is_whole]
+
 
 def read_project(project: Project) -> Reading:
     """A folder stands for the ledgers in it. Any other file must be named."""
     reading = Reading([], [], [])
+    ledgers: dict[Path, Ledger] = {}
     for path in dict.fromkeys(project.paths):
         if os.path.isdir(path):
-            reading.ledgers.extend(Project(project.root, project.options, [path]).ledgers)
+            part = Project(project.root, project.options, [path])
+            ledgers |= {ledger.file: ledger for ledger in part.ledgers}
+            reading.notes.extend(
+                f"{files.display_name(file)} could be a ledger, but cannot be opened ({reason})."
+                for file, reason in part.unreadable.items()
+            )
         elif ledger := _as_ledger(project, path):
-            reading.ledgers.append(ledger)
+            ledgers[ledger.file] = ledger
         else:
             reading.items.extend(_in_other_file(project, path, reading.notes))
-    for ledger in {ledger.file: ledger for ledger in reading.ledgers}.values():
-        if not ledger.is_whole:
-            name = files.display_name(ledger.file)
-            raise LedgerLintError(f"{name} does not parse; `ledger-lint check` says where.")
+    for ledger in ledgers.values():
+        reading.ledgers.append(ledger)
         reading.items.extend(in_ledger(project, ledger))
         library = works.library_of(project, works.manuscript_of(project, ledger), [ledger])
         reading.notes.extend(

@@ -15,7 +15,7 @@ from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited, Facts
 from ledger_lint.registries.results import Result, Verification
 from ledger_lint.workflows import cited_files
-from ledger_lint.workflows.cited_files import Item
+from ledger_lint.workflows.cited_files import Item, Reading
 
 ALL_SILENT = "no registry answered, so nothing was verified. Check the connection and try again."
 
@@ -37,8 +37,12 @@ def verify(
     notes = [note for _, reading in readings for note in reading.notes]
     for project, reading in readings:
         if reading.ledgers and not lookup.is_all_silent:
-            notes += _update_lock(project, reading.ledgers, facts, is_complete=not lookup.client.outages)
-    return _verification(items, facts, lookup, notes)
+            notes += _update_lock(project, reading, facts, is_complete=not lookup.client.outages)
+    broken = [files.display_name(ledger.file) for _, reading in readings for ledger in reading.broken]
+    notes += [
+        f"{name} does not parse, so not all of it was read; `ledger-lint` says where." for name in broken
+    ]
+    return _verification(items, facts, lookup, notes)._replace(unparsed=len(broken))
 
 
 def verify_afresh(project: Project) -> Verification:
@@ -72,11 +76,12 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
     return Verification(results, (*notes, *outages), lookup.is_all_silent)
 
 
-def _update_lock(project: Project, ledgers: list[Ledger], facts: Facts, is_complete: bool) -> list[str]:
+def _update_lock(project: Project, reading: Reading, facts: Facts, is_complete: bool) -> list[str]:
     file = verified.lock_file(project)
     if not file.is_relative_to(project.boundary):
         return [f"{LOCK_NAME} lies outside the allowed folder, and was left alone."]
-    cited = [citation.cited for ledger in ledgers for citation in verified.citations(project, ledger)]
+    cited = [one.cited for ledger in reading.ledgers for one in verified.citations(project, ledger)]
+    has_seen_all = project.root in project.paths and not reading.broken
     notes = []
     with files.locked(file):
         try:
@@ -85,9 +90,9 @@ def _update_lock(project: Project, ledgers: list[Ledger], facts: Facts, is_compl
             raise LedgerLintError(f"{LOCK_NAME} {error}; upgrade to update it.") from None
         except lock.Damaged as error:
             old, notes = verified.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
-        kept = _about(cited, old) if project.root in project.paths else old
+        kept = _about(cited, old) if has_seen_all else old
         data = lock.render(lock.merged(kept, _about(cited, facts), is_complete))
-        if notes or not file.exists() or data != lock.render(old):
+        if notes or data != lock.render(old) or (cited and not file.exists()):
             files.replace_atomically(file, data)
             notes.append(
                 f"Updated {files.display_name(file)}; commit it, so that the lint can use it offline."

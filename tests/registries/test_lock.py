@@ -156,6 +156,17 @@ def test_a_damaged_lock_is_a_finding_that_verify_mends(paper, content, rule):
     assert rule not in paper.rules()
 
 
+def test_a_ledger_that_does_not_parse_fails_but_stops_nothing_and_keeps_its_entries(paper):
+    paper.ledger("b.ledger.yaml", [record(doi="10.1234/other")])
+    paper.run("verify")
+    paper.write("b.ledger.yaml", paper.read("b.ledger.yaml") + "x: [")
+    result = paper.run("verify")
+    assert (result.status, "T1 R-0001" in result.out) == (1, True)
+    assert "b.ledger.yaml does not parse" in result.out
+    assert "10.1234/other" in paper.read(LOCK)
+    assert paper.run("verify", "b.ledger.yaml", "--format", "json").json["summary"]["unparsed"] == 1
+
+
 def test_a_newer_lock_is_left_alone(paper):
     paper.write(LOCK, '{"version": 2}')
     assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 2}')

@@ -235,3 +235,11 @@ def test_a_base_that_is_no_address_is_refused(folder, registries, monkeypatch):
     monkeypatch.setenv("LEDGER_LINT_REGISTRY_URL", registries.url.removeprefix("http://"))
     result = folder.run("verify", "-", stdin="PMID: 12")
     assert (result.status, "LEDGER_LINT_REGISTRY_URL" in result.err, registries.requests) == (2, True, [])
+
+
+@pytest.mark.parametrize("outage", [Response(400, "Blocked."), OUTAGES[-1]], ids=["refusal", "login page"])
+@pytest.mark.parametrize("identifier", ["doi:10.1234/a", "PMID: 12"])
+def test_a_filter_on_the_network_is_no_pass(folder, registries, outage, identifier):
+    registries.fail(response=outage)
+    result = folder.run("verify", "-", stdin=identifier)
+    assert (result.status, "no registry answered" in result.err) == (2, True)

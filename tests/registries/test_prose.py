@@ -20,7 +20,13 @@ REFERENCES = [
     f"Orchids flower early (Okafor N, et al. {TITLE}. Ecology. 2017. doi:10.1234/a1) in the north.",
     "1. Okafor N. Grazing and the flowering\n   time of marsh orchids. Oikos. 2017. doi:10.1234/\n   a1",
     f"Okafor, Nia. 2017. “{TITLE}.” In Marshes, edited by Per Berg, 27–30. https://doi.org/10.1234/a1.",
-    f"Berg P. A report without any identifier. Oslo; 2011.\nOkafor N. {TITLE}. Oikos. 2017. doi:10.1234/a1",
+    f"[4] N. Okafor, P.J. Berg, {TITLE}, J. Wetl. Ecol. 7 (2017) 1-9. https://doi.org/10.1234/a1.",
+    f"- Okafor N et al. [{TITLE}](https://doi.org/10.1234/a1). Oikos. 2017.",
+    f"12 van der Berg P, Okafor N. {TITLE}. BMJ 2017;3:1-9. doi:10.1234/a1",
+    f"Okafor N, Berg P, for the MARSH-2 Trial Investigators. {TITLE}. JAMA. 2017;3:1. doi:10.1234/a1",
+    f"Okafor N, Berg P, et al; MARSH Study Group. {TITLE}. JAMA. 2017;3:1. doi:10.1234/a1",
+    f"Centers for Disease Control and Prevention (CDC). {TITLE}. MMWR. 2017;3:1. doi:10.1234/a1",
+    f"World Health Organization. {TITLE}. Geneva: WHO; 2017. doi:10.1234/a1",
 ]
 
 
@@ -43,6 +49,8 @@ def test_common_reference_styles(text):
         "Okafor N et al. New England Journal of Medicine. Nov 2017.",
         "N. Okafor and P. Berg, Phys. Rev. Lett. 116, 061102 (2016),",
         "Okafor, N.; Berg, P. J. Am. Chem. Soc. 2017, 139, 1–5.",
+        "N. Okafor, P. Berg, Journal of Ecology, Series B 12 (2017) 3.",
+        "The Steering Committee. Members met twice and agreed on nothing. It was published in 2017 as",
         "Okafor N, Berg P. Physical Review Letters. Vol. 116, 2016.",
     ],
 )
@@ -67,6 +75,12 @@ def test_prose_and_journal_names_are_not_titles(text):
             "doi:10.1234/j1 doi:10.1234/k1 doi:10.1234/l1",
         ),
         ("\x1b[1m10.1234/n1\x1b[0m 10.1234/o1\u200e", "doi:10.1234/n1 doi:10.1234/o1"),
+        (
+            "10.1234/p1[PubMed] 10.1234/q1[3,4]. 10.1234/r1.Epub 2017",
+            "doi:10.1234/p1 doi:10.1234/q1 doi:10.1234/r1",
+        ),
+        ("doi:10.1234/s1.PMID:1234567\nPMID- 2345678", "doi:10.1234/s1 pmid:1234567 pmid:2345678"),
+        ("doi:10.1234/ t1 and doi:10.1234/u- 2017-1", "doi:10.1234/t1 doi:10.1234/u-2017-1"),
         ("10.1234/m1を参照", "doi:10.1234/m1"),
         ("10.1234/h1,10.1234/i1。次に", "doi:10.1234/h1 doi:10.1234/i1"),
         ("PMIDs: 1234567, 2345678 and 3456789", "pmid:1234567 pmid:2345678 pmid:3456789"),
@@ -83,6 +97,35 @@ def test_prose_and_journal_names_are_not_titles(text):
 )
 def test_identifiers_in_markup(text, found):
     assert [one for cited, _ in citations_in(text) for one in cited.identifiers] == found.split()
+
+
+@pytest.mark.parametrize("marker", ["", "(2) ", "2 ", "2\t", "2.", "[2] "])
+def test_each_entry_of_a_list_is_read_on_its_own(marker):
+    ends = ("doi:10.1234/a1", "", "https://doi.org/10.1234/b1", "")
+    found = citations_in("\n".join(f"{marker}Okafor N. {TITLE}. Oikos. 2017. {end}" for end in ends))
+    assert [(line, cited.title, len(cited.identifiers), cited.guessed) for cited, line in found] == [
+        (line, TITLE, line % 2, frozenset()) for line in (1, 2, 3, 4)
+    ]
+
+
+def test_a_year_after_the_identifier():
+    ((cited, _),) = citations_in(f"Okafor N. {TITLE}. arXiv:1701.01234, 2017.")
+    assert (cited.title, cited.year) == (TITLE, 2017)
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_guess"),
+    [
+        ("pone.0033693", True),
+        ("2017.03.004", True),
+        ("2017.", False),
+        ("Epub 2017", False),
+        ("PMC123456", False),
+    ],
+)
+def test_a_doi_pasted_with_a_space_in_it_has_no_sure_end(rest, is_guess):
+    ((cited, _),) = citations_in(f"doi:10.1234/journal. {rest}")
+    assert bool(cited.guessed) == is_guess
 
 
 def check_any_text(text):

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.registries.stand_in import ARXIV, CROSSREF, OPENALEX, PUBMED, Paper
+from tests.registries.stand_in import ARXIV, CROSSREF, OPENALEX, PUBMED, Paper, Response
 from tests.support import need
 
 TITLE = Paper().title
@@ -121,6 +121,37 @@ def test_a_record_that_cannot_be_compared_accuses_nobody(verify, registries, pap
 def test_a_translated_title_accuses_nobody(verify, registries):
     registries.add(pmid="1234567", title=f"[{TITLE}]")
     assert verify(reference("PMID: 01234567", "Pastoreo y floración en humedales"))["tier"] == "T2"
+
+
+@pytest.mark.parametrize(
+    "title", ["[Beetles of the Rhine valley]", "Beetles of the Rhine valley (in German)"]
+)
+def test_a_title_cited_in_translation_accuses_nobody(verify, registries, title):
+    registries.add(doi="10.1234/real", title="Die Käfer des Rheintals")
+    assert verify(reference("doi:10.1234/real", title))["tier"] == "T2"
+
+
+def test_an_agency_for_the_prefix_does_not_show_that_a_doi_exists(verify, registries):
+    agency = Response(200, [{"DOI": "10.1234", "RA": "Crossref"}])
+    registries.intercept = lambda request: agency if request.path.startswith("ra/") else None
+    assert verify("doi:10.1234/fake")["tier"] == "T4"
+
+
+def test_the_title_search_covers_data_sets(verify, registries):
+    verify(reference("doi:10.1234/fake"))
+    assert registries.asked(OPENALEX)[-1].query["corpus"] == "all"
+
+
+@pytest.mark.parametrize(("start", "is_retracted"), [("Retraction—", False), ("Retraction of lids: ", True)])
+def test_a_notice_is_not_itself_retracted(verify, registries, start, is_retracted):
+    registries.add(doi="10.1234/real", title=start + TITLE, retracted_at=(OPENALEX,))
+    assert verify("doi:10.1234/real")["retracted"] == is_retracted
+
+
+def test_the_totals_say_how_many_were_only_looked_up(folder, registries):
+    registries.add(doi="10.1234/real")
+    result = folder.run("verify", "-", stdin=reference("doi:10.1234/real") + "See doi:10.1234/real")
+    assert "2 verified (T1; 1 with metadata not checked)" in result.out
 
 
 def test_a_trial_need_not_bear_the_title_of_its_paper(verify, registries):
@@ -277,7 +308,6 @@ def test_batches_are_not_cut_at_a_services_default_size(folder, registries):
     [
         ("paper.docx", b"PK\x03\x04\0\0", "not plain text"),
         ("paper.pdf", b"%PDF-1.7", "not plain text"),
-        ("a.ledger.jsonl", b'{"id": ', "does not parse"),
     ],
 )
 def test_unreadable_input_is_named(folder, registries, name, content, cause):

@@ -24,7 +24,8 @@ def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, 
     PATHS are ledgers, folders of ledgers, bibliographies or text files; `-` is standard input. Answers
     about ledgers are kept in ledger-lint.lock for the offline lint.
 
-    Exits with 1 on a mismatch (T3), a fabrication (T4) or a retraction, and 2 if no registry answered.
+    Exits with 1 on a mismatch (T3), a fabrication (T4), a retraction or a ledger that does not parse,
+    and 2 if no registry answered.
     """
     from ledger_lint.output import machine, verification
     from ledger_lint.workflows import cited_files, verify

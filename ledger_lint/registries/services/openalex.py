@@ -21,7 +21,9 @@ def batch(client: Client, dois: Sequence[str]) -> list[Work]:
 def search(client: Client, cited: Cited) -> list[Work]:
     # Lower-case words only: punctuation and upper-case AND, OR and NOT are operators.
     wanted = f"title.search:{title_key(cited.title or '')[:300]}"
-    return client.ask(url_of(OPENALEX, "works", filter=wanted, per_page=10, select=_SELECT), read_list)
+    # Without `corpus`, data sets and repository records are hidden.
+    url = url_of(OPENALEX, "works", filter=wanted, corpus="all", per_page=10, select=_SELECT)
+    return client.ask(url, read_list)
 
 
 def read_list(reply: Reply) -> list[Work]:
