@@ -31,7 +31,7 @@ def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]
         yield Skipped(STALE_EXPORT, export.file, "it or its private original does not parse")
     elif export.header and (differences := list(_differences(export, original))):
         message = f"This export no longer matches {original.file.name}: {'; '.join(differences)}."
-        help = f"If you mean to publish the changes, run `{_command(export, names)}`."
+        help = f"If you mean to publish the changes, run `{export_command(export, names)}`."
         if export.by_id.keys() - original.by_id.keys():
             help = f"Exporting drops what only the export has, so bring the original up to date first. {help}"
         yield export.header.problem(STALE_EXPORT, (), message, help)
@@ -66,7 +66,8 @@ def _matches(exported: Entry, record: Entry, projection: Projection) -> bool:
         return False
 
 
-def _command(export: Ledger, names: tuple[str, str]) -> str:
+def export_command(export: Ledger, names: tuple[str, str]) -> str:
+    """The command that makes this export again, at its level and budget."""
     paths = [name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"' for name in names]
     words = ["ledger-lint export", *paths, f"--level {export.level}"]
     words += [f"--max-words {budget_of(export)}"] * bool(budget_of(export))

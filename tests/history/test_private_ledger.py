@@ -10,6 +10,7 @@ import pytest
 
 from ledger_lint.ledger import levels
 from tests.history.helpers import evidence, history
+from tests.review.reviewing import ready, review_rules, submit
 from tests.support import QUOTE, ROOT, Folder, header, record
 
 PRIVATE, PUBLIC, BASELINE = "evidence.ledger.jsonl", "evidence.public.jsonl", "ledger-lint.baseline.json"
@@ -40,6 +41,22 @@ def test_init_names_the_original_and_hides_its_backups_but_not_its_log(repo):
     assert '"title": "On orchids"' in repo.read(f"{folder}/{PUBLIC}")
     assert "Put these in" not in repo.run("init", "--public").out
     assert repo.git("status", "--short").stdout == ""
+
+
+def test_after_init_a_fresh_clone_finds_the_required_review(repo):
+    assert ready(repo).run("init", "paper.md", "--public").status == 0
+    repo.write("ledger-lint.toml", "require-review = true\n" + repo.read("ledger-lint.toml"))
+    submit(repo)
+    repo.commit()
+    repo.git("clone", "-q", ".", "../clone")
+    assert review_rules(repo) == review_rules(repo, "../clone") == []
+    (repo.path.parent / "clone" / f"{PRIVATE}.reviews").unlink()
+    assert review_rules(repo, "../clone") == ["review-failed"]
+
+
+def test_init_tells_how_to_repeat_the_export_that_is_there(repo):
+    ready(repo).run("export", PRIVATE, PUBLIC, "--level", "masked", "--max-words", "5")
+    assert "--level masked --max-words 5 --force`" in repo.run("init", "--public").out
 
 
 def test_init_gives_an_export_one_table(repo):

@@ -10,6 +10,8 @@ from ledger_lint.cli import console
 from ledger_lint.engine.baseline import FILE_NAME
 from ledger_lint.output import setup, text
 from ledger_lint.rules.anchors import argument
+from ledger_lint.rules.staleness import export_command
+from ledger_lint.store.export import earlier_export
 
 if TYPE_CHECKING:
     from ledger_lint.workflows.init import Adopted
@@ -75,9 +77,9 @@ def _say_who_sees_quotes(adopted: "Adopted") -> None:
             f"A tracked ledger's quotes are as public as the repository, so git ignores {adopted.ledger}."
         )
         console.say("Back it up yourself.")
-        if adopted.export:
-            paths = f"{_typed(adopted, adopted.ledger)} {_typed(adopted, adopted.export)}"
-            console.say(f"After each change, run `ledger-lint export {paths} --level locator --force`.")
+        if adopted.export and (export := earlier_export(adopted.root / adopted.export)):
+            names = files.display_name(adopted.root / adopted.ledger), files.display_name(export.file)
+            console.say(f"After each change, run `{export_command(export, names)}`.")
 
 
 def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
