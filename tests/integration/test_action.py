@@ -122,6 +122,7 @@ def test_a_base_that_cannot_be_had_is_not_checked(repo, action):
     assert action({"before": "0" * 40}).status == 0
 
 
+@pytest.mark.slow
 def test_verify_asks_afresh_and_does_not_trust_the_lock(repo, action):
     repo.ledger("a.jsonl", [record()])
     with serving() as registries:

@@ -63,6 +63,7 @@ def test_a_broken_first_commit_is_refused_and_a_mended_one_passes(repo):
 
 
 @pytest.mark.parametrize("id", HOOKS)
+@pytest.mark.slow
 def test_in_a_linked_worktree(repo, tmp_path, id):
     install_quickly(repo, id)
     repo.write("ledger-lint.toml", 'private = ["deep/*.jsonl"]')
