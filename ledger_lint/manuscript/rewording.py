@@ -75,19 +75,26 @@ def closest(finder: Finder, text: str, citing: Sequence[int]) -> Closest | None:
     return best if best and best.likeness >= _WORTH_SHOWING else None
 
 
-def change_of_sense(anchor: Anchor, claim: str, sentence: str) -> str | None:
+def change_of_sense(anchor: Anchor, claim: str, sentence: str, old_sentence: str | None) -> str | None:
     """What changed that a quote may no longer back, as a clause; None if nothing of the kind did."""
     old, new = _tokens(old_wording(anchor)), _tokens(sentence)
     if anchor.prefix or anchor.suffix:
         old = _within(old, _tokens(old_wording(Anchor(anchor.exact))), new)
-    part = _counterpart(old, new)
-    if _numbers(old) != _numbers(part):
-        return "a number changed"
+    if change := _change(old, _counterpart(old, new)):
+        return change
+    if old_sentence:
+        return _change(_tokens(old_sentence), new)
     # The anchor may be a part of its sentence. A negation elsewhere in it is new unless the claim has one.
     is_negated_anew = _negations(new) > max(_negations(old), _negations(_tokens(claim)))
-    if _negations(old) != _negations(part) or is_negated_anew or _has_opposite(old, part):
+    return "a negation changed" if is_negated_anew else None
+
+
+def _change(old: list[str], new: list[str]) -> str | None:
+    if _numbers(old) != _numbers(new):
+        return "a number changed"
+    if _negations(old) != _negations(new) or _has_opposite(old, new):
         return "a negation changed"
-    if any(_count(pattern, old) != _count(pattern, part) for pattern in (_UP, _DOWN)):
+    if any(_count(pattern, old) != _count(pattern, new) for pattern in (_UP, _DOWN)):
         return "a word of direction changed"
     return None
 

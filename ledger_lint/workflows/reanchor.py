@@ -17,6 +17,7 @@ from ledger_lint.manuscript.anchors import Anchor
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.rules.anchors import is_literature
 from ledger_lint.store import records, write
+from ledger_lint.workflows.earlier_wording import earlier_sentences
 
 
 class Move(NamedTuple):
@@ -45,25 +46,26 @@ def propose(file: Path, options: Options | None = None) -> list[Move]:
         raise LedgerLintError(f"cannot read the manuscript: {work.why_not}.")
     coverage = coverage_of(project, work.file)
     links = ((record, coverage.link(record)) for record in ledger.live if record.id)
-    return [
-        _move(project, coverage, one, link.anchor) for one, link in links if link.anchor and not link.places
-    ]
+    missing = {record: link.anchor for record, link in links if link.anchor and not link.places}
+    earlier = earlier_sentences(coverage.manuscript, missing.values())
+    return [_move(project, coverage, one, anchor, earlier.get(anchor)) for one, anchor in missing.items()]
 
 
-def _move(project: Project, coverage: Coverage, record: Entry, old: Anchor) -> Move:
+def _move(project: Project, coverage: Coverage, record: Entry, old: Anchor, sentence: str | None) -> Move:
     claim = record.text("claim") or ""
     wording = " ".join(filter(None, (old.prefix, old.exact, old.suffix))) if old.exact else claim
-    move = Move(str(record.id), record.get("anchor"), wording)
+    move = Move(str(record.id), record.get("anchor"), sentence or wording)
     closest = coverage.closest(record)
     if not (closest and (anchor := coverage.finder.anchor_for(closest.place))):
         return move._replace(caution="no sentence is close to it")
+    known = old if old.exact else Anchor(sentence or claim)
     position = coverage.sentences.position(closest.place.start)
     return move._replace(
         new=anchor.exact,
         path=project.name(position.file),
         line=position.line,
         anchor=anchor._replace(marker=old.marker).to_json(),
-        caution=rewording.change_of_sense(old if old.exact else Anchor(claim), claim, anchor.exact)
+        caution=rewording.change_of_sense(known, claim, anchor.exact, sentence)
         or _doubt(coverage, record, closest),
     )
 

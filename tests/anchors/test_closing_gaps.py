@@ -102,3 +102,25 @@ def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
         (move,) = agent.call("propose_anchors", path=LEDGER)
         agent.call("update_record", path=LEDGER, id=move["record"], changes={"anchor": move["anchor"]})
     assert folder.rules() == []
+
+
+@pytest.mark.parametrize(
+    ("old_rest", "new_rest", "caution"),
+    [
+        ("in most marshes by 11 days", "in most marshes by 12 days", "a number changed"),
+        ("in most marshes, but not in fens", "in most marshes, and in fens", "a negation changed"),
+        ("in most marshes, but not in fens", "in most marshes, though not in fens", None),
+    ],
+)
+def test_reanchor_compares_the_whole_sentence_that_git_remembers(repo, old_rest, new_rest, caution):
+    paper(repo, "\\input{my part}", backing(1, "Grazing brings flowering forward"))
+    for sentence in (
+        f"Grazing brings flowering forward {old_rest}",
+        f"Grazing pulls flowering forward {new_rest}",
+    ):
+        repo.write("my part.tex", f"First. {sentence} \\cite{{ash}}.")
+        repo.git("add", "-A")
+        repo.git("commit", "-m", "Write")
+    result = repo.run("reanchor", LEDGER, "--yes")
+    assert f"old: Grazing brings flowering forward {old_rest}." in result.out
+    assert (f"skipped: {caution}" if caution else "Moved 1 anchor") in result.out
