@@ -97,6 +97,14 @@ class Prose:
             self._flow.end_paragraph()
             self._flow, self._host = outer
 
+    @contextmanager
+    def unprinted(self) -> Iterator[None]:
+        """For text that is read only for what it defines."""
+        waiting = len(self._waiting)
+        with self.set_apart():
+            yield
+        del self._waiting[waiting:]
+
     @property
     def footnote_mark(self) -> int | None:
         """The host for a footnote that starts here."""

@@ -1,6 +1,7 @@
 """One pass over a manuscript: the files it opens, what it could not follow, and the result."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from ledger_lint.text import printable
 
 MAX_DEPTH = 60
 _MAX_UNREAD = 200
+_NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
 
 class Reading:
@@ -29,6 +31,8 @@ class Reading:
         self.entries: list[BibEntry] = []
         self.unchecked_keys: set[str] = set()
         self.marks_citations = True
+        self.guesses: dict[tuple[Source, int], str] = {}
+        """Places of keys whose command only looks as if it cites, each with that command."""
         self._depth = 0
         self._paths: dict[tuple[str, Path], Path | None] = {}
 
@@ -118,8 +122,24 @@ class Reading:
         flow.citations = [citation for citation, dropped in verdicts if not dropped]
         flow.holes = sorted([*flow.holes, *(citation.offset for citation, dropped in verdicts if dropped)])
 
+    def _drop_wrong_guesses(self) -> None:
+        """A command that never names anything like a key, as in `\\tocite{survey}`, does not cite."""
+        if not (known := {key.casefold() for key in self.known_keys()}):
+            return
+
+        def command(citation: Citation) -> str | None:
+            return self.guesses.get((citation.source, citation.start))
+
+        def is_key(citation: Citation) -> bool:
+            return citation.key.casefold() in known or bool(re.search(_NAME_AND_YEAR, citation.key))
+
+        citing = {None, *map(command, filter(is_key, self.prose.main.citations))}
+        self.drop_references(lambda citation: command(citation) not in citing)
+
     def result(self, format: str) -> Manuscript:
         self.prose.end_paragraph()
+        if self.guesses and not self.unread_bibliographies:
+            self._drop_wrong_guesses()
         flow = self.prose.main
         return Manuscript(
             self.main,

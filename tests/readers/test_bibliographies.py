@@ -134,3 +134,11 @@ def test_problems_are_named(folder, name, content, cause):
 )
 def test_keys_that_are_identifiers(key, identifier):
     assert identifier_of(key) == identifier
+
+
+def test_odd_types_and_keys(folder):
+    text = "@book-part{a,}\n@artículo{b,}\n@misc{%\n c,}\n@misc{van der Berg,}\n"
+    text += "@misc{d\\_1,doi={10.1234/$<$x$>$1}}"
+    entries = read_bibliography(folder.write("odd.bib", text)).entries
+    assert [entry.key for entry in entries[:4]] == ["a", "b", "c", "van der Berg"]
+    assert (entries[4].aliases, entries[4].doi) == (("d_1",), "10.1234/<x>1")

@@ -28,9 +28,20 @@ CITING = {
     r"\newtoggle{x}\iftoggle{x}{\cite{a}}{\cite{b}}\toggletrue{x}\iftoggle{x}{\cite{c}}{}": "b c",
     r"\setboolean{x}{false}\ifthenelse{\boolean{x}}{\cite{a}}{}\ifthenelse{1=1}{\cite{b}}{}": "b",
     r"\if0 \cite{a} \fi \if0\blind \cite{b} \fi": "b",
+    r"\newcites{S}{More}\citeS{a}\citepS{b}\nociteS{c} \maskciteA{d} \bibentry{e}": "a b d e",
+    r"\cite{[See ][ for more]a,*[{x, y}] [{}] b}": "a b",
+    r"\def\ct[#1]#2{\cite[#1]{#2}}\ct[3]{a}\newcommandx{\src}[2][1=]{\cite[#1]{#2}}\src{b}": "a b",
+    r"\DeclareCiteCommand{\of}{}{}{}{}\of{a}\DeclareMultiCiteCommand{\many}{\cite}{;}\many{b}{c}": "a b c",
+    r"\ifarxiv\else\end{document}\fi \cite{a}": "a",
     r"line\\% \cite{a}" + "\n" + r"\cite{b}": "b",
 }
 SILENT = [
+    r"\bstctlcite{IEEEexample:BSTcontrol} \string\cite{a} \detokenize{\cite{b}}",
+    r"\newif\ifdraft\newcommand{\note}[1]{\ifdraft(#1)\fi}\note{\cite{a}}",
+    r"\newtoggle{draft}\newcommand{\note}[1]{\iftoggle{draft}{#1}{}}\note{\cite{a}}",
+    r"\newenvironment{off}{\comment}{\endcomment}\begin{off}\cite{a}\end{off}",
+    r"\NewEnviron{off}{}\begin{off}\cite{a}\end{off}\newminted{c}{}\begin{ccode}\cite{b}\end{ccode}",
+    r"\newif\ifshort\shorttrue\ifshort\end{document}\fi \cite{a}",
     r"% \cite{a}",
     r"\verb|\cite{a}| \lstinline{\cite{b}} \mintinline{tex}|\cite{c}|",
     "\\begin{verbatim}\n\\cite{a} {\n\\end{verbatim}\\begin{comment}\\cite{b}\\end{comment}",
@@ -45,6 +56,14 @@ SILENT = [
     r"\DeclareCiteCommand{\cite}{}{}{}{}\patchcmd{\citet}{a}{\cite{b}}{}{}",
 ]
 WORDING = {
+    r"\NewDocumentCommand{\t}{s m}{\IfBooleanTF{#1}{#2!}{#2}}\t{one} \t*{two}": "one two!",
+    r"\NewDocumentCommand{\t}{o m}{#2\IfValueT{#1}{ (#1)}}\t{one} \t[x]{two}": "one two (x)",
+    r"\newcommand{\t}[2][]{\ifthenelse{\equal{#1}{}}{#2}{#2 #1}}\t{one} \t[x]{two}": "one two x",
+    r"\acrodef{ml}[ML]{learning}\Ac{ml}, \acsp{ml}\acresetall, \ac{ml}": "learning (ML), MLs, learning (ML)",
+    r"\newglossaryentry{c}{name={house cat}}\glspl{c} \gls{g:x}": "house cats ? | name=house cat",
+    r"Both \begin{enumerate*}\item one and \item two\end{enumerate*} hold": "Both ? one and ? two hold",
+    r"\subfloat[Left]{\includegraphics{x}}It \begin{color}{red}rose\end{color} so": "It rose so | Left",
+    r"\twocolumn[A claim]\cite{a}*{Theorem 2} $\bar x$": "[A claim]^ x",
     r"A \emph{very} \textbf{bold}~claim, {\it 5\%}~\cite{a}.": "A very bold claim, 5% ^.",
     r"M\"uller, Gar\c{c}on, na\"{\i}ve, \v Sime, ": "Müller, Garçon, naïve, Šime,",
     r"Gau\ss{} \AA ngstr{\"o}m": "Gauß Ångström",
@@ -180,3 +199,46 @@ def test_entries_inside_the_manuscript(folder):
 def test_sweave_chunks_are_code(folder):
     manuscript = read(folder, "main.Rnw", "<<a>>=\nx %in% '\\cite{no}'\n@\nIt is \\Sexpr{x} \\cite{a}")
     assert (wording(manuscript), place(manuscript.citations[0].position)) == ("It is ? ^", "main.Rnw:4:23")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\newcites{S}{More}\bibliographyS{r}",
+        r"\begin{refsection}[r.bib]\end{refsection}",
+        r"\newrefsection[r.bib]",
+        r"\begin{btSect}{r}\end{btSect}",
+        r"\defaultbibliography{r}",
+    ],
+)
+def test_further_bibliographies(folder, source):
+    file = folder.write("r.bib", "")
+    assert read(folder, "main.tex", source).bibliographies == [file]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\begin{thebibliography}{9}\input{items}\bibitem{b} B\end{thebibliography}",
+        r"\def\one#1{\bibitem{#1}}\begin{thebibliography}{9}\one{a} A \bibitem{b} B\end{thebibliography}",
+        r"\begin{biblist}\bib{a}{book}{title={A}}\bib{b}{book}{}\end{biblist}",
+        r"\begin{references}\bibitem{a}\bibitem[B]{b}\end{references} ",
+    ],
+)
+def test_other_reference_lists(folder, source):
+    folder.write("items.tex", r"\bibitem{a} A")
+    manuscript = read(folder, "main.tex", source)
+    assert ([each.key for each in manuscript.entries], wording(manuscript)) == (["a", "b"], "")
+
+
+def test_a_class_can_load_packages_and_set_the_input_path(folder):
+    folder.write("own.cls", r"\RequirePackage{sub}\def\input@path{{parts/}}")
+    folder.write("sub.sty", r"\RequirePackage{sub}\newcommand{\src}[1]{\cite{#1}}")
+    folder.write("parts/one.tex", r"\src{a}")
+    assert keys(read(folder, "main.tex", r"\documentclass{own}\input{one}")) == "a"
+
+
+def test_a_command_that_never_names_a_key_does_not_cite(folder):
+    folder.write("r.bib", "@misc{a,}")
+    source = r"\tocite{survey} \citegen{a} \citegen{typo} \upcite{ash2020} \bibliography{r}"
+    assert keys(read(folder, "main.tex", source)) == "a typo ash2020"

@@ -3,6 +3,8 @@ import pytest
 from tests.readers.support import keys, place, read, reasons, wording
 
 CITING = {
+    '#let one = cite.with(form: "prose")\n#let two(k, p) = one(label(k))\n#two("a", "p. 3")': "a",
+    "#quote(attribution: <a>)[Words]": "a",
     "See @a. And @b:2020-x, @c[p. 3]@d.": "a b:2020-x c d",
     '#cite(<a>, form: "prose", supplement: [p. 2]) #cite(label("b/1")) #ref(<c>)': "a b/1 c",
     '#let prose(key) = cite(key, form: "prose")\n#prose(<a>)': "a",
@@ -12,6 +14,8 @@ CITING = {
     'A 5" disk @a and "more" @b': "a b",
 }
 SILENT = [
+    '#let thesis(name, body) = { set cite(style: "x"); show ref: it => cite(it.target) }\n#thesis("Mine")[x]',
+    '#let terms = (ml: (short: "ML"))\n@ml $ a #<line> $ @line #theorem(label: <t>)[x] @t',
     '#import "@preview/x:0.1.0": y\n#let mail = "a@b.org"',
     "// @a\n/* @b /* @c */ @d */ `@e` ```\n@f\n``` $@g$ me\\@x.org me@example.org",
     "= Intro <intro>\n@intro @fig:plot #link(<intro>)[x] #cite(<a>, form: none)",
@@ -59,3 +63,12 @@ def test_a_label_in_an_unread_part_is_no_unknown_key(folder):
     folder.write("r.bib", "@misc{a,}")
     manuscript = read(folder, "main.typ", '@a @elsewhere #include name\n#bibliography("r.bib")')
     assert (keys(manuscript), reasons(manuscript.unread)) == ("a", ["an included file is named by code"])
+
+
+def test_terms_in_a_data_file_and_pages_are_no_keys(folder):
+    folder.write("r.bib", "@misc{a,}")
+    folder.write("terms.yml", "ml:\n  short: ML")
+    source = (
+        '#let terms = yaml("terms.yml")\n#let at(key, page) = cite(label(key))\n@ml:pl #at("a", "7") @typo'
+    )
+    assert keys(read(folder, "main.typ", source + '\n#bibliography("r.bib")')) == "a typo"

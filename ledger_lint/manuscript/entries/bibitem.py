@@ -8,16 +8,16 @@ from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
 from ledger_lint.manuscript.latex.syntax import Tex
 from ledger_lint.manuscript.model import Source
 
-_ITEM = re.compile(r"%[^\n]*|\\(?:(bibitem|entry|harvarditem)(?![a-zA-Z])|.)")
+_ITEM = re.compile(r"%[^\n]*|\\(?:(bibitem|bib|entry|harvarditem)(?![a-zA-Z])|.)")
 
 
 def parse(text: str, file: Path) -> Bibliography:
-    return Bibliography(tuple(entries_in(Source(file, text), 0, len(text))))
+    return Bibliography(tuple(entries_in(Tex(Source(file, text)), 0, len(text))))
 
 
-def entries_in(source: Source, start: int, end: int) -> list[BibEntry]:
+def entries_in(tex: Tex, start: int, end: int) -> list[BibEntry]:
     """Title and authors stay unknown: styles set them freely, and a wrong guess would accuse."""
-    tex = Tex(source)
+    source = tex.source
     items = [item for item in _ITEM.finditer(tex.text, start, end) if item[1]]
     entries = []
     for item, stop in zip(items, [*(item.start() for item in items[1:]), end], strict=False):

@@ -7,9 +7,9 @@ from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
 from ledger_lint.manuscript.latex.symbols import plain
 
-_START = re.compile(r"@[ \t]*([a-zA-Z]+)\s*([{(])")
-_NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]")
-_KEY = re.compile(r"\s*+([^,\s{}]*+(?: [^,\s{}=]++(?=,))?)")
+_START = re.compile(r"@[ \t]*([^\W\d][\w-]*+)\s*([{(])")
+_NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[^\W\d][\w-]*+\s*[{(]")
+_KEY = re.compile(r"\s*+(?:%[^\n,]*+\n\s*+)*+([^,\s{}]*+(?:(?: [^,\s{}=]++)++(?=,))?)")
 _NESTED = r"[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}[^{}]*+)*+"
 _FIELD = re.compile(
     rf"(?:[\s,]++|%[^\n]{{0,2000}}+)*+([^\s=,{{}}%]++)\s*+=\s*+(?:\{{({_NESTED})\}}(?!\s*+#))?"
@@ -109,7 +109,7 @@ def _entry(
         pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
         arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
         attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
-        aliases=tuple(get("ids", "").replace(",", " ").split()),
+        aliases=(*get("ids", "").replace(",", " ").split(), *[key.replace("\\_", "_")] * ("\\_" in key)),
     )
 
 
@@ -120,6 +120,7 @@ def _doi_in_note(note: str) -> str | None:
 
 def _verbatim(value: str) -> str:
     """Exporters escape links and DOIs, though nothing should be escaped there."""
+    value = value.replace("$<$", "<").replace("$>$", ">")
     if "\\" in value or "{" in value:
         value = (
             re.sub(r"\\textunderscore *", "_", value).replace("\\textless", "<").replace("\\textgreater", ">")

@@ -10,7 +10,8 @@ from ledger_lint.manuscript.latex.syntax import Span, Tex, without_comments
 _STANDARD = re.compile(
     r"cite(?:al)?[tp]?|cite(?:author|fullauthor|year|yearpar|num|n|title|date|url|[tp]alias|online|asnoun)"
     r"|cite(?:a|np|field|name|list)|(?:paren|text|auto|smart|super|foot|full|footfull|online|short)cites?"
-    r"|cites|footcitetexts?|[pf]?notecite|(?:[pstaf]|ft)?volcites?"
+    r"|cites|footcitetexts?|[pf]?notecite|(?:[pstaf]|ft)?volcites?|newcite|bibentry"
+    r"|(?:mask)?(?:full|short)?cite(?:a|(?:author|year)?(?:np)?)"
 )
 _OTHER = re.compile(r"cite(?!d$)[a-z]*|[a-z]+cite(?:s|[tp]|al[tp]|a|np|author|year)?(?:np)?")
 _NOT_CITING = re.compile(
@@ -38,7 +39,7 @@ def command_named(name: str) -> Command | None:
     if quoting := _QUOTING.fullmatch(name):
         return Command(False, True, arguments_before=int(bool(quoting[1])))
     is_standard = bool(_STANDARD.fullmatch(name))
-    if not is_standard and (not _OTHER.fullmatch(name) or _NOT_CITING.search(name)) and name != "newcite":
+    if not is_standard and (not _OTHER.fullmatch(name) or _NOT_CITING.search(name)):
         return None
     return Command(
         textual=bool(_TEXTUAL.search(name)),
@@ -84,7 +85,10 @@ def _looks_like_keys(text: str) -> bool:
 
 def keys_in(text: str) -> Iterator[tuple[str, int]]:
     """Each key of a list, and its offset."""
-    for found in _KEY.finditer(without_comments(text)):
+    text = without_comments(text)
+    if "[" in text:  # REVTeX puts notes inside the list: `\cite{[See ][, p. 3]a,*b}`
+        text = re.sub(r"(?:^|(?<=,))[\s*]*+(?:\[[^\[\]]*+\]\s*+)+", lambda notes: " " * len(notes[0]), text)
+    for found in _KEY.finditer(text):
         key = found[0].removeprefix("*").replace("\\_", "_")
         if key and len(key) < 500 and "\n" not in key and not _NOT_IN_KEYS.search(key):
             yield key, found.start()

@@ -24,18 +24,31 @@ def _set_switch(scanner: Scanner, call: Call) -> int:
 
 
 def _choose(scanner: Scanner, call: Call) -> int:
+    """A test whose branches are arguments. xparse's names end in the branches that follow: `T`, `F`."""
     tex = call.tex
     test = tex.group(call.at)
     if not test:
         return call.at
-    name = re.fullmatch(r"\\boolean\{(\w+)\}|([\w -]+)", tex[test].strip())
-    is_on = scanner.switches.get(f"if{name[1] or name[2]}") if name else None
-    on = tex.group(test.after)
-    off = tex.group(on.after) if on else None
-    if is_on is None or not on or not off:
-        return test.after
-    scanner.scan(tex, on if is_on else off)
-    return off.after
+    holds, at, chosen = _holds(scanner, call.name, tex[test].strip()), test.after, None
+    for letter in re.sub(r".*[a-z]", "", call.name) if call.name.startswith("If") else "TF":
+        if holds is None or not (branch := tex.group(at)):
+            return test.after
+        at, chosen = branch.after, branch if holds == (letter == "T") else chosen
+    if chosen:
+        scanner.scan(tex, chosen)
+    return at
+
+
+def _holds(scanner: Scanner, command: str, test: str) -> bool | None:
+    if command.startswith(("IfNoValue", "ifstrempty", "ifblank")):
+        return not test
+    if command.startswith(("IfValue", "IfBoolean")):
+        return bool(test.strip("{}"))
+    if compared := re.fullmatch(r"\\(?:isempty|equal\s*\{([^{}]*)\})\s*\{(.*)\}", scanner.spelled_out(test)):
+        left, right = compared[1] or "", compared[2]
+        return None if left and right and "\\" in left + right else left == right
+    name = re.fullmatch(r"\\boolean\{(\w+)\}|([\w -]+)", test)
+    return scanner.switches.get(f"if{name[1] or name[2]}") if name else None
 
 
 def _if(scanner: Scanner, call: Call) -> int:
@@ -48,7 +61,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("newif", "newtoggle", "newbool", "newboolean"), _new_switch),
     **dict.fromkeys(("settoggle", "setbool", "setboolean"), _set_switch),
     **dict.fromkeys(("toggletrue", "togglefalse", "booltrue", "boolfalse"), _set_switch),
-    **dict.fromkeys(("iftoggle", "ifbool", "ifthenelse"), _choose),
+    **dict.fromkeys(("iftoggle", "ifbool", "ifthenelse", "ifstrempty", "ifblank"), _choose),
+    **{f"If{test}{ends}": _choose for test in ("NoValue", "Value", "Boolean") for ends in ("TF", "T", "F")},
     "if": _if,
     "else": lambda scanner, call: call.tex.skips.get(call.at, call.at),
 }

@@ -1,6 +1,8 @@
 """`\\begin` and `\\end`."""
 
-from ledger_lint.manuscript.latex import vocabulary
+import re
+
+from ledger_lint.manuscript.latex import references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.latex.syntax import Span
 
@@ -15,17 +17,19 @@ def _begin(scanner: Scanner, call: Call) -> int:
     scanner.in_preamble &= kind not in ("document", "abstract")
     if kind in scanner.verbatim:
         return _verbatim(scanner, call, name, at)
-    if kind in ("thebibliography", "mcitethebibliography") and (body := tex.environment(name, at)):
-        from ledger_lint.manuscript.entries import bibitem
-
-        scanner.reading.entries += bibitem.entries_in(tex.source, body.start, body.end)
+    if kind in references.LISTS and (body := tex.environment(name, at)):
+        references.read_list(scanner, tex, body)
         return body.after
+    if kind in ("refsection", "btSect") and (listed := tex.group(at) if kind == "btSect" else tex.option(at)):
+        references.add_bibliographies(scanner, call, listed)
+        return listed.after
     at = _after_arguments(call, name, at)
     if kind in vocabulary.FLOATS and not scanner.reading.is_too_deep and (body := tex.environment(name, at)):
         with scanner.prose.set_apart():
             scanner.scan(tex, body)
         return body.after
     scanner.open_tables += kind in vocabulary.TABLES
+    scanner.open_inline_lists += name in vocabulary.INLINE_LISTS
     _divide(scanner, call, name)
     if kind.endswith("displaycquote"):
         from ledger_lint.manuscript.latex.cites import Command
@@ -44,7 +48,7 @@ def _after_arguments(call: Call, name: str, at: int) -> int:
 
 
 def _divide(scanner: Scanner, call: Call, name: str) -> None:
-    if name.rstrip("*") in vocabulary.INSIDE_A_SENTENCE:
+    if name.rstrip("*") in vocabulary.INSIDE_A_SENTENCE or name in vocabulary.INLINE_LISTS:
         scanner.prose.add(" ", call.tex.source, call.start)
     else:
         scanner.prose.end_paragraph()
@@ -84,7 +88,17 @@ def _end(scanner: Scanner, call: Call) -> int:
     if name.rstrip("*") in vocabulary.TABLES:
         scanner.open_tables = max(scanner.open_tables - 1, 0)
     _divide(scanner, call, name)
-    return len(call.tex.text) if name == "document" else named.after
+    if name in vocabulary.INLINE_LISTS:
+        scanner.open_inline_lists = max(scanner.open_inline_lists - 1, 0)
+    is_last = name == "document" and not _may_be_skipped(scanner, call, named.after)
+    return len(call.tex.text) if is_last else named.after
+
+
+def _may_be_skipped(scanner: Scanner, call: Call, after: int) -> bool:
+    """Whether the command ends a branch of a conditional that cannot be decided."""
+    tests = re.findall(r"\\(if[a-zA-Z]*)", call.tex.text[max(call.start - 500, 0) : call.start])
+    is_in_branch = re.compile(r"\s*\\(?:fi|else)\b").match(call.tex.text, after)
+    return bool(is_in_branch and tests and tests[-1] not in scanner.switches)
 
 
 def _declare_verbatim(scanner: Scanner, call: Call) -> int:
@@ -100,9 +114,26 @@ def _include_comment(scanner: Scanner, call: Call) -> int:
     return named.after if named else call.at
 
 
+def _declare_minted(scanner: Scanner, call: Call) -> int:
+    tex, own = call.tex, call.tex.option(call.at)
+    if language := tex.group(tex.after_options(call.at)):
+        scanner.verbatim.add(tex[own] if own else f"{tex[language]}code")
+    return tex.after_groups(call.at, 2)
+
+
 def _define(scanner: Scanner, call: Call) -> int:
-    parts = 4 if call.name.endswith("DocumentEnvironment") else 3
-    return call.tex.after_groups(call.at, parts)
+    """An environment of the author's matters if it hides its content."""
+    tex = call.tex
+    parts = 2 if call.name.endswith("Environ") else 4 if call.name.endswith("DocumentEnvironment") else 3
+    after = tex.after_groups(call.at, parts)
+    if named := tex.group(tex.after_star(call.at)):
+        definition = tex.text[named.after : after]
+        drops_body = parts == 2 and "\\BODY" not in definition
+        if drops_body or re.search(r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z{])", definition):
+            scanner.verbatim.add(tex[named].strip())
+        elif tex[named].strip() not in vocabulary.VERBATIM:
+            scanner.verbatim.discard(tex[named].strip())
+    return after
 
 
 HANDLERS: dict[str, Handler] = {
@@ -113,6 +144,7 @@ HANDLERS: dict[str, Handler] = {
         ("excludecomment", "lstnewenvironment", "newtcblisting", "DefineVerbatimEnvironment"),
         _declare_verbatim,
     ),
-    **dict.fromkeys(("newenvironment", "renewenvironment"), _define),
+    **dict.fromkeys(("newenvironment", "renewenvironment", "NewEnviron", "RenewEnviron"), _define),
+    "newminted": _declare_minted,
     **dict.fromkeys(("NewDocumentEnvironment", "RenewDocumentEnvironment"), _define),
 }

@@ -1,13 +1,16 @@
 """The author's own macros: their definitions, and what a call to one stands for."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from ledger_lint.manuscript.latex.syntax import Expansion, Span, Tex, without_comments
 
 _PROGRAMMING = re.compile(
     r"\\(?:[a-zA-Z]*@[a-zA-Z]|if(?!f\b)|csname|expandafter|[egx]?def\b|let\b|futurelet|[a-z]+_[a-z_]+:)"
+)
+_DECIDABLE = re.compile(
+    r"\\if(?:toggle|bool|strempty|blank|thenelse\s*\{\s*\\(?:boolean|isempty|equal))\b|\\(if[a-zA-Z]+)"
 )
 _BRINGS_TEXT = re.compile(r"\\(?:[a-zA-Z]*[cC]ite|input|include(?!g)|subfile|(?:sub)?import)")
 _SPECIFIER = r"[+!]?([msoO])(?:\{([^{}]*)\})?"
@@ -22,10 +25,10 @@ class Macro(NamedTuple):
     def cites(self) -> bool:
         return bool(_BRINGS_TEXT.search(self.body)) and "@" not in self.body
 
-    @property
-    def is_program(self) -> bool:
+    def is_program(self, switches: Container[str] = ()) -> bool:
         """Expanding it without running TeX would print its workings."""
-        return bool(_PROGRAMMING.search(self.body)) and not _BRINGS_TEXT.search(self.body)
+        rest = _DECIDABLE.sub(lambda test: test[0] if test[1] and test[1] not in switches else "", self.body)
+        return bool(_PROGRAMMING.search(rest)) and not _BRINGS_TEXT.search(self.body)
 
 
 class Definition(NamedTuple):
@@ -60,6 +63,28 @@ def _latex_command(tex: Tex, at: int) -> Definition:
     return _with_body(name, tuple(parameters), tex, at)
 
 
+def _xargs_command(tex: Tex, at: int) -> Definition:
+    """`\\newcommandx` numbers its optional arguments: `[2][1=default]`."""
+    name, at = _name(tex, at)
+    number = tex.option(at)
+    listed = tex.option(number.after) if number else None
+    defaults = dict(re.findall(r"(?:^|,)\s*(\d)\s*=?([^,]*)", tex[listed])) if listed else {}
+    digit = tex[number].strip() if number else ""
+    count = int(digit) if re.fullmatch("[0-9]", digit) else 0
+    parameters = tuple(defaults.get(str(place + 1)) for place in range(count))
+    return _with_body(name, parameters, tex, tex.after_options(at))
+
+
+def _cite_command(tex: Tex, at: int) -> Definition:
+    name, at = _name(tex, at)
+    return Definition(name, Macro("\\cite"), tex.after_groups(at, 4))
+
+
+def _multicite_command(tex: Tex, at: int) -> Definition:
+    name, at = _name(tex, at)
+    return Definition(name, Macro("\\cites"), tex.after_groups(at, 2))
+
+
 def _document_command(tex: Tex, at: int) -> Definition:
     name, at = _name(tex, at)
     signature = tex.group(at)
@@ -78,8 +103,9 @@ def _tex_def(tex: Tex, at: int) -> Definition:
     if brace < 0:
         return Definition(name, None, at)
     written = tex.text[at:brace].strip()
-    undelimited = re.fullmatch(r"(?:#\d){0,9}", written)
-    return _with_body(name, (None,) * (len(written) // 2) if undelimited else None, tex, brace)
+    parts = re.findall(r"\[#\d\]|#\d", written)
+    parameters = tuple("" if part[0] == "[" else None for part in parts)
+    return _with_body(name, parameters if "".join(parts) == written else None, tex, brace)
 
 
 def _let(tex: Tex, at: int) -> Definition:
@@ -91,6 +117,9 @@ def _let(tex: Tex, at: int) -> Definition:
 DEFINERS: dict[str, Callable[[Tex, int], Definition]] = {
     **{f"{verb}command": _latex_command for verb in ("new", "renew", "provide")},
     **dict.fromkeys(("DeclareRobustCommand", "newrobustcmd", "renewrobustcmd"), _latex_command),
+    **dict.fromkeys(("newcommandx", "renewcommandx"), _xargs_command),
+    "DeclareCiteCommand": _cite_command,
+    "DeclareMultiCiteCommand": _multicite_command,
     "DeclareMathOperator": _latex_command,
     **{f"{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
     **dict.fromkeys(("def", "gdef", "edef", "xdef"), _tex_def),
@@ -103,7 +132,7 @@ def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, list[
     given: list[Span | str] = []
     for default in macro.parameters:
         if default == "*":
-            given.append("")
+            given.append("{*}" if tex.text.startswith("*", at) else "{}")
             at = tex.after_star(at)
             continue
         span = tex.argument(at) if default is None else tex.option(at)

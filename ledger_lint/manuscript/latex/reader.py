@@ -2,21 +2,28 @@
 
 import re
 
-from ledger_lint.manuscript.latex import conditionals, environments, includes, macros, symbols, vocabulary
+from ledger_lint.manuscript.latex import (
+    conditionals,
+    environments,
+    glossary,
+    includes,
+    macros,
+    packages,
+    references,
+    vocabulary,
+)
 from ledger_lint.manuscript.latex.macros import Macro
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Span, Tex
 from ledger_lint.manuscript.reading import Reading
 
 
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
-        includes.read_file(Scanner(reading, _HANDLERS), source)
+        includes.read_file(scanner_for(reading), source)
 
 
-def read_passage(reading: Reading, tex: Tex, span: Span) -> None:
-    """LaTeX that stands in a file of another format."""
-    Scanner(reading, _HANDLERS).scan(tex, span)
+def scanner_for(reading: Reading) -> Scanner:
+    return Scanner(reading, _HANDLERS)
 
 
 def _heading(scanner: Scanner, call: Call) -> int:
@@ -35,7 +42,10 @@ def _break(scanner: Scanner, call: Call) -> int:
 
 
 def _item(scanner: Scanner, call: Call) -> int:
-    scanner.prose.end_paragraph()
+    if scanner.open_inline_lists:
+        scanner.prose.hole()
+    else:
+        scanner.prose.end_paragraph()
     if not (term := call.tex.option(call.at)):
         return call.at
     scanner.scan(call.tex, term)
@@ -98,35 +108,22 @@ def _built_in(scanner: Scanner, call: Call) -> int:
     return scanner.expand(Macro(body, (None,) * number), call._replace(at=call.tex.after_options(call.at)))
 
 
-def _new_acronym(scanner: Scanner, call: Call) -> int:
-    tex, at, parts = call.tex, call.at, []
-    for _ in range(3 if call.name in ("newacronym", "newabbreviation") else 2):
-        if part := tex.group(tex.after_options(at)):
-            parts.append(tex[part])
-            at = part.after
-    if len(parts) > 1:
-        scanner.acronyms[parts[0]] = (symbols.plain(parts[-2]), symbols.plain(parts[-1]))
+def _string(scanner: Scanner, call: Call) -> int:
+    """`\\string\\cite` prints the command's name."""
+    if shown := call.tex.argument(call.at):
+        scanner.prose.add(call.tex[shown], call.tex.source, shown.start)
+    return shown.after if shown else call.at
+
+
+def _subfigure(scanner: Scanner, call: Call) -> int:
+    """Its caption is its last option."""
+    at, caption = call.at, None
+    while option := call.tex.option(at):
+        at, caption = option.after, option
+    if caption:
+        with scanner.prose.set_apart():
+            scanner.scan(call.tex, caption)
     return at
-
-
-def _acronym(scanner: Scanner, call: Call) -> int:
-    """The first use spells an acronym out, and later ones do not."""
-    label = call.tex.group(call.tex.after_options(call.at))
-    if not label:
-        return call.at
-    name, key = call.name.lower(), call.tex[label]
-    short, long = scanner.acronyms.get(key, (key, ""))
-    plural = "s" if name in ("glspl", "acp") else ""
-    printed = short + plural
-    if long and (name == "acl" or name.endswith("long")):
-        printed = long
-    elif long and (
-        name in ("acf", "acrfull") or (key not in scanner.spelled_acronyms and name in _FIRST_USES)
-    ):
-        printed = f"{long}{plural} ({printed})"
-        scanner.spelled_acronyms.add(key)
-    scanner.prose.add(printed, call.tex.source, call.start)
-    return label.after
 
 
 def _end_input(scanner: Scanner, call: Call) -> int:
@@ -139,9 +136,11 @@ def _dimension(scanner: Scanner, call: Call) -> int:
     return length.end() if length else call.at
 
 
-_FIRST_USES = ("gls", "glspl", "ac", "acp")
 _HANDLERS: dict[str, Handler] = {
     **includes.HANDLERS,
+    **packages.HANDLERS,
+    **references.HANDLERS,
+    **glossary.HANDLERS,
     **conditionals.HANDLERS,
     **environments.HANDLERS,
     **dict.fromkeys(macros.DEFINERS, lambda scanner, call: scanner.define(call.name, call.tex, call.at)),
@@ -150,9 +149,11 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(vocabulary.FOOTNOTES | vocabulary.CAPTIONS, _set_apart),
     **dict.fromkeys(vocabulary.COMPUTED, _computed),
     **dict.fromkeys(vocabulary.BUILT_IN_MACROS, _built_in),
-    **dict.fromkeys(vocabulary.GLOSSARY, _acronym),
-    **dict.fromkeys(("newacronym", "newabbreviation", "acrodef", "acro", "newacro"), _new_acronym),
-    **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "url", "path", "doi", "href"), _literal),
+    **dict.fromkeys(("string", "detokenize"), _string),
+    **dict.fromkeys(("subfloat", "subfigure", "subtable"), _subfigure),
+    **dict.fromkeys(
+        ("verb", "Verb", "lstinline", "mintinline", "url", "nolinkurl", "path", "doi", "href"), _literal
+    ),
     **dict.fromkeys(("label", "hypertarget", "linelabel"), _label),
     **dict.fromkeys(("\\", "tabularnewline"), _line_break),
     **dict.fromkeys(("kern", "hskip", "vskip", "looseness", "penalty", "mkern"), _dimension),

@@ -50,17 +50,22 @@ class Scanner:
         self.acronyms: dict[str, tuple[str, str]] = {}
         self.folders = [reading.main.parent]
         """Where included files are looked for; `\\import` puts its folder first."""
+        self.input_path: list[str] = []
         self.embedded_files: set[str] = set()
         self.spelled_acronyms: set[str] = set()
         self.open_tables = 0
+        self.open_inline_lists = 0
         self.in_preamble = False
         self.is_german = False
         self._budget = 500_000
         self._cited_by_macro: set[tuple[str, Position]] = set()
 
     def read(self, source: Source) -> None:
-        self._budget += 10 * len(source.text)
-        self.scan(Tex(source), Span(0, len(source.text), 0))
+        self.read_passage(Tex(source), Span(0, len(source.text), 0))
+
+    def read_passage(self, tex: Tex, span: Span) -> None:
+        self._budget += 10 * (span.end - span.start)
+        self.scan(tex, span)
 
     def scan(self, tex: Tex, span: Span) -> None:
         if self.reading.has_room(tex.source, span.start):
@@ -151,11 +156,15 @@ class Scanner:
                 start = min(keys.start + offset, keys.end)
                 if not self._is_repeat(key, tex.source, start):
                     self.prose.cite(key, tex.source, start, textual=command.textual)
+                    if not command.is_standard:
+                        self.reading.guesses[tex.source, start] = call.name
             for note in notes:
                 if "cite" in tex[note]:
                     with self.prose.set_apart(host=self.prose.footnote_mark):
                         self.scan(tex, note)
             at = keys.after
+        if tex.text.startswith("*{", at):  # the note of amsrefs
+            return tex.after_groups(at, 1)
         return tex.after_groups(at, command.arguments_after)
 
     def _is_repeat(self, key: str, source: Source, start: int) -> bool:
@@ -200,8 +209,16 @@ class Scanner:
         name, macro, after = macros.DEFINERS[definer](tex, at)
         citing = cites.command_named(name)
         is_known = name in self.macros or name in self.handlers or name in symbols.SYMBOLS
-        if (citing and citing.is_standard) or name in _KEEP_THEIR_MEANING or name in macros.DEFINERS:
+        if (
+            (citing and citing.is_standard)
+            or name in vocabulary.KEEP_THEIR_MEANING
+            or name in macros.DEFINERS
+        ):
             return after
+        if macro and name == "input@path":
+            self.input_path = re.findall(r"\{([^{}]+)\}", macro.body)[:20]
+        if citing and definer.endswith("CiteCommand"):
+            return after  # its name says more about how it prints
         if is_known and definer.lower().startswith("provide"):
             return after
         self.macros.pop(name, None)
@@ -212,9 +229,12 @@ class Scanner:
             self.aliases[name] = target
         elif macro and definer == "let" and macro.body[1:] in self.macros:
             self.macros[name] = self.macros[macro.body[1:]]
-        elif macro and not macro.is_program and name not in re.findall(r"\\([a-zA-Z]+)", macro.body):
+        elif macro and self._can_expand(name, macro):
             self.macros[name] = macro
         return after
+
+    def _can_expand(self, name: str, macro: Macro) -> bool:
+        return not macro.is_program(self.switches) and name not in re.findall(r"\\([a-zA-Z]+)", macro.body)
 
     def _stands_for(self, macro: Macro) -> str | None:
         """The command that takes the macro's arguments for it, as in `\\newcommand{\\see}{\\citep}`."""
@@ -225,23 +245,3 @@ class Scanner:
         is_whole_body = last[0] == macro.body.lstrip()
         takes_arguments = name in self.handlers or vocabulary.UNPRINTED_ARGUMENTS.get(name)
         return name if (is_whole_body and takes_arguments) or cites.command_named(name) else None
-
-
-_KEEP_THEIR_MEANING = {
-    *(
-        "begin",
-        "end",
-        "input",
-        "include",
-        "label",
-        "ref",
-        "item",
-        "footnote",
-        "caption",
-        "par",
-        "emph",
-        "url",
-    ),
-    *("bibliography", "bibitem", "nocite", "chapter", "section", "subsection", "paragraph", "title", "\\"),
-    *("abstract", "maketitle", "href", "else", "fi"),
-}

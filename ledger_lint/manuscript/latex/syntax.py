@@ -10,7 +10,7 @@ from ledger_lint.manuscript.model import Position, Source
 _GAP = re.compile(r"[ \t]*+(?:%[^\n]*+)?+(?:\n[ \t]*+(?:%[^\n]*+\n[ \t]*+)*+)?+")
 _FLAT_GROUP = re.compile(r"\{[^{}\\%]*+\}")
 _BRACES = re.compile(
-    r"[{}]|%[^\n]*|\\(?:(?:url|href|path|doi)\{[^{}\n]*+\}|verb\*?([^\w\s{}])[^\n]{0,200}?\1|[{}%\\])"
+    r"[{}]|%[^\n]*|\\(?:(?:url|nolinkurl|href|path|doi)\{[^{}\n]*+\}|verb\*?([^\w\s{}])[^\n]{0,200}?\1|[{}%\\])"
 )
 _ONE_TOKEN = re.compile(r"\\(?:[a-zA-Z@]+|.)|[^\s{}%]")
 _OPTION_STOP = re.compile(r"[\])}{]|\\.|%[^\n]*|\n[ \t]*\n")

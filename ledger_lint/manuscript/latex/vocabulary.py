@@ -20,7 +20,8 @@ UNPRINTED_ARGUMENTS = {
         Large LARGE huge Huge centering raggedright noindent indent relax protect xspace unskip ignorespaces
         nobreak allowbreak left right big Big bigl bigr Bigl Bigr displaystyle nonumber notag limits hline
         toprule midrule bottomrule maketitle makeatletter makeatother selectfont fi smallskip medskip
-        bigskip sloppy begingroup endgroup leavevmode expandafter long global phantomsection""",
+        bigskip sloppy begingroup endgroup leavevmode expandafter long global phantomsection twocolumn
+        hat widehat bar overline tilde widetilde vec dot ddot mathscr mathnormal mathop bigg textstyle""",
     ),
     **_each(
         1,
@@ -33,18 +34,20 @@ UNPRINTED_ARGUMENTS = {
         verbatiminput VerbatimInput hyperlink tag setmainfont theoremstyle linespread setstretch
         enlargethispage typeout sectionmark chaptermark ExecuteBibliographyOptions AtEveryCite
         AtEveryCitekey AtEveryBibitem DeclareSourcemap defbibheading
-        orcidlink""",
+        orcidlink bstctlcite nocitemeta masknocite chdeleted fxnote fxwarning pdfcomment adjustbox ding
+        setlist foreignquote foreignblockquote hyphenquote glsdisp glslink glsadd externalbibliography
+        externaldocument""",
     ),
     **_each(
         2,
         """setlength addtolength setcounter addtocounter settowidth multicolumn multirow resizebox rule
         markboth fcolorbox fontsize defcitealias newtheorem inputminted addtocontents DeclareFieldFormat
         pdfbookmark PassOptionsToPackage colorlet numberwithin DeclareUnicodeCharacter addtocategory
-        newbibmacro renewbibmacro newcites DeclareMultiCiteCommand bibcite newcolumntype""",
+        newbibmacro renewbibmacro bibcite newcolumntype""",
     ),
     **_each(3, "definecolor addcontentsline crefname Crefname"),
     **_each(4, "apptocmd pretocmd"),
-    **_each(5, "patchcmd DeclareCiteCommand"),
+    **_each(5, "patchcmd"),
     **_each(6, "bibpunct"),
 }
 # They print a number or a value that only typesetting knows.
@@ -60,7 +63,7 @@ BUILT_IN_MACROS = {
     "enquote": (1, "“#1”"),
     "say": (1, "“#1”"),
     "texorpdfstring": (2, "#1"),
-    "replaced": (2, "#1"),
+    **dict.fromkeys(("replaced", "chreplaced"), (2, "#1")),
     **dict.fromkeys(("frac", "tfrac", "dfrac", "nicefrac", "sfrac"), (2, "#1/#2")),
     **dict.fromkeys(("SI", "qty"), (2, "#1 #2")),
     **dict.fromkeys(("SIrange", "qtyrange"), (3, "#1 #3 to #2 #3")),
@@ -76,8 +79,9 @@ HEADINGS = _words(
 BREAKS = _words("par clearpage cleardoublepage appendix printbibliography tableofcontents ea ex z")
 FOOTNOTES = _words("footnote footnotetext endnote sidenote marginnote marginpar thanks tablefootnote")
 CAPTIONS = _words("caption subcaption captionof tablecaption")
-GLOSSARY = _words(
-    "gls Gls glspl Glspl ac Ac acp acs acl acf acrshort acrlong acrfull glsentryshort glsentrylong"
+KEEP_THEIR_MEANING = _words(
+    """begin end input include label ref item footnote caption par emph url bibliography bibitem nocite
+    chapter section subsection paragraph title \\ abstract maketitle href else fi csname"""
 )
 
 VERBATIM = _words(
@@ -92,12 +96,13 @@ TABLES = _words("tabular tabularx tabulary longtable tabu longtabu tblr longtblr
 INSIDE_A_SENTENCE = _words(
     """equation align alignat aligned gather gathered multline eqnarray displaymath math split cases array
     matrix pmatrix bmatrix vmatrix subequations flalign quote displayquote otherlanguage em small linenomath
-    inparaenum"""
+    NoHyper color CJK"""
 )
+INLINE_LISTS = _words("inparaenum inparaitem enumerate* itemize* inlinelist inlineenum")
 ENVIRONMENT_ARGUMENTS = {
     **_each(1, "tabular longtable tblr longtblr supertabular array minipage subfigure subtable multicols"),
-    **_each(1, "alignat otherlanguage spacing adjustbox deluxetable"),
-    **_each(2, "tabular* tabularx tabulary xltabular wrapfigure wraptable adjustwidth list"),
+    **_each(1, "alignat otherlanguage spacing adjustbox deluxetable color"),
+    **_each(2, "tabular* tabularx tabulary xltabular wrapfigure wraptable adjustwidth list CJK"),
 }
 # Files of the TeX distribution that preambles load with `\input`.
 DISTRIBUTION_FILES = _words("glyphtounicode epsf xy xypic psfig pdfcolor amssym amssym.def binhex ulem.sty")

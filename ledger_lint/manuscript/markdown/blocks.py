@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ledger_lint.manuscript.markdown import grid, knitr
 from ledger_lint.manuscript.markdown.document import Document
 from ledger_lint.manuscript.markdown.inline import Inline
 from ledger_lint.manuscript.model import Source
@@ -27,7 +28,7 @@ _BREAK = (
     r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:"
     r"|\[@[^\]\s]+\]: \S+$|[-=]{3}[-= \t]*$|%s)"
 )
-_PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*] |1[.)] |\|[^\n]*\|[ \t]*$|\([^()\s]+\)=$", re.MULTILINE)
+_PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*:] |1[.)] |\|[^\n]*\|[ \t]*$|\([^()\s]+\)=$", re.MULTILINE)
 _ITEM_END = re.compile(_BREAK % _ITEM, re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[\w\"'-]+[ \t]*:)")
 _OPTION = re.compile(r"[ \t]*(?::|#\| ?|//\| ?|%%\| ?)([\w.-]+)[ \t]*:[ \t]*([^\n]*)\n?|#\|[^\n]*\n?")
@@ -35,6 +36,7 @@ _PROSE_DIRECTIVES = re.compile(
     r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|figure|(?:list-|csv-)?table"
     r"|margin|sidebar|aside|topic|epigraph|pull-quote|blockquote|dropdown|card|grid.*|tab-.*|prf:.*|exercise"
     r"|solution|proof|theorem|lemma|definition|corollary|proposition|example|glossary|div|asis|block2?|iframe"
+    r"|only|container|toggle|version(?:added|changed)|deprecated|rubric|subfigure|figure-md|glue:figure"
 )
 _CODE_DIRECTIVES = re.compile(r"code.*|math|raw|mermaid|literalinclude|bibliography|toctree|include")
 
@@ -80,6 +82,8 @@ class Blocks:
         if block["rule"]:
             # The rows of a Pandoc table are indented to align them.
             self._in_list |= "- -" in " ".join(block["rule"].split())
+            if block["rule"].startswith(("+-", "+=", "+:")):
+                return self._grid_table(start, end)
             return self._front_matter(at, end) or start
         if len(block["indent"].expandtabs(4)) >= 4 and not self._in_list:
             return self._line_end(at, end) + 1
@@ -119,10 +123,20 @@ class Blocks:
     def inline(self, start: int, end: int) -> int:
         return Inline(self.document, self.source, start, end, self.include).read()
 
+    def _grid_table(self, at: int, end: int) -> int:
+        for cell, row_end in grid.cells(self.text, at, end):
+            for start, stop in cell:
+                self.inline(start, stop)
+            self.prose.end_paragraph()
+            at = row_end
+        return at
+
     def _front_matter(self, at: int, end: int) -> int | None:
         opening = _FRONT_MATTER.match(self.text, at, end)
         if not opening or self.text[max(at - 2, 0) : at].strip():
             return None
+        if at and self.text.startswith("\n", opening.end()):
+            return None  # a horizontal rule
         closing = re.compile(r"\n(?:---|\.\.\.)[ \t]*$", re.MULTILINE).search(self.text, opening.end(), end)
         if not closing:
             return None
@@ -133,12 +147,14 @@ class Blocks:
         ):
             self.inline(start, stop)
             self.prose.end_paragraph()
+        for name in metadata.appendices(self.text[at : closing.start()]):
+            self.include(name, self.source, at)
         return closing.end()
 
     def _fence(self, block: re.Match[str], end: int) -> int:
         fence, info, start = block["fence"], block["info"], min(block.end() + 1, end)
-        named = re.match(r"\{(=?[\w:-]+)[ ,]*([^{}]*)\}[ \t]*(.*)", info)
-        name, options, argument = named.groups() if named else ("", "", "")
+        named = re.match(r"\{(=?[\w:-]++)(?:[ ,]++(.*))?\}[ \t]*(.*)", info)
+        name, options, argument = named.groups("") if named else ("", "", "")
         is_prose = bool(_PROSE_DIRECTIVES.fullmatch(name))
         if fence[0] == ":" and not _CODE_DIRECTIVES.fullmatch(name):
             return self._opening_line(block, name, argument, end)
@@ -147,6 +163,7 @@ class Blocks:
         )
         closed = closing.search(self.text, block.end(), end)
         stop = closed.start() if closed else end
+        is_prose |= bool(name) and self._is_citing_directive(name, start, stop)
         if is_prose and self.document.reading.has_room(self.source, start):
             with self.document.reading.deeper():
                 self.read(self._opening_line(block, name, argument, stop), stop)
@@ -155,6 +172,11 @@ class Blocks:
         else:
             self._code(name, options, argument, block.start(), start, stop)
         return closed.end() if closed else end
+
+    def _is_citing_directive(self, name: str, start: int, end: int) -> bool:
+        """Extensions bring directives of their own. One that holds a citation role holds text."""
+        is_unknown = self.document.is_myst and not _CODE_DIRECTIVES.fullmatch(name)
+        return is_unknown and self.text.find("{cite", start, end) >= 0
 
     def _opening_line(self, block: re.Match[str], name: str, argument: str, end: int) -> int:
         """Of a Pandoc div or a MyST directive, whose content is read like any other."""
@@ -169,32 +191,36 @@ class Blocks:
     def _code(self, name: str, options: str, argument: str, opening: int, start: int, end: int) -> None:
         if name == "include":
             self.include(argument.strip(), self.source, opening)
-        elif name == "bibliography" and argument:
+        elif name == "bibliography":
             for file in argument.split():
                 self.document.add_bibliography(file, self.source.position(opening))
+            self.document.key_prefixes.update(re.findall(r":keyprefix: *(\S+)", self.text[start:end]))
+        elif name == "eval-rst" and ":cite" in self.text[start:end]:
+            self.document.reading.miss("reStructuredText is not read", self.source.position(opening))
         elif name in ("=latex", "=tex", "math"):
             from ledger_lint.manuscript.markdown.raw_latex import read_passage
 
             read_passage(self.document, self.source, self.options(start, end), end)
         else:
-            self._chunk_header(options, opening)
             self.options(start, end)
+            if name and not re.search(r"\beval *(?:= *F|: *false)", self.text[opening:end]):
+                self._chunk(options, opening, start, end)
 
-    def _chunk_header(self, options: str, opening: int) -> None:
-        if re.search(r"\beval *= *F", options):
-            return
+    def _chunk(self, options: str, opening: int, start: int, end: int) -> None:
+        if label := re.match(r"([\w-]+) *(?:,|$)", options):
+            self.document.labels.add(label[1].lower())
         if child := re.search(r"\bchild *= *(c\([^()]*\)|[^,]*)", options):
             self._children(child[1], opening)
-        if caption := re.search(r"""\bfig\.cap *= *(["'])(.*?)\1""", options):
-            start = self.text.index(options, opening) + caption.start(2)
-            self.inline(start, start + len(caption[2]))
+        for name in knitr.children_in_code(self.document, self.source, start, end):
+            self.include(name, self.source, opening)
+        makes_table = re.search(r"\b(?:kable|kbl|apa_table)\(", self.text[start:end])
+        for pieces in knitr.captions(self.source, opening, end if makes_table else start):
+            for piece in pieces:
+                self.inline(*piece)
+            self.prose.end_paragraph()
 
     def _children(self, written: str, at: int) -> None:
-        is_computed = "(" in written.removeprefix("c(")
-        names = re.findall(r"[^\s\"',()\[\]][^\"',()\[\]]*\.\w+", written)
-        if is_computed or not names:
-            self.document.reading.miss("a child document is named by code", self.source.position(at))
-        for name in () if is_computed else names:
+        for name in knitr.children(self.document, written, self.source, at):
             self.include(name, self.source, at)
 
     def options(self, at: int, end: int) -> int:

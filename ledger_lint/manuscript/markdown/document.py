@@ -10,10 +10,12 @@ from ledger_lint.manuscript.model import Citation, Position, Source
 from ledger_lint.manuscript.reading import Reading
 
 if TYPE_CHECKING:
+    from ledger_lint.manuscript.latex.scanner import Scanner
     from ledger_lint.manuscript.latex.syntax import Tex
 
 _CROSS_REFERENCE = re.compile(
-    r"(?i)(?:fig|tbl|tab|sec|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn|imp|cau)[-:]"
+    r"(?i)(?:(?:supp)?(?:fig|tbl)|tab|sec|apx|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn"
+    r"|imp|cau)[-:]"
 )
 
 
@@ -37,6 +39,12 @@ class Document:
         self.footnote_of: dict[tuple[Source, int], tuple[Path, str]] = {}
         self.open_footnote: str | None = None
         self.as_tex: dict[Source, Tex] = {}
+        self.tex_scanner: Scanner | None = None
+        """One for all raw LaTeX, so that it remembers the macros."""
+        self.reference_prefixes: set[str] = set()
+        """Of the kinds of cross-reference that a Quarto project defines."""
+        self.key_prefixes: set[str] = set()
+        """What a Sphinx bibliography puts before its keys."""
         self._absent: set[tuple[Source, str]] = set()
 
     def find(self, source: Source, closing: str, start: int) -> int:
@@ -66,6 +74,7 @@ class Document:
         return (
             citation.key.lower() in self.labels
             or bool(_CROSS_REFERENCE.match(citation.key))
+            or citation.key.lower().partition("-")[0] in self.reference_prefixes
             or (citation.source, citation.start) in self.doubtful
             or (self.is_sphinx and citation.source.text.startswith("@", citation.start))
             # MyST labels have no fixed form, and this one may be in a part that was not read.
@@ -83,8 +92,11 @@ class Document:
                 lambda found: found.key not in known and self.may_be_reference(found)
             )
         self._add_alias_entries()
+        for prefix in self.key_prefixes:
+            self._add_prefixed_entries(prefix)
         if self.is_manubot:
-            self._settle_raw_keys()
+            # Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs.
+            self.reading.unchecked_keys = self._add_prefixed_entries("raw:")
 
     def _settled(self, citation: Citation) -> Citation:
         if footnote := self.footnote_of.get((citation.source, citation.start)):
@@ -105,10 +117,11 @@ class Document:
                 entry._replace(url=named("url"), isbn=named("isbn"), pmid=named("pmid"), arxiv=named("arxiv"))
             )
 
-    def _settle_raw_keys(self) -> None:
-        """Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs."""
-        raw = {found.key for found in self.prose.main.citations if found.key.startswith("raw:")}
-        if raw and (unlisted := raw - self.reading.known_keys()):
-            entries = [entry._replace(key=f"raw:{entry.key}") for entry in self.reading.all_entries()]
-            self.reading.entries += [entry for entry in entries if entry.key in unlisted]
-            self.reading.unchecked_keys = unlisted - self.reading.known_keys()
+    def _add_prefixed_entries(self, prefix: str) -> set[str]:
+        """Lets each cited key with this prefix name the entry without it. Returns those that name none."""
+        cited = {found.key for found in self.prose.main.citations if found.key.startswith(prefix)}
+        if not (unlisted := cited and cited - self.reading.known_keys()):
+            return set()
+        entries = [entry._replace(key=prefix + entry.key) for entry in self.reading.all_entries()]
+        self.reading.entries += [entry for entry in entries if entry.key in unlisted]
+        return unlisted - self.reading.known_keys()

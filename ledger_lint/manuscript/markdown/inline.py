@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ledger_lint.manuscript import keys
+from ledger_lint.manuscript.markdown import knitr
 from ledger_lint.manuscript.markdown.document import Document
 from ledger_lint.manuscript.model import Source
 
@@ -25,6 +26,8 @@ _ROLE = re.compile(r"\{([a-z][\w:-]{0,40})\}(`+)([^`]*+)\2")
 _MATH = re.compile(r"(?s)\$\$((?:[^$\\]|\\.|\$(?!\$))*+)\$\$|\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)((?:\s[^<>]*+)?)/?>|<([\w.+-]++[:@][^\s<>]++)>")
 _COMPUTING_ROLES = ("ref", "numref", "eq", "eval", "doc", "prf:ref", "glue", "glue:text", "sub-ref")
+_CLOSED_MARKUP = re.compile(r"[^\W_](?:[$`~^]|[*_]{1,2})\Z")
+"""Before the `@` of `**Recall**@10` or `Fe~3~O~4~@SiO~2~`."""
 _INLINE_CODE = re.compile(r"(?:r|\{(?:r|python|julia|ojs)\}) ")
 
 Include = Callable[[str, Source, int], None]
@@ -83,6 +86,8 @@ class Inline:
         if end < 0:
             return self._print(fence, start, stop)
         if _INLINE_CODE.match(self.text, stop) or self.text.startswith("{=", end + len(fence)):
+            for name in knitr.children_in_code(self.document, self.source, stop, end):
+                self.include(name, self.source, start)
             return self._hole(end + len(fence))
         return self._print(self.text[stop:end], stop, end + len(fence))
 
@@ -106,7 +111,7 @@ class Inline:
                 self.prose.comment(text[start + 4 : end], self.source, start + 4)
             return end + 3 if end >= 0 else None
         tag = _TAG.match(text, start, self.end)
-        if not tag:
+        if not tag or "[@" in tag[0]:
             return None
         if tag[4]:
             return self._print(tag[4], stop, tag.end())
@@ -190,10 +195,13 @@ class Inline:
         name = key[1] or key[2]
         # In `_@key_`, the last underscore closes the emphasis.
         name = name.rstrip("_") or name
-        if self.text[start - 1 : start] in ("}", ")", "]") and "." in name:
+        if name == "ref" and (target := re.compile(r"\([\w:.-]+\)").match(self.text, key.end())):
+            return self._hole(target.end())  # bookdown's, without its backslash
+        is_address = self.text[start - 1 : start] in ("}", ")", "]") and "." in name
+        if is_address or _CLOSED_MARKUP.search(self.text, max(start - 4, 0), start):
             self.document.doubtful.add((self.source, start))
         self.document.cite(name, self.source, start, textual=True)
-        locator = re.compile(r" ?\[[^\[\]@^]{1,60}\](?![(\[{])").match(self.text, key.end(), self.end)
+        locator = re.compile(r"\s?\[[^\[\]@^]{1,60}\](?![(\[{])").match(self.text, key.end(), self.end)
         return locator.end() if locator else key.end()
 
     def _brace(self, start: int, stop: int) -> int | None:
@@ -215,6 +223,8 @@ class Inline:
 
     def _role(self, role: re.Match[str]) -> None:
         name, start = role[1], role.start(3)
+        if name == "cite:empty":
+            return
         if name.partition(":")[0] in ("cite", "footcite"):
             textual = bool(re.search(r":(?:c?ts?|alt|author|year)", name))
             for key in re.finditer(r"\{[^{}]*\}|([^\s,;{}]+)", role[3]):
@@ -227,7 +237,7 @@ class Inline:
 
             print_math(self.document, self.source, start, role.end(3))
         else:
-            self.prose.add(role[3].partition(" <")[0], self.source, start)
+            self.prose.add(role[3].partition(" (" if name == "abbr" else " <")[0], self.source, start)
 
     def _entity(self, start: int, stop: int) -> int | None:
         entity = re.compile(r"&#?\w{1,32};").match(self.text, start)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.manuscript.data import dig, load_yaml, strings
+from ledger_lint.manuscript.data import as_list, dig, load_yaml, strings
 from ledger_lint.manuscript.markdown.document import Document
 from ledger_lint.manuscript.model import Position, Source, Unread
 
@@ -19,12 +19,22 @@ def read_front_matter(document: Document, source: Source, start: int, end: int) 
     text = source.text[start:end]
     if label := re.search(r"(?m)^label *: *[\"']?([^\s\"']+)", text):
         document.label(label[1], source, start + label.start(1))
-    if re.search(r"bibliography|references|metadata-file", text):
+    if re.search(r"bibliography|references|metadata-file|crossref", text):
         read_settings(document, source, start, end)
+    for definition in re.finditer(r"(?m)^[ \t-]*(?=\\(?:re)?newcommand)", text):
+        from ledger_lint.manuscript.markdown.raw_latex import read_command
+
+        read_command(document, source, start + definition.end())
     for field in _PRINTED.finditer(text):
         value = field[2].rstrip()
         quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
         yield start + field.start(2) + quoted, start + field.start(2) + len(value) - quoted
+
+
+def appendices(front_matter: str) -> list[str]:
+    """The files that papaja appends."""
+    listed = re.search(r"(?m)^appendix *:(.*(?:\n *- .*)*)", front_matter)
+    return re.findall(r"\w[^\n\"',\[\]]*\.[Rr]md\b", listed[1][:2000]) if listed else []
 
 
 def read_settings(document: Document, source: Source, start: int = 0, end: int | None = None) -> Any:
@@ -43,6 +53,8 @@ def read_settings(document: Document, source: Source, start: int = 0, end: int |
             document.add_bibliography(name, position)
     for name in strings(dig(settings, "bibtex_bibfiles")):
         document.add_bibliography(name, position)
+    for kind in as_list(dig(settings, "crossref", "custom")):
+        document.reference_prefixes.update(strings(dig(kind, "key")))
     if references := dig(settings, "references"):
         from ledger_lint.manuscript.entries import csl
 

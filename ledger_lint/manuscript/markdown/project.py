@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.bibliography import load_text
 from ledger_lint.manuscript.data import as_list, dig, strings
 from ledger_lint.manuscript.markdown import blocks, metadata
 from ledger_lint.manuscript.markdown.document import Document
@@ -14,6 +16,7 @@ from ledger_lint.manuscript.reading import Reading
 
 _PAGE_SUFFIXES = (".md", ".qmd", ".rmd", ".ipynb", ".markdown")
 _NOT_PAGES = re.compile(r"(?i)[_.]|(?:readme|license|changelog|contributing|code_of_conduct)\.")
+_BOOKDOWN_PAGES = ["[i]ndex.[Rr]md", "*.[Rr]md"]
 _MAX_LISTED = 5000
 
 
@@ -112,26 +115,42 @@ def _project(document: Document, folder: Path) -> Project | None:
             PROJECT_FILES, [folder] if reading.main == folder else reading.folders_above(folder)
         )
     if not file:
-        return None
+        return Project(reading.main, _BOOKDOWN_PAGES, True) if _is_bookdown_index(reading.main) else None
     document.root = file.parent
     settings = _settings(document, file)
     if settings is None and file == reading.main and reading.unread_bibliographies:
         reading.unread.append(reading.unread_bibliographies[-1])
     if file.name.startswith("_quarto"):
-        chapters = _listed([dig(settings, "book", "chapters"), dig(settings, "book", "appendices")])
-        article = strings(dig(settings, "manuscript", "article"))
-        rendered = strings(dig(settings, "project", "render"))
-        return Project(file, chapters or article or rendered or ["*.qmd", "*.ipynb"], bool(chapters))
+        return _quarto(document, file, settings)
     if file.name == "_bookdown.yml":
         listed = dig(settings, "rmd_files")
         listed = next(iter(listed.values()), None) if isinstance(listed, dict) else listed
         below = [f"{name}/**/*.[Rr]md" for name in strings(dig(settings, "rmd_subdir"))]
-        return Project(file, strings(listed) or ["[i]ndex.[Rr]md", "*.[Rr]md", *below], True)
+        merged = [f"!{name.removesuffix('.Rmd')}.Rmd" for name in strings(dig(settings, "book_filename"))]
+        return Project(file, strings(listed) or [*_BOOKDOWN_PAGES, *below, *merged], True)
     document.is_myst, document.is_sphinx = True, file.name == "_toc.yml"
     contents = settings if file.name == "_toc.yml" else dig(settings, "project", "toc")
     contents = contents or _settings(document, reading.find(["_toc.yml"], [file.parent]))
     _settings(document, reading.find(["_config.yml"], [file.parent]))
     return Project(file, _listed(contents) or ["**/*.md", "**/*.ipynb"], bool(contents))
+
+
+def _is_bookdown_index(main: Path) -> bool:
+    """A book needs no `_bookdown.yml`: its first page can say that it is one."""
+    try:
+        return main.name.lower() == "index.rmd" and "bookdown::bookdown_site" in load_text(main)
+    except LedgerLintError:
+        return False
+
+
+def _quarto(document: Document, file: Path, settings: Any) -> Project:
+    for profile in strings(dig(settings, "profile", "default")):
+        own = _settings(document, document.reading.find([f"_quarto-{profile}.yml"], [file.parent]))
+        settings = own if dig(own, "book", "chapters") and not dig(settings, "book", "chapters") else settings
+    chapters = _listed([dig(settings, "book", "chapters"), dig(settings, "book", "appendices")])
+    article = strings(dig(settings, "manuscript", "article"))
+    rendered = strings(dig(settings, "project", "render"))
+    return Project(file, chapters or article or rendered or ["*.qmd", "*.ipynb"], bool(chapters))
 
 
 def _listed(contents: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.manuscript.latex import symbols
+from ledger_lint.manuscript.latex import macros, symbols
 from ledger_lint.manuscript.latex.syntax import Span, Tex
 from ledger_lint.manuscript.markdown.document import Document
 from ledger_lint.manuscript.model import Source
@@ -27,8 +27,8 @@ def read_command(document: Document, source: Source, start: int) -> int:
     if command[1] == "begin" and (name := tex.group(end)):
         body = tex.environment(tex[name], name.after, verbatim=True)
         end = body.after if body else name.after
-    elif command[1] in ("newcommand", "renewcommand", "def") and (name := tex.argument(end)):
-        return tex.after_groups(name.after, 1)
+    elif command[1] in macros.DEFINERS:
+        end = macros.DEFINERS[command[1]](tex, end).after
     else:
         while source.text.startswith(("{", "["), end) and (argument := tex.group(end) or tex.option(end)):
             if source.text[end] == "[" and "@" in tex[argument]:
@@ -43,7 +43,8 @@ def read_passage(document: Document, source: Source, start: int, end: int) -> No
 
     for label in re.finditer(r"\\label\{([^{}]*)\}", source.text[start:end]):
         document.labels.add(label[1].lower())
-    reader.read_passage(document.reading, _tex(document, source), Span(start, end, end))
+    document.tex_scanner = document.tex_scanner or reader.scanner_for(document.reading)
+    document.tex_scanner.read_passage(_tex(document, source), Span(start, end, end))
 
 
 def _tex(document: Document, source: Source) -> Tex:

@@ -1,8 +1,11 @@
 """What the Typst files of one manuscript share."""
 
 import re
+from pathlib import Path
 
-from ledger_lint.manuscript.model import Citation, Source
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.bibliography import load_text
+from ledger_lint.manuscript.model import Citation, Position, Source
 from ledger_lint.manuscript.reading import Reading
 
 _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|tab|table|sec|eq[nt]?|lst|thm|alg|ch|chap|app):")
@@ -17,6 +20,23 @@ class Document:
         self.constants: dict[str, str] = {}
         self.ambiguous: set[tuple[Source, int]] = set()
         """Places of `@name`, which cites or refers to a label."""
+
+    def note_definition(self, name: str, definition: str) -> None:
+        """A function cites if it hands one of its own arguments to one that does, or is made from one."""
+        head, _, body = definition.partition("=")
+        arguments = set(re.findall(r"[\w-]+", head.partition("(")[2] or body.partition("=>")[0][:100]))
+        calls = re.findall(r"([\w-]++)\((?=(?:label\()?(?:\.\.)?([\w-]++))", body)
+        passes_on = any(called in self.citing_functions and given in arguments for called, given in calls)
+        original = re.match(r" *([\w-]+)(?:\.with\((?![<\"])| *(?:\n|$))", body)
+        if passes_on or (original and original[1] in self.citing_functions):
+            self.citing_functions.add(name)
+
+    def note_terms(self, file: Path) -> None:
+        """A glossary may be kept in a data file, and each of its terms is a label."""
+        try:
+            self.labels.update(re.findall(r"[\w-]+(?:[:.][\w-]+)*", load_text(file)[:1_000_000]))
+        except LedgerLintError as error:
+            self.reading.miss(str(error), Position(file, 1, 1))
 
     def finish(self) -> None:
         self.reading.prose.end_paragraph()

@@ -113,6 +113,8 @@ class Scanner:
             return self._raw(start, is_printed)
         formula = _FORMULA.match(self.text, start) if self._formulas_close else None
         self._formulas_close = bool(formula)
+        if formula and "<" in formula[1]:
+            self.document.labels.update(label[1:-1] for label in re.findall(_LABEL, formula[1]))
         if formula and is_printed:
             self.prose.add(maths.printed(formula[1]), self.source, start)
         return formula.end() if formula else start + 1
@@ -173,8 +175,8 @@ class Scanner:
         if defined := _DEFINITION.match(self.text, start):
             if constant := defined[2] or defined[3]:
                 self.document.constants[defined[1]] = constant
-            elif re.search(r"\bcite(?:\.with)?\((?![<\"])", self.text[start : min(end, start + 1000)]):
-                self.document.citing_functions.add(defined[1])
+            else:
+                self.document.note_definition(defined[1], self.text[start : min(end, start + 1000)])
         return end
 
     def _call(self, name: str, at: int) -> int:
@@ -235,23 +237,33 @@ class Scanner:
         elif first.isalpha() and self.text.startswith(("(", "["), at):
             with self._placed(token):
                 return self.markup(at + 1) if self.text[at] == "[" else self.code(at + 1, ")", token)
+        elif self.text.startswith(":", at):
+            self.document.labels.add(token)
         return at
 
     def _value(self, token: str, start: int, function: str) -> None:
         value, is_label = token[1:-1], token[0] == "<"
         is_named = self.text[max(start - 10, 0) : start].rstrip().endswith(":")
-        if function in self.document.citing_functions and not is_named:
-            options = self.text[start : start + len(token) + 100].partition("\n")[0].partition("#")[0]
-            if not re.search(r"form: *none", options):
-                self.prose.cite(
-                    value, self.source, start + 1, textual="form:" in options or function != "cite"
-                )
-        elif function == "ref" and is_label:
+        if function in self.document.citing_functions and not is_named and (is_label or " " not in value):
+            self._cite(value, start + 1, function, is_label)
+        elif (function == "quote" and is_label) or (function == "ref" and is_label):
             self._reference(value, start + 1, start)
         elif function == "label":
             self._label(value, start + 1)
         elif not is_label:
             self._string(value, start, function, is_named)
+        elif function != "link":
+            self.document.labels.add(value)
+
+    def _cite(self, key: str, start: int, function: str, is_label: bool) -> None:
+        options = self.text[start : start + len(key) + 100].partition("\n")[0].partition("#")[0]
+        if re.search(r"form: *none", options):
+            return
+        self.prose.cite(key, self.source, start, textual="form:" in options or function != "cite")
+        if function != "cite" and not is_label:
+            # The author's function may take other strings besides a key, such as a page.
+            is_first = self.text[max(start - 20, 0) : start - 1].rstrip().endswith("(")
+            self.reading.guesses[self.source, start] = f"{function} {'first' if is_first else 'later'}"
 
     def _string(self, value: str, start: int, function: str, is_named: bool) -> None:
         self.document.labels.add(value)
@@ -259,7 +271,13 @@ class Scanner:
         is_file = function in ("bibliography", "bibliographyx") and not is_named
         if is_file or (value.endswith(".bib") and self.reading.find(names, folders)):
             self.reading.add_bibliography(names, folders, self.source.position(start))
-        elif _IN_SENTENCE.fullmatch(function) and function != "link" and not is_named:
+        elif function in ("yaml", "json", "toml") and (file := self.reading.find(names, folders)):
+            self.document.note_terms(file)
+        elif (
+            not is_named
+            and function != "link"
+            and (function == "footnote" or _IN_SENTENCE.fullmatch(function))
+        ):
             self.prose.add(value, self.source, start + 1)
         elif is_named and self.text.endswith(("abstract:", "caption:", "title:"), 0, start - 1):
             with self.prose.set_apart():

@@ -1,0 +1,64 @@
+"""Classes and packages that are kept with the paper. Only their definitions concern us."""
+
+import re
+
+from ledger_lint.manuscript.latex import cites, includes, macros, references, symbols, vocabulary
+from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
+from ledger_lint.manuscript.latex.syntax import Tex
+
+_SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
+
+
+def _package(scanner: Scanner, call: Call) -> int:
+    tex, reading = call.tex, scanner.reading
+    names = tex.group(tex.after_options(call.at))
+    if not names:
+        return call.at
+    scanner.is_german |= "german" in tex.text[call.at : names.after]
+    if call.name == "documentclass":
+        scanner.in_preamble = "\\begin{document}" in tex.text
+    folders = [scanner.folders[-1], *includes.input_path(scanner)]
+    for name in includes.file_name(scanner, tex, names).split(","):
+        file = reading.find([name.strip() + _SUFFIXES[call.name]], folders)
+        if file and not reading.is_too_deep and (source := reading.load(file)):
+            with reading.deeper():
+                _read_definitions(scanner, Tex(source))
+    return names.after
+
+
+def _read_definitions(scanner: Scanner, tex: Tex) -> None:
+    commands = "|".join([*macros.DEFINERS, *_SUFFIXES, *_ABOUT_REFERENCES])
+    wanted = re.compile(rf"%[^\n]*|\\({commands})(?![a-zA-Z@])|\\.")
+    at = 0
+    while found := wanted.search(tex.text, at):
+        command, at = found[1], found.end()
+        if command in macros.DEFINERS:
+            name, macro, after = macros.DEFINERS[command](tex, at)
+            if macro and _is_wanted(scanner, name, macro):
+                scanner.define(command, tex, at)
+            at = after
+        elif command:
+            handler = _package if command in _SUFFIXES else references.HANDLERS[command]
+            at = handler(scanner, Call(tex, command, found.start(), at))
+
+
+def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro) -> bool:
+    if macro.cites or name == "input@path" or re.search(r"\\(?:bibliography|addbibresource)\{", macro.body):
+        return True
+    return _only_prints(macro) and not _has_meaning(scanner, name)
+
+
+def _only_prints(macro: macros.Macro) -> bool:
+    """A package's definition that drops its argument may hold under just one of its options."""
+    keeps_text = not macro.parameters or f"#{len(macro.parameters)}" in macro.body
+    return keeps_text and not macro.is_program() and "@" not in macro.body
+
+
+def _has_meaning(scanner: Scanner, name: str) -> bool:
+    """Classes redefine standard commands to restyle them, which changes no word."""
+    is_standard = name in vocabulary.UNPRINTED_ARGUMENTS or name in symbols.SYMBOLS or name in symbols.ACCENTS
+    return is_standard or name in scanner.handlers or bool(cites.command_named(name))
+
+
+_ABOUT_REFERENCES = ("addbibresource", "newcites")
+HANDLERS: dict[str, Handler] = dict.fromkeys(_SUFFIXES, _package)
