@@ -56,6 +56,12 @@ def _apply(text: str, edits: list[_Edit]) -> str:
     return "".join([*parts, text[offset:]])
 
 
+def _wraps(new: Any, old: Any) -> bool:
+    """Whether a filled list has become the last member of a map."""
+    is_map = isinstance(new, dict) and bool(new)
+    return is_map and isinstance(old, list) and bool(old) and same(old, [*new.values()][-1])
+
+
 class _Splicer:
     def __init__(self, document: Document, requote: Collection[KeyPath]) -> None:
         self.text, self.format = document.text, document.format
@@ -68,6 +74,9 @@ class _Splicer:
         if path not in self.forced and same(old, new):
             return
         node = member.node
+        if parent is None and _wraps(new, old):
+            yield from self._wrap(node, new)
+            return
         pairs = self._pairs(node, old, new)
         if node.style != "lines" and not any(origin for _, origin in pairs):
             yield from self._replace(member, parent, new)
@@ -103,6 +112,19 @@ class _Splicer:
         return [
             (key, written.get(key)) for key in new if key not in inherited or not same(old[key], new[key])
         ]
+
+    def _wrap(self, node: Node, new: dict[str, Any]) -> Iterator[_Edit]:
+        """The list keeps its text, with its indentation and comments."""
+        render, newline = self.render, self.render.newline
+        *first, (last, _) = new.items()
+        if node.style == "flow":
+            members = [render.label(key) + render.inline(value, None) for key, value in first]
+            yield _Edit(node.start, node.start, "{" + render.comma.join([*members, render.label(last)]))
+            yield _Edit(node.end, node.end, "}")
+        else:
+            members = [render.block_member(key, value, None, "") for key, value in first]
+            start = render.line_start(node.start)
+            yield _Edit(start, start, newline.join([*members, f"{render.scalar(last)}:", ""]))
 
     def _replace(self, member: Member, parent: Node | None, new: Any) -> Iterator[_Edit]:
         node, render = member.node, self.render

@@ -35,6 +35,12 @@ _FORMS = {
     "created": "a date, as in 2026-01-31",
     "schema_version": "three numbers, as in 0.4.0",
 }
+_PARTS = {
+    "locator": ("page", "section", "figure", "table"),
+    "anchor": ("exact", "marker", "prefix", "suffix"),
+    "provenance": ("by_type", "by", "model"),
+    "work": ("title", "type", "location"),
+}
 _BOUNDS = {
     "minimum": "must be at least {}",
     "maximum": "must be at most {}",
@@ -95,12 +101,12 @@ def _violations(error: "ValidationError", is_yaml: bool, forms: Mapping[str, str
                 yield Violation((*path, key), "needs", f"`{key}` needs `{needed}`.", help, meant=needed)
     else:
         name = next((key for key in reversed(path) if isinstance(key, str)), "")
-        complaint, help = _complaint(keyword, wanted, value, forms.get(name))
+        complaint, help = _complaint(keyword, wanted, value, name, forms.get(name))
         message = f"{f'`{dotted(path)}`' if path else 'The entry'} {complaint}."
         yield Violation(path, keyword, message, help, wants_text=keyword == "type" and "string" in wanted)
 
 
-def _complaint(keyword: str, wanted: Any, value: Any, form: str | None) -> tuple[str, str]:
+def _complaint(keyword: str, wanted: Any, value: Any, name: str, form: str | None) -> tuple[str, str]:
     if keyword == "enum":
         meant = closest(value, wanted, cutoff=0.6) if isinstance(value, str) else None
         help = f"Did you mean `{meant}`?" if meant else "Choose the one that fits."
@@ -111,6 +117,8 @@ def _complaint(keyword: str, wanted: Any, value: Any, form: str | None) -> tuple
             return f"is empty, and must be {types}", "Fill it in, or remove the key."
         if isinstance(value, str) and re.fullmatch("(?i)true|false|[0-9.]+", value):
             return f"must be {types}", "Remove the quotation marks."
+        if wanted == "object" and name in _PARTS:
+            return f"must be {types}", f"Give it fields such as {listing(_PARTS[name][:2])}."
         is_bare = "string" in wanted and isinstance(value, int | float)
         return f"must be {types}", "Put it in quotation marks." if is_bare else f"Write {form or types}."
     if keyword == "pattern" and wanted == r"\S":
@@ -165,6 +173,8 @@ def _unknown_keys(
         elif is_word and not after_quote and not is_split:
             move = f"Move what it says into `{'notes' if 'notes' in known else 'note'}`."
             help = f"Remove it. Allowed{where}: {listing(known)}." if path else move
+            if homes := [name for name in known if key in _PARTS.get(name, ())]:
+                help = f"It belongs in `{homes[0]}`, as `{homes[0]}.{key}`."
             yield Violation((*path, key), "unknown", f"Unknown key `{key}`{where}.", help)
         else:
             help = "Put the text before it in double quotes; YAML splits text at a comma or colon."

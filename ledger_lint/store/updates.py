@@ -143,9 +143,4 @@ def _with_header(ledger: Ledger, header: Record) -> Any:
         return [{"ledger": header}, *(value or ())]
     if isinstance(value, dict):
         return {"ledger": header, **{key: item for key, item in value.items() if key != "ledger"}}
-    if value:
-        raise Refused(
-            f"{ledger.file.name} is a bare list, and a header would mean rewriting all of it. "
-            "In an editor, put the list under `records` and the header under `ledger`."
-        )
-    return {"ledger": header, "records": []}
+    return {"ledger": header, "records": value or []}

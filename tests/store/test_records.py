@@ -3,6 +3,7 @@ import os
 import stat
 
 import pytest
+import yaml
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import quote_hash
@@ -25,6 +26,19 @@ def refusal(file, write, *arguments):
         write(file, *arguments)
     assert file.read_bytes() == before
     return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice"),
+    [
+        ({"page": 3}, "`locator.page`"),
+        ({"anchor": "words"}, "`exact`"),
+        ({"doi": "doi:10.1234/a"}, "bare DOI"),
+    ],
+)
+def test_a_refusal_says_how_to_mend_the_draft(folder, changes, advice):
+    text = refusal(folder.ledger("a.jsonl", []), add_records, [draft(**changes)], AGENT)
+    assert advice in text and "--fix" not in text
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -136,12 +150,29 @@ def test_a_header_cannot_turn_a_ledger_into_an_export(folder):
     assert "export" in refusal(folder.ledger("a.jsonl", [record(1)]), update_header, {"level": "masked"})
 
 
-def test_json_lines_gain_a_header_and_a_bare_list_is_left_alone(folder):
+def test_json_lines_gain_a_header(folder):
     file = folder.ledger("a.jsonl", [record(1)], head=False)
     before = folder.read("a.jsonl")
     update_header(file, {"work.title": "Orchids", "work.type": "manuscript"})
     assert folder.read("a.jsonl") == json.dumps({"ledger": header()}) + "\n" + before
-    assert "bare list" in refusal(folder.ledger("a.yaml", [record(1)], head=False), update_header, header())
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("name", "top", "body"),
+    [
+        ("a.json", "", dump("json", [record(1), record(2)], False)),
+        ("a.yaml", "# Mine\n---\n", dump("yaml", [record(1), record(2)], False) + "# Later\n"),
+        ("a.yaml", "", f"  - {json.dumps(record(1))}  # first\n  - {json.dumps(record(2))}"),
+        ("a.yaml", "# Mine\n", dump("json", [record(1), record(2)], False)),
+    ],
+    ids=["json", "yaml", "indented yaml", "yaml in brackets"],
+)
+def test_a_bare_list_gains_a_header_and_keeps_its_text(folder, name, top, body, end):
+    top, body = top.replace("\n", end), body.replace("\n", end)
+    update_header(folder.write(name, top + body), header())
+    assert folder.read(name).startswith(top) and body.rstrip() in folder.read(name)
+    assert yaml.safe_load(folder.read(name)) == {"ledger": header(), "records": [record(1), record(2)]}
 
 
 @pytest.mark.parametrize(
