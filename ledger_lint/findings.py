@@ -50,6 +50,7 @@ class Point(NamedTuple):
 class Fix(NamedTuple):
     """A value to put at a key path. A `safe` fix cannot hide a fault; a hash that overwrites can."""
 
+    file: Path
     path: KeyPath
     value: Any
     record: str | None

@@ -68,7 +68,8 @@ def test_every_option_is_documented(name):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, fragment in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+    prose = re.sub(r"`[^`\n]*`", "code", page.read_text("utf-8"))
+    for target, fragment in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
         file = page.parent / target if target else page
         assert file.exists(), target
         if fragment:

@@ -64,7 +64,7 @@ def baseline_key(project: Project, problem: Problem) -> baseline.Key:
     )
 
 
-def to_finding(project: Project, problem: Problem, fixable: bool = False) -> Finding:
+def to_finding(project: Project, problem: Problem) -> Finding:
     span, file = problem.place.span(), problem.place.file
     return Finding(
         rule=problem.rule.name,
@@ -76,11 +76,19 @@ def to_finding(project: Project, problem: Problem, fixable: bool = False) -> Fin
         field=problem.field,
         message=problem.message,
         help=problem.help,
-        fixable=fixable or problem.fix is not None,
+        fixable=problem.fix is not None,
         end_line=span.end_line,
         end_column=span.end_column,
         file=file,
     )
+
+
+def _with_fix(finding: Finding, fix: Fix | None) -> Finding:
+    if fix is None:
+        return finding
+    flag = "--fix" if fix.safe else "--fix-hashes"
+    hint = "" if flag in finding.help else f" `ledger-lint {flag}` does it."
+    return finding._replace(fixable=True, help=finding.help + hint)
 
 
 class Judge:
@@ -102,7 +110,7 @@ class Judge:
             elif isinstance(outcome, Skipped) and is_enabled(project, outcome.rule):
                 group = outcome.rule.name, project.name(outcome.file), outcome.reason
                 self._skipped.setdefault(group, {}).update(dict.fromkeys(filter(None, outcome.records)))
-        fixable = {(fix.record, fix.field) for fix in outcomes if isinstance(fix, Fix)}
+        fixes = {(fix.file, fix.record, fix.field): fix for fix in outcomes if isinstance(fix, Fix)}
         allowance = baseline.read(project.root)
         for problem in outcomes:
             if not isinstance(problem, Problem) or not is_enabled(project, problem.rule):
@@ -113,9 +121,9 @@ class Judge:
                 allowance[key] -= 1
                 self._summary["baselined"] += 1
             else:
-                has_fix = problem.rule.name == "schema" and (problem.record, problem.field) in fixable
-                self._findings.append(to_finding(project, problem, has_fix))
-        self._note_spare(project, allowance)
+                own = fixes.get((problem.place.file, problem.record, problem.field or ""))
+                self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
+        self._note_baseline(project, outcomes, +allowance)
         self._note_idle_settings(project)
 
     def _add_tally(self, tally: Tally) -> None:
@@ -126,14 +134,28 @@ class Judge:
                 self._summary[name] = self._summary.get(name, 0) + value
         self._phrases[tally.phrase] = None
 
-    def _note_spare(self, project: Project, allowance: Counter[baseline.Key]) -> None:
-        unsure = {rule for rule, _, _ in self._skipped}
-        spare = sum(number for (_, rule, _), number in allowance.items() if rule not in unsure)
-        if spare and project.root in project.paths and not (project.options.select or project.options.ignore):
+    def _note_baseline(
+        self, project: Project, outcomes: list[Outcome], unused: Counter[baseline.Key]
+    ) -> None:
+        listing = project.candidates.listing if project.options.since and self._summary["baselined"] else None
+        if listing and baseline.FILE_NAME in listing.untracked:
             self._notes.append(
-                f"The baseline could shrink by {count(spare, 'finding')}: "
-                "run `ledger-lint --update-baseline`."
+                f"Git does not track {baseline.FILE_NAME} yet; without it, CI reports what it excuses."
             )
+        if (
+            not unused
+            or project.root not in project.paths
+            or project.options.select
+            or project.options.ignore
+        ):
+            return
+        from ledger_lint.engine.baseline_reach import out_of_reach
+
+        unsure = {rule for rule, _, _ in self._skipped}
+        spare = unused - out_of_reach(project, outcomes, unused)
+        if total := sum(number for (_, rule, _), number in spare.items() if rule not in unsure):
+            advice = "run `ledger-lint --update-baseline`"
+            self._notes.append(f"The baseline could shrink by {count(total, 'finding')}: {advice}.")
 
     def _note_idle_settings(self, project: Project) -> None:
         """A private ledger is absent from a fresh clone, and a deleted one may still have waivers."""

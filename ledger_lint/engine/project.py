@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ledger_lint import config, files
-from ledger_lint.engine import formats
+from ledger_lint.engine import formats, works
 from ledger_lint.engine.discovery import Candidates
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
@@ -81,14 +81,13 @@ class Project:
         """What this run lints. A path that is not JSON or YAML stands for the ledgers that cover it."""
         found: list[Subject | None] = []
         for path in self.paths:
-            if os.path.isdir(path):
+            is_folder = os.path.isdir(path)
+            if is_folder:
                 found += self._load_all(self.candidates.under(path))
             elif format_of(path):
                 found.append(self.load(path, forced=True))
-            else:
-                from ledger_lint.engine.works import ledgers_covering
-
-                found += ledgers_covering(self, path)
+            if works.is_manuscript_folder(path) if is_folder else not format_of(path):
+                found += works.ledgers_covering(self, path)
         return _distinct(found)
 
     @cached_property

@@ -2,16 +2,26 @@
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
-from ledger_lint.engine import stages
 from ledger_lint.engine.judge import Judge
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, root_for
+from ledger_lint.engine.stages import (
+    evidence,
+    exports,
+    history,
+    ledgers,
+    manuscripts,
+    registries,
+    review,
+    sources,
+)
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Report
 from ledger_lint.rules import catalog
+
+_STAGES = (ledgers, exports, evidence, manuscripts, sources, registries, review, history)
 
 
 def lint(paths: Sequence[Path], options: Options) -> Report:
@@ -42,9 +52,4 @@ def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
 
 
 def outcomes_of(project: Project) -> list[Outcome]:
-    names = sorted(
-        name[:-3] for name in os.listdir(stages.__path__[0]) if name[0] != "_" and name.endswith(".py")
-    )
-    return [
-        outcome for name in names for outcome in import_module(f"{stages.__name__}.{name}").check(project)
-    ]
+    return [outcome for stage in _STAGES for outcome in stage.check(project)]

@@ -46,6 +46,10 @@ class Document:
     def lines(self) -> LineIndex:
         return LineIndex(self.text)
 
+    @property
+    def is_whole(self) -> bool:
+        return all(fault.kind == "duplicate-key" for fault in self.faults)
+
     def to_bytes(self) -> bytes:
         return self.encoding.encode(self.text)
 

@@ -19,6 +19,16 @@ def dotted(path: KeyPath) -> str | None:
     return ".".join(map(str, path)) or None
 
 
+def dig(value: Any, *path: str | int) -> Any:
+    """What stands at `path`, or None if the value has another shape."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        else:
+            value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
+    return value
+
+
 class Entry:
     """A record or a header. It may break the schema, so read it with `get` and `text`."""
 
@@ -38,13 +48,7 @@ class Entry:
         return "withdrawn" in self.data and self.text("withdrawn") is not None
 
     def get(self, *path: str | int) -> Any:
-        value: Any = self.data
-        for key in path:
-            if isinstance(value, dict):
-                value = value.get(key)
-            else:
-                value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
-        return value
+        return dig(self.data, *path)
 
     def text(self, *path: str) -> str | None:
         """The value at `path`, if it is a string with something in it."""
@@ -61,7 +65,7 @@ class Entry:
 
     def fix(self, field: str | KeyPath, value: Any, **more: Any) -> Fix:
         path = (field,) if isinstance(field, str) else field
-        return Fix((*self.path, *path), value, self.id, dotted(path) or "", **more)
+        return Fix(self.document.file, (*self.path, *path), value, self.id, dotted(path) or "", **more)
 
 
 class Ledger:
@@ -98,7 +102,7 @@ class Ledger:
     @property
     def is_whole(self) -> bool:
         """Whether all of the file was read, so that a record not among `records` is truly absent."""
-        return all(fault.kind == "duplicate-key" for fault in self.document.faults)
+        return self.document.is_whole
 
     @cached_property
     def live(self) -> list[Entry]:

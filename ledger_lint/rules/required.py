@@ -87,8 +87,10 @@ def check_required(record: Entry, level: str, misspelt: Collection[str | None]) 
 
 def _missing_evidence(record: Entry, lacking: list[str], level: str) -> Problem:
     help = "Add that from the source, or set `contestable: false` with a `contestable_reason`."
+    if "quote" in lacking and "quote_hash" in lacking:
+        help += " The hash is computed for you."
     fix = None
     if lacking == ["quote_hash"] and level == "full" and (quote := record.text("quote")):
-        fix, help = record.fix("quote_hash", quote_hash(quote), is_hash=True), "`ledger-lint --fix` adds it."
+        fix, help = record.fix("quote_hash", quote_hash(quote), is_hash=True), "Add the hash of the quote."
     message = f"The claim is contestable but lacks {listing(lacking)}."
     return record.problem(MISSING_EVIDENCE, lacking[0], message, help, fix=fix, lacks=tuple(lacking))

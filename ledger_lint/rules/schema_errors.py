@@ -146,6 +146,8 @@ def _complaint(keyword: str, wanted: Any, value: Any, name: str, form: str | Non
 def _how_to_add(key: str, schema: dict[str, Any], forms: Mapping[str, str]) -> str:
     if "enum" in schema:
         return f"Add it, as {listing(schema['enum'], 'or')}."
+    if key == "contestable":
+        return "Add it, as true unless the claim is common ground."
     if key == "model":
         return "An agent must name its model."
     if parts := schema.get("required") or [choice["required"][0] for choice in schema.get("anyOf", ())]:

@@ -110,11 +110,14 @@ def _report(entry: Entry, violations: list[Violation], bare: Collection[KeyPath]
 def schema_problem(entry: Entry, violation: Violation, fix: Fix | None = None) -> Problem:
     path = violation.path
     place = entry.place(*path, on_key=violation.kind in ("unknown", "misspelt"))
-    help = violation.help
-    if fix:
-        help += f" `ledger-lint {'--fix' if fix.safe else '--fix-hashes'}` does it."
     return Problem(
-        SCHEMA, place, violation.message, help, entry.id, dotted(path if violation.named else path[:-1]), fix
+        SCHEMA,
+        place,
+        violation.message,
+        violation.help,
+        entry.id,
+        dotted(path if violation.named else path[:-1]),
+        fix,
     )
 
 
@@ -148,7 +151,7 @@ def _unquoted(entry: Entry, path: KeyPath, text: str) -> Problem:
         return entry.problem(UNQUOTED_VALUE, path, message, f"Write {instead}.")
     kind = "a date object" if DATE.match(text) else "true or false" if text.isalpha() else "a number"
     message = f"`{dotted(path)}` has no quotation marks, so YAML readers take it for {kind}, not text."
-    help = "Put it in quotation marks; `ledger-lint --fix` does it."
+    help = "Put it in quotation marks."
     return entry.problem(UNQUOTED_VALUE, path, message, help, fix=entry.fix(path, text, only_quotes=True))
 
 

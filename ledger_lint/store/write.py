@@ -134,15 +134,10 @@ def vet(
         project.remember(after)
         problems = list(_added(problems, after, old, before, may_reveal))
     findings = [judge.to_finding(project, problem) for problem in problems]
-    if errors := [_reason(finding) for finding in findings if finding.severity == "error"]:
+    if errors := [finding.sentence() for finding in findings if finding.severity == "error"]:
         rest = [f"and {len(errors) - _MOST_REASONS} more"] * (len(errors) > _MOST_REASONS)
         raise Refused(f"Nothing was written to {document.file.name}:", errors[:_MOST_REASONS] + rest)
     return Written(project, after, tuple(findings))
-
-
-def _reason(finding: Finding) -> str:
-    """`--fix` cannot mend what was never written."""
-    return finding.sentence().replace(" `ledger-lint --fix` does it.", "")
 
 
 def _added(

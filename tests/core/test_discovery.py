@@ -115,3 +115,9 @@ def test_the_python_api_gives_the_commands_report(repo):
     assert ledger_lint.lint().findings[0].rule == "missing-identifier"
     with pytest.raises(ledger_lint.LedgerLintError, match="no such file"):
         ledger_lint.lint("nowhere")
+
+
+def test_a_manubot_folder_stands_for_its_ledger(repo):
+    repo.write("content/01.intro.md", "Grazing brings flowering forward [@doi:10.1234/orchids].\n")
+    repo.ledger("a.jsonl", [], header(work={"title": "T", "type": "manuscript", "location": "content"}))
+    assert repo.rules("content") == ["uncovered-citation"]

@@ -63,3 +63,21 @@ def test_warnings_fail_only_under_strict(folder):
 def test_a_table_for_a_missing_ledger_is_noted_unless_it_is_private(folder):
     folder.write("ledger-lint.toml", 'private = ["b.json"]\n[ledgers."a.json"]\n[ledgers."b.json"]')
     assert folder.lint()["notes"] == ["The settings have a table for a.json, but there is no such file."]
+
+
+def test_the_hook_says_when_ci_would_lack_the_baseline(repo):
+    repo.ledger("a.json", RECORDS)
+    repo.run("--update-baseline")
+    assert "Git does not track" in repo.run("--since", "HEAD").out
+    repo.commit()
+    assert "notes" not in repo.lint("--since", "HEAD")
+
+
+def test_a_clone_without_the_private_ledger_is_not_told_to_shrink_the_baseline(repo):
+    repo.write("ledger-lint.toml", 'private = ["a.json"]')
+    ledger = repo.ledger("a.json", RECORDS)
+    repo.run("--update-baseline")
+    repo.ledger("a.json", RECORDS[1:])
+    assert "could shrink by 1 finding" in repo.run().out
+    ledger.unlink()
+    assert "notes" not in repo.lint()
