@@ -88,7 +88,8 @@ class _Splicer:
                 additions.append(_Addition(kept[-1] if kept else None, key, new[key]))
             else:
                 kept.append(origin)
-                yield from self.edits(origin, node, old[origin.key], new[key], (*path, origin.key))
+                if self.forced or old[origin.key] is not new[key]:
+                    yield from self.edits(origin, node, old[origin.key], new[key], (*path, origin.key))
         starts = {survivor.start for survivor in kept}
         # `<<` is not among a map's values, and stays.
         gone = [at for at, one in enumerate(node.members) if one.start not in starts and one.key != "<<"]

@@ -9,13 +9,16 @@ from ledger_lint.findings import KeyPath
 
 def same(left: Any, right: Any) -> bool:
     """Equality under which `true`, `1` and `1.0` differ."""
-    if left is right:
+    return left is right or (left == right and _have_same_types(left, right))
+
+
+def _have_same_types(left: Any, right: Any) -> bool:
+    if type(left) is dict:
+        for key, value in left.items():
+            if type(value) is not str and not _have_same_types(value, right[key]):
+                return False
         return True
-    if type(left) is not type(right) or left != right:
-        return False
-    if isinstance(left, dict):
-        return all(isinstance(value, str) or same(value, right[key]) for key, value in left.items())
-    return not isinstance(left, list) or all(map(same, left, right))
+    return all(map(_have_same_types, left, right)) if type(left) is list else type(left) is type(right)
 
 
 def with_values(root: Any, changes: Iterable[tuple[KeyPath, Any]], order: Sequence[str] = ()) -> Any:
