@@ -65,4 +65,5 @@ def is_evidence(evidence: EvidenceFile) -> bool:
 
 
 def _has_key(text: str, key: str, value: str = "") -> bool:
-    return re.search(rf"""\b{key}["'”]?[ \t]*:[ \t]*["'“]?{value}""", text) is not None
+    # With the literal first, the engine can skip ahead in a large file.
+    return re.search(rf"""{key}(?<!\w{key})["'”]?[ \t]*:[ \t]*["'“]?{value}""", text) is not None

@@ -1,5 +1,6 @@
 """Citations in running text: each identifier, and the reference around it where there is one."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from ledger_lint.registries import identifiers
 from ledger_lint.registries.identifiers import ARXIV_ID, DOI_START, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.references import reference_around, reference_at_start
+from ledger_lint.registries.references import NOTICE_IN_BRACKETS, reference_around, reference_at_start
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
@@ -27,7 +28,7 @@ _IDENTIFIER = re.compile(
 )
 _MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
 _CUT = re.compile(
-    r"(?i)\.\[|\[\^|</|<br|—|&nbsp;|~?\\(?!textunderscore)[a-z\\]|"
+    r"(?i)\.\[|\[\^|</|<br|—|&(?!lt;|gt;)#?\w+;|~?\\(?!textunderscore)[a-z\\]|"
     rf"['’]s\b|[,;](?={DOI_START})|[.,;(](?=doi:|https?:|pmc?id|epub\b|accessed\b)|"
     r"\[(?:[a-z]{3,}(?:\]|$)|[0-9,–-]+\]\W*$)"
 )
@@ -37,12 +38,19 @@ _NEXT_LINE = re.compile(
     r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
 )
 """What could be the rest of a DOI that was broken across lines, perhaps since joined with a space."""
+_UNFINISHED = rf"[-/_(]$|{DOI_START}[^0-9]+\.$"
+"""Few DOIs have no digit after the prefix, so such a full stop does not end the sentence."""
 _BLOCK_START = re.compile(
     r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
     r"|[0-9]{1,3}\.?[ \t]*(?=(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+,? [A-Z]{1,3}(?:[,.]| et al))"
     r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
 )
 _LINE_AFTER_A_STOP = re.compile(rf"(?:[0-9)\].]|/\S{{1,99}})[ \t]*\n(?=(.{{30,{_NEARBY}}}))")
+_OF_A_NOTICE = re.compile(
+    rf"{NOTICE_IN_BRACKETS}$|"
+    r"\b(?:Erratum|Correction|Retraction|Comment|Update|[Cc]oncern) (?:in|on|for|of): .{0,150}$"
+)
+"""PubMed's citations name corrections and comments, which have identifiers and titles of their own."""
 _ONLY_LABELS = re.compile(
     r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub [0-9]{4}(?: \w{3})?(?: [0-9]+)?"
     r"|url|available|from|at|pubmed|\[[\w.-]+\])*"
@@ -86,11 +94,14 @@ def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
     for group in groups:
         before = block[max(start, group[0].start - _NEARBY) : group[0].start]
         after = block[group[-1].end : group[-1].end + _NEARBY].partition("\n")[0]
-        cited = reference_around(before, after) or Cited(context=" ".join(before.split()))
+        notice = _OF_A_NOTICE.search(before)
+        reference = None if notice else reference_around(before, after)
+        cited = reference or Cited(context=" ".join(before.split()))
         names = tuple(dict.fromkeys(hit.identifier for hit in group))
         guessed = frozenset(names) - {hit.identifier for hit in group if not hit.is_guess}
         yield cited._replace(identifiers=names, guessed=guessed), group[0].start
-        start = group[-1].end
+        if not (notice and notice[0].startswith("[")):
+            start = group[-1].end
     if not groups and len(block) < _NEARBY and (reference := reference_at_start(block)):
         yield reference, 0
 
@@ -136,7 +147,7 @@ def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
     end = start + len(written)
     may_go_on = cut == run and re.search(DOI_START, run)
     rest = _NEXT_LINE.match(block, start + len(run)) if may_go_on else None
-    if rest and run[-1] in "-/_(":
+    if rest and re.search(_UNFINISHED, run):
         written, end = without_trailing_punctuation(run + rest[1]), rest.end()
     if kind == "url":
         identifier, is_unsure = identifiers.in_url(written)
@@ -147,6 +158,8 @@ def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
 
 
 def _is_doubtful(block: str, start: int, doi: str) -> bool:
-    """With no label, it may be part of a publisher's address, or a quantity such as 10.1000/ml."""
+    """It may run on past a comma. With no label, it may be part of an address, or a quantity: 10.1000/ml."""
+    if re.search(r",|(?<!\.co);", html.unescape(doi), re.IGNORECASE):
+        return True
     before = block[max(0, start - 10) : start].lower()
     return "doi" not in before and (before.endswith("/") or re.search(r"/[^0-9]{1,4}$", doi) is not None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ledger_lint.registries.model import Cited
 
+NOTICE_IN_BRACKETS = r"\[(?:published (?:correction|erratum)|retracted in|retraction of)[^\]]{0,300}"
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſ]"
 _WORD = rf"{_CAPITAL}[^\W\d_]*(?:['’-][^\W\d_]+){{0,3}}"
 _PARTICLES = r"(?:(?:van|von|de[rnl]?|d[aiu]|dos|la|le|te[rn]|el|al)[ -]){0,2}"
@@ -93,6 +94,7 @@ def _reference_ending(text: str) -> Cited | None:
 
 
 def reference_at_start(text: str) -> Cited | None:
+    text = re.sub(rf" ?{NOTICE_IN_BRACKETS}\]", "", text)
     text = " ".join(re.sub(_MARKUP, "", text).replace("~", " ").split())
     byline = _byline(text)
     lead = _AFTER_NAMES.match(text, byline.end) if byline.names else None

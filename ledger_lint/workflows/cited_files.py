@@ -1,6 +1,7 @@
 """The citations in whatever `verify` is given: a ledger, a bibliography or any text."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.manuscript import read
-from ledger_lint.manuscript.bibliography import BibEntry, read_bibliography
+from ledger_lint.manuscript.bibliography import BibEntry, Bibliography, load_text, read_bibliography
+from ledger_lint.manuscript.entries import ris
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.registries import prose
 from ledger_lint.registries.model import Cited
@@ -83,7 +85,7 @@ def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
 
 def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]:
     data = files.read_bytes(file, MOST_BYTES + 1)
-    if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := read_bibliography(file)).entries:
+    if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(file)).entries:
         notes += [f"Some entries may be missing: {why}." for why in filter(None, [bibliography.problem])]
         return [_of_entry(project, entry) for entry in bibliography.entries]
     is_manuscript = read.format_of(file) and files.resolved(file).is_relative_to(project.boundary)
@@ -92,7 +94,9 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
         paragraphs = in_text(manuscript.prose.replace("\n", "\n\n"), project.name(file), file)
         written = [item._replace(line=(item.line + 1) // 2) for item in paragraphs]
     else:
-        written = in_text(text_of(data, files.display_name(file)), project.name(file), file)
+        text = text_of(data, files.display_name(file))
+        text = _cells_apart(text) if file.suffix.lower() == ".csv" else text
+        written = in_text(text, project.name(file), file)
     listed = _cited_entries(project, manuscript, notes) if manuscript else []
     covered = {identifier for item in listed for identifier in item.cited.identifiers}
     return [
@@ -100,6 +104,19 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
         for item in written
         if not (item.cited.identifiers and covered.issuperset(item.cited.identifiers))
     ] + listed
+
+
+def _bibliography(file: Path) -> Bibliography:
+    if file.suffix.lower() != ".ris":
+        return read_bibliography(file)
+    # Reference managers export no ID. A manuscript cannot cite such an entry, but it can be verified.
+    return ris.parse(re.sub(r"(?m)^ER {1,2}-.*", "ID  - ", load_text(file)), file)
+
+
+def _cells_apart(table: str) -> str:
+    """A DOI may hold a comma or a semicolon, so it would run on into the next cell."""
+    delimiter = max(",;", key=table.partition("\n")[0].count)
+    return re.sub(rf'("[^"]*")|{delimiter}', lambda found: found[1] or " | ", table)
 
 
 def _cited_entries(project: Project, manuscript: Manuscript, notes: list[str]) -> list[Item]:
@@ -114,7 +131,8 @@ def _cited_entries(project: Project, manuscript: Manuscript, notes: list[str]) -
 
 
 def _of_entry(project: Project, entry: BibEntry) -> Item:
-    return Item(verified.cited_in(entry), project.name(entry.file), entry.file, entry.line, key=entry.key)
+    name = project.name(entry.file)
+    return Item(verified.cited_in(entry), name, entry.file, entry.line, key=entry.key or None)
 
 
 def text_of(data: bytes, name: str) -> str:

@@ -1,11 +1,12 @@
 import json
+import shlex
 
 import pytest
 
 from ledger_lint import quote_hash
 from tests.evidence.objects import HASH, changed, digest, evidence, key, save, selecting, signed, trust
 from tests.server.client import connect
-from tests.support import AGENT, QUOTE, SUFFIXES, header, record
+from tests.support import AGENT, QUOTE, ROOT, SUFFIXES, header, record
 
 GIVEN = ("--by", "An author", "--claim-type", "empirical", "--justification", "The engine cited it.")
 ROLES = ("supporting", "contradicting", "partial", "background")
@@ -276,3 +277,11 @@ def test_over_mcp(folder):
         assert (reply["written"], reply["left_out"]["quote"]) == (["R-0001"], 1)
         assert "already exists" in agent.refusal("export_evidence", path="ledger.jsonl", out="out.jsonl")
     assert folder.rules() == []
+
+
+def test_the_manuals_commands(folder):
+    save(folder, evidence())
+    shown = (ROOT / "docs/ai-evidence.md").read_text("utf-8").replace("\\\n", "")
+    commands = [shlex.split(line)[2:] for line in shown.split("\n") if line.startswith("$ ledger-lint")]
+    assert [folder.run(*words).status for words in commands] == [0, 0, 0]
+    assert folder.records("objects.json")[0]["span"] == evidence()["span"]

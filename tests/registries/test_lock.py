@@ -14,7 +14,7 @@ from ledger_lint.rules.registries import RULES
 from ledger_lint.workflows import verify
 from tests.registries.stand_in import CROSSREF, OPENALEX, Paper
 from tests.server.client import connect
-from tests.support import QUOTE, header, record
+from tests.support import QUOTE, ROOT, header, record
 
 LEDGER, LOCK = "a.ledger.jsonl", "ledger-lint.lock"
 OURS = {rule.name for rule in RULES}
@@ -165,6 +165,20 @@ def test_a_ledger_that_does_not_parse_fails_but_stops_nothing_and_keeps_its_entr
     assert "b.ledger.yaml does not parse" in result.out
     assert "10.1234/other" in paper.read(LOCK)
     assert paper.run("verify", "b.ledger.yaml", "--format", "json").json["summary"]["unparsed"] == 1
+
+
+def test_the_manuals_example(folder, registries):
+    shown = (
+        (ROOT / "docs/registries.md").read_text("utf-8").split("$ ledger-lint verify\n")[1].split("```")[0]
+    )
+    entry = "@article{%s, title={%s}, author={Okafor, N}, year={%d}}\n"
+    folder.write("refs.bib", entry % ("orchids", Paper().title, 2020) + entry % ("beetles", "Beetles", 2011))
+    folder.write("ledger-lint.toml", '[ledgers."evidence.ledger.jsonl"]\nbibliography = ["refs.bib"]\n')
+    registries.add(doi="10.1234/orchids")
+    registries.add(doi="10.1234/beetles", title="Beetles")
+    keys = enumerate(("orchids", "beetles", "llamas"), 1)
+    folder.ledger("evidence.ledger.jsonl", [record(n, key=key, doi=f"10.1234/{key}") for n, key in keys])
+    assert folder.run("verify").out == shown
 
 
 def test_a_newer_lock_is_left_alone(paper):

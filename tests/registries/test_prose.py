@@ -81,6 +81,8 @@ def test_prose_and_journal_names_are_not_titles(text):
         ),
         ("doi:10.1234/s1.PMID:1234567\nPMID- 2345678", "doi:10.1234/s1 pmid:1234567 pmid:2345678"),
         ("doi:10.1234/ t1 and doi:10.1234/u- 2017-1", "doi:10.1234/t1 doi:10.1234/u-2017-1"),
+        ("10.1234/v1&#46; 10.1234/w1&amp;x", "doi:10.1234/v1 doi:10.1234/w1"),
+        ("doi:10.1234/journal.pone.\n0115884", "doi:10.1234/journal.pone.0115884"),
         ("10.1234/m1を参照", "doi:10.1234/m1"),
         ("10.1234/h1,10.1234/i1。次に", "doi:10.1234/h1 doi:10.1234/i1"),
         ("PMIDs: 1234567, 2345678 and 3456789", "pmid:1234567 pmid:2345678 pmid:3456789"),
@@ -106,6 +108,23 @@ def test_each_entry_of_a_list_is_read_on_its_own(marker):
     assert [(line, cited.title, len(cited.identifiers), cited.guessed) for cited, line in found] == [
         (line, TITLE, line % 2, frozenset()) for line in (1, 2, 3, 4)
     ]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        " [published correction appears in Oikos. 2018;4:2. doi: 10.1234/n1.]. "
+        "Oikos. 2017;3:1. doi:10.1234/a1",
+        ". Oikos. 2017;3:1. doi: 10.1234/a1. Erratum in: Oikos. 2018;4:2. doi: 10.1234/n1.",
+        ". Oikos. 2017;3:1. Retraction in: Oikos. 2018;4:2. doi: 10.1234/n1.",
+    ],
+)
+def test_a_notice_does_not_take_the_title_of_its_paper(rest):
+    for cited, _ in (found := citations_in(f"Okafor N, Berg P. {TITLE}{rest}")):
+        assert (cited.title, cited.year) == (
+            (TITLE, 2017) if "doi:10.1234/a1" in cited.identifiers else (None, None)
+        )
+    assert len(found) == rest.count("doi:")
 
 
 def test_a_year_after_the_identifier():

@@ -206,6 +206,7 @@ def test_a_slip_in_copying_is_a_mismatch(verify, registries, slip):
         "doi:10.5555/3295222.3295349",
         "https://publisher.example/doi/10.1234/real/2605731",
         "doi:10.1234/s41586-02\n0-2649-2",
+        "doi:10.1234/real,2014",
         "ISBN 978-0-306-40615-7",
         reference("", INVENTED),
     ],
@@ -247,6 +248,23 @@ def test_a_manuscript_stands_for_the_entries_that_it_cites(folder, registries):
         ("main.tex", "nct:nct07654321"),
         ("refs.bib", "doi:10.1234/fake"),
     ]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_doi_in_a_table_ends_with_its_cell(folder, registries, delimiter):
+    registries.add(doi="10.1234/real")
+    table = 'Title,DOI,Year\r\n"A, b",10.1234/real,2020\r\nC,10.1234/fake1,2020\r\n'
+    folder.write("refs.csv", table.replace(",", delimiter))
+    found = folder.run("verify", "refs.csv", "--format", "json").json["citations"]
+    assert [(one["line"], one["tier"]) for one in found] == [(2, "T1"), (3, "T4")]
+
+
+def test_ris_entries_need_no_id(folder, registries):
+    registries.add(doi="10.1234/real")
+    entry = "TY  - JOUR\r\nAU  - Brandt, K\r\nTI  - {}\r\nDO  - 10.1234/real\r\n{}ER  - \r\n"
+    folder.write("zotero.ris", entry.format(INVENTED, "") + entry.format(TITLE, "ID  - b\r\n"))
+    found = folder.run("verify", "zotero.ris", "--format", "json").json["citations"]
+    assert [(one["line"], one["key"], one["tier"]) for one in found] == [(1, None, "T4"), (6, "b", "T3")]
 
 
 def test_a_word_file_is_read(folder, registries):
