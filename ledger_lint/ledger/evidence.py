@@ -77,7 +77,7 @@ class EvidenceFile:
 
     @property
     def is_whole(self) -> bool:
-        return all(fault.kind == "duplicate-key" for fault in self.document.faults)
+        return self.document.is_whole
 
     @cached_property
     def valid(self) -> list[EvidenceObject]:

@@ -11,6 +11,8 @@ from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_ha
 from ledger_lint.ledger.model import Ledger
 
 Record = dict[str, Any]
+Passage = tuple[str, str | None]
+"""A citation key and a quote."""
 _PARTS = ("source", "span", "retrieval", "verification")
 _CARRIED = ("evidence_version", "claim_text", "synthesis_role", "notes", "source.uri", "span.selector_type")
 _OF_THE_CLAIM = ("claim_id", "claim_type", "importance", "importance_reason", "anchor")
@@ -29,11 +31,16 @@ class Drafter:
     """Drafts records for one ledger, reusing the claims and citation keys that it has."""
 
     def __init__(
-        self, ledger: Ledger, supplement: Supplement, last_claim: int, cited: Mapping[str, Record]
+        self,
+        ledger: Ledger,
+        supplement: Supplement,
+        last_claim: int,
+        cited: Mapping[str, Record],
+        barred: Mapping[Passage, str],
     ) -> None:
-        """`cited` has the identifiers of the work's bibliography, by citation key."""
+        """`cited` has the identifiers of the work's bibliography, by citation key. `barred` has reasons."""
         self.left_out: Counter[str] = Counter()
-        self._supplement = supplement
+        self._supplement, self._barred = supplement, barred
         self._claim_numbers = count(last_claim + 1)
         self._claims = {record.text("claim"): record.data for record in reversed(ledger.live)}
         self._present = {mark for record in ledger.records for mark in _marks(record.data)}
@@ -56,8 +63,10 @@ class Drafter:
         if same_span in self._present or (not quote and not self._present.isdisjoint(_marks(record))):
             return None
         record |= self._supplied(evidence, quote, is_on_the_web=field in ("doi", "url"))
-        record |= self._claim(record["claim"])
         record |= {"key": self._key(source, data["source"]["uri"]), "note": evidence.text("notes")}
+        if reason := self._barred.get((record["key"], quote)):
+            raise Unconvertible(reason)
+        record |= self._claim(record["claim"])
         context = _context(evidence.text("span", "surrounding_context"), quote)
         record |= {"quote": quote, **(context or {})}
         self._present.update(_marks(record))

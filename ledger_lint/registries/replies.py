@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree import ElementTree
 
+from ledger_lint.ledger.model import dig
 from ledger_lint.registries.client import OddReply, Reply
 from ledger_lint.registries.compare import RETRACTED_PREFIX
 from ledger_lint.registries.model import Work
@@ -44,15 +45,6 @@ def xml_in(reply: Reply, root_tag: str) -> ElementTree.Element:
 def texts(element: ElementTree.Element, *paths: str) -> list[str]:
     """The whole text, nested tags included, of each element at these paths."""
     return ["".join(found.itertext()).strip() for path in paths for found in element.iterfind(path)]
-
-
-def dig(value: Any, *path: str | int) -> Any:
-    for key in path:
-        if isinstance(value, dict):
-            value = value.get(key)
-        else:
-            value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
-    return value
 
 
 def items(value: Any, *path: str | int) -> list[Any]:

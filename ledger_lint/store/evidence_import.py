@@ -8,18 +8,21 @@ from ledger_lint import files
 from ledger_lint.engine import evidence_trust, formats, judge, works
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
+from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ledger.document import ValuePlace, format_of, parse_text
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
-from ledger_lint.ledger.from_evidence import Drafter, Supplement
+from ledger_lint.ledger.from_evidence import Drafter, Passage, Supplement
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.rules import evidence as evidence_rules
 from ledger_lint.rules import quotes, shape
 from ledger_lint.store import records, write
 from ledger_lint.store.records import Record
 from ledger_lint.text import count
+
+_WAY_OUT = "If the text is right all the same, pass `--skip-source-check`."
 
 
 def import_evidence(
@@ -45,9 +48,12 @@ def import_evidence(
     results: list[Conversion] = []
 
     def make_drafts(project: Project, ledger: Ledger) -> list[Record]:
-        last_claim = records.highest_number(ledger, "claim_id")
-        drafter = Drafter(ledger, supplement, last_claim, _cited(project, ledger))
+        last_claim, cited = records.highest_number(ledger, "claim_id"), _cited(project, ledger)
+        drafter = Drafter(ledger, supplement, last_claim, cited, barred={})
         drafts, present, refused = _draft_all(drafter, evidence, faults)
+        if check_sources and (barred := _misquoted(project, ledger, drafts)):
+            drafter = Drafter(ledger, supplement, last_claim, cited, barred)
+            drafts, present, refused = _draft_all(drafter, evidence, faults)
         if refused and not drafts and not present:
             raise Refused(f"Nothing was written to {ledger.file.name}:", list(grouped(refused)))
         path = files.display_name(ledger.file)
@@ -98,8 +104,26 @@ def _cited(project: Project, ledger: Ledger) -> dict[str, Record]:
     return {key: entry._asdict() for key, entry in works.bibliography_of(project, ledger).items()}
 
 
+def _misquoted(project: Project, ledger: Ledger, drafts: list[Record]) -> dict[Passage, str]:
+    """What the write path would refuse, asked first so that a changed source bars only its own objects."""
+    if not source_folders(project, ledger):
+        return {}
+    from ledger_lint.engine.confirmed import ask
+    from ledger_lint.rules.sources import check_passage
+
+    answers = ask(project, ledger, [Entry(ledger.document, (), draft) for draft in drafts])
+    return {
+        (entry.data["key"], entry.data["quote"]): f"{problem.message} {_WAY_OUT} [{problem.rule.name}]"
+        for entry, answer in answers.items()
+        for problem in judge.standing(project, check_passage(entry, answer, project.options.show_quotes))
+        if problem.field == "quote" and judge.severity_of(project, problem) == "error"
+    }
+
+
 def _draft_all(
-    drafter: Drafter, evidence: EvidenceFile, faults: dict[Entry | None, list[str]]
+    drafter: Drafter,
+    evidence: EvidenceFile,
+    faults: dict[Entry | None, list[str]],
 ) -> tuple[list[Record], list[str], list[Refusal]]:
     drafts: list[Record] = []
     present: list[str] = []

@@ -167,6 +167,15 @@ def test_a_quote_that_its_source_lacks_is_not_imported_unasked(folder):
     )
     save(folder, evidence())
     assert "quote-not-found" in import_(folder).err
+    assert not (folder.path / "ledger.jsonl").exists()
+    save(
+        folder,
+        [evidence(), evidence(2, text="The fenced plots were mown twice", claim_text="They were mown.")],
+    )
+    reply = import_(folder, "--format", "json").json
+    ((id, reason),) = (refusal.values() for refusal in reply["refused"])
+    assert (reply["written"], id, reason[:12]) == (["R-0001"], "ev-1", "The quote is")
+    assert folder.records("ledger.jsonl")[0]["claim_id"] == "C-0001"
     assert import_(folder, "--skip-source-check").status == 0
 
 

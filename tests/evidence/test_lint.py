@@ -255,6 +255,7 @@ def survives(folder, changes):
 
 
 def test_mutated_objects(folder):
+    survives(folder, [("span__selector_value", ""), ("span__exact_text", "none")])
     chance = random.Random(1)
     for _ in range(60):
         survives(

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ledger_lint.ledger.model import dig
 from ledger_lint.registries.client import OPENALEX, Client, Reply, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import arxiv_id_of, in_url, normal, value_of
 from ledger_lint.registries.model import Cited, Work
-from ledger_lint.registries.replies import dig, items, json_in, last_word, plain, required_list, work_of
+from ledger_lint.registries.replies import items, json_in, last_word, plain, required_list, work_of
 
 BATCH = 100
 _SELECT = "doi,ids,title,publication_year,is_retracted,authorships"

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from xml.etree.ElementTree import Element
 
+from ledger_lint.ledger.model import dig
 from ledger_lint.registries.client import PUBMED, Client, OddReply, Reply, Unanswered, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Work
-from ledger_lint.registries.replies import dig, items, json_in, plain, required_list, texts, work_of, xml_in
+from ledger_lint.registries.replies import items, json_in, plain, required_list, texts, work_of, xml_in
 
 BATCH = 200
 _RETRACTED = "Retracted Publication"

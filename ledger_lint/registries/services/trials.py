@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from ledger_lint.ledger.model import dig
 from ledger_lint.registries.client import TRIALS, Client, OddReply, Reply, url_of
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Work
-from ledger_lint.registries.replies import dig, items, json_in, required_list, work_of
+from ledger_lint.registries.replies import items, json_in, required_list, work_of
 
 BATCH = 100
 _FIELDS = "NCTId,NCTIdAlias,BriefTitle,OfficialTitle,BriefSummary"
