@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from ledger_lint.manuscript import alignment, anchor_markup
+from ledger_lint.manuscript import anchor_markup
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.manuscript.sentences import Sentences
 from ledger_lint.manuscript.word_index import WordIndex
@@ -72,6 +72,8 @@ class Finder:
         for reading in _readings(anchor.exact):
             if spans := self._literal(reading):
                 break
+            from ledger_lint.manuscript import alignment
+
             if spans := alignment.find(self.index, alignment.words_of(reading), bool(self.manuscript.holes)):
                 names_citation = True
                 break
@@ -107,6 +109,8 @@ class Finder:
                 if self.index.text.startswith(wording, place if step > 0 else max(place - len(wording), 0)):
                     fits[span] = _FITS
                     continue
+                from ledger_lint.manuscript import alignment
+
                 words = words or alignment.words_of(reading)[::step]
                 followed = alignment.follow(self.index, place, words, step, is_cut=True)
                 edge = self.index.extent(self.index.sentence_at(place - (step > 0)))[step > 0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -40,6 +41,7 @@ def old_wording(anchor: Anchor) -> str:
     return anchor_markup.rendered(text) if anchor_markup.has_markup(text) else text
 
 
+@lru_cache(maxsize=8)
 def _tokens(text: str) -> list[str]:
     """Without printed citations, whose years are no numbers of the claim."""
     text = re.sub(r"\((?:1[5-9]|20)\d\d[a-z]?\)", " ", text[:_MOST_CHARACTERS])
@@ -50,6 +52,7 @@ def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[Closest]:
     """These sentences, the most like `text` first. Long wording is compared with neighbours joined."""
     old = _tokens(text)
     wording, folded = " ".join(old), finder.index.folded
+    long_words = {token for token in old if len(token) > 3}
     several = re.search(r"[.!?]\s+[A-Z]", text) is not None
     places = [range(number, number + 1) for number in numbers]
     if several:
@@ -60,7 +63,6 @@ def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[Closest]:
         new = TOKEN.findall(" ".join(folded[place.start : place.stop])[: 2 * _MOST_CHARACTERS])
         text = " ".join(new)
         in_order = (fuzz.partial_ratio if len(text) > len(wording) else fuzz.ratio)(wording, text)
-        long_words = {token for token in old if len(token) > 3}
         return max(in_order, 85 * len(long_words.intersection(new)) / max(len(long_words), 3))
 
     return sorted((Closest(place, likeness(place)) for place in places), key=lambda one: -one.likeness)

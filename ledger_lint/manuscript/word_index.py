@@ -3,16 +3,25 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from ledger_lint.manuscript.wording import BREAK, MARKS, fold, skeleton, splits_word
 
-_RUN = 8
-_STRIDE = 6
-_SEARCHES_BEFORE_INDEXING = 40
 _MOST_PLACES = 2000
+
+
+class _Grid(NamedTuple):
+    """Every `stride`th run of characters. Wording that is long enough holds one wherever it stands."""
+
+    run: int
+    stride: int
+    scans_first: int
+    """So many plain searches cost less than building it."""
+
+
+_LONG = _Grid(8, 6, 40)
+_SHORT = _Grid(5, 4, 200)
 
 
 class _Layout(NamedTuple):
@@ -32,7 +41,8 @@ class WordIndex:
         self.text = "".join(skeletons)
         self._starts = [0, *accumulate(map(len, skeletons))]
         self._layouts: dict[int, _Layout] = {}
-        self._searches = 0
+        self._searches: Counter[_Grid | None] = Counter()
+        self._indexes: dict[_Grid, dict[str, list[int]]] = {}
 
     def sentence_at(self, place: int) -> int:
         return min(bisect_right(self._starts, place), len(self.folded)) - 1
@@ -67,24 +77,25 @@ class WordIndex:
                     layout.spaces.add(place)
         return self._layouts[sentence]
 
-    @cached_property
-    def _runs(self) -> dict[str, list[int]]:
-        """Every sixth run of eight characters. Wording of thirteen or more holds one wherever it stands."""
-        runs: dict[str, list[int]] = {}
-        text = self.text
-        for place in range(0, len(text) - _RUN + 1, _STRIDE):
-            runs.setdefault(text[place : place + _RUN], []).append(place)
-        return runs
+    def _runs(self, grid: _Grid) -> dict[str, list[int]]:
+        if grid not in self._indexes:
+            runs = self._indexes[grid] = {}
+            text, run = self.text, grid.run
+            for place in range(0, len(text) - run + 1, grid.stride):
+                runs.setdefault(text[place : place + run], []).append(place)
+        return self._indexes[grid]
 
     def places_of(self, wording: str) -> list[int]:
-        self._searches += 1
-        if len(wording) < _RUN + _STRIDE - 1 or self._searches <= _SEARCHES_BEFORE_INDEXING:
+        grid = next((one for one in (_LONG, _SHORT) if len(wording) >= one.run + one.stride - 1), None)
+        self._searches[grid] += 1
+        if grid is None or self._searches[grid] <= grid.scans_first:
             return self._scan(wording)
+        runs, (run, stride, _) = self._runs(grid), grid
         found: list[int] = []
-        for phase in range(_STRIDE):
+        for phase in range(stride):
             rarest: Sequence[int] | None = None
-            for offset in range(phase, len(wording) - _RUN + 1, _STRIDE):
-                places = self._runs.get(wording[offset : offset + _RUN], ())
+            for offset in range(phase, len(wording) - run + 1, stride):
+                places = runs.get(wording[offset : offset + run], ())
                 if rarest is None or len(places) < len(rarest):
                     rarest, shift = places, offset
                     if len(places) < 2:
@@ -102,8 +113,7 @@ class WordIndex:
 
     def sentences_like(self, wording: str, most: int) -> list[int]:
         """The sentences that share the most uncommon runs with `wording`."""
-        votes: Counter[int] = Counter()
-        for offset in range(min(len(wording), 1000) - _RUN + 1):
-            places = self._runs.get(wording[offset : offset + _RUN], ())
-            votes.update(map(self.sentence_at, places if len(places) <= 30 else ()))
+        runs, run = self._runs(_LONG), _LONG.run
+        shared = (runs.get(wording[at : at + run], ()) for at in range(min(len(wording), 1000) - run + 1))
+        votes = Counter(self.sentence_at(place) for places in shared if len(places) <= 30 for place in places)
         return [sentence for sentence, _ in votes.most_common(most)]

@@ -9,7 +9,7 @@ from ledger_lint.manuscript.latex.syntax import Expansion, Span, Tex, without_co
 _PROGRAMMING = re.compile(
     r"\\(?:[a-zA-Z]*@[a-zA-Z]|if(?!f\b)|csname|expandafter|[egx]?def\b|let\b|futurelet|[a-z]+_[a-z_]+:)"
 )
-_DECIDABLE = re.compile(
+_DECIDABLE = (
     r"\\if(?:toggle|bool|strempty|blank|thenelse\s*\{\s*\\(?:boolean|isempty|equal))\b|\\(if[a-zA-Z]+)"
 )
 _BRINGS_TEXT = re.compile(r"\\(?:[a-zA-Z]*[cC]ite|input|include(?!g)|subfile|(?:sub)?import)")
@@ -27,7 +27,9 @@ class Macro(NamedTuple):
 
     def is_program(self, switches: Container[str] = ()) -> bool:
         """Expanding it without running TeX would print its workings."""
-        rest = _DECIDABLE.sub(lambda test: test[0] if test[1] and test[1] not in switches else "", self.body)
+        rest = re.sub(
+            _DECIDABLE, lambda test: test[0] if test[1] and test[1] not in switches else "", self.body
+        )
         return bool(_PROGRAMMING.search(rest)) and not _BRINGS_TEXT.search(self.body)
 
 
