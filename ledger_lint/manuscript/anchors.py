@@ -10,7 +10,7 @@ from ledger_lint.manuscript import anchor_markup
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.manuscript.sentences import Sentences
 from ledger_lint.manuscript.word_index import WordIndex
-from ledger_lint.manuscript.wording import fold, skeleton, without_controls
+from ledger_lint.manuscript.wording import fold, skeleton, with_accents_attached, without_controls
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
 _CONTEXT_WORDS = (6, 20, 60)
@@ -172,6 +172,8 @@ def _readings(text: str) -> Iterator[str]:
     yield text
     if anchor_markup.has_markup(text):
         yield anchor_markup.rendered(text)
+    if not text.isascii() and (mended := with_accents_attached(text)) != text:
+        yield mended
 
 
 def _holds(text: str, marker: str) -> bool:

@@ -106,6 +106,8 @@ class Manuscript(NamedTuple):
     """Keys with no entry here, whose entry may be supplied when the manuscript is built."""
     unread_preamble: Sequence[Unread] = ()
     """Files of LaTeX definitions that could not be followed. They hold no sentence to miss."""
+    note_marks: Sequence[int] = ()
+    """Prose offsets where a footnote's number is printed."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

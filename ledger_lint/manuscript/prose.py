@@ -39,6 +39,7 @@ class Flow:
 class Prose:
     def __init__(self) -> None:
         self.main = self._flow = Flow()
+        self.note_marks: list[int] = []
         self._waiting: list[Flow] = []
         self._host: int | None = None
 
@@ -105,7 +106,9 @@ class Prose:
             yield
         del self._waiting[waiting:]
 
-    @property
-    def footnote_mark(self) -> int | None:
-        """The host for a footnote that starts here."""
-        return self.offset if self._flow is self.main else self._host
+    def mark_footnote(self) -> int | None:
+        """Notes that a footnote's number is printed here, and returns the host for its text."""
+        if self._flow is not self.main:
+            return self._host
+        self.note_marks.append(self.offset)
+        return self.offset

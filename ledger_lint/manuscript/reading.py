@@ -158,4 +158,5 @@ class Reading:
             flow.run_origins,
             frozenset(self.unchecked_keys),
             self.unread_preamble,
+            self.prose.note_marks,
         )

@@ -33,7 +33,7 @@ class Sentences:
         self.manuscript = manuscript
         citations = manuscript.citations
         marks = {(one.offset, TEXTUAL_CITATION if one.textual else CITATION) for one in citations}
-        marks |= {(one.host, CITATION) for one in citations if one.host is not None}
+        marks |= {(offset, CITATION) for offset in manuscript.note_marks}
         marks |= {(offset, HOLE) for offset in manuscript.holes}
         ordered = sorted(marks)
         self._mark_offsets = [offset for offset, _ in ordered]

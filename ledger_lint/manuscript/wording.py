@@ -24,6 +24,7 @@ _TO_SPACE = bytes(
     byte if byte > 127 or byte in _KEPT or chr(byte).isalnum() else ord(" ") for byte in range(256)
 )
 _SAME = {"⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "∓": "±", "−": "-", "–": "-", "‐": "-", "‒": "-"}
+_COMBINING = dict(zip("`´ˆ˜¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", strict=True))
 _STEPS = (
     (re.compile(r"\^\((?=[-+\w]+\))|[\^_]\{?(?=[-+]?\d)"), ""),
     (re.compile(r"\.(?=\d)(?<![^\s\d<>=(\[≤≥-]\.)"), POINT),
@@ -56,6 +57,15 @@ def _plain(char: str) -> str:
     if kind == "Cf" or "\u0300" <= char <= "\u036f" or "\u20d0" <= char <= "\u20ff":
         return ""
     return char if kind[0] == "M" else " "
+
+
+def with_accents_attached(text: str) -> str:
+    """Text copied from a PDF that TeX made may have each accent before its letter: `M¨uller`."""
+
+    def attached(match: re.Match[str]) -> str:
+        return match[2].replace("ı", "i") + _COMBINING[match[1]]
+
+    return re.sub(f"([{''.join(_COMBINING)}]) ?([a-zA-Zı])", attached, text)
 
 
 def without_controls(text: str) -> str:

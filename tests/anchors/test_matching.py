@@ -20,6 +20,13 @@ def sentences_at(finder, **anchor):
 
 
 SAME = [
+    (r"The rate was \num{1e-3} per day.", "rate was 1 × 10⁻³ per day"),
+    (r"It held \SI{5 +- 1}{\metre\per\second} in all plots.", "held (5 ± 1) m s⁻¹ in all plots"),
+    (r"Cover rose\footnote{By sheep.} in all plots.", "Cover rose¹ in all plots"),
+    (r"Cover rose \citep{ash} in all plots.", "rose (Ash, in press) in all plots"),
+    (r"\citet{ash} argue that it rose.", "Department of Health (2019) argue that it rose"),
+    (r"M\"uller saw na\"ive plots.", "M¨uller saw na¨ıve plots"),
+    (r"It is \begin{equation}x = 1\end{equation} in all plots.", "is x = 1 (3) in all plots"),
     ("Grazing brings\n   flowering forward.", "brings flowering forward"),
     (r"Grazing \emph{brings} \textbf{flowering} forward.", "Grazing brings flowering forward."),
     ("The ``marsh'' orchid's range---once wide---shrank.", "the “marsh” orchid’s range—once wide—shrank"),
@@ -172,7 +179,7 @@ def test_which_sentence_a_citation_stands_in(folder, body, expected):
 def test_the_index_finds_what_a_scan_finds():
     chance = random.Random(1)
     index = WordIndex(["".join(chance.choices("ab", k=40)) for _ in range(50)])
-    for _ in range(400):
+    for _ in range(1500):
         start, size = chance.randrange(len(index.text)), chance.randint(8, 30)
         wording = index.text[start : start + size]
         if len(wording) >= 8:

@@ -5,6 +5,7 @@ import pytest
 from tests.readers.support import keys, read, reasons, wording
 
 WORDING = {
+    r"In $\frac{1}{2}$ of them": "In 1/2 of them",
     "As @a\u00a0[p. 3] says and @b\n[p. 4] too.": "As ^ says and ^ too.",
     "**Recall**@10 of Fe~3~O~4~@C, see @ref(fig:x) and **@a**.": "Recall? of Fe3O4?, see ? and ^.",
     "If x <y [@a] z> w": "If x <y ^ z> w",

@@ -88,6 +88,8 @@ def _end(scanner: Scanner, call: Call) -> int:
     if name.rstrip("*") in vocabulary.TABLES:
         scanner.open_tables = max(scanner.open_tables - 1, 0)
     _divide(scanner, call, name)
+    if name in vocabulary.NUMBERED_EQUATIONS:
+        scanner.prose.hole()
     if name in vocabulary.INLINE_LISTS:
         scanner.open_inline_lists = max(scanner.open_inline_lists - 1, 0)
     is_last = name == "document" and not _may_be_skipped(scanner, call, named.after)

@@ -69,7 +69,7 @@ def _set_apart(scanner: Scanner, call: Call) -> int:
     if not text:
         return at
     with scanner.prose.set_apart(
-        host=scanner.prose.footnote_mark if call.name in vocabulary.FOOTNOTES else None
+        host=scanner.prose.mark_footnote() if call.name in vocabulary.FOOTNOTES else None
     ):
         scanner.scan(call.tex, text)
     return text.after
@@ -106,6 +106,24 @@ def _literal(scanner: Scanner, call: Call) -> int:
 def _built_in(scanner: Scanner, call: Call) -> int:
     number, body = vocabulary.BUILT_IN_MACROS[call.name]
     return scanner.expand(Macro(body, (None,) * number), call._replace(at=call.tex.after_options(call.at)))
+
+
+def _quantity(scanner: Scanner, call: Call) -> int:
+    """siunitx writes out `1e-3` and `+-`. How it prints `\\per` depends on its settings."""
+    tex = call.tex
+    number = tex.group(tex.after_options(call.at))
+    if not number:
+        return call.at
+    written = re.sub(r"(?<=[\d.])[eE]\+?(?=-?\d)", "×10^", tex[number].replace("+-", "±"))
+    scanner.expand(Macro(written), call)
+    unit = None if call.name == "num" else tex.group(tex.after_options(number.after))
+    if not unit:
+        return number.after
+    scanner.prose.add(" ", tex.source, number.end)
+    scanner.scan(tex, unit)
+    if re.search(r"\\per\b", tex[unit]):
+        scanner.prose.hole()
+    return unit.after
 
 
 def _string(scanner: Scanner, call: Call) -> int:
@@ -157,6 +175,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("label", "hypertarget", "linelabel"), _label),
     **dict.fromkeys(("\\", "tabularnewline"), _line_break),
     **dict.fromkeys(("kern", "hskip", "vskip", "looseness", "penalty", "mkern"), _dimension),
+    **dict.fromkeys(("num", "SI", "qty"), _quantity),
     "item": _item,
     "endinput": _end_input,
 }

@@ -160,7 +160,7 @@ class Scanner:
                         self.reading.guesses[tex.source, start] = call.name
             for note in notes:
                 if "cite" in tex[note]:
-                    with self.prose.set_apart(host=self.prose.footnote_mark):
+                    with self.prose.set_apart(host=self.prose.mark_footnote()):
                         self.scan(tex, note)
             at = keys.after
         if tex.text.startswith("*{", at):  # the note of amsrefs

@@ -18,7 +18,8 @@ IN_WORD = _table(
     """ss ß SS SS ae æ AE Æ oe œ OE Œ aa å AA Å o ø O Ø l ł L Ł i ı j ȷ dh ð DH Ð th þ TH Þ dj đ DJ Đ
     ng ŋ NG Ŋ textendash – textemdash — textquoteleft ‘ textquoteright ’ textquotedblleft “
     textquotedblright ” textquotesingle ' textquotedbl " glqq „ grqq “ glq ‚ grq ‘ flqq « frqq » lq ‘ rq ’
-    slash / textunderscore _ textbackslash \\ hyp - textmu µ textdegree ° textless < textgreater >"""
+    slash / textunderscore _ textbackslash \\ hyp - textmu µ textdegree ° textless < textgreater >
+    textminus −"""
 )
 _GREEK = _table(
     """alpha α beta β gamma γ delta δ epsilon ε zeta ζ eta η theta θ iota ι kappa κ lambda λ mu μ nu ν xi ξ
@@ -38,7 +39,7 @@ SYMBOLS = {
         """ldots … dots … cdots … textellipsis … dotsc … S § P ¶ dag † ddag ‡ dagger † copyright © pounds £
         textcopyright © textregistered ® texttrademark ™ euro € texteuro € textsterling £ textdollar $
         textperthousand ‰ permil ‰ textpercent % degree ° celsius °C textcelsius °C textpm ± texttimes ×
-        textminus − textbar | textasciitilde ~ texttildelow ~ textbullet • textsection § og « fg »
+        textbar | textasciitilde ~ texttildelow ~ textbullet • textsection § og « fg »
         guillemotleft « guillemotright » guillemetleft « guillemetright » textonehalf ½ checkmark ✓
         times × pm ± mp ∓ div ÷ cdot · le ≤ leq ≤ leqslant ≤ ge ≥ geq ≥ geqslant ≥ ne ≠ neq ≠ approx ≈ sim ~
         simeq ≃ equiv ≡ propto ∝ ll ≪ gg ≫ lesssim ≲ gtrsim ≳ lt < gt > infty ∞ partial ∂ nabla ∇ sum ∑

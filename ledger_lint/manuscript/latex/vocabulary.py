@@ -55,7 +55,7 @@ COMPUTED = {
     **_each(
         1,
         """ref eqref pageref autoref Autoref cref Cref vref Vref nameref cpageref subref labelcref figref
-        tabref sectref secref chapref Sexpr rinline""",
+        tabref sectref secref chapref Sexpr rinline nth""",
     ),
     **_each(2, "crefrange Crefrange"),
 }
@@ -65,7 +65,6 @@ BUILT_IN_MACROS = {
     "texorpdfstring": (2, "#1"),
     **dict.fromkeys(("replaced", "chreplaced"), (2, "#1")),
     **dict.fromkeys(("frac", "tfrac", "dfrac", "nicefrac", "sfrac"), (2, "#1/#2")),
-    **dict.fromkeys(("SI", "qty"), (2, "#1 #2")),
     **dict.fromkeys(("SIrange", "qtyrange"), (3, "#1 #3 to #2 #3")),
     "numrange": (2, "#1 to #2"),
     "ang": (1, "#1°"),
@@ -92,6 +91,7 @@ FLOATS = _words(
     """figure table algorithm wrapfigure wraptable sidewaysfigure sidewaystable SCfigure marginfigure
     listing deluxetable"""
 )
+NUMBERED_EQUATIONS = _words("equation align alignat gather multline eqnarray flalign")
 TABLES = _words("tabular tabularx tabulary longtable tabu longtabu tblr longtblr supertabular xltabular")
 INSIDE_A_SENTENCE = _words(
     """equation align alignat aligned gather gathered multline eqnarray displaymath math split cases array

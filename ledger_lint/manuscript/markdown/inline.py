@@ -143,7 +143,9 @@ class Inline:
         if end is None or end - start > 10_000:
             return None
         if text[stop] == "^" and " " not in text[stop:end]:
-            self.document.footnote_marks[self.document.page, text[stop + 1 : end]] = self.prose.footnote_mark
+            self.document.footnote_marks[self.document.page, text[stop + 1 : end]] = (
+                self.prose.mark_footnote()
+            )
             return end + 1
         destination = _DESTINATION.match(text, end + 1, self.end)
         is_link = destination is not None and destination[1] is not None
@@ -251,7 +253,7 @@ class Inline:
         end = self._closing_brackets.get(stop) if self.text.startswith("[", stop) else None
         if end is None or self.text.startswith("^", end + 1) or self.document.reading.is_too_deep:
             return self._script(start, stop)
-        with self.document.reading.deeper(), self.prose.set_apart(host=self.prose.footnote_mark):
+        with self.document.reading.deeper(), self.prose.set_apart(host=self.prose.mark_footnote()):
             return max(self._read(stop + 1, end), end + 1)
 
     def _script(self, start: int, stop: int) -> int | None:

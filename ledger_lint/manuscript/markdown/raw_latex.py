@@ -16,6 +16,7 @@ def print_math(document: Document, source: Source, start: int, end: int) -> None
         for label in re.finditer(r"\\label\{([^{}]*)\}", math):
             document.label(label[1], source, start + label.start(1))
     math = re.sub(r"\\(?:label|begin|end|tag)\{[^{}]*\}", "", math)
+    math = re.sub(r"(\\[dt]?frac\{(?:[^{}]|\{[^{}]*+\})*+\})", r"\1/", math)
     document.prose.add(symbols.plain(f"${math}"), source, start)
 
 

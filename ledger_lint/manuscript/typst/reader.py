@@ -195,7 +195,7 @@ class Scanner:
 
     def _placed(self, function: str) -> AbstractContextManager[None]:
         if function == "footnote":
-            return self.prose.set_apart(host=self.prose.footnote_mark)
+            return self.prose.set_apart(host=self.prose.mark_footnote())
         return (
             self.prose.set_apart() if function in ("figure", "place", "table", "heading") else nullcontext()
         )

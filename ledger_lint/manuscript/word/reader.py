@@ -116,7 +116,10 @@ class Printer:
 
     def _set_apart(self, events: Iterator[Event], is_note: bool) -> None:
         column = self.column
-        with self.reading.deeper(), self.prose.set_apart(host=self.prose.footnote_mark if is_note else None):
+        with (
+            self.reading.deeper(),
+            self.prose.set_apart(host=self.prose.mark_footnote() if is_note else None),
+        ):
             self.print(events)
         self.column = column
 
