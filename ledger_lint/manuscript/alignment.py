@@ -15,7 +15,10 @@ _LEAD_IN = r"(?:(?:see|also|cf\.|e\.g\.|van|von|de),? ){0,3}"
 _AUTHOR_YEAR = rf"\({_LEAD_IN}[^\W\da-z][^()]{{0,80}}? (?:{_YEAR})[^()]{{0,400}}\)"
 _CITATION = re.compile(rf"{_NUMBERED}|{_AUTHOR_YEAR}")
 _NAME = r"(?<![^\s(\[“‘\"—–-])(?:[^\W\da-z][^\s(\[—\d]{0,40}|[a-z]{1,3}['’][A-Z]\w+)"
-_PARTICLE = r"\b(?:et|al|and|und|of|u\. ?a|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|see|also|cf|e\.g|pp?|ff?|ch|ibid)\b"
+_PARTICLE = (
+    r"\b(?:et|al|and|und|of|u\. ?a|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]"
+    r"|see|also|cf|e\.g|pp?|ff?|ch|ibid)\b"
+)
 _LIKE_A_CITATION = re.compile(
     # Names before a year in brackets; brackets with a year; either cut off at an end; a raised number.
     rf"(?P<likely>(?:(?:{_NAME}|{_PARTICLE}\.?,?|&)\s){{0,6}}\((?:{_YEAR})[^()]{{0,80}}(?:\)|\Z)"

@@ -35,4 +35,6 @@ def found(folder, *arguments):
 
 
 def unchecked(folder, *arguments):
-    return {one["rule"] for one in folder.lint(*arguments)["not_checked"]}
+    """Less the rules that these papers, with no lock and no sources, never give anything to check."""
+    rules = {one["rule"] for one in folder.lint(*arguments)["not_checked"]}
+    return rules - {"fabricated-citation", "quote-not-found"}

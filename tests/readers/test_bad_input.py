@@ -9,7 +9,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ledger_lint.manuscript.bibliography import read_bibliography
-from tests.readers import test_bibliographies, test_latex, test_markdown, test_typst, test_word
+from tests.readers import (
+    test_bibliographies,
+    test_latex,
+    test_markdown,
+    test_markdown_habits,
+    test_typst,
+    test_word,
+)
 from tests.readers.support import docx, keys, paragraph, read, reasons, run
 
 SAMPLES = {
@@ -20,6 +27,7 @@ SAMPLES = {
         r"\input{a}\import{.}{b}\bibliography{r}",
     ],
     "a.qmd": [*test_markdown.CITING, *test_markdown.SILENT, *test_markdown.WORDING, "{{< include a.qmd >}}"],
+    "a.Rmd": [*test_markdown_habits.WORDING, "`r knit_child('a.Rmd')`", "---\nappendix: a.Rmd\n---"],
     "a.typ": [*test_typst.CITING, *test_typst.SILENT, *test_typst.WORDING, '#include "a.typ" \\u{1F338}'],
     "a.ipynb": [json.dumps({"cells": [{"cell_type": "markdown", "source": ["é [@a]\n", "$x$ @b"]}]})],
     "a.html": ['<p id="a">x &amp; <span data-cites="a">y</span><!-- c --><script>z</script>'],

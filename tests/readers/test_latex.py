@@ -242,3 +242,8 @@ def test_a_command_that_never_names_a_key_does_not_cite(folder):
     folder.write("r.bib", "@misc{a,}")
     source = r"\tocite{survey} \citegen{a} \citegen{typo} \upcite{ash2020} \bibliography{r}"
     assert keys(read(folder, "main.tex", source)) == "a typo ash2020"
+
+
+def test_a_package_hides_text_only_by_a_sole_definition(folder):
+    folder.write("own.sty", r"\def\hide#1{}\def\thank#1{#1}\DeclareOption{blind}{\def\thank#1{}}")
+    assert keys(read(folder, "main.tex", r"\usepackage{own}\hide{\cite{a}}\thank{\cite{b}}")) == "b"

@@ -42,6 +42,11 @@ def test_documents_that_r_adds(folder, source):
     assert (keys(manuscript), manuscript.unread) == ("a", [])
 
 
+def test_a_key_may_end_in_an_underscore_and_an_unused_footnote_cites_nothing(folder):
+    source = "@ash_orchids_ and _see @b_ too[^used]\n\n[^used]: @c\n\n[^left-over]: @d"
+    assert keys(read(folder, "paper.md", source)) == "ash_orchids_ b c"
+
+
 def test_what_is_not_read_is_named(folder):
     manuscript = read(folder, "paper.Rmd", "`r knit_child(name)`\n\n```{eval-rst}\n:cite:`a`\n```")
     assert reasons(manuscript.unread) == ["a child document is named by code", "reStructuredText is not read"]

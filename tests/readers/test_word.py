@@ -1,4 +1,5 @@
 import base64
+import json
 import shutil
 import subprocess
 
@@ -44,7 +45,10 @@ ENDNOTE_DATA = (
     f'<w:r><w:fldChar w:fldCharType="begin"><w:fldData>{encoded(ENDNOTE)}</w:fldData></w:fldChar></w:r>'
     '<w:r><w:instrText> ADDIN EN.CITE.DATA </w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
 )
+CITAVI = {"$id": "2", "Authors": [{"LastName": "Ito"}], "Year": "2020", "Doi": "10.1234/ito"}
+CITAVI_ENTRIES = json.dumps({"Entries": [{"Reference": CITAVI}, {"Reference": {"$ref": "2"}}]})
 FIELDS = {
+    "Citavi": control("CitaviPlaceholder#1", field(f"ADDIN CitaviPlaceholder{{{encoded(CITAVI_ENTRIES)}}}")),
     "Zotero": zotero(ITO),
     "Mendeley Desktop": field(f"ADDIN CSL_CITATION {csl_citation(ITO)}"),
     "Mendeley Cite": control(f"MENDELEY_CITATION_v3_{encoded(csl_citation(ITO))}", run("(Ito, 2020)")),

@@ -131,7 +131,7 @@ def _define(scanner: Scanner, call: Call) -> int:
     if named := tex.group(tex.after_star(call.at)):
         definition = tex.text[named.after : after]
         drops_body = parts == 2 and "\\BODY" not in definition
-        if drops_body or re.search(r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z{])", definition):
+        if drops_body or re.search(r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z@{])", definition):
             scanner.verbatim.add(tex[named].strip())
         elif tex[named].strip() not in vocabulary.VERBATIM:
             scanner.verbatim.discard(tex[named].strip())

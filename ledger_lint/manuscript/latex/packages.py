@@ -1,10 +1,11 @@
 """Classes and packages that are kept with the paper. Only their definitions concern us."""
 
 import re
+from collections import Counter
 
 from ledger_lint.manuscript.latex import cites, includes, macros, references, symbols, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Tex
+from ledger_lint.manuscript.latex.syntax import Tex, without_comments
 
 _SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
 
@@ -29,12 +30,13 @@ def _package(scanner: Scanner, call: Call) -> int:
 def _read_definitions(scanner: Scanner, tex: Tex) -> None:
     commands = "|".join([*macros.DEFINERS, *_SUFFIXES, *_ABOUT_REFERENCES])
     wanted = re.compile(rf"%[^\n]*|\\({commands})(?![a-zA-Z@])|\\.")
+    mentions = Counter(re.findall(r"\\([a-zA-Z@]+)", without_comments(tex.text)))
     at = 0
     while found := wanted.search(tex.text, at):
         command, at = found[1], found.end()
         if command in macros.DEFINERS:
             name, macro, after = macros.DEFINERS[command](tex, at)
-            if macro and _is_wanted(scanner, name, macro):
+            if macro and _is_wanted(scanner, name, macro, is_sole=mentions[name] == 1):
                 scanner.define(command, tex, at)
             at = after
         elif command:
@@ -42,16 +44,12 @@ def _read_definitions(scanner: Scanner, tex: Tex) -> None:
             at = handler(scanner, Call(tex, command, found.start(), at))
 
 
-def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro) -> bool:
+def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro, *, is_sole: bool) -> bool:
     if macro.cites or name == "input@path" or re.search(r"\\(?:bibliography|addbibresource)\{", macro.body):
         return True
-    return _only_prints(macro) and not _has_meaning(scanner, name)
-
-
-def _only_prints(macro: macros.Macro) -> bool:
-    """A package's definition that drops its argument may hold under just one of its options."""
-    keeps_text = not macro.parameters or f"#{len(macro.parameters)}" in macro.body
-    return keeps_text and not macro.is_program() and "@" not in macro.body
+    # Among several definitions, one that drops its argument may hold under just one of the options.
+    is_safe = is_sole or not macro.parameters or f"#{len(macro.parameters)}" in macro.body
+    return is_safe and not (macro.is_program() or "@" in macro.body or _has_meaning(scanner, name))
 
 
 def _has_meaning(scanner: Scanner, name: str) -> bool:

@@ -203,7 +203,9 @@ class Blocks:
             read_passage(self.document, self.source, self.options(start, end), end)
         else:
             self.options(start, end)
-            if name and not re.search(r"\beval *(?:= *F|: *false)", self.text[opening:end]):
+            if name.lower() in ("r", "python", "julia") and not re.search(
+                r"\beval *(?:= *F|: *false)", self.text[opening:end]
+            ):
                 self._chunk(options, opening, start, end)
 
     def _chunk(self, options: str, opening: int, start: int, end: int) -> None:

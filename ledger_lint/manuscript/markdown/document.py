@@ -85,7 +85,7 @@ class Document:
         self.prose.end_paragraph()
         flow = self.prose.main
         if self.aliases or self.footnote_of or self.is_manubot:
-            flow.citations = [self._settled(citation) for citation in flow.citations]
+            flow.citations = [self._settled(citation) for citation in self._printed(flow.citations)]
         if any(map(self.may_be_reference, flow.citations)):
             known = self.reading.known_keys()
             self.reading.drop_references(
@@ -97,6 +97,12 @@ class Document:
         if self.is_manubot:
             # Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs.
             self.reading.unchecked_keys = self._add_prefixed_entries("raw:")
+
+    def _printed(self, citations: list[Citation]) -> list[Citation]:
+        """A footnote that nothing refers to is left out of the paper."""
+        used = {name for _, name in self.footnote_marks}
+        unused = {place for place, (_, name) in self.footnote_of.items() if name not in used}
+        return [citation for citation in citations if (citation.source, citation.start) not in unused]
 
     def _settled(self, citation: Citation) -> Citation:
         if footnote := self.footnote_of.get((citation.source, citation.start)):

@@ -195,8 +195,10 @@ class Inline:
         if not key or self._is_in_link(start):
             return None
         name = key[1] or key[2]
-        # In `_@key_`, the last underscore closes the emphasis.
-        name = name.rstrip("_") or name
+        if name.endswith("_") and re.search(
+            r"(?<!\w)_+[^\s_][^_]*\Z", self.text[max(start - 500, self.start) : stop]
+        ):
+            name = name.rstrip("_") or name  # in `_@key_`, the last underscore closes the emphasis
         if name == "ref" and (target := re.compile(r"\([\w:.-]+\)").match(self.text, key.end())):
             return self._hole(target.end())  # bookdown's, without its backslash
         is_address = self.text[start - 1 : start] in ("}", ")", "]") and "." in name

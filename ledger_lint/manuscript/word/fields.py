@@ -1,4 +1,4 @@
-"""The works that a citation field names: Zotero, Mendeley, EndNote and Word's own."""
+"""The works that a citation field names: Zotero, Mendeley, EndNote, Citavi and Word's own."""
 
 import base64
 import re
@@ -18,6 +18,8 @@ def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> 
         code = _decoded(code.rpartition("_v3_")[2])
     elif "EN.CITE" in code[:40]:
         return _endnote(code if "<Cite" in code else _decoded(data), file)
+    elif "CitaviPlaceholder" in code[:40]:
+        return _citavi(load_json(_decoded(code.partition("{")[2].rstrip("} "))), file)
     elif code.lstrip().startswith("CITATION"):
         tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
         return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
@@ -34,6 +36,28 @@ def _decoded(text: str) -> str:
 def _csl(item: Any, file: Path) -> BibEntry:
     """Here `id` is a row in the writer's own library, not a citation key."""
     return entry_of({**item, "id": ""} if isinstance(item, dict) else {}, file)
+
+
+def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
+    """A work that comes twice in one field is written out once, and then only referred to."""
+    works = (dig(entry, "Reference") for entry in as_list(dig(placeholder, "Entries")))
+    entries = [
+        BibEntry(
+            "",
+            file,
+            title=as_text(dig(work, "Title")) or None,
+            authors=tuple(
+                filter(None, (as_text(dig(one, "LastName")) for one in as_list(dig(work, "Authors"))))
+            ),
+            year=keys.find_year(as_text(dig(work, "Year"))),
+            doi=keys.find_doi(as_text(dig(work, "Doi"))),
+        )
+        for work in works
+        if work and not dig(work, "$ref")
+    ]
+    if not entries:
+        raise ValueError("it names no work")
+    return entries
 
 
 def _contents(xml: str, tag: str) -> list[str]:

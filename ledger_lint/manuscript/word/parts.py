@@ -9,8 +9,10 @@ _MAX_ELEMENTS = 1_500_000
 _LEFT_OUT = frozenset(("del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs", "rt"))
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = ("footnote", "endnote", "comment")
-_CITING = re.compile(r"\s*(?:ADDIN\s+(?:ZOTERO_ITEM|(?:Mendeley\S* )?CSL_CITATION|EN\.CITE)|CITATION\s)")
-_GENERATED_LIST = re.compile(r"\s*(?:ADDIN\s.{0,60}(?:BIBL|REFLIST)|BIBLIOGRAPHY|TOC\s)|MENDELEY_BIBL")
+_CITING = re.compile(
+    r"\s*(?:ADDIN\s+(?:ZOTERO_ITEM|(?:Mendeley\S* )?CSL_CITATION|EN\.CITE|CitaviPlaceholder)|CITATION\s)"
+)
+_GENERATED_LIST = re.compile(r"\s*(?:ADDIN\s.{0,60}(?i:BIBL|REFLIST)|BIBLIOGRAPHY|TOC\s)|MENDELEY_BIBL")
 
 
 class Event(NamedTuple):
