@@ -31,20 +31,24 @@ def column(text: str, x: float = 72, y: float = 720, width: int = 90, size: floa
     return "".join(line(row, x, y - 1.2 * size * at, size, **style) for at, row in enumerate(rows))
 
 
-def document(pages: Sequence[str], first_label: int | None = None, trailer: str = "") -> bytes:
+def document(
+    pages: Sequence[str], first_label: int | None = None, trailer: str = "", fonts: Sequence[str] = ()
+) -> bytes:
+    """`fonts` are further objects, numbered from 7. `line` knows them by numbers from 3."""
+    all_fonts = [*(f"<</Type/Font/Subtype/Type1{font}>>" for font in _FONTS), *fonts]
     labels = "" if first_label is None else f"/PageLabels<</Nums[0<</S/D/St {first_label}>>]>>"
-    fonts = "".join(f"/F{at} {4 + at} 0 R" for at in range(len(_FONTS)))
-    first = 4 + len(_FONTS)
+    names = "".join(f"/F{at} {4 + at} 0 R" for at in range(len(all_fonts)))
+    first = 4 + len(all_fonts)
     kids = " ".join(f"{first + 2 * at} 0 R" for at in range(len(pages)))
-    shared = f"/MediaBox[0 0 612 792]/Resources<</Font<<{fonts}>>>>"
+    shared = f"/MediaBox[0 0 612 792]/Resources<</Font<<{names}>>>>"
     objects = [
         f"<</Type/Catalog/Pages 2 0 R{labels}>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]{shared}>>",
-        _stream(_AS_ASCII),
-        *(f"<</Type/Font/Subtype/Type1{font}>>" for font in _FONTS),
+        stream(_AS_ASCII),
+        *all_fonts,
     ]
     for page in pages:
-        objects += [f"<</Type/Page/Parent 2 0 R/Contents {len(objects) + 2} 0 R>>", _stream(page)]
+        objects += [f"<</Type/Page/Parent 2 0 R/Contents {len(objects) + 2} 0 R>>", stream(page)]
     body, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
@@ -54,5 +58,5 @@ def document(pages: Sequence[str], first_label: int | None = None, trailer: str 
     return f"{body}{index}\nstartxref\n{len(body)}\n%%EOF\n".encode("cp1252")
 
 
-def _stream(content: str) -> str:
+def stream(content: str) -> str:
     return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"

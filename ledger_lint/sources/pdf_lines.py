@@ -1,7 +1,6 @@
 """A PDF page as lines with positions and sizes. Runs in the worker process only."""
 
 import ctypes
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -20,9 +19,12 @@ from ledger_lint.sources.model import (
     Line,
     Sheet,
 )
+from ledger_lint.sources.pdf_glyphs import Glyphs, Ink
 
 _WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
+_LATIN_1_STAND_IN = re.compile("(?![°±·×])[¡-ÿ]")
+"""Some versions of Ghostscript map the Greek of formulas to these, such as `θ` to `¹`."""
 _LINES_THAT_MAKE_A_GUTTER = 5
 
 
@@ -37,12 +39,12 @@ class _Word(NamedTuple):
 
 
 def read_sheet(page: Any) -> Sheet:
-    glyphs = _Glyphs(page.get_textpage())
+    glyphs = Glyphs(page.get_textpage())
     rows = _rows(glyphs)
     lines = [_line(glyphs, words) for words in _split_at_gutters(rows)]
     left, bottom, right, top = page.get_bbox()
     area = (right - left) * (top - bottom)
-    is_scanned = glyphs.are_invisible() or _is_picture(page, area, len(glyphs.text) < FEW_CHARACTERS)
+    is_scanned = _has_invisible_text(glyphs) or _is_picture(page, area, len(glyphs.text) < FEW_CHARACTERS)
     page.close()
     return Sheet(lines, bottom, top, is_scanned)
 
@@ -61,67 +63,23 @@ def _is_picture(page: Any, area: float, has_little_text: bool) -> bool:
     return False
 
 
-class _Glyphs:
-    """The characters of a page, by their index in `text`."""
-
-    def __init__(self, textpage: Any) -> None:
-        self._textpage, self._raw = textpage, textpage.raw
-        self._rect, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-        self._numbers = [ctypes.c_double() for _ in range(4)]
-        self._name = ctypes.create_string_buffer(128)
-        self.text: str = textpage.get_text_range()
-        if len(self.text) != (count := textpage.count_chars()):
-            self.text = "".join(map(self._character, range(count)))
-
-    def _character(self, index: int) -> str:
-        """For pages whose bulk text leaves out control codes, which symbol fonts often use."""
-        code = pdfium.FPDFText_GetUnicode(self._raw, index)
-        if code == 2 and pdfium.FPDFText_IsHyphen(self._raw, index) == 1:
-            return LINE_END_HYPHEN
-        return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
-
-    def word(self, start: int, end: int) -> _Word:
-        rect = self._rect
-        pdfium.FPDFText_GetLooseCharBox(self._raw, start, rect)
-        left, right, bottom, height = rect.left, rect.right, rect.bottom, rect.top - rect.bottom
-        pdfium.FPDFText_GetLooseCharBox(self._raw, end - 1, rect)
-        ends_higher = abs(rect.bottom - bottom) > 0.15 * height
-        return _Word(start, end, min(left, rect.left), max(right, rect.right), bottom, height, ends_higher)
-
-    def baseline(self, index: int) -> float:
-        x, y = self._numbers[:2]
-        pdfium.FPDFText_GetCharOrigin(self._raw, index, x, y)
-        return y.value
-
-    def size(self, index: int) -> float:
-        """Negative for text that does not run across the page."""
-        matrix = self._matrix
-        pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
-        size = abs(float(pdfium.FPDFText_GetFontSize(self._raw, index)))
-        if abs(matrix.b) > abs(matrix.a):
-            return -size * math.hypot(matrix.c, matrix.d)
-        return size * abs(float(matrix.d))
-
-    def ink(self, index: int) -> tuple[float, float]:
-        left, right, bottom, top = self._numbers
-        pdfium.FPDFText_GetCharBox(self._raw, index, left, right, bottom, top)
-        return right.value - left.value, top.value - bottom.value
-
-    def font(self, index: int) -> bytes:
-        pdfium.FPDFText_GetFontInfo(self._raw, index, self._name, len(self._name), None)
-        return self._name.value
-
-    def are_invisible(self) -> bool:
-        middle = _WORD.search(self.text, len(self.text) // 2)
-        drawn = middle and pdfium.FPDFText_GetTextObject(self._raw, middle.start())
-        return bool(drawn and pdfium.FPDFTextObj_GetTextRenderMode(drawn) == 3)
+def _has_invisible_text(glyphs: Glyphs) -> bool:
+    middle = _WORD.search(glyphs.text, len(glyphs.text) // 2)
+    return bool(middle and glyphs.is_invisible(middle.start()))
 
 
-def _rows(glyphs: _Glyphs) -> list[list[_Word]]:
+def _word(glyphs: Glyphs, start: int, end: int) -> _Word:
+    left, right, bottom, top = glyphs.box(start)
+    last_left, last_right, last_bottom, _ = glyphs.box(end - 1)
+    ends_higher = abs(last_bottom - bottom) > 0.15 * (top - bottom)
+    return _Word(start, end, min(left, last_left), max(right, last_right), bottom, top - bottom, ends_higher)
+
+
+def _rows(glyphs: Glyphs) -> list[list[_Word]]:
     """PDFium's own line ends will not do: it puts one after most superscripts."""
     rows: list[list[_Word]] = []
     for match in _WORD.finditer(glyphs.text):
-        word = glyphs.word(*match.span())
+        word = _word(glyphs, *match.span())
         if rows and _continues(glyphs.text, rows[-1][-1], word):
             rows[-1].append(word)
         else:
@@ -153,7 +111,7 @@ def _split_at_gutters(rows: list[list[_Word]]) -> Iterator[list[_Word]]:
         yield row[first:]
 
 
-def _line(glyphs: _Glyphs, words: list[_Word]) -> Line:
+def _line(glyphs: Glyphs, words: list[_Word]) -> Line:
     letters = [word for word in words if glyphs.text[word.start].isalpha()] or words
     samples = [word.start for word in sorted(letters, key=lambda word: word.start - word.end)[:3]]
     size, sample = max((glyphs.size(index), index) for index in samples)
@@ -173,22 +131,30 @@ def _line(glyphs: _Glyphs, words: list[_Word]) -> Line:
     return Line(text, round(left, 1), round(right, 1), round(baseline, 1), round(size, 2))
 
 
-def _annotated(glyphs: _Glyphs, word: _Word, baseline: float, size: float, font: bytes) -> str:
+def _annotated(glyphs: Glyphs, word: _Word, baseline: float, size: float, font: bytes) -> str:
     parts = []
     is_short = sum(map(str.isalpha, glyphs.text[word.start : word.end])) <= 4
     for index in range(word.start, word.end):
         text = character = glyphs.text[index]
-        if character in "0123456789,.:;!#$" and _is_misdrawn(character, *glyphs.ink(index), size):
+        is_raised = glyphs.baseline(index) > baseline + 0.15 * size
+        is_suspect = _LATIN_1_STAND_IN.match(character) or (character.isalnum() and glyphs.is_unmapped(index))
+        if is_suspect and glyphs.font(index) not in (font, b""):
             text = MISDRAWN + text
+        elif character in "0123456789,.:;!#$":
+            ink = glyphs.ink(index)
+            if _is_misdrawn(character, ink, size):
+                text = MISDRAWN + text
+            elif character.isdigit() and ink.height > 0:
+                # A font's own superior figures stand on the baseline, with their ink above it.
+                is_raised |= ink.bottom > baseline + 0.22 * size
         elif is_short and character.isascii() and character.isalpha() and glyphs.font(index) != font:
             text = ODD_FONT + text
-        is_raised = glyphs.baseline(index) > baseline + 0.15 * size
         parts.append(RAISED + text + LOWERED if is_raised else text)
     return "".join(parts)
 
 
-def _is_misdrawn(character: str, width: float, height: float, size: float) -> bool:
+def _is_misdrawn(character: str, ink: Ink, size: float) -> bool:
     """Publishers' symbol fonts map a minus to `2`, an equals sign to `5`, a less-than sign to a comma."""
     if character in ",.:;!":
-        return width > 0.4 * size
-    return (width > 0.9 * height and width > 0.55 * size) or width > 2 * height > 0
+        return ink.width > 0.4 * size
+    return (ink.width > 0.9 * ink.height and ink.width > 0.55 * size) or ink.width > 2 * ink.height > 0

@@ -14,6 +14,7 @@ from typing import Any
 
 import pypdfium2
 
+from ledger_lint.sources.pdf_glyphs import text_of
 from ledger_lint.sources.pdf_lines import read_sheet
 
 _MOST_MEMORY = 3 << 30
@@ -59,7 +60,7 @@ class _Reader:
         deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0
         for index in range(count):
             page = document[index]
-            text = page.get_textpage().get_text_range()
+            text = text_of(page.get_textpage())
             page.close()
             size += len(text)
             if size > _MOST_CHARACTERS or time.monotonic() > deadline:

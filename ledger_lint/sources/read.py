@@ -14,7 +14,7 @@ from ledger_lint.sources.source import Source
 from ledger_lint.text import decode_leniently
 from ledger_lint.version import __version__
 
-_SECTION = f"source-text-v1-{__version__}"
+_SECTION = f"source-text-v2-{__version__}"
 _MOST_TEXT_BYTES = 30_000_000
 
 

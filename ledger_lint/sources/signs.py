@@ -19,7 +19,8 @@ _ALIKE = str.maketrans(
 )
 _SYMBOLS = re.compile("[<>≤≥≪≫=≠~±∓+%‰]")
 _COMPARISONS = set("<>≤≥≪≫=≠~")
-_UNREADABLE = re.compile(f"[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd¡¢£¥§]|{MISDRAWN}")
+# A lone brace is the en dash of TeX's old bitmap fonts.
+_UNREADABLE = re.compile(rf"[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd¡¢£¥§{MISDRAWN}]|\A\{{\Z")
 
 
 class Clash(NamedTuple):
@@ -120,7 +121,8 @@ def _canonical(gap: str) -> str:
     gap = re.sub(r"-\n\s*", "-", gap.translate(_ALIKE))
     for spelling, sign in _SPELLINGS.items():
         gap = gap.replace(spelling, sign)
-    return gap.replace("+/−", "±")
+    # TeX draws the stroke of `≠` before the equals sign.
+    return re.sub("\u0338 ?=", "≠", gap).replace("+/−", "±")
 
 
 def _within(ours: _Gap, theirs: _Gap) -> str | None:

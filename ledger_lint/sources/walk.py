@@ -16,7 +16,7 @@ BAD_FONT = "maps some characters of the passage wrongly"
 APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
 
 _LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "th")
-_LOST_GLYPH = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd®¯°±]")
+_LOST_GLYPH = re.compile(f"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd®¯°±]|{MISDRAWN}[¡-¿÷]")
 _LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
 _STAND_INS = "¼½þðÞÐÀÂÆ"
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")

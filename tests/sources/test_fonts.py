@@ -1,0 +1,87 @@
+"""Fonts as TeX and Typst embed them."""
+
+import re
+
+from benchmarks.pdfs import column, document, line, stream
+from tests.sources.support import FILLER, lint_quotes
+
+UNCHECKED = "unchecked quote-not-found"
+WORDS, FORMULAS, SUPERIOR, STROKE = 3, 4, 5, 6
+
+
+def bitmap_font(glyph, name=""):
+    """Names no glyph, and draws each as the same box."""
+    return (
+        f"<</Type/Font{name}/Subtype/Type3/FontBBox[0 0 500 750]/FontMatrix[.001 0 0 .001 0 0]"
+        f"/CharProcs<</a0 {glyph} 0 R>>/Encoding<</Differences[0{'/a0' * 128}]>>"
+        f"/FirstChar 0/LastChar 127/Widths[{'400 ' * 128}]>>"
+    )
+
+
+FONTS = [
+    bitmap_font(11),
+    bitmap_font(11),
+    bitmap_font(12),
+    bitmap_font(11, "/BaseFont/CMSY10"),
+    stream("400 0 0 0 350 700 d1 0 0 350 700 re f"),
+    stream("400 0 0 360 200 700 d1 0 360 200 340 re f"),
+]
+
+
+def cite(folder, *parts, font=WORDS):
+    """One line under a paragraph. A part is text, or a font and its text."""
+    runs = [part if isinstance(part, tuple) else (font, part) for part in parts]
+    runs = [(own, re.sub(r"[()]", r"\\\g<0>", text)) for own, text in runs]
+    shown = "".join(f"/F{own} 10 Tf ({text}) Tj " for own, text in runs)
+    page = column(FILLER, font=font) + f"BT 72 600 Td {shown}ET\n" + line("The end.", 72, 500, font=font)
+    folder.write("sources/orchids2020.pdf", document([page], fonts=FONTS))
+
+
+def test_ligatures_and_dashes_of_bitmap_fonts(folder):
+    cite(folder, "A \x10signi\x1ccant\x11 e\x1bect of 5\x1510 days su\x1eces")
+    true = "A “significant” effect of 5–10 days suffices"
+    false = [true.replace("10", "20"), true.replace("–", ".")]
+    assert lint_quotes(folder, true, *false) == ["found", "quote-not-found", "quote-altered"]
+    assert lint_quotes(folder, true, level="locator") == ["unchecked quote-altered"]
+
+
+def test_the_same_codes_in_a_formula_are_not_ligatures(folder):
+    cite(folder, "The \x1crst spread is ", (FORMULAS, "\x1bx"), " at most")
+    quotes = ["The first spread is", "spread is \N{GREEK SMALL LETTER SIGMA}x at most"]
+    assert lint_quotes(folder, *quotes) == ["found", UNCHECKED]
+
+
+def test_an_older_encoding_accuses_no_true_quote(folder):
+    cite(folder, "Bj\x1crn \x0crst saw 5{10 birds")
+    assert lint_quotes(folder, "Bjørn first saw", "saw 5–10 birds") == [UNCHECKED] * 2
+
+
+def test_a_footnote_mark_in_superior_figures_may_be_left_out(folder):
+    cite(folder, "The diagram", (SUPERIOR, "1"), " shows plot2 and 10", (SUPERIOR, "7"), " seeds", font=0)
+    outcomes = lint_quotes(folder, "The diagram shows", "shows plot and", "and 10 seeds")
+    assert outcomes == ["found", "quote-not-found", "quote-not-found"]
+
+
+def test_a_stroke_that_is_stored_as_a_digit_neither_passes_nor_fails(folder):
+    cite(folder, "It follows that a ", (STROKE, "6"), "= b in general", font=0)
+    assert lint_quotes(folder, "that a ≠ b in general", "that a = b in general") == [UNCHECKED] * 2
+
+
+def test_greek_that_is_mapped_to_latin_1_accuses_no_true_quote(folder):
+    cite(
+        folder,
+        "Both M(",
+        (1, "¹"),
+        ") and B(",
+        (1, "\N{ACUTE ACCENT}"),
+        ") are known to ",
+        (1, "Zoë"),
+        font=0,
+    )
+    outcomes = lint_quotes(folder, "Both M(θ) and B(β) are", "known to Zoë", "Both M(θ) and B(β) are not")
+    assert outcomes == [UNCHECKED, "found", "quote-not-found"]
+
+
+def test_a_stroke_before_its_equals_sign(folder):
+    folder.write("sources/orchids2020.txt", "It follows that a \u0338= b in general")
+    assert lint_quotes(folder, "that a ≠ b in general", "that a = b in general") == ["found", "quote-altered"]
