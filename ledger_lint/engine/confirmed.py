@@ -8,7 +8,9 @@ from typing import NamedTuple
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import folders_of
 from ledger_lint.ledger import hashes
+from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.rules.sources import cites_a_work
 from ledger_lint.sources.library import Library
 from ledger_lint.sources.shelf import Shelf
 from ledger_lint.sources.verdict import Answer, Question, Verdict
@@ -60,8 +62,7 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
     """An answer for each of the records that quotes a work. They need not be in the ledger yet."""
     questions = {record: question for record in records if (question := question_of(record, ledger))}
     folders = folders_of(project, ledger)
-    reason = "there is no source file, such as `sources/<key>.pdf`"
-    missing = Answer(Verdict("unreadable", reason="; ".join(folders.passed_over) or reason))
+    missing = Answer(Verdict("unreadable", reason=folders.why_missing))
     if not (questions and folders.usable):
         return dict.fromkeys(questions, missing)
     with Library(str(ledger.file), project.options.progress) as library:
@@ -83,7 +84,7 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
 
 
 def question_of(record: Entry, ledger: Ledger) -> Question | None:
-    if record.data.get("evidence_type") in ("analysis_output", "source_code"):
+    if not cites_a_work(record):
         return None
     quote, stored = record.text("quote"), record.text("quote_hash")
     number = record.get("locator", "page")
@@ -94,7 +95,9 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     if version not in hashes.KNOWN_VERSIONS:
         return None
     is_whole = quote and hashes.quote_hash(quote, str(version)) == stored
-    return Question(quote, None, page) if is_whole else Question(None, stored, page)
+    if is_whole:
+        return Question(quote, None, page)
+    return Question(None, stored, page, shown=tuple(quote.split(CUT)) if quote else ())
 
 
 def _answer(candidate: _Candidate, question: Question, verdict: Verdict) -> Answer:

@@ -20,6 +20,11 @@ class Folders(NamedTuple):
     passed_over: tuple[str, ...] = ()
     """Why each other folder that was asked for is not read, as a clause."""
 
+    @property
+    def why_missing(self) -> str:
+        """What to say of a record whose source was not found."""
+        return "; ".join(self.passed_over) or "there is no source file, such as `sources/<key>.pdf`"
+
 
 def source_folders(project: Project, subject: Subject) -> list[Path]:
     """`sources/` beside the file and its work, then the `sources` setting, then `--sources`."""

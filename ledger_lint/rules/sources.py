@@ -27,7 +27,7 @@ QUOTE_ALTERED = Rule(
     "A quote differs from its source in a sign, comparison or decimal point.",
     """`<200` and `>200`, `107.2` and `10.72`, `-80` and `80` have the same hash, so only the source can tell
 them apart. Other spellings of one sign, such as `<=` for `≤`, pass. A record that is confirmed by its
-hash alone is not checked.
+hash alone is not checked for signs, but the words that a masked quote shows must be in that passage.
 
 Copy the passage again with `ledger-lint update`, and check that it still backs the claim.""",
 )
@@ -45,13 +45,18 @@ Set the page that the finding names, or copy the prefix or suffix again.""",
 _SEE = " `--show-quotes` shows how it differs."
 
 
+def cites_a_work(record: Entry) -> bool:
+    return record.data.get("evidence_type") not in ("analysis_output", "source_code")
+
+
 def check_passage(record: Entry, answer: "Answer", show_quotes: bool) -> Iterator[Outcome]:
     verdict, name, ledger = answer.verdict, answer.name, record.document.file
     detail = f" {verdict.difference}" if show_quotes and verdict.difference else ""
     hint = _SEE if verdict.difference and not show_quotes else ""
     on_page = f" on page {verdict.page}" if verdict.page else ""
     if verdict.result == "absent":
-        near = f" The closest passage is{on_page}." if on_page else ""
+        place = f" on line {verdict.line}" if verdict.line else on_page
+        near = f" The closest passage is{place}." if place else ""
         message = f"The quote is not in {name}.{near if verdict.difference else ' Nothing there is like it.'}"
         help = f"Copy the passage from the source again, or withdraw the record.{hint}"
         yield record.problem(QUOTE_NOT_FOUND, "quote", message + detail, help)

@@ -1,6 +1,7 @@
-"""Finds the pages of passages of which only the hash is known."""
+"""Finds the passages of which only the hash is known."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS, HashSearch
 from ledger_lint.sources.folding import fold
@@ -11,11 +12,16 @@ from ledger_lint.sources.source import Source
 _MOST_PAGES_BETWEEN = 2
 
 
+class Match(NamedTuple):
+    pages: range
+    text: str
+
+
 def find_hashes(
     source: Source, cited: Mapping[str, Collection[int]], progress: Callable[[], None]
-) -> dict[str, list[range]]:
-    """For each hash, with the pages that are cited for it, the pages where it was found."""
-    found: dict[str, list[range]] = {value: [] for value in cited}
+) -> dict[str, list[Match]]:
+    """For each hash, with the pages that are cited for it, the passages that have it."""
+    found: dict[str, list[Match]] = {value: [] for value in cited}
     first = sorted({index for pages in cited.values() for index in pages})
     for index in first:
         for reading in (_as_extracted, _as_laid_out):
@@ -30,11 +36,12 @@ def find_hashes(
     return found
 
 
-def _search(texts: Iterator[tuple[str, range]], wanted: list[str], found: dict[str, list[range]]) -> None:
+def _search(texts: Iterator[tuple[str, range]], wanted: list[str], found: dict[str, list[Match]]) -> None:
     search = HashSearch(wanted)
     for text, pages in texts if wanted else ():
-        for value in {span.quote_hash for span in search.spans(plain(text))}:
-            found[value].append(pages)
+        bare = plain(text)
+        for span in {span.quote_hash: span for span in search.spans(bare)}.values():
+            found[span.quote_hash].append(Match(pages, bare[span.start : span.end]))
 
 
 def _as_extracted(source: Source, index: int) -> Iterator[tuple[str, range]]:

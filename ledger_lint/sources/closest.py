@@ -15,6 +15,7 @@ _MOST_DIFFERENCES = 4
 
 class Closest(NamedTuple):
     page: int
+    line: int
     difference: str
 
 
@@ -34,7 +35,9 @@ def closest(source: Source, quote: Folded) -> Closest | None:
     if best is None:
         return None
     _, index, start, end = best
-    return Closest(index, _difference(quote.text, excerpt(source.folded[index], start, end, margin=25)))
+    page = source.folded[index]
+    line = page.text.count("\n", 0, page.offsets[start]) + 1
+    return Closest(index, line, _difference(quote.text, excerpt(page, start, end, margin=25)))
 
 
 def _likeliest_start(letters: str, page: str) -> int:

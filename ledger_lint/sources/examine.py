@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ledger_lint.sources.by_hash import find_hashes
+from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.sources.by_hash import Match, find_hashes
 from ledger_lint.sources.closest import closest, excerpt
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.legibility import why_illegible
@@ -27,8 +28,8 @@ def examine(source: Source, questions: Sequence[Question], progress: Callable[[]
     for question in questions:
         if question.quote is not None:
             yield _examine_quote(source, question, Folded(question.quote))
-        elif pages := found.get(question.quote_hash or ""):
-            yield _on_pages(source, question, pages)
+        elif matches := found.get(question.quote_hash or ""):
+            yield _examine_matches(source, question, matches)
         else:
             yield _illegible(source, question) or Verdict(
                 "unsure", reason="has no passage of up to 150 words with this `quote_hash`"
@@ -42,6 +43,17 @@ def _cited(source: Source, question: Question) -> list[int]:
 
 def _name(source: Source, index: int) -> str | None:
     return source.numbering.name(index) if source.is_paged else None
+
+
+def _examine_matches(source: Source, question: Question, matches: list[Match]) -> Verdict:
+    verdict = _on_pages(source, question, [match.pages for match in matches])
+    rest = normal_form(matches[0].text)
+    for words in filter(None, map(normal_form, question.shown)):
+        _, is_there, rest = rest.partition(words)
+        if not is_there:
+            passage = " ".join(matches[0].text.split())
+            return Verdict("altered", verdict.page, "its visible words", f"It reads “{passage}”.")
+    return verdict
 
 
 def _examine_quote(source: Source, question: Question, quote: Folded) -> Verdict:
@@ -92,7 +104,10 @@ def _absent(source: Source, quote: Folded) -> Verdict:
         shares = shares_of(source, quote)
         if source.sheet(near.page if near else shares.index(max(shares))).is_scanned:
             return Verdict("unreadable", reason=_SCAN)
-    return Verdict("absent", _name(source, near.page), "", near.difference) if near else Verdict("absent")
+    if near is None:
+        return Verdict("absent")
+    line = near.line if source.has_lines and not source.is_paged else None
+    return Verdict("absent", _name(source, near.page), difference=near.difference, line=line)
 
 
 def _in_context(source: Source, question: Question, places: list[range]) -> Verdict:

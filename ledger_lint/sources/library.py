@@ -16,7 +16,7 @@ from ledger_lint.version import __version__
 if TYPE_CHECKING:
     from ledger_lint.sources.pdf import PdfReader
 
-_SECTION = f"source-answers-v1-{__version__}"
+_SECTION = f"source-answers-v2-{__version__}"
 _PAGES_WITH_A_DOI = 2
 _MOST_SPARE_ANSWERS = 5000
 

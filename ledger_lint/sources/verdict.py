@@ -13,6 +13,8 @@ class Question(NamedTuple):
     page: str | None = None
     prefix: str | None = None
     suffix: str | None = None
+    shown: tuple[str, ...] = ()
+    """The runs of words that a masked quote leaves visible."""
 
 
 class Verdict(NamedTuple):
@@ -26,6 +28,8 @@ class Verdict(NamedTuple):
     page_is: Literal["right", "wrong", "unknown", "uncited"] = "uncited"
     wrong_prefix: bool = False
     wrong_suffix: bool = False
+    line: int | None = None
+    """Where the closest passage starts, in a text file without pages."""
 
 
 class Answer(NamedTuple):

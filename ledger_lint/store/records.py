@@ -15,7 +15,7 @@ from ledger_lint.ledger.document import Format, format_of
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.store import write
 from ledger_lint.store.notices import notices, repeats, work_notices
-from ledger_lint.store.source_check import checked_against_sources
+from ledger_lint.store.source_check import Misquoted, checked_against_sources
 
 Record = dict[str, Any]
 _NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
@@ -119,7 +119,8 @@ def add_drafts(
         ]
         try:
             added[:] = checked_against_sources(project, ledger, added) if check_sources else added
-        except Refused as refusal:
+        except Misquoted as refusal:
+            added[:] = refusal.records
             reasons += refusal.reasons
         value = _with_records(ledger, added)
         if reasons:

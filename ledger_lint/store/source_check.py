@@ -15,8 +15,16 @@ Record = dict[str, Any]
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
 
 
+class Misquoted(Refused):
+    def __init__(self, ledger: Ledger, reasons: Sequence[str], records: list[Record]) -> None:
+        advice = f"Copy the passage word for word from the source. {_WAY_OUT}"
+        super().__init__(f"Nothing was written to {ledger.file.name}:", [*reasons, advice])
+        self.records = records
+        """With a page wherever a true quote would gain one, so that none is blamed for lacking it."""
+
+
 def checked_against_sources(project: Project, ledger: Ledger, records: list[Record]) -> list[Record]:
-    """The records with missing pages filled in. Raises `Refused` where a lint would report an error."""
+    """The records with missing pages filled in. Raises `Misquoted` where a lint would report an error."""
     if not source_folders(project, ledger):
         return records
     from ledger_lint.engine.confirmed import ask
@@ -25,24 +33,30 @@ def checked_against_sources(project: Project, ledger: Ledger, records: list[Reco
     entries = [Entry(ledger.document, (), record) for record in records]
     answers = ask(project, ledger, entries)
     reasons = []
-    for number, entry in enumerate(entries, 1):
+    for entry in entries:
         outcomes = (
             check_passage(entry, answers[entry], project.options.show_quotes) if entry in answers else ()
         )
         for problem in judge.standing(project, outcomes):
             if problem.field == "quote" and judge.severity_of(project, problem) == "error":
-                place = f"record {number}: " if len(records) > 1 else ""
-                reasons.append(f"{place}{problem.message} [{problem.rule.name}]")
-    if reasons:
-        advice = f"Copy the passage word for word from the source. {_WAY_OUT}"
-        raise Refused(f"Nothing was written to {ledger.file.name}:", [*reasons, advice])
+                reasons.append(f"{entry.id}: {problem.message} [{problem.rule.name}]")
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
-    return [_with_page(entry.data, answers.get(entry), order) for entry in entries]
+    if reasons:
+        pages = {entry: _likely_page(answer) for entry, answer in answers.items()}
+        raise Misquoted(ledger, reasons, [_with_page(one.data, pages.get(one), order) for one in entries])
+    pages = {entry: one.verdict.page for entry, one in answers.items() if one.verdict.result == "found"}
+    return [_with_page(entry.data, pages.get(entry), order) for entry in entries]
 
 
-def _with_page(record: Record, answer: Answer | None, order: Sequence[str]) -> Record:
+def _likely_page(answer: Answer) -> str | None:
+    verdict = answer.verdict
+    if verdict.result in ("unsure", "unreadable"):
+        return None
+    return verdict.page or ("1" if answer.name.lower().endswith(".pdf") else None)
+
+
+def _with_page(record: Record, page: str | None, order: Sequence[str]) -> Record:
     locator = record.get("locator", {})
-    page = answer.verdict.page if answer and answer.verdict.result == "found" else None
     if page is None or not isinstance(locator, dict) or locator.get("page") is not None:
         return record
     rest = {key: value for key, value in locator.items() if key != "page"}

@@ -15,7 +15,7 @@ from ledger_lint.sources import examine, markup, pdf
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.source import Source
 from ledger_lint.sources.verdict import Question
-from tests.sources.support import ARTICLE, FILLER, lint_quotes, reasons
+from tests.sources.support import ARTICLE, FILLER, RULES, lint_quotes, reasons
 from tests.support import QUOTE, header, need, record
 
 UNCHECKED = "unchecked quote-not-found"
@@ -66,9 +66,12 @@ def test_scripts_without_spaces(folder):
     assert lint_quotes(folder, "兰花比围栏区早开花", "兰花比围栏区晚开花") == ["found", "quote-not-found"]
 
 
-def test_a_project_without_sources_hears_nothing_of_them(folder):
-    folder.ledger("a.ledger.jsonl", [record()])
-    assert reasons(folder) == ""
+def test_quotes_without_a_sources_folder_are_not_checked(folder):
+    folder.ledger("a.ledger.jsonl", [record(1), record(2), record(3, withdrawn="Wrong.")])
+    [entry] = [one for one in folder.lint()["not_checked"] if one["rule"] in RULES]
+    assert (entry["rule"], entry["records"]) == ("quote-not-found", ["R-0001", "R-0002"])
+    assert folder.run("--strict").status == 0
+    assert reasons(folder, "--ignore", "quote-not-found") == ""
     folder.write("sources/another.txt", QUOTE)
     assert "there is no source file" in reasons(folder)
 
@@ -93,7 +96,8 @@ def test_tracked_settings_cannot_point_outside_the_project(repo, tmp_path):
     repo.write("ledger-lint.toml", 'sources = ["../library"]')
     assert lint_quotes(repo, QUOTE) == ["found"]
     for options in (Options(confine_to=repo.path), Options(confine_to=repo.path, sources=(tmp_path,))):
-        assert run.lint([repo.path], options).summary["quotes_found"] == 0
+        skipped = run.lint([repo.path], options).not_checked
+        assert ["outside the allowed" in one.reason for one in skipped if one.rule in RULES] == [True]
     repo.commit()
     assert lint_quotes(repo, QUOTE) == [UNCHECKED]
     assert "name it with `--sources`" in reasons(repo)

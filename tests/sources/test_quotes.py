@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.pdfs import column, document, line
-from tests.sources.support import ARTICLE, FILLER, framed, lint_quotes, reasons
-from tests.support import record
+from tests.sources.support import ARTICLE, FILLER, RULES, framed, lint_quotes, reasons
+from tests.support import header, record
 
 UNCHECKED = "unchecked quote-not-found"
 TRUE = {
@@ -167,6 +167,30 @@ def test_a_locator_export_is_confirmed_by_hash(article):
     )
     assert outcomes == [confirmed] * 4 + [f"wrong-page {confirmed}", UNCHECKED, UNCHECKED]
     assert "signs were not checked" in reasons(article)
+
+
+@pytest.mark.parametrize(
+    ("shown", "rules"),
+    [
+        ("Grazing did … the orchids.", []),
+        ("… not delay …", []),
+        ("…", []),
+        ("Mowing did … the orchids.", ["quote-altered"]),
+        ("… did delay …", ["quote-altered"]),
+        ("the orchids. … Grazing did", ["quote-altered"]),
+    ],
+)
+def test_the_visible_words_of_a_masked_quote_must_be_in_the_hashed_passage(article, shown, rules):
+    masked = {**record(quote=TRUE["hyphenated"], locator={"page": 211}), "quote": shown}
+    article.ledger("a.ledger.jsonl", [masked], header(level="masked", max_words=6))
+    assert article.rules("--select", ",".join(RULES)) == rules
+    assert "flowering" not in article.run().out
+
+
+def test_the_closest_passage_in_a_text_file_has_a_line(folder):
+    folder.write("sources/orchids2020.txt", f"{FILLER}\r\n\r\nThe orchids flowered 11 days earlier.\r\n")
+    folder.ledger("a.ledger.jsonl", [record(quote="orchids flowered 12 days earlier")])
+    assert "The closest passage is on line 3." in folder.run().out
 
 
 def test_withdrawn_records_are_left_alone(article):

@@ -1,5 +1,6 @@
 """The rules that need no cited work, the write path's check, and the status for the summary."""
 
+import json
 from hashlib import sha256
 
 import pytest
@@ -9,8 +10,9 @@ from ledger_lint.errors import Refused
 from ledger_lint.sources.figures import unquoted_figures
 from ledger_lint.store import write
 from ledger_lint.store.source_check import checked_against_sources
+from tests.server.client import connect
 from tests.sources.support import ARTICLE
-from tests.support import header, record
+from tests.support import AGENT, draft, header, record
 
 
 @pytest.mark.parametrize(
@@ -139,10 +141,35 @@ def test_new_records_gain_their_page_or_are_refused(folder):
     locators = [one.get("locator") for one in checked_against_sources(project, ledger, records)]
     assert locators == [{"page": 212}, {"page": 212, "section": "Methods"}, {"page": 5}, None]
     false = [record(1, quote="Cattle never came to the fields"), record(2, quote="recovery was 10.72 %")]
-    with pytest.raises(Refused, match=r"(?s)record 1.*quote-not-found.*record 2.*quote-altered"):
+    with pytest.raises(Refused, match=r"(?s)R-0001.*quote-not-found.*R-0002.*quote-altered"):
         checked_against_sources(project, ledger, false)
     folder.write("ledger-lint.toml", '[rules]\nquote-not-found = "warning"\nquote-altered = "off"')
     assert checked_against_sources(*write.read(ledger.file), false) == false
+
+
+def test_a_refusal_does_not_ask_for_pages_that_would_be_filled_in(folder):
+    folder.write("sources/orchids2020.pdf", ARTICLE)
+    folder.ledger("a.ledger.jsonl", [])
+    quotes = ["Cattle came to the fields", "Cattle never came to the fields", "Zzz qqq xxx"]
+    drafts = [draft(quote=quote, locator=None) for quote in quotes]
+    refusal = folder.run("add", "a.ledger.jsonl", "--by", "A", stdin=json.dumps(drafts))
+    assert (refusal.status, refusal.err.count("[quote-not-found]")) == (1, 2)
+    assert "locator" not in refusal.err
+    unseen = [*drafts, draft(key="unseen", doi="10.1234/b", locator=None)]
+    assert "locator" in folder.run("add", "a.ledger.jsonl", "--by", "A", stdin=json.dumps(unseen)).err
+
+
+@pytest.mark.slow
+def test_a_server_on_stdio_reads_pdfs_without_disturbing_its_protocol(folder):
+    folder.write("sources/orchids2020.pdf", ARTICLE)
+    folder.write("sources/broken.pdf", b"%PDF-1.4 nothing more")
+    folder.ledger("a.ledger.jsonl", [record(key="broken", doi="10.1234/b")])
+    with connect(folder.path, stdio=True) as agent:
+        call = {"path": "a.ledger.jsonl", "provenance": AGENT}
+        added = agent.call("add_record", record=draft(quote="Sheep were kept out", locator=None), **call)
+        assert added["locator"] == {"page": 212}
+        assert "quote-not-found" in agent.refusal("add_record", record=draft(quote="Sheep were out"), **call)
+        assert "damaged" in json.dumps(agent.call("lint", path="a.ledger.jsonl")["not_checked"])
 
 
 def test_the_status_of_each_record(folder):

@@ -8,8 +8,9 @@ from ledger_lint import files
 from ledger_lint.engine import judge
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import folders_of
-from ledger_lint.findings import Outcome, Tally
+from ledger_lint.findings import Outcome, Skipped, Tally
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.rules import sources
 from ledger_lint.rules.numbers import NUMBER_NOT_IN_QUOTE, check_numbers
 
 if TYPE_CHECKING:
@@ -24,13 +25,14 @@ def check(project: Project) -> Iterator[Outcome]:
             yield from check_numbers(ledger)
         if ledger.version == "0.5.0":
             yield from _check_artifacts(project, ledger)
-        if any(folders_of(project, ledger)) or "quote-not-found" in project.options.select:
+        if (folders := folders_of(project, ledger)).usable:
             yield from _check_passages(project, ledger)
+        elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and sources.cites_a_work(one)]:
+            yield Skipped(sources.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)
 
 
 def _check_passages(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     from ledger_lint.engine.confirmed import answers_of
-    from ledger_lint.rules import sources
 
     rules = (sources.QUOTE_NOT_FOUND, sources.QUOTE_ALTERED, sources.WRONG_PAGE)
     if not any(judge.is_enabled(project, rule) for rule in rules):
