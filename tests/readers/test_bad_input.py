@@ -111,3 +111,11 @@ def test_a_long_chain_of_includes(folder):
     manuscript = read(folder, "0.tex")
     assert keys(manuscript).count("k") == 60
     assert reasons(manuscript.unread) == ["text is nested more than 60 levels deep"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "unit", "last"), [("a.md", "+--+\n", "@k"), ("a.typ", '#yaml("a.typ")', "#cite(<k>)")]
+)
+def test_what_is_repeated_is_not_read_over_and_over(folder, name, unit, last):
+    assert keys(read(folder, name, f"{unit * 50_000}\n\n{last}")) == "k"

@@ -18,6 +18,8 @@ def cells(text: str, at: int, end: int) -> Iterator[tuple[Cell, int]]:
                 [cell.span() for cell in re.compile(r"(?:[^|\\]|\\.)+").finditer(text, *line.span(1))]
             )
             continue
-        for column in range(max(map(len, lines), default=0)):
+        if not lines:
+            return
+        for column in range(max(map(len, lines))):
             yield [spans[column] for spans in lines if column < len(spans)], at
         lines = []

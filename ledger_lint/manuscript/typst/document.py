@@ -20,6 +20,7 @@ class Document:
         self.constants: dict[str, str] = {}
         self.ambiguous: set[tuple[Source, int]] = set()
         """Places of `@name`, which cites or refers to a label."""
+        self._data_files: set[Path] = set()
 
     def note_definition(self, name: str, definition: str) -> None:
         """A function cites if it hands one of its own arguments to one that does, or is made from one."""
@@ -33,6 +34,9 @@ class Document:
 
     def note_terms(self, file: Path) -> None:
         """A glossary may be kept in a data file, and each of its terms is a label."""
+        if file in self._data_files:
+            return
+        self._data_files.add(file)
         try:
             self.labels.update(re.findall(r"[\w-]+(?:[:.][\w-]+)*", load_text(file)[:1_000_000]))
         except LedgerLintError as error:
