@@ -6,12 +6,12 @@ from tests.support import header, record
 CLAIM = r"Grazing brings flowering forward by eleven days \cite{ash}."
 BACKED = backing(1, "brings flowering forward by eleven days")
 LEDGER = "evidence.ledger.jsonl"
-NO_LOCK = "; not checked: fabricated-citation (-v says why).\n"
+UNCHECKED = "; not checked: fabricated-citation, quote-not-found (-v says why).\n"
 
 
 def test_a_covered_paper_is_quiet(folder):
     paper(folder, CLAIM, BACKED)
-    assert folder.run().out == f"No problems in 1 ledger (1 record); 1 of 1 citations covered{NO_LOCK}"
+    assert folder.run().out == f"No problems in 1 ledger (1 record); 1 of 1 citations covered{UNCHECKED}"
 
 
 def test_a_new_citation_is_reported_at_its_line(folder):
@@ -19,7 +19,7 @@ def test_a_new_citation_is_reported_at_its_line(folder):
     assert folder.run().out == (
         "paper.tex:4:23: error[uncovered-citation] No record covers this citation of `ash`.\n"
         "  help: Add one; `ledger-lint citations paper.tex` drafts it.\n"
-        f"1 error in 1 ledger (1 record); 1 of 2 citations covered{NO_LOCK}"
+        f"1 error in 1 ledger (1 record); 1 of 2 citations covered{UNCHECKED}"
     )
 
 
