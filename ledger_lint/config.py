@@ -77,7 +77,7 @@ def settings_file(folder: Path) -> Path | None:
     shared = folder / "pyproject.toml"
     if os.path.isfile(shared):
         text = decode_leniently(files.read_bytes(shared))
-        if re.search(r"""(?m)^\s*\[?\s*tool\s*\.\s*["']?ledger-lint\b""", text):
+        if re.search(r"""(?m)^\s*\[?\s*tool\s*\.\s*["']?ledger[-_]lint\b""", text):
             return shared
     return None
 
@@ -95,7 +95,7 @@ def parse_settings(data: bytes, file: Path) -> Settings:
     try:
         table = tomllib.loads(text)
         if file.name == "pyproject.toml" or "tool" in table:
-            table = _table(_table(table, "tool"), "ledger-lint")
+            table = _tool_table(table, is_shared=file.name == "pyproject.toml")
         return _settings(table, file)
     except RecursionError:
         cause = "it is nested too deeply."
@@ -108,6 +108,17 @@ def parse_settings(data: bytes, file: Path) -> Settings:
     except ValueError as error:
         cause = str(error)
     raise LedgerLintError(f"{files.display_name(file)}: {cause}")
+
+
+def _tool_table(table: dict[str, Any], is_shared: bool) -> dict[str, Any]:
+    tools = _table(table, "tool")
+    if "ledger_lint" in tools:
+        raise ValueError("unknown table `tool.ledger_lint`. Did you mean `tool.ledger-lint`?")
+    if not is_shared and (outside := [key for key in table if key in _KEYS]):
+        raise ValueError(
+            f"`{outside[0]}` stands outside `[tool.ledger-lint]`, which holds the settings here."
+        )
+    return _table(tools, "ledger-lint")
 
 
 def _settings(table: dict[str, Any], file: Path) -> Settings:

@@ -1,5 +1,6 @@
 """Applies settings, options and the baseline to what the rules yield, and makes the report."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -22,6 +23,8 @@ from ledger_lint.findings import (
 from ledger_lint.text import count
 
 _COUNTS = ("ledgers", "records", "errors", "warnings", "not_checked", "ignored", "baselined", "fixed")
+# What these report, the other rules cannot look into.
+_BLINDING = ("syntax", "merge-conflict", "too-large", "schema-version")
 
 
 def is_enabled(project: Project, rule: Rule) -> bool:
@@ -113,9 +116,11 @@ class Judge:
         fixes = {(fix.file, fix.record, fix.field): fix for fix in outcomes if isinstance(fix, Fix)}
         allowance = baseline.read(project.root)
         for problem in outcomes:
-            if not isinstance(problem, Problem) or not is_enabled(project, problem.rule):
+            if not isinstance(problem, Problem):
                 continue
-            if is_ignored(project, problem):
+            if not is_enabled(project, problem.rule):
+                self._note_unread(project, problem)
+            elif is_ignored(project, problem):
                 self._summary["ignored"] += 1
             elif baseline.can_excuse(problem) and allowance[key := baseline_key(project, problem)] > 0:
                 allowance[key] -= 1
@@ -125,6 +130,12 @@ class Judge:
                 self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
         self._note_baseline(project, outcomes, +allowance)
         self._note_idle_settings(project)
+        self._note_unread_settings(project)
+
+    def _note_unread(self, project: Project, problem: Problem) -> None:
+        if problem.rule.name in _BLINDING:
+            reason = "this rule is off, but what it reports keeps other rules from checking all of the file"
+            self._skipped.setdefault((problem.rule.name, project.name(problem.place.file), reason), {})
 
     def _add_tally(self, tally: Tally) -> None:
         for name, value in tally.values.items():
@@ -164,6 +175,14 @@ class Judge:
             is_expected = own.ignore or config.matches(settings.private, name)
             if not (is_expected or (project.root / name).exists()):
                 self._notes.append(f"The settings have a table for {name}, but there is no such file.")
+
+    def _note_unread_settings(self, project: Project) -> None:
+        """A paper's folder that was moved into a larger repository would lose its `private` guard unseen."""
+        folders = {folder for subject in project.subjects for folder in subject.file.parents}
+        for folder in () if project.options.config else sorted(folders):
+            file = folder / config.SETTINGS_FILE
+            if project.root in folder.parents and os.path.isfile(file):
+                self._notes.append(f"{project.name(file)} is not read: settings belong at the project root.")
 
     def report(self) -> Report:
         findings = sorted(

@@ -62,6 +62,18 @@ class Document:
             member = child
         return member, True
 
+    def comment_after(self, path: KeyPath) -> str:
+        """The first characters of a comment that ends this bare YAML value, and may be meant as its rest."""
+        if not self._may_have_comments:
+            return ""
+        node = self.find(path)[0].node
+        is_cut = node.style == "plain" and self.text.startswith(" #", node.end)
+        return self.text[node.end + 1 : node.end + 3].rstrip() if is_cut else ""
+
+    @cached_property
+    def _may_have_comments(self) -> bool:
+        return self.format == "yaml" and re.search(r" #(?<=\S #)", self.text) is not None
+
     def span(self, start: int, end: int) -> Span:
         return Span(*self.lines.position(start), *self.lines.position(max(end, start + 1)))
 
@@ -82,8 +94,8 @@ class ValuePlace(NamedTuple):
         node, has_key = member.node, member.key_end > member.start
         if has_key and (self.on_key or node.style == "block" or node.start == node.end):
             return self.document.span(member.start, member.key_end)
-        first_line_end = self.document.text.find("\n", node.start, node.end)
-        return self.document.span(node.start, node.end if first_line_end < 0 else first_line_end - 1)
+        line_end = re.compile(r"[\r\n]").search(self.document.text, node.start, node.end)
+        return self.document.span(node.start, line_end.start() if line_end else node.end)
 
 
 class OffsetPlace(NamedTuple):

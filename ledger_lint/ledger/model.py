@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
+from ledger_lint.ledger import headers
 from ledger_lint.ledger.document import Document, ValuePlace
 
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
@@ -82,7 +83,9 @@ class Ledger:
             self.records_path, items = ("records",), items.get("records")
         for index, item in enumerate(items if isinstance(items, list) else ()):
             path = (*self.records_path, index)
-            if isinstance(item, dict) and ("ledger" not in item or "claim" in item):
+            if isinstance(item, dict) and (
+                "claim" in item or not ("ledger" in item or headers.unwrapped(item))
+            ):
                 self.records.append(Entry(document, path, item))
                 continue
             # A misplaced header still tells the version and level, which keeps it to one finding.
@@ -116,9 +119,13 @@ class Ledger:
     def header_text(self, *path: str) -> str | None:
         return self.header.text(*path) if self.header else None
 
-    @property
+    @cached_property
+    def _declared(self) -> dict[str, Any]:
+        return self.header.data if self.header else headers.salvaged(self.document)
+
+    @cached_property
     def level(self) -> str | None:
-        return self.header_text("level")
+        return headers.level_in(self._declared)
 
     @property
     def is_redacted(self) -> bool:
@@ -128,10 +135,12 @@ class Ledger:
     @cached_property
     def version(self) -> str | None:
         """The one of `SCHEMA_VERSIONS` that applies; None if the ledger is newer than we know."""
-        declared = self.header_text("schema_version") or ""
+        declared = str(self._declared.get("schema_version"))
         if match := re.fullmatch(r"([0-9]{1,99})\.([0-9]{1,99})\.[0-9]+", declared):
             number = int(match[1]), int(match[2])
-            return None if number > (0, 5) else SCHEMA_VERSIONS[number == (0, 5)]
+            if number > (0, 5):
+                return None if self.header else SCHEMA_VERSIONS[-1]
+            return SCHEMA_VERSIONS[number == (0, 5)]
         return SCHEMA_VERSIONS[any("evidence_type" in record.data for record in self.records)]
 
     @cached_property

@@ -21,7 +21,7 @@ _EXPLANATIONS = (
     ("end of stream", "a quotation mark is never closed", "Close it, or restore the file's end."),
     ("could not find expected ':'", "a line is not of the form `key: value`", "Check its indentation."),
     ("expected ',' or", "a comma or closing bracket is missing", _QUOTE_IT),
-    ("<block end>", "the indentation is off, or text follows a quoted value", "Line it up with the rest."),
+    ("<block end>", "the indentation is off, or text follows a complete value", "Line it up with the rest."),
 )
 
 
@@ -61,14 +61,36 @@ def consume(text: str, build: Callable[[Events], Result]) -> Result:
         raise Fault("syntax", forbidden.start(), message, "Delete it; text copied from a PDF often has one.")
     from ruamel.yaml.error import YAMLError
 
+    last = None
+
+    def watched() -> Events:
+        nonlocal last
+        for last in deciding_events(text):  # noqa: UP028 (`last` is read below)
+            yield last
+
     try:
-        return build(deciding_events(text))
+        return build(watched())
     except (YAMLError, ValueError, AssertionError, OverflowError) as error:
         fault = _explain(error)
+    if getattr(last, "style", None) in ("'", '"'):
+        fault = _after_quoted(last, fault, text)
     # A no-break space does not end a key, and the parser only trips over that some lines on.
     if pasted := re.search(r"(?m)^[ -]*\w+:\xa0|^ *\xa0", text[: fault.offset + 1]):
         fault.offset = pasted.end() - 1
     raise fault
+
+
+def _after_quoted(scalar: Any, fault: Fault, text: str) -> Fault:
+    """A quotation mark too few or too many shows only where the parser takes the text to end."""
+    start, end = scalar.start_mark.index, scalar.end_mark.index
+    if fault.offset < end or text[end : fault.offset].strip(" ") or text[fault.offset :][:1] in ":,]}":
+        return fault
+    if re.search(r"\n[ -]*\w+:[^\n]*[ \[].\Z", text[start:end]):
+        message = "Not valid YAML: a quotation mark is never closed."
+        return Fault("syntax", start, message, "Close it at the end of this value.")
+    inner = 'each inner " as \\"' if scalar.style == '"' else "each inner ' twice"
+    help = f"Put the whole value in quotation marks, and write {inner}."
+    return Fault("syntax", fault.offset, "Not valid YAML: text follows a closing quotation mark.", help)
 
 
 def _explain(error: Exception) -> Fault:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from ledger_lint.findings import KeyPath, Problem, Rule
 from ledger_lint.ledger.document import Document, OffsetPlace
 from ledger_lint.ledger.model import Entry, dotted
+from ledger_lint.ledger.syntax import Fault
 
 SYNTAX = Rule(
     "syntax",
@@ -49,8 +50,9 @@ _BY_NAME = {rule.name: rule for rule in (SYNTAX, MERGE_CONFLICT, DUPLICATE_KEY, 
 def check_file(
     document: Document, entry_at: Callable[[KeyPath], Entry | None], known_keys: Callable[[], Collection[str]]
 ) -> Iterator[Problem]:
+    joined = _joined_records(document.faults)
     for fault in document.faults:
-        message, record, field = fault.message, None, None
+        message, help, record, field = fault.message, fault.help, None, None
         if fault.kind == "duplicate-key":
             entry = entry_at(fault.path)
             path = fault.path[len(entry.path) :] if entry else fault.path
@@ -58,6 +60,22 @@ def check_file(
             # An unknown key can be a piece of a quote.
             field = dotted(path) if all(isinstance(key, int) or key in known_keys() for key in path) else None
             message = f"{f'`{field}`' if field else 'This key'} {message}"
-        yield Problem(
-            _BY_NAME[fault.kind], OffsetPlace(document, fault.offset), message, fault.help, record, field
-        )
+            if first := joined.get(fault.path[:-1]):
+                if fault.path != first:
+                    continue
+                start = "`- `" if document.format == "yaml" else "`{`"
+                help = f"Two records have run together; start the second with its own {start}."
+        yield Problem(_BY_NAME[fault.kind], OffsetPlace(document, fault.offset), message, help, record, field)
+
+
+def _joined_records(faults: list[Fault]) -> dict[KeyPath, KeyPath]:
+    """For each object that holds a whole second record, the first key that it repeats."""
+    repeated: dict[KeyPath, list[KeyPath]] = {}
+    for fault in faults:
+        if fault.kind == "duplicate-key":
+            repeated.setdefault(fault.path[:-1], []).append(fault.path)
+    return {
+        parent: paths[0]
+        for parent, paths in repeated.items()
+        if {"id", "claim", "key"} <= {path[-1] for path in paths}
+    }

@@ -74,7 +74,8 @@ def _claim_conflicts(records: Iterable[Entry]) -> Iterator[Problem]:
 def _derivations(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
     graph: dict[Entry, list[Entry]] = {}
     for record in ledger.live:
-        named = record.get("derived_from")
+        # Anywhere else, `schema` has it.
+        named = record.get("derived_from") if record.get("evidence_type") == "analysis_output" else None
         for index, id in enumerate(named if isinstance(named, list) else ()):
             path = ("derived_from", index)
             if not (isinstance(id, str) and id[:2] == "R-" and id[2:].isdigit() and 6 <= len(id) <= 22):

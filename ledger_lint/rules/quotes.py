@@ -7,6 +7,7 @@ from ledger_lint.findings import Fix, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, hashes, levels
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
 from ledger_lint.rules.publication import at_own_words, normal_quotes, own_words
+from ledger_lint.rules.required import CUT_BY_COMMENT, is_cut_short
 
 HASH_MISMATCH = Rule(
     "hash-mismatch",
@@ -82,8 +83,8 @@ def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
         elif stored != (actual := hashes.quote_hash(quote, version)):
             fix = record.fix("quote_hash", actual, old=stored, is_hash=True, safe=False)
             help = "Compare the quote with the source; if it is right, run `ledger-lint --fix-hashes`."
-            if _is_cut_by_comment(record):
-                help = f"YAML takes ` #` for a comment, so a quote that has one needs double quotes. {help}"
+            if ledger.document.comment_after((*record.path, "quote")):
+                help = f"{CUT_BY_COMMENT} {help}"
             yield record.problem(
                 HASH_MISMATCH, "quote_hash", "`quote_hash` does not match `quote`.", help, fix=fix
             )
@@ -93,19 +94,12 @@ def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
         yield Skipped(HASH_MISMATCH, ledger.file, "a public ledger does not hold the whole quotes", unseen)
 
 
-def _is_cut_by_comment(record: Entry) -> bool:
-    if record.document.format != "yaml":
-        return False
-    node = record.document.find((*record.path, "quote"))[0].node
-    return node.style == "plain" and record.document.text.startswith(" #", node.end)
-
-
 def _replacement_hash(record: Entry, quote: str) -> Iterator[Fix]:
     """For a hash that is absent or malformed, which the Shape rules report."""
     stored = record.get("quote_hash")
     named = re.match(r"sha256-n([0-9]+):", stored) if isinstance(stored, str) else None
     version = named[1] if named else "2"
-    if version in hashes.KNOWN_VERSIONS:
+    if version in hashes.KNOWN_VERSIONS and not is_cut_short(record):
         is_absent = stored is None or not str(stored).strip()
         old = None if is_absent else "a malformed value"
         yield record.fix(

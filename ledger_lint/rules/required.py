@@ -36,6 +36,7 @@ Add `doi`, `isbn` or `url`. If the source has none, say why in `no_identifier_re
 )
 
 _IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
+CUT_BY_COMMENT = "YAML takes ` #` for a comment, so a quote that has one needs double quotes."
 _OWN_EVIDENCE = ("analysis_output", "source_code")
 
 
@@ -54,6 +55,11 @@ def lacking_evidence(record: Entry, level: str = "full") -> list[str]:
     if "quote" in lacking and level == "locator" and "quote" not in data:
         lacking.remove("quote")
     return lacking
+
+
+def is_cut_short(record: Entry) -> bool:
+    """As in `quote: see item #3`. A hash of what is left would vouch for half a quote."""
+    return len(record.document.comment_after((*record.path, "quote"))) > 1
 
 
 def _is_placeholder(quote: object) -> bool:
@@ -92,5 +98,7 @@ def _missing_evidence(record: Entry, lacking: list[str], level: str) -> Problem:
     fix = None
     if lacking == ["quote_hash"] and level == "full" and (quote := record.text("quote")):
         fix, help = record.fix("quote_hash", quote_hash(quote), is_hash=True), "Add the hash of the quote."
+        if is_cut_short(record):
+            fix, help = None, f"{CUT_BY_COMMENT} Then run `ledger-lint --fix`."
     message = f"The claim is contestable but lacks {listing(lacking)}."
     return record.problem(MISSING_EVIDENCE, lacking[0], message, help, fix=fix, lacks=tuple(lacking))

@@ -11,6 +11,8 @@ from ledger_lint.text import closest, listing
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+REASONS = ("withdrawn", "contestable_reason", "no_identifier_reason", "importance_reason", "justification")
+SAY_WHY = "Say why, in words, or remove the key if it does not apply."
 _SOURCE_TEXT = (*QUOTE_FIELDS, "exact_text", "surrounding_context", "selector_value")
 _TYPES = {
     "string": "text",
@@ -38,7 +40,7 @@ _FORMS = {
 _PARTS = {
     "locator": ("page", "section", "figure", "table"),
     "anchor": ("exact", "marker", "prefix", "suffix"),
-    "provenance": ("by_type", "by", "model"),
+    "provenance": ("by_type", "by", "date", "model"),
     "work": ("title", "type", "location"),
 }
 _BOUNDS = {
@@ -56,7 +58,7 @@ class Violation(NamedTuple):
     message: str
     help: str
     meant: str | None = None
-    """The key that a misspelt one stands for, or that this one needs."""
+    """The key that a misspelt one stands for or belongs under, or that this one needs."""
     named: bool = True
     """False if the path's last key must not be printed."""
     wants_text: bool = False
@@ -69,6 +71,7 @@ def explain(
     found = [violation for error in errors for violation in _violations(error, is_yaml, forms)]
     meant = {(*one.path[:-1], one.meant) for one in found if one.kind == "misspelt"}
     has_typo = {path[:-1] for path in meant}
+    meant |= {(*one.path[:-1], one.meant, one.path[-1]) for one in found if one.kind == "misspelt"}
     forbidden = {one.path for one in found if one.kind == "not"}
     by_path: dict[KeyPath, Violation] = {}
     for one in sorted(found, key=lambda one: one.kind not in ("not", "type")):
@@ -119,6 +122,8 @@ def _complaint(keyword: str, wanted: Any, value: Any, name: str, form: str | Non
             return f"must be {types}", "Remove the quotation marks."
         if wanted == "object" and name in _PARTS:
             return f"must be {types}", f"Give it fields such as {listing(_PARTS[name][:2])}."
+        if name in REASONS:
+            return f"must be {types}", SAY_WHY
         is_bare = "string" in wanted and isinstance(value, int | float)
         return f"must be {types}", "Put it in quotation marks." if is_bare else f"Write {form or types}."
     if keyword == "pattern" and wanted == r"\S":
@@ -169,15 +174,17 @@ def _unknown_keys(
         # Unquoted, the rest of a quote after a comma or colon is read as keys.
         is_split = is_yaml and item is None
         if meant and not is_split:
+            after_quote = is_yaml and meant in _SOURCE_TEXT
             yield Violation(
                 (*path, key), "misspelt", f"Unknown key `{key}`{where}.", f"Did you mean `{meant}`?", meant
             )
         elif is_word and not after_quote and not is_split:
             move = f"Move what it says into `{'notes' if 'notes' in known else 'note'}`."
             help = f"Remove it. Allowed{where}: {listing(known)}." if path else move
-            if homes := [name for name in known if key in _PARTS.get(name, ())]:
-                help = f"It belongs in `{homes[0]}`, as `{homes[0]}.{key}`."
-            yield Violation((*path, key), "unknown", f"Unknown key `{key}`{where}.", help)
+            if home := next((name for name in known if key in _PARTS.get(name, ())), None):
+                help = f"It belongs in `{home}`, as `{home}.{key}`."
+            kind = "misspelt" if home else "unknown"
+            yield Violation((*path, key), kind, f"Unknown key `{key}`{where}.", help, home)
         else:
             help = "Put the text before it in double quotes; YAML splits text at a comma or colon."
             message = f"Unknown key{where} (not shown, as it could be source text)."

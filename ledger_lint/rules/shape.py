@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Rule, Skipped
-from ledger_lint.ledger import schema
+from ledger_lint.ledger import schema, values
 from ledger_lint.ledger.document import ValuePlace
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted
 from ledger_lint.rules import required
-from ledger_lint.rules.schema_errors import Violation, explain
+from ledger_lint.rules.schema_errors import REASONS, SAY_WHY, Violation, explain
 
 SCHEMA = Rule(
     "schema",
@@ -42,6 +42,7 @@ Put the value in quotation marks; `--fix` does so and keeps the text as you type
 )
 
 _DOI_PREFIX = r"(?i)\s*(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:\s*)(10\.[0-9]{4,}/\S+)\s*"
+_UNWRAPPED = "The header must stand under the key `ledger`."
 _NEVER_TEXT = {
     "contestable": "`true` or `false`",
     "max_words": "a number with no leading zero",
@@ -65,8 +66,8 @@ def check_shape(ledger: Ledger, level: str) -> Iterator[Outcome]:
         if entry := ledger.entry_at(path):
             bare.setdefault(entry.path, []).append(path[len(entry.path) :])
     if header := ledger.header:
-        violations = _violations(header, schema.validator(ledger.version, "header"))
-        yield from _report(header, violations, bare.get(header.path, ()))
+        validator = schema.validator(ledger.version, "header")
+        yield from _report(header, validator, _violations(header, validator), bare.get(header.path, ()))
     validator = schema.validator(ledger.version, "record")
     for record in ledger.records:
         violations = _violations(record, validator)
@@ -76,7 +77,7 @@ def check_shape(ledger: Ledger, level: str) -> Iterator[Outcome]:
         if violations or record.path in bare:
             lacking = {field for gap in gaps for field in gap.lacks}
             own = [one for one in violations if not _has_sharper_rule(one, lacking, level)]
-            yield from _report(record, own, bare.get(record.path, ()))
+            yield from _report(record, validator, own, bare.get(record.path, ()))
 
 
 def _violations(entry: Entry, validator: schema.Validator) -> list[Violation]:
@@ -91,19 +92,28 @@ def _has_sharper_rule(violation: Violation, lacking: set[str], level: str) -> bo
     return violation.kind == "needs" and field in QUOTE_FIELDS and level != "full"  # `public-quote` has it
 
 
-def _report(entry: Entry, violations: list[Violation], bare: Collection[KeyPath]) -> Iterator[Problem]:
+def _report(
+    entry: Entry, validator: schema.Validator, violations: list[Violation], bare: Collection[KeyPath]
+) -> Iterator[Problem]:
     unknown = [one.path for one in violations if one.kind in ("unknown", "misspelt")]
     # A bare value is only this rule's business where the schema has a place for it.
     misplaced = {one.path for one in violations if one.kind == "type"}.union(unknown)
-    for path in bare:
-        if misplaced.isdisjoint(path[:end] for end in range(len(path))) and path not in unknown:
-            yield _unquoted(entry, path, entry.get(*path))
+    texts = {
+        path: entry.get(*path)
+        for path in bare
+        if misplaced.isdisjoint(path[:end] for end in range(len(path))) and path not in unknown
+    }
+    typed = {one.path: text for one in violations if one.wants_text and (text := _as_typed(entry, one.path))}
+    once_quoted = violations
+    if typed:
+        once_quoted = explain(validator.errors(values.with_values(entry.data, typed.items())), is_yaml=True)
+    remaining = {one.path: one for one in once_quoted}
+    choices = {one.path for one in violations if one.kind == "enum"}
+    texts = {path: text for path, text in (texts | typed).items() if path not in choices}
+    for path, text in texts.items():
+        yield _unquoted(entry, path, text, remaining.get(path))
     for violation in violations:
-        if violation.path in bare and violation.path not in unknown:
-            continue
-        if typed := violation.wants_text and _as_typed(entry, violation.path):
-            yield _unquoted(entry, violation.path, typed)
-        else:
+        if violation.path not in texts:
             yield schema_problem(entry, _with_version_hint(violation), _fix(entry, violation))
 
 
@@ -143,7 +153,8 @@ def _as_typed(entry: Entry, path: KeyPath) -> str | None:
     )
 
 
-def _unquoted(entry: Entry, path: KeyPath, text: str) -> Problem:
+def _unquoted(entry: Entry, path: KeyPath, text: str, once_quoted: Violation | None) -> Problem:
+    """There is a fix only where quotation marks make the value right."""
     from ledger_lint.ledger.yaml_scalars import DATE
 
     if instead := _NEVER_TEXT.get(str(path[-1])):
@@ -152,6 +163,12 @@ def _unquoted(entry: Entry, path: KeyPath, text: str) -> Problem:
     kind = "a date object" if DATE.match(text) else "true or false" if text.isalpha() else "a number"
     message = f"`{dotted(path)}` has no quotation marks, so YAML readers take it for {kind}, not text."
     help = "Put it in quotation marks."
+    # In quotation marks, `withdrawn: false` would withdraw the record.
+    if path[-1] in REASONS and kind != "a date object":
+        message = f"`{dotted(path)}` must be a reason, but YAML readers take this value for {kind}."
+        return entry.problem(UNQUOTED_VALUE, path, message, SAY_WHY)
+    if once_quoted:
+        return entry.problem(UNQUOTED_VALUE, path, message, f"{once_quoted.help} {help}")
     return entry.problem(UNQUOTED_VALUE, path, message, help, fix=entry.fix(path, text, only_quotes=True))
 
 
@@ -161,8 +178,10 @@ def _fix(record: Entry, violation: Violation) -> Fix | None:
     if violation.path == ("doi",) and (match := re.fullmatch(_DOI_PREFIX, record.text("doi") or "")):
         from urllib.parse import unquote
 
-        bare = unquote(re.split("[?#]", match[1])[0]) if "doi.org" in match[0] else match[1]
-        return None if re.search(r"\s", bare) else record.fix("doi", bare, old=record.text("doi"))
+        # `#` starts a link's fragment, but is also a check character, as in Wiley's DOIs that end in `;2-#`.
+        bare = unquote(re.split(r"\?|(?<!;2-)#", match[1])[0]) if "doi.org" in match[0] else match[1]
+        if re.fullmatch(r"[0-9.]+/\S+", bare):
+            return record.fix("doi", bare, old=record.text("doi"))
     return None
 
 
@@ -178,6 +197,8 @@ def _check_layout(ledger: Ledger) -> Iterator[Problem]:
         isinstance(value, dict) and not {"ledger", "records"} & set(value)
     ):
         yield problem((), "The file is not laid out as a ledger.", shapes)
+    elif isinstance(value, dict) and "ledger" not in value and "schema_version" in value:
+        yield problem(("schema_version",), _UNWRAPPED, shapes, on_key=True)
     elif isinstance(value, dict):
         missing = [key for key in ("ledger", "records") if key not in value]
         for key in [key for key in value if key not in ("ledger", "records")]:
@@ -195,6 +216,9 @@ def _check_layout(ledger: Ledger) -> Iterator[Problem]:
             yield problem(
                 path, "This is not a record.", "A record is an object with `id`, `claim` and so on."
             )
+        elif "ledger" not in item:
+            is_line = ledger.document.format == "jsonl"
+            yield problem(path, _UNWRAPPED, 'Make the first line {"ledger": HEADER}.' if is_line else shapes)
         elif not isinstance(item["ledger"], dict):
             yield problem(
                 path, "The header, `ledger`, is not an object.", "Give it `schema_version` and `work`."
