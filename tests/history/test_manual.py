@@ -1,4 +1,4 @@
-"""The sessions that the manual shows, run for real."""
+"""The transcripts that the manual shows, run for real."""
 
 import re
 import shlex
@@ -8,22 +8,22 @@ from tests.history.helpers import NAME, diverge, evidence
 from tests.support import ROOT
 
 
-def sessions(page):
+def transcripts(page):
     """Each documented command's arguments, with the output shown for it."""
     text = (ROOT / "docs" / page).read_text("utf-8")
     found = re.findall(r"(?ms)^```console\n\$ ledger-lint([^\n]*)\n(.*?)^```", text)
     return [(shlex.split(arguments), output.splitlines()) for arguments, output in found]
 
 
-def shows(repo, session):
-    arguments, expected = session
+def shows(repo, transcript):
+    arguments, expected = transcript
     result = repo.run(*arguments)
     assert [line for line in expected if line not in result.out.splitlines()] == [], result
     return result.status
 
 
 def test_getting_started(repo):
-    init, export, lint, citations = sessions("getting-started.md")
+    init, export, lint, citations = transcripts("getting-started.md")
     body = "Known \\cite{old}. " * 120
     repo.write("refs.bib", "@article{old, title={Old}}\n@article{ash2020, title={Ash}, doi={10.1234/ash}}\n")
     repo.write("paper.tex", tex(body))
@@ -34,7 +34,7 @@ def test_getting_started(repo):
 
 
 def test_ledgers_under_git(repo):
-    since, merge, install = sessions("git.md")
+    since, merge, install = transcripts("git.md")
     base = [evidence(7, relation="contrasts"), evidence(41, claim_id="C-0030")]
     ours, theirs = ([*base, evidence(42, side, claim_id="C-0031")] for side in ("ours", "theirs"))
     diverge(repo, base, ours, theirs)

@@ -40,7 +40,8 @@ for step in itertools.count():
         def die(frame, event, function):
             owner = type(getattr(function, "__self__", None)).__module__
             module = getattr(function, "__module__", None) or owner
-            is_system_call = module in ("posix", "fcntl", "io", "_io") and function.__name__ not in QUIET
+            is_quiet = getattr(function, "__name__", None) in QUIET
+            is_system_call = module in ("posix", "fcntl", "io", "_io") and not is_quiet
             if event.startswith("c_") and is_system_call and next(calls) == step:
                 os.kill(os.getpid(), signal.SIGKILL)
 
