@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from sys import intern
 from typing import Any, NoReturn
 
@@ -37,8 +38,8 @@ def _not_a_number(_: str) -> NoReturn:
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, by_line: bool = False) -> None:
+        self.text, self._by_line = text, by_line
         self.faults: list[Fault] = []
         self._saw_duplicate = False
         self._decode = json.JSONDecoder(
@@ -46,7 +47,8 @@ class _Reader:
         ).decode
 
     def _map(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        entries = {intern(key): value for key, value in pairs}
+        # The decoder shares equal keys only within one call.
+        entries = {intern(key): value for key, value in pairs} if self._by_line else dict(pairs)
         if len(entries) != len(pairs):
             self._saw_duplicate = True
         return entries
@@ -79,7 +81,7 @@ def parse_json(text: str) -> Parsed:
 
 def parse_lines(text: str, conflicts: Sequence[range]) -> Parsed:
     """Every line that parses, apart from those inside a merge conflict."""
-    reader = _Reader(text)
+    reader = _Reader(text, by_line=True)
     values: list[Any] = []
     spans: list[tuple[int, int]] = []
     pending = list(reversed(conflicts))
@@ -165,16 +167,14 @@ def _may_break_limits(part: str) -> bool:
 def _breaks_limits(value: Any) -> bool:
     level = [value]
     for _ in range(syntax.MAX_DEPTH + 1):
-        strings = [item for item in level if type(item) is str]
+        level = [item for item in level if type(item) is not str or len(item) > 2**18 or not item.isascii()]
         maps = [item for item in level if type(item) is dict]
         lists = [item for item in level if type(item) is list]
-        strings.extend(set().union(*maps))
-        if any(_string_fault(text, 0) for text in strings if len(text) > 2**18 or not text.isascii()):
+        if any(_string_fault(text, 0) for text in chain(level, set().union(*maps)) if type(text) is str):
             return True
         if not maps and not lists:
             return False
-        level = [child for item in maps for child in item.values()]
-        level += [child for item in lists for child in item]
+        level = [*chain.from_iterable(map(dict.values, maps)), *chain.from_iterable(lists)]
     return True
 
 
