@@ -36,7 +36,7 @@ class Document:
         self.value: Any = parsed.value
         self.faults = parsed.faults
         self.ambiguous = parsed.ambiguous
-        self._tree = parsed.tree
+        self._tree, self._reparse = parsed.tree, parsed.reparse
 
     @cached_property
     def root(self) -> Node:
@@ -52,6 +52,13 @@ class Document:
 
     def to_bytes(self) -> bytes:
         return self.encoding.encode(self.text)
+
+    def edited(self, text: str, first_change: int) -> "Document":
+        """This document with another text, which is the same up to `first_change`."""
+        parsed = self._reparse(text, first_change) if self._reparse and not _conflicts(text) else None
+        if parsed is None or parsed.faults or parsed.value is None:
+            return parse_text(self.file, text, self.format, self.encoding)
+        return Document(self.file, self.format, text, self.encoding, parsed)
 
     def find(self, path: KeyPath) -> tuple[Member, bool]:
         """The member at `path` and True, or else its nearest ancestor and False."""

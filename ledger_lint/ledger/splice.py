@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint.errors import Refused
 from ledger_lint.findings import KeyPath
-from ledger_lint.ledger.document import Document, parse_text
+from ledger_lint.ledger.document import Document
 from ledger_lint.ledger.render import Renderer, model_for
 from ledger_lint.ledger.syntax import Member, Node
 from ledger_lint.ledger.values import aligned, same
@@ -32,13 +32,14 @@ class _Addition(NamedTuple):
 
 
 def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -> Document:
-    """The document with `value`, parsed afresh to prove it. Strings at `requote` are written anew."""
+    """The document with `value`, parsed again to prove it. Strings at `requote` are written anew."""
     try:
-        edits = _Splicer(document, requote).edits(document.find(())[0], None, document.value, value, ())
-        text = _apply(document.text, sorted(edits, key=lambda edit: edit[:2]))
+        found = _Splicer(document, requote).edits(document.find(())[0], None, document.value, value, ())
+        edits = sorted(found, key=lambda edit: edit[:2])
+        text = _apply(document.text, edits)
         if text != document.text:
             document.encoding.encode(text)
-            document = parse_text(document.file, text, document.format, document.encoding)
+            document = document.edited(text, edits[0].start)
     except (ValueError, TypeError, RecursionError):
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
     if document.faults or not same(document.value, value):

@@ -85,6 +85,8 @@ class Parsed(NamedTuple):
     tree: Callable[[], Node]
     ambiguous: tuple[KeyPath, ...] = ()
     """Unquoted YAML values that readers disagree about. They are kept as text."""
+    reparse: Callable[[str, int], "Parsed"] | None = None
+    """A quicker way to parse a text that equals this one up to the given offset."""
 
 
 def unreadable(*faults: Fault) -> Parsed:

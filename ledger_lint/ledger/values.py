@@ -18,7 +18,11 @@ def _have_same_types(left: Any, right: Any) -> bool:
             if type(value) is not str and not _have_same_types(value, right[key]):
                 return False
         return True
-    return all(map(_have_same_types, left, right)) if type(left) is list else type(left) is type(right)
+    if type(left) is list:
+        return all(
+            one is other or _have_same_types(one, other) for one, other in zip(left, right, strict=True)
+        )
+    return type(left) is type(right)
 
 
 def with_values(root: Any, changes: Iterable[tuple[KeyPath, Any]], order: Sequence[str] = ()) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger_lint.ledger import yaml_events
 from ledger_lint.ledger.syntax import Member, Node
@@ -11,21 +11,30 @@ _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+(?:#[^\r\n]*\s*)*)?)*")
 _UP_TO_DASH = re.compile(r"(?:\s|#[^\r\n]*)*")
 
 
-def tree(text: str, records: Iterable[tuple[Any, Any]] = ()) -> Node:
-    """`records` has the first and last event of maps in a list. Most are never looked into, so they are
-    blanked out for this parse, and each is parsed on demand.
-    """
-    deferred = [_deferred(*events, text) for events in records if _stands_alone(*events, text)]
+class Record(NamedTuple):
+    """A map in an outer list, with its first and last parser event."""
+
+    opening: Any
+    last: Any
+    value: dict[str, Any]
+
+
+def tree(text: str, records: Iterable[Record] = ()) -> Node:
+    """Most records are never looked into, so they are blanked out here, and each is parsed on demand."""
+    rest, deferred = blanked(text, records)
+    return yaml_events.consume(rest, lambda events: _build(events, text, deferred))
+
+
+def blanked(text: str, records: Iterable[Record]) -> tuple[str, dict[int, Node]]:
+    """The text with a padded `{}` for each record that can be read alone, and their nodes by offset."""
     if "%TAG" in text:
-        deferred = []
+        return text, {}
+    nodes = [_deferred(first, last, text) for first, last, _ in records if _stands_alone(first, last, text)]
     parts, offset = [], 0
-    for node in deferred:
+    for node in nodes:
         parts += [text[offset : node.start], "{}".ljust(node.end - node.start)]
         offset = node.end
-    by_start = {node.start: node for node in deferred}
-    return yaml_events.consume(
-        "".join([*parts, text[offset:]]), lambda events: _build(events, text, by_start)
-    )
+    return "".join([*parts, text[offset:]]), {node.start: node for node in nodes}
 
 
 def _build(events: yaml_events.Events, text: str, deferred: dict[int, Node]) -> Node:

@@ -1,11 +1,13 @@
 """YAML values, built from parser events without recursion and within limits."""
 
+from collections.abc import Sequence
 from sys import intern
 from typing import Any, NamedTuple
 
 from ledger_lint.findings import KeyPath
 from ledger_lint.ledger import syntax, yaml_events, yaml_nodes
 from ledger_lint.ledger.syntax import Fault, Parsed
+from ledger_lint.ledger.yaml_nodes import Record
 from ledger_lint.ledger.yaml_scalars import AMBIGUOUS, resolve
 
 _CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null", "map", "seq")}
@@ -21,16 +23,22 @@ class _Anchored(NamedTuple):
     depth: int
 
 
-def parse_yaml(text: str) -> Parsed:
+def parse_yaml(text: str, known: Sequence[Record] = ()) -> Parsed:
+    """`known` are records that an earlier parse found in the same place, which are not read again."""
     stand_ins = yaml_events.stand_ins(text)
     masked = text.translate(stand_ins) if stand_ins else text
     originals = {stand_in: original for original, stand_in in stand_ins.items()}
+    rest = yaml_nodes.blanked(masked, known)[0]
     try:
-        built = yaml_events.consume(masked, lambda events: _Builder(len(text), originals).build(events))
+        built = yaml_events.consume(rest, lambda events: _Builder(len(text), originals).build(events, known))
     except Fault as fault:
         return syntax.unreadable(fault)
     return Parsed(
-        built.value, built.faults, lambda: yaml_nodes.tree(masked, built.records), tuple(built.ambiguous)
+        built.value,
+        built.faults,
+        lambda: yaml_nodes.tree(masked, built.records),
+        tuple(built.ambiguous),
+        lambda edited, offset: parse_yaml(edited, built.settled_before(offset)),
     )
 
 
@@ -39,15 +47,21 @@ class _Builder:
         self.value: Any = None
         self.faults: list[Fault] = []
         self.ambiguous: list[KeyPath] = []
-        self.records: list[tuple[Any, Any]] = []
-        """The first and last event of each map in an outer list."""
+        self.records: list[Record] = []
         self._originals = originals
         self._anchors: dict[str, _Anchored] = {}
         self._alias_budget = _ALIAS_ALLOWANCE + _ALIAS_GROWTH * text_length
         self._parents: list[tuple[Any, str | None, Any]] = []
 
-    def build(self, events: yaml_events.Events) -> "_Builder":
+    def settled_before(self, offset: int) -> list[Record]:
+        """The records that no edit from `offset` on can change: the next one has begun by then."""
+        if self._anchors or self.faults or self.ambiguous:
+            return []
+        return [record for record in self.records if record.opening.start_mark.index < offset][:-1]
+
+    def build(self, events: yaml_events.Events, known: Sequence[Record]) -> "_Builder":
         """One flat loop, because it runs fifty times for each record."""
+        by_start = {record.opening.start_mark.index: record for record in known}
         parents, originals = self._parents, self._originals
         documents: list[Any] = []
         container: Any = documents
@@ -84,7 +98,9 @@ class _Builder:
                 container, key, opening = parents.pop()
                 last = event if opening.flow_style else last
                 if in_map and 0 < len(parents) < 3 and type(container) is list:
-                    self.records.append((opening, last))
+                    record = by_start.get(opening.start_mark.index) or Record(opening, last, value)
+                    self.records.append(record)
+                    value = record.value
                 in_map = type(container) is dict
                 if opening.anchor:
                     self._anchors[opening.anchor] = _measured(value)

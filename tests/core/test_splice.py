@@ -25,6 +25,10 @@ def containers(value, path=()):
             yield from containers(child, (*path, key))
 
 
+def places(node):
+    return node.style, node.start, node.end, [(*member[:3], places(member.node)) for member in node.members]
+
+
 def edit_at_random(chance, value):
     """Change `value` in place; return the container's path, and the key if one value was replaced."""
     path, holder = chance.choice(list(containers(value)))
@@ -56,7 +60,9 @@ def check_random_edits(chance, name, newline):
         value = copy.deepcopy(document.value)
         paths = [edit_at_random(chance, value) for _ in range(chance.choice([1, 1, 4]))]
         result = rewrite(document, value)
-        assert same(result.value, value)
+        afresh = parse(name, result.text)
+        assert same(result.value, value) and same(afresh.value, value)
+        assert (places(result.root), result.ambiguous) == (places(afresh.root), afresh.ambiguous)
         if len(paths) == 1 and paths[0]:
             member = document.find(paths[0])[0]
             rest = document.text[member.node.end :]
@@ -126,3 +132,19 @@ def test_an_edit_that_an_alias_would_spread_is_refused():
 def test_values_that_are_not_json_are_refused(value):
     with pytest.raises(Refused, match="not JSON"):
         rewrite(parse("a.json", '{"a": 1}'), {"a": value})
+
+
+def appended(text):
+    document = parse("a.yaml", text)
+    return document, rewrite(document, [*document.value, {"id": "c"}])
+
+
+def test_yaml_records_before_an_edit_are_not_parsed_again():
+    before, after = appended("- id: a\n- id: b\n")
+    assert after.value[0] is before.value[0]
+    assert after.value == [{"id": "a"}, {"id": "b"}, {"id": "c"}]
+
+
+def test_an_earlier_record_keeps_its_anchors_and_doubtful_values():
+    assert appended("- id: &name a\n- id: *name\n")[1].value == [{"id": "a"}, {"id": "a"}, {"id": "c"}]
+    assert appended("- id: no\n- id: b\n")[1].ambiguous == ((0, "id"),)
