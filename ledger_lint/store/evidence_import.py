@@ -8,7 +8,6 @@ from ledger_lint import files
 from ledger_lint.engine import evidence_trust, formats, judge, works
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
-from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
@@ -20,6 +19,7 @@ from ledger_lint.rules import evidence as evidence_rules
 from ledger_lint.rules import quotes, shape
 from ledger_lint.store import records, write
 from ledger_lint.store.records import Record
+from ledger_lint.store.source_check import misquotes
 from ledger_lint.text import count
 
 _WAY_OUT = "If the text is right all the same, pass `--skip-source-check`."
@@ -106,17 +106,10 @@ def _cited(project: Project, ledger: Ledger) -> dict[str, Record]:
 
 def _misquoted(project: Project, ledger: Ledger, drafts: list[Record]) -> dict[Passage, str]:
     """What the write path would refuse, asked first so that a changed source bars only its own objects."""
-    if not source_folders(project, ledger):
-        return {}
-    from ledger_lint.engine.confirmed import ask
-    from ledger_lint.rules.sources import check_passage
-
-    answers = ask(project, ledger, [Entry(ledger.document, (), draft) for draft in drafts])
+    _, errors = misquotes(project, ledger, [Entry(ledger.document, (), draft) for draft in drafts])
     return {
         (entry.data["key"], entry.data["quote"]): f"{problem.message} {_WAY_OUT} [{problem.rule.name}]"
-        for entry, answer in answers.items()
-        for problem in judge.standing(project, check_passage(entry, answer, project.options.show_quotes))
-        if problem.field == "quote" and judge.severity_of(project, problem) == "error"
+        for entry, problem in errors
     }
 
 

@@ -7,6 +7,7 @@ from ledger_lint.engine import judge
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import Refused
+from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema, values
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.sources.verdict import Answer
@@ -25,27 +26,34 @@ class Misquoted(Refused):
 
 def checked_against_sources(project: Project, ledger: Ledger, records: list[Record]) -> list[Record]:
     """The records with missing pages filled in. Raises `Misquoted` where a lint would report an error."""
-    if not source_folders(project, ledger):
-        return records
-    from ledger_lint.engine.confirmed import ask
-    from ledger_lint.rules.sources import check_passage
-
     entries = [Entry(ledger.document, (), record) for record in records]
-    answers = ask(project, ledger, entries)
-    reasons = []
-    for entry in entries:
-        outcomes = (
-            check_passage(entry, answers[entry], project.options.show_quotes) if entry in answers else ()
-        )
-        for problem in judge.standing(project, outcomes):
-            if problem.field == "quote" and judge.severity_of(project, problem) == "error":
-                reasons.append(f"{entry.id}: {problem.message} [{problem.rule.name}]")
+    answers, errors = misquotes(project, ledger, entries)
+    reasons = [f"{entry.id}: {problem.message} [{problem.rule.name}]" for entry, problem in errors]
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
     if reasons:
         pages = {entry: _likely_page(answer) for entry, answer in answers.items()}
         raise Misquoted(ledger, reasons, [_with_page(one.data, pages.get(one), order) for one in entries])
     pages = {entry: one.verdict.page for entry, one in answers.items() if one.verdict.result == "found"}
     return [_with_page(entry.data, pages.get(entry), order) for entry in entries]
+
+
+def misquotes(
+    project: Project, ledger: Ledger, entries: list[Entry]
+) -> tuple[dict[Entry, Answer], list[tuple[Entry, Problem]]]:
+    """What the sources say of each quote, and the errors that a lint would make of that."""
+    if not source_folders(project, ledger):
+        return {}, []
+    from ledger_lint.engine.confirmed import ask
+    from ledger_lint.rules.sources import check_passage
+
+    answers, shown = ask(project, ledger, entries), project.options.show_quotes
+    return answers, [
+        (entry, problem)
+        for entry in entries
+        if entry in answers
+        for problem in judge.standing(project, check_passage(entry, answers[entry], shown))
+        if problem.field == "quote" and judge.severity_of(project, problem) == "error"
+    ]
 
 
 def _likely_page(answer: Answer) -> str | None:
