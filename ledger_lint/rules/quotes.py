@@ -7,7 +7,7 @@ from ledger_lint.findings import Fix, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, hashes, levels
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
 from ledger_lint.rules.publication import at_own_words, normal_quotes, own_words
-from ledger_lint.rules.required import CUT_BY_COMMENT, is_cut_short
+from ledger_lint.rules.required import CUT_BY_COMMENT, is_cut_short, lacking_evidence
 
 HASH_MISMATCH = Rule(
     "hash-mismatch",
@@ -17,7 +17,7 @@ HASH_MISMATCH = Rule(
 full ledger. In masked and locator exports the hash cannot be recomputed and is not checked.
 
 Compare the quote with the source. If it is right, `--fix-hashes` recomputes the hash. `--fix` never
-does, because that would hide an altered quote.""",
+does, because that would hide an altered quote. Neither touches the hash of a quote that looks masked.""",
 )
 HASH_UNSUPPORTED = Rule(
     "hash-unsupported",
@@ -58,6 +58,10 @@ with its own quote, or the header's `notes` do with any quote.
 Say it in your own words. List stock wording under `allow-phrases`.""",
     "warning",
 )
+_LOOKS_MASKED = (
+    "The quote looks masked. Restore the whole quote, or in an export the header with its `level`. "
+    "If this is the whole quote, delete the hash and run `ledger-lint --fix`."
+)
 _REWORD = "Say it in your own words, or list stock wording under `allow-phrases`; an export would be refused."
 
 
@@ -81,17 +85,23 @@ def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
         elif version is None:
             yield from _replacement_hash(record, quote)
         elif stored != (actual := hashes.quote_hash(quote, version)):
-            fix = record.fix("quote_hash", actual, old=stored, is_hash=True, safe=False)
-            help = "Compare the quote with the source; if it is right, run `ledger-lint --fix-hashes`."
-            if ledger.document.comment_after((*record.path, "quote")):
-                help = f"{CUT_BY_COMMENT} {help}"
-            yield record.problem(
-                HASH_MISMATCH, "quote_hash", "`quote_hash` does not match `quote`.", help, fix=fix
-            )
+            yield from _mismatch(record, quote, actual)
         if "quote_focus" in record.data or record.data.get("retrieved_via") == "memory":
             yield from _check_use(record, quote)
     if unseen:
         yield Skipped(HASH_MISMATCH, ledger.file, "a public ledger does not hold the whole quotes", unseen)
+
+
+def _mismatch(record: Entry, quote: str, actual: str) -> Iterator[Problem]:
+    if "quote" in lacking_evidence(record):
+        return
+    fix: Fix | None = record.fix("quote_hash", actual, old=record.get("quote_hash"), is_hash=True, safe=False)
+    help = "Compare the quote with the source; if it is right, run `ledger-lint --fix-hashes`."
+    if levels.CUT in quote.split() and levels.is_within_budget(quote, None):
+        fix, help = None, _LOOKS_MASKED
+    elif record.document.comment_after((*record.path, "quote")):
+        help = f"{CUT_BY_COMMENT} {help}"
+    yield record.problem(HASH_MISMATCH, "quote_hash", "`quote_hash` does not match `quote`.", help, fix=fix)
 
 
 def _replacement_hash(record: Entry, quote: str) -> Iterator[Fix]:

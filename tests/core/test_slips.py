@@ -41,6 +41,25 @@ def test_an_export_with_a_faulty_header_keeps_its_hashes(folder, name, text, rul
     assert (folder.rules("--fix-hashes"), folder.read(name)) == ([rule], text)
 
 
+def test_an_export_that_lost_its_header_keeps_its_hashes(folder):
+    file = folder.write("a.jsonl", dump("jsonl", MASKED[:1], False))
+    before = file.read_bytes()
+    finding = only_finding(folder, "--fix-hashes")
+    assert (finding["rule"], file.read_bytes()) == ("hash-mismatch", before)
+    assert "looks masked" in finding["help"]
+
+
+def test_a_quote_with_an_omission_gets_its_new_hash(folder):
+    quote = "Marsh orchids flowered earlier … than in the fenced ones"
+    folder.ledger("a.json", [record() | {"quote": quote}])
+    assert folder.lint("--fix-hashes")["summary"]["fixed"] == 1
+
+
+def test_a_placeholder_beside_the_old_hash_is_one_finding(folder):
+    folder.ledger("a.json", [record() | {"quote": "…"}])
+    assert only_finding(folder, "--fix-hashes")["rule"] == "missing-evidence"
+
+
 def test_a_note_that_reads_like_a_level_is_none(folder):
     folder.ledger("a.json", [record()], header(notes="masked", description="locator"))
     assert folder.rules() == []
