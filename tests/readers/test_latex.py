@@ -6,6 +6,7 @@ CITING = {
     r"\cite{a, b}\citep*[see][p.~3]{c} \Citet{d} \citeauthor{e}\citeyearpar{e}": "a b c d e e",
     r"\parencites(all)()[see][1]{a}[{[x]} \ref{y}]{b} {\em text} \autocite{c}": "a b c",
     r"\textcites{a}{b} {two words}": "a b",
+    r"\citelist{\cite{a} \cite{b}*{Chapter 18}} \citelist{c}{publisher} \ocite{d}": "a b c d",
     r"\volcite[see]{2}[5]{a} \citefield{b}{title} \footcite[3]{c} \fullcite{d}": "a b c d",
     r"\citeA<e.g.,>[p.~2]{a} \citeNP{b} \shortciteA{c} \onlinecite{d} \newcite{e}": "a b c d e",
     r"\textcquote[5]{a}{Words} \foreignblockcquote{french}{b}{Mots}": "a b",
@@ -208,6 +209,7 @@ def test_sweave_chunks_are_code(folder):
         r"\begin{refsection}[r.bib]\end{refsection}",
         r"\newrefsection[r.bib]",
         r"\begin{btSect}{r}\end{btSect}",
+        r"\begin{btSect}[plain]{r}\end{btSect}",
         r"\defaultbibliography{r}",
     ],
 )

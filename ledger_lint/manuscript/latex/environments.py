@@ -20,7 +20,9 @@ def _begin(scanner: Scanner, call: Call) -> int:
     if kind in references.LISTS and (body := tex.environment(name, at)):
         references.read_list(scanner, tex, body)
         return body.after
-    if kind in ("refsection", "btSect") and (listed := tex.group(at) if kind == "btSect" else tex.option(at)):
+    if kind in ("refsection", "btSect") and (
+        listed := tex.group(tex.after_options(at)) if kind == "btSect" else tex.option(at)
+    ):
         references.add_bibliographies(scanner, call, listed)
         return listed.after
     at = _after_arguments(call, name, at)

@@ -151,6 +151,8 @@ class Scanner:
 
     def cite(self, command: cites.Command, call: Call) -> int:
         tex, at = call.tex, call.at
+        if call.name == "citelist" and (inner := tex.group(at)) and "\\cite" in tex[inner]:
+            return at  # that of amsrefs wraps citations; that of biblatex takes a key
         for notes, keys in cites.arguments(command, tex, at):
             for key, offset in cites.keys_in(self.spelled_out(tex[keys])):
                 start = min(keys.start + offset, keys.end)
