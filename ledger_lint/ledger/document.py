@@ -21,7 +21,7 @@ FORMATS: dict[str, Format] = {
     ".yml": "yaml",
 }
 _SAVE_AS_UTF8 = "Save it as UTF-8; in most editors that is an option of Save As."
-_last_written: list["Document"] = []
+_kept: list["Document"] = []
 
 
 def format_of(name: str | Path) -> Format | None:
@@ -131,15 +131,15 @@ def read_document(file: Path, format: Format | None = None) -> Document:
 
 def _read(file: Path, format: Format) -> Document:
     text, encoding, undecodable = _decode(files.read_bytes(file))
-    for known in () if undecodable else _last_written.copy():
+    for known in () if undecodable else _kept.copy():
         if (known.file, known.format, known.encoding, known.text) == (file, format, encoding, text):
             return known
     return _document(file, format, text, encoding, undecodable)
 
 
 def keep_parsed(document: Document) -> None:
-    """Spares a server's next write one parse, if the file then still holds the same text."""
-    _last_written[:] = [document]
+    """Spares the next write one parse, if the file then still holds the same text."""
+    _kept[:] = [document]
 
 
 def parse_bytes(file: Path, data: bytes, format: Format | None = None) -> Document:

@@ -11,6 +11,7 @@ from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, KeyPath, Problem, Report
 from ledger_lint.ledger import schema, values
+from ledger_lint.ledger.document import keep_parsed
 from ledger_lint.rules.quotes import HASH_MISMATCH
 from ledger_lint.store import write
 
@@ -34,6 +35,7 @@ def fix_and_lint(paths: Sequence[Path], options: Options, fixing: Fixing) -> Rep
             if not _fixes(project, subject, fixing):
                 continue
             name = project.name(subject.file)
+            keep_parsed(subject.document)
             try:
                 written, fixes = _fix_file(subject.file, options, fixing)
             except LedgerLintError as refusal:
