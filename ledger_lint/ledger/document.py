@@ -2,7 +2,8 @@
 
 import os
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -20,6 +21,7 @@ FORMATS: dict[str, Format] = {
     ".yaml": "yaml",
     ".yml": "yaml",
 }
+_Parser = Callable[[str], Parsed]
 _SAVE_AS_UTF8 = "Save it as UTF-8; in most editors that is an option of Save As."
 _kept: list["Document"] = []
 
@@ -55,10 +57,8 @@ class Document:
 
     def edited(self, text: str, first_change: int) -> "Document":
         """This document with another text, which is the same up to `first_change`."""
-        parsed = self._reparse(text, first_change) if self._reparse and not _conflicts(text) else None
-        if parsed is None or parsed.faults or parsed.value is None:
-            return parse_text(self.file, text, self.format, self.encoding)
-        return Document(self.file, self.format, text, self.encoding, parsed)
+        shortcut = partial(self._reparse, first_change) if self._reparse else None
+        return _document(self.file, self.format, text, self.encoding, None, shortcut)
 
     def find(self, path: KeyPath) -> tuple[Member, bool]:
         """The member at `path` and True, or else its nearest ancestor and False."""
@@ -151,12 +151,19 @@ def parse_text(file: Path, text: str, format: Format, encoding: Encoding | None 
     return _document(file, format, text, encoding or Encoding(), None)
 
 
-def _document(file: Path, format: Format, text: str, encoding: Encoding, fault: Fault | None) -> Document:
+def _document(
+    file: Path,
+    format: Format,
+    text: str,
+    encoding: Encoding,
+    fault: Fault | None,
+    shortcut: _Parser | None = None,
+) -> Document:
     if not fault and (not text or text.isspace()):
         fault = Fault("syntax", 0, "The file is empty.", "Restore it from git, or delete it.")
     if fault:
         return Document(file, format, text, encoding, syntax.unreadable(fault))
-    parsed = _parse(text, format)
+    parsed = _parse(text, format, shortcut)
     faults = [slips.behind(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults]
     return Document(file, format, text, encoding, parsed._replace(faults=faults))
 
@@ -178,7 +185,7 @@ def _decode(data: bytes) -> tuple[str, Encoding, Fault | None]:
         return encoding.decode(data, "replace"), encoding, Fault("syntax", offset, message, _SAVE_AS_UTF8)
 
 
-def _parse(text: str, format: Format) -> Parsed:
+def _parse(text: str, format: Format, shortcut: _Parser | None) -> Parsed:
     conflicts = _conflicts(text)
     help = "Run `ledger-lint merge`, or keep both sides' records by hand and delete the marker lines."
     faults = [
@@ -194,7 +201,7 @@ def _parse(text: str, format: Format) -> Parsed:
         return json_reader.parse_json(text)
     from ledger_lint.ledger.yaml_reader import parse_yaml
 
-    return parse_yaml(text)
+    return (shortcut or parse_yaml)(text)
 
 
 def _conflicts(text: str) -> list[range]:

@@ -85,7 +85,7 @@ class Parsed(NamedTuple):
     tree: Callable[[], Node]
     ambiguous: tuple[KeyPath, ...] = ()
     """Unquoted YAML values that readers disagree about. They are kept as text."""
-    reparse: Callable[[str, int], "Parsed"] | None = None
+    reparse: Callable[[int, str], "Parsed"] | None = None
     """A quicker way to parse a text that equals this one up to the given offset."""
 
 

@@ -38,7 +38,7 @@ def parse_yaml(text: str, known: Sequence[Record] = ()) -> Parsed:
         built.faults,
         lambda: yaml_nodes.tree(masked, built.records),
         tuple(built.ambiguous),
-        lambda edited, offset: parse_yaml(edited, built.settled_before(offset)),
+        lambda offset, edited: parse_yaml(edited, built.settled_before(offset)),
     )
 
 
