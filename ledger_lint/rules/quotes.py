@@ -17,7 +17,7 @@ HASH_MISMATCH = Rule(
 full ledger. In masked and locator exports the hash cannot be recomputed and is not checked.
 
 Compare the quote with the source. If it is right, `--fix-hashes` recomputes the hash. `--fix` never
-does, because that would hide an altered quote. Neither touches the hash of a quote that looks masked.""",
+does, because that would hide an altered quote. If the quote looks masked, the mismatch has no fix.""",
 )
 HASH_UNSUPPORTED = Rule(
     "hash-unsupported",
