@@ -1,0 +1,51 @@
+"""Whatever a release offered is still offered, and whatever it wrote still opens whole."""
+
+import json
+
+import pytest
+
+from tests.released.offer import LEDGER, RELEASES, offered, unpack
+from tests.support import draft
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+
+
+def test_nothing_that_was_offered_is_gone(repo, release):
+    unpack(release, repo)
+    promised = set((release / "offered.txt").read_text("utf-8").splitlines())
+    assert sorted(promised - offered(repo)) == []
+
+
+def test_its_ledgers_exports_settings_and_baseline_pass(repo, release):
+    unpack(release, repo)
+    report = repo.lint("--strict")
+    assert report["findings"] == [] and "notes" not in report
+    expected = {"ledgers": 4, "ignored": 1, "baselined": 1, "citations_covered": 5}
+    assert report["summary"].items() >= expected.items()
+
+
+@pytest.mark.parametrize("name", [LEDGER, "second.ledger.json", "evidence.public.jsonl", "masked.json"])
+def test_every_record_is_read(repo, release, name):
+    unpack(release, repo)
+    found = repo.run("find", name, "--include-withdrawn", "--format", "json").json
+    assert found["records"] == repo.records(name) != []
+
+
+def test_its_lock_file_is_believed(repo, release):
+    unpack(release, repo)
+    assert "fabricated-citation" not in str(repo.lint()["not_checked"])
+    repo.write("references.bib", repo.read("references.bib").replace("year = {2023}", "year = {1990}"))
+    assert "citation-mismatch" in repo.rules()
+
+
+def test_its_review_still_applies(repo, release):
+    unpack(release, repo)
+    review = repo.run("review", LEDGER, "--format", "json").json
+    assert (review["verdict"], review["current"]) == ("PASS", True)
+
+
+def test_its_ledger_takes_a_new_record(repo, release):
+    unpack(release, repo)
+    before = repo.read(LEDGER)
+    assert repo.run("add", LEDGER, "--by", "A", stdin=json.dumps(draft())).status == 0
+    assert repo.read(LEDGER).startswith(before)
