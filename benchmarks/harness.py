@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import quote_hash
-from ledger_lint.ledger import render, schema
-from ledger_lint.ledger.document import FORMATS
+from ledger_lint.document import render
+from ledger_lint.document.model import FORMATS
+from ledger_lint.ledger import schema
 
 Command = Sequence[str | Path]
 Record = dict[str, Any]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
+from ledger_lint.document.model import Format, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger.document import Format, parse_text
 from ledger_lint.text import decode_leniently
 
 

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from ledger_lint import git
+from ledger_lint.document.model import FORMATS
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.ledger.document import FORMATS
 
 _NO_ANSWER = "git is missing or did not answer"
 _COMMIT_ID = r"[0-9a-f]{40}|[0-9a-f]{64}"

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ledger_lint import config, git
+from ledger_lint.document.model import parse_bytes
 from ledger_lint.engine import formats
 from ledger_lint.engine.bases import Base
 from ledger_lint.engine.project import Project
-from ledger_lint.ledger.document import parse_bytes
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER, may_be_ledger

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ledger_lint import config, files, git
-from ledger_lint.ledger.document import FORMATS, format_of
+from ledger_lint.document.model import FORMATS, format_of
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"))
 

@@ -10,19 +10,19 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from ledger_lint import files
+from ledger_lint.ai_evidence import conversion, selectors
+from ledger_lint.document.model import format_of
 from ledger_lint.engine import judge
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem, Skipped
-from ledger_lint.ledger import conversion, selectors
-from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.rules import evidence_trust as rules
 from ledger_lint.text import decode_leniently
 
 if TYPE_CHECKING:
-    from ledger_lint.ledger.signatures import Key
+    from ledger_lint.ai_evidence.signatures import Key
 
 Doubts = dict[EvidenceObject, Problem | Skipped | None]
 """For each object that was looked at, what stands against it; None where it passed."""
@@ -40,7 +40,7 @@ def check_signatures(project: Project, evidence: EvidenceFile) -> Doubts:
 
 
 def _trusted_keys(project: Project) -> "list[Key] | None":
-    from ledger_lint.ledger.signatures import parse_key_set
+    from ledger_lint.ai_evidence.signatures import parse_key_set
 
     if (name := project.settings.signing_keys) is None:
         return None

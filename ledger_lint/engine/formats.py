@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger_lint import files
+from ledger_lint.document.model import Document, parse_bytes, read_document
+from ledger_lint.document.syntax import MAX_FILE_BYTES
 from ledger_lint.findings import Outcome
 from ledger_lint.ledger import recognise, schema
-from ledger_lint.ledger.document import Document, parse_bytes, read_document
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.ledger.syntax import MAX_FILE_BYTES
 from ledger_lint.rules import file as file_rules
 from ledger_lint.rules import identifiers, integrity, publication, quotes, shape
 from ledger_lint.text import detect_encoding

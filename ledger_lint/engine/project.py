@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ledger_lint import config, files
+from ledger_lint.document.model import format_of
 from ledger_lint.engine import formats, works
 from ledger_lint.engine.discovery import Candidates
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger import copied
-from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.rules.publication import SourceText

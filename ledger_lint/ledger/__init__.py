@@ -1,1 +1,1 @@
-"""The file formats: parsing with positions, schemas, hashes, levels and splices."""
+"""The ledger format: records, schemas, hashes, export levels, and recognising our files."""

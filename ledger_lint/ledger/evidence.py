@@ -7,9 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from ledger_lint.document.model import Document
 from ledger_lint.findings import KeyPath
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.document import Document
 from ledger_lint.ledger.model import Entry
 
 SCHEMA_NAME = "ai-evidence-0.1"

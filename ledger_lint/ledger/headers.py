@@ -7,7 +7,7 @@ record, and `--fix-hashes` would overwrite hashes that cannot be had again.
 import re
 from typing import Any
 
-from ledger_lint.ledger.document import Document
+from ledger_lint.document.model import Document
 from ledger_lint.text import closest
 
 _LEVELS = ("full", "masked", "locator")

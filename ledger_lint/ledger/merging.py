@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.ledger import values
+from ledger_lint.document import values
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.renumbering import OURS, THEIRS, Numbering, Renumbered, Sides, Slot, line_up
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ledger_lint.document.model import Document, ValuePlace
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
 from ledger_lint.ledger import headers
-from ledger_lint.ledger.document import Document, ValuePlace
 
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
 DEFAULT_VERSION = "0.4.0"

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.ledger import levels, values
+from ledger_lint.document import values
+from ledger_lint.ledger import levels
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
 
 _ARTIFACT_PATHS = (("analysis", "report", "path"), ("analysis", "script", "path"), ("source_code", "path"))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.ledger.document import Document, parse_bytes
+from ledger_lint.document.model import Document, parse_bytes
 from ledger_lint.ledger.schema import Validator
 from ledger_lint.review import shape, verdict
 from ledger_lint.review.location import log_file

@@ -8,8 +8,8 @@ from ledger_lint.findings import Problem, Rule, Skipped
 from ledger_lint.ledger.evidence import CONTENT_HASH, SIGNATURE, EvidenceObject
 
 if TYPE_CHECKING:
-    from ledger_lint.ledger.selectors import Resolution
-    from ledger_lint.ledger.signatures import Key
+    from ledger_lint.ai_evidence.selectors import Resolution
+    from ledger_lint.ai_evidence.signatures import Key
 
 BAD_SIGNATURE = Rule(
     "bad-signature",
@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
 def check_signature(record: EvidenceObject, keys: "Sequence[Key] | None") -> Problem | Skipped | None:
     """None for a valid signature. `keys` is None if the settings name no key set."""
-    from ledger_lint.ledger.signatures import verify
+    from ledger_lint.ai_evidence.signatures import verify
 
     verdict = verify(record.data, keys or ())
     if verdict.status == "bad":

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from ledger_lint.document.model import Document, OffsetPlace
+from ledger_lint.document.syntax import Fault
 from ledger_lint.findings import KeyPath, Problem, Rule
-from ledger_lint.ledger.document import Document, OffsetPlace
 from ledger_lint.ledger.model import Entry, dotted
-from ledger_lint.ledger.syntax import Fault
 
 SYNTAX = Rule(
     "syntax",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from ledger_lint.document.model import OffsetPlace
 from ledger_lint.findings import KeyPath, Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, hashes, levels, schema
-from ledger_lint.ledger.document import OffsetPlace
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted, strings_in
 from ledger_lint.text import count
 
@@ -192,6 +192,6 @@ def _comments(ledger: Ledger) -> Iterable[tuple[int, str]]:
     document = ledger.document
     if document.format != "yaml" or "#" not in document.text or document.value is None:
         return ()
-    from ledger_lint.ledger.yaml_nodes import comments
+    from ledger_lint.document.yaml_nodes import comments
 
     return comments(document.text, document.root)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ledger_lint.document.model import Document, OffsetPlace, ValuePlace
 from ledger_lint.findings import KeyPath, Point, Problem, Rule
-from ledger_lint.ledger.document import Document, OffsetPlace, ValuePlace
 from ledger_lint.ledger.model import Entry, Ledger, dotted, strings_in
 from ledger_lint.rules.file import MERGE_CONFLICT, SYNTAX
 from ledger_lint.rules.publication import COPIED_SOURCE_TEXT, SourceText

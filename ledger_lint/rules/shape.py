@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from ledger_lint.document import values
+from ledger_lint.document.model import ValuePlace
 from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Rule, Skipped
-from ledger_lint.ledger import schema, values
-from ledger_lint.ledger.document import ValuePlace
+from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted
 from ledger_lint.rules import required
 from ledger_lint.rules.schema_errors import REASONS, SAY_WHY, Violation, explain
@@ -155,7 +156,7 @@ def _as_typed(entry: Entry, path: KeyPath) -> str | None:
 
 def _unquoted(entry: Entry, path: KeyPath, text: str, once_quoted: Violation | None) -> Problem:
     """There is a fix only where quotation marks make the value right."""
-    from ledger_lint.ledger.yaml_scalars import DATE
+    from ledger_lint.document.yaml_scalars import DATE
 
     if instead := _NEVER_TEXT.get(str(path[-1])):
         message = f"YAML readers disagree about this value of `{dotted(path)}`."

@@ -6,15 +6,15 @@ from collections import Counter
 from pathlib import Path
 
 from ledger_lint import files
+from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
+from ledger_lint.ai_evidence.to_evidence import DERIVED, to_object
 from ledger_lint.engine import formats
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
-from ledger_lint.ledger.to_evidence import DERIVED, to_object
 from ledger_lint.store import export, write
 from ledger_lint.store.records import Record, as_ledger
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint import files
+from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
+from ledger_lint.ai_evidence.from_evidence import Drafter, Passage, Supplement
+from ledger_lint.document.model import ValuePlace, format_of, parse_text
 from ledger_lint.engine import evidence_trust, formats, judge, works
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem, Skipped
-from ledger_lint.ledger.conversion import Conversion, Refusal, Unconvertible, grouped
-from ledger_lint.ledger.document import ValuePlace, format_of, parse_text
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
-from ledger_lint.ledger.from_evidence import Drafter, Passage, Supplement
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.rules import evidence as evidence_rules
 from ledger_lint.rules import quotes, shape

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import config, files, git
+from ledger_lint.document import render
+from ledger_lint.document.model import Format, format_of, parse_text
 from ledger_lint.engine import formats, judge
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem
-from ledger_lint.ledger import levels, render
-from ledger_lint.ledger.document import Format, format_of, parse_text
+from ledger_lint.ledger import levels
 from ledger_lint.ledger.matching import match_records
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import Projection, budget_of

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.document import values
+from ledger_lint.document.model import keep_parsed
 from ledger_lint.engine import formats, judge, run
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, KeyPath, Problem, Report
-from ledger_lint.ledger import schema, values
-from ledger_lint.ledger.document import keep_parsed
+from ledger_lint.ledger import schema
 from ledger_lint.rules.quotes import HASH_MISMATCH
 from ledger_lint.store import write
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.document import splice, values
+from ledger_lint.document.comments import merge_comments
+from ledger_lint.document.model import Document, Format, ValuePlace, format_of, parse_bytes
 from ledger_lint.engine import formats
 from ledger_lint.errors import Refused, describe_crash
 from ledger_lint.findings import KeyPath, Problem
-from ledger_lint.ledger import schema, splice, values
-from ledger_lint.ledger.comments import merge_comments
-from ledger_lint.ledger.document import Document, Format, ValuePlace, format_of, parse_bytes
+from ledger_lint.ledger import schema
 from ledger_lint.ledger.merging import Merge
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint import files
+from ledger_lint.document import render
+from ledger_lint.document.model import format_of, parse_text
 from ledger_lint.engine import formats, judge
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
-from ledger_lint.ledger import render
-from ledger_lint.ledger.document import format_of, parse_text
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.rules import file as file_rules
 from ledger_lint.rules import identifiers, quotes, required, shape

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ledger_lint.document import values
 from ledger_lint.engine import judge
 from ledger_lint.engine.project import Project
 from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
-from ledger_lint.ledger import schema, values
+from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
 from ledger_lint.sources.verdict import Answer
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
+from ledger_lint.document import render, splice
+from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
 from ledger_lint.engine import formats, judge
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, KeyPath, Problem
-from ledger_lint.ledger import render, splice
-from ledger_lint.ledger.document import Document, ValuePlace, format_of, keep_parsed, parse_text
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 
 _ATTEMPTS = 5

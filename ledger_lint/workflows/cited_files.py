@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
+from ledger_lint.document.model import format_of
 from ledger_lint.engine import formats, verified, works
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.ledger.document import format_of
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.manuscript import read

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files, git
+from ledger_lint.document.model import FORMATS
 from ledger_lint.engine import run
 from ledger_lint.engine.bases import bases_of
 from ledger_lint.engine.comparison import Comparison, comparison_with
@@ -15,7 +16,6 @@ from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Tally
-from ledger_lint.ledger.document import FORMATS
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript import read
 from ledger_lint.output.account import Account, Coverage, RecordChange

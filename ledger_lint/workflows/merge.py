@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import config, files, git
+from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.engine import baseline
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.ledger.document import FORMATS, format_of
 from ledger_lint.ledger.renumbering import THEIRS, Sides
 from ledger_lint.store.baseline import merge_baselines
 from ledger_lint.store.merge import Merged, is_ledger, merge_versions

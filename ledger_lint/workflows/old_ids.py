@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ledger_lint import files, git
-from ledger_lint.ledger.document import format_of
+from ledger_lint.document.model import format_of
 from ledger_lint.ledger.renumbering import OURS, THEIRS, Renumbered
 from ledger_lint.store.merge import is_ledger
 from ledger_lint.workflows.merge_commits import Commits

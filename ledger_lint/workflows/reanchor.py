@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.document import values
 from ledger_lint.engine import works
 from ledger_lint.engine.coverage import coverage_of
 from ledger_lint.engine.formats import Subject
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger import values
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript import rewording
 from ledger_lint.manuscript.anchors import Anchor

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
+from ledger_lint.document import values
+from ledger_lint.document.model import format_of
 from ledger_lint.engine import confirmed, reviewed, run, verified, works
 from ledger_lint.engine.options import Options
 from ledger_lint.engine.project import absolute
 from ledger_lint.errors import Refused
-from ledger_lint.ledger import values
-from ledger_lint.ledger.document import format_of
 from ledger_lint.output.summary import page
 from ledger_lint.output.summary.model import Checked
 from ledger_lint.review import verdict

@@ -6,8 +6,9 @@ import random
 import jsonschema
 import pytest
 
-from ledger_lint.ledger import schema, yaml_events, yaml_nodes
-from ledger_lint.ledger.yaml_reader import parse_yaml
+from ledger_lint.document import yaml_events, yaml_nodes
+from ledger_lint.document.yaml_reader import parse_yaml
+from ledger_lint.ledger import schema
 from tests.core.samples import HANDWRITTEN_YAML, damaged, odd_value
 from tests.support import corpus, dump, header, record
 

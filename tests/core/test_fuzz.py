@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ledger_lint.ledger.document import parse_bytes
-from ledger_lint.ledger.splice import rewrite
+from ledger_lint.document.model import parse_bytes
+from ledger_lint.document.splice import rewrite
 from tests.core.samples import SAMPLES
 from tests.core.test_bad_input import check_damage
 from tests.core.test_splice import check_random_edits

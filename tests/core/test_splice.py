@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from ledger_lint.document.model import parse_bytes
+from ledger_lint.document.splice import rewrite
+from ledger_lint.document.values import same, with_values
 from ledger_lint.errors import Refused
-from ledger_lint.ledger.document import parse_bytes
-from ledger_lint.ledger.splice import rewrite
-from ledger_lint.ledger.values import same, with_values
 from tests.core.samples import SAMPLES, odd_value
 
 

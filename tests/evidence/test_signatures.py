@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from ledger_lint.ledger.signatures import signed_bytes
+from ledger_lint.ai_evidence.signatures import signed_bytes
 from tests.evidence.objects import HASH, changed, digest, evidence, key, not_checked, save, signed, trust
 
 ALGORITHMS = ("ES256", "RS256", "EdDSA")

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.cli import console
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.from_evidence import Supplement
 from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.store.evidence_import import import_evidence
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ledger_lint.ledger.from_evidence import Supplement
+from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, Provenance, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox

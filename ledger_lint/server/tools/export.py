@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger_lint.ledger.document import format_of
+from ledger_lint.document.model import format_of
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox

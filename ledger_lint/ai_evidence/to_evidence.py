@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from ledger_lint.ledger import conversion
-from ledger_lint.ledger.conversion import Unconvertible
+from ledger_lint.ai_evidence import conversion
+from ledger_lint.ai_evidence.conversion import Unconvertible
 from ledger_lint.ledger.evidence import content_hash, validator
 
 Record = dict[str, Any]

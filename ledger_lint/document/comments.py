@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ledger_lint.document.model import Document, parse_text
+from ledger_lint.document.syntax import Node
+from ledger_lint.document.values import same
 from ledger_lint.findings import KeyPath
-from ledger_lint.ledger.document import Document, parse_text
-from ledger_lint.ledger.syntax import Node
-from ledger_lint.ledger.values import same
 from ledger_lint.text import line_end_of
 
 _OPENING = re.compile(r"(?<!\S)#")

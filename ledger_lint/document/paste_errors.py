@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.ledger.syntax import Fault
+from ledger_lint.document.syntax import Fault
 
 _SLIPS = (
     (r"\A```", "The text is wrapped in a Markdown code fence.", "Delete the lines of backticks."),

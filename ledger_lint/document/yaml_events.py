@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from ledger_lint.ledger.syntax import Fault
+from ledger_lint.document.syntax import Fault
 
 Events = Iterator[Any]
 Result = TypeVar("Result")

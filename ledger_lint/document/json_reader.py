@@ -8,9 +8,9 @@ from itertools import chain
 from sys import intern
 from typing import Any, NoReturn
 
+from ledger_lint.document import syntax
+from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath
-from ledger_lint.ledger import syntax
-from ledger_lint.ledger.syntax import Fault, Member, Node, Parsed
 
 _GAP = re.compile(r"[ \t\r\n,:]*")
 _SPACE = re.compile(r"[ \t\r\n]*")

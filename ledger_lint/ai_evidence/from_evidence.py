@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from ledger_lint.ledger import conversion
-from ledger_lint.ledger.conversion import Unconvertible
+from ledger_lint.ai_evidence import conversion
+from ledger_lint.ai_evidence.conversion import Unconvertible
 from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash
 from ledger_lint.ledger.model import Ledger
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from sys import intern
 from typing import Any, NamedTuple
 
+from ledger_lint.document import syntax, yaml_events, yaml_nodes
+from ledger_lint.document.syntax import Fault, Parsed
+from ledger_lint.document.yaml_nodes import Record
+from ledger_lint.document.yaml_scalars import AMBIGUOUS, resolve
 from ledger_lint.findings import KeyPath
-from ledger_lint.ledger import syntax, yaml_events, yaml_nodes
-from ledger_lint.ledger.syntax import Fault, Parsed
-from ledger_lint.ledger.yaml_nodes import Record
-from ledger_lint.ledger.yaml_scalars import AMBIGUOUS, resolve
 
 _CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null", "map", "seq")}
 _TEXT_TAGS = {"!", "tag:yaml.org,2002:str"}

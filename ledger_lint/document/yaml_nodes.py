@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ledger_lint.ledger import yaml_events
-from ledger_lint.ledger.syntax import Member, Node
+from ledger_lint.document import yaml_events
+from ledger_lint.document.syntax import Member, Node
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+(?:#[^\r\n]*\s*)*)?)*")
 _UP_TO_DASH = re.compile(r"(?:\s|#[^\r\n]*)*")

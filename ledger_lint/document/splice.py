@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from ledger_lint.document.model import Document
+from ledger_lint.document.render import Renderer, model_for
+from ledger_lint.document.syntax import Member, Node
+from ledger_lint.document.values import aligned, same
 from ledger_lint.errors import Refused
 from ledger_lint.findings import KeyPath
-from ledger_lint.ledger.document import Document
-from ledger_lint.ledger.render import Renderer, model_for
-from ledger_lint.ledger.syntax import Member, Node
-from ledger_lint.ledger.values import aligned, same
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _UP_TO_COMMA = re.compile(r"(?:\s|#[^\r\n]*)*,[ \t]*")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ledger_lint import files
+from ledger_lint.document import json_reader, paste_errors, syntax
+from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
-from ledger_lint.ledger import json_reader, slips, syntax
-from ledger_lint.ledger.syntax import Fault, Member, Node, Parsed
 from ledger_lint.text import Encoding, LineIndex, detect_encoding
 
 Format = Literal["json", "jsonl", "yaml"]
@@ -164,7 +164,9 @@ def _document(
     if fault:
         return Document(file, format, text, encoding, syntax.unreadable(fault))
     parsed = _parse(text, format, shortcut)
-    faults = [slips.behind(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults]
+    faults = [
+        paste_errors.behind(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults
+    ]
     return Document(file, format, text, encoding, parsed._replace(faults=faults))
 
 
@@ -199,7 +201,7 @@ def _parse(text: str, format: Format, shortcut: _Parser | None) -> Parsed:
         return syntax.unreadable(*faults)
     if format == "json":
         return json_reader.parse_json(text)
-    from ledger_lint.ledger.yaml_reader import parse_yaml
+    from ledger_lint.document.yaml_reader import parse_yaml
 
     return (shortcut or parse_yaml)(text)
 

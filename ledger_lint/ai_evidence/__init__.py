@@ -1,0 +1,1 @@
+"""The AI Evidence format: signatures, selectors, and conversion to and from records."""
