@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks import harness
 from ledger_lint import quote_hash
 from ledger_lint.engine import run
-from ledger_lint.engine.options import Options
+from ledger_lint.project.options import Options
 
 Case = dict[str, Any]
 _OUTCOMES = ("found", "not checked", "error")

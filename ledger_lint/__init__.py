@@ -28,7 +28,7 @@ def lint(
     from pathlib import Path
 
     from ledger_lint.engine import run
-    from ledger_lint.engine.options import Options
+    from ledger_lint.project.options import Options
 
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     return run.lint([Path(path) for path in listed], Options(public=public))

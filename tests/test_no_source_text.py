@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from ledger_lint import quote_hash
+from ledger_lint.engine.catalog import all_rules
 from ledger_lint.output.formats import NAMES
-from ledger_lint.rules.catalog import all_rules
-from tests.evidence import objects
+from tests.ai_evidence import objects
 from tests.registries.stand_in import serving
 from tests.review import reviewing
 from tests.support import dump, header, record

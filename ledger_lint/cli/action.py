@@ -9,10 +9,10 @@ from typing import Any
 from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.engine import run
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, describe_crash
-from ledger_lint.output import account, formats, github
+from ledger_lint.output import change_report, formats, github
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.workflows import history, verify
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
@@ -87,7 +87,7 @@ def _lint() -> int:
     unverified = _choice("verify") == "true" and _ask_registries(projects, strict)
     report = run.report_on(projects)
     console.write(github.annotations(report))
-    changes = "".join(account.markdown(history.account_of(project)) for project in projects)
+    changes = "".join(change_report.markdown(history.account_of(project)) for project in projects)
     _append("GITHUB_STEP_SUMMARY", github.job_summary(report, changes))
     _append(
         "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)

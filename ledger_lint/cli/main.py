@@ -50,9 +50,9 @@ def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None] | Non
 def _check(paths: list[str], since: str | None) -> int:
     from pathlib import Path
 
-    from ledger_lint.engine.options import Options
     from ledger_lint.engine.run import lint
     from ledger_lint.output import text
+    from ledger_lint.project.options import Options
 
     report = lint([Path(path) for path in paths], Options(since=since, progress=console.progress()))
     console.write(text.render(report, console.wants_colour()))

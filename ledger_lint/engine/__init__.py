@@ -1,1 +1,1 @@
-"""Finds files, loads each once, runs the rules and applies settings."""
+"""Runs the checks that a project's settings select, and makes the report."""

@@ -4,22 +4,20 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ledger_lint.engine.judge import Judge
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project, root_for
-from ledger_lint.engine.stages import (
-    evidence,
-    exports,
-    history,
-    ledgers,
-    manuscripts,
-    registries,
-    review,
-    sources,
-)
+from ledger_lint.checks.ai_evidence import checks as evidence
+from ledger_lint.checks.history import checks as history
+from ledger_lint.checks.ledger import checks as ledgers
+from ledger_lint.checks.manuscript import checks as manuscripts
+from ledger_lint.checks.publication import checks as exports
+from ledger_lint.checks.registries import checks as registries
+from ledger_lint.checks.review import checks as review
+from ledger_lint.checks.sources import checks as sources
+from ledger_lint.engine import catalog
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Report
-from ledger_lint.rules import catalog
+from ledger_lint.project.model import Project, root_for
+from ledger_lint.project.options import Options
+from ledger_lint.project.policy import Judge
 
 _STAGES = (ledgers, exports, evidence, manuscripts, sources, registries, review, history)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.manuscript.word_index import WordIndex
+from ledger_lint.manuscript.token_index import WordIndex
 from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, CITATION, FENCE, HOLE, MINUS, POINT, TOKEN, fold
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\.|in press|forthcoming"

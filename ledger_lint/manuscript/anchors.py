@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from ledger_lint.manuscript import anchor_markup
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.manuscript.sentences import Sentences
-from ledger_lint.manuscript.word_index import WordIndex
+from ledger_lint.manuscript.token_index import WordIndex
 from ledger_lint.manuscript.wording import fold, skeleton, with_accents_attached, without_controls
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")

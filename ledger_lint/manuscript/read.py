@@ -20,7 +20,7 @@ _READERS = {
     "latex": "latex.reader",
     "markdown": "markdown.project",
     "typst": "typst.reader",
-    "docx": "word.reader",
+    "docx": "docx.reader",
     "html": "html",
     "text": "plain",
 }

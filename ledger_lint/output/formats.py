@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.document.model import format_of
-from ledger_lint.engine import formats as file_formats
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Report
 from ledger_lint.output import text
 from ledger_lint.output.text import summary_line
+from ledger_lint.project import loading as file_formats
 
 __all__ = ["NAMES", "render", "save", "summary_line"]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
+from ledger_lint.engine.catalog import all_rules
 from ledger_lint.findings import Finding, Report, Rule
 from ledger_lint.output.text import headline, not_checked_line
-from ledger_lint.rules.catalog import all_rules
 from ledger_lint.version import __version__
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from ledger_lint.engine.catalog import all_rules
 from ledger_lint.findings import Rule
-from ledger_lint.rules.catalog import all_rules
 
 
 def rule_list() -> str:

@@ -9,7 +9,8 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ledger_lint.registries import compare, dois, memory, tiers
+from ledger_lint.registries import cached, compare, dois, tiers
+from ledger_lint.registries.cached import Shelf, Value
 from ledger_lint.registries.client import (
     ARXIV,
     CROSSREF,
@@ -21,7 +22,6 @@ from ledger_lint.registries.client import (
     Unanswered,
 )
 from ledger_lint.registries.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, value_of
-from ledger_lint.registries.memory import Shelf, Value
 from ledger_lint.registries.model import Answer, Cited, Facts, Search, Work
 from ledger_lint.registries.services import arxiv, crossref, datacite, openalex, pubmed, trials
 
@@ -67,7 +67,7 @@ class Lookup:
         facts = Facts(self._answers, self._searches)
         named = {one for cited in citations for one in cited.identifiers if kind_of(one) in _REGISTRIES}
         self._total = len(named)
-        self._answers |= {one: known for one in named if (known := self._recall(memory.ANSWERS, one))}
+        self._answers |= {one: known for one in named if (known := self._recall(cached.ANSWERS, one))}
         wanted = sorted(named - self._answers.keys())
         by_kind = {kind: [one for one in wanted if kind_of(one) == kind] for kind in _REGISTRIES}
         self._side_by_side(partial(self._look_up, kind, group) for kind, group in by_kind.items())
@@ -97,7 +97,7 @@ class Lookup:
 
     def _look_up(self, kind: str, wanted: list[str]) -> None:
         registry = _REGISTRIES[kind]
-        shelf = memory.FIRST_ANSWERS if kind == "doi" else memory.ANSWERS
+        shelf = cached.FIRST_ANSWERS if kind == "doi" else cached.ANSWERS
         self._answers |= {one: known for one in wanted if (known := self._recall(shelf, one))}
         for group in _batches([one for one in wanted if one not in self._answers], registry.batch_size):
             for identifier, work in (self._ask_batch(registry.batch, group) or {}).items():
@@ -164,7 +164,7 @@ class Lookup:
             ]
             self._answers[doi] = answer = answer._replace(work=_combined(answer.work, others))
             if first[doi] and doi not in unsure and pmid not in unsure_pmids:
-                memory.ANSWERS.put(doi, answer)
+                cached.ANSWERS.put(doi, answer)
 
     def _ask_batches(self, batch: Batch, wanted: list[str], size: int) -> tuple[dict[str, Work], set[str]]:
         """The records, and the identifiers that got no answer."""
@@ -189,7 +189,7 @@ class Lookup:
                 with suppress(Unanswered):
                     if work := arxiv.with_all_versions(self.client, arxiv_id):
                         whole = Answer(ARXIV.name, self._today, _combined(work, [answer.work]))
-                        self._keep(memory.ANSWERS, identifier, whole)
+                        self._keep(cached.ANSWERS, identifier, whole)
 
     def _search(self, key: str, by_title: dict[str, list[Cited]]) -> None:
         """A title alone is sought at Crossref only, since OpenAlex allows few searches a day."""
@@ -213,12 +213,12 @@ class Lookup:
         self, name: str, index: Callable[[Client, Cited], list[Work]], citations: list[Cited]
     ) -> Search:
         key = f"{name} {[(cited.title, cited.authors) for cited in citations]}"
-        if search := self._recall(memory.SEARCHES, key):
+        if search := self._recall(cached.SEARCHES, key):
             return search
         found = index(self.client, citations[0])
         hits = [work for work in found if any(compare.could_be(cited, work) for cited in citations)]
         search = Search(self._today, tuple(work._replace(abstract="") for work in hits[:_MOST_HITS]))
-        memory.SEARCHES.put(key, search)
+        cached.SEARCHES.put(key, search)
         return search
 
 

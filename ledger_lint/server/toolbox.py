@@ -15,9 +15,9 @@ from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextC
 from pydantic import ValidationError
 
 from ledger_lint import files
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import absolute
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
+from ledger_lint.project.model import absolute
+from ledger_lint.project.options import Options
 from ledger_lint.text import did_you_mean, listing
 
 Object = Mapping[str, Any]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import cache
+from ledger_lint.sources.index import fingerprint
 from ledger_lint.sources.model import Sheet, Unreadable, plain
 from ledger_lint.sources.pdf import PdfReader, as_sheet
-from ledger_lint.sources.shelf import fingerprint
 from ledger_lint.sources.source import Source
 from ledger_lint.text import decode_leniently
 from ledger_lint.version import __version__

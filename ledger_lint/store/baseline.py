@@ -5,14 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.engine import baseline, judge, run, works
-from ledger_lint.engine.baseline_reach import out_of_reach
-from ledger_lint.engine.project import Project
-from ledger_lint.engine.stages import manuscripts
+from ledger_lint.checks.manuscript import checks as manuscripts
+from ledger_lint.engine import run
+from ledger_lint.engine.unverifiable_baseline import out_of_reach
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger.renumbering import Sides
-from ledger_lint.store.merge import Merged
-from ledger_lint.store.text_merge import merge_text
+from ledger_lint.merge.renumbering import Sides
+from ledger_lint.merge.text_merge import merge_text
+from ledger_lint.merge.versions import Merged
+from ledger_lint.project import baseline, policy, works
+from ledger_lint.project.model import Project
 
 
 def update_baseline(project: Project) -> int:
@@ -23,8 +24,8 @@ def update_baseline(project: Project) -> int:
     if broken := [whole.name(ledger.file) for ledger in whole.ledgers if not ledger.is_whole]:
         raise Refused(f"{broken[0]} does not parse, so its findings cannot be counted; mend it first.")
     outcomes = run.outcomes_of(whole)
-    problems = filter(baseline.can_excuse, judge.standing(whole, outcomes))
-    counts = Counter(judge.baseline_key(whole, problem) for problem in problems)
+    problems = filter(baseline.can_excuse, policy.standing(whole, outcomes))
+    counts = Counter(policy.baseline_key(whole, problem) for problem in problems)
     with suppress(LedgerLintError):  # a damaged baseline is simply replaced
         counts |= out_of_reach(whole, outcomes, baseline.read(project.root))
     files.replace_atomically(project.root / baseline.FILE_NAME, baseline.to_bytes(counts))
@@ -34,7 +35,7 @@ def update_baseline(project: Project) -> int:
 def excuse_gaps(project: Project, main: Path) -> Counter[str]:
     """Add one work's Manuscript findings to the baseline, and count them by rule."""
     own = Project(project.root, project.options, [one.file for one in works.ledgers_of(project, main)])
-    gaps = Counter(judge.baseline_key(own, one) for one in judge.standing(own, manuscripts.check(own)))
+    gaps = Counter(policy.baseline_key(own, one) for one in policy.standing(own, manuscripts.check(own)))
     file = project.root / baseline.FILE_NAME
     with files.locked(file):
         files.replace_atomically(file, baseline.to_bytes(baseline.read(project.root) | gaps))

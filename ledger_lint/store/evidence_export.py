@@ -8,13 +8,13 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ai_evidence.to_evidence import DERIVED, to_object
-from ledger_lint.engine import formats
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
+from ledger_lint.project import loading
+from ledger_lint.project.model import absolute
+from ledger_lint.project.options import Options
 from ledger_lint.store import export, write
 from ledger_lint.store.records import Record, as_ledger
 
@@ -93,7 +93,7 @@ def _convert(ledger: Ledger, with_text: bool) -> tuple[list[Record], list[Refusa
 
 def _earlier_export(out: Path) -> EvidenceFile | None:
     """The file `out`, if it holds nothing but what an export writes."""
-    found = formats.load(out, forced=False) if os.path.isfile(out) else None
+    found = loading.load(out, forced=False) if os.path.isfile(out) else None
     if not (isinstance(found, EvidenceFile) and found.is_whole):
         return None
     is_bare_list = found.document.value == [record.data for record in found.records]

@@ -7,16 +7,17 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ai_evidence.from_evidence import Drafter, Passage, Supplement
+from ledger_lint.checks.ai_evidence import conformance
+from ledger_lint.checks.ai_evidence.rules import objects as evidence_rules
+from ledger_lint.checks.ledger.rules import quotes, shape
 from ledger_lint.document.model import ValuePlace, format_of, parse_text
-from ledger_lint.engine import evidence_trust, formats, judge, works
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.rules import evidence as evidence_rules
-from ledger_lint.rules import quotes, shape
+from ledger_lint.project import loading, policy, works
+from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
 from ledger_lint.store.records import Record
 from ledger_lint.store.source_check import misquotes
@@ -43,7 +44,7 @@ def import_evidence(
     if is_new and not title:
         name = files.display_name(absolute(ledger_file))
         raise LedgerLintError(f"there is no ledger {name}. To start it, give the work's `--title`.")
-    signatures = evidence_trust.check_signatures(project, evidence)
+    signatures = conformance.check_signatures(project, evidence)
     faults = _faults(project, evidence, signatures)
     results: list[Conversion] = []
 
@@ -78,7 +79,7 @@ def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
     if os.path.isfile(file):
         found = Project.of(file, options).load(file, forced=True) if format_of(file) else None
         if not isinstance(found, EvidenceFile):
-            hint = " It is a ledger; name the evidence first." if found and formats.is_ours(found) else ""
+            hint = " It is a ledger; name the evidence first." if found and loading.is_ours(found) else ""
             raise Refused(f"{name} is no JSON, JSON Lines or YAML file with AI Evidence objects.{hint}")
     project, subject = write.read(file, options)
     assert isinstance(subject, EvidenceFile)
@@ -86,14 +87,14 @@ def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
 
 
 def _faults(
-    project: Project, evidence: EvidenceFile, signatures: evidence_trust.Doubts
+    project: Project, evidence: EvidenceFile, signatures: conformance.Doubts
 ) -> dict[Entry | None, list[str]]:
     """What bars each object. A new record gets a new hash, which would hide a wrong one for good."""
     outcomes = evidence_rules.check_objects(evidence)
     barring = (shape.SCHEMA, quotes.HASH_MISMATCH)
     problems = [one for one in outcomes if isinstance(one, Problem) and one.rule in barring]
     faults: dict[Entry | None, list[str]] = {}
-    for problem in problems + judge.standing(project, filter(None, signatures.values())):
+    for problem in problems + policy.standing(project, filter(None, signatures.values())):
         assert isinstance(problem.place, ValuePlace)
         reason = f"{problem.message} {problem.help} [{problem.rule.name}]"
         faults.setdefault(evidence.entry_at(problem.place.path), []).append(reason)
@@ -141,6 +142,6 @@ def _name(record: EvidenceObject) -> str:
     return f"the object at {span.line}:{span.column}"
 
 
-def _unverified(signatures: evidence_trust.Doubts) -> Iterator[str]:
+def _unverified(signatures: conformance.Doubts) -> Iterator[str]:
     if unchecked := [doubt for doubt in signatures.values() if isinstance(doubt, Skipped)]:
         yield f"{count(len(unchecked), 'signature')} not checked: {unchecked[0].reason}."

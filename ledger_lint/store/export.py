@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import config, files, git
+from ledger_lint.checks.history.rules.records import relation_of
+from ledger_lint.checks.ledger.rules import publication, quotes, shape
 from ledger_lint.document import render
 from ledger_lint.document.model import Format, format_of, parse_text
-from ledger_lint.engine import formats, judge
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import levels
 from ledger_lint.ledger.matching import match_records
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import Projection, budget_of
-from ledger_lint.rules import publication, quotes, shape
-from ledger_lint.rules.history import relation_of
+from ledger_lint.project import loading, policy
+from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import Record, as_ledger, ledger_value
 
@@ -79,7 +79,7 @@ def view(
     value = ledger_value(header, _records(original, projection, extent.include_withdrawn, out), format)
     export = Ledger(parse_text(out, render.new_text(value, format), format))
     guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
-    outcomes = formats.check_subject(project, export)
+    outcomes = loading.check_subject(project, export)
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
     if extent.level == "full" and project.is_private(original):
         _keep_out_of_git(project, export)
@@ -150,7 +150,7 @@ def _records(original: Ledger, projection: Projection, include_withdrawn: bool, 
 
 def _refuse(project: Project, out: Path, problems: list[Problem]) -> None:
     if problems:
-        reasons = [judge.to_finding(project, problem).sentence() for problem in problems[:_MOST_REASONS]]
+        reasons = [policy.to_finding(project, problem).sentence() for problem in problems[:_MOST_REASONS]]
         rest = [f"and {len(problems) - _MOST_REASONS} more"] * (len(problems) > _MOST_REASONS)
         raise Refused(f"Nothing was written to {out.name}:", reasons + rest)
 
@@ -204,5 +204,5 @@ def _absent(records: list[Entry], ledger: Ledger) -> list[Entry]:
 
 
 def earlier_export(out: Path) -> Ledger | None:
-    found = formats.load(absolute(out), forced=False) if os.path.isfile(out) and format_of(out) else None
+    found = loading.load(absolute(out), forced=False) if os.path.isfile(out) and format_of(out) else None
     return found if isinstance(found, Ledger) and found.level in levels.LEVELS else None

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
 from ledger_lint.document import values
 from ledger_lint.document.model import keep_parsed
-from ledger_lint.engine import formats, judge, run
-from ledger_lint.engine.formats import Subject
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
+from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, KeyPath, Problem, Report
 from ledger_lint.ledger import schema
-from ledger_lint.rules.quotes import HASH_MISMATCH
+from ledger_lint.project import loading, policy
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store import write
 
 
@@ -70,13 +71,13 @@ def _fix_file(file: Path, options: Options, fixing: Fixing) -> tuple[write.Writt
 def _fixes(project: Project, subject: Subject, fixing: Fixing) -> list[Fix]:
     fixes: dict[KeyPath, Fix] = {}
     waived: set[str | None] = set()
-    for outcome in formats.check_subject(project, subject):
-        if isinstance(outcome, Problem) and not judge.standing(project, [outcome]):
+    for outcome in loading.check_subject(project, subject):
+        if isinstance(outcome, Problem) and not policy.standing(project, [outcome]):
             waived.add(outcome.record if outcome.field == "quote_hash" else None)
         elif isinstance(outcome, Problem) and outcome.fix and fixing.wants(outcome.fix):
             fixes[outcome.fix.path] = outcome.fix
         elif isinstance(outcome, Fix) and fixing.wants(outcome):
             is_waived = outcome.record is not None and outcome.record in waived
-            if judge.is_enabled(project, HASH_MISMATCH) and not is_waived:
+            if policy.is_enabled(project, HASH_MISMATCH) and not is_waived:
                 fixes[outcome.path] = outcome
     return list(fixes.values())

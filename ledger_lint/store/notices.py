@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.engine import judge
-from ledger_lint.engine.project import Project
-from ledger_lint.engine.source_folders import source_folders
+from ledger_lint.checks.sources.rules.numbers import check_numbers
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.rules.numbers import check_numbers
+from ledger_lint.project import policy
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import source_folders
 
 _SAME_EVIDENCE = ("claim", "anchor", "key", "locator", "quote_hash", "analysis", "source_code")
 
@@ -20,15 +20,15 @@ def notices(
     if not records:
         return []
     try:
-        problems = judge.standing(project, _source_outcomes(project, ledger, records, check_sources))
-        sentences = [judge.to_finding(project, problem).sentence() for problem in problems]
+        problems = policy.standing(project, _source_outcomes(project, ledger, records, check_sources))
+        sentences = [policy.to_finding(project, problem).sentence() for problem in problems]
         return sentences + _anchor_warnings(project, ledger, records)
     except LedgerLintError as error:  # the write is done, and must not look as if it failed
         return [f"The manuscript and sources were not checked: {error}"]
 
 
 def work_notices(project: Project, ledger: Ledger) -> list[str]:
-    from ledger_lint.engine.works import work_of
+    from ledger_lint.project.works import work_of
 
     if missing := work_of(project, ledger).missing:
         return [f"{missing} does not exist. `work.location` is a path from the ledger's folder."]
@@ -53,8 +53,8 @@ def _source_outcomes(
     if any(character.isdigit() for record in records for character in str(record.get("claim"))):
         yield from (problem for problem in check_numbers(ledger) if problem.record in ids)
     if check_sources and source_folders(project, ledger):
-        from ledger_lint.engine.confirmed import ask
-        from ledger_lint.rules.sources import check_passage
+        from ledger_lint.checks.sources.quote_lookup import ask
+        from ledger_lint.checks.sources.rules.passages import check_passage
 
         for record, answer in ask(project, ledger, [one for one in ledger.live if one.id in ids]).items():
             yield from check_passage(record, answer, project.options.show_quotes)
@@ -63,6 +63,6 @@ def _source_outcomes(
 def _anchor_warnings(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> list[str]:
     if not (project.settings_for(ledger).work or ledger.header_text("work", "location")):
         return []
-    from ledger_lint.engine.coverage import anchor_warnings
+    from ledger_lint.checks.manuscript.coverage import anchor_warnings
 
     return anchor_warnings(project, ledger, records)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint import files
+from ledger_lint.checks.ledger.rules import file as file_rules
+from ledger_lint.checks.ledger.rules import identifiers, quotes, required, shape
 from ledger_lint.document import render
 from ledger_lint.document.model import format_of, parse_text
-from ledger_lint.engine import formats, judge
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.rules import file as file_rules
-from ledger_lint.rules import identifiers, quotes, required, shape
+from ledger_lint.project import loading, policy
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import Record, as_ledger, record_by_id
 
@@ -69,8 +69,8 @@ def validate_ledger(file: Path, options: Options | None = None) -> Validation:
     subject = project.load(file, forced=True) if format_of(file) else None
     if subject is None:
         raise Refused(f"{file.name} is not a ledger: its name must end in .jsonl, .json or .yaml.")
-    problems = judge.standing(project, formats.check_subject(project, subject))
-    findings = sorted((judge.to_finding(project, one) for one in problems), key=lambda one: one.line)
+    problems = policy.standing(project, loading.check_subject(project, subject))
+    findings = sorted((policy.to_finding(project, one) for one in problems), key=lambda one: one.line)
     return Validation(
         [_with_line(finding) for finding in findings if finding.severity == "error"],
         [_with_line(finding) for finding in findings if finding.severity == "warning"],

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from ledger_lint.document import splice, values
 from ledger_lint.document.model import Format, format_of
-from ledger_lint.engine.formats import Subject
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import Refused
 from ledger_lint.ledger import hashes, schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.notices import notices, repeats, work_notices
 from ledger_lint.store.source_check import Misquoted, checked_against_sources

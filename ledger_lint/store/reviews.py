@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
-from ledger_lint.engine import judge, reviewed
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project, absolute
+from ledger_lint.checks.review import review_status, rules
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import policy
+from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.review.log import Log
 from ledger_lint.review.shape import LOG_VERSION
-from ledger_lint.rules import review as rules
 from ledger_lint.store import records, write
 from ledger_lint.text import line_end_of
 
@@ -23,9 +23,9 @@ NOT_RECORDED = "The review was not recorded:"
 
 
 def sound_log(project: Project, ledger: Ledger) -> Log:
-    log = reviewed.log_of(project, ledger)
+    log = review_status.log_of(project, ledger)
     if log.is_damaged:
-        findings = [judge.to_finding(project, problem) for problem in rules.check_log(log)]
+        findings = [policy.to_finding(project, problem) for problem in rules.check_log(log)]
         reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:20]]
         raise Refused(f"{findings[0].path} is damaged; mend it first.", reasons)
     return log
@@ -53,7 +53,7 @@ def append(
     """Add the entry that `make_entry` derives from the ledger and the log as they are under the lock."""
     with files.locked(log_file(absolute(file))):
         project, ledger = reviewable(file, options)
-        log, target = sound_log(project, ledger), reviewed.log_path(project, ledger)
+        log, target = sound_log(project, ledger), review_status.log_path(project, ledger)
         entry = {"version": LOG_VERSION, "date": date.today().isoformat(), **make_entry(project, ledger, log)}
         if copies := list(rules.copied_text(entry, project.source_text(ledger).finder(ledger))):
             advice = "The log may be published, so use your own words."

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ledger_lint.document import values
-from ledger_lint.engine import judge
-from ledger_lint.engine.project import Project
-from ledger_lint.engine.source_folders import source_folders
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
+from ledger_lint.project import policy
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import source_folders
 from ledger_lint.sources.verdict import Answer
 
 Record = dict[str, Any]
@@ -44,16 +44,16 @@ def misquotes(
     """What the sources say of each quote, and the errors that a lint would make of that."""
     if not source_folders(project, ledger):
         return {}, []
-    from ledger_lint.engine.confirmed import ask
-    from ledger_lint.rules.sources import check_passage
+    from ledger_lint.checks.sources.quote_lookup import ask
+    from ledger_lint.checks.sources.rules.passages import check_passage
 
     answers, shown = ask(project, ledger, entries), project.options.show_quotes
     return answers, [
         (entry, problem)
         for entry in entries
         if entry in answers
-        for problem in judge.standing(project, check_passage(entry, answers[entry], shown))
-        if problem.field == "quote" and judge.severity_of(project, problem) == "error"
+        for problem in policy.standing(project, check_passage(entry, answers[entry], shown))
+        if problem.field == "quote" and policy.severity_of(project, problem) == "error"
     ]
 
 

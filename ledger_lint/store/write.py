@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from ledger_lint import files
 from ledger_lint.document import render, splice
 from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
-from ledger_lint.engine import formats, judge
-from ledger_lint.engine.formats import Subject
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project, absolute
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, KeyPath, Problem
 from ledger_lint.ledger.recognise import NAMED_LEDGER
+from ledger_lint.project import loading, policy
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.options import Options
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
@@ -48,11 +48,11 @@ def read(file: Path, options: Options | None = None) -> tuple[Project, Subject]:
     subject = project.load(file, forced=True)
     if subject is None:
         raise Refused(f"{name} lies outside the allowed folder.")
-    if not (formats.is_ours(subject) or _is_declared_and_blank(project, subject)):
+    if not (loading.is_ours(subject) or _is_declared_and_blank(project, subject)):
         raise Refused(f"{name} is not an evidence ledger, so it is left alone.")
     if subject.document.faults:
-        faults = [one for one in formats.check_subject(project, subject) if isinstance(one, Problem)]
-        findings = [judge.to_finding(project, one) for one in faults if one.rule.family == "File"]
+        faults = [one for one in loading.check_subject(project, subject) if isinstance(one, Problem)]
+        findings = [policy.to_finding(project, one) for one in faults if one.rule.family == "File"]
         reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:_MOST_REASONS]]
         raise Refused(f"{name} does not parse; mend it first.", reasons)
     return project, subject
@@ -125,15 +125,15 @@ def vet(
     project: Project, document: Document, before: Subject | None = None, may_reveal: bool = False
 ) -> Written:
     """Run the ledger rules on new content, and refuse it if it has an error that `before` had not."""
-    after = formats.interpret(document)
+    after = loading.interpret(document)
     project.remember(after)
-    problems = judge.standing(project, formats.check_subject(project, after))
+    problems = policy.standing(project, loading.check_subject(project, after))
     if problems and before:
         project.remember(before)
-        old = judge.standing(project, formats.check_subject(project, before))
+        old = policy.standing(project, loading.check_subject(project, before))
         project.remember(after)
         problems = list(_added(problems, after, old, before, may_reveal))
-    findings = [judge.to_finding(project, problem) for problem in problems]
+    findings = [policy.to_finding(project, problem) for problem in problems]
     if errors := [finding.sentence() for finding in findings if finding.severity == "error"]:
         rest = [f"and {len(errors) - _MOST_REASONS} more"] * (len(errors) > _MOST_REASONS)
         raise Refused(f"Nothing was written to {document.file.name}:", errors[:_MOST_REASONS] + rest)

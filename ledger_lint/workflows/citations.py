@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.engine import works
-from ledger_lint.engine.coverage import Account, account_of
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
+from ledger_lint.checks.manuscript.coverage import Account, account_of
+from ledger_lint.checks.manuscript.rules.anchors import no_citations
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.manuscript.model import Citation
-from ledger_lint.rules.anchors import no_citations
+from ledger_lint.project import works
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 
 _LINKS = {
     "url": "{}",

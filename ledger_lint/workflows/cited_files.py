@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
+from ledger_lint.checks.registries import lock_status
 from ledger_lint.document.model import format_of
-from ledger_lint.engine import formats, verified, works
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.recognise import NAMED_LEDGER
@@ -17,6 +16,8 @@ from ledger_lint.manuscript import read
 from ledger_lint.manuscript.bibliography import BibEntry, Bibliography, load_text, read_bibliography
 from ledger_lint.manuscript.entries import ris
 from ledger_lint.manuscript.model import Manuscript
+from ledger_lint.project import loading, works
+from ledger_lint.project.model import Project
 from ledger_lint.registries import prose
 from ledger_lint.registries.model import Cited
 from ledger_lint.text import count, decode_leniently
@@ -74,11 +75,11 @@ def read_project(project: Project) -> Reading:
 def _as_ledger(project: Project, file: Path) -> Ledger | None:
     subject = project.load(file, forced=True) if format_of(file) else None
     is_declared = NAMED_LEDGER.search(file.name) or project.name(file) in project.settings.ledgers
-    return subject if isinstance(subject, Ledger) and (is_declared or formats.is_ours(subject)) else None
+    return subject if isinstance(subject, Ledger) and (is_declared or loading.is_ours(subject)) else None
 
 
 def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
-    for record, cited in verified.citations(project, ledger):
+    for record, cited in lock_status.citations(project, ledger):
         line = record.place().span().line
         yield Item(cited, project.name(ledger.file), ledger.file, line, record.id, record.text("key"))
 
@@ -132,7 +133,7 @@ def _cited_entries(project: Project, manuscript: Manuscript, notes: list[str]) -
 
 def _of_entry(project: Project, entry: BibEntry) -> Item:
     name = project.name(entry.file)
-    return Item(verified.cited_in(entry), name, entry.file, entry.line, key=entry.key or None)
+    return Item(lock_status.cited_in(entry), name, entry.file, entry.line, key=entry.key or None)
 
 
 def text_of(data: bytes, name: str) -> str:

@@ -7,19 +7,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files, git
+from ledger_lint.checks.history.base_commits import bases_of
+from ledger_lint.checks.history.comparison import Comparison, comparison_with
+from ledger_lint.checks.history.deletions import Fate, absences
+from ledger_lint.checks.history.rules.records import relation_of
 from ledger_lint.document.model import FORMATS
 from ledger_lint.engine import run
-from ledger_lint.engine.bases import bases_of
-from ledger_lint.engine.comparison import Comparison, comparison_with
-from ledger_lint.engine.history import Fate, absences
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Tally
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript import read
-from ledger_lint.output.account import Account, Coverage, RecordChange
-from ledger_lint.rules.history import relation_of
+from ledger_lint.output.change_report import Account, Coverage, RecordChange
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.workflows.waivers import new_waivers
 
 _FETCH = (

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import config, files, git
-from ledger_lint.engine import baseline, run, works
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
+from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Report
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.read import format_of
+from ledger_lint.project import baseline, works
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.store import export, git_files, records, write
 from ledger_lint.store.baseline import excuse_gaps

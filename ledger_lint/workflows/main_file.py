@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from ledger_lint import files, git
-from ledger_lint.engine import works
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.latex.symbols import plain
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.read import FORMATS, PROJECT_FILES, format_of
+from ledger_lint.project import works
+from ledger_lint.project.model import Project
 from ledger_lint.text import decode_leniently, listing
 
 _NOT_MANUSCRIPTS = re.compile(

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.checks.manuscript.coverage import coverage_of
+from ledger_lint.checks.manuscript.rules.anchors import is_literature
 from ledger_lint.document import values
-from ledger_lint.engine import works
-from ledger_lint.engine.coverage import coverage_of
-from ledger_lint.engine.formats import Subject
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript import rewording
 from ledger_lint.manuscript.anchors import Anchor
 from ledger_lint.manuscript.coverage import Coverage
-from ledger_lint.rules.anchors import is_literature
+from ledger_lint.project import works
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
 from ledger_lint.workflows.earlier_wording import earlier_sentences
 

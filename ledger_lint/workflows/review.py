@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
-from ledger_lint.engine import reviewed, run, verified, works
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
+from ledger_lint.checks.registries import lock_status
+from ledger_lint.checks.review import review_status
+from ledger_lint.engine import run
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project import works
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.review import basis, form, guide, protocol, submission, verdict
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Basis, Status
@@ -35,9 +38,9 @@ _STOP = (
 
 def show(file: Path, options: Options | None = None) -> Json:
     project, subject = write.read(file, options)
-    ledger = reviewed.reviewed_ledger(project, records.as_ledger(subject))
+    ledger = review_status.reviewed_ledger(project, records.as_ledger(subject))
     reviews.sound_log(project, ledger)
-    status = reviewed.status_of(project, ledger)
+    status = review_status.status_of(project, ledger)
     return {
         "version": 1,
         "ledger": project.name(ledger.file),
@@ -64,7 +67,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
     """What a reviewer needs, without the network. The form comes with the last page."""
     project, ledger, now = _ready(file, options)
     end = len(ledger.live) if limit is None else min(start + limit, len(ledger.live))
-    standings, abstracts = verified.standings(project, ledger), verify.abstracts(project, ledger)
+    standings, abstracts = lock_status.standings(project, ledger), verify.abstracts(project, ledger)
 
     findings = run.report_on([project]).findings
     faults: dict[str | None, list[str]] = {}
@@ -82,7 +85,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
             "lint": faults.get(record.id, []),
         }
 
-    work, status = works.work_file(project, ledger), reviewed.status_of(project, ledger)
+    work, status = works.work_file(project, ledger), review_status.status_of(project, ledger)
     is_last = end == len(ledger.live)
     return {
         "version": 1,
@@ -92,7 +95,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
             "title": ledger.header_text("work", "title"),
             "manuscript": work and project.name(work),
             "records": [described(record) for record in ledger.live[start:end]],
-            "cited_without_record": reviewed.unrecorded_keys(project, ledger),
+            "cited_without_record": review_status.unrecorded_keys(project, ledger),
             "open_last_round": status.to_json()["open"] if status else [],
         },
         "total_records": len(ledger.live),
@@ -109,7 +112,7 @@ def blank_form(file: Path, options: Options | None = None) -> str:
 def _ready(file: Path, options: Options | None) -> tuple[Project, Ledger, Basis]:
     project, ledger = reviews.reviewable(file, options)
     _require_turn(project, ledger, reviews.sound_log(project, ledger))
-    return project, ledger, reviewed.current_basis(project, ledger)
+    return project, ledger, review_status.current_basis(project, ledger)
 
 
 def _require_turn(project: Project, ledger: Ledger, log: Log) -> None:
@@ -118,7 +121,7 @@ def _require_turn(project: Project, ledger: Ledger, log: Log) -> None:
         raise Refused(_STOP, [f"{one.verdict} {one.record or 'text'}: {one.reason}." for one in points])
     _require_look_up(project, ledger)
     withdrawn = {record.text("key") for record in ledger.records if record.withdrawn}
-    if still_cited := [key for key in reviewed.unrecorded_keys(project, ledger) if key in withdrawn]:
+    if still_cited := [key for key in review_status.unrecorded_keys(project, ledger) if key in withdrawn]:
         raise Refused(
             f"The manuscript still cites {listing(still_cited)}, with only withdrawn records. Withdrawing "
             "does not correct the text: remove the citation and what rests on it, or add a new record."
@@ -126,7 +129,7 @@ def _require_turn(project: Project, ledger: Ledger, log: Log) -> None:
 
 
 def _require_look_up(project: Project, ledger: Ledger) -> None:
-    standings = verified.standings(project, ledger)
+    standings = lock_status.standings(project, ledger)
     if not (waiting := [id for id, standing in standings.items() if standing.tier == "unresolved"]):
         return
     names = listing(waiting) if len(waiting) <= 10 else f"{len(waiting):,} records"
@@ -145,7 +148,7 @@ def submit(file: Path, answers: Any, options: Options | None = None) -> Json:
 
     def entry(project: Project, ledger: Ledger, log: Log) -> Json:
         _require_turn(project, ledger, log)
-        now = reviewed.current_basis(project, ledger)
+        now = review_status.current_basis(project, ledger)
         reasons = submission.objections(answers, [str(record.id) for record in ledger.live])
         if isinstance(answers, dict) and answers.get("fingerprint") not in (None, basis.digest(now)):
             reasons.insert(

@@ -6,17 +6,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
+from ledger_lint.checks.registries import lock_status
+from ledger_lint.checks.review import review_status
+from ledger_lint.checks.review import rules as review_rules
+from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.document import values
 from ledger_lint.document.model import format_of
-from ledger_lint.engine import confirmed, reviewed, run, verified, works
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import absolute
+from ledger_lint.engine import run
 from ledger_lint.errors import Refused
 from ledger_lint.output.summary import page
 from ledger_lint.output.summary.model import Checked
+from ledger_lint.project import works
+from ledger_lint.project.model import absolute
+from ledger_lint.project.options import Options
 from ledger_lint.review import verdict
 from ledger_lint.review.status import Status
-from ledger_lint.rules import review as review_rules
 from ledger_lint.store import export, records, reviews, write
 
 _LEFT_OUT = "(Left out, because it repeats a quote.)"
@@ -72,13 +76,13 @@ def _check(view: export.View) -> Checked:
 
     bibliography = works.bibliography_of(project, ledger)
     keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
-    standings = verified.standings(project, ledger)
+    standings = lock_status.standings(project, ledger)
     report = run.report_on([project])
     return Checked(
         ledger=view.export,
         date=date.today().isoformat(),
         standings={id: one._replace(reason=vetted(one.reason)) for id, one in standings.items()},
-        quotes=confirmed.source_status(project, ledger),
+        quotes=quote_lookup.source_status(project, ledger),
         bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
         review=_review(view, quoted_record),
         lint=report.summary,
@@ -89,12 +93,12 @@ def _check(view: export.View) -> Checked:
 
 def _review(view: export.View, quoted_record: Callable[[str], Any]) -> Status | None:
     project, ledger = view.project, view.original
-    original = reviewed.reviewed_ledger(project, ledger)
+    original = review_status.reviewed_ledger(project, ledger)
     reviews.sound_log(project, original)
-    if (status := reviewed.status_of(project, original)) is None:
+    if (status := review_status.status_of(project, original)) is None:
         return None
     if original is not ledger and not status.changes:
-        status = status._replace(changes=reviewed.changes_since(project, ledger, status.review))
+        status = status._replace(changes=review_status.changes_since(project, ledger, status.review))
     copies = [(path, _LEFT_OUT) for path, _ in review_rules.copied_text(status.review, quoted_record)]
     review = values.with_values(status.review, copies)
     return status._replace(review=review, judgement=verdict.judge(review))

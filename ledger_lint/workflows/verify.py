@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.engine import run, verified
-from ledger_lint.engine.options import Options
-from ledger_lint.engine.project import Project
-from ledger_lint.engine.stages.registries import LOCK_NAME
+from ledger_lint.checks.registries import lock_status
+from ledger_lint.checks.registries.checks import LOCK_NAME
+from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.registries import compare, lock, memory, tiers
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.registries import cached, compare, lock, tiers
 from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited, Facts
 from ledger_lint.registries.results import Result, Verification
@@ -50,15 +51,15 @@ def verify_afresh(project: Project) -> Verification:
     items = [item for ledger in project.ledgers for item in cited_files.in_ledger(project, ledger)]
     lookup = Lookup(afresh=True, progress=project.options.progress)
     facts = lookup.facts_on([item.cited for item in items])
-    verified.go_by(project, facts)
+    lock_status.go_by(project, facts)
     return _verification(items, facts, lookup, [])
 
 
 def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
     """By record id, those that `verify` has left in this user's cache. Their text is untrusted."""
     found = {
-        record.id: next(filter(None, map(memory.abstract_of, cited.identifiers)), "")
-        for record, cited in verified.citations(project, ledger)
+        record.id: next(filter(None, map(cached.abstract_of, cited.identifiers)), "")
+        for record, cited in lock_status.citations(project, ledger)
     }
     return {id: abstract for id, abstract in found.items() if id and abstract}
 
@@ -77,19 +78,19 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
 
 
 def _update_lock(project: Project, reading: Reading, facts: Facts, is_complete: bool) -> list[str]:
-    file = verified.lock_file(project)
+    file = lock_status.lock_file(project)
     if not file.is_relative_to(project.boundary):
         return [f"{LOCK_NAME} lies outside the allowed folder, and was left alone."]
-    cited = [one.cited for ledger in reading.ledgers for one in verified.citations(project, ledger)]
+    cited = [one.cited for ledger in reading.ledgers for one in lock_status.citations(project, ledger)]
     has_seen_all = project.root in project.paths and not reading.broken
     notes = []
     with files.locked(file):
         try:
-            old = verified.read_lock(project)
+            old = lock_status.read_lock(project)
         except lock.TooNew as error:
             raise LedgerLintError(f"{LOCK_NAME} {error}; upgrade to update it.") from None
         except lock.Damaged as error:
-            old, notes = verified.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
+            old, notes = lock_status.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
         kept = _about(cited, old) if has_seen_all else old
         data = lock.render(lock.merged(kept, _about(cited, facts), is_complete))
         if notes or data != lock.render(old) or (cited and not file.exists()):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint import config, files
-from ledger_lint.engine import baseline
-from ledger_lint.engine.project import Project
+from ledger_lint.engine import catalog
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.output.account import Waiver
-from ledger_lint.rules import catalog
+from ledger_lint.output.change_report import Waiver
+from ledger_lint.project import baseline
+from ledger_lint.project.model import Project
 
 _STRICTNESS = ("off", "warning", "error")
 

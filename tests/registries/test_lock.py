@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from ledger_lint.engine import run, verified
-from ledger_lint.engine.project import Project
+from ledger_lint.checks.registries import lock_status
+from ledger_lint.checks.registries.rules import RULES
+from ledger_lint.engine import run
+from ledger_lint.project.model import Project
 from ledger_lint.registries import lock
-from ledger_lint.rules.registries import RULES
 from ledger_lint.workflows import verify
 from tests.registries.stand_in import CROSSREF, OPENALEX, Paper
 from tests.server.client import connect
@@ -118,7 +119,7 @@ def test_without_a_lock_only_records_with_identifiers_are_not_checked(paper):
 def test_without_a_lock_no_registry_code_is_loaded(paper):
     script = "import sys, ledger_lint; ledger_lint.lint(['.']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "ledger_lint.engine.stages.registries" in loaded
+    assert "ledger_lint.checks.registries.checks" in loaded
     assert "ledger_lint.registries" not in loaded
 
 
@@ -199,7 +200,7 @@ def test_asking_afresh_trusts_neither_the_lock_nor_the_cache(paper, registries):
     registries.papers.clear()
     project = Project.of(paper.path)
     assert verify.verify_afresh(project).failed()
-    assert verified.standings(project, project.ledgers[0])["R-0001"].tier == "T4"
+    assert lock_status.standings(project, project.ledgers[0])["R-0001"].tier == "T4"
     assert "fabricated-citation" in [finding.rule for finding in run.report_on([project]).findings]
     assert paper.read(LOCK) == before
 

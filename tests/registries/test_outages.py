@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from ledger_lint.registries import client, memory, tiers
+from ledger_lint.registries import cached, client, tiers
 from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited
 from tests.registries.stand_in import (
@@ -59,7 +59,7 @@ def tiers_of(*citations, afresh=True):
 def test_no_failure_reads_as_a_denial_or_is_cached(registries, outage):
     registries.fail(response=outage)
     assert tiers_of(Cited(IDENTIFIERS)) == ["unresolved"] * 4
-    assert not any(memory.ANSWERS.get(one) or memory.FIRST_ANSWERS.get(one) for one in IDENTIFIERS)
+    assert not any(cached.ANSWERS.get(one) or cached.FIRST_ANSWERS.get(one) for one in IDENTIFIERS)
 
 
 @pytest.mark.parametrize(
@@ -138,11 +138,11 @@ def test_a_handle_without_values_exists(registries):
 
 def test_denials_expire_long_before_records(registries, monkeypatch):
     registries.add(pmid="12")
-    cited, now = Cited(("pmid:12", "pmid:13")), memory.time.time()
+    cited, now = Cited(("pmid:12", "pmid:13")), cached.time.time()
     assert tiers_of(cited) == ["T1", "T4"]
     registries.add(pmid="13")
     assert tiers_of(cited, afresh=False) == ["T1", "T4"]
-    monkeypatch.setattr(memory.time, "time", lambda: now + 7200)
+    monkeypatch.setattr(cached.time, "time", lambda: now + 7200)
     assert tiers_of(cited, afresh=False) == ["T1", "T1"]
     assert registries.requests[-1].query["id"] == "13"
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from benchmarks.pdfs import column, document, line
 from ledger_lint.engine import run
-from ledger_lint.engine.options import Options
+from ledger_lint.project.options import Options
 from ledger_lint.sources import examine, markup, pdf
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.source import Source

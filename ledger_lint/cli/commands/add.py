@@ -7,8 +7,8 @@ import click
 from ledger_lint import git
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.interview import Interview
-from ledger_lint.engine.options import Options
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
 
 

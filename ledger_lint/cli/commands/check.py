@@ -5,9 +5,9 @@ import click
 
 from ledger_lint.cli import console
 from ledger_lint.engine import run
-from ledger_lint.engine.options import Options
 from ledger_lint.findings import Report
 from ledger_lint.output import formats
+from ledger_lint.project.options import Options
 
 _PATH = click.Path(path_type=Path, readable=False)
 

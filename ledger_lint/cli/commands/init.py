@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from ledger_lint import files, git
+from ledger_lint.checks.manuscript.rules.anchors import argument
+from ledger_lint.checks.publication.rules.staleness import export_command
 from ledger_lint.cli import console
-from ledger_lint.engine.baseline import FILE_NAME
 from ledger_lint.output import setup, text
-from ledger_lint.rules.anchors import argument
-from ledger_lint.rules.staleness import export_command
+from ledger_lint.project.baseline import FILE_NAME
 from ledger_lint.store.export import earlier_export
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
     if not wanted:
         console.say("To let git merge the ledger record by record, run `ledger-lint init --merge-driver`.")
         return
-    from ledger_lint.workflows.merge_driver import install_driver
+    from ledger_lint.merge.driver import install_driver
 
     install_driver(adopted.root, [adopted.export or adopted.ledger])
     console.say(

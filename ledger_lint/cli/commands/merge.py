@@ -3,12 +3,12 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console
-from ledger_lint.engine.project import Project
-from ledger_lint.ledger.renumbering import Sides
-from ledger_lint.store.text_merge import MARKER_SIZE
+from ledger_lint.merge import conflicts
+from ledger_lint.merge.driver import install_driver
+from ledger_lint.merge.renumbering import Sides
+from ledger_lint.merge.text_merge import MARKER_SIZE
+from ledger_lint.project.model import Project
 from ledger_lint.text import count
-from ledger_lint.workflows import merge
-from ledger_lint.workflows.merge_driver import install_driver
 
 _LONGEST_MARKER = 1000
 
@@ -29,7 +29,7 @@ def command(arguments: tuple[str, ...], install: bool) -> int:
         if arguments:
             raise click.UsageError("--install takes no arguments.")
         return _install()
-    results = [_drive(arguments)] if arguments else merge.mend_conflicts(Path.cwd())
+    results = [_drive(arguments)] if arguments else conflicts.mend_conflicts(Path.cwd())
     for result in results:
         for note in result.notes:
             console.say(f"{result.name}: {note}")
@@ -41,13 +41,13 @@ def command(arguments: tuple[str, ...], install: bool) -> int:
     return int(left > 0)
 
 
-def _drive(arguments: tuple[str, ...]) -> merge.Result:
+def _drive(arguments: tuple[str, ...]) -> conflicts.Result:
     rest = list(arguments[3:])
     size = int(rest.pop(0)[:9]) if rest and rest[0].isascii() and rest[0].isdigit() else MARKER_SIZE
     if len(arguments) < 3 or len(rest) > 1:
         raise click.UsageError("Give no arguments, or BASE OURS THEIRS [MARKER_SIZE] [PATH].")
     size = min(max(size, MARKER_SIZE), _LONGEST_MARKER)
-    return merge.merge_files(Sides(*map(Path, arguments[:3])), size, Path(rest[0]) if rest else None)
+    return conflicts.merge_files(Sides(*map(Path, arguments[:3])), size, Path(rest[0]) if rest else None)
 
 
 def _install() -> int:

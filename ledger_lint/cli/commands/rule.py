@@ -1,8 +1,8 @@
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.engine import catalog
 from ledger_lint.output import rule_reference
-from ledger_lint.rules import catalog
 
 
 @click.command("rule")

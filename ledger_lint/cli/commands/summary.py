@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console, options
-from ledger_lint.engine.options import Options
 from ledger_lint.ledger.levels import LEVELS, Level
+from ledger_lint.project.options import Options
 from ledger_lint.text import count
 from ledger_lint.workflows.summary import summarize
 

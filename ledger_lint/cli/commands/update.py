@@ -5,8 +5,8 @@ import click
 
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.interview import page_value
-from ledger_lint.engine.options import Options
 from ledger_lint.errors import Refused
+from ledger_lint.project.options import Options
 from ledger_lint.store import updates
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console
-from ledger_lint.engine.options import Options
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.project.options import Options
 
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 

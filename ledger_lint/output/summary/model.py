@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ledger_lint.engine import confirmed
+from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.bibliography import BibEntry
 from ledger_lint.registries.model import Standing
@@ -18,7 +18,7 @@ class Checked(NamedTuple):
     ledger: Ledger
     date: str
     standings: Mapping[str, Standing]
-    quotes: Mapping[str, confirmed.Status]
+    quotes: Mapping[str, quote_lookup.Status]
     bibliography: Mapping[str, BibEntry]
     """By citation key."""
     review: Status | None

@@ -5,10 +5,10 @@ import json
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 from mcp.server.mcpserver.resources import TextResource
 
+from ledger_lint.engine import catalog
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, SCHEMA_VERSIONS
 from ledger_lint.output import rule_reference
-from ledger_lint.rules import catalog
 from ledger_lint.server.toolbox import Toolbox
 from ledger_lint.text import did_you_mean
 

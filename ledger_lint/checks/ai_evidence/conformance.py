@@ -1,0 +1,154 @@
+"""Loads trusted keys and copies of sources, and finds the conformance level of an AI Evidence file."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from unicodedata import normalize
+from urllib.parse import unquote
+
+from ledger_lint import files
+from ledger_lint.ai_evidence import conversion, selectors
+from ledger_lint.checks.ai_evidence.rules import trust as rules
+from ledger_lint.document.model import format_of
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Problem, Skipped
+from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
+from ledger_lint.project import policy
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import source_folders
+from ledger_lint.text import decode_leniently
+
+if TYPE_CHECKING:
+    from ledger_lint.ai_evidence.signatures import Key
+
+Doubts = dict[EvidenceObject, Problem | Skipped | None]
+"""For each object that was looked at, what stands against it; None where it passed."""
+
+_MAX_COPY_BYTES = 100 * 2**20
+_ENDINGS = ("", ".txt", ".md", ".html", ".htm", ".xml", ".json", ".csv", ".pdf")
+
+
+def check_signatures(project: Project, evidence: EvidenceFile) -> Doubts:
+    signed = [record for record in evidence.records if record.is_signed]
+    if not (signed and policy.is_enabled(project, rules.BAD_SIGNATURE)):
+        return {}
+    keys = project.once("signing keys", lambda: _trusted_keys(project))
+    return {record: rules.check_signature(record, keys) for record in signed}
+
+
+def _trusted_keys(project: Project) -> "list[Key] | None":
+    from ledger_lint.ai_evidence.signatures import parse_key_set
+
+    if (name := project.settings.signing_keys) is None:
+        return None
+    if (file := files.confined(name, project.root, [project.boundary])) is None:
+        raise LedgerLintError(f"`signing-keys` names {name}, which lies outside the project; copy it in.")
+    try:
+        return parse_key_set(decode_leniently(files.read_bytes(file)))
+    except ValueError as reason:
+        raise LedgerLintError(f"`signing-keys` names {name}, but {reason}.") from None
+    except LedgerLintError as error:
+        raise LedgerLintError(f"`signing-keys`: {error}") from None
+
+
+def check_sources(project: Project, evidence: EvidenceFile) -> Doubts:
+    if not policy.is_enabled(project, rules.SOURCE_DRIFT):
+        return {}
+    reason = "the object must first pass `schema` and `hash-mismatch`"
+    doubts: Doubts = {record: rules.drift_not_checked(record, reason) for record in evidence.records}
+    folders = source_folders(project, evidence)
+    load = project.once("source copies", lambda: lru_cache(4)(_load_copy))
+    sound = (record for record in evidence.valid if not record.contradicts_its_hash)
+    for record in sorted(sound, key=_uri):
+        if obstacle := selectors.obstacle(record):
+            doubts[record] = rules.drift_not_checked(record, obstacle)
+        else:
+            doubts[record] = rules.check_drift(record, list(_readings(project, record, folders, load)))
+    return doubts
+
+
+def conformance(evidence: EvidenceFile, sources: Doubts, signatures: Doubts) -> int:
+    """The highest level that every object was shown to reach; 0 if the file is not even valid."""
+
+    def all_passed(doubts: Doubts) -> bool:
+        return len(doubts) == len(evidence.records) and not any(doubts.values())
+
+    if evidence.document.faults or len(evidence.valid) < len(evidence.records):
+        return 0
+    return 1 if not all_passed(sources) else 3 if all_passed(signatures) else 2
+
+
+def _uri(record: EvidenceObject) -> str:
+    return (record.text("source", "uri") or "").partition("#")[0]
+
+
+def _readings(
+    project: Project,
+    record: EvidenceObject,
+    folders: list[Path],
+    load: Callable[[Path], selectors.Copy | None],
+) -> Iterator[rules.Reading]:
+    for name in _names(record) if folders else ():
+        for file in (file for folder in folders for file in _files_named(project, folder, name)):
+            unread = selectors.Resolution("unknown", "the copy of the source is unreadable or over 100 MB")
+            resolution = selectors.resolve(record, copy) if (copy := load(file)) else unread
+            is_certain = len(project.once("uris by name", lambda: _uris_by_name(project))[name]) == 1
+            yield rules.Reading(project.name(file), resolution, is_certain)
+
+
+def _names(record: EvidenceObject) -> list[str]:
+    """What a copy of the object's source may be called, less its ending."""
+    uri = _uri(record)
+    address, _, query = re.sub(r"^[^:]*:/*", "", uri).partition("?")
+    path = unquote(address).rstrip("/")
+    # Without its query, an address such as /view?id=7 names a program and not a source.
+    names = [] if query else [path, path.rpartition("/")[2], f"{path}/index", conversion.key_for(uri)]
+    return list(dict.fromkeys(_folded(name) for name in [record.id, *names] if name))
+
+
+def _uris_by_name(project: Project) -> dict[str, set[str]]:
+    uris: dict[str, set[str]] = {}
+    for subject in project.subjects:
+        for record in subject.valid if isinstance(subject, EvidenceFile) else ():
+            for name in _names(record):
+                uris.setdefault(name, set()).add(_uri(record))
+    return uris
+
+
+def _files_named(project: Project, folder: Path, name: str) -> list[Path]:
+    """Looks the name up among the folder's files, so that no URI is ever followed as a path."""
+    index = project.once(("files in", folder), lambda: _index(folder))
+    found = (index[name + ending] for ending in _ENDINGS if name + ending in index)
+    inside = (file for file in found if files.confined(file.name, file.parent, [folder, project.boundary]))
+    # A file of evidence that is named after its own id would confirm itself.
+    return [file for file in inside if not (format_of(file) and isinstance(project.load(file), EvidenceFile))]
+
+
+def _index(folder: Path) -> dict[str, Path]:
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return {_folded(files.relative_name(path, folder)): path for path in paths}
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+def _load_copy(file: Path) -> selectors.Copy | None:
+    try:
+        data = files.read_bytes(file, _MAX_COPY_BYTES + 1)
+    except LedgerLintError:
+        return None
+    return selectors.Copy(data, lambda: _extracted_text(file)) if len(data) <= _MAX_COPY_BYTES else None
+
+
+def _extracted_text(file: Path) -> str:
+    from ledger_lint.sources.model import Unreadable
+    from ledger_lint.sources.read import read_pages
+
+    try:
+        return "\n".join(read_pages(file))
+    except Unreadable:
+        return ""

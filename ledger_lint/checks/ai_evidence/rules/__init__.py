@@ -1,0 +1,1 @@
+"""Pure functions from loaded things to problems, each rule with its manual."""

@@ -1,0 +1,122 @@
+"""The rules that ledgers and AI Evidence files share, as they apply to the latter."""
+
+import re
+from collections.abc import Iterator
+
+from ledger_lint.checks.ledger.rules.integrity import duplicate_ids
+from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, PUBLIC_QUOTE, SourceText
+from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
+from ledger_lint.checks.ledger.rules.schema_errors import explain
+from ledger_lint.checks.ledger.rules.shape import schema_problem
+from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Skipped
+from ledger_lint.ledger import copied, schema
+from ledger_lint.ledger.evidence import (
+    CONTENT_HASH,
+    SCHEMA_NAME,
+    EvidenceFile,
+    EvidenceObject,
+    content_hash,
+    validator,
+)
+from ledger_lint.ledger.model import Ledger, dotted, strings_in
+
+_URI = "a whole URI, as in https://example.org/a%20page, with spaces and accents percent-encoded"
+_MOMENT = "a real date and time with its zone, as in 2026-01-31T09:30:00Z"
+_FORMS = {
+    "evidence_version": '"0.1", the one version that this ledger-lint knows',
+    "uri": _URI,
+    "signing_key_uri": _URI,
+    "fetched_at": _MOMENT,
+    "published_at": _MOMENT,
+    "content_hash": "`sha256:` and 64 lower-case hex digits",
+    "selector_value": "text that picks out the span, such as 1024-2048 for a byte range",
+}
+_SIGNED = "The object is signed and a new hash would break the signature, so no fix touches it."
+
+
+def known_keys() -> frozenset[str]:
+    return schema.known_keys(SCHEMA_NAME)
+
+
+def check_objects(evidence: EvidenceFile) -> Iterator[Outcome]:
+    valid = set(evidence.valid)
+    textless = []
+    for record in evidence.records:
+        if record not in valid:
+            yield from _check_shape(record)
+        if record.exact_text is None:
+            textless.append(record.id)
+        elif record.contradicts_its_hash and _has_well_formed_hash(record):
+            yield _hash_mismatch(record)
+    yield from duplicate_ids(evidence.records, "evidence_id")
+    if textless:
+        yield Skipped(HASH_MISMATCH, evidence.file, "the object has no `exact_text` to hash", textless)
+
+
+def _check_shape(record: EvidenceObject) -> Iterator[Problem]:
+    for violation in explain(validator().errors(record.data), record.document.format == "yaml", _FORMS):
+        lacks_all = violation.path == CONTENT_HASH[:1] and violation.kind == "missing"
+        if violation.path != CONTENT_HASH and not lacks_all:
+            yield schema_problem(record, violation)
+        elif record.is_signed:
+            yield schema_problem(record, violation._replace(help=f"{violation.help} {_SIGNED}"))
+        else:
+            yield schema_problem(record, violation, _new_hash(record))
+
+
+def _has_well_formed_hash(record: EvidenceObject) -> bool:
+    return re.fullmatch(r"sha256:[0-9a-f]{64}", record.text(*CONTENT_HASH) or "") is not None
+
+
+def _new_hash(record: EvidenceObject) -> Fix | None:
+    if record.exact_text is None or record.is_signed:
+        return None
+    stored = record.get(*CONTENT_HASH)
+    is_absent = stored in (None, "")
+    old = None if is_absent else stored if _has_well_formed_hash(record) else "a malformed value"
+    return record.fix(CONTENT_HASH, content_hash(record.exact_text), old=old, is_hash=True, safe=is_absent)
+
+
+def _hash_mismatch(record: EvidenceObject) -> Problem:
+    help = (
+        f"{_SIGNED} Restore the text, or have the signer issue the object again."
+        if record.is_signed
+        else "Compare the text with the source; if it is right, run `ledger-lint --fix-hashes`."
+    )
+    message = "`verification.content_hash` does not match `span.exact_text`."
+    return record.problem(HASH_MISMATCH, CONTENT_HASH, message, help, fix=_new_hash(record))
+
+
+def check_public(evidence: EvidenceFile, source_text: SourceText) -> Iterator[Outcome]:
+    # Read as a ledger the file has no quote hashes, which leaves the quotes of the ledgers in sight.
+    quoted_record = source_text.finder(Ledger(evidence.document))
+    for record in evidence.records:
+        quoting = record.source_text_paths()
+        yield from (_public_quote(record, path) for path in quoting)
+        for path, text in strings_in(record.data):
+            if path in quoting or path == ("claim_text",):
+                continue
+            if origin := quoted_record(text):
+                what = f"the quote of {origin.id or 'a record'} in {origin.document.file.name}"
+                yield _copied(record, path, what)
+            elif copied.own_parts(text, ()) and content_hash(text) == record.get(*CONTENT_HASH):
+                yield _copied(record, path, "the span")
+    reason = "its other fields were compared only with the span's hash and the quotes of ledgers in sight"
+    yield Skipped(COPIED_SOURCE_TEXT, evidence.file, reason, [record.id for record in evidence.records])
+
+
+def _public_quote(record: EvidenceObject, path: KeyPath) -> Problem:
+    help = "Use a selector of another type." if path[-1] == "selector_value" else "Remove it; keep the hash."
+    if record.is_signed:
+        help = "Removing it would break the signature: keep the file private, or have it signed without."
+    message = f"`{dotted(path)}` is source text, which a public file may not hold."
+    return record.problem(PUBLIC_QUOTE, path, message, help)
+
+
+def _copied(record: EvidenceObject, path: KeyPath, what: str) -> Problem:
+    # An unknown key can itself be a piece of a quote.
+    field = dotted(path) if known_keys().issuperset(path) else None
+    message = f"{f'`{field}`' if field else 'This text'} repeats {what}."
+    help = "Say it in your own words, or list stock wording under `allow-phrases`."
+    id = None if path == ("evidence_id",) else record.id
+    return Problem(COPIED_SOURCE_TEXT, record.place(*path), message, help, id, field)

@@ -1,0 +1,133 @@
+"""Follows each ledger and record from an earlier commit to today."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ledger_lint import config, git
+from ledger_lint.checks.history.base_commits import Base
+from ledger_lint.checks.history.rules import records as history
+from ledger_lint.document.model import parse_bytes
+from ledger_lint.ledger.matching import Matches, match_moved, match_records
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.recognise import NAMED_LEDGER, may_be_ledger
+from ledger_lint.project import loading
+from ledger_lint.project.model import Project
+
+
+@dataclass
+class Lineage:
+    """One ledger of the earlier commit, and what became of it."""
+
+    old: Ledger
+    new: Ledger | None
+    """Today's version, under whatever name. None if the file is gone or no longer a ledger."""
+    matches: Matches = field(default_factory=dict)
+    """Includes the records that moved to other ledgers."""
+
+    @property
+    def file(self) -> Path:
+        return (self.new or self.old).file
+
+    @property
+    def missing(self) -> list[Entry]:
+        return [record for record in self.old.records if record not in self.matches]
+
+
+class Comparison:
+    def __init__(self, project: Project, base: Base) -> None:
+        self._project, self.base = project, base
+        self._linted = {ledger.file for ledger in project.ledgers}
+        self.unreadable: list[Path] = []
+        """Ledgers whose earlier version could not be read, or not all of it."""
+        self._all = list(self._changed_ledgers())
+        for lineage in self._all:
+            if not os.path.lexists(lineage.old.file):
+                self._follow_rename(lineage)
+        for lineage in self._all:
+            if missing := lineage.missing:
+                lineage.matches |= match_moved(missing, self._unclaimed(lineage.old))
+        self.lineages = [
+            one for one in self._all if self._is_in_run(one.file) or self._is_in_run(one.old.file)
+        ]
+
+    def added(self) -> list[Entry]:
+        return [record for record in self._unclaimed() if record.document.file in self._linted]
+
+    def rewrites(self) -> Iterator[tuple[Entry, str, str]]:
+        """Today's record, the field, and what was done to it."""
+        for lineage in self.lineages:
+            for old, new in lineage.matches.items():
+                if old.data != new.data:
+                    home = self._load(new.document.file)
+                    is_redacted = lineage.old.is_redacted or bool(home and home.is_redacted)
+                    yield from ((new, *change) for change in history.rewrites(old, new, is_redacted))
+
+    def _changed_ledgers(self) -> Iterator[Lineage]:
+        project = self._project
+        blobs = [
+            blob for blob in self.base.changed if (project.root / blob.name).is_relative_to(project.boundary)
+        ]
+        for blob, data in zip(blobs, git.read_blobs(project.root, [blob.id for blob in blobs]), strict=True):
+            file = project.root / blob.name
+            new = self._load(file)
+            is_declared = new is not None or bool(NAMED_LEDGER.search(blob.name))
+            old = _as_ledger(file, data or b"", is_declared)
+            is_readable = data is not None and (old is None or old.is_whole or not data.strip())
+            if (old or is_declared) and not is_readable and self._is_in_run(file):
+                self.unreadable.append(file)
+            if old:
+                yield Lineage(
+                    old, new, match_records(old.records, new.records, trust_ids=True) if new else {}
+                )
+
+    def _load(self, file: Path) -> Ledger | None:
+        subject = self._project.load(file)
+        return subject if isinstance(subject, Ledger) else None
+
+    def _is_in_run(self, file: Path) -> bool:
+        project = self._project
+        if file in self._linted:
+            return True
+        is_excluded = config.matches(project.settings.exclude, project.name(file))
+        return not is_excluded and any(file.is_relative_to(path) for path in project.paths)
+
+    @cached_property
+    def _newcomers(self) -> list[Ledger]:
+        """The ledgers that the earlier commit has no file for."""
+        project = self._project
+        earlier = {blob.name for blob in git.files_at(project.root, self.base.commit)}
+        return [ledger for ledger in project.visible if project.name(ledger.file) not in earlier]
+
+    def _follow_rename(self, lineage: Lineage) -> None:
+        """Git's own rename detection goes by lines, and so misses a change of format."""
+        old, taken = lineage.old, {one.new for one in self._all}
+        for ledger in self._newcomers:
+            if ledger in taken or (ledger.level is None) != (old.level is None):
+                continue
+            matches = match_records(old.records, ledger.records, trust_ids=True)
+            is_namesake = ledger.file.with_suffix("") == old.file.with_suffix("") and not lineage.new
+            if is_namesake or (
+                len(matches) > len(lineage.matches) and match_records(old.records, ledger.records)
+            ):
+                lineage.new, lineage.matches = ledger, matches
+
+    def _unclaimed(self, origin: Ledger | None = None) -> list[Entry]:
+        """The records that are new where they stand. An export is no home for one from a working ledger."""
+        claimed = {record for lineage in self._all for record in lineage.matches.values()}
+        ledgers = dict.fromkeys([*(one.new for one in self._all if one.new), *self._newcomers])
+        homes = [one for one in ledgers if origin is None or (one.level is None) == (origin.level is None)]
+        return [record for ledger in homes for record in ledger.records if record not in claimed]
+
+
+def comparison_with(project: Project, base: Base) -> Comparison:
+    return project.once(("comparison", base.commit), lambda: Comparison(project, base))
+
+
+def _as_ledger(file: Path, data: bytes, is_declared: bool) -> Ledger | None:
+    if not (is_declared or b"\0" in data[:8] or may_be_ledger(data)):
+        return None
+    subject = loading.interpret(parse_bytes(file, data))
+    return subject if isinstance(subject, Ledger) and (is_declared or loading.is_ours(subject)) else None

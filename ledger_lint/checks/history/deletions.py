@@ -1,0 +1,91 @@
+"""Decides which missing records are deletions, and runs the History rules."""
+
+import os
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
+
+from ledger_lint.checks.history.base_commits import bases_of
+from ledger_lint.checks.history.comparison import Comparison, Lineage, comparison_with
+from ledger_lint.checks.history.rules import records as history
+from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
+from ledger_lint.findings import Outcome, Skipped
+from ledger_lint.ledger.matching import content_of, match_records
+from ledger_lint.ledger.model import Entry
+from ledger_lint.project.model import Project
+
+Fate = Literal["deleted", "ledger deleted", "dropped", "withdrawn", "no original", "unreadable"]
+"""A record that left an export was `dropped` or `withdrawn`, as its original tells."""
+
+_UNSURE: dict[Fate, str] = {
+    "no original": "records have left this export, and only its original can tell if they were withdrawn",
+    "unreadable": "part of the file cannot be read, so the records that seem to be gone may be there",
+}
+
+
+class Absence(NamedTuple):
+    record: Entry
+    fate: Fate
+
+
+def check_history(project: Project) -> Iterator[Outcome]:
+    found = bases_of(project)
+    if found.failure:
+        for file in [ledger.file for ledger in project.ledgers] or [project.root]:
+            yield from (Skipped(rule, file, found.failure) for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN))
+    reported: set[Hashable] = set()
+    for base in found.bases:
+        # During a merge, both parents may have had what is lost.
+        outcomes = list(_check(project, comparison_with(project, base)))
+        yield from (outcome for mark, outcome in outcomes if mark is None or mark not in reported)
+        reported.update(mark for mark, _ in outcomes)
+
+
+def _check(project: Project, comparison: Comparison) -> Iterator[tuple[Hashable, Outcome]]:
+    since = comparison.base.label
+    for file in comparison.unreadable:
+        for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN):
+            yield None, Skipped(rule, file, f"its version at {since} cannot be read in full")
+    for record, field, change in comparison.rewrites():
+        yield (record, field), history.evidence_rewritten(record, field, change, since)
+    deleted = {(one.file, record.id) for one in comparison.lineages for record in one.missing}
+    for lineage in comparison.lineages:
+        file, name = lineage.file, project.name(lineage.file)
+        gone = absences(project, lineage)
+        if lost := [record for record, fate in gone if fate == "ledger deleted"]:
+            yield file, history.ledger_deleted(lost, file, name, since)
+        original = project.original_of(lineage.new) if gone and lineage.new and lineage.new.level else None
+        for record, fate in gone:
+            if fate in _UNSURE:
+                yield None, Skipped(RECORD_DELETED, file, _UNSURE[fate], [record.id])
+            elif fate == "deleted" or (
+                fate == "dropped" and original and (original.file, record.id) not in deleted
+            ):
+                mark = file, record.id, record.text("key") or content_of(record)
+                yield mark, history.record_deleted(record, file, name, since, from_export=fate == "dropped")
+
+
+def absences(project: Project, lineage: Lineage) -> list[Absence]:
+    """What became of each record that no ledger has taken over."""
+    missing, new = lineage.missing, lineage.new
+    if not missing:
+        return []
+    fate: Fate = "deleted"
+    if new is None and not os.path.lexists(lineage.file):
+        fate = "ledger deleted"
+    elif lineage.file in project.unreadable or (new and not new.is_whole and new.document.text.strip()):
+        fate = "unreadable"
+    elif new and new.level is not None:
+        return _left_out(project, lineage)
+    return [Absence(record, fate) for record in missing]
+
+
+def _left_out(project: Project, export: Lineage) -> list[Absence]:
+    live = [record for record in export.missing if not record.withdrawn]
+    original = project.original_of(export.new) if export.new else None
+    if original is None or not original.is_whole:
+        return [Absence(record, "no original") for record in live]
+    sources = match_records(export.old.records, original.records, trust_ids=True)
+    return [
+        Absence(record, "withdrawn" if record in sources and sources[record].withdrawn else "dropped")
+        for record in live
+    ]

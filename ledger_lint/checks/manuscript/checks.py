@@ -1,0 +1,78 @@
+"""The Manuscript rules: each ledger against its work, and each work against all its ledgers."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ledger_lint.checks.manuscript.rules import anchors, keys
+from ledger_lint.findings import Outcome, Problem, Skipped
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import policy, works
+from ledger_lint.project.model import Project
+
+_NEED_THE_WORK = (
+    anchors.ANCHOR_MISSING,
+    anchors.ANCHOR_AMBIGUOUS,
+    anchors.UNCOVERED_CITATION,
+    anchors.UNCITED_RECORD,
+    keys.UNKNOWN_KEY,
+    keys.IDENTIFIER_CONFLICT,
+)
+
+
+def check(project: Project) -> Iterator[Outcome]:
+    if not any(policy.is_enabled(project, rule) for rule in (anchors.WORK_MISSING, *_NEED_THE_WORK)):
+        return
+    by_work: dict[Path, list[Ledger]] = {}
+    found: dict[Ledger, list[Outcome]] = {}
+    for ledger in project.ledgers:
+        if ledger.version is None or not (ledger.header or ledger.records or ledger.is_whole):
+            continue  # another rule says why nothing in it can be checked
+        if main := works.work_file(project, ledger):
+            by_work.setdefault(main, []).append(ledger)
+        else:
+            found[ledger] = list(_check_without_work(project, ledger))
+    for main, linted in by_work.items():
+        from ledger_lint.checks.manuscript import coverage
+
+        yield from coverage.check_work(project, main)
+        found |= {ledger: list(coverage.check_records(project, ledger, ledger.live)) for ledger in linted}
+    yield from _once_for_original_and_export(project, found)
+
+
+def _check_without_work(project: Project, ledger: Ledger) -> Iterator[Outcome]:
+    work, settings = works.work_of(project, ledger), project.settings_for(ledger)
+    if work.missing:
+        yield anchors.work_missing(ledger, work.missing, is_setting=bool(settings.work))
+    yield Skipped(anchors.ANCHOR_MISSING, ledger.file, work.why_not, (one.id for one in ledger.live))
+    yield Skipped(anchors.UNCOVERED_CITATION, ledger.file, work.why_not)
+    library = works.library_of(project, None, [ledger]) if settings.bibliography else None
+    yield from (problem for _, problem in keys.check_dois(ledger.live, library, project.name))
+    if library:
+        for record in ledger.live:
+            yield from keys.check_recorded_key(record, library, None)
+
+
+def _once_for_original_and_export(project: Project, found: dict[Ledger, list[Outcome]]) -> Iterable[Outcome]:
+    """A shared fault is shown in the original, where it can be mended, and judged as CI will judge it."""
+    problems: dict[tuple[object, ...], Problem] = {}
+    faulty = [ledger for ledger, own in found.items() if any(isinstance(one, Problem) for one in own)]
+    originals = {ledger: project.original_of(ledger) for ledger in faulty}
+    for ledger in sorted(faulty, key=lambda one: originals[one] is not None):
+        original = originals[ledger]
+        for number, problem in enumerate(one for one in found[ledger] if isinstance(one, Problem)):
+            fault = problem.rule.name, problem.record, problem.field, problem.message
+            if not (original and (shared := problems.get((original, *fault)))):
+                is_repeat = (ledger, *fault) in problems
+                problems[(ledger, *fault, number) if is_repeat else (ledger, *fault)] = _for_export(
+                    problem, ledger
+                )
+            elif project.is_shared(ledger) and not project.is_shared(original):
+                problems[original, *fault] = shared._replace(ledger=shared.ledger or ledger.file)
+    yield from problems.values()
+    yield from (one for own in found.values() for one in own if not isinstance(one, Problem))
+
+
+def _for_export(problem: Problem, ledger: Ledger) -> Problem:
+    if not ledger.is_redacted:
+        return problem
+    return problem._replace(help="This is an export: mend its original if need be, and export it again.")

@@ -1,0 +1,118 @@
+"""What each record cites, and how that stands by the lock file. Nothing here uses the network."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
+from ledger_lint.checks.registries.checks import FRESH_FACTS, LOCK_NAME
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Point, Problem
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project import works
+from ledger_lint.project.model import Project
+from ledger_lint.registries import identifiers, lock, tiers
+from ledger_lint.registries.model import Cited, Facts, Standing
+
+if TYPE_CHECKING:
+    from ledger_lint.manuscript.bibliography import BibEntry
+
+NO_FACTS = Facts({}, {})
+
+
+class Citation(NamedTuple):
+    record: Entry
+    cited: Cited
+
+    def field_of(self, standing: Standing) -> str:
+        """The record's field that holds the identifier, or `key` if it came from the bibliography."""
+        for field in ("doi", "url", "isbn"):
+            if standing.identifier in _cited_by(**{field: self.record.text(field)}).identifiers:
+                return field
+        return "key"
+
+
+def standings(project: Project, ledger: Ledger) -> Mapping[str, Standing]:
+    """By id, for each live record that cites a work. One that awaits its look-up is `unresolved`."""
+    pairs = judged(project, ledger, known(project)[0])
+    return {id: standing for citation, standing in pairs if (id := citation.record.id)}
+
+
+def judged(project: Project, ledger: Ledger, facts: Facts) -> Iterator[tuple[Citation, Standing]]:
+    standing_of = cache(lambda cited: tiers.overall(tiers.standings_of(cited, facts)))
+    return ((citation, standing_of(citation.cited)) for citation in citations(project, ledger))
+
+
+def citations(project: Project, ledger: Ledger) -> list[Citation]:
+    bibliography = works.bibliography_of(project, ledger)
+
+    @cache
+    def cited(key: str | None, doi: str | None, url: str | None, isbn: str | None) -> Cited:
+        own = _cited_by(doi=doi, url=url, isbn=isbn)
+        if (entry := bibliography.get(key or "")) is None:
+            return own
+        listed = cited_in(entry)
+        sure = {one for source in (own, listed) for one in source.identifiers if one not in source.guessed}
+        names = tuple(dict.fromkeys(own.identifiers + listed.identifiers))
+        return listed._replace(identifiers=names, guessed=frozenset(names) - sure)
+
+    return [
+        Citation(record, cited(*map(record.text, ("key", "doi", "url", "isbn"))))
+        for record in ledger.live
+        if record.get("evidence_type") in (None, "reference")
+    ]
+
+
+def cited_in(entry: "BibEntry") -> Cited:
+    found = _cited_by(doi=entry.doi, pmid=entry.pmid, arxiv=entry.arxiv, url=entry.url, isbn=entry.isbn)
+    return found._replace(title=entry.title, authors=entry.authors, year=entry.year)
+
+
+def _cited_by(url: str | None = None, **fields: str | None) -> Cited:
+    names = [one for kind, value in fields.items() if value and (one := identifiers.normal(kind, value))]
+    linked, is_guess = identifiers.in_url(url) if url else (None, False)
+    has_doi = any(identifiers.kind_of(name) == "doi" for name in names)
+    if linked is None or linked in names or (is_guess and has_doi):
+        return Cited(tuple(names))
+    return Cited((*names, linked), guessed=frozenset([linked] if is_guess else ()))
+
+
+def known(project: Project) -> tuple[Facts, Problem | None]:
+    """The facts that the lint goes by, and what is wrong with the lock file if it cannot be read."""
+    fresh: list[Facts] = project.once(FRESH_FACTS, list)
+    return (fresh[-1], None) if fresh else project.once(LOCK_NAME, lambda: _from_lock(project))
+
+
+def go_by(project: Project, facts: Facts) -> None:
+    """From now on this project is judged by these facts, whatever its lock file says."""
+    fresh: list[Facts] = project.once(FRESH_FACTS, list)
+    fresh.append(facts)
+
+
+def _from_lock(project: Project) -> tuple[Facts, Problem | None]:
+    help, line = "Run `ledger-lint verify`, which writes it anew.", 1
+    try:
+        return read_lock(project), None
+    except lock.Damaged as error:
+        message, line = f"The lock file {error}.", error.line
+        help = "Upgrade ledger-lint." if isinstance(error, lock.TooNew) else help
+    except LedgerLintError as error:
+        message, help = f"The lock file cannot be used: {error}.", "Delete it and run `ledger-lint verify`."
+    rule = MERGE_CONFLICT if "merge conflict" in message else SYNTAX
+    return NO_FACTS, Problem(rule, Point(project.root / LOCK_NAME, line), message, help)
+
+
+def lock_file(project: Project) -> Path:
+    file = files.confined(LOCK_NAME, project.root, [project.root])
+    if file is None:
+        raise LedgerLintError(f"{LOCK_NAME} is a link to somewhere outside the project")
+    return file
+
+
+def read_lock(project: Project) -> Facts:
+    file = lock_file(project)
+    is_allowed = file.is_relative_to(project.boundary)
+    return lock.parse(files.read_bytes(file)) if is_allowed and os.path.lexists(file) else NO_FACTS

@@ -1,0 +1,147 @@
+"""`ledger-lint merge`: as git's merge driver, and for a merge that git has left in conflict."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import config, files, git
+from ledger_lint.document.model import FORMATS, format_of
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.merge.commits import Commits, just_merged, under_way
+from ledger_lint.merge.old_ids import uses_of_old_ids
+from ledger_lint.merge.renumbering import THEIRS, Sides
+from ledger_lint.merge.text_merge import MARKER, MARKER_SIZE, merge_text
+from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
+from ledger_lint.project import baseline
+from ledger_lint.store.baseline import merge_baselines
+from ledger_lint.text import decode_leniently
+
+
+class Result(NamedTuple):
+    name: str
+    is_clean: bool
+    notes: tuple[str, ...]
+
+
+def merge_files(paths: Sides[Path], marker_size: int = MARKER_SIZE, real_path: Path | None = None) -> Result:
+    """Write the merge over our file. Git passes temporary files, so `real_path` tells the format."""
+    file = Path(os.path.abspath(real_path or paths.ours))
+    with files.locked(paths.ours):
+        merged = _merge(file, Sides(*map(files.read_bytes, paths)), marker_size)
+        files.replace_atomically(paths.ours, merged.data)
+    root = config.find_root(file)
+    return _result(root, files.relative_name(files.resolved(file.parent) / file.name, root), merged)
+
+
+def _merge(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -> Merged:
+    if file.name == baseline.FILE_NAME:
+        return merge_baselines(versions, marker_size)
+    return merge_versions(file, versions, marker_size)
+
+
+def mend_conflicts(folder: Path) -> list[Result]:
+    """Merge each conflicted ledger again from the three versions in git's index, and stage the clean ones."""
+    root = git.top_level(files.resolved(folder))
+    if root is None:
+        raise LedgerLintError("this folder is not in a git repository, so there is no merge to mend.")
+    listing = git.list_files(root, list(FORMATS))
+    if listing is None:
+        raise LedgerLintError("git is missing or did not answer.")
+    marked = {name for name in listing.tracked if _has_markers(root / name)}
+    # Someone may have run `git add` with the markers still in.
+    stages = {name: ids for name, ids in git.conflict_stages(root, resolved=True).items() if name in marked}
+    stages |= git.conflict_stages(root)
+    conflicted = marked.union(filter(format_of, stages))
+    results = (_mend(root, name, stages.get(name, {})) for name in sorted(conflicted))
+    return [*filter(None, results), *_mend_clean_merges(root, listing.tracked - conflicted)]
+
+
+def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[Result]:
+    """Git sees no conflict where the two sides put one id in different places."""
+    commits = under_way(root)
+    if commits.theirs is None:
+        commits = just_merged(root) or commits
+    base, ours, theirs = (dict(git.files_at(root, commit)) if commit else {} for commit in commits)
+    for name in sorted(names.intersection(base, ours, theirs)):
+        file, blobs = root / name, (base[name], ours[name], theirs[name])
+        if len(set(blobs)) < len(blobs) or not file.is_file():
+            continue
+        versions = Sides(*(_checked_out(root, name, blob) for blob in blobs))
+        current, merged = files.read_bytes(file), merge_versions(file, versions)
+        is_as_git_left_it = current.splitlines() == merge_text(versions)[0].splitlines()
+        if merged.renumbered and is_as_git_left_it:
+            yield _replace(root, name, current, merged, commits)
+
+
+def _has_markers(file: Path) -> bool:
+    try:
+        data = files.read_bytes(file)
+    except LedgerLintError:
+        return False
+    return (
+        b"<" in data and "<" * MARKER_SIZE in (text := decode_leniently(data)) and bool(MARKER.search(text))
+    )
+
+
+def _mend(root: Path, name: str, stages: dict[int, str]) -> Result | None:
+    file = root / name
+    versions = Sides(*(_checked_out(root, name, stages.get(stage)) for stage in (1, 2, 3)))
+    current = files.read_bytes(file) if file.is_file() else b""
+    if not (name == baseline.FILE_NAME or is_ledger(file, versions if stages else [current])):
+        return None
+    if not stages:
+        advice = "has conflict markers, but git no longer has the versions behind them; mend it by hand."
+    elif not {2, 3} <= stages.keys():
+        advice = "one side deleted or renamed it. Keep it with `git add`, or remove it with `git rm`."
+    elif (merged := _merge(file, versions)).failed and _has_markers(file):
+        return _result(root, name, merged)
+    elif current != merged.data and _is_edited(current, versions, merged.data):
+        advice = (
+            "was edited since the conflict, and is left alone. Finish it and run `git add`, "
+            "or drop those edits with `git checkout --merge` on it and run this again."
+        )
+    else:
+        return _replace(root, name, current, merged)
+    return Result(name, False, (advice,))
+
+
+def _checked_out(root: Path, name: str, blob: str | None) -> bytes:
+    """With the line ends and encoding that the work tree has."""
+    data = git.run(root, "cat-file", "--filters", f"--path={name}", blob) if blob else b""
+    if data is None:
+        raise LedgerLintError(f"git could not give the versions of {name}; nothing was changed.")
+    return data
+
+
+def _is_edited(current: bytes, versions: Sides[bytes], merged: bytes) -> bool:
+    """Whether the file holds someone's work that merging again would overwrite."""
+    text = decode_leniently(current)
+    known = [decode_leniently(data).splitlines() for data in (*versions, merged)]
+    if not MARKER.search(text):
+        return bool(text) and text.splitlines() not in known
+    return not set().union(*known).issuperset(filter(None, MARKER.sub("", text).splitlines()))
+
+
+def _replace(root: Path, name: str, current: bytes, merged: Merged, commits: Commits | None = None) -> Result:
+    """Write the merge, and stage it if it is clean."""
+    file = root / name
+    if not files.replace_atomically(file, merged.data, if_still=current if file.exists() else None):
+        return Result(name, False, ("changed while it was being merged; run this again.",))
+    result = _result(root, name, merged, commits)
+    if not result.is_clean:
+        return result
+    is_staged = git.run(root, "add", "--force", "--", f":(literal){result.name}") is not None
+    note = "merged and staged." if is_staged else "merged; run `git add` on it."
+    return result._replace(notes=(*result.notes, note))
+
+
+def _result(root: Path, name: str, merged: Merged, commits: Commits | None = None) -> Result:
+    def notes() -> Iterator[str]:
+        for old, new, side in merged.renumbered:
+            yield f"{'the incoming' if side == THEIRS else 'our'} {old} is now {new}."
+        yield from merged.notes
+        if merged.renumbered:
+            yield from uses_of_old_ids(root, name, merged.renumbered, commits or under_way(root))
+
+    return Result(name, merged.is_clean, tuple(notes()))

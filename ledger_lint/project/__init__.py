@@ -1,0 +1,1 @@
+"""One project: its root, settings, ledgers, works and baseline."""

@@ -1,0 +1,97 @@
+"""Which folders hold the works that a ledger cites, and which of them may be read."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files, git
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+
+_OUTSIDE = "lies outside the project; name it with `--sources` to have it read"
+
+
+class Folders(NamedTuple):
+    usable: tuple[Path, ...] = ()
+    """Resolved and existing, in the order in which they are searched."""
+    passed_over: tuple[str, ...] = ()
+    """Why each other folder that was asked for is not read, as a clause."""
+
+    @property
+    def why_missing(self) -> str:
+        """What to say of a record whose source was not found."""
+        return "; ".join(self.passed_over) or "there is no source file, such as `sources/<key>.pdf`"
+
+
+def source_folders(project: Project, subject: Subject) -> list[Path]:
+    """`sources/` beside the file and its work, then the `sources` setting, then `--sources`."""
+    return list(folders_of(project, subject).usable)
+
+
+def folders_of(project: Project, subject: Subject) -> Folders:
+    def gather() -> Folders:
+        named = project.once("named sources folders", lambda: [*_configured(project), *_given(project)])
+        found = dict.fromkeys([*_beside(project, subject), *named])
+        return Folders(
+            tuple(one for one in found if isinstance(one, Path)),
+            tuple(one for one in found if isinstance(one, str)),
+        )
+
+    return project.once(("sources folders", subject.file), gather)
+
+
+def _beside(project: Project, subject: Subject) -> Iterator[Path | str]:
+    homes = [subject.file.parent]
+    if isinstance(subject, Ledger) and (
+        project.settings_for(subject).work or subject.header_text("work", "location")
+    ):
+        from ledger_lint.project.works import work_file
+
+        homes += [work.parent] if (work := work_file(project, subject)) else []
+    for home in homes:
+        if os.path.isdir(home / "sources"):
+            folder = files.confined("sources", home, [project.boundary])
+            yield folder or f"the folder that `{project.name(home / 'sources')}` links to {_OUTSIDE}"
+
+
+def _configured(project: Project) -> Iterator[Path | str]:
+    for written in project.settings.sources:
+        expanded = os.path.expanduser(written)
+        folder = files.confined(expanded, project.root, [project.boundary])
+        if folder is None and _settings_are_the_users_own(project):
+            folder = files.resolved(project.root / expanded)
+        if folder is None:
+            yield f"the `sources` folder `{written}` {_OUTSIDE}"
+        elif not _is_within_limit(project, folder):
+            yield f"the `sources` folder `{written}` lies outside the allowed folder"
+        else:
+            yield folder if os.path.isdir(folder) else f"the `sources` folder `{written}` does not exist"
+
+
+def _settings_are_the_users_own(project: Project) -> bool:
+    """Settings that git tracks may be anybody's, so they cannot open the rest of the disk to a ledger."""
+    file = project.settings.file
+    if file is None or not project.candidates.in_git:
+        return True
+    file = files.resolved(file.parent) / file.name
+    if not file.is_relative_to(project.root):
+        return True
+    return git.run(project.root, "ls-files", "--", f":(icase,literal){project.name(file)}") == b""
+
+
+def _given(project: Project) -> Iterator[Path | str]:
+    for given in project.options.sources:
+        if not _is_within_limit(project, folder := files.resolved(given.expanduser())):
+            yield f"the sources folder `{given.name}` lies outside the allowed folder"
+        elif os.path.isdir(folder):
+            yield folder
+        else:
+            raise LedgerLintError(f"cannot read the sources folder {given}: there is no such folder")
+
+
+def _is_within_limit(project: Project, folder: Path) -> bool:
+    limit = project.options.confine_to
+    return limit is None or folder.is_relative_to(limit)

@@ -1,1 +1,0 @@
-"""Pure functions from loaded things to problems, with each rule's manual beside them."""

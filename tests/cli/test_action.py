@@ -1,0 +1,194 @@
+"""The Action: its program on its own, and its real steps under `act`."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from typing import NamedTuple
+
+import pytest
+
+from tests.cli.support import copy_example, copy_project, replace_in
+from tests.registries.stand_in import serving
+from tests.support import ROOT, Folder, need, record
+
+PUBLIC = {"repository": {"private": False}}
+
+
+class Job(NamedTuple):
+    status: int
+    log: str
+    summary: str
+    outputs: dict
+
+
+@pytest.fixture
+def action(repo, tmp_path):
+    def run(event=None, checkout=repo, **inputs):
+        runner = {
+            name: tmp_path / name for name in ("GITHUB_EVENT_PATH", "GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT")
+        }
+        for file, text in zip(runner.values(), (json.dumps(event or {}), "", ""), strict=True):
+            file.write_text(text)
+        variables = {f"INPUT_{name.upper()}": value for name, value in inputs.items()} | runner
+        environment = os.environ | {name: str(value) for name, value in variables.items()}
+        command = [sys.executable, "-X", "utf8", "-m", "ledger_lint.cli.action"]
+        done = subprocess.run(
+            command, cwd=checkout.path, env=environment, capture_output=True, encoding="utf-8"
+        )
+        outputs = dict(line.split("=") for line in runner["GITHUB_OUTPUT"].read_text().split())
+        return Job(
+            done.returncode,
+            done.stdout + done.stderr,
+            runner["GITHUB_STEP_SUMMARY"].read_text("utf-8"),
+            outputs,
+        )
+
+    return run
+
+
+def test_errors_fail_the_job_with_annotations_summary_outputs_and_sarif(repo, action):
+    repo.ledger("my paper/a.jsonl", [record(retrieved_via="memory"), record(2, doi=None)])
+    repo.ledger("elsewhere.jsonl", [record(doi=None)])
+    job = action(paths="my paper\n", sarif_file="out/lint.sarif")
+    assert job.status == 1
+    assert job.log.startswith("::error file=my paper/a.jsonl,line=3,")
+    assert job.outputs.items() >= {"errors": "1", "warnings": "1", "ledgers": "1", "records": "2"}.items()
+    assert "| error | missing-identifier |" in job.summary
+    assert len(json.loads(repo.read("out/lint.sarif"))["runs"][0]["results"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("event", "inputs", "status", "level"),
+    [
+        (PUBLIC, {}, 0, "::warning"),
+        (PUBLIC, {"strict": "true"}, 1, "::warning"),
+        (PUBLIC, {"public": "false"}, 0, None),
+        ({"repository": {"private": True}}, {}, 0, None),
+        ({}, {"public": "True"}, 1, "::error"),
+    ],
+)
+def test_public(repo, action, event, inputs, status, level):
+    repo.ledger("a.jsonl", [record()])
+    repo.commit()
+    job = action(event, **inputs)
+    annotations = [line.split()[0] for line in job.log.splitlines() if "(public-quote)" in line]
+    assert (job.status, annotations) == (status, [level] if level else [])
+
+
+@pytest.mark.parametrize(
+    "inputs", [{"strict": "maybe"}, {"paths": "x\n::warning::y"}, {"config": "##[error]\n::a::"}]
+)
+def test_a_bad_input_is_one_error_and_no_command(action, inputs):
+    job = action(**inputs)
+    assert (job.status, job.log.count("\n"), "##[" in job.log) == (2, 1, False)
+    assert job.log.startswith("::error title=ledger-lint::")
+
+
+def test_the_summary_keeps_text_as_text(repo, action):
+    repo.ledger("[x](y) `z` @team &lt;.jsonl", [record(doi=None)])
+    assert not any(markup in action().summary for markup in ("[x]", "`z`", "@team", "&lt;"))
+
+
+def test_a_manuscript_line_is_annotated(repo, action):
+    copy_example(repo)
+    replace_in(repo, "paper.md", "on the coast.", "on the coast [@survey2021].")
+    assert "::error file=paper.md,line=14," in action().log
+
+
+@pytest.mark.parametrize(
+    "event", [lambda sha: {"before": sha}, lambda sha: {"pull_request": {"base": {"sha": sha}}}]
+)
+def test_the_base_is_fetched_into_a_shallow_checkout(repo, action, tmp_path, event):
+    repo.ledger("a.jsonl", [record(), record(2, relation="contrasts")])
+    repo.commit()
+    base = repo.git("rev-parse", "HEAD").stdout.strip()
+    repo.ledger(
+        "a.jsonl", [record(), record(3, claim="Another.", quote="Reeds spread", anchor={"exact": "x"})]
+    )
+    repo.commit()
+    repo.git("clone", "-q", "--depth", "1", repo.path.as_uri(), str(tmp_path / "shallow"))
+    job = action(event(base), Folder(tmp_path / "shallow"))
+    assert (job.status, "(record-deleted)" in job.log, "R-0003" in job.summary) == (1, True, True)
+
+
+def test_a_base_that_cannot_be_had_is_not_checked(repo, action):
+    repo.ledger("a.jsonl", [record()])
+    repo.commit()
+    job = action({"before": "1" * 40})
+    assert (job.status, "not checked [record-deleted]" in job.log) == (0, True)
+    assert action({"before": "0" * 40}).status == 0
+
+
+@pytest.mark.slow
+def test_verify_asks_afresh_and_does_not_trust_the_lock(repo, action):
+    repo.ledger("a.jsonl", [record()])
+    with serving() as registries:
+        registries.add(doi="10.1234/orchids")
+        assert repo.run("verify").status == action(verify="true").status == 0
+    with serving() as registries:
+        assert action().status == 0
+        job = action(verify="true")
+        assert (job.status, "(fabricated-citation)" in job.log) == (1, True)
+        registries.fail()
+        assert action(verify="true").status == 2
+
+
+def tool(name):
+    found = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
+    need(found, name)
+    return found
+
+
+def test_zizmor_and_the_schemas_accept_the_action_and_our_workflow():
+    workflow = ".github/workflows/ci.yml"
+    for command in (
+        [tool("zizmor"), "--offline", "--persona", "pedantic", "action.yml", workflow],
+        [tool("check-jsonschema"), "--builtin-schema", "vendor.github-actions", "action.yml"],
+        [tool("check-jsonschema"), "--builtin-schema", "vendor.github-workflows", workflow],
+    ):
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+WORKFLOW = """\
+on: push
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - run: cp -R "{source}/." . && command -v python3 > python-before
+      - id: passing
+        uses: ./tool
+        with:
+          paths: good $(touch injected)
+          python: {python}
+          sarif-file: lint.sarif
+      - run: |
+          test -s lint.sarif && test ! -e injected && test "$(command -v python3)" = "$(cat python-before)"
+          echo "passing had ${{{{ steps.passing.outputs.records }}}} record"
+      - uses: ./tool
+        with:
+          paths: bad
+"""
+
+
+@pytest.mark.slow
+def test_the_real_steps_pass_one_project_and_fail_another(repo, tmp_path):
+    act = tool("act")
+    copy_project(repo.path / "tool")
+    repo.ledger("good $(touch injected)/a.jsonl", [record()])
+    repo.ledger("bad/a.jsonl", [record(doi=None)])
+    repo.write("pip.py", "raise SystemExit('the checkout shadowed a module')")
+    repo.write(".github/workflows/lint.yml", WORKFLOW.format(source=repo.path, python=sys.executable))
+    repo.commit()
+    options = "push -P ubuntu-latest=-self-hosted --no-cache-server --action-offline-mode"
+    options += " --container-daemon-socket -"
+    environment = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1", "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run([act, *options.split()], env=environment, capture_output=True, encoding="utf-8")
+    log = done.stdout + done.stderr
+    assert "passing had 1 record" in log, log
+    assert "::error file=bad/a.jsonl,line=2," in log and "Job failed" in log, log
+    assert done.returncode == 1

@@ -1,0 +1,120 @@
+"""The manual's commands run, its examples are real and its generated page is current."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import click
+import pytest
+
+import ledger_lint
+from ledger_lint import config
+from ledger_lint.cli import commands
+from ledger_lint.cli.group import command_named
+from ledger_lint.engine.catalog import all_rules
+from ledger_lint.output.rule_reference import reference
+from tests.cli.support import copy_project, replace_in
+from tests.support import ROOT, need
+
+PAGES = [ROOT / "README.md", ROOT / "schema" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text_of(name))
+
+
+def documented_commands():
+    for page in PAGES:
+        text = page.read_text("utf-8").replace("\\\n", " ")
+        lines = [
+            line
+            for block in blocks(page, "(?:sh|console)")
+            for line in block.replace("\\\n", " ").split("\n")
+        ]
+        found = [line.removeprefix("$ ") for line in lines] + re.findall(r"`(ledger-lint [^`\n]*)`", text)
+        yield from ((page.name, line) for line in found if line.startswith("ledger-lint "))
+
+
+def test_the_rule_reference_is_current():
+    assert text_of("docs/rules.md") == reference(), "run: ledger-lint rule --markdown > docs/rules.md"
+
+
+def test_every_documented_flag_exists():
+    unknown, seen = [], 0
+    for page, line in documented_commands():
+        words = shlex.split(re.split(r" [|<>#]", line)[0])[1:]
+        command = command_named(words[0] if words and words[0] in commands.MODULES else "check")
+        known = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
+        unknown += [
+            (page, line) for word in words if word.startswith("--") and word not in (*known, "--help")
+        ]
+        seen += 1
+    assert (unknown, seen > 40) == ([], True)
+
+
+@pytest.mark.parametrize("name", commands.MODULES)
+def test_every_option_is_documented(name):
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    options = [one for one in command_named(name).params if isinstance(one, click.Option) and not one.hidden]
+    assert [one.opts[-1] for one in options if not re.search(rf"{one.opts[-1]}\b(?!-)", manual)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "code", page.read_text("utf-8"))
+    for target, fragment in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if fragment:
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8"))
+            assert fragment in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+    assert page.name == "README.md" or f"docs/{page.name}" in text_of("README.md")
+
+
+def test_the_example_is_clean_and_its_export_current():
+    report = ledger_lint.lint(ROOT / "examples")
+    assert (report.findings, report.summary["citations_covered"], report.summary["ledgers"]) == ((), 5, 2)
+
+
+def test_the_readme_shows_real_output(folder):
+    shutil.copytree(ROOT / "examples", folder.path, dirs_exist_ok=True)
+    replace_in(folder, "paper.md", "on the coast.", "on the coast [@survey2021].")
+    folder.write(
+        "evidence.ledger.yaml", folder.read("evidence.ledger.yaml").replace("no difference", "a difference")
+    )
+    command, _, output = blocks("README.md", "console")[0].partition("\n")
+    assert folder.run(*command.split()[2:]).out == output
+
+
+def test_the_configuration_pages_examples_work(folder, monkeypatch, capsys):
+    settings = config.parse_settings(
+        blocks("docs/configuration.md", "toml")[0].encode(), ROOT / "ledger-lint.toml"
+    )
+    assert set() < settings.rule_names() <= set(all_rules())
+    assert list(json.loads(blocks("docs/configuration.md", "json")[0])) == list(folder.lint())
+    monkeypatch.chdir(ROOT)
+    exec(blocks("docs/configuration.md", "python")[0])
+    assert capsys.readouterr().out.startswith("0 sha256-n2:")
+
+
+def test_ci_calls_the_readmes_test_command():
+    assert blocks("README.md", "sh")[1].strip() in text_of(".ci/run")
+
+
+@pytest.mark.slow
+def test_the_readmes_first_command_works_in_a_fresh_copy(tmp_path, monkeypatch):
+    need(sys.platform != "win32", "a POSIX shell")
+    shutil.copytree(ROOT / "examples", copy_project(tmp_path / "clone") / "examples")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    command = blocks("README.md", "sh")[0]
+    done = subprocess.run(command, shell=True, cwd=tmp_path / "clone", capture_output=True, text=True)
+    assert (done.returncode, done.stdout[:24]) == (0, "No problems in 2 ledgers"), done.stderr
+    for arguments in (["summary", "examples/evidence.ledger.yaml", "report.html"], ["review", "--skill"]):
+        subprocess.run([".venv/bin/ledger-lint", *arguments], cwd=tmp_path / "clone", check=True)

@@ -1,0 +1,155 @@
+import json
+
+import pytest
+import yaml
+
+from ledger_lint.output import setup
+from tests.checks.manuscript.papers import BIB, backing, found, head, paper, tex
+from tests.support import header, record
+
+BASELINE = "ledger-lint.baseline.json"
+BODY = "".join(f"Finding {number} holds \\cite{{{('ash', 'birch')[number % 2]}}}.\n" for number in range(120))
+
+
+@pytest.fixture
+def thesis(repo):
+    repo.write("README.md", "Ask @someone.")
+    repo.write("my paper/refs.bib", BIB)
+    repo.write("my paper/results.tex", BODY)
+    repo.write("my paper/draft.tex", tex("\\title{On \\emph{Orchids}}\\input{results}"))
+    repo.commit()
+    return repo
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file()}
+
+
+def test_init_adopts_a_paper_and_only_new_gaps_fail(thesis):
+    result = thesis.run("init")
+    assert result.status == 0
+    for words in ("0 of 120 citations covered", "as public as the repository", "pre-commit", "mcpServers"):
+        assert words in result.out
+    work = json.loads(thesis.read("my paper/evidence.ledger.jsonl"))["ledger"]["work"]
+    assert work == {"title": "On Orchids", "type": "manuscript", "location": "draft.tex"}
+    assert json.loads(thesis.read(BASELINE))["findings"] == {
+        "my paper/draft.tex": {"uncovered-citation": {"ash": 60, "birch": 60}}
+    }
+    assert thesis.git("check-ignore", "sources/a.pdf").returncode == 0
+    assert thesis.run("--strict").status == 0
+    thesis.commit()
+    thesis.write("my paper/results.tex", "Start.\nA new claim \\cite{ash}.\n" + BODY)
+    assert found(thesis) == [("uncovered-citation", "my paper/results.tex", 2)]
+    thesis.commit()
+    assert found(thesis) == [("uncovered-citation", "my paper/results.tex", 2)]
+
+
+def test_a_second_init_changes_nothing(thesis):
+    thesis.run("init")
+    thesis.write("my paper/results.tex", BODY + "New \\cite{cedar}.")
+    before = contents(thesis)
+    assert thesis.run("init").status == 0
+    assert contents(thesis) == before
+    assert thesis.rules() == ["uncovered-citation"]
+
+
+def test_a_lint_says_when_the_baseline_could_shrink_and_does_not_write_it(thesis):
+    thesis.run("init")
+    thesis.ledger("my paper/evidence.ledger.jsonl", [backing(1, "Finding 2 holds")], head("draft.tex"))
+    before = thesis.read(BASELINE)
+    assert "could shrink by 1 finding" in thesis.run().out
+    assert thesis.read(BASELINE) == before
+    assert "shrink" not in thesis.run("--update-baseline").out
+    assert thesis.lint()["summary"]["baselined"] == 119
+
+
+def test_the_baseline_cannot_excuse_a_publication_finding(repo):
+    repo.ledger("public.jsonl", [record()], header(level="locator"))
+    repo.write(
+        BASELINE, json.dumps({"version": 1, "findings": {"public.jsonl": {"public-quote": {"R-0001": 9}}}})
+    )
+    assert repo.rules() == ["public-quote"]
+    assert repo.run("--update-baseline").status == 1
+    assert "public-quote" not in repo.read(BASELINE)
+
+
+def test_a_damaged_baseline_is_named(thesis):
+    thesis.write(BASELINE, "<<<<<<< HEAD\n")
+    before = contents(thesis)
+    result = thesis.run("init")
+    assert (result.status, BASELINE in result.err, contents(thesis)) == (2, True, before)
+
+
+def test_public_tracks_only_an_export(thesis):
+    thesis.write(".gitignore", "*.aux\r\n*.log")
+    assert thesis.run("init", "--public").status == 0
+    assert thesis.read(".gitignore").startswith("*.aux\r\n*.log\r\nsources/\r\n")
+    thesis.commit()
+    tracked = thesis.git("ls-files").stdout
+    assert "evidence.public.jsonl" in tracked and "evidence.ledger.jsonl" not in tracked
+    assert thesis.lint("--strict")["summary"]["ledgers"] == 2
+    assert thesis.run("--strict").status == 0
+    (thesis.path / "my paper/evidence.ledger.jsonl").unlink()
+    assert thesis.run("--strict", "--public").status == 0
+    assert "is an export" in thesis.run("init", "--public").out
+
+
+def test_settings_that_exist_are_left_alone(thesis):
+    thesis.write("ledger-lint.toml", 'private = ["old.jsonl"]\n')
+    assert 'private = ["old.jsonl", "/my paper/evidence.ledger.jsonl"]' in thesis.run("init", "--public").out
+    assert thesis.read("ledger-lint.toml") == 'private = ["old.jsonl"]\n'
+
+
+def test_a_ledger_that_names_no_work_is_adopted(repo):
+    paper(repo, "It helps \\cite{ash}. More \\cite{birch}.")
+    before = repo.ledger("evidence.ledger.jsonl", [backing(1, "it helps")], header()).read_bytes()
+    assert "1 of 2 citations covered" in repo.run("init").out
+    assert (repo.path / "evidence.ledger.jsonl").read_bytes() == before
+
+
+def test_a_close_call_is_left_to_the_user_and_a_second_paper_joins_the_baseline(repo):
+    repo.write("refs.bib", BIB)
+    for name in ("one.tex", "two.tex"):
+        repo.write(name, tex(BODY))
+    assert "`one.tex` or `two.tex`" in repo.run("init").err
+    assert [repo.run("init", name).status for name in ("one.tex", "two.tex")] == [0, 0]
+    assert (repo.rules(), repo.lint()["summary"]["baselined"]) == ([], 240)
+
+
+def test_outside_git_the_current_folder_becomes_the_project(folder):
+    folder.write("text/paper.md", "It helps [@doi:10.1234/ash].")
+    assert folder.run("init").status == 0
+    assert folder.rules() == folder.rules("text/paper.md") == []
+
+
+@pytest.mark.parametrize("arguments", [(), ("absent.tex",), ("paper.pdf",), ("broken.docx",)])
+def test_without_a_manuscript_nothing_is_written(repo, arguments):
+    for name in ("README.md", "paper.pdf", "broken.docx"):
+        repo.write(name, "Hello")
+    before = contents(repo)
+    assert (repo.run("init", *arguments).status, contents(repo)) == (2, before)
+
+
+def test_the_merge_driver_is_installed_only_when_asked(thesis):
+    assert "--merge-driver" in thesis.run("init").out
+    assert not (thesis.path / ".gitattributes").exists()
+    thesis.run("init", "--merge-driver")
+    assert "ledger-lint" in thesis.git("check-attr", "merge", "my paper/evidence.ledger.jsonl").stdout
+
+
+def test_the_snippets_parse():
+    assert yaml.safe_load(setup.HOOK)["repos"][0]["hooks"] == [{"id": "ledger-lint"}]
+    assert yaml.safe_load(setup.WORKFLOW)["jobs"]["ledger-lint"]["steps"][-1]["uses"].endswith(
+        "ledger-lint@main"
+    )
+    assert json.loads(setup.MCP_CLIENT)["mcpServers"]["ledger-lint"]["command"] == "ledger-lint-mcp"
+
+
+def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
+    paper(repo, "It helps \\cite{ash}.")
+    repo.ledger("evidence.ledger.jsonl", [], header())
+    repo.write("ledger-lint.toml", "")
+    setting = '[ledgers."evidence.ledger.jsonl"]\nwork = "paper.tex"\n'
+    assert all(line in repo.run("init").out for line in setting.splitlines())
+    repo.write("ledger-lint.toml", setting)
+    assert "1 baselined" in repo.run("init").out
