@@ -1,8 +1,15 @@
+import compileall
 import os
 
 import pytest
 
-from tests.support import Folder
+from tests.support import ROOT, Folder
+
+
+def pytest_configure(config):
+    """Many tests start the command afresh, which is slow where Python may not save byte code itself."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(ROOT / "ledger_lint", quiet=1)
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+from ledger_lint.identifiers import bare_doi, doi_link, is_storable_doi
 from ledger_lint.text import count
 
 RELATION_OF_ROLE = {
@@ -88,10 +89,8 @@ def other_fields(data: Mapping[str, Any], carried: Collection[str], parts: Colle
 
 def identifier_of(uri: str) -> tuple[str, str]:
     """The record field that identifies a source, and its value."""
-    if match := re.fullmatch(r"(?i)(?:https?://(?:dx\.|www\.)?doi\.org/|(?:urn:)?doi:)([^?#]+)", uri):
-        doi = unquote(match[1])
-        if re.fullmatch(r"10\.[0-9]{4,}/\S+", doi):
-            return "doi", doi
+    if (doi := bare_doi(uri)) and is_storable_doi(doi):
+        return "doi", doi
     if match := re.fullmatch(r"(?i)urn:isbn:([0-9X-]{10,17})", uri):
         return "isbn", match[1]
     if match := re.fullmatch(r"(?i)(https?)(://.+)", uri):
@@ -102,7 +101,7 @@ def identifier_of(uri: str) -> tuple[str, str]:
 def uri_of(record: Mapping[str, Any]) -> tuple[str, str] | None:
     """The field that gives a record's source a URI, and that URI."""
     if isinstance(doi := record.get("doi"), str):
-        return "doi", "https://doi.org/" + quote(doi, safe="/:;()@+,=")
+        return "doi", doi_link(doi)
     if isinstance(url := record.get("url"), str):
         return "url", _as_uri(url)
     if isinstance(isbn := record.get("isbn"), str):

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ledger_lint.ai_evidence import conversion
 from ledger_lint.ai_evidence.conversion import Unconvertible
 from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.model import Ledger, Record
 
-Record = dict[str, Any]
 Passage = tuple[str, str | None]
 """A citation key and a quote."""
 _PARTS = ("source", "span", "retrieval", "verification")

@@ -1,13 +1,12 @@
 """A ledger record as an AI Evidence object."""
 
 from collections import Counter
-from typing import Any
 
 from ledger_lint.ai_evidence import conversion
 from ledger_lint.ai_evidence.conversion import Unconvertible
 from ledger_lint.ledger.evidence import content_hash, validator
+from ledger_lint.ledger.model import Record
 
-Record = dict[str, Any]
 _ROLE_OF_RELATION = {relation: role for role, relation in conversion.RELATION_OF_ROLE.items()}
 DERIVED = {
     "source.fetched_at": "the day on which the record was written, at 00:00 UTC",

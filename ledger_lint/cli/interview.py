@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.identifiers import DOI_LINK, bare_doi
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
 from ledger_lint.text import printable
@@ -56,8 +57,9 @@ class Interview:
             (text for record in cited for field in _IDENTIFIERS if (text := record.text(field))), None
         )
         given = self._ask("DOI, ISBN or URL (or why there is none)", known)
-        if doi := re.fullmatch(r"(?i)(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\..*)", given):
-            return {"key": key, "doi": doi[1]}
+        # A mistyped DOI goes to the `doi` field too, so that the refusal says what is wrong with it.
+        if (doi := bare_doi(given)) or re.match(rf"(?i:doi:)|10\.|{DOI_LINK}", given):
+            return {"key": key, "doi": doi or given}
         if isbn := re.fullmatch(r"(?i)(?:isbn:?\s*)?([0-9][0-9X -]+)", given):
             return {"key": key, "isbn": isbn[1]}
         return {"key": key, "url" if re.match(r"https?://|www\.", given) else "no_identifier_reason": given}

@@ -10,6 +10,7 @@ from ledger_lint.document.model import Document, ValuePlace
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
 from ledger_lint.ledger import headers
 
+Record = dict[str, Any]
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
 DEFAULT_VERSION = "0.4.0"
 SCHEMA_VERSIONS = ("0.4.0", "0.5.0")
@@ -47,6 +48,12 @@ class Entry:
     @property
     def withdrawn(self) -> bool:
         return "withdrawn" in self.data and self.text("withdrawn") is not None
+
+    @property
+    def cites_a_work(self) -> bool:
+        """False for the author's own analysis or code, which has a key too but is no publication."""
+        kind = self.data.get("evidence_type") or self.data.get("evidence_kind")
+        return kind not in ("analysis_output", "source_code")
 
     def get(self, *path: str | int) -> Any:
         return dig(self.data, *path)

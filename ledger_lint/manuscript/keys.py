@@ -2,6 +2,8 @@
 
 import re
 
+from ledger_lint.identifiers import DOI, DOI_LINK, find_doi, is_doi
+
 _SCHEMES = {
     **{name: name for name in ("doi", "pmid", "pmcid", "arxiv", "isbn", "wikidata", "url", "nct")},
     "pubmed": "pmid",
@@ -10,7 +12,7 @@ _SCHEMES = {
     "clinicaltrials": "nct",
 }
 _SHAPES = {
-    "doi": r"10(?:\.\d{4,9}(?:\.\d+)*)?/\S+",
+    "doi": rf"{DOI}|10/\S+",  # the second is a short DOI
     "pmid": r"\d{1,9}",
     "pmcid": r"(?i:PMC)\d+",
     "arxiv": r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?",
@@ -19,21 +21,18 @@ _SHAPES = {
     "url": r"https?://\S+",
     "nct": r"(?i:NCT)\d{8}",
 }
-_DOI_LINK = r"(?i)https?://(?:dx\.|www\.)?doi\.org/"
 
 
 def identifier_of(key: str) -> str | None:
     """`doi:10.1234/x` for that key, `10.1234/x` or its link, and so on. None for an ordinary key."""
     if ":" not in key:
-        if key.startswith("10.") and re.fullmatch(_SHAPES["doi"], key):
-            return f"doi:{key}"
-        return None
+        return f"doi:{key}" if is_doi(key) else None
     if key.startswith(("http://", "https://")):
-        doi = re.match(_DOI_LINK, key) and find_doi(key)
+        doi = re.match(DOI_LINK, key) and find_doi(key)
         return f"doi:{doi}" if doi else f"url:{key}"
     prefix, _, value = key.partition(":")
     if prefix.startswith("10."):
-        return f"doi:{key}" if re.fullmatch(_SHAPES["doi"], key) else None
+        return f"doi:{key}" if is_doi(key) else None
     scheme = _SCHEMES.get(prefix.lower())
     return f"{scheme}:{value}" if scheme and re.fullmatch(_SHAPES[scheme], value) else None
 
@@ -47,27 +46,6 @@ def bare_identifier_of(key: str) -> str | None:
 def doi_of(identifier: str | None) -> str | None:
     """A short DOI (`10/abc`) is left out: it cannot be compared with a full one."""
     return identifier[4:] if identifier and identifier.startswith("doi:10.") else None
-
-
-def find_doi(text: str) -> str | None:
-    """The first DOI in a field, link or reference, without the punctuation that follows it."""
-    if "%" in text:
-        from urllib.parse import unquote
-
-        text = unquote(text)
-    found = re.search(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"{}]{1,300}", text)
-    if not found:
-        return None
-    doi = found[0].rstrip(".,;:")
-    for opening, closing in ("()", "[]", "<>"):
-        while doi.endswith(closing) and doi.count(closing) > doi.count(opening):
-            doi = doi[:-1].rstrip(".,;:")
-    return None if doi.endswith("/") and doi.count("/") == 1 else doi
-
-
-def doi_in_link(url: str) -> str | None:
-    """Only a doi.org link counts: a publisher's link may go on after the DOI."""
-    return find_doi(url.partition("?")[0]) if "doi.org/" in url and re.match(_DOI_LINK, url) else None
 
 
 def find_arxiv(text: str) -> str | None:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.document import values
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.model import Ledger, Record
 from ledger_lint.merge.renumbering import OURS, THEIRS, Numbering, Renumbered, Sides, Slot, line_up
 
-Record = dict[str, Any]
 _ABSENT: Any = object()
 _CLAIM_FIELDS = ("claim", "importance")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint import files
+from ledger_lint.identifiers import DOI_START
 from ledger_lint.ledger.model import Ledger
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from ledger_lint.manuscript.model import Manuscript
     from ledger_lint.project.model import Project
 
-_ADDRESS = r"(?i)[a-z][a-z0-9+.-]+:|git@|[a-z0-9.-]+\.(?:com|org|net|io|edu|gov)/|10\.[0-9]{4,}/"
+_ADDRESS = rf"(?i)[a-z][a-z0-9+.-]+:|git@|[a-z0-9.-]+\.(?:com|org|net|io|edu|gov)/|{DOI_START}"
 _OTHER_DOCUMENTS = (".pdf", ".doc", ".odt", ".rtf", ".rst", ".lyx", ".adoc", ".pages")
 
 

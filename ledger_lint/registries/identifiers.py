@@ -3,8 +3,9 @@
 import re
 from urllib.parse import unquote
 
+from ledger_lint.identifiers import DOI_LINK, DOI_START
+
 ARXIV_ID = r"[0-9]{4}\.[0-9]{4,5}(?![0-9])|[a-z]+(?:-[a-z]+)?(?:\.[a-z-]{2,9})?/[0-9]{7}(?![0-9])"
-DOI_START = r"10\.[0-9]{4,9}(?:\.[0-9]+)*/"
 ARXIV_DOI = "doi:10.48550/arxiv."
 _PAGE_SUFFIX = (
     r"(?:/(?:full|abstract|e?pdf|html|meta|fulltext(?:\.html)?|summary)|\.(?:full|abstract|pdf))+/?$"
@@ -50,7 +51,7 @@ def in_url(url: str) -> tuple[str | None, bool]:
     """The identifier that a URL holds, and whether its end is a guess. The URL is never fetched."""
     address = re.sub(r"^https?://", "", url.strip().lower())
     path = re.split(r"\?|#(?!$)", address, maxsplit=1)[0]
-    if re.match(r"(?:dx\.|www\.)?doi\.org/", path):
+    if re.match(DOI_LINK, path):
         return normal("doi", path), False
     for kind, form in _URL_FORMS:
         if found := re.match(form, path):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.registries import identifiers
-from ledger_lint.registries.identifiers import ARXIV_ID, DOI_START, kind_of, without_trailing_punctuation
+from ledger_lint.registries.identifiers import ARXIV_ID, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.references import NOTICE_IN_BRACKETS, reference_around, reference_at_start
 from ledger_lint.text import LineIndex
@@ -34,7 +35,7 @@ _CUT = re.compile(
 )
 _NEXT_LINE = re.compile(
     r"(?:[ \t]*\n[ \t]*|(?<=[-/_]) |(?<=\.) (?=[a-z]*\.?[0-9][\w.-]{4}))"
-    r"(?![0-9]{1,3}[.)]\s|[0-9]{4}[ ;]|[0-9]{4}\.?(?:\s|$)|10\.[0-9]{4}|NCT|PMC)"
+    rf"(?![0-9]{{1,3}}[.)]\s|[0-9]{{4}}[ ;]|[0-9]{{4}}\.?(?:\s|$)|{DOI_PREFIX}|NCT|PMC)"
     r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
 )
 """What could be the rest of a DOI that was broken across lines, perhaps since joined with a space."""

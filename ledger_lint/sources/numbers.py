@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from unicodedata import normalize
 
+from ledger_lint.identifiers import DOI
+
 _NUMBER = r"[0-9]{1,3}(?:[ \xa0\u202f\u2009'’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,·][0-9]+)*"
 _FIGURE = re.compile(rf"(?<![\w.,·])\.?(?:{_NUMBER})")
 _NUMBERED = (
@@ -14,7 +16,7 @@ _NUMBERED = (
 _NOT_FIGURES = (
     # Citations, cross-references and addresses
     r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
-    r"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b10\.[0-9]{4,}/\S+",
+    rf"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b{DOI}",
     rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
     # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
     r"[^\W\d_][-‐‑][0-9][\w.]*|\b[0-9]+[-‐‑]?[A-Z]\w*",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger_lint import cache
+from ledger_lint.identifiers import DOI_START
 from ledger_lint.sources.index import fingerprint
 from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable, plain
 from ledger_lint.sources.verdict import Question, Verdict
@@ -106,6 +107,6 @@ def _key(version: str, question: object) -> str:
 def _dois_in(text: str) -> Iterator[str]:
     """A DOI may be broken over two lines, and end before the punctuation that follows it."""
     text = text.replace(LINE_END_HYPHEN, "-").replace("–", "-")
-    for match in re.finditer(r"10\.[0-9]{4,9}/(?=\s?(\S{1,200})(?:\n(\S{1,200}))?)", plain(text).lower()):
+    for match in re.finditer(DOI_START + r"(?=\s?(\S{1,200})(?:\n(\S{1,200}))?)", plain(text).lower()):
         for ending in (match[1], match[1] + (match[2] or "")):
             yield from (match[0] + ending, match[0] + ending.rstrip(".,;:)]>"))

@@ -11,12 +11,12 @@ from ledger_lint.ai_evidence.to_evidence import DERIVED, to_object
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
-from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
+from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger, Record
 from ledger_lint.project import loading
 from ledger_lint.project.model import absolute
 from ledger_lint.project.options import Options
 from ledger_lint.store import export, write
-from ledger_lint.store.records import Record, as_ledger
+from ledger_lint.store.records import as_ledger
 
 _NO_WORK = {"title": "-", "type": "other"}
 """Objects have no header, so a ledger needs none either."""

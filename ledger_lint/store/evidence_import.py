@@ -14,12 +14,11 @@ from ledger_lint.document.model import ValuePlace, format_of, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import loading, policy, works
 from ledger_lint.project.model import Project, absolute
 from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
-from ledger_lint.store.records import Record
 from ledger_lint.store.source_check import misquotes
 from ledger_lint.text import count
 

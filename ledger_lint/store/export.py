@@ -13,13 +13,13 @@ from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import levels
 from ledger_lint.ledger.matching import match_records
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
 from ledger_lint.project.model import Project, absolute
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
-from ledger_lint.store.records import Record, as_ledger, ledger_value
+from ledger_lint.store.records import as_ledger, ledger_value
 
 _GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.

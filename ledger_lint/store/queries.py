@@ -12,12 +12,12 @@ from ledger_lint.document import render
 from ledger_lint.document.model import format_of, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import loading, policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
-from ledger_lint.store.records import Record, as_ledger, record_by_id
+from ledger_lint.store.records import as_ledger, record_by_id
 
 
 class Search(NamedTuple):

@@ -10,7 +10,7 @@ from ledger_lint.document import splice, values
 from ledger_lint.document.model import Format, format_of
 from ledger_lint.errors import Refused
 from ledger_lint.ledger import hashes, schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
+from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -18,7 +18,6 @@ from ledger_lint.store import write
 from ledger_lint.store.notices import notices, repeats, work_notices
 from ledger_lint.store.source_check import Misquoted, checked_against_sources
 
-Record = dict[str, Any]
 _NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
 _ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
 

@@ -1,19 +1,17 @@
 """Holds new quotes against their sources before they are written."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ledger_lint.document import values
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
+from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
 from ledger_lint.sources.verdict import Answer
 
-Record = dict[str, Any]
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
 
 

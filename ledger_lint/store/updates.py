@@ -8,13 +8,12 @@ from ledger_lint.document import values
 from ledger_lint.errors import Refused
 from ledger_lint.findings import KeyPath
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger
+from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import (
-    Record,
     Stored,
     editable,
     hash_like,

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from ledger_lint import files
 from ledger_lint.checks.manuscript.coverage import Account, account_of
 from ledger_lint.checks.manuscript.rules.anchors import no_citations
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.identifiers import is_storable_doi
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.manuscript.model import Citation
 from ledger_lint.project import works
@@ -24,7 +25,11 @@ _LINKS = {
     "nct": "https://clinicaltrials.gov/study/{}",
     "wikidata": "https://www.wikidata.org/wiki/{}",
 }
-_SHAPES = {"doi": r"10\.[0-9]{4,}/\S+", "isbn": r"[0-9Xx -]{10,17}", "url": r"https?://\S+"}
+_FITS_THE_SCHEMA: dict[str, Callable[[str], object]] = {
+    "doi": is_storable_doi,
+    "isbn": re.compile(r"[0-9Xx -]{10,17}").fullmatch,
+    "url": re.compile(r"https?://\S+").fullmatch,
+}
 
 
 class Cited(NamedTuple):
@@ -125,4 +130,4 @@ def _identifier(citation: Citation, coverage: Coverage) -> dict[str, str]:
         known[scheme] = value
     choices = [("doi", known.get("doi") or citation.doi), ("isbn", known.get("isbn"))]
     choices += [("url", link.format(known[scheme])) for scheme, link in _LINKS.items() if known.get(scheme)]
-    return next(({field: text} for field, text in choices if text and re.fullmatch(_SHAPES[field], text)), {})
+    return next(({field: text} for field, text in choices if text and _FITS_THE_SCHEMA[field](text)), {})

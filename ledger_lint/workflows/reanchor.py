@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.manuscript.coverage import coverage_of
-from ledger_lint.checks.manuscript.rules.anchors import is_literature
 from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry
@@ -75,7 +74,7 @@ def _doubt(coverage: Coverage, record: Entry, closest: rewording.Closest) -> str
         return "the old sentence may be in a part that was not read"
     if closest.likeness < rewording.ALIKE:
         return "much of the wording changed"
-    is_expected = coverage.manuscript.marks_citations and is_literature(record)
+    is_expected = coverage.manuscript.marks_citations and record.cites_a_work
     return (
         "its key is not cited there"
         if is_expected and not coverage.covered_from(record, closest.place)

@@ -24,7 +24,7 @@ def shows(repo, transcript):
 
 def test_getting_started(repo):
     init, export, lint, citations = transcripts("getting-started.md")
-    body = "Known \\cite{old}. " * 120
+    body = "".join(f"Fact {number} is known \\cite{{old}}. " for number in range(120))
     repo.write("refs.bib", "@article{old, title={Old}}\n@article{ash2020, title={Ash}, doi={10.1234/ash}}\n")
     repo.write("paper.tex", tex(body))
     assert shows(repo, init) == 0

@@ -62,7 +62,7 @@ def citations(project: Project, ledger: Ledger) -> list[Citation]:
     return [
         Citation(record, cited(*map(record.text, ("key", "doi", "url", "isbn"))))
         for record in ledger.live
-        if record.get("evidence_type") in (None, "reference")
+        if record.cites_a_work
     ]
 
 

@@ -27,9 +27,7 @@ def check(project: Project) -> Iterator[Outcome]:
             yield from _check_artifacts(project, ledger)
         if (folders := folders_of(project, ledger)).usable:
             yield from _check_passages(project, ledger)
-        elif ids := [
-            one.id for one in ledger.live if "quote_hash" in one.data and passages.cites_a_work(one)
-        ]:
+        elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and one.cites_a_work]:
             yield Skipped(passages.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)
 
 

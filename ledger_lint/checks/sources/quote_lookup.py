@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint.checks.sources.rules.passages import cites_a_work
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
@@ -84,7 +83,7 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
 
 
 def question_of(record: Entry, ledger: Ledger) -> Question | None:
-    if not cites_a_work(record):
+    if not record.cites_a_work:
         return None
     quote, stored = record.text("quote"), record.text("quote_hash")
     number = record.get("locator", "page")

@@ -6,6 +6,7 @@ from html import unescape
 from pathlib import Path
 from typing import Any
 
+from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography import BibEntry
 from ledger_lint.manuscript.data import as_list, as_text, dig, load_json
@@ -50,7 +51,7 @@ def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
                 filter(None, (as_text(dig(one, "LastName")) for one in as_list(dig(work, "Authors"))))
             ),
             year=keys.find_year(as_text(dig(work, "Year"))),
-            doi=keys.find_doi(as_text(dig(work, "Doi"))),
+            doi=find_doi(as_text(dig(work, "Doi"))),
         )
         for work in works
         if work and not dig(work, "$ref")
@@ -77,7 +78,7 @@ def _endnote(code: str, file: Path) -> list[BibEntry]:
             title=_first(cite, "title") or None,
             authors=tuple(_contents(cite.partition("</authors>")[0], "author") or _contents(cite, "Author")),
             year=keys.find_year(_first(cite, "Year")),
-            doi=keys.find_doi(_first(cite, "electronic-resource-num")),
+            doi=find_doi(_first(cite, "electronic-resource-num")),
         )
         for cite in re.split(r"<Cite\b", code)[1:]
     ]
@@ -95,7 +96,7 @@ def word_sources(xml: str, file: Path) -> dict[str, BibEntry]:
             title=_first(source, "b:Title") or None,
             authors=tuple(_contents(source, "b:Last") or _contents(source, "b:Corporate")),
             year=keys.find_year(_first(source, "b:Year")),
-            doi=keys.find_doi(_first(source, "b:DOI")),
+            doi=find_doi(_first(source, "b:DOI")),
             url=_first(source, "b:URL") or None,
         )
         for source in xml.split("<b:Source>")[1:]

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
 from ledger_lint.manuscript.latex.syntax import Tex
@@ -30,7 +31,7 @@ def entries_in(tex: Tex, start: int, end: int) -> list[BibEntry]:
                     tex[key].strip(),
                     source.file,
                     source.position(item.start()).line,
-                    doi=keys.find_doi(text.replace("\\", " ")) if "doi" in text.lower() else None,
+                    doi=find_doi(text.replace("\\", " ")) if "doi" in text.lower() else None,
                     url=link[0] if link else None,
                     pmid=keys.find_pmid(text),
                     arxiv=keys.find_arxiv(text),

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ledger_lint.identifiers import doi_in_link, find_doi
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
 from ledger_lint.manuscript.latex.symbols import plain
@@ -103,7 +104,7 @@ def _entry(
         title=f"{title}: {subtitle}" if title and subtitle else title or None,
         authors=_names(get("author") or get("editor") or ""),
         year=keys.find_year(next(filter(None, dates), "")),
-        doi=keys.find_doi(_verbatim(get("doi", ""))) or keys.doi_in_link(url) or _doi_in_note(note),
+        doi=find_doi(_verbatim(get("doi", ""))) or doi_in_link(url) or _doi_in_note(note),
         url=url or None,
         isbn=keys.find_isbn(get("isbn", "")),
         pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
@@ -115,7 +116,7 @@ def _entry(
 
 def _doi_in_note(note: str) -> str | None:
     """A note may also mention another work's DOI, so only a note that is nothing else counts."""
-    return keys.find_doi(note) if note.lower().lstrip().startswith("doi") else None
+    return find_doi(note) if note.lower().lstrip().startswith("doi") else None
 
 
 def _verbatim(value: str) -> str:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ledger_lint.identifiers import doi_in_link, find_doi
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
 from ledger_lint.manuscript.data import as_list, as_text, dig, load_json, load_yaml, strings
@@ -54,7 +55,7 @@ def entry_of(item: dict[str, Any], file: Path) -> BibEntry:
         title=re.sub(r"</?(?:i|b|em|sub|sup|span|sc)\b[^<>]*>", "", get("title", "")) or None,
         authors=tuple(filter(None, map(_name, as_list(item.get("author") or item.get("editor"))))),
         year=_year(item.get("issued") or item.get("date")),
-        doi=keys.find_doi(get("doi", "")) or keys.doi_in_link(url),
+        doi=find_doi(get("doi", "")) or doi_in_link(url),
         url=url or None,
         isbn=keys.find_isbn(get("isbn", "")),
         pmid=get("pmid") or keys.find_pmid(f"{note} {url}"),

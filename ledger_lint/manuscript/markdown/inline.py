@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from ledger_lint.identifiers import DOI_LINK, DOI_START
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.markdown import knitr
 from ledger_lint.manuscript.markdown.document import Document
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
 )
 _KEY = re.compile(
     r"(?<![^\W_])(?<![\\@])(?<![^\W\d_]\.)@(?:\{([^{}\s]{1,500})\}"
-    r"|((?:doi:|https?://doi\.org/)?10\.\d{4,9}/(?:\w|[:.#+<>/-]+(?=[\w(])|\(\w[\w.-]{0,20}\)(?=[\w.<-]))+"
+    rf"|((?:doi:|(?=http){DOI_LINK})?{DOI_START}"
+    r"(?:\w|[:.#+<>/-]+(?=[\w(])|\(\w[\w.-]{0,20}\)(?=[\w.<-]))+"
     r"|\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))"
 )
 _BRACKETS = re.compile(r"\\.|`[^`\n]*`|[\[\]]")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-from urllib.parse import quote as percent_encode
 
+from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.bibliography import BibEntry
 from ledger_lint.output.summary import labels
@@ -126,8 +126,7 @@ def _place(record: Entry) -> Iterator[str]:
 
 def _links(record: Entry) -> Iterator[Link]:
     if doi := record.text("doi"):
-        is_doi = re.fullmatch(r"10\.[0-9]{4,}/\S+", doi)
-        yield Link(f"doi:{doi}", f"https://doi.org/{percent_encode(doi)}") if is_doi else Link(doi, None)
+        yield Link(f"doi:{doi}", doi_link(doi)) if is_doi(doi) else Link(doi, None)
     artifact = _artifact(record)
     for address in filter(None, [record.text("url"), record.text(*artifact, "url") if artifact else None]):
         yield Link(address, address if re.fullmatch(r"https?://\S+", address) else None)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger_lint.ledger.model import Record
 from ledger_lint.server.arguments import LedgerPath, RecordId
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import queries
-from ledger_lint.store.records import Record
 
 
 def register(tools: Toolbox) -> None:

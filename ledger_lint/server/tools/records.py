@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger_lint.ledger.model import Record
 from ledger_lint.server import arguments
 from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
@@ -12,7 +13,7 @@ from ledger_lint.store import updates
 
 
 def register(tools: Toolbox) -> None:
-    def reply(stored: store.Stored) -> list[store.Record]:
+    def reply(stored: store.Stored) -> list[Record]:
         tools.warn(stored.warnings)
         return stored.records
 
@@ -50,7 +51,7 @@ def register(tools: Toolbox) -> None:
         records: Annotated[list[Draft], Field(min_length=1)],
         provenance: Provenance,
         skip_source_check: SkipSourceCheck = False,
-    ) -> list[store.Record]:
+    ) -> list[Record]:
         """Add several records as `add_record` does: all of them, or none.
 
         Records that back one new claim share it if you give them the same unused `claim_id`.

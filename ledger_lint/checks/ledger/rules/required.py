@@ -37,7 +37,6 @@ Add `doi`, `isbn` or `url`. If the source has none, say why in `no_identifier_re
 
 _IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
 CUT_BY_COMMENT = "YAML takes ` #` for a comment, so a quote that has one needs double quotes."
-_OWN_EVIDENCE = ("analysis_output", "source_code")
 
 
 def lacking_evidence(record: Entry, level: str = "full") -> list[str]:
@@ -50,11 +49,16 @@ def lacking_evidence(record: Entry, level: str = "full") -> list[str]:
     ]
     if level == "full" and "quote" not in lacking and _is_placeholder(data["quote"]):
         lacking.insert(0, "quote")
-    if "locator" in lacking and data.get("evidence_type") in _OWN_EVIDENCE:
+    if "locator" in lacking and not _must_name_a_source(record):
         lacking.remove("locator")
     if "quote" in lacking and level == "locator" and "quote" not in data:
         lacking.remove("quote")
     return lacking
+
+
+def _must_name_a_source(record: Entry) -> bool:
+    """The schema of version 0.4.0 asks it of every record, whatever its `evidence_kind` says."""
+    return record.cites_a_work or "evidence_type" not in record.data
 
 
 def is_cut_short(record: Entry) -> bool:
@@ -83,7 +87,7 @@ def check_required(record: Entry, level: str, misspelt: Collection[str | None]) 
             record.problem(MISSING_REASON, "contestable_reason", message, "Say why it needs no evidence.")
         )
     is_identified = not data.keys().isdisjoint(_IDENTIFIERS) or any(key in misspelt for key in _IDENTIFIERS)
-    if not is_identified and data.get("evidence_type") not in _OWN_EVIDENCE:
+    if not is_identified and _must_name_a_source(record):
         help = "Add one, or say in `no_identifier_reason` why there is none."
         problems.append(
             record.problem(MISSING_IDENTIFIER, (), "The source has no `doi`, `isbn` or `url`.", help)

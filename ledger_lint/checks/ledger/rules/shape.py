@@ -1,6 +1,5 @@
 """The Shape family: do the header and each record have the fields that the format asks for?"""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from ledger_lint.checks.ledger.rules.schema_errors import REASONS, SAY_WHY, Viol
 from ledger_lint.document import values
 from ledger_lint.document.model import ValuePlace
 from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Rule, Skipped
+from ledger_lint.identifiers import bare_doi, is_storable_doi
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted
 
@@ -42,7 +42,6 @@ Put the value in quotation marks; `--fix` does so and keeps the text as you type
 `contestable` as `true` or `false`, not `yes` or `no`.""",
 )
 
-_DOI_PREFIX = r"(?i)\s*(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:\s*)(10\.[0-9]{4,}/\S+)\s*"
 _UNWRAPPED = "The header must stand under the key `ledger`."
 _NEVER_TEXT = {
     "contestable": "`true` or `false`",
@@ -176,13 +175,8 @@ def _unquoted(entry: Entry, path: KeyPath, text: str, once_quoted: Violation | N
 def _fix(record: Entry, violation: Violation) -> Fix | None:
     if violation.path == ("contestable",) and violation.kind == "missing":
         return record.fix("contestable", True)
-    if violation.path == ("doi",) and (match := re.fullmatch(_DOI_PREFIX, record.text("doi") or "")):
-        from urllib.parse import unquote
-
-        # `#` starts a link's fragment, but is also a check character, as in Wiley's DOIs that end in `;2-#`.
-        bare = unquote(re.split(r"\?|(?<!;2-)#", match[1])[0]) if "doi.org" in match[0] else match[1]
-        if re.fullmatch(r"[0-9.]+/\S+", bare):
-            return record.fix("doi", bare, old=record.text("doi"))
+    if violation.path == ("doi",) and (bare := bare_doi(record.text("doi") or "")) and is_storable_doi(bare):
+        return record.fix("doi", bare, old=record.text("doi"))
     return None
 
 

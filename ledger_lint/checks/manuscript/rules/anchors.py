@@ -74,12 +74,6 @@ def work_missing(ledger: Ledger, location: str, is_setting: bool) -> Problem:
     return Problem(WORK_MISSING, Point(ledger.file), message, help)
 
 
-def is_literature(record: Entry) -> bool:
-    """Analysis output and source code have a key too, but nothing cites it."""
-    kind = record.data.get("evidence_type") or record.data.get("evidence_kind")
-    return kind not in ("analysis_output", "source_code")
-
-
 def check_anchor(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Outcome]:
     link = coverage.link(record)
     if link.anchor is None or link.is_found:
@@ -131,7 +125,7 @@ def argument(path: str) -> str:
 
 def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Outcome]:
     link, key, manuscript = coverage.link(record), record.text("key"), coverage.manuscript
-    if not (key and link.is_found and is_literature(record)) or link.citations:
+    if not (key and link.is_found and record.cites_a_work) or link.citations:
         return
     if not manuscript.marks_citations:
         yield Skipped(UNCITED_RECORD, record.document.file, no_citations(manuscript.main), [record.id])

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ledger_lint.checks.manuscript.rules.anchors import Namer, is_literature, place_of, shown
+from ledger_lint.checks.manuscript.rules.anchors import Namer, place_of, shown
 from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
+from ledger_lint.identifiers import is_doi
 from ledger_lint.ledger.model import Entry
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def check_recorded_key(record: Entry, library: "Library", coverage: "Coverage | 
     from ledger_lint.manuscript.keys import identifier_of
 
     key = record.text("key")
-    if not key or library.entries(key) or not is_literature(record) or identifier_of(key):
+    if not key or library.entries(key) or not record.cites_a_work or identifier_of(key):
         return
     if coverage and coverage.is_cited(record):
         return
@@ -92,7 +93,7 @@ def check_dois(
     first_uses: dict[str, Entry] = {}
     for record in records:
         key, doi = record.data.get("key"), record.data.get("doi")
-        if not (isinstance(key, str) and isinstance(doi, str) and doi.startswith("10.")):
+        if not (isinstance(key, str) and isinstance(doi, str) and is_doi(doi)):
             continue  # `schema` has it
         if library and (known := library.dois(key)):
             other, entry = known[0]

@@ -45,10 +45,6 @@ Set the page that the finding names, or copy the prefix or suffix again.""",
 _SEE = " `--show-quotes` shows how it differs."
 
 
-def cites_a_work(record: Entry) -> bool:
-    return record.data.get("evidence_type") not in ("analysis_output", "source_code")
-
-
 def check_passage(record: Entry, answer: "Answer", show_quotes: bool) -> Iterator[Outcome]:
     verdict, name, ledger = answer.verdict, answer.name, record.document.file
     detail = f" {verdict.difference}" if show_quotes and verdict.difference else ""
