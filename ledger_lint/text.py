@@ -1,24 +1,32 @@
 """Bytes to text and back, positions in text, and text that is safe to show."""
 
 import codecs
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+SAVE_AS_UTF8 = "Save it as UTF-8; in Notepad and most other editors that is an option of Save As."
 _UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Encoding(NamedTuple):
+    """One of the Unicode forms, exact enough to write a file back as it was."""
+
     codec: str = "utf-8"
     bom: bytes = b""
+
+    @classmethod
+    def of(cls, data: bytes) -> "Encoding":
+        # Python's "utf-16" reads both byte orders, but writes only one.
+        if data.startswith(codecs.BOM_UTF16_BE):
+            return cls("utf-16-be", codecs.BOM_UTF16_BE)
+        return cls(json.detect_encoding(data))
+
+    @property
+    def is_utf8(self) -> bool:
+        return self.codec.startswith("utf-8")
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.codec)
@@ -27,30 +35,23 @@ class Encoding(NamedTuple):
         return str(memoryview(data)[len(self.bom) :], self.codec, errors)
 
 
-def detect_encoding(data: bytes) -> Encoding:
-    for bom, codec in _BOMS:
-        if data.startswith(bom):
-            return Encoding(codec, bom)
-    even, odd = data[0:64:2], data[1:64:2]
-    if 0 not in even and odd.count(0) * 2 > len(odd):
-        return Encoding("utf-16-le")
-    if 0 not in odd and even.count(0) * 2 > len(even):
-        return Encoding("utf-16-be")
-    return Encoding()
+def decode_exactly(data: bytes) -> str:
+    """For text that we store, which is never guessed at. Raises UnicodeDecodeError unless it is Unicode."""
+    return data.decode(json.detect_encoding(data))
 
 
 def decode_leniently(data: bytes) -> str:
-    """Text of a file that we only read. Bytes that are not UTF-8 are taken as Windows-1252."""
-    encoding = detect_encoding(data)
-    return encoding.decode(data, "ledger-lint-cp1252" if encoding.codec == "utf-8" else "replace")
+    """For text that we only read. A byte that is no UTF-8 means what it does in Windows-1252.
+
+    Bibliographies mix the two, entry by entry, and libraries that pick one encoding for a file garble those.
+    """
+    codec = json.detect_encoding(data)
+    text = data.decode(codec, "surrogateescape" if codec.startswith("utf-8") else "replace")
+    return text if text.isascii() else re.sub("[\udc80-\udcff]+", _as_windows_1252, text)
 
 
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("ledger-lint-cp1252", _as_cp1252)
+def _as_windows_1252(stray: re.Match[str]) -> str:
+    return stray[0].encode("ascii", "surrogateescape").decode("cp1252", "replace")
 
 
 def line_end_of(text: str) -> str:

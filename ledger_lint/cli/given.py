@@ -8,7 +8,7 @@ from typing import Any
 from ledger_lint import files
 from ledger_lint.document.model import Format, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.text import decode_leniently
+from ledger_lint.text import SAVE_AS_UTF8, decode_exactly
 
 
 def at_terminal() -> bool:
@@ -22,7 +22,13 @@ def read_objects(file: Path | None) -> list[dict[str, Any]]:
         name, data = file.name, files.read_bytes(file)
     else:
         name, data = "the input", sys.stdin.buffer.read() if sys.stdin else b""
-    if not (text := decode_leniently(data)).strip():
+    try:
+        text = decode_exactly(data)
+    except UnicodeDecodeError:
+        raise Refused(
+            f"{name} is not UTF-8, so its accented letters could be misread. {SAVE_AS_UTF8}"
+        ) from None
+    if not text.strip():
         raise LedgerLintError(f"{name} is empty; it should be JSON or YAML.")
     text = re.sub(r"\r\n?", "\n", text)
     document = parse_text(Path(name), text, _format_of(text))

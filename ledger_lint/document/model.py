@@ -11,7 +11,7 @@ from ledger_lint import files
 from ledger_lint.document import json_reader, paste_errors, syntax
 from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
-from ledger_lint.text import Encoding, LineIndex, detect_encoding
+from ledger_lint.text import SAVE_AS_UTF8, Encoding, LineIndex
 
 Format = Literal["json", "jsonl", "yaml"]
 FORMATS: dict[str, Format] = {
@@ -22,7 +22,6 @@ FORMATS: dict[str, Format] = {
     ".yml": "yaml",
 }
 _Parser = Callable[[str], Parsed]
-_SAVE_AS_UTF8 = "Save it as UTF-8; in most editors that is an option of Save As."
 _kept: list["Document"] = []
 
 
@@ -171,20 +170,20 @@ def _document(
 
 
 def _decode(data: bytes) -> tuple[str, Encoding, Fault | None]:
-    encoding = detect_encoding(data)
+    encoding = Encoding.of(data)
     if encoding.codec.startswith("utf-32"):
-        return "", encoding, Fault("syntax", 0, "The file's encoding is UTF-32.", _SAVE_AS_UTF8)
+        return "", encoding, Fault("syntax", 0, "The file's encoding is UTF-32.", SAVE_AS_UTF8)
     try:
         return encoding.decode(data), encoding, None
     except UnicodeDecodeError as error:
-        offset = len(encoding.decode(data[: len(encoding.bom) + error.start], "replace"))
-        if encoding.codec != "utf-8" or "end of data" in error.reason:
+        offset = len(str(error.object[: error.start], encoding.codec, "replace"))
+        if not encoding.is_utf8 or "end of data" in error.reason:
             message = (
                 f"The file is not valid {encoding.codec[:6].strip('-').upper()}: a character is cut off."
             )
         else:
             message = "The file is not valid UTF-8; its encoding may be Windows-1252 (ANSI) or Latin-1."
-        return encoding.decode(data, "replace"), encoding, Fault("syntax", offset, message, _SAVE_AS_UTF8)
+        return encoding.decode(data, "replace"), encoding, Fault("syntax", offset, message, SAVE_AS_UTF8)
 
 
 def _parse(text: str, format: Format, shortcut: _Parser | None) -> Parsed:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledger_lint import git
 from ledger_lint.merge.renumbering import Sides
-from ledger_lint.text import decode_leniently, detect_encoding, line_end_of
+from ledger_lint.text import Encoding, decode_leniently, line_end_of
 
 MARKER_SIZE = 7
 MARKER = re.compile(r"(?m)^([<=>|])\1{6,}(?: [^\n]*|\r)?$")
@@ -46,6 +46,6 @@ def merge_text(versions: Sides[bytes], size: int = MARKER_SIZE) -> tuple[bytes, 
         status, merged = -1, b""
     if 0 <= status < 128:
         return merged, status == 0
-    encoding = detect_encoding(versions.ours)
+    encoding = Encoding.of(versions.ours)
     ours, theirs = decode_leniently(versions.ours), decode_leniently(versions.theirs)
     return encoding.encode(with_markers(ours, theirs, size)), False

@@ -9,7 +9,6 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem
-from ledger_lint.text import decode_leniently
 
 FILE_NAME = "ledger-lint.baseline.json"
 _VERSION = 1
@@ -30,7 +29,7 @@ def read(root: Path) -> Counter[Key]:
 
 def parse(data: bytes) -> Counter[Key]:
     try:
-        stored = json.loads(decode_leniently(data))
+        stored = json.loads(data)
         if stored["version"] != _VERSION:
             raise LedgerLintError(f"{FILE_NAME} was written by a newer ledger-lint; upgrade this one.")
         return Counter(

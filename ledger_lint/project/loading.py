@@ -14,7 +14,7 @@ from ledger_lint.findings import Outcome
 from ledger_lint.ledger import recognise, schema
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.text import detect_encoding
+from ledger_lint.text import Encoding
 
 if TYPE_CHECKING:
     from ledger_lint.project.model import Project
@@ -31,7 +31,7 @@ def load(file: Path, forced: bool) -> Subject | None:
         return interpret(read_document(file))
     start = files.read_bytes(file, _ANSWER_BYTES)
     is_wide = b"\0" in start[:8]
-    utf8 = detect_encoding(start).decode(start, "replace").encode() if is_wide else start
+    utf8 = Encoding.of(start).decode(start, "replace").encode() if is_wide else start
     if not (recognise.may_be_ledger(utf8) or recognise.may_be_evidence(utf8)):
         return None
     if os.path.getsize(file) > MAX_FILE_BYTES:

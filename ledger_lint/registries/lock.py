@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from ledger_lint.registries.model import Answer, Facts, Kind, Search, Work
-from ledger_lint.text import decode_leniently
 
 VERSION = 1
 _KINDS = get_args(Kind)
@@ -20,16 +19,23 @@ class Damaged(ValueError):
         self.line = line
 
 
+class Conflicted(Damaged):
+    pass
+
+
 class TooNew(Damaged):
     pass
 
 
 def parse(data: bytes) -> Facts:
     try:
-        value = json.loads(decode_leniently(data))
+        value = json.loads(data)
     except json.JSONDecodeError as error:
-        has_conflict = "\n<<<<<<<" in error.doc
-        raise Damaged("holds a merge conflict" if has_conflict else "is not JSON", error.lineno) from None
+        if "\n<<<<<<<" in error.doc:
+            raise Conflicted("holds a merge conflict", error.lineno) from None
+        raise Damaged("is not JSON", error.lineno) from None
+    except UnicodeDecodeError:
+        raise Damaged("is not UTF-8") from None
     except (ValueError, RecursionError):
         raise Damaged("is not JSON") from None
     version = value.get("version") if isinstance(value, dict) else None

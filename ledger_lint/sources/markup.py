@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from ledger_lint.sources.model import LOWERED, RAISED, Unreadable
-from ledger_lint.text import decode_leniently, detect_encoding
+from ledger_lint.text import decode_exactly, decode_leniently
 
 _UNSEEN = frozenset(("script", "style", "template", "annotation", "annotation-xml", "tex-math", "rt"))
 _INLINE = frozenset(
@@ -20,7 +20,7 @@ _CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 def decode(data: bytes) -> str:
     """Honours the declared encoding of a page that is not UTF-8."""
     try:
-        return detect_encoding(data).decode(data)
+        return decode_exactly(data)
     except UnicodeDecodeError:
         declared = _CHARSET.search(data[:2000])
     name = declared[1].decode().lower() if declared else "utf-8"

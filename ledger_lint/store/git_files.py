@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import Refused
-from ledger_lint.text import decode_leniently, detect_encoding, line_end_of
+from ledger_lint.text import Encoding, decode_leniently, line_end_of
 
 
 def pattern_for(name: str) -> str:
@@ -20,7 +20,7 @@ def add_lines(file: Path, lines: Iterable[str]) -> list[str]:
         raise Refused(f"{file.name} is a symbolic link, which git does not follow. Make it a file.")
     with files.locked(file):
         data = files.read_bytes(file) if file.exists() else b""
-        if detect_encoding(data).codec != "utf-8":
+        if not Encoding.of(data).is_utf8:
             raise Refused(f"{file.name} is saved as UTF-16, which git cannot read. Save it as UTF-8.")
         text = decode_leniently(data)
         present = {line.rstrip().strip("/") for line in text.splitlines()}

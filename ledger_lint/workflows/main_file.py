@@ -11,7 +11,7 @@ from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.read import FORMATS, PROJECT_FILES, format_of
 from ledger_lint.project import works
 from ledger_lint.project.model import Project
-from ledger_lint.text import decode_leniently, listing
+from ledger_lint.text import Encoding, listing
 
 _NOT_MANUSCRIPTS = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|change(?:s|log)|news|contributing|code.of.conduct|agents|claude|skill"
@@ -92,7 +92,8 @@ def _lone_heading(text: str) -> re.Match[str] | None:
 
 def title_of(main: Path) -> str:
     """The title as the main file gives it, or else the file's name."""
-    text = decode_leniently(files.read_bytes(main, _HEAD_BYTES)) if main.is_file() else ""
+    data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
+    text = Encoding.of(data).decode(data, "replace")
     if format_of(main) == "latex":
         found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)
         title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))
@@ -100,6 +101,8 @@ def title_of(main: Path) -> str:
         found = re.search(r"""(?m)^ {0,2}title: *["']?(\w.{0,400}?)["',]*\s*$""", text)
         found = found or _lone_heading(text)
         title = found and found[1]
+    if title and "\ufffd" in title:
+        title = None  # it is stored, so letters in an unknown encoding are not guessed at
     return (
         " ".join((title or "").split())
         or (main.parent.name if _is_project(main) else main.stem)

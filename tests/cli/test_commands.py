@@ -25,7 +25,7 @@ def ledger(folder):
         "\r".join(map(json.dumps, TWO)),
         yaml.safe_dump(TWO),
         json.dumps(TWO, ensure_ascii=False).encode("utf-16"),
-        yaml.safe_dump(TWO, allow_unicode=True).replace("\n", "\r\n").encode("cp1252"),
+        yaml.safe_dump(TWO, allow_unicode=True).replace("\n", "\r\n").encode("utf-8-sig"),
     ],
     ids=["json", "json lines", "old line ends", "yaml", "utf-16", "windows yaml"],
 )
@@ -148,3 +148,11 @@ def test_withdraw_asks_for_the_reason_only_at_a_terminal(folder, monkeypatch):
     monkeypatch.setattr("ledger_lint.cli.given.at_terminal", lambda: True)
     assert "Grazing" in folder.run("withdraw", "a.yaml", "R-0001", stdin="Cut.\n").out
     assert folder.records("a.yaml") == [record(1, withdrawn="Cut.")]
+
+
+@pytest.mark.parametrize(("word", "codec"), [("Łąkowe", "cp1250"), ("Größe", "cp1252"), ("Луга", "cp1251")])
+def test_text_in_a_code_page_is_refused_and_not_guessed_at(folder, word, codec):
+    before = folder.read("a.yaml")
+    given = yaml.safe_dump(draft(quote=f"{word} meadows flowered early"), allow_unicode=True).encode(codec)
+    result = folder.run("add", "a.yaml", "--by", "Me", stdin=given)
+    assert (result.status, "Save it as UTF-8" in result.err, folder.read("a.yaml")) == (1, True, before)

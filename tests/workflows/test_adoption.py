@@ -153,3 +153,9 @@ def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
     assert all(line in repo.run("init").out for line in setting.splitlines())
     repo.write("ledger-lint.toml", setting)
     assert "1 baselined" in repo.run("init").out
+
+
+def test_a_title_in_a_code_page_is_not_guessed_at(folder):
+    folder.write("paper.md", "# Łąkowe\n\nText.\n".encode("cp1250"))
+    folder.run("init", "paper.md")
+    assert json.loads(folder.read("evidence.ledger.jsonl"))["ledger"]["work"]["title"] == "paper"

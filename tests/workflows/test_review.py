@@ -143,7 +143,7 @@ def test_no_setting_excuses_a_fabricated_source(folder):
     assert submit(folder)["verdict"] == "KILL"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_person_fills_in_the_form(folder, encoding):
     ready(folder, [record(claim="Grazing\nkey: injected\u0085 helps.")])
     form = folder.run("review", LEDGER, "--form").out
@@ -229,3 +229,9 @@ def test_a_blank_form_is_refused_in_a_few_lines_that_name_every_gap(folder):
     refusal = send(folder, folder.run("review", LEDGER, "--packet").json["form"]).err
     assert len(refusal.splitlines()) < 10
     assert "`records.R-0120`" in refusal and "`checklist.sources_current`" in refusal
+
+
+def test_a_form_in_a_code_page_is_refused(folder):
+    given = json.dumps(answers(ready(folder), reviewer={"by_type": "human", "by": "Zoë"}), ensure_ascii=False)
+    result = folder.run("review", LEDGER, "--submit", "-", stdin=given.encode("cp1252"))
+    assert (result.status, "Save it as UTF-8" in result.err) == (1, True)

@@ -19,7 +19,7 @@ from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
-from ledger_lint.text import decode_leniently
+from ledger_lint.text import SAVE_AS_UTF8, decode_exactly
 
 if TYPE_CHECKING:
     from ledger_lint.ai_evidence.signatures import Key
@@ -47,7 +47,9 @@ def _trusted_keys(project: Project) -> "list[Key] | None":
     if (file := files.confined(name, project.root, [project.boundary])) is None:
         raise LedgerLintError(f"`signing-keys` names {name}, which lies outside the project; copy it in.")
     try:
-        return parse_key_set(decode_leniently(files.read_bytes(file)))
+        return parse_key_set(decode_exactly(files.read_bytes(file)))
+    except UnicodeDecodeError:
+        raise LedgerLintError(f"`signing-keys` names {name}, which is not UTF-8. {SAVE_AS_UTF8}") from None
     except ValueError as reason:
         raise LedgerLintError(f"`signing-keys` names {name}, but {reason}.") from None
     except LedgerLintError as error:
