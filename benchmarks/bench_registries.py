@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.harness import Row
-from ledger_lint.checks.registries.checks import LOCK_NAME
+from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.registries import lock
 from ledger_lint.registries.model import Answer, Facts, Work
 

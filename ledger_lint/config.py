@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.text import decode_leniently, did_you_mean, line_end_of
+from ledger_lint.tree import Tree
 
 SETTINGS_FILE = "ledger-lint.toml"
 _VERSION = 1
@@ -67,24 +68,27 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 def find_root(path: Path) -> Path:
     """The git top level, or else the nearest folder with settings, or else the path's own folder."""
     folder = files.resolved(path if os.path.isdir(path) else path.parent)
-    with_settings = (candidate for candidate in (folder, *folder.parents) if settings_file(candidate))
+    with_settings = (candidate for candidate in (folder, *folder.parents) if settings_file(Tree(), candidate))
     return git.top_level(folder) or next(with_settings, folder)
 
 
-def settings_file(folder: Path) -> Path | None:
-    if os.path.isfile(own := folder / SETTINGS_FILE):
+def settings_file(tree: Tree, folder: Path) -> Path | None:
+    if tree.is_file(own := folder / SETTINGS_FILE):
         return own
     shared = folder / "pyproject.toml"
-    if os.path.isfile(shared):
-        text = decode_leniently(files.read_bytes(shared))
+    if tree.is_file(shared):
+        text = decode_leniently(tree.read_bytes(shared))
         if re.search(r"""(?m)^\s*\[?\s*tool\s*\.\s*["']?ledger[-_]lint\b""", text):
             return shared
     return None
 
 
-def load_settings(root: Path, chosen: Path | None = None) -> Settings:
-    file = chosen or settings_file(root)
-    return parse_settings(files.read_bytes(file), file) if file else Settings()
+def load_settings(tree: Tree, root: Path, chosen: Path | None = None) -> Settings:
+    """A file that was chosen by hand need not be one that git has."""
+    file = files.absolute(chosen) if chosen else settings_file(tree, root)
+    if file is None:
+        return Settings()
+    return parse_settings(tree.read_bytes(file) if tree.has(file) else files.read_bytes(file), file)
 
 
 def parse_settings(data: bytes, file: Path) -> Settings:

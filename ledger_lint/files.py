@@ -5,7 +5,7 @@ import stat
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -15,22 +15,37 @@ _LOCK_WAIT_SECONDS = 300
 _this_thread = threading.local()
 
 
+class CannotRead(LedgerLintError):
+    def __init__(self, path: Path, reason: str | None) -> None:
+        super().__init__(f"cannot read {display_name(path)}: {reason}")
+        self.reason = str(reason)
+
+
 def resolved(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def confined(written: str, base: Path, allowed: Iterable[Path]) -> Path | None:
+def absolute(path: Path) -> Path:
+    """Resolves the folders but not a file's own symlink: a linked ledger belongs where the link is."""
+    if os.path.isdir(path):
+        return resolved(path)
+    return resolved(path.parent) / path.name
+
+
+def confined(
+    written: str, base: Path, allowed: Iterable[Path], resolve: Callable[[Path], Path] = resolved
+) -> Path | None:
     """Where a path found in a file leads from `base`, or None if that is outside `allowed`.
 
     Symlinks are resolved and backslashes separate folders. The result need not exist.
     """
     forward = written.replace("\\", "/")
-    folders = [resolved(folder) for folder in allowed]
+    folders = [resolve(folder) for folder in allowed]
     # On Windows, merely resolving //host/share contacts that host.
     if forward.startswith("//") and not any(Path(forward).is_relative_to(folder) for folder in folders):
         return None
     try:
-        target = resolved(base / forward)
+        target = resolve(base / forward)
     except (OSError, ValueError):
         return None
     return target if any(target.is_relative_to(folder) for folder in folders) else None
@@ -55,11 +70,11 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
-            raise LedgerLintError(f"cannot read {display_name(path)}: it is not a regular file")
+            raise CannotRead(path, "it is not a regular file")
         with open(path, "rb", buffering=0) as file:
             return file.read(limit if 0 <= limit < status.st_size else -1)
     except OSError as error:
-        raise LedgerLintError(f"cannot read {display_name(path)}: {error.strerror}") from None
+        raise CannotRead(path, error.strerror) from None
 
 
 @contextmanager

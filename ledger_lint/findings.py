@@ -15,6 +15,9 @@ class Rule(NamedTuple):
     manual: str
     """Markdown: why it matters and what to do. The one source for every place that explains the rule."""
     severity: Severity = "error"
+    on_by_default: bool = True
+    hides_others: bool = False
+    """What it reports keeps other rules from seeing the whole file. That is said even when it is off."""
 
 
 class Span(NamedTuple):

@@ -1,10 +1,11 @@
-"""Everything that we ask of git."""
+"""Runs git, and gives names to the questions that several modules ask of it."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+COMMAND = ("git", "-c", "core.fsmonitor=false")
 # Hooks inherit these. They are right for the repository that the hook runs in, and wrong for any other.
 _REPOSITORY_VARIABLES = frozenset(
     f"GIT_{name}"
@@ -23,7 +24,7 @@ _REPOSITORY_VARIABLES = frozenset(
 )
 
 
-class Listing(NamedTuple):
+class FileList(NamedTuple):
     tracked: frozenset[str]
     untracked: frozenset[str]
 
@@ -33,6 +34,24 @@ class Blob(NamedTuple):
 
     name: str
     id: str
+
+
+class Tracked(NamedTuple):
+    """What a commit or the index holds under one name."""
+
+    mode: str
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode.startswith("100")
+
+
+LINK, SUBMODULE = "120000", "160000"
+_EMPTY_FILE = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
 
 
 def top_level(folder: Path) -> Path | None:
@@ -56,9 +75,9 @@ def run_with_status(root: Path, *arguments: str, stdin: bytes = b"") -> tuple[in
 
     try:
         done = subprocess.run(
-            ["git", "-c", "core.fsmonitor=false", *arguments],
+            [*COMMAND, *arguments],
             cwd=root,
-            env=_environment(root),
+            env=environment(root),
             input=stdin,
             capture_output=True,
             check=False,
@@ -68,7 +87,7 @@ def run_with_status(root: Path, *arguments: str, stdin: bytes = b"") -> tuple[in
     return done.returncode, done.stdout
 
 
-def _environment(root: Path) -> dict[str, str]:
+def environment(root: Path) -> dict[str, str]:
     is_right = _REPOSITORY_VARIABLES.isdisjoint(os.environ) or top_level(Path.cwd()) == root
     kept = {
         name: value for name, value in os.environ.items() if is_right or name not in _REPOSITORY_VARIABLES
@@ -80,14 +99,14 @@ def _ending_in(suffixes: Iterable[str]) -> list[str]:
     return [f":(icase)*{suffix}" for suffix in suffixes]
 
 
-def list_files(root: Path, suffixes: Sequence[str]) -> Listing | None:
+def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
     """The files with these endings that git tracks or would track."""
     patterns = _ending_in(suffixes)
     output = run(root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *patterns)
     if output is None:
         return None
     entries = _names(output)
-    return Listing(
+    return FileList(
         tracked=frozenset(entry[2:] for entry in entries if entry[0] != "?"),
         untracked=frozenset(entry[2:] for entry in entries if entry[0] == "?"),
     )
@@ -143,23 +162,28 @@ def changed_since(root: Path, commit: str, suffixes: Iterable[str]) -> list[Blob
     return [Blob(name, id) for (mode, _, id, *_), name in entries if mode.startswith(":100")]
 
 
-def files_at(root: Path, commit: str) -> list[Blob]:
-    entries = _tabbed(run(root, "ls-tree", "-r", "-z", commit))
-    return [Blob(name, id) for (mode, _, id), name in entries if mode.startswith("100")]
+def items_at(root: Path, commit: str) -> dict[str, Tracked] | None:
+    if (output := run(root, "ls-tree", "-r", "-z", commit)) is None:
+        return None
+    return {name: Tracked(mode, id) for (mode, _, id), name in _tabbed(output)}
 
 
-def read_blobs(root: Path, ids: Sequence[str]) -> list[bytes | None]:
-    """The contents, in one call. An id may also read `commit:path`. None for what git does not have."""
-    request = os.fsencode("".join(f"{id}\n" for id in ids))
-    output = (run(root, "cat-file", "--batch", stdin=request) if ids else None) or b""
-    contents: list[bytes | None] = []
-    offset = 0
-    while offset < len(output):
-        start = output.index(b"\n", offset) + 1
-        size = output[offset:start].split()[-1]
-        contents.append(output[start : start + int(size)] if size.isdigit() else None)
-        offset = start + int(size) + 1 if size.isdigit() else start
-    return contents + [None] * (len(ids) - len(contents))
+def staged_items(root: Path) -> dict[str, Tracked] | None:
+    """What the next commit would hold. Of a file that is still in conflict, our side."""
+    if (output := run(root, "ls-files", "-z", "--stage")) is None:
+        return None
+    items = {name: Tracked(mode, id) for (mode, id, stage), name in _tabbed(output) if stage in "02"}
+    if any(item.id in _EMPTY_FILE for item in items.values()):
+        # After `git add -N` the index lists a file as empty, but a commit leaves it out.
+        options = ("-z", "--name-only", "--diff-filter=A", "--ita-invisible-in-index")
+        for name in _names(run(root, "diff-files", *options) or b""):
+            items.pop(name, None)
+    return items
+
+
+def id_on_disk(root: Path, name: str) -> str | None:
+    """The id that the working copy would have once it is added."""
+    return answer(root, "hash-object", "--", name)
 
 
 def conflict_stages(root: Path, resolved: bool = False) -> dict[str, dict[int, str]]:

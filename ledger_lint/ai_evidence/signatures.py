@@ -20,12 +20,12 @@ _UNSIGNED = ("signature", "signing_key_uri")
 _LIBRARY_ERRORS = (JoseError, ValueError, TypeError, KeyError)
 
 
-class Verdict(NamedTuple):
+class SignatureResult(NamedTuple):
     status: Literal["valid", "bad", "unknown"]
     reason: str = ""
 
 
-class _Registry(jws.JWSRegistry):
+class _Algorithms(jws.JWSRegistry):
     # The library's limits suit tokens, not a header with a certificate chain or an object with a long span.
     max_header_length = max_signature_length = 2**20
     max_payload_length = 2**24
@@ -65,28 +65,30 @@ def signed_bytes(data: dict[str, Any]) -> bytes:
     return rfc8785.dumps(json.loads(json.dumps({**data, "verification": verification}), parse_int=float))
 
 
-def verify(data: dict[str, Any], keys: Sequence[Key]) -> Verdict:
+def verify(data: dict[str, Any], keys: Sequence[Key]) -> SignatureResult:
     """Judge an object whose `verification.signature` is a string."""
     signature = data["verification"]["signature"]
     if (header := _header(signature)) is None:
-        return Verdict("bad", "is not a detached JWS, which reads HEADER..SIGNATURE")
+        return SignatureResult("bad", "is not a detached JWS, which reads HEADER..SIGNATURE")
     algorithm, key_id = header["alg"], header.get("kid")
     if algorithm.casefold() == "none":
-        return Verdict("bad", "names the algorithm `none`, which signs nothing")
+        return SignatureResult("bad", "names the algorithm `none`, which signs nothing")
     if algorithm.upper().startswith("HS"):
-        return Verdict("bad", "names a symmetric algorithm, with which whoever can verify can also forge")
+        return SignatureResult(
+            "bad", "names a symmetric algorithm, with which whoever can verify can also forge"
+        )
     if algorithm not in _ALGORITHMS:
-        return Verdict("unknown", "the signature's algorithm is not one that ledger-lint knows")
-    fitting = [key for key in keys if _Registry.filter_algorithms(key, [algorithm])]
+        return SignatureResult("unknown", "the signature's algorithm is not one that ledger-lint knows")
+    fitting = [key for key in keys if _Algorithms.filter_algorithms(key, [algorithm])]
     if any(_is_made_by(key, signature, data) for key in fitting):
-        return Verdict("valid")
+        return SignatureResult("valid")
     if key_id is not None and any(key.kid == key_id for key in keys):
-        return Verdict("bad", "does not match the object under the trusted key that it names")
+        return SignatureResult("bad", "does not match the object under the trusted key that it names")
     if any(key_id is None or key.kid is None for key in fitting):
         # To pass over this case would let every change to an object signed without a `kid` through.
         causes = "either the object was changed or its signer is not among the `signing-keys`"
-        return Verdict("bad", f"verifies under no trusted key: {causes}, and no `kid` tells which")
-    return Verdict("unknown", "the key that signed the object is not among the `signing-keys`")
+        return SignatureResult("bad", f"verifies under no trusted key: {causes}, and no `kid` tells which")
+    return SignatureResult("unknown", "the key that signed the object is not among the `signing-keys`")
 
 
 def _header(signature: str) -> dict[str, Any] | None:
@@ -99,7 +101,7 @@ def _header(signature: str) -> dict[str, Any] | None:
 
 
 def _is_made_by(key: Key, signature: str, data: dict[str, Any]) -> bool:
-    registry = _Registry(algorithms=_ALGORITHMS, strict_check_header=False)
+    registry = _Algorithms(algorithms=_ALGORITHMS, strict_check_header=False)
     try:
         # The library warns that the name `EdDSA` is deprecated; most signers still write it.
         with warnings.catch_warnings(action="ignore", category=SecurityWarning):

@@ -39,9 +39,13 @@ def to_object(record: Record, with_text: bool) -> tuple[Record, Counter[str]]:
     if errors := validator().errors(evidence):
         is_uri = errors[0].absolute_path[-1] == "uri"
         raise Unconvertible(f"`{field}` is no valid URI." if is_uri else "`provenance.date` is no real date.")
-    carried = [*_CARRIED, field, *["retrieved_via"] * (via == "memory")]
-    carried += ["locator.section"] * (selector is not None or section == "text_quote")
-    carried += ["quote", "quote_prefix", "quote_suffix"] * with_text
+    carried = [*_CARRIED, field]
+    if via == "memory":
+        carried.append("retrieved_via")
+    if selector is not None or section == "text_quote":
+        carried.append("locator.section")
+    if with_text:
+        carried += ["quote", "quote_prefix", "quote_suffix"]
     return evidence, conversion.other_fields(record, carried, ("locator", "provenance"))
 
 

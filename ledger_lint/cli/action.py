@@ -1,4 +1,4 @@
-"""The GitHub Action's door: inputs come from the environment, results go to the runner's files."""
+"""The GitHub Action. Inputs come from the environment, results go to the runner's files."""
 
 import json
 import os
@@ -13,7 +13,9 @@ from ledger_lint.errors import LedgerLintError, describe_crash
 from ledger_lint.output import change_report, formats, github
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.workflows import history, verify
+from ledger_lint.workflows import verify
+from ledger_lint.workflows.changes import change_report_of
+from ledger_lint.workflows.fetch_base import fetch_base
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
@@ -49,17 +51,14 @@ def _base(event: dict[str, Any]) -> str | None:
     return str(base or event.get("before") or "") or None
 
 
-def _ask_registries(projects: list[Project], strict: bool) -> bool:
-    """The lint then reports what they said. Returns whether, under `strict`, an answer is missing."""
-    is_incomplete = False
-    for project in projects:
-        verification = verify.verify_afresh(project)
-        if verification.is_all_silent:
-            raise LedgerLintError(verify.ALL_SILENT)
-        for note in verification.notes:
-            console.say(note)
-        is_incomplete |= verification.failed(strict) and not verification.failed(False)
-    return is_incomplete
+def _ask_registries(project: Project, strict: bool) -> tuple[Project, bool]:
+    """The project as judged by their answers, and whether, under `strict`, an answer is missing."""
+    project, verification = verify.verify_afresh(project)
+    if verification.is_all_silent:
+        raise LedgerLintError(verify.ALL_SILENT)
+    for note in verification.notes:
+        console.say(note)
+    return project, verification.failed(strict) and not verification.failed(False)
 
 
 def _append(variable: str, text: str) -> None:
@@ -80,14 +79,17 @@ def _lint() -> int:
         config=Path(_input("config")) if _input("config") else None,
         progress=console.progress(),
     )
-    projects = run.open_projects(_paths(), options)
-    for project in projects:
+    projects, unverified = [], False
+    for project in run.open_projects(_paths(), options):
         if base := _base(event):
-            project.options = options._replace(since=history.fetch_base(project.root, base))
-    unverified = _choice("verify") == "true" and _ask_registries(projects, strict)
+            project = project.with_options(options._replace(since=fetch_base(project.root, base)))
+        if _choice("verify") == "true":
+            project, is_incomplete = _ask_registries(project, strict)
+            unverified |= is_incomplete
+        projects.append(project)
     report = run.report_on(projects)
     console.write(github.annotations(report))
-    changes = "".join(change_report.markdown(history.account_of(project)) for project in projects)
+    changes = "".join(change_report.markdown(change_report_of(project)) for project in projects)
     _append("GITHUB_STEP_SUMMARY", github.job_summary(report, changes))
     _append(
         "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)

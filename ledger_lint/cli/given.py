@@ -16,6 +16,10 @@ def at_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
+def provenance(by: str, model: str | None) -> dict[str, str]:
+    return {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
+
+
 def read_objects(file: Path | None) -> list[dict[str, Any]]:
     """One object or a list of them, from a file, or from stdin for None and `-`."""
     if file and str(file) != "-":

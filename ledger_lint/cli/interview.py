@@ -81,7 +81,7 @@ class Interview:
 
     def _ask(self, question: str, default: str | None = None, choices: Sequence[str] = ()) -> str:
         default = self._answers.get(question, default)
-        label = question + f" ({', '.join(choices)})" * bool(choices)
+        label = f"{question} ({', '.join(choices)})" if choices else question
         label += f" [{printable(default)}]" if default else ""
         kind = click.Choice(choices, case_sensitive=False) if choices else None
         answer = click.prompt(label, default, type=kind, show_default=False, show_choices=False)

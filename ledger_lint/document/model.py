@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ledger_lint import files
 from ledger_lint.document import json_reader, paste_errors, syntax
 from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
 from ledger_lint.text import SAVE_AS_UTF8, Encoding, LineIndex
+from ledger_lint.tree import Tree
 
 Format = Literal["json", "jsonl", "yaml"]
 FORMATS: dict[str, Format] = {
@@ -116,20 +116,20 @@ class OffsetPlace(NamedTuple):
         return self.document.span(self.offset, self.offset)
 
 
-def read_document(file: Path, format: Format | None = None) -> Document:
-    format = format or format_of(file) or "json"
+def read_document(tree: Tree, file: Path) -> Document:
+    format = format_of(file) or "json"
     cause = "The file is larger than 256 MB."
-    if not os.path.isfile(file) or os.path.getsize(file) <= syntax.MAX_FILE_BYTES:
+    if not tree.is_file(file) or tree.size(file) <= syntax.MAX_FILE_BYTES:
         try:
-            return _read(file, format)
+            return _read(tree, file, format)
         except MemoryError:
             cause = "The file does not fit into the memory that is available."
     fault = Fault("too-large", 0, cause, "Split it into several ledgers, with short quotes.")
     return Document(file, format, "", Encoding(), syntax.unreadable(fault))
 
 
-def _read(file: Path, format: Format) -> Document:
-    text, encoding, undecodable = _decode(files.read_bytes(file))
+def _read(tree: Tree, file: Path, format: Format) -> Document:
+    text, encoding, undecodable = _decode(tree.read_bytes(file))
     for known in () if undecodable else _kept.copy():
         if (known.file, known.format, known.encoding, known.text) == (file, format, encoding, text):
             return known
@@ -164,7 +164,8 @@ def _document(
         return Document(file, format, text, encoding, syntax.unreadable(fault))
     parsed = _parse(text, format, shortcut)
     faults = [
-        paste_errors.behind(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults
+        paste_errors.with_true_cause(fault, text) if fault.kind == "syntax" else fault
+        for fault in parsed.faults
     ]
     return Document(file, format, text, encoding, parsed._replace(faults=faults))
 

@@ -4,7 +4,7 @@ import re
 
 from ledger_lint.document.syntax import Fault
 
-_SLIPS = (
+_CAUSES = (
     (r"\A```", "The text is wrapped in a Markdown code fence.", "Delete the lines of backticks."),
     (r"\A\ufeff", "A byte order mark stands inside the file, as when two files are joined.", "Delete it."),
     (
@@ -16,10 +16,10 @@ _SLIPS = (
 )
 
 
-def behind(fault: Fault, text: str) -> Fault:
-    """The fault with its true cause, if that is one of the known slips."""
+def with_true_cause(fault: Fault, text: str) -> Fault:
+    """The fault with its true cause, if that is one of the known ones."""
     here = text[fault.offset : fault.offset + 3]
-    for pattern, message, help in _SLIPS:
+    for pattern, message, help in _CAUSES:
         if re.search(pattern, here):
             return Fault("syntax", fault.offset, message, help)
     return fault

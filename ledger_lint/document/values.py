@@ -73,3 +73,13 @@ def aligned(old: list[Any], new: list[Any]) -> list[int | None]:
 
 def _name(item: Any) -> str:
     return json.dumps(item["id"] if isinstance(item, dict) and "id" in item else item, sort_keys=True)
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """What stands at `path`, or None if the value has another shape."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        else:
+            value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
+    return value

@@ -1,4 +1,4 @@
-"""YAML's parser events. libyaml is the fast lane; where it objects, ruamel.yaml decides."""
+"""YAML's parser events. libyaml is the fast path; where it objects, ruamel.yaml decides."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Every rule, gathered from the modules beside this one."""
+"""The families of checks, and every rule that their checks register."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -9,7 +9,18 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Rule
 from ledger_lint.text import did_you_mean
 
-FAMILIES = (
+FAMILY_FOLDERS = (
+    "ledger",
+    "publication",
+    "ai_evidence",
+    "manuscript",
+    "sources",
+    "registries",
+    "review",
+    "history",
+)
+"""Under `checks/`, in the order in which they run."""
+_HEADINGS = (
     "File",
     "Shape",
     "Integrity",
@@ -25,16 +36,10 @@ FAMILIES = (
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    import pkgutil
-
-    modules = [
-        import_module(info.name)
-        for info in pkgutil.walk_packages(checks.__path__, f"{checks.__name__}.")
-        if ".rules" in info.name
-    ]
-    found = [value for module in modules for value in vars(module).values() if isinstance(value, Rule)]
+    modules = (import_module(f"{checks.__name__}.{family}.checks") for family in FAMILY_FOLDERS)
+    found = {rule for module in modules for one in checks.registered_in(module) for rule in one.rules}
     return {
-        rule.name: rule for rule in sorted(found, key=lambda rule: (FAMILIES.index(rule.family), rule.name))
+        rule.name: rule for rule in sorted(found, key=lambda rule: (_HEADINGS.index(rule.family), rule.name))
     }
 
 

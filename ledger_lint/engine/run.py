@@ -1,25 +1,18 @@
-"""A lint run, from paths to a report. Every door calls `lint`."""
+"""A lint run, from paths to a report. Every entry point lints through here."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 
-from ledger_lint.checks.ai_evidence import checks as evidence
-from ledger_lint.checks.history import checks as history
-from ledger_lint.checks.ledger import checks as ledgers
-from ledger_lint.checks.manuscript import checks as manuscripts
-from ledger_lint.checks.publication import checks as exports
-from ledger_lint.checks.registries import checks as registries
-from ledger_lint.checks.review import checks as review
-from ledger_lint.checks.sources import checks as sources
+from ledger_lint import checks
 from ledger_lint.engine import catalog
+from ledger_lint.engine.report import ReportBuilder
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Report
+from ledger_lint.project import policy
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
-from ledger_lint.project.policy import Judge
-
-_STAGES = (ledgers, exports, evidence, manuscripts, sources, registries, review, history)
 
 
 def lint(paths: Sequence[Path], options: Options) -> Report:
@@ -27,10 +20,10 @@ def lint(paths: Sequence[Path], options: Options) -> Report:
 
 
 def report_on(projects: Sequence[Project]) -> Report:
-    judge = Judge()
+    builder = ReportBuilder()
     for project in projects:
-        judge.add(project, outcomes_of(project))
-    return judge.report()
+        builder.add(project, outcomes_of(project))
+    return builder.report()
 
 
 def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
@@ -49,5 +42,14 @@ def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
     return projects
 
 
-def outcomes_of(project: Project) -> list[Outcome]:
-    return [outcome for stage in _STAGES for outcome in stage.check(project)]
+def outcomes_of(project: Project, families: Sequence[str] = catalog.FAMILY_FOLDERS) -> list[Outcome]:
+    return [
+        outcome for family in families for one in _selected(project, family) for outcome in one.run(project)
+    ]
+
+
+def _selected(project: Project, family: str) -> Iterator[checks.Check[Project]]:
+    if import_module(f"{checks.__name__}.{family}").applies(project):
+        for one in checks.registered_in(import_module(f"{checks.__name__}.{family}.checks")):
+            if any(rule.hides_others or policy.is_enabled(project, rule) for rule in one.rules):
+                yield one

@@ -1,5 +1,6 @@
-"""The baseline entries that one clone cannot judge, and so must neither drop nor call spare."""
+"""The baseline entries that this clone cannot check. They may still be needed in another, so they stay."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
 
@@ -13,7 +14,7 @@ from ledger_lint.project.source_folders import folders_of
 _NEED_THE_SOURCE = frozenset(rule.name for rule in (QUOTE_NOT_FOUND, QUOTE_ALTERED, WRONG_PAGE))
 
 
-def out_of_reach(
+def unverifiable(
     project: Project, outcomes: Iterable[Outcome], entries: Counter[baseline.Key]
 ) -> Counter[baseline.Key]:
     """Those of a private ledger that is not here, and of records whose sources are not."""
@@ -23,8 +24,10 @@ def out_of_reach(
         if not any(folders_of(project, ledger)):
             unsourced.update((project.name(ledger.file), record.id) for record in ledger.live)
 
-    def is_out_of_reach(path: str, rule: str, subject: str) -> bool:
-        is_withheld = config.matches(project.settings.private, path) and not (project.root / path).exists()
+    def is_unverifiable(path: str, rule: str, subject: str) -> bool:
+        is_withheld = config.matches(project.settings.private, path) and not os.path.exists(
+            project.root / path
+        )
         return is_withheld or (rule in _NEED_THE_SOURCE and (path, subject) in unsourced)
 
-    return Counter({key: number for key, number in entries.items() if is_out_of_reach(*key)})
+    return Counter({key: number for key, number in entries.items() if is_unverifiable(*key)})

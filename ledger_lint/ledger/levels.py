@@ -68,12 +68,16 @@ def mask(quote: str, max_words: int | None = None, focus: str | None = None) -> 
         return " ".join(words)
     if focus is None:
         return " ".join([*words[: (max_words + 1) // 2], CUT, *words[len(words) - max_words // 2 :]])
-    centre = focus_words(quote, focus)
+    try:
+        centre = focus_words(quote, focus)
+    except ValueError as reason:
+        raise ValueError(f"its `quote_focus` {reason}") from None
     if len(centre) > max_words:
         raise ValueError(f"its `quote_focus` has {len(centre)} words, more than the budget of {max_words}")
     start = min(max(centre.start - (max_words - len(centre)) // 2, 0), len(words) - max_words)
     end = start + max_words
-    return " ".join([CUT] * (start > 0) + words[start:end] + [CUT] * (end < len(words)))
+    before, after = [CUT] if start > 0 else [], [CUT] if end < len(words) else []
+    return " ".join([*before, *words[start:end], *after])
 
 
 def is_within_budget(masked: str, max_words: int | None) -> bool:

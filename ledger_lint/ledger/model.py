@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint.document.model import Document, ValuePlace
+from ledger_lint.document.values import dig
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
 from ledger_lint.ledger import headers
+from ledger_lint.ledger.levels import Level
 
 Record = dict[str, Any]
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
@@ -19,16 +21,6 @@ _PRINTABLE_ID = re.compile(r"[A-Za-z]{0,3}[-_]?[0-9]{1,20}\Z")
 
 def dotted(path: KeyPath) -> str | None:
     return ".".join(map(str, path)) or None
-
-
-def dig(value: Any, *path: str | int) -> Any:
-    """What stands at `path`, or None if the value has another shape."""
-    for key in path:
-        if isinstance(value, dict):
-            value = value.get(key)
-        else:
-            value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
-    return value
 
 
 class Entry:
@@ -138,6 +130,13 @@ class Ledger:
     def is_redacted(self) -> bool:
         """Whether the header says that this is a masked or locator export."""
         return self.level in ("masked", "locator")
+
+    @property
+    def own_level(self) -> Level:
+        """How much of its quotes it holds, by its header. `level` is the header's word, however wrong."""
+        if not self.is_redacted:
+            return "full"
+        return "masked" if self.level == "masked" else "locator"
 
     @cached_property
     def version(self) -> str | None:

@@ -32,7 +32,7 @@ class Validator:
         self.schema, self._check_formats = schema, check_formats
 
     @cached_property
-    def fast_lane(self) -> Callable[[Any], bool]:
+    def fast_path(self) -> Callable[[Any], bool]:
         import jsonschema_rs
 
         return jsonschema_rs.Draft202012Validator(self.schema, validate_formats=self._check_formats).is_valid
@@ -48,7 +48,7 @@ class Validator:
         return exact(schema, format_checker=formats).iter_errors  # type: ignore[no-any-return]
 
     def errors(self, value: Any) -> list["ValidationError"]:
-        return [] if self.fast_lane(value) else list(self.decider(value))
+        return [] if self.fast_path(value) else list(self.decider(value))
 
 
 def _pattern(_validator: object, pattern: str, value: Any, _schema: Schema) -> Iterator["ValidationError"]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.manuscript.token_index import WordIndex
+from ledger_lint.manuscript.token_index import TokenIndex
 from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, CITATION, FENCE, HOLE, MINUS, POINT, TOKEN, fold
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\.|in press|forthcoming"
@@ -84,7 +84,7 @@ def is_number(token: str) -> bool:
     return token[-1].isdigit() or token[0] in POINT + MINUS
 
 
-def find(index: WordIndex, words: Sequence[Word], has_holes: bool) -> list[tuple[int, int]]:
+def find(index: TokenIndex, words: Sequence[Word], has_holes: bool) -> list[tuple[int, int]]:
     """The places where `words` stand, grown outwards from a stretch that must be there literally."""
     for seed in _seeds(words, has_holes):
         wording = "".join(word.text for word in words[seed.start : seed.stop])
@@ -107,7 +107,8 @@ def _seeds(words: Sequence[Word], has_holes: bool) -> list[range]:
     runs: list[range] = []
     for is_plain, group in groupby(range(len(words)), lambda number: words[number].kind == "plain"):
         numbers = list(group)
-        runs += [range(numbers[0], numbers[-1] + 1)] * is_plain
+        if is_plain:
+            runs.append(range(numbers[0], numbers[-1] + 1))
     runs.sort(key=size, reverse=True)
     if not runs:
         alone = (range(number, number + 1) for number, word in enumerate(words) if word.kind != "citation")
@@ -124,7 +125,7 @@ class Followed(NamedTuple):
     furthest: int
 
 
-def follow(index: WordIndex, place: int, words: Sequence[Word], step: int, is_cut: bool = False) -> Followed:
+def follow(index: TokenIndex, place: int, words: Sequence[Word], step: int, is_cut: bool = False) -> Followed:
     """Match `words` one by one from `place`, rightwards or leftwards. With `is_cut` the last may be cut."""
     # A state is a place, and how many words in a row were only guessed to be printed there.
     states, furthest = {(place, 0)}, place
@@ -139,7 +140,7 @@ def follow(index: WordIndex, place: int, words: Sequence[Word], step: int, is_cu
 
 
 def _advance(
-    index: WordIndex, place: int, unknown: int, word: Word, step: int, is_part: bool
+    index: TokenIndex, place: int, unknown: int, word: Word, step: int, is_part: bool
 ) -> Iterator[tuple[int, int]]:
     ahead = index.text[place : place + 1] if step > 0 else index.text[max(place - 1, 0) : place]
     near = place + step if ahead == BETWEEN_NUMBERS else place
@@ -162,5 +163,5 @@ def _advance(
         yield place, unknown + 1
 
 
-def _ends_number(index: WordIndex, place: int) -> bool:
+def _ends_number(index: TokenIndex, place: int) -> bool:
     return BETWEEN_NUMBERS in index.text[max(place - 1, 0) : place + 1] or index.is_word_edge(place)

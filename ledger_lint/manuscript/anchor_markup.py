@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ledger_lint.manuscript.model import Manuscript, Source
+from ledger_lint.manuscript.model import FileText, Manuscript
 
 _MARKUP = re.compile(r"[\\@$`{}#]|\]\(|\^\[|\[\^|<[a-z/!]|&#?\w+;")
 _BRACES = r"\{(?:[^{}]|\{[^{}]*\})*(?:\}|\Z)"
@@ -32,7 +32,7 @@ def rendered(text: str) -> str:
     """What a fragment of LaTeX, Markdown, Typst or HTML prints, near enough."""
     import html
 
-    from ledger_lint.manuscript.latex.symbols import plain
+    from ledger_lint.manuscript.tex.symbols import plain
 
     text = html.unescape(re.sub(_UNPRINTED, "", re.sub(_CITATION, " ", text)))
     return plain(text)
@@ -41,14 +41,14 @@ def rendered(text: str) -> str:
 def verbatim_spans(manuscript: Manuscript, text: str) -> Iterator[tuple[int, int]]:
     """The prose printed by each place where the source holds `text`. This sees through the user's macros."""
     pattern = re.compile(r"\s+".join(map(re.escape, text.split())) + r"(?!(?<=\w)\w)")
-    sources: dict[Source, None] = dict.fromkeys(source for source, _ in manuscript.run_origins)
+    sources: dict[FileText, None] = dict.fromkeys(source for source, _ in manuscript.run_origins)
     for source in sources:
         for match in list(pattern.finditer(source.text))[:2]:
             if span := _printed_by(manuscript, source, *match.span()):
                 yield span
 
 
-def _printed_by(manuscript: Manuscript, source: Source, start: int, end: int) -> tuple[int, int] | None:
+def _printed_by(manuscript: Manuscript, source: FileText, start: int, end: int) -> tuple[int, int] | None:
     ends = [*manuscript.run_offsets[1:], len(manuscript.prose)]
     spans = [
         (offset + max(start - origin, 0), min(stop, offset + end - origin))

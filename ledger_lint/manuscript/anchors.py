@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from ledger_lint.manuscript import anchor_markup
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.manuscript.sentences import Sentences
-from ledger_lint.manuscript.token_index import WordIndex
+from ledger_lint.manuscript.token_index import TokenIndex
 from ledger_lint.manuscript.wording import fold, skeleton, with_accents_attached, without_controls
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
@@ -53,8 +53,8 @@ class Finder:
         self.sentences = Sentences(manuscript)
 
     @cached_property
-    def index(self) -> WordIndex:
-        return WordIndex(self.sentences.marked)
+    def index(self) -> TokenIndex:
+        return TokenIndex(self.sentences.marked)
 
     def find(self, anchor: Anchor, preference: Preference = lambda _: 0) -> Found:
         if not anchor.exact:

@@ -12,7 +12,7 @@ from ledger_lint.manuscript.library import Library
 from ledger_lint.manuscript.model import Citation, Manuscript
 
 if TYPE_CHECKING:
-    from ledger_lint.manuscript.rewording import Closest
+    from ledger_lint.manuscript.rewording import ClosestSentence
 
 
 class Link(NamedTuple):
@@ -35,7 +35,7 @@ class Coverage:
         self.finder = Finder(manuscript)
         self.sentences = self.finder.sentences
         self._links: dict[Entry, Link] = {}
-        self._closest: dict[Entry, Closest | None] = {}
+        self._closest: dict[Entry, ClosestSentence | None] = {}
 
     def is_known(self, citation: Citation) -> bool:
         return bool(citation.identifier or citation.keyless or self.library.entries(citation.key))
@@ -145,7 +145,7 @@ class Coverage:
             return rewording.old_wording(anchor if len(anchor.exact) < 40 else Anchor(anchor.exact))
         return record.text("claim") or ""
 
-    def closest(self, record: Entry) -> "Closest | None":
+    def closest(self, record: Entry) -> "ClosestSentence | None":
         """The sentence that a record's missing anchor most likely stood in."""
         from ledger_lint.manuscript import rewording
 
@@ -154,7 +154,7 @@ class Coverage:
             self._closest[record] = rewording.closest(self.finder, self._lost_wording(record), citing)
         return self._closest[record]
 
-    def spoken_for(self, records: Sequence[Entry], covered: set[int]) -> dict[int, Entry]:
+    def pending_anchor(self, records: Sequence[Entry], covered: set[int]) -> dict[int, Entry]:
         """The citations that a record would cover once its anchor is mended, each with that record."""
         taken: dict[int, Entry] = {}
         unsure = []

@@ -50,12 +50,6 @@ def load_json(text: str) -> Any:
         raise ValueError("it is nested too deeply") from None
 
 
-def dig(value: Any, *path: str) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.reading import Reading
 
 _TOKEN = re.compile(
@@ -27,7 +27,7 @@ def read(reading: Reading) -> None:
     reading.marks_citations = bool(reading.prose.main.citations)
 
 
-def _markup(reading: Reading, source: Source, token: re.Match[str]) -> int:
+def _markup(reading: Reading, source: FileText, token: re.Match[str]) -> int:
     prose, text, at = reading.prose, source.text, token.end()
     name = (token[2] or "").lower()
     if token[0] == "<!--":
@@ -52,7 +52,7 @@ def _markup(reading: Reading, source: Source, token: re.Match[str]) -> int:
     return at
 
 
-def _attributes(reading: Reading, source: Source, tag: re.Match[str]) -> bool:
+def _attributes(reading: Reading, source: FileText, tag: re.Match[str]) -> bool:
     """Takes note of ids and citations, and says whether the element cites."""
     cites = False
     for attribute in _ATTRIBUTE.finditer(source.text, *tag.span(3)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.keys import doi_of, identifier_of
 
 _MOST_SUGGESTIONS = 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.text import LineIndex
 
 
@@ -15,7 +15,7 @@ class Position(NamedTuple):
     column: int
 
 
-class Source:
+class FileText:
     """One file's text, with `\\n` line ends. Lines are counted only when a position is asked for."""
 
     def __init__(self, file: Path, text: str) -> None:
@@ -34,7 +34,7 @@ class Citation(NamedTuple):
     key: str
     offset: int
     """Where in the prose the command was cut out."""
-    source: Source
+    source: FileText
     start: int
     """Where in the source the key is written."""
     textual: bool = False
@@ -58,9 +58,8 @@ class Aside(NamedTuple):
 
     text: str
     offset: int
-    source: Source
+    source: FileText
     start: int
-    is_comment: bool = False
 
     @property
     def position(self) -> Position:
@@ -100,7 +99,7 @@ class Manuscript(NamedTuple):
     marks_citations: bool = True
     """False where citations cannot be told from other text, so that finding none means nothing."""
     run_offsets: Sequence[int] = ()
-    run_origins: Sequence[tuple[Source, int]] = ()
+    run_origins: Sequence[tuple[FileText, int]] = ()
     """Where each run of prose starts, in the prose and in its source."""
     unchecked_keys: frozenset[str] = frozenset()
     """Keys with no entry here, whose entry may be supplied when the manuscript is built."""

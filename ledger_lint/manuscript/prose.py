@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger_lint.manuscript.keys import doi_of, identifier_of
-from ledger_lint.manuscript.model import Aside, Citation, Source
+from ledger_lint.manuscript.model import Aside, Citation, FileText
 
 
 class Flow:
@@ -14,7 +14,7 @@ class Flow:
         self.parts: list[str] = []
         self.length = 0
         self.run_offsets: list[int] = []
-        self.run_origins: list[tuple[Source, int]] = []
+        self.run_origins: list[tuple[FileText, int]] = []
         self.citations: list[Citation] = []
         self.asides: list[Aside] = []
         self.holes: list[int] = []
@@ -48,7 +48,7 @@ class Prose:
         """How far the main text has come."""
         return self.main.length
 
-    def add(self, text: str, source: Source, start: int) -> None:
+    def add(self, text: str, source: FileText, start: int) -> None:
         """Printed text that begins at `start` in `source`."""
         flow = self._flow
         if not text or (text.isspace() and self._at_paragraph_start()):
@@ -68,7 +68,7 @@ class Prose:
                 self.main.extend(flow)
             self._waiting.clear()
 
-    def cite(self, key: str, source: Source, start: int, *, textual: bool = False) -> None:
+    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False) -> None:
         identifier = identifier_of(key)
         flow, doi = self._flow, doi_of(identifier)
         flow.citations.append(Citation(key, flow.length, source, start, textual, doi, identifier, self._host))
@@ -77,11 +77,11 @@ class Prose:
         """The citation's `offset` and `host` are filled in here."""
         self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
 
-    def label(self, text: str, source: Source, start: int) -> None:
+    def label(self, text: str, source: FileText, start: int) -> None:
         self._flow.asides.append(Aside(text, self._flow.length, source, start))
 
-    def comment(self, text: str, source: Source, start: int) -> None:
-        self._flow.asides.append(Aside(text, self._flow.length, source, start, is_comment=True))
+    def comment(self, text: str, source: FileText, start: int) -> None:
+        self._flow.asides.append(Aside(text, self._flow.length, source, start))
 
     def hole(self) -> None:
         self._flow.holes.append(self._flow.length)

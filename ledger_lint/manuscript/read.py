@@ -1,21 +1,14 @@
-"""The way in: pick the reader for a file."""
+"""Picks the reader for a file."""
 
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
+from ledger_lint.manuscript.formats import format_of
 from ledger_lint.manuscript.model import Manuscript, Position
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.tree import Tree
 
-FORMATS = {
-    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw", ".rtex"), "latex"),
-    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb"), "markdown"),
-    ".typ": "typst",
-    **dict.fromkeys((".docx", ".docm"), "docx"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".txt", ".text"), "text"),
-}
-PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
 _READERS = {
     "latex": "latex.reader",
     "markdown": "markdown.project",
@@ -26,17 +19,10 @@ _READERS = {
 }
 
 
-def format_of(main: Path) -> str | None:
-    """The format that `main` would be read as. A folder or a project file stands for its Markdown files."""
-    if main.name in PROJECT_FILES or main.is_dir():
-        return "markdown"
-    return FORMATS.get(main.suffix.lower())
-
-
-def read_manuscript(main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
+def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
     """Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
-    reading = Reading(main, allowed_folders)
-    format = format_of(main)
+    reading = Reading(tree, main, allowed_folders)
+    format = format_of(tree, main)
     if format:
         import_module(f"ledger_lint.manuscript.{_READERS[format]}").read(reading)
     else:

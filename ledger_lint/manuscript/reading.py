@@ -1,17 +1,17 @@
 """One pass over a manuscript: the files it opens, what it could not follow, and the result."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.bibliography import BibEntry, load_text, read_bibliography
-from ledger_lint.manuscript.model import Citation, Manuscript, Position, Source, Unread
+from ledger_lint.manuscript.bibliography import load_text, read_bibliography
+from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread
 from ledger_lint.manuscript.prose import Prose
 from ledger_lint.text import printable
+from ledger_lint.tree import Tree
 
 MAX_DEPTH = 60
 _MAX_UNREAD = 200
@@ -19,9 +19,10 @@ _NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
 
 class Reading:
-    def __init__(self, main: Path, allowed_folders: Iterable[Path]) -> None:
-        self.main = files.resolved(main)
-        self.allowed = [files.resolved(folder) for folder in allowed_folders]
+    def __init__(self, tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> None:
+        self.tree = tree
+        self.main = tree.resolved(main)
+        self.allowed = [tree.resolved(folder) for folder in allowed_folders]
         self.prose = Prose()
         self.files: dict[Path, None] = {}
         self.unread: list[Unread] = []
@@ -31,18 +32,18 @@ class Reading:
         self.entries: list[BibEntry] = []
         self.unchecked_keys: set[str] = set()
         self.marks_citations = True
-        self.guesses: dict[tuple[Source, int], str] = {}
+        self.guesses: dict[tuple[FileText, int], str] = {}
         """Places of keys whose command only looks as if it cites, each with that command."""
         self._depth = 0
         self._paths: dict[tuple[str, Path], Path | None] = {}
 
-    def load(self, file: Path) -> Source | None:
+    def load(self, file: Path) -> FileText | None:
         """A file's text. Each file is handed out once, which also ends include cycles."""
         if file in self.files:
             return None
         self.files[file] = None
         try:
-            return Source(file, load_text(file))
+            return FileText(file, load_text(self.tree, file))
         except LedgerLintError as error:
             self.miss(str(error), Position(file, 1, 1))
             return None
@@ -54,22 +55,22 @@ class Reading:
 
     def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
-        found = (self._confined(name, folder) for folder in folders for name in names)
-        return next((file for file in found if file and os.path.isfile(file)), None)
+        found = (self.confined(name, folder) for folder in folders for name in names)
+        return next((file for file in found if file and self.tree.is_file(file)), None)
 
-    def _confined(self, name: str, folder: Path) -> Path | None:
+    def confined(self, name: str, folder: Path) -> Path | None:
         if (name, folder) not in self._paths:
-            self._paths[name, folder] = files.confined(name, folder, self.allowed)
+            self._paths[name, folder] = self.tree.confined(name, folder, self.allowed)
         return self._paths[name, folder]
 
     def why_not_found(self, name: str, folder: Path) -> str:
         shown = f"`{name[:120]}`"
         if "://" in name:
             return f"{shown} is not a local file"
-        inside = self._confined(name, folder)
+        inside = self.confined(name, folder)
         return f"{shown} was not found" if inside else f"{shown} is outside the project"
 
-    def include(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> Source | None:
+    def include(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> FileText | None:
         """An included file's text. The last of `names` is the one that the user wrote."""
         if file := self.find(names, folders):
             return self.load(file)
@@ -90,7 +91,7 @@ class Reading:
 
     def all_entries(self) -> list[BibEntry]:
         return self.entries + [
-            entry for file in self.bibliographies for entry in read_bibliography(file).entries
+            entry for file in self.bibliographies for entry in read_bibliography(self.tree, file).entries
         ]
 
     def known_keys(self) -> set[str]:
@@ -108,7 +109,7 @@ class Reading:
         finally:
             self._depth -= 1
 
-    def has_room(self, source: Source, start: int) -> bool:
+    def has_room(self, source: FileText, start: int) -> bool:
         """Whether one more level of nesting may be read. If not, that is noted."""
         if self.is_too_deep:
             self.miss(f"text is nested more than {MAX_DEPTH} levels deep", source.position(start))

@@ -31,7 +31,7 @@ _DOWN = r"decreas\w*|f[ae]lls?|reduc\w*|lower\w*|less|fewer|smaller|below|wors\w
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
-class Closest(NamedTuple):
+class ClosestSentence(NamedTuple):
     place: range
     likeness: float
 
@@ -48,7 +48,7 @@ def _tokens(text: str) -> list[str]:
     return [word.text for word in alignment.words_of(text) if word.kind != "citation"]
 
 
-def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[Closest]:
+def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[ClosestSentence]:
     """These sentences, the most like `text` first. Long wording is compared with neighbours joined."""
     old = _tokens(text)
     wording, folded = " ".join(old), finder.index.folded
@@ -65,10 +65,12 @@ def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[Closest]:
         in_order = (fuzz.partial_ratio if len(text) > len(wording) else fuzz.ratio)(wording, text)
         return max(in_order, 85 * len(long_words.intersection(new)) / max(len(long_words), 3))
 
-    return sorted((Closest(place, likeness(place)) for place in places), key=lambda one: -one.likeness)
+    return sorted(
+        (ClosestSentence(place, likeness(place)) for place in places), key=lambda one: -one.likeness
+    )
 
 
-def closest(finder: Finder, text: str, citing: Sequence[int]) -> Closest | None:
+def closest(finder: Finder, text: str, citing: Sequence[int]) -> ClosestSentence | None:
     """The sentence most like `text`. One that cites the record's key has a head start."""
     others = finder.index.sentences_like("".join(_tokens(text)), 8)
     own = set(citing)

@@ -119,7 +119,7 @@ class Sentences:
 
         def shown(mark: re.Match[str]) -> str:
             keys = self._keys.get(self._starts[number] + mark.start())
-            return f"[{'; '.join(keys)}]" if keys else "…" * (mark[0] == HOLE)
+            return f"[{'; '.join(keys)}]" if keys else ("…" if mark[0] == HOLE else "")
 
         return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
 

@@ -31,7 +31,7 @@ class _Layout(NamedTuple):
     marks: dict[int, str]
 
 
-class WordIndex:
+class TokenIndex:
     """A *place* is an offset in `text`, the skeleton of all sentences joined."""
 
     def __init__(self, sentences: Sequence[str]) -> None:

@@ -8,23 +8,25 @@ from typing import NamedTuple
 from ledger_lint import config, files, git
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.merge.baselines import merge_baselines
 from ledger_lint.merge.commits import Commits, just_merged, under_way
 from ledger_lint.merge.old_ids import uses_of_old_ids
 from ledger_lint.merge.renumbering import THEIRS, Sides
 from ledger_lint.merge.text_merge import MARKER, MARKER_SIZE, merge_text
 from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
 from ledger_lint.project import baseline
-from ledger_lint.store.baseline import merge_baselines
 from ledger_lint.text import decode_leniently
 
 
-class Result(NamedTuple):
+class MergedFile(NamedTuple):
     name: str
     is_clean: bool
     notes: tuple[str, ...]
 
 
-def merge_files(paths: Sides[Path], marker_size: int = MARKER_SIZE, real_path: Path | None = None) -> Result:
+def merge_files(
+    paths: Sides[Path], marker_size: int = MARKER_SIZE, real_path: Path | None = None
+) -> MergedFile:
     """Write the merge over our file. Git passes temporary files, so `real_path` tells the format."""
     file = Path(os.path.abspath(real_path or paths.ours))
     with files.locked(paths.ours):
@@ -40,7 +42,7 @@ def _merge(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -
     return merge_versions(file, versions, marker_size)
 
 
-def mend_conflicts(folder: Path) -> list[Result]:
+def mend_conflicts(folder: Path) -> list[MergedFile]:
     """Merge each conflicted ledger again from the three versions in git's index, and stage the clean ones."""
     root = git.top_level(files.resolved(folder))
     if root is None:
@@ -57,12 +59,12 @@ def mend_conflicts(folder: Path) -> list[Result]:
     return [*filter(None, results), *_mend_clean_merges(root, listing.tracked - conflicted)]
 
 
-def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[Result]:
+def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[MergedFile]:
     """Git sees no conflict where the two sides put one id in different places."""
     commits = under_way(root)
     if commits.theirs is None:
         commits = just_merged(root) or commits
-    base, ours, theirs = (dict(git.files_at(root, commit)) if commit else {} for commit in commits)
+    base, ours, theirs = (_file_ids(root, commit) for commit in commits)
     for name in sorted(names.intersection(base, ours, theirs)):
         file, blobs = root / name, (base[name], ours[name], theirs[name])
         if len(set(blobs)) < len(blobs) or not file.is_file():
@@ -72,6 +74,11 @@ def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[Result]:
         is_as_git_left_it = current.splitlines() == merge_text(versions)[0].splitlines()
         if merged.renumbered and is_as_git_left_it:
             yield _replace(root, name, current, merged, commits)
+
+
+def _file_ids(root: Path, commit: str | None) -> dict[str, str]:
+    items = git.items_at(root, commit) if commit else None
+    return {name: item.id for name, item in (items or {}).items() if item.is_file}
 
 
 def _has_markers(file: Path) -> bool:
@@ -84,7 +91,7 @@ def _has_markers(file: Path) -> bool:
     )
 
 
-def _mend(root: Path, name: str, stages: dict[int, str]) -> Result | None:
+def _mend(root: Path, name: str, stages: dict[int, str]) -> MergedFile | None:
     file = root / name
     versions = Sides(*(_checked_out(root, name, stages.get(stage)) for stage in (1, 2, 3)))
     current = files.read_bytes(file) if file.is_file() else b""
@@ -103,7 +110,7 @@ def _mend(root: Path, name: str, stages: dict[int, str]) -> Result | None:
         )
     else:
         return _replace(root, name, current, merged)
-    return Result(name, False, (advice,))
+    return MergedFile(name, False, (advice,))
 
 
 def _checked_out(root: Path, name: str, blob: str | None) -> bytes:
@@ -123,11 +130,13 @@ def _is_edited(current: bytes, versions: Sides[bytes], merged: bytes) -> bool:
     return not set().union(*known).issuperset(filter(None, MARKER.sub("", text).splitlines()))
 
 
-def _replace(root: Path, name: str, current: bytes, merged: Merged, commits: Commits | None = None) -> Result:
+def _replace(
+    root: Path, name: str, current: bytes, merged: Merged, commits: Commits | None = None
+) -> MergedFile:
     """Write the merge, and stage it if it is clean."""
     file = root / name
     if not files.replace_atomically(file, merged.data, if_still=current if file.exists() else None):
-        return Result(name, False, ("changed while it was being merged; run this again.",))
+        return MergedFile(name, False, ("changed while it was being merged; run this again.",))
     result = _result(root, name, merged, commits)
     if not result.is_clean:
         return result
@@ -136,7 +145,7 @@ def _replace(root: Path, name: str, current: bytes, merged: Merged, commits: Com
     return result._replace(notes=(*result.notes, note))
 
 
-def _result(root: Path, name: str, merged: Merged, commits: Commits | None = None) -> Result:
+def _result(root: Path, name: str, merged: Merged, commits: Commits | None = None) -> MergedFile:
     def notes() -> Iterator[str]:
         for old, new, side in merged.renumbered:
             yield f"{'the incoming' if side == THEIRS else 'our'} {old} is now {new}."
@@ -144,4 +153,4 @@ def _result(root: Path, name: str, merged: Merged, commits: Commits | None = Non
         if merged.renumbered:
             yield from uses_of_old_ids(root, name, merged.renumbered, commits or under_way(root))
 
-    return Result(name, merged.is_clean, tuple(notes()))
+    return MergedFile(name, merged.is_clean, tuple(notes()))

@@ -26,7 +26,9 @@ def install_driver(root: Path, ledger_names: Iterable[str]) -> bool:
     is_new = git.answer(root, "config", "--local", key) != command
     if is_new and git.run(root, "config", "--local", "--replace-all", key, command) is None:
         raise LedgerLintError("cannot set the merge driver up: git is missing or its settings are read-only.")
-    names = [*ledger_names, *[baseline.FILE_NAME] * (root / baseline.FILE_NAME).exists()]
+    names = list(ledger_names)
+    if (root / baseline.FILE_NAME).exists():
+        names.append(baseline.FILE_NAME)
     lines = [f"{_pattern(name)} merge={_DRIVER}" for name in names if _driver_of(root, name) != _DRIVER]
     if _driver_of(root, _REVIEW_LOGS) == "unspecified":
         lines.append(f"{_REVIEW_LOGS} merge=union")  # logs are only ever appended to

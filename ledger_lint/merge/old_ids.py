@@ -30,8 +30,8 @@ def uses_of_old_ids(
             if path == name or _is_ledger(root, commit, path):
                 continue
             for old, numbers in uses.items():
-                lines = ", ".join(numbers[:_MOST_LINES]) + " and more" * (len(numbers) > _MOST_LINES)
-                place = f"line{'s' * (len(numbers) > 1)} {lines}{version}"
+                lines = ", ".join(numbers[:_MOST_LINES]) + (" and more" if len(numbers) > _MOST_LINES else "")
+                place = f"{'lines' if len(numbers) > 1 else 'line'} {lines}{version}"
                 yield f"{path} still uses {old} ({place}), which this merge made {new_ids[old]}."
 
 
@@ -45,7 +45,8 @@ def _search(root: Path, commit: str | None, ids: dict[str, str]) -> dict[str, di
     uses: dict[str, dict[str, list[str]]] = {}
     for path, line, id in re.findall(r"([^\0]+)\0([0-9]+)\0([^\n]+)\n", os.fsdecode(output)):
         lines = uses.setdefault(path.removeprefix(f"{commit}:"), {}).setdefault(id, [])
-        lines += [line] * (line not in lines[-1:])
+        if line not in lines[-1:]:
+            lines.append(line)
     return uses
 
 

@@ -6,21 +6,23 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint import config, files
 from ledger_lint.checks.history.rules.records import relation_of
-from ledger_lint.checks.ledger.rules import integrity, publication, quotes, shape
+from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, integrity
 from ledger_lint.document import splice, values
 from ledger_lint.document.comments import merge_comments
 from ledger_lint.document.model import Document, Format, ValuePlace, format_of, parse_bytes
-from ledger_lint.errors import Refused, describe_crash
+from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.findings import KeyPath, Problem
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.merge.records import Merge
 from ledger_lint.merge.renumbering import OURS, THEIRS, Renumbered, Sides, Slot
 from ledger_lint.merge.text_merge import MARKER_SIZE, merge_text, with_markers
 from ledger_lint.project import loading
+from ledger_lint.project.discovery import is_declared
 from ledger_lint.text import listing
+from ledger_lint.tree import Tree
 
 _NAMES = Sides("the common ancestor", "our version", "the incoming version")
 _FORMATS: tuple[Format, ...] = ("jsonl", "json", "yaml")
@@ -49,8 +51,16 @@ def _interpret(file: Path, data: bytes, format: Format) -> loading.Subject:
 
 
 def _any_is_ledger(file: Path, subjects: Iterable[loading.Subject]) -> bool:
-    is_named = bool(NAMED_LEDGER.search(file.name))
-    return is_named or any(isinstance(one, Ledger) and loading.is_ours(one) for one in subjects)
+    return any(isinstance(one, Ledger) and loading.is_ours(one) for one in subjects) or _is_declared(file)
+
+
+def _is_declared(file: Path) -> bool:
+    root = config.find_root(file)
+    try:
+        settings = config.load_settings(Tree(), root)
+    except LedgerLintError:  # they may be in conflict too
+        settings = config.Settings()
+    return is_declared(settings, files.relative_name(files.absolute(file), root))
 
 
 def merge_versions(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -> Merged:
@@ -141,15 +151,12 @@ def _written(merge: Merge, ledgers: Sides[Ledger], side: int) -> Document:
 
 def _errors(ledger: Ledger) -> Iterator[tuple[Entry | None, Problem]]:
     """By the rules that need no settings, since those may be in conflict too."""
-    level = str(ledger.level) if ledger.is_redacted else "full"
-    outcomes = [
-        *shape.check_shape(ledger, level),
-        *integrity.check_integrity(ledger, is_export=ledger.level is not None),
-        *quotes.check_quotes(ledger, level),
-        *(publication.check_public_quotes(ledger) if ledger.is_redacted else ()),
-    ]
-    for one in outcomes:
-        if isinstance(one, Problem) and (one.severity or one.rule.severity) == "error":
+    for one in check_ledger(LedgerInput(ledger, ledger.own_level)):
+        if (
+            isinstance(one, Problem)
+            and one.rule.on_by_default
+            and (one.severity or one.rule.severity) == "error"
+        ):
             yield ledger.entry_at(one.place.path) if isinstance(one.place, ValuePlace) else None, one
 
 

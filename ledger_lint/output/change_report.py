@@ -1,4 +1,4 @@
-"""The account of a change, for reviewers. It names records and never holds source text."""
+"""What a change did to the evidence, for reviewers. It names records and never holds source text."""
 
 from typing import NamedTuple
 
@@ -26,50 +26,48 @@ class Waiver(NamedTuple):
     rule: str
 
 
-class Coverage(NamedTuple):
+class CoveredShare(NamedTuple):
     covered: int
     citations: int
 
 
-class Account(NamedTuple):
+class ChangeReport(NamedTuple):
     since: str | None = None
     """The commit compared with; None if there is none."""
     records: tuple[RecordChange, ...] = ()
     waivers: tuple[Waiver, ...] = ()
-    coverage_before: Coverage | None = None
-    coverage_after: Coverage | None = None
+    coverage_before: CoveredShare | None = None
+    coverage_after: CoveredShare | None = None
     not_checked: tuple[str, ...] = ()
 
 
-def markdown(account: Account) -> str:
+def markdown(report: ChangeReport) -> str:
     """A section for the job summary."""
-    unchecked = [f"Not checked: {escape_markdown(reason)}.\n" for reason in account.not_checked]
-    if account.since is None:
+    unchecked = [f"Not checked: {escape_markdown(reason)}.\n" for reason in report.not_checked]
+    if report.since is None:
         return "\n".join(["### Changes", "", *unchecked, ""]) if unchecked else ""
-    lines = [f"### Changes since {escape_markdown(account.since)}", "", _tally(account), "", *unchecked]
-    if account.coverage_before or account.coverage_after:
-        before, after = _share(account.coverage_before), _share(account.coverage_after)
+    lines = [f"### Changes since {escape_markdown(report.since)}", "", _tally(report), "", *unchecked]
+    if report.coverage_before or report.coverage_after:
+        before, after = _share(report.coverage_before), _share(report.coverage_after)
         lines += [f"Citations covered by a record: {before} before, {after} now.", ""]
-    if account.waivers:
-        lines += [f"**{count(len(account.waivers), 'new waiver')}**", ""]
-        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver) for waiver in account.waivers])
-    if account.records:
-        changes = sorted(account.records, key=lambda change: KINDS.index(change.kind))
+    if report.waivers:
+        lines += [f"**{count(len(report.waivers), 'new waiver')}**", ""]
+        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver) for waiver in report.waivers])
+    if report.records:
+        changes = sorted(report.records, key=lambda change: KINDS.index(change.kind))
         lines += _table(["Change", "Ledger", "Record", "Relation", "Detail"], [list(one) for one in changes])
     return "\n".join([*lines, ""])
 
 
-def _tally(account: Account) -> str:
-    numbers = {
-        kind: len({one[:3] for one in account.records if one.kind == kind}) for kind in reversed(KINDS)
-    }
+def _tally(report: ChangeReport) -> str:
+    numbers = {kind: len({one[:3] for one in report.records if one.kind == kind}) for kind in reversed(KINDS)}
     parts = [f"{number:,} {kind}" for kind, number in numbers.items() if number]
     return (
         f"Records: {', '.join(parts)}." if parts else "No record was added, withdrawn, rewritten or deleted."
     )
 
 
-def _share(coverage: Coverage | None) -> str:
+def _share(coverage: CoveredShare | None) -> str:
     return f"{coverage.covered:,} of {coverage.citations:,}" if coverage else "not known"
 
 

@@ -9,7 +9,8 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Report
 from ledger_lint.output import text
 from ledger_lint.output.text import summary_line
-from ledger_lint.project import loading as file_formats
+from ledger_lint.project import loading
+from ledger_lint.tree import Tree
 
 __all__ = ["NAMES", "render", "save", "summary_line"]
 
@@ -31,8 +32,8 @@ def render(report: Report, name: str, colour: bool = False, verbose: bool = Fals
 
 
 def save(rendered: str, file: Path) -> None:
-    """Write a report, but never over a ledger: `--output ledger.json` is an easy slip."""
-    if os.path.isfile(file) and format_of(file) and file_formats.load(file.absolute(), forced=False):
+    """Write a report, but never over a ledger: `--output ledger.json` is an easy mistake."""
+    if os.path.isfile(file) and format_of(file) and loading.load(Tree(), file.absolute(), forced=False):
         raise LedgerLintError(f"{file} is a ledger; choose another file for the report.")
     data = rendered.encode("utf-8", "backslashreplace")
     if os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file):

@@ -60,7 +60,8 @@ def table(heads: list[str], rows: list[list[str]]) -> list[str]:
 def job_summary(report: Report, changes: str = "") -> str:
     """`changes` is Markdown. It comes before the findings, so that many of those cannot crowd it out."""
     lines = ["## ledger-lint", "", escape_markdown(text.summary_line(report, name_unchecked=False)), ""]
-    lines += [changes] * bool(changes)
+    if changes:
+        lines.append(changes)
     if report.findings:
         rows = [
             [one.severity, one.rule, f"{one.path}:{one.line}", text.headline(one), one.help]

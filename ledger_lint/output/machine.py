@@ -63,7 +63,7 @@ def _sarif_rule(rule: Rule) -> dict[str, Any]:
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": " ".join(rule.manual.split("\n\n")[0].split())[:1024]},
         "help": {"text": rule.manual, "markdown": rule.manual},
-        "defaultConfiguration": {"level": rule.severity},
+        "defaultConfiguration": {"level": rule.severity, "enabled": rule.on_by_default},
         "properties": {"tags": [rule.family]},
     }
 

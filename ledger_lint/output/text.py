@@ -5,11 +5,10 @@ from functools import cache
 
 from ledger_lint import files
 from ledger_lint.findings import Change, Finding, NotChecked, Report
-from ledger_lint.text import count, printable
+from ledger_lint.text import count, printable, some_of
 
 Paint = Callable[[str, str], str]
 _CODES = {"error": "1;31", "warning": "1;33", "ok": "32", "bold": "1", "dim": "2"}
-_MOST_IDS = 5
 
 
 def painter(colour: bool) -> Paint:
@@ -54,8 +53,7 @@ def _describe(change: Change) -> str:
 
 
 def not_checked_line(entry: NotChecked) -> str:
-    more = f" and {len(entry.records) - _MOST_IDS:,} more" if len(entry.records) > _MOST_IDS else ""
-    records = f" ({', '.join(entry.records[:_MOST_IDS])}{more})" if entry.records else ""
+    records = f" ({some_of(entry.records)})" if entry.records else ""
     return printable(f"not checked [{entry.rule}] {entry.path}: {entry.reason}{records}")
 
 

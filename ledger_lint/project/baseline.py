@@ -1,14 +1,13 @@
 """The baseline: counts of known findings, so that only new ones fail."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem
+from ledger_lint.tree import Tree
 
 FILE_NAME = "ledger-lint.baseline.json"
 _VERSION = 1
@@ -22,9 +21,9 @@ def can_excuse(problem: Problem) -> bool:
     return problem.rule.family not in ("Publication", "File")
 
 
-def read(root: Path) -> Counter[Key]:
+def read(tree: Tree, root: Path) -> Counter[Key]:
     file = root / FILE_NAME
-    return parse(files.read_bytes(file)) if os.path.isfile(file) else Counter()
+    return parse(tree.read_bytes(file)) if tree.is_file(file) else Counter()
 
 
 def parse(data: bytes) -> Counter[Key]:

@@ -7,21 +7,31 @@ from pathlib import Path
 
 from ledger_lint import config, files, git
 from ledger_lint.document.model import FORMATS, format_of
+from ledger_lint.ledger.recognise import NAMED_LEDGER
+from ledger_lint.tree import Tree
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"))
+
+
+def is_declared(settings: config.Settings, name: str) -> bool:
+    """Whether a file is a ledger by its name or by the settings, whatever it holds."""
+    return (
+        bool(NAMED_LEDGER.search(name)) or name in settings.ledgers or config.matches(settings.include, name)
+    )
 
 
 class Candidates:
     """Names are relative to the project root, with forward slashes."""
 
-    def __init__(self, root: Path, settings: config.Settings) -> None:
-        self._root, self._settings = root, settings
+    def __init__(self, tree: Tree, root: Path, settings: config.Settings) -> None:
+        self._tree, self._root, self._settings = tree, root, settings
+        self._ignored: dict[str, bool] = {}
         self.in_git = git.top_level(root) == root
 
     @cached_property
-    def listing(self) -> git.Listing | None:
+    def listing(self) -> git.FileList | None:
         """None outside git, and where git is missing or will not answer."""
-        return git.list_files(self._root, list(FORMATS)) if self.in_git else None
+        return self._tree.git_files(self._root, list(FORMATS)) if self.in_git else None
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -43,26 +53,29 @@ class Candidates:
                 names = sorted(self._walk(prefix, honour_gitignore=False))
         return [name for name in names if not config.matches(self._settings.exclude, name)]
 
-    def beside(self, file: Path) -> list[str]:
-        """The files in the same folder, whether or not git ignores them."""
-        try:
-            siblings = sorted(filter(format_of, os.listdir(file.parent)))
-        except OSError:
-            return []
-        names = (files.relative_name(file.parent / sibling, self._root) for sibling in siblings)
+    def directly_in(self, folder: Path) -> list[str]:
+        """The files in the folder itself, whether or not git ignores them."""
+        siblings = {*self._tree.names_in(folder), *Tree().names_in(folder)}
+        names = (files.relative_name(folder / one, self._root) for one in sorted(filter(format_of, siblings)))
         return [name for name in names if not config.matches(self._settings.exclude, name)]
 
+    def is_ignored(self, name: str) -> bool:
+        if name not in self._ignored:
+            self._ignored[name] = git.is_ignored(self._root, name)
+        return self._ignored[name]
+
     def _walk(self, prefix: str, honour_gitignore: bool) -> Iterator[str]:
+        """For files that git does not list, and so only the disk has."""
         wanted = (self._settings.private, self._settings.include)
-        for folder, subfolders, filenames in os.walk(self._root / prefix):
+        for folder, subfolders, filenames in Tree().walk(self._root / prefix):
             subfolders[:] = [] if "pyvenv.cfg" in filenames else sorted(set(subfolders) - _NEVER_WALKED)
             for filename in filter(format_of, filenames):
-                name = files.relative_name(Path(folder, filename), self._root)
-                is_hidden = honour_gitignore and self._is_ignored(name)
+                name = files.relative_name(folder / filename, self._root)
+                is_hidden = honour_gitignore and self._is_in_gitignore(name)
                 if not is_hidden or any(config.matches(patterns, name) for patterns in wanted):
                     yield name
 
-    def _is_ignored(self, name: str) -> bool:
+    def _is_in_gitignore(self, name: str) -> bool:
         """By the `.gitignore` files alone, for a repository that we read without git."""
         parts = name.split("/")
         for depth in range(len(parts)):

@@ -1,153 +1,182 @@
-"""One project: its root, its settings and its files, each loaded once."""
+"""One project: its root, its settings and its ledgers, each loaded once."""
 
+import copy
 import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from ledger_lint import config, files
-from ledger_lint.checks.ledger.rules.publication import SourceText
 from ledger_lint.document.model import format_of
-from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger import copied
+from ledger_lint.ledger.levels import Level
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.ledger.recognise import NAMED_LEDGER
-from ledger_lint.project import loading, works
-from ledger_lint.project.discovery import Candidates
+from ledger_lint.ledger.source_text import SourceText
+from ledger_lint.project import discovery, loading
 from ledger_lint.project.loading import Subject
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.options import Options
+from ledger_lint.project.works import Works
+from ledger_lint.tree import Tree
 
-Value = TypeVar("Value")
-
-
-def absolute(path: Path) -> Path:
-    """Resolves the folders but not a file's own symlink: a linked ledger belongs where the link is."""
-    if os.path.isdir(path):
-        return files.resolved(path)
-    return files.resolved(path.parent) / path.name
+if TYPE_CHECKING:
+    from ledger_lint.git_objects import ObjectReader
 
 
 def root_for(path: Path, options: Options) -> Path:
-    root = config.find_root(absolute(path))
+    root = config.find_root(files.absolute(path))
     # Outside git, a settings file given by hand marks the root of what lies below it.
-    if (
-        options.config
-        and not (root / ".git").exists()
-        and root.is_relative_to(home := absolute(options.config).parent)
-    ):
-        return home
+    if options.config and not (root / ".git").exists():
+        home = files.absolute(options.config).parent
+        return home if root.is_relative_to(home) else root
     return root
 
 
 class Project:
-    def __init__(self, root: Path, options: Options, paths: Sequence[Path] = ()) -> None:
-        self.root, self.options = root, options
-        self.paths = [absolute(path) for path in paths]
-        self.settings = config.load_settings(root, options.config)
-        self.candidates = Candidates(root, self.settings)
+    """It never changes: `replacing`, `with_options` and `at` each give another."""
+
+    def __init__(
+        self, root: Path, options: Options, paths: Sequence[Path] = (), tree: Tree | None = None
+    ) -> None:
+        self.root, self.options, self.tree = root, options, tree or Tree()
+        self.paths = [files.absolute(path) for path in paths]
+        limit = options.confine_to
+        self.boundary = limit if limit and limit.is_relative_to(root) else root
+        """The folder inside which paths found in files are followed."""
+        self.settings = config.load_settings(self.tree, root, options.config)
+        self.candidates = discovery.Candidates(self.tree, root, self.settings)
+        self.works = Works(self.tree, root, self.boundary, self.settings)
         self.unreadable: dict[Path, str] = {}
         """Files that could be ledgers but could not be opened, with the reason."""
+        self.memo: dict[Hashable, Any] = {}
+        self._disk = self.tree if self.tree.is_disk else Tree()
         self._loaded: dict[Path, Subject | None] = {}
-        self._memo: dict[Hashable, Any] = {}
 
     @classmethod
     def of(cls, path: Path, options: Options | None = None) -> "Project":
-        """The project around one file or folder, with that as its target."""
+        """The project around one file or folder on disk, with that as its target."""
         options = options or Options()
         return cls(root_for(path, options), options, [path])
 
+    def replacing(self, subject: Subject) -> "Project":
+        """The project as it will be once this content is written to its file."""
+        other = self.with_options(self.options)
+        other.tree = self.tree.replacing({subject.file: subject.document.to_bytes()})
+        other._loaded = self._loaded | {subject.file: subject}
+        return other
+
+    def with_options(self, options: Options) -> "Project":
+        """Shares what was read so far, so the options must name the same settings and limits."""
+        other = copy.copy(self)
+        other.options, other.memo = options, {}
+        return other
+
+    @computed_once
+    def at(self, commit: str) -> "Project":
+        """The same paths as that commit has them, with the settings of its time."""
+        tree, chosen = self.tree_at(commit), self.options.config and self.settings.file
+        is_newer = chosen and not tree.has(chosen) and not self.candidates.is_ignored(self.name(chosen))
+        options = Options(config=None if is_newer else chosen, confine_to=self.options.confine_to)
+        return Project(self.root, options, self.paths, tree)
+
+    def tree_at(self, commit: str) -> Tree:
+        from ledger_lint.git_tree import GitTree
+
+        return GitTree(self.objects, commit)
+
+    @cached_property
+    def objects(self) -> "ObjectReader":
+        from ledger_lint.git_objects import ObjectReader
+        from ledger_lint.git_tree import GitTree
+
+        return self.tree.objects if isinstance(self.tree, GitTree) else ObjectReader(self.root)
+
+    def tree_of(self, file: Path) -> Tree:
+        """Where to read a file that may be kept out of git on purpose, so that only the disk has it."""
+        if self.tree.is_disk or self.tree.has(file) or not os.path.lexists(file):
+            return self.tree
+        name = self.name(file)
+        is_private = format_of(name) and config.matches(self.settings.private, name)
+        return self._disk if is_private or self.candidates.is_ignored(name) else self.tree
+
+    @computed_once
     def name(self, file: Path) -> str:
-        return self.once(file, lambda: files.relative_name(file, self.root))
-
-    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Compute something once for this project, such as a parsed manuscript."""
-        if key not in self._memo:
-            self._memo[key] = compute()
-        value: Value = self._memo[key]
-        return value
-
-    @property
-    def boundary(self) -> Path:
-        """The folder inside which paths found in files are followed."""
-        limit = self.options.confine_to
-        return limit if limit and limit.is_relative_to(self.root) else self.root
+        return files.relative_name(file, self.root)
 
     def settings_for(self, subject: Subject) -> config.LedgerSettings:
         return self.settings.for_ledger(self.name(subject.file))
 
-    @cached_property
+    def is_declared(self, file: Path) -> bool:
+        return discovery.is_declared(self.settings, self.name(file))
+
+    @property
+    @computed_once
     def subjects(self) -> list[Subject]:
         """What this run lints. A path that is not JSON or YAML stands for the ledgers that cover it."""
         found: list[Subject | None] = []
         for path in self.paths:
-            is_folder = os.path.isdir(path)
+            is_folder = self.tree_of(path).is_dir(path)
             if is_folder:
                 found += self._load_all(self.candidates.under(path))
             elif format_of(path):
                 found.append(self.load(path, forced=True))
-            if works.is_manuscript_folder(path) if is_folder else not format_of(path):
-                found += works.ledgers_covering(self, path)
+            if self.works.is_manuscript_folder(path) if is_folder else not format_of(path):
+                found += (ledger for ledger in self.visible if self.works.covers(ledger, path))
         return _distinct(found)
 
-    @cached_property
+    @property
+    @computed_once
     def ledgers(self) -> list[Ledger]:
         return [subject for subject in self.subjects if isinstance(subject, Ledger)]
 
-    @cached_property
+    @property
+    @computed_once
     def visible(self) -> list[Ledger]:
         """Every ledger that we can see, linted or not. Git-ignored ones count beside a public ledger."""
-        named = [path for path in self.paths if format_of(path) and os.path.isfile(path)]
-        found = [self.load(path, forced=True) for path in named]
+        found = [self.load(path, forced=True) for path in self.paths if format_of(path)]
         # With neither git nor settings the root is merely a file's folder, which may be a whole home folder.
         if self.candidates.in_git or self.settings.file or self.root in self.paths:
             found += self._load_all(self.candidates.under(self.root))
         else:
-            found += self._load_all(self.candidates.beside(self.root / "any"))
+            found += self._load_all(self._names_in(self.root))
         for subject in _distinct(found):
             if self.is_public(subject):
                 found += self._near(subject)
         return [subject for subject in _distinct(found) if isinstance(subject, Ledger)]
 
+    def ledgers_of(self, main: Path) -> list[Ledger]:
+        """The ledgers whose work is `main`, linted or not."""
+        seen = dict.fromkeys([*self.ledgers, *self.visible])
+        return sorted((one for one in seen if self.works.file_of(one) == main), key=lambda one: one.file)
+
     def _near(self, public: Subject) -> list[Subject | None]:
         named = self.settings_for(public).export_of
-        beside = self.once(("beside", public.file.parent), lambda: self.candidates.beside(public.file))
-        return self._load_all([*beside, *filter(None, [named and self._inside(named)])])
+        is_inside = named and files.absolute(self.root / named).is_relative_to(self.root)
+        return self._load_all(
+            [*self._names_in(public.file.parent), *([named] if named and is_inside else [])]
+        )
 
-    def _inside(self, name: str) -> str | None:
-        return name if absolute(self.root / name).is_relative_to(self.root) else None
+    @computed_once
+    def _names_in(self, folder: Path) -> list[str]:
+        return self.candidates.directly_in(folder)
 
     def _load_all(self, names: Iterable[str]) -> list[Subject | None]:
-        return [self.load(self.root / name, self._is_forced(name)) for name in names]
-
-    def _is_forced(self, name: str) -> bool:
-        settings = self.settings
-        return (
-            bool(NAMED_LEDGER.search(name))
-            or name in settings.ledgers
-            or config.matches(settings.include, name)
-        )
+        return [self.load(self.root / name, discovery.is_declared(self.settings, name)) for name in names]
 
     def load(self, file: Path, forced: bool = False) -> Subject | None:
         if file in self._loaded and (self._loaded[file] or not forced):
             return self._loaded[file]
-        limit = self.options.confine_to
-        if not os.path.isfile(file) or (limit and not files.resolved(file).is_relative_to(limit)):
+        tree, limit = self.tree_of(file), self.options.confine_to
+        if not tree.is_file(file) or (limit and not tree.resolved(file).is_relative_to(limit)):
             return None
         try:
-            self._loaded[file] = loading.load(file, forced)
-        except LedgerLintError as error:
+            self._loaded[file] = loading.load(tree, file, forced)
+        except files.CannotRead as error:
             if forced:
                 raise
-            self._loaded[file], self.unreadable[file] = None, str(error).rpartition(": ")[2]
+            self._loaded[file], self.unreadable[file] = None, error.reason
         return self._loaded[file]
-
-    def remember(self, subject: Subject) -> None:
-        """Use this content for its file instead of what is on disk, as the write path does."""
-        self._loaded[subject.file] = subject
-        for name in ("subjects", "ledgers", "visible"):
-            self.__dict__.pop(name, None)
-        self._memo.clear()
 
     def is_private(self, subject: Subject) -> bool:
         return config.matches(self.settings.private, self.name(subject.file))
@@ -172,11 +201,9 @@ class Project:
         is_in_run = subject.file in self.paths or self.is_shared(subject) if self.options.public else False
         return is_in_run and not self.is_private(subject)
 
-    def level_of(self, ledger: Ledger) -> str:
+    def level_of(self, ledger: Ledger) -> Level:
         """The level that a ledger is judged at: a public one that names no such level is `locator`."""
-        if ledger.is_redacted:
-            return str(ledger.level)
-        return "locator" if self.is_public(ledger) else "full"
+        return "locator" if not ledger.is_redacted and self.is_public(ledger) else ledger.own_level
 
     def original_of(self, export: Ledger) -> Ledger | None:
         """The full ledger that an export was made from, if we can see it and tell which it is."""
@@ -205,8 +232,11 @@ class Project:
 
     def source_text(self, public: Subject) -> SourceText:
         """The quotes that `public` must not repeat."""
-        originals = self._originals(public)
-        return self.once(("source text", *originals), lambda: SourceText(originals, self.allowed_phrases))
+        return self._text_of(*self._originals(public))
+
+    @computed_once
+    def _text_of(self, *originals: Ledger) -> SourceText:
+        return SourceText(originals, self.allowed_phrases)
 
 
 def _distinct(subjects: Iterable[Subject | None]) -> list[Subject]:

@@ -1,8 +1,11 @@
-"""What one run was asked to do, whichever door the request came through."""
+"""What one run was asked to do, by whichever entry point."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from ledger_lint.registries.model import Facts
 
 
 class Options(NamedTuple):
@@ -17,5 +20,7 @@ class Options(NamedTuple):
     sources: tuple[Path, ...] = ()
     confine_to: Path | None = None
     """Read nothing outside this resolved folder, even if the project is larger."""
+    registry_facts: "Facts | None" = None
+    """Fresh answers to judge by, in the lock file's place."""
     progress: Callable[[str], None] | None = None
     """Told what a slow step is doing."""

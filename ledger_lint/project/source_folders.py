@@ -1,4 +1,4 @@
-"""Which folders hold the works that a ledger cites, and which of them may be read."""
+"""Which folders hold the works that a ledger cites, and which may be read. They are always on disk."""
 
 import os
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.loading import Subject
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 _OUTSIDE = "lies outside the project; name it with `--sources` to have it read"
@@ -31,26 +32,24 @@ def source_folders(project: Project, subject: Subject) -> list[Path]:
     return list(folders_of(project, subject).usable)
 
 
+@computed_once
 def folders_of(project: Project, subject: Subject) -> Folders:
-    def gather() -> Folders:
-        named = project.once("named sources folders", lambda: [*_configured(project), *_given(project)])
-        found = dict.fromkeys([*_beside(project, subject), *named])
-        return Folders(
-            tuple(one for one in found if isinstance(one, Path)),
-            tuple(one for one in found if isinstance(one, str)),
-        )
+    found = dict.fromkeys([*_beside(project, subject), *_named(project)])
+    return Folders(
+        tuple(one for one in found if isinstance(one, Path)),
+        tuple(one for one in found if isinstance(one, str)),
+    )
 
-    return project.once(("sources folders", subject.file), gather)
+
+@computed_once
+def _named(project: Project) -> list[Path | str]:
+    return [*_configured(project), *_given(project)]
 
 
 def _beside(project: Project, subject: Subject) -> Iterator[Path | str]:
     homes = [subject.file.parent]
-    if isinstance(subject, Ledger) and (
-        project.settings_for(subject).work or subject.header_text("work", "location")
-    ):
-        from ledger_lint.project.works import work_file
-
-        homes += [work.parent] if (work := work_file(project, subject)) else []
+    if isinstance(subject, Ledger) and (work := project.works.file_of(subject)):
+        homes.append(work.parent)
     for home in homes:
         if os.path.isdir(home / "sources"):
             folder = files.confined("sources", home, [project.boundary])
@@ -79,6 +78,8 @@ def _settings_are_the_users_own(project: Project) -> bool:
     file = files.resolved(file.parent) / file.name
     if not file.is_relative_to(project.root):
         return True
+    if not project.tree.is_disk and project.tree.has(file):
+        return False
     return git.run(project.root, "ls-files", "--", f":(icase,literal){project.name(file)}") == b""
 
 

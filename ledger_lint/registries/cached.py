@@ -16,7 +16,7 @@ _FOUND_SECONDS, _MISSING_SECONDS = 7 * 24 * 3600, 3600
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[Value]):
+class CacheSection(Generic[Value]):
     name: str
     dump: Callable[[Value], Any]
     parse: Callable[[Any], Value]
@@ -39,20 +39,22 @@ class Shelf(Generic[Value]):
         return f"{mirror_setting()} {self.name} {key}"
 
 
-def _answers(name: str) -> Shelf[Answer]:
+def _answers(name: str) -> CacheSection[Answer]:
     def dump(answer: Answer) -> Any:
         return lock.answer_to(answer, with_abstract=True)
 
-    return Shelf(name, dump, lock.answer_from, lambda answer: answer.work is not None)
+    return CacheSection(name, dump, lock.answer_from, lambda answer: answer.work is not None)
 
 
 FIRST_ANSWERS = _answers("first")
 """From the registry that holds the record."""
 ANSWERS = _answers("whole")
 """With the second opinions on retraction too."""
-SEARCHES: Shelf[Search] = Shelf("search", lock.search_to, lock.search_from, lambda search: bool(search.works))
+SEARCHES: CacheSection[Search] = CacheSection(
+    "search", lock.search_to, lock.search_from, lambda search: bool(search.works)
+)
 
 
 def abstract_of(identifier: str) -> str:
-    answers = (shelf.get(identifier, at_any_age=True) for shelf in (ANSWERS, FIRST_ANSWERS))
+    answers = (section.get(identifier, at_any_age=True) for section in (ANSWERS, FIRST_ANSWERS))
     return next((one.work.abstract for one in answers if one and one.work and one.work.abstract), "")

@@ -1,4 +1,4 @@
-"""Whether a citation and a record name the same work. Every doubt goes to the citation."""
+"""Whether a citation and a record name the same work. In doubt, they are taken to agree."""
 
 import re
 import unicodedata

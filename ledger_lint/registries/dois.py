@@ -1,4 +1,4 @@
-"""The way to a DOI's record, or to doi.org's denial of it, when Crossref's batch left it out."""
+"""Looks up one DOI that Crossref's batch left out, and gets its record or doi.org's denial."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -83,7 +83,7 @@ def up_to_stray_bracket(text: str) -> str:
 
 
 def likely_meant(doi: str) -> list[str]:
-    """What a denied DOI would be without the usual slips in copying."""
+    """What a denied DOI would be without the usual copying mistakes."""
     tidy = re.sub("[\u2010-\u2015\u2212]", "-", unquote(doi)).replace("&lt;", "<").replace("&gt;", ">")
     tidy = re.sub(_PAGE_SUFFIX, "", without_trailing_punctuation(re.split(r"\?|#(?!$)", tidy)[0])).rstrip("/")
     # A few DOIs do end in a full stop, which reads as the end of the sentence.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ledger_lint.registries import cached, compare, dois, tiers
-from ledger_lint.registries.cached import Shelf, Value
+from ledger_lint.registries.cached import CacheSection, Value
 from ledger_lint.registries.client import (
     ARXIV,
     CROSSREF,
@@ -79,8 +79,8 @@ class Lookup:
         self._side_by_side(partial(self._search, key, by_title) for key in by_title)
         return facts
 
-    def _recall(self, shelf: Shelf[Value], key: str) -> Value | None:
-        return None if self._afresh else shelf.get(key)
+    def _recall(self, section: CacheSection[Value], key: str) -> Value | None:
+        return None if self._afresh else section.get(key)
 
     def _side_by_side(self, jobs: Iterable[Callable[[], None]]) -> None:
         with ThreadPoolExecutor(_THREADS) as pool:
@@ -97,13 +97,13 @@ class Lookup:
 
     def _look_up(self, kind: str, wanted: list[str]) -> None:
         registry = _REGISTRIES[kind]
-        shelf = cached.FIRST_ANSWERS if kind == "doi" else cached.ANSWERS
-        self._answers |= {one: known for one in wanted if (known := self._recall(shelf, one))}
+        section = cached.FIRST_ANSWERS if kind == "doi" else cached.ANSWERS
+        self._answers |= {one: known for one in wanted if (known := self._recall(section, one))}
         for group in _batches([one for one in wanted if one not in self._answers], registry.batch_size):
             for identifier, work in (self._ask_batch(registry.batch, group) or {}).items():
-                self._keep(shelf, identifier, Answer(registry.name, self._today, work))
+                self._keep(section, identifier, Answer(registry.name, self._today, work))
         left_out = [one for one in wanted if one not in self._answers]
-        self._side_by_side(partial(self._ask_singly, shelf, one) for one in left_out)
+        self._side_by_side(partial(self._ask_singly, section, one) for one in left_out)
         if kind == "doi":
             self._add_second_opinions(wanted)
 
@@ -115,12 +115,12 @@ class Lookup:
             return None
         return {one: work for work in works for one in work.identifiers if one in group}
 
-    def _keep(self, shelf: Shelf[Answer], identifier: str, answer: Answer) -> None:
+    def _keep(self, section: CacheSection[Answer], identifier: str, answer: Answer) -> None:
         self._answers[identifier] = answer
-        shelf.put(identifier, answer)
+        section.put(identifier, answer)
         self._tell(f"Asking the registries: {len(self._answers):,} of {self._total:,} identifiers done")
 
-    def _ask_singly(self, shelf: Shelf[Answer], identifier: str) -> None:
+    def _ask_singly(self, section: CacheSection[Answer], identifier: str) -> None:
         kind, client = kind_of(identifier), self.client
         with suppress(Unanswered):
             if kind == "doi":
@@ -130,7 +130,7 @@ class Lookup:
             else:
                 work = (pubmed if kind == "pmid" else trials).single(client, identifier)
                 answer = Answer(_REGISTRIES[kind].name, self._today, work)
-            self._keep(shelf, identifier, answer)
+            self._keep(section, identifier, answer)
 
     def _arxiv_answer(self, identifier: str) -> Answer:
         """arXiv often throttles for hours, and then a paper's DOI can still confirm it."""

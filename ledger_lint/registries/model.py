@@ -56,7 +56,7 @@ class Answer(NamedTuple):
     date: str
     work: Work | None = None
     meant: str = ""
-    """A registered identifier that differs from the denied one only by a slip in copying."""
+    """A registered identifier that differs from the denied one only by a copying mistake."""
 
 
 class Search(NamedTuple):

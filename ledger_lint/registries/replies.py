@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree import ElementTree
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import OddReply, Reply
 from ledger_lint.registries.compare import RETRACTED_PREFIX
 from ledger_lint.registries.model import Work

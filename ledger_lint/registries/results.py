@@ -46,7 +46,7 @@ class Verification(NamedTuple):
         }
 
     def failed(self, strict: bool = False) -> bool:
-        faults = ("T3", "T4", "retracted", "unparsed", *["unresolved"] * strict)
+        faults = ("T3", "T4", "retracted", "unparsed", *(["unresolved"] if strict else []))
         return any(map(self.summary.get, faults))
 
     def to_json(self) -> dict[str, Any]:

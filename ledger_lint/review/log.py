@@ -1,18 +1,13 @@
 """The log beside a ledger: one JSON object a line, each a review or a restart, oldest first."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint import files
 from ledger_lint.document.model import Document, parse_bytes
 from ledger_lint.ledger.schema import Validator
 from ledger_lint.review import shape, verdict
-from ledger_lint.review.location import log_file
 from ledger_lint.review.verdict import Review
-
-__all__ = ["Log", "log_file", "parse_log", "read_log", "record_ids"]
 
 
 class Log(NamedTuple):
@@ -40,10 +35,6 @@ class Log(NamedTuple):
         return rounds
 
 
-def read_log(file: Path) -> Log:
-    return parse_log(file, files.read_bytes(file)) if os.path.lexists(file) else Log()
-
-
 def parse_log(file: Path, data: bytes) -> Log:
     document = parse_bytes(file, data, "jsonl")
     if not document.text.strip() and len(data) < 100:
@@ -53,14 +44,8 @@ def parse_log(file: Path, data: bytes) -> Log:
     return Log(document, tuple(entries.items()), tuple(index for index in values if index not in entries))
 
 
-def record_ids(ledger_file: Path) -> set[str]:
-    """The ids that the ledger's log names."""
-    reviews = read_log(log_file(ledger_file)).reviews
-    return {record["id"] for _, review in reviews for record in review["records"]}
-
-
 def _is_entry(value: Any) -> bool:
-    return isinstance(value, dict) and _validator("restart" in value).fast_lane(value)
+    return isinstance(value, dict) and _validator("restart" in value).fast_path(value)
 
 
 @cache

@@ -1,1 +1,1 @@
-"""The MCP door: parse arguments, call one function, return its result."""
+"""The MCP server. A tool parses its arguments, calls one function and returns the result."""

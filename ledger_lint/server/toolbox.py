@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
-from ledger_lint.project.model import absolute
+from ledger_lint.files import absolute
 from ledger_lint.project.options import Options
 from ledger_lint.text import did_you_mean, listing
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from ledger_lint.files import CannotRead
 from ledger_lint.ledger.model import strings_in
 from ledger_lint.sources.model import Unreadable, plain
 from ledger_lint.text import decode_leniently
+from ledger_lint.tree import Tree
 
 _MOST_BYTES = 100_000_000
 
@@ -17,16 +19,18 @@ _MOST_BYTES = 100_000_000
 class Artifact:
     """Its properties raise `Unreadable`."""
 
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, tree: Tree, file: Path) -> None:
+        self._tree, self.file = tree, file
 
     @cached_property
     def sha256(self) -> str:
         try:
-            with open(self.file, "rb") as opened:
+            with self._tree.open(self.file) as opened:
                 return hashlib.file_digest(opened, "sha256").hexdigest()
         except OSError as error:
             raise Unreadable(f"cannot be opened ({error.strerror})") from None
+        except CannotRead as error:
+            raise Unreadable(f"cannot be opened ({error.reason})") from None
 
     def has_hash_but_for_line_ends(self, sha256: str) -> bool:
         with suppress(Unreadable):
@@ -51,11 +55,13 @@ class Artifact:
     @cached_property
     def _data(self) -> bytes:
         try:
-            if self.file.stat().st_size > _MOST_BYTES:
+            if self._tree.size(self.file) > _MOST_BYTES:
                 raise Unreadable("is too large to search")
-            return self.file.read_bytes()
+            return self._tree.read_bytes(self.file)
         except OSError as error:
             raise Unreadable(f"cannot be opened ({error.strerror})") from None
+        except CannotRead as error:
+            raise Unreadable(f"cannot be opened ({error.reason})") from None
 
     @cached_property
     def _text(self) -> str:
@@ -68,6 +74,8 @@ class Artifact:
     def _pdf_text(self) -> str:
         from ledger_lint.sources.read import read_pages
 
+        if not self._tree.is_disk and Artifact(Tree(), self.file).sha256 != self.sha256:
+            raise Unreadable("has the right hash, but its text can be read only from an equal working copy")
         return _single_spaced(" ".join(read_pages(self.file)))
 
     @cached_property

@@ -13,13 +13,13 @@ _MOST_LETTERS = 1500
 _MOST_DIFFERENCES = 4
 
 
-class Closest(NamedTuple):
+class ClosestPassage(NamedTuple):
     page: int
     line: int
     difference: str
 
 
-def closest(source: Source, quote: Folded) -> Closest | None:
+def closest(source: Source, quote: Folded) -> ClosestPassage | None:
     from rapidfuzz.fuzz import partial_ratio_alignment
 
     shares, letters = shares_of(source, quote), quote.letters[:_MOST_LETTERS]
@@ -37,7 +37,7 @@ def closest(source: Source, quote: Folded) -> Closest | None:
     _, index, start, end = best
     page = source.folded[index]
     line = page.text.count("\n", 0, page.offsets[start]) + 1
-    return Closest(index, line, _difference(quote.text, excerpt(page, start, end, margin=25)))
+    return ClosestPassage(index, line, _difference(quote.text, excerpt(page, start, end, margin=25)))
 
 
 def _likeliest_start(letters: str, page: str) -> int:

@@ -27,7 +27,7 @@ def _loosely(name: str) -> str:
     return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
 
 
-class Shelf:
+class SourceIndex:
     def __init__(self, folders: Sequence[Path], allowed: Sequence[Path]) -> None:
         """A link in one of `folders` is followed if it stays within `allowed`."""
         self._folders, self._allowed = folders, allowed

@@ -54,7 +54,7 @@ class Jump(NamedTuple):
     is_certain: bool
 
 
-class Flow:
+class PageRun:
     """The text of a few pages in a row."""
 
     def __init__(self, blocks: Sequence[Block], has_geometry: bool) -> None:

@@ -1,4 +1,4 @@
-"""What is read from a source file. The text carries what the type showed as noncharacters."""
+"""What is read from a source file. Typographic hints are kept in the text as Unicode noncharacters."""
 
 from typing import NamedTuple
 

@@ -22,7 +22,7 @@ def cited_pages(written: str) -> set[str]:
     return names
 
 
-class Numbering:
+class PageNumbers:
     def __init__(self, pages: Sequence[str], labels: Sequence[str]) -> None:
         self._pages, self._labels = pages, labels
 

@@ -52,7 +52,9 @@ def read_sheet(page: Any) -> Sheet:
 def _is_picture(page: Any, area: float, has_little_text: bool) -> bool:
     """A page-sized picture with only a stamp on it, or one drawn last, over the recognised text."""
     count = pdfium.FPDFPage_CountObjects(page)
-    kinds = [pdfium.FPDF_PAGEOBJ_IMAGE] + [pdfium.FPDF_PAGEOBJ_FORM] * has_little_text
+    kinds = [pdfium.FPDF_PAGEOBJ_IMAGE]
+    if has_little_text:
+        kinds.append(pdfium.FPDF_PAGEOBJ_FORM)
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
     for index in range(min(count, 50)) if has_little_text else [count - 1]:
         drawn = pdfium.FPDFPage_GetObject(page, index)
@@ -116,13 +118,15 @@ def _line(glyphs: Glyphs, words: list[_Word]) -> Line:
     samples = [word.start for word in sorted(letters, key=lambda word: word.start - word.end)[:3]]
     size, sample = max((glyphs.size(index), index) for index in samples)
     baseline, font = glyphs.baseline(sample), glyphs.font(sample)
-    floor = median(word.bottom for word in words)
+    usual_bottom = median(word.bottom for word in words)
     parts = []
     for before, word in zip([None, *words], words, strict=False):
         text = glyphs.text[word.start : word.end]
         if before and (glyphs.text[before.end] == " " or word.left - before.right > 0.15 * size):
             parts.append(" ")
-        is_plain = _PLAIN_WORD.fullmatch(text) and not word.ends_higher and word.bottom < floor + 0.2 * size
+        is_plain = (
+            _PLAIN_WORD.fullmatch(text) and not word.ends_higher and word.bottom < usual_bottom + 0.2 * size
+        )
         parts.append(text if is_plain or size <= 0 else _annotated(glyphs, word, baseline, size, font))
     text = "".join(parts).replace(LOWERED + RAISED, "").replace(f"{LOWERED} {RAISED}", " ")
     # PDFium counts in UTF-16, so a character beyond the first plane may have come as two halves.

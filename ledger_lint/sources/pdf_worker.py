@@ -22,7 +22,7 @@ _MOST_CHARACTERS = 30_000_000
 _STEPS_A_FILE = 15
 
 
-class _Reader:
+class _PdfFile:
     def __init__(self, patience: float) -> None:
         self._patience = patience
         self._quiet = os.open(os.devnull, os.O_WRONLY)
@@ -84,7 +84,7 @@ def serve(patience: float) -> None:
         with suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
-    reader = _Reader(patience)
+    reader = _PdfFile(patience)
     print("{}", flush=True)
     for line in sys.stdin:
         print(json.dumps(reader.answer(json.loads(line))), flush=True)

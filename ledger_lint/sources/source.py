@@ -8,7 +8,7 @@ from functools import cached_property
 from ledger_lint.sources import layout
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.model import Sheet, plain
-from ledger_lint.sources.numbering import Numbering
+from ledger_lint.sources.numbering import PageNumbers
 from ledger_lint.sources.walk import Walker
 
 
@@ -36,7 +36,7 @@ class Source:
         self.has_lines = has_lines
         self.is_paged = is_paged
         self.is_pdf = read_sheet is not None
-        self.numbering = Numbering(pages, labels)
+        self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
         self._sheets: dict[int, Sheet] = {}
         self._blocks: dict[int, list[layout.Block]] = {}
@@ -51,11 +51,11 @@ class Source:
             self._sheets[index] = self._read_sheet(index)
         return self._sheets[index]
 
-    def flow(self, pages: range) -> layout.Flow:
+    def flow(self, pages: range) -> layout.PageRun:
         for index in pages:
             if index not in self._blocks:
                 self._blocks[index] = layout.blocks_of(index, self.sheet(index), self._recurrence)
-        return layout.Flow([block for index in pages for block in self._blocks[index]], self.is_pdf)
+        return layout.PageRun([block for index in pages for block in self._blocks[index]], self.is_pdf)
 
     def stretch(self, pages: range) -> Stretch:
         if pages in self._stretches:

@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     """Where the closest passage starts, in a text file without pages."""
 
 
-class Answer(NamedTuple):
+class SourceAnswer(NamedTuple):
     """A verdict with the file that gave it."""
 
     verdict: Verdict

@@ -1,4 +1,4 @@
-"""Answers questions about source files, from the cache where it can, and reads them only if it must."""
+"""Looks passages up in source files, and caches the verdicts so that a file is read only once."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _PAGES_WITH_A_DOI = 2
 _MOST_SPARE_ANSWERS = 5000
 
 
-class Library:
+class VerdictCache:
     """Use it in a `with` block. Answers are kept together under `name`, so a later run reads one file."""
 
     def __init__(self, name: str, progress: Callable[[str], None] | None = None) -> None:
@@ -32,7 +32,7 @@ class Library:
         self._used: dict[str, Any] = {}
         self._reader: PdfReader | None = None
 
-    def __enter__(self) -> "Library":
+    def __enter__(self) -> "VerdictCache":
         return self
 
     def __exit__(self, *_: object) -> None:

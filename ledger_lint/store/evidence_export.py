@@ -9,14 +9,15 @@ from ledger_lint import files
 from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ai_evidence.to_evidence import DERIVED, to_object
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.files import absolute
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger, Record
 from ledger_lint.project import loading
-from ledger_lint.project.model import absolute
 from ledger_lint.project.options import Options
 from ledger_lint.store import export, write
 from ledger_lint.store.records import as_ledger
+from ledger_lint.tree import Tree
 
 _NO_WORK = {"title": "-", "type": "other"}
 """Objects have no header, so a ledger needs none either."""
@@ -43,8 +44,8 @@ def export_evidence(
         )
     if as_ledger(write.read(file, options)[1]).is_redacted:
         raise Refused(f"{file.name} lacks the whole quotes that the hashes need; use its private original.")
+    earlier = _earlier_export(out) if force else None
     if level is None:
-        earlier = _earlier_export(out) if force else None
         level = (
             "locator" if earlier and not any(one.source_text_paths() for one in earlier.records) else "full"
         )
@@ -54,20 +55,14 @@ def export_evidence(
     if not objects:
         reasons = list(grouped(refused)) or [f"{file.name} has no record that is not withdrawn."]
         raise Refused(f"Nothing was written to {out.name}:", reasons)
+    if os.path.lexists(out) and not earlier:
+        why = "It is not an earlier export" if force else "Choose a new name, or give `--force`"
+        raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
     ids = [evidence["evidence_id"] for evidence in objects]
-    dropped: list[str] = []
-
-    def may_replace(_: Path) -> bool:
-        earlier = _earlier_export(out)
-        if earlier is None or not force:
-            why = "It is not an earlier export" if force else "Choose a new name, or give `--force`"
-            raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
-        dropped[:] = sorted({str(record.id) for record in earlier.records}.difference(ids))
-        return True
-
-    written = write.create(out, objects, options, may_replace)
+    written = write.create(out, objects, options, earlier.document.to_bytes() if earlier else None)
     warnings = [warning.sentence() for warning in written.warnings]
-    warnings += [f"The earlier export also had {', '.join(dropped)}."] * bool(dropped)
+    if earlier and (dropped := sorted({str(record.id) for record in earlier.records}.difference(ids))):
+        warnings.append(f"The earlier export also had {', '.join(dropped)}.")
     path = files.display_name(out)
     return Conversion(path, "object", tuple(ids), (), tuple(refused), left_out, tuple(warnings), DERIVED)
 
@@ -93,7 +88,7 @@ def _convert(ledger: Ledger, with_text: bool) -> tuple[list[Record], list[Refusa
 
 def _earlier_export(out: Path) -> EvidenceFile | None:
     """The file `out`, if it holds nothing but what an export writes."""
-    found = loading.load(out, forced=False) if os.path.isfile(out) else None
+    found = loading.load(Tree(), out, forced=False) if os.path.isfile(out) else None
     if not (isinstance(found, EvidenceFile) and found.is_whole):
         return None
     is_bare_list = found.document.value == [record.data for record in found.records]

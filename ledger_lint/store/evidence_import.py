@@ -12,11 +12,13 @@ from ledger_lint.checks.ai_evidence.rules import objects as evidence_rules
 from ledger_lint.checks.ledger.rules import quotes, shape
 from ledger_lint.document.model import ValuePlace, format_of, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.files import absolute
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.ledger.model import Entry, Ledger, Record
-from ledger_lint.project import loading, policy, works
-from ledger_lint.project.model import Project, absolute
+from ledger_lint.project import loading, policy
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
 from ledger_lint.store.source_check import misquotes
@@ -45,9 +47,8 @@ def import_evidence(
         raise LedgerLintError(f"there is no ledger {name}. To start it, give the work's `--title`.")
     signatures = conformance.check_signatures(project, evidence)
     faults = _faults(project, evidence, signatures)
-    results: list[Conversion] = []
 
-    def make_drafts(project: Project, ledger: Ledger) -> list[Record]:
+    def make_drafts(project: Project, ledger: Ledger) -> tuple[list[Record], Conversion]:
         last_claim, cited = records.highest_number(ledger, "claim_id"), _cited(project, ledger)
         drafter = Drafter(ledger, supplement, last_claim, cited, barred={})
         drafts, present, refused = _draft_all(drafter, evidence, faults)
@@ -57,20 +58,26 @@ def import_evidence(
         if refused and not drafts and not present:
             raise Refused(f"Nothing was written to {ledger.file.name}:", list(grouped(refused)))
         path = files.display_name(ledger.file)
-        results.append(Conversion(path, "record", (), tuple(present), tuple(refused), drafter.left_out))
-        return drafts
+        return drafts, Conversion(path, "record", (), tuple(present), tuple(refused), drafter.left_out)
+
+    def change(project: Project, subject: Subject) -> write.Edit[tuple[list[Record], Conversion]]:
+        ledger = records.editable(subject)
+        drafts, conversion = make_drafts(project, ledger)
+        edit = records.addition(project, ledger, drafts, provenance, check_sources)
+        return write.Edit(edit.value, (edit.result, conversion), refusal_note=edit.refusal_note)
 
     if is_new:
         # A trial run, so that a missing option leaves no empty ledger behind.
         empty = Ledger(parse_text(absolute(ledger_file), "[]", "json"))
         make_drafts(Project.of(ledger_file, options), empty)
         records.create_ledger(ledger_file, {"title": title, "type": "other"}, options=options)
-    stored = records.add_drafts(ledger_file, make_drafts, provenance, options, check_sources)
+    done, (added, conversion) = write.edit(ledger_file, change, options)
+    stored = records.stored_addition(added, done, check_sources)
     warnings = (*stored.warnings, *(_unverified(signatures) if stored.records else ()))
     is_web = not supplement.retrieved_via and any(one["retrieved_via"] == "web" for one in stored.records)
     derived = {"retrieved_via": "`web`, from the source's address"} if is_web else {}
     written = tuple(record["id"] for record in stored.records)
-    return results[-1]._replace(written=written, warnings=warnings, derived=derived)
+    return conversion._replace(written=written, warnings=warnings, derived=derived)
 
 
 def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
@@ -93,7 +100,7 @@ def _faults(
     barring = (shape.SCHEMA, quotes.HASH_MISMATCH)
     problems = [one for one in outcomes if isinstance(one, Problem) and one.rule in barring]
     faults: dict[Entry | None, list[str]] = {}
-    for problem in problems + policy.standing(project, filter(None, signatures.values())):
+    for problem in problems + policy.unwaived(project, filter(None, signatures.values())):
         assert isinstance(problem.place, ValuePlace)
         reason = f"{problem.message} {problem.help} [{problem.rule.name}]"
         faults.setdefault(evidence.entry_at(problem.place.path), []).append(reason)
@@ -101,7 +108,7 @@ def _faults(
 
 
 def _cited(project: Project, ledger: Ledger) -> dict[str, Record]:
-    return {key: entry._asdict() for key, entry in works.bibliography_of(project, ledger).items()}
+    return {key: entry._asdict() for key, entry in project.works.bibliography_of(ledger).items()}
 
 
 def _misquoted(project: Project, ledger: Ledger, drafts: list[Record]) -> dict[Passage, str]:

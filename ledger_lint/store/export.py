@@ -6,20 +6,23 @@ from typing import NamedTuple
 
 from ledger_lint import config, files, git
 from ledger_lint.checks.history.rules.records import relation_of
-from ledger_lint.checks.ledger.rules import publication, quotes, shape
+from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
 from ledger_lint.document import render
 from ledger_lint.document.model import Format, format_of, parse_text
+from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.files import absolute
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import levels
 from ledger_lint.ledger.matching import match_records
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
-from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import as_ledger, ledger_value
+from ledger_lint.tree import Tree
 
 _GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
@@ -72,14 +75,14 @@ def view(
     project, subject = write.read(file, options)
     original, out = as_ledger(subject), absolute(out)
     projection = _projection(original, out, extent)
-    hashes = quotes.check_quotes(original, str(original.level) if original.is_redacted else "full")
+    hashes = quotes.check_quotes.run(LedgerInput(original, original.own_level))
     wrong = (quotes.HASH_MISMATCH, quotes.HASH_UNSUPPORTED)
     _refuse(project, out, [one for one in hashes if isinstance(one, Problem) and one.rule in wrong])
     header = projection.header(_header(original, extent.work), project.root)
     value = ledger_value(header, _records(original, projection, extent.include_withdrawn, out), format)
     export = Ledger(parse_text(out, render.new_text(value, format), format))
     guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
-    outcomes = loading.check_subject(project, export)
+    outcomes = check_content(project, export)
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
     if extent.level == "full" and project.is_private(original):
         _keep_out_of_git(project, export)
@@ -140,8 +143,7 @@ def _records(original: Ledger, projection: Projection, include_withdrawn: bool, 
         try:
             records.append(projection.record(record))
         except ValueError as reason:
-            why = str(reason) if str(reason).startswith("its") else f"its `quote_focus` {reason}"
-            reasons.append(f"{record.id or 'A record'}: {why}.")
+            reasons.append(f"{record.id or 'A record'}: {reason}.")
     if reasons:
         summary = f"Nothing was written to {out.name}. Mend these records, or leave the word budget out:"
         raise Refused(summary, reasons[:_MOST_REASONS])
@@ -150,9 +152,7 @@ def _records(original: Ledger, projection: Projection, include_withdrawn: bool, 
 
 def _refuse(project: Project, out: Path, problems: list[Problem]) -> None:
     if problems:
-        reasons = [policy.to_finding(project, problem).sentence() for problem in problems[:_MOST_REASONS]]
-        rest = [f"and {len(problems) - _MOST_REASONS} more"] * (len(problems) > _MOST_REASONS)
-        raise Refused(f"Nothing was written to {out.name}:", reasons + rest)
+        raise write.refusal(out, [policy.to_finding(project, problem).sentence() for problem in problems])
 
 
 def export_ledger(
@@ -171,22 +171,9 @@ def export_ledger(
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
     _, original, export = view(file, out, extent, options, chosen)
     written = write.vet(Project.of(out, options), export.document)
-    replaced: list[Entry] = []
-
-    def may_replace(_: Path) -> bool:
-        earlier = None if files.resolved(out) == files.resolved(file) else earlier_export(out)
-        if earlier is None:
-            why = "It is not an earlier export" if force else "Choose a new name"
-            raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
-        if not force:
-            raise Refused(
-                f"{files.display_name(out)} already exists. Choose a new name, or replace that "
-                "earlier export with `ledger-lint export --force`."
-            )
-        replaced[:] = earlier.records
-        return True
-
-    write.write_new(out, export.document.to_bytes(), may_replace)
+    earlier = _to_replace(original, out, force) if os.path.lexists(out) else None
+    write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
+    replaced = earlier.records if earlier else []
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
         f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "
@@ -197,6 +184,20 @@ def export_ledger(
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), tuple(warnings))
 
 
+def _to_replace(original: Ledger, out: Path, force: bool) -> Ledger:
+    name = files.display_name(out)
+    earlier = None if files.resolved(out) == files.resolved(original.file) else earlier_export(out)
+    if earlier is None:
+        why = "It is not an earlier export" if force else "Choose a new name"
+        raise Refused(f"{name} already exists. {why}; it was left alone.")
+    if not force:
+        raise Refused(
+            f"{name} already exists. Choose a new name, or replace that "
+            "earlier export with `ledger-lint export --force`."
+        )
+    return earlier
+
+
 def _absent(records: list[Entry], ledger: Ledger) -> list[Entry]:
     """By content, since the id of a deleted record is soon used again."""
     kept = match_records(records, ledger.records, trust_ids=True)
@@ -204,5 +205,7 @@ def _absent(records: list[Entry], ledger: Ledger) -> list[Entry]:
 
 
 def earlier_export(out: Path) -> Ledger | None:
-    found = loading.load(absolute(out), forced=False) if os.path.isfile(out) and format_of(out) else None
+    found = (
+        loading.load(Tree(), absolute(out), forced=False) if os.path.isfile(out) and format_of(out) else None
+    )
     return found if isinstance(found, Ledger) and found.level in levels.LEVELS else None

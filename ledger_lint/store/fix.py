@@ -8,10 +8,11 @@ from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
 from ledger_lint.document import values
 from ledger_lint.document.model import keep_parsed
 from ledger_lint.engine import run
+from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.findings import Change, Fix, KeyPath, Problem, Report
+from ledger_lint.findings import Change, Fix, Problem, Report
 from ledger_lint.ledger import schema
-from ledger_lint.project import loading, policy
+from ledger_lint.project import policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -29,55 +30,56 @@ class Fixing(NamedTuple):
 
 def fix_and_lint(paths: Sequence[Path], options: Options, fixing: Fixing) -> Report:
     """Make the fixes, then report what remains."""
-    changes: list[Change] = []
-    notes: list[str] = []
-    projects = run.open_projects(paths, options)
-    for project in projects:
-        for subject in project.subjects:
-            if not _fixes(project, subject, fixing):
-                continue
-            name = project.name(subject.file)
-            keep_parsed(subject.document)
-            try:
-                written, fixes = _fix_file(subject.file, options, fixing)
-            except LedgerLintError as refusal:
-                notes.append(f"{name} was not fixed. {' '.join(str(refusal).splitlines())}")
-                continue
-            changes += [Change(name, fix) for fix in fixes]
-            if not fixing.dry_run:
-                project.remember(written.subject)
-    report = run.report_on(projects)
+    fixed = [_fix_project(project, fixing) for project in run.open_projects(paths, options)]
+    report = run.report_on([one.project for one in fixed])
+    changes = tuple(change for one in fixed for change in one.changes)
+    notes = (*(note for one in fixed for note in one.notes), *report.notes)
     summary = {**report.summary, "fixed": 0 if fixing.dry_run else len(changes)}
-    return report._replace(summary=summary, changes=tuple(changes), notes=(*notes, *report.notes))
+    return report._replace(summary=summary, changes=changes, notes=notes)
+
+
+class _Fixed(NamedTuple):
+    project: Project
+    changes: list[Change]
+    notes: list[str]
+
+
+def _fix_project(project: Project, fixing: Fixing) -> _Fixed:
+    fixed, changes, notes = project, list[Change](), list[str]()
+    for subject in (one for one in project.subjects if _fixes(project, one, fixing)):
+        name = project.name(subject.file)
+        keep_parsed(subject.document)
+        try:
+            written, fixes = _fix_file(subject.file, project.options, fixing)
+        except LedgerLintError as refusal:
+            notes.append(f"{name} was not fixed. {' '.join(str(refusal).splitlines())}")
+            continue
+        changes += [Change(name, fix) for fix in fixes]
+        if not fixing.dry_run:
+            fixed = fixed.replacing(written.subject)
+    return _Fixed(fixed, changes, notes)
 
 
 def _fix_file(file: Path, options: Options, fixing: Fixing) -> tuple[write.Written, list[Fix]]:
-    made: list[Fix] = []
-
-    def change(project: Project, subject: Subject) -> write.Edit:
-        made[:] = _fixes(project, subject, fixing)
-        changes = [(fix.path, fix.value) for fix in made]
+    def change(project: Project, subject: Subject) -> write.Edit[list[Fix]]:
+        fixes = _fixes(project, subject, fixing)
+        changes = [(fix.path, fix.value) for fix in fixes]
         value = values.with_values(subject.document.value, changes, schema.field_order("0.5.0"))
-        return write.Edit(value, [fix.path for fix in made if fix.only_quotes], may_reveal=True)
+        return write.Edit(value, fixes, [fix.path for fix in fixes if fix.only_quotes], may_reveal=True)
 
-    written = write.edit(file, change, options, fixing.dry_run)
-    first_round = list(made)
+    written, first_round = write.edit(file, change, options, fixing.dry_run)
     # A quote that has only now become text can be hashed.
     if not fixing.dry_run and any(fix.only_quotes and fix.field == "quote" for fix in first_round):
-        return write.edit(file, change, options), first_round + made
+        written, second_round = write.edit(file, change, options)
+        return written, first_round + second_round
     return written, first_round
 
 
 def _fixes(project: Project, subject: Subject, fixing: Fixing) -> list[Fix]:
-    fixes: dict[KeyPath, Fix] = {}
-    waived: set[str | None] = set()
-    for outcome in loading.check_subject(project, subject):
-        if isinstance(outcome, Problem) and not policy.standing(project, [outcome]):
-            waived.add(outcome.record if outcome.field == "quote_hash" else None)
-        elif isinstance(outcome, Problem) and outcome.fix and fixing.wants(outcome.fix):
-            fixes[outcome.fix.path] = outcome.fix
-        elif isinstance(outcome, Fix) and fixing.wants(outcome):
-            is_waived = outcome.record is not None and outcome.record in waived
-            if policy.is_enabled(project, HASH_MISMATCH) and not is_waived:
-                fixes[outcome.path] = outcome
-    return list(fixes.values())
+    outcomes = list(check_content(project, subject))
+    fixes = [problem.fix for problem in policy.unwaived(project, outcomes) if problem.fix]
+    if policy.is_enabled(project, HASH_MISMATCH):
+        of_hashes = (one for one in outcomes if isinstance(one, Problem) and one.field == "quote_hash")
+        waived = {one.record for one in of_hashes if one.record and not policy.unwaived(project, [one])}
+        fixes += [one for one in outcomes if isinstance(one, Fix) and one.record not in waived]
+    return list({fix.path: fix for fix in fixes if fixing.wants(fix)}.values())

@@ -1,4 +1,4 @@
-"""What a lint will say of records just written, beyond the ledger rules. None of it stops a write."""
+"""Warnings about records that were just written, from the manuscript and the sources. They stop no write."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,7 +20,7 @@ def notices(
     if not records:
         return []
     try:
-        problems = policy.standing(project, _source_outcomes(project, ledger, records, check_sources))
+        problems = policy.unwaived(project, _source_outcomes(project, ledger, records, check_sources))
         sentences = [policy.to_finding(project, problem).sentence() for problem in problems]
         return sentences + _anchor_warnings(project, ledger, records)
     except LedgerLintError as error:  # the write is done, and must not look as if it failed
@@ -28,9 +28,7 @@ def notices(
 
 
 def work_notices(project: Project, ledger: Ledger) -> list[str]:
-    from ledger_lint.project.works import work_of
-
-    if missing := work_of(project, ledger).missing:
+    if missing := project.works.locate(ledger).missing:
         return [f"{missing} does not exist. `work.location` is a path from the ledger's folder."]
     return []
 

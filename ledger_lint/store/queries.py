@@ -6,21 +6,21 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint import files
-from ledger_lint.checks.ledger.rules import file as file_rules
-from ledger_lint.checks.ledger.rules import identifiers, quotes, required, shape
+from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, required
 from ledger_lint.document import render
 from ledger_lint.document.model import format_of, parse_text
+from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
 from ledger_lint.ledger.model import Entry, Ledger, Record
-from ledger_lint.project import loading, policy
+from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import as_ledger, record_by_id
 
 
-class Search(NamedTuple):
+class RecordFilter(NamedTuple):
     """The filters combine."""
 
     claim_id: str | None = None
@@ -49,7 +49,7 @@ def _folded(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().split())
 
 
-def find_records(file: Path, search: Search, options: Options | None = None) -> list[Entry]:
+def find_records(file: Path, search: RecordFilter, options: Options | None = None) -> list[Entry]:
     project, subject = write.read(file, options)
     ledger = as_ledger(subject)
     level = project.level_of(ledger)
@@ -69,7 +69,7 @@ def validate_ledger(file: Path, options: Options | None = None) -> Validation:
     subject = project.load(file, forced=True) if format_of(file) else None
     if subject is None:
         raise Refused(f"{file.name} is not a ledger: its name must end in .jsonl, .json or .yaml.")
-    problems = policy.standing(project, loading.check_subject(project, subject))
+    problems = policy.unwaived(project, check_content(project, subject))
     findings = sorted((policy.to_finding(project, one) for one in problems), key=lambda one: one.line)
     return Validation(
         [_with_line(finding) for finding in findings if finding.severity == "error"],
@@ -88,15 +88,11 @@ def validate_record(record: Record) -> Validation:
     except (ValueError, RecursionError):
         return Validation(["The record holds NaN or something else that is not JSON."], [])
     ledger = Ledger(parse_text(Path("record.json"), text, "json"))
-    outcomes = [
-        *file_rules.check_file(ledger.document, ledger.entry_at, frozenset),
-        *shape.check_shape(ledger, "full"),
-        *quotes.check_quotes(ledger, "full"),
-        *identifiers.check_identifiers(ledger),
-        *quotes.check_notes(ledger, ()),
-    ]
+    outcomes = check_ledger(LedgerInput(ledger, is_excerpt=True))
     validation = Validation([], [])
-    for problem in (outcome for outcome in outcomes if isinstance(outcome, Problem)):
+    for problem in (
+        outcome for outcome in outcomes if isinstance(outcome, Problem) and outcome.rule.on_by_default
+    ):
         is_error = (problem.severity or problem.rule.severity) == "error"
         sentence = f"{problem.message} {problem.help} [{problem.rule.name}]"
         (validation.errors if is_error else validation.warnings).append(sentence)

@@ -1,7 +1,7 @@
 """Creating a ledger and adding records, and what every change of records starts from."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -97,48 +97,42 @@ def add_records(
     check_sources: bool = True,
 ) -> Stored:
     """Add all the drafts or none. Without `provenance`, each must carry its own."""
-    return add_drafts(file, lambda project, ledger: drafts, provenance, options, check_sources)
+
+    def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
+        return addition(project, editable(subject), drafts, provenance, check_sources)
+
+    written, added = write.edit(file, change, options)
+    return stored_addition(added, written, check_sources)
 
 
-def add_drafts(
-    file: Path,
-    make_drafts: Callable[[Project, Ledger], Sequence[Record]],
-    provenance: Record | None,
-    options: Options | None = None,
-    check_sources: bool = False,
-) -> Stored:
-    """Like `add_records`, for drafts that depend on what the ledger holds under the lock."""
-    added: list[Record] = []
-
-    def change(project: Project, subject: Subject) -> write.Edit:
-        ledger = editable(subject)
-        drafts = make_drafts(project, ledger)
-        added[:] = complete(ledger, drafts, provenance)
-        reasons = [
-            f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
-        ]
-        try:
-            added[:] = checked_against_sources(project, ledger, added) if check_sources else added
-        except Misquoted as refusal:
-            added[:] = refusal.records
-            reasons += refusal.reasons
-        value = _with_records(ledger, added)
-        if reasons:
-            raise _with_all_reasons(project, ledger, value, reasons)
-        return write.Edit(value)
-
+def addition(
+    project: Project, ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, check_sources: bool
+) -> write.Edit[list[Record]]:
+    """The edit that adds the drafts. Its result is the records that they become."""
+    added = complete(ledger, drafts, provenance)
+    reasons = [
+        f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
+    ]
+    note = ""
+    if len(added) > 1:
+        note = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
     try:
-        written = write.edit(file, change, options)
-    except Refused as refusal:
-        if len(added) < 2 or not refusal.reasons:
-            raise
-        numbering = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
-        raise Refused(f"Nothing was written to {file.name}. {numbering}:", refusal.reasons) from None
+        added = checked_against_sources(project, ledger, added) if check_sources else added
+    except Misquoted as refusal:
+        added = refusal.records
+        reasons += refusal.reasons
+    value = with_records(ledger, added)
+    if reasons:
+        raise write.refusal(ledger.file, reasons + _reasons_of_the_rules(project, ledger, value), note)
+    return write.Edit(value, added, refusal_note=note)
+
+
+def stored_addition(added: list[Record], written: write.Written, check_sources: bool) -> Stored:
     warnings = stored_with_notices(added, written, check_sources).warnings
     return Stored(added, (*warnings, *repeats(as_ledger(written.subject), added)))
 
 
-def _with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
+def with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
     value = ledger.document.value
     if not added:
         return value
@@ -148,13 +142,13 @@ def _with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
     return values.with_values(value, [(ledger.records_path, [*(items or ()), *added])])
 
 
-def _with_all_reasons(project: Project, ledger: Ledger, value: Any, reasons: list[str]) -> Refused:
-    """Adds what the ledger rules would have said, so that one more try is enough."""
+def _reasons_of_the_rules(project: Project, ledger: Ledger, value: Any) -> list[str]:
+    """What the ledger rules would refuse as well, so that one more try is enough."""
     try:
         write.vet(project, splice.rewrite(ledger.document, value), ledger)
     except Refused as refusal:
-        reasons = [*reasons, *(refusal.reasons or [str(refusal)])]
-    return Refused(f"Nothing was written to {ledger.file.name}:", reasons)
+        return list(refusal.reasons or [str(refusal)])
+    return []
 
 
 def complete(ledger: Ledger, drafts: Sequence[Record], provenance: Record | None) -> list[Record]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
-from ledger_lint.checks.review import review_status, rules
+from ledger_lint.checks.review import log_path, review_status, rules
 from ledger_lint.errors import Refused
+from ledger_lint.files import absolute
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
-from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.review.log import Log
@@ -53,7 +54,7 @@ def append(
     """Add the entry that `make_entry` derives from the ledger and the log as they are under the lock."""
     with files.locked(log_file(absolute(file))):
         project, ledger = reviewable(file, options)
-        log, target = sound_log(project, ledger), review_status.log_path(project, ledger)
+        log, target = sound_log(project, ledger), log_path(project, ledger)
         entry = {"version": LOG_VERSION, "date": date.today().isoformat(), **make_entry(project, ledger, log)}
         if copies := list(rules.copied_text(entry, project.source_text(ledger).finder(ledger))):
             advice = "The log may be published, so use your own words."

@@ -10,7 +10,7 @@ from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
-from ledger_lint.sources.verdict import Answer
+from ledger_lint.sources.verdict import SourceAnswer
 
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
 
@@ -38,7 +38,7 @@ def checked_against_sources(project: Project, ledger: Ledger, records: list[Reco
 
 def misquotes(
     project: Project, ledger: Ledger, entries: list[Entry]
-) -> tuple[dict[Entry, Answer], list[tuple[Entry, Problem]]]:
+) -> tuple[dict[Entry, SourceAnswer], list[tuple[Entry, Problem]]]:
     """What the sources say of each quote, and the errors that a lint would make of that."""
     if not source_folders(project, ledger):
         return {}, []
@@ -50,12 +50,12 @@ def misquotes(
         (entry, problem)
         for entry in entries
         if entry in answers
-        for problem in policy.standing(project, check_passage(entry, answers[entry], shown))
+        for problem in policy.unwaived(project, check_passage(entry, answers[entry], shown))
         if problem.field == "quote" and policy.severity_of(project, problem) == "error"
     ]
 
 
-def _likely_page(answer: Answer) -> str | None:
+def _likely_page(answer: SourceAnswer) -> str | None:
     verdict = answer.verdict
     if verdict.result in ("unsure", "unreadable"):
         return None

@@ -41,22 +41,22 @@ def update_record(
     file: Path, id: str, changes: Changes, options: Options | None = None, check_sources: bool = True
 ) -> Stored:
     """A new `claim` or `importance` spreads to the claim's other records."""
-    updated: list[Record] = []
 
-    def change(project: Project, subject: Subject) -> write.Edit:
+    def change(project: Project, subject: Subject) -> write.Edit[Record]:
         ledger = editable(subject)
         record = record_by_id(ledger, id)
         if record.withdrawn:
             raise Refused(f"{id} is withdrawn and cannot be changed. Add a new record instead.")
         _refuse_fixed(ledger, changes, _FIXED_IN_RECORD)
         order = schema.field_order(ledger.version or DEFAULT_VERSION)
-        updated[:] = [_with_new_hash(record, _changed(record.data, changes, order), order)]
-        if check_sources and any(updated[0].get(field) != record.get(field) for field in ("quote", "key")):
-            updated[:] = checked_against_sources(project, ledger, updated)
-        edits = [(record.path, updated[0]), *_spread(ledger, record, updated[0], changes, order)]
-        return write.Edit(values.with_values(ledger.document.value, edits))
+        updated = _with_new_hash(record, _changed(record.data, changes, order), order)
+        if check_sources and any(updated.get(field) != record.get(field) for field in ("quote", "key")):
+            [updated] = checked_against_sources(project, ledger, [updated])
+        edits = [(record.path, updated), *_spread(ledger, record, updated, changes, order)]
+        return write.Edit(values.with_values(ledger.document.value, edits), updated)
 
-    return stored_with_notices(updated, write.edit(file, change, options), check_sources)
+    written, record = write.edit(file, change, options)
+    return stored_with_notices([record], written, check_sources)
 
 
 def _refuse_fixed(ledger: Ledger, changes: Collection[str], fixed: Mapping[str, str]) -> None:
@@ -105,34 +105,33 @@ def _spread(
 
 
 def withdraw_record(file: Path, id: str, reason: str, options: Options | None = None) -> Stored:
-    withdrawn: list[Record] = []
 
-    def change(project: Project, subject: Subject) -> write.Edit:
+    def change(project: Project, subject: Subject) -> write.Edit[Record]:
         ledger = editable(subject)
         record = record_by_id(ledger, id)
         if record.withdrawn:
             raise Refused(f"{id} is already withdrawn.")
         if not reason.strip():
             raise Refused("Give a reason for the withdrawal; it stays in the ledger.")
-        withdrawn[:] = [{**record.data, "withdrawn": reason}]
-        return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn[0])]))
+        withdrawn = {**record.data, "withdrawn": reason}
+        return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn)]), withdrawn)
 
-    return stored(withdrawn, write.edit(file, change, options))
+    written, record = write.edit(file, change, options)
+    return stored([record], written)
 
 
 def update_header(file: Path, changes: Changes, options: Options | None = None) -> Stored:
     """Also gives a header to a ledger that has none."""
-    headers: list[Record] = []
 
-    def change(project: Project, subject: Subject) -> write.Edit:
+    def change(project: Project, subject: Subject) -> write.Edit[Record]:
         ledger = editable(subject)
         _refuse_fixed(ledger, changes, _FIXED_IN_HEADER)
         old = ledger.header.data if ledger.header else {"schema_version": ledger.version}
-        headers[:] = [_changed(old, changes, _HEADER_ORDER)]
-        return write.Edit(_with_header(ledger, headers[0]))
+        header = _changed(old, changes, _HEADER_ORDER)
+        return write.Edit(_with_header(ledger, header), header)
 
-    written = write.edit(file, change, options)
-    return stored_header(headers[0], written)
+    written, header = write.edit(file, change, options)
+    return stored_header(header, written)
 
 
 def _with_header(ledger: Ledger, header: Record) -> Any:

@@ -2,31 +2,39 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger_lint import files
 from ledger_lint.document import render, splice
 from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
+from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.files import absolute
 from ledger_lint.findings import Finding, KeyPath, Problem
-from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.project import loading, policy
 from ledger_lint.project.loading import Subject
-from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
 
 
-class Edit(NamedTuple):
+Result = TypeVar("Result")
+
+
+class Edit(NamedTuple, Generic[Result]):
     value: Any
     """The whole document's new value. Build it by copying (`values.with_values`), never by mutating."""
+    result: Result
+    """Handed back to the caller once the edit is written."""
     requote: Collection[KeyPath] = ()
     may_reveal: bool = False
     """Mending one fault in a record may bring its next one to light, and that is no reason to refuse."""
+    refusal_note: str = ""
+    """A sentence that helps to read the reasons, should the edit be refused."""
 
 
 class Written(NamedTuple):
@@ -51,7 +59,7 @@ def read(file: Path, options: Options | None = None) -> tuple[Project, Subject]:
     if not (loading.is_ours(subject) or _is_declared_and_blank(project, subject)):
         raise Refused(f"{name} is not an evidence ledger, so it is left alone.")
     if subject.document.faults:
-        faults = [one for one in loading.check_subject(project, subject) if isinstance(one, Problem)]
+        faults = [one for one in check_content(project, subject) if isinstance(one, Problem)]
         findings = [policy.to_finding(project, one) for one in faults if one.rule.family == "File"]
         reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:_MOST_REASONS]]
         raise Refused(f"{name} does not parse; mend it first.", reasons)
@@ -60,18 +68,15 @@ def read(file: Path, options: Options | None = None) -> tuple[Project, Subject]:
 
 def _is_declared_and_blank(project: Project, subject: Subject) -> bool:
     """A ledger with no header and no record yet can only be known by its name."""
-    is_declared = (
-        NAMED_LEDGER.search(subject.file.name) or project.name(subject.file) in project.settings.ledgers
-    )
-    return bool(is_declared) and subject.document.value in (None, [])
+    return project.is_declared(subject.file) and subject.document.value in (None, [])
 
 
 def edit(
     file: Path,
-    change: Callable[[Project, Subject], Edit],
+    change: Callable[[Project, Subject], Edit[Result]],
     options: Options | None = None,
     dry_run: bool = False,
-) -> Written:
+) -> tuple[Written, Result]:
     """Apply `change` to the file as it is under the lock. Raises `Refused` if that would add an error.
 
     `change` runs again if an editor saved the file meanwhile, so it must have no other effect.
@@ -81,18 +86,16 @@ def edit(
             project, before = read(file, options)
             wanted = change(project, before)
             document = splice.rewrite(before.document, wanted.value, wanted.requote)
-            written = vet(project, document, before, wanted.may_reveal)
+            written = vet(project, document, before, wanted.may_reveal, wanted.refusal_note)
             if dry_run or document is before.document:
-                return written
+                return written, wanted.result
             if files.replace_atomically(file, document.to_bytes(), if_still=before.document.to_bytes()):
                 keep_parsed(document)
-                return written
+                return written, wanted.result
     raise Refused(f"{file.name} keeps changing while it is being written; try again.")
 
 
-def create(
-    file: Path, value: Any, options: Options | None = None, may_replace: Callable[[Path], bool] | None = None
-) -> Written:
+def create(file: Path, value: Any, options: Options | None = None, replacing: bytes | None = None) -> Written:
     """Write a new file in the format that its name asks for. For JSON Lines, `value` lists the lines."""
     file = absolute(file)
     if (format := format_of(file)) is None:
@@ -103,41 +106,48 @@ def create(
     except (ValueError, TypeError, RecursionError):
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
     written = vet(Project.of(file, options), document)
-    write_new(file, data, may_replace)
+    write_new(file, data, replacing)
     return written
 
 
-def write_new(file: Path, data: bytes, may_replace: Callable[[Path], bool] | None = None) -> None:
-    """Write any file, unless one is there already that `may_replace` does not give up."""
+def write_new(file: Path, data: bytes, replacing: bytes | None = None) -> None:
+    """Write any file. One that is there already is replaced only if it holds exactly `replacing`."""
+    name = files.display_name(absolute(file))
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise LedgerLintError(
-            f"cannot write {files.display_name(absolute(file))}: {error.strerror}"
-        ) from None
+        raise LedgerLintError(f"cannot write {name}: {error.strerror}") from None
     with files.locked(file):
-        if os.path.lexists(file) and not (may_replace and may_replace(file)):
-            raise Refused(f"{files.display_name(absolute(file))} already exists, and was left alone.")
-        files.replace_atomically(file, data)
+        is_taken = replacing is None and os.path.lexists(file)
+        if is_taken or not files.replace_atomically(file, data, if_still=replacing):
+            raise Refused(f"{name} already exists, and was left alone.")
 
 
 def vet(
-    project: Project, document: Document, before: Subject | None = None, may_reveal: bool = False
+    project: Project,
+    document: Document,
+    before: Subject | None = None,
+    may_reveal: bool = False,
+    note: str = "",
 ) -> Written:
     """Run the ledger rules on new content, and refuse it if it has an error that `before` had not."""
     after = loading.interpret(document)
-    project.remember(after)
-    problems = policy.standing(project, loading.check_subject(project, after))
+    changed = project.replacing(after)
+    problems = policy.unwaived(changed, check_content(changed, after))
     if problems and before:
-        project.remember(before)
-        old = policy.standing(project, loading.check_subject(project, before))
-        project.remember(after)
+        old = policy.unwaived(project, check_content(project, before))
         problems = list(_added(problems, after, old, before, may_reveal))
-    findings = [policy.to_finding(project, problem) for problem in problems]
+    findings = [policy.to_finding(changed, problem) for problem in problems]
     if errors := [finding.sentence() for finding in findings if finding.severity == "error"]:
-        rest = [f"and {len(errors) - _MOST_REASONS} more"] * (len(errors) > _MOST_REASONS)
-        raise Refused(f"Nothing was written to {document.file.name}:", errors[:_MOST_REASONS] + rest)
-    return Written(project, after, tuple(findings))
+        raise refusal(document.file, errors, note)
+    return Written(changed, after, tuple(findings))
+
+
+def refusal(file: Path, reasons: Sequence[str], note: str = "") -> Refused:
+    shown = list(reasons[:_MOST_REASONS])
+    if len(reasons) > len(shown):
+        shown.append(f"and {len(reasons) - len(shown)} more")
+    return Refused(f"Nothing was written to {file.name}{f'. {note}' if note else ''}:", shown)
 
 
 def _added(

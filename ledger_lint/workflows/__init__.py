@@ -1,1 +1,1 @@
-"""Jobs of several steps that both doors offer."""
+"""Jobs of several steps that the commands, the Action and the MCP server share."""

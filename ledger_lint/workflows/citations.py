@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.manuscript.coverage import Account, account_of
+from ledger_lint.checks.manuscript.coverage import CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules.anchors import no_citations
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.identifiers import is_storable_doi
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.manuscript.model import Citation
-from ledger_lint.project import works
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 
@@ -32,7 +31,7 @@ _FITS_THE_SCHEMA: dict[str, Callable[[str], object]] = {
 }
 
 
-class Cited(NamedTuple):
+class ListedCitation(NamedTuple):
     key: str
     path: str
     line: int
@@ -48,8 +47,8 @@ class Cited(NamedTuple):
         return {name: value for name, value in self._asdict().items() if value is not None and name != "file"}
 
 
-class Listing(NamedTuple):
-    citations: list[Cited]
+class CitationList(NamedTuple):
+    citations: list[ListedCitation]
     not_checked: list[str]
 
     def to_json(self) -> dict[str, Any]:
@@ -57,49 +56,49 @@ class Listing(NamedTuple):
         return {"version": 1, "citations": [one.to_json() for one in self.citations], **extras}
 
 
-def list_citations(file: Path, options: Options | None = None) -> Listing:
+def list_citations(file: Path, options: Options | None = None) -> CitationList:
     """For a file that a ledger's work includes, the citations in that file."""
     if not os.path.exists(file):
         raise LedgerLintError(f"cannot read {file}: there is no such file")
     project, target = Project.of(file, options), files.resolved(file)
     main = _work_with(project, target)
-    account = account_of(project, main)
-    manuscript = account.coverage.manuscript
+    report = coverage_report(project, main)
+    manuscript = report.coverage.manuscript
     if manuscript.unread and not manuscript.prose:
         raise LedgerLintError(f"cannot list the citations: {manuscript.unread[0].reason}")
     gaps = [unread.reason for unread in (*manuscript.unread, *manuscript.unread_preamble)]
     gaps += [] if manuscript.marks_citations else [no_citations(main)]
-    gaps += [f"{project.name(one.file)} cannot be read whole" for one in account.counted if not one.is_whole]
-    cited = list(_describe(project, account))
+    gaps += [f"{project.name(one.file)} cannot be read whole" for one in report.counted if not one.is_whole]
+    cited = list(_describe(project, report))
     in_file = [one for one in cited if one.file == target]
-    return Listing(cited if main == target or target.is_dir() else in_file, gaps)
+    return CitationList(cited if main == target or target.is_dir() else in_file, gaps)
 
 
 def _work_with(project: Project, target: Path) -> Path:
-    mains = list(filter(None, (works.work_file(project, ledger) for ledger in project.visible)))
-    including = (main for main in mains if target in works.manuscript_at(project, main).files)
+    mains = list(filter(None, (project.works.file_of(ledger) for ledger in project.visible)))
+    including = (main for main in mains if target in project.works.manuscript_at(main).files)
     return target if target in mains else next(including, target)
 
 
-def _describe(project: Project, account: Account) -> Iterator[Cited]:
-    coverage = account.coverage
+def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitation]:
+    coverage = report.coverage
     citations = coverage.manuscript.citations
-    gaps = (number for number in range(len(citations)) if number not in account.covered)
+    gaps = (number for number in range(len(citations)) if number not in report.covered)
     firsts = {claim[0] for claim in coverage.claims(gaps)}
     for number, citation in enumerate(citations):
         file, line, column = citation.position
-        cited = Cited(citation.key, project.name(file), line, column, number in account.covered, file)
+        cited = ListedCitation(citation.key, project.name(file), line, column, number in report.covered, file)
         if not cited.covered:
             sentence = coverage.sentences.of_citation[number][0]
             place = range(sentence, sentence + 1)
             cited = cited._replace(sentence=coverage.sentences.with_keys(sentence))
-            if record := account.spoken_for.get(number):
+            if record := report.pending_anchor.get(number):
                 cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
-            elif record := account.undecided.get(number):
+            elif record := report.undecided.get(number):
                 cited = cited._replace(
                     note=f"If {record.id or 'a record'} is for this source, give it this key."
                 )
-            elif number in account.covered_privately:
+            elif number in report.covered_privately:
                 cited = cited._replace(note="A ledger that git does not have covers it; export that again.")
             elif number in firsts:
                 cited = _with_draft(cited, citation, place, coverage)
@@ -108,7 +107,9 @@ def _describe(project: Project, account: Account) -> Iterator[Cited]:
         yield cited
 
 
-def _with_draft(cited: Cited, citation: Citation, place: range, coverage: Coverage) -> Cited:
+def _with_draft(
+    cited: ListedCitation, citation: Citation, place: range, coverage: Coverage
+) -> ListedCitation:
     draft: dict[str, Any] = {"key": citation.key, **_identifier(citation, coverage)}
     notes = []
     if not (coverage.is_known(citation) or coverage.library.gaps):

@@ -11,16 +11,17 @@ from ledger_lint.checks.registries import lock_status
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.ledger.recognise import NAMED_LEDGER
-from ledger_lint.manuscript import read
-from ledger_lint.manuscript.bibliography import BibEntry, Bibliography, load_text, read_bibliography
+from ledger_lint.manuscript import formats
+from ledger_lint.manuscript.bibliography import load_text, read_bibliography
 from ledger_lint.manuscript.entries import ris
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.manuscript.model import Manuscript
-from ledger_lint.project import loading, works
+from ledger_lint.project import loading
 from ledger_lint.project.model import Project
 from ledger_lint.registries import prose
 from ledger_lint.registries.model import Cited
 from ledger_lint.text import count, decode_leniently
+from ledger_lint.tree import Tree
 
 MOST_BYTES = 50_000_000
 _BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".bbl", ".ris", ".json", ".yaml", ".yml")
@@ -35,7 +36,7 @@ class Item(NamedTuple):
     key: str | None = None
 
 
-class Reading(NamedTuple):
+class CitedItems(NamedTuple):
     items: list[Item]
     notes: list[str]
     ledgers: list[Ledger]
@@ -46,9 +47,9 @@ class Reading(NamedTuple):
         return [ledger for ledger in self.ledgers if not ledger.is_whole]
 
 
-def read_project(project: Project) -> Reading:
+def read_project(project: Project) -> CitedItems:
     """A folder stands for the ledgers in it. Any other file must be named."""
-    reading = Reading([], [], [])
+    reading = CitedItems([], [], [])
     ledgers: dict[Path, Ledger] = {}
     for path in dict.fromkeys(project.paths):
         if os.path.isdir(path):
@@ -65,7 +66,7 @@ def read_project(project: Project) -> Reading:
     for ledger in ledgers.values():
         reading.ledgers.append(ledger)
         reading.items.extend(in_ledger(project, ledger))
-        library = works.library_of(project, works.manuscript_of(project, ledger), [ledger])
+        library = project.works.library_of(project.works.file_of(ledger), [ledger])
         reading.notes.extend(
             f"{project.name(ledger.file)}: titles may go unchecked: {gap}." for gap in library.gaps
         )
@@ -74,8 +75,11 @@ def read_project(project: Project) -> Reading:
 
 def _as_ledger(project: Project, file: Path) -> Ledger | None:
     subject = project.load(file, forced=True) if format_of(file) else None
-    is_declared = NAMED_LEDGER.search(file.name) or project.name(file) in project.settings.ledgers
-    return subject if isinstance(subject, Ledger) and (is_declared or loading.is_ours(subject)) else None
+    return (
+        subject
+        if isinstance(subject, Ledger) and (project.is_declared(file) or loading.is_ours(subject))
+        else None
+    )
 
 
 def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
@@ -86,11 +90,13 @@ def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
 
 def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]:
     data = files.read_bytes(file, MOST_BYTES + 1)
-    if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(file)).entries:
+    if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(project.tree, file)).entries:
         notes += [f"Some entries may be missing: {why}." for why in filter(None, [bibliography.problem])]
         return [_of_entry(project, entry) for entry in bibliography.entries]
-    is_manuscript = read.format_of(file) and files.resolved(file).is_relative_to(project.boundary)
-    manuscript = works.manuscript_at(project, files.resolved(file)) if is_manuscript else None
+    is_manuscript = formats.format_of(project.tree, file) and files.resolved(file).is_relative_to(
+        project.boundary
+    )
+    manuscript = project.works.manuscript_at(files.resolved(file)) if is_manuscript else None
     if manuscript and manuscript.format == "docx" and manuscript.prose.strip():
         paragraphs = in_text(manuscript.prose.replace("\n", "\n\n"), project.name(file), file)
         written = [item._replace(line=(item.line + 1) // 2) for item in paragraphs]
@@ -107,11 +113,11 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
     ] + listed
 
 
-def _bibliography(file: Path) -> Bibliography:
+def _bibliography(tree: Tree, file: Path) -> Bibliography:
     if file.suffix.lower() != ".ris":
-        return read_bibliography(file)
+        return read_bibliography(tree, file)
     # Reference managers export no ID. A manuscript cannot cite such an entry, but it can be verified.
-    return ris.parse(re.sub(r"(?m)^ER {1,2}-.*", "ID  - ", load_text(file)), file)
+    return ris.parse(re.sub(r"(?m)^ER {1,2}-.*", "ID  - ", load_text(tree, file)), file)
 
 
 def _cells_apart(table: str) -> str:
@@ -123,7 +129,7 @@ def _cells_apart(table: str) -> str:
 def _cited_entries(project: Project, manuscript: Manuscript, notes: list[str]) -> list[Item]:
     if not manuscript.citations:
         return []
-    entries = works.library_of(project, manuscript, []).by_key
+    entries = project.works.library_of(manuscript.main, []).by_key
     keys = dict.fromkeys(one.key for one in manuscript.citations if one.key in entries or not one.identifier)
     if unknown := sum(key not in entries for key in keys):
         name = project.name(manuscript.main)

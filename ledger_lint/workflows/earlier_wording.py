@@ -1,11 +1,12 @@
 """The sentences that anchors stood in before they went missing, as git remembers them."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from ledger_lint import git
+from ledger_lint.git_objects import ObjectReader
+from ledger_lint.git_tree import GitTree
 from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.read import read_manuscript
@@ -21,8 +22,9 @@ def earlier_sentences(manuscript: Manuscript, anchors: Iterable[Anchor]) -> dict
         return {}
     files = (*manuscript.files, *manuscript.bibliographies)
     names = [file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)]
+    objects = ObjectReader(root)
     for commit in _versions(root, names):
-        finder = Finder(_as_committed(root, commit, names, manuscript.main))
+        finder = Finder(read_manuscript(GitTree(objects, commit), manuscript.main, [root]))
         for anchor in waiting:
             if len(places := finder.find(anchor).places) == 1:
                 found[anchor] = finder.sentences.plain(places[0])
@@ -36,14 +38,3 @@ def _versions(root: Path, names: list[str]) -> list[str]:
     request = "\n".join(["HEAD", "--", *(f":(literal){name}" for name in names), ""])
     listed = git.run(root, "rev-list", f"--max-count={MOST_VERSIONS}", "--stdin", stdin=os.fsencode(request))
     return (listed or b"").decode().split()
-
-
-def _as_committed(root: Path, commit: str, names: list[str], main: Path) -> Manuscript:
-    contents = git.read_blobs(root, [f"{commit}:{name}" for name in names])
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name, content in zip(names, contents, strict=True):
-            if content is not None:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(content)
-        return read_manuscript(folder / main.relative_to(root), [folder])

@@ -11,13 +11,14 @@ from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Report
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.manuscript.read import format_of
-from ledger_lint.project import baseline, works
+from ledger_lint.manuscript.formats import format_of
+from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.store import export, git_files, records, write
 from ledger_lint.store.baseline import excuse_gaps
+from ledger_lint.tree import Tree
 from ledger_lint.workflows import main_file
 
 
@@ -41,8 +42,8 @@ class Adopted(NamedTuple):
 def adopt(given: Path | None, public: bool) -> Adopted:
     project, main = _project_and_main(given)
     root, done = project.root, list[str]()
-    baseline.read(root)  # a damaged one stops us before anything is written
-    covering = [one for one in project.visible if works.work_file(project, one) == main]
+    baseline.read(project.tree, root)  # a damaged one stops us before anything is written
+    covering = [one for one in project.visible if project.works.file_of(one) == main]
     existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
     ledger = existing.file if existing else _free_name(project, main)
     earlier = next((one.file for one in covering if one.is_redacted), None)
@@ -85,19 +86,19 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
         raise LedgerLintError(f"cannot read {given}: there is no such file")
     target = files.resolved(given) if given else here
     root = config.find_root(target)
-    if not (git.top_level(root) or config.settings_file(root)) and target.is_relative_to(here):
+    if not (git.top_level(root) or config.settings_file(Tree(), root)) and target.is_relative_to(here):
         root = here
     project = Project(root, Options(), [root])
-    if target.is_dir() and not works.is_manuscript_folder(target):
-        known = {file for one in project.visible if (file := works.work_file(project, one))}
+    if target.is_dir() and not project.works.is_manuscript_folder(target):
+        known = {file for one in project.visible if (file := project.works.file_of(one))}
         inside = [file for file in known if file.is_relative_to(target)]
         target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
-    if format_of(target) is None:
+    if format_of(project.tree, target) is None:
         raise LedgerLintError(
             f"{target.name} is in a format that ledger-lint does not read. "
             "Name the LaTeX, Markdown, Quarto, Typst or Word file that it is made from."
         )
-    manuscript = works.manuscript_at(project, target)
+    manuscript = project.works.manuscript_at(target)
     if manuscript.unread and not manuscript.prose:
         raise LedgerLintError(f"cannot read the manuscript: {manuscript.unread[0].reason}")
     return project, target

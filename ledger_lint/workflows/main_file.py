@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.latex.symbols import plain
+from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, format_of
 from ledger_lint.manuscript.model import Manuscript
-from ledger_lint.manuscript.read import FORMATS, PROJECT_FILES, format_of
-from ledger_lint.project import works
+from ledger_lint.manuscript.tex.symbols import plain
 from ledger_lint.project.model import Project
 from ledger_lint.text import Encoding, listing
+from ledger_lint.tree import Tree
 
 _NOT_MANUSCRIPTS = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|change(?:s|log)|news|contributing|code.of.conduct|agents|claude|skill"
@@ -27,7 +27,7 @@ _HEAD_BYTES = 200_000
 
 def find_main(project: Project, folder: Path) -> Path:
     """The file under `folder` that cites the most, its includes counted. Refuses a close call."""
-    read = [works.manuscript_at(project, file) for file in _candidates(project, folder)[:_MOST_FILES]]
+    read = [project.works.manuscript_at(file) for file in _candidates(project, folder)[:_MOST_FILES]]
     documents = [one for one in read if not _is_project(one.main)]
     most = max(map(_weight, documents), default=0)
     # A project file stands for the work only if no single document holds all of it.
@@ -61,10 +61,10 @@ def _weight(manuscript: Manuscript) -> int:
 def _candidates(project: Project, folder: Path) -> list[Path]:
     found: dict[Path, None] = {}
     for file in _files_under(project, folder):
-        if not format_of(file) or _NOT_MANUSCRIPTS.match(file.name) or not os.path.isfile(file):
+        if not format_of(project.tree, file) or _NOT_MANUSCRIPTS.match(file.name) or not os.path.isfile(file):
             continue
         if _NOT_SEARCHED.isdisjoint(file.relative_to(folder).parts[:-1]):
-            is_part = works.is_manuscript_folder(file.parent)
+            is_part = project.works.is_manuscript_folder(file.parent)
             found[file.parent if is_part else files.resolved(file)] = None
     inside = [file for file in found if file.is_relative_to(project.boundary)]
     return sorted(inside, key=lambda file: (len(file.parts), file))
@@ -75,12 +75,12 @@ def _files_under(project: Project, folder: Path) -> list[Path]:
         paths = (project.root / name for name in known.tracked | known.untracked)
         return [path for path in paths if path.is_relative_to(folder)]
     found: list[Path] = []
-    for parent, subfolders, names in os.walk(folder):
-        is_deep = len(Path(parent).parts) - len(folder.parts) >= 3 or "pyvenv.cfg" in names
+    for parent, subfolders, names in project.tree.walk(folder):
+        is_deep = len(parent.parts) - len(folder.parts) >= 3 or "pyvenv.cfg" in names
         subfolders[:] = (
             [] if is_deep else [one for one in subfolders if one[0] != "." and one not in _NOT_SEARCHED]
         )
-        found += (Path(parent, name) for name in names)
+        found += (parent / name for name in names)
     return found
 
 
@@ -94,7 +94,7 @@ def title_of(main: Path) -> str:
     """The title as the main file gives it, or else the file's name."""
     data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
     text = Encoding.of(data).decode(data, "replace")
-    if format_of(main) == "latex":
+    if format_of(Tree(), main) == "latex":
         found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)
         title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))
     else:

@@ -11,7 +11,6 @@ from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript import rewording
 from ledger_lint.manuscript.anchors import Anchor
 from ledger_lint.manuscript.coverage import Coverage
-from ledger_lint.project import works
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -40,7 +39,7 @@ class Move(NamedTuple):
 def propose(file: Path, options: Options | None = None) -> list[Move]:
     project, subject = write.read(file, options)
     ledger = records.editable(subject)
-    work = works.work_of(project, ledger)
+    work = project.works.locate(ledger)
     if work.file is None:
         raise LedgerLintError(f"cannot read the manuscript: {work.why_not}.")
     coverage = coverage_of(project, work.file)
@@ -69,7 +68,7 @@ def _move(project: Project, coverage: Coverage, record: Entry, old: Anchor, sent
     )
 
 
-def _doubt(coverage: Coverage, record: Entry, closest: rewording.Closest) -> str | None:
+def _doubt(coverage: Coverage, record: Entry, closest: rewording.ClosestSentence) -> str | None:
     if coverage.manuscript.unread:
         return "the old sentence may be in a part that was not read"
     if closest.likeness < rewording.ALIKE:
@@ -85,7 +84,7 @@ def _doubt(coverage: Coverage, record: Entry, closest: rewording.Closest) -> str
 def apply(file: Path, moves: Sequence[Move], options: Options | None = None) -> None:
     """Make all the moves or none. Nothing but the anchors changes."""
 
-    def change(_: Project, subject: Subject) -> write.Edit:
+    def change(_: Project, subject: Subject) -> write.Edit[None]:
         ledger = records.editable(subject)
         edits = []
         for move in moves:
@@ -93,7 +92,7 @@ def apply(file: Path, moves: Sequence[Move], options: Options | None = None) -> 
             if record.withdrawn or record.get("anchor") != move.old_anchor:
                 raise Refused(f"{move.record} was changed meanwhile, so nothing was written. Try again.")
             edits.append(((*record.path, "anchor"), move.anchor))
-        return write.Edit(values.with_values(ledger.document.value, edits))
+        return write.Edit(values.with_values(ledger.document.value, edits), None)
 
     if moves:
         write.edit(file, change, options)

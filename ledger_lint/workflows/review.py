@@ -1,4 +1,4 @@
-"""The review loop, as both doors offer it: hand out the packet, take the answers, say what is next."""
+"""The review loop: hand out the packet, take the answers, say what is next."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,6 @@ from ledger_lint.engine import run
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project import works
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import basis, form, guide, protocol, submission, verdict
@@ -85,7 +84,7 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
             "lint": faults.get(record.id, []),
         }
 
-    work, status = works.work_file(project, ledger), review_status.status_of(project, ledger)
+    work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
     is_last = end == len(ledger.live)
     return {
         "version": 1,

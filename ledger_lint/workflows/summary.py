@@ -1,5 +1,6 @@
 """Gathers a ledger and what the offline checks make of it, and writes the summary."""
 
+import os
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -14,10 +15,9 @@ from ledger_lint.document import values
 from ledger_lint.document.model import format_of
 from ledger_lint.engine import run
 from ledger_lint.errors import Refused
+from ledger_lint.files import absolute
 from ledger_lint.output.summary import page
 from ledger_lint.output.summary.model import Checked
-from ledger_lint.project import works
-from ledger_lint.project.model import absolute
 from ledger_lint.project.options import Options
 from ledger_lint.review import verdict
 from ledger_lint.review.status import Status
@@ -50,13 +50,10 @@ def summarize(
     level = level or _earlier_level(out) or project.level_of(ledger)
     untitled = {"title": ledger.file.name, "type": "other"}
     view = export.view(file, out, export.Extent(level, None, include_withdrawn, untitled), options)
-
-    def may_replace(_: Path) -> bool:
-        if force and not _earlier_level(out):
-            raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
-        return force
-
-    write.write_new(out, page.render(_check(view)), may_replace)
+    is_replaced = force and os.path.lexists(out)
+    if is_replaced and not _earlier_level(out):
+        raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
+    write.write_new(out, page.render(_check(view)), files.read_bytes(out) if is_replaced else None)
     claims = {record.text("claim_id") for record in view.export.records}
     return Summary(out, level, len(claims), len(view.export.records))
 
@@ -74,7 +71,7 @@ def _check(view: export.View) -> Checked:
     def vetted(text: str | None) -> str:
         return "" if not text or quoted_record(text) else text
 
-    bibliography = works.bibliography_of(project, ledger)
+    bibliography = project.works.bibliography_of(ledger)
     keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
     standings = lock_status.standings(project, ledger)
     report = run.report_on([project])

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.checks.registries import lock_status
-from ledger_lint.checks.registries.checks import LOCK_NAME
+from ledger_lint.checks.registries import LOCK_NAME, lock_status
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
@@ -16,7 +15,7 @@ from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited, Facts
 from ledger_lint.registries.results import Result, Verification
 from ledger_lint.workflows import cited_files
-from ledger_lint.workflows.cited_files import Item, Reading
+from ledger_lint.workflows.cited_files import CitedItems, Item
 
 ALL_SILENT = "no registry answered, so nothing was verified. Check the connection and try again."
 
@@ -46,13 +45,13 @@ def verify(
     return _verification(items, facts, lookup, notes)._replace(unparsed=len(broken))
 
 
-def verify_afresh(project: Project) -> Verification:
-    """Ask past the cache, and have this project linted by the answers. Its lock file is left alone."""
+def verify_afresh(project: Project) -> tuple[Project, Verification]:
+    """Ask past the cache, and give the project as judged by the answers. Its lock file is left alone."""
     items = [item for ledger in project.ledgers for item in cited_files.in_ledger(project, ledger)]
     lookup = Lookup(afresh=True, progress=project.options.progress)
     facts = lookup.facts_on([item.cited for item in items])
-    lock_status.go_by(project, facts)
-    return _verification(items, facts, lookup, [])
+    judged = project.with_options(project.options._replace(registry_facts=facts))
+    return judged, _verification(items, facts, lookup, [])
 
 
 def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
@@ -77,7 +76,7 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
     return Verification(results, (*notes, *outages), lookup.is_all_silent)
 
 
-def _update_lock(project: Project, reading: Reading, facts: Facts, is_complete: bool) -> list[str]:
+def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complete: bool) -> list[str]:
     file = lock_status.lock_file(project)
     if not file.is_relative_to(project.boundary):
         return [f"{LOCK_NAME} lies outside the allowed folder, and was left alone."]

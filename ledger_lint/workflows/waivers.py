@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint import config, files
+from ledger_lint import config
 from ledger_lint.engine import catalog
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output.change_report import Waiver
@@ -14,9 +14,9 @@ from ledger_lint.project.model import Project
 _STRICTNESS = ("off", "warning", "error")
 
 
-def new_waivers(project: Project, earlier: Path) -> Iterator[Waiver]:
-    """`earlier` is a copy of the project as it was. What cannot be read there excused nothing."""
-    before, now = _earlier_settings(project, earlier), project.settings
+def new_waivers(project: Project, earlier: Project | None) -> Iterator[Waiver]:
+    """`earlier` is the project as it was. What cannot be read there excused nothing."""
+    before, now = earlier.settings if earlier else config.Settings(), project.settings
     yield from _loosened(before, now, (now.file or before.file or Path(config.SETTINGS_FILE)).name)
     for path, ledger in now.ledgers.items():
         known = before.for_ledger(path).ignore
@@ -25,21 +25,13 @@ def new_waivers(project: Project, earlier: Path) -> Iterator[Waiver]:
                 Waiver("ignore", path, subject, rule) for rule in rules if rule not in known.get(subject, ())
             )
     try:
-        allowed = baseline.read(earlier)
+        allowed = baseline.read(earlier.tree, project.root) if earlier else Counter()
     except LedgerLintError:
         allowed = Counter()
-    for (path, rule, subject), number in sorted((baseline.read(project.root) - allowed).items()):
+    for (path, rule, subject), number in sorted(
+        (baseline.read(project.tree, project.root) - allowed).items()
+    ):
         yield Waiver("baseline" if number == 1 else f"baseline, {number:,} more", path, subject, rule)
-
-
-def _earlier_settings(project: Project, earlier: Path) -> config.Settings:
-    chosen = project.options.config and files.resolved(project.options.config)
-    if chosen and not chosen.is_relative_to(project.root):
-        return project.settings
-    try:
-        return config.load_settings(earlier, chosen and earlier / chosen.relative_to(project.root))
-    except LedgerLintError:
-        return config.Settings()
 
 
 def _loosened(before: config.Settings, now: config.Settings, file: str) -> Iterator[Waiver]:

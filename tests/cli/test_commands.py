@@ -156,3 +156,10 @@ def test_text_in_a_code_page_is_refused_and_not_guessed_at(folder, word, codec):
     given = yaml.safe_dump(draft(quote=f"{word} meadows flowered early"), allow_unicode=True).encode(codec)
     result = folder.run("add", "a.yaml", "--by", "Me", stdin=given)
     assert (result.status, "Save it as UTF-8" in result.err, folder.read("a.yaml")) == (1, True, before)
+
+
+def test_add_takes_an_empty_ledger_that_include_names(folder):
+    folder.write("ledger-lint.toml", 'include = ["notes/*.json"]')
+    for name, status in (("notes/new.json", 0), ("other.json", 1)):
+        folder.write(name, "[]")
+        assert folder.run("add", name, "--by", "Me", stdin=json.dumps(draft())).status == status

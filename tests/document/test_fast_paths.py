@@ -1,4 +1,4 @@
-"""Each fast lane must agree with the library that decides, apart from the differences listed here."""
+"""Each fast path must agree with the library that decides, apart from the differences listed here."""
 
 import json
 import random
@@ -57,7 +57,7 @@ def test_jsonschema_rs_agrees_with_jsonschema(version):
         key = chance.choice([*holder, *schema.field_order(version)[:: 1 if holder is mutant else 9]])
         holder[key] = chance.choice([odd_value(chance), f"{holder.get(key)}\n", holder.get(key)])
         decided = not any(validator.decider(mutant))
-        assert validator.fast_lane(mutant) is decided, mutant
+        assert validator.fast_path(mutant) is decided, mutant
         seen.add(decided)
     assert seen == {True, False}
 
@@ -68,7 +68,7 @@ def test_listed_difference_which_characters_are_white_space():
     waved_through = {
         char
         for char in blanks
-        if validator.fast_lane(record(note=char)) and any(validator.decider(record(note=char)))
+        if validator.fast_path(record(note=char)) and any(validator.decider(record(note=char)))
     }
     assert waved_through <= set("\x1c\x1d\x1e\x1f\x85")
 
@@ -94,8 +94,8 @@ def test_libyaml_agrees_with_ruamel_on_values_and_positions(monkeypatch):
     clean = [*HANDWRITTEN_YAML.values(), dump("yaml", [record(quote="😀 é\nb")])]
     for text in clean + [damaged(chance, chance.choice(clean)) for _ in range(150)]:
         fast, decided = (
-            read_with(lane, text, monkeypatch)
-            for lane in (yaml_events.fast_events, yaml_events.deciding_events)
+            read_with(events, text, monkeypatch)
+            for events in (yaml_events.fast_events, yaml_events.deciding_events)
         )
         assert decided or text not in clean
         if fast and "\t" not in text:

@@ -6,12 +6,13 @@ import zipfile
 from xml.sax.saxutils import escape
 
 from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.tree import Tree
 
 
 def read(folder, name, content=None):
     if content is not None:
         folder.write(name, content)
-    return read_manuscript(folder.path / name, [folder.path])
+    return read_manuscript(Tree(), folder.path / name, [folder.path])
 
 
 def keys(manuscript):

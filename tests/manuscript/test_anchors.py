@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 
 from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.read import read_manuscript
-from ledger_lint.manuscript.token_index import WordIndex
+from ledger_lint.manuscript.token_index import TokenIndex
+from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import tex
 
 
 def finder(folder, body, name="paper.tex"):
     file = folder.write(name, tex(body) if name.endswith(".tex") else body)
-    return Finder(read_manuscript(file, [folder.path]))
+    return Finder(read_manuscript(Tree(), file, [folder.path]))
 
 
 def sentences_at(finder, **anchor):
@@ -178,7 +179,7 @@ def test_which_sentence_a_citation_stands_in(folder, body, expected):
 
 def test_the_index_finds_what_a_scan_finds():
     chance = random.Random(1)
-    index = WordIndex(["".join(chance.choices("ab", k=40)) for _ in range(50)])
+    index = TokenIndex(["".join(chance.choices("ab", k=40)) for _ in range(50)])
     for _ in range(1500):
         start, size = chance.randrange(len(index.text)), chance.randint(8, 30)
         wording = index.text[start : start + size]

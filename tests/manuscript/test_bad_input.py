@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ledger_lint.manuscript.bibliography import read_bibliography
+from ledger_lint.tree import Tree
 from tests.manuscript import test_bibliographies, test_latex, test_markdown, test_markdown_habits, test_typst
 from tests.manuscript import test_docx as test_word
 from tests.manuscript.support import docx, keys, paragraph, read, reasons, run
@@ -45,7 +46,7 @@ def pieces(text):
 
 def check(folder, name, text):
     if name.startswith(("r.", "hayagriva")):
-        assert all(entry.line >= 1 for entry in read_bibliography(folder.write(name, text)).entries)
+        assert all(entry.line >= 1 for entry in read_bibliography(Tree(), folder.write(name, text)).entries)
         return
     manuscript = read(folder, name, docx(text) if name.endswith(".docx") else text)
     offsets = [citation.offset for citation in manuscript.citations]

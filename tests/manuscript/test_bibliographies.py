@@ -4,10 +4,11 @@ import pytest
 
 from ledger_lint.manuscript.bibliography import read_bibliography
 from ledger_lint.manuscript.keys import identifier_of
+from ledger_lint.tree import Tree
 
 
 def entries(folder, content, name="r.bib"):
-    bibliography = read_bibliography(folder.write(name, content))
+    bibliography = read_bibliography(Tree(), folder.write(name, content))
     assert bibliography.problem is None
     return bibliography.entries
 
@@ -117,7 +118,7 @@ def test_other_formats(folder, name):
     ids=range(6),
 )
 def test_problems_are_named(folder, name, content, cause):
-    assert cause in read_bibliography(folder.write(name, content)).problem
+    assert cause in read_bibliography(Tree(), folder.write(name, content)).problem
 
 
 @pytest.mark.parametrize(
@@ -139,6 +140,6 @@ def test_keys_that_are_identifiers(key, identifier):
 def test_odd_types_and_keys(folder):
     text = "@book-part{a,}\n@artículo{b,}\n@misc{%\n c,}\n@misc{van der Berg,}\n"
     text += "@misc{d\\_1,doi={10.1234/$<$x$>$1}}"
-    entries = read_bibliography(folder.write("odd.bib", text)).entries
+    entries = read_bibliography(Tree(), folder.write("odd.bib", text)).entries
     assert [entry.key for entry in entries[:4]] == ["a", "b", "c", "van der Berg"]
     assert (entries[4].aliases, entries[4].doi) == (("d_1",), "10.1234/<x>1")

@@ -5,6 +5,7 @@ import pytest
 
 from ledger_lint.manuscript.bibliography import read_bibliography
 from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.tree import Tree
 from tests.support import corpus
 
 MAIN_FILES = {
@@ -29,12 +30,14 @@ COUNTED_IN_ALT_TEXT = {
 @pytest.mark.parametrize("paper", MAIN_FILES)
 def test_a_published_paper(paper):
     folder = corpus("manuscripts") / paper
-    manuscript = read_manuscript(folder / MAIN_FILES[paper], [folder])
+    manuscript = read_manuscript(Tree(), folder / MAIN_FILES[paper], [folder])
     expected = Counter(json.loads((folder / "expected-citations.json").read_bytes()))
     cited = Counter(citation.key for citation in manuscript.citations)
     assert cited == expected - Counter(COUNTED_IN_ALT_TEXT.get(paper, ()))
 
-    listed = [entry for file in manuscript.bibliographies for entry in read_bibliography(file).entries]
+    listed = [
+        entry for file in manuscript.bibliographies for entry in read_bibliography(Tree(), file).entries
+    ]
     known = {entry.key for entry in (*listed, *manuscript.entries)} | manuscript.unchecked_keys
     assert [each.key for each in manuscript.citations if not each.identifier and each.key not in known] == []
 

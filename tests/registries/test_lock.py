@@ -198,8 +198,8 @@ def test_asking_afresh_trusts_neither_the_lock_nor_the_cache(paper, registries):
     paper.run("verify")
     before = paper.read(LOCK)
     registries.papers.clear()
-    project = Project.of(paper.path)
-    assert verify.verify_afresh(project).failed()
+    project, verification = verify.verify_afresh(Project.of(paper.path))
+    assert verification.failed()
     assert lock_status.standings(project, project.ledgers[0])["R-0001"].tier == "T4"
     assert "fabricated-citation" in [finding.rule for finding in run.report_on([project]).findings]
     assert paper.read(LOCK) == before

@@ -192,11 +192,11 @@ def test_dois_keep_their_punctuation(verify, registries, doi, agency):
 
 
 @pytest.mark.parametrize(
-    "slip", ["10.1234/re–al", "10.1234/re-al/full", "10.1234/re-al.pdf", "10.1234/re-al?via=feed"]
+    "mistyped", ["10.1234/re–al", "10.1234/re-al/full", "10.1234/re-al.pdf", "10.1234/re-al?via=feed"]
 )
-def test_a_slip_in_copying_is_a_mismatch(verify, registries, slip):
+def test_a_copying_mistake_is_a_mismatch(verify, registries, mistyped):
     registries.add(doi="10.1234/re-al")
-    found = verify(f"doi:{slip}")
+    found = verify(f"doi:{mistyped}")
     assert (found["tier"], "doi:10.1234/re-al is" in found["reason"]) == ("T3", True)
 
 

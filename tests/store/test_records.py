@@ -7,7 +7,7 @@ import yaml
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import quote_hash
-from ledger_lint.store.queries import Search, find_records
+from ledger_lint.store.queries import RecordFilter, find_records
 from ledger_lint.store.records import add_records
 from ledger_lint.store.updates import update_header, update_record, withdraw_record
 from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record
@@ -57,7 +57,7 @@ def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec):
     assert stat.S_IMODE(target.stat().st_mode) == mode
     assert os.listdir(target.parent) == [target.name]
     assert folder.rules("real") == []
-    assert len(find_records(link, Search(include_withdrawn=True))) == 2
+    assert len(find_records(link, RecordFilter(include_withdrawn=True))) == 2
 
 
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
@@ -178,12 +178,12 @@ def test_a_bare_list_gains_a_header_and_keeps_its_text(folder, name, top, body, 
 @pytest.mark.parametrize(
     ("search", "numbers"),
     [
-        (Search(), [1, 2]),
-        (Search(include_withdrawn=True), [1, 2, 3]),
-        (Search(text="STRASSE"), [2]),
-        (Search(text="strasse", key="orchids2020"), []),
-        (Search(claim_id="C-0001"), [1]),
-        (Search(missing_evidence=True), [2]),
+        (RecordFilter(), [1, 2]),
+        (RecordFilter(include_withdrawn=True), [1, 2, 3]),
+        (RecordFilter(text="STRASSE"), [2]),
+        (RecordFilter(text="strasse", key="orchids2020"), []),
+        (RecordFilter(claim_id="C-0001"), [1]),
+        (RecordFilter(missing_evidence=True), [2]),
     ],
 )
 def test_filters_combine(folder, search, numbers):

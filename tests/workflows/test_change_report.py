@@ -1,13 +1,14 @@
-"""What the Action uses: fetching the base, and the account of the change."""
+"""What the Action uses: fetching the base, and the report of the change."""
 
 import json
 
 import pytest
 
-from ledger_lint.output.change_report import Account, Waiver, markdown
+from ledger_lint.output.change_report import ChangeReport, Waiver, markdown
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.workflows.history import account_of, fetch_base
+from ledger_lint.workflows.changes import change_report_of
+from ledger_lint.workflows.fetch_base import fetch_base
 from tests.checks.history.helpers import NAME, RULES, evidence, found, history
 from tests.support import Folder, header
 
@@ -15,8 +16,8 @@ ALL = [evidence(1), evidence(2), evidence(3, relation="contrasts")]
 DELETED = [("record-deleted", "error", "R-0003", None)]
 
 
-def account(repo, since="HEAD"):
-    return account_of(Project.of(repo.path, Options(since=since)))
+def changes(repo, since="HEAD"):
+    return change_report_of(Project.of(repo.path, Options(since=since)))
 
 
 @pytest.fixture
@@ -70,10 +71,10 @@ def test_a_base_that_cannot_be_fetched_is_not_checked(origin, monkeypatch):
     for ref in ("1" * 40, "0" * 40, "gone", "--upload-pack=x", "main:written"):
         assert fetch_base(clone.path, ref) == ref
         assert {one["rule"] for one in history(clone, since=ref)["not_checked"]} == set(RULES)
-        assert "Not checked: " in markdown(account(clone, ref))
+        assert "Not checked: " in markdown(changes(clone, ref))
 
 
-def test_the_account_of_a_change(repo):
+def test_the_report_of_a_change(repo):
     repo.ledger(NAME, ALL)
     repo.write("ledger-lint.toml", f'[ledgers."{NAME}"]\nignore = {{ R-0001 = ["quote-focus"] }}\n')
     repo.commit()
@@ -87,7 +88,7 @@ def test_the_account_of_a_change(repo):
     )
     excused = {NAME: {"hash-mismatch": {"<b>|x": 1}}}
     repo.write("ledger-lint.baseline.json", json.dumps({"version": 1, "findings": excused}))
-    assert markdown(account(repo)) == (
+    assert markdown(changes(repo)) == (
         """### Changes since HEAD
 
 Records: 1 added, 1 withdrawn, 1 rewritten, 1 deleted.
@@ -117,7 +118,7 @@ def test_a_record_that_left_an_export_is_listed_with_its_relation(repo):
     repo.ledger("public.jsonl", records, head)
     repo.commit()
     repo.ledger("public.jsonl", records[:2], head)
-    assert [one[:4] for one in account(repo).records] == [("missing", "public.jsonl", "R-0003", "contrasts")]
+    assert [one[:4] for one in changes(repo).records] == [("missing", "public.jsonl", "R-0003", "contrasts")]
 
 
 def test_coverage_before_and_after(repo):
@@ -128,14 +129,14 @@ def test_coverage_before_and_after(repo):
     repo.commit()
     repo.write("body.tex", repo.read("body.tex") + "\nMore \\cite{t9}.\n")
     repo.ledger(NAME, ALL[:2], head)
-    assert "Citations covered by a record: 1 of 2 before, 2 of 3 now." in markdown(account(repo))
+    assert "Citations covered by a record: 1 of 2 before, 2 of 3 now." in markdown(changes(repo))
 
 
-def test_there_is_no_account_without_a_commit_to_compare_with(repo):
+def test_there_is_no_report_without_a_commit_to_compare_with(repo):
     repo.ledger(NAME, ALL)
-    assert markdown(account(repo)) == markdown(account(repo, None)) == ""
+    assert markdown(changes(repo)) == markdown(changes(repo, None)) == ""
 
 
-def test_a_huge_account_is_cut_to_what_github_accepts():
-    text = markdown(Account("main", waivers=(Waiver("ignore", "<" * 400, "<" * 400, "x"),) * 400))
+def test_a_huge_report_is_cut_to_what_github_accepts():
+    text = markdown(ChangeReport("main", waivers=(Waiver("ignore", "<" * 400, "<" * 400, "x"),) * 400))
     assert (len(text) < 300_000, "400 rows in all" in text) == (True, True)

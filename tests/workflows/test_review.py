@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ledger_lint.errors import Refused
-from ledger_lint.review import log
 from ledger_lint.workflows import review as workflow
 from tests.review.reviewing import HARM, LEDGER, LOG, answers, looked_up, ready, review_rules, send, submit
 from tests.support import AGENT, QUOTE, SUFFIXES, record
@@ -25,7 +24,7 @@ def test_a_review_is_logged_beside_the_untouched_ledger(folder, suffix):
     result = submit(folder, name)
     assert (result["verdict"], result["grade"], result["tiers"]) == ("PASS", "A", {"R-0001": "T1"})
     assert json.loads(folder.read(f"{name}.reviews"))["version"] == 1
-    assert log.record_ids(folder.path / name) == {"R-0001"}
+    assert {one["id"] for one in json.loads(folder.read(f"{name}.reviews"))["records"]} == {"R-0001"}
     assert folder.read(name) == before
 
 

@@ -1,8 +1,12 @@
-"""Signatures, source drift and conformance levels of AI Evidence files."""
+"""Runs the rules on each AI Evidence file, and reports its conformance level."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ai_evidence import conformance
+from ledger_lint.checks.ai_evidence.rules import objects, trust
+from ledger_lint.checks.ledger.rules import file
 from ledger_lint.findings import Outcome, Tally
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.project.model import Project
@@ -11,19 +15,23 @@ from ledger_lint.text import count
 _MOST_NAMES = 3
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    evidence_files = [subject for subject in project.subjects if isinstance(subject, EvidenceFile)]
-    if not evidence_files:
-        return
-    from ledger_lint.checks.ai_evidence import conformance
-
+@check(*file.RULES, *objects.RULES, trust.BAD_SIGNATURE, trust.SOURCE_DRIFT)
+def check_evidence_files(project: Project) -> Iterator[Outcome]:
     levels = {}
-    for evidence in evidence_files:
+    for evidence in (subject for subject in project.subjects if isinstance(subject, EvidenceFile)):
+        yield from check_content(project, evidence)
         sources = conformance.check_sources(project, evidence)
         signatures = conformance.check_signatures(project, evidence)
         yield from filter(None, (*sources.values(), *signatures.values()))
-        levels[project.name(evidence.file)] = conformance.conformance(evidence, sources, signatures)
+        levels[project.name(evidence.file)] = conformance.level_of(evidence, sources, signatures)
     yield Tally({"conformance": levels}, _phrase(levels).replace("{", "{{").replace("}", "}}"))
+
+
+def check_content(project: Project, evidence: EvidenceFile) -> Iterator[Outcome]:
+    yield from file.check_file(evidence.document, evidence.entry_at, objects.known_keys)
+    yield from objects.check_objects(evidence)
+    if project.is_public(evidence):
+        yield from objects.check_public(evidence, project.source_text(evidence))
 
 
 def _phrase(levels: Mapping[str, int]) -> str:

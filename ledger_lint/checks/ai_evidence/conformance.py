@@ -17,6 +17,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.project import policy
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
 from ledger_lint.text import SAVE_AS_UTF8, decode_exactly
@@ -35,19 +36,20 @@ def check_signatures(project: Project, evidence: EvidenceFile) -> Doubts:
     signed = [record for record in evidence.records if record.is_signed]
     if not (signed and policy.is_enabled(project, rules.BAD_SIGNATURE)):
         return {}
-    keys = project.once("signing keys", lambda: _trusted_keys(project))
+    keys = _trusted_keys(project)
     return {record: rules.check_signature(record, keys) for record in signed}
 
 
+@computed_once
 def _trusted_keys(project: Project) -> "list[Key] | None":
     from ledger_lint.ai_evidence.signatures import parse_key_set
 
     if (name := project.settings.signing_keys) is None:
         return None
-    if (file := files.confined(name, project.root, [project.boundary])) is None:
+    if (file := project.tree.confined(name, project.root, [project.boundary])) is None:
         raise LedgerLintError(f"`signing-keys` names {name}, which lies outside the project; copy it in.")
     try:
-        return parse_key_set(decode_exactly(files.read_bytes(file)))
+        return parse_key_set(decode_exactly(project.tree_of(file).read_bytes(file)))
     except UnicodeDecodeError:
         raise LedgerLintError(f"`signing-keys` names {name}, which is not UTF-8. {SAVE_AS_UTF8}") from None
     except ValueError as reason:
@@ -62,7 +64,7 @@ def check_sources(project: Project, evidence: EvidenceFile) -> Doubts:
     reason = "the object must first pass `schema` and `hash-mismatch`"
     doubts: Doubts = {record: rules.drift_not_checked(record, reason) for record in evidence.records}
     folders = source_folders(project, evidence)
-    load = project.once("source copies", lambda: lru_cache(4)(_load_copy))
+    load = _copy_loader(project)
     sound = (record for record in evidence.valid if not record.contradicts_its_hash)
     for record in sorted(sound, key=_uri):
         if obstacle := selectors.obstacle(record):
@@ -72,7 +74,7 @@ def check_sources(project: Project, evidence: EvidenceFile) -> Doubts:
     return doubts
 
 
-def conformance(evidence: EvidenceFile, sources: Doubts, signatures: Doubts) -> int:
+def level_of(evidence: EvidenceFile, sources: Doubts, signatures: Doubts) -> int:
     """The highest level that every object was shown to reach; 0 if the file is not even valid."""
 
     def all_passed(doubts: Doubts) -> bool:
@@ -92,13 +94,13 @@ def _readings(
     record: EvidenceObject,
     folders: list[Path],
     load: Callable[[Path], selectors.Copy | None],
-) -> Iterator[rules.Reading]:
+) -> Iterator[rules.CopyResult]:
     for name in _names(record) if folders else ():
         for file in (file for folder in folders for file in _files_named(project, folder, name)):
             unread = selectors.Resolution("unknown", "the copy of the source is unreadable or over 100 MB")
             resolution = selectors.resolve(record, copy) if (copy := load(file)) else unread
-            is_certain = len(project.once("uris by name", lambda: _uris_by_name(project))[name]) == 1
-            yield rules.Reading(project.name(file), resolution, is_certain)
+            is_certain = len(_uris_by_name(project)[name]) == 1
+            yield rules.CopyResult(project.name(file), resolution, is_certain)
 
 
 def _names(record: EvidenceObject) -> list[str]:
@@ -111,6 +113,7 @@ def _names(record: EvidenceObject) -> list[str]:
     return list(dict.fromkeys(_folded(name) for name in [record.id, *names] if name))
 
 
+@computed_once
 def _uris_by_name(project: Project) -> dict[str, set[str]]:
     uris: dict[str, set[str]] = {}
     for subject in project.subjects:
@@ -122,20 +125,27 @@ def _uris_by_name(project: Project) -> dict[str, set[str]]:
 
 def _files_named(project: Project, folder: Path, name: str) -> list[Path]:
     """Looks the name up among the folder's files, so that no URI is ever followed as a path."""
-    index = project.once(("files in", folder), lambda: _index(folder))
+    index = _index(project, folder)
     found = (index[name + ending] for ending in _ENDINGS if name + ending in index)
     inside = (file for file in found if files.confined(file.name, file.parent, [folder, project.boundary]))
     # A file of evidence that is named after its own id would confirm itself.
     return [file for file in inside if not (format_of(file) and isinstance(project.load(file), EvidenceFile))]
 
 
-def _index(folder: Path) -> dict[str, Path]:
+@computed_once
+def _index(project: Project, folder: Path) -> dict[str, Path]:
     paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return {_folded(files.relative_name(path, folder)): path for path in paths}
 
 
 def _folded(name: str) -> str:
     return normalize("NFC", name).casefold()
+
+
+@computed_once
+def _copy_loader(project: Project) -> Callable[[Path], selectors.Copy | None]:
+    """Copies can be large, so only the last few are kept."""
+    return lru_cache(4)(_load_copy)
 
 
 def _load_copy(file: Path) -> selectors.Copy | None:

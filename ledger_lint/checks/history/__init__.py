@@ -1,1 +1,7 @@
-"""The family."""
+"""What a change did to the evidence, when the run has a commit to compare with."""
+
+from ledger_lint.project.model import Project
+
+
+def applies(project: Project) -> bool:
+    return project.options.since is not None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ledger_lint import git
 from ledger_lint.document.model import FORMATS
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 _NO_ANSWER = "git is missing or did not answer"
@@ -16,7 +17,7 @@ class Base(NamedTuple):
     commit: str
     label: str
     """What messages call it."""
-    changed: list[git.Blob]
+    changed: tuple[git.Blob, ...]
     """Its JSON and YAML files that are not the same today."""
 
 
@@ -27,12 +28,9 @@ class Bases(NamedTuple):
     """Why there is nothing to compare with, when there should be."""
 
 
+@computed_once
 def bases_of(project: Project) -> Bases:
-    return project.once("bases", lambda: _find(project, project.options.since or ""))
-
-
-def _find(project: Project, ref: str) -> Bases:
-    root = project.root
+    root, ref = project.root, project.options.since or ""
     if not project.candidates.in_git:
         return Bases(failure="this folder is not in a git repository")
     incoming = re.findall(rf"(?m)^(?:{_COMMIT_ID})$", git.state(root, "MERGE_HEAD"))
@@ -51,12 +49,12 @@ def _find(project: Project, ref: str) -> Bases:
         if (changed := git.changed_since(root, commit, FORMATS)) is None:
             is_first_commit = git.run_with_status(root, "rev-parse", "-q", "--verify", "HEAD")[0] == 1
             return Bases(failure=None if is_first_commit else _NO_ANSWER)
-        bases.append(Base(commit, label, changed))
+        bases.append(Base(commit, label, tuple(changed)))
     return Bases(tuple(bases))
 
 
 def _why_unknown(project: Project, ref: str) -> str:
-    """A commit can be out of reach through nobody's fault; a name that a whole clone lacks is a slip."""
+    """A commit can be out of reach through nobody's fault, but a name that a whole clone lacks is a typo."""
     if git.run(project.root, "rev-parse", "--git-dir") is None:
         return _NO_ANSWER
     if re.fullmatch("0{40}|0{64}", ref):

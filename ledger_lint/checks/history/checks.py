@@ -1,17 +1,17 @@
-"""The History rules, when the run has a commit to compare with."""
+"""Runs the History rules. The comparison is loaded only if a file has changed."""
 
 from collections.abc import Iterator
 
+from ledger_lint.checks import check
+from ledger_lint.checks.history.base_commits import bases_of
+from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 
 
-def check(project: Project) -> Iterator[Outcome]:
-    if project.options.since is None:
-        return
-    from ledger_lint.checks.history.base_commits import bases_of
-
+@check(RECORD_DELETED, EVIDENCE_REWRITTEN)
+def check_records(project: Project) -> Iterator[Outcome]:
     found = bases_of(project)
     if found.failure or any(base.changed for base in found.bases):
         from ledger_lint.checks.history.deletions import check_history
@@ -28,7 +28,5 @@ def _without_history(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     """A tracked export is compared in its original's place."""
     exports = (one for one in project.visible if one.level and project.is_shared(one))
     if not any(project.original_of(export) is ledger for export in exports):
-        from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
-
         reason = "git tracks neither this ledger nor an export of it, so it has no history"
         yield from (Skipped(rule, ledger.file, reason) for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN))

@@ -1,6 +1,5 @@
 """Follows each ledger and record from an earlier commit to today."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,12 +7,13 @@ from pathlib import Path
 
 from ledger_lint import config, git
 from ledger_lint.checks.history.base_commits import Base
-from ledger_lint.checks.history.rules import records as history
+from ledger_lint.checks.history.rules import records as rules
 from ledger_lint.document.model import parse_bytes
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.recognise import NAMED_LEDGER, may_be_ledger
+from ledger_lint.ledger.recognise import may_be_ledger
 from ledger_lint.project import loading
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 
@@ -44,7 +44,7 @@ class Comparison:
         """Ledgers whose earlier version could not be read, or not all of it."""
         self._all = list(self._changed_ledgers())
         for lineage in self._all:
-            if not os.path.lexists(lineage.old.file):
+            if not project.tree_of(lineage.old.file).has(lineage.old.file):
                 self._follow_rename(lineage)
         for lineage in self._all:
             if missing := lineage.missing:
@@ -63,17 +63,17 @@ class Comparison:
                 if old.data != new.data:
                     home = self._load(new.document.file)
                     is_redacted = lineage.old.is_redacted or bool(home and home.is_redacted)
-                    yield from ((new, *change) for change in history.rewrites(old, new, is_redacted))
+                    yield from ((new, *change) for change in rules.rewrites(old, new, is_redacted))
 
     def _changed_ledgers(self) -> Iterator[Lineage]:
         project = self._project
         blobs = [
             blob for blob in self.base.changed if (project.root / blob.name).is_relative_to(project.boundary)
         ]
-        for blob, data in zip(blobs, git.read_blobs(project.root, [blob.id for blob in blobs]), strict=True):
-            file = project.root / blob.name
+        for blob in blobs:
+            file, data = project.root / blob.name, project.objects.data(blob.id)
             new = self._load(file)
-            is_declared = new is not None or bool(NAMED_LEDGER.search(blob.name))
+            is_declared = new is not None or project.is_declared(file)
             old = _as_ledger(file, data or b"", is_declared)
             is_readable = data is not None and (old is None or old.is_whole or not data.strip())
             if (old or is_declared) and not is_readable and self._is_in_run(file):
@@ -98,7 +98,7 @@ class Comparison:
     def _newcomers(self) -> list[Ledger]:
         """The ledgers that the earlier commit has no file for."""
         project = self._project
-        earlier = {blob.name for blob in git.files_at(project.root, self.base.commit)}
+        earlier = git.items_at(project.root, self.base.commit) or {}
         return [ledger for ledger in project.visible if project.name(ledger.file) not in earlier]
 
     def _follow_rename(self, lineage: Lineage) -> None:
@@ -115,15 +115,19 @@ class Comparison:
                 lineage.new, lineage.matches = ledger, matches
 
     def _unclaimed(self, origin: Ledger | None = None) -> list[Entry]:
-        """The records that are new where they stand. An export is no home for one from a working ledger."""
+        """The records that are new in their ledger, and so may have moved there from `origin`.
+
+        A record that left a working ledger has not moved just because an export still holds it.
+        """
         claimed = {record for lineage in self._all for record in lineage.matches.values()}
         ledgers = dict.fromkeys([*(one.new for one in self._all if one.new), *self._newcomers])
         homes = [one for one in ledgers if origin is None or (one.level is None) == (origin.level is None)]
         return [record for ledger in homes for record in ledger.records if record not in claimed]
 
 
+@computed_once
 def comparison_with(project: Project, base: Base) -> Comparison:
-    return project.once(("comparison", base.commit), lambda: Comparison(project, base))
+    return Comparison(project, base)
 
 
 def _as_ledger(file: Path, data: bytes, is_declared: bool) -> Ledger | None:

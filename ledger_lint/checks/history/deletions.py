@@ -1,12 +1,11 @@
 """Decides which missing records are deletions, and runs the History rules."""
 
-import os
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from ledger_lint.checks.history.base_commits import bases_of
 from ledger_lint.checks.history.comparison import Comparison, Lineage, comparison_with
-from ledger_lint.checks.history.rules import records as history
+from ledger_lint.checks.history.rules import records as rules
 from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.matching import content_of, match_records
@@ -46,13 +45,13 @@ def _check(project: Project, comparison: Comparison) -> Iterator[tuple[Hashable,
         for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN):
             yield None, Skipped(rule, file, f"its version at {since} cannot be read in full")
     for record, field, change in comparison.rewrites():
-        yield (record, field), history.evidence_rewritten(record, field, change, since)
+        yield (record, field), rules.evidence_rewritten(record, field, change, since)
     deleted = {(one.file, record.id) for one in comparison.lineages for record in one.missing}
     for lineage in comparison.lineages:
         file, name = lineage.file, project.name(lineage.file)
         gone = absences(project, lineage)
         if lost := [record for record, fate in gone if fate == "ledger deleted"]:
-            yield file, history.ledger_deleted(lost, file, name, since)
+            yield file, rules.ledger_deleted(lost, file, name, since)
         original = project.original_of(lineage.new) if gone and lineage.new and lineage.new.level else None
         for record, fate in gone:
             if fate in _UNSURE:
@@ -61,7 +60,7 @@ def _check(project: Project, comparison: Comparison) -> Iterator[tuple[Hashable,
                 fate == "dropped" and original and (original.file, record.id) not in deleted
             ):
                 mark = file, record.id, record.text("key") or content_of(record)
-                yield mark, history.record_deleted(record, file, name, since, from_export=fate == "dropped")
+                yield mark, rules.record_deleted(record, file, name, since, from_export=fate == "dropped")
 
 
 def absences(project: Project, lineage: Lineage) -> list[Absence]:
@@ -70,7 +69,7 @@ def absences(project: Project, lineage: Lineage) -> list[Absence]:
     if not missing:
         return []
     fate: Fate = "deleted"
-    if new is None and not os.path.lexists(lineage.file):
+    if new is None and not project.tree_of(lineage.file).has(lineage.file):
         fate = "ledger deleted"
     elif lineage.file in project.unreadable or (new and not new.is_whole and new.document.text.strip()):
         fate = "unreadable"

@@ -1,33 +1,23 @@
-"""The Manuscript rules: each ledger against its work, and each work against all its ledgers."""
+"""Finds each ledger's work, and runs the Manuscript rules on the two."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ledger_lint.checks import check
 from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project import policy, works
 from ledger_lint.project.model import Project
 
-_NEED_THE_WORK = (
-    anchors.ANCHOR_MISSING,
-    anchors.ANCHOR_AMBIGUOUS,
-    anchors.UNCOVERED_CITATION,
-    anchors.UNCITED_RECORD,
-    keys.UNKNOWN_KEY,
-    keys.IDENTIFIER_CONFLICT,
-)
 
-
-def check(project: Project) -> Iterator[Outcome]:
-    if not any(policy.is_enabled(project, rule) for rule in (anchors.WORK_MISSING, *_NEED_THE_WORK)):
-        return
+@check(*anchors.RULES, *keys.RULES)
+def check_works(project: Project) -> Iterator[Outcome]:
     by_work: dict[Path, list[Ledger]] = {}
     found: dict[Ledger, list[Outcome]] = {}
     for ledger in project.ledgers:
         if ledger.version is None or not (ledger.header or ledger.records or ledger.is_whole):
             continue  # another rule says why nothing in it can be checked
-        if main := works.work_file(project, ledger):
+        if main := project.works.file_of(ledger):
             by_work.setdefault(main, []).append(ledger)
         else:
             found[ledger] = list(_check_without_work(project, ledger))
@@ -40,12 +30,12 @@ def check(project: Project) -> Iterator[Outcome]:
 
 
 def _check_without_work(project: Project, ledger: Ledger) -> Iterator[Outcome]:
-    work, settings = works.work_of(project, ledger), project.settings_for(ledger)
+    work, settings = project.works.locate(ledger), project.settings_for(ledger)
     if work.missing:
         yield anchors.work_missing(ledger, work.missing, is_setting=bool(settings.work))
     yield Skipped(anchors.ANCHOR_MISSING, ledger.file, work.why_not, (one.id for one in ledger.live))
     yield Skipped(anchors.UNCOVERED_CITATION, ledger.file, work.why_not)
-    library = works.library_of(project, None, [ledger]) if settings.bibliography else None
+    library = project.works.library_of(None, [ledger]) if settings.bibliography else None
     yield from (problem for _, problem in keys.check_dois(ledger.live, library, project.name))
     if library:
         for record in ledger.live:
@@ -53,7 +43,10 @@ def _check_without_work(project: Project, ledger: Ledger) -> Iterator[Outcome]:
 
 
 def _once_for_original_and_export(project: Project, found: dict[Ledger, list[Outcome]]) -> Iterable[Outcome]:
-    """A shared fault is shown in the original, where it can be mended, and judged as CI will judge it."""
+    """A fault that both have is reported once, in the original, where it can be mended.
+
+    CI sees only the export, so the export's `ignore` and baseline entries are the ones that apply to it.
+    """
     problems: dict[tuple[object, ...], Problem] = {}
     faulty = [ledger for ledger, own in found.items() if any(isinstance(one, Problem) for one in own)]
     originals = {ledger: project.original_of(ledger) for ledger in faulty}

@@ -1,1 +1,8 @@
-"""The family."""
+"""What git may hold of private ledgers, and whether their exports are current."""
+
+from ledger_lint.project.model import Project
+
+
+def applies(project: Project) -> bool:
+    has_secrets = project.settings.private or project.options.public_repository
+    return bool(has_secrets) or any(ledger.is_redacted for ledger in project.ledgers)

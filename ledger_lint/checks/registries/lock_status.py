@@ -1,29 +1,27 @@
 """What each record cites, and how that stands by the lock file. Nothing here uses the network."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ledger_lint import files
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
-from ledger_lint.checks.registries.checks import FRESH_FACTS, LOCK_NAME
+from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project import works
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.registries import identifiers, lock, tiers
 from ledger_lint.registries.model import Cited, Facts, Standing
 
 if TYPE_CHECKING:
-    from ledger_lint.manuscript.bibliography import BibEntry
+    from ledger_lint.manuscript.entry import BibEntry
 
 NO_FACTS = Facts({}, {})
 
 
-class Citation(NamedTuple):
+class CitingRecord(NamedTuple):
     record: Entry
     cited: Cited
 
@@ -41,13 +39,13 @@ def standings(project: Project, ledger: Ledger) -> Mapping[str, Standing]:
     return {id: standing for citation, standing in pairs if (id := citation.record.id)}
 
 
-def judged(project: Project, ledger: Ledger, facts: Facts) -> Iterator[tuple[Citation, Standing]]:
+def judged(project: Project, ledger: Ledger, facts: Facts) -> Iterator[tuple[CitingRecord, Standing]]:
     standing_of = cache(lambda cited: tiers.overall(tiers.standings_of(cited, facts)))
     return ((citation, standing_of(citation.cited)) for citation in citations(project, ledger))
 
 
-def citations(project: Project, ledger: Ledger) -> list[Citation]:
-    bibliography = works.bibliography_of(project, ledger)
+def citations(project: Project, ledger: Ledger) -> list[CitingRecord]:
+    bibliography = project.works.bibliography_of(ledger)
 
     @cache
     def cited(key: str | None, doi: str | None, url: str | None, isbn: str | None) -> Cited:
@@ -60,7 +58,7 @@ def citations(project: Project, ledger: Ledger) -> list[Citation]:
         return listed._replace(identifiers=names, guessed=frozenset(names) - sure)
 
     return [
-        Citation(record, cited(*map(record.text, ("key", "doi", "url", "isbn"))))
+        CitingRecord(record, cited(*map(record.text, ("key", "doi", "url", "isbn"))))
         for record in ledger.live
         if record.cites_a_work
     ]
@@ -80,33 +78,26 @@ def _cited_by(url: str | None = None, **fields: str | None) -> Cited:
     return Cited((*names, linked), guessed=frozenset([linked] if is_guess else ()))
 
 
+@computed_once
 def known(project: Project) -> tuple[Facts, Problem | None]:
     """The facts that the lint goes by, and what is wrong with the lock file if it cannot be read."""
-    fresh: list[Facts] = project.once(FRESH_FACTS, list)
-    return (fresh[-1], None) if fresh else project.once(LOCK_NAME, lambda: _from_lock(project))
-
-
-def go_by(project: Project, facts: Facts) -> None:
-    """From now on this project is judged by these facts, whatever its lock file says."""
-    fresh: list[Facts] = project.once(FRESH_FACTS, list)
-    fresh.append(facts)
-
-
-def _from_lock(project: Project) -> tuple[Facts, Problem | None]:
-    help, line = "Run `ledger-lint verify`, which writes it anew.", 1
+    if project.options.registry_facts is not None:
+        return project.options.registry_facts, None
+    file = project.root / LOCK_NAME
     try:
         return read_lock(project), None
     except lock.Damaged as error:
-        message, line = f"The lock file {error}.", error.line
-        help = "Upgrade ledger-lint." if isinstance(error, lock.TooNew) else help
+        rule = MERGE_CONFLICT if isinstance(error, lock.Conflicted) else SYNTAX
+        is_too_new = isinstance(error, lock.TooNew)
+        help = "Upgrade ledger-lint." if is_too_new else "Run `ledger-lint verify`, which writes it anew."
+        return NO_FACTS, Problem(rule, Point(file, error.line), f"The lock file {error}.", help)
     except LedgerLintError as error:
         message, help = f"The lock file cannot be used: {error}.", "Delete it and run `ledger-lint verify`."
-    rule = MERGE_CONFLICT if "merge conflict" in message else SYNTAX
-    return NO_FACTS, Problem(rule, Point(project.root / LOCK_NAME, line), message, help)
+        return NO_FACTS, Problem(SYNTAX, Point(file), message, help)
 
 
 def lock_file(project: Project) -> Path:
-    file = files.confined(LOCK_NAME, project.root, [project.root])
+    file = project.tree.confined(LOCK_NAME, project.root, [project.root])
     if file is None:
         raise LedgerLintError(f"{LOCK_NAME} is a link to somewhere outside the project")
     return file
@@ -114,5 +105,5 @@ def lock_file(project: Project) -> Path:
 
 def read_lock(project: Project) -> Facts:
     file = lock_file(project)
-    is_allowed = file.is_relative_to(project.boundary)
-    return lock.parse(files.read_bytes(file)) if is_allowed and os.path.lexists(file) else NO_FACTS
+    tree, is_allowed = project.tree_of(file), file.is_relative_to(project.boundary)
+    return lock.parse(tree.read_bytes(file)) if is_allowed and tree.has(file) else NO_FACTS

@@ -1,9 +1,13 @@
 """The Review rules, for ledgers that have a review log or must have one."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
+from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT
+from ledger_lint.checks.ledger.rules.shape import SCHEMA
+from ledger_lint.checks.review import is_under_review, review_status, rules
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
@@ -11,15 +15,12 @@ from ledger_lint.project.model import Project
 from ledger_lint.review.location import log_file
 
 
-def check(project: Project) -> Iterator[Outcome]:
+@check(rules.REVIEW_FAILED, rules.REVIEW_STALE, SYNTAX, MERGE_CONFLICT, SCHEMA, COPIED_SOURCE_TEXT)
+def check_reviews(project: Project) -> Iterator[Outcome]:
     is_sound: dict[Path, bool] = {}
     for ledger in project.ledgers:
-        original = project.settings_for(ledger).export_of
-        file = project.root / original if original else ledger.file
-        if project.settings.require_review or os.path.lexists(log_file(file)):
-            from ledger_lint.checks.review.review_status import reviewed_ledger
-
-            if (reviewed := reviewed_ledger(project, ledger)).file not in is_sound:
+        if is_under_review(project, ledger):
+            if (reviewed := review_status.reviewed_ledger(project, ledger)).file not in is_sound:
                 outcomes = list(_check_ledger(project, reviewed))
                 is_sound[reviewed.file] = not outcomes
                 yield from outcomes
@@ -29,22 +30,19 @@ def check(project: Project) -> Iterator[Outcome]:
 
 def _check_as_in_a_clone(project: Project, export: Ledger, original: Ledger) -> Iterator[Outcome]:
     """A review that only this working copy can confirm would pass the hook and fail in CI."""
-    from ledger_lint import git
-    from ledger_lint.checks.review import review_status, rules
 
     if project.is_shared(original) or not project.is_shared(export):
         return
     name, log = project.name(original.file), project.name(log_file(original.file))
     if not project.settings_for(export).export_of:
         yield rules.out_of_reach(export, f'Set `export-of = "{name}"` in the settings of this export.')
-    elif git.is_ignored(project.root, log):
+    elif project.candidates.is_ignored(log):
         yield rules.out_of_reach(export, f'Git ignores the log; run `git add --force "{log}"`.')
     elif (status := review_status.status_of(project, export)) and status.changes:
         yield rules.out_of_reach(export, f"Export {name} again, so that this copy is what was reviewed.")
 
 
 def _check_ledger(project: Project, ledger: Ledger) -> Iterator[Outcome]:
-    from ledger_lint.checks.review import review_status, rules
 
     is_required, name = project.settings.require_review, project.name(ledger.file)
     try:

@@ -1,17 +1,15 @@
 """Each ledger's review log, and whether its latest verdict still applies."""
 
-import os
 from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.checks.registries import lock_status
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.checks.review import log_path
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project import works
-from ledger_lint.project.model import Project, absolute
+from ledger_lint.project.memo import computed_once
+from ledger_lint.project.model import Project
 from ledger_lint.review import basis, verdict
-from ledger_lint.review.location import log_file
-from ledger_lint.review.log import Log, read_log
+from ledger_lint.review.log import Log, parse_log
 from ledger_lint.review.status import Basis, Status, Subject, basis_of, changes_between, with_current_ids
 from ledger_lint.review.verdict import Review
 
@@ -21,28 +19,22 @@ def reviewed_ledger(project: Project, ledger: Ledger) -> Ledger:
     return project.original_of(ledger) or ledger
 
 
-def log_path(project: Project, ledger: Ledger) -> Path:
-    """Where the private original is absent, as in CI, the `export-of` setting leads to its log."""
-    named = project.settings_for(ledger).export_of
-    return log_file(absolute(project.root / named) if named else ledger.file)
-
-
-def is_in_reach(project: Project, log: Path) -> bool:
-    return files.resolved(log).is_relative_to(project.boundary)
-
-
 def log_of(project: Project, ledger: Ledger) -> Log:
-    file = log_path(project, ledger)
-    if os.path.lexists(file) and not is_in_reach(project, file):
-        raise LedgerLintError(f"cannot read {files.display_name(file)}: it leads outside the project")
-    return project.once(("review log", file), lambda: read_log(file))
+    return _log_at(project, log_path(project, ledger))
 
 
+@computed_once
+def _log_at(project: Project, file: Path) -> Log:
+    tree = project.tree_of(file)
+    if not tree.has(file):
+        return Log()
+    if not tree.resolved(file).is_relative_to(project.boundary):
+        raise files.CannotRead(file, "it leads outside the project")
+    return parse_log(file, tree.read_bytes(file))
+
+
+@computed_once
 def current_basis(project: Project, ledger: Ledger) -> Basis:
-    return project.once(("review basis", ledger), lambda: _basis(project, ledger))
-
-
-def _basis(project: Project, ledger: Ledger) -> Basis:
     standings = lock_status.standings(project, ledger)
     subjects = []
     for record in ledger.live:
@@ -54,27 +46,26 @@ def _basis(project: Project, ledger: Ledger) -> Basis:
 
 
 def _work_digest(project: Project, ledger: Ledger) -> str | None:
-    if (file := works.work_file(project, ledger)) is None:
+    if (file := project.works.file_of(ledger)) is None:
         return None
-    manuscript = works.manuscript_of(project, ledger)
-    if manuscript and (manuscript.prose.strip() or os.path.isdir(file)):
+    manuscript = project.works.manuscript_of(ledger)
+    if manuscript and (manuscript.prose.strip() or project.tree.is_dir(file)):
         return basis.text_digest(manuscript.prose, *(citation.key for citation in manuscript.citations))
-    return basis.text_digest(files.read_bytes(file).decode("latin-1"))
+    # Latin-1 gives every byte a character of its own, so this hashes the bytes whatever they are.
+    return basis.text_digest(project.tree.read_bytes(file).decode("latin-1"))
 
 
 def unrecorded_keys(project: Project, ledger: Ledger) -> list[str]:
     """What the manuscript cites with no live record, and so was neither looked up nor reviewed."""
-    if (main := works.work_file(project, ledger)) is None or not works.manuscript_of(project, ledger):
+    if (main := project.works.file_of(ledger)) is None or not project.works.manuscript_of(ledger):
         return []
-    from ledger_lint.checks.manuscript.coverage import account_of
+    from ledger_lint.checks.manuscript.coverage import coverage_report
 
-    account = account_of(project, main)
-    settled = account.covered.union(account.spoken_for, account.undecided, account.covered_privately)
-    citations = enumerate(account.coverage.manuscript.citations)
+    report = coverage_report(project, main)
+    settled = report.covered.union(report.pending_anchor, report.undecided, report.covered_privately)
+    citations = enumerate(report.coverage.manuscript.citations)
     cited = dict.fromkeys(citation.key for number, citation in citations if number not in settled)
-    recorded = {
-        record.text("key") for one in (ledger, *works.ledgers_of(project, main)) for record in one.live
-    }
+    recorded = {record.text("key") for one in (ledger, *project.ledgers_of(main)) for record in one.live}
     return [key for key in cited if key not in recorded]
 
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
-from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, SourceText
+from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT
 from ledger_lint.checks.ledger.rules.shape import SCHEMA
 from ledger_lint.document.model import Document, OffsetPlace, ValuePlace
 from ledger_lint.findings import KeyPath, Point, Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger, dotted, strings_in
+from ledger_lint.ledger.source_text import SourceText
 from ledger_lint.text import count
 
 if TYPE_CHECKING:
@@ -68,7 +69,8 @@ def check_status(
     judgement, place = status.judgement, ValuePlace(log, (status.entry, "verdict"))
     if status.changes:
         message = f"Since the review that gave {judgement.verdict}, {' and '.join(status.changes)} changed."
-        message += " The settings require a current review." * is_required
+        if is_required:
+            message += " The settings require a current review."
         rule = REVIEW_FAILED if is_required else REVIEW_STALE
         yield Problem(rule, place, message, _how_to_review(name), ledger=ledger_file)
     elif judgement.fails:

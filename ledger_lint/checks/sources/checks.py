@@ -1,15 +1,15 @@
-"""The Sources rules: quotes against cited works, artifacts against files, figures against quotes."""
+"""Finds the files that records cite, and runs the Sources rules on them."""
 
-import os
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger_lint import files
-from ledger_lint.checks.sources.rules import passages
-from ledger_lint.checks.sources.rules.numbers import NUMBER_NOT_IN_QUOTE, check_numbers
+from ledger_lint.checks import check
+from ledger_lint.checks.sources.rules import artifacts, numbers, passages
 from ledger_lint.findings import Outcome, Skipped, Tally
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project import policy
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
 
@@ -17,26 +17,25 @@ if TYPE_CHECKING:
     from ledger_lint.sources.artifacts import Artifact
 
 
-def check(project: Project) -> Iterator[Outcome]:
+@check(numbers.NUMBER_NOT_IN_QUOTE)
+def check_numbers(project: Project) -> Iterator[Outcome]:
     for ledger in project.ledgers:
-        if ledger.version is None:
-            continue
-        if not ledger.is_redacted and policy.is_enabled(project, NUMBER_NOT_IN_QUOTE):
-            yield from check_numbers(ledger)
-        if ledger.version == "0.5.0":
-            yield from _check_artifacts(project, ledger)
+        if ledger.version and not ledger.is_redacted:
+            yield from numbers.check_numbers(ledger)
+
+
+@check(passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED, passages.WRONG_PAGE)
+def check_passages(project: Project) -> Iterator[Outcome]:
+    for ledger in (one for one in project.ledgers if one.version):
         if (folders := folders_of(project, ledger)).usable:
-            yield from _check_passages(project, ledger)
+            yield from _check_against_sources(project, ledger)
         elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and one.cites_a_work]:
             yield Skipped(passages.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)
 
 
-def _check_passages(project: Project, ledger: Ledger) -> Iterator[Outcome]:
+def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     from ledger_lint.checks.sources.quote_lookup import answers_of
 
-    rules = (passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED, passages.WRONG_PAGE)
-    if not any(policy.is_enabled(project, rule) for rule in rules):
-        return
     answers = answers_of(project, ledger)
     for record, answer in answers.items():
         yield from passages.check_passage(record, answer, project.options.show_quotes)
@@ -46,20 +45,24 @@ def _check_passages(project: Project, ledger: Ledger) -> Iterator[Outcome]:
         yield Tally(values, "{quotes_found:,} of {quotes:,} quotes found in their sources")
 
 
-def _check_artifacts(project: Project, ledger: Ledger) -> Iterator[Outcome]:
-    from ledger_lint.checks.sources.rules.artifacts import ARTIFACT_CHANGED, check_artifacts
-
-    def load(written: str) -> "Artifact | str":
-        from ledger_lint.sources.artifacts import Artifact
-
-        allowed = [project.boundary, *folders_of(project, ledger).usable]
-        if (file := files.confined(written, ledger.file.parent, allowed)) is None:
-            return "lies outside the project and its sources folders"
-        if not os.path.isfile(file):
-            return "is missing"
-        return project.once(("artifact", file), lambda: Artifact(file))
-
-    if policy.is_enabled(project, ARTIFACT_CHANGED):
+@check(artifacts.ARTIFACT_CHANGED)
+def check_artifacts(project: Project) -> Iterator[Outcome]:
+    for ledger in (one for one in project.ledgers if one.version == "0.5.0"):
+        load = partial(_load_artifact, project, ledger)
         for record in ledger.live:
             if "evidence_type" in record.data:
-                yield from check_artifacts(record, not ledger.is_redacted, load)
+                yield from artifacts.check_artifacts(record, not ledger.is_redacted, load)
+
+
+def _load_artifact(project: Project, ledger: Ledger, written: str) -> "Artifact | str":
+    allowed = [project.boundary, *folders_of(project, ledger).usable]
+    if (file := project.tree.confined(written, ledger.file.parent, allowed)) is None:
+        return "lies outside the project and its sources folders"
+    return _artifact_at(project, file) if project.tree_of(file).is_file(file) else "is missing"
+
+
+@computed_once
+def _artifact_at(project: Project, file: Path) -> "Artifact":
+    from ledger_lint.sources.artifacts import Artifact
+
+    return Artifact(project.tree_of(file), file)

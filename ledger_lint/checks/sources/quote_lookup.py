@@ -8,11 +8,12 @@ from typing import NamedTuple
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
-from ledger_lint.sources.index import Shelf
-from ledger_lint.sources.verdict import Answer, Question, Verdict
-from ledger_lint.sources.verdict_cache import Library
+from ledger_lint.sources.index import SourceIndex
+from ledger_lint.sources.verdict import Question, SourceAnswer, Verdict
+from ledger_lint.sources.verdict_cache import VerdictCache
 
 _BY_DOI = "was matched only by its DOI, which errata carry too"
 _SNAPSHOT = "is an attachment that may hold only part of the work"
@@ -20,7 +21,7 @@ _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
 _LABELS = {"found": "found in source", "absent": "not in source", "altered": "altered"}
 
 
-class Status(NamedTuple):
+class QuoteStatus(NamedTuple):
     """How a record stands with its source, in words that hold no source text."""
 
     found: bool
@@ -33,45 +34,47 @@ class _Candidate(NamedTuple):
     only_confirms: str = ""
 
 
-def source_status(project: Project, ledger: Ledger) -> Mapping[str, Status]:
+def source_status(project: Project, ledger: Ledger) -> Mapping[str, QuoteStatus]:
     """By record id, for the live records that quote a work."""
     return {record.id: _status(answer) for record, answer in answers_of(project, ledger).items() if record.id}
 
 
-def _status(answer: Answer) -> Status:
+def _status(answer: SourceAnswer) -> QuoteStatus:
     verdict = answer.verdict
     if verdict.result not in _LABELS:
         # A file's name may be private, and the summary may be published.
-        return Status(
+        return QuoteStatus(
             False, "not checked", f"the source {verdict.reason}" if answer.name else "no source file"
         )
+    where = "closest passage on" if verdict.result == "absent" else "on"
     clauses = [
-        f"{'closest passage ' * (verdict.result == 'absent')}on page {verdict.page}" if verdict.page else "",
+        f"{where} page {verdict.page}" if verdict.page else "",
         f"it differs in {verdict.reason}" if verdict.result == "altered" else "",
         "by its hash, so signs were not checked" if answer.by_hash else "",
     ]
-    return Status(verdict.result == "found", _LABELS[verdict.result], "; ".join(filter(None, clauses)))
+    return QuoteStatus(verdict.result == "found", _LABELS[verdict.result], "; ".join(filter(None, clauses)))
 
 
-def answers_of(project: Project, ledger: Ledger) -> Mapping[Entry, Answer]:
-    return project.once(("source answers", ledger), lambda: ask(project, ledger, ledger.live))
+@computed_once
+def answers_of(project: Project, ledger: Ledger) -> Mapping[Entry, SourceAnswer]:
+    return ask(project, ledger, ledger.live)
 
 
-def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entry, Answer]:
+def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entry, SourceAnswer]:
     """An answer for each of the records that quotes a work. They need not be in the ledger yet."""
     questions = {record: question for record in records if (question := question_of(record, ledger))}
     folders = folders_of(project, ledger)
-    missing = Answer(Verdict("unreadable", reason=folders.why_missing))
+    missing = SourceAnswer(Verdict("unreadable", reason=folders.why_missing))
     if not (questions and folders.usable):
         return dict.fromkeys(questions, missing)
-    with Library(str(ledger.file), project.options.progress) as library:
-        finder = _Finder(project, ledger, folders.usable, library)
+    with VerdictCache(str(ledger.file), project.options.progress) as verdict_cache:
+        finder = _Finder(project, ledger, folders.usable, verdict_cache)
         candidates = {record: finder.candidates(record) for record in questions}
         asked: dict[Path, list[Question]] = {}
         for record, own in candidates.items():
             for candidate in own:
                 asked.setdefault(candidate.file, []).append(questions[record])
-        verdicts = library.answer(asked)
+        verdicts = verdict_cache.answer(asked)
     return {
         record: min(
             (_answer(one, question, verdicts[one.file, question]) for one in candidates[record]),
@@ -99,39 +102,44 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     return Question(None, stored, page, shown=tuple(quote.split(CUT)) if quote else ())
 
 
-def _answer(candidate: _Candidate, question: Question, verdict: Verdict) -> Answer:
+def _answer(candidate: _Candidate, question: Question, verdict: Verdict) -> SourceAnswer:
     if candidate.only_confirms and verdict.result in ("absent", "altered"):
         verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.only_confirms}")
-    return Answer(verdict, candidate.file.name, question.quote is None, candidate.only_confirms)
+    return SourceAnswer(verdict, candidate.file.name, question.quote is None, candidate.only_confirms)
 
 
-def _rank(answer: Answer) -> tuple[int, bool]:
+def _rank(answer: SourceAnswer) -> tuple[int, bool]:
     verdict = answer.verdict
     return _PREFERENCE.index(verdict.result), verdict.page_is != "right" and verdict.page is None
+
+
+@computed_once
+def source_index(project: Project, *folders: Path) -> SourceIndex:
+    return SourceIndex(folders, [project.boundary, *folders])
 
 
 class _Finder:
     """Each way of finding a source is tried only for the records that the earlier ones left without."""
 
-    def __init__(self, project: Project, ledger: Ledger, folders: Sequence[Path], library: Library) -> None:
-        self._project, self._ledger, self._library = project, ledger, library
-        self._shelf = project.once(("shelf", *folders), lambda: Shelf(folders, [project.boundary, *folders]))
+    def __init__(
+        self, project: Project, ledger: Ledger, folders: Sequence[Path], verdict_cache: VerdictCache
+    ) -> None:
+        self._project, self._ledger, self._verdict_cache = project, ledger, verdict_cache
+        self._index = source_index(project, *folders)
         self._by_doi: dict[str, list[Path]] | None = None
 
     def candidates(self, record: Entry) -> list[_Candidate]:
         key = record.text("key") or ""
-        named = [_Candidate(file) for file in self._shelf.named(key)]
+        named = [_Candidate(file) for file in self._index.named(key)]
         return named or list(self._attached(key)) or self._carrying(record.text("doi"))
 
     def _attached(self, key: str) -> Iterator[_Candidate]:
-        from ledger_lint.project.works import bibliography_of
-
-        if entry := bibliography_of(self._project, self._ledger).get(key):
+        if entry := self._project.works.bibliography_of(self._ledger).get(key):
             for written in entry.attachments:
-                if file := self._shelf.attached(written, entry.file):
+                if file := self._index.attached(written, entry.file):
                     yield _Candidate(file, _SNAPSHOT if "htm" in os.path.splitext(file)[1].lower() else "")
 
     def _carrying(self, doi: str | None) -> list[_Candidate]:
         if doi and self._by_doi is None:
-            self._by_doi = self._library.by_doi(self._shelf.pdfs)
+            self._by_doi = self._verdict_cache.by_doi(self._index.pdfs)
         return [_Candidate(file, _BY_DOI) for file in (self._by_doi or {}).get((doi or "").lower(), [])]

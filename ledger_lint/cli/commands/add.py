@@ -54,8 +54,7 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
         return draft
     if by is None:
         raise Refused("Say who writes: give --by NAME (an agent also --model NAME), or a `provenance` field.")
-    author = {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
-    return {**draft, "provenance": author}
+    return {**draft, "provenance": given.provenance(by, model)}
 
 
 def _ask(

@@ -26,7 +26,7 @@ def command(ledger: Path, format_: str, **filters: Any) -> None:
 
     TEXT may also be the id of a record or a claim.
     """
-    found = queries.find_records(ledger, _with_ids(queries.Search(**filters)))
+    found = queries.find_records(ledger, _with_ids(queries.RecordFilter(**filters)))
     if format_ == "json":
         console.write(to_json({"version": 1, "records": [record.data for record in found]}))
         return
@@ -36,7 +36,7 @@ def command(ledger: Path, format_: str, **filters: Any) -> None:
     console.say(f"{count(len(found), 'record')} found.")
 
 
-def _with_ids(search: queries.Search) -> queries.Search:
+def _with_ids(search: queries.RecordFilter) -> queries.RecordFilter:
     if id := re.fullmatch(r"([RC])-[0-9]{4,}", (search.text or "").upper()):
         if id[1] == "R" and not search.id:
             search = search._replace(text=None, id=id[0])

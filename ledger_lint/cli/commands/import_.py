@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ledger_lint.ai_evidence.from_evidence import Supplement
-from ledger_lint.cli import console
+from ledger_lint.cli import console, given
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.store.evidence_import import import_evidence
@@ -39,16 +39,16 @@ def command(
     title: str | None,
     skip_source_check: bool,
     format_: str,
-    **given: Any,
+    **supplied: Any,
 ) -> int:
     """Add the AI Evidence objects in FILE to LEDGER.
 
     What a record needs and an object lacks comes from the options. Objects that the ledger already has
     are passed over, so you can run it again with more options. Exits with 1 if any object was refused.
     """
-    provenance = {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
+    provenance = given.provenance(by, model)
     conversion = import_evidence(
-        file, ledger, provenance, Supplement(**given), title, check_sources=not skip_source_check
+        file, ledger, provenance, Supplement(**supplied), title, check_sources=not skip_source_check
     )
     if format_ == "json":
         console.write(json.dumps({"version": 1, **conversion.to_json()}, indent=2) + "\n")

@@ -41,7 +41,7 @@ def command(arguments: tuple[str, ...], install: bool) -> int:
     return int(left > 0)
 
 
-def _drive(arguments: tuple[str, ...]) -> conflicts.Result:
+def _drive(arguments: tuple[str, ...]) -> conflicts.MergedFile:
     rest = list(arguments[3:])
     size = int(rest.pop(0)[:9]) if rest and rest[0].isascii() and rest[0].isdigit() else MARKER_SIZE
     if len(arguments) < 3 or len(rest) > 1:

@@ -1,6 +1,5 @@
 """Reads a `.docx` file. It has no lines, so a position is a paragraph's number and a place in it."""
 
-import os
 import re
 import zipfile
 import zlib
@@ -8,18 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.docx import fields
 from ledger_lint.manuscript.docx.parts import Event, Part
-from ledger_lint.manuscript.model import Citation, Position, Source
+from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.tree import Tree
 
 MAX_XML_BYTES = 60_000_000
 # The Symbol font puts Greek and signs in the places of other characters.
 _SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
 
 
-class Paragraph(Source):
+class Paragraph(FileText):
     def __init__(self, file: Path, number: int) -> None:
         super().__init__(file, "")
         self.number = number
@@ -32,7 +33,7 @@ def read(reading: Reading) -> None:
     file = reading.main
     reading.files[file] = None
     try:
-        body, notes, sources = _unpack(file)
+        body, notes, sources = _unpack(reading.tree, file)
     except ValueError as error:
         reading.miss(f"cannot read {file.name}: {error}", Position(file, 1, 1))
     else:
@@ -41,13 +42,13 @@ def read(reading: Reading) -> None:
     reading.marks_citations = bool(reading.prose.main.citations)
 
 
-def _unpack(file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
-    if not os.path.isfile(file):
+def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
+    if not tree.is_file(file):
         raise ValueError("it is not a file")
     try:
-        with zipfile.ZipFile(file) as archive:
+        with tree.open(file) as stream, zipfile.ZipFile(stream) as archive:
             xml = _parts(archive)
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except (LedgerLintError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         raise ValueError("it is not a Word file, or is damaged, encrypted or a Git LFS pointer") from None
     main = min((name for name in xml if name.startswith("word/document")), default=None)
     if main is None:

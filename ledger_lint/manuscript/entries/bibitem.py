@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
-from ledger_lint.manuscript.latex.syntax import Tex
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.tex.syntax import Tex
 
 _ITEM = re.compile(r"%[^\n]*|\\(?:(bibitem|bib|entry|harvarditem)(?![a-zA-Z])|.)")
 
 
 def parse(text: str, file: Path) -> Bibliography:
-    return Bibliography(tuple(entries_in(Tex(Source(file, text)), 0, len(text))))
+    return Bibliography(tuple(entries_in(Tex(FileText(file, text)), 0, len(text))))
 
 
 def entries_in(tex: Tex, start: int, end: int) -> list[BibEntry]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ledger_lint.identifiers import doi_in_link, find_doi
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
-from ledger_lint.manuscript.latex.symbols import plain
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.manuscript.tex.symbols import plain
 
 _START = re.compile(r"@[ \t]*([^\W\d][\w-]*+)\s*([{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[^\W\d][\w-]*+\s*[{(]")
@@ -126,7 +126,9 @@ def _verbatim(value: str) -> str:
         value = (
             re.sub(r"\\textunderscore *", "_", value).replace("\\textless", "<").replace("\\textgreater", ">")
         )
-        value = re.sub(r"\\(?:url|doi(?=\{))|[\\{}]", lambda found: "doi:" * (found[0] == "\\doi"), value)
+        value = re.sub(
+            r"\\(?:url|doi(?=\{))|[\\{}]", lambda found: "doi:" if found[0] == "\\doi" else "", value
+        )
     return value
 
 

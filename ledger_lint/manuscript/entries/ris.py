@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger_lint.identifiers import doi_in_link, find_doi
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.bibliography import BibEntry, Bibliography
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
 
 
 def parse(text: str, file: Path) -> Bibliography:

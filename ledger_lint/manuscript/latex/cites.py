@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ledger_lint.manuscript.latex.syntax import Span, Tex, without_comments
+from ledger_lint.manuscript.tex.syntax import Argument, Tex, without_comments
 
 _STANDARD = re.compile(
     r"cite(?:al)?[tp]?|cite(?:author|fullauthor|year|yearpar|num|n|title|date|url|[tp]alias|online|asnoun)"
@@ -50,9 +50,9 @@ def command_named(name: str) -> Command | None:
     )
 
 
-def arguments(command: Command, tex: Tex, at: int) -> list[tuple[list[Span], Span]]:
+def arguments(command: Command, tex: Tex, at: int) -> list[tuple[list[Argument], Argument]]:
     """The notes and the key list of each citation in the command."""
-    found: list[tuple[list[Span], Span]] = []
+    found: list[tuple[list[Argument], Argument]] = []
     at = tex.after_star(at)
     while True:
         notes = []

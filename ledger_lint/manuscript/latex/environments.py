@@ -4,7 +4,7 @@ import re
 
 from ledger_lint.manuscript.latex import references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Span
+from ledger_lint.manuscript.tex.syntax import Argument
 
 
 def _begin(scanner: Scanner, call: Call) -> int:
@@ -71,7 +71,7 @@ def _verbatim(scanner: Scanner, call: Call, name: str, at: int) -> int:
     return body.after
 
 
-def _embedded_file(scanner: Scanner, call: Call, body: Span) -> None:
+def _embedded_file(scanner: Scanner, call: Call, body: Argument) -> None:
     tex = call.tex
     named = tex.group(tex.after_options(body.start))
     name = scanner.spelled_out(tex[named]).strip() if named else ""

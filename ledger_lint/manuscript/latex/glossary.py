@@ -2,8 +2,8 @@
 
 import re
 
-from ledger_lint.manuscript.latex import symbols
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
+from ledger_lint.manuscript.tex import symbols
 
 _FIELD = r"(?:^|,)\s*(name|text|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,]*)"
 _FIRST_USES = ("gls", "glspl", "ac", "acp")

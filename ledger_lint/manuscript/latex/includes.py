@@ -3,17 +3,16 @@
 import re
 from pathlib import Path
 
-from ledger_lint import files
 from ledger_lint.manuscript.latex import vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Span, Tex, without_comments
-from ledger_lint.manuscript.model import Source, Unread
+from ledger_lint.manuscript.model import FileText, Unread
+from ledger_lint.manuscript.tex.syntax import Argument, Tex, without_comments
 from ledger_lint.text import printable
 
 _CHUNK = r"(?m)^[ \t]*<<[^\n]*>>=[^\n]*(?:\n(?![ \t]*@(?:\s|$))[^\n]*)*+(?:\n[ \t]*@)?"
 
 
-def read_file(scanner: Scanner, source: Source) -> None:
+def read_file(scanner: Scanner, source: FileText) -> None:
     if source.file.suffix.lower() != ".rnw":
         scanner.read(source)
         return
@@ -21,17 +20,18 @@ def read_file(scanner: Scanner, source: Source) -> None:
         position = source.position(child.start())
         scanner.reading.miss(f"the child document `{child[1][:120]}` is not followed", position)
     text = re.sub(_CHUNK, lambda chunk: re.sub(r"[^\n]", " ", chunk[0]), source.text)
-    scanner.read(Source(source.file, text))
+    scanner.read(FileText(source.file, text))
 
 
-def file_name(scanner: Scanner, tex: Tex, span: Span) -> str:
+def file_name(scanner: Scanner, tex: Tex, span: Argument) -> str:
     name = scanner.spelled_out(without_comments(tex[span]))
     return re.sub(r'\\(?:string|detokenize|subfix)\b *|["{}]|\\(?=_)', "", name).strip()
 
 
 def input_path(scanner: Scanner) -> list[Path]:
-    base, allowed = scanner.folders[-1], scanner.reading.allowed
-    return list(filter(None, (files.confined(name, base, allowed) for name in scanner.input_path)))
+    return list(
+        filter(None, (scanner.reading.confined(name, scanner.folders[-1]) for name in scanner.input_path))
+    )
 
 
 def search_folders(scanner: Scanner, call: Call) -> list[Path]:
@@ -79,7 +79,7 @@ def _input(scanner: Scanner, call: Call) -> int:
         bare = re.compile(r'[ \t]+("[^"\n]+"|[^\s{}%\\]+)').match(tex.text, call.at)
         if not bare:
             return call.at
-        span = Span(*bare.span(1), bare.end())
+        span = Argument(*bare.span(1), bare.end())
     if call.name != "input":
         scanner.prose.end_paragraph()
     _follow(scanner, call, file_name(scanner, tex, span), search_folders(scanner, call))
@@ -108,7 +108,7 @@ def _import(scanner: Scanner, call: Call) -> int:
         return call.at
     written, name = file_name(scanner, tex, folder), file_name(scanner, tex, file)
     bases = scanner.folders if call.name.startswith("sub") else scanner.folders[::-1]
-    inside = [files.confined(written, base, scanner.reading.allowed) for base in bases]
+    inside = [scanner.reading.confined(written, base) for base in bases]
     if folders := [each for each in inside if each]:
         _follow(scanner, call, name, folders)
     else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from ledger_lint.manuscript.latex.syntax import Expansion, Span, Tex, without_comments
+from ledger_lint.manuscript.tex.syntax import Argument, Expansion, Tex, without_comments
 
 _PROGRAMMING = re.compile(
     r"\\(?:[a-zA-Z]*@[a-zA-Z]|if(?!f\b)|csname|expandafter|[egx]?def\b|let\b|futurelet|[a-z]+_[a-z_]+:)"
@@ -129,9 +129,9 @@ DEFINERS: dict[str, Callable[[Tex, int], Definition]] = {
 }
 
 
-def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, list[Span], int]:
+def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, list[Argument], int]:
     """What the call stands for, the arguments that it does not use, and where it ends."""
-    given: list[Span | str] = []
+    given: list[Argument | str] = []
     for default in macro.parameters:
         if default == "*":
             given.append("{*}" if tex.text.startswith("*", at) else "{}")
@@ -150,5 +150,7 @@ def expand(macro: Macro, tex: Tex, call: int, at: int) -> tuple[Expansion, list[
             value = given[int(piece) - 1]
             pieces.append((value, None) if isinstance(value, str) else (tex[value], value.start))
     numbered = enumerate(given, 1)
-    unused = [span for number, span in numbered if isinstance(span, Span) and f"#{number}" not in macro.body]
+    unused = [
+        span for number, span in numbered if isinstance(span, Argument) and f"#{number}" not in macro.body
+    ]
     return Expansion(tex.source, call, pieces), unused, at

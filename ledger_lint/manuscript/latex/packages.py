@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from ledger_lint.manuscript.latex import cites, includes, macros, references, symbols, vocabulary
+from ledger_lint.manuscript.latex import cites, includes, macros, references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Tex, without_comments
+from ledger_lint.manuscript.tex import symbols
+from ledger_lint.manuscript.tex.syntax import Tex, without_comments
 
 _SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
 

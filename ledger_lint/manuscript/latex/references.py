@@ -4,12 +4,12 @@ import re
 
 from ledger_lint.manuscript.latex.includes import file_name, search_folders
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.latex.syntax import Span, Tex
+from ledger_lint.manuscript.tex.syntax import Argument, Tex
 
 LISTS = ("thebibliography", "mcitethebibliography", "biblist")
 
 
-def add_bibliographies(scanner: Scanner, call: Call, span: Span) -> None:
+def add_bibliographies(scanner: Scanner, call: Call, span: Argument) -> None:
     reading = scanner.reading
     written, folders = file_name(scanner, call.tex, span), search_folders(scanner, call)
     for name in filter(None, map(str.strip, [written] if "add" in call.name else written.split(","))):
@@ -35,7 +35,7 @@ def _bibliography(scanner: Scanner, call: Call) -> int:
     return span.after
 
 
-def read_list(scanner: Scanner, tex: Tex, body: Span) -> None:
+def read_list(scanner: Scanner, tex: Tex, body: Argument) -> None:
     """Where another file or a macro supplies items, the list has to be scanned to find them."""
     makers = [name for name, macro in scanner.macros.items() if "\\bibitem" in macro.body]
     if any(f"\\{name}" in tex[body] for name in ("input", "include", *makers)):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ledger_lint.manuscript.latex import cites, macros, symbols, vocabulary
+from ledger_lint.manuscript.latex import cites, macros, vocabulary
 from ledger_lint.manuscript.latex.macros import Macro
-from ledger_lint.manuscript.latex.syntax import Expansion, Span, Tex
-from ledger_lint.manuscript.model import Position, Source
+from ledger_lint.manuscript.model import FileText, Position
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.manuscript.tex import symbols
+from ledger_lint.manuscript.tex.syntax import Argument, Expansion, Tex
 
 # One leading character class lets the regex engine skip ordinary text at full speed.
 _TOKEN = re.compile(
@@ -60,14 +61,14 @@ class Scanner:
         self._budget = 500_000
         self._cited_by_macro: set[tuple[str, Position]] = set()
 
-    def read(self, source: Source) -> None:
-        self.read_passage(Tex(source), Span(0, len(source.text), 0))
+    def read(self, source: FileText) -> None:
+        self.read_passage(Tex(source), Argument(0, len(source.text), 0))
 
-    def read_passage(self, tex: Tex, span: Span) -> None:
+    def read_passage(self, tex: Tex, span: Argument) -> None:
         self._budget += 10 * (span.end - span.start)
         self.scan(tex, span)
 
-    def scan(self, tex: Tex, span: Span) -> None:
+    def scan(self, tex: Tex, span: Argument) -> None:
         if self.reading.has_room(tex.source, span.start):
             with self.reading.deeper():
                 self._scan(tex, span.start, span.end)
@@ -169,7 +170,7 @@ class Scanner:
             return tex.after_groups(at, 1)
         return tex.after_groups(at, command.arguments_after)
 
-    def _is_repeat(self, key: str, source: Source, start: int) -> bool:
+    def _is_repeat(self, key: str, source: FileText, start: int) -> bool:
         """A macro that prints one argument as author and as year makes one citation."""
         if not isinstance(source, Expansion):
             return False
@@ -202,7 +203,7 @@ class Scanner:
         if self._budget < 0:
             self.reading.miss(f"the macro `\\{call.name[:60]}` expands without end", call.position)
         elif _TOKEN.search(expansion.text):
-            self.scan(Tex(expansion), Span(0, len(expansion.text), 0))
+            self.scan(Tex(expansion), Argument(0, len(expansion.text), 0))
         else:
             self.prose.add(expansion.text, expansion, 0)
         return after

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from ledger_lint.manuscript.markdown import grid, knitr
-from ledger_lint.manuscript.markdown.document import Document
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.markdown.inline import Inline
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.model import FileText
 
 _ITEM = r"(?:[-+*:~]|\(?(?:\d{1,3}|#|[a-z]|[ivx]{1,5})[.)]|\(@(?P<example>[\w-]*)\))[ \t]+"
 _BLOCK = re.compile(
@@ -41,20 +41,22 @@ _PROSE_DIRECTIVES = re.compile(
 _CODE_DIRECTIVES = re.compile(r"code.*|math|raw|mermaid|literalinclude|bibliography|toctree|include")
 
 
-def read_file(document: Document, source: Source) -> None:
+def read_file(document: MarkdownDocument, source: FileText) -> None:
     if not document.reading.has_room(source, 0):
         return
     with document.reading.deeper():
         if source.file.suffix.lower() == ".ipynb":
             from ledger_lint.manuscript.markdown import notebook
 
-            notebook.read(document, source)
+            for cell, is_text in notebook.cells_of(document, source):
+                blocks = Blocks(document, cell)
+                (blocks.read if is_text else blocks.options)(0, len(cell.text))
         else:
             Blocks(document, source).read(0, len(source.text))
 
 
 class Blocks:
-    def __init__(self, document: Document, source: Source) -> None:
+    def __init__(self, document: MarkdownDocument, source: FileText) -> None:
         self.document, self.prose = document, document.prose
         self.source, self.text = source, source.text
         self._in_list = False
@@ -253,7 +255,7 @@ class Blocks:
             start, stop = more.span(1)
             at = stop + 1
 
-    def include(self, name: str, source: Source, at: int) -> None:
+    def include(self, name: str, source: FileText, at: int) -> None:
         document = self.document
         folders: list[Path] = [document.page.parent, source.file.parent, document.root]
         if name.startswith("/"):

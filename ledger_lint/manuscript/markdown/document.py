@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.bibliography import BibEntry
-from ledger_lint.manuscript.model import Citation, Position, Source
+from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.reading import Reading
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.latex.scanner import Scanner
-    from ledger_lint.manuscript.latex.syntax import Tex
+    from ledger_lint.manuscript.tex.syntax import Tex
 
 _CROSS_REFERENCE = re.compile(
     r"(?i)(?:(?:supp)?(?:fig|tbl)|tab|sec|apx|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn"
@@ -19,7 +19,7 @@ _CROSS_REFERENCE = re.compile(
 )
 
 
-class Document:
+class MarkdownDocument:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.prose = reading.prose
@@ -33,21 +33,21 @@ class Document:
         self.is_manubot = False
         self.labels: set[str] = set()
         self.aliases: dict[str, tuple[str, Position]] = {}
-        self.doubtful: set[tuple[Source, int]] = set()
+        self.doubtful: set[tuple[FileText, int]] = set()
         """Places of keys that cite only if the bibliography has them, such as `[@name](profile)`."""
         self.footnote_marks: dict[tuple[Path, str], int | None] = {}
-        self.footnote_of: dict[tuple[Source, int], tuple[Path, str]] = {}
+        self.footnote_of: dict[tuple[FileText, int], tuple[Path, str]] = {}
         self.open_footnote: str | None = None
-        self.as_tex: dict[Source, Tex] = {}
+        self.as_tex: dict[FileText, Tex] = {}
         self.tex_scanner: Scanner | None = None
         """One for all raw LaTeX, so that it remembers the macros."""
         self.reference_prefixes: set[str] = set()
         """Of the kinds of cross-reference that a Quarto project defines."""
         self.key_prefixes: set[str] = set()
         """What a Sphinx bibliography puts before its keys."""
-        self._absent: set[tuple[Source, str]] = set()
+        self._absent: set[tuple[FileText, str]] = set()
 
-    def find(self, source: Source, closing: str, start: int) -> int:
+    def find(self, source: FileText, closing: str, start: int) -> int:
         """`str.find`, but many openings that are never closed cost only one search."""
         found = -1 if (source, closing) in self._absent else source.text.find(closing, start)
         if found < 0:
@@ -59,11 +59,11 @@ class Document:
         names = [name, f"{name}.bib", name.lstrip("/")]
         self.reading.add_bibliography(names, folders, position)
 
-    def label(self, name: str, source: Source, start: int) -> None:
+    def label(self, name: str, source: FileText, start: int) -> None:
         self.labels.add(name.lower())
         self.prose.label(name, source, start)
 
-    def cite(self, key: str, source: Source, start: int, *, textual: bool = False) -> None:
+    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False) -> None:
         self.prose.cite(key, source, start, textual=textual)
         if self.open_footnote:
             self.footnote_of[source, start] = (self.page, self.open_footnote)

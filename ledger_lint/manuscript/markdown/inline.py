@@ -7,8 +7,8 @@ from functools import cached_property
 from ledger_lint.identifiers import DOI_LINK, DOI_START
 from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.markdown import knitr
-from ledger_lint.manuscript.markdown.document import Document
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
+from ledger_lint.manuscript.model import FileText
 
 _TOKEN = re.compile(
     # One leading character class lets the regex engine skip ordinary text at full speed.
@@ -32,13 +32,15 @@ _CLOSED_MARKUP = re.compile(r"[^\W_](?:[$`~^]|[*_]{1,2})\Z")
 """Before the `@` of `**Recall**@10` or `Fe~3~O~4~@SiO~2~`."""
 _INLINE_CODE = re.compile(r"(?:r|\{(?:r|python|julia|ojs)\}) ")
 
-Include = Callable[[str, Source, int], None]
+Include = Callable[[str, FileText, int], None]
 
 
 class Inline:
     """Each handler takes the token's bounds and returns where to go on, or None to print it as it stands."""
 
-    def __init__(self, document: Document, source: Source, start: int, end: int, include: Include) -> None:
+    def __init__(
+        self, document: MarkdownDocument, source: FileText, start: int, end: int, include: Include
+    ) -> None:
         self.document, self.prose, self.include = document, document.prose, include
         self.source, self.text, self.start, self.end = source, source.text, start, end
         self._link_ends: dict[int, int] = {}

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ledger_lint.manuscript.markdown.document import Document
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
+from ledger_lint.manuscript.model import FileText
 
 _CAPTION = r"""#[^\n]*|\b(?:fig\.cap|caption|note) *= *(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')"""
 
 
-def children(document: Document, written: str, source: Source, at: int) -> list[str]:
+def children(document: MarkdownDocument, written: str, source: FileText, at: int) -> list[str]:
     """The files that the value of a `child` option names."""
     names = re.findall(r"[^\s\"',()\[\]][^\"',()\[\]]*\.\w+", written)
     if "(" in written.removeprefix("c(") or not names:
@@ -18,7 +18,7 @@ def children(document: Document, written: str, source: Source, at: int) -> list[
     return names
 
 
-def children_in_code(document: Document, source: Source, start: int, end: int) -> Iterator[str]:
+def children_in_code(document: MarkdownDocument, source: FileText, start: int, end: int) -> Iterator[str]:
     code = source.text[start:end]
     if "knit_child" in code or "render_appendix" in code:
         for call in re.finditer(r"""#[^\n]*|(?:knit_child|render_appendix)\(\s*(["'][^"'\n]*["']|)""", code):
@@ -26,7 +26,7 @@ def children_in_code(document: Document, source: Source, start: int, end: int) -
                 yield from children(document, call[1], source, start + call.start())
 
 
-def captions(source: Source, start: int, end: int) -> Iterator[list[tuple[int, int]]]:
+def captions(source: FileText, start: int, end: int) -> Iterator[list[tuple[int, int]]]:
     """The pieces of each caption that is written out, without the backslashes that R takes."""
     for found in re.compile(_CAPTION).finditer(source.text, start, end):
         if found.lastindex:

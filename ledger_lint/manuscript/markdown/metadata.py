@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.manuscript.data import as_list, dig, load_yaml, strings
-from ledger_lint.manuscript.markdown.document import Document
-from ledger_lint.manuscript.model import Position, Source, Unread
+from ledger_lint.document.values import dig
+from ledger_lint.manuscript.data import as_list, load_yaml, strings
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
+from ledger_lint.manuscript.model import FileText, Position, Unread
 
 _PRINTED = re.compile(
     r"(?m)^(?:title|subtitle|description|summary|( *)abstract)[ \t]*:[ \t]*(?:[|>][-+\d]*)?\s*"
@@ -14,7 +15,9 @@ _PRINTED = re.compile(
 )
 
 
-def read_front_matter(document: Document, source: Source, start: int, end: int) -> Iterator[tuple[int, int]]:
+def read_front_matter(
+    document: MarkdownDocument, source: FileText, start: int, end: int
+) -> Iterator[tuple[int, int]]:
     """Takes note of the settings, and yields the spans that are printed."""
     text = source.text[start:end]
     if label := re.search(r"(?m)^label *: *[\"']?([^\s\"']+)", text):
@@ -37,7 +40,9 @@ def appendices(front_matter: str) -> list[str]:
     return re.findall(r"\w[^\n\"',\[\]]*\.[Rr]md\b", listed[1][:2000]) if listed else []
 
 
-def read_settings(document: Document, source: Source, start: int = 0, end: int | None = None) -> Any:
+def read_settings(
+    document: MarkdownDocument, source: FileText, start: int = 0, end: int | None = None
+) -> Any:
     text = source.text[start:end]
     position = source.position(start + max(text.find("bibliography"), 0))
     try:
@@ -64,7 +69,7 @@ def read_settings(document: Document, source: Source, start: int = 0, end: int |
     return settings
 
 
-def _read_metadata_file(document: Document, name: str, position: Position) -> None:
+def _read_metadata_file(document: MarkdownDocument, name: str, position: Position) -> None:
     reading = document.reading
     file = reading.find([name], [position.file.parent])
     if file and not reading.is_too_deep and (source := reading.load(file)):

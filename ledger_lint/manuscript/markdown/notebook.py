@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ledger_lint.manuscript.data import dig, load_json, strings
-from ledger_lint.manuscript.markdown.blocks import Blocks
-from ledger_lint.manuscript.markdown.document import Document
-from ledger_lint.manuscript.model import Position, Source
+from ledger_lint.document.values import dig
+from ledger_lint.manuscript.data import load_json, strings
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
+from ledger_lint.manuscript.model import FileText, Position
 
 _STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 _CHARACTER = re.compile(r"(?is)\\ud[89ab]..\\u....|\\u....|\\.|.")
 
 
-class Cell(Source):
-    def __init__(self, notebook: Source, text: str, start: int, end: int) -> None:
+class Cell(FileText):
+    def __init__(self, notebook: FileText, text: str, start: int, end: int) -> None:
         super().__init__(notebook.file, text)
         self._notebook, self._span = notebook, (start, end)
         self._origins: list[int] = []
@@ -31,7 +31,8 @@ class Cell(Source):
         return self._notebook.position(self._origins[index] if index < len(self._origins) else self._span[1])
 
 
-def read(document: Document, source: Source) -> None:
+def cells_of(document: MarkdownDocument, source: FileText) -> Iterator[tuple[Cell, bool]]:
+    """Each cell, and whether it is text rather than code."""
     try:
         cells = dig(load_json(source.text), "cells")
         if not isinstance(cells, list):
@@ -47,14 +48,10 @@ def read(document: Document, source: Source) -> None:
         start, end = next((span for value, span in written if value == lines), (0, 0))
         # A space takes the place of each carriage return, so that offsets stay true.
         text = "".join(strings(lines)).replace("\r", " ")
-        blocks = Blocks(document, Cell(source, text, start, end))
         for label in strings(dig(cell, "metadata", "label")):
             document.label(label, source, start)
         kind = dig(cell, "cell_type")
-        if kind == "markdown" or (kind == "raw" and text.startswith("---")):
-            blocks.read(0, len(text))
-        else:
-            blocks.options(0, len(text))
+        yield Cell(source, text, start, end), kind == "markdown" or (kind == "raw" and text.startswith("---"))
 
 
 def _written_sources(text: str) -> Iterator[tuple[Any, tuple[int, int]]]:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.document.values import dig
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.bibliography import load_text
-from ledger_lint.manuscript.data import as_list, dig, strings
+from ledger_lint.manuscript.data import as_list, strings
+from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.manuscript.markdown import blocks, metadata
-from ledger_lint.manuscript.markdown.document import Document
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import Position
-from ledger_lint.manuscript.read import PROJECT_FILES
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.tree import Tree
 
 _PAGE_SUFFIXES = (".md", ".qmd", ".rmd", ".ipynb", ".markdown")
 _NOT_PAGES = re.compile(r"(?i)[_.]|(?:readme|license|changelog|contributing|code_of_conduct)\.")
@@ -20,7 +22,7 @@ _BOOKDOWN_PAGES = ["[i]ndex.[Rr]md", "*.[Rr]md"]
 _MAX_LISTED = 5000
 
 
-class Project(NamedTuple):
+class Contents(NamedTuple):
     file: Path
     names: list[str]
     """Its pages as written, in order; some are patterns."""
@@ -29,10 +31,10 @@ class Project(NamedTuple):
 
 
 def read(reading: Reading) -> None:
-    document, main = Document(reading), reading.main
-    folder = main if main.is_dir() else main.parent
+    document, main = MarkdownDocument(reading), reading.main
+    folder = main if reading.tree.is_dir(main) else main.parent
     document.root = folder
-    if content := _manubot_content(main):
+    if content := _manubot_content(reading.tree, main):
         pages = _manubot(document, content)
         _read_pages(document, pages)
     else:
@@ -50,7 +52,7 @@ def read(reading: Reading) -> None:
     document.finish()
 
 
-def _read_pages(document: Document, pages: list[Path]) -> None:
+def _read_pages(document: MarkdownDocument, pages: list[Path]) -> None:
     reading = document.reading
     for page in pages:
         document.page = page
@@ -69,7 +71,7 @@ def _read_pages(document: Document, pages: list[Path]) -> None:
             blocks.read_file(document, source)
 
 
-def _settings(document: Document, file: Path | None) -> Any:
+def _settings(document: MarkdownDocument, file: Path | None) -> Any:
     source = document.reading.load(file) if file else None
     return metadata.read_settings(document, source) if source else None
 
@@ -78,24 +80,21 @@ def _matching(reading: Reading, folder: Path, pattern: str) -> list[Path]:
     """Files inside the project, in name order."""
     if pattern.startswith("/") or ".." in pattern or pattern.count("**") > 2:
         return []
-    try:
-        names = sorted(file.relative_to(folder).as_posix() for file in folder.glob(pattern))
-    except (OSError, ValueError, NotImplementedError):
-        return []
+    names = sorted(file.relative_to(folder).as_posix() for file in reading.tree.glob(folder, pattern))
     wanted = (name for name in names if not re.search(r"(?:^|/)(?:[_.]|node_modules/)", name))
     return [file for name in wanted if (file := reading.find([name], [folder]))]
 
 
-def _manubot_content(main: Path) -> Path | None:
-    folder = main if main.is_dir() else main.parent
-    if main == folder and (folder / "content" / "metadata.yaml").is_file():
+def _manubot_content(tree: Tree, main: Path) -> Path | None:
+    folder = main if tree.is_dir(main) else main.parent
+    if main == folder and tree.is_file(folder / "content" / "metadata.yaml"):
         return folder / "content"
     if folder.name != "content" or (main != folder and not re.match(r"\d+\..+\.md$", main.name)):
         return None
-    return folder if any(folder.glob("[0-9]*.*.md")) else None
+    return folder if tree.glob(folder, "[0-9]*.*.md") else None
 
 
-def _manubot(document: Document, content: Path) -> list[Path]:
+def _manubot(document: MarkdownDocument, content: Path) -> list[Path]:
     reading = document.reading
     document.is_manubot = True
     reading.bibliographies.update(dict.fromkeys(_matching(reading, content, "manual-references*.*")))
@@ -106,7 +105,7 @@ def _manubot(document: Document, content: Path) -> list[Path]:
     return _matching(reading, content, "[0-9]*.md")
 
 
-def _project(document: Document, folder: Path) -> Project | None:
+def _project(document: MarkdownDocument, folder: Path) -> Contents | None:
     reading = document.reading
     if reading.main.name in PROJECT_FILES:
         file: Path | None = reading.main
@@ -115,7 +114,11 @@ def _project(document: Document, folder: Path) -> Project | None:
             PROJECT_FILES, [folder] if reading.main == folder else reading.folders_above(folder)
         )
     if not file:
-        return Project(reading.main, _BOOKDOWN_PAGES, True) if _is_bookdown_index(reading.main) else None
+        return (
+            Contents(reading.main, _BOOKDOWN_PAGES, True)
+            if _is_bookdown_index(reading.tree, reading.main)
+            else None
+        )
     document.root = file.parent
     settings = _settings(document, file)
     if settings is None and file == reading.main and reading.unread_bibliographies:
@@ -127,30 +130,30 @@ def _project(document: Document, folder: Path) -> Project | None:
         listed = next(iter(listed.values()), None) if isinstance(listed, dict) else listed
         below = [f"{name}/**/*.[Rr]md" for name in strings(dig(settings, "rmd_subdir"))]
         merged = [f"!{name.removesuffix('.Rmd')}.Rmd" for name in strings(dig(settings, "book_filename"))]
-        return Project(file, strings(listed) or [*_BOOKDOWN_PAGES, *below, *merged], True)
+        return Contents(file, strings(listed) or [*_BOOKDOWN_PAGES, *below, *merged], True)
     document.is_myst, document.is_sphinx = True, file.name == "_toc.yml"
     contents = settings if file.name == "_toc.yml" else dig(settings, "project", "toc")
     contents = contents or _settings(document, reading.find(["_toc.yml"], [file.parent]))
     _settings(document, reading.find(["_config.yml"], [file.parent]))
-    return Project(file, _listed(contents) or ["**/*.md", "**/*.ipynb"], bool(contents))
+    return Contents(file, _listed(contents) or ["**/*.md", "**/*.ipynb"], bool(contents))
 
 
-def _is_bookdown_index(main: Path) -> bool:
+def _is_bookdown_index(tree: Tree, main: Path) -> bool:
     """A book needs no `_bookdown.yml`: its first page can say that it is one."""
     try:
-        return main.name.lower() == "index.rmd" and "bookdown::bookdown_site" in load_text(main)
+        return main.name.lower() == "index.rmd" and "bookdown::bookdown_site" in load_text(tree, main)
     except LedgerLintError:
         return False
 
 
-def _quarto(document: Document, file: Path, settings: Any) -> Project:
+def _quarto(document: MarkdownDocument, file: Path, settings: Any) -> Contents:
     for profile in strings(dig(settings, "profile", "default")):
         own = _settings(document, document.reading.find([f"_quarto-{profile}.yml"], [file.parent]))
         settings = own if dig(own, "book", "chapters") and not dig(settings, "book", "chapters") else settings
     chapters = _listed([dig(settings, "book", "chapters"), dig(settings, "book", "appendices")])
     article = strings(dig(settings, "manuscript", "article"))
     rendered = strings(dig(settings, "project", "render"))
-    return Project(file, chapters or article or rendered or ["*.qmd", "*.ipynb"], bool(chapters))
+    return Contents(file, chapters or article or rendered or ["*.qmd", "*.ipynb"], bool(chapters))
 
 
 def _listed(contents: Any) -> list[str]:
@@ -171,17 +174,23 @@ def _listed(contents: Any) -> list[str]:
     return strings(names)
 
 
-def _pages(document: Document, project: Project | None) -> list[Path]:
+def _pages(document: MarkdownDocument, project: Contents | None) -> list[Path]:
     reading, main = document.reading, document.reading.main
     if not project:
-        return list(_files(reading, Project(main / "_", ["*"], True))) if main.is_dir() else [main]
+        return (
+            list(_files(reading, Contents(main / "_", ["*"], True))) if reading.tree.is_dir(main) else [main]
+        )
     if main in (project.file, project.file.parent):
         return list(_files(reading, project))
-    first = next(_files(Reading(main, reading.allowed), project), None) if project.is_one_work else None
+    first = (
+        next(_files(Reading(reading.tree, main, reading.allowed), project), None)
+        if project.is_one_work
+        else None
+    )
     return list(_files(reading, project)) if first == main else [main]
 
 
-def _files(reading: Reading, project: Project) -> Iterator[Path]:
+def _files(reading: Reading, project: Contents) -> Iterator[Path]:
     folder = project.file.parent
     left_out = {
         file for name in project.names if name[0] == "!" for file in _matching(reading, folder, name[1:])
@@ -192,7 +201,7 @@ def _files(reading: Reading, project: Project) -> Iterator[Path]:
         if file := reading.find([name, *(name + suffix for suffix in _PAGE_SUFFIXES)], [folder]):
             yield file
         elif re.search(r"[*?\[]", name) or name.endswith("/"):
-            for file in _matching(reading, folder, name + "**/*" * name.endswith("/")):
+            for file in _matching(reading, folder, f"{name}**/*" if name.endswith("/") else name):
                 is_page = file.suffix.lower() in _PAGE_SUFFIXES and not _NOT_PAGES.match(file.name)
                 if is_page and file not in left_out:
                     yield file
@@ -200,13 +209,13 @@ def _files(reading: Reading, project: Project) -> Iterator[Path]:
             reading.miss(f"the page {reading.why_not_found(name, folder)}", Position(project.file, 1, 1))
 
 
-def _finish_myst(document: Document, project: Project, pages: list[Path]) -> None:
+def _finish_myst(document: MarkdownDocument, project: Contents, pages: list[Path]) -> None:
     """MyST loads every bibliography that it finds, and a page may refer to another page's labels."""
     reading = document.reading
     if not reading.bibliographies:
         reading.bibliographies.update(dict.fromkeys(_matching(reading, document.root, "**/*.bib")))
     if len(pages) == 1:
-        others = Document(Reading(reading.main, reading.allowed))
+        others = MarkdownDocument(Reading(reading.tree, reading.main, reading.allowed))
         others.is_myst, others.root = True, document.root
         _read_pages(others, [page for page in _files(others.reading, project) if page not in pages])
         document.labels |= others.labels

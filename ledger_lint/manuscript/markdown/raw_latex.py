@@ -2,15 +2,16 @@
 
 import re
 
-from ledger_lint.manuscript.latex import macros, symbols
-from ledger_lint.manuscript.latex.syntax import Span, Tex
-from ledger_lint.manuscript.markdown.document import Document
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.latex import macros
+from ledger_lint.manuscript.markdown.document import MarkdownDocument
+from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.tex import symbols
+from ledger_lint.manuscript.tex.syntax import Argument, Tex
 
 _COMMAND = re.compile(r"\\([a-zA-Z]+)\*?")
 
 
-def print_math(document: Document, source: Source, start: int, end: int) -> None:
+def print_math(document: MarkdownDocument, source: FileText, start: int, end: int) -> None:
     math = source.text[start:end]
     if "\\label" in math:
         for label in re.finditer(r"\\label\{([^{}]*)\}", math):
@@ -20,7 +21,7 @@ def print_math(document: Document, source: Source, start: int, end: int) -> None
     document.prose.add(symbols.plain(f"${math}"), source, start)
 
 
-def read_command(document: Document, source: Source, start: int) -> int:
+def read_command(document: MarkdownDocument, source: FileText, start: int) -> int:
     """Reads a command with its arguments, or a whole environment, and returns where it ends."""
     tex, command = _tex(document, source), _COMMAND.match(source.text, start)
     assert command
@@ -39,16 +40,16 @@ def read_command(document: Document, source: Source, start: int) -> int:
     return end
 
 
-def read_passage(document: Document, source: Source, start: int, end: int) -> None:
+def read_passage(document: MarkdownDocument, source: FileText, start: int, end: int) -> None:
     from ledger_lint.manuscript.latex import reader
 
     for label in re.finditer(r"\\label\{([^{}]*)\}", source.text[start:end]):
         document.labels.add(label[1].lower())
     document.tex_scanner = document.tex_scanner or reader.scanner_for(document.reading)
-    document.tex_scanner.read_passage(_tex(document, source), Span(start, end, end))
+    document.tex_scanner.read_passage(_tex(document, source), Argument(start, end, end))
 
 
-def _tex(document: Document, source: Source) -> Tex:
+def _tex(document: MarkdownDocument, source: FileText) -> Tex:
     if source not in document.as_tex:
         document.as_tex[source] = Tex(source)
     return document.as_tex[source]

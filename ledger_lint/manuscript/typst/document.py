@@ -5,20 +5,20 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.bibliography import load_text
-from ledger_lint.manuscript.model import Citation, Position, Source
+from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.reading import Reading
 
 _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|tab|table|sec|eq[nt]?|lst|thm|alg|ch|chap|app):")
 
 
-class Document:
+class TypstDocument:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.labels: set[str] = set()
         """Also the strings of the code, from which packages make labels, as for a glossary's terms."""
         self.citing_functions = {"cite", "citet", "citep", "textcite", "parencite", "footcite"}
         self.constants: dict[str, str] = {}
-        self.ambiguous: set[tuple[Source, int]] = set()
+        self.ambiguous: set[tuple[FileText, int]] = set()
         """Places of `@name`, which cites or refers to a label."""
         self._data_files: set[Path] = set()
 
@@ -38,7 +38,9 @@ class Document:
             return
         self._data_files.add(file)
         try:
-            self.labels.update(re.findall(r"[\w-]+(?:[:.][\w-]+)*", load_text(file)[:1_000_000]))
+            self.labels.update(
+                re.findall(r"[\w-]+(?:[:.][\w-]+)*", load_text(self.reading.tree, file)[:1_000_000])
+            )
         except LedgerLintError as error:
             self.reading.miss(str(error), Position(file, 1, 1))
 

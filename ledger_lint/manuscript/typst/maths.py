@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.manuscript.latex.symbols import GREEK, SYMBOLS
+from ledger_lint.manuscript.tex.symbols import GREEK, SYMBOLS
 
 _NAMES = {
     **SYMBOLS,

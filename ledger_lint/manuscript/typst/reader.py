@@ -4,10 +4,10 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from ledger_lint.manuscript.model import Source
+from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.reading import Reading
 from ledger_lint.manuscript.typst import maths
-from ledger_lint.manuscript.typst.document import Document
+from ledger_lint.manuscript.typst.document import TypstDocument
 
 _LABEL = r"<[\w:.-]+>"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -28,16 +28,16 @@ _CLOSING = {"(": ")", "{": "}"}
 
 
 def read(reading: Reading) -> None:
-    document = Document(reading)
+    document = TypstDocument(reading)
     if source := reading.load(reading.main):
-        Scanner(document, source).read()
+        TypstScanner(document, source).read()
     document.finish()
 
 
-class Scanner:
+class TypstScanner:
     """Each method takes where to start, and returns where it stopped."""
 
-    def __init__(self, document: Document, source: Source) -> None:
+    def __init__(self, document: TypstDocument, source: FileText) -> None:
         self.document, self.reading, self.prose = document, document.reading, document.reading.prose
         self.source, self.text = source, source.text
         self._formulas_close = True
@@ -297,6 +297,6 @@ class Scanner:
         elif not named[1].startswith("@"):
             source = self.reading.include([named[1].lstrip("/")], self._folders(named[1]), position)
             if source:
-                Scanner(self.document, source).read()
+                TypstScanner(self.document, source).read()
                 self.prose.end_paragraph()
         return at

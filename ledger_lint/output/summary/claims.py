@@ -6,9 +6,9 @@ from typing import Any
 
 from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
-from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output.summary import labels
-from ledger_lint.output.summary.model import Checked, Claim, Evidence, Label, Link, Quote
+from ledger_lint.output.summary.model import Checked, Claim, Evidence, Hyperlink, Label, Quote
 from ledger_lint.review.basis import record_digest
 from ledger_lint.review.verdict import tier_after_review
 
@@ -55,7 +55,7 @@ def _claim(number: int, first: Entry, evidence: Sequence[Evidence]) -> Claim:
         importance=first.text("importance"),
         importance_reason=first.text("importance_reason"),
         evidence=evidence,
-        gaps=[labels.ONLY_CONTRARY] * is_unbacked,
+        gaps=[labels.ONLY_CONTRARY] if is_unbacked else [],
     )
 
 
@@ -124,16 +124,16 @@ def _place(record: Entry) -> Iterator[str]:
             )
 
 
-def _links(record: Entry) -> Iterator[Link]:
+def _links(record: Entry) -> Iterator[Hyperlink]:
     if doi := record.text("doi"):
-        yield Link(f"doi:{doi}", doi_link(doi)) if is_doi(doi) else Link(doi, None)
+        yield Hyperlink(f"doi:{doi}", doi_link(doi)) if is_doi(doi) else Hyperlink(doi, None)
     artifact = _artifact(record)
     for address in filter(None, [record.text("url"), record.text(*artifact, "url") if artifact else None]):
-        yield Link(address, address if re.fullmatch(r"https?://\S+", address) else None)
+        yield Hyperlink(address, address if re.fullmatch(r"https?://\S+", address) else None)
     if isbn := record.text("isbn"):
-        yield Link(f"ISBN {isbn}", None)
+        yield Hyperlink(f"ISBN {isbn}", None)
     if artifact and (path := record.text(*artifact, "path")):
-        yield Link(re.split(r"[/\\]", path)[-1], None)
+        yield Hyperlink(re.split(r"[/\\]", path)[-1], None)
 
 
 def _quote(record: Entry) -> Quote | None:

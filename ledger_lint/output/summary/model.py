@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.manuscript.bibliography import BibEntry
+from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.registries.model import Standing
 from ledger_lint.review.status import Status
 
@@ -18,7 +18,7 @@ class Checked(NamedTuple):
     ledger: Ledger
     date: str
     standings: Mapping[str, Standing]
-    quotes: Mapping[str, quote_lookup.Status]
+    quotes: Mapping[str, quote_lookup.QuoteStatus]
     bibliography: Mapping[str, BibEntry]
     """By citation key."""
     review: Status | None
@@ -34,7 +34,7 @@ class Label(NamedTuple):
     tone: Tone
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     text: str
     target: str | None
 
@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
     citation: str
     title: str | None
     place: str
-    links: Sequence[Link]
+    links: Sequence[Hyperlink]
     relation: Label
     quote: Quote | None
     remarks: Sequence[tuple[str, str]]
@@ -88,7 +88,7 @@ class Claim(NamedTuple):
         return [one for one in self.evidence if not one.withdrawn]
 
 
-class Source(NamedTuple):
+class CitedSource(NamedTuple):
     first: Evidence
     checks: Sequence[Label]
     claims: Sequence[int]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger_lint.output.summary import labels
-from ledger_lint.output.summary.model import Claim, Evidence, Label, Source
+from ledger_lint.output.summary.model import CitedSource, Claim, Evidence, Label
 
 _CALLS_FOR_ATTENTION = ("bad", "fair", "contrary")
 Shares = Sequence[tuple[Label, int]]
@@ -15,7 +15,7 @@ class Overview(NamedTuple):
     claims: int
     records: int
     by_agent: int
-    sources: Sequence[Source]
+    sources: Sequence[CitedSource]
     relations: Shares
     tiers: Shares
     quotes: Shares
@@ -43,12 +43,12 @@ def _shares(found: Iterable[Label | None], order: Iterable[Label]) -> Shares:
     return [(label, counts[label]) for label in order if counts[label]]
 
 
-def _worst_tier(source: Source) -> Label | None:
+def _worst_tier(source: CitedSource) -> Label | None:
     worst_first = (labels.TIERS[tier] for tier in ("T4", "T3", "unresolved", "T2", "T1"))
     return next((label for label in worst_first if label in source.checks), None)
 
 
-def _sources(claims: Sequence[Claim]) -> list[Source]:
+def _sources(claims: Sequence[Claim]) -> list[CitedSource]:
     uses: dict[str, list[tuple[int, Evidence]]] = {}
     for claim in claims:
         for evidence in claim.live:
@@ -57,10 +57,10 @@ def _sources(claims: Sequence[Claim]) -> list[Source]:
     return sorted(map(_source, uses.values()), key=lambda source: source.first.citation.casefold())
 
 
-def _source(uses: Sequence[tuple[int, Evidence]]) -> Source:
+def _source(uses: Sequence[tuple[int, Evidence]]) -> CitedSource:
     checks = [one.tier for _, one in uses if one.tier]
     checks += [labels.RETRACTED for _, one in uses if labels.RETRACTED in one.other_checks]
-    return Source(uses[0][1], list(dict.fromkeys(checks)), sorted({number for number, _ in uses}))
+    return CitedSource(uses[0][1], list(dict.fromkeys(checks)), sorted({number for number, _ in uses}))
 
 
 def _attention(claims: Sequence[Claim]) -> list[tuple[Label, Sequence[int]]]:

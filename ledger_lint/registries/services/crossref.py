@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import CROSSREF, Client, OddReply, Reply, url_of
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Kind, Work

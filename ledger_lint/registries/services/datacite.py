@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import DATACITE, Client, OddReply, Reply, url_of
 from ledger_lint.registries.identifiers import arxiv_id_of, normal, value_of
 from ledger_lint.registries.model import Work

@@ -1,6 +1,6 @@
 """doi.org, the one authority on whether a DOI exists, whichever agency registered it."""
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import DOI_ORG, Client, LeftTheRegistries, OddReply, Reply, url_of
 from ledger_lint.registries.identifiers import value_of
 from ledger_lint.registries.model import Work

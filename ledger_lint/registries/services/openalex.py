@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import OPENALEX, Client, Reply, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import arxiv_id_of, in_url, normal, value_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from ledger_lint.ledger.model import dig
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import PUBMED, Client, OddReply, Reply, Unanswered, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of

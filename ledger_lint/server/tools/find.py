@@ -28,5 +28,5 @@ def register(tools: Toolbox) -> None:
         include_withdrawn: bool = False,
     ) -> list[Record]:
         """The records that pass all the given filters; with none, every record."""
-        search = queries.Search(claim_id, key, text, missing_evidence, include_withdrawn)
+        search = queries.RecordFilter(claim_id, key, text, missing_evidence, include_withdrawn)
         return [record.data for record in queries.find_records(tools.path(path), search, tools.options)]

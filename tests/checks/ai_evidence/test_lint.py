@@ -242,7 +242,7 @@ def survives(folder, changes):
     for name, value in changes:
         holder = data.get(name.partition("__")[0]) if "__" in name else data
         data = changed(data, **{name: value}) if isinstance(holder, dict) else data
-    assert validator().fast_lane(data) == (not list(validator().decider(data)))
+    assert validator().fast_path(data) == (not list(validator().decider(data)))
     save(folder, [data, evidence(2)])
     folder.write("sources/orchids.txt", f"Title\n\n{QUOTE}\n")
     folder.ledger("ledger.jsonl", [])

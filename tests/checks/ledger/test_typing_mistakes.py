@@ -1,4 +1,4 @@
-"""Slips of a hand-written ledger: each gives one finding, and no fix makes it worse."""
+"""Mistakes in a hand-written ledger: each gives one finding, and no fix makes it worse."""
 
 import json
 

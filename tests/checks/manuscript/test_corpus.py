@@ -10,6 +10,7 @@ import pytest
 
 from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import head
 from tests.support import corpus, need, record
 
@@ -35,7 +36,7 @@ def test_a_paper_is_adopted_and_its_drafts_cover_every_citation(repo, name):
     )
     for folder in (repo.path, *filter(lambda path: path.is_dir(), repo.path.rglob("*"))):
         folder.chmod(0o755)
-    total = len(read_manuscript(repo.path / MAINS[name], [repo.path]).citations)
+    total = len(read_manuscript(Tree(), repo.path / MAINS[name], [repo.path]).citations)
     out = repo.run("init").out
     assert f"Manuscript: {MAINS[name]}\n" in out
     assert f"No problems in 1 ledger (0 records); 0 of {total} citations covered" in out
@@ -99,7 +100,7 @@ def citing_sentences(manuscript, folder):
 @pytest.mark.parametrize("name", sorted(MAINS.keys() - {"typst"}))
 def test_rendered_wording_is_found_and_changed_wording_is_not(name):
     folder = corpus("manuscripts") / name
-    manuscript = read_manuscript(folder / MAINS[name], [folder])
+    manuscript = read_manuscript(Tree(), folder / MAINS[name], [folder])
     finder, chance = Finder(manuscript), random.Random(1)
     sentences = citing_sentences(manuscript, folder)
     assert len(sentences) > 10

@@ -185,3 +185,9 @@ def test_the_status_of_each_record(folder):
         (False, "altered", "on page 211; it differs in a decimal point"),
         (False, "not checked", "no source file"),
     ]
+
+
+def test_own_analysis_of_version_0_4_has_no_source_to_look_for(folder):
+    folder.ledger("a.jsonl", [record(evidence_kind="analysis_output"), record(2)])
+    unchecked = {one["rule"]: one["records"] for one in folder.lint()["not_checked"]}
+    assert unchecked["quote-not-found"] == unchecked["fabricated-citation"] == ["R-0002"]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ledger_lint.checks.ledger.rules.integrity import duplicate_ids
-from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, PUBLIC_QUOTE, SourceText
+from ledger_lint.checks.ledger.rules.integrity import DUPLICATE_ID, duplicate_ids
+from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, PUBLIC_QUOTE
 from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
 from ledger_lint.checks.ledger.rules.schema_errors import explain
-from ledger_lint.checks.ledger.rules.shape import schema_problem
+from ledger_lint.checks.ledger.rules.shape import SCHEMA, schema_problem
 from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Skipped
 from ledger_lint.ledger import copied, schema
 from ledger_lint.ledger.evidence import (
@@ -19,6 +19,9 @@ from ledger_lint.ledger.evidence import (
     validator,
 )
 from ledger_lint.ledger.model import Ledger, dotted, strings_in
+from ledger_lint.ledger.source_text import SourceText
+
+RULES = (SCHEMA, DUPLICATE_ID, HASH_MISMATCH, PUBLIC_QUOTE, COPIED_SOURCE_TEXT)
 
 _URI = "a whole URI, as in https://example.org/a%20page, with spaces and accents percent-encoded"
 _MOMENT = "a real date and time with its zone, as in 2026-01-31T09:30:00Z"

@@ -35,7 +35,7 @@ Read the source again and renew the evidence, or keep the copy that the engine f
 )
 
 
-class Reading(NamedTuple):
+class CopyResult(NamedTuple):
     """What one local copy says about a span."""
 
     name: str
@@ -58,7 +58,7 @@ def check_signature(record: EvidenceObject, keys: "Sequence[Key] | None") -> Pro
     return None
 
 
-def check_drift(record: EvidenceObject, readings: Sequence[Reading]) -> Problem | Skipped | None:
+def check_drift(record: EvidenceObject, readings: Sequence[CopyResult]) -> Problem | Skipped | None:
     """None if a copy reproduces the hash."""
     if any(reading.resolution.status == "same" for reading in readings):
         return None

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.document.model import Document, OffsetPlace
 from ledger_lint.document.syntax import Fault
 from ledger_lint.findings import KeyPath, Problem, Rule
+from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import Entry, dotted
 
 SYNTAX = Rule(
@@ -16,6 +19,7 @@ line, a stray comma, an empty file, an encoding other than UTF-8 or UTF-16, or a
 `.jsonl` file. In JSON Lines the other lines are still checked.
 
 Mend the text at that place. A byte order mark, Windows line ends and blank lines are all fine.""",
+    hides_others=True,
 )
 MERGE_CONFLICT = Rule(
     "merge-conflict",
@@ -25,6 +29,7 @@ MERGE_CONFLICT = Rule(
 
 Run `ledger-lint merge` while the merge or rebase is under way. By hand, keep the records of both
 sides, give them distinct ids and delete the marker lines.""",
+    hides_others=True,
 )
 DUPLICATE_KEY = Rule(
     "duplicate-key",
@@ -43,8 +48,19 @@ TOO_LARGE = Rule(
 or hostile file from exhausting memory.
 
 Split the ledger, or shorten the value: a ledger holds short quotes, not whole sources.""",
+    hides_others=True,
 )
-_BY_NAME = {rule.name: rule for rule in (SYNTAX, MERGE_CONFLICT, DUPLICATE_KEY, TOO_LARGE)}
+RULES = (SYNTAX, MERGE_CONFLICT, DUPLICATE_KEY, TOO_LARGE)
+_BY_NAME = {rule.name: rule for rule in RULES}
+
+
+@check(*RULES)
+def check_ledger_file(given: LedgerInput) -> Iterator[Problem]:
+    return check_file(given.ledger.document, given.ledger.entry_at, _known_ledger_keys)
+
+
+def _known_ledger_keys() -> frozenset[str]:
+    return schema.known_keys("ledger-0.4.0", "ledger-0.5.0") | {"ledger", "records"}
 
 
 def check_file(

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.findings import Problem, Rule
-from ledger_lint.ledger.model import Entry, Ledger, dotted
+from ledger_lint.ledger.model import Entry, dotted
 
 BAD_IDENTIFIER = Rule(
     "bad-identifier",
@@ -26,7 +28,11 @@ _CREDENTIALS = re.compile(
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\Z")
 
 
-def check_identifiers(ledger: Ledger) -> Iterator[Problem]:
+@check(BAD_IDENTIFIER)
+def check_identifiers(given: LedgerInput) -> Iterator[Problem]:
+    ledger = given.ledger
+    if ledger.version is None:
+        return
     if ledger.header:
         yield from _check_date(ledger.header, "created")
         yield from _check_url(ledger.header, "work", "location")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.findings import Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 
@@ -36,7 +38,12 @@ Correct the id, or rest the analysis on current evidence.""",
 _IMPORTANCE = (None, "critical", "substantial", "supporting")
 
 
-def check_integrity(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
+@check(DUPLICATE_ID, CLAIM_CONFLICT, DERIVED_FROM)
+def check_integrity(given: LedgerInput) -> Iterator[Outcome]:
+    ledger = given.ledger
+    if ledger.version is None:
+        return
+    is_export = given.is_excerpt or given.level != "full" or ledger.level is not None
     yield from duplicate_ids(ledger.records, "id")
     yield from _claim_conflicts(ledger.live)
     if ledger.version == "0.5.0":

@@ -1,12 +1,12 @@
 """The Publication family: no more source text in public than the level allows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.document.model import OffsetPlace
-from ledger_lint.findings import KeyPath, Outcome, Point, Problem, Rule, Skipped
-from ledger_lint.ledger import copied, hashes, levels, schema
+from ledger_lint.findings import KeyPath, Outcome, Problem, Rule, Skipped
+from ledger_lint.ledger import copied, levels, schema
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted, strings_in
 from ledger_lint.text import count
 
@@ -31,19 +31,11 @@ found, by its hash, and the 24-character rule is reported as not checked.
 
 Reword the field in the private ledger and export again. List stock wording under `allow-phrases`.""",
 )
-PRIVATE_TRACKED = Rule(
-    "private-tracked",
-    "Publication",
-    "Git tracks a ledger that the settings call private, or a copy of one.",
-    """Once pushed, its quotes are as public as the repository. A copy is a tracked ledger that has one of the
-private ledger's claims with the same whole quote, as a backup or a `full` export does.
-
-Run `git rm --cached FILE`, which keeps your copy, and add the file to `.gitignore`. If it was
-committed before, it is still in the history.""",
-)
 
 _NOT_OWN_WORDS = frozenset((*QUOTE_FIELDS, "claim", "anchor", "quote_hash"))
-_EXPORT = "Keep the full ledger out of git, and publish `ledger-lint export LEDGER OUT --level masked`."
+PUBLISH_AN_EXPORT = (
+    "Keep the full ledger out of git, and publish `ledger-lint export LEDGER OUT --level masked`."
+)
 _REWORD = "Reword it in the private ledger and export again, or list stock wording under `allow-phrases`."
 
 
@@ -68,20 +60,20 @@ def _may_hold_a_run(value: object) -> bool:
     return False
 
 
-def normal_quotes(ledgers: Iterable[Ledger]) -> Iterator[tuple[str, Entry]]:
-    for ledger in ledgers:
-        for record in ledger.records:
-            for field in QUOTE_FIELDS:
-                if type(text := record.data.get(field)) is str:
-                    yield hashes.normal_form(text), record
-
-
-def check_public_quotes(ledger: Ledger) -> Iterator[Problem]:
+@check(PUBLIC_QUOTE)
+def check_public_quotes(given: LedgerInput) -> Iterator[Problem]:
+    if given.level == "full":
+        return
+    ledger = given.ledger
     is_masked = ledger.level == "masked"
     budget = ledger.header.get("max_words") if ledger.header else None
     budget = min(budget, levels.MAX_FOCUS_WORDS) if type(budget) is int else None
     holder = f"a {ledger.level} export" if ledger.is_redacted else "a public ledger"
-    help = "Export it again from the private ledger, with `--force`." if ledger.is_redacted else _EXPORT
+    help = (
+        "Export it again from the private ledger, with `--force`."
+        if ledger.is_redacted
+        else PUBLISH_AN_EXPORT
+    )
     for record in ledger.records:
         for field in QUOTE_FIELDS:
             if record.data.get(field) in (None, ""):
@@ -98,66 +90,11 @@ def check_public_quotes(ledger: Ledger) -> Iterator[Problem]:
             yield record.problem(PUBLIC_QUOTE, ("locator", "chunk"), message, help)
 
 
-def warn_of_tracked_quotes(ledger: Ledger) -> Iterator[Problem]:
-    quoting = [record for record in ledger.records if record.text("quote")]
-    if quoting:
-        message = (
-            f"The repository is public, and this tracked ledger holds {count(len(quoting), 'whole quote')}."
-        )
-        help = f"{_EXPORT} If you may publish them, set the Action's `public` to false."
-        yield quoting[0].problem(PUBLIC_QUOTE, "quote", message, help, severity="warning")
-
-
-def private_tracked(file: Path, name: str, why: str = "the settings call it private") -> Problem:
-    help = f'Run `git rm --cached "{name}"`, which keeps your copy, and add it to .gitignore.'
-    return Problem(PRIVATE_TRACKED, Point(file), f"Git tracks this file, but {why}.", help)
-
-
-def check_private_copy(tracked: Ledger, name: str, private: Ledger) -> Iterator[Problem]:
-    if shared := _quoted_claims(tracked) & _quoted_claims(private):
-        why = f"it holds {count(len(shared), 'whole quote')} from the private {private.file.name}"
-        yield private_tracked(tracked.file, name, why)
-
-
-def _quoted_claims(ledger: Ledger) -> set[tuple[str | None, str]]:
-    return {(one.text("claim"), quote) for one in ledger.records if (quote := one.text("quote"))}
-
-
-class SourceText:
-    """The quotes of the full ledgers that we can see."""
-
-    def __init__(self, originals: Sequence[Ledger], allowed: Sequence[str]) -> None:
-        self._allowed = allowed
-        self._index = copied.QuoteIndex(normal_quotes(originals))
-        self._hashes = {
-            one.text("quote_hash") for ledger in originals for one in ledger.records if one.text("quote")
-        }
-
-    def unseen(self, ledger: Ledger) -> dict[str, Entry]:
-        """By hash, the records whose quotes are in no ledger that we can see."""
-        hashed = ((record.text("quote_hash"), record) for record in ledger.records)
-        return {value: record for value, record in hashed if value and value not in self._hashes}
-
-    def finder(self, ledger: Ledger) -> Callable[[str], Entry | None]:
-        """A function that gives the record whose quote a text repeats, if there is one."""
-        unseen = self.unseen(ledger)
-        search = hashes.HashSearch(unseen)
-
-        @cache
-        def quoted_record(text: str) -> Entry | None:
-            parts = copied.own_parts(text, self._allowed)
-            for part in parts:
-                if record := self._index.owner_of(part):
-                    return record
-            for span in search.spans(text, copied.RUN) if parts and unseen else ():
-                if copied.own_parts(text[span.start : span.end], self._allowed):
-                    return unseen[span.quote_hash]
-            return None
-
-        return quoted_record
-
-
-def check_copied_text(ledger: Ledger, source_text: SourceText) -> Iterator[Outcome]:
+@check(COPIED_SOURCE_TEXT)
+def check_copied_text(given: LedgerInput) -> Iterator[Outcome]:
+    if given.level == "full" or given.source_text is None:
+        return
+    ledger, source_text = given.ledger, given.source_text()
     quoted_record = source_text.finder(ledger)
 
     def describe(record: Entry) -> str:

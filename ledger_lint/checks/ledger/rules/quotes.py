@@ -1,13 +1,16 @@
 """The Integrity rules about a record's quote: its hash, its focus and where it came from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ledger_lint.checks.ledger.rules.publication import at_own_words, normal_quotes, own_words
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput
+from ledger_lint.checks.ledger.rules.publication import at_own_words, own_words
 from ledger_lint.checks.ledger.rules.required import CUT_BY_COMMENT, is_cut_short, lacking_evidence
 from ledger_lint.findings import Fix, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, hashes, levels
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry
+from ledger_lint.ledger.source_text import normal_quotes
 
 HASH_MISMATCH = Rule(
     "hash-mismatch",
@@ -65,7 +68,11 @@ _LOOKS_MASKED = (
 _REWORD = "Say it in your own words, or list stock wording under `allow-phrases`; an export would be refused."
 
 
-def check_quotes(ledger: Ledger, level: str) -> Iterator[Outcome]:
+@check(HASH_MISMATCH, HASH_UNSUPPORTED, QUOTE_FOCUS, QUOTE_FROM_MEMORY)
+def check_quotes(given: LedgerInput) -> Iterator[Outcome]:
+    ledger, level = given.ledger, given.level
+    if ledger.version is None:
+        return
     unseen = []
     for record in ledger.records:
         quote = None if ledger.is_redacted else record.text("quote")
@@ -132,7 +139,11 @@ def _check_use(record: Entry, whole_quote: str | None) -> Iterator[Problem]:
         yield record.problem(QUOTE_FROM_MEMORY, "retrieved_via", message, help)
 
 
-def check_notes(ledger: Ledger, allowed: Sequence[str]) -> Iterator[Problem]:
+@check(QUOTE_IN_NOTES)
+def check_notes(given: LedgerInput) -> Iterator[Problem]:
+    ledger, allowed = given.ledger, given.allowed_phrases
+    if ledger.version is None or given.level != "full":
+        return
     for record in ledger.live:
         quotes = [
             hashes.normal_form(text) for field in QUOTE_FIELDS if type(text := record.data.get(field)) is str

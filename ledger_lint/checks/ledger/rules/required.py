@@ -34,6 +34,7 @@ MISSING_IDENTIFIER = Rule(
 
 Add `doi`, `isbn` or `url`. If the source has none, say why in `no_identifier_reason`.""",
 )
+RULES = (MISSING_EVIDENCE, MISSING_REASON, MISSING_IDENTIFIER)
 
 _IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
 CUT_BY_COMMENT = "YAML takes ` #` for a comment, so a quote that has one needs double quotes."

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from ledger_lint.checks.ledger.rules import required
+from ledger_lint.checks import check
+from ledger_lint.checks.ledger.rules import LedgerInput, required
 from ledger_lint.checks.ledger.rules.schema_errors import REASONS, SAY_WHY, Violation, explain
 from ledger_lint.document import values
 from ledger_lint.document.model import ValuePlace
@@ -30,6 +31,7 @@ SCHEMA_VERSION = Rule(
 and integrity are not checked. The publication check still runs.
 
 Upgrade ledger-lint, or correct `schema_version` if it is a typo.""",
+    hides_others=True,
 )
 UNQUOTED_VALUE = Rule(
     "unquoted-value",
@@ -50,8 +52,9 @@ _NEVER_TEXT = {
 }
 
 
-def check_shape(ledger: Ledger, level: str) -> Iterator[Outcome]:
-    """`level` is the one that the ledger is judged at, which for a public ledger may not be its own."""
+@check(SCHEMA, SCHEMA_VERSION, UNQUOTED_VALUE, *required.RULES)
+def check_shape(given: LedgerInput) -> Iterator[Outcome]:
+    ledger, level = given.ledger, given.level
     yield from _check_layout(ledger)
     if ledger.version is None:
         assert ledger.header is not None

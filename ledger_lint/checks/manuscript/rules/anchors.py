@@ -60,6 +60,7 @@ and source code need no citation.
 Cite the source there, correct `key`, or withdraw the record.""",
     "warning",
 )
+RULES = (WORK_MISSING, ANCHOR_MISSING, ANCHOR_AMBIGUOUS, UNCOVERED_CITATION, UNCITED_RECORD)
 
 Namer = Callable[[Path], str]
 NOTHING_TO_MATCH_BY = "a Word citation beside the claim has no key, and it or the record has no DOI"

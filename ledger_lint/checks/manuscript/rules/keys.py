@@ -31,6 +31,7 @@ bibliography defines a cited key twice. Readers would be sent to another work th
 
 Correct the wrong DOI. A preprint and its published version are two works, and need two keys.""",
 )
+RULES = (UNKNOWN_KEY, IDENTIFIER_CONFLICT)
 
 _CONFLICT_HELP = "Correct the wrong DOI, or give each work its own key."
 

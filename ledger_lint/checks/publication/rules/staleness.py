@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ledger_lint.findings import Outcome, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import Projection, budget_of
+from ledger_lint.text import some_of
 
 STALE_EXPORT = Rule(
     "stale-export",
@@ -19,7 +20,6 @@ Publishing is your decision, so there is no automatic fix. Run the `ledger-lint 
 command that the finding gives; it names any record that it drops.""",
     "warning",
 )
-_MOST_IDS = 5
 _HEADER_TEXT = (("schema_version",), ("work", "title"), ("work", "type"), ("description",), ("notes",))
 
 
@@ -43,13 +43,14 @@ def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
     for id in dict.fromkeys(record.id for record in original.records if record.id):
         record, exported = original.by_id[id], export.by_id.get(id)
         if exported is None:
-            groups["not exported yet"] += [id] * (not record.withdrawn)
+            if not record.withdrawn:
+                groups["not exported yet"].append(id)
         elif record.withdrawn and not exported.withdrawn:
             groups["withdrawn since"].append(id)
         elif not _matches(exported, record, projection):
             groups["changed"].append(id)
     groups["only in the export"] = sorted(id for id in export.by_id if id not in original.by_id)
-    yield from (f"{_some_of(ids)} {state}" for state, ids in groups.items() if ids)
+    yield from (f"{some_of(ids)} {state}" for state, ids in groups.items() if ids)
     if original.header and any(
         export.header_text(*key) != original.header_text(*key) for key in _HEADER_TEXT
     ):
@@ -70,10 +71,8 @@ def export_command(export: Ledger, names: tuple[str, str]) -> str:
     """The command that makes this export again, at its level and budget."""
     paths = [name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"' for name in names]
     words = ["ledger-lint export", *paths, f"--level {export.level}"]
-    words += [f"--max-words {budget_of(export)}"] * bool(budget_of(export))
-    words += ["--include-withdrawn"] * (len(export.live) < len(export.records))
+    if budget := budget_of(export):
+        words.append(f"--max-words {budget}")
+    if len(export.live) < len(export.records):
+        words.append("--include-withdrawn")
     return " ".join([*words, "--force"])
-
-
-def _some_of(ids: list[str]) -> str:
-    return ", ".join(ids[:_MOST_IDS]) + f" and {len(ids) - _MOST_IDS:,} more" * (len(ids) > _MOST_IDS)

@@ -7,7 +7,7 @@ from ledger_lint.findings import Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry
 
 if TYPE_CHECKING:
-    from ledger_lint.sources.verdict import Answer
+    from ledger_lint.sources.verdict import SourceAnswer
 
 QUOTE_NOT_FOUND = Rule(
     "quote-not-found",
@@ -45,7 +45,7 @@ Set the page that the finding names, or copy the prefix or suffix again.""",
 _SEE = " `--show-quotes` shows how it differs."
 
 
-def check_passage(record: Entry, answer: "Answer", show_quotes: bool) -> Iterator[Outcome]:
+def check_passage(record: Entry, answer: "SourceAnswer", show_quotes: bool) -> Iterator[Outcome]:
     verdict, name, ledger = answer.verdict, answer.name, record.document.file
     detail = f" {verdict.difference}" if show_quotes and verdict.difference else ""
     hint = _SEE if verdict.difference and not show_quotes else ""
@@ -69,7 +69,7 @@ def check_passage(record: Entry, answer: "Answer", show_quotes: bool) -> Iterato
         yield from _check_place(record, answer)
 
 
-def _check_place(record: Entry, answer: "Answer") -> Iterator[Problem | Skipped]:
+def _check_place(record: Entry, answer: "SourceAnswer") -> Iterator[Problem | Skipped]:
     verdict, name = answer.verdict, answer.name
     is_misplaced = verdict.page_is == "wrong" or verdict.wrong_prefix or verdict.wrong_suffix
     if is_misplaced and answer.only_confirms:

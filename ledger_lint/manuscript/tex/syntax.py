@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from ledger_lint.manuscript.model import Position, Source
+from ledger_lint.manuscript.model import FileText, Position
 
 _GAP = re.compile(r"[ \t]*+(?:%[^\n]*+)?+(?:\n[ \t]*+(?:%[^\n]*+\n[ \t]*+)*+)?+")
 _FLAT_GROUP = re.compile(r"\{[^{}\\%]*+\}")
@@ -18,7 +18,7 @@ _CONDITIONAL = r"%[^\n]*|\\(?:newif\s*\\\w+|let\s*\\[\w@]+[ =]*\\\w+|(if[a-zA-Z@
 _LONGEST_OPTION = 1500
 
 
-class Span(NamedTuple):
+class Argument(NamedTuple):
     """An argument's content, and where the text goes on after it."""
 
     start: int
@@ -26,10 +26,10 @@ class Span(NamedTuple):
     after: int
 
 
-class Expansion(Source):
+class Expansion(FileText):
     """A macro's body with its arguments filled in. Its positions lead back to the call."""
 
-    def __init__(self, caller: Source, call: int, pieces: list[tuple[str, int | None]]) -> None:
+    def __init__(self, caller: FileText, call: int, pieces: list[tuple[str, int | None]]) -> None:
         super().__init__(caller.file, "".join(text for text, _ in pieces))
         self._caller, self._call = caller, call
         self._origins = [origin for _, origin in pieces]
@@ -44,14 +44,14 @@ class Expansion(Source):
 
 
 class Tex:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: FileText) -> None:
         self.source = source
         self.text = source.text
         self.skips: dict[int, int] = {}
         """For the `\\else` of a true conditional, where its `\\fi` ends."""
         self._unclosed: set[str] = set()
 
-    def __getitem__(self, span: Span) -> str:
+    def __getitem__(self, span: Argument) -> str:
         return self.text[span.start : span.end]
 
     def after_gap(self, at: int) -> int:
@@ -62,23 +62,23 @@ class Tex:
     def after_star(self, at: int) -> int:
         return at + self.text.startswith("*", at)
 
-    def group(self, at: int) -> Span | None:
+    def group(self, at: int) -> Argument | None:
         if not self.text.startswith("{", at):
             at = self.after_gap(at)
             if not self.text.startswith("{", at):
                 return None
         flat = _FLAT_GROUP.match(self.text, at)
         end = flat.end() - 1 if flat else self._closing_braces.get(at)
-        return None if end is None else Span(at + 1, end, end + 1)
+        return None if end is None else Argument(at + 1, end, end + 1)
 
-    def argument(self, at: int) -> Span | None:
+    def argument(self, at: int) -> Argument | None:
         """A group, or else a single token."""
         if group := self.group(at):
             return group
         token = _ONE_TOKEN.match(self.text, self.after_gap(at))
-        return Span(token.start(), token.end(), token.end()) if token else None
+        return Argument(token.start(), token.end(), token.end()) if token else None
 
-    def option(self, at: int, brackets: str = "[]") -> Span | None:
+    def option(self, at: int, brackets: str = "[]") -> Argument | None:
         if self.text.startswith("{", at):
             return None
         start = at = self.after_gap(at)
@@ -87,7 +87,7 @@ class Tex:
             return None
         while stop := _OPTION_STOP.search(self.text, at, limit):
             if stop[0] == brackets[1]:
-                return Span(start + 1, stop.start(), stop.end())
+                return Argument(start + 1, stop.start(), stop.end())
             if stop[0][0] in "}\n":
                 break
             group = self.group(stop.start()) if stop[0] == "{" else None
@@ -112,7 +112,7 @@ class Tex:
             at = group.after
         return at
 
-    def environment(self, name: str, at: int, *, verbatim: bool = False) -> Span | None:
+    def environment(self, name: str, at: int, *, verbatim: bool = False) -> Argument | None:
         """The rest of an environment whose `\\begin` ends at `at`."""
         closing = f"\\end{{{name}}}"
         end = -1 if name in self._unclosed else self.text.find(closing, at)
@@ -121,7 +121,7 @@ class Tex:
         if end < 0:
             self._unclosed.add(name)
             return None
-        return Span(at, end, end + len(closing))
+        return Argument(at, end, end + len(closing))
 
     def _is_commented(self, at: int) -> bool:
         return "%" in self.text[max(at - 200, 0) : at].rpartition("\n")[2].replace("\\%", "")

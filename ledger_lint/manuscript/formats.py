@@ -1,0 +1,22 @@
+"""Which files are manuscripts, and in which format."""
+
+from pathlib import Path
+
+from ledger_lint.tree import Tree
+
+FORMATS = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw", ".rtex"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb"), "markdown"),
+    ".typ": "typst",
+    **dict.fromkeys((".docx", ".docm"), "docx"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+}
+PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
+
+
+def format_of(tree: Tree, main: Path) -> str | None:
+    """The format that `main` would be read as. A folder or a project file stands for its Markdown files."""
+    if main.name in PROJECT_FILES or tree.is_dir(main):
+        return "markdown"
+    return FORMATS.get(main.suffix.lower())

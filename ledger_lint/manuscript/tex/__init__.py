@@ -1,0 +1,1 @@
+"""TeX's own syntax and symbols, which LaTeX and BibTeX files share."""

@@ -1,0 +1,84 @@
+"""Gathers what a change did to the evidence, for the Action's job summary."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger_lint.checks.history.base_commits import bases_of
+from ledger_lint.checks.history.comparison import Comparison, comparison_with
+from ledger_lint.checks.history.deletions import Fate, absences
+from ledger_lint.checks.history.rules.records import relation_of
+from ledger_lint.engine import run
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Tally
+from ledger_lint.ledger.model import Entry
+from ledger_lint.output.change_report import ChangeReport, CoveredShare, RecordChange
+from ledger_lint.project.model import Project
+from ledger_lint.workflows.waivers import new_waivers
+
+_ABSENT: dict[Fate, tuple[str, str]] = {
+    "deleted": ("deleted", ""),
+    "ledger deleted": ("deleted", "with its whole ledger"),
+    "dropped": ("deleted", "not withdrawn in the original"),
+    "withdrawn": ("withdrawn", "left out of the export"),
+    "no original": ("missing", "left the export; not checked whether it was withdrawn"),
+    "unreadable": ("missing", "not checked: the file cannot be read in full"),
+}
+
+
+def change_report_of(project: Project) -> ChangeReport:
+    """What changed since `project.options.since`. During a merge, since the first parent."""
+    if project.options.since is None:
+        return ChangeReport()
+    found = bases_of(project)
+    if not found.bases:
+        return ChangeReport(not_checked=(found.failure,) if found.failure else ())
+    base = found.bases[0]
+    comparison = comparison_with(project, base)
+    unread = [f"the earlier version of {project.name(file)} cannot be read" for file in comparison.unreadable]
+    earlier = _project_at(project, base.commit)
+    waivers = tuple(new_waivers(project, earlier))
+    records = tuple(_record_changes(project, comparison))
+    return ChangeReport(
+        base.label,
+        records,
+        waivers,
+        _coverage(earlier) if earlier else None,
+        _coverage(project),
+        tuple(unread),
+    )
+
+
+def _record_changes(project: Project, comparison: Comparison) -> Iterator[RecordChange]:
+    def change(kind: str, record: Entry, detail: str = "", file: Path | None = None) -> RecordChange:
+        name = project.name(file or record.document.file)
+        return RecordChange(kind, name, record.id or "no id", relation_of(record), detail.replace("`", ""))
+
+    for lineage in comparison.lineages:
+        for record, fate in absences(project, lineage):
+            kind, detail = _ABSENT[fate]
+            yield change(kind, record, detail, lineage.file)
+        for old, new in lineage.matches.items():
+            if new.withdrawn and not old.withdrawn:
+                yield change("withdrawn", new)
+    yield from (change("rewritten", record, detail) for record, _, detail in comparison.rewrites())
+    yield from (
+        change("added", one, "already withdrawn" if one.withdrawn else "") for one in comparison.added()
+    )
+
+
+def _project_at(project: Project, commit: str) -> Project | None:
+    try:
+        return project.at(commit)
+    except LedgerLintError:  # its settings cannot be read
+        return None
+
+
+def _coverage(project: Project) -> CoveredShare | None:
+    selected = project.with_options(project.options._replace(select=frozenset(["uncovered-citation"])))
+    try:
+        outcomes = run.outcomes_of(selected, ["manuscript"])
+    except LedgerLintError:
+        return None
+    tallies = [one.values for one in outcomes if isinstance(one, Tally) and "citations" in one.values]
+    totals = (sum(values.get(name, 0) for values in tallies) for name in ("citations_covered", "citations"))
+    return CoveredShare(*totals) if tallies else None
