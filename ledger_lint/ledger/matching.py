@@ -143,9 +143,10 @@ def _shared(old: Entry, new: Entry) -> set[str]:
 
 def _is_same_record(old: Entry, new: Entry) -> bool:
     shared = _shared(old, new)
-    if shared & {"claim", "anchor", "quote"}:
-        return len(shared - {"locator"}) >= 3 or {"quote", "source"} <= shared
-    return {"source", "provenance", "justification"} <= shared
+    # Two authors may give one id to different records on one source, with the same stock justification.
+    if shared.isdisjoint({"claim", "anchor", "quote"}):
+        return False
+    return len(shared - {"locator"}) >= 3 or {"quote", "source"} <= shared
 
 
 def _is_edited_copy(old: Entry, new: Entry) -> bool:

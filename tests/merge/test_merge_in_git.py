@@ -181,3 +181,18 @@ def test_baselines_merge_count_by_count(repo, has_driver):
     assert repo.run("merge").status == 0
     assert repo.read(baseline.FILE_NAME) == counts(c=2, d=1, e=1).decode()
     assert repo.git("ls-files", "--unmerged").stdout == ""
+
+
+def test_an_edit_never_lands_on_another_record_with_the_same_id_and_key(repo):
+    one_source = {"key": "ash", "doi": "10.1234/ash", "justification": "It says so."}
+    ours, theirs = (evidence(3, topic, **one_source) for topic in ("copper", "diaries"))
+    diverge(repo, BASE, [*BASE, ours], [*BASE, theirs])
+    repo.git("checkout", "-q", "side")
+    repo.ledger(NAME, [*BASE, {**theirs, "relation": "contrasts"}])
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    repo.run("merge", "--install")
+    assert repo.git("cherry-pick", "side", check=False).returncode == 1
+    for side in ("ours", "theirs"):
+        repo.write("settled.jsonl", choose(repo.read(NAME), side))
+        assert ours in repo.records("settled.jsonl")
