@@ -1,9 +1,11 @@
 """Printing that survives any console."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
 
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.text import printable
 
 
@@ -17,7 +19,7 @@ def warn(line: str) -> None:
 
 
 def write(text: str, to_stderr: bool = False) -> None:
-    """Text that is already safe. A closed pipe does not change the exit status."""
+    """Text that is already safe. A closed pipe, as after `| head`, does not change the exit status."""
     stream = sys.stderr if to_stderr else sys.stdout
     if stream is None:
         return
@@ -31,8 +33,15 @@ def write(text: str, to_stderr: bool = False) -> None:
         else:
             stream.write(text)
             stream.flush()
-    except OSError:
+    except OSError as error:
+        # Python flushes once more as it exits, which must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # Windows reports a closed pipe as an invalid argument.
+        is_closed_pipe = isinstance(error, BrokenPipeError) or (
+            sys.platform == "win32" and error.errno == errno.EINVAL
+        )
+        if not (is_closed_pipe or to_stderr):
+            raise LedgerLintError(f"cannot write to standard output: {error.strerror}") from None
 
 
 def wants_colour(choice: str = "auto") -> bool:
