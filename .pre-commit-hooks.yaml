@@ -1,5 +1,6 @@
 # Both hooks look at the whole project on every commit: pre-commit passes no deleted files, and a
 # change to the manuscript alone can break a ledger. `verbose` keeps warnings visible.
+# Inside a hook, `--since HEAD` judges what git is about to record: the index, or the pushed commit.
 - id: ledger-lint
   name: ledger-lint
   description: Check evidence ledgers against the manuscript, the sources and the last commit.

@@ -16,6 +16,9 @@ inputs:
   strict:
     description: Fail on warnings too, and when no ledger is found.
     default: "false"
+  require:
+    description: Rules, with commas between them, for which "not checked" is an error.
+    default: ""
   config:
     description: A settings file to use instead of the project's own.
     default: ""
@@ -75,6 +78,7 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_PUBLIC: ${{ inputs.public }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_REQUIRE: ${{ inputs.require }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_VERIFY: ${{ inputs.verify }}

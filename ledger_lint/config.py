@@ -15,7 +15,7 @@ from ledger_lint.tree import Tree
 
 SETTINGS_FILE = "ledger-lint.toml"
 _VERSION = 1
-_LISTS = ("include", "exclude", "public", "private", "sources", "allow-phrases")
+_LISTS = ("include", "exclude", "public", "private", "sources", "allow-phrases", "require")
 _KEYS = (*_LISTS, "version", "require-review", "signing-keys", "rules", "ledgers")
 _LEDGER_KEYS = ("work", "bibliography", "ignore", "export-of")
 
@@ -37,6 +37,7 @@ class Settings(NamedTuple):
     private: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     allow_phrases: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
     require_review: bool = False
     signing_keys: str | None = None
     rules: Mapping[str, str] = {}
@@ -47,12 +48,17 @@ class Settings(NamedTuple):
 
     def rule_names(self) -> set[str]:
         ignored = (rules for ledger in self.ledgers.values() for rules in ledger.ignore.values())
-        return set(self.rules).union(*ignored)
+        return set(self.rules).union(self.require, *ignored)
 
 
 def matches(patterns: tuple[str, ...], name: str) -> bool:
     """Whether gitignore-style patterns match a path relative to the project root."""
     return bool(patterns) and _matcher(patterns)(name)
+
+
+def pattern_for(name: str) -> str:
+    """The gitignore-style pattern for this file alone."""
+    return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name)
 
 
 @cache
@@ -144,6 +150,7 @@ def _settings(table: dict[str, Any], file: Path) -> Settings:
         private=_patterns(table, "private"),
         sources=tuple(map(_clean_path, _strings(table, "sources"))),
         allow_phrases=_strings(table, "allow-phrases"),
+        require=_strings(table, "require"),
         require_review=require_review,
         signing_keys=_path(table, "signing-keys"),
         rules=rules,

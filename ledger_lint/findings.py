@@ -18,6 +18,14 @@ class Rule(NamedTuple):
     on_by_default: bool = True
     hides_others: bool = False
     """What it reports keeps other rules from seeing the whole file. That is said even when it is off."""
+    is_self_guarding: bool = False
+    """A change to the settings could silence it, so its check applies the settings itself."""
+    depends_on: "Rule | None" = None
+    """Whatever that rule could not check, this one could not either."""
+
+    @property
+    def default(self) -> str:
+        return self.severity if self.on_by_default else "off"
 
 
 class Span(NamedTuple):
@@ -80,6 +88,8 @@ class Problem(NamedTuple):
     """The missing fields, where one problem lists several."""
     severity: Severity | None = None
     """Overrides the rule's default."""
+    citations: int = 0
+    """How many of the manuscript's citations it leaves uncovered."""
     ledger: Path | None = None
     """The ledger whose `ignore` setting applies, when the place is in another file."""
 
@@ -158,6 +168,10 @@ class Report(NamedTuple):
     phrases: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    unchecked_phrases: tuple[str, ...] = ()
+    """`not_checked` in a few plain words."""
+    inputs: frozenset[Path] = frozenset()
+    """The files that the run read."""
 
     def failed(self, strict: bool = False) -> bool:
         found_nothing = not self.summary["ledgers"]

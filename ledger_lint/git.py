@@ -27,13 +27,8 @@ _REPOSITORY_VARIABLES = frozenset(
 class FileList(NamedTuple):
     tracked: frozenset[str]
     untracked: frozenset[str]
-
-
-class Blob(NamedTuple):
-    """One version of a regular file."""
-
-    name: str
-    id: str
+    sparse: frozenset[str] = frozenset()
+    """Tracked, but left out of this checkout."""
 
 
 class Tracked(NamedTuple):
@@ -45,6 +40,15 @@ class Tracked(NamedTuple):
     @property
     def is_file(self) -> bool:
         return self.mode.startswith("100")
+
+
+class Difference(NamedTuple):
+    """A name whose content was added, changed or removed. A working copy's `new` id is all zeros."""
+
+    name: str
+    old: Tracked
+    new: Tracked
+    commit: str | None = None
 
 
 LINK, SUBMODULE = "120000", "160000"
@@ -95,13 +99,13 @@ def environment(root: Path) -> dict[str, str]:
     return {**kept, "GIT_TERMINAL_PROMPT": "0"}
 
 
-def _ending_in(suffixes: Iterable[str]) -> list[str]:
+def ending_in(suffixes: Iterable[str]) -> list[str]:
     return [f":(icase)*{suffix}" for suffix in suffixes]
 
 
 def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
     """The files with these endings that git tracks or would track."""
-    patterns = _ending_in(suffixes)
+    patterns = ending_in(suffixes)
     output = run(root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *patterns)
     if output is None:
         return None
@@ -109,6 +113,7 @@ def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
     return FileList(
         tracked=frozenset(entry[2:] for entry in entries if entry[0] != "?"),
         untracked=frozenset(entry[2:] for entry in entries if entry[0] == "?"),
+        sparse=frozenset(entry[2:] for entry in entries if entry[0] == "S"),
     )
 
 
@@ -141,25 +146,84 @@ def is_shallow(root: Path) -> bool:
     return answer(root, "rev-parse", "--is-shallow-repository") == "true"
 
 
+def shallow_commits(root: Path) -> set[str]:
+    """Those whose parents this clone lacks."""
+    common = state(root, "commondir").strip() or "."
+    return set(state(root, f"{common}/shallow").split())
+
+
+def own_folder(root: Path) -> Path:
+    """This worktree's git folder, found without running git. Raises OSError or ValueError."""
+    marker = root / ".git"
+    if not marker.is_file():
+        return marker
+    return root / os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+
+
 def state(root: Path, name: str) -> str:
-    """A file of this worktree's git folder, such as MERGE_HEAD, read without running git; or ""."""
-    folder = root / ".git"
+    """A file of this worktree's git folder, such as MERGE_HEAD; or ""."""
     try:
-        if folder.is_file():
-            folder = root / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
-        return (folder / name).read_bytes().decode("utf-8", "replace")
+        return os.fsdecode((own_folder(root) / name).read_bytes())
     except (OSError, ValueError):
         return ""
 
 
-def changed_since(root: Path, commit: str, suffixes: Iterable[str]) -> list[Blob] | None:
-    """The commit's files with these endings that are gone from the work tree, or may differ there."""
-    output = run(root, "diff-index", "-z", "--no-renames", commit, "--", *_ending_in(suffixes))
-    if output is None:
+def incoming_commits(root: Path) -> list[str]:
+    """Those being merged. While a merge driver or pre-merge-commit runs, only the environment names them."""
+    announced = [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+    return [id for id in announced or state(root, "MERGE_HEAD").split() if is_commit_id(id)]
+
+
+def is_commit_id(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
+
+
+def differences(root: Path, command: str, *arguments: str, stdin: bytes = b"") -> list[Difference] | None:
+    """What `diff-index` or `diff-tree` finds. For a merge, `old` is the first parent's."""
+    if (output := run(root, command, "-z", "-r", "--no-renames", *arguments, stdin=stdin)) is None:
         return None
-    fields = _names(output)
-    entries = zip((field.split() for field in fields[::2]), fields[1::2], strict=True)
-    return [Blob(name, id) for (mode, _, id, *_), name in entries if mode.startswith(":100")]
+    found, commit, fields = [], None, iter(_names(output))
+    for field in fields:
+        if parents := len(field) - len(field.lstrip(":")):
+            words = field[parents:].split()
+            old, new = Tracked(words[0], words[parents + 1]), Tracked(words[parents], words[2 * parents + 1])
+            found.append(Difference(next(fields), old, new, commit))
+        else:
+            commit = field.strip()
+    return found
+
+
+def ever_tracked(root: Path, tips: Sequence[str], names: Iterable[str]) -> set[str]:
+    """Those of the names that the history of these commits has had."""
+    request = "".join(f"{line}\n" for line in (*tips, "--", *literal(names)) if "\n" not in line)
+    options = (
+        "-z",
+        "--format=",
+        "--name-only",
+        "--no-renames",
+        "--no-follow",
+        "--no-show-signature",
+        "--root",
+    )
+    output = run(root, "log", *options, "--stdin", stdin=os.fsencode(request))
+    return {name.strip("\n") for name in _names(output or b"")}
+
+
+def literal(names: Iterable[str]) -> list[str]:
+    return [f":(literal){name}" for name in names]
+
+
+def has_content(root: Path, name: str, data: bytes) -> bool:
+    """Whether git holds these bytes as a version of the file, so that it can bring them back."""
+    id = run(root, "hash-object", "--stdin", f"--path={name}", stdin=data)
+    return id is not None and run(root, "cat-file", "-e", id.decode().strip()) is not None
+
+
+def unstaged_names(root: Path) -> list[str]:
+    """The files that `git add` would stage."""
+    return sorted(
+        set(_names(run(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or b""))
+    )
 
 
 def items_at(root: Path, commit: str) -> dict[str, Tracked] | None:

@@ -48,7 +48,9 @@ class ObjectReader:
         assert process.stdin and process.stdout
         process.stdin.write(os.fsencode(id) + b"\n")
         process.stdin.flush()
-        last_word = process.stdout.readline().rstrip().rpartition(b" ")[2]
+        if not (heading := process.stdout.readline()):
+            raise BrokenPipeError
+        last_word = heading.rstrip().rpartition(b" ")[2]
         if not last_word.isdigit():
             return None
         size = int(last_word)
@@ -60,8 +62,10 @@ class ObjectReader:
         return Content(size, data) if process.stdout.read(1) == b"\n" else None
 
     def _start(self) -> "subprocess.Popen[bytes]":
+        # In a partial clone git would download what it lacks, which only the Action may do.
+        offline = () if os.environ.get("GITHUB_ACTIONS") else ("-c", "protocol.allow=never")
         self._process = subprocess.Popen(
-            [*git.COMMAND, "cat-file", "--batch"],
+            [*git.COMMAND, *offline, "cat-file", "--batch"],
             cwd=self.root,
             env=git.environment(self.root),
             stdin=subprocess.PIPE,

@@ -147,3 +147,17 @@ class GitTree(Tree):
         return git.FileList(
             frozenset(name for name in self.items if name.lower().endswith(endings)), frozenset()
         )
+
+
+def tree_of_repository(root: Path, ref: str | None) -> GitTree:
+    """The commit that a user names, or with None the index."""
+    if git.top_level(root) != root:
+        raise LedgerLintError(
+            f"{files.display_name(root)} is not in a git repository, so it has no index or commit."
+        )
+    commit = None if ref is None else git.commit_of(root, ref)
+    if ref is not None and commit is None:
+        raise LedgerLintError(
+            f"--rev: git knows no branch, tag or commit `{ref}`. Check the name, or fetch it."
+        )
+    return GitTree(ObjectReader(root), commit)

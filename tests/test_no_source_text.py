@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ledger_lint import quote_hash
-from ledger_lint.engine.catalog import all_rules
+from ledger_lint.checks import all_rules
 from ledger_lint.output.formats import NAMES
 from tests.ai_evidence import objects
 from tests.registries.stand_in import serving
@@ -107,6 +107,18 @@ def plant_evidence_faults(repo):
     objects.trust(repo, objects.key("ES256"))
 
 
+def plant_faults_of_a_change(repo):
+    repo.ledger(
+        "private/b.jsonl", [marked(claim="Lost.", key="lost", quote=f"{MARKER} was lost")], about("B")
+    )
+    repo.run("--since", "HEAD", "private/b.jsonl")
+    (repo.path / "private/b.jsonl").unlink()
+    repo.write("ledger-lint.toml", repo.read("ledger-lint.toml") + f'allow-phrases = ["{MARKER} ones"]\n')
+    repo.git("rm", "-q", "chapter.md")
+    repo.write("notes.txt", QUOTE)
+    repo.git("add", "notes.txt")
+
+
 @pytest.fixture
 def planted(repo):
     for name, text in (("paper.md", PAPER), ("refs.bib", BIB), ("sources/orchids2020.txt", SOURCE)):
@@ -126,7 +138,11 @@ def planted(repo):
     repo.run("--update-baseline")
     (repo.path / "ledger-lint.baseline.json").rename(repo.path / "baseline.txt")
     plant_file_faults(repo)
+    repo.write("chapter.md", "Text.")
+    repo.write("book.md", "{{< include chapter.md >}}\n")
+    repo.ledger("book.jsonl", [], about("Book", "book.md"))
     repo.commit()
+    plant_faults_of_a_change(repo)
     repo.ledger("history.jsonl", [marked(quote=QUOTE.replace("<", ">"))], about("history.jsonl"))
     return repo
 

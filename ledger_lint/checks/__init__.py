@@ -6,11 +6,38 @@ the pure functions in `rules` need.
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Rule
+from ledger_lint.text import did_you_mean
 
+FAMILY_FOLDERS = (
+    "ledger",
+    "publication",
+    "ai_evidence",
+    "manuscript",
+    "sources",
+    "registries",
+    "review",
+    "history",
+)
+"""In the order in which they run."""
+_HEADINGS = (
+    "File",
+    "Shape",
+    "Integrity",
+    "Publication",
+    "Manuscript",
+    "Registries",
+    "Review",
+    "AI Evidence",
+    "Sources",
+    "History",
+)
 Input = TypeVar("Input")
 
 
@@ -27,3 +54,19 @@ def check(*rules: Rule) -> Callable[[Callable[[Input], Iterable[Outcome]]], Chec
 def registered_in(module: ModuleType) -> list[Check[Any]]:
     found = (value for value in vars(module).values() if isinstance(value, Check))
     return [one for one in found if one.run.__module__ == module.__name__]
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    modules = (import_module(f"{__name__}.{family}.checks") for family in FAMILY_FOLDERS)
+    found = {rule for module in modules for one in registered_in(module) for rule in one.rules}
+    return {
+        rule.name: rule for rule in sorted(found, key=lambda rule: (_HEADINGS.index(rule.family), rule.name))
+    }
+
+
+def require_known(names: Iterable[str], where: str = "") -> None:
+    for name in sorted(names):
+        if name not in all_rules():
+            hint = did_you_mean(name, all_rules()) or " `ledger-lint rule` lists them."
+            raise LedgerLintError(f"unknown rule `{name}`{where}.{hint}")

@@ -15,7 +15,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.workflows import verify
 from ledger_lint.workflows.changes import change_report_of
-from ledger_lint.workflows.fetch_base import fetch_base
+from ledger_lint.workflows.fetch_base import with_change_of
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
@@ -44,13 +44,6 @@ def _event() -> dict[str, Any]:
     return event if isinstance(event, dict) else {}
 
 
-def _base(event: dict[str, Any]) -> str | None:
-    """The commit that a pull request, merge queue or push started from."""
-    pull_request_base = (event.get("pull_request") or {}).get("base") or {}
-    base = pull_request_base.get("sha") or (event.get("merge_group") or {}).get("base_sha")
-    return str(base or event.get("before") or "") or None
-
-
 def _ask_registries(project: Project, strict: bool) -> tuple[Project, bool]:
     """The project as judged by their answers, and whether, under `strict`, an answer is missing."""
     project, verification = verify.verify_afresh(project)
@@ -77,12 +70,12 @@ def _lint() -> int:
         public=public == "true",
         public_repository=public == "auto" and (event.get("repository") or {}).get("private") is False,
         config=Path(_input("config")) if _input("config") else None,
+        require=frozenset(_input("require").replace(",", " ").split()),
         progress=console.progress(),
     )
     projects, unverified = [], False
     for project in run.open_projects(_paths(), options):
-        if base := _base(event):
-            project = project.with_options(options._replace(since=fetch_base(project.root, base)))
+        project = with_change_of(project, event)
         if _choice("verify") == "true":
             project, is_incomplete = _ask_registries(project, strict)
             unverified |= is_incomplete
@@ -95,7 +88,7 @@ def _lint() -> int:
         "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)
     )
     if sarif_file := _input("sarif-file"):
-        formats.save(formats.render(report, "sarif"), Path(sarif_file))
+        formats.save(report, "sarif", Path(sarif_file))
     return int(report.failed(strict) or unverified)
 
 

@@ -34,27 +34,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
-def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None] | None:
-    """The paths and ref of `[check] [--since HEAD] [PATH...]`.
+def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None, bool] | None:
+    """The paths, the ref and the flag of `[check] [--staged] [--since HEAD] [PATH...]`.
 
     That is what people and the hook run most, and importing click would be a fifth of its time.
     """
     rest = list(arguments[1:] if arguments and arguments[0] == "check" else arguments)
+    rest, staged = (rest[1:], True) if rest[:1] == ["--staged"] else (rest, False)
     paths, since = (rest[2:], "HEAD") if rest[:2] == ["--since", "HEAD"] else (rest, None)
     are_paths = all(
         path[:1] != "-" and path not in commands.MODULES and os.path.exists(path) for path in paths
     )
-    return (paths, since) if are_paths else None
+    return (paths, since, staged) if are_paths else None
 
 
-def _check(paths: list[str], since: str | None) -> int:
+def _check(paths: list[str], since: str | None, staged: bool) -> int:
     from pathlib import Path
 
-    from ledger_lint.engine.run import lint
+    from ledger_lint.cli.hook import open_projects
     from ledger_lint.output import text
     from ledger_lint.project.options import Options
+    from ledger_lint.workflows.check import check
 
-    report = lint([Path(path) for path in paths], Options(since=since, progress=console.progress()))
+    options = Options(since=since, staged=staged, progress=console.progress())
+    report = check(open_projects([Path(path) for path in paths], options))
     console.write(text.render(report, console.wants_colour()))
     return int(report.failed())
 

@@ -1,69 +1,70 @@
 """Applies settings and the baseline to what the checks yield, and makes the report."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from ledger_lint import config
-from ledger_lint.findings import Finding, Fix, NotChecked, Outcome, Problem, Report, Skipped, Tally
+from ledger_lint.engine import advice
+from ledger_lint.engine.unchecked import Unchecked
+from ledger_lint.findings import Finding, Fix, Outcome, Problem, Report, Skipped, Tally
 from ledger_lint.project import baseline
+from ledger_lint.project.allowance import allowance_of
+from ledger_lint.project.exports import repeats
 from ledger_lint.project.model import Project
 from ledger_lint.project.policy import baseline_key, is_enabled, is_ignored, to_finding
 from ledger_lint.text import count
 
 _COUNTS = ("ledgers", "records", "errors", "warnings", "not_checked", "ignored", "baselined", "fixed")
-
-
-def _with_fix(finding: Finding, fix: Fix | None) -> Finding:
-    if fix is None:
-        return finding
-    flag = "--fix" if fix.safe else "--fix-hashes"
-    hint = "" if flag in finding.help else f" `ledger-lint {flag}` does it."
-    return finding._replace(fixable=True, help=finding.help + hint)
+_WAIVED = ("baselined", "ignored")
+_HIDDEN = "this rule is off, but what it reports keeps other rules from checking all of the file"
 
 
 class ReportBuilder:
     """Gathers one report from any number of projects."""
 
-    def __init__(self) -> None:
+    def __init__(self, projects: Sequence[Project]) -> None:
         self._findings: list[Finding] = []
-        self._skipped: dict[tuple[str, str, str], dict[str, None]] = {}
+        self._unchecked = Unchecked({subject.file for project in projects for subject in project.subjects})
         self._summary: dict[str, Any] = dict.fromkeys(_COUNTS, 0)
+        self._waived_citations: Counter[str] = Counter()
+        self._waived_others: Counter[str] = Counter()
         self._phrases: dict[str, None] = {}
         self._notes: list[str] = []
+        self._inputs: set[Path] = set()
 
     def add(self, project: Project, outcomes: list[Outcome]) -> None:
-        self._summary["ledgers"] += len(project.subjects)
-        self._summary["records"] += sum(len(subject.records) for subject in project.subjects)
-        for outcome in outcomes:
-            if isinstance(outcome, Tally):
-                self._add_tally(outcome)
-            elif isinstance(outcome, Skipped) and is_enabled(project, outcome.rule):
-                group = outcome.rule.name, project.name(outcome.file), outcome.reason
-                self._skipped.setdefault(group, {}).update(dict.fromkeys(filter(None, outcome.records)))
+        for tally in (_size_of(project), *(one for one in outcomes if isinstance(one, Tally))):
+            self._add_tally(tally)
+        problems = [one for one in outcomes if isinstance(one, Problem)]
+        skips = [one for one in outcomes if isinstance(one, Skipped)]
+        hidden = (one for one in problems if one.rule.hides_others and not is_enabled(project, one.rule))
+        self._unchecked.add(
+            project, [*skips, *(Skipped(one.rule, one.place.file, _HIDDEN) for one in hidden)]
+        )
         fixes = {(fix.file, fix.record, fix.field): fix for fix in outcomes if isinstance(fix, Fix)}
-        allowance = baseline.read(project.tree, project.root)
-        for problem in outcomes:
-            if not isinstance(problem, Problem):
-                continue
-            if not is_enabled(project, problem.rule):
-                self._note_unread(project, problem)
-            elif is_ignored(project, problem):
-                self._summary["ignored"] += 1
+        allowance = allowance_of(project).copy()
+        for problem in (one for one in problems if is_enabled(project, one.rule)):
+            if is_ignored(project, problem):
+                self._waive(problem, "ignored")
             elif baseline.can_excuse(problem) and allowance[key := baseline_key(project, problem)] > 0:
                 allowance[key] -= 1
-                self._summary["baselined"] += 1
+                self._waive(problem, "baselined")
             else:
                 own = fixes.get((problem.place.file, problem.record, problem.field or ""))
                 self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
-        self._note_baseline(project, outcomes, +allowance)
-        self._note_idle_settings(project)
-        self._note_unread_settings(project)
+        if self._summary["baselined"]:
+            self._notes += advice.on_untracked_baseline(project)
+        self._notes += advice.on_unused_baseline(project, outcomes, +allowance, self._unchecked.rules())
+        self._notes += advice.on_settings(project)
+        self._inputs |= project.files_read | project.sources_read
 
-    def _note_unread(self, project: Project, problem: Problem) -> None:
-        if problem.rule.hides_others:
-            reason = "this rule is off, but what it reports keeps other rules from checking all of the file"
-            self._skipped.setdefault((problem.rule.name, project.name(problem.place.file), reason), {})
+    def _waive(self, problem: Problem, how: str) -> None:
+        self._summary[how] += 1
+        if problem.citations:
+            self._waived_citations[how] += problem.citations
+        else:
+            self._waived_others[how] += 1
 
     def _add_tally(self, tally: Tally) -> None:
         for name, value in tally.values.items():
@@ -73,55 +74,67 @@ class ReportBuilder:
                 self._summary[name] = self._summary.get(name, 0) + value
         self._phrases[tally.phrase] = None
 
-    def _note_baseline(
-        self, project: Project, outcomes: list[Outcome], unused: Counter[baseline.Key]
-    ) -> None:
-        listing = project.candidates.listing if project.options.since and self._summary["baselined"] else None
-        if listing and baseline.FILE_NAME in listing.untracked:
-            self._notes.append(
-                f"Git does not track {baseline.FILE_NAME} yet; without it, CI reports what it excuses."
-            )
-        if (
-            not unused
-            or project.root not in project.paths
-            or project.options.select
-            or project.options.ignore
-        ):
-            return
-        from ledger_lint.engine.unverifiable_baseline import unverifiable
-
-        unsure = {rule for rule, _, _ in self._skipped}
-        spare = unused - unverifiable(project, outcomes, unused)
-        if total := sum(number for (_, rule, _), number in spare.items() if rule not in unsure):
-            advice = "run `ledger-lint --update-baseline`"
-            self._notes.append(f"The baseline could shrink by {count(total, 'finding')}: {advice}.")
-
-    def _note_idle_settings(self, project: Project) -> None:
-        """A private ledger is absent from a fresh clone, and a deleted one may still have waivers."""
-        settings = project.settings
-        for name, own in settings.ledgers.items():
-            is_expected = own.ignore or config.matches(settings.private, name)
-            if not (is_expected or project.tree_of(file := project.root / name).exists(file)):
-                self._notes.append(f"The settings have a table for {name}, but there is no such file.")
-
-    def _note_unread_settings(self, project: Project) -> None:
-        """A paper's folder that was moved into a larger repository would lose its `private` guard unseen."""
-        folders = {folder for subject in project.subjects for folder in subject.file.parents}
-        for folder in () if project.options.config else sorted(folders):
-            file = folder / config.SETTINGS_FILE
-            if project.root in folder.parents and project.tree.is_file(file):
-                self._notes.append(f"{project.name(file)} is not read: settings belong at the project root.")
-
     def report(self) -> Report:
         findings = sorted(
-            set(self._findings), key=lambda one: (one.path, one.line, one.column, one.rule, one.message)
+            {*self._findings, *self._unchecked.findings},
+            key=lambda one: (one.path, one.line, one.column, one.rule, one.message),
         )
-        not_checked = [NotChecked(*group, tuple(records)) for group, records in sorted(self._skipped.items())]
+        not_checked = self._unchecked.entries()
         errors = sum(finding.severity == "error" for finding in findings)
         summary = self._summary | {
             "errors": errors,
             "warnings": len(findings) - errors,
             "not_checked": len(not_checked),
         }
-        phrases = tuple(phrase.format(**summary) for phrase in self._phrases if phrase)
-        return Report(tuple(findings), tuple(not_checked), summary, phrases, tuple(self._notes))
+        if records := self._unchecked.record_count():
+            summary["records_not_checked"] = records
+        summary |= {f"citations_{how}": number for how, number in self._waived_citations.items()}
+        phrases = tuple(self._all_phrases(summary))
+        return Report(
+            tuple(findings),
+            not_checked,
+            summary,
+            phrases,
+            tuple(self._notes),
+            unchecked_phrases=self._unchecked.phrases(),
+            inputs=frozenset(self._inputs),
+        )
+
+    def _all_phrases(self, summary: Mapping[str, Any]) -> Iterator[str]:
+        if "citations" in summary:
+            yield _citations_phrase(
+                summary["citations_covered"], summary["citations"], self._waived_citations
+            )
+        yield from (phrase.format(**summary) for phrase in self._phrases if phrase)
+        for how in (one for one in _WAIVED if self._waived_others[one]):
+            noun = "other finding" if self._waived_citations else "finding"
+            yield f"{count(self._waived_others[how], noun)} {how}"
+
+
+def _size_of(project: Project) -> Tally:
+    """A record that an export repeats counts once."""
+    repeated = repeats(project)
+    records = sum(len(subject.records) for subject in project.subjects) - sum(map(len, repeated.values()))
+    return Tally(
+        {"ledgers": len(project.subjects), "records": records}
+        | ({"exports": len(repeated)} if repeated else {})
+    )
+
+
+def _citations_phrase(covered: int, total: int, waived: Counter[str]) -> str:
+    """Where some citations are waived, the parts add up to the total."""
+    parts = [
+        f"{covered:,} of {total:,} citations covered",
+        *(f"{waived[how]:,} {how}" for how in _WAIVED if waived[how]),
+    ]
+    if waived and (rest := total - covered - waived.total()):
+        parts.append(f"{rest:,} open")
+    return ", ".join(parts)
+
+
+def _with_fix(finding: Finding, fix: Fix | None) -> Finding:
+    if fix is None:
+        return finding
+    flag = "--fix" if fix.safe else "--fix-hashes"
+    hint = "" if flag in finding.help else f" `ledger-lint {flag}` does it."
+    return finding._replace(fixable=True, help=finding.help + hint)

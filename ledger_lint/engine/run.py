@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from ledger_lint import checks
-from ledger_lint.engine import catalog
+from ledger_lint import checks, files
 from ledger_lint.engine.report import ReportBuilder
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Report
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
+from ledger_lint.tree import Tree
 
 
 def lint(paths: Sequence[Path], options: Options) -> Report:
@@ -20,29 +20,39 @@ def lint(paths: Sequence[Path], options: Options) -> Report:
 
 
 def report_on(projects: Sequence[Project]) -> Report:
-    builder = ReportBuilder()
+    builder = ReportBuilder(projects)
     for project in projects:
         builder.add(project, outcomes_of(project))
     return builder.report()
 
 
 def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
-    catalog.require_known(options.select | options.ignore)
+    checks.require_known(options.select | options.ignore | options.require)
     by_root: dict[Path, list[Path]] = {}
     for path in paths or [Path()]:
-        if not os.path.exists(path):
-            raise LedgerLintError(f"cannot read {path}: there is no such file or folder")
         if os.path.isdir(path) and not os.access(path, os.R_OK):
             raise LedgerLintError(f"cannot read {path}: permission denied")
         by_root.setdefault(root_for(path, options), []).append(path)
-    projects = [Project(root, options, own_paths) for root, own_paths in by_root.items()]
-    for project in projects:
-        if file := project.settings.file:
-            catalog.require_known(project.settings.rule_names(), f" in {file.name}")
-    return projects
+    return [_open(root, options, own_paths) for root, own_paths in by_root.items()]
 
 
-def outcomes_of(project: Project, families: Sequence[str] = catalog.FAMILY_FOLDERS) -> list[Outcome]:
+def _open(root: Path, options: Options, paths: Sequence[Path]) -> Project:
+    tree = Tree()
+    if options.staged or options.rev:
+        from ledger_lint.git_tree import tree_of_repository
+
+        tree = recorded = tree_of_repository(root, options.rev)
+        options = options._replace(rev=recorded.commit)
+    for path in paths:
+        if not (os.path.exists(path) or tree.exists(files.absolute(path))):
+            raise LedgerLintError(f"cannot read {path}: there is no such file or folder")
+    project = Project(root, options, paths, tree)
+    if file := project.settings.file:
+        checks.require_known(project.settings.rule_names(), f" in {file.name}")
+    return project
+
+
+def outcomes_of(project: Project, families: Sequence[str] = checks.FAMILY_FOLDERS) -> list[Outcome]:
     return [
         outcome for family in families for one in _selected(project, family) for outcome in one.run(project)
     ]

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from ledger_lint import config
 from ledger_lint.checks.sources.rules.passages import QUOTE_ALTERED, QUOTE_NOT_FOUND, WRONG_PAGE
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.project import baseline
@@ -25,9 +24,7 @@ def unverifiable(
             unsourced.update((project.name(ledger.file), record.id) for record in ledger.live)
 
     def is_unverifiable(path: str, rule: str, subject: str) -> bool:
-        is_withheld = config.matches(project.settings.private, path) and not os.path.exists(
-            project.root / path
-        )
+        is_withheld = path in project.candidates.private and not os.path.exists(project.root / path)
         return is_withheld or (rule in _NEED_THE_SOURCE and (path, subject) in unsourced)
 
     return Counter({key: number for key, number in entries.items() if is_unverifiable(*key)})

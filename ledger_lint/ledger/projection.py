@@ -66,3 +66,21 @@ def budget_of(export: Ledger) -> int | None:
     """The word budget that a masked export declares, if it is a usable one."""
     budget = export.header.get("max_words") if export.header and export.level == "masked" else None
     return budget if type(budget) is int and 1 <= budget <= levels.MAX_FOCUS_WORDS else None
+
+
+def is_exported_as(record: Entry, export: Ledger) -> bool:
+    """Whether the export holds just what exporting this record of its original would give."""
+    if (exported := export.by_id.get(record.id or "")) is None:
+        return False
+    projection = _projection_for(export, record.document.file)
+    try:
+        if exported.data == projection.record(record):
+            return True
+        # Other tools export without rebasing paths.
+        return exported.data == projection._replace(destination=projection.origin).record(record)
+    except ValueError:
+        return False
+
+
+def _projection_for(export: Ledger, original: Path) -> Projection:
+    return Projection(str(export.level), budget_of(export), original.parent, export.file.parent)

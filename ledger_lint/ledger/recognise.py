@@ -30,6 +30,12 @@ def is_ledger(ledger: Ledger) -> bool:
     return not ledger.is_whole and not ledger.records and _reads_like_a_ledger(ledger.document.text[:_HEAD])
 
 
+def has_misplaced_records(value: Any) -> bool:
+    """Whether records stand at the top of a file under another key than `records`."""
+    lists = (one for one in value.values() if isinstance(one, list)) if isinstance(value, dict) else ()
+    return any(isinstance(item, dict) and _is_like_a_record(item) for one in lists for item in one[:1000])
+
+
 def _is_like_a_record(data: dict[str, Any]) -> bool:
     if "claim" not in data and "claim_id" not in data:
         return False

@@ -37,6 +37,14 @@ def _parse(text: str, file: Path) -> Bibliography:
     return parsed
 
 
+def abstracts_in(text: str, file: Path) -> list[str]:
+    """Those of a bibliography, as they are written. Any other file has none."""
+    module = _FORMATS.get(file.suffix.lower(), "bibitem")
+    if module == "bibitem":
+        return []
+    return list(import_module(f"ledger_lint.manuscript.entries.{module}").abstracts(text, file))
+
+
 def load_text(tree: Tree, file: Path) -> str:
     """The text of a manuscript or bibliography file, however it was saved, with `\\n` line ends."""
     data = tree.read_bytes(file, MAX_BYTES + 1)

@@ -71,6 +71,8 @@ class Unread(NamedTuple):
 
     reason: str
     position: Position
+    wanted: tuple[Path, ...] = ()
+    """For a file that was not found, the places in the project where it was looked for."""
 
 
 class Manuscript(NamedTuple):

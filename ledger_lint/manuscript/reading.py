@@ -49,7 +49,9 @@ class Reading:
             return None
 
     def miss(self, reason: str, position: Position) -> None:
-        unread = Unread(printable(reason), position)
+        self.note(Unread(printable(reason), position))
+
+    def note(self, unread: Unread) -> None:
         if len(self.unread) < _MAX_UNREAD and unread not in self.unread:
             self.unread.append(unread)
 
@@ -63,7 +65,14 @@ class Reading:
             self._paths[name, folder] = self.tree.confined(name, folder, self.allowed)
         return self._paths[name, folder]
 
-    def why_not_found(self, name: str, folder: Path) -> str:
+    def not_found(
+        self, kind: str, written: str, names: Sequence[str], folders: Sequence[Path], position: Position
+    ) -> Unread:
+        places = (self.confined(name, folder) for folder in folders for name in names)
+        reason = printable(f"the {kind} {self._why_not_found(written, folders[0])}")
+        return Unread(reason, position, tuple(dict.fromkeys(filter(None, places))))
+
+    def _why_not_found(self, name: str, folder: Path) -> str:
         shown = f"`{name[:120]}`"
         if "://" in name:
             return f"{shown} is not a local file"
@@ -74,15 +83,16 @@ class Reading:
         """An included file's text. The last of `names` is the one that the user wrote."""
         if file := self.find(names, folders):
             return self.load(file)
-        self.miss(f"the included file {self.why_not_found(names[-1], folders[0])}", position)
+        self.note(self.not_found("included file", names[-1], names, folders, position))
         return None
 
     def add_bibliography(self, names: Sequence[str], folders: Sequence[Path], position: Position) -> None:
         if file := self.find(names, folders):
             self.bibliographies[file] = None
         elif len(self.unread_bibliographies) < _MAX_UNREAD:
-            reason = printable(f"the bibliography {self.why_not_found(names[0], folders[0])}")
-            self.unread_bibliographies.append(Unread(reason, position))
+            self.unread_bibliographies.append(
+                self.not_found("bibliography", names[0], names, folders, position)
+            )
 
     def folders_above(self, folder: Path) -> list[Path]:
         """`folder` and those above it, as far as the project reaches."""

@@ -1,6 +1,5 @@
 """The commits that git is merging, or has just merged."""
 
-import os
 import re
 from pathlib import Path
 
@@ -12,11 +11,10 @@ Commits = Sides[str | None]
 
 def under_way(root: Path) -> Commits:
     """Of the merge, rebase or cherry-pick that git is in. What cannot be told is None."""
-    # While a driver runs, git has not yet written MERGE_HEAD or REBASE_HEAD.
-    announced = [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+    # While a driver runs, git has not yet written REBASE_HEAD.
     last_step = git.state(root, "rebase-merge/done").strip().rpartition("\n")[2]
     ours = git.commit_of(root, "HEAD")
-    if theirs := _first_commit(*announced, git.state(root, "MERGE_HEAD")):
+    if theirs := _first_commit(*git.incoming_commits(root)):
         return Sides(git.answer(root, "merge-base", "HEAD", theirs), ours, theirs)
     theirs = _first_commit(git.state(root, "CHERRY_PICK_HEAD"), last_step)
     return Sides(theirs and git.commit_of(root, f"{theirs}^"), ours, theirs)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from ledger_lint.merge.renumbering import THEIRS, Sides
 from ledger_lint.merge.text_merge import MARKER, MARKER_SIZE, merge_text
 from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
 from ledger_lint.project import baseline
+from ledger_lint.project.model import Project
+from ledger_lint.store.keep import keep
 from ledger_lint.text import decode_leniently
 
 
@@ -31,9 +34,21 @@ def merge_files(
     file = Path(os.path.abspath(real_path or paths.ours))
     with files.locked(paths.ours):
         merged = _merge(file, Sides(*map(files.read_bytes, paths)), marker_size)
+        # Called by hand, the file is the user's own ledger and not one of git's temporary copies.
+        if real_path is None:
+            _keep(file)
         files.replace_atomically(paths.ours, merged.data)
+        if real_path is None:
+            _keep(file)
     root = config.find_root(file)
     return _result(root, files.relative_name(files.resolved(file.parent) / file.name, root), merged)
+
+
+def _keep(file: Path) -> None:
+    with suppress(LedgerLintError):
+        project = Project.of(file)
+        if format_of(file) and (subject := project.load(files.absolute(file))):
+            keep(project, subject)
 
 
 def _merge(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -> Merged:

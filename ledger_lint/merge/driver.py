@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from ledger_lint import git
+from ledger_lint import config, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.project import baseline
-from ledger_lint.store.git_files import add_lines, pattern_for
+from ledger_lint.store.git_files import add_lines
 
 _DRIVER = "ledger-lint"
 # Git adds no markers when a driver cannot start, which leaves a file that looks clean and holds one side.
@@ -47,7 +47,7 @@ def _driver_of(root: Path, name: str) -> str:
 
 def _pattern(name: str) -> str:
     """Quoted where a space would end it."""
-    pattern = pattern_for(name)
+    pattern = config.pattern_for(name)
     if not re.search(r'[\x00- "]', pattern):
         return pattern
     return '"' + re.sub(r'[\\"\x00-\x1f]', lambda match: f"\\{ord(match[0]):03o}", pattern) + '"'

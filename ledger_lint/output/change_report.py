@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger_lint.checks.history.rules.weakened import Waiver
 from ledger_lint.output.github import escape_markdown, table
 from ledger_lint.text import count
 
@@ -17,13 +18,6 @@ class RecordChange(NamedTuple):
     record: str
     relation: str
     detail: str = ""
-
-
-class Waiver(NamedTuple):
-    kind: str
-    path: str
-    subject: str
-    rule: str
 
 
 class CoveredShare(NamedTuple):
@@ -52,7 +46,7 @@ def markdown(report: ChangeReport) -> str:
         lines += [f"Citations covered by a record: {before} before, {after} now.", ""]
     if report.waivers:
         lines += [f"**{count(len(report.waivers), 'new waiver')}**", ""]
-        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver) for waiver in report.waivers])
+        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver[:4]) for waiver in report.waivers])
     if report.records:
         changes = sorted(report.records, key=lambda change: KINDS.index(change.kind))
         lines += _table(["Change", "Ledger", "Record", "Relation", "Detail"], [list(one) for one in changes])

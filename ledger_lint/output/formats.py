@@ -31,12 +31,17 @@ def render(report: Report, name: str, colour: bool = False, verbose: bool = Fals
     return machine.sarif(report) if name == "sarif" else machine.gitlab(report)
 
 
-def save(rendered: str, file: Path) -> None:
-    """Write a report, but never over a ledger: `--output ledger.json` is an easy mistake."""
+def save(report: Report, name: str, file: Path, verbose: bool = False) -> None:
+    """Write a report, but never over a ledger or another input: `--output paper.md` is an easy mistake."""
     if os.path.isfile(file) and format_of(file) and loading.load(Tree(), file.absolute(), forced=False):
         raise LedgerLintError(f"{file} is a ledger; choose another file for the report.")
-    data = rendered.encode("utf-8", "backslashreplace")
-    if os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file):
-        file.write_bytes(data)  # a device or a pipe
-    else:
+    if os.path.isfile(file) and any(os.path.exists(one) and file.samefile(one) for one in report.inputs):
+        raise LedgerLintError(f"{file} is one of the files that were checked; choose another for the report.")
+    data = render(report, name, verbose=verbose).encode("utf-8", "backslashreplace")
+    if not os.path.exists(file) or os.path.isfile(file) or os.path.isdir(file):
         files.replace_atomically(file.absolute(), data)
+        return
+    try:
+        file.write_bytes(data)  # a device or a pipe
+    except OSError as error:
+        raise LedgerLintError(f"cannot write {file}: {error.strerror}") from None

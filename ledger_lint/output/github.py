@@ -18,7 +18,7 @@ def _worst_first(report: Report) -> list[Finding]:
 def annotations(report: Report) -> str:
     lines = [*text.change_lines(report), *map(_annotation, _worst_first(report))]
     lines += [*map(text.not_checked_line, report.not_checked), *map(printable, report.notes)]
-    return "\n".join([*lines, text.summary_line(report, name_unchecked=False), ""])
+    return "\n".join([*lines, text.summary_line(report, is_explained=True), ""])
 
 
 def _annotation(finding: Finding) -> str:
@@ -59,7 +59,7 @@ def table(heads: list[str], rows: list[list[str]]) -> list[str]:
 
 def job_summary(report: Report, changes: str = "") -> str:
     """`changes` is Markdown. It comes before the findings, so that many of those cannot crowd it out."""
-    lines = ["## ledger-lint", "", escape_markdown(text.summary_line(report, name_unchecked=False)), ""]
+    lines = ["## ledger-lint", "", escape_markdown(text.summary_line(report, is_explained=True)), ""]
     if changes:
         lines.append(changes)
     if report.findings:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
-from ledger_lint.engine.catalog import all_rules
+from ledger_lint.checks import all_rules
 from ledger_lint.findings import Finding, Report, Rule
 from ledger_lint.output.text import headline, not_checked_line
 from ledger_lint.version import __version__

@@ -1,7 +1,8 @@
 """The report for a terminal: `path:line:column` first, so that editors can jump to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from typing import Any
 
 from ledger_lint import files
 from ledger_lint.findings import Change, Finding, NotChecked, Report
@@ -23,8 +24,8 @@ def render(report: Report, colour: bool = False, verbose: bool = False) -> str:
     if verbose:
         lines += [paint(not_checked_line(entry), "dim") for entry in report.not_checked]
     lines += map(printable, report.notes)
-    role = "bold" if report.findings or not report.summary["ledgers"] else "ok"
-    lines.append(paint(summary_line(report, name_unchecked=not verbose), role))
+    role = "bold" if report.findings or report.not_checked or not report.summary["ledgers"] else "ok"
+    lines.append(paint(summary_line(report, is_explained=verbose), role))
     return "\n".join(lines) + "\n"
 
 
@@ -57,16 +58,27 @@ def not_checked_line(entry: NotChecked) -> str:
     return printable(f"not checked [{entry.rule}] {entry.path}: {entry.reason}{records}")
 
 
-def summary_line(report: Report, name_unchecked: bool = True) -> str:
+def summary_line(report: Report, is_explained: bool = False) -> str:
+    """With `is_explained`, the reasons for what was not checked stand above it."""
     summary = report.summary
     problems = [count(summary[f"{kind}s"], kind) for kind in ("error", "warning") if summary[f"{kind}s"]]
     if summary["ledgers"] or problems:
-        scope = f"{count(summary['ledgers'], 'ledger')} ({count(summary['records'], 'record')})"
-        parts = [f"{' and '.join(problems) or 'No problems'} in {scope}", *report.phrases]
+        parts = [f"{' and '.join(problems) or 'No problems'} in {_scope(summary)}", *report.phrases]
+    elif report.not_checked:
+        parts = ["No ledger was read"]
     else:
         parts = ["No ledger found; `ledger-lint init` starts one"]
-    parts += [f"{summary[name]:,} {name}" for name in ("fixed", "ignored", "baselined") if summary[name]]
-    if report.not_checked and name_unchecked:
-        rules = ", ".join(dict.fromkeys(entry.rule for entry in report.not_checked))
-        parts.append(f"not checked: {rules} (-v says why)")
+    if summary["fixed"]:
+        parts.append(f"{summary['fixed']:,} fixed")
+    if report.unchecked_phrases:
+        hint = "" if is_explained else " (-v says why)"
+        parts.append(f"not checked: {', '.join(report.unchecked_phrases)}{hint}")
     return printable("; ".join(parts) + ".")
+
+
+def _scope(summary: Mapping[str, Any]) -> str:
+    exports = summary.get("exports", 0)
+    ledgers = count(summary["ledgers"] - exports, "ledger")
+    if exports:
+        ledgers += " and its export" if summary["ledgers"] == 2 else f" and {count(exports, 'export')}"
+    return f"{ledgers} ({count(summary['records'], 'record')})"

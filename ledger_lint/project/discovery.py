@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ledger_lint import config, files, git
 from ledger_lint.document.model import FORMATS, format_of
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.recognise import NAMED_LEDGER
+from ledger_lint.project.private_names import PrivateNames, patterns_in
 from ledger_lint.tree import Tree
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"))
@@ -23,25 +26,46 @@ def is_declared(settings: config.Settings, name: str) -> bool:
 class Candidates:
     """Names are relative to the project root, with forward slashes."""
 
-    def __init__(self, tree: Tree, root: Path, settings: config.Settings) -> None:
+    def __init__(self, tree: Tree, root: Path, settings: config.Settings, guards_disk: bool = False) -> None:
         self._tree, self._root, self._settings = tree, root, settings
+        self._guards_disk = guards_disk
         self._ignored: dict[str, bool] = {}
         self.in_git = git.top_level(root) == root
 
     @cached_property
     def listing(self) -> git.FileList | None:
         """None outside git, and where git is missing or will not answer."""
-        return self._tree.git_files(self._root, list(FORMATS)) if self.in_git else None
+        return self._tree.git_files(self._root, [*FORMATS, ".toml"]) if self.in_git else None
+
+    @cached_property
+    def nested_settings(self) -> list[str]:
+        """The folders below the root that have a settings file. Only its `private` patterns are read."""
+        names = (*self.listing.tracked, *self.listing.untracked) if self.listing else ()
+        parts = (name.rpartition("/") for name in names if name.endswith(".toml"))
+        folders = {
+            folder for folder, _, file in parts if folder and file in (config.SETTINGS_FILE, "pyproject.toml")
+        }
+        return sorted(folder for folder in folders if config.settings_file(self._tree, self._root / folder))
+
+    @cached_property
+    def private(self) -> PrivateNames:
+        patterns = [
+            one for folder in self.nested_settings for one in patterns_in(self._tree, self._root, folder)
+        ]
+        if self._guards_disk:
+            # A commit that lacks the settings, being old or incomplete, must not carry the quotes out.
+            with suppress(LedgerLintError):
+                patterns += patterns_in(Tree(), self._root, "")
+        return PrivateNames(self._root, [*patterns, *self._settings.private])
 
     @cached_property
     def _listed(self) -> list[str]:
         assert self.listing is not None
+        names = {*self.listing.tracked, *self.listing.untracked}
         # A ledger's own table does not bring in an ignored file, but `private` and `include` do.
-        wanted = (self._settings.private, self._settings.include)
-        ignored = [
-            name for patterns in wanted if patterns for name in git.untracked_matching(self._root, patterns)
-        ]
-        return sorted(self.listing.tracked.union(self.listing.untracked, filter(format_of, ignored)))
+        for patterns in filter(None, (self.private.for_git(), self._settings.include)):
+            names.update(git.untracked_matching(self._root, patterns))
+        return sorted(filter(format_of, names))
 
     def under(self, folder: Path) -> list[str]:
         prefix = "" if folder == self._root else f"{files.relative_name(folder, self._root)}/"
@@ -51,13 +75,22 @@ class Candidates:
             names = [name for name in self._listed if name.startswith(prefix)]
             if prefix and not names and git.is_ignored(self._root, prefix):
                 names = sorted(self._walk(prefix, honour_gitignore=False))
-        return [name for name in names if not config.matches(self._settings.exclude, name)]
+        return [name for name in names if not self.is_excluded(name)]
+
+    def is_excluded(self, name: str) -> bool:
+        return config.matches(self._settings.exclude, name)
+
+    def all_private(self) -> list[str]:
+        """Excluded or not: their quotes are guarded either way."""
+        return (
+            [name for name in self._listed if name in self.private] if self.listing and self.private else []
+        )
 
     def directly_in(self, folder: Path) -> list[str]:
         """The files in the folder itself, whether or not git ignores them."""
         siblings = {*self._tree.names_in(folder), *Tree().names_in(folder)}
         names = (files.relative_name(folder / one, self._root) for one in sorted(filter(format_of, siblings)))
-        return [name for name in names if not config.matches(self._settings.exclude, name)]
+        return [name for name in names if not self.is_excluded(name)]
 
     def is_ignored(self, name: str) -> bool:
         if name not in self._ignored:
@@ -66,13 +99,12 @@ class Candidates:
 
     def _walk(self, prefix: str, honour_gitignore: bool) -> Iterator[str]:
         """For files that git does not list, and so only the disk has."""
-        wanted = (self._settings.private, self._settings.include)
         for folder, subfolders, filenames in Tree().walk(self._root / prefix):
             subfolders[:] = [] if "pyvenv.cfg" in filenames else sorted(set(subfolders) - _NEVER_WALKED)
             for filename in filter(format_of, filenames):
                 name = files.relative_name(folder / filename, self._root)
                 is_hidden = honour_gitignore and self._is_in_gitignore(name)
-                if not is_hidden or any(config.matches(patterns, name) for patterns in wanted):
+                if not is_hidden or name in self.private or config.matches(self._settings.include, name):
                     yield name
 
     def _is_in_gitignore(self, name: str) -> bool:

@@ -18,18 +18,33 @@ _ANSWER_BYTES = 8 * 2**20
 
 def load(tree: Tree, file: Path, forced: bool) -> Subject | None:
     """What the file holds, or None if it is not ours. A `forced` file is ours whatever it holds."""
-    if forced:
-        return interpret(read_document(tree, file))
+    subject = interpret(read_document(tree, file)) if forced else examine(tree, file)
+    return subject if subject and (forced or is_confirmed(subject)) else None
+
+
+def examine(tree: Tree, file: Path) -> Subject | None:
+    """The parsed file, unless its start shows that it cannot be ours."""
     start = tree.read_bytes(file, _ANSWER_BYTES)
     is_wide = b"\0" in start[:8]
     utf8 = Encoding.of(start).decode(start, "replace").encode() if is_wide else start
     if not (recognise.may_be_ledger(utf8) or recognise.may_be_evidence(utf8)):
         return None
-    if tree.size(file) > MAX_FILE_BYTES:
-        head = interpret(parse_bytes(file, start[:_HEAD_BYTES]))
-        return load(tree, file, forced=True) if is_ours(head) else None
-    subject = interpret(read_document(tree, file))
-    return subject if is_ours(subject) else None
+    if tree.size(file) > MAX_FILE_BYTES and not is_ours(interpret(parse_bytes(file, start[:_HEAD_BYTES]))):
+        return None
+    return interpret(read_document(tree, file))
+
+
+def is_confirmed(examined: Subject) -> bool:
+    """A file that is too large to parse has no text, so its start must do."""
+    return is_ours(examined) or (not examined.document.text and bool(examined.document.faults))
+
+
+def as_ledger(file: Path, data: bytes, is_declared: bool = False) -> Ledger | None:
+    """Some version of a file, if that is a ledger."""
+    if not (is_declared or b"\0" in data[:8] or recognise.may_be_ledger(data)):
+        return None
+    subject = interpret(parse_bytes(file, data))
+    return subject if isinstance(subject, Ledger) and (is_declared or is_ours(subject)) else None
 
 
 def interpret(document: Document) -> Subject:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledger_lint import config, files
 from ledger_lint.document.model import format_of
-from ledger_lint.ledger import copied
+from ledger_lint.ledger import copied, recognise
 from ledger_lint.ledger.levels import Level
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.source_text import SourceText
@@ -44,11 +44,18 @@ class Project:
         limit = options.confine_to
         self.boundary = limit if limit and limit.is_relative_to(root) else root
         """The folder inside which paths found in files are followed."""
+        guards_disk = not self.tree.is_disk and bool(options.staged or options.push)
         self.settings = config.load_settings(self.tree, root, options.config)
-        self.candidates = discovery.Candidates(self.tree, root, self.settings)
+        self.candidates = discovery.Candidates(self.tree, root, self.settings, guards_disk)
         self.works = Works(self.tree, root, self.boundary, self.settings)
         self.unreadable: dict[Path, str] = {}
         """Files that could be ledgers but could not be opened, with the reason."""
+        self.absent: set[Path] = set()
+        """Files that were looked for and are not there."""
+        self.misshapen: set[Path] = set()
+        """Files that hold records, but not where a ledger has them."""
+        self.sources_read: set[Path] = set()
+        """Copies of cited works, which are read from disk and not through the tree."""
         self.memo: dict[Hashable, Any] = {}
         self._disk = self.tree if self.tree.is_disk else Tree()
         self._loaded: dict[Path, Subject | None] = {}
@@ -97,7 +104,7 @@ class Project:
         if self.tree.is_disk or self.tree.has(file) or not os.path.lexists(file):
             return self.tree
         name = self.name(file)
-        is_private = format_of(name) and config.matches(self.settings.private, name)
+        is_private = format_of(name) and name in self.candidates.private
         return self._disk if is_private or self.candidates.is_ignored(name) else self.tree
 
     @computed_once
@@ -145,6 +152,23 @@ class Project:
                 found += self._near(subject)
         return [subject for subject in _distinct(found) if isinstance(subject, Ledger)]
 
+    @property
+    @computed_once
+    def private_ledgers(self) -> list[Ledger]:
+        """Wherever they lie, and whether or not this run lints them."""
+        found = _distinct([*self._load_all(self.candidates.all_private()), *self.visible])
+        return [one for one in found if isinstance(one, Ledger) and self.is_private(one)]
+
+    @property
+    def files_read(self) -> set[Path]:
+        return {*self.tree.files_read, *self._disk.files_read, *filter(None, [self.settings.file])}
+
+    def is_in_run(self, file: Path) -> bool:
+        """Whether a file, which need not exist, lies where this run looks for ledgers."""
+        if file in self.paths or any(file == subject.file for subject in self.subjects):
+            return True
+        return not self.candidates.is_excluded(self.name(file)) and any(map(file.is_relative_to, self.paths))
+
     def ledgers_of(self, main: Path) -> list[Ledger]:
         """The ledgers whose work is `main`, linted or not."""
         seen = dict.fromkeys([*self.ledgers, *self.visible])
@@ -168,18 +192,33 @@ class Project:
         if file in self._loaded and (self._loaded[file] or not forced):
             return self._loaded[file]
         tree, limit = self.tree_of(file), self.options.confine_to
-        if not tree.is_file(file) or (limit and not tree.resolved(file).is_relative_to(limit)):
+        if not tree.is_file(file):
+            self.absent.add(file)
             return None
-        try:
-            self._loaded[file] = loading.load(tree, file, forced)
-        except files.CannotRead as error:
-            if forced:
-                raise
-            self._loaded[file], self.unreadable[file] = None, error.reason
+        if limit and not tree.resolved(file).is_relative_to(limit):
+            return None
+        self._loaded[file] = (
+            loading.load(tree, file, forced=True) if forced else self._load_if_ours(tree, file)
+        )
         return self._loaded[file]
 
+    def _load_if_ours(self, tree: Tree, file: Path) -> Subject | None:
+        was_read = file in tree.files_read
+        try:
+            subject = loading.examine(tree, file)
+        except files.CannotRead as error:
+            self.unreadable[file] = error.reason
+            return None
+        if subject and loading.is_confirmed(subject):
+            return subject
+        if subject and recognise.has_misplaced_records(subject.document.value):
+            self.misshapen.add(file)
+        elif not was_read:
+            tree.files_read.discard(file)  # a glance at a file does not make it an input of the run
+        return None
+
     def is_private(self, subject: Subject) -> bool:
-        return config.matches(self.settings.private, self.name(subject.file))
+        return self.name(subject.file) in self.candidates.private
 
     def is_tracked(self, subject: Subject) -> bool:
         listing = self.candidates.listing
@@ -205,6 +244,7 @@ class Project:
         """The level that a ledger is judged at: a public one that names no such level is `locator`."""
         return "locator" if not ledger.is_redacted and self.is_public(ledger) else ledger.own_level
 
+    @computed_once
     def original_of(self, export: Ledger) -> Ledger | None:
         """The full ledger that an export was made from, if we can see it and tell which it is."""
         if export.level is None and not self.is_public(export):

@@ -8,6 +8,15 @@ if TYPE_CHECKING:
     from ledger_lint.registries.model import Facts
 
 
+class Push(NamedTuple):
+    """What the remote has, when the change to judge is a push."""
+
+    before: str | None
+    """The commit that the branch had there, unless it is new."""
+    elsewhere: tuple[str, ...] = ()
+    """The remote's other commits, as arguments of `git rev-list`."""
+
+
 class Options(NamedTuple):
     public: bool = False
     public_repository: bool = False
@@ -17,6 +26,11 @@ class Options(NamedTuple):
     config: Path | None = None
     show_quotes: bool = False
     since: str | None = None
+    staged: bool = False
+    rev: str | None = None
+    push: Push | None = None
+    """Takes the place of the commit that `since` names."""
+    require: frozenset[str] = frozenset()
     sources: tuple[Path, ...] = ()
     confine_to: Path | None = None
     """Read nothing outside this resolved folder, even if the project is larger."""

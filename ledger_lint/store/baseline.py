@@ -9,6 +9,7 @@ from ledger_lint.engine import run
 from ledger_lint.engine.unverifiable_baseline import unverifiable
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.project import baseline, policy
+from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.model import Project
 
 
@@ -23,7 +24,7 @@ def update_baseline(project: Project) -> int:
     problems = filter(baseline.can_excuse, policy.unwaived(whole, outcomes))
     counts = Counter(policy.baseline_key(whole, problem) for problem in problems)
     with suppress(LedgerLintError):  # a damaged baseline is simply replaced
-        counts |= unverifiable(whole, outcomes, baseline.read(project.tree, project.root))
+        counts |= unverifiable(whole, outcomes, allowance_of(whole))
     files.replace_atomically(project.root / baseline.FILE_NAME, baseline.to_bytes(counts))
     return counts.total()
 
@@ -36,5 +37,5 @@ def excuse_gaps(project: Project, main: Path) -> Counter[str]:
     )
     file = project.root / baseline.FILE_NAME
     with files.locked(file):
-        files.replace_atomically(file, baseline.to_bytes(baseline.read(project.tree, project.root) | gaps))
+        files.replace_atomically(file, baseline.to_bytes(allowance_of(own) | gaps))
     return Counter(rule for _, rule, _ in gaps.elements())

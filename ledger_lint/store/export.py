@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import config, files, git
+from ledger_lint import files, git
 from ledger_lint.checks.history.rules.records import relation_of
 from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
 from ledger_lint.document import render
@@ -21,6 +21,7 @@ from ledger_lint.project import loading, policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
+from ledger_lint.store.keep import keep
 from ledger_lint.store.records import as_ledger, ledger_value
 from ledger_lint.tree import Tree
 
@@ -90,11 +91,11 @@ def view(
 
 
 def _keep_out_of_git(project: Project, export: Ledger) -> None:
-    """The hook could not recognise a private ledger's quotes in every kind of file, such as a summary."""
+    """The hook would refuse the file, but not everyone who commits has the hook."""
     out = export.file
     if not (project.candidates.in_git and out.is_relative_to(project.root)):
         return
-    is_guarded = config.matches(project.settings.private, project.name(out))
+    is_guarded = project.name(out) in project.candidates.private
     has_quotes = any(record.text("quote") for record in export.records)
     if has_quotes and not (is_guarded or git.is_ignored(project.root, project.name(out))):
         raise Refused(
@@ -170,9 +171,11 @@ def export_ledger(
     if format not in (None, chosen):
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
     _, original, export = view(file, out, extent, options, chosen)
-    written = write.vet(Project.of(out, options), export.document)
-    earlier = _to_replace(original, out, force) if os.path.lexists(out) else None
+    project = Project.of(out, options)
+    written = write.vet(project, export.document)
+    earlier = _to_replace(project, original, out, force) if os.path.lexists(out) else None
     write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
+    keep(written.project, written.subject)
     replaced = earlier.records if earlier else []
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
@@ -184,18 +187,31 @@ def export_ledger(
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), tuple(warnings))
 
 
-def _to_replace(original: Ledger, out: Path, force: bool) -> Ledger:
+def _to_replace(project: Project, original: Ledger, out: Path, force: bool) -> Ledger:
     name = files.display_name(out)
     earlier = None if files.resolved(out) == files.resolved(original.file) else earlier_export(out)
     if earlier is None:
         why = "It is not an earlier export" if force else "Choose a new name"
         raise Refused(f"{name} already exists. {why}; it was left alone.")
+    if why_not := _why_it_is_an_original(project, earlier, original):
+        raise Refused(f"{name} {why_not}, so an export never replaces it. Are the two paths swapped?")
     if not force:
         raise Refused(
             f"{name} already exists. Choose a new name, or replace that "
             "earlier export with `ledger-lint export --force`."
         )
     return earlier
+
+
+def _why_it_is_an_original(project: Project, earlier: Ledger, source: Ledger) -> str | None:
+    """A ledger that was once converted by exporting it has an export's header, and is a working ledger."""
+    if project.is_private(earlier):
+        return "is a private ledger"
+    if project.name(earlier.file) in (own.export_of for own in project.settings.ledgers.values()):
+        return "is the original of an export"
+    if not earlier.is_redacted and (source.is_redacted or _absent(earlier.records, source)):
+        return f"holds whole quotes that {source.file.name} does not"
+    return None
 
 
 def _absent(records: list[Entry], ledger: Ledger) -> list[Entry]:

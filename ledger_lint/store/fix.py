@@ -28,23 +28,27 @@ class Fixing(NamedTuple):
         return (self.safe and fix.safe) or (self.hashes and fix.is_hash)
 
 
+class Fixed(NamedTuple):
+    project: Project
+    """As it is after the fixes."""
+    changes: list[Change]
+    notes: list[str]
+
+
 def fix_and_lint(paths: Sequence[Path], options: Options, fixing: Fixing) -> Report:
     """Make the fixes, then report what remains."""
-    fixed = [_fix_project(project, fixing) for project in run.open_projects(paths, options)]
-    report = run.report_on([one.project for one in fixed])
+    fixed = [fix_project(project, fixing) for project in run.open_projects(paths, options)]
+    return with_fixes(run.report_on([one.project for one in fixed]), fixed, fixing)
+
+
+def with_fixes(report: Report, fixed: Sequence[Fixed], fixing: Fixing) -> Report:
     changes = tuple(change for one in fixed for change in one.changes)
     notes = (*(note for one in fixed for note in one.notes), *report.notes)
     summary = {**report.summary, "fixed": 0 if fixing.dry_run else len(changes)}
     return report._replace(summary=summary, changes=changes, notes=notes)
 
 
-class _Fixed(NamedTuple):
-    project: Project
-    changes: list[Change]
-    notes: list[str]
-
-
-def _fix_project(project: Project, fixing: Fixing) -> _Fixed:
+def fix_project(project: Project, fixing: Fixing) -> Fixed:
     fixed, changes, notes = project, list[Change](), list[str]()
     for subject in (one for one in project.subjects if _fixes(project, one, fixing)):
         name = project.name(subject.file)
@@ -57,7 +61,7 @@ def _fix_project(project: Project, fixing: Fixing) -> _Fixed:
         changes += [Change(name, fix) for fix in fixes]
         if not fixing.dry_run:
             fixed = fixed.replacing(written.subject)
-    return _Fixed(fixed, changes, notes)
+    return Fixed(fixed, changes, notes)
 
 
 def _fix_file(file: Path, options: Options, fixing: Fixing) -> tuple[write.Written, list[Fix]]:

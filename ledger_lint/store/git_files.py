@@ -1,17 +1,11 @@
 """Adds lines to `.gitignore` and `.gitattributes`."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import Refused
 from ledger_lint.text import Encoding, decode_leniently, line_end_of
-
-
-def pattern_for(name: str) -> str:
-    """The gitignore-style pattern for this file alone."""
-    return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name)
 
 
 def add_lines(file: Path, lines: Iterable[str]) -> list[str]:

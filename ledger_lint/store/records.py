@@ -81,10 +81,10 @@ def record_by_id(ledger: Ledger, id: str) -> Entry:
 
 
 def highest_number(ledger: Ledger, field: str) -> int:
-    return _highest(record.data.get(field) for record in ledger.records)
+    return highest(record.data.get(field) for record in ledger.records)
 
 
-def _highest(ids: Iterable[object]) -> int:
+def highest(ids: Iterable[object]) -> int:
     matches = (_NUMBERED.match(id) for id in ids if isinstance(id, str))
     return max((int(match[1]) for match in matches if match), default=0)
 
@@ -153,7 +153,7 @@ def _reasons_of_the_rules(project: Project, ledger: Ledger, value: Any) -> list[
 
 def complete(ledger: Ledger, drafts: Sequence[Record], provenance: Record | None) -> list[Record]:
     """The drafts with ids, hashes and dates filled in."""
-    last_claim = max(highest_number(ledger, "claim_id"), _highest(draft.get("claim_id") for draft in drafts))
+    last_claim = max(highest_number(ledger, "claim_id"), highest(draft.get("claim_id") for draft in drafts))
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
     known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
     records: list[Record] = []

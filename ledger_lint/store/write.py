@@ -17,6 +17,7 @@ from ledger_lint.project import loading, policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.store.keep import keep
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
@@ -33,6 +34,8 @@ class Edit(NamedTuple, Generic[Result]):
     requote: Collection[KeyPath] = ()
     may_reveal: bool = False
     """Mending one fault in a record may bring its next one to light, and that is no reason to refuse."""
+    may_add_errors: bool = False
+    """A record that is restored comes back as it was, faults and all."""
     refusal_note: str = ""
     """A sentence that helps to read the reasons, should the edit be refused."""
 
@@ -86,10 +89,12 @@ def edit(
             project, before = read(file, options)
             wanted = change(project, before)
             document = splice.rewrite(before.document, wanted.value, wanted.requote)
-            written = vet(project, document, before, wanted.may_reveal, wanted.refusal_note)
+            written = vet(project, document, before, wanted)
             if dry_run or document is before.document:
                 return written, wanted.result
+            keep(project, before)
             if files.replace_atomically(file, document.to_bytes(), if_still=before.document.to_bytes()):
+                keep(written.project, written.subject, is_our_write=True)
                 keep_parsed(document)
                 return written, wanted.result
     raise Refused(f"{file.name} keeps changing while it is being written; try again.")
@@ -107,6 +112,7 @@ def create(file: Path, value: Any, options: Options | None = None, replacing: by
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
     written = vet(Project.of(file, options), document)
     write_new(file, data, replacing)
+    keep(written.project, written.subject)
     return written
 
 
@@ -124,22 +130,19 @@ def write_new(file: Path, data: bytes, replacing: bytes | None = None) -> None:
 
 
 def vet(
-    project: Project,
-    document: Document,
-    before: Subject | None = None,
-    may_reveal: bool = False,
-    note: str = "",
+    project: Project, document: Document, before: Subject | None = None, edit: Edit[Any] | None = None
 ) -> Written:
     """Run the ledger rules on new content, and refuse it if it has an error that `before` had not."""
-    after = loading.interpret(document)
+    after, edit = loading.interpret(document), edit or Edit(document.value, None)
     changed = project.replacing(after)
     problems = policy.unwaived(changed, check_content(changed, after))
     if problems and before:
         old = policy.unwaived(project, check_content(project, before))
-        problems = list(_added(problems, after, old, before, may_reveal))
+        problems = list(_added(problems, after, old, before, edit.may_reveal))
     findings = [policy.to_finding(changed, problem) for problem in problems]
-    if errors := [finding.sentence() for finding in findings if finding.severity == "error"]:
-        raise refusal(document.file, errors, note)
+    errors = [finding.sentence() for finding in findings if finding.severity == "error"]
+    if errors and not edit.may_add_errors:
+        raise refusal(document.file, errors, edit.refusal_note)
     return Written(changed, after, tuple(findings))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint.checks.history.base_commits import bases_of
+from ledger_lint.checks.history import waivers
 from ledger_lint.checks.history.comparison import Comparison, comparison_with
 from ledger_lint.checks.history.deletions import Fate, absences
 from ledger_lint.checks.history.rules.records import relation_of
@@ -12,8 +12,8 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Tally
 from ledger_lint.ledger.model import Entry
 from ledger_lint.output.change_report import ChangeReport, CoveredShare, RecordChange
+from ledger_lint.project.change import bases_of
 from ledger_lint.project.model import Project
-from ledger_lint.workflows.waivers import new_waivers
 
 _ABSENT: dict[Fate, tuple[str, str]] = {
     "deleted": ("deleted", ""),
@@ -35,13 +35,15 @@ def change_report_of(project: Project) -> ChangeReport:
     base = found.bases[0]
     comparison = comparison_with(project, base)
     unread = [f"the earlier version of {project.name(file)} cannot be read" for file in comparison.unreadable]
-    earlier = _project_at(project, base.commit)
-    waivers = tuple(new_waivers(project, earlier))
+    unread += filter(None, [found.failure])
+    earlier = waivers.project_at(project, base.commit)
+    growth = waivers.baseline_growth(project, earlier)
+    new_waivers = (*waivers.in_settings(project, earlier), *waivers.in_baseline(project, growth))
     records = tuple(_record_changes(project, comparison))
     return ChangeReport(
         base.label,
         records,
-        waivers,
+        new_waivers,
         _coverage(earlier) if earlier else None,
         _coverage(project),
         tuple(unread),
@@ -64,13 +66,6 @@ def _record_changes(project: Project, comparison: Comparison) -> Iterator[Record
     yield from (
         change("added", one, "already withdrawn" if one.withdrawn else "") for one in comparison.added()
     )
-
-
-def _project_at(project: Project, commit: str) -> Project | None:
-    try:
-        return project.at(commit)
-    except LedgerLintError:  # its settings cannot be read
-        return None
 
 
 def _coverage(project: Project) -> CoveredShare | None:

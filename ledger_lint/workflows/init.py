@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.store import export, git_files, records, write
 from ledger_lint.store.baseline import excuse_gaps
+from ledger_lint.store.keep import keep
 from ledger_lint.tree import Tree
-from ledger_lint.workflows import main_file
+from ledger_lint.workflows import main_file, make_private
 
 
 class Adopted(NamedTuple):
@@ -39,45 +41,75 @@ class Adopted(NamedTuple):
     report: Report
 
 
+class _Plan(NamedTuple):
+    main: Path
+    existing: Ledger | None
+    is_attached: bool
+    """Whether a ledger names this manuscript already."""
+    ledger: Path
+    """Where the working ledger will be."""
+    export: Path | None
+    has_export: bool
+    is_hidden: bool
+
+
 def adopt(given: Path | None, public: bool) -> Adopted:
     project, main = _project_and_main(given)
-    root, done = project.root, list[str]()
+    root = project.root
     baseline.read(project.tree, root)  # a damaged one stops us before anything is written
-    covering = [one for one in project.visible if project.works.file_of(one) == main]
-    existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
-    ledger = existing.file if existing else _free_name(project, main)
-    earlier = next((one.file for one in covering if one.is_redacted), None)
-    out = earlier or (_export_name(ledger) if public else None)
-    if out and not earlier and os.path.lexists(out):
-        raise Refused(
-            f"{project.name(out)} already exists and is no export of this work. Nothing was written."
-        )
-    is_hidden = public and ledger != out
-    settings = _settings(project, ledger, out, is_hidden, main if existing and not covering else None)
-    done += _ignore(project, main, ledger if is_hidden else None)
+    plan = _plan(project, main, public)
+    done = _ignore(project, main, plan.ledger if plan.is_hidden else None)
+    settings = _settings(project, plan)
     if not project.settings.file and (settings or not project.candidates.in_git):
         write.write_new(root / config.SETTINGS_FILE, f"version = 1\n{settings}".encode())
         done.append(f"Created {config.SETTINGS_FILE}.")
         settings = ""
-    if existing is None:
-        location = files.relative_name(main, ledger.parent)
-        records.create_ledger(
-            ledger, {"title": main_file.title_of(main), "type": "manuscript", "location": location}
-        )
-    done.append(f"{'Kept' if existing else 'Created'} {project.name(ledger)}.")
-    if out and not earlier:
-        work = {"title": main_file.title_of(main), "type": "manuscript"}
-        export.export_ledger(ledger, out, export.Extent("locator", work=work))
-        done.append(f"Created {project.name(out)}, its export without quotes.")
+    done += _write_ledgers(project, plan)
 
-    is_adopted = bool(covering) and os.path.lexists(root / baseline.FILE_NAME)
-    awaits_settings = bool(settings and existing and not covering)
-    excused = (
-        None if is_adopted or awaits_settings else excuse_gaps(Project(root, Options(), [root, ledger]), main)
+    is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
+    awaits_settings = bool(settings and plan.existing and not plan.is_attached)
+    adopted = Project(root, Options(), [root, plan.ledger])
+    excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
+    if plan.is_hidden and (ledger := adopted.load(plan.ledger)):
+        done += filter(None, [keep(adopted, ledger)])
+    is_tracked_whole = plan.ledger != plan.export and not (
+        plan.is_hidden or git.is_ignored(root, project.name(plan.ledger))
     )
-    is_tracked_whole = ledger != out and not (is_hidden or git.is_ignored(root, project.name(ledger)))
-    names = project.name(main), project.name(ledger), project.name(out) if out else None
+    names = project.name(main), project.name(plan.ledger), project.name(plan.export) if plan.export else None
     return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))
+
+
+def _plan(project: Project, main: Path, public: bool) -> _Plan:
+    covering = [one for one in project.visible if project.works.file_of(one) == main]
+    existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
+    ledger = existing.file if existing else _free_name(project, main)
+    earlier = next((one.file for one in covering if one.is_redacted), None)
+    export = earlier or (_export_name(ledger) if public else None)
+    if export and not earlier and os.path.lexists(export):
+        raise Refused(
+            f"{project.name(export)} already exists and is no export of this work. Nothing was written."
+        )
+    if public and existing:
+        ledger = make_private.safe_path(project, existing)
+    return _Plan(
+        main, existing, bool(covering), ledger, export, earlier is not None, public and ledger != export
+    )
+
+
+def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
+    work = {"title": main_file.title_of(plan.main), "type": "manuscript"}
+    if plan.existing is None:
+        records.create_ledger(
+            plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}
+        )
+        yield f"Created {project.name(plan.ledger)}."
+    elif plan.existing.file != plan.ledger:
+        yield make_private.move(project, plan.existing.file, plan.ledger)
+    else:
+        yield f"Kept {project.name(plan.ledger)}."
+    if plan.export and not plan.has_export:
+        export.export_ledger(plan.ledger, plan.export, export.Extent("locator", work=work))
+        yield f"Created {project.name(plan.export)}, its export without quotes."
 
 
 def _project_and_main(given: Path | None) -> tuple[Project, Path]:
@@ -124,23 +156,30 @@ def _free_name(project: Project, main: Path) -> Path:
 
 
 def _export_name(ledger: Path) -> Path:
-    return ledger.with_name(f"{ledger.stem.removesuffix('.ledger')}.public.jsonl")
+    return ledger.with_name(f"{ledger.stem.removesuffix('.ledger').removesuffix('.private')}.public.jsonl")
 
 
 def _toml(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _settings(project: Project, ledger: Path, out: Path | None, is_hidden: bool, work: Path | None) -> str:
-    """What the settings lack, as TOML. `work` is for a ledger whose header does not name it."""
+def _settings(project: Project, plan: _Plan) -> str:
+    """What the settings lack, as TOML."""
     settings, lines = project.settings, list[str]()
+    ledger, out, is_hidden = plan.ledger, plan.export, plan.is_hidden
+    work = plan.main if plan.existing and not plan.is_attached else None
+    old_name = project.name(plan.existing.file) if plan.existing and plan.existing.file != ledger else None
+    if old_name and (
+        old_name in settings.ledgers or any(old_name == one.export_of for one in settings.ledgers.values())
+    ):
+        lines.append(f"# Wherever the settings say {_toml(old_name)}, write {_toml(project.name(ledger))}.")
     tables: dict[str, dict[str, Path]] = {
         project.name(file): {"work": work} if work else {} for file in (ledger, out) if file
     }
     if is_hidden and out:
         for key, patterns, file in (("private", settings.private, ledger), ("public", settings.public, out)):
             if not config.matches(patterns, name := project.name(file)):
-                lines.append(f"{key} = [{', '.join(map(_toml, [*patterns, git_files.pattern_for(name)]))}]")
+                lines.append(f"{key} = [{', '.join(map(_toml, [*patterns, config.pattern_for(name)]))}]")
         if not settings.for_ledger(project.name(out)).export_of:
             tables[project.name(out)]["export-of"] = ledger
     for name, table in tables.items():
@@ -164,6 +203,6 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
 
 def _private_patterns(project: Project, ledger: Path) -> list[str]:
     """Editors' backup and swap files hold the quotes too. The review log holds none, and CI needs it."""
-    pattern, log = (git_files.pattern_for(project.name(file)) for file in (ledger, log_file(ledger)))
+    pattern, log = (config.pattern_for(project.name(file)) for file in (ledger, log_file(ledger)))
     folder, _, name = pattern.rpartition("/")
     return [pattern, f"{pattern}[.~]*", f"{folder}/[.#]{name}[.#]*", f"!{log}"]

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from ledger_lint import checks
 from ledger_lint.checks.ledger import rules
-from ledger_lint.engine import catalog
 from tests.support import draft, record
 
 NEW_RULE = """
@@ -28,7 +28,7 @@ def check_shouting(given):
 def new_rule(tmp_path, monkeypatch):
     def forget():
         rules.ledger_checks.cache_clear()
-        catalog.all_rules.cache_clear()
+        checks.all_rules.cache_clear()
         for name in ("ledger_lint.checks.ledger.checks", f"{rules.__name__}.shouting"):
             sys.modules.pop(name, None)
 

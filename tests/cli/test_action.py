@@ -11,6 +11,16 @@ from typing import NamedTuple
 import pytest
 
 from tests.cli.support import copy_example, copy_project, replace_in
+from tests.papers_in_git import (
+    PRIVATE,
+    SETTINGS,
+    clone,
+    commit_id,
+    private_paper,
+    tracked_paper,
+    write_ledger,
+    write_paper,
+)
 from tests.registries.stand_in import serving
 from tests.support import ROOT, Folder, need, record
 
@@ -153,6 +163,17 @@ def test_zizmor_and_the_schemas_accept_the_action_and_our_workflow():
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+def run_act(tmp_path, *arguments):
+    options = (
+        "-P ubuntu-latest=-self-hosted --no-cache-server --action-offline-mode --container-daemon-socket -"
+    )
+    environment = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1", "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run(
+        [tool("act"), *arguments, *options.split()], env=environment, capture_output=True, encoding="utf-8"
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
 WORKFLOW = """\
 on: push
 jobs:
@@ -177,18 +198,136 @@ jobs:
 
 @pytest.mark.slow
 def test_the_real_steps_pass_one_project_and_fail_another(repo, tmp_path):
-    act = tool("act")
     copy_project(repo.path / "tool")
     repo.ledger("good $(touch injected)/a.jsonl", [record()])
     repo.ledger("bad/a.jsonl", [record(doi=None)])
     repo.write("pip.py", "raise SystemExit('the checkout shadowed a module')")
     repo.write(".github/workflows/lint.yml", WORKFLOW.format(source=repo.path, python=sys.executable))
     repo.commit()
-    options = "push -P ubuntu-latest=-self-hosted --no-cache-server --action-offline-mode"
-    options += " --container-daemon-socket -"
-    environment = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1", "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    done = subprocess.run([act, *options.split()], env=environment, capture_output=True, encoding="utf-8")
-    log = done.stdout + done.stderr
+    status, log = run_act(tmp_path, "push")
     assert "passing had 1 record" in log, log
     assert "::error file=bad/a.jsonl,line=2," in log and "Job failed" in log, log
-    assert done.returncode == 1
+    assert status == 1
+
+
+@pytest.fixture
+def pull_request(repo):
+    """Main weakens a check and deletes a record after the event's `base.sha`. Gives the event."""
+    stale = commit_id(tracked_paper(repo))
+    repo.git("checkout", "-qb", "feature")
+    repo.write("notes.txt", "Harmless")
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    write_paper(repo, "ash")
+    write_ledger(repo, "ash")
+    repo.write(SETTINGS, 'exclude = ["old/"]')
+    repo.commit()
+    repo.git("checkout", "-qb", "merge")
+    repo.git("merge", "--no-edit", "feature")
+    return {
+        "pull_request": {"base": {"sha": stale, "ref": "main"}, "head": {"sha": commit_id(repo, "feature")}}
+    }
+
+
+def test_a_pull_request_is_not_blamed_for_what_main_did(repo, action, pull_request):
+    job = action(pull_request, clone(repo, "shallow", "--depth=1"))
+    assert (job.status, job.outputs["warnings"]) == (0, "0"), job.log
+    assert f"Changes since {commit_id(repo, 'main')[:7]}" in job.summary
+
+
+def test_nor_is_one_that_is_checked_out_by_its_own_branch_after_merging_main(repo, action, pull_request):
+    repo.git("checkout", "-q", "feature")
+    repo.git("merge", "--no-edit", "main")
+    pull_request["pull_request"]["head"]["sha"] = commit_id(repo)
+    job = action(pull_request, clone(repo, "shallow", "--depth=1"))
+    assert (job.status, job.outputs["warnings"]) == (0, "0"), job.log
+
+
+def test_a_merge_queue_and_a_new_branch_are_compared_with_main(repo, action):
+    base = commit_id(tracked_paper(repo))
+    repo.git("checkout", "-qb", "feature")
+    write_paper(repo, "ash")
+    write_ledger(repo, "ash")
+    repo.commit()
+    new_branch = {"before": "0" * 40, "ref": "refs/heads/feature", "repository": {"default_branch": "main"}}
+    for number, event in enumerate(({"merge_group": {"base_sha": base}}, new_branch)):
+        job = action(event, clone(repo, f"shallow{number}", "--depth=1"))
+        assert (job.status, "(record-deleted)" in job.log) == (1, True), job.log
+
+
+def test_after_a_forced_push_it_says_what_it_could_not_compare(repo, action):
+    tracked_paper(repo).commit("Replaced")
+    before = commit_id(repo)
+    repo.git("commit", "-q", "--amend", "--allow-empty", "-m", "Replacement")
+    for checkout in (repo, clone(repo, "fresh", "--depth=1")):
+        job = action({"before": before, "forced": True}, checkout)
+        assert job.status == 0 and all(
+            f"replaces commit {before[:7]}" in text for text in (job.log, job.summary)
+        )
+
+
+def leak_and_remove(repo):
+    """Returns the commit before the leak, which lies 25 commits deep on a side branch."""
+    before = commit_id(private_paper(repo))
+    repo.git("checkout", "-qb", "side")
+    repo.git("add", "-f", PRIVATE)
+    repo.git("commit", "-qm", "Oops")
+    repo.git("rm", "-q", "--cached", PRIVATE)
+    for _ in range(25):
+        repo.commit()
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "--no-ff", "--no-edit", "side")
+    return before
+
+
+@pytest.mark.parametrize("is_first_push", [False, True])
+def test_a_private_ledger_in_an_earlier_commit_is_reported(repo, action, is_first_push):
+    before = leak_and_remove(repo)
+    job = action({"before": "0" * 40 if is_first_push else before}, clone(repo, "shallow", "--depth=1"))
+    assert (job.status, f"::error file={PRIVATE}" in job.log, "git reset --soft" in job.log) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_require(repo, action):
+    tracked_paper(repo)
+    assert (action().status, action(require="unknown-key, quote-not-found").outputs["errors"]) == (0, "2")
+
+
+JUDGING = """\
+on: [push, pull_request, merge_group]
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - run: git clone -q --depth=1 "{origin}" . && cp -R "{tool}" tool
+      - uses: ./tool
+        with:
+          python: {python}
+          require: anchor-missing
+"""
+
+
+def under_act(repo, tmp_path, name, event):
+    tool_folder = copy_project(tmp_path / f"tool for {name}")
+    workflow = JUDGING.format(origin=repo.path.as_uri(), tool=tool_folder, python=sys.executable)
+    (tmp_path / "lint.yml").write_text(workflow)
+    (tmp_path / "event.json").write_text(json.dumps(event))
+    return run_act(tmp_path, name, "-W", tmp_path / "lint.yml", "-e", tmp_path / "event.json")
+
+
+@pytest.mark.slow
+def test_the_real_steps_on_a_pull_request_and_in_a_merge_queue(repo, tmp_path, pull_request):
+    status, log = under_act(repo, tmp_path, "pull_request", pull_request)
+    assert (status, "No problems in 1 ledger" in log) == (0, True), log
+    queued = {"merge_group": {"base_sha": pull_request["pull_request"]["base"]["sha"]}}
+    status, log = under_act(repo, tmp_path, "merge_group", queued)
+    assert (status, "(record-deleted)" in log, "(check-weakened)" in log) == (1, True, True), log
+
+
+@pytest.mark.slow
+def test_the_real_steps_on_a_push_with_a_leak(repo, tmp_path):
+    status, log = under_act(repo, tmp_path, "push", {"before": leak_and_remove(repo)})
+    assert (status, "(private-text-tracked)" in log) == (1, True), log

@@ -1,26 +1,21 @@
 """Real commits through real pre-commit and prek."""
 
 import json
-import os
 import subprocess
 import sys
-import sysconfig
 
 import pytest
-import yaml
 
 from tests.cli.support import copy_example, publish_project, replace_in
+from tests.papers_in_git import HOOKS, use_this_environment
 from tests.support import ROOT, Folder, dump, record
 
 LEDGER = "evidence.ledger.yaml"
-HOOKS = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())}
 
 
 @pytest.fixture(autouse=True)
 def hook_environment(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
-    for name in ("PRE_COMMIT_HOME", "PREK_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / name))
+    use_this_environment(monkeypatch, tmp_path)
 
 
 def install(repo, source, runner="pre-commit"):

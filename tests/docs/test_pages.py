@@ -12,13 +12,17 @@ import pytest
 
 import ledger_lint
 from ledger_lint import config
+from ledger_lint.checks import all_rules
 from ledger_lint.cli import commands
 from ledger_lint.cli.group import command_named
-from ledger_lint.engine.catalog import all_rules
 from ledger_lint.output.rule_reference import reference
 from tests.cli.support import copy_project, replace_in
 from tests.support import ROOT, need
 
+CLEAN_LINE = (
+    "No problems in 1 ledger and its export (5 records); 5 of 5 citations covered; "
+    "4 of 4 quotes found in their sources.\n"
+)
 PAGES = [ROOT / "README.md", ROOT / "schema" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -83,6 +87,10 @@ def test_the_example_is_clean_and_its_export_current():
     assert (report.findings, report.summary["citations_covered"], report.summary["ledgers"]) == ((), 5, 2)
 
 
+def test_the_example_ends_with_a_clean_line(folder):
+    assert folder.run(ROOT / "examples", "-v").out == CLEAN_LINE
+
+
 def test_the_readme_shows_real_output(folder):
     shutil.copytree(ROOT / "examples", folder.path, dirs_exist_ok=True)
     replace_in(folder, "paper.md", "on the coast.", "on the coast [@survey2021].")
@@ -115,6 +123,6 @@ def test_the_readmes_first_command_works_in_a_fresh_copy(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     command = blocks("README.md", "sh")[0]
     done = subprocess.run(command, shell=True, cwd=tmp_path / "clone", capture_output=True, text=True)
-    assert (done.returncode, done.stdout[:24]) == (0, "No problems in 2 ledgers"), done.stderr
+    assert (done.returncode, done.stdout) == (0, CLEAN_LINE), done.stderr
     for arguments in (["summary", "examples/evidence.ledger.yaml", "report.html"], ["review", "--skill"]):
         subprocess.run([".venv/bin/ledger-lint", *arguments], cwd=tmp_path / "clone", check=True)

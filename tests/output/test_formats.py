@@ -6,7 +6,7 @@ import sys
 import jsonschema
 import pytest
 
-from ledger_lint.engine.catalog import all_rules
+from ledger_lint.checks import all_rules
 from tests.support import SUFFIXES, corpus, need, record
 
 RECORDS = [record(retrieved_via="memory"), record(2, relation="suports")]

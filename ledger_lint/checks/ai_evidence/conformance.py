@@ -97,6 +97,7 @@ def _readings(
 ) -> Iterator[rules.CopyResult]:
     for name in _names(record) if folders else ():
         for file in (file for folder in folders for file in _files_named(project, folder, name)):
+            project.sources_read.add(file)
             unread = selectors.Resolution("unknown", "the copy of the source is unreadable or over 100 MB")
             resolution = selectors.resolve(record, copy) if (copy := load(file)) else unread
             is_certain = len(_uris_by_name(project)[name]) == 1

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint import config, git
-from ledger_lint.checks.history.base_commits import Base
+from ledger_lint import git
 from ledger_lint.checks.history.rules import records as rules
-from ledger_lint.document.model import parse_bytes
+from ledger_lint.document.model import format_of
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.recognise import may_be_ledger
 from ledger_lint.project import loading
+from ledger_lint.project.change import Base
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
@@ -44,13 +43,13 @@ class Comparison:
         """Ledgers whose earlier version could not be read, or not all of it."""
         self._all = list(self._changed_ledgers())
         for lineage in self._all:
-            if not project.tree_of(lineage.old.file).has(lineage.old.file):
+            if not project.tree.has(lineage.old.file):
                 self._follow_rename(lineage)
         for lineage in self._all:
             if missing := lineage.missing:
                 lineage.matches |= match_moved(missing, self._unclaimed(lineage.old))
         self.lineages = [
-            one for one in self._all if self._is_in_run(one.file) or self._is_in_run(one.old.file)
+            one for one in self._all if project.is_in_run(one.file) or project.is_in_run(one.old.file)
         ]
 
     def added(self) -> list[Entry]:
@@ -67,16 +66,15 @@ class Comparison:
 
     def _changed_ledgers(self) -> Iterator[Lineage]:
         project = self._project
-        blobs = [
-            blob for blob in self.base.changed if (project.root / blob.name).is_relative_to(project.boundary)
-        ]
-        for blob in blobs:
-            file, data = project.root / blob.name, project.objects.data(blob.id)
+        for changed in (one for one in self.base.changed if one.old.is_file and format_of(one.name)):
+            if not (file := project.root / changed.name).is_relative_to(project.boundary):
+                continue
+            data = project.objects.data(changed.old.id)
             new = self._load(file)
             is_declared = new is not None or project.is_declared(file)
-            old = _as_ledger(file, data or b"", is_declared)
+            old = loading.as_ledger(file, data or b"", is_declared)
             is_readable = data is not None and (old is None or old.is_whole or not data.strip())
-            if (old or is_declared) and not is_readable and self._is_in_run(file):
+            if (old or is_declared) and not is_readable and project.is_in_run(file):
                 self.unreadable.append(file)
             if old:
                 yield Lineage(
@@ -84,28 +82,26 @@ class Comparison:
                 )
 
     def _load(self, file: Path) -> Ledger | None:
-        subject = self._project.load(file)
+        subject = self._project.load(file) if self._project.tree.has(file) else None
         return subject if isinstance(subject, Ledger) else None
-
-    def _is_in_run(self, file: Path) -> bool:
-        project = self._project
-        if file in self._linted:
-            return True
-        is_excluded = config.matches(project.settings.exclude, project.name(file))
-        return not is_excluded and any(file.is_relative_to(path) for path in project.paths)
 
     @cached_property
     def _newcomers(self) -> list[Ledger]:
-        """The ledgers that the earlier commit has no file for."""
+        """The ledgers that git will have, and that the earlier commit has no file for."""
         project = self._project
         earlier = git.items_at(project.root, self.base.commit) or {}
-        return [ledger for ledger in project.visible if project.name(ledger.file) not in earlier]
+        return [
+            ledger
+            for ledger in filter(project.is_shared, project.visible)
+            if project.name(ledger.file) not in earlier
+        ]
 
     def _follow_rename(self, lineage: Lineage) -> None:
         """Git's own rename detection goes by lines, and so misses a change of format."""
         old, taken = lineage.old, {one.new for one in self._all}
         for ledger in self._newcomers:
-            if ledger in taken or (ledger.level is None) != (old.level is None):
+            is_same_kind = (ledger.level is None) == (old.level is None)
+            if ledger in taken or not (is_same_kind or self._has_private_original(ledger)):
                 continue
             matches = match_records(old.records, ledger.records, trust_ids=True)
             is_namesake = ledger.file.with_suffix("") == old.file.with_suffix("") and not lineage.new
@@ -113,6 +109,11 @@ class Comparison:
                 len(matches) > len(lineage.matches) and match_records(old.records, ledger.records)
             ):
                 lineage.new, lineage.matches = ledger, matches
+
+    def _has_private_original(self, export: Ledger) -> bool:
+        """When a tracked ledger is made private, its export takes its place in git."""
+        original = self._project.settings_for(export).export_of
+        return original is not None and original in self._project.candidates.private
 
     def _unclaimed(self, origin: Ledger | None = None) -> list[Entry]:
         """The records that are new in their ledger, and so may have moved there from `origin`.
@@ -128,10 +129,3 @@ class Comparison:
 @computed_once
 def comparison_with(project: Project, base: Base) -> Comparison:
     return Comparison(project, base)
-
-
-def _as_ledger(file: Path, data: bytes, is_declared: bool) -> Ledger | None:
-    if not (is_declared or b"\0" in data[:8] or may_be_ledger(data)):
-        return None
-    subject = loading.interpret(parse_bytes(file, data))
-    return subject if isinstance(subject, Ledger) and (is_declared or loading.is_ours(subject)) else None

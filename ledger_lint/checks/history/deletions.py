@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
-from ledger_lint.checks.history.base_commits import bases_of
 from ledger_lint.checks.history.comparison import Comparison, Lineage, comparison_with
 from ledger_lint.checks.history.rules import records as rules
 from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.matching import content_of, match_records
 from ledger_lint.ledger.model import Entry
+from ledger_lint.project.change import bases_of
 from ledger_lint.project.model import Project
 
 Fate = Literal["deleted", "ledger deleted", "dropped", "withdrawn", "no original", "unreadable"]
@@ -69,7 +69,7 @@ def absences(project: Project, lineage: Lineage) -> list[Absence]:
     if not missing:
         return []
     fate: Fate = "deleted"
-    if new is None and not project.tree_of(lineage.file).has(lineage.file):
+    if new is None and not project.tree.has(lineage.file):
         fate = "ledger deleted"
     elif lineage.file in project.unreadable or (new and not new.is_whole and new.document.text.strip()):
         fate = "unreadable"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger_lint.checks import check
+from ledger_lint.checks.ledger import may_have_unread_ledgers
 from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, ledger_checks
 from ledger_lint.checks.ledger.rules.file import SYNTAX
 from ledger_lint.findings import Outcome, Skipped
@@ -17,6 +18,10 @@ def check_ledgers(project: Project) -> Iterator[Outcome]:
         yield from check_content(project, ledger)
     for file, reason in project.unreadable.items():
         yield Skipped(SYNTAX, file, f"it could be a ledger, but cannot be opened ({reason})")
+    if may_have_unread_ledgers(project):
+        from ledger_lint.checks.ledger.unread import unread_ledgers
+
+        yield from (Skipped(SYNTAX, file, reason) for file, reason in unread_ledgers(project))
 
 
 def check_content(project: Project, ledger: Ledger) -> Iterator[Outcome]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ledger_lint.checks import check
 from ledger_lint.checks.manuscript.rules import anchors, keys
+from ledger_lint.checks.manuscript.rules.includes import INCLUDE_MISSING
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
@@ -26,7 +27,24 @@ def check_works(project: Project) -> Iterator[Outcome]:
 
         yield from coverage.check_work(project, main)
         found |= {ledger: list(coverage.check_records(project, ledger, ledger.live)) for ledger in linted}
-    yield from _once_for_original_and_export(project, found)
+    private = {
+        ledger.file: ledger for ledger in found if project.candidates.in_git and not project.is_shared(ledger)
+    }
+    for outcome in _once_for_original_and_export(project, found):
+        if isinstance(outcome, Problem) and outcome.ledger is None and outcome.place.file in private:
+            from ledger_lint.checks.manuscript.other_branches import without_false_blame
+
+            yield without_false_blame(project, private[outcome.place.file], outcome)
+        else:
+            yield outcome
+
+
+@check(INCLUDE_MISSING)
+def check_includes(project: Project) -> Iterator[Outcome]:
+    for main in dict.fromkeys(filter(None, map(project.works.file_of, project.ledgers))):
+        from ledger_lint.checks.manuscript.removed_files import check_removed
+
+        yield from check_removed(project, main)
 
 
 def _check_without_work(project: Project, ledger: Ledger) -> Iterator[Outcome]:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.manuscript.rules import anchors, keys
-from ledger_lint.findings import Outcome, Point, Problem, Skipped, Tally
+from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.project import baseline, policy
+from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
@@ -73,15 +74,15 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     if any(not ledger.is_whole or ledger.version is None for ledger in report.counted):
         yield Skipped(anchors.UNCOVERED_CITATION, main, "one of its ledgers cannot be read whole")
     else:
-        problems += _uncovered(project, report, problems)
+        problems = _with_uncovered(project, report, problems)
     yield from _newest_last(project, problems)
     if manuscript.citations or (manuscript.marks_citations and not manuscript.unread):
         counts = {"citations": len(manuscript.citations), "citations_covered": len(report.covered)}
-        yield Tally(counts, "{citations_covered:,} of {citations:,} citations covered")
+        yield Tally(counts)
 
 
-def _uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[Problem]:
-    """An unknown key that fails the run is not also called uncovered."""
+def _with_uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[Problem]:
+    """An unknown key that fails the run is not also called uncovered, and so stands for its citations."""
     coverage = report.coverage
     unknown = {
         problem.key
@@ -89,15 +90,17 @@ def _uncovered(project: Project, report: CoverageReport, key_problems: list[Prob
         if problem.rule is keys.UNKNOWN_KEY and policy.severity_of(project, problem) == "error"
     }
     settled = report.covered.union(report.pending_anchor, report.undecided)
-    gaps = (
-        number
-        for number, citation in enumerate(coverage.manuscript.citations)
-        if number not in settled and citation.key not in unknown
-    )
-    found = anchors.uncovered_citations(
-        coverage.claims(gaps), coverage, report.covered_privately, project.name
-    )
-    return [_filed(project, report, problem) for problem in found]
+    citations = coverage.manuscript.citations
+    claims = coverage.claims(number for number in range(len(citations)) if number not in settled)
+    sizes: dict[Place, int] = {
+        anchors.place_of(citations[one[0]]): len(one) for one in claims if citations[one[0]].key in unknown
+    }
+    gaps = [claim for claim in claims if citations[claim[0]].key not in unknown]
+    found = anchors.uncovered_citations(gaps, coverage, report.covered_privately, project.name)
+    return [
+        *(problem._replace(citations=sizes.pop(problem.place, 0)) for problem in key_problems),
+        *(_filed(project, report, problem) for problem in found),
+    ]
 
 
 def _filed(project: Project, report: CoverageReport, problem: Problem) -> Problem:
@@ -112,7 +115,7 @@ def _filed(project: Project, report: CoverageReport, problem: Problem) -> Proble
 
 def _newest_last(project: Project, problems: list[Problem]) -> Iterator[Problem]:
     """Puts each key's newest citation last, so that the baseline, which only counts, excuses the old ones."""
-    allowance = baseline.read(project.tree, project.root) if problems else {}
+    allowance = allowance_of(project) if problems else {}
     groups: dict[baseline.Key, list[Problem]] = {}
     for problem in problems:
         groups.setdefault(policy.baseline_key(project, problem), []).append(problem)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ledger_lint.findings import Point
+from ledger_lint.project.change import bases_of, tips_of
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.text import decode_leniently
@@ -15,7 +16,8 @@ def recency(project: Project, place: Point) -> tuple[bool, ...]:
     lines = _lines(project, place.file)
     line = lines[place.line - 1] if place.line <= len(lines) else ""
     words = " ".join(line[max(place.column - _CONTEXT, 0) : place.column + _CONTEXT // 2].split())
-    refs = filter(None, ("HEAD", project.options.since, "HEAD~1"))
+    tip, bases = tips_of(project)[0], bases_of(project).bases if project.options.since else ()
+    refs = (tip, *(base.commit for base in bases), f"{tip}~1")
     return tuple(words not in _text_at(project, ref, place.file) for ref in refs)
 
 

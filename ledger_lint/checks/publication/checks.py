@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from ledger_lint import config, files
+from ledger_lint import files
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE
-from ledger_lint.checks.publication.rules import staleness, tracked
+from ledger_lint.checks.publication.rules import missing, staleness, tracked
+from ledger_lint.checks.publication.rules.leaks import PRIVATE_TEXT_TRACKED
+from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import policy
+from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 
@@ -28,9 +32,37 @@ def check_public_repository(project: Project) -> Iterator[Outcome]:
 
 @check(tracked.PRIVATE_TRACKED)
 def check_private_ledgers(project: Project) -> Iterator[Outcome]:
-    if project.settings.private:
-        yield from _private_tracked(project)
-        yield from _private_copies(project)
+    return iter(_tracked_ledgers(project))
+
+
+@check(PRIVATE_TEXT_TRACKED)
+def check_other_files(project: Project) -> Iterator[Outcome]:
+    options = project.options
+    judges_a_change = options.since or options.staged or options.rev or project.root in project.paths
+    if judges_a_change and project.candidates.private and project.candidates.listing:
+        from ledger_lint.checks.publication.leaks import check_leaks
+
+        reported = policy.unwaived(project, _tracked_ledgers(project))
+        yield from check_leaks(project, {problem.place.file for problem in reported})
+
+
+@check(missing.PRIVATE_MISSING)
+def check_losses(project: Project) -> Iterator[Outcome]:
+    if project.candidates.private and project.candidates.in_git:
+        from ledger_lint.project import losses
+
+        for file in losses.watched_files(project):
+            is_in_run = any(map(file.is_relative_to, project.paths)) or project.options.since
+            if is_in_run and (
+                lost := [one for loss in losses.losses_of(project, file) for one in loss.records]
+            ):
+                is_gone = losses.working_ledger(project, file) is None
+                yield missing.private_missing(file, project.name(file), lost, is_gone)
+
+
+@computed_once
+def _tracked_ledgers(project: Project) -> list[Outcome]:
+    return [*_private_tracked(project), *_private_copies(project)] if project.candidates.private else []
 
 
 def _tracked_in_full(project: Project) -> Iterator[Ledger]:
@@ -54,7 +86,7 @@ def _private_tracked(project: Project) -> Iterator[Outcome]:
             yield Skipped(tracked.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
     linted = {subject.file for subject in project.subjects}
     for name in listing.tracked if listing else ():
-        if config.matches(project.settings.private, name):
+        if format_of(name) and name in project.candidates.private:
             file = project.root / name
             is_in_run = file in linted or any(map(file.is_relative_to, project.paths))
             if is_in_run and (not project.tree.exists(file) or project.load(file)):

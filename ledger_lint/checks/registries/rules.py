@@ -28,6 +28,7 @@ CITATION_MISMATCH = Rule(
 stored in `ledger-lint.lock`, and the message names the registry's value.
 
 Correct the record or the bibliography entry. After changing an identifier, run `ledger-lint verify`.""",
+    depends_on=FABRICATED_CITATION,
 )
 RETRACTED_SOURCE = Rule(
     "retracted-source",
@@ -37,6 +38,7 @@ RETRACTED_SOURCE = Rule(
 
 Withdraw the record and rest the claim on another source. If you cite the work because it was retracted,
 add the rule to the record's `ignore` list in the settings.""",
+    depends_on=FABRICATED_CITATION,
 )
 RULES = (FABRICATED_CITATION, CITATION_MISMATCH, RETRACTED_SOURCE)
 

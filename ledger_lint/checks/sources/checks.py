@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from ledger_lint.checks import check
 from ledger_lint.checks.sources.rules import artifacts, numbers, passages
-from ledger_lint.findings import Outcome, Skipped, Tally
+from ledger_lint.findings import Outcome, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.project.exports import is_outside_the_commit, repeats, until_exported
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
@@ -39,9 +40,9 @@ def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome
     answers = answers_of(project, ledger)
     for record, answer in answers.items():
         yield from passages.check_passage(record, answer, project.options.show_quotes)
-    if answers:
-        found = sum(answer.verdict.result == "found" for answer in answers.values())
-        values = {"quotes": len(answers), "quotes_found": found}
+    repeated = repeats(project).get(ledger, ())
+    if results := [answer.verdict.result for record, answer in answers.items() if record.id not in repeated]:
+        values = {"quotes": len(results), "quotes_found": results.count("found")}
         yield Tally(values, "{quotes_found:,} of {quotes:,} quotes found in their sources")
 
 
@@ -49,9 +50,11 @@ def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome
 def check_artifacts(project: Project) -> Iterator[Outcome]:
     for ledger in (one for one in project.ledgers if one.version == "0.5.0"):
         load = partial(_load_artifact, project, ledger)
-        for record in ledger.live:
-            if "evidence_type" in record.data:
-                yield from artifacts.check_artifacts(record, not ledger.is_redacted, load)
+        for record in (one for one in ledger.live if "evidence_type" in one.data):
+            for outcome in artifacts.check_artifacts(record, not ledger.is_redacted, load):
+                if isinstance(outcome, Problem) and is_outside_the_commit(project, ledger, record):
+                    outcome = until_exported(outcome)
+                yield outcome
 
 
 def _load_artifact(project: Project, ledger: Ledger, written: str) -> "Artifact | str":

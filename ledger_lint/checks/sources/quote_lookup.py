@@ -75,6 +75,7 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
             for candidate in own:
                 asked.setdefault(candidate.file, []).append(questions[record])
         verdicts = verdict_cache.answer(asked)
+    project.sources_read.update(asked)
     return {
         record: min(
             (_answer(one, question, verdicts[one.file, question]) for one in candidates[record]),
@@ -142,4 +143,5 @@ class _Finder:
     def _carrying(self, doi: str | None) -> list[_Candidate]:
         if doi and self._by_doi is None:
             self._by_doi = self._verdict_cache.by_doi(self._index.pdfs)
+            self._project.sources_read.update(self._index.pdfs)
         return [_Candidate(file, _BY_DOI) for file in (self._by_doi or {}).get((doi or "").lower(), [])]

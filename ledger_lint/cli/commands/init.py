@@ -76,7 +76,7 @@ def _say_who_sees_quotes(adopted: "Adopted") -> None:
         console.say(
             f"A tracked ledger's quotes are as public as the repository, so git ignores {adopted.ledger}."
         )
-        console.say("Back it up yourself.")
+        console.say("`ledger-lint restore` can bring it back, but back it up elsewhere too.")
         if adopted.export and (export := earlier_export(adopted.root / adopted.export)):
             names = files.display_name(adopted.root / adopted.ledger), files.display_name(export.file)
             console.say(f"After each change, run `{export_command(export, names)}`.")

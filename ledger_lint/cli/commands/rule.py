@@ -1,7 +1,7 @@
 import click
 
+from ledger_lint import checks
 from ledger_lint.cli import console
-from ledger_lint.engine import catalog
 from ledger_lint.output import rule_reference
 
 
@@ -11,7 +11,7 @@ from ledger_lint.output import rule_reference
 def command(name: str | None, markdown: bool) -> None:
     """List the rules, or explain one."""
     if name:
-        catalog.require_known([name])
-        console.write(rule_reference.explanation(catalog.all_rules()[name]))
+        checks.require_known([name])
+        console.write(rule_reference.explanation(checks.all_rules()[name]))
     else:
         console.write(rule_reference.reference() if markdown else rule_reference.rule_list())

@@ -20,6 +20,18 @@ _JOIN = re.compile(r"\s*+#")
 
 
 def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
+    found = _entries(text, first_line)
+    by_key = {key: fields for key, _, fields in found}
+    return Bibliography(tuple(_entry(key, file, line, fields, by_key) for key, line, fields in found))
+
+
+def abstracts(text: str, file: Path) -> list[str]:
+    written = [fields["abstract"] for _, _, fields in _entries(text, 1) if "abstract" in fields]
+    return [*written, *map(plain, written)]
+
+
+def _entries(text: str, first_line: int) -> list[tuple[str, int, dict[str, str]]]:
+    """The key, line and fields of each."""
     strings: dict[str, str] = {}
     found: list[tuple[str, int, dict[str, str]]] = []
     at, line, counted, limit = 0, first_line, 0, -1
@@ -38,8 +50,7 @@ def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
             if not fields and _is_commented_out(text, start.start()):
                 continue
             found.append((key[1].rstrip(")") if start[2] == "(" else key[1], line, fields))
-    by_key = {key: fields for key, _, fields in found}
-    return Bibliography(tuple(_entry(key, file, line, fields, by_key) for key, line, fields in found))
+    return found
 
 
 def _is_commented_out(text: str, at: int) -> bool:

@@ -27,6 +27,18 @@ def parse(text: str, file: Path) -> Bibliography:
     return Bibliography(tuple(entries))
 
 
+def abstracts(text: str, file: Path) -> list[str]:
+    try:
+        value = load_json(text) if file.suffix.lower() == ".json" else load_yaml(text)
+    except ValueError:
+        return []
+    if isinstance(value, dict):
+        # Hayagriva keeps each entry under its key.
+        value = value.get("references") or value.get("items") or [value, *value.values()]
+    items = (item for item in as_list(value) if isinstance(item, dict))
+    return [as_text(item.get("abstract") or item.get("abstractNote")) for item in items]
+
+
 def entries_in(items: Any, text: str, file: Path) -> list[BibEntry]:
     lines = _lines(r"""\bid["']?[ \t]*:[ \t]*["']?([^\s"',]+)""", text)
     found = (entry_of(item, file) for item in as_list(items) if isinstance(item, dict))

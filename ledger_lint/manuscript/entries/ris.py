@@ -22,6 +22,10 @@ def parse(text: str, file: Path) -> Bibliography:
     )
 
 
+def abstracts(text: str, file: Path) -> list[str]:
+    return re.findall(r"(?m)^(?:AB|N2) {1,2}- (.*(?:\n(?![A-Z][A-Z0-9] {1,2}-).*)*)", text)
+
+
 def _entry(tags: dict[str, list[str]], file: Path, line: int) -> BibEntry:
     def first(*names: str) -> str:
         return next((tags[name][0] for name in names if name in tags), "")

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from ledger_lint.manuscript.latex import vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.model import FileText, Unread
+from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.tex.syntax import Argument, Tex, without_comments
-from ledger_lint.text import printable
 
 _CHUNK = r"(?m)^[ \t]*<<[^\n]*>>=[^\n]*(?:\n(?![ \t]*@(?:\s|$))[^\n]*)*+(?:\n[ \t]*@)?"
 
@@ -66,8 +65,8 @@ def _is_no_loss_of_text(scanner: Scanner, call: Call, name: str, folders: list[P
         reading.add_bibliography([name], folders, call.position)
         return True
     if scanner.in_preamble and not re.search(r"(?i)abstract|summary", name):
-        reason = printable(f"the included file {reading.why_not_found(name, folders[0])}")
-        reading.unread_preamble.append(Unread(reason, call.position))
+        unread = reading.not_found("included file", name, [f"{name}.tex", name], folders, call.position)
+        reading.unread_preamble.append(unread)
         return True
     return False
 

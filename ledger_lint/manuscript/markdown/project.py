@@ -12,7 +12,7 @@ from ledger_lint.manuscript.data import as_list, strings
 from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.manuscript.markdown import blocks, metadata
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
-from ledger_lint.manuscript.model import Position
+from ledger_lint.manuscript.model import FileText, Position
 from ledger_lint.manuscript.reading import Reading
 from ledger_lint.tree import Tree
 
@@ -198,7 +198,8 @@ def _files(reading: Reading, project: Contents) -> Iterator[Path]:
     for name in project.names:
         if name[0] == "!" or "://" in name or not name.strip("-"):
             continue
-        if file := reading.find([name, *(name + suffix for suffix in _PAGE_SUFFIXES)], [folder]):
+        spellings = [name, *(name + suffix for suffix in _PAGE_SUFFIXES)]
+        if file := reading.find(spellings, [folder]):
             yield file
         elif re.search(r"[*?\[]", name) or name.endswith("/"):
             for file in _matching(reading, folder, f"{name}**/*" if name.endswith("/") else name):
@@ -206,7 +207,17 @@ def _files(reading: Reading, project: Contents) -> Iterator[Path]:
                 if is_page and file not in left_out:
                     yield file
         else:
-            reading.miss(f"the page {reading.why_not_found(name, folder)}", Position(project.file, 1, 1))
+            reading.note(
+                reading.not_found("page", name, spellings, [folder], _position_of(name, reading, project))
+            )
+
+
+def _position_of(name: str, reading: Reading, project: Contents) -> Position:
+    try:
+        source = FileText(project.file, load_text(reading.tree, project.file))
+    except LedgerLintError:
+        return Position(project.file, 1, 1)
+    return source.position(max(source.text.find(name), 0))
 
 
 def _finish_myst(document: MarkdownDocument, project: Contents, pages: list[Path]) -> None:

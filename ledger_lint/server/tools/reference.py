@@ -5,7 +5,7 @@ import json
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 from mcp.server.mcpserver.resources import TextResource
 
-from ledger_lint.engine import catalog
+from ledger_lint import checks
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, SCHEMA_VERSIONS
 from ledger_lint.output import rule_reference
@@ -38,7 +38,7 @@ def register(tools: Toolbox) -> None:
     @tools.server.resource("ledger-lint://rules/{name}", mime_type="text/markdown")
     def rule(name: str) -> str:
         """One rule, by the name that a finding gives."""
-        known = catalog.all_rules()
+        known = checks.all_rules()
         if name not in known:
             raise ResourceNotFoundError(f"There is no such rule.{did_you_mean(name, known)}")
         return rule_reference.explanation(known[name])

@@ -6,7 +6,7 @@ from tests.support import header, record
 CLAIM = r"Grazing brings flowering forward by eleven days \cite{ash}."
 BACKED = backing(1, "brings flowering forward by eleven days")
 LEDGER = "evidence.ledger.jsonl"
-UNCHECKED = "; not checked: fabricated-citation, quote-not-found (-v says why).\n"
+UNCHECKED = "; not checked: 1 record against its source, 1 record against the registries (-v says why).\n"
 
 
 def test_a_covered_paper_is_quiet(folder):

@@ -38,6 +38,7 @@ ANCHOR_AMBIGUOUS = Rule(
     """An anchor must single out one claim, or nobody can tell which sentence the quote backs.
 
 Lengthen `exact`, add a `prefix` or `suffix`, or use each `marker` once.""",
+    depends_on=ANCHOR_MISSING,
 )
 UNCOVERED_CITATION = Rule(
     "uncovered-citation",
@@ -59,6 +60,7 @@ and source code need no citation.
 
 Cite the source there, correct `key`, or withdraw the record.""",
     "warning",
+    depends_on=ANCHOR_MISSING,
 )
 RULES = (WORK_MISSING, ANCHOR_MISSING, ANCHOR_AMBIGUOUS, UNCOVERED_CITATION, UNCITED_RECORD)
 
@@ -162,10 +164,12 @@ def uncovered_citations(
     claims: Iterable[Sequence[int]], coverage: "Coverage", covered_privately: set[int], name: Namer
 ) -> Iterator[Problem]:
     draft = f"Add one; `ledger-lint citations {argument(name(coverage.manuscript.main))}` drafts it."
-    for number, *_ in claims:
+    for number, *more in claims:
         citation = coverage.manuscript.citations[number]
         message, help = f"No record covers this citation of `{citation.key}`.", draft
         if number in covered_privately:
             message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
             help = "CI cannot see it. Export it again with `ledger-lint export --force`."
-        yield Problem(UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key)
+        yield Problem(
+            UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=1 + len(more)
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ledger_lint.checks.manuscript.rules.anchors import Namer, place_of, shown
+from ledger_lint.checks.manuscript.rules.anchors import UNCOVERED_CITATION, Namer, place_of, shown
 from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.identifiers import is_doi
 from ledger_lint.ledger.model import Entry
@@ -21,6 +21,7 @@ need no entry. If the bibliography cannot be found or read whole, keys are not c
 
 Correct the key or add the entry. If the manuscript does not name its bibliography, use the ledger's
 `bibliography` setting.""",
+    depends_on=UNCOVERED_CITATION,
 )
 IDENTIFIER_CONFLICT = Rule(
     "identifier-conflict",

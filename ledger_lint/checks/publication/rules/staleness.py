@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ledger_lint.findings import Outcome, Rule, Skipped
-from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.projection import Projection, budget_of
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.projection import budget_of, is_exported_as
 from ledger_lint.text import some_of
 
 STALE_EXPORT = Rule(
@@ -38,7 +38,6 @@ def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]
 
 
 def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
-    projection = Projection(str(export.level), budget_of(export), original.file.parent, export.file.parent)
     groups: dict[str, list[str]] = {"not exported yet": [], "changed": [], "withdrawn since": []}
     for id in dict.fromkeys(record.id for record in original.records if record.id):
         record, exported = original.by_id[id], export.by_id.get(id)
@@ -47,7 +46,7 @@ def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
                 groups["not exported yet"].append(id)
         elif record.withdrawn and not exported.withdrawn:
             groups["withdrawn since"].append(id)
-        elif not _matches(exported, record, projection):
+        elif not is_exported_as(record, export):
             groups["changed"].append(id)
     groups["only in the export"] = sorted(id for id in export.by_id if id not in original.by_id)
     yield from (f"{some_of(ids)} {state}" for state, ids in groups.items() if ids)
@@ -55,16 +54,6 @@ def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
         export.header_text(*key) != original.header_text(*key) for key in _HEADER_TEXT
     ):
         yield "the header changed"
-
-
-def _matches(exported: Entry, record: Entry, projection: Projection) -> bool:
-    try:
-        if exported.data == projection.record(record):
-            return True
-        # Other tools export without rebasing paths.
-        return exported.data == projection._replace(destination=projection.origin).record(record)
-    except ValueError:
-        return False
 
 
 def export_command(export: Ledger, names: tuple[str, str]) -> str:

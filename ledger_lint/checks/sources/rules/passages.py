@@ -30,6 +30,7 @@ them apart. Other spellings of one sign, such as `<=` for `≤`, pass. A record 
 hash alone is not checked for signs, but the words that a masked quote shows must be in that passage.
 
 Copy the passage again with `ledger-lint update`, and check that it still backs the claim.""",
+    depends_on=QUOTE_NOT_FOUND,
 )
 WRONG_PAGE = Rule(
     "wrong-page",
@@ -41,6 +42,7 @@ just before and after the quote.
 
 Set the page that the finding names, or copy the prefix or suffix again.""",
     "warning",
+    depends_on=QUOTE_NOT_FOUND,
 )
 _SEE = " `--show-quotes` shows how it differs."
 

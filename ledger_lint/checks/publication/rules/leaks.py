@@ -1,0 +1,57 @@
+"""`private-text-tracked`: a private ledger's quotes on their way into git, in any text file."""
+
+from pathlib import Path
+
+from ledger_lint.findings import Point, Problem, Rule
+from ledger_lint.ledger.model import Entry
+
+PRIVATE_TEXT_TRACKED = Rule(
+    "private-text-tracked",
+    "Publication",
+    "A commit adds a file that holds a private ledger's quote.",
+    """Each text file that a change adds or alters is searched, whatever its name and even if it is excluded:
+a backup, a full summary, a review packet, the file that you gave to `add`. It is reported if it holds a
+whole quote, or 64 letters and digits of one in a row. What your manuscript quotes openly, what a masked
+export shows, and a bibliography's titles and abstracts are left alone. A tracked source file is a warning.
+A push is searched commit by commit, since a file that was removed again is still in the history.
+
+Take the file out with `git rm --cached FILE`, and add it to `.gitignore`. If it is in a commit already,
+that commit must be rewritten: `git reset --soft` to the commit before it, take the file out, and commit
+again. If a quote may be public, list this rule under `ignore` for its record in the private ledger.""",
+)
+
+
+def quote_in_file(place: Point, name: str, record: Entry, ledger_name: str, commit: str | None) -> Problem:
+    what = f"the quote of {record.id or 'a record'} in {ledger_name}, which is private"
+    message = (
+        f"Commit {commit[:7]} has a version of this file with {what}."
+        if commit
+        else f"This file holds {what}."
+    )
+    help = _how_to_rewrite(name, commit) if commit else f"Delete the quote, or {_how_to_untrack(name)}"
+    return Problem(PRIVATE_TEXT_TRACKED, place, message, help)
+
+
+def ledger_in_history(file: Path, name: str, commit: str) -> Problem:
+    message = (
+        f"Commit {commit[:7]} holds this private ledger, and removing it later leaves it in the history."
+    )
+    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, _how_to_rewrite(name, commit))
+
+
+def source_tracked(file: Path, name: str, commit: str | None) -> Problem:
+    message = f"{f'Commit {commit[:7]}' if commit else 'This change'} puts a copy of a cited work into git."
+    help = _how_to_rewrite(name, commit) if commit else f"Unless you may publish it, {_how_to_untrack(name)}"
+    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help, severity="warning")
+
+
+def _how_to_untrack(name: str) -> str:
+    return f'run `git rm --cached "{name}"`, which keeps your copy, and add the file to .gitignore.'
+
+
+def _how_to_rewrite(name: str, commit: str) -> str:
+    return (
+        f"To clean the history, run `git reset --soft {commit[:7]}~` on that branch, which keeps your files "
+        f"(for the very first commit: `git update-ref -d HEAD`). Delete the quote or run `git rm --cached "
+        f'"{name}"`, and commit again. If it was pushed, push with `--force` and ask the host to purge it.'
+    )

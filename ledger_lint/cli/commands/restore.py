@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import click
+
+from ledger_lint import files
+from ledger_lint.cli import console
+from ledger_lint.store import restore
+from ledger_lint.text import count, listing
+
+
+@click.command("restore")
+@click.argument("ledger", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--list", "list_", is_flag=True, help="Show the kept versions, newest first.")
+@click.option("--to", type=click.IntRange(1), metavar="NUMBER", help="Replace the ledger with this version.")
+@click.option("--forget", is_flag=True, help="Accept that the ledger, or records of it, are gone.")
+def command(ledger: Path | None, list_: bool, to: int | None, forget: bool) -> None:
+    """Bring back a ledger, or the records that it has lost.
+
+    Versions are kept in git's own folder whenever ledger-lint writes a ledger, and whenever the hook sees
+    that a private one has changed. Records that were added since stay.
+    """
+    if sum(map(bool, (list_, to, forget))) > 1:
+        raise click.UsageError("Give only one of --list, --to and --forget.")
+    targets = restore.targets(ledger)
+    if (to or forget) and len(targets) > 1:
+        raise click.UsageError(
+            f"Name the ledger: {listing((files.display_name(one.file) for one in targets), 'or')}."
+        )
+    if list_:
+        for target in targets:
+            _list(target)
+    elif to:
+        console.say(restore.restore_version(targets[0], to))
+    elif forget:
+        restore.accept_losses(targets[0])
+        console.say(f"{files.display_name(targets[0].file)} is accepted as it is.")
+    else:
+        done = [sentence for target in targets for sentence in restore.restore(target)]
+        for sentence in done or [
+            "Nothing is missing. `--list` shows the kept versions, and `--to` restores one."
+        ]:
+            console.say(sentence)
+
+
+def _list(target: restore.Target) -> None:
+    console.say(f"{files.display_name(target.file)}:")
+    for number, version in enumerate(reversed(target.store.versions()), 1):
+        place = f"the worktree {version.worktree}" if version.worktree else "the main worktree"
+        remarks = [count(version.records, "record")]
+        if version.lost:
+            remarks.append(f"{len(version.lost):,} lost since")
+        if version.worktree != target.store.worktree:
+            remarks.append(f"from {place}")
+        console.say(f"{number:>4}  {version.time}  {', '.join(remarks)}")

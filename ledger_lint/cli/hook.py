@@ -1,0 +1,61 @@
+"""Tells from the environment which git hook is running, and so what git is about to record."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ledger_lint import files, git
+from ledger_lint.engine import run
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options, Push
+
+
+def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
+    """Inside a hook, `--since HEAD` judges the commit or the push. Other repositories are read from disk."""
+    hooked = (
+        _for_hook(options) if options.since == "HEAD" and not (options.staged or options.rev) else options
+    )
+    if hooked == options:
+        return run.open_projects(paths, options)
+    root = git.top_level(files.resolved(Path.cwd()))
+    own = [path for path in paths or [Path()] if root and git.top_level(files.absolute(path)) == root]
+    others = [path for path in paths or [Path()] if path not in own]
+    groups = ((own, hooked), (others, options))
+    return [project for group, chosen in groups if group for project in run.open_projects(group, chosen)]
+
+
+def _for_hook(options: Options) -> Options:
+    variable = os.environ.get
+    # pre-commit and prek name the two commits, or for a repository's first push only the branch.
+    pushed = variable("PRE_COMMIT_TO_REF") or variable("PRE_COMMIT_LOCAL_BRANCH")
+    if pushed and (remote := variable("PRE_COMMIT_REMOTE_NAME")):
+        before = _overwritten_commit(remote, pushed) or variable("PRE_COMMIT_FROM_REF", "")
+        return _for_push(options, remote, pushed, before)
+    # Git names the index only for the hooks of a commit, so `pre-commit run` judges the working copies.
+    return options._replace(staged=True) if variable("GIT_INDEX_FILE") else options
+
+
+def _overwritten_commit(remote: str, pushed: str) -> str | None:
+    """For a forced push, prek names only the commit where the two histories part."""
+    branch = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "").removeprefix("refs/heads/")
+    known = git.commit_of(Path.cwd(), f"refs/remotes/{remote}/{branch}")
+    return known if known and git.answer(Path.cwd(), "merge-base", known, pushed) != known else None
+
+
+def pushes(options: Options, remote: str, request: str) -> Iterator[tuple[str, Options]]:
+    """For each ref that git names to a pre-push hook, the options that judge it. A deletion needs none."""
+    for line in filter(str.strip, request.splitlines()):
+        if len(words := line.rsplit(maxsplit=3)) != 4 or not all(map(git.is_commit_id, words[1::2])):
+            raise LedgerLintError(
+                "--pre-push reads the lines that git gives a pre-push hook, and these are not."
+            )
+        _, pushed, ref, before = words
+        # A tag may point at a file instead of a commit.
+        if pushed.strip("0") and git.commit_of(Path.cwd(), pushed):
+            yield ref, _for_push(options, remote, pushed, before)
+
+
+def _for_push(options: Options, remote: str, pushed: str, before: str) -> Options:
+    push = Push(before if before.strip("0") else None, (f"--remotes={remote}",))
+    return options._replace(since="HEAD", rev=pushed, push=push)

@@ -1,0 +1,41 @@
+"""The notes at the end of a report: settings that do nothing, and a baseline that needs care."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from ledger_lint import config
+from ledger_lint.findings import Outcome
+from ledger_lint.project import baseline
+from ledger_lint.project.model import Project
+from ledger_lint.text import count
+
+
+def on_untracked_baseline(project: Project) -> Iterator[str]:
+    listing = project.candidates.listing if project.options.since else None
+    if listing and baseline.FILE_NAME in listing.untracked:
+        yield f"Git does not track {baseline.FILE_NAME} yet; without it, CI reports what it excuses."
+
+
+def on_unused_baseline(
+    project: Project, outcomes: list[Outcome], unused: Counter[baseline.Key], unchecked_rules: Collection[str]
+) -> Iterator[str]:
+    options = project.options
+    if not unused or project.root not in project.paths or options.select or options.ignore:
+        return
+    from ledger_lint.engine.unverifiable_baseline import unverifiable
+
+    spare = unused - unverifiable(project, outcomes, unused)
+    if total := sum(number for (_, rule, _), number in spare.items() if rule not in unchecked_rules):
+        yield f"The baseline could shrink by {count(total, 'finding')}: run `ledger-lint --update-baseline`."
+
+
+def on_settings(project: Project) -> Iterator[str]:
+    for name, own in project.settings.ledgers.items():
+        # A private ledger is absent from a fresh clone, and a deleted one may still have waivers.
+        is_expected, file = own.ignore or name in project.candidates.private, project.root / name
+        if not (is_expected or project.tree_of(file).exists(file)):
+            yield f"The settings have a table for {name}, but there is no such file."
+    folders = {folder for subject in project.subjects for folder in subject.file.parents}
+    for folder in () if project.options.config else sorted(folders):
+        if project.root in folder.parents and project.tree.is_file(file := folder / config.SETTINGS_FILE):
+            yield f"{project.name(file)} is not read, but for `private`: settings belong at the project root."

@@ -1,0 +1,143 @@
+"""Gathers what was not checked, says it in plain words, and fails it where a rule is required."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ledger_lint import checks
+from ledger_lint.findings import Finding, NotChecked, Point, Problem, Rule, Skipped
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import policy
+from ledger_lint.project.exports import original_name, repeats
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.text import count
+
+_HOW = {
+    "File": "for {their} form",
+    "Shape": "for {their} form",
+    "Integrity": "for {their} hash{es}",
+    "derived-from": "for `derived_from`",
+    "Publication": "for copied quotes",
+    "Manuscript": "against the manuscript",
+    "Sources": "against {their} source{s}",
+    "quote-altered": "for signs",
+    "wrong-page": "for {their} page{s}",
+    "artifact-changed": "against {their} analysis or code",
+    "Registries": "against the registries",
+    "Review": "against {their} review",
+    "AI Evidence": "against {their} source{s}",
+    "bad-signature": "for {their} signature{s}",
+    "History": "against earlier commits",
+}
+"""How records were not checked: by rule, or else by family."""
+_NEED_THE_ORIGINAL = ("hash-mismatch", "copied-source-text", "stale-export")
+_WITHOUT_RECORDS = {
+    "Manuscript": "part of the manuscript",
+    "Publication": "some files for private quotes",
+    "History": "the change against earlier commits",
+}
+
+
+class Unchecked:
+    """For any number of projects."""
+
+    def __init__(self, linted: set[Path]) -> None:
+        self._linted = linted
+        self._groups: dict[tuple[str, str, str], dict[str, None]] = {}
+        self._records: dict[str, set[tuple[Path, str, str]]] = {}
+        self._other: dict[str, None] = {}
+        self._unread: set[Path] = set()
+        self.findings: list[Finding] = []
+
+    def add(self, project: Project, skips: Iterable[Skipped]) -> None:
+        subjects = {subject.file: subject for subject in project.subjects}
+        required = _required(project)
+        grouped: dict[tuple[Rule, Path, str], dict[str, None]] = {}
+        for one in skips:
+            grouped.setdefault((one.rule, one.file, one.reason), {}).update(
+                dict.fromkeys(filter(None, one.records))
+            )
+        for (rule, file, reason), named in grouped.items():
+            subject = subjects.get(file)
+            ids = _not_answered_by_original(project, subject, rule, list(named))
+            is_linted_elsewhere = subject is None and rule.hides_others and file in self._linted
+            if is_linted_elsewhere or (named and not ids):
+                continue
+            self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
+            if rule.hides_others or policy.is_enabled(project, rule):
+                self._groups.setdefault((rule.name, project.name(file), reason), {}).update(
+                    dict.fromkeys(ids)
+                )
+                self._count(project, subject, rule, file, ids)
+
+    def _count(
+        self, project: Project, subject: Subject | None, rule: Rule, file: Path, ids: list[str]
+    ) -> None:
+        if subject:
+            name = original_name(project, subject) if isinstance(subject, Ledger) else project.name(file)
+            how = _HOW.get(rule.name) or _HOW[rule.family]
+            if isinstance(subject, Ledger) and subject.is_redacted and rule.name in _NEED_THE_ORIGINAL:
+                how = "against the private ledger"
+            counted = ids or [
+                record.id or str(record.path) for record in subject.records if not record.withdrawn
+            ]
+            self._records.setdefault(how, set()).update((project.root, name, id) for id in counted)
+        elif rule.family in _WITHOUT_RECORDS:
+            self._other[_WITHOUT_RECORDS[rule.family]] = None
+        else:
+            self._unread.add(file)
+
+    def rules(self) -> set[str]:
+        return {rule for rule, _, _ in self._groups}
+
+    def entries(self) -> tuple[NotChecked, ...]:
+        return tuple(NotChecked(*group, tuple(records)) for group, records in sorted(self._groups.items()))
+
+    def record_count(self) -> int:
+        return len(set().union(*self._records.values()))
+
+    def phrases(self) -> tuple[str, ...]:
+        records = [_records_phrase(len(ids), how) for how, ids in self._records.items()]
+        unread = [f"{count(len(self._unread), 'file')} that may hold records"] if self._unread else []
+        return (*unread, *records, *self._other)
+
+
+def _records_phrase(number: int, how: str) -> str:
+    words = {"their": "their", "s": "s", "es": "es"} if number > 1 else {"their": "its", "s": "", "es": ""}
+    return f"{count(number, 'record') if number else 'an empty ledger'} {how.format(**words)}"
+
+
+def _not_answered_by_original(
+    project: Project, subject: Subject | None, rule: Rule, ids: list[str]
+) -> list[str]:
+    """What an export cannot show of a record, its original in the same run does."""
+    if not isinstance(subject, Ledger) or rule.family in ("Publication", "History"):
+        return ids
+    repeated = repeats(project).get(subject, ())
+    return [id for id in ids if id not in repeated]
+
+
+def _required(project: Project) -> list[Rule]:
+    names = sorted({*project.options.require, *project.settings.require})
+    rules = (checks.all_rules()[name] for name in names)
+    return [rule for rule in rules if policy.is_enabled(project, rule)]
+
+
+def _failures(
+    project: Project, subject: Subject | None, skipped: Skipped, required: list[Rule]
+) -> Iterator[Finding]:
+    """One for each record: under the skipped rule if that is required, else under one that needs it."""
+    concerned = [
+        one for one in required if skipped.rule in (one, one.depends_on) or skipped.rule.hides_others
+    ]
+    if not concerned:
+        return
+    rule = skipped.rule if skipped.rule in concerned else concerned[0]
+    message = f"This check is required, and could not be made: {skipped.reason}."
+    help = f"Supply what it needs, or take `{rule.name}` out of `require`."
+    ids = set(skipped.records)
+    records = [record for record in subject.records if record.id in ids] if subject and ids else []
+    problems = [record.problem(rule, (), message, help) for record in records]
+    for problem in problems or [Problem(rule, Point(skipped.file), message, help)]:
+        if not policy.is_ignored(project, problem):
+            yield policy.to_finding(project, problem)._replace(severity="error")

@@ -1,0 +1,56 @@
+"""How the ledgers of a run stand to each other as originals and exports."""
+
+from ledger_lint.findings import Problem
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.projection import is_exported_as
+from ledger_lint.project.memo import computed_once
+from ledger_lint.project.model import Project
+
+
+def original_name(project: Project, ledger: Ledger) -> str:
+    """One name for a ledger and all its exports, whether or not the original is here."""
+    original = project.original_of(ledger)
+    return (
+        project.name(original.file)
+        if original
+        else project.settings_for(ledger).export_of or project.name(ledger.file)
+    )
+
+
+@computed_once
+def repeats(project: Project) -> dict[Ledger, set[str]]:
+    """For each export whose original or sibling is linted too, the ids of the records that it repeats."""
+    seen: dict[str, list[Ledger]] = {}
+    repeated: dict[Ledger, set[str]] = {}
+    names = {ledger: original_name(project, ledger) for ledger in project.ledgers}
+    for ledger in sorted(names, key=lambda one: (names[one] != project.name(one.file), one.is_redacted)):
+        if earlier := seen.setdefault(names[ledger], []):
+            known = {(one.id, one.text("quote_hash")) for other in earlier for one in other.records}
+            repeated[ledger] = {
+                id for id, one in ledger.by_id.items() if (id, one.text("quote_hash")) in known
+            }
+        earlier.append(ledger)
+    return repeated
+
+
+@computed_once
+def tracked_exports(project: Project, original: Ledger) -> list[Ledger]:
+    """Those that stand in git for a ledger that git does not have."""
+    exports = (one for one in project.visible if one.level and project.is_shared(one))
+    return (
+        []
+        if project.is_shared(original)
+        else [one for one in exports if project.original_of(one) is original]
+    )
+
+
+def is_outside_the_commit(project: Project, ledger: Ledger, record: Entry) -> bool:
+    """Whether a private record is no part of the commit being judged, because its export lacks it so far."""
+    exports = [] if project.tree.is_disk else tracked_exports(project, ledger)
+    return bool(exports) and not any(is_exported_as(record, export) for export in exports)
+
+
+def until_exported(problem: Problem) -> Problem:
+    return problem._replace(
+        severity="warning", help=f"{problem.help} It will be an error once it is exported."
+    )

@@ -1,0 +1,110 @@
+"""Recent versions of ledgers, in git's own folder, where no commit, push or checkout touches them."""
+
+import json
+from contextlib import AbstractContextManager, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files, git
+from ledger_lint.errors import LedgerLintError
+
+MOST_VERSIONS = 20
+MOST_BYTES = 50_000_000
+_FORMAT_VERSION = 1
+_INDEX = "index.json"
+
+
+class Version(NamedTuple):
+    digest: str
+    time: str
+    size: int
+    records: int
+    worktree: str
+    """The linked worktree that had it, or "" for the main one."""
+    lost: tuple[int, ...] = ()
+    """The positions of its records that went missing from the next version by no write of ours."""
+    is_watched: bool = True
+    """False once nobody is to be told if its records are missing."""
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()[:24]
+
+
+def _store(root: Path) -> tuple[Path, str]:
+    """The folder that all worktrees share, since git deletes a worktree's own; and this worktree's name."""
+    try:
+        own, common = git.own_folder(root), git.state(root, "commondir").strip()
+    except (OSError, ValueError):
+        raise LedgerLintError("git's own folder cannot be found") from None
+    return own / common / "ledger-lint", own.name if common else ""
+
+
+def _read_index(file: Path) -> dict[str, Any]:
+    try:
+        stored = json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) else {}
+
+
+def names_kept(root: Path) -> list[str]:
+    names = (_read_index(file).get("ledger") for file in _store(root)[0].glob(f"*/{_INDEX}"))
+    return sorted(name for name in names if isinstance(name, str) and files.confined(name, root, [root]))
+
+
+class Kept:
+    """The versions of one ledger, which is named from the project's root."""
+
+    def __init__(self, root: Path, name: str) -> None:
+        store, self.worktree = _store(root)
+        self.name, self._folder = name, store / digest_of(name.encode("utf-8", "surrogateescape"))
+
+    def versions(self) -> list[Version]:
+        """Oldest first, of all worktrees."""
+        stored = _read_index(self._folder / _INDEX)
+        if stored.get("version", _FORMAT_VERSION) != _FORMAT_VERSION:
+            raise LedgerLintError(
+                f"the kept versions of {self.name} are from a newer ledger-lint; upgrade this one."
+            )
+        try:
+            return [Version(**{**one, "lost": tuple(one["lost"])}) for one in stored["kept"]]
+        except (KeyError, TypeError):
+            return []
+
+    def watched(self) -> list[Version]:
+        return [one for one in self.versions() if one.worktree == self.worktree and one.is_watched]
+
+    def file_of(self, digest: str) -> Path:
+        return self._folder / f"{digest}{Path(self.name).suffix}"
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Hold this from reading the versions until saving them."""
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise LedgerLintError(f"cannot write in git's own folder: {error.strerror}") from None
+        return files.locked(self._folder / _INDEX)
+
+    def save(self, versions: list[Version], new: bytes | None = None) -> None:
+        """`new` is the content of the last version, if that was not kept before."""
+        if new is not None:
+            files.replace_atomically(self.file_of(versions[-1].digest), new)
+        kept = _within_bounds(versions)
+        index = {"version": _FORMAT_VERSION, "ledger": self.name, "kept": [one._asdict() for one in kept]}
+        files.replace_atomically(self._folder / _INDEX, json.dumps(index, indent=1).encode())
+        for digest in {one.digest for one in versions} - {one.digest for one in kept}:
+            with suppress(OSError):
+                self.file_of(digest).unlink()
+
+
+def _within_bounds(versions: list[Version]) -> list[Version]:
+    """The oldest go first. Each worktree's latest, and those that alone hold a lost record, go last."""
+    latest = {one.worktree: one for one in versions if one.is_watched}.values()
+    kept = list(versions)
+    for version in sorted(versions[:-1], key=lambda one: one in latest or bool(one.lost)):
+        is_too_large = sum(one.size for one in kept) > MOST_BYTES and not (version.lost or version in latest)
+        if len(kept) > MOST_VERSIONS or is_too_large:
+            kept.remove(version)
+    return kept

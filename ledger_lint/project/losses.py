@@ -1,0 +1,93 @@
+"""Compares a ledger with its kept versions, to find the records that it has lost."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files, git
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project import kept, loading
+from ledger_lint.project.model import Project
+
+
+class Loss(NamedTuple):
+    version: kept.Version
+    ledger: Ledger
+    """The kept version, parsed."""
+    records: list[Entry]
+
+
+def watched_files(project: Project) -> list[Path]:
+    """The private ledgers that this clone has had. One that the commit being judged holds is not on disk."""
+    found = (
+        project.root / name for name in kept.names_kept(project.root) if name in project.candidates.private
+    )
+    return [
+        file
+        for file in found
+        if file.is_relative_to(project.boundary) and (project.tree.is_disk or not project.tree.has(file))
+    ]
+
+
+def working_ledger(project: Project, file: Path) -> Ledger | None:
+    """None if the file is gone, emptied, or replaced by an export or by something else."""
+    subject = project.load(file)
+    if not isinstance(subject, Ledger) or subject.is_redacted:
+        return None
+    return subject if subject.is_whole or subject.document.text.strip() else None
+
+
+def losses_of(project: Project, file: Path) -> list[Loss]:
+    """Newest first. Our own writes lose nothing, so only the last version and those marked can tell."""
+    store, current = kept.Kept(project.root, project.name(file)), working_ledger(project, file)
+    if file in project.unreadable or (current and not current.is_whole) or not (versions := store.watched()):
+        return []
+    is_unchanged = current is not None and kept.digest_of(current.document.to_bytes()) == versions[-1].digest
+    is_private = store.name in project.candidates.private
+    losses: list[Loss] = []
+    for version in reversed(versions):
+        is_last = version is versions[-1]
+        if (not is_unchanged if is_last else version.lost) and (
+            old := _parsed(project, store, version, is_private)
+        ):
+            suspects = old.records if is_last else [old.records[index] for index in version.lost]
+            gone = _not_in(old, suspects, current, allows_rewrite=is_last and is_private)
+            found_before = [record for loss in losses for record in loss.records]
+            if records := gone and _not_elsewhere(project, file, gone, found_before):
+                losses.append(Loss(version, old, records))
+    return losses
+
+
+def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_private: bool) -> Ledger | None:
+    """A version that git holds too is no loss when a tracked ledger changes with the branch."""
+    try:
+        data = files.read_bytes(store.file_of(version.digest))
+    except files.CannotRead:
+        return None
+    if kept.digest_of(data) != version.digest or (
+        not is_private and git.has_content(project.root, store.name, data)
+    ):
+        return None
+    return loading.as_ledger(project.root / store.name, data, is_declared=True)
+
+
+def _not_in(old: Ledger, suspects: list[Entry], current: Ledger | None, allows_rewrite: bool) -> list[Entry]:
+    """With `allows_rewrite`, a record lives on even if both its claim and its quote were edited by hand."""
+    from ledger_lint.ledger.matching import match_records
+
+    matches = match_records(old.records, current.records) if current else {}
+
+    def lives_on(record: Entry) -> bool:
+        if (new := matches.get(record)) is None:
+            return False
+        return allows_rewrite or any(record.get(field) == new.get(field) for field in ("claim", "quote"))
+
+    return [record for record in suspects if not lives_on(record)]
+
+
+def _not_elsewhere(project: Project, file: Path, gone: list[Entry], found_before: list[Entry]) -> list[Entry]:
+    """A record that moved to another working ledger is not lost."""
+    from ledger_lint.ledger.matching import match_moved
+
+    homes = (one for one in project.visible if one.file != file and not one.is_redacted)
+    moved = match_moved(gone, [*found_before, *(record for home in homes for record in home.records)])
+    return [record for record in gone if record not in moved]

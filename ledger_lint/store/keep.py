@@ -1,0 +1,98 @@
+"""Keeps versions of ledgers, so that `restore` can bring them back."""
+
+import time
+from pathlib import Path
+
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import kept, losses
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+
+
+def keep(project: Project, subject: Subject, *, is_our_write: bool = False) -> str | None:
+    """Keep the project's present version of a ledger. A failure stops nothing, and is returned as a sentence.
+
+    Unless we made it from the last one ourselves, what it lacks of earlier versions is marked as lost there.
+    """
+    if (
+        not (isinstance(subject, Ledger) and project.candidates.in_git)
+        or subject.is_redacted
+        or not subject.is_whole
+    ):
+        return None
+    data = subject.document.to_bytes()
+    try:
+        store = kept.Kept(project.root, project.name(subject.file))
+        watched = store.watched()
+        if watched and watched[-1].digest == kept.digest_of(data):
+            return None
+        with store.locked():
+            versions = store.versions() if is_our_write else _with_losses_marked(project, store, subject.file)
+            _append(store, versions, data, len(subject.records))
+    except LedgerLintError as error:
+        return f"No version of {project.name(subject.file)} could be kept for `restore`: {error}"
+    return None
+
+
+def keep_unwatched(project: Project, file: Path, data: bytes) -> None:
+    """Keep whatever a file holds before it is replaced. Nothing is ever reported as lost from it."""
+    store = kept.Kept(project.root, project.name(file))
+    with store.locked():
+        subject = project.load(file)
+        _append(store, store.versions(), data, len(subject.records) if subject else 0, is_watched=False)
+
+
+def keep_private(project: Project) -> list[str]:
+    """What the hook does on each run. Returns a sentence for each ledger that could not be kept."""
+    on_disk = [one for one in project.private_ledgers if project.tree_of(one.file).is_disk]
+    failures = [failure for ledger in on_disk if (failure := keep(project, ledger))]
+    for file in losses.watched_files(project):
+        watched = kept.Kept(project.root, project.name(file)).watched()
+        ledger = losses.working_ledger(project, file)
+        was_moved = bool(watched) and not file.exists()
+        had_losses = ledger is not None and ledger.is_whole and any(one.lost for one in watched)
+        if (was_moved or had_losses) and not losses.losses_of(project, file):
+            # All its records are found, and a later edit to one of them must not look like a loss.
+            forget(project, file)
+    return failures
+
+
+def forget(project: Project, file: Path) -> None:
+    """Accept the ledger as it is now. Its versions stay, but what they have more is no longer missed."""
+    store = kept.Kept(project.root, project.name(file))
+    with store.locked():
+        forgotten = (
+            one._replace(lost=(), is_watched=False) if one.worktree == store.worktree else one
+            for one in store.versions()
+        )
+        store.save(list(forgotten))
+    if ledger := losses.working_ledger(project, file):
+        keep(project, ledger)
+
+
+def _with_losses_marked(project: Project, store: kept.Kept, file: Path) -> list[kept.Version]:
+    marks = {}
+    for version, ledger, records in losses.losses_of(project, file):
+        lost = set(records)
+        marks[version] = tuple(index for index, record in enumerate(ledger.records) if record in lost)
+    return [
+        one._replace(lost=marks.get(one, ())) if one.worktree == store.worktree else one
+        for one in store.versions()
+    ]
+
+
+def _append(
+    store: kept.Kept, versions: list[kept.Version], data: bytes, records: int, is_watched: bool = True
+) -> None:
+    now = time.strftime("%Y-%m-%d %H:%M:%S")
+    new = kept.Version(kept.digest_of(data), now, len(data), records, store.worktree, is_watched=is_watched)
+
+    def is_superseded(old: kept.Version) -> bool:
+        return (
+            (old.digest, old.worktree) == (new.digest, new.worktree)
+            and not old.lost
+            and is_watched >= old.is_watched
+        )
+
+    store.save([*(one for one in versions if not is_superseded(one)), new], data)

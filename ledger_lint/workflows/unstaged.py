@@ -1,0 +1,52 @@
+"""Says so when `git add` would cure a finding, which a lint of the working copies shows."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from ledger_lint import git
+from ledger_lint.engine import run
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.findings import Finding, Report
+from ledger_lint.project.model import Project
+from ledger_lint.text import some_of
+
+_MOST_NAMES = 8
+
+
+def with_git_add_advice(staged: Project, report: Report) -> Report:
+    unstaged = [name for name in git.unstaged_names(staged.root) if name not in staged.candidates.private]
+    if not unstaged:
+        return report
+    try:
+        working = Project(staged.root, staged.options._replace(staged=False, progress=None), staged.paths)
+        remaining = Counter(map(_identity, run.report_on([working]).findings))
+    except LedgerLintError:
+        return report
+    used = working.files_read | {finding.file for finding in report.findings}
+    names = [name for name in unstaged if staged.root / name in used]
+    cured = Counter(map(_identity, report.findings)) - remaining
+    if not names:
+        return report
+    if cured:
+        advice = f" Your working copies do not have this problem. To commit them, run {_git_add(names)}."
+        findings = (
+            one._replace(help=one.help + advice) if _identity(one) in cured else one
+            for one in report.findings
+        )
+        return report._replace(findings=tuple(findings))
+    if new := [name for name in names if not staged.tree.has(staged.root / name)]:
+        note = f"Not in this commit, so not checked: {some_of(new)}. If that is wrong, run {_git_add(new)}."
+        return report._replace(notes=(*report.notes, note))
+    return report
+
+
+def _identity(finding: Finding) -> Hashable:
+    """Lines move between the two versions, and so do the places that a record's message names."""
+    return finding.rule, finding.file, finding.field, finding.record or finding.message
+
+
+def _git_add(names: list[str]) -> str:
+    quoted = " ".join(f'"{name}"' if " " in name else name for name in names[:_MOST_NAMES])
+    return f"`git add {quoted}`" + (
+        f" (and {len(names) - _MOST_NAMES:,} more)" if len(names) > _MOST_NAMES else ""
+    )

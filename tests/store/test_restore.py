@@ -1,0 +1,203 @@
+"""Kept versions, `private-missing`, `restore`, and the writes that must not destroy a private ledger."""
+
+import json
+
+import pytest
+
+from ledger_lint.project import kept
+from tests.papers_in_git import (
+    EXPORT,
+    LEDGER,
+    PRIVATE,
+    QUOTES,
+    SETTINGS,
+    added,
+    backing,
+    clone,
+    head,
+    private_paper,
+    staged,
+    tracked_paper,
+    write_ledger,
+)
+from tests.support import Folder, draft
+
+RULE = "private-missing"
+
+
+@pytest.fixture
+def paper(repo):
+    """The hook has seen the private ledger."""
+    assert staged(private_paper(repo)) == []
+    return repo
+
+
+def missing(repo):
+    return [finding["message"] for finding in repo.lint("--select", RULE)["findings"]]
+
+
+def add(repo, number, name=PRIVATE):
+    given = draft(claim=f"Claim {number}.", anchor={"exact": "Harriers"}, key="ash", quote=f"Quote {number}")
+    assert repo.run("add", name, "--by", "A", stdin=json.dumps(given)).status == 0
+
+
+@pytest.mark.parametrize("content", [None, "", "{}", "export"])
+def test_a_ledger_that_is_gone_comes_back_byte_for_byte(paper, content):
+    before = paper.read(PRIVATE)
+    if content is None:
+        paper.git("clean", "-qfdx")
+    else:
+        paper.write(PRIVATE, paper.read(EXPORT) if content == "export" else content)
+    staged(paper)
+    assert missing(paper) == ["This private ledger is gone, with 2 records."]
+    assert "with 2 records" in paper.run("restore").out
+    assert (paper.read(PRIVATE), paper.rules()) == (before, [])
+
+
+def test_a_lost_record_stays_missed_through_many_writes_and_comes_back_beside_them(paper):
+    write_ledger(paper, "ash", name=PRIVATE)
+    for number in range(kept.MOST_VERSIONS + 2):
+        add(paper, number)
+    assert missing(paper) == ["This private ledger has lost 1 record: R-0002."]
+    assert "R-0002 (now R-0024)" in paper.run("restore", PRIVATE).out
+    assert paper.records(PRIVATE)[-1] == backing("birch", 24)
+    assert (len(paper.records(PRIVATE)), missing(paper)) == (24, [])
+    assert len(list(paper.path.glob(".git/ledger-lint/*/*.jsonl"))) <= kept.MOST_VERSIONS
+
+
+def test_the_size_is_bounded(paper, monkeypatch):
+    monkeypatch.setattr(kept, "MOST_BYTES", 6000)
+    for number in range(5):
+        add(paper, number)
+    sizes = [file.stat().st_size for file in paper.path.glob(".git/ledger-lint/*/*.jsonl")]
+    assert 0 < sum(sizes) <= 6000
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"withdrawn": "Cut."},
+        {"quote": QUOTES["elm"]},
+        {"claim": "Reworded.", "quote": QUOTES["elm"]},
+        {"id": "R-0009"},
+    ],
+)
+def test_an_edit_by_hand_is_no_loss(paper, edit):
+    paper.ledger(PRIVATE, [backing("ash"), backing("birch", **edit)], head("../paper.md"))
+    assert missing(paper) == []
+    staged(paper)
+    assert (missing(paper), paper.run("restore").out[:18]) == ([], "Nothing is missing")
+
+
+def test_a_ledger_that_was_moved_is_no_loss_even_after_later_edits(paper):
+    (paper.path / PRIVATE).rename(paper.path / "ledger/new.jsonl")
+    assert missing(paper) == []
+    staged(paper)
+    paper.run("update", "ledger/new.jsonl", "R-0001", "claim=Other.", "quote=Other words")
+    assert missing(paper) == []
+
+
+def test_a_typing_error_is_only_a_syntax_error_and_a_whole_version_can_be_chosen(paper):
+    before = paper.read(PRIVATE)
+    paper.write(PRIVATE, before[:-30])
+    assert [finding["rule"] for finding in staged(paper)] == ["syntax"]
+    assert "`--list` and `--to`" in paper.run("restore").err
+    assert "2 records" in paper.run("restore", "--list").out.splitlines()[1]
+    assert (paper.run("restore", "--to", "1").status, paper.read(PRIVATE)) == (0, before)
+    assert (paper.run("restore", "--to", "2").status, paper.read(PRIVATE)) == (0, before[:-30])
+    assert "no version 9" in paper.run("restore", "--to", "9").err
+
+
+def test_a_loss_can_be_accepted(paper):
+    (paper.path / PRIVATE).unlink()
+    assert (paper.run("restore", "--forget").status, missing(paper)) == (0, [])
+    assert (paper.run("restore", "--to", "1").status, len(paper.records(PRIVATE))) == (0, 2)
+
+
+def test_a_fresh_clone_is_quiet_and_has_nothing_to_restore(paper):
+    fresh = clone(paper)
+    assert paper.rules(fresh.path, "--since", "HEAD") == []
+    assert "has kept no version" in paper.run("restore", fresh.path / PRIVATE).err
+
+
+def test_the_ledger_of_a_removed_worktree_can_be_had_from_the_main_one(paper):
+    paper.git("worktree", "add", "-q", "../linked")
+    linked = Folder(paper.path.parent / "linked")
+    write_ledger(linked, "ash", "birch", "cedar", name=PRIVATE)
+    paper.lint(linked.path, "--staged")
+    paper.git("worktree", "remove", "--force", "../linked")
+    assert missing(paper) == []
+    assert "3 records, from the worktree linked" in paper.run("restore", "--list").out
+
+
+def test_a_plain_lint_writes_nothing(repo):
+    private_paper(repo).lint()
+    assert not (repo.path / ".git/ledger-lint").exists()
+
+
+def test_a_failure_to_keep_is_said_and_stops_nothing(repo):
+    private_paper(repo).write(".git/ledger-lint", "in the way")
+    add(repo, 1)
+    assert "could be kept" in repo.lint("--staged")["notes"][-1]
+
+
+def test_git_overwriting_a_path_that_it_once_tracked(repo):
+    write_ledger(repo, "ash", name=PRIVATE)
+    repo.commit()
+    repo.git("tag", "old")
+    repo.git("rm", "-q", "--cached", PRIVATE)
+    private_paper(repo).run("update", PRIVATE, "R-0001", "justification=Better.")
+    before = repo.read(PRIVATE)
+    repo.git("checkout", "-q", "old")
+    repo.git("checkout", "-q", "main")
+    assert missing(repo) and repo.run("restore").status == 0
+    assert repo.read(PRIVATE) == before
+
+
+def test_a_tracked_ledger_gets_back_what_git_does_not_have_but_not_another_branchs_records(repo):
+    tracked_paper(repo).git("checkout", "-qb", "side")
+    add(repo, 1, LEDGER)
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    assert repo.run("restore").out.startswith("Nothing is missing")
+    add(repo, 2, LEDGER)
+    repo.git("checkout", LEDGER)
+    repo.run("restore")
+    assert [record["claim"] for record in repo.records(LEDGER)[2:]] == ["Claim 2."]
+
+
+def test_init_moves_a_tracked_ledger_to_a_path_that_git_never_had(repo):
+    tracked_paper(repo).write("evidence.private.ledger.jsonl", "an earlier try")
+    repo.commit()
+    repo.git("rm", "-q", "evidence.private.ledger.jsonl")
+    repo.commit()
+    before, new = repo.read(LEDGER), "evidence-2.private.ledger.jsonl"
+    assert f"Moved {LEDGER} to {new}" in repo.run("init", "--public").out
+    assert added(repo) == []
+    repo.commit()
+    assert repo.rules(clone(repo).path, "--since", "HEAD~") == []
+    repo.git("checkout", "-q", "HEAD~2")
+    repo.git("checkout", "-q", "main")
+    assert (repo.read(new), repo.rules()) == (before, [])
+    assert f"Kept {new}" in repo.run("init", "--public").out
+
+
+def test_init_says_which_settings_must_follow_the_move(repo):
+    tracked_paper(repo).write(SETTINGS, f'[ledgers."{LEDGER}"]\nignore = {{ R-0001 = ["wrong-page"] }}\n')
+    out = repo.run("init", "--public").out
+    assert f'say "{LEDGER}", write "evidence.private.ledger.jsonl"' in out
+
+
+@pytest.mark.parametrize(
+    "settings", ['private = ["work.jsonl"]', '[ledgers."p.jsonl"]\nexport-of = "work.jsonl"', ""]
+)
+def test_export_never_replaces_a_working_ledger_that_was_once_converted(folder, settings):
+    write_ledger(folder, "ash", name="old.json")
+    assert folder.run("export", "old.json", "work.jsonl").status == 0
+    assert folder.run("export", "work.jsonl", "p.jsonl", "--level", "locator").status == 0
+    folder.write(SETTINGS, settings)
+    add(folder, 1, "work.jsonl")
+    before = folder.read("work.jsonl")
+    for source in ("p.jsonl", "old.json"):
+        result = folder.run("export", source, "work.jsonl", "--level", "locator", "--force")
+        assert (result.status, "never replaces" in result.err, folder.read("work.jsonl")) == (1, True, before)
