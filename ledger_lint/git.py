@@ -31,33 +31,6 @@ class FileList(NamedTuple):
     """Tracked, but left out of this checkout."""
 
 
-class Tracked(NamedTuple):
-    """What a commit or the index holds under one name."""
-
-    mode: str
-    id: str
-
-    @property
-    def is_file(self) -> bool:
-        return self.mode.startswith("100")
-
-
-class Difference(NamedTuple):
-    """A name whose content was added, changed or removed. A working copy's `new` id is all zeros."""
-
-    name: str
-    old: Tracked
-    new: Tracked
-    commit: str | None = None
-
-
-LINK, SUBMODULE = "120000", "160000"
-_EMPTY_FILE = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-)
-
-
 def top_level(folder: Path) -> Path | None:
     """Found without running git, which misjudges it from a subfolder inside a worktree's hook."""
     for candidate in (folder, *folder.parents):
@@ -109,7 +82,7 @@ def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
     output = run(root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *patterns)
     if output is None:
         return None
-    entries = _names(output)
+    entries = nul_separated(output)
     return FileList(
         tracked=frozenset(entry[2:] for entry in entries if entry[0] != "?"),
         untracked=frozenset(entry[2:] for entry in entries if entry[0] == "?"),
@@ -120,7 +93,7 @@ def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
 def untracked_matching(root: Path, patterns: Sequence[str]) -> list[str]:
     """Untracked files that match gitignore-style patterns, whether or not git ignores them."""
     excludes = [f"--exclude={pattern}" for pattern in patterns]
-    return _names(run(root, "ls-files", "-z", "--others", "--ignored", *excludes) or b"")
+    return nul_separated(run(root, "ls-files", "-z", "--others", "--ignored", *excludes) or b"")
 
 
 def is_ignored(root: Path, name: str) -> bool:
@@ -144,12 +117,6 @@ def commit_of(root: Path, ref: str) -> str | None:
 
 def is_shallow(root: Path) -> bool:
     return answer(root, "rev-parse", "--is-shallow-repository") == "true"
-
-
-def shallow_commits(root: Path) -> set[str]:
-    """Those whose parents this clone lacks."""
-    common = state(root, "commondir").strip() or "."
-    return set(state(root, f"{common}/shallow").split())
 
 
 def own_folder(root: Path) -> Path:
@@ -178,76 +145,15 @@ def is_commit_id(text: str) -> bool:
     return len(text) in (40, 64) and not text.strip("0123456789abcdef")
 
 
-def differences(root: Path, command: str, *arguments: str, stdin: bytes = b"") -> list[Difference] | None:
-    """What `diff-index` or `diff-tree` finds. For a merge, `old` is the first parent's."""
-    if (output := run(root, command, "-z", "-r", "--no-renames", *arguments, stdin=stdin)) is None:
-        return None
-    found, commit, fields = [], None, iter(_names(output))
-    for field in fields:
-        if parents := len(field) - len(field.lstrip(":")):
-            words = field[parents:].split()
-            old, new = Tracked(words[0], words[parents + 1]), Tracked(words[parents], words[2 * parents + 1])
-            found.append(Difference(next(fields), old, new, commit))
-        else:
-            commit = field.strip()
-    return found
-
-
-def ever_tracked(root: Path, tips: Sequence[str], names: Iterable[str]) -> set[str]:
-    """Those of the names that the history of these commits has had."""
-    request = "".join(f"{line}\n" for line in (*tips, "--", *literal(names)) if "\n" not in line)
-    options = (
-        "-z",
-        "--format=",
-        "--name-only",
-        "--no-renames",
-        "--no-follow",
-        "--no-show-signature",
-        "--root",
-    )
-    output = run(root, "log", *options, "--stdin", stdin=os.fsencode(request))
-    return {name.strip("\n") for name in _names(output or b"")}
-
-
 def literal(names: Iterable[str]) -> list[str]:
     return [f":(literal){name}" for name in names]
-
-
-def has_content(root: Path, name: str, data: bytes) -> bool:
-    """Whether git holds these bytes as a version of the file, so that it can bring them back."""
-    id = run(root, "hash-object", "--stdin", f"--path={name}", stdin=data)
-    return id is not None and run(root, "cat-file", "-e", id.decode().strip()) is not None
 
 
 def unstaged_names(root: Path) -> list[str]:
     """The files that `git add` would stage."""
     return sorted(
-        set(_names(run(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or b""))
+        set(nul_separated(run(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or b""))
     )
-
-
-def items_at(root: Path, commit: str) -> dict[str, Tracked] | None:
-    if (output := run(root, "ls-tree", "-r", "-z", commit)) is None:
-        return None
-    return {name: Tracked(mode, id) for (mode, _, id), name in _tabbed(output)}
-
-
-def staged_items(root: Path) -> dict[str, Tracked] | None:
-    """What the next commit would hold. Of a file that is still in conflict, our side."""
-    if (output := run(root, "ls-files", "-z", "--stage")) is None:
-        return None
-    items = {name: Tracked(mode, id) for (mode, id, stage), name in _tabbed(output) if stage in "02"}
-    if any(item.id in _EMPTY_FILE for item in items.values()):
-        # After `git add -N` the index lists a file as empty, but a commit leaves it out.
-        options = ("-z", "--name-only", "--diff-filter=A", "--ita-invisible-in-index")
-        for name in _names(run(root, "diff-files", *options) or b""):
-            items.pop(name, None)
-    return items
-
-
-def id_on_disk(root: Path, name: str) -> str | None:
-    """The id that the working copy would have once it is added."""
-    return answer(root, "hash-object", "--", name)
 
 
 def conflict_stages(root: Path, resolved: bool = False) -> dict[str, dict[int, str]]:
@@ -257,17 +163,17 @@ def conflict_stages(root: Path, resolved: bool = False) -> dict[str, dict[int, s
     """
     stages: dict[str, dict[int, str]] = {}
     which = "--resolve-undo" if resolved else "--unmerged"
-    for (mode, id, stage), name in _tabbed(run(root, "ls-files", "-z", which)):
+    for (mode, id, stage), name in tabbed(run(root, "ls-files", "-z", which)):
         if mode.startswith("100"):
             stages.setdefault(name, {})[int(stage)] = id
     return stages
 
 
-def _tabbed(output: bytes | None) -> Iterator[tuple[list[str], str]]:
-    for entry in _names(output or b""):
+def tabbed(output: bytes | None) -> Iterator[tuple[list[str], str]]:
+    for entry in nul_separated(output or b""):
         fields, _, name = entry.partition("\t")
         yield fields.split(), name
 
 
-def _names(output: bytes) -> list[str]:
+def nul_separated(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]

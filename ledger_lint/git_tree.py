@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint import files, git
+from ledger_lint import files, git, git_records
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.git_objects import Content, ObjectReader
 from ledger_lint.tree import Tree, Walk
@@ -27,9 +27,13 @@ class GitTree(Tree):
         self.objects, self.commit, self._root = objects, commit, objects.root
 
     @cached_property
-    def items(self) -> dict[str, git.Tracked]:
+    def items(self) -> dict[str, git_records.Tracked]:
         """By name from the root, with forward slashes."""
-        items = git.items_at(self._root, self.commit) if self.commit else git.staged_items(self._root)
+        items = (
+            git_records.items_at(self._root, self.commit)
+            if self.commit
+            else git_records.staged_items(self._root)
+        )
         if items is None:
             raise LedgerLintError("git is missing or did not answer, so what it holds cannot be read.")
         return items
@@ -37,7 +41,7 @@ class GitTree(Tree):
     @cached_property
     def _submodules(self) -> dict[str, "GitTree"]:
         """Those that are checked out, each at the commit that this tree records for it."""
-        linked = ((name, item.id) for name, item in self.items.items() if item.mode == git.SUBMODULE)
+        linked = ((name, item.id) for name, item in self.items.items() if item.mode == git_records.SUBMODULE)
         return {
             name: GitTree(ObjectReader(folder), commit)
             for name, commit in linked
@@ -45,7 +49,7 @@ class GitTree(Tree):
         }
 
     @cached_property
-    def _all_items(self) -> dict[str, git.Tracked]:
+    def _all_items(self) -> dict[str, git_records.Tracked]:
         below = self._submodules.items()
         inner = {f"{top}/{name}": item for top, tree in below for name, item in tree._all_items.items()}
         return self.items | inner if inner else self.items
@@ -80,7 +84,7 @@ class GitTree(Tree):
     def is_dir(self, path: Path) -> bool:
         if (name := self._name(target := self.resolved(path))) is None:
             return super().is_dir(target)
-        return not name or self._mode(name) == git.SUBMODULE or bool(self._below(name))
+        return not name or self._mode(name) == git_records.SUBMODULE or bool(self._below(name))
 
     def size(self, file: Path) -> int:
         name = self._name(target := self.resolved(file))
@@ -91,7 +95,10 @@ class GitTree(Tree):
         if (name := self._name(target := self.resolved(file))) is None:
             return super().read_bytes(target, limit)
         data = self._content(name, limit).data
-        if data.startswith(_PLACEHOLDERS) and git.id_on_disk(self._root, name) == self._all_items[name].id:
+        if (
+            data.startswith(_PLACEHOLDERS)
+            and git_records.id_on_disk(self._root, name) == self._all_items[name].id
+        ):
             return super().read_bytes(target, limit)
         return data[: limit if limit >= 0 else None]
 
@@ -102,7 +109,7 @@ class GitTree(Tree):
         for top, submodule in self._submodules.items():
             if name.startswith(f"{top}/"):
                 return submodule._content(name.removeprefix(f"{top}/"), limit)
-        if self._mode(name) in ("", git.SUBMODULE):
+        if self._mode(name) in ("", git_records.SUBMODULE):
             raise files.CannotRead(self._root / name, "git has no such file")
         if (content := self.objects.read(self.items[name].id, limit)) is None:
             raise files.CannotRead(self._root / name, "git did not give its content")
@@ -123,7 +130,7 @@ class GitTree(Tree):
         for end, part in enumerate(parts):
             if part == "..":
                 return self._root.joinpath(*parts[:end]).parent.joinpath(*parts[end + 1 :])
-            if self._mode(link := "/".join(parts[: end + 1])) == git.LINK:
+            if self._mode(link := "/".join(parts[: end + 1])) == git_records.LINK:
                 target = os.fsdecode(self._content(link).data)
                 return self._root.joinpath(*parts[:end], target, *parts[end + 1 :])
         return None

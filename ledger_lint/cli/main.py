@@ -66,6 +66,10 @@ def run(arguments: Sequence[str] | None = None) -> None:
     # Modules and parsed ledgers hold no garbage, yet the collector would rescan them often, and at exit.
     gc.set_threshold(200_000, 20, 20)
     status = main(arguments)
+    if _plain_check(sys.argv[1:] if arguments is None else arguments):
+        os._exit(
+            status
+        )  # all is written and flushed, and taking the modules apart is time lost at each commit
     gc.freeze()
     sys.exit(status)
 

@@ -39,7 +39,9 @@ def _not_a_number(_: str) -> NoReturn:
 
 class _Reader:
     def __init__(self, text: str, by_line: bool = False) -> None:
-        self.text, self._by_line = text, by_line
+        self.text = text
+        # The decoder shares equal keys only within one call. For many lines, that would cost much memory.
+        self._shares_keys = by_line and len(text) > 2**20
         self.faults: list[Fault] = []
         self._saw_duplicate = False
         self._decode = json.JSONDecoder(
@@ -47,8 +49,7 @@ class _Reader:
         ).decode
 
     def _map(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        # The decoder shares equal keys only within one call.
-        entries = {intern(key): value for key, value in pairs} if self._by_line else dict(pairs)
+        entries = {intern(key): value for key, value in pairs} if self._shares_keys else dict(pairs)
         if len(entries) != len(pairs):
             self._saw_duplicate = True
         return entries

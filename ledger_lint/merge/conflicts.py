@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import config, files, git
+from ledger_lint import config, files, git, git_records
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.merge.baselines import merge_baselines
@@ -92,7 +92,7 @@ def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[MergedFile
 
 
 def _file_ids(root: Path, commit: str | None) -> dict[str, str]:
-    items = git.items_at(root, commit) if commit else None
+    items = git_records.items_at(root, commit) if commit else None
     return {name: item.id for name, item in (items or {}).items() if item.is_file}
 
 

@@ -2,7 +2,6 @@
 
 from ledger_lint.findings import Problem
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.ledger.projection import is_exported_as
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
@@ -46,6 +45,8 @@ def tracked_exports(project: Project, original: Ledger) -> list[Ledger]:
 
 def is_outside_the_commit(project: Project, ledger: Ledger, record: Entry) -> bool:
     """Whether a private record is no part of the commit being judged, because its export lacks it so far."""
+    from ledger_lint.ledger.projection import is_exported_as
+
     exports = [] if project.tree.is_disk else tracked_exports(project, ledger)
     return bool(exports) and not any(is_exported_as(record, export) for export in exports)
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files, git
+from ledger_lint import files, git_records
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import kept, loading
 from ledger_lint.project.model import Project
@@ -64,7 +64,7 @@ def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_privat
     except files.CannotRead:
         return None
     if kept.digest_of(data) != version.digest or (
-        not is_private and git.has_content(project.root, store.name, data)
+        not is_private and git_records.has_content(project.root, store.name, data)
     ):
         return None
     return loading.as_ledger(project.root / store.name, data, is_declared=True)

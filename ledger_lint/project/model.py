@@ -1,6 +1,5 @@
 """One project: its root, its settings and its ledgers, each loaded once."""
 
-import copy
 import os
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -75,8 +74,8 @@ class Project:
 
     def with_options(self, options: Options) -> "Project":
         """Shares what was read so far, so the options must name the same settings and limits."""
-        other = copy.copy(self)
-        other.options, other.memo = options, {}
+        other = object.__new__(Project)
+        vars(other).update(vars(self), options=options, memo={})
         return other
 
     @computed_once

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files, git
+from ledger_lint import files, git_records
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import kept, losses
@@ -84,7 +84,7 @@ def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledge
     """Whether the kept version can take the file's place whole, comments and order included."""
     if current is None:
         return True
-    if project.is_private(current) and git.has_content(
+    if project.is_private(current) and git_records.has_content(
         project.root, project.name(current.file), current.document.to_bytes()
     ):
         return True  # git wrote an old tracked version over it

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ledger_lint import git
+from ledger_lint import git, git_records
 from ledger_lint.document.values import dig
 from ledger_lint.project.change import new_commits
 from ledger_lint.project.model import Project
@@ -73,7 +73,7 @@ def _fetch_every_commit(project: Project) -> None:
     """Private quotes are looked for commit by commit, and a shallow clone may cut a side branch short."""
     root = project.root
     for depth in _DEEPER:
-        if git.shallow_commits(root).isdisjoint(new_commits(project) or ()):
+        if git_records.shallow_commits(root).isdisjoint(new_commits(project) or ()):
             break
         if git.run(root, *_FETCH, depth, "origin", git.commit_of(root, "HEAD") or "HEAD") is None:
             break

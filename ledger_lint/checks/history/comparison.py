@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint import git
+from ledger_lint import git_records
 from ledger_lint.checks.history.rules import records as rules
 from ledger_lint.document.model import format_of
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
@@ -89,7 +89,7 @@ class Comparison:
     def _newcomers(self) -> list[Ledger]:
         """The ledgers that git will have, and that the earlier commit has no file for."""
         project = self._project
-        earlier = git.items_at(project.root, self.base.commit) or {}
+        earlier = git_records.items_at(project.root, self.base.commit) or {}
         return [
             ledger
             for ledger in filter(project.is_shared, project.visible)

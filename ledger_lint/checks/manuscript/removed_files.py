@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ledger_lint import git
+from ledger_lint import git, git_records
 from ledger_lint.checks.manuscript.rules.includes import include_missing
 from ledger_lint.findings import Point, Problem
 from ledger_lint.project.change import tips_of
@@ -35,7 +35,7 @@ def check_removed(project: Project, main: Path) -> Iterator[Problem]:
 
 
 def _removed_among(project: Project, names: set[str]) -> set[str]:
-    once_tracked = git.ever_tracked(project.root, tips_of(project), names)
+    once_tracked = git_records.ever_tracked(project.root, tips_of(project), names)
     if not project.tree.is_disk:
         return once_tracked
     listing = git.list_files(project.root, sorted({Path(name).suffix for name in names}))

@@ -9,6 +9,8 @@ from urllib.parse import quote as percent_encoded
 import pytest
 import yaml
 
+from ledger_lint.ledger.long_runs import LongRuns, bare_letters
+from ledger_lint.ledger.model import Entry
 from tests.papers_in_git import (
     BIBLIOGRAPHY,
     EXPORT,
@@ -25,7 +27,7 @@ from tests.papers_in_git import (
     staged,
     write_paper,
 )
-from tests.support import dump
+from tests.support import corpus, dump
 
 RULE = "private-text-tracked"
 ASH, BIRCH = QUOTES["ash"], QUOTES["birch"]
@@ -259,3 +261,16 @@ def test_nested_settings_that_do_not_parse_stop_the_run_only_if_they_may_hide_a_
     for text, status in (('private = ["a', 2), ('exclude = ["a', 0)):
         repo.write(f"paper/{SETTINGS}", text)
         assert repo.run().status == status
+
+
+def test_real_papers_share_a_long_run_only_where_one_copied_from_another():
+    def lines(name):
+        return [json.loads(line) for line in corpus(f"passages/{name}.jsonl").read_text("utf-8").splitlines()]
+
+    papers = {one["paper"]: one["sentences"] for one in lines("papers")}
+    quotes = {name: LongRuns(Entry(None, (), {"quote": one}) for one in papers[name]) for name in papers}
+    citing = lines("queries")
+    copied = [
+        one for one in citing if any(quotes[one["paper"]].in_letters(bare_letters(one["citing_sentence"])))
+    ]
+    assert (len(copied), len(citing)) == (7, 238)
