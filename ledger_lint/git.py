@@ -92,7 +92,8 @@ def list_files(root: Path, suffixes: Sequence[str]) -> FileList | None:
 
 def untracked_matching(root: Path, patterns: Sequence[str]) -> list[str]:
     """Untracked files that match gitignore-style patterns, whether or not git ignores them."""
-    excludes = [f"--exclude={pattern}" for pattern in patterns]
+    # Names are UTF-8 on disk even where the locale knows only ASCII.
+    excludes = [os.fsdecode(f"--exclude={pattern}".encode()) for pattern in patterns]
     return nul_separated(run(root, "ls-files", "-z", "--others", "--ignored", *excludes) or b"")
 
 

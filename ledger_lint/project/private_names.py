@@ -22,7 +22,7 @@ class PrivateNames:
         return bool(self.patterns)
 
     def __contains__(self, name: str) -> bool:
-        name = normalize("NFC", name)
+        name = normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
         exactly, in_any_case = config.matches(self.patterns, name), config.matches(self._folded, name.lower())
         return in_any_case if exactly != in_any_case and self._git_ignores_case else exactly
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+import subprocess
 import textwrap
 import unicodedata
 from urllib.parse import quote as percent_encoded
@@ -27,7 +28,7 @@ from tests.papers_in_git import (
     staged,
     write_paper,
 )
-from tests.support import corpus, dump
+from tests.support import COMMAND, corpus, dump
 
 RULE = "private-text-tracked"
 ASH, BIRCH = QUOTES["ash"], QUOTES["birch"]
@@ -274,3 +275,10 @@ def test_real_papers_share_a_long_run_only_where_one_copied_from_another():
         one for one in citing if any(quotes[one["paper"]].in_letters(bare_letters(one["citing_sentence"])))
     ]
     assert (len(copied), len(citing)) == (7, 238)
+
+
+def test_patterns_with_accents_hold_in_a_locale_without_them(repo, monkeypatch):
+    assert tracked_as(repo, "thèse.jsonl", {SETTINGS: ["thèse.jsonl"]})
+    for name, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
+        monkeypatch.setenv(name, value)
+    assert b"private-tracked" in subprocess.run([*COMMAND, "--staged"], capture_output=True).stdout
