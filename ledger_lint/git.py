@@ -69,6 +69,8 @@ def environment(root: Path) -> dict[str, str]:
     kept = {
         name: value for name, value in os.environ.items() if is_right or name not in _REPOSITORY_VARIABLES
     }
+    # Some git clients set these for their own calls, and they would change what our patterns match.
+    kept = {name: value for name, value in kept.items() if not name.endswith("_PATHSPECS")}
     return {**kept, "GIT_TERMINAL_PROMPT": "0"}
 
 
@@ -121,11 +123,22 @@ def is_shallow(root: Path) -> bool:
 
 
 def own_folder(root: Path) -> Path:
-    """This worktree's git folder, found without running git. Raises OSError or ValueError."""
+    """This worktree's git folder, found without running git."""
     marker = root / ".git"
-    if not marker.is_file():
+    try:
+        return root / os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+    except OSError:  # in the main worktree, it is the folder itself
         return marker
-    return root / os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+
+
+def common_folder(root: Path) -> Path:
+    """The git folder that all worktrees of the repository share."""
+    return own_folder(root) / state(root, "commondir").strip()
+
+
+def store_folder(root: Path) -> Path:
+    """Where we keep versions of ledgers. It is not a worktree's own, which git deletes with the worktree."""
+    return common_folder(root) / "ledger-lint"
 
 
 def state(root: Path, name: str) -> str:

@@ -37,8 +37,10 @@ _EMPTY_FILE = (
 
 def shallow_commits(root: Path) -> set[str]:
     """Those whose parents this clone lacks."""
-    common = git.state(root, "commondir").strip() or "."
-    return set(git.state(root, f"{common}/shallow").split())
+    try:
+        return set((git.common_folder(root) / "shallow").read_text("ascii").split())
+    except OSError:
+        return set()
 
 
 def differences(root: Path, command: str, *arguments: str, stdin: bytes = b"") -> list[Difference] | None:
@@ -72,10 +74,16 @@ def ever_tracked(root: Path, tips: Sequence[str], names: Iterable[str]) -> set[s
     return {name.strip("\n") for name in git.nul_separated(output or b"")}
 
 
-def has_content(root: Path, name: str, data: bytes) -> bool:
-    """Whether git holds these bytes as a version of the file, so that it can bring them back."""
-    id = git.run(root, "hash-object", "--stdin", f"--path={name}", stdin=data)
-    return id is not None and git.run(root, "cat-file", "-e", id.decode().strip()) is not None
+def was_committed(root: Path, name: str, data: bytes) -> bool:
+    """Whether some branch or tag has had these bytes under this name, so that git can bring them back."""
+    id = (git.run(root, "hash-object", "--stdin", f"--path={name}", stdin=data) or b"").decode().strip()
+    if not id or git.run(root, "cat-file", "-e", id) is None:
+        return False
+    search = ("-1", "--format=%H", "--no-patch", "-m", "--full-history", "--no-follow", f"--find-object={id}")
+    return (
+        git.answer(root, "log", *search, "--branches", "--tags", "--remotes", "--", *git.literal([name]))
+        is not None
+    )
 
 
 def items_at(root: Path, commit: str) -> dict[str, Tracked] | None:

@@ -30,17 +30,15 @@ def _for_hook(options: Options) -> Options:
     # pre-commit and prek name the two commits, or for a repository's first push only the branch.
     pushed = variable("PRE_COMMIT_TO_REF") or variable("PRE_COMMIT_LOCAL_BRANCH")
     if pushed and (remote := variable("PRE_COMMIT_REMOTE_NAME")):
-        before = _overwritten_commit(remote, pushed) or variable("PRE_COMMIT_FROM_REF", "")
-        return _for_push(options, remote, pushed, before)
+        ref, before = variable("PRE_COMMIT_REMOTE_BRANCH", ""), variable("PRE_COMMIT_FROM_REF", "")
+        # For a forced push, prek names only the commit where the two histories part.
+        if (known := _last_seen(remote, ref)) and git.answer(
+            Path.cwd(), "merge-base", known, pushed
+        ) != known:
+            before = known
+        return _for_push(options, remote, ref, pushed, before)
     # Git names the index only for the hooks of a commit, so `pre-commit run` judges the working copies.
     return options._replace(staged=True) if variable("GIT_INDEX_FILE") else options
-
-
-def _overwritten_commit(remote: str, pushed: str) -> str | None:
-    """For a forced push, prek names only the commit where the two histories part."""
-    branch = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "").removeprefix("refs/heads/")
-    known = git.commit_of(Path.cwd(), f"refs/remotes/{remote}/{branch}")
-    return known if known and git.answer(Path.cwd(), "merge-base", known, pushed) != known else None
 
 
 def pushes(options: Options, remote: str, request: str) -> Iterator[tuple[str, Options]]:
@@ -53,9 +51,29 @@ def pushes(options: Options, remote: str, request: str) -> Iterator[tuple[str, O
         _, pushed, ref, before = words
         # A tag may point at a file instead of a commit.
         if pushed.strip("0") and git.commit_of(Path.cwd(), pushed):
-            yield ref, _for_push(options, remote, pushed, before)
+            yield ref, _for_push(options, remote, ref, pushed, before)
 
 
-def _for_push(options: Options, remote: str, pushed: str, before: str) -> Options:
-    push = Push(before if before.strip("0") else None, (f"--remotes={remote}",))
+def _for_push(options: Options, remote: str, ref: str, pushed: str, before: str) -> Options:
+    is_new = not before.strip("0")
+    if is_new and _last_seen(remote, ref):
+        # The remote lacks a branch that it was seen to have, so it may be another repository by now.
+        push = Push(None)
+    else:
+        push = Push(None if is_new else before, (f"--remotes={remote}",), _default_branch(remote, ref))
     return options._replace(since="HEAD", rev=pushed, push=push)
+
+
+def _last_seen(remote: str, ref: str) -> str | None:
+    """The commit that a branch of the remote had at the last fetch or push."""
+    return git.commit_of(Path.cwd(), f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}")
+
+
+def _default_branch(remote: str, pushed_ref: str) -> str | None:
+    named = git.answer(Path.cwd(), "symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD")
+    for branch in [named.removeprefix(f"refs/remotes/{remote}/")] if named else ["main", "master"]:
+        if pushed_ref == f"refs/heads/{branch}":
+            break
+        if commit := _last_seen(remote, branch):
+            return commit
+    return None

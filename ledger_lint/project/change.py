@@ -1,5 +1,6 @@
 """The change that a run judges: the commits that it starts from, and those that it brings."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger_lint import git, git_records
@@ -49,6 +50,12 @@ def bases_of(project: Project) -> Bases:
     return Bases(tuple(bases), failure)
 
 
+def common_ancestor(project: Project, bases: Sequence[Base]) -> Base | None:
+    commit = git.answer(project.root, "merge-base", "--octopus", *(base.commit for base in bases))
+    changed = differences_from(project, commit) if commit else None
+    return Base(commit, commit[:7], tuple(changed)) if commit and changed is not None else None
+
+
 def has_no_commit(project: Project) -> bool:
     return git.run_with_status(project.root, "rev-parse", "-q", "--verify", "HEAD")[0] == 1
 
@@ -63,7 +70,7 @@ def differences_from(project: Project, commit: str) -> list[git_records.Differen
             root, "diff-index", "--cached", "--ita-invisible-in-index", commit, "--"
         )
     # Git must look at each working copy, so it is asked about all only where any could leak a quote.
-    wanted = [] if project.candidates.private else git.ending_in(OUR_SUFFIXES)
+    wanted = [] if project.candidates.guarded else git.ending_in(OUR_SUFFIXES)
     return git_records.differences(root, "diff-index", commit, "--", *wanted)
 
 
@@ -83,11 +90,18 @@ def _since(project: Project, ref: str) -> tuple[dict[str, str], str | None]:
 
 
 def _before_push(project: Project, push: Push) -> tuple[dict[str, str], str | None]:
-    """The branch's last commit on the remote. For a new or rewritten branch, where it leaves the remote's."""
+    """The branch's last commit on the remote, and what it has merged of the default branch since.
+
+    For a new or rewritten branch, the commits where it leaves what the remote has.
+    """
     root, tip = project.root, tips_of(project)[0]
     before = push.before and git.commit_of(root, push.before)
     if before and git.answer(root, "merge-base", before, tip) == before:
-        return {before: before[:7]}, None
+        merged_in = push.main and git.answer(root, "merge-base", push.main, tip)
+        is_newly_merged = merged_in and git.answer(root, "merge-base", merged_in, before) != merged_in
+        return {
+            commit: commit[:7] for commit in (before, merged_in if is_newly_merged else None) if commit
+        }, None
     listed = (git.answer(root, "rev-list", "--boundary", *_range(project)) or "").split()
     forks = [line[1:] for line in listed if line.startswith("-")] if listed else [tip]
     if len(forks) > 1:

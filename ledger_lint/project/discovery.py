@@ -26,9 +26,8 @@ def is_declared(settings: config.Settings, name: str) -> bool:
 class Candidates:
     """Names are relative to the project root, with forward slashes."""
 
-    def __init__(self, tree: Tree, root: Path, settings: config.Settings, guards_disk: bool = False) -> None:
+    def __init__(self, tree: Tree, root: Path, settings: config.Settings) -> None:
         self._tree, self._root, self._settings = tree, root, settings
-        self._guards_disk = guards_disk
         self._ignored: dict[str, bool] = {}
         self.in_git = git.top_level(root) == root
 
@@ -52,11 +51,34 @@ class Candidates:
         patterns = [
             one for folder in self.nested_settings for one in patterns_in(self._tree, self._root, folder)
         ]
-        if self._guards_disk:
-            # A commit that lacks the settings, being old or incomplete, must not carry the quotes out.
-            with suppress(LedgerLintError):
-                patterns += patterns_in(Tree(), self._root, "")
         return PrivateNames(self._root, [*patterns, *self._settings.private])
+
+    @cached_property
+    def guarded(self) -> PrivateNames:
+        """What is private anywhere in this clone, so that a branch without the settings cannot leak it."""
+        on_disk = [one for one in self._patterns_on_disk() if one not in self.private.patterns]
+        known = [
+            name for name, is_private in self._names_kept().items() if is_private and name not in self.private
+        ]
+        if not (on_disk or known):
+            return self.private
+        return PrivateNames(self._root, [*on_disk, *self.private.patterns, *map(config.pattern_for, known)])
+
+    def _patterns_on_disk(self) -> Iterator[str]:
+        if self._tree.is_disk or self.listing is None:
+            return
+        folders = {name.rpartition("/")[0] for name in self.listing.tracked}
+        above = {"/".join(one.split("/")[:depth]) for one in folders for depth in range(one.count("/") + 2)}
+        for folder in sorted(above | {""}, reverse=True):
+            with suppress(LedgerLintError):  # a working copy that is half edited stops no commit
+                yield from patterns_in(Tree(), self._root, folder)
+
+    def _names_kept(self) -> dict[str, bool]:
+        if not (self.in_git and os.path.isdir(git.store_folder(self._root))):
+            return {}
+        from ledger_lint.project import kept
+
+        return kept.names_kept(self._root)
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -80,11 +102,16 @@ class Candidates:
     def is_excluded(self, name: str) -> bool:
         return config.matches(self._settings.exclude, name)
 
-    def all_private(self) -> list[str]:
+    def all_guarded(self) -> list[str]:
         """Excluded or not: their quotes are guarded either way."""
-        return (
-            [name for name in self._listed if name in self.private] if self.listing and self.private else []
+        if not (self.listing and self.guarded):
+            return []
+        more = (
+            [] if self.guarded is self.private else git.untracked_matching(self._root, self.guarded.for_git())
         )
+        return [
+            name for name in dict.fromkeys([*self._listed, *filter(format_of, more)]) if name in self.guarded
+        ]
 
     def directly_in(self, folder: Path) -> list[str]:
         """The files in the folder itself, whether or not git ignores them."""
@@ -103,17 +130,19 @@ class Candidates:
             subfolders[:] = [] if "pyvenv.cfg" in filenames else sorted(set(subfolders) - _NEVER_WALKED)
             for filename in filter(format_of, filenames):
                 name = files.relative_name(folder / filename, self._root)
-                is_hidden = honour_gitignore and self._is_in_gitignore(name)
+                is_hidden = honour_gitignore and self.is_in_gitignore(name)
                 if not is_hidden or name in self.private or config.matches(self._settings.include, name):
                     yield name
 
-    def _is_in_gitignore(self, name: str) -> bool:
-        """By the `.gitignore` files alone, for a repository that we read without git."""
+    def is_in_gitignore(self, name: str) -> bool:
+        """By the tree's `.gitignore` files alone, which every clone has and which need no git."""
         parts = name.split("/")
         for depth in range(len(parts)):
             ignore_file = self._root.joinpath(*parts[:depth], ".gitignore")
-            if os.path.isfile(ignore_file):
-                patterns = tuple(files.read_bytes(ignore_file).decode("utf-8-sig", "replace").splitlines())
+            if self._tree.is_file(ignore_file):
+                lines = self._tree.read_bytes(ignore_file).decode("utf-8-sig", "replace").splitlines()
+                # Git passes over a line that is no pattern.
+                patterns = tuple(line for line in lines if line.strip() != "!" and not line.endswith("\\"))
                 if config.matches(patterns, "/".join(parts[depth:])):
                     return True
         return False

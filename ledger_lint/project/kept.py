@@ -32,15 +32,6 @@ def digest_of(data: bytes) -> str:
     return sha256(data).hexdigest()[:24]
 
 
-def _store(root: Path) -> tuple[Path, str]:
-    """The folder that all worktrees share, since git deletes a worktree's own; and this worktree's name."""
-    try:
-        own, common = git.own_folder(root), git.state(root, "commondir").strip()
-    except (OSError, ValueError):
-        raise LedgerLintError("git's own folder cannot be found") from None
-    return own / common / "ledger-lint", own.name if common else ""
-
-
 def _read_index(file: Path) -> dict[str, Any]:
     try:
         stored = json.loads(file.read_bytes())
@@ -49,17 +40,25 @@ def _read_index(file: Path) -> dict[str, Any]:
     return stored if isinstance(stored, dict) else {}
 
 
-def names_kept(root: Path) -> list[str]:
-    names = (_read_index(file).get("ledger") for file in _store(root)[0].glob(f"*/{_INDEX}"))
-    return sorted(name for name in names if isinstance(name, str) and files.confined(name, root, [root]))
+def names_kept(root: Path) -> dict[str, bool]:
+    """Each with whether the settings have called it private, on whichever branch."""
+    indexes = (_read_index(file) for file in sorted(git.store_folder(root).glob(f"*/{_INDEX}")))
+    return {name: one.get("private") is True for one in indexes if _is_inside(name := one.get("ledger", ""))}
+
+
+def _is_inside(name: object) -> bool:
+    return isinstance(name, str) and bool(name) and not Path(name).anchor and ".." not in Path(name).parts
 
 
 class Kept:
     """The versions of one ledger, which is named from the project's root."""
 
     def __init__(self, root: Path, name: str) -> None:
-        store, self.worktree = _store(root)
-        self.name, self._folder = name, store / digest_of(name.encode("utf-8", "surrogateescape"))
+        self.name, self._folder = (
+            name,
+            git.store_folder(root) / digest_of(name.encode("utf-8", "surrogateescape")),
+        )
+        self.worktree = git.own_folder(root).name if git.state(root, "commondir") else ""
 
     def versions(self) -> list[Version]:
         """Oldest first, of all worktrees."""
@@ -72,6 +71,9 @@ class Kept:
             return [Version(**{**one, "lost": tuple(one["lost"])}) for one in stored["kept"]]
         except (KeyError, TypeError):
             return []
+
+    def is_private(self) -> bool:
+        return _read_index(self._folder / _INDEX).get("private") is True
 
     def watched(self) -> list[Version]:
         return [one for one in self.versions() if one.worktree == self.worktree and one.is_watched]
@@ -87,12 +89,18 @@ class Kept:
             raise LedgerLintError(f"cannot write in git's own folder: {error.strerror}") from None
         return files.locked(self._folder / _INDEX)
 
-    def save(self, versions: list[Version], new: bytes | None = None) -> None:
+    def save(self, versions: list[Version], new: bytes | None = None, is_private: bool | None = None) -> None:
         """`new` is the content of the last version, if that was not kept before."""
+        is_private = self.is_private() if is_private is None else is_private
         if new is not None:
             files.replace_atomically(self.file_of(versions[-1].digest), new)
         kept = _within_bounds(versions)
-        index = {"version": _FORMAT_VERSION, "ledger": self.name, "kept": [one._asdict() for one in kept]}
+        index = {
+            "version": _FORMAT_VERSION,
+            "ledger": self.name,
+            "private": is_private,
+            "kept": [one._asdict() for one in kept],
+        }
         files.replace_atomically(self._folder / _INDEX, json.dumps(index, indent=1).encode())
         for digest in {one.digest for one in versions} - {one.digest for one in kept}:
             with suppress(OSError):

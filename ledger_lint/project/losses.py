@@ -1,5 +1,6 @@
 """Compares a ledger with its kept versions, to find the records that it has lost."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +18,11 @@ class Loss(NamedTuple):
 
 
 def watched_files(project: Project) -> list[Path]:
-    """The private ledgers that this clone has had. One that the commit being judged holds is not on disk."""
-    found = (
-        project.root / name for name in kept.names_kept(project.root) if name in project.candidates.private
-    )
-    return [
-        file
-        for file in found
-        if file.is_relative_to(project.boundary) and (project.tree.is_disk or not project.tree.has(file))
-    ]
+    """The private ledgers that this clone has had, unless an old commit tracks a file of that name."""
+    listing, guarded = project.candidates.listing, project.candidates.guarded
+    names = (name for name in kept.names_kept(project.root) if name in guarded)
+    found = (project.root / name for name in names if not (listing and name in listing.tracked))
+    return [file for file in found if file.is_relative_to(project.boundary)]
 
 
 def working_ledger(project: Project, file: Path) -> Ledger | None:
@@ -42,7 +39,7 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     if file in project.unreadable or (current and not current.is_whole) or not (versions := store.watched()):
         return []
     is_unchanged = current is not None and kept.digest_of(current.document.to_bytes()) == versions[-1].digest
-    is_private = store.name in project.candidates.private
+    is_private = store.name in project.candidates.guarded
     losses: list[Loss] = []
     for version in reversed(versions):
         is_last = version is versions[-1]
@@ -64,7 +61,7 @@ def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_privat
     except files.CannotRead:
         return None
     if kept.digest_of(data) != version.digest or (
-        not is_private and git_records.has_content(project.root, store.name, data)
+        not is_private and git_records.was_committed(project.root, store.name, data)
     ):
         return None
     return loading.as_ledger(project.root / store.name, data, is_declared=True)
@@ -85,9 +82,26 @@ def _not_in(old: Ledger, suspects: list[Entry], current: Ledger | None, allows_r
 
 
 def _not_elsewhere(project: Project, file: Path, gone: list[Entry], found_before: list[Entry]) -> list[Entry]:
-    """A record that moved to another working ledger is not lost."""
+    """A record that moved to another private ledger is not lost. A tracked one changes with the branch."""
     from ledger_lint.ledger.matching import match_moved
 
-    homes = (one for one in project.visible if one.file != file and not one.is_redacted)
+    homes = (one for one in on_disk_only(project) if one.file != file and not one.is_redacted)
     moved = match_moved(gone, [*found_before, *(record for home in homes for record in home.records)])
     return [record for record in gone if record not in moved]
+
+
+def on_disk_only(project: Project) -> list[Ledger]:
+    return [ledger for ledger in project.private_ledgers if not project.is_tracked(ledger)]
+
+
+def absent_ledgers(project: Project) -> Iterator[Ledger]:
+    """The last version of each private ledger that the clone has had and this worktree lacks."""
+    for file in watched_files(project):
+        store = kept.Kept(project.root, project.name(file))
+        watched = [version for version in store.versions() if version.is_watched]
+        if (
+            watched
+            and project.load(file) is None
+            and (ledger := _parsed(project, store, watched[-1], is_private=True))
+        ):
+            yield ledger

@@ -43,9 +43,8 @@ class Project:
         limit = options.confine_to
         self.boundary = limit if limit and limit.is_relative_to(root) else root
         """The folder inside which paths found in files are followed."""
-        guards_disk = not self.tree.is_disk and bool(options.staged or options.push)
         self.settings = config.load_settings(self.tree, root, options.config)
-        self.candidates = discovery.Candidates(self.tree, root, self.settings, guards_disk)
+        self.candidates = discovery.Candidates(self.tree, root, self.settings)
         self.works = Works(self.tree, root, self.boundary, self.settings)
         self.unreadable: dict[Path, str] = {}
         """Files that could be ledgers but could not be opened, with the reason."""
@@ -103,7 +102,7 @@ class Project:
         if self.tree.is_disk or self.tree.has(file) or not os.path.lexists(file):
             return self.tree
         name = self.name(file)
-        is_private = format_of(name) and name in self.candidates.private
+        is_private = format_of(name) and name in self.candidates.guarded
         return self._disk if is_private or self.candidates.is_ignored(name) else self.tree
 
     @computed_once
@@ -154,9 +153,11 @@ class Project:
     @property
     @computed_once
     def private_ledgers(self) -> list[Ledger]:
-        """Wherever they lie, and whether or not this run lints them."""
-        found = _distinct([*self._load_all(self.candidates.all_private()), *self.visible])
-        return [one for one in found if isinstance(one, Ledger) and self.is_private(one)]
+        """All that are guarded, wherever they lie and whether or not this run lints them."""
+        found = _distinct([*self._load_all(self.candidates.all_guarded()), *self.visible])
+        return [
+            one for one in found if isinstance(one, Ledger) and self.name(one.file) in self.candidates.guarded
+        ]
 
     @property
     def files_read(self) -> set[Path]:

@@ -15,6 +15,8 @@ class Push(NamedTuple):
     """The commit that the branch had there, unless it is new."""
     elsewhere: tuple[str, ...] = ()
     """The remote's other commits, as arguments of `git rev-list`."""
+    main: str | None = None
+    """The remote's default branch, unless that is the one being pushed."""
 
 
 class Options(NamedTuple):

@@ -25,11 +25,12 @@ def keep(project: Project, subject: Subject, *, is_our_write: bool = False) -> s
     try:
         store = kept.Kept(project.root, project.name(subject.file))
         watched = store.watched()
-        if watched and watched[-1].digest == kept.digest_of(data):
+        is_private = store.is_private() or project.is_private(subject)
+        if watched and watched[-1].digest == kept.digest_of(data) and is_private == store.is_private():
             return None
         with store.locked():
             versions = store.versions() if is_our_write else _with_losses_marked(project, store, subject.file)
-            _append(store, versions, data, len(subject.records))
+            store.save(_with_version(store, versions, data, len(subject.records)), data, is_private)
     except LedgerLintError as error:
         return f"No version of {project.name(subject.file)} could be kept for `restore`: {error}"
     return None
@@ -40,13 +41,13 @@ def keep_unwatched(project: Project, file: Path, data: bytes) -> None:
     store = kept.Kept(project.root, project.name(file))
     with store.locked():
         subject = project.load(file)
-        _append(store, store.versions(), data, len(subject.records) if subject else 0, is_watched=False)
+        records = len(subject.records) if subject else 0
+        store.save(_with_version(store, store.versions(), data, records, is_watched=False), data)
 
 
 def keep_private(project: Project) -> list[str]:
     """What the hook does on each run. Returns a sentence for each ledger that could not be kept."""
-    on_disk = [one for one in project.private_ledgers if project.tree_of(one.file).is_disk]
-    failures = [failure for ledger in on_disk if (failure := keep(project, ledger))]
+    failures = [failure for ledger in losses.on_disk_only(project) if (failure := keep(project, ledger))]
     for file in losses.watched_files(project):
         watched = kept.Kept(project.root, project.name(file)).watched()
         ledger = losses.working_ledger(project, file)
@@ -58,7 +59,7 @@ def keep_private(project: Project) -> list[str]:
     return failures
 
 
-def forget(project: Project, file: Path) -> None:
+def forget(project: Project, file: Path, is_private: bool | None = None) -> None:
     """Accept the ledger as it is now. Its versions stay, but what they have more is no longer missed."""
     store = kept.Kept(project.root, project.name(file))
     with store.locked():
@@ -66,7 +67,7 @@ def forget(project: Project, file: Path) -> None:
             one._replace(lost=(), is_watched=False) if one.worktree == store.worktree else one
             for one in store.versions()
         )
-        store.save(list(forgotten))
+        store.save(list(forgotten), is_private=is_private)
     if ledger := losses.working_ledger(project, file):
         keep(project, ledger)
 
@@ -82,9 +83,9 @@ def _with_losses_marked(project: Project, store: kept.Kept, file: Path) -> list[
     ]
 
 
-def _append(
+def _with_version(
     store: kept.Kept, versions: list[kept.Version], data: bytes, records: int, is_watched: bool = True
-) -> None:
+) -> list[kept.Version]:
     now = time.strftime("%Y-%m-%d %H:%M:%S")
     new = kept.Version(kept.digest_of(data), now, len(data), records, store.worktree, is_watched=is_watched)
 
@@ -95,4 +96,4 @@ def _append(
             and is_watched >= old.is_watched
         )
 
-    store.save([*(one for one in versions if not is_superseded(one)), new], data)
+    return [*(one for one in versions if not is_superseded(one)), new]

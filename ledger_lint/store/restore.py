@@ -25,10 +25,10 @@ def targets(file: Path | None) -> list[Target]:
     project = Project.of(file or Path.cwd())
     if not project.candidates.in_git:
         raise LedgerLintError("versions are kept in git's own folder, and this is not in a git repository.")
-    names = kept.names_kept(project.root)
+    names = list(kept.names_kept(project.root))
     if file is None:
         names = [
-            name for name in names if name in project.candidates.private or (project.root / name).exists()
+            name for name in names if name in project.candidates.guarded or (project.root / name).exists()
         ]
     else:
         names = [name for name in names if name == project.name(files.absolute(file))]
@@ -73,7 +73,9 @@ def restore_version(target: Target, number: int) -> str:
 
 
 def accept_losses(target: Target) -> None:
-    keep.forget(_project(target.file), target.file)
+    """This is also how a ledger stops being private, once the settings no longer say so."""
+    project = _project(target.file)
+    keep.forget(project, target.file, is_private=target.store.name in project.candidates.private)
 
 
 def _project(file: Path) -> Project:
@@ -84,7 +86,7 @@ def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledge
     """Whether the kept version can take the file's place whole, comments and order included."""
     if current is None:
         return True
-    if project.is_private(current) and git_records.has_content(
+    if project.name(current.file) in project.candidates.guarded and git_records.was_committed(
         project.root, project.name(current.file), current.document.to_bytes()
     ):
         return True  # git wrote an old tracked version over it

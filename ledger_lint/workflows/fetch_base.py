@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import git, git_records
+from ledger_lint.checks.manuscript.removed_files import absent_files
 from ledger_lint.document.values import dig
 from ledger_lint.project.change import new_commits
 from ledger_lint.project.model import Project
@@ -35,6 +36,8 @@ def with_change_of(project: Project, event: Mapping[str, Any]) -> Project:
     project = project.with_options(project.options._replace(since=since, push=push))
     if since and project.candidates.private:
         _fetch_every_commit(project)
+    if _lacks_a_part(project) and git.is_shallow(root):
+        git.run(root, *_FETCH, "--unshallow", "origin")
     return project
 
 
@@ -61,12 +64,22 @@ def _push(root: Path, event: Mapping[str, Any], before: str) -> Push | None:
     is_side_branch = default and _text(event, "ref") not in (None, f"refs/heads/{default}")
     main = _fetched_branch(root, default) if default and is_side_branch else None
     if before.strip("0"):
-        return Push(fetch_base(root, before), (main,) if main else ())
-    return Push(None, (main,)) if main else None
+        return Push(fetch_base(root, before), (main,) if main else (), main)
+    return Push(None, (main,), main) if main else None
 
 
 def _fetched_branch(root: Path, branch: str) -> str | None:
     return git.commit_of(root, fetch_base(root, f"origin/{branch}"))
+
+
+def _lacks_a_part(project: Project) -> bool:
+    """Only the whole history tells whether a chapter was removed or is generated."""
+    mains = set(filter(None, map(project.works.file_of, project.ledgers)))
+    absent = (wanted for main in mains for _, wanted in absent_files(project, main))
+    return any(
+        not any(project.candidates.is_in_gitignore(project.name(file)) for file in wanted)
+        for wanted in absent
+    )
 
 
 def _fetch_every_commit(project: Project) -> None:

@@ -194,6 +194,10 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
     wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
     if private:
         wanted[f"{project.name(private)} and its backups"] = _private_patterns(project, private)
+    if private and project.candidates.in_git:
+        # An older branch has its own .gitignore, but this file holds for all of them.
+        (info := git.common_folder(project.root) / "info").mkdir(exist_ok=True)
+        git_files.add_lines(info / "exclude", _private_patterns(project, private))
     return [
         f"Added {what} to .gitignore."
         for what, patterns in wanted.items()

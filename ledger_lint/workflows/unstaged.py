@@ -14,7 +14,7 @@ _MOST_NAMES = 8
 
 
 def with_git_add_advice(staged: Project, report: Report) -> Report:
-    unstaged = [name for name in git.unstaged_names(staged.root) if name not in staged.candidates.private]
+    unstaged = [name for name in git.unstaged_names(staged.root) if name not in staged.candidates.guarded]
     if not unstaged:
         return report
     try:

@@ -331,3 +331,10 @@ def test_the_real_steps_on_a_pull_request_and_in_a_merge_queue(repo, tmp_path, p
 def test_the_real_steps_on_a_push_with_a_leak(repo, tmp_path):
     status, log = under_act(repo, tmp_path, "push", {"before": leak_and_remove(repo)})
     assert (status, "(private-text-tracked)" in log) == (1, True), log
+
+
+def test_a_part_removed_long_ago_is_missing_in_a_shallow_checkout_too(repo, action):
+    tracked_paper(repo).git("rm", "-q", "refs.bib")
+    repo.commit()
+    repo.commit()
+    assert "(include-missing)" in action(checkout=clone(repo, "shallow", "--depth=1")).log

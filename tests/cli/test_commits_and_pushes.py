@@ -294,3 +294,82 @@ def test_a_plain_hook_judges_every_ref_of_a_push(pushed):
     commit_unchecked(pushed)
     pushed.git("tag", "-am", "Tag", "v1")
     assert not push(pushed, "a-sound", "b-leaky")[0] and not push(pushed, "v1")[0]
+
+
+def test_a_branch_from_before_the_ledger_was_private_does_not_leak_it(repo, runner):
+    install(tracked_paper(repo), runner, "pre-commit")
+    repo.git("branch", "old")
+    repo.run("init", "--public")
+    repo.git("add", "-A")
+    assert commit(repo)[0]
+    private = "evidence.private.ledger.jsonl"
+    repo.git("checkout", "-q", "old")
+    repo.write("notes.txt", "Harmless")
+    repo.git("add", "-A")
+    passed, output = commit(repo)
+    assert passed and private not in repo.git("ls-files").stdout, output
+    repo.git("add", "-f", private)
+    passed, output = commit(repo)
+    assert not passed and "This is a private ledger" in output, output
+    repo.run("restore", private, "--forget")
+    assert "private-" not in commit(repo)[1]
+
+
+def test_a_linked_worktree_guards_the_quotes_of_the_main_one(repo, runner):
+    install(private_paper(repo), runner, "pre-commit")
+    assert commit(repo, "--allow-empty")[0]
+    repo.git("worktree", "add", "-q", "../linked")
+    linked = Folder(repo.path.parent / "linked")
+    linked.write("notes.txt", f"I noted that {QUOTES['ash']} and so on.")
+    linked.git("add", "-A")
+    assert not commit(linked)[0]
+
+
+def test_a_client_that_asks_git_for_literal_paths_is_checked_too(paper):
+    paper.git("rm", "-q", "refs.bib")
+    passed, output = attempt(paper, "--literal-pathspecs", "commit", "-m", "Change")
+    assert not passed and "include-missing" in output, output
+
+
+def test_a_branch_without_the_paper_can_be_pushed(pushed):
+    pushed.git("checkout", "-q", "--orphan", "pages")
+    pushed.git("rm", "-qr", "--cached", ".")
+    pushed.git("add", str(pushed.write("index.html", "<p>Hello</p>")))
+    pushed.git("commit", "-qnm", "Pages")
+    pushed.git("checkout", "-qf", "main")
+    passed, output = push(pushed, "pages")
+    assert passed, output
+
+
+def test_merging_main_does_not_make_its_changes_the_branchs_own(repo, runner):
+    add_remote(tracked_paper(repo))
+    install(repo, runner, "pre-push")
+    repo.git("checkout", "-qb", "feature")
+    repo.write("notes.txt", "Harmless")
+    commit_unchecked(repo)
+    repo.git("checkout", "-q", "main")
+    write_paper(repo, "ash")
+    write_ledger(repo, "ash")
+    repo.write("ledger-lint.toml", 'exclude = ["old/"]')
+    commit_unchecked(repo)
+    repo.git("push", "-q", "--no-verify", "origin", "main", "feature")
+    repo.git("checkout", "-q", "feature")
+    repo.git("merge", "-q", "--no-edit", "main")
+    repo.git("branch", "merged")
+    write_paper(repo)
+    write_ledger(repo)
+    commit_unchecked(repo)
+    passed, output = push(repo, "feature")
+    assert not passed and "R-0001" in output and "R-0002" not in output, output
+    passed, output = push(repo, "merged:feature")
+    assert passed and "No problems" in output, output
+
+
+@pytest.mark.parametrize("runner", ["plain"])
+def test_a_remote_that_was_replaced_is_not_taken_to_have_the_history(pushed):
+    pushed.write("notes.txt", QUOTES["ash"])
+    commit_unchecked(pushed)
+    pushed.git("push", "-q", "--no-verify", "origin", "main")
+    pushed.git("init", "-q", "--bare", "../public.git")
+    pushed.git("remote", "set-url", "origin", "../public.git")
+    assert not push(pushed, "main")[0]

@@ -1,6 +1,7 @@
 """Kept versions, `private-missing`, `restore`, and the writes that must not destroy a private ledger."""
 
 import json
+import sys
 
 import pytest
 
@@ -201,3 +202,36 @@ def test_export_never_replaces_a_working_ledger_that_was_once_converted(folder, 
     for source in ("p.jsonl", "old.json"):
         result = folder.run("export", source, "work.jsonl", "--level", "locator", "--force")
         assert (result.status, "never replaces" in result.err, folder.read("work.jsonl")) == (1, True, before)
+
+
+def test_a_record_added_by_hand_survives_a_restore_even_if_git_has_stashed_it(paper):
+    paper.ledger(PRIVATE, [backing("ash"), backing("cedar")], head("../paper.md"))
+    paper.git("stash", "-aq")
+    paper.git("stash", "pop", "-q")
+    paper.run("restore")
+    assert [record["key"] for record in paper.records(PRIVATE)] == ["ash", "cedar", "birch"]
+
+
+@pytest.mark.parametrize("has_settings", [False, True])
+def test_an_old_commit_with_the_same_records_does_not_end_the_loss(repo, has_settings):
+    tracked_paper(repo).git("branch", "old")
+    if has_settings:
+        repo.write(SETTINGS, "")
+    repo.run("init", "--public")
+    repo.commit()
+    repo.git("clean", "-qfdx")
+    repo.lint("--rev", "old", "--since", "old")
+    repo.git("checkout", "-q", "old")
+    staged(repo)
+    repo.git("checkout", "-q", "main")
+    assert "with 2 records" in repo.run("restore", "evidence.private.ledger.jsonl").out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_a_ledger_that_is_a_link_to_a_shared_folder(repo, tmp_path):
+    (private_paper(repo).path / PRIVATE).rename(tmp_path / "shared.jsonl")
+    (repo.path / PRIVATE).symlink_to(tmp_path / "shared.jsonl")
+    staged(repo)
+    write_ledger(repo, "ash", name=PRIVATE)
+    assert missing(repo) and repo.run("restore").status == 0
+    assert (repo.path / PRIVATE).is_symlink() and len(repo.records(PRIVATE)) == 2

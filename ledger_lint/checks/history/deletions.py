@@ -1,6 +1,6 @@
 """Decides which missing records are deletions, and runs the History rules."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ledger_lint.checks.history.comparison import Comparison, Lineage, comparison_with
@@ -9,7 +9,7 @@ from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.matching import content_of, match_records
 from ledger_lint.ledger.model import Entry
-from ledger_lint.project.change import bases_of
+from ledger_lint.project.change import Base, bases_of, common_ancestor
 from ledger_lint.project.model import Project
 
 Fate = Literal["deleted", "ledger deleted", "dropped", "withdrawn", "no original", "unreadable"]
@@ -31,12 +31,22 @@ def check_history(project: Project) -> Iterator[Outcome]:
     if found.failure:
         for file in [ledger.file for ledger in project.ledgers] or [project.root]:
             yield from (Skipped(rule, file, found.failure) for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN))
-    reported: set[Hashable] = set()
-    for base in found.bases:
+    results = [list(_check(project, comparison_with(project, base))) for base in found.bases]
+    reported = _done_on_the_remote(project, found.bases, results)
+    for outcomes in results:
         # During a merge, both parents may have had what is lost.
-        outcomes = list(_check(project, comparison_with(project, base)))
         yield from (outcome for mark, outcome in outcomes if mark is None or mark not in reported)
         reported.update(mark for mark, _ in outcomes)
+
+
+def _done_on_the_remote(
+    project: Project, bases: Sequence[Base], results: list[list[tuple[Hashable, Outcome]]]
+) -> set[Hashable]:
+    """When a push merges what the remote has, one side's changes were judged already, as they got there."""
+    if not (project.options.push and len(bases) > 1 and (ancestor := common_ancestor(project, bases))):
+        return set()
+    since_they_parted = {mark for mark, _ in _check(project, comparison_with(project, ancestor))}
+    return since_they_parted - set.intersection(*({mark for mark, _ in outcomes} for outcomes in results))
 
 
 def _check(project: Project, comparison: Comparison) -> Iterator[tuple[Hashable, Outcome]]:

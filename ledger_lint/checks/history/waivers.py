@@ -47,6 +47,9 @@ def project_at(project: Project, commit: str) -> Project | None:
 
 def in_settings(project: Project, earlier: Project | None) -> Iterator[Waiver]:
     before, now = earlier.settings if earlier else config.Settings(), project.settings
+    # Settings in a folder below the root have `private` patterns too.
+    before = before._replace(private=earlier.candidates.private.patterns) if earlier else before
+    now = now._replace(private=project.candidates.private.patterns)
     if before == now:
         return
     file = now.file or before.file or project.root / config.SETTINGS_FILE

@@ -30,7 +30,7 @@ def check_removed(project: Project, main: Path) -> Iterator[Problem]:
     removed = _removed_among(project, {project.name(file) for _, wanted in absent for file in wanted})
     for place, wanted in absent:
         names = (name for name in map(project.name, wanted) if name in removed)
-        if (name := next(names, None)) and not project.candidates.is_ignored(name):
+        if (name := next(names, None)) and not project.candidates.is_in_gitignore(name):
             yield include_missing(name, place)._replace(ledger=main)
 
 

@@ -17,7 +17,7 @@ from ledger_lint.ledger import hashes
 from ledger_lint.ledger.copied import RUN
 from ledger_lint.ledger.long_runs import LongRuns, bare_letters
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project import loading
+from ledger_lint.project import loading, losses
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
@@ -75,13 +75,13 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
         return Skipped(PRIVATE_TEXT_TRACKED, file, f"it is larger than {_MOST_BYTES // 1_000_000} MB")
     if _is_linted_as_public(project, file, data):
         return None
-    if commit and name in project.candidates.private and _has_whole_quotes(loading.as_ledger(file, data)):
-        return leaks.ledger_in_history(file, name, commit)
+    if name in project.candidates.guarded and _has_whole_quotes(loading.as_ledger(file, data)):
+        return leaks.private_ledger(file, name, commit) if addition.is_real(project) else None
     if (hit := _first_secret(project, addition, file, data)) is None:
         return Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH) if _absent_quotes(project) else None
     if not addition.is_real(project):
         return None
-    if _may_be_a_source(project, file):
+    if _may_be_a_source(project, file) and b"quote_hash" not in data:
         return leaks.source_tracked(file, name, commit)
     ledger = project.name(hit.record.document.file)
     original = project.settings.for_ledger(ledger).export_of or ledger
@@ -105,10 +105,11 @@ def _may_be_a_source(project: Project, file: Path) -> bool:
 
     if file.suffix.lower() not in SUFFIXES:
         return False
-    folders = {folder for ledger in project.visible for folder in source_folders(project, ledger)} - {
-        project.root
-    }
-    return file.parent.name == "sources" or any(map(file.is_relative_to, folders))
+    folders = {folder for ledger in project.visible for folder in source_folders(project, ledger)}
+    # A pushed branch may have such a folder where the working copy has none.
+    homes = (*(one.file for one in project.visible), *map(project.works.file_of, project.visible))
+    folders.update(home.parent / "sources" for home in homes if home)
+    return any(map(file.is_relative_to, folders - {project.root}))
 
 
 def _is_named_as_a_source(project: Project, file: Path) -> bool:
@@ -147,15 +148,27 @@ def _hits(project: Project, text: str) -> Iterator[_Hit]:
 
 
 @computed_once
+def _originals(project: Project) -> list[Ledger]:
+    """A linked worktree has no private ledger of its own, so the clone's kept version stands in."""
+    return [one for one in (*project.private_ledgers, *losses.absent_ledgers(project)) if not one.is_redacted]
+
+
+@computed_once
 def _private_quotes(project: Project) -> LongRuns:
-    originals = (ledger for ledger in project.private_ledgers if not ledger.is_redacted)
-    return LongRuns(record for ledger in originals for record in _guarded(project, ledger))
+    return LongRuns(record for ledger in _originals(project) for record in _guarded(project, ledger))
 
 
 @computed_once
 def _absent_quotes(project: Project) -> dict[str | None, Entry]:
     """By hash, the records of exports whose original is not here, as in CI."""
-    exports = (one for one in project.visible if one.is_redacted and project.original_of(one) is None)
+    known = {project.name(original.file) for original in _originals(project)}
+    exports = (
+        one
+        for one in project.visible
+        if one.is_redacted
+        and project.original_of(one) is None
+        and project.settings_for(one).export_of not in known
+    )
     return {
         one.text("quote_hash"): one
         for export in exports

@@ -282,3 +282,23 @@ def test_patterns_with_accents_hold_in_a_locale_without_them(repo, monkeypatch):
     for name, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
         monkeypatch.setenv(name, value)
     assert b"private-tracked" in subprocess.run([*COMMAND, "--staged"], capture_output=True).stdout
+
+
+@pytest.mark.parametrize("name", ["docs/sources/notes.txt", "sources/backup.txt"])
+def test_not_all_in_a_folder_called_sources_is_a_source(paper, name):
+    paper.write(name, paper.read(PRIVATE) if "backup" in name else ASH)
+    paper.git("add", "-A")
+    assert [one["severity"] for one in staged(paper, "--select", RULE)] == ["error"]
+
+
+def test_nested_settings_guard_the_commit_even_if_it_lacks_them(repo):
+    repo.ledger("other.jsonl", [])
+    repo.write(f"paper/{SETTINGS}", 'private = ["a.jsonl"]')
+    repo.ledger("paper/a.jsonl", [backing("ash")])
+    repo.git("add", "paper/a.jsonl")
+    assert [one["rule"] for one in staged(repo)] == [RULE]
+    repo.git("reset", "-q")
+    repo.git("add", "other.jsonl", f"paper/{SETTINGS}")
+    repo.git("commit", "-qm", "Start")
+    repo.git("rm", "-q", f"paper/{SETTINGS}")
+    assert [one["rule"] for one in staged(repo)] == ["check-weakened"]

@@ -32,11 +32,18 @@ def quote_in_file(place: Point, name: str, record: Entry, ledger_name: str, comm
     return Problem(PRIVATE_TEXT_TRACKED, place, message, help)
 
 
-def ledger_in_history(file: Path, name: str, commit: str) -> Problem:
-    message = (
-        f"Commit {commit[:7]} holds this private ledger, and removing it later leaves it in the history."
+def private_ledger(file: Path, name: str, commit: str | None) -> Problem:
+    if commit:
+        message = (
+            f"Commit {commit[:7]} holds this private ledger, and removing it later leaves it in the history."
+        )
+        return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, _how_to_rewrite(name, commit))
+    message = "This is a private ledger, though the settings in this commit do not say so."
+    help = (
+        f'If it is no longer private, run `ledger-lint restore "{name}" --forget`. '
+        f"Otherwise {_how_to_untrack(name)}"
     )
-    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, _how_to_rewrite(name, commit))
+    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help)
 
 
 def source_tracked(file: Path, name: str, commit: str | None) -> Problem:
@@ -52,6 +59,7 @@ def _how_to_untrack(name: str) -> str:
 def _how_to_rewrite(name: str, commit: str) -> str:
     return (
         f"To clean the history, run `git reset --soft {commit[:7]}~` on that branch, which keeps your files "
-        f"(for the very first commit: `git update-ref -d HEAD`). Delete the quote or run `git rm --cached "
-        f'"{name}"`, and commit again. If it was pushed, push with `--force` and ask the host to purge it.'
+        "(for the very first commit: `git update-ref -d HEAD`). Delete the quote, or run "
+        f'`git rm --cached --ignore-unmatch "{name}"`. Then commit again. If it was pushed already, push '
+        "with `--force` and ask the host to purge it."
     )
