@@ -39,3 +39,14 @@ def on_settings(project: Project) -> Iterator[str]:
     for folder in () if project.options.config else sorted(folders):
         if project.root in folder.parents and project.tree.is_file(file := folder / config.SETTINGS_FILE):
             yield f"{project.name(file)} is not read, but for `private`: settings belong at the project root."
+
+
+def on_private_ledgers(project: Project) -> Iterator[str]:
+    if not (project.candidates.in_git and project.candidates.guarded) or project.options.rev:
+        return
+    for ledger in project.private_ledgers:
+        name = project.name(ledger.file)
+        if not project.is_private(ledger):
+            yield f"{name} is private in this clone, but the settings here do not list it under `private`."
+        elif not ledger.is_whole:
+            yield f"Git does not have {name}, but `ledger-lint restore --list` shows its kept versions."

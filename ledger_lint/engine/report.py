@@ -57,6 +57,7 @@ class ReportBuilder:
             self._notes += advice.on_untracked_baseline(project)
         self._notes += advice.on_unused_baseline(project, outcomes, +allowance, self._unchecked.rules())
         self._notes += advice.on_settings(project)
+        self._notes += advice.on_private_ledgers(project)
         self._inputs |= project.files_read | project.sources_read
 
     def _waive(self, problem: Problem, how: str) -> None:

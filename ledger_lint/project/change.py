@@ -40,7 +40,8 @@ def bases_of(project: Project) -> Bases:
     options = project.options
     if not project.candidates.in_git:
         return Bases(failure="this folder is not in a git repository")
-    ref = "HEAD" if options.since is None else options.since
+    if (ref := options.since) is None:
+        return Bases(failure="no `--since` names a commit to compare with")
     labels, failure = _before_push(project, options.push) if options.push else _since(project, ref)
     bases = []
     for commit, label in labels.items():

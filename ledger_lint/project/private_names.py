@@ -9,6 +9,8 @@ from ledger_lint import config, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.tree import Tree
 
+HOW_TO_GET_IT = "ask a co-author for it, or run `ledger-lint restore` if you had it."
+
 
 class PrivateNames:
     """Accents match in either Unicode form, and letter case counts only if it does for git."""

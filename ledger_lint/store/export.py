@@ -1,14 +1,16 @@
 """A ledger at an export level, vetted by the linter's own rules before a byte is written."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files, git
 from ledger_lint.checks.history.rules.records import relation_of
 from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
+from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.document import render
-from ledger_lint.document.model import Format, format_of, parse_text
+from ledger_lint.document.model import Format, format_of, keep_parsed, parse_text
 from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
@@ -39,6 +41,8 @@ class Extent(NamedTuple):
     include_withdrawn: bool = False
     work: Record | None = None
     """`title` and `type`, for a ledger that has no header."""
+    held_back: Mapping[str, Record | None] = {}
+    """By id, what to give in a record's place; None for nothing."""
 
 
 class View(NamedTuple):
@@ -80,7 +84,7 @@ def view(
     wrong = (quotes.HASH_MISMATCH, quotes.HASH_UNSUPPORTED)
     _refuse(project, out, [one for one in hashes if isinstance(one, Problem) and one.rule in wrong])
     header = projection.header(_header(original, extent.work), project.root)
-    value = ledger_value(header, _records(original, projection, extent.include_withdrawn, out), format)
+    value = ledger_value(header, _records(original, projection, extent, out), format)
     export = Ledger(parse_text(out, render.new_text(value, format), format))
     guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
     outcomes = check_content(project, export)
@@ -135,14 +139,17 @@ def _header(original: Ledger, work: Record | None) -> Record:
     return {"schema_version": original.version, "work": work}
 
 
-def _records(original: Ledger, projection: Projection, include_withdrawn: bool, out: Path) -> list[Record]:
+def _records(original: Ledger, projection: Projection, extent: Extent, out: Path) -> list[Record]:
     value = original.document.value
     if original.strays or not isinstance(value.get("records") if isinstance(value, dict) else [], list):
         raise Refused(f"{original.file.name} is not laid out as a ledger; `ledger-lint` shows where.")
     records, reasons = [], []
-    for record in original.records if include_withdrawn else original.live:
+    for record in original.records if extent.include_withdrawn else original.live:
         try:
-            records.append(projection.record(record))
+            if record.id not in extent.held_back:
+                records.append(projection.record(record))
+            elif earlier := extent.held_back[str(record.id)]:
+                records.append(earlier)
         except ValueError as reason:
             reasons.append(f"{record.id or 'A record'}: {reason}.")
     if reasons:
@@ -170,6 +177,7 @@ def export_ledger(
         raise Refused(f"The name {out.name} must end in .jsonl, .json or .yaml.")
     if format not in (None, chosen):
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
+    extent, left_out = _for_this_branch(file, out, extent, options)
     _, original, export = view(file, out, extent, options, chosen)
     project = Project.of(out, options)
     written = write.vet(project, export.document)
@@ -184,7 +192,27 @@ def export_ledger(
         for record in _absent(replaced, original)[:_MOST_REASONS]
         if not record.withdrawn
     ]
-    return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), tuple(warnings))
+    return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
+
+
+def _for_this_branch(
+    file: Path, out: Path, extent: Extent, options: Options | None
+) -> tuple[Extent, list[str]]:
+    """A tracked export must fit its branch's manuscript, while a private ledger serves all branches."""
+    project, subject = write.read(file, options)
+    keep_parsed(subject.document)
+    is_in_git = project.candidates.in_git and out.is_relative_to(project.root)
+    if extent.level == "full" or not is_in_git or project.candidates.is_ignored(project.name(out)):
+        return extent, []
+    earlier = earlier_export(out)
+    branches = records_of_other_branches(project, as_ledger(subject), earlier)
+    is_alike = earlier and (earlier.level, budget_of(earlier)) == (extent.level, extent.max_words)
+    known = {id: record.data for id, record in earlier.by_id.items()} if earlier and is_alike else {}
+    notes = [
+        f"{id} was left {'as it was' if id in known else 'out'}: its claim is only on the branch {branch}."
+        for id, branch in branches.items()
+    ]
+    return extent._replace(held_back={id: known.get(id) for id in branches}), notes
 
 
 def _to_replace(project: Project, original: Ledger, out: Path, force: bool) -> Ledger:

@@ -10,7 +10,9 @@ from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 
 
-def keep(project: Project, subject: Subject, *, is_our_write: bool = False) -> str | None:
+def keep(
+    project: Project, subject: Subject, *, is_our_write: bool = False, is_private: bool = False
+) -> str | None:
     """Keep the project's present version of a ledger. A failure stops nothing, and is returned as a sentence.
 
     Unless we made it from the last one ourselves, what it lacks of earlier versions is marked as lost there.
@@ -25,7 +27,7 @@ def keep(project: Project, subject: Subject, *, is_our_write: bool = False) -> s
     try:
         store = kept.Kept(project.root, project.name(subject.file))
         watched = store.watched()
-        is_private = store.is_private() or project.is_private(subject)
+        is_private = is_private or store.is_private() or project.is_private(subject)
         if watched and watched[-1].digest == kept.digest_of(data) and is_private == store.is_private():
             return None
         with store.locked():

@@ -11,6 +11,7 @@ from ledger_lint.document.model import Format, format_of
 from ledger_lint.errors import Refused
 from ledger_lint.ledger import hashes, schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.project import kept, losses
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -109,7 +110,7 @@ def addition(
     project: Project, ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, check_sources: bool
 ) -> write.Edit[list[Record]]:
     """The edit that adds the drafts. Its result is the records that they become."""
-    added = complete(ledger, drafts, provenance)
+    added = complete(ledger, drafts, provenance, _lost_records(project, ledger))
     reasons = [
         f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
     ]
@@ -125,6 +126,13 @@ def addition(
     if reasons:
         raise write.refusal(ledger.file, reasons + _reasons_of_the_rules(project, ledger, value), note)
     return write.Edit(value, added, refusal_note=note)
+
+
+def _lost_records(project: Project, ledger: Ledger) -> list[Record]:
+    """Of a private ledger, whose export may have published their ids."""
+    if not (project.candidates.in_git and kept.Kept(project.root, project.name(ledger.file)).is_private()):
+        return []
+    return [record.data for loss in losses.losses_of(project, ledger.file) for record in loss.records]
 
 
 def stored_addition(added: list[Record], written: write.Written, check_sources: bool) -> Stored:
@@ -151,13 +159,18 @@ def _reasons_of_the_rules(project: Project, ledger: Ledger, value: Any) -> list[
     return []
 
 
-def complete(ledger: Ledger, drafts: Sequence[Record], provenance: Record | None) -> list[Record]:
-    """The drafts with ids, hashes and dates filled in."""
-    last_claim = max(highest_number(ledger, "claim_id"), highest(draft.get("claim_id") for draft in drafts))
+def complete(
+    ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, lost: Sequence[Record] = ()
+) -> list[Record]:
+    """The drafts with ids, hashes and dates filled in. The ids of `lost` records stay free for `restore`."""
+    last_id = max(highest_number(ledger, "id"), highest(record.get("id") for record in lost))
+    last_claim = max(
+        highest_number(ledger, "claim_id"), highest(one.get("claim_id") for one in (*drafts, *lost))
+    )
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
     known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
     records: list[Record] = []
-    for number, draft in enumerate(drafts, highest_number(ledger, "id") + 1):
+    for number, draft in enumerate(drafts, last_id + 1):
         # An unknown key stays even when null: YAML reads `{quote: a, b}` as a cut quote and a null `b`.
         record = {key: value for key, value in draft.items() if value is not None or key not in known}
         record = {"contestable": True, **record, "id": f"R-{number:04}"}

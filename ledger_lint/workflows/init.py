@@ -71,7 +71,7 @@ def adopt(given: Path | None, public: bool) -> Adopted:
     adopted = Project(root, Options(), [root, plan.ledger])
     excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
     if plan.is_hidden and (ledger := adopted.load(plan.ledger)):
-        done += filter(None, [keep(adopted, ledger)])
+        done += filter(None, [keep(adopted, ledger, is_private=True)])
     is_tracked_whole = plan.ledger != plan.export and not (
         plan.is_hidden or git.is_ignored(root, project.name(plan.ledger))
     )

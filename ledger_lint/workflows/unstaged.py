@@ -1,5 +1,6 @@
 """Says so when `git add` would cure a finding, which a lint of the working copies shows."""
 
+import os
 from collections import Counter
 from collections.abc import Hashable
 
@@ -14,6 +15,15 @@ _MOST_NAMES = 8
 
 
 def with_git_add_advice(staged: Project, report: Report) -> Report:
+    advised = _with_files_named(staged, report)
+    # While their hooks run, pre-commit and prek take away the edits that are not staged.
+    if advised is report and report.summary["errors"] and os.environ.get("PRE_COMMIT"):
+        note = "Only added files count. If `ledger-lint` passes by itself, `git add` what you changed."
+        return report._replace(notes=(*report.notes, note))
+    return advised
+
+
+def _with_files_named(staged: Project, report: Report) -> Report:
     unstaged = [name for name in git.unstaged_names(staged.root) if name not in staged.candidates.guarded]
     if not unstaged:
         return report

@@ -75,7 +75,8 @@ def test_an_untracked_ledger_covers_nothing_until_it_is_added(paper):
 def test_only_the_staged_part_counts(paper):
     write_paper(paper, "ash", "birch", "cedar")
     write_ledger(paper, "ash", "birch", "cedar")
-    assert not commit(paper, "paper.md")[0]
+    passed, output = commit(paper, "paper.md")
+    assert not passed and "`git add" in output, output
     paper.git("add", "paper.md", LEDGER)
     write_paper(paper, "ash", "birch", "cedar", "elm")
     passed, output = commit(paper)

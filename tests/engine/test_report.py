@@ -123,3 +123,8 @@ def test_the_summary_page_does_not_call_a_paper_with_few_records_free_of_gaps(re
     page = " ".join(repo.read("page.html").split())
     assert "<b>2 of 2 citations</b> in the manuscript have no record" in page
     assert "No record shows a gap" not in page
+
+
+def test_requiring_a_comparison_without_asking_for_one_fails(repo):
+    assert tracked_paper(repo).rules("--require", "record-deleted") == ["record-deleted"]
+    assert repo.rules("--require", "record-deleted", "--since", "HEAD") == []

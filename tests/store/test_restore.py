@@ -60,8 +60,8 @@ def test_a_lost_record_stays_missed_through_many_writes_and_comes_back_beside_th
     for number in range(kept.MOST_VERSIONS + 2):
         add(paper, number)
     assert missing(paper) == ["This private ledger has lost 1 record: R-0002."]
-    assert "R-0002 (now R-0024)" in paper.run("restore", PRIVATE).out
-    assert paper.records(PRIVATE)[-1] == backing("birch", 24)
+    assert paper.run("restore", PRIVATE).out.endswith(": R-0002.\n")
+    assert paper.records(PRIVATE)[-1] == backing("birch")
     assert (len(paper.records(PRIVATE)), missing(paper)) == (24, [])
     assert len(list(paper.path.glob(".git/ledger-lint/*/*.jsonl"))) <= kept.MOST_VERSIONS
 
@@ -189,6 +189,16 @@ def test_init_says_which_settings_must_follow_the_move(repo):
     assert f'say "{LEDGER}", write "evidence.private.ledger.jsonl"' in out
 
 
+def test_the_ledger_is_guarded_even_before_those_settings_are_pasted(repo):
+    tracked_paper(repo).write(SETTINGS, "[rules]\n")
+    assert repo.run("init", "--public").out.endswith("such as [rules].\n")
+    repo.write("notes.txt", f"They say: {QUOTES['ash']}.")
+    assert ("private-text-tracked", "notes.txt") in added(repo)
+    assert "do not list it under `private`" in repo.run().out
+    repo.git("clean", "-qfdx")
+    assert missing(repo) and "ledger-lint restore" in repo.run("add", "evidence.private.ledger.jsonl").err
+
+
 @pytest.mark.parametrize(
     "settings", ['private = ["work.jsonl"]', '[ledgers."p.jsonl"]\nexport-of = "work.jsonl"', ""]
 )
@@ -205,11 +215,11 @@ def test_export_never_replaces_a_working_ledger_that_was_once_converted(folder, 
 
 
 def test_a_record_added_by_hand_survives_a_restore_even_if_git_has_stashed_it(paper):
-    paper.ledger(PRIVATE, [backing("ash"), backing("cedar")], head("../paper.md"))
+    paper.ledger(PRIVATE, [backing("ash"), backing("cedar", 2)], head("../paper.md"))
     paper.git("stash", "-aq")
     paper.git("stash", "pop", "-q")
     paper.run("restore")
-    assert [record["key"] for record in paper.records(PRIVATE)] == ["ash", "cedar", "birch"]
+    assert paper.records(PRIVATE) == [backing("ash"), backing("cedar", 2), backing("birch", 3)]
 
 
 @pytest.mark.parametrize("has_settings", [False, True])

@@ -6,6 +6,7 @@ from pathlib import Path
 from ledger_lint import git
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.projection import is_exported_as
 from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.read import read_manuscript
 from ledger_lint.project.change import tips_of
@@ -27,6 +28,20 @@ def without_false_blame(project: Project, ledger: Ledger, problem: Problem) -> O
             problem.rule, ledger.file, f"the claim stands only on the branch {branch}", [record.id]
         )
     return until_exported(problem) if is_outside_the_commit(project, ledger, record) else problem
+
+
+def records_of_other_branches(project: Project, ledger: Ledger, export: Ledger | None) -> dict[str, str]:
+    """By id, the branch of each private record that would fail this one if it were exported as it is now."""
+    if (
+        not project.candidates.in_git
+        or project.is_shared(ledger)
+        or not (main := project.works.file_of(ledger))
+    ):
+        return {}
+    due = [one for one in ledger.live if one.id and not (export and is_exported_as(one, export))]
+    if not (due and _unmerged_branches(project)):
+        return {}
+    return {str(one.id): branch for one in due if (branch := _branch_of(project, main, one))}
 
 
 def _branch_of(project: Project, main: Path, record: Entry) -> str | None:

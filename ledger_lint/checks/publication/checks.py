@@ -1,6 +1,7 @@
 """Compares exports with their originals, and private ledgers with what git tracks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
 from ledger_lint import files
 from ledger_lint.checks import check
@@ -20,7 +21,13 @@ def check_exports(project: Project) -> Iterator[Outcome]:
     for export in (ledger for ledger in project.ledgers if ledger.is_redacted):
         original = project.original_of(export)
         names = files.display_name((original or export).file), files.display_name(export.file)
-        yield from staleness.check_export(export, original, names)
+        yield from staleness.check_export(export, original, names, partial(_not_due, project, export))
+
+
+def _not_due(project: Project, export: Ledger, original: Ledger) -> Collection[str]:
+    from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
+
+    return records_of_other_branches(project, original, export) if project.is_shared(export) else ()
 
 
 @check(PUBLIC_QUOTE)

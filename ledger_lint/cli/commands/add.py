@@ -4,11 +4,13 @@ from typing import Any
 
 import click
 
-from ledger_lint import git
+from ledger_lint import files, git
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.interview import Interview
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.store import records, write
 
 
@@ -35,6 +37,11 @@ def command(
     if model and not by:
         raise click.UsageError("--model needs --by.")
     if not ledger.exists():
+        project = Project.of(ledger)
+        if project.name(files.absolute(ledger)) in project.candidates.guarded:
+            raise LedgerLintError(
+                f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}"
+            )
         raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
 
     def add(drafts: list[dict[str, Any]], writer: str | None) -> records.Stored:

@@ -11,6 +11,7 @@ from ledger_lint.checks.publication.rules.staleness import export_command
 from ledger_lint.cli import console
 from ledger_lint.output import setup, text
 from ledger_lint.project.baseline import FILE_NAME
+from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.store.export import earlier_export
 
 if TYPE_CHECKING:
@@ -38,16 +39,18 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None) ->
     for line in (f"Manuscript: {adopted.manuscript}", *adopted.done, _baseline_line(adopted)):
         console.say(line)
     console.write(text.render(adopted.report, console.wants_colour(), verbose=True) + "\n")
-    if adopted.settings_to_add:
-        console.say("Your settings file was left alone. Put these in it, then run `ledger-lint init` again:")
-        for line in adopted.settings_to_add.splitlines():
-            console.say(f"    {line}")
-        console.write("\n")
     _say_who_sees_quotes(adopted)
     for lead, snippet in setup.STEPS:
         console.write(f"\n{lead}\n\n{indent(snippet, '    ')}")
     console.write("\n")
     _offer_merge_driver(adopted, merge_driver)
+    if adopted.settings_to_add:
+        console.say("Your settings file was left alone. Put these in it, then run `ledger-lint init` again:")
+        for line in adopted.settings_to_add.splitlines():
+            console.say(f"    {line}")
+        if not adopted.settings_to_add.lstrip().startswith("["):
+            console.say("The first lines must stand above any line in square brackets, such as [rules].")
+        return
     console.say(
         f"Next: `ledger-lint citations {_typed(adopted, adopted.manuscript)}` drafts the missing records."
     )
@@ -72,6 +75,7 @@ def _say_who_sees_quotes(adopted: "Adopted") -> None:
         )
     elif adopted.export == adopted.ledger:
         console.say(f"{adopted.ledger} is an export. Records are added to its private original.")
+        console.say(f"If that is not here, {HOW_TO_GET_IT}")
     else:
         console.say(
             f"A tracked ledger's quotes are as public as the repository, so git ignores {adopted.ledger}."

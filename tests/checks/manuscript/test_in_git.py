@@ -11,6 +11,7 @@ from tests.papers_in_git import (
     PRIVATE,
     SETTINGS,
     added,
+    backing,
     clone,
     export,
     head,
@@ -146,3 +147,26 @@ def test_a_private_record_that_is_not_exported_yet_only_warns_the_commit(repo):
     export(repo)
     repo.git("add", "-A")
     assert [(one["rule"], one["severity"]) for one in staged(repo)] == [("anchor-missing", "error")]
+
+
+def test_each_branch_exports_its_own_records(repo):
+    private_paper(repo).git("checkout", "-qb", "draft")
+    write_paper(repo, "ash", "birch", "cedar")
+    repo.write("paper.md", repo.read("paper.md").replace("freshens", "dilutes"))
+    records = [
+        backing("ash"),
+        backing("birch", anchor={"exact": "Meltwater dilutes fjords"}),
+        backing("cedar"),
+    ]
+    repo.ledger(PRIVATE, records, head("../paper.md"))
+    export(repo)
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    assert repo.rules("--strict") == []
+    write_paper(repo, "elm", "ash", "birch")
+    repo.ledger(PRIVATE, [*records, backing("elm")], head("../paper.md"))
+    warnings = repo.run("export", PRIVATE, EXPORT, "--force").err
+    assert "R-0002 was left as it was" in warnings and "R-0003 was left out" in warnings
+    assert added(repo) == []
+    repo.commit()
+    assert repo.rules(clone(repo).path, "--since", "HEAD~") == []

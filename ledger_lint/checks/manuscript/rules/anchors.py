@@ -70,7 +70,12 @@ _MOST_PLACES = 3
 
 
 def work_missing(ledger: Ledger, location: str, is_setting: bool) -> Problem:
-    help = f"Correct {'the `work` setting' if is_setting else '`work.location`'}, or restore the file."
+    how = (
+        "the `work` setting"
+        if is_setting
+        else "it with `ledger-lint update LEDGER --header work.location=FILE`"
+    )
+    help = f"Correct {how}, or restore the file."
     message = f"The manuscript `{location[:200]}` does not exist."
     if ledger.header and not is_setting:
         return ledger.header.problem(WORK_MISSING, ("work", "location"), message, help)
@@ -169,7 +174,7 @@ def uncovered_citations(
         message, help = f"No record covers this citation of `{citation.key}`.", draft
         if number in covered_privately:
             message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
-            help = "CI cannot see it. Export it again with `ledger-lint export --force`."
+            help = "CI cannot see it. Export it again with `ledger-lint export LEDGER EXPORT --force`."
         yield Problem(
             UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=1 + len(more)
         )

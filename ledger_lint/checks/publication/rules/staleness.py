@@ -1,7 +1,7 @@
 """`stale-export`: does a public ledger still say what its private original says?"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from ledger_lint.findings import Outcome, Rule, Skipped
 from ledger_lint.ledger.model import Ledger
@@ -23,13 +23,21 @@ command that the finding gives; it names any record that it drops.""",
 _HEADER_TEXT = (("schema_version",), ("work", "title"), ("work", "type"), ("description",), ("notes",))
 
 
-def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]) -> Iterator[Outcome]:
-    """`names` are the original's and the export's, as the user would type them."""
+def check_export(
+    export: Ledger,
+    original: Ledger | None,
+    names: tuple[str, str],
+    not_due: Callable[[Ledger], Collection[str]],
+) -> Iterator[Outcome]:
+    """`names` are the original's and the export's, as the user would type them.
+
+    `not_due` gives the ids of the original's records that an export would leave as they are.
+    """
     if original is None:
         yield Skipped(STALE_EXPORT, export.file, "its private original is not here, or `export-of` is needed")
     elif not (original.is_whole and export.is_whole):
         yield Skipped(STALE_EXPORT, export.file, "it or its private original does not parse")
-    elif export.header and (differences := list(_differences(export, original))):
+    elif export.header and (differences := list(_differences(export, original, not_due))):
         message = f"This export no longer matches {original.file.name}: {'; '.join(differences)}."
         help = f"If you mean to publish the changes, run `{export_command(export, names)}`."
         if export.by_id.keys() - original.by_id.keys():
@@ -37,7 +45,9 @@ def check_export(export: Ledger, original: Ledger | None, names: tuple[str, str]
         yield export.header.problem(STALE_EXPORT, (), message, help)
 
 
-def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
+def _differences(
+    export: Ledger, original: Ledger, not_due: Callable[[Ledger], Collection[str]]
+) -> Iterator[str]:
     groups: dict[str, list[str]] = {"not exported yet": [], "changed": [], "withdrawn since": []}
     for id in dict.fromkeys(record.id for record in original.records if record.id):
         record, exported = original.by_id[id], export.by_id.get(id)
@@ -48,6 +58,9 @@ def _differences(export: Ledger, original: Ledger) -> Iterator[str]:
             groups["withdrawn since"].append(id)
         elif not is_exported_as(record, export):
             groups["changed"].append(id)
+    if groups["not exported yet"] or groups["changed"]:
+        waiting = not_due(original)
+        groups = {state: [id for id in ids if id not in waiting] for state, ids in groups.items()}
     groups["only in the export"] = sorted(id for id in export.by_id if id not in original.by_id)
     yield from (f"{some_of(ids)} {state}" for state, ids in groups.items() if ids)
     if original.header and any(
