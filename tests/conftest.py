@@ -1,5 +1,7 @@
 import compileall
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +14,14 @@ def pytest_configure(config):
         compileall.compile_dir(ROOT / "ledger_lint", quiet=1)
 
 
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists all earlier folders to number the next, which adds up over thousands of tests."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
+
+
 @pytest.fixture(autouse=True)
-def isolated_environment(monkeypatch, tmp_path_factory):
+def isolated_environment(monkeypatch, tmp_path):
     """No test sees the developer's cache, git settings or hook variables, or reaches a real registry."""
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "LEDGER_LINT_")) or name in ("FORCE_COLOR", "NO_COLOR"):
@@ -23,7 +31,7 @@ def isolated_environment(monkeypatch, tmp_path_factory):
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("LEDGER_LINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("LEDGER_LINT_CACHE_DIR", f"{tmp_path}-cache")
     monkeypatch.setenv("LEDGER_LINT_TRACEBACK", "1")
     monkeypatch.setenv("LEDGER_LINT_REGISTRY_URL", "http://127.0.0.1:9")
 

@@ -152,6 +152,7 @@ def tool(name):
     return found
 
 
+@pytest.mark.slow
 def test_zizmor_and_the_schemas_accept_the_action_and_our_workflow():
     workflow = ".github/workflows/ci.yml"
     for command in (
@@ -235,6 +236,7 @@ def test_a_pull_request_is_not_blamed_for_what_main_did(repo, action, pull_reque
     assert f"Changes since {commit_id(repo, 'main')[:7]}" in job.summary
 
 
+@pytest.mark.slow
 def test_nor_is_one_that_is_checked_out_by_its_own_branch_after_merging_main(repo, action, pull_request):
     repo.git("checkout", "-q", "feature")
     repo.git("merge", "--no-edit", "main")
@@ -243,6 +245,7 @@ def test_nor_is_one_that_is_checked_out_by_its_own_branch_after_merging_main(rep
     assert (job.status, job.outputs["warnings"]) == (0, "0"), job.log
 
 
+@pytest.mark.slow
 def test_a_merge_queue_and_a_new_branch_are_compared_with_main(repo, action):
     base = commit_id(tracked_paper(repo))
     repo.git("checkout", "-qb", "feature")
@@ -255,6 +258,7 @@ def test_a_merge_queue_and_a_new_branch_are_compared_with_main(repo, action):
         assert (job.status, "(record-deleted)" in job.log) == (1, True), job.log
 
 
+@pytest.mark.slow
 def test_after_a_forced_push_it_says_what_it_could_not_compare(repo, action):
     tracked_paper(repo).commit("Replaced")
     before = commit_id(repo)
@@ -281,6 +285,7 @@ def leak_and_remove(repo):
 
 
 @pytest.mark.parametrize("is_first_push", [False, True])
+@pytest.mark.slow
 def test_a_private_ledger_in_an_earlier_commit_is_reported(repo, action, is_first_push):
     before = leak_and_remove(repo)
     job = action({"before": "0" * 40 if is_first_push else before}, clone(repo, "shallow", "--depth=1"))
@@ -333,6 +338,7 @@ def test_the_real_steps_on_a_push_with_a_leak(repo, tmp_path):
     assert (status, "(private-text-tracked)" in log) == (1, True), log
 
 
+@pytest.mark.slow
 def test_a_part_removed_long_ago_is_missing_in_a_shallow_checkout_too(repo, action):
     tracked_paper(repo).git("rm", "-q", "refs.bib")
     repo.commit()

@@ -27,7 +27,8 @@ from tests.papers_in_git import (
 )
 from tests.support import Folder, draft
 
-FRAMEWORKS = [pytest.param(name, marks=pytest.mark.slow) for name in ("pre-commit", "prek")]
+pytestmark = pytest.mark.slow
+FRAMEWORKS = ["pre-commit", "prek"]
 
 
 @pytest.fixture(autouse=True)

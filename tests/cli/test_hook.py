@@ -71,6 +71,7 @@ def test_in_a_linked_worktree(repo, tmp_path, id):
     assert not passed and "deep/b.jsonl:1:1: error[private-tracked]" in output
 
 
+@pytest.mark.slow
 def test_a_commit_that_changes_only_the_manuscript_is_checked(repo):
     copy_example(repo)
     install_quickly(repo)
@@ -81,6 +82,7 @@ def test_a_commit_that_changes_only_the_manuscript_is_checked(repo):
     assert not passed and "paper.md:14:" in output and "uncovered-citation" in output
 
 
+@pytest.mark.slow
 def test_a_deleted_record_is_refused_and_only_staged_text_counts(repo):
     install_quickly(repo)
     repo.ledger("a.jsonl", [record(), record(2, relation="contrasts")])
@@ -93,6 +95,7 @@ def test_a_deleted_record_is_refused_and_only_staged_text_counts(repo):
     assert done.returncode == 1 and "record-deleted" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_fixing_hook_stops_once_for_a_hash_in_an_ignored_ledger(repo):
     install_quickly(repo, "ledger-lint-fix-hashes")
     repo.write(".gitignore", "ledger/\n")

@@ -76,6 +76,7 @@ def check_a_paper(agent, folder):
     assert folder.records("b.jsonl")[0]["quote_hash"] == record()["quote_hash"]
 
 
+@pytest.mark.slow
 def test_only_protocol_reaches_stdout_and_the_end_of_input_stops_the_server(repo):
     repo.ledger("a.jsonl", [record(1, doi=None)])
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}

@@ -6,6 +6,7 @@ from benchmarks.sources_accuracy import falsified, outcomes, read_cases
 from tests.support import corpus
 
 
+@pytest.mark.slow
 def test_true_quotes_raise_nothing_and_falsified_ones_an_error(tmp_path):
     cases = read_cases(corpus("pdfs/quotes.jsonl")) + read_cases(corpus("pdfs/sentences.jsonl"))
     kinds = [case.get("kind", "true") for case in cases]

@@ -174,6 +174,7 @@ def test_files_that_cannot_be_read_are_not_checked(folder):
 
 
 @pytest.mark.parametrize("mishap", ["while True: pass", "os.abort()"])
+@pytest.mark.slow
 def test_a_hang_or_crash_costs_one_file(folder, monkeypatch, mishap):
     sabotage = (
         "import os, pypdfium2\nreal = pypdfium2.PdfDocument\n"

@@ -169,9 +169,7 @@ def verdict(report):
     )
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 40))]
-)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 40))])
 def test_the_hooks_verdict_is_that_of_a_fresh_clone(repo, seed):
     chance = random.Random(seed)
     tracked_paper(repo)

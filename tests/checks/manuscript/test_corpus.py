@@ -98,6 +98,7 @@ def citing_sentences(manuscript, folder):
 
 
 @pytest.mark.parametrize("name", sorted(MAINS.keys() - {"typst"}))
+@pytest.mark.slow
 def test_rendered_wording_is_found_and_changed_wording_is_not(name):
     folder = corpus("manuscripts") / name
     manuscript = read_manuscript(Tree(), folder / MAINS[name], [folder])
