@@ -60,9 +60,9 @@ class GitTree(Tree):
 
     def _name(self, path: Path) -> str | None:
         """None outside the repository."""
-        if not path.is_relative_to(self._root):
-            return None
-        return "/".join(path.parts[len(self._root.parts) :])
+        depth = len(self._root.parts)
+        is_inside = path.parts[:depth] == self._root.parts or path.is_relative_to(self._root)
+        return "/".join(path.parts[depth:]) if is_inside else None
 
     def _mode(self, name: str) -> str:
         return item.mode if (item := self._all_items.get(name)) else ""
@@ -117,7 +117,7 @@ class GitTree(Tree):
 
     def resolved(self, path: Path) -> Path:
         for _ in range(_MOST_DETOURS):
-            if not path.is_relative_to(self._root):
+            if self._name(path) is None:
                 path = files.resolved(path)
             if (name := self._name(path)) is None or (further := self._past_first_detour(name)) is None:
                 break

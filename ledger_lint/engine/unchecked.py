@@ -44,7 +44,8 @@ class Unchecked:
     def __init__(self, linted: set[Path]) -> None:
         self._linted = linted
         self._groups: dict[tuple[str, str, str], dict[str, None]] = {}
-        self._records: dict[str, set[tuple[Path, str, str]]] = {}
+        self._records: dict[str, dict[Path, set[str]]] = {}
+        """By how they were not checked and by ledger, an export counting as its original."""
         self._other: dict[str, None] = {}
         self._unread: set[Path] = set()
         self.findings: list[Finding] = []
@@ -81,7 +82,7 @@ class Unchecked:
             counted = ids or [
                 record.id or str(record.path) for record in subject.records if not record.withdrawn
             ]
-            self._records.setdefault(how, set()).update((project.root, name, id) for id in counted)
+            self._records.setdefault(how, {}).setdefault(project.root / name, set()).update(counted)
         elif rule.family in _WITHOUT_RECORDS:
             self._other[_WITHOUT_RECORDS[rule.family]] = None
         else:
@@ -94,10 +95,14 @@ class Unchecked:
         return tuple(NotChecked(*group, tuple(records)) for group, records in sorted(self._groups.items()))
 
     def record_count(self) -> int:
-        return len(set().union(*self._records.values()))
+        ids: dict[Path, set[str]] = {}
+        for by_ledger in self._records.values():
+            for ledger, own in by_ledger.items():
+                ids.setdefault(ledger, set()).update(own)
+        return sum(map(len, ids.values()))
 
     def phrases(self) -> tuple[str, ...]:
-        records = [_records_phrase(len(ids), how) for how, ids in self._records.items()]
+        records = [_records_phrase(sum(map(len, ids.values())), how) for how, ids in self._records.items()]
         unread = [f"{count(len(self._unread), 'file')} that may hold records"] if self._unread else []
         return (*unread, *records, *self._other)
 
@@ -113,8 +118,8 @@ def _not_answered_by_original(
     """What an export cannot show of a record, its original in the same run does."""
     if not isinstance(subject, Ledger) or rule.family in ("Publication", "History"):
         return ids
-    repeated = repeats(project).get(subject, ())
-    return [id for id in ids if id not in repeated]
+    repeated = repeats(project).get(subject)
+    return [id for id in ids if id not in repeated] if repeated else ids
 
 
 def _required(project: Project) -> list[Rule]:

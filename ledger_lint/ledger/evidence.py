@@ -35,11 +35,11 @@ def validator() -> schema.Validator:
 class EvidenceObject(Entry):
     __slots__ = ()
 
-    @property
-    def id(self) -> str | None:
-        """The id, unless it reads like prose: any string is allowed there, and prose may be source text."""
-        value = self.data.get("evidence_id")
-        return value if isinstance(value, str) and re.fullmatch(r"[!-~]{1,100}", value) else None
+    def __init__(self, document: Document, path: KeyPath, data: dict[str, Any]) -> None:
+        super().__init__(document, path, data)
+        # Any string is allowed as an id. One that reads like prose may be source text, so it is not used.
+        id = data.get("evidence_id")
+        self.id = id if isinstance(id, str) and re.fullmatch(r"[!-~]{1,100}", id) else None
 
     @property
     def withdrawn(self) -> bool:

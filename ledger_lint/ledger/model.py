@@ -26,16 +26,13 @@ def dotted(path: KeyPath) -> str | None:
 class Entry:
     """A record or a header. It may break the schema, so read it with `get` and `text`."""
 
-    __slots__ = ("data", "document", "path")
+    __slots__ = ("data", "document", "id", "path")
 
     def __init__(self, document: Document, path: KeyPath, data: dict[str, Any]) -> None:
         self.document, self.path, self.data = document, path, data
-
-    @property
-    def id(self) -> str | None:
+        id = data.get("id")
+        self.id = id if isinstance(id, str) and _PRINTABLE_ID.match(id) else None
         """The id, if it is enough like one to be printed."""
-        value = self.data.get("id")
-        return value if isinstance(value, str) and _PRINTABLE_ID.match(value) else None
 
     @property
     def withdrawn(self) -> bool:

@@ -1,7 +1,6 @@
 """Follows each ledger and record from an earlier commit to today."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -16,15 +15,15 @@ from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 
-@dataclass
 class Lineage:
     """One ledger of the earlier commit, and what became of it."""
 
-    old: Ledger
-    new: Ledger | None
-    """Today's version, under whatever name. None if the file is gone or no longer a ledger."""
-    matches: Matches = field(default_factory=dict)
-    """Includes the records that moved to other ledgers."""
+    def __init__(self, old: Ledger, new: Ledger | None, matches: Matches) -> None:
+        self.old = old
+        self.new = new
+        """Today's version, under whatever name. None if the file is gone or no longer a ledger."""
+        self.matches = matches
+        """Includes the records that moved to other ledgers."""
 
     @property
     def file(self) -> Path:
