@@ -8,6 +8,7 @@ from ledger_lint.checks.history import waivers
 from ledger_lint.checks.history.comparison import comparison_with
 from ledger_lint.checks.history.rules.weakened import CHECK_WEAKENED, Waiver, weakened
 from ledger_lint.checks.manuscript.checks import check_includes, check_works
+from ledger_lint.checks.manuscript.rules.anchors import WORK_MISSING
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.checks.review import log_path
 from ledger_lint.findings import Point, Problem
@@ -80,8 +81,8 @@ def _in_ledgers(project: Project, base: Base, has_new_settings: bool) -> Iterato
         was_named = (
             old.header_text("work", "location") or has_new_settings or project.settings_for(ledger).work
         )
-        # `work-missing` reports a location that names a missing file.
-        if was_named and not (work.file or work.missing) and _work_at(project, base, old):
+        is_reported = work.missing and policy.is_enabled(project, WORK_MISSING)
+        if was_named and not (work.file or is_reported) and _work_at(project, base, old):
             sentence = f"this ledger is no longer checked against its manuscript: {work.why_not}"
             place = ledger.header.place("work", "location") if ledger.header else Point(ledger.file)
             yield Waiver("no manuscript", name, "all records", "uncovered-citation", sentence, place)

@@ -113,6 +113,13 @@ def test_a_missing_manuscript_is_one_finding(paper):
     assert added(paper) == [("work-missing", LEDGER)]
 
 
+def test_a_missing_manuscript_is_weakening_where_its_own_rule_is_off(paper):
+    paper.write("ledger-lint.toml", '[rules]\nwork-missing = "off"\n')
+    paper.commit()
+    paper.ledger(LEDGER, paper.records(LEDGER), head("gone.md"))
+    assert added(paper) == [(RULE, LEDGER)]
+
+
 def test_a_location_that_never_led_anywhere_is_not_news(repo):
     repo.ledger(LEDGER, [backing("ash")], head("nowhere"))
     repo.commit()
