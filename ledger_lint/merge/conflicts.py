@@ -17,6 +17,7 @@ from ledger_lint.merge.text_merge import MARKER, MARKER_SIZE, merge_text
 from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store.keep import keep
 from ledger_lint.text import decode_leniently
 
@@ -46,7 +47,7 @@ def merge_files(
 
 def _keep(file: Path) -> None:
     with suppress(LedgerLintError):
-        project = Project.of(file)
+        project = Project.of(file, Options())
         if format_of(file) and (subject := project.load(files.absolute(file))):
             keep(project, subject)
 

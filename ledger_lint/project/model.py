@@ -59,9 +59,8 @@ class Project:
         self._loaded: dict[Path, Subject | None] = {}
 
     @classmethod
-    def of(cls, path: Path, options: Options | None = None) -> "Project":
+    def of(cls, path: Path, options: Options) -> "Project":
         """The project around one file or folder on disk, with that as its target."""
-        options = options or Options()
         return cls(root_for(path, options), options, [path])
 
     def replacing(self, subject: Subject) -> "Project":

@@ -30,7 +30,7 @@ def export_evidence(
     *,
     include_withdrawn: bool = False,
     force: bool = False,
-    options: Options | None = None,
+    options: Options,
 ) -> Conversion:
     """Writes the records that have a true counterpart, and names the others. Refuses if none has.
 

@@ -32,8 +32,8 @@ def import_evidence(
     ledger_file: Path,
     provenance: Record,
     supplement: Supplement,
-    title: str | None = None,
-    options: Options | None = None,
+    title: str | None,
+    options: Options,
     check_sources: bool = True,
 ) -> Conversion:
     """Adds the objects that have a true counterpart, and names the others. Refuses if none has.
@@ -70,7 +70,7 @@ def import_evidence(
         # A trial run, so that a missing option leaves no empty ledger behind.
         empty = Ledger(parse_text(absolute(ledger_file), "[]", "json"))
         make_drafts(Project.of(ledger_file, options), empty)
-        records.create_ledger(ledger_file, {"title": title, "type": "other"}, options=options)
+        records.create_ledger(ledger_file, {"title": title, "type": "other"}, options)
     done, (added, conversion) = write.edit(ledger_file, change, options)
     stored = records.stored_addition(added, done, check_sources)
     warnings = (*stored.warnings, *(_unverified(signatures) if stored.records else ()))
@@ -80,7 +80,7 @@ def import_evidence(
     return conversion._replace(written=written, warnings=warnings, derived=derived)
 
 
-def _read(file: Path, options: Options | None) -> tuple[Project, EvidenceFile]:
+def _read(file: Path, options: Options) -> tuple[Project, EvidenceFile]:
     file, name = absolute(file), files.display_name(absolute(file))
     if os.path.isfile(file):
         found = Project.of(file, options).load(file, forced=True) if format_of(file) else None

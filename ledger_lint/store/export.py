@@ -70,9 +70,7 @@ class Exported(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def view(
-    file: Path, out: Path, extent: Extent, options: Options | None = None, format: Format = "jsonl"
-) -> View:
+def view(file: Path, out: Path, extent: Extent, options: Options, format: Format = "jsonl") -> View:
     """The header and records that `out` may hold. Writes nothing.
 
     Refuses wrong hashes and whatever fails the publication check. No setting but `allow-phrases` waives it.
@@ -167,7 +165,7 @@ def export_ledger(
     file: Path,
     out: Path,
     extent: Extent,
-    options: Options | None = None,
+    options: Options,
     force: bool = False,
     format: Format | None = None,
 ) -> Exported:
@@ -195,9 +193,7 @@ def export_ledger(
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
 
 
-def _for_this_branch(
-    file: Path, out: Path, extent: Extent, options: Options | None
-) -> tuple[Extent, list[str]]:
+def _for_this_branch(file: Path, out: Path, extent: Extent, options: Options) -> tuple[Extent, list[str]]:
     """A tracked export must fit its branch's manuscript, while a private ledger serves all branches."""
     project, subject = write.read(file, options)
     keep_parsed(subject.document)

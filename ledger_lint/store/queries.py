@@ -49,7 +49,7 @@ def _folded(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().split())
 
 
-def find_records(file: Path, search: RecordFilter, options: Options | None = None) -> list[Entry]:
+def find_records(file: Path, search: RecordFilter, options: Options) -> list[Entry]:
     project, subject = write.read(file, options)
     ledger = as_ledger(subject)
     level = project.level_of(ledger)
@@ -57,11 +57,11 @@ def find_records(file: Path, search: RecordFilter, options: Options | None = Non
     return [record for record in pool if search.finds(record, level)]
 
 
-def get_record(file: Path, id: str, options: Options | None = None) -> Entry:
+def get_record(file: Path, id: str, options: Options) -> Entry:
     return record_by_id(as_ledger(write.read(file, options)[1]), id)
 
 
-def validate_ledger(file: Path, options: Options | None = None) -> Validation:
+def validate_ledger(file: Path, options: Options) -> Validation:
     """By the ledger rules, which need no other file. A ledger that does not parse is invalid, not refused."""
     if not os.path.isfile(file):
         raise LedgerLintError(f"cannot read {files.display_name(file)}: there is no such file")

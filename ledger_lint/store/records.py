@@ -39,10 +39,10 @@ def ledger_value(header: Record, records: Sequence[Record], format: Format | Non
 def create_ledger(
     file: Path,
     work: Record,
+    options: Options,
     description: str | None = None,
     notes: str | None = None,
     version: str = DEFAULT_VERSION,
-    options: Options | None = None,
 ) -> Stored:
     given = {"description": description, "notes": notes, "created": date.today().isoformat()}
     header = {
@@ -94,7 +94,7 @@ def add_records(
     file: Path,
     drafts: Sequence[Record],
     provenance: Record | None,
-    options: Options | None = None,
+    options: Options,
     check_sources: bool = True,
 ) -> Stored:
     """Add all the drafts or none. Without `provenance`, each must carry its own."""

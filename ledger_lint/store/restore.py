@@ -11,6 +11,7 @@ from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import kept, losses
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.store import keep, records, write
 from ledger_lint.text import count, some_of
 
@@ -22,7 +23,7 @@ class Target(NamedTuple):
 
 def targets(file: Path | None) -> list[Target]:
     """The ledger that is named, or else all in the current project that are private or still there."""
-    project = Project.of(file or Path.cwd())
+    project = Project.of(file or Path.cwd(), Options())
     if not project.candidates.in_git:
         raise LedgerLintError("versions are kept in git's own folder, and this is not in a git repository.")
     names = list(kept.names_kept(project.root))
@@ -79,7 +80,7 @@ def accept_losses(target: Target) -> None:
 
 
 def _project(file: Path) -> Project:
-    return Project.of(next(folder for folder in file.parents if folder.is_dir()))
+    return Project.of(next(folder for folder in file.parents if folder.is_dir()), Options())
 
 
 def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledger) -> bool:
@@ -113,7 +114,7 @@ def _add_again(file: Path, missing: Sequence[Entry]) -> list[str]:
         added = _with_free_ids(ledger, missing)
         return write.Edit(records.with_records(ledger, added), added, may_add_errors=True)
 
-    _, added = write.edit(file, change)
+    _, added = write.edit(file, change, Options())
     pairs = zip(missing, added, strict=True)
     return [
         f"{old.id}" if old.get("id") == new.get("id") else f"{old.id} (now {new['id']})" for old, new in pairs

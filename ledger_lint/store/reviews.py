@@ -32,7 +32,7 @@ def sound_log(project: Project, ledger: Ledger) -> Log:
     return log
 
 
-def reviewable(file: Path, options: Options | None) -> tuple[Project, Ledger]:
+def reviewable(file: Path, options: Options) -> tuple[Project, Ledger]:
     project, subject = write.read(file, options)
     ledger = records.as_ledger(subject)
     is_export = ledger.is_redacted or project.settings_for(ledger).export_of or project.original_of(ledger)
@@ -49,7 +49,7 @@ def reviewable(file: Path, options: Options | None) -> tuple[Project, Ledger]:
 
 
 def append(
-    file: Path, make_entry: Callable[[Project, Ledger, Log], dict[str, Any]], options: Options | None = None
+    file: Path, make_entry: Callable[[Project, Ledger, Log], dict[str, Any]], options: Options
 ) -> None:
     """Add the entry that `make_entry` derives from the ledger and the log as they are under the lock."""
     with files.locked(log_file(absolute(file))):

@@ -38,7 +38,7 @@ _HEADER_ORDER = ("schema_version", "work", "description", "notes", "created")
 
 
 def update_record(
-    file: Path, id: str, changes: Changes, options: Options | None = None, check_sources: bool = True
+    file: Path, id: str, changes: Changes, options: Options, check_sources: bool = True
 ) -> Stored:
     """A new `claim` or `importance` spreads to the claim's other records."""
 
@@ -104,7 +104,7 @@ def _spread(
     return [(one.path, _changed(one.data, shared, order)) for one in siblings]
 
 
-def withdraw_record(file: Path, id: str, reason: str, options: Options | None = None) -> Stored:
+def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Stored:
 
     def change(project: Project, subject: Subject) -> write.Edit[Record]:
         ledger = editable(subject)
@@ -120,7 +120,7 @@ def withdraw_record(file: Path, id: str, reason: str, options: Options | None = 
     return stored([record], written)
 
 
-def update_header(file: Path, changes: Changes, options: Options | None = None) -> Stored:
+def update_header(file: Path, changes: Changes, options: Options) -> Stored:
     """Also gives a header to a ledger that has none."""
 
     def change(project: Project, subject: Subject) -> write.Edit[Record]:

@@ -48,7 +48,7 @@ class Written(NamedTuple):
     """Those that the write brought in."""
 
 
-def read(file: Path, options: Options | None = None) -> tuple[Project, Subject]:
+def read(file: Path, options: Options) -> tuple[Project, Subject]:
     """A file that is ours and parses, for commands that read or change its records."""
     file, name = absolute(file), files.display_name(absolute(file))
     if not os.path.isfile(file):
@@ -77,7 +77,7 @@ def _is_declared_and_blank(project: Project, subject: Subject) -> bool:
 def edit(
     file: Path,
     change: Callable[[Project, Subject], Edit[Result]],
-    options: Options | None = None,
+    options: Options,
     dry_run: bool = False,
 ) -> tuple[Written, Result]:
     """Apply `change` to the file as it is under the lock. Raises `Refused` if that would add an error.
@@ -100,7 +100,7 @@ def edit(
     raise Refused(f"{file.name} keeps changing while it is being written; try again.")
 
 
-def create(file: Path, value: Any, options: Options | None = None, replacing: bytes | None = None) -> Written:
+def create(file: Path, value: Any, options: Options, replacing: bytes | None = None) -> Written:
     """Write a new file in the format that its name asks for. For JSON Lines, `value` lists the lines."""
     file = absolute(file)
     if (format := format_of(file)) is None:

@@ -56,7 +56,7 @@ class CitationList(NamedTuple):
         return {"version": 1, "citations": [one.to_json() for one in self.citations], **extras}
 
 
-def list_citations(file: Path, options: Options | None = None) -> CitationList:
+def list_citations(file: Path, options: Options) -> CitationList:
     """For a file that a ledger's work includes, the citations in that file."""
     if not os.path.exists(file):
         raise LedgerLintError(f"cannot read {file}: there is no such file")

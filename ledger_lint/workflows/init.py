@@ -100,7 +100,7 @@ def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
     work = {"title": main_file.title_of(plan.main), "type": "manuscript"}
     if plan.existing is None:
         records.create_ledger(
-            plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}
+            plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()
         )
         yield f"Created {project.name(plan.ledger)}."
     elif plan.existing.file != plan.ledger:
@@ -108,7 +108,7 @@ def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
     else:
         yield f"Kept {project.name(plan.ledger)}."
     if plan.export and not plan.has_export:
-        export.export_ledger(plan.ledger, plan.export, export.Extent("locator", work=work))
+        export.export_ledger(plan.ledger, plan.export, export.Extent("locator", work=work), Options())
         yield f"Created {project.name(plan.export)}, its export without quotes."
 
 

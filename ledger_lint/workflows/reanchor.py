@@ -36,7 +36,7 @@ class Move(NamedTuple):
         return {name: value for name, value in self._asdict().items() if name != "old_anchor"}
 
 
-def propose(file: Path, options: Options | None = None) -> list[Move]:
+def propose(file: Path, options: Options) -> list[Move]:
     project, subject = write.read(file, options)
     ledger = records.editable(subject)
     work = project.works.locate(ledger)
@@ -81,7 +81,7 @@ def _doubt(coverage: Coverage, record: Entry, closest: rewording.ClosestSentence
     )
 
 
-def apply(file: Path, moves: Sequence[Move], options: Options | None = None) -> None:
+def apply(file: Path, moves: Sequence[Move], options: Options) -> None:
     """Make all the moves or none. Nothing but the anchors changes."""
 
     def change(_: Project, subject: Subject) -> write.Edit[None]:

@@ -35,7 +35,7 @@ _STOP = (
 )
 
 
-def show(file: Path, options: Options | None = None) -> Json:
+def show(file: Path, options: Options) -> Json:
     project, subject = write.read(file, options)
     ledger = review_status.reviewed_ledger(project, records.as_ledger(subject))
     reviews.sound_log(project, ledger)
@@ -62,7 +62,7 @@ def _next_step(status: Status | None) -> str:
     return "The review has passed."
 
 
-def packet(file: Path, options: Options | None = None, start: int = 0, limit: int | None = None) -> Json:
+def packet(file: Path, options: Options, start: int = 0, limit: int | None = None) -> Json:
     """What a reviewer needs, without the network. The form comes with the last page."""
     project, ledger, now = _ready(file, options)
     end = len(ledger.live) if limit is None else min(start + limit, len(ledger.live))
@@ -103,12 +103,12 @@ def packet(file: Path, options: Options | None = None, start: int = 0, limit: in
     }
 
 
-def blank_form(file: Path, options: Options | None = None) -> str:
+def blank_form(file: Path, options: Options) -> str:
     _, ledger, now = _ready(file, options)
     return form.as_yaml(basis.digest(now), ledger.live)
 
 
-def _ready(file: Path, options: Options | None) -> tuple[Project, Ledger, Basis]:
+def _ready(file: Path, options: Options) -> tuple[Project, Ledger, Basis]:
     project, ledger = reviews.reviewable(file, options)
     _require_turn(project, ledger, reviews.sound_log(project, ledger))
     return project, ledger, review_status.current_basis(project, ledger)
@@ -142,7 +142,7 @@ def _require_look_up(project: Project, ledger: Ledger) -> None:
     raise Refused(f"The look-up comes before the review, and no registry has answered for {names}. {way_out}")
 
 
-def submit(file: Path, answers: Any, options: Options | None = None) -> Json:
+def submit(file: Path, answers: Any, options: Options) -> Json:
     answers = submission.without_blanks(answers)
 
     def entry(project: Project, ledger: Ledger, log: Log) -> Json:
@@ -187,7 +187,7 @@ def _written_by(model: str | None, live: Sequence[Entry]) -> int:
     return sum(plain(writer) == plain(model) for writer in writers) if model else 0
 
 
-def restart(file: Path, options: Options | None = None) -> Json:
+def restart(file: Path, options: Options) -> Json:
     """Allow three more rounds. The verdict stands."""
 
     def entry(project: Project, ledger: Ledger, log: Log) -> Json:

@@ -36,9 +36,9 @@ class Summary(NamedTuple):
 def summarize(
     file: Path,
     out: Path,
-    level: str | None = None,
-    include_withdrawn: bool = False,
-    options: Options | None = None,
+    level: str | None,
+    include_withdrawn: bool,
+    options: Options,
     force: bool = False,
 ) -> Summary:
     """With no `level`, it is that of the summary being replaced, or else the ledger's own."""

@@ -9,16 +9,18 @@ import sys
 import pytest
 
 from ledger_lint import files
+from ledger_lint.project.options import Options
 from ledger_lint.store.records import add_records
 from tests.support import AGENT, COMMAND, ROOT, SUFFIXES, draft, record
 
 ADD = """
 import json, sys
 from pathlib import Path
+from ledger_lint.project.options import Options
 from ledger_lint.store.records import add_records
 
 def add(note="One more."):
-    add_records(Path(sys.argv[1]), [{**DRAFT, "note": note}], AGENT)
+    add_records(Path(sys.argv[1]), [{**DRAFT, "note": note}], AGENT, Options())
 """
 RACE = """
 for number in range(int(sys.argv[3])):
@@ -124,4 +126,4 @@ def test_a_disk_that_fills_up_leaves_the_old_ledger(folder, suffix):
     assert "Nothing was changed" in done.stderr
     assert file.read_bytes() == before
     assert os.listdir(folder.path) == [file.name]
-    assert add_records(file, [draft()], AGENT).records[0]["id"] == "R-0030"
+    assert add_records(file, [draft()], AGENT, Options()).records[0]["id"] == "R-0030"

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 import pytest
 
 from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.project.options import Options
 from ledger_lint.store.records import add_records
 from ledger_lint.store.updates import update_record, withdraw_record
 from tests.support import AGENT, SUFFIXES, draft, record
@@ -61,9 +62,9 @@ def write_ledger(folder, name, records):
     file = folder.ledger(name, [])
     for one in records:
         given = {key: value for key, value in one.items() if key not in ("id", "withdrawn")}
-        add_records(file, [given], None)
+        add_records(file, [given], None, Options())
         if "withdrawn" in one:
-            withdraw_record(file, one["id"], one["withdrawn"])
+            withdraw_record(file, one["id"], one["withdrawn"], Options())
     return file
 
 
@@ -114,11 +115,11 @@ def test_adding_only_inserts_and_an_update_keeps_to_its_record(folder, suffix, s
     chance, name = random.Random(seed), f"a.{suffix}"
     file = write_ledger(folder, name, [random_record(chance, number) for number in range(1, 4)])
     old = iter(folder.read(name))
-    add_records(file, [draft(note="Fourth"), draft()], AGENT)
+    add_records(file, [draft(note="Fourth"), draft()], AGENT, Options())
     before = folder.read(name)
     remaining = iter(before)
     assert all(character in remaining for character in old)
-    update_record(file, "R-0004", {"note": (note := text(chance, 9))})
+    update_record(file, "R-0004", {"note": (note := text(chance, 9))}, Options())
     head, tail = before.split("Fourth")
     assert folder.read(name).startswith(head.rstrip("\"'"))
     assert folder.read(name).endswith(tail.lstrip("\"'"))

@@ -7,23 +7,24 @@ import yaml
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import quote_hash
+from ledger_lint.project.options import Options
 from ledger_lint.store.queries import RecordFilter, find_records
 from ledger_lint.store.records import add_records
 from ledger_lint.store.updates import update_header, update_record, withdraw_record
 from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record
 
 WRITES = {
-    "add": lambda file: add_records(file, [draft()], AGENT),
-    "update": lambda file: update_record(file, "R-0001", {"note": "Checked."}),
-    "withdraw": lambda file: withdraw_record(file, "R-0001", "Cut."),
-    "header": lambda file: update_header(file, {"notes": "Draft."}),
+    "add": lambda file, options: add_records(file, [draft()], AGENT, options),
+    "update": lambda file, options: update_record(file, "R-0001", {"note": "Checked."}, options),
+    "withdraw": lambda file, options: withdraw_record(file, "R-0001", "Cut.", options),
+    "header": lambda file, options: update_header(file, {"notes": "Draft."}, options),
 }
 
 
 def refusal(file, write, *arguments):
     before = file.read_bytes()
     with pytest.raises(Refused) as caught:
-        write(file, *arguments)
+        write(file, *arguments, Options())
     assert file.read_bytes() == before
     return str(caught.value)
 
@@ -49,7 +50,7 @@ def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec):
     mode, link = stat.S_IMODE(target.stat().st_mode), folder.path / f"link.{suffix}"
     link.symlink_to(target)
     for write in WRITES.values():
-        write(link)
+        write(link, Options())
     text = target.read_bytes().decode(codec)
     assert text.encode(codec) == target.read_bytes()
     assert text.count("\n") == text.count("\r\n")
@@ -57,7 +58,7 @@ def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec):
     assert stat.S_IMODE(target.stat().st_mode) == mode
     assert os.listdir(target.parent) == [target.name]
     assert folder.rules("real") == []
-    assert len(find_records(link, RecordFilter(include_withdrawn=True))) == 2
+    assert len(find_records(link, RecordFilter(include_withdrawn=True), Options())) == 2
 
 
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
@@ -77,7 +78,7 @@ def test_files_that_no_write_touches(folder, write, content, reason):
 
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
 def test_an_old_fault_in_another_record_blocks_nothing(folder, write):
-    write(folder.ledger("a.yaml", [record(1), record(2, doi=None)]))
+    write(folder.ledger("a.yaml", [record(1), record(2, doi=None)]), Options())
     assert folder.rules() == ["missing-identifier"]
 
 
@@ -101,19 +102,21 @@ def test_drafts_that_are_refused(folder, changes, reason):
 
 def test_ids_follow_the_highest_even_if_it_is_withdrawn(folder):
     file = folder.ledger("a.jsonl", [record(9999, withdrawn="Cut."), record(3)])
-    added = add_records(file, [draft(), draft(claim_id="C-20000")], AGENT).records
+    added = add_records(file, [draft(), draft(claim_id="C-20000")], AGENT, Options()).records
     assert [(one["id"], one["claim_id"]) for one in added] == [("R-10000", "C-20001"), ("R-10001", "C-20000")]
 
 
 def test_a_legacy_hash_stays_legacy(folder):
     file = folder.ledger("a.jsonl", [])
-    add_records(file, [draft(quote_hash=quote_hash(QUOTE, "1"))], AGENT)
-    assert update_record(file, "R-0001", {"quote": "New"}).records[0]["quote_hash"] == quote_hash("New", "1")
+    add_records(file, [draft(quote_hash=quote_hash(QUOTE, "1"))], AGENT, Options())
+    assert update_record(file, "R-0001", {"quote": "New"}, Options()).records[0]["quote_hash"] == quote_hash(
+        "New", "1"
+    )
 
 
 def test_claim_and_importance_spread_but_not_to_a_claim_that_a_record_joins(folder):
     file = folder.ledger("a.yaml", [record(1), record(2, claim_id="C-0001"), record(3)])
-    update_record(file, "R-0002", {"claim": "New.", "importance": "critical"})
+    update_record(file, "R-0002", {"claim": "New.", "importance": "critical"}, Options())
     assert [one.get("importance") for one in folder.records("a.yaml")] == ["critical", "critical", None]
     assert "claim-conflict" in refusal(
         file, update_record, "R-0003", {"claim_id": "C-0001", "claim": "Mine."}
@@ -122,7 +125,7 @@ def test_claim_and_importance_spread_but_not_to_a_claim_that_a_record_joins(fold
 
 def test_a_dotted_key_changes_one_part_and_null_removes(folder):
     file = folder.ledger("a.json", [record(1, note="Old.")])
-    update_record(file, "R-0001", {"locator.section": "2.1", "note": None, "isbn": None})
+    update_record(file, "R-0001", {"locator.section": "2.1", "note": None, "isbn": None}, Options())
     assert folder.records("a.json") == [record(1, locator={"page": 4, "section": "2.1"})]
 
 
@@ -153,7 +156,7 @@ def test_a_header_cannot_turn_a_ledger_into_an_export(folder):
 def test_json_lines_gain_a_header(folder):
     file = folder.ledger("a.jsonl", [record(1)], head=False)
     before = folder.read("a.jsonl")
-    update_header(file, {"work.title": "Orchids", "work.type": "manuscript"})
+    update_header(file, {"work.title": "Orchids", "work.type": "manuscript"}, Options())
     assert folder.read("a.jsonl") == json.dumps({"ledger": header()}) + "\n" + before
 
 
@@ -170,7 +173,7 @@ def test_json_lines_gain_a_header(folder):
 )
 def test_a_bare_list_gains_a_header_and_keeps_its_text(folder, name, top, body, end):
     top, body = top.replace("\n", end), body.replace("\n", end)
-    update_header(folder.write(name, top + body), header())
+    update_header(folder.write(name, top + body), header(), Options())
     assert folder.read(name).startswith(top) and body.rstrip() in folder.read(name)
     assert yaml.safe_load(folder.read(name)) == {"ledger": header(), "records": [record(1), record(2)]}
 
@@ -189,4 +192,6 @@ def test_a_bare_list_gains_a_header_and_keeps_its_text(folder, name, top, body, 
 def test_filters_combine(folder, search, numbers):
     second = record(2, claim="Die Straße.", key="b", quote=None)
     file = folder.ledger("a.jsonl", [record(1), second, record(3, withdrawn="Cut.")])
-    assert [one.id for one in find_records(file, search)] == [f"R-{number:04}" for number in numbers]
+    assert [one.id for one in find_records(file, search, Options())] == [
+        f"R-{number:04}" for number in numbers
+    ]

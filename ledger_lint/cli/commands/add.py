@@ -37,7 +37,7 @@ def command(
     if model and not by:
         raise click.UsageError("--model needs --by.")
     if not ledger.exists():
-        project = Project.of(ledger)
+        project = Project.of(ledger, Options())
         if project.name(files.absolute(ledger)) in project.candidates.guarded:
             raise LedgerLintError(
                 f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}"
@@ -67,7 +67,7 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
 def _ask(
     file: Path, by: str | None, add: Callable[[list[dict[str, Any]], str], records.Stored]
 ) -> records.Stored:
-    project, subject = write.read(file)
+    project, subject = write.read(file, Options())
     interview = Interview(records.editable(subject))
     by = by or git.user_name(project.root) or interview.name()
     while True:

@@ -5,6 +5,7 @@ import click
 
 from ledger_lint import files
 from ledger_lint.cli import console
+from ledger_lint.project.options import Options
 
 
 @click.command("citations")
@@ -17,7 +18,7 @@ def command(manuscript: Path, format_: str) -> None:
     from ledger_lint.output.machine import to_json
     from ledger_lint.workflows.citations import list_citations
 
-    listing = list_citations(manuscript)
+    listing = list_citations(manuscript, Options())
     if format_ == "json":
         console.write(to_json(listing.to_json()))
         return

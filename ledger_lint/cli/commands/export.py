@@ -5,6 +5,7 @@ import click
 from ledger_lint.cli import console
 from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
 from ledger_lint.ledger.projection import budget_of
+from ledger_lint.project.options import Options
 from ledger_lint.store import export
 from ledger_lint.text import count
 
@@ -46,7 +47,7 @@ def command(
         chosen, max_words = str(earlier.level), max_words or budget_of(earlier)
     work = {"title": title, "type": type_} if title or type_ else None
     done = export.export_ledger(
-        ledger, out, export.Extent(chosen, max_words, include_withdrawn, work), force=force
+        ledger, out, export.Extent(chosen, max_words, include_withdrawn, work), Options(), force=force
     )
     caution = " It holds whole quotes: keep it private." if chosen == "full" else ""
     console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}.{caution}")
@@ -60,7 +61,9 @@ def command(
 def _to_evidence(ledger: Path, out: Path, level: Level | None, include_withdrawn: bool, force: bool) -> int:
     from ledger_lint.store.evidence_export import export_evidence
 
-    conversion = export_evidence(ledger, out, level, include_withdrawn=include_withdrawn, force=force)
+    conversion = export_evidence(
+        ledger, out, level, options=Options(), include_withdrawn=include_withdrawn, force=force
+    )
     for line in conversion.lines():
         console.say(line)
     return int(bool(conversion.refused))

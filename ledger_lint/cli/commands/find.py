@@ -8,6 +8,7 @@ import click
 from ledger_lint.cli import console
 from ledger_lint.ledger.model import Entry
 from ledger_lint.output.machine import to_json
+from ledger_lint.project.options import Options
 from ledger_lint.store import queries
 from ledger_lint.text import count
 
@@ -26,7 +27,7 @@ def command(ledger: Path, format_: str, **filters: Any) -> None:
 
     TEXT may also be the id of a record or a claim.
     """
-    found = queries.find_records(ledger, _with_ids(queries.RecordFilter(**filters)))
+    found = queries.find_records(ledger, _with_ids(queries.RecordFilter(**filters)), Options())
     if format_ == "json":
         console.write(to_json({"version": 1, "records": [record.data for record in found]}))
         return

@@ -8,6 +8,7 @@ from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.cli import console, given
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
+from ledger_lint.project.options import Options
 from ledger_lint.store.evidence_import import import_evidence
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -48,7 +49,13 @@ def command(
     """
     provenance = given.provenance(by, model)
     conversion = import_evidence(
-        file, ledger, provenance, Supplement(**supplied), title, check_sources=not skip_source_check
+        file,
+        ledger,
+        provenance,
+        Supplement(**supplied),
+        title,
+        Options(),
+        check_sources=not skip_source_check,
     )
     if format_ == "json":
         console.write(json.dumps({"version": 1, **conversion.to_json()}, indent=2) + "\n")

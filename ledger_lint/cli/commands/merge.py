@@ -8,6 +8,7 @@ from ledger_lint.merge.driver import install_driver
 from ledger_lint.merge.renumbering import Sides
 from ledger_lint.merge.text_merge import MARKER_SIZE
 from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
 from ledger_lint.text import count
 
 _LONGEST_MARKER = 1000
@@ -51,7 +52,7 @@ def _drive(arguments: tuple[str, ...]) -> conflicts.MergedFile:
 
 
 def _install() -> int:
-    project = Project.of(Project.of(Path.cwd()).root)
+    project = Project.of(Project.of(Path.cwd(), Options()).root, Options())
     names = [project.name(ledger.file) for ledger in project.ledgers if project.is_shared(ledger)]
     state = "now merges" if install_driver(project.root, names) else "already merges"
     console.say(f"Git {state} {count(len(names), 'ledger')} by record; keep .gitattributes committed.")

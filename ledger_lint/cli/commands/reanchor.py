@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.project.options import Options
 from ledger_lint.text import count
 
 
@@ -17,7 +18,7 @@ def command(ledger: Path, yes: bool) -> int:
     """
     from ledger_lint.workflows import reanchor
 
-    moves, moved = reanchor.propose(ledger), []
+    moves, moved = reanchor.propose(ledger, Options()), []
     try:
         for move in moves:
             console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
@@ -29,7 +30,7 @@ def command(ledger: Path, yes: bool) -> int:
             if move.anchor and (not move.caution if yes else _agrees()):
                 moved.append(move)
     finally:
-        reanchor.apply(ledger, moved)
+        reanchor.apply(ledger, moved, Options())
     left = len(moves) - len(moved)
     rest = f"; {left:,} still missing" if left else ""
     console.say(f"Moved {count(len(moved), 'anchor')}{rest}." if moves else "No anchor is missing.")

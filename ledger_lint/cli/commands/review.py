@@ -7,6 +7,7 @@ from ledger_lint.cli import console, given
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
 from ledger_lint.output.machine import to_json
+from ledger_lint.project.options import Options
 from ledger_lint.review import guide, protocol
 from ledger_lint.workflows import review
 
@@ -44,13 +45,16 @@ def command(
     elif ledger is None:
         raise click.UsageError("Missing argument 'LEDGER'.")
     elif packet:
-        console.write(to_json(review.packet(ledger)))
+        console.write(to_json(review.packet(ledger, Options())))
     elif form:
-        console.write(review.blank_form(ledger))
+        console.write(review.blank_form(ledger, Options()))
     elif restart:
-        _print(review.restart(ledger), format_)
+        _print(review.restart(ledger, Options()), format_)
     else:
-        result = review.submit(ledger, _read_answers(submit)) if submit else review.show(ledger)
+        if submit:
+            result = review.submit(ledger, _read_answers(submit), Options())
+        else:
+            result = review.show(ledger, Options())
         _print(result, format_)
         return int(result["verdict"] in protocol.FAILING and result["current"])
     return 0

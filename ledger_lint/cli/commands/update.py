@@ -42,7 +42,7 @@ def command(
     if file or not changes:
         changes = _read_changes(file) | changes
     if header:
-        stored = updates.update_header(ledger, changes)
+        stored = updates.update_header(ledger, changes, Options())
     else:
         stored = updates.update_record(
             ledger, words[0], changes, Options(sources=sources), not skip_source_check

@@ -31,7 +31,7 @@ def register(tools: Toolbox) -> None:
         Version 0.5.0 adds evidence from the work's own analyses and code.
         """
         file = tools.path(path)
-        return reply(store.create_ledger(file, work, description, notes, schema_version, tools.options))[0]
+        return reply(store.create_ledger(file, work, tools.options, description, notes, schema_version))[0]
 
     @tools.writes()
     def add_record(

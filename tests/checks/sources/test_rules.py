@@ -7,6 +7,7 @@ import pytest
 
 from ledger_lint.checks.sources.quote_lookup import source_status
 from ledger_lint.errors import Refused
+from ledger_lint.project.options import Options
 from ledger_lint.sources.numbers import unquoted_figures
 from ledger_lint.store import write
 from ledger_lint.store.source_check import checked_against_sources
@@ -130,7 +131,7 @@ def test_artifacts_out_of_reach_are_not_checked(folder):
 
 def test_new_records_gain_their_page_or_are_refused(folder):
     folder.write("sources/orchids2020.pdf", ARTICLE)
-    project, ledger = write.read(folder.ledger("a.ledger.jsonl", []))
+    project, ledger = write.read(folder.ledger("a.ledger.jsonl", []), Options())
     true = "Cattle came to the fields"
     records = [
         record(1, quote=true, locator=None),
@@ -144,7 +145,7 @@ def test_new_records_gain_their_page_or_are_refused(folder):
     with pytest.raises(Refused, match=r"(?s)R-0001.*quote-not-found.*R-0002.*quote-altered"):
         checked_against_sources(project, ledger, false)
     folder.write("ledger-lint.toml", '[rules]\nquote-not-found = "warning"\nquote-altered = "off"')
-    assert checked_against_sources(*write.read(ledger.file), false) == false
+    assert checked_against_sources(*write.read(ledger.file, Options()), false) == false
 
 
 def test_a_refusal_does_not_ask_for_pages_that_would_be_filled_in(folder):
@@ -179,7 +180,7 @@ def test_the_status_of_each_record(folder):
         *(record(at, quote=quote) for at, quote in enumerate(quotes, 1)),
         record(4, key="b", doi="10.1234/b"),
     ]
-    assert list(source_status(*write.read(folder.ledger("a.ledger.jsonl", records))).values()) == [
+    assert list(source_status(*write.read(folder.ledger("a.ledger.jsonl", records), Options())).values()) == [
         (True, "found in source", "on page 212"),
         (False, "not in source", "closest passage on page 212"),
         (False, "altered", "on page 211; it differs in a decimal point"),
