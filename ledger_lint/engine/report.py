@@ -77,7 +77,7 @@ class ReportBuilder:
 
     def report(self) -> Report:
         findings = sorted(
-            {*self._findings, *self._unchecked.findings},
+            dict.fromkeys([*self._findings, *self._unchecked.findings]),
             key=lambda one: (one.path, one.line, one.column, one.rule, one.message),
         )
         not_checked = self._unchecked.entries()

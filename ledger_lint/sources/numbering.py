@@ -57,7 +57,7 @@ class PageNumbers:
         """For each page, the numbers that go up with the pages around it, the best attested first."""
         series: dict[tuple[str, int], set[int]] = defaultdict(set)
         for index, page in enumerate(self._pages):
-            for style, number in _edge_numbers(page):
+            for style, number in sorted(_edge_numbers(page)):
                 series[style, number - index].add(index)
         count = len(self._pages)
         printed: list[list[str]] = [[] for _ in self._pages]

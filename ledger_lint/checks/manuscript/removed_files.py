@@ -17,7 +17,10 @@ def absent_files(project: Project, main: Path) -> list[tuple[Point, Sequence[Pat
     absent: list[tuple[Point, Sequence[Path]]] = [
         (Point(*one.position), one.wanted) for one in unread if one.wanted
     ]
-    for name in {name for one in project.ledgers_of(main) for name in project.settings_for(one).bibliography}:
+    in_settings = {
+        name for one in project.ledgers_of(main) for name in project.settings_for(one).bibliography
+    }
+    for name in sorted(in_settings):
         file = project.tree.confined(name, project.root, [project.boundary])
         if file and project.settings.file and not project.tree.is_file(file):
             absent.append((Point(project.settings.file), [file]))

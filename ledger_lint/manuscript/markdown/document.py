@@ -92,7 +92,7 @@ class MarkdownDocument:
                 lambda found: found.key not in known and self.may_be_reference(found)
             )
         self._add_alias_entries()
-        for prefix in self.key_prefixes:
+        for prefix in sorted(self.key_prefixes):
             self._add_prefixed_entries(prefix)
         if self.is_manubot:
             # Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs.
