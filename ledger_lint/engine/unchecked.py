@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ledger_lint import checks
 from ledger_lint.findings import Finding, NotChecked, Point, Problem, Rule, Skipped
@@ -38,14 +39,20 @@ _WITHOUT_RECORDS = {
 }
 
 
+class _Ids(NamedTuple):
+    ledger: Path
+    """For the records of an export, its original."""
+    ids: list[str]
+
+
 class Unchecked:
-    """For any number of projects."""
+    """For any number of projects. It keeps ids in lists, since a large ledger's sets take much memory."""
 
     def __init__(self, linted: set[Path]) -> None:
         self._linted = linted
-        self._groups: dict[tuple[str, str, str], dict[str, None]] = {}
-        self._records: dict[str, dict[Path, set[str]]] = {}
-        """By how they were not checked and by ledger, an export counting as its original."""
+        self._groups: dict[tuple[str, str, str], list[str]] = {}
+        self._records: dict[str, list[_Ids]] = {}
+        """By how they were not checked."""
         self._other: dict[str, None] = {}
         self._unread: set[Path] = set()
         self.findings: list[Finding] = []
@@ -53,22 +60,18 @@ class Unchecked:
     def add(self, project: Project, skips: Iterable[Skipped]) -> None:
         subjects = {subject.file: subject for subject in project.subjects}
         required = _required(project)
-        grouped: dict[tuple[Rule, Path, str], dict[str, None]] = {}
+        grouped: dict[tuple[Rule, Path, str], list[str]] = {}
         for one in skips:
-            grouped.setdefault((one.rule, one.file, one.reason), {}).update(
-                dict.fromkeys(filter(None, one.records))
-            )
+            grouped.setdefault((one.rule, one.file, one.reason), []).extend(filter(None, one.records))
         for (rule, file, reason), named in grouped.items():
             subject = subjects.get(file)
-            ids = _not_answered_by_original(project, subject, rule, list(named))
+            ids = _not_answered_by_original(project, subject, rule, list(dict.fromkeys(named)))
             is_linted_elsewhere = subject is None and rule.hides_others and file in self._linted
             if is_linted_elsewhere or (named and not ids):
                 continue
             self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
             if rule.hides_others or policy.is_enabled(project, rule):
-                self._groups.setdefault((rule.name, project.name(file), reason), {}).update(
-                    dict.fromkeys(ids)
-                )
+                self._groups.setdefault((rule.name, project.name(file), reason), []).extend(ids)
                 self._count(project, subject, rule, file, ids)
 
     def _count(
@@ -82,7 +85,7 @@ class Unchecked:
             counted = ids or [
                 record.id or str(record.path) for record in subject.records if not record.withdrawn
             ]
-            self._records.setdefault(how, {}).setdefault(project.root / name, set()).update(counted)
+            self._records.setdefault(how, []).append(_Ids(project.root / name, counted))
         elif rule.family in _WITHOUT_RECORDS:
             self._other[_WITHOUT_RECORDS[rule.family]] = None
         else:
@@ -92,19 +95,24 @@ class Unchecked:
         return {rule for rule, _, _ in self._groups}
 
     def entries(self) -> tuple[NotChecked, ...]:
-        return tuple(NotChecked(*group, tuple(records)) for group, records in sorted(self._groups.items()))
+        return tuple(
+            NotChecked(*group, tuple(dict.fromkeys(ids))) for group, ids in sorted(self._groups.items())
+        )
 
     def record_count(self) -> int:
-        ids: dict[Path, set[str]] = {}
-        for by_ledger in self._records.values():
-            for ledger, own in by_ledger.items():
-                ids.setdefault(ledger, set()).update(own)
-        return sum(map(len, ids.values()))
+        return _distinct(group for groups in self._records.values() for group in groups)
 
     def phrases(self) -> tuple[str, ...]:
-        records = [_records_phrase(sum(map(len, ids.values())), how) for how, ids in self._records.items()]
+        records = [_records_phrase(_distinct(groups), how) for how, groups in self._records.items()]
         unread = [f"{count(len(self._unread), 'file')} that may hold records"] if self._unread else []
         return (*unread, *records, *self._other)
+
+
+def _distinct(groups: Iterable[_Ids]) -> int:
+    by_ledger: dict[Path, set[str]] = {}
+    for group in groups:
+        by_ledger.setdefault(group.ledger, set()).update(group.ids)
+    return sum(map(len, by_ledger.values()))
 
 
 def _records_phrase(number: int, how: str) -> str:
