@@ -67,9 +67,8 @@ def run(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(200_000, 20, 20)
     status = main(arguments)
     if _plain_check(sys.argv[1:] if arguments is None else arguments):
-        os._exit(
-            status
-        )  # all is written and flushed, and taking the modules apart is time lost at each commit
+        # Everything is written and flushed by now, and an orderly shutdown would slow each commit.
+        os._exit(status)
     gc.freeze()
     sys.exit(status)
 
