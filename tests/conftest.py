@@ -22,7 +22,7 @@ def tmp_path(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path):
-    """No test sees the developer's cache, git settings or hook variables, or reaches a real registry."""
+    """No test sees the developer's cache, settings or hook variables, or reaches a real registry."""
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "LEDGER_LINT_")) or name in ("FORCE_COLOR", "NO_COLOR"):
             monkeypatch.delenv(name)
@@ -32,6 +32,7 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("LEDGER_LINT_CACHE_DIR", f"{tmp_path}-cache")
+    monkeypatch.setenv("XDG_CONFIG_HOME", f"{tmp_path}-config")
     monkeypatch.setenv("LEDGER_LINT_TRACEBACK", "1")
     monkeypatch.setenv("LEDGER_LINT_REGISTRY_URL", "http://127.0.0.1:9")
 

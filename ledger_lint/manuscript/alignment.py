@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.manuscript.token_index import TokenIndex
-from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, CITATION, FENCE, HOLE, MINUS, POINT, TOKEN, fold
+from ledger_lint.manuscript.wording import BETWEEN_NUMBERS, FENCE, HOLE, MINUS, POINT, TOKEN, fold
+from ledger_lint.sentence_ends import CITATION
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b|n\.\s?d\.|in press|forthcoming"
 _NUMBERED = r"\[\d{1,4}(?:\s?[-–,;]\s?\d{1,4})*(?:, pp?\.\s?[\d–-]+)?\]"

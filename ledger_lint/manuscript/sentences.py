@@ -5,24 +5,10 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from ledger_lint.manuscript.model import Manuscript, Position
-from ledger_lint.manuscript.wording import CITATION, HOLE, MARKS, TEXTUAL_CITATION, without_controls
+from ledger_lint.manuscript.wording import HOLE, MARKS, without_controls
+from ledger_lint.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
 
 _CITATIONS = CITATION + TEXTUAL_CITATION
-_END = re.compile(
-    rf"""[.!?…\n。！？](?:(?<=\n)|(?<=[。！？])[」』”）{CITATION}]*|"""
-    rf"""[.!?"'”’)\]{_CITATIONS}]*+(?:[^\S\n]»)?(?=[^\S\n])(?P<gap>(?:[^\S\n]|{CITATION})*+))"""
-)
-_OPENING = re.compile(r"""[ "'“‘„«¿¡(\[]{0,4}(\w+|.?)""")
-_ABBREVIATION = re.compile(
-    r"(?i)(?<![^\W\d])(?:[^\W\d]|al|approx|bzw|ca|cf|ch|chap|co|dr|eds?|eg|eqn?s?|etc|ex|ff|figs?|ie|inc|jr|ltd"
-    r"|mm?e|mrs?|nos?|nr|pp|prof|refs?|resp|sect?|spp?|st|suppl?|tab|thm|vgl|viz|vol|vs)\Z"
-)
-_NEVER_LAST = re.compile(r"(?i)\b(?:e\. ?g|i\. ?e|cf|vs|viz|vgl|z\. ?b|p\. ?ex)\Z")
-_FIRST_WORDS = re.compile(
-    r"(?:A[nst]|A(?:ccording|fter|ll|lthough)|B(?:ecause|oth|ut|y)|Each|F(?:inally|or|rom|urthermore)|Given"
-    r"|H(?:ence|ere|owever)|I[fnt]|Its|Mo(?:st|reover)|N(?:evertheless|ote)|O(?:n|ne|ther|ur)|S(?:ince|ome|uch)"
-    r"|Th(?:e[ny]?|at|eir|ere|erefore|ese|is|us)|To|Using|We|Wh(?:en|ereas|ile)|With|Yet)\Z"
-)
 _WORDS_OF_A_POINTER = 5
 """A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
@@ -42,7 +28,7 @@ class Sentences:
         cuts = [0, *self._mark_offsets]
         pieces = [prose[start:offset] + mark for start, (offset, mark) in zip(cuts, ordered, strict=False)]
         self._marked = "".join([*pieces, prose[cuts[-1] :]])
-        self._starts = _sentence_starts(self._marked)
+        self._starts = sentence_starts(self._marked)
         ends = [*self._starts[1:], len(self._marked)]
         self.marked = [self._marked[start:end] for start, end in zip(self._starts, ends, strict=True)]
         """Each sentence, with a mark where a citation or a hole is."""
@@ -131,30 +117,3 @@ class Sentences:
         )
         text = re.sub(rf" ?[{_CITATIONS}](?=[.,;:)](?!\d))", "", text)
         return " ".join(re.sub(f"[{_CITATIONS}]", " ", text).split())
-
-
-def _sentence_starts(text: str) -> list[int]:
-    starts = [0]
-    for end in _END.finditer(text):
-        start = end.end() if end["gap"] is None else _start_after(text, end)
-        if start is not None and start < len(text):
-            starts.append(start)
-    return starts
-
-
-def _start_after(text: str, end: re.Match[str]) -> int | None:
-    """Where the next sentence starts, or None if this stop ends none."""
-    opening = _OPENING.match(text, end.end())
-    word = opening[1] if opening else ""
-    if not word or word in ",;:.)":
-        return None
-    stop = end.start()
-    if text[stop] == "." and _ABBREVIATION.search(text, max(stop - 6, 0), stop):
-        is_last = _FIRST_WORDS.match(word) and not _NEVER_LAST.search(text, max(stop - 6, 0), stop)
-        return end.end() if is_last else None
-    if not word.islower():
-        return end.end()
-    # In "It rose. [3] found otherwise" the citation is the next sentence's subject.
-    if CITATION in end["gap"]:
-        return end.start("gap") + end["gap"].rindex(CITATION)
-    return end.end() if CITATION in end[0] else None

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from unicodedata import category, normalize
 
+from ledger_lint.sentence_ends import CITATION, TEXTUAL_CITATION
+
 # Marks that stand in the prose for what the readers cut out. Folding keeps them.
-CITATION = "\x01"
-TEXTUAL_CITATION = "\x02"
 HOLE = "\x03"
 MARKS = CITATION + TEXTUAL_CITATION + HOLE
 BREAK = "\x00"

@@ -1,11 +1,11 @@
 """Which folders hold the works that a ledger cites, and which may be read. They are always on disk."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files, git
+from ledger_lint import files, git, user_settings
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.loading import Subject
@@ -20,6 +20,11 @@ class Folders(NamedTuple):
     """Resolved and existing, in the order in which they are searched."""
     passed_over: tuple[str, ...] = ()
     """Why each other folder that was asked for is not read, as a clause."""
+    zotero: Path | None = None
+
+    @property
+    def may_hold_sources(self) -> bool:
+        return bool(self.usable or self.zotero)
 
     @property
     def why_missing(self) -> str:
@@ -34,11 +39,29 @@ def source_folders(project: Project, subject: Subject) -> list[Path]:
 
 @computed_once
 def folders_of(project: Project, subject: Subject) -> Folders:
-    found = dict.fromkeys([*_beside(project, subject), *_named(project)])
+    work = project.works.file_of(subject) if isinstance(subject, Ledger) else None
+    return folders_at(project, [subject.file.parent, *([work.parent] if work else [])])
+
+
+def folders_at(project: Project, homes: Iterable[Path]) -> Folders:
+    """For the ledgers and manuscripts that lie in these folders."""
+    found = dict.fromkeys([*_beside(project, homes), *_named(project)])
+    zotero = _zotero_library(project)
+    if zotero and not _is_within_limit(project, zotero):
+        zotero, found["there is no source file, and the Zotero library lies outside the allowed folder"] = (
+            None,
+            None,
+        )
     return Folders(
         tuple(one for one in found if isinstance(one, Path)),
         tuple(one for one in found if isinstance(one, str)),
+        zotero,
     )
+
+
+@computed_once
+def _zotero_library(project: Project) -> Path | None:
+    return user_settings.zotero_library()
 
 
 @computed_once
@@ -46,10 +69,7 @@ def _named(project: Project) -> list[Path | str]:
     return [*_configured(project), *_given(project)]
 
 
-def _beside(project: Project, subject: Subject) -> Iterator[Path | str]:
-    homes = [subject.file.parent]
-    if isinstance(subject, Ledger) and (work := project.works.file_of(subject)):
-        homes.append(work.parent)
+def _beside(project: Project, homes: Iterable[Path]) -> Iterator[Path | str]:
     for home in homes:
         if os.path.isdir(home / "sources"):
             folder = files.confined("sources", home, [project.boundary])

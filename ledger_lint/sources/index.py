@@ -1,9 +1,11 @@
 """The files in the sources folders, and which of them belongs to a citation key."""
 
+import json
 import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
 
@@ -54,6 +56,11 @@ class SourceIndex:
     @cached_property
     def pdfs(self) -> list[Path]:
         return [file for alike in self._all.values() for file in alike if file.suffix.lower() == ".pdf"]
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever any of `pdfs` does."""
+        return sha256(json.dumps([*map(fingerprint, self.pdfs)]).encode()).hexdigest()
 
     @cached_property
     def _top(self) -> dict[str, list[Path]]:

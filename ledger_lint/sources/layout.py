@@ -80,7 +80,7 @@ class PageRun:
         last = self.blocks[index]
         if last.is_cells and (len(last.lines) > 1 or not last.text[:1].isalpha()):
             return
-        ends_sentence = bool(_SENTENCE_END.search(last.lines[-1].text))
+        ends_sentence = ends_a_sentence(last.lines[-1].text)
         sizes = [last.size, self._body_size] if ends_sentence else [last.size]
         is_certain, in_column, notes_page, float_page = True, False, -1, -1
         for at in range(index + 1, min(index + _MOST_BLOCKS_BETWEEN, len(self.blocks))):
@@ -104,7 +104,7 @@ class PageRun:
                 notes_page = block.page
             elif any(_is_alike(block.size, size) for size in sizes):
                 is_note = is_below and notes_page == block.page
-                is_certain &= is_note or (self._has_caption(block.page) and not _is_prose(block, last))
+                is_certain &= is_note or (self._has_caption(block.page) and not is_prose(block, last))
         if not ends_sentence:
             # The file may hold a page's parts in another order than that in which they are read.
             earlier = (at for at in range(index) if self.blocks[at].page == last.page)
@@ -118,6 +118,10 @@ class PageRun:
     @cached_property
     def _pages_with_captions(self) -> set[int]:
         return {block.page for block in self.blocks if block.is_caption}
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text))
 
 
 def _is_alike(size: float, other: float) -> bool:
@@ -135,12 +139,12 @@ def _is_below(upper: Block, lower: Block) -> bool:
     return is_lower and any(_overlap(line, top) > 0 for line in upper.lines[-3:])
 
 
-def _is_prose(block: Block, beside: Block) -> bool:
+def is_prose(block: Block, beside: Block) -> bool:
     """As opposed to the cells of a table or the labels of a figure."""
     words = plain(block.text).split()
     lower_case = sum(word[0].islower() for word in words)
     if len(block.lines) == 1:
-        return lower_case > 0.6 * len(words) and (len(words) > 5 or bool(_SENTENCE_END.search(block.text)))
+        return lower_case > 0.6 * len(words) and (len(words) > 5 or ends_a_sentence(block.text))
     return lower_case > 0.5 * len(words) and block.width > 0.7 * beside.width
 
 

@@ -33,11 +33,8 @@ class Sighting(NamedTuple):
 
 def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: bool = True) -> list[Sighting]:
     """The layout is read only if the plain text has no true sighting, or none on a cited page."""
-    plain = [
-        Sighting(range(index, index + 1), passage, page)
-        for index, page in enumerate(source.folded)
-        for passage in islice(exact_passages(quote, page, whole_words), _MOST_SIGHTINGS_A_PAGE)
-    ]
+    every = range(len(source.pages))
+    plain = [one for index in every for one in plain_sightings(source, quote, index, whole_words)]
     true = [one for one in plain if one.is_true]
     if true and (not cited or any(one.pages[0] in cited for one in true)):
         return true
@@ -56,6 +53,20 @@ def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: b
             break
     # The layout knows of superscripts and glyphs, so its word on a sign outranks the plain text's.
     return true + laid_out or plain
+
+
+def plain_sightings(source: Source, quote: Folded, index: int, whole_words: bool = True) -> list[Sighting]:
+    page = source.folded[index]
+    passages = islice(exact_passages(quote, page, whole_words), _MOST_SIGHTINGS_A_PAGE)
+    return [Sighting(range(index, index + 1), passage, page) for passage in passages]
+
+
+def is_in_references(source: Source, sighting: Sighting) -> bool:
+    index, start = sighting.pages[0], sighting.passage.start
+    page = source.folded[index]
+    if sighting.text is not page:
+        start = page.letters.find(sighting.text.letters[start : start + _END])
+    return start >= 0 and source.reference_list.holds(index, page.offsets[start])
 
 
 def shares_of(source: Source, quote: Folded) -> list[float]:

@@ -13,6 +13,8 @@ _INLINE = frozenset(
     "xref".split()
 )
 _NOTE_BODIES = frozenset(("fn", "note", "footnote", "fig", "table-wrap", "aside"))
+_UNTITLED = {"abstract": "\n\nAbstract\n", "ref-list": "\n\nReferences\n"}
+"""Parts of a JATS article whose heading is often left to whoever displays it."""
 _NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
 _CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
@@ -69,6 +71,7 @@ class _TextOfMarkup(HTMLParser):
         elif tag in _UNSEEN or tag in _NOTE_BODIES or _NOTE_CLASSES.search(dict(attrs).get("class") or ""):
             self._target = [] if tag in _UNSEEN else self.notes
             self._set_aside_by, self._depth = tag, 1
+        self._target.append(_UNTITLED.get(tag, ""))
         self._target.append(RAISED if tag == "sup" else "" if tag in _INLINE else "\n")
 
     def handle_endtag(self, tag: str) -> None:

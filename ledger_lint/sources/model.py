@@ -50,3 +50,44 @@ class Sheet(NamedTuple):
     top: float
     is_scanned: bool = False
     """Its text was recognised from a picture, and may be misspelled."""
+
+
+class Part(NamedTuple):
+    """A sentence, or a heading, a table's cells or whatever else stands between two."""
+
+    text: str
+    page: str | None
+    opens_paragraph: bool
+    is_quotable: bool
+    section: str | None
+    sheet: int
+    """The index of its page in the file."""
+
+
+class Highlight(NamedTuple):
+    sheet: int | None
+    text: str
+
+
+class CitedWork(NamedTuple):
+    """What is known of the work that a citation key stands for."""
+
+    key: str
+    doi: str | None = None
+    """In lower case."""
+    title: str | None = None
+    author: str | None = None
+    """The first one's family name."""
+    arxiv: str | None = None
+    pmid: str | None = None
+    url: str | None = None
+
+
+class Identity(NamedTuple):
+    """What a file's first pages show of a cited work."""
+
+    has_identifier: bool = False
+    has_title: bool = False
+    is_other_work: bool = False
+    draft: str = ""
+    """What it says that it is, if that is not the published text which is cited."""

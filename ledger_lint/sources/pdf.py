@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.sources.model import Line, Sheet, Unreadable
+from ledger_lint.sources.model import Highlight, Line, Sheet, Unreadable
 
 PATIENCE_SECONDS = 15.0
 """How long opening a file or reading one page may take."""
@@ -30,6 +30,9 @@ class PdfReader:
 
     def sheet(self, file: Path, index: int) -> Sheet:
         return as_sheet(self._ask({"file": str(file), "sheet": index})["sheet"])
+
+    def highlights(self, file: Path) -> list[Highlight]:
+        return [Highlight(*one) for one in self._ask({"file": str(file), "highlights": True})["highlights"]]
 
     def close(self) -> None:
         if worker := self._worker:

@@ -15,6 +15,7 @@ from typing import Any
 import pypdfium2
 
 from ledger_lint.sources.pdf_glyphs import text_of
+from ledger_lint.sources.pdf_highlights import highlights_on
 from ledger_lint.sources.pdf_lines import read_sheet
 
 _MOST_MEMORY = 3 << 30
@@ -34,6 +35,8 @@ class _PdfFile:
             document = self._document(request["file"], reuse="sheet" in request)
             if "sheet" in request:
                 return {"sheet": read_sheet(document[request["sheet"]])}
+            if "highlights" in request:
+                return {"highlights": list(self._highlights(document))}
             pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
             return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
         except pypdfium2.PdfiumError as error:
@@ -55,6 +58,13 @@ class _PdfFile:
             self._open = None
         self._open = self._open or (file, pypdfium2.PdfDocument(file))
         return self._open[1]
+
+    def _highlights(self, document: Any) -> Iterator[tuple[int, str]]:
+        for index in range(len(document)):
+            self._wind_up()
+            page = document[index]
+            yield from ((index, text) for text in highlights_on(page))
+            page.close()
 
     def _texts(self, document: Any, count: int) -> Iterator[str]:
         deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0

@@ -1,20 +1,16 @@
 """Source files as pages of text. What a PDF gave is kept in the user's cache folder."""
 
 import os
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
-from ledger_lint import cache
-from ledger_lint.sources.index import fingerprint
 from ledger_lint.sources.model import Sheet, Unreadable, plain
 from ledger_lint.sources.pdf import PdfReader, as_sheet
+from ledger_lint.sources.remembered import remembered
 from ledger_lint.sources.source import Source
 from ledger_lint.text import decode_leniently
-from ledger_lint.version import __version__
 
-_SECTION = f"source-text-v2-{__version__}"
+_PAGES_WITH_A_DOI = 2
 _MOST_TEXT_BYTES = 30_000_000
 
 
@@ -29,27 +25,18 @@ def read_source(file: Path, reader: PdfReader) -> Source:
     if file.suffix.lower() != ".pdf":
         return _read_text(file)
     _head(file, 1)
-    pages, labels = _remembered(file, "text", lambda: reader.text(file))
+    pages, labels = remembered(file, "text", lambda: reader.text(file))
 
     def sheet(index: int) -> Sheet:
-        return as_sheet(_remembered(file, f"sheet {index}", lambda: reader.sheet(file, index)))
+        return as_sheet(remembered(file, f"sheet {index}", lambda: reader.sheet(file, index)))
 
     return Source(pages, labels, sheet)
 
 
-def _remembered(file: Path, part: str, extract: Callable[[], Any]) -> Any:
-    key = f"{fingerprint(file)} {part}"
-    if not isinstance(stored := cache.load(_SECTION, key), dict):
-        try:
-            stored = {"value": extract()}
-        except Unreadable as error:
-            if not error.lasting:
-                raise
-            stored = {"error": str(error)}
-        cache.save(_SECTION, key, stored)
-    if "error" in stored:
-        raise Unreadable(stored["error"])
-    return stored["value"]
+def first_pages(file: Path, reader: PdfReader) -> list[str]:
+    """Of a PDF that may be any work at all, so that the rest is not worth reading. Raises `Unreadable`."""
+    pages: list[str] = remembered(file, "first pages", lambda: reader.text(file, _PAGES_WITH_A_DOI)[0])
+    return pages
 
 
 def _head(file: Path, size: int) -> bytes:

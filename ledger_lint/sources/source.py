@@ -9,6 +9,7 @@ from ledger_lint.sources import layout
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.model import Sheet, plain
 from ledger_lint.sources.numbering import PageNumbers
+from ledger_lint.sources.reference_list import ReferenceList
 from ledger_lint.sources.walk import Walker
 
 
@@ -45,6 +46,10 @@ class Source:
     @cached_property
     def folded(self) -> list[Folded]:
         return [Folded(page) for page in self.pages]
+
+    @cached_property
+    def reference_list(self) -> ReferenceList:
+        return ReferenceList([page.text for page in self.folded])
 
     def sheet(self, index: int) -> Sheet:
         if index not in self._sheets:

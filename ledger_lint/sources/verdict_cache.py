@@ -1,24 +1,23 @@
 """Looks passages up in source files, and caches the verdicts so that a file is read only once."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from hashlib import sha256
+from functools import partial
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger_lint import cache
-from ledger_lint.identifiers import DOI_START
-from ledger_lint.sources.index import fingerprint
-from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable, plain
+from ledger_lint.sources.index import SourceIndex, fingerprint
+from ledger_lint.sources.model import CitedWork, Identity, Unreadable
 from ledger_lint.sources.verdict import Question, Verdict
 from ledger_lint.version import __version__
 
 if TYPE_CHECKING:
+    from ledger_lint.sources.folding import Folded
     from ledger_lint.sources.pdf import PdfReader
 
 _SECTION = f"source-answers-v2-{__version__}"
-_PAGES_WITH_A_DOI = 2
 _MOST_SPARE_ANSWERS = 5000
 
 
@@ -31,6 +30,8 @@ class VerdictCache:
         self._stored: dict[str, Any] = stored if isinstance(stored, dict) else {}
         self._used: dict[str, Any] = {}
         self._reader: PdfReader | None = None
+        self._first_pages: dict[Path, Folded] = {}
+        self._files_read = 0
 
     def __enter__(self) -> "VerdictCache":
         return self
@@ -68,18 +69,69 @@ class VerdictCache:
         """The PDFs whose first pages carry each DOI, in lower case."""
         found: dict[str, list[Path]] = {}
         for number, file in enumerate(pdfs, 1):
-            if (dois := self._recall(key := _key(fingerprint(file), "dois"))) is None:
-                self._progress(f"Looking for DOIs in PDF {number} of {len(pdfs)}: {file.name}")
-                try:
-                    pages, _ = self._pdf_reader().text(file, _PAGES_WITH_A_DOI)
-                except Unreadable as error:
-                    if not error.lasting:
-                        continue
-                    pages = []
-                dois = self._used[key] = sorted(set(_dois_in("\n".join(pages))))
-            for doi in dois:
+            message = f"Looking for DOIs in PDF {number} of {len(pdfs)}: {file.name}"
+            for doi in self._once(fingerprint(file), "dois", partial(self._dois, file, message), []):
                 found.setdefault(doi, []).append(file)
         return found
+
+    def by_title(self, index: SourceIndex, work: CitedWork) -> list[Path]:
+        """The PDFs whose first page is headed by the work's title."""
+        if not (work.title and (pdfs := index.pdfs)):
+            return []
+        return [pdfs[at] for at in self._once(index.version, work, partial(self._headed, pdfs, work), [])]
+
+    def identity(self, file: Path, work: CitedWork) -> Identity:
+        if not (work.doi or work.title or work.arxiv):
+            return Identity()
+        return Identity(*self._once(fingerprint(file), work, partial(self._identify, file, work), ()))
+
+    def digest(self, file: Path) -> str:
+        """The file's SHA-256, or nothing if it cannot be read."""
+        return str(self._once(fingerprint(file), "sha256", partial(_digest, file), ""))
+
+    def _once(self, version: str, topic: object, compute: Callable[[], Any], if_unreadable: Any) -> Any:
+        if self._recall(key := _key(version, topic)) is None:
+            try:
+                self._used[key] = compute()
+            except Unreadable as error:
+                if not error.lasting:
+                    return if_unreadable
+                self._used[key] = if_unreadable
+        return self._used[key]
+
+    def _dois(self, file: Path, message: str) -> list[str]:
+        from ledger_lint.sources.identity import dois_in
+        from ledger_lint.sources.read import first_pages
+
+        self._progress(message)
+        return sorted(set(dois_in("\n".join(first_pages(file, self._pdf_reader())))))
+
+    def _headed(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
+        from ledger_lint.sources.identity import is_headed_by
+
+        return [at for at, file in enumerate(pdfs) if is_headed_by(self._first_page(file), work)]
+
+    def _first_page(self, file: Path) -> "Folded":
+        from ledger_lint.sources.folding import Folded
+        from ledger_lint.sources.read import first_pages
+
+        if file not in self._first_pages:
+            self._progress(f"Looking for titles in {file.name}")
+            try:
+                self._first_pages[file] = Folded("".join(first_pages(file, self._pdf_reader())[:1]))
+            except Unreadable as error:
+                if not error.lasting:
+                    raise
+                self._first_pages[file] = Folded("")
+        return self._first_pages[file]
+
+    def _identify(self, file: Path, work: CitedWork) -> Identity:
+        from ledger_lint.sources.identity import identify
+        from ledger_lint.sources.read import read_source
+
+        self._files_read += 1
+        self._progress(f"Reading source {self._files_read}: {file.name}")
+        return identify(read_source(file, self._pdf_reader()), work)
 
     def _recall(self, key: str) -> Any:
         if key in self._stored:
@@ -104,9 +156,9 @@ def _key(version: str, question: object) -> str:
     return sha256(json.dumps([version, question]).encode()).hexdigest()[:32]
 
 
-def _dois_in(text: str) -> Iterator[str]:
-    """A DOI may be broken over two lines, and end before the punctuation that follows it."""
-    text = text.replace(LINE_END_HYPHEN, "-").replace("–", "-")
-    for match in re.finditer(DOI_START + r"(?=\s?(\S{1,200})(?:\n(\S{1,200}))?)", plain(text).lower()):
-        for ending in (match[1], match[1] + (match[2] or "")):
-            yield from (match[0] + ending, match[0] + ending.rstrip(".,;:)]>"))
+def _digest(file: Path) -> str:
+    try:
+        with open(file, "rb") as opened:
+            return file_digest(opened, "sha256").hexdigest()
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None

@@ -9,7 +9,7 @@ from ledger_lint.findings import Outcome
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import source_folders
+from ledger_lint.project.source_folders import folders_of
 
 _SAME_EVIDENCE = ("claim", "anchor", "key", "locator", "quote_hash", "analysis", "source_code")
 
@@ -50,7 +50,7 @@ def _source_outcomes(
     ids = {record["id"] for record in records}
     if any(character.isdigit() for record in records for character in str(record.get("claim"))):
         yield from (problem for problem in check_numbers(ledger) if problem.record in ids)
-    if check_sources and source_folders(project, ledger):
+    if check_sources and folders_of(project, ledger).may_hold_sources:
         from ledger_lint.checks.sources.quote_lookup import ask
         from ledger_lint.checks.sources.rules.passages import check_passage
 

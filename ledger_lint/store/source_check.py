@@ -9,7 +9,7 @@ from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import source_folders
+from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
 
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
@@ -40,7 +40,7 @@ def misquotes(
     project: Project, ledger: Ledger, entries: list[Entry]
 ) -> tuple[dict[Entry, SourceAnswer], list[tuple[Entry, Problem]]]:
     """What the sources say of each quote, and the errors that a lint would make of that."""
-    if not source_folders(project, ledger):
+    if not folders_of(project, ledger).may_hold_sources:
         return {}, []
     from ledger_lint.checks.sources.quote_lookup import ask
     from ledger_lint.checks.sources.rules.passages import check_passage

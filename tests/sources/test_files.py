@@ -208,7 +208,11 @@ def test_a_first_run_reports_progress(folder):
     first, second = [], []
     for messages in (first, second):
         run.lint([folder.path], Options(progress=messages.append))
-    assert (first[0], second) == ("Checking quotes against source 1 of 1: orchids2020.txt", [])
+    assert first[:2] == [
+        "Reading source 1: orchids2020.txt",
+        "Checking quotes against source 1 of 1: orchids2020.txt",
+    ]
+    assert second == []
 
 
 def test_mutated_files_never_crash_or_confirm_an_invention(folder):

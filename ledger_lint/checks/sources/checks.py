@@ -28,7 +28,7 @@ def check_numbers(project: Project) -> Iterator[Outcome]:
 @check(passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED, passages.WRONG_PAGE)
 def check_passages(project: Project) -> Iterator[Outcome]:
     for ledger in (one for one in project.ledgers if one.version):
-        if (folders := folders_of(project, ledger)).usable:
+        if (folders := folders_of(project, ledger)).may_hold_sources:
             yield from _check_against_sources(project, ledger)
         elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and one.cites_a_work]:
             yield Skipped(passages.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)

@@ -1,7 +1,6 @@
 """Matches each record with its source files, and asks them about its passage."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +9,11 @@ from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
+from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
-from ledger_lint.sources.index import SourceIndex
 from ledger_lint.sources.verdict import Question, SourceAnswer, Verdict
 from ledger_lint.sources.verdict_cache import VerdictCache
 
-_BY_DOI = "was matched only by its DOI, which errata carry too"
-_SNAPSHOT = "is an attachment that may hold only part of the work"
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
 _LABELS = {"found": "found in source", "absent": "not in source", "altered": "altered"}
 
@@ -27,11 +24,6 @@ class QuoteStatus(NamedTuple):
     found: bool
     label: str
     detail: str
-
-
-class _Candidate(NamedTuple):
-    file: Path
-    only_confirms: str = ""
 
 
 def source_status(project: Project, ledger: Ledger) -> Mapping[str, QuoteStatus]:
@@ -64,18 +56,22 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
     """An answer for each of the records that quotes a work. They need not be in the ledger yet."""
     questions = {record: question for record in records if (question := question_of(record, ledger))}
     folders = folders_of(project, ledger)
-    missing = SourceAnswer(Verdict("unreadable", reason=folders.why_missing))
-    if not (questions and folders.usable):
-        return dict.fromkeys(questions, missing)
+    if not (questions and folders.may_hold_sources):
+        return dict.fromkeys(questions, SourceAnswer(Verdict("unreadable", reason=folders.why_missing)))
+    entries = project.works.bibliography_of(ledger)
     with VerdictCache(str(ledger.file), project.options.progress) as verdict_cache:
-        finder = _Finder(project, ledger, folders.usable, verdict_cache)
-        candidates = {record: finder.candidates(record) for record in questions}
+        finder = SourceFinder(project, folders, verdict_cache)
+        candidates = {}
+        for record in questions:
+            entry = entries.get(key := record.text("key") or "")
+            candidates[record] = finder.files_of(cited_work(key, entry, record.text("doi")), entry)
         asked: dict[Path, list[Question]] = {}
         for record, own in candidates.items():
             for candidate in own:
                 asked.setdefault(candidate.file, []).append(questions[record])
         verdicts = verdict_cache.answer(asked)
     project.sources_read.update(asked)
+    missing = SourceAnswer(Verdict("unreadable", reason=finder.why_missing))
     return {
         record: min(
             (_answer(one, question, verdicts[one.file, question]) for one in candidates[record]),
@@ -103,7 +99,7 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     return Question(None, stored, page, shown=tuple(quote.split(CUT)) if quote else ())
 
 
-def _answer(candidate: _Candidate, question: Question, verdict: Verdict) -> SourceAnswer:
+def _answer(candidate: SourceFile, question: Question, verdict: Verdict) -> SourceAnswer:
     if candidate.only_confirms and verdict.result in ("absent", "altered"):
         verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.only_confirms}")
     return SourceAnswer(verdict, candidate.file.name, question.quote is None, candidate.only_confirms)
@@ -112,36 +108,3 @@ def _answer(candidate: _Candidate, question: Question, verdict: Verdict) -> Sour
 def _rank(answer: SourceAnswer) -> tuple[int, bool]:
     verdict = answer.verdict
     return _PREFERENCE.index(verdict.result), verdict.page_is != "right" and verdict.page is None
-
-
-@computed_once
-def source_index(project: Project, *folders: Path) -> SourceIndex:
-    return SourceIndex(folders, [project.boundary, *folders])
-
-
-class _Finder:
-    """Each way of finding a source is tried only for the records that the earlier ones left without."""
-
-    def __init__(
-        self, project: Project, ledger: Ledger, folders: Sequence[Path], verdict_cache: VerdictCache
-    ) -> None:
-        self._project, self._ledger, self._verdict_cache = project, ledger, verdict_cache
-        self._index = source_index(project, *folders)
-        self._by_doi: dict[str, list[Path]] | None = None
-
-    def candidates(self, record: Entry) -> list[_Candidate]:
-        key = record.text("key") or ""
-        named = [_Candidate(file) for file in self._index.named(key)]
-        return named or list(self._attached(key)) or self._carrying(record.text("doi"))
-
-    def _attached(self, key: str) -> Iterator[_Candidate]:
-        if entry := self._project.works.bibliography_of(self._ledger).get(key):
-            for written in entry.attachments:
-                if file := self._index.attached(written, entry.file):
-                    yield _Candidate(file, _SNAPSHOT if "htm" in os.path.splitext(file)[1].lower() else "")
-
-    def _carrying(self, doi: str | None) -> list[_Candidate]:
-        if doi and self._by_doi is None:
-            self._by_doi = self._verdict_cache.by_doi(self._index.pdfs)
-            self._project.sources_read.update(self._index.pdfs)
-        return [_Candidate(file, _BY_DOI) for file in (self._by_doi or {}).get((doi or "").lower(), [])]

@@ -1,0 +1,145 @@
+"""Finds the files that hold a cited work: in the sources folders, and then in the user's Zotero library."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger_lint.project.memo import computed_once
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import Folders
+from ledger_lint.sources import origins
+from ledger_lint.sources.index import SourceIndex
+from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
+from ledger_lint.sources.verdict_cache import VerdictCache
+
+if TYPE_CHECKING:
+    from ledger_lint.manuscript.entry import BibEntry
+    from ledger_lint.sources.zotero import ZoteroLibrary
+
+_BY_DOI = "was matched only by its DOI, which errata carry too"
+_BY_TITLE = "was matched only by its title, which other versions carry too"
+_SNAPSHOT = "is an attachment that may hold only part of the work"
+
+
+class SourceFile(NamedTuple):
+    file: Path
+    how: str
+    """What it was matched by, in a few words."""
+    only_confirms: str = ""
+    """Why it may not be the cited text, so that it can accuse no quote. A clause that follows its name."""
+    draft: str = ""
+    """What it is, if not the published text: `a preprint`, for one."""
+    is_other_work: bool = False
+    origin: origins.Origin | None = None
+    zotero_id: int | None = None
+
+
+def cited_work(key: str, entry: "BibEntry | None", doi: str | None = None) -> CitedWork:
+    """`doi` is the record's, which outranks the bibliography's."""
+    if entry is None:
+        return CitedWork(key, doi and doi.lower())
+    doi, author = doi or entry.doi, entry.authors[0].partition(",")[0] if entry.authors else None
+    return CitedWork(key, doi and doi.lower(), entry.title, author, entry.arxiv, entry.pmid, entry.url)
+
+
+@computed_once
+def _index_of(project: Project, *folders: Path) -> SourceIndex:
+    return SourceIndex(folders, [project.boundary, *folders])
+
+
+class SourceFinder:
+    """Each way of finding a source is tried only for the works that the earlier ones left without."""
+
+    def __init__(self, project: Project, folders: Folders, verdict_cache: VerdictCache) -> None:
+        self._project, self._folders, self._cache = project, folders, verdict_cache
+        self._index = _index_of(project, *folders.usable)
+        self._found: dict[CitedWork, list[SourceFile]] = {}
+        self._zotero_failure = ""
+
+    @property
+    def why_missing(self) -> str:
+        return "; ".join(filter(None, [self._folders.why_missing, self._zotero_failure]))
+
+    def files_of(self, work: CitedWork, entry: "BibEntry | None") -> list[SourceFile]:
+        """Files that hold another work are given only if the same step found no other."""
+        if work not in self._found:
+            found = [self._identified(one, work) for one in next(filter(None, self._steps(work, entry)), [])]
+            self._found[work] = [one for one in found if not one.is_other_work] or found
+        return self._found[work]
+
+    def has_file_named(self, key: str) -> bool:
+        return bool(self._index.named(key))
+
+    def highlights(self, source: SourceFile) -> list[Highlight]:
+        """Those that Zotero keeps in its own database."""
+        return self._zotero.highlights(source.zotero_id) if self._zotero and source.zotero_id else []
+
+    def _steps(self, work: CitedWork, entry: "BibEntry | None") -> Iterator[list[SourceFile]]:
+        yield [SourceFile(file, "its name") for file in self._index.named(work.key)]
+        yield list(self._attached(entry)) if entry else []
+        if work.doi or work.title:
+            self._project.sources_read.update(self._index.pdfs)
+        yield (
+            [SourceFile(file, "its DOI", _BY_DOI) for file in self._by_doi.get(work.doi, [])]
+            if work.doi
+            else []
+        )
+        yield [SourceFile(file, "its title", _BY_TITLE) for file in self._cache.by_title(self._index, work)]
+        yield list(self._in_zotero(work))
+
+    def _attached(self, entry: "BibEntry") -> Iterator[SourceFile]:
+        for written in entry.attachments:
+            if file := self._index.attached(written, entry.file):
+                yield SourceFile(file, "the bibliography's `file` field", _SNAPSHOT * _is_web_page(file))
+
+    @cached_property
+    def _by_doi(self) -> dict[str, list[Path]]:
+        return self._cache.by_doi(self._index.pdfs)
+
+    @cached_property
+    def _zotero(self) -> "ZoteroLibrary | None":
+        if self._folders.zotero is None:
+            return None
+        from ledger_lint.sources.zotero import ZoteroLibrary
+
+        return ZoteroLibrary(self._folders.zotero)
+
+    def _in_zotero(self, work: CitedWork) -> Iterator[SourceFile]:
+        if self._zotero is None or self._zotero_failure:
+            return
+        try:
+            attached = list(self._zotero.files_of(work))
+        except Unreadable as cause:
+            self._zotero_failure, attached = f"the Zotero library {cause}", []
+        limit = self._project.options.confine_to
+        for file, way, id in attached:
+            if limit is None or Path(os.path.realpath(file)).is_relative_to(limit):
+                identity = self._cache.identity(file, work)
+                is_the_work = (identity.has_identifier or identity.has_title) and not _is_web_page(file)
+                doubt = _BY_TITLE if way == "title" else "" if is_the_work else _SNAPSHOT
+                yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
+
+    def _identified(self, source: SourceFile, work: CitedWork) -> SourceFile:
+        identity, origin = self._cache.identity(source.file, work), self._origin(source.file)
+        draft = identity.draft or (origins.DRAFTS.get(origin.text_version, "") if origin else "")
+        return source._replace(
+            only_confirms=f"is {draft}, and the published wording may differ"
+            if draft
+            else source.only_confirms,
+            draft=draft,
+            is_other_work=identity.is_other_work,
+            origin=origin,
+        )
+
+    def _origin(self, file: Path) -> origins.Origin | None:
+        return self._origins.get(self._cache.digest(file)) if self._origins else None
+
+    @cached_property
+    def _origins(self) -> dict[str, origins.Origin]:
+        return {one.sha256: one for folder in self._folders.usable for one in origins.origins_in(folder)}
+
+
+def _is_web_page(file: Path) -> bool:
+    return "htm" in file.suffix.lower()
