@@ -59,6 +59,11 @@ def relative_name(path: Path, base: Path) -> str:
         return path.as_posix()
 
 
+def name_within(path: Path, root: Path) -> str:
+    """Relative if it lies in `root`, and otherwise whole."""
+    return relative_name(path, root) if path.is_relative_to(root) else path.as_posix()
+
+
 def display_name(path: Path) -> str:
     """`path` as the user would type it from the current folder."""
     here = Path.cwd()

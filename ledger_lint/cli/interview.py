@@ -9,7 +9,7 @@ import click
 from ledger_lint.cli import console
 from ledger_lint.identifiers import DOI_LINK, bare_doi
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger
+from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger, page_value
 from ledger_lint.text import printable
 
 _IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
@@ -87,7 +87,3 @@ class Interview:
         answer = click.prompt(label, default, type=kind, show_default=False, show_choices=False)
         self._answers[question] = str(answer).strip()
         return self._answers[question]
-
-
-def page_value(typed: str) -> int | str:
-    return int(typed) if re.fullmatch(r"0|[1-9][0-9]{0,8}", typed) else typed

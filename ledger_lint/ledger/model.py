@@ -23,6 +23,11 @@ def dotted(path: KeyPath) -> str | None:
     return ".".join(map(str, path)) or None
 
 
+def page_value(typed: str) -> int | str:
+    """A page as a record holds it: a number if it is one, and otherwise text such as `xii`."""
+    return int(typed) if re.fullmatch(r"0|[1-9][0-9]{0,8}", typed) else typed
+
+
 class Entry:
     """A record or a header. It may break the schema, so read it with `get` and `text`."""
 

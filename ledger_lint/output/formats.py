@@ -24,10 +24,10 @@ def render(report: Report, name: str, colour: bool = False, verbose: bool = Fals
         from ledger_lint.output import github
 
         return github.annotations(report)
-    from ledger_lint.output import machine
+    from ledger_lint.output import json_text, machine
 
     if name == "json":
-        return machine.to_json(report.to_json())
+        return json_text.to_json(report.to_json())
     return machine.sarif(report) if name == "sarif" else machine.gitlab(report)
 
 

@@ -8,16 +8,12 @@ from typing import Any
 
 from ledger_lint.checks import all_rules
 from ledger_lint.findings import Finding, Report, Rule
+from ledger_lint.output.json_text import to_json
 from ledger_lint.output.text import headline, not_checked_line
 from ledger_lint.version import __version__
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _SARIF_MOST_RESULTS = 25_000
-
-
-def to_json(value: Any) -> str:
-    """ASCII, so that any console can show it, and without the `##[` that CI runners obey anywhere."""
-    return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
 
 
 def _with_fingerprints(report: Report) -> Iterator[tuple[Finding, str]]:

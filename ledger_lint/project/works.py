@@ -93,6 +93,9 @@ class Works:
         names = (name for ledger in ledgers for name in self._settings_for(ledger).bibliography)
         return self._library(main, *dict.fromkeys(names))
 
+    def library_in(self, bibliographies: Iterable[Path]) -> "Library":
+        return self._library(None, *(files.relative_name(file, self._root) for file in bibliographies))
+
     @computed_once
     def _library(self, main: Path | None, *names: str) -> "Library":
         from ledger_lint.manuscript.library import Library

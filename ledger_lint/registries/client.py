@@ -1,4 +1,4 @@
-"""HTTP towards the registries and nowhere else: paced, retried once, and given up on when down."""
+"""HTTP towards the registries: paced, retried once, and given up on when down."""
 
 import http.client
 import os
@@ -6,11 +6,12 @@ import ssl
 import threading
 import time
 import urllib.request
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.registries.transport import Limits, Reply, Transport
 from ledger_lint.version import __version__
 
 Value = TypeVar("Value")
@@ -23,7 +24,8 @@ _MOST_REDIRECTS = 5
 _BAD_REQUEST = (400, 414)
 """Asking again would change nothing, but the next question may be answered."""
 _MOST_BYTES = 64_000_000
-_URL_CHARACTERS = "%/:?&=+,;@!$'()*~[]"
+_AGENT = f"ledger-lint/{__version__}"
+URL_CHARACTERS = "%/:?&=+,;@!$'()*~[]"
 
 
 class Service(NamedTuple):
@@ -41,13 +43,11 @@ PUBMED = Service("PubMed", "eutils.ncbi.nlm.nih.gov", 0.35)
 ARXIV = Service("arXiv", "export.arxiv.org", 3.0)
 TRIALS = Service("ClinicalTrials.gov", "clinicaltrials.gov", 1.0)
 SERVICES = (DOI_ORG, CROSSREF, DATACITE, CROSSCITE, OPENALEX, PUBMED, ARXIV, TRIALS)
-
-
-class Reply(NamedTuple):
-    status: int
-    body: bytes
-    headers: Mapping[str, str] = {}
-    """With names in lower case."""
+PMC_IDS = Service("PMC's id converter", "pmc.ncbi.nlm.nih.gov", 0.35)
+PMC_CLOUD = Service("PMC", "pmc-oa-opendata.s3.amazonaws.com", 0.1)
+EUROPE_PMC = Service("Europe PMC", "www.ebi.ac.uk", 0.2)
+_FULL_TEXT_SERVICES = (PMC_IDS, PMC_CLOUD, EUROPE_PMC)
+_SECONDS_APART_ELSEWHERE = 1.0
 
 
 class OddReply(Exception):
@@ -86,8 +86,8 @@ class Client:
         self._contact = _credential("LEDGER_LINT_CONTACT")
         self._ncbi_key = _credential("NCBI_API_KEY")
         self._openalex_key = _credential("OPENALEX_API_KEY")
-        self._lines = {service.host: _Line(service) for service in SERVICES}
-        self._opener = _opener(self.base)
+        self._lines = {service.host: _Line(service) for service in (*SERVICES, *_FULL_TEXT_SERVICES)}
+        self._transport = Transport(self.base)
 
     def ask(self, url: str, read: Callable[[Reply], Value], accept: str = "application/json") -> Value:
         """What `read` makes of the reply. It raises `OddReply` for one that it does not know."""
@@ -107,6 +107,14 @@ class Client:
         self.outages[line.service.name] = "endless redirects"
         raise Unanswered
 
+    def ask_anonymously(self, url: str, limits: Limits) -> Reply:
+        """One paced request to any host, with no key or contact address. Only `Downloader` may call it."""
+        host = urlsplit(url).netloc
+        line = self._lines.setdefault(host, _Line(Service(host, host, _SECONDS_APART_ELSEWHERE)))
+        request = urllib.request.Request(self._routed(url), headers={"User-Agent": _AGENT, "Accept": "*/*"})
+        with line.lock:
+            return self._exchange(line, url, request, limits)
+
     def _ask_twice(
         self, line: _Line, url: str, read: Callable[[Reply], Value], accept: str
     ) -> Value | _Redirect:
@@ -115,13 +123,14 @@ class Client:
         for _ in range(2):
             reply = None
             try:
-                reply = self._exchange(line, url, accept)
+                limits = Limits(_MOST_BYTES, TIMEOUT_SECONDS, 3 * TIMEOUT_SECONDS)
+                reply = self._exchange(line, url, self._request(line.service, url, accept), limits)
                 if reply.status in _BAD_REQUEST:
                     self.outages[line.service.name] = f"HTTP {reply.status}"
                     raise Unanswered
                 outcome = _interpret(reply, read)
             except (OSError, http.client.HTTPException, OddReply) as error:
-                failure = _describe(error, reply)
+                failure = describe_failure(error, reply)
             else:
                 line.failures = 0
                 return outcome
@@ -134,15 +143,13 @@ class Client:
         self.outages[line.service.name] = failure
         raise Unanswered
 
-    def _exchange(self, line: _Line, url: str, accept: str) -> Reply:
+    def _exchange(self, line: _Line, url: str, request: urllib.request.Request, limits: Limits) -> Reply:
         self.pause(max(0.0, line.free_at - time.monotonic()))
         if self.stopped.is_set():
             raise Unanswered
         reply = None
         try:
-            with self._opener.open(self._request(line.service, url, accept), timeout=TIMEOUT_SECONDS) as got:
-                headers = {name.lower(): value for name, value in got.headers.items()}
-                reply = Reply(got.status, _body(got), headers)
+            reply = self._transport.send(request, limits)
             return reply
         finally:
             line.free_at = time.monotonic() + self._seconds_apart(line.service, url, reply)
@@ -162,7 +169,7 @@ class Client:
 
     def _request(self, service: Service, url: str, accept: str) -> urllib.request.Request:
         """Each credential goes only to the service that it is meant for."""
-        headers = {"Accept": accept, "User-Agent": f"ledger-lint/{__version__}"}
+        headers = {"Accept": accept, "User-Agent": _AGENT}
         if self._contact and service in (CROSSREF, DATACITE):
             headers["User-Agent"] += f" (mailto:{self._contact})"
         if self._openalex_key and service == OPENALEX:
@@ -170,8 +177,10 @@ class Client:
         if service == PUBMED:
             extras = {"tool": "ledger-lint", "email": self._contact, "api_key": self._ncbi_key}
             url += ("&" if "?" in url else "?") + urlencode({k: v for k, v in extras.items() if v})
-        target = f"{self.base}/{url.removeprefix('https://')}" if self.base else url
-        return urllib.request.Request(target, headers=headers)
+        return urllib.request.Request(self._routed(url), headers=headers)
+
+    def _routed(self, url: str) -> str:
+        return f"{self.base}/{url.partition('://')[2]}" if self.base else url
 
     def _registry_url(self, asked: str, location: str) -> str | None:
         """Where a redirect leads, as a registry's own URL even if a mirror wrote it. None if elsewhere."""
@@ -181,11 +190,12 @@ class Client:
             parts = urlsplit(f"https://{at_mirror}" if is_mirrored else urljoin(asked, location))
         except ValueError:
             return None
-        host = parts.netloc.lower().removeprefix("www.").removeprefix("dx.")
-        if parts.scheme not in ("http", "https") or host not in self._lines:
+        own, host = urlsplit(asked).netloc, parts.netloc.lower()
+        host = own if host == own else host.removeprefix("www.").removeprefix("dx.")
+        if parts.scheme not in ("http", "https") or host not in (own, *(one.host for one in SERVICES)):
             return None
         rest = f"{parts.path}?{parts.query}" if parts.query else parts.path
-        return f"https://{host}{quote(rest, safe=_URL_CHARACTERS)}"
+        return f"https://{host}{quote(rest, safe=URL_CHARACTERS)}"
 
 
 def url_of(service: Service, path: str, **query: object) -> str:
@@ -199,43 +209,18 @@ def _interpret(reply: Reply, read: Callable[[Reply], Value]) -> Value | _Redirec
     return read(reply)
 
 
-def _body(response: http.client.HTTPResponse) -> bytes:
-    """The socket's time-out does not end a reply that trickles in for ever."""
-    deadline, body = time.monotonic() + 3 * TIMEOUT_SECONDS, bytearray()
-    while chunk := response.read1(1 << 16):
-        body += chunk
-        if len(body) > _MOST_BYTES or time.monotonic() > deadline:
-            raise TimeoutError
-    if response.length:
-        raise http.client.IncompleteRead(b"")
-    return bytes(body)
-
-
 def _number(reply: Reply | None, header: str) -> int:
     text = reply.headers.get(header, "").strip().removesuffix("s") if reply else ""
     return int(text[:9]) if text.isascii() and text.isdigit() else 0
 
 
-def _describe(error: Exception, reply: Reply | None) -> str:
+def describe_failure(error: Exception, reply: Reply | None) -> str:
     if reply:
         return "a reply that makes no sense" if reply.status == 200 else f"HTTP {reply.status}"
     cause = getattr(error, "reason", error)
     if isinstance(cause, ssl.SSLError):
         return "no trusted connection"
     return "timed out" if isinstance(cause, TimeoutError) else "no connection"
-
-
-def _opener(base: str) -> urllib.request.OpenerDirector:
-    """It follows no redirect, raises for no status, and trusts the certificates that the system does."""
-    import truststore
-
-    opener = urllib.request.OpenerDirector()
-    if urlsplit(base).hostname not in ("127.0.0.1", "::1", "localhost"):
-        opener.add_handler(urllib.request.ProxyHandler())
-    opener.add_handler(urllib.request.HTTPHandler())
-    opener.add_handler(urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
-    opener.add_handler(urllib.request.UnknownHandler())
-    return opener
 
 
 def mirror_setting() -> str:

@@ -80,3 +80,18 @@ class Standing(NamedTuple):
     reason: str
     retracted: bool = False
     identifier: str | None = None
+
+
+TextVersion = Literal["published", "accepted", "preprint", "unknown"]
+
+
+class OpenCopy(NamedTuple):
+    """Where a service says that a work's full text can be had legally. Its text is untrusted."""
+
+    service: str
+    url: str
+    version: TextVersion
+    licence: str | None = None
+    title: str = ""
+    is_xml: bool = False
+    md5: str | None = None

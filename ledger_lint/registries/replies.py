@@ -8,9 +8,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import OddReply, Reply
+from ledger_lint.registries.client import OddReply
 from ledger_lint.registries.compare import RETRACTED_PREFIX
 from ledger_lint.registries.model import Work
+from ledger_lint.registries.transport import Reply
 
 _MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 25, 600, 80, 10_000
 _TAG = r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>"
@@ -29,15 +30,15 @@ def json_in(reply: Reply, *statuses: int) -> Any:
         raise OddReply from None
 
 
-def xml_in(reply: Reply, root_tag: str) -> ElementTree.Element:
-    """An error page under HTTP 200 must not read as "no records", hence `root_tag`."""
+def xml_in(reply: Reply, *root_tags: str) -> ElementTree.Element:
+    """An error page under HTTP 200 must not read as "no records", hence `root_tags`."""
     if reply.status != 200 or b"<!ENTITY" in reply.body or b"\0" in reply.body:
         raise OddReply
     try:
         root = ElementTree.fromstring(reply.body.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError):
         raise OddReply from None
-    if root.tag != root_tag:
+    if root.tag not in root_tags:
         raise OddReply
     return root
 

@@ -11,8 +11,11 @@ from ledger_lint.text import decode_leniently
 
 FILE_NAME = "fetched.jsonl"
 _VERSION = 1
-PUBLISHED = "published"
-DRAFTS = {"preprint": "a preprint", "accepted": "an accepted manuscript", "unknown": "of an unknown version"}
+DRAFTS = {
+    "preprint": "a preprint",
+    "accepted": "an accepted manuscript",
+    "unknown": "a copy of unknown version",
+}
 
 
 class Origin(NamedTuple):
@@ -23,9 +26,22 @@ class Origin(NamedTuple):
     service: str
     url: str
     text_version: str
-    """`PUBLISHED`, or one of `DRAFTS`."""
+    """`published`, or one of `DRAFTS`."""
     licence: str | None
     date: str
+
+    @property
+    def summary(self) -> str:
+        what = DRAFTS.get(self.text_version, "the published text")
+        return f"{what}, from {self.service}, {self.licence or 'licence unknown'}"
+
+    def to_json(self) -> dict[str, str | None]:
+        return {
+            "service": self.service,
+            "url": self.url,
+            "version": self.text_version,
+            "licence": self.licence,
+        }
 
     def to_line(self) -> str:
         return json.dumps({"version": _VERSION, **self._asdict()})

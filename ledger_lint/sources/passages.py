@@ -27,12 +27,17 @@ class Passage(NamedTuple):
     """The heading above it, in a source without pages."""
     is_highlighted: bool = False
 
+    @property
+    def place(self) -> str:
+        return f"page {self.page}" if self.page else self.section or ""
+
 
 class Page(NamedTuple):
     """A page, or a page-sized part of a long one. A source without pages has its parts numbered."""
 
     name: str
     text: str
+    is_printed: bool
 
 
 class SourceText:
@@ -64,7 +69,7 @@ class SourceText:
         """A sentence belongs to the page on which it starts."""
         by_sheet = groupby(sorted(self._parts, key=lambda part: part.sheet), lambda part: part.page)
         pieces = [(name, text) for name, parts in by_sheet for text in _page_sized(list(parts))]
-        return [Page(name or str(number), text) for number, (name, text) in enumerate(pieces, 1)]
+        return [Page(name or str(number), text, bool(name)) for number, (name, text) in enumerate(pieces, 1)]
 
     def _passage(self, at: int, is_highlighted: bool) -> Passage:
         part = self._parts[at]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint import files
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.text import decode_leniently
 
 DATABASE = "zotero.sqlite"
@@ -18,6 +19,18 @@ def find_library() -> Path | None:
     """The first data folder that holds a database."""
     folders = [*map(_data_folder, _profiles()), Path.home() / "Zotero"]
     return next((folder for folder in folders if os.path.isfile(folder / DATABASE)), None)
+
+
+def chosen_library(given: Path | None) -> Path:
+    """The data folder that a user names, or else the one that is found."""
+    folder = files.resolved(given.expanduser()) if given else find_library()
+    folder = folder.parent if folder and folder.name == DATABASE else folder
+    if folder is None or not os.path.isfile(folder / DATABASE):
+        raise LedgerLintError(
+            f"found no {DATABASE}{f' in {given}' if given else ''}. Name Zotero's data folder, which its "
+            "settings show under Advanced: `ledger-lint source zotero FOLDER`."
+        )
+    return folder
 
 
 def linked_files_folder(library: Path) -> Path | None:

@@ -6,7 +6,7 @@ from ledger_lint.document import values
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record, page_value
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
@@ -67,4 +67,4 @@ def _with_page(record: Record, page: str | None, order: Sequence[str]) -> Record
     if page is None or not isinstance(locator, dict) or locator.get("page") is not None:
         return record
     rest = {key: value for key, value in locator.items() if key != "page"}
-    return values.with_key(record, "locator", {"page": int(page) if page.isdigit() else page, **rest}, order)
+    return values.with_key(record, "locator", {"page": page_value(page), **rest}, order)

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger_lint.registries import compare
-from ledger_lint.registries.client import OddReply, Reply
+from ledger_lint.registries.client import OddReply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import json_in
 from ledger_lint.registries.services import arxiv, crossref, datacite, doi_org, openalex, pubmed, trials
+from ledger_lint.registries.transport import Reply
 from tests.registries import stand_in
 from tests.support import corpus
 

@@ -15,7 +15,7 @@ from ledger_lint.project.options import Options
 )
 def command(manuscript: Path, format_: str) -> None:
     """List a manuscript's citations, with a draft record for each uncovered one."""
-    from ledger_lint.output.machine import to_json
+    from ledger_lint.output.json_text import to_json
     from ledger_lint.workflows.citations import list_citations
 
     listing = list_citations(manuscript, Options())

@@ -7,7 +7,7 @@ import click
 
 from ledger_lint.cli import console
 from ledger_lint.ledger.model import Entry
-from ledger_lint.output.machine import to_json
+from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.store import queries
 from ledger_lint.text import count

@@ -6,7 +6,7 @@ import click
 from ledger_lint.cli import console, given
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
-from ledger_lint.output.machine import to_json
+from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.review import guide, protocol
 from ledger_lint.workflows import review

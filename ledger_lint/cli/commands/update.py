@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from ledger_lint.cli import console, given, options
-from ledger_lint.cli.interview import page_value
 from ledger_lint.errors import Refused
+from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
 from ledger_lint.store import updates
 

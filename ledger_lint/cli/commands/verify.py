@@ -27,7 +27,7 @@ def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, 
     Exits with 1 on a mismatch (T3), a fabrication (T4), a retraction or a ledger that does not parse,
     and 2 if no registry answered.
     """
-    from ledger_lint.output import machine, verification
+    from ledger_lint.output import json_text, verification
     from ledger_lint.workflows import cited_files, verify
 
     named = [path for path in paths if str(path) != "-"]
@@ -38,7 +38,7 @@ def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, 
     found = verify.verify(named, Options(config=config, progress=console.progress()), text, refresh)
     is_json = format_ == "json"
     console.write(
-        machine.to_json(found.to_json()) if is_json else verification.render(found, console.wants_colour())
+        json_text.to_json(found.to_json()) if is_json else verification.render(found, console.wants_colour())
     )
     if found.is_all_silent:
         raise LedgerLintError(verify.ALL_SILENT)

@@ -1,14 +1,15 @@
 """The arXiv API, the authority on arXiv ids. It is always asked without a version first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from ledger_lint.registries.client import ARXIV, Client, OddReply, Reply, Unanswered, url_of
+from ledger_lint.registries.client import ARXIV, Client, OddReply, Unanswered, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of
-from ledger_lint.registries.model import Cited, Work
+from ledger_lint.registries.model import Cited, OpenCopy, Work
 from ledger_lint.registries.replies import last_word, texts, work_of, xml_in
+from ledger_lint.registries.transport import Reply
 
 BATCH = 100
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -51,6 +52,14 @@ def with_all_versions(client: Client, identifier: str) -> Work | None:
 def search(client: Client, cited: Cited) -> list[Work]:
     query = f'ti:"{title_key(cited.title or "")[:300]}"'
     return client.ask(_url(search_query=query, max_results=10), read_feed, _ACCEPT)
+
+
+def copies(client: Client, identifier: str) -> Iterator[OpenCopy]:
+    """The latest version, named in the link so that the note of its origin stays true."""
+    url = _url(id_list=value_of(identifier), max_results=1)
+    for work, version in client.ask(url, _read_versions, _ACCEPT)[:1]:
+        link = url_of(ARXIV, f"pdf/{value_of(identifier)}v{version}")
+        yield OpenCopy(ARXIV.name, link, "preprint", title=work.titles[0] if work.titles else "")
 
 
 def read_feed(reply: Reply) -> list[Work]:

@@ -1,17 +1,24 @@
-"""OpenAlex: a second opinion on retractions, and the widest index of titles. A miss denies nothing."""
+"""OpenAlex: a second opinion on retractions, and the widest index of titles and of open copies."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import OPENALEX, Client, Reply, url_of
+from ledger_lint.registries.client import ARXIV, OPENALEX, Client, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import arxiv_id_of, in_url, normal, value_of
-from ledger_lint.registries.model import Cited, Work
+from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
 from ledger_lint.registries.replies import items, json_in, last_word, plain, required_list, work_of
+from ledger_lint.registries.transport import Reply
 
 BATCH = 100
 _SELECT = "doi,ids,title,publication_year,is_retracted,authorships"
+_VERSIONS: dict[str, TextVersion] = {
+    "publishedVersion": "published",
+    "acceptedVersion": "accepted",
+    "submittedVersion": "preprint",
+}
 
 
 def batch(client: Client, dois: Sequence[str]) -> list[Work]:
@@ -25,6 +32,29 @@ def search(client: Client, cited: Cited) -> list[Work]:
     # Without `corpus`, data sets and repository records are hidden.
     url = url_of(OPENALEX, "works", filter=wanted, corpus="all", per_page=10, select=_SELECT)
     return client.ask(url, read_list)
+
+
+def copies(client: Client, identifier: str) -> Iterator[OpenCopy]:
+    yield from client.ask(url_of(OPENALEX, f"works/{identifier}").replace("%3A", ":", 1), read_locations)
+
+
+def read_locations(reply: Reply) -> list[OpenCopy]:
+    """A publisher's location often has no PDF where a repository's has, so all of them count."""
+    if reply.status == 404:
+        return []
+    work = json_in(reply)
+    return [
+        OpenCopy(
+            OPENALEX.name,
+            # arXiv asks programs to use this host.
+            re.sub(r"^https?://(?:www\.)?arxiv\.org/", f"https://{ARXIV.host}/", link),
+            _VERSIONS.get(plain(dig(place, "version")), "unknown"),
+            plain(dig(place, "license")) or None,
+            plain(dig(work, "title")),
+        )
+        for place in required_list(work, "locations")
+        if dig(place, "is_oa") is True and isinstance(link := dig(place, "pdf_url"), str)
+    ]
 
 
 def read_list(reply: Reply) -> list[Work]:

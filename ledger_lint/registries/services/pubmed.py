@@ -5,11 +5,12 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import PUBMED, Client, OddReply, Reply, Unanswered, url_of
+from ledger_lint.registries.client import PUBMED, Client, OddReply, Unanswered, url_of
 from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import items, json_in, plain, required_list, texts, work_of, xml_in
+from ledger_lint.registries.transport import Reply
 
 BATCH = 200
 _RETRACTED = "Retracted Publication"

@@ -1,0 +1,181 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ledger_lint import files, user_settings
+from ledger_lint.cli import console, options
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.output.json_text import to_json
+from ledger_lint.project.options import Options
+from ledger_lint.text import count
+from ledger_lint.workflows import sources as workflow
+from ledger_lint.workflows.shelf import Shelf
+
+if TYPE_CHECKING:
+    from ledger_lint.workflows.fetch_sources import Fetched
+
+_PATH = click.Path(path_type=Path, readable=False)
+_where = click.option(
+    "--ledger",
+    "path",
+    type=_PATH,
+    default=".",
+    metavar="FILE",
+    help="The ledger or manuscript that is meant, if the project has several.",
+)
+_format = click.option(
+    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The reply's form."
+)
+
+
+def _options(sources: tuple[Path, ...]) -> Options:
+    return Options(sources=sources, progress=console.progress())
+
+
+def _print_json(**fields: Any) -> None:
+    console.write(to_json({"version": 1, **fields}))
+
+
+@click.group("source")
+def command() -> None:
+    """Find, fetch, search and read the cited works."""
+
+
+@command.command("list")
+@_where
+@options.sources
+@_format
+def list_(path: Path, sources: tuple[Path, ...], format_: str) -> None:
+    """Show each cited work's file, or why it has none."""
+    shelf = Shelf(path, _options(sources))
+    listed = workflow.list_sources(shelf)
+    if format_ == "json":
+        _print_json(sources=[one.to_json(shelf.project.root) for one in listed])
+        return
+    for key, source, why_none in listed:
+        if source:
+            remarks = [
+                f"by {source.how}",
+                *([source.origin.summary] if source.origin else filter(None, [source.draft])),
+            ]
+            console.say(f"{key}: {files.display_name(source.file)} ({'; '.join(remarks)})")
+        else:
+            console.say(f"{key}: none; {why_none}")
+    found = sum(one.source is not None for one in listed)
+    advice = " `ledger-lint source fetch` looks for open copies of the others." * (found < len(listed))
+    console.say(f"{found:,} of {count(len(listed), 'cited work')} at hand.{advice}")
+
+
+@command.command("fetch")
+@click.argument("keys", nargs=-1, metavar="[KEY]...")
+@_where
+@options.sources
+@_format
+def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], format_: str) -> None:
+    """Download legal open copies of the works that have no file.
+
+    Nothing is overwritten, and git is told to ignore the copies. Run it again to go on where it stopped.
+    """
+    from ledger_lint.workflows.fetch_sources import ALL_SILENT, Fetcher
+
+    shelf = Shelf(path, _options(sources))
+    fetcher, results = Fetcher(shelf, keys), []
+    total = len(fetcher.waiting)
+    for number, result in enumerate(fetcher.fetch(), 1):
+        results.append(result)
+        if result.status != "present":
+            what = result.origin.summary if result.origin else "not fetched"
+            console.warn(f"[{number}/{total}] {result.key}: {what}")
+    if format_ == "json":
+        _print_json(sources=[one.to_json(shelf.project.root) for one in results])
+    else:
+        _say_what_is_left(results)
+    if fetcher.is_all_silent:
+        raise LedgerLintError(ALL_SILENT)
+
+
+def _say_what_is_left(results: "list[Fetched]") -> None:
+    statuses: list[str] = [one.status for one in results]
+    fetched, present, missing = map(statuses.count, ("fetched", "present", "missing"))
+    console.say(f"Fetched {count(fetched, 'work')}; {present:,} at hand already; {missing:,} left.")
+    if missing:
+        console.say("Fetch these by hand, and save each as sources/KEY.pdf:")
+    for one in (one for one in results if one.status == "missing"):
+        console.say(f"  {one.key}: {one.link or 'no link is known'} ({'; '.join(one.reasons)})")
+
+
+@command.command("search")
+@click.argument("key")
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1), default=5, show_default=True, help="How many passages.")
+@_where
+@options.sources
+@_format
+def search(
+    key: str, query: tuple[str, ...], limit: int, path: Path, sources: tuple[Path, ...], format_: str
+) -> None:
+    """Show the sentences of a source that best fit QUERY.
+
+    Each can be quoted exactly as it is shown. Whether it backs your claim is for you to judge.
+    """
+    opened = _open(path, key, sources)
+    passages = opened.search(" ".join(query), limit)
+    if format_ == "json":
+        _print_json(passages=list(map(workflow.passage_to_json, passages)))
+        return
+    for number, passage in enumerate(passages, 1):
+        console.say(
+            f"{number}. {passage.place or opened.source.file.name}{', highlighted' * passage.is_highlighted}"
+        )
+        for label, text in (
+            ("before:", passage.before),
+            ("passage:", passage.text),
+            ("after:", passage.after),
+        ):
+            if text:
+                console.say(f"  {label:<8} {text}")
+    if not passages:
+        console.say(f"No passage has these words. Try others, or `ledger-lint source read {key}`.")
+
+
+@command.command("read")
+@click.argument("key")
+@click.option("--page", metavar="PAGE", help="Only the page with this printed number.")
+@_where
+@options.sources
+@_format
+def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], format_: str) -> None:
+    """Print a source's text, in reading order."""
+    pages = _open(path, key, sources).text.pages()
+    if page is not None:
+        pages = [pages[at] for at in workflow.pages_named(pages, page)]
+    if format_ == "json":
+        _print_json(pages=[workflow.page_to_json(one) for one in pages])
+        return
+    for one in pages:
+        for line in (f"--- {'page' if one.is_printed else 'part'} {one.name} ---", *one.text.split("\n")):
+            console.say(line)
+
+
+def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:
+    opened = workflow.open_source(workflow.shelf_for(path, key, _options(sources)), key)
+    for caution in opened.cautions:
+        console.warn(f"warning: {caution}")
+    return opened
+
+
+@command.command("zotero")
+@click.argument("folder", required=False, type=_PATH)
+@click.option("--off", is_flag=True, help="Stop reading the library.")
+def zotero(folder: Path | None, off: bool) -> None:
+    """Find sources in your Zotero library too.
+
+    FOLDER is Zotero's data folder, if it is not found by itself. The choice is yours alone and holds for
+    all your projects. The library is only ever read.
+    """
+    from ledger_lint.sources.zotero_profile import chosen_library
+
+    library = None if off else chosen_library(folder)
+    user_settings.set_zotero_library(library)
+    console.say(f"Sources are now looked for in {library} too." if library else "Zotero is no longer read.")
