@@ -11,6 +11,7 @@ from ledger_lint.sources import ranking
 from ledger_lint.sources.model import Highlight, Part, Unreadable
 from ledger_lint.sources.remembered import remembered
 
+USUAL_LIMIT = 5
 _ABSTRACT_SENTENCES = 12
 _MOST_FRONT_PARTS = 600
 _PAGE_CHARACTERS = 8000
@@ -46,7 +47,7 @@ class SourceText:
     def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
         stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
         self._parts = [Part(*part) for part in stored["parts"]]
-        self._index = [ranking.Indexed(*one) for one in stored["index"]]
+        self._index = ranking.Index(*stored["index"])
         self._highlights = [Highlight(*one) for one in stored["highlights"]]
         self._quotable = [at for at, part in enumerate(self._parts) if part.is_quotable]
 

@@ -6,8 +6,8 @@ The weights were fitted to the Citation-Integrity data and rounded; docs/finding
 import math
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
@@ -25,50 +25,79 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 """BM25's usual k1 and b."""
 _PIECE_SIZE = 4
 _MOST_QUERY_CHARACTERS = 2000
-_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")
+_UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff]"
+"""Scripts that put no spaces between words. Compiling it takes long, so plain English is spared that."""
 
 
-class Indexed(NamedTuple):
-    stems: str
-    """With a space before and after each, so that a whole word can be counted as a piece of text."""
-    prior: float
-    """What speaks for the sentence whatever is asked."""
+class Index(NamedTuple):
+    """Plain lists and text, so that it loads from the cache at once."""
+
+    stems: list[str]
+    """Of each sentence, with a space before and after each, so that a pair is a piece of this text."""
+    priors: list[float]
+    """What speaks for each sentence whatever is asked."""
+    places: dict[str, str]
+    """For each stem, the number of its sentence once for each use, parted by spaces."""
 
 
-def index_of(sentences: Sequence[str], abstract: range) -> list[Indexed]:
+def index_of(sentences: Sequence[str], abstract: range) -> Index:
     """People mostly cite what the abstract says, in long sentences about the paper's own subject."""
     stemmed = _stems(sentences)
     spread = Counter(stem for stems in stemmed for stem in set(stems))
-    indexed = []
+    priors, places = [], defaultdict(list)
     for at, stems in enumerate(stemmed):
         typical = sum(math.log(spread[stem]) for stem in set(stems)) / (len(set(stems)) + 3)
         prior = _ABSTRACT * (at in abstract) + _TYPICAL * typical + _LENGTH * math.log(len(stems) + 1)
-        indexed.append(Indexed(f" {' '.join(stems)} ", round(prior, 3)))
-    return indexed
+        priors.append(round(prior, 3))
+        for stem in stems:
+            places[stem].append(str(at))
+    spaced = [f" {' '.join(stems)} " for stems in stemmed]
+    return Index(spaced, priors, {stem: " ".join(numbers) for stem, numbers in places.items()})
 
 
-def ranked(index: Sequence[Indexed], query: str, highlighted: Collection[int]) -> list[int]:
+def ranked(index: Index, query: str, highlighted: Collection[int]) -> list[int]:
     """The sentences that share something with the query, the best first."""
     [stems] = _stems([query[:_MOST_QUERY_CHARACTERS]])
-    texts = [one.stems for one in index]
-    words, pairs = {f" {stem} " for stem in stems}, {f" {one} {other} " for one, other in pairwise(stems)}
-    by_word, by_pair, by_piece = (_bm25(texts, terms) for terms in (words, pairs, _pieces(stems)))
-    shared = [sum(word in text for word in words) for text in texts]
-    best_word, best_piece, most_shared = (max(one, default=0) or 1 for one in (by_word, by_piece, shared))
+    words = {stem: _uses(index, [stem]) for stem in sorted(set(stems))}
+    pairs = [
+        Counter({at: times for at in words[one] if (times := index.stems[at].count(f" {one} {other} "))})
+        for one, other in sorted(set(pairwise(stems)))
+    ]
+    known = f" {'  '.join(index.places)} "
+    pieces = [_uses(index, _stems_holding(piece, known)) for piece in sorted(_pieces(stems))]
+    sizes = [text.count(" ") - 1 for text in index.stems]
+    by_word, by_pair, by_piece = (_bm25(sizes, terms) for terms in (words.values(), pairs, pieces))
+    shared, shared_pairs = (Counter(at for uses in terms for at in uses) for terms in (words.values(), pairs))
+    best_word, best_piece, most_shared = (
+        max(one, default=0) or 1 for one in (by_word, by_piece, shared.values())
+    )
 
     def score(at: int) -> float:
-        share_of_pairs = sum(pair in texts[at] for pair in pairs) / max(len(pairs), 3)
+        share_of_pairs = shared_pairs[at] / max(len(pairs), 3)
         return (
             (_WORDS * by_word[at] + _PAIRS * by_pair[at]) / best_word
             + _PIECES * by_piece[at] / best_piece
             + _COVERAGE * shared[at] / most_shared
             + _NEARLY_VERBATIM * share_of_pairs * (share_of_pairs > 0.6)
             + _HIGHLIGHTED * (at in highlighted)
-            + index[at].prior
+            + index.priors[at]
         )
 
-    related = (at for at in range(len(texts)) if shared[at] or by_piece[at] > best_piece / 2)
+    related = (at for at in range(len(sizes)) if at in shared or by_piece[at] > best_piece / 2)
     return sorted(related, key=score, reverse=True)
+
+
+def _uses(index: Index, stems: Iterable[str]) -> Counter[int]:
+    """How often each sentence has any of these stems."""
+    return Counter(map(int, " ".join(index.places.get(stem, "") for stem in stems).split()))
+
+
+def _stems_holding(piece: str, known: str) -> Iterator[str]:
+    at = known.find(piece)
+    while at >= 0:
+        end = known.index(" ", at + 1)
+        yield known[known.rindex(" ", 0, at + 1) + 1 : end]
+        at = known.find(piece, end)
 
 
 def _pieces(stems: Iterable[str]) -> set[str]:
@@ -80,14 +109,11 @@ def _pieces(stems: Iterable[str]) -> set[str]:
     }
 
 
-def _bm25(texts: Sequence[str], terms: Iterable[str]) -> list[float]:
-    sizes = [text.count(" ") - 1 for text in texts]
-    usual_size, scores = sum(sizes) / max(len(sizes), 1), [0.0] * len(texts)
-    for term in sorted(terms):
-        holders = [at for at, text in enumerate(texts) if term in text]
-        rarity = math.log(1 + (len(texts) - len(holders) + 0.5) / (len(holders) + 0.5))
-        for at in holders:
-            times = texts[at].count(term)
+def _bm25(sizes: Sequence[int], terms: Iterable[Counter[int]]) -> list[float]:
+    usual_size, scores = sum(sizes) / max(len(sizes), 1), [0.0] * len(sizes)
+    for uses in terms:
+        rarity = math.log(1 + (len(sizes) - len(uses) + 0.5) / (len(uses) + 0.5))
+        for at, times in uses.items():
             damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * sizes[at] / usual_size)
             scores[at] += rarity * times * (_SATURATION + 1) / (times + damping)
     return scores
@@ -95,7 +121,10 @@ def _bm25(texts: Sequence[str], terms: Iterable[str]) -> list[float]:
 
 def _stems(texts: Sequence[str]) -> list[list[str]]:
     """Each text's words without the stop words, by the Porter stemmer that SQLite has built in."""
-    spaced = (_UNSPACED.sub(r" \g<0> ", text).encode("utf-8", "replace").decode() for text in texts)
+    spaced = (
+        text if text.isascii() else re.sub(_UNSPACED, r" \g<0> ", text).encode("utf-8", "replace").decode()
+        for text in texts
+    )
     found: list[list[str]] = [[] for _ in range(len(texts) + 1)]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='porter unicode61')")

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ledger_lint import files, user_settings
-from ledger_lint.cli import console, options
+from ledger_lint.cli import console, options, passages
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
+from ledger_lint.sources.passages import USUAL_LIMIT
 from ledger_lint.text import count
 from ledger_lint.workflows import sources as workflow
 from ledger_lint.workflows.shelf import Shelf
@@ -108,7 +109,9 @@ def _say_what_is_left(results: "list[Fetched]") -> None:
 @command.command("search")
 @click.argument("key")
 @click.argument("query", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(1), default=5, show_default=True, help="How many passages.")
+@click.option(
+    "--limit", type=click.IntRange(1), default=USUAL_LIMIT, show_default=True, help="How many passages."
+)
 @_where
 @options.sources
 @_format
@@ -119,24 +122,7 @@ def search(
 
     Each can be quoted exactly as it is shown. Whether it backs your claim is for you to judge.
     """
-    opened = _open(path, key, sources)
-    passages = opened.search(" ".join(query), limit)
-    if format_ == "json":
-        _print_json(passages=list(map(workflow.passage_to_json, passages)))
-        return
-    for number, passage in enumerate(passages, 1):
-        console.say(
-            f"{number}. {passage.place or opened.source.file.name}{', highlighted' * passage.is_highlighted}"
-        )
-        for label, text in (
-            ("before:", passage.before),
-            ("passage:", passage.text),
-            ("after:", passage.after),
-        ):
-            if text:
-                console.say(f"  {label:<8} {text}")
-    if not passages:
-        console.say(f"No passage has these words. Try others, or `ledger-lint source read {key}`.")
+    passages.search(key, " ".join(query), format_ == "json", limit, path, sources)
 
 
 @command.command("read")
@@ -147,7 +133,7 @@ def search(
 @_format
 def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], format_: str) -> None:
     """Print a source's text, in reading order."""
-    pages = _open(path, key, sources).text.pages()
+    pages = passages.open_source(path, key, sources).text.pages()
     if page is not None:
         pages = [pages[at] for at in workflow.pages_named(pages, page)]
     if format_ == "json":
@@ -156,13 +142,6 @@ def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], form
     for one in pages:
         for line in (f"--- {'page' if one.is_printed else 'part'} {one.name} ---", *one.text.split("\n")):
             console.say(line)
-
-
-def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:
-    opened = workflow.open_source(workflow.shelf_for(path, key, _options(sources)), key)
-    for caution in opened.cautions:
-        console.warn(f"warning: {caution}")
-    return opened
 
 
 @command.command("zotero")

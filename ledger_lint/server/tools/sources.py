@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.server.toolbox import Object, Toolbox
+from ledger_lint.sources.passages import USUAL_LIMIT
 from ledger_lint.workflows import sources
 from ledger_lint.workflows.fetch_sources import ALL_SILENT, Fetcher
 from ledger_lint.workflows.shelf import Shelf
@@ -47,7 +48,7 @@ def register(tools: Toolbox) -> None:
 
     @tools.reads()
     def search_source(
-        path: Place, key: Key, query: str, limit: Annotated[int, Field(ge=1)] = 5
+        path: Place, key: Key, query: str, limit: Annotated[int, Field(ge=1)] = USUAL_LIMIT
     ) -> list[Object]:
         """The sentences of a source that best fit `query`, such as the citing sentence; at most 15.
 
