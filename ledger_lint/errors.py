@@ -15,9 +15,11 @@ class Refused(LedgerLintError):
 
     exit_status = 1
 
-    def __init__(self, summary: str, reasons: Sequence[str] = ()) -> None:
+    def __init__(self, summary: str, reasons: Sequence[str] = (), fields: Sequence[str] = ()) -> None:
         super().__init__("\n".join([summary, *(f"- {reason}" for reason in reasons)]))
         self.reasons = tuple(reasons)
+        self.fields = tuple(fields)
+        """The fields of a record that are at fault, so that only those need be asked for again."""
 
 
 def describe_crash(error: BaseException) -> str:

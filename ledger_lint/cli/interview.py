@@ -4,15 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import click
-
-from ledger_lint.cli import console
-from ledger_lint.identifiers import DOI_LINK, bare_doi
-from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger, page_value
-from ledger_lint.text import printable
-
-_IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
+from ledger_lint.cli import console, prompts
+from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Ledger, page_value
 
 
 class Interview:
@@ -34,9 +27,6 @@ class Interview:
         evidence = {"locator": locator, "quote": self._quote()}
         return draft | evidence | {"justification": self._ask("Why it bears on the claim, in your own words")}
 
-    def name(self) -> str:
-        return self._ask("Your name")
-
     def _claim(self) -> dict[str, Any]:
         claim = self._ask("Claim (or the id of a recorded one, such as C-0001)")
         if re.fullmatch(r"(?i)C-[0-9]+", claim):
@@ -54,36 +44,23 @@ class Interview:
         key = self._ask("Citation key")
         cited = (record for record in self._ledger.live if record.get("key") == key)
         known = next(
-            (text for record in cited for field in _IDENTIFIERS if (text := record.text(field))), None
+            (text for record in cited for field in IDENTIFIER_FIELDS if (text := record.text(field))), None
         )
-        given = self._ask("DOI, ISBN or URL (or why there is none)", known)
-        # A mistyped DOI goes to the `doi` field too, so that the refusal says what is wrong with it.
-        if (doi := bare_doi(given)) or re.match(rf"(?i:doi:)|10\.|{DOI_LINK}", given):
-            return {"key": key, "doi": doi or given}
-        if isbn := re.fullmatch(r"(?i)(?:isbn:?\s*)?([0-9][0-9X -]+)", given):
-            return {"key": key, "isbn": isbn[1]}
-        return {"key": key, "url" if re.match(r"https?://|www\.", given) else "no_identifier_reason": given}
+        return {
+            "key": key,
+            **prompts.identifier_field(self._ask("DOI, ISBN or URL (or why there is none)", known)),
+        }
 
     def _quote(self) -> str:
-        """Text pasted from a PDF has line breaks, which must not answer the next questions."""
-        question = "Quote, word for word (end with an empty line)"
-        earlier = self._answers.get(question)
-        lines = [self._ask(question)]
-        while lines[0] != earlier and (line := click.prompt("", "", show_default=False, prompt_suffix="")):
-            lines.append(line.strip())
-        self._answers[question] = " ".join(lines).strip()
-        return self._answers[question]
+        earlier, first = self._answers.get(prompts.QUOTE_QUESTION), self._ask(prompts.QUOTE_QUESTION)
+        quote = self._answers[prompts.QUOTE_QUESTION] = (
+            first if first == earlier else prompts.with_further_lines(first)
+        )
+        return quote
 
     def _choose(self, field: str, question: str, default: str) -> str:
-        return self._ask(
-            question, default, schema.load(f"ledger-{DEFAULT_VERSION}")["properties"][field]["enum"]
-        )
+        return self._ask(question, default, prompts.choices_for(field))
 
     def _ask(self, question: str, default: str | None = None, choices: Sequence[str] = ()) -> str:
-        default = self._answers.get(question, default)
-        label = f"{question} ({', '.join(choices)})" if choices else question
-        label += f" [{printable(default)}]" if default else ""
-        kind = click.Choice(choices, case_sensitive=False) if choices else None
-        answer = click.prompt(label, default, type=kind, show_default=False, show_choices=False)
-        self._answers[question] = str(answer).strip()
+        self._answers[question] = prompts.ask(question, self._answers.get(question, default), choices)
         return self._answers[question]

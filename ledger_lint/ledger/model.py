@@ -14,6 +14,7 @@ from ledger_lint.ledger.levels import Level
 
 Record = dict[str, Any]
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
+IDENTIFIER_FIELDS = ("doi", "isbn", "url", "no_identifier_reason")
 DEFAULT_VERSION = "0.4.0"
 SCHEMA_VERSIONS = ("0.4.0", "0.5.0")
 _PRINTABLE_ID = re.compile(r"[A-Za-z]{0,3}[-_]?[0-9]{1,20}\Z")

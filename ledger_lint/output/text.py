@@ -1,5 +1,6 @@
 """The report for a terminal: `path:line:column` first, so that editors can jump to it."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -50,7 +51,8 @@ def _describe(change: Change) -> str:
     field = f"{fix.record} {fix.field}" if fix.record else fix.field
     if fix.only_quotes:
         return f"{field}: put in quotation marks"
-    return f"{field}: {fix.old or '(none)'} -> {'true' if fix.value is True else fix.value}"
+    new = fix.value if isinstance(fix.value, str) else json.dumps(fix.value)
+    return f"{field}: {fix.old or '(none)'} -> {new}"
 
 
 def not_checked_line(entry: NotChecked) -> str:

@@ -14,10 +14,13 @@ An evidence ledger ties each cited claim of a work to one passage of one source,
 can check the citation. Change a ledger only through these tools: they lock, validate and keep its layout.
 
 1. `lint` shows what is wrong in a project. If `summary.ledgers` is 0, `create_ledger`.
-2. `list_citations` on the manuscript drafts a record for each citation that has none.
-3. Read the source, copy `quote` verbatim and give the printed page. Never quote from memory or make up a \
-DOI. If the project has the source, as in sources/KEY.pdf, the quote is checked and the page filled in.
-4. `add_record`, or `add_records`. Ids, hashes and dates are assigned. `anchor.exact` is words of the \
+2. `list_citations` drafts a record for each citation that has none, new ones first. `fetch_sources` \
+downloads open copies of the works that have no file; give the user the links of the rest.
+3. `search_source` with the citing sentence gives passages, and `read_source` whole pages. Judge them \
+yourself, then copy one's `text` as `quote`, with its page. If no passage backs the sentence, tell the \
+user and record nothing: a near miss is worse than a gap. Never quote from memory or make up a DOI.
+4. `add_record`, or `add_records`. Ids, hashes, dates and a missing identifier or page are filled in. \
+`anchor.exact` is words of the \
 manuscript, not of the source. For more evidence on a recorded claim (`find_records`), repeat its \
 `claim_id`, `claim` and `importance`; otherwise leave `claim_id` out.
 5. Source text belongs in the `quote` fields only. Write `justification` and `note` in your own words.

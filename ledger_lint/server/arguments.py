@@ -29,7 +29,7 @@ _ADVICE = {
 }
 _NEEDS = (
     "A contestable claim needs `locator`, `quote` and `justification`. "
-    "Every cited work needs one of `doi`, `isbn`, `url` and `no_identifier_reason`."
+    "Unless the bibliography has one, give `doi`, `isbn`, `url` or `no_identifier_reason`."
 )
 
 

@@ -20,7 +20,7 @@ from ledger_lint.project import loading, policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store import records, write
+from ledger_lint.store import numbering, records, write
 from ledger_lint.store.source_check import misquotes
 from ledger_lint.text import count
 
@@ -49,7 +49,7 @@ def import_evidence(
     faults = _faults(project, evidence, signatures)
 
     def make_drafts(project: Project, ledger: Ledger) -> tuple[list[Record], Conversion]:
-        last_claim, cited = records.highest_number(ledger, "claim_id"), _cited(project, ledger)
+        last_claim, cited = numbering.highest_number(ledger, "claim_id"), _cited(project, ledger)
         drafter = Drafter(ledger, supplement, last_claim, cited, barred={})
         drafts, present, refused = _draft_all(drafter, evidence, faults)
         if check_sources and (barred := _misquoted(project, ledger, drafts)):

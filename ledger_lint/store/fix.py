@@ -12,11 +12,13 @@ from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, Problem, Report
 from ledger_lint.ledger import schema
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
+from ledger_lint.store.completion import completions
 
 
 class Fixing(NamedTuple):
@@ -72,8 +74,8 @@ def _fix_file(file: Path, options: Options, fixing: Fixing) -> tuple[write.Writt
         return write.Edit(value, fixes, [fix.path for fix in fixes if fix.only_quotes], may_reveal=True)
 
     written, first_round = write.edit(file, change, options, fixing.dry_run)
-    # A quote that has only now become text can be hashed.
-    if not fixing.dry_run and any(fix.only_quotes and fix.field == "quote" for fix in first_round):
+    # A quote that has only now become text, or been given its page, can be hashed.
+    if not fixing.dry_run and any(fix.field in ("quote", "locator") for fix in first_round):
         written, second_round = write.edit(file, change, options)
         return written, first_round + second_round
     return written, first_round
@@ -86,4 +88,6 @@ def _fixes(project: Project, subject: Subject, fixing: Fixing) -> list[Fix]:
         of_hashes = (one for one in outcomes if isinstance(one, Problem) and one.field == "quote_hash")
         waived = {one.record for one in of_hashes if one.record and not policy.unwaived(project, [one])}
         fixes += [one for one in outcomes if isinstance(one, Fix) and one.record not in waived]
+    if fixing.safe and isinstance(subject, Ledger) and not project.options.select:
+        fixes += completions(project, subject)
     return list({fix.path: fix for fix in fixes if fixing.wants(fix)}.values())

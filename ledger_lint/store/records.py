@@ -1,25 +1,24 @@
 """Creating a ledger and adding records, and what every change of records starts from."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.document import splice, values
 from ledger_lint.document.model import Format, format_of
-from ledger_lint.errors import Refused
+from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import hashes, schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
-from ledger_lint.project import kept, losses
+from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store import write
+from ledger_lint.store import numbering, write
+from ledger_lint.store.completion import with_identifier
 from ledger_lint.store.notices import notices, repeats, work_notices
 from ledger_lint.store.source_check import Misquoted, checked_against_sources
 
-_NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
 _ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
 
 
@@ -81,15 +80,6 @@ def record_by_id(ledger: Ledger, id: str) -> Entry:
     return matches[0]
 
 
-def highest_number(ledger: Ledger, field: str) -> int:
-    return highest(record.data.get(field) for record in ledger.records)
-
-
-def highest(ids: Iterable[object]) -> int:
-    matches = (_NUMBERED.match(id) for id in ids if isinstance(id, str))
-    return max((int(match[1]) for match in matches if match), default=0)
-
-
 def add_records(
     file: Path,
     drafts: Sequence[Record],
@@ -110,34 +100,45 @@ def addition(
     project: Project, ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, check_sources: bool
 ) -> write.Edit[list[Record]]:
     """The edit that adds the drafts. Its result is the records that they become."""
-    added = complete(ledger, drafts, provenance, _lost_records(project, ledger))
+    identified = [with_identifier(project, ledger, draft) for draft in drafts]
+    added = complete(ledger, identified, provenance, numbering.lost_records(project, ledger))
     reasons = [
         f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
     ]
-    note = ""
+    note, fields = "", []
     if len(added) > 1:
         note = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
     try:
         added = checked_against_sources(project, ledger, added) if check_sources else added
     except Misquoted as refusal:
-        added = refusal.records
+        added, fields = refusal.records, ["quote"]
         reasons += refusal.reasons
     value = with_records(ledger, added)
     if reasons:
-        raise write.refusal(ledger.file, reasons + _reasons_of_the_rules(project, ledger, value), note)
+        raise write.refusal(
+            ledger.file, reasons + _reasons_of_the_rules(project, ledger, value), note, fields
+        )
     return write.Edit(value, added, refusal_note=note)
-
-
-def _lost_records(project: Project, ledger: Ledger) -> list[Record]:
-    """Of a private ledger, whose export may have published their ids."""
-    if not (project.candidates.in_git and kept.Kept(project.root, project.name(ledger.file)).is_private()):
-        return []
-    return [record.data for loss in losses.losses_of(project, ledger.file) for record in loss.records]
 
 
 def stored_addition(added: list[Record], written: write.Written, check_sources: bool) -> Stored:
     warnings = stored_with_notices(added, written, check_sources).warnings
-    return Stored(added, (*warnings, *repeats(as_ledger(written.subject), added)))
+    ledger = as_ledger(written.subject)
+    return Stored(added, (*warnings, *repeats(ledger, added), *_shrink_baseline(written, ledger)))
+
+
+def _shrink_baseline(written: write.Written, ledger: Ledger) -> list[str]:
+    """The records are written by now, so a failure here is only a warning."""
+    project = written.project
+    if written.before is None or not project.tree.is_file(project.root / baseline.FILE_NAME):
+        return []
+    from ledger_lint.store.baseline import shrink
+
+    try:
+        shrink(written.before, project, ledger)
+    except LedgerLintError as error:
+        return [f"The baseline was left as it is: {error}"]
+    return []
 
 
 def with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
@@ -163,9 +164,8 @@ def complete(
     ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, lost: Sequence[Record] = ()
 ) -> list[Record]:
     """The drafts with ids, hashes and dates filled in. The ids of `lost` records stay free for `restore`."""
-    last_id = max(highest_number(ledger, "id"), highest(record.get("id") for record in lost))
-    last_claim = max(
-        highest_number(ledger, "claim_id"), highest(one.get("claim_id") for one in (*drafts, *lost))
+    last_id, last_claim = numbering.last_numbers(
+        ledger, [*lost, *({"claim_id": one.get("claim_id")} for one in drafts)]
     )
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
     known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")

@@ -12,7 +12,7 @@ from ledger_lint.project import kept, losses
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store import keep, records, write
+from ledger_lint.store import keep, numbering, records, write
 from ledger_lint.text import count, some_of
 
 
@@ -125,7 +125,7 @@ def _with_free_ids(ledger: Ledger, missing: Sequence[Entry]) -> list[Record]:
     """An id or claim id that was given out again meanwhile is replaced by a new one."""
     everything = [*ledger.records, *missing]
     last_id, last_claim = (
-        records.highest(one.get(field) for one in everything) for field in ("id", "claim_id")
+        numbering.highest(one.get(field) for one in everything) for field in ("id", "claim_id")
     )
     taken = {record.text("id") for record in ledger.records}
     claims = {record.text("claim_id"): record.text("claim") for record in ledger.records}

@@ -12,12 +12,13 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
 
+_SEARCH = "`ledger-lint source search KEY WORDS` (`search_source` over MCP) finds it."
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
 
 
 class Misquoted(Refused):
     def __init__(self, ledger: Ledger, reasons: Sequence[str], records: list[Record]) -> None:
-        advice = f"Copy the passage word for word from the source. {_WAY_OUT}"
+        advice = f"Copy the passage word for word; {_SEARCH} {_WAY_OUT}"
         super().__init__(f"Nothing was written to {ledger.file.name}:", [*reasons, advice])
         self.records = records
         """With a page wherever a true quote would gain one, so that none is blamed for lacking it."""

@@ -46,6 +46,8 @@ class Written(NamedTuple):
     """The file as it now is."""
     warnings: tuple[Finding, ...]
     """Those that the write brought in."""
+    before: Project | None = None
+    """The project as it was, if the file was there already."""
 
 
 def read(file: Path, options: Options) -> tuple[Project, Subject]:
@@ -140,17 +142,18 @@ def vet(
         old = policy.unwaived(project, check_content(project, before))
         problems = list(_added(problems, after, old, before, edit.may_reveal))
     findings = [policy.to_finding(changed, problem) for problem in problems]
-    errors = [finding.sentence() for finding in findings if finding.severity == "error"]
+    errors = [finding for finding in findings if finding.severity == "error"]
     if errors and not edit.may_add_errors:
-        raise refusal(document.file, errors, edit.refusal_note)
-    return Written(changed, after, tuple(findings))
+        fields = [finding.field for finding in errors if finding.field]
+        raise refusal(document.file, [finding.sentence() for finding in errors], edit.refusal_note, fields)
+    return Written(changed, after, tuple(findings), project if before else None)
 
 
-def refusal(file: Path, reasons: Sequence[str], note: str = "") -> Refused:
+def refusal(file: Path, reasons: Sequence[str], note: str = "", fields: Sequence[str] = ()) -> Refused:
     shown = list(reasons[:_MOST_REASONS])
     if len(reasons) > len(shown):
         shown.append(f"and {len(reasons) - len(shown)} more")
-    return Refused(f"Nothing was written to {file.name}{f'. {note}' if note else ''}:", shown)
+    return Refused(f"Nothing was written to {file.name}{f'. {note}' if note else ''}:", shown, fields)
 
 
 def _added(

@@ -1,34 +1,23 @@
 """Every citation of a manuscript, and a draft of the record for each that has none."""
 
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.manuscript.coverage import CoverageReport, coverage_report
+from ledger_lint.checks.manuscript.coverage import CoverageReport, coverage_report, excused_gaps
 from ledger_lint.checks.manuscript.rules.anchors import no_citations
+from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.identifiers import is_storable_doi
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.coverage import Coverage
+from ledger_lint.manuscript.identification import best_identifier
 from ledger_lint.manuscript.model import Citation
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-
-_LINKS = {
-    "url": "{}",
-    "arxiv": "https://arxiv.org/abs/{}",
-    "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
-    "pmcid": "https://pmc.ncbi.nlm.nih.gov/articles/{}/",
-    "nct": "https://clinicaltrials.gov/study/{}",
-    "wikidata": "https://www.wikidata.org/wiki/{}",
-}
-_FITS_THE_SCHEMA: dict[str, Callable[[str], object]] = {
-    "doi": is_storable_doi,
-    "isbn": re.compile(r"[0-9Xx -]{10,17}").fullmatch,
-    "url": re.compile(r"https?://\S+").fullmatch,
-}
+from ledger_lint.workflows.shelf import Shelf
+from ledger_lint.workflows.sources import list_sources
 
 
 class ListedCitation(NamedTuple):
@@ -42,6 +31,9 @@ class ListedCitation(NamedTuple):
     draft: dict[str, Any] | None = None
     """The start of a record. Of citations that one record would cover, only the first has it."""
     note: str | None = None
+    baselined: bool | None = None
+    has_source: bool | None = None
+    """Like `baselined`, it is told only of a citation that is not covered."""
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value is not None and name != "file"}
@@ -56,12 +48,16 @@ class CitationList(NamedTuple):
         return {"version": 1, "citations": [one.to_json() for one in self.citations], **extras}
 
 
-def list_citations(file: Path, options: Options) -> CitationList:
-    """For a file that a ledger's work includes, the citations in that file."""
+def list_citations(
+    file: Path, options: Options, key: str | None = None, within: Path | None = None
+) -> CitationList:
+    """For a file that a ledger's work includes, the citations in that file. A ledger stands for its work."""
     if not os.path.exists(file):
         raise LedgerLintError(f"cannot read {file}: there is no such file")
-    project, target = Project.of(file, options), files.resolved(file)
+    project = Project.of(file, options)
+    target = _work_of(project) or files.resolved(file)
     main = _work_with(project, target)
+    only_in = files.resolved(within) if within else None if main == target or target.is_dir() else target
     report = coverage_report(project, main)
     manuscript = report.coverage.manuscript
     if manuscript.unread and not manuscript.prose:
@@ -69,9 +65,36 @@ def list_citations(file: Path, options: Options) -> CitationList:
     gaps = [unread.reason for unread in (*manuscript.unread, *manuscript.unread_preamble)]
     gaps += [] if manuscript.marks_citations else [no_citations(main)]
     gaps += [f"{project.name(one.file)} cannot be read whole" for one in report.counted if not one.is_whole]
-    cited = list(_describe(project, report))
-    in_file = [one for one in cited if one.file == target]
-    return CitationList(cited if main == target or target.is_dir() else in_file, gaps)
+    if within and only_in not in manuscript.files:
+        raise LedgerLintError(
+            f"{files.display_name(files.absolute(within))} is no part of {project.name(main)}"
+        )
+    numbers = [
+        number
+        for number, one in enumerate(manuscript.citations)
+        if key in (None, one.key) and only_in in (None, one.source.file)
+    ]
+    cited = _with_sources(list(_describe(project, report, numbers)), Shelf(main, options))
+    if any(one.baselined for one in cited):
+        cited.sort(key=lambda one: (one.covered, bool(one.baselined)))
+    return CitationList(cited, gaps)
+
+
+def _work_of(project: Project) -> Path | None:
+    """If the project was opened at a ledger, its manuscript."""
+    [path] = project.paths
+    ledger = project.load(path) if path.is_file() and format_of(path) else None
+    if not isinstance(ledger, Ledger):
+        return None
+    if (work := project.works.locate(ledger)).file is None:
+        raise LedgerLintError(f"cannot read the manuscript: {work.why_not}.")
+    return work.file
+
+
+def _with_sources(cited: list[ListedCitation], shelf: Shelf) -> list[ListedCitation]:
+    keys = list(dict.fromkeys(one.key for one in cited if not one.covered))
+    at_hand = {one.key for one in list_sources(shelf, keys) if one.source}
+    return [one if one.covered else one._replace(has_source=one.key in at_hand) for one in cited]
 
 
 def _work_with(project: Project, target: Path) -> Path:
@@ -80,18 +103,22 @@ def _work_with(project: Project, target: Path) -> Path:
     return target if target in mains else next(including, target)
 
 
-def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitation]:
+def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) -> Iterator[ListedCitation]:
     coverage = report.coverage
     citations = coverage.manuscript.citations
     gaps = (number for number in range(len(citations)) if number not in report.covered)
     firsts = {claim[0] for claim in coverage.claims(gaps)}
-    for number, citation in enumerate(citations):
+    excused = {number for claim, _ in excused_gaps(project, coverage.manuscript.main) for number in claim}
+    for number in numbers:
+        citation = citations[number]
         file, line, column = citation.position
         cited = ListedCitation(citation.key, project.name(file), line, column, number in report.covered, file)
         if not cited.covered:
             sentence = coverage.sentences.of_citation[number][0]
             place = range(sentence, sentence + 1)
-            cited = cited._replace(sentence=coverage.sentences.with_keys(sentence))
+            cited = cited._replace(
+                sentence=coverage.sentences.with_keys(sentence), baselined=number in excused
+            )
             if record := report.pending_anchor.get(number):
                 cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
             elif record := report.undecided.get(number):
@@ -110,7 +137,8 @@ def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitati
 def _with_draft(
     cited: ListedCitation, citation: Citation, place: range, coverage: Coverage
 ) -> ListedCitation:
-    draft: dict[str, Any] = {"key": citation.key, **_identifier(citation, coverage)}
+    entry = next(iter(coverage.library.entries(citation.key)), None)
+    draft: dict[str, Any] = {"key": citation.key, **best_identifier(entry, citation)}
     notes = []
     if not (coverage.is_known(citation) or coverage.library.gaps):
         notes.append("The key is not in the bibliography.")
@@ -119,16 +147,3 @@ def _with_draft(
     else:
         notes.append("No words single this place out; put a marker there and name it in `anchor.marker`.")
     return cited._replace(draft=draft, note=" ".join(notes) or None)
-
-
-def _identifier(citation: Citation, coverage: Coverage) -> dict[str, str]:
-    """The best identifier that is known and that the schema would take."""
-    known: dict[str, str | None] = {}
-    for entry in coverage.library.entries(citation.key)[:1]:
-        known = {scheme: getattr(entry, scheme) for scheme in ("doi", "isbn", "url", "arxiv", "pmid")}
-    if citation.identifier:
-        scheme, _, value = citation.identifier.partition(":")
-        known[scheme] = value
-    choices = [("doi", known.get("doi") or citation.doi), ("isbn", known.get("isbn"))]
-    choices += [("url", link.format(known[scheme])) for scheme, link in _LINKS.items() if known.get(scheme)]
-    return next(({field: text} for field, text in choices if text and _FITS_THE_SCHEMA[field](text)), {})

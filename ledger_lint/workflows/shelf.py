@@ -11,6 +11,7 @@ from ledger_lint import files
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.source_files import SourceFinder, cited_work
@@ -39,14 +40,22 @@ class Shelf:
 
     @cached_property
     def ledgers(self) -> list[Ledger]:
-        found = self.project.ledgers or (self.project.visible if self.path.is_dir() else [])
+        if self.path.is_dir() or self._is_ledger:
+            found = self.project.ledgers or self.project.visible
+        else:
+            found = [one for one in self.project.visible if self.project.works.covers(one, self.path)]
         return sorted(found, key=lambda ledger: ledger.is_redacted)
+
+    @property
+    def _is_ledger(self) -> bool:
+        """A manuscript's project file, such as `_quarto.yml`, is YAML too."""
+        return bool(format_of(self.path)) and self.path.name not in PROJECT_FILES
 
     @cached_property
     def mains(self) -> list[Path]:
         if named := [main for ledger in self.ledgers if (main := self.project.works.file_of(ledger))]:
             return list(dict.fromkeys(named))
-        if not (self.path.is_dir() or format_of(self.path)):
+        if self.project.works.is_manuscript_folder(self.path) or not (self.path.is_dir() or self._is_ledger):
             return [files.resolved(self.path)]
         if self.ledgers or not self._may_guess:
             return []

@@ -9,7 +9,7 @@ from ledger_lint import quote_hash
 from tests.registries.stand_in import serving
 from tests.review.reviewing import filled
 from tests.server.client import ERAS, connect
-from tests.support import AGENT, COMMAND, ROOT, draft, header, record
+from tests.support import AGENT, COMMAND, QUOTE, ROOT, draft, header, record
 
 LEDGER = "évidence notes/ledger.jsonl"
 
@@ -67,6 +67,10 @@ def check_a_paper(agent, folder):
     folder.ledger("paper/a.jsonl", [record(1)], header(work=work))
     assert len(agent.call("list_citations", path="paper/main.md", include_covered=True)["citations"]) == 1
     assert call("propose_anchors") == []
+    folder.write("paper/sources/orchids2020.txt", f"{QUOTE}.")
+    assert call("list_sources")[0]["file"] == call("fetch_sources")["sources"][0]["file"]
+    found = call("search_source", key="orchids2020", query="grazing")
+    assert found[0]["text"] == call("read_source", key="orchids2020")["text"] == f"{QUOTE}."
     assert '"T1"' in json.dumps(call("verify_citations"))
     assert call("submit_review", review=filled(call("review_packet")["form"], reviewer=AGENT))["round"] == 1
     assert call("summarize_ledger", out="a.html", level="masked")["path"] == str(folder.path / "a.html")

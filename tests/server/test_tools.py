@@ -163,7 +163,7 @@ def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, to
     (folder.path / "file.jsonl").symlink_to(outside)
     before, path = outside.read_bytes(), way or str(outside)
     inside = {"path": LEDGER, "file": LEDGER, "out": "new.json"}
-    others = {"id": "R-0001", "reason": "Cut.", "records": [draft()]}
+    others = {"id": "R-0001", "reason": "Cut.", "records": [draft()], "key": "a", "query": "a"}
     for name, tool in tools.items():
         schema = tool.input_schema
         given = {key: (inside | others).get(key, {}) for key in schema.get("required", [])}

@@ -72,3 +72,38 @@ def _outcome(report, id):
 
 def reasons(folder, *arguments):
     return " ".join(one["reason"] for one in folder.lint(*arguments)["not_checked"] if one["rule"] in RULES)
+
+
+TITLE = "Grazing and the flowering time of marsh orchids"
+FINDING = "Marsh orchids flowered eleven days earlier on the grazed plots than on the fenced ones."
+
+
+def article(doi="10.1234/ash", title=TITLE, body=FINDING, banner=""):
+    """Three pages, numbered from 31. The second holds `body`."""
+    front = line(banner, 72, 745, 8) + line(title, 72, 720, 14) + line("Ada Okafor and Per Lind", 72, 700)
+    front += line(f"doi:{doi}", 72, 685, 8) if doi else ""
+    return document(
+        [
+            framed(31, front, column(FILLER, y=660)),
+            framed(
+                32, column(f"The sward was short by the end of April. {body} Voles were rare in that year.")
+            ),
+            framed(33, column("The fences will stay in place for another ten years of observation.")),
+        ]
+    )
+
+
+def entry(key="ash", doi="10.1234/ash", title=TITLE, **fields):
+    fields = {"title": title, "author": "Okafor, Ada and Lind, Per", "year": 2020, "doi": doi} | fields
+    return f"@article{{{key}, {', '.join(f'{name}={{{one}}}' for name, one in fields.items() if one)}}}\n"
+
+
+def citing(folder, *entries, claims=None):
+    """A paper with an empty ledger, which cites each entry once."""
+    keys = [one.partition("{")[2].partition(",")[0] for one in entries]
+    claims = claims or [f"Grazing brings the flowering of orchids forward in {key}" for key in keys]
+    body = "\n\n".join(f"{claim} [@{key}]." for claim, key in zip(claims, keys, strict=True))
+    folder.write("refs.bib", "".join(entries))
+    folder.write("paper.md", f"---\nbibliography: refs.bib\n---\n\n{body}\n")
+    work = {"title": "Orchids", "type": "manuscript", "location": "paper.md"}
+    folder.ledger("evidence.ledger.jsonl", [], header(work=work))

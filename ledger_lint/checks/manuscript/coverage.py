@@ -40,6 +40,7 @@ def _counted(project: Project, main: Path) -> list[Ledger]:
     return list(filter(project.is_shared, ledgers)) or ledgers
 
 
+@computed_once
 def coverage_report(project: Project, main: Path) -> CoverageReport:
     coverage, counted = coverage_of(project, main), _counted(project, main)
     records = [record for ledger in counted for record in ledger.live]
@@ -79,6 +80,21 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     if manuscript.citations or (manuscript.marks_citations and not manuscript.unread):
         counts = {"citations": len(manuscript.citations), "citations_covered": len(report.covered)}
         yield Tally(counts)
+
+
+def excused_gaps(project: Project, main: Path) -> Iterator[tuple[list[int], baseline.Key]]:
+    """The citations of each uncovered claim that the baseline excuses, with the entry that does."""
+    if not (allowance := allowance_of(project).copy()):
+        return
+    report = coverage_report(project, main)
+    citations = report.coverage.manuscript.citations
+    gaps = report.coverage.claims(number for number in range(len(citations)) if number not in report.covered)
+    claims: dict[Place, list[int]] = {anchors.place_of(citations[claim[0]]): claim for claim in gaps}
+    for problem in policy.unwaived(project, check_work(project, main)):
+        if allowance[key := policy.baseline_key(project, problem)] > 0:
+            allowance[key] -= 1
+            if problem.citations and problem.place in claims:
+                yield claims[problem.place], key
 
 
 def _with_uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[Problem]:

@@ -2,4 +2,4 @@
 
 _NAMES = """add check citations export find init mcp merge reanchor restore review rule source summary
     update verify withdraw"""
-MODULES = {name: name for name in _NAMES.split()} | {"import": "import_"}
+MODULES = {name: name for name in _NAMES.split()} | {"import": "import_", "rename-key": "rename_key"}

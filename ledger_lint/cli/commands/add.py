@@ -5,55 +5,118 @@ from typing import Any
 import click
 
 from ledger_lint import files, git
-from ledger_lint.cli import console, given, options
+from ledger_lint.cli import console, given, options, prompts
 from ledger_lint.cli.interview import Interview
+from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.document.model import format_of, read_document
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.store import records, write
 
+Adder = Callable[[dict[str, Any]], records.Stored]
+
 
 @click.command("add")
-@click.argument("ledger", type=click.Path(path_type=Path))
+@click.argument("ledger", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--by", metavar="NAME", help="Who writes the records, unless they have a `provenance`.")
 @click.option("--model", metavar="NAME", help="With --by: the writer is an agent, running this model.")
+@click.option("--key", metavar="KEY", help="At a terminal: only the citations of this key.")
+@click.option("--blank", is_flag=True, help="At a terminal: ask for every field of one record.")
 @options.sources
 @options.skip_source_check
 def command(
-    ledger: Path,
+    ledger: Path | None,
     file: Path | None,
     by: str | None,
     model: str | None,
+    key: str | None,
+    blank: bool,
     sources: tuple[Path, ...],
     skip_source_check: bool,
 ) -> None:
-    """Add records to a ledger: all of them, or none.
+    """Add records to a ledger.
 
-    They are read from FILE or stdin, as JSON, JSON Lines or YAML. At a terminal, with no FILE, you are
-    asked for each field. Ids, hashes and the date are filled in.
+    At a terminal, you are shown each uncovered citation with the passages that may back it, and pick one.
+    Otherwise records are read from FILE or stdin, as JSON, JSON Lines or YAML, and all are added or none.
+    Ids, hashes, the identifier, the page and the date are filled in.
     """
     if model and not by:
         raise click.UsageError("--model needs --by.")
-    if not ledger.exists():
-        project = Project.of(ledger, Options())
-        if project.name(files.absolute(ledger)) in project.candidates.guarded:
-            raise LedgerLintError(
-                f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}"
-            )
-        raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
+    if ledger and file is None and _holds_drafts(ledger):
+        ledger, file = None, ledger
+    target, chosen = (
+        _existing(ledger_or_default(ledger)),
+        Options(sources=sources, progress=console.progress()),
+    )
 
     def add(drafts: list[dict[str, Any]], writer: str | None) -> records.Stored:
         signed = [_signed(draft, writer, model) for draft in drafts]
-        return records.add_records(ledger, signed, None, Options(sources=sources), not skip_source_check)
+        return records.add_records(target, signed, None, chosen, not skip_source_check)
 
-    asks = file is None and given.at_terminal()
-    stored = _ask(ledger, by, add) if asks else add(given.read_objects(file), by)
+    if file is not None or not given.at_terminal():
+        _report(add(given.read_objects(file), by), target)
+        return
+    project, subject = write.read(target, chosen)
+    opened = records.editable(subject)
+    writer = by or git.user_name(project.root) or prompts.ask("Your name")
+    has_work = not blank and project.works.file_of(opened)
+    if has_work and _walk(project, opened, key, lambda draft: add([draft], writer)):
+        return
+    if has_work and (ledger is None or key):
+        console.say("No citation lacks a record. `ledger-lint add --blank` asks for one field by field.")
+    else:
+        _report(_ask(Interview(opened), lambda draft: add([draft], writer)), target)
+
+
+def _holds_drafts(path: Path) -> bool:
+    """Whether a lone argument is FILE and not LEDGER: it holds records, and none of them has an id yet."""
+    if str(path) == "-" or not (path.is_file() and format_of(path)):
+        return str(path) == "-" or path.is_file()
+    project = Project.of(path, Options())
+    if project.is_declared(files.absolute(path)) or project.load(files.absolute(path)):
+        return False
+    value = read_document(project.tree, path).value
+    items = value if isinstance(value, list) else [value]
+    return bool(items) and all(isinstance(one, dict) and "claim" in one and "id" not in one for one in items)
+
+
+def _existing(ledger: Path) -> Path:
+    if ledger.exists():
+        return ledger
+    project = Project.of(ledger, Options())
+    if project.name(files.absolute(ledger)) in project.candidates.guarded:
+        raise LedgerLintError(f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}")
+    raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
+
+
+def _report(stored: records.Stored, ledger: Path) -> None:
     for record in stored.records:
         console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
     for warning in stored.warnings:
         console.warn(f"warning: {warning}")
+
+
+def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool:
+    """False if there is no gap to walk through."""
+    from ledger_lint.checks.publication.rules.staleness import export_command
+    from ledger_lint.cli.walk import Walk
+    from ledger_lint.workflows.citations import list_citations
+    from ledger_lint.workflows.shelf import Shelf
+
+    gaps = [one for one in list_citations(ledger.file, project.options, key).citations if one.draft]
+    if not gaps:
+        return False
+    walk = Walk(Shelf(ledger.file, project.options), ledger, add)
+    walk.through(gaps)
+    for export in tracked_exports(project, ledger) if walk.added else ():
+        names = files.display_name(ledger.file), files.display_name(export.file)
+        console.say(f"Git has only the export. Run `{export_command(export, names)}`.")
+    return True
 
 
 def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[str, Any]:
@@ -64,15 +127,10 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
     return {**draft, "provenance": given.provenance(by, model)}
 
 
-def _ask(
-    file: Path, by: str | None, add: Callable[[list[dict[str, Any]], str], records.Stored]
-) -> records.Stored:
-    project, subject = write.read(file, Options())
-    interview = Interview(records.editable(subject))
-    by = by or git.user_name(project.root) or interview.name()
+def _ask(interview: Interview, add: Adder) -> records.Stored:
     while True:
         try:
-            return add([interview.draft()], by)
+            return add(interview.draft())
         except Refused as refusal:
             for line in str(refusal).split("\n"):
                 console.warn(line)

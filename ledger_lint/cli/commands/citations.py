@@ -5,28 +5,39 @@ import click
 
 from ledger_lint import files
 from ledger_lint.cli import console
+from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.project.options import Options
+
+_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("citations")
-@click.argument("manuscript", type=click.Path(path_type=Path, readable=False))
+@click.argument("manuscript", required=False, type=_PATH)
+@click.option("--key", metavar="KEY", help="Only the citations of this key.")
+@click.option("--file", type=_PATH, metavar="FILE", help="Only the citations in this part of the manuscript.")
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The list's form."
 )
-def command(manuscript: Path, format_: str) -> None:
-    """List a manuscript's citations, with a draft record for each uncovered one."""
+def command(manuscript: Path | None, key: str | None, file: Path | None, format_: str) -> None:
+    """List a manuscript's citations, with a draft record for each uncovered one.
+
+    New gaps come first, then those in the baseline. Without MANUSCRIPT it is that of the ledger.
+    """
     from ledger_lint.output.json_text import to_json
     from ledger_lint.workflows.citations import list_citations
 
-    listing = list_citations(manuscript, Options())
+    listing = list_citations(ledger_or_default(manuscript), Options(progress=console.progress()), key, file)
     if format_ == "json":
         console.write(to_json(listing.to_json()))
         return
-    for cited in listing.citations:
+    for cited in sorted(listing.citations, key=lambda one: one.covered):
         place = f"{files.display_name(cited.file)}:{cited.line}:{cited.column}"
-        console.say(f"{place}: {'covered' if cited.covered else 'uncovered'} {cited.key}")
+        state = "covered" if cited.covered else "uncovered"
+        console.say(f"{place}: {state} {cited.key}{' (baselined)' * bool(cited.baselined)}")
         draft = cited.draft and json.dumps(cited.draft, ensure_ascii=False)
-        for label, text in (("sentence", cited.sentence), ("draft", draft), ("note", cited.note)):
+        source = None if cited.covered else "at hand" if cited.has_source else "none"
+        details = {"sentence": cited.sentence, "source": source, "draft": draft, "note": cited.note}
+        for label, text in details.items():
             if text:
                 console.say(f"  {label}: {text}")
     for reason in listing.not_checked:

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.cli.ledger_argument import ledger_and_out
 from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.project.options import Options
@@ -13,8 +14,8 @@ _WORK_TYPES = ("manuscript", "software", "dataset", "other")
 
 
 @click.command("export")
-@click.argument("ledger", type=click.Path(path_type=Path))
-@click.argument("out", type=click.Path(path_type=Path))
+@click.argument("first", type=click.Path(path_type=Path), metavar="[LEDGER] OUT")
+@click.argument("second", required=False, type=click.Path(path_type=Path), metavar="")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to keep.")
 @click.option("--max-words", type=click.IntRange(1, MAX_FOCUS_WORDS), help="With `masked`: words a quote.")
 @click.option("--include-withdrawn", is_flag=True, help="Also export withdrawn records.")
@@ -23,8 +24,8 @@ _WORK_TYPES = ("manuscript", "software", "dataset", "other")
 @click.option("--type", "type_", type=click.Choice(_WORK_TYPES), help="The work's type, likewise.")
 @click.option("--force", is_flag=True, help="Replace OUT if it is an earlier export.")
 def command(
-    ledger: Path,
-    out: Path,
+    first: Path,
+    second: Path | None,
     level: Level | None,
     max_words: int | None,
     include_withdrawn: bool,
@@ -38,6 +39,7 @@ def command(
     The level `full` keeps whole quotes and is private; `masked` and `locator` may be published.
     Without --level it is `full`, or with --force that of the export being replaced.
     """
+    ledger, out = ledger_and_out(first, second)
     if to == "ai-evidence":
         if max_words or title or type_:
             raise click.UsageError("--max-words, --title and --type have no meaning for AI Evidence.")

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.ledger.model import Entry
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
@@ -14,20 +14,21 @@ from ledger_lint.text import count
 
 
 @click.command("find")
-@click.argument("ledger", type=click.Path(path_type=Path))
-@click.argument("text", required=False)
+@click.argument("words", nargs=-1, metavar="[LEDGER] [TEXT]")
 @click.option("--id", metavar="ID", help="Only this record, withdrawn or not.")
 @click.option("--claim-id", metavar="ID", help="Only the records of this claim.")
 @click.option("--key", metavar="KEY", help="Only the records with this citation key.")
 @click.option("--missing-evidence", is_flag=True, help="Only contestable claims that lack evidence.")
 @click.option("--include-withdrawn", is_flag=True, help="Also withdrawn records.")
 @click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
-def command(ledger: Path, format_: str, **filters: Any) -> None:
+def command(words: tuple[str, ...], format_: str, **filters: Any) -> None:
     """Show the records whose claim holds TEXT, with their quotes. Filters combine.
 
     TEXT may also be the id of a record or a claim.
     """
-    found = queries.find_records(ledger, _with_ids(queries.RecordFilter(**filters)), Options())
+    ledger, text = split_off_ledger(words)
+    search = _with_ids(queries.RecordFilter(text=" ".join(text) or None, **filters))
+    found = queries.find_records(ledger, search, Options())
     if format_ == "json":
         console.write(to_json({"version": 1, "records": [record.data for record in found]}))
         return

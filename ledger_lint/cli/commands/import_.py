@@ -6,6 +6,7 @@ import click
 
 from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.cli import console, given
+from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.project.options import Options
@@ -20,7 +21,7 @@ def _choice(field: str) -> click.Choice[str]:
 
 @click.command("import")
 @click.argument("file", type=_PATH)
-@click.argument("ledger", type=_PATH)
+@click.argument("ledger", required=False, type=_PATH)
 @click.option("--by", required=True, metavar="NAME", help="Who answers for the new records.")
 @click.option("--model", metavar="MODEL", help="The model's name, if that is an agent.")
 @click.option("--claim-type", type=_choice("claim_type"), help="For claims that the ledger does not have.")
@@ -34,7 +35,7 @@ def _choice(field: str) -> click.Choice[str]:
 )
 def command(
     file: Path,
-    ledger: Path,
+    ledger: Path | None,
     by: str,
     model: str | None,
     title: str | None,
@@ -50,7 +51,7 @@ def command(
     provenance = given.provenance(by, model)
     conversion = import_evidence(
         file,
-        ledger,
+        ledger_or_default(ledger),
         provenance,
         Supplement(**supplied),
         title,

@@ -1,18 +1,17 @@
-import sys
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING
 
 import click
 
-from ledger_lint import files, git
-from ledger_lint.checks.manuscript.rules.anchors import argument
+from ledger_lint import files, git, user_settings
 from ledger_lint.checks.publication.rules.staleness import export_command
-from ledger_lint.cli import console
+from ledger_lint.cli import console, given
 from ledger_lint.output import setup, text
 from ledger_lint.project.baseline import FILE_NAME
 from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.store.export import earlier_export
+from ledger_lint.text import printable
 
 if TYPE_CHECKING:
     from ledger_lint.workflows.init import Adopted
@@ -28,7 +27,12 @@ if TYPE_CHECKING:
     default=None,
     help="Let git merge the ledger record by record. By default you are asked, in a terminal.",
 )
-def command(manuscript: Path | None, public: bool, merge_driver: bool | None) -> None:
+@click.option(
+    "--zotero/--no-zotero",
+    default=None,
+    help="Find sources in your Zotero library too. By default you are asked, if there is one.",
+)
+def command(manuscript: Path | None, public: bool, merge_driver: bool | None, zotero: bool | None) -> None:
     """Start a ledger for a manuscript, and excuse today's gaps so that only new ones fail.
 
     Without MANUSCRIPT, the main file is looked for under the current folder. Nothing is overwritten.
@@ -44,6 +48,7 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None) ->
         console.write(f"\n{lead}\n\n{indent(snippet, '    ')}")
     console.write("\n")
     _offer_merge_driver(adopted, merge_driver)
+    _offer_zotero(zotero)
     if adopted.settings_to_add:
         console.say("Your settings file was left alone. Put these in it, then run `ledger-lint init` again:")
         for line in adopted.settings_to_add.splitlines():
@@ -52,12 +57,8 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None) ->
             console.say("The first lines must stand above any line in square brackets, such as [rules].")
         return
     console.say(
-        f"Next: `ledger-lint citations {_typed(adopted, adopted.manuscript)}` drafts the missing records."
+        "Next: `ledger-lint source fetch` gets the open sources, and `ledger-lint add` closes the gaps."
     )
-
-
-def _typed(adopted: "Adopted", name: str) -> str:
-    return argument(files.display_name(adopted.root / name))
 
 
 def _baseline_line(adopted: "Adopted") -> str:
@@ -89,7 +90,7 @@ def _say_who_sees_quotes(adopted: "Adopted") -> None:
 def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
     if wanted is False or not (wanted or git.top_level(adopted.root)):
         return
-    if wanted is None and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+    if wanted is None and given.at_terminal():
         wanted = click.confirm(
             "Let git merge the ledger record by record (changes .gitattributes and git's config)?"
         )
@@ -102,3 +103,21 @@ def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
     console.say(
         "Git now merges the ledger record by record. Each co-author runs `ledger-lint merge --install`."
     )
+
+
+def _offer_zotero(wanted: bool | None) -> None:
+    from ledger_lint.sources.zotero_profile import chosen_library, find_library
+
+    has_chosen = user_settings.settings_file().exists()
+    if wanted is False or (wanted is None and (has_chosen or not find_library())):
+        return
+    library = chosen_library(None)
+    if wanted is None and not given.at_terminal():
+        console.say(f"To find sources in your Zotero library at {library}, run `ledger-lint source zotero`.")
+        return
+    wanted = wanted or click.confirm(
+        f"Find sources in your Zotero library at {printable(str(library))}? It is only read"
+    )
+    user_settings.set_zotero_library(library if wanted else None)
+    if wanted:
+        console.say("Sources are now looked for in Zotero too; `ledger-lint source zotero --off` ends that.")

@@ -4,20 +4,22 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console
+from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.project.options import Options
 from ledger_lint.text import count
 
 
 @click.command("reanchor")
-@click.argument("ledger", type=click.Path(path_type=Path, readable=False))
+@click.argument("ledger", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Skips sentences whose sense may have changed.")
-def command(ledger: Path, yes: bool) -> int:
+def command(ledger: Path | None, yes: bool) -> int:
     """Move missing anchors to their reworded sentences.
 
     Exits with 1 if an anchor is still missing afterwards.
     """
     from ledger_lint.workflows import reanchor
 
+    ledger = ledger_or_default(ledger)
     moves, moved = reanchor.propose(ledger, Options()), []
     try:
         for move in moves:

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from ledger_lint.cli import console, given
+from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
 from ledger_lint.output.json_text import to_json
@@ -42,9 +43,9 @@ def command(
         raise click.UsageError("Give only one of --packet, --form, --submit, --restart and --skill.")
     if skill:
         console.write(guide.skill())
-    elif ledger is None:
-        raise click.UsageError("Missing argument 'LEDGER'.")
-    elif packet:
+        return 0
+    ledger = ledger_or_default(ledger)
+    if packet:
         console.write(to_json(review.packet(ledger, Options())))
     elif form:
         console.write(review.blank_form(ledger, Options()))

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console, options
+from ledger_lint.cli.ledger_argument import ledger_and_out
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
 from ledger_lint.text import count
@@ -12,15 +13,15 @@ _PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("summary")
-@click.argument("ledger", type=_PATH)
-@click.argument("out", type=_PATH, metavar="OUT.html")
+@click.argument("first", type=_PATH, metavar="[LEDGER] OUT.html")
+@click.argument("second", required=False, type=_PATH, metavar="")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
 @click.option("--include-withdrawn", is_flag=True, help="Also show withdrawn records.")
 @options.sources
 @click.option("--force", is_flag=True, help="Replace OUT.html if it is an earlier summary.")
 def command(
-    ledger: Path,
-    out: Path,
+    first: Path,
+    second: Path | None,
     level: Level | None,
     include_withdrawn: bool,
     sources: tuple[Path, ...],
@@ -31,6 +32,7 @@ def command(
     The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
     --level it is the ledger's own, or with --force that of the summary being replaced.
     """
+    ledger, out = ledger_and_out(first, second)
     chosen = Options(sources=sources, progress=console.progress())
     done = summarize(ledger, out, level, include_withdrawn, chosen, force)
     console.say(

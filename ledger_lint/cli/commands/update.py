@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from ledger_lint.cli import console, given, options
+from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
@@ -11,16 +12,14 @@ from ledger_lint.store import updates
 
 
 @click.command("update")
-@click.argument("ledger", type=click.Path(path_type=Path))
-@click.argument("words", nargs=-1, metavar="[ID] [FIELD=VALUE]...")
+@click.argument("arguments", nargs=-1, metavar="[LEDGER] [ID] [FIELD=VALUE]...")
 @click.option("--header", is_flag=True, help="Change the header instead of a record.")
 @click.option("--remove", multiple=True, metavar="FIELD", help="Remove this field.")
 @click.option("--file", type=click.Path(path_type=Path), help="Read the changes from this JSON or YAML file.")
 @options.sources
 @options.skip_source_check
 def command(
-    ledger: Path,
-    words: tuple[str, ...],
+    arguments: tuple[str, ...],
     header: bool,
     remove: tuple[str, ...],
     file: Path | None,
@@ -30,12 +29,13 @@ def command(
     """Change a record, or the header.
 
     \b
-      ledger-lint update LEDGER R-0003 relation=contrasts locator.page=12
-      ledger-lint update LEDGER --header work.location=main.tex
+      ledger-lint update R-0003 relation=contrasts locator.page=12
+      ledger-lint update --header work.location=main.tex
 
     With no FIELD=VALUE, the changes are read from stdin as JSON or YAML, where null removes a field.
     A new quote gets a new hash, and `claim` and `importance` spread to the claim's other records.
     """
+    ledger, words = split_off_ledger(arguments)
     if not header and (not words or "=" in words[0]):
         raise click.UsageError("Name a record, such as R-0001, or give --header.")
     changes = dict(map(_change, words if header else words[1:])) | dict.fromkeys(remove)

@@ -1,18 +1,20 @@
-from pathlib import Path
-
 import click
 
 from ledger_lint.cli import console, given
+from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.project.options import Options
 from ledger_lint.store import queries, updates
 
 
 @click.command("withdraw")
-@click.argument("ledger", type=click.Path(path_type=Path))
-@click.argument("id")
+@click.argument("words", nargs=-1, required=True, metavar="[LEDGER] ID")
 @click.option("--reason", help="Why, in your own words. It stays in the ledger.")
-def command(ledger: Path, id: str, reason: str | None) -> None:
+def command(words: tuple[str, ...], reason: str | None) -> None:
     """Withdraw a record. Records are never deleted."""
+    ledger, ids = split_off_ledger(words)
+    if len(ids) != 1:
+        raise click.UsageError("Name one record, such as R-0001.")
+    [id] = ids
     if reason is None:
         if not given.at_terminal():
             raise click.UsageError("Missing option '--reason'.")

@@ -7,16 +7,26 @@ from ledger_lint.workflows import citations, reanchor
 
 def register(tools: Toolbox) -> None:
     @tools.reads()
-    def list_citations(path: str, include_covered: bool = False, offset: int = 0, limit: int = 50) -> Object:
-        """List the citations in the manuscript at `path` that no record covers.
+    def list_citations(
+        path: str,
+        include_covered: bool = False,
+        offset: int = 0,
+        limit: int = 50,
+        key: str | None = None,
+        file: str | None = None,
+    ) -> Object:
+        """List the citations that no record covers, new ones before `baselined` ones.
 
-        Each comes with its sentence and a `draft` (key, identifier, a unique anchor). Read the source,
-        add the claim and the evidence to the draft, and pass it to `add_record`. Never write a quote
-        from memory. Where `more` is not zero, ask again with a higher `offset`.
+        `path` is the manuscript or its ledger; `key` and `file` narrow the list. Each citation comes with
+        its sentence, `has_source` and a `draft` (key, identifier, a unique anchor). Find the evidence with
+        `search_source`, add it and the claim to the draft, and pass that to `add_record`. Never write a
+        quote from memory. Where `more` is not zero, ask again with a higher `offset`.
         """
         if offset < 0 or limit < 1:
             raise Refused("`offset` must be 0 or more, and `limit` 1 or more.")
-        listing = citations.list_citations(tools.path(path), tools.options)
+        listing = citations.list_citations(
+            tools.path(path), tools.options, key, tools.path(file) if file else None
+        )
         wanted = [one for one in listing.citations if include_covered or not one.covered]
         return {
             **listing._replace(citations=wanted[offset : offset + limit]).to_json(),

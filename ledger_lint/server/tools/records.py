@@ -39,7 +39,8 @@ def register(tools: Toolbox) -> None:
     ) -> Object:
         """Record one passage of one source as evidence for one claim, and return the stored record.
 
-        Assigns `id`, `quote_hash`, the provenance date and, unless given, `claim_id`.
+        Assigns `id`, `quote_hash`, the provenance date and, unless given, `claim_id`, the bibliography's
+        identifier and the page on which the source has the quote.
         """
         return reply(
             store.add_records(tools.path(path), [record], provenance, tools.options, not skip_source_check)

@@ -1,4 +1,4 @@
-"""The one tool that uses the network."""
+"""The tool that asks the registries."""
 
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.server.toolbox import Object, Toolbox

@@ -18,7 +18,7 @@ def test_a_new_citation_is_reported_at_its_line(folder):
     paper(folder, CLAIM + "\nFences delay it \\cite{ash}.", BACKED)
     assert folder.run().out == (
         "paper.tex:4:23: error[uncovered-citation] No record covers this citation of `ash`.\n"
-        "  help: Add one; `ledger-lint citations paper.tex` drafts it.\n"
+        "  help: Run `ledger-lint add`, or `ledger-lint citations paper.tex` for a draft.\n"
         f"1 error in 1 ledger (1 record); 1 of 2 citations covered{UNCHECKED}"
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ledger_lint.findings import Problem, Rule
 from ledger_lint.ledger.hashes import quote_hash
-from ledger_lint.ledger.model import Entry
+from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry
 from ledger_lint.text import listing
 
 MISSING_EVIDENCE = Rule(
@@ -15,8 +15,8 @@ MISSING_EVIDENCE = Rule(
 (`quote`, `quote_hash`) and why (`justification`). A claim is contestable unless it says
 `contestable: false`. Analysis and code evidence needs no `locator`, and a locator export no `quote`.
 
-Read the source and add what is listed; `--fix` adds the hash. For common ground, set
-`contestable: false` with a `contestable_reason`.""",
+Read the source and add what is listed; `--fix` adds the hash, and the page if the source is at hand. For
+common ground, set `contestable: false` with a `contestable_reason`.""",
 )
 MISSING_REASON = Rule(
     "missing-reason",
@@ -32,11 +32,11 @@ MISSING_IDENTIFIER = Rule(
     "A record does not identify its source.",
     """A citation key means nothing outside your bibliography.
 
-Add `doi`, `isbn` or `url`. If the source has none, say why in `no_identifier_reason`.""",
+Add `doi`, `isbn` or `url`; `--fix` takes it from the bibliography. If the source has none, say why in
+`no_identifier_reason`.""",
 )
 RULES = (MISSING_EVIDENCE, MISSING_REASON, MISSING_IDENTIFIER)
 
-_IDENTIFIERS = ("doi", "isbn", "url", "no_identifier_reason")
 CUT_BY_COMMENT = "YAML takes ` #` for a comment, so a quote that has one needs double quotes."
 
 
@@ -87,7 +87,9 @@ def check_required(record: Entry, level: str, misspelt: Collection[str | None]) 
         problems.append(
             record.problem(MISSING_REASON, "contestable_reason", message, "Say why it needs no evidence.")
         )
-    is_identified = not data.keys().isdisjoint(_IDENTIFIERS) or any(key in misspelt for key in _IDENTIFIERS)
+    is_identified = not data.keys().isdisjoint(IDENTIFIER_FIELDS) or any(
+        key in misspelt for key in IDENTIFIER_FIELDS
+    )
     if not is_identified and _must_name_a_source(record):
         help = "Add one, or say in `no_identifier_reason` why there is none."
         problems.append(

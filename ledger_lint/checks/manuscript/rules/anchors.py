@@ -48,8 +48,8 @@ UNCOVERED_CITATION = Rule(
 none, in the nearest sentence of that paragraph that cites the key. One source cited for two claims
 needs two records. Where git has any of a work's ledgers, only those count, since CI sees no others.
 
-`ledger-lint citations MANUSCRIPT` drafts the missing records. To adopt an existing paper with its gaps,
-run `ledger-lint --update-baseline`.""",
+`ledger-lint add` walks you through the gaps, and `ledger-lint citations` drafts their records. To adopt
+an existing paper with its gaps, run `ledger-lint --update-baseline`.""",
 )
 UNCITED_RECORD = Rule(
     "uncited-record",
@@ -168,7 +168,8 @@ def place_of(citation: "Citation") -> Point:
 def uncovered_citations(
     claims: Iterable[Sequence[int]], coverage: "Coverage", covered_privately: set[int], name: Namer
 ) -> Iterator[Problem]:
-    draft = f"Add one; `ledger-lint citations {argument(name(coverage.manuscript.main))}` drafts it."
+    work = argument(name(coverage.manuscript.main))
+    draft = f"Run `ledger-lint add`, or `ledger-lint citations {work}` for a draft."
     for number, *more in claims:
         citation = coverage.manuscript.citations[number]
         message, help = f"No record covers this citation of `{citation.key}`.", draft

@@ -1,0 +1,45 @@
+"""The LEDGER of a command, which may be left out where the project has one full ledger."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ledger_lint import files
+from ledger_lint.document.model import format_of
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.project.private_names import HOW_TO_GET_IT
+from ledger_lint.text import listing
+
+
+def ledger_or_default(given: Path | str | None) -> Path:
+    """Of several full ledgers, the one under the current folder is meant."""
+    if given is not None:
+        return Path(given)
+    project = Project.of(Path.cwd(), Options())
+    full = [one.file for one in project.visible if one.level is None and not project.is_public(one)]
+    near = [file for file in full if file.is_relative_to(project.paths[0])] or full
+    if len(near) == 1:
+        return Path(files.display_name(near[0]))
+    if near:
+        raise LedgerLintError(f"name the ledger: {listing(map(files.display_name, near[:8]), 'or')}.")
+    if project.visible:
+        raise LedgerLintError(f"there is only an export here. For its private original, {HOW_TO_GET_IT}")
+    raise LedgerLintError("there is no ledger here. `ledger-lint init` starts one.")
+
+
+def split_off_ledger(words: Sequence[str]) -> tuple[Path, list[str]]:
+    """For arguments that are no files, so that a first one which is named like a file is the ledger."""
+    is_named = bool(words) and (os.path.isfile(words[0]) or (format_of(words[0]) and "=" not in words[0]))
+    return (Path(words[0]), list(words[1:])) if is_named else (ledger_or_default(None), list(words))
+
+
+def ledger_and_out(first: Path, second: Path | None) -> tuple[Path, Path]:
+    """For `[LEDGER] OUT`."""
+    ledger = ledger_or_default(first if second else None)
+    if second is None and files.absolute(first) == files.absolute(ledger):
+        raise click.UsageError("Name the file to write.")
+    return ledger, second or first

@@ -1,0 +1,101 @@
+"""A record in the making at a terminal: what is known so far, and a question for each field."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ledger_lint.cli import prompts
+from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, page_value
+from ledger_lint.manuscript.anchors import Anchor
+
+_QUESTIONS = {
+    "claim": "The claim",
+    "type": "Kind of claim",
+    "anchor": "Words of your text that make the claim",
+    "key": "Citation key",
+    "identifier": "DOI, ISBN or URL (or why there is none)",
+    "page": "Printed page (or - if there is none)",
+    "section": "Section",
+    "read": "How you read the source",
+    "relation": "How the passage bears on the claim",
+    "why": "Why, in your own words",
+    "reason": "Why the claim needs no evidence",
+}
+_CHOSEN_FROM = {"type": "claim_type", "relation": "relation", "read": "retrieved_via"}
+_ANSWER_FOR = {
+    **{field: name for name, field in _CHOSEN_FROM.items()},
+    **dict.fromkeys(IDENTIFIER_FIELDS, "identifier"),
+    "claim_id": "claim",
+    "locator": "page",
+    "quote_hash": "quote",
+    "justification": "why",
+    "contestable_reason": "reason",
+}
+_NO_IDENTIFIER = "The bibliography gives none."
+
+
+class RecordForm:
+    def __init__(self, started: dict[str, Any], same_claim: Entry | None) -> None:
+        """`same_claim` is a record that backs this sentence with another source."""
+        self._anchor = Anchor.of(started.get("anchor")) or Anchor()
+        self._same_claim = same_claim
+        self.answers = {
+            "claim": (same_claim and same_claim.text("claim")) or self._anchor.exact,
+            "type": (same_claim and same_claim.text("claim_type")) or "empirical",
+            "anchor": self._anchor.exact,
+            "key": started["key"],
+            "identifier": next((started[one] for one in IDENTIFIER_FIELDS if one in started), _NO_IDENTIFIER),
+            "read": "pdf",
+            "relation": "supports",
+        }
+
+    @property
+    def is_contestable(self) -> bool:
+        return "reason" not in self.answers
+
+    def set_quote(self, quote: str, page: str | None = None, section: str | None = None) -> None:
+        self.answers.pop("reason", None)
+        self.answers |= {"quote": quote, "page": page or "", "section": section or ""}
+
+    def waive_evidence(self) -> None:
+        for name in ("quote", "page", "section", "why"):
+            self.answers.pop(name, None)
+        self.answers |= {"relation": "background", "read": "human"}
+        self.ask("reason")
+
+    def ask(self, name: str) -> None:
+        choices = prompts.choices_for(_CHOSEN_FROM[name]) if name in _CHOSEN_FROM else ()
+        answer = prompts.ask(_QUESTIONS[name], self.answers.get(name) or None, choices)
+        self.answers[name] = "" if name == "page" and answer == "-" else answer
+        if name == "page" and not (self.answers["page"] or self.answers.get("section")):
+            self.ask("section")
+
+    def lines(self) -> Iterator[str]:
+        for name, answer in self.answers.items():
+            if answer or (name == "page" and not self.answers.get("section")):
+                yield f"{name + ':':<12}{answer or '(looked up in the source)'}"
+
+    def at_fault(self, fields: Iterable[str]) -> list[str]:
+        """The answers behind these fields of a record."""
+        names = (_ANSWER_FOR.get(top, top) for top in (field.partition(".")[0] for field in fields))
+        return [name for name in dict.fromkeys(names) if name in self.answers]
+
+    def draft(self) -> dict[str, Any]:
+        answers = self.answers
+        anchor = self._anchor if answers["anchor"] == self._anchor.exact else Anchor(answers["anchor"])
+        draft = {
+            "claim": answers["claim"],
+            "anchor": anchor.to_json(),
+            "key": answers["key"],
+            **prompts.identifier_field(answers["identifier"]),
+            **{field: answers[name] for name, field in _CHOSEN_FROM.items()},
+        }
+        if self._same_claim and self._same_claim.text("claim") == answers["claim"]:
+            draft |= {
+                field: self._same_claim.get(field)
+                for field in ("claim_id", "importance", "importance_reason")
+            }
+        if not self.is_contestable:
+            return draft | {"contestable": False, "contestable_reason": answers["reason"]}
+        places = {"page": answers["page"] and page_value(answers["page"]), "section": answers["section"]}
+        locator = {name: place for name, place in places.items() if place != ""} or None
+        return draft | {"locator": locator, "quote": answers["quote"], "justification": answers.get("why")}

@@ -1,0 +1,192 @@
+"""`add` at a terminal: goes through the uncovered citations, and lets a person pick each one's evidence."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ledger_lint import files
+from ledger_lint.cli import console, prompts
+from ledger_lint.cli.record_form import RecordForm
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.sources.passages import USUAL_LIMIT, Passage
+from ledger_lint.store.records import Stored
+from ledger_lint.text import count, printable
+from ledger_lint.workflows.citations import ListedCitation
+from ledger_lint.workflows.shelf import Shelf
+from ledger_lint.workflows.sources import Opened, open_source
+
+_PICK = re.compile(r"(\+?)\s*([1-9])\s*(\+?)")
+_HOW_TO_PICK = "Type a passage's number; 2+ also takes the sentence after it, and +2 the one before."
+_OTHER_WAYS = "p pastes a quote, n marks the claim as not contestable, k skips, q quits."
+
+
+class _Skip(Exception):
+    pass
+
+
+class _Quit(Exception):
+    pass
+
+
+class Walk:
+    def __init__(self, shelf: Shelf, ledger: Ledger, add: Callable[[dict[str, Any]], Stored]) -> None:
+        self._shelf, self._ledger, self._add = shelf, ledger, add
+        self._records = list(ledger.live)
+        self._source: Opened | None = None
+        self.added = 0
+
+    def through(self, gaps: Sequence[ListedCitation]) -> None:
+        """Each record is saved as it is made, so stopping at any point loses none."""
+        try:
+            for number, gap in enumerate(gaps, 1):
+                age = "in the baseline" if gap.baselined else "new"
+                place = f"{files.display_name(gap.file)}:{gap.line}"
+                console.say("")
+                console.say(f"[{number} of {len(gaps)}] {gap.key} at {place} ({age})")
+                _show(gap.sentence or "", "  ")
+                try:
+                    self._close(gap)
+                except _Skip:
+                    continue
+        except _Quit:
+            pass
+        finally:
+            console.say("")
+            console.say(f"Added {count(self.added, 'record')}; {count(len(gaps) - self.added, 'gap')} left.")
+
+    def _close(self, gap: ListedCitation) -> None:
+        assert gap.draft is not None
+        if gap.note:
+            _show(gap.note, "  ")
+        anchor = gap.draft.get("anchor")
+        form = RecordForm(
+            gap.draft, next((one for one in self._records if anchor and one.get("anchor") == anchor), None)
+        )
+        self._open(gap.key)
+        self._choose_evidence(form, re.sub(r"\[[^\[\]]*\]", " ", gap.sentence or ""))
+        for name in ("anchor", "claim"):
+            if not form.answers[name]:
+                form.ask(name)
+        self._confirm(form)
+        while not self._is_saved(form):
+            pass
+
+    def _open(self, key: str) -> None:
+        try:
+            self._source = open_source(self._shelf, key)
+            cautions = self._source.cautions
+        except Refused as refusal:
+            self._source, cautions = None, [str(refusal)]
+        for caution in cautions:
+            _show(caution, "  ")
+
+    def _choose_evidence(self, form: RecordForm, query: str) -> None:
+        passages = self._search(query)
+        while True:
+            ways = (
+                [_HOW_TO_PICK] * bool(passages) + ["s searches again,"] * bool(self._source) + [_OTHER_WAYS]
+            )
+            _show(" ".join(ways), "")
+            answer = prompts.ask("Your choice").lower()
+            if (pick := _PICK.fullmatch(answer)) and int(pick[2]) <= len(passages):
+                if self._take(form, passages[int(pick[2]) - 1], bool(pick[1]), bool(pick[3])):
+                    break
+            elif answer == "s" and self._source:
+                passages = self._search(prompts.ask("Search for"))
+            elif answer == "p":
+                self._paste(form)
+                break
+            elif answer == "n":
+                form.waive_evidence()
+                return
+            else:
+                _stop_if_asked(answer)
+        if not form.answers.get("why"):
+            form.ask("relation")
+            form.ask("why")
+
+    def _search(self, query: str) -> list[Passage]:
+        if self._source is None:
+            return []
+        passages = self._source.search(query, USUAL_LIMIT) if any(map(str.isalnum, query)) else []
+        console.say("")
+        for number, passage in enumerate(passages, 1):
+            remarks = ", ".join(filter(None, [passage.place, "highlighted" * passage.is_highlighted]))
+            _show(f"{number}. {passage.text}{f' ({remarks})' if remarks else ''}", "  ", "     ")
+        console.say("" if passages else "  No passage has these words.")
+        return passages
+
+    def _take(self, form: RecordForm, passage: Passage, with_before: bool, with_after: bool) -> bool:
+        assert self._source is not None
+        if (with_before and not passage.before) or (with_after and not passage.after):
+            console.say("That neighbour is no sentence that can be quoted.")
+            return False
+        quote = " ".join([*[passage.before] * with_before, passage.text, *[passage.after] * with_after])
+        # The sentence before may start on an earlier page, so that is looked up again.
+        form.set_quote(quote, None if with_before else passage.page, passage.section)
+        form.answers["read"] = "pdf" if self._source.source.file.suffix.lower() == ".pdf" else "web"
+        if with_before or with_after:
+            _show(quote, "  ")
+        if not passage.place:
+            form.ask("section")
+        return True
+
+    def _paste(self, form: RecordForm) -> None:
+        form.set_quote(prompts.with_further_lines(prompts.ask(prompts.QUOTE_QUESTION)))
+        if self._source is None:
+            form.ask("page")
+
+    def _confirm(self, form: RecordForm) -> None:
+        while True:
+            console.say("")
+            for line in form.lines():
+                _show(line, "  ", " " * 14)
+            answer = prompts.ask("Enter saves it; or name a field to change, k to skip", "").lower()
+            if not answer:
+                return
+            _stop_if_asked(answer)
+            if answer in form.answers:
+                self._ask_again(form, answer)
+
+    def _ask_again(self, form: RecordForm, name: str) -> None:
+        if name == "quote":
+            self._choose_evidence(form, form.answers["quote"])
+        else:
+            form.ask(name)
+
+    def _is_saved(self, form: RecordForm) -> bool:
+        try:
+            stored = self._add(form.draft())
+        except Refused as refusal:
+            for line in str(refusal).split("\n"):
+                console.warn(line)
+            for name in (at_fault := form.at_fault(refusal.fields)):
+                self._ask_again(form, name)
+            if not at_fault:
+                self._confirm(form)
+            return False
+        self.added += 1
+        self._records += (Entry(self._ledger.document, (), record) for record in stored.records)
+        console.say(f"Added {stored.records[0]['id']}.")
+        for warning in stored.warnings:
+            console.warn(f"warning: {warning}")
+        return True
+
+
+def _stop_if_asked(answer: str) -> None:
+    if answer in ("k", "skip"):
+        raise _Skip
+    if answer in ("q", "quit"):
+        raise _Quit
+
+
+def _show(text: str, indent: str, further_indent: str | None = None) -> None:
+    width = max(40, min(shutil.get_terminal_size().columns - 1, 110))
+    wrapper = textwrap.TextWrapper(
+        width, indent, further_indent or indent, break_long_words=False, break_on_hyphens=False
+    )
+    for line in wrapper.wrap(printable(text)):
+        console.say(line)

@@ -1,0 +1,132 @@
+"""Renames a citation key in the ledgers, the baseline, the settings and the sources folders."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import config, files
+from ledger_lint.document import values
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import baseline
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import folders_at
+from ledger_lint.sources.index import SourceIndex
+from ledger_lint.store import records, source_folder, write
+from ledger_lint.store.baseline import write_baseline
+from ledger_lint.text import Encoding, count, did_you_mean
+
+
+class Step(NamedTuple):
+    said: str
+    run: Callable[[], object]
+
+
+def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
+    """Says each thing once it is done. All are tried first, so a refusal changes nothing."""
+    if old == new or not new.strip() or not new.isprintable():
+        raise Refused("The new key must differ from the old one, and must not be blank.")
+    ledgers = sorted(project.visible, key=lambda ledger: ledger.is_redacted)
+    steps = [
+        *(step for ledger in ledgers for step in _in_ledger(project, ledger, old, new)),
+        *_in_baseline(project, old, new),
+        *_in_settings(project, old, new),
+        *_in_sources(project, old, new),
+    ]
+    if not steps:
+        known = {key for ledger in ledgers for record in ledger.records if (key := record.text("key"))}
+        raise Refused(f"No ledger, baseline, setting or source file has `{old}`.{did_you_mean(old, known)}")
+    for step in steps:
+        step.run()
+        yield step.said
+    for main in dict.fromkeys(filter(None, map(project.works.file_of, ledgers))):
+        if cited := sum(one.key == old for one in project.works.manuscript_at(main).citations):
+            yield f"{project.name(main)} still has {count(cited, 'citation')} of `{old}`; change those too."
+        if project.works.library_of(main, ledgers).by_key.keys() & {old, new} == {old}:
+            yield f"The bibliography of {project.name(main)} still has `{old}`; change it too."
+
+
+def _in_ledger(project: Project, ledger: Ledger, old: str, new: str) -> Iterator[Step]:
+    def change(_: Project, subject: Subject) -> write.Edit[int]:
+        own = [one for one in records.as_ledger(subject).records if one.get("key") == old]
+        renamed = values.with_values(subject.document.value, [((*one.path, "key"), new) for one in own])
+        return write.Edit(renamed, len(own))
+
+    if not ledger.is_whole or any(record.get("key") == old for record in ledger.records):
+        _, number = write.edit(ledger.file, change, project.options, dry_run=True)
+        _refuse_read_only(ledger.file)
+        said = f"Renamed the key in {count(number, 'record')} of {project.name(ledger.file)}."
+        yield Step(said, partial(write.edit, ledger.file, change, project.options))
+
+
+def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:
+    entries = baseline.read(project.tree, project.root)
+    renamed = Counter((path, rule, new if name == old else name) for path, rule, name in entries.elements())
+    if renamed != entries:
+        _refuse_read_only(project.root / baseline.FILE_NAME)
+        yield Step(f"Renamed it in {baseline.FILE_NAME}.", partial(write_baseline, project, renamed))
+
+
+def _in_settings(project: Project, old: str, new: str) -> Iterator[Step]:
+    """Edits the text, to keep its comments, and checks by reading it again that nothing else changed."""
+    settings, file = project.settings, project.settings.file
+    if file is None or not any(old in own.ignore for own in settings.ledgers.values()):
+        return
+    wanted = {
+        name: own._replace(ignore={new if key == old else key: rules for key, rules in own.ignore.items()})
+        for name, own in settings.ledgers.items()
+    }
+    before = files.read_bytes(file)
+    written = new if re.fullmatch(r"[A-Za-z0-9_-]+", new) else json.dumps(new, ensure_ascii=False)
+    try:
+        encoding = Encoding.of(before)
+        text = re.sub(
+            rf"""(?<![\w-])(["']?){re.escape(old)}\1(?=\s*=)""", lambda _: written, encoding.decode(before)
+        )
+        after = encoding.encode(text)
+        is_right = config.parse_settings(after, file) == settings._replace(ledgers=wanted)
+    except (LedgerLintError, UnicodeError):
+        is_right = False
+    if not is_right:
+        raise Refused(f"Rename `{old}` under `ignore` in {file.name} by hand, then run this again.")
+    _refuse_read_only(file)
+    yield Step(f"Renamed it in {file.name}.", partial(files.replace_atomically, file, after))
+
+
+def _in_sources(project: Project, old: str, new: str) -> Iterator[Step]:
+    """A library outside the project may serve other papers, so it is left alone."""
+    works = filter(None, map(project.works.file_of, project.visible))
+    homes = [project.root, *(one.file.parent for one in project.visible), *(main.parent for main in works)]
+    own = [folder for folder in folders_at(project, homes).usable if folder.is_relative_to(project.boundary)]
+    index = SourceIndex(own, [project.boundary])
+    named = index.named(old)
+    if taken := [file for file in index.named(new) if named and file not in named]:
+        raise Refused(
+            f"{project.name(taken[0])} exists already. Remove it or {project.name(named[0])} first."
+        )
+    for file in named:
+        if (target := file.with_name(source_folder.stem_for(new) + file.suffix)) != file:
+            said = f"Renamed {project.name(file)} to {target.name}."
+            yield Step(said, partial(_move, project, file, target))
+
+
+def _move(project: Project, file: Path, target: Path) -> None:
+    if source_folder.is_ignored(project, file):
+        source_folder.keep_out_of_git(project, target)
+    try:
+        file.rename(target)
+    except OSError as error:
+        raise LedgerLintError(
+            f"cannot rename {project.name(file)}: {error.strerror}. Close it, and run this again."
+        ) from None
+
+
+def _refuse_read_only(file: Path) -> None:
+    if not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222):
+        raise Refused(f"{file.name} is read-only, so nothing was renamed.")

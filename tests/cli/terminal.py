@@ -1,0 +1,55 @@
+"""The command at a real pseudo-terminal, answered one question at a time."""
+
+import os
+import re
+import select
+import subprocess
+from contextlib import contextmanager
+
+from tests.support import COMMAND, ROOT, need
+
+_QUESTION = re.compile(r"(?:: |\? |\] )\Z")
+
+
+class Terminal:
+    def __init__(self, keyboard):
+        self._keyboard = keyboard
+        self.answers = 0
+        self.screen = self._read()
+        """What was printed since the last answer, with white space as single spaces."""
+
+    def answer(self, *lines):
+        """Several lines are pasted at once."""
+        os.write(self._keyboard, "".join(f"{line}\n" for line in lines).encode())
+        self.answers += 1
+        self.screen = self._read()
+        return self.screen
+
+    def _read(self):
+        """Until the command waits at a question, or ends."""
+        data = b""
+        while select.select(
+            [self._keyboard], [], [], 0.02 if _QUESTION.search(data.decode("latin-1")) else 90
+        )[0]:
+            try:
+                data += (chunk := os.read(self._keyboard, 65536))
+            except OSError:
+                break
+            if not chunk:
+                break
+        return " ".join(data.decode().split())
+
+
+@contextmanager
+def at_terminal(*arguments):
+    need(hasattr(os, "openpty"), "a pseudo-terminal")
+    keyboard, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+    with subprocess.Popen([*COMMAND, *arguments], env=environment, **streams) as process:
+        os.close(terminal)
+        try:
+            yield Terminal(keyboard)
+        finally:
+            process.kill()
+            os.close(keyboard)
