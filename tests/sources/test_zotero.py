@@ -1,0 +1,167 @@
+"""On a copy of a real library, held open and locked as Zotero holds it, with every change in its log."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.server.client import connect
+from tests.sources.support import FINDING, article, citing, entry
+from tests.support import Folder, corpus, draft
+
+ITEM, KEY, TITLE = 6, "shelah1970", "Finite diagrams stable in power"
+PDF = article(title=TITLE)
+
+
+class Zotero:
+    def __init__(self, home, database):
+        self.home, self.database = home, database
+
+    def _item(self, type):
+        key = f"K{self.database.total_changes:07}"
+        sql = "INSERT INTO items (itemTypeID, libraryID, key) SELECT itemTypeID, 1, ? FROM itemTypes"
+        return self.database.execute(f"{sql} WHERE typeName = ?", (key, type)).lastrowid, key
+
+    def attach(self, path="storage:Shelah – Größe.pdf", content=PDF):
+        id, key = self._item("attachment")
+        sql = "INSERT INTO itemAttachments (itemID, parentItemID, linkMode, path) VALUES (?, ?, ?, ?)"
+        self.database.execute(sql, (id, ITEM, 0 if path.startswith("storage:") else 2, path))
+        if path.startswith("storage:"):
+            self.home.write(f"Zotero/storage/{key}/{path.removeprefix('storage:')}", content)
+        return id
+
+    def set(self, field, value):
+        stored = self.database.execute("INSERT INTO itemDataValues (value) VALUES (?)", (value,)).lastrowid
+        sql = "INSERT OR REPLACE INTO itemData SELECT ?, fieldID, ? FROM fields WHERE fieldName = ?"
+        self.database.execute(sql, (ITEM, stored, field))
+
+    def highlight(self, attachment, text, page_index):
+        id, position = self._item("annotation")[0], json.dumps({"pageIndex": page_index, "rects": []})
+        sql = (
+            "INSERT INTO itemAnnotations (itemID, parentItemID, type, text, sortIndex, position, isExternal)"
+        )
+        self.database.execute(f"{sql} VALUES (?, ?, 1, ?, '0', ?, 0)", (id, attachment, text, position))
+        return id
+
+    def trash(self, id):
+        self.database.execute("INSERT INTO deletedItems (itemID) VALUES (?)", (id,))
+
+    def on_disk(self):
+        return {file: file.read_bytes() for file in (self.home.path / "Zotero").rglob("*") if file.is_file()}
+
+
+@pytest.fixture
+def zotero(folder, tmp_path, monkeypatch):
+    home = Folder(tmp_path / "home")
+    for name in ("HOME", "USERPROFILE", "APPDATA"):
+        monkeypatch.setenv(name, str(home.path))
+    file = home.write("Zotero/zotero.sqlite", corpus("zotero/zotero.sqlite").read_bytes())
+    citing(folder, entry(KEY, title=TITLE, author="Shelah, Saharon"))
+    with closing(sqlite3.connect(file, isolation_level=None)) as database:
+        database.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=WAL; BEGIN EXCLUSIVE; END")
+        yield Zotero(home, database)
+
+
+def matched_by(folder):
+    assert folder.run("source", "zotero").status == 0
+    return folder.run("source", "list", "--format", "json").json["sources"][0].get("matched_by")
+
+
+def test_a_running_library_serves_a_search_and_a_lint_and_is_never_written(folder, zotero):
+    zotero.attach()
+    file, before = zotero.home.path / "Zotero/zotero.sqlite", zotero.on_disk()
+    assert "Größe".encode() in before[file.with_name("zotero.sqlite-wal")]
+    assert "Größe".encode() not in before[file]
+    with closing(sqlite3.connect(file, timeout=0)) as other, pytest.raises(sqlite3.Error, match="locked"):
+        other.execute("SELECT * FROM items")
+    assert matched_by(folder) == "its citation key in Zotero"
+    assert FINDING in folder.run("source", "search", KEY, "orchids flowered earlier").out
+    new = draft(key=KEY, doi=None, locator=None, quote=FINDING, anchor={"exact": "brings the flowering"})
+    assert folder.run("add", "--by", "Me", stdin=json.dumps(new)).status == 0
+    assert folder.lint()["summary"]["quotes_found"] == 1
+    assert zotero.on_disk() == before
+
+
+def test_it_is_off_until_this_user_asks_and_no_settings_file_can_ask(folder, zotero):
+    zotero.attach()
+    assert "run `ledger-lint source zotero`" in folder.run("init").out
+    assert "0 of 1 cited work" in folder.run("source", "list").out
+    folder.run("init", "--zotero")
+    assert "1 of 1 cited work" in folder.run("source", "list").out
+    folder.run("source", "zotero", "--off")
+    assert "0 of 1 cited work" in folder.run("source", "list").out
+    folder.write("ledger-lint.toml", "zotero = true\n")
+    assert folder.run("source", "list").status == 2
+
+
+def test_without_the_key_the_doi_or_the_title_and_author_find_it(folder, zotero):
+    zotero.attach()
+    citing(folder, entry("mine", title=TITLE.upper(), author="Shelah, S."))
+    assert matched_by(folder) == "its title in Zotero"
+    citing(folder, entry("mine", title=TITLE, author="Okafor, Ada"))
+    assert matched_by(folder) is None
+    zotero.set("DOI", "https://doi.org/10.1234/ASH")
+    assert matched_by(folder) == "its DOI in Zotero"
+
+
+def test_a_key_is_not_trusted_against_another_doi(folder, zotero):
+    zotero.attach()
+    zotero.set("DOI", "10.9999/other")
+    assert matched_by(folder) is None
+
+
+def test_keys_of_the_better_bibtex_add_on_count(folder, zotero):
+    zotero.attach()
+    zotero.database.execute("DELETE FROM itemData WHERE fieldID IN (SELECT fieldID FROM fields)")
+    with closing(sqlite3.connect(zotero.home.path / "Zotero/better-bibtex.sqlite")) as keys:
+        keys.executescript(f"CREATE TABLE citationkey AS SELECT {ITEM} AS itemID, '{KEY}' AS citationKey")
+    assert matched_by(folder) == "its citation key in Zotero"
+
+
+@pytest.mark.parametrize("is_relative", [False, True])
+def test_linked_files_are_found(folder, zotero, is_relative):
+    file = zotero.home.write("Papers/logic/a.pdf", PDF)
+    base = json.dumps(str(file.parents[1]))
+    preference = f'user_pref("extensions.zotero.baseAttachmentPath", {base});\n'
+    zotero.home.write(".zotero/zotero/a.default/prefs.js", preference)
+    zotero.attach("attachments:logic/a.pdf" if is_relative else str(file))
+    assert matched_by(folder) == "its citation key in Zotero"
+
+
+def test_the_trash_serves_nothing(folder, zotero):
+    zotero.trash(zotero.attach())
+    assert matched_by(folder) is None
+    zotero.attach()
+    assert matched_by(folder)
+    zotero.trash(ITEM)
+    assert matched_by(folder) is None
+
+
+def test_highlights_are_marked_and_favoured_until_they_are_deleted(folder, zotero):
+    def first():
+        return folder.run("source", "search", KEY, "the year", "--format", "json").json["passages"][0]
+
+    attachment = zotero.attach()
+    matched_by(folder)
+    assert "highlighted" not in (plain := first())
+    mark = zotero.highlight(attachment, "fences will <i>stay</i> in\nplace", 2)
+    assert (first()["highlighted"], first()["page"], plain["page"] != 33) == (True, 33, True)
+    zotero.trash(mark)
+    assert first() == plain
+
+
+def test_a_confined_server_does_not_reach_the_library(folder, zotero):
+    zotero.attach()
+    matched_by(folder)
+    with connect(folder.path) as agent:
+        assert "outside the allowed folder" in agent.refusal("search_source", path=".", key=KEY, query="a")
+
+
+def test_a_damaged_library_is_named_and_stops_nothing(folder, zotero, tmp_path):
+    copy = shutil.copytree(zotero.home.path / "Zotero", tmp_path / "copy")
+    (copy / "zotero.sqlite").write_bytes(b"No database")
+    assert folder.run("source", "zotero", copy).status == 0
+    assert "the Zotero library is damaged" in folder.run("source", "list").out
+    assert folder.run("source", "zotero", tmp_path / "none").status == 2
