@@ -55,6 +55,7 @@ def test_every_documented_flag_exists():
     for page, line in documented_commands():
         words = shlex.split(re.split(r" [|<>#]", line)[0])[1:]
         command = command_named(words[0] if words and words[0] in commands.MODULES else "check")
+        command = getattr(command, "commands", {}).get("".join(words[1:2]), command)
         known = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
         unknown += [
             (page, line) for word in words if word.startswith("--") and word not in (*known, "--help")
@@ -66,7 +67,9 @@ def test_every_documented_flag_exists():
 @pytest.mark.parametrize("name", commands.MODULES)
 def test_every_option_is_documented(name):
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    options = [one for one in command_named(name).params if isinstance(one, click.Option) and not one.hidden]
+    command = command_named(name)
+    every = [one for part in (command, *getattr(command, "commands", {}).values()) for one in part.params]
+    options = [one for one in every if isinstance(one, click.Option) and not one.hidden]
     assert [one.opts[-1] for one in options if not re.search(rf"{one.opts[-1]}\b(?!-)", manual)] == []
 
 

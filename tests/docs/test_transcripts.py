@@ -5,6 +5,10 @@ import shlex
 
 from tests.checks.history.helpers import NAME, diverge, evidence
 from tests.checks.manuscript.papers import tex
+from tests.cli.terminal import at_terminal
+from tests.registries.full_text import FullText
+from tests.registries.stand_in import Response, serving
+from tests.sources.support import article, citing, entry
 from tests.support import ROOT
 
 
@@ -18,19 +22,45 @@ def transcripts(page):
 def shows(repo, transcript):
     arguments, expected = transcript
     result = repo.run(*arguments)
-    assert [line for line in expected if line not in result.out.splitlines()] == [], result
+    assert [line for line in expected if line not in (result.err + result.out).splitlines()] == [], result
     return result.status
 
 
 def test_getting_started(repo):
-    init, export, lint, citations = transcripts("getting-started.md")
-    body = "".join(f"Fact {number} is known \\cite{{old}}. " for number in range(120))
-    repo.write("refs.bib", "@article{old, title={Old}}\n@article{ash2020, title={Ash}, doi={10.1234/ash}}\n")
+    init, export, fetch, (_, walk), lint, later = transcripts("getting-started.md")
+    body = "Grazing brings flowering forward \\cite{ash2020}. "
+    body += "".join(f"Fact {number} is known \\cite{{old1987}}. " for number in range(119))
+    repo.write("refs.bib", entry("ash2020") + entry("old1987", "10.1234/old", "Old"))
     repo.write("paper.tex", tex(body))
+    repo.git("config", "user.name", "Me")
     assert shows(repo, init) == 0
-    new = "Grazing brings flowering forward by 11 days \\cite{ash2020}."
-    repo.write("paper.tex", tex(body + "\n" * 38 + new))
-    assert (shows(repo, lint), shows(repo, citations), shows(repo, export)) == (1, 0, 0)
+    with serving() as registries:
+        FullText(registries).in_pmc("10.1234/ash", article())
+        assert shows(repo, fetch) == 0
+    with at_terminal("add") as terminal:
+        answers = ("1", "", "It compares both treatments.", "")
+        screen = " ".join([terminal.screen, *map(terminal.answer, answers)])
+    parts = (" ".join(part.split()) for line in walk for part in line.split("..."))
+    assert [part for part in parts if part not in screen] == []
+    assert shows(repo, lint) == 0
+    repo.commit()
+    repo.write("paper.tex", tex(body + "\n" * 38 + "Voles were rare on the meadows \\cite{ash2020}."))
+    assert (shows(repo, later), shows(repo, export)) == (1, 0)
+
+
+def test_getting_sources_and_finding_passages(repo):
+    listing, fetch = transcripts("getting-sources.md")
+    [search] = transcripts("finding-passages.md")
+    voles = "The winter diet of water voles"
+    citing(
+        repo, entry("ash2020"), entry("birch2019", None, voles), entry("cedar2021", "10.1234/cedar", "Moles")
+    )
+    repo.write("sources/Birch (2019).pdf", article(None, voles))
+    with serving() as registries:
+        web = FullText(registries)
+        web.in_pmc("10.1234/ash", article())
+        web.at("10.1234/cedar", "press.example/a.pdf", Response(403))
+        assert shows(repo, fetch) == shows(repo, listing) == shows(repo, search) == 0
 
 
 def test_ledgers_under_git(repo):
