@@ -14,7 +14,7 @@ _IN_BRACKETS = re.compile(r"\([^()]{1,120}\)")
 
 def starts_in(text: str) -> list[int]:
     """Footnote marks stay with the sentence before them, and no sentence starts within brackets."""
-    simple = list(re.sub(r"[\0-\x1f]", " ", text))
+    simple = list(re.sub(r"[\0-\x1f\s]", " ", text))
     for start, end in marks_in(text, flattened=True):
         simple[start:end] = CITATION * (end - start)
     kept = [at for at, character in enumerate(simple) if character not in _HINTS]

@@ -197,3 +197,9 @@ def test_every_passage_of_real_articles_is_accepted_on_its_page(tmp_path, name):
     if name == "pdfs-wide":
         results = passages_accuracy.first_and_whole(corpus(name))
         assert sum(results) >= 0.9 * len(results)
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+def test_a_unit_ends_a_sentence_whatever_space_comes_before_it(folder, space):
+    folder.write("sources/ash.txt", f"The orchids were kept at 5{space}°C. Voles were rare in that year.")
+    assert search(folder, "orchids")[0]["text"] == "The orchids were kept at 5 °C."
