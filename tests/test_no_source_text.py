@@ -21,6 +21,10 @@ PAGE = (
     "The trial ran for four years on six wet meadows beside the river, and the counts were made by hand. " * 3
 )
 SOURCE = f"{PAGE}\nBefore {MARKER} {QUOTE} {MARKER} after\n\f{PAGE}"
+SOURCE += f"No {MARKER} grew on the dry plots (Lind 2007).\nReferences\n"
+SOURCE += "".join(
+    f"Lind P, Okafor A. ({year}) The {MARKER} of {year}. Annals 12: 3-9.\n" for year in range(2001, 2007)
+)
 PAPER = """\
 ---
 bibliography: refs.bib
@@ -90,6 +94,10 @@ def plant_ledger_faults(repo):
         {"key": "early", "doi": "10.1234/early"},
         {"doi": "10.1234/invented"},
         {"key": "gone", "doi": "10.1234/gone"},
+        {"key": "other", "doi": "10.1234/other"},
+        {"quote": f"{MARKER} grew on the dry plots", "locator": {"page": 2}},
+        {"quote": f"The {MARKER} of 2003", "locator": {"page": 2}},
+        {"relation": "contrasts", "anchor": {"exact": "Nobody backs this"}},
     ]
     records = [marked(number, **fault) for number, fault in enumerate(faults, 1)]
     repo.ledger("faults.jsonl", records, about("Faults", "paper.md", schema_version="0.5.0", notes=QUOTE))
@@ -115,6 +123,7 @@ def plant_faults_of_a_change(repo):
     (repo.path / "private/b.jsonl").unlink()
     repo.write("ledger-lint.toml", repo.read("ledger-lint.toml") + f'allow-phrases = ["{MARKER} ones"]\n')
     repo.git("rm", "-q", "chapter.md")
+    repo.write("paper.md", PAPER.replace("Grazing brings", f"{MARKER} grew on the dry plots: grazing brings"))
     repo.write("notes.txt", QUOTE)
     repo.git("add", "notes.txt")
 
@@ -123,11 +132,15 @@ def plant_faults_of_a_change(repo):
 def planted(repo):
     for name, text in (("paper.md", PAPER), ("refs.bib", BIB), ("sources/orchids2020.txt", SOURCE)):
         repo.write(name, text)
+    repo.write("sources/other.txt", f"The {MARKER} of walruses, doi:10.1234/walrus")
     for name in ("failed.jsonl", "history.jsonl"):
         repo.ledger(name, [marked(), marked(2, claim="Another.", quote=f"{MARKER} spread")], about(name))
     plant_ledger_faults(repo)
     plant_evidence_faults(repo)
     repo.write("ledger-lint.toml", repo.read("ledger-lint.toml") + 'private = ["private/"]\n')
+    repo.write(
+        "ledger-lint.toml", 'rules = { quote-second-hand = "warning" }\n' + repo.read("ledger-lint.toml")
+    )
     with serving() as registries:
         registries.add(doi="10.1234/early")
         registries.add(doi="10.1234/orchids", retracted_at=("api.crossref.org",))
@@ -154,7 +167,8 @@ def test_no_output_holds_source_text(planted, tmp_path):
     results += [planted.run("--fix", "--fix-hashes")]
     assert {result.status for result in results} == {1}
     texts = [result.out + result.err for result in results]
-    texts += [planted.read("ledger-lint.lock"), planted.read("baseline.txt")]
+    texts += [planted.run("source", "confirm", "--ledger", "faults.jsonl").out]
+    texts += map(planted.read, ("ledger-lint.lock", "baseline.txt", ".ledger-lint/confirmations"))
 
     event, summary = tmp_path / "event.json", tmp_path / "summary.md"
     event.write_text(json.dumps({"before": planted.git("rev-parse", "HEAD").stdout.strip()}))

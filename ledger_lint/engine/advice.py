@@ -1,12 +1,14 @@
-"""The notes at the end of a report: settings that do nothing, and a baseline that needs care."""
+"""The notes at the end of a report: settings that do nothing, and files of ours that need care."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ledger_lint import config
-from ledger_lint.findings import Outcome
+from ledger_lint.findings import Outcome, Tally
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import CONFIRMATIONS
 from ledger_lint.text import count
 
 
@@ -27,6 +29,17 @@ def on_unused_baseline(
     spare = unused - unverifiable(project, outcomes, unused)
     if total := sum(number for (_, rule, _), number in spare.items() if rule not in unchecked_rules):
         yield f"The baseline could shrink by {count(total, 'finding')}: run `ledger-lint --update-baseline`."
+
+
+def on_confirmations(project: Project, outcomes: list[Outcome]) -> Iterator[str]:
+    """What passes here, where the sources are, and will not be checked in CI."""
+    file = project.root / CONFIRMATIONS
+    if project.options.staged and os.path.isfile(file) and not project.tree.has(file):
+        yield f"Git does not track {CONFIRMATIONS} yet; without it, CI cannot tell which quotes were checked."
+    if "quote-not-found" in {*project.options.require, *project.settings.require}:
+        tallies = (one.values for one in outcomes if isinstance(one, Tally))
+        if total := sum(values.get("quotes_to_confirm", 0) for values in tallies):
+            yield f"CI has no confirmation of {count(total, 'quote')}: run `ledger-lint source confirm`."
 
 
 def on_settings(project: Project) -> Iterator[str]:

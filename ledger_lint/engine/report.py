@@ -56,6 +56,7 @@ class ReportBuilder:
         if self._summary["baselined"]:
             self._notes += advice.on_untracked_baseline(project)
         self._notes += advice.on_unused_baseline(project, outcomes, +allowance, self._unchecked.rules())
+        self._notes += advice.on_confirmations(project, outcomes)
         self._notes += advice.on_settings(project)
         self._notes += advice.on_private_ledgers(project)
         self._inputs |= project.files_read | project.sources_read
@@ -106,6 +107,8 @@ class ReportBuilder:
             yield _citations_phrase(
                 summary["citations_covered"], summary["citations"], self._waived_citations
             )
+        if "quotes" in summary:
+            yield _quotes_phrase(summary)
         yield from (phrase.format(**summary) for phrase in self._phrases if phrase)
         for how in (one for one in _WAIVED if self._waived_others[one]):
             noun = "other finding" if self._waived_citations else "finding"
@@ -131,6 +134,18 @@ def _citations_phrase(covered: int, total: int, waived: Counter[str]) -> str:
     if waived and (rest := total - covered - waived.total()):
         parts.append(f"{rest:,} open")
     return ", ".join(parts)
+
+
+def _quotes_phrase(summary: Mapping[str, Any]) -> str:
+    total, found, earlier = (
+        summary["quotes"],
+        summary["quotes_found"],
+        summary.get("quotes_confirmed_earlier"),
+    )
+    if earlier and not found:
+        return f"{earlier:,} of {total:,} quotes confirmed earlier"
+    more = f", {earlier:,} confirmed earlier" if earlier else ""
+    return f"{found:,} of {total:,} quotes found in their sources{more}"
 
 
 def _with_fix(finding: Finding, fix: Fix | None) -> Finding:

@@ -23,6 +23,7 @@ _HOW = {
     "Sources": "against {their} source{s}",
     "quote-altered": "for signs",
     "wrong-page": "for {their} page{s}",
+    "wrong-source": "against the published text, only a preprint or draft",
     "artifact-changed": "against {their} analysis or code",
     "Registries": "against the registries",
     "Review": "against {their} review",
@@ -31,6 +32,7 @@ _HOW = {
     "History": "against earlier commits",
 }
 """How records were not checked: by rule, or else by family."""
+_REMEDIES = {"quote-not-found": "Supply the source, or have whoever has it run `ledger-lint source confirm`"}
 _NEED_THE_ORIGINAL = ("hash-mismatch", "copied-source-text", "stale-export")
 _WITHOUT_RECORDS = {
     "Manuscript": "part of the manuscript",
@@ -147,7 +149,8 @@ def _failures(
         return
     rule = skipped.rule if skipped.rule in concerned else concerned[0]
     message = f"This check is required, and could not be made: {skipped.reason}."
-    help = f"Supply what it needs, or take `{rule.name}` out of `require`."
+    remedy = _REMEDIES.get(skipped.rule.name, "Supply what it needs")
+    help = f"{remedy}, or take `{rule.name}` out of `require`."
     ids = set(skipped.records)
     records = [record for record in subject.records if record.id in ids] if subject and ids else []
     problems = [record.problem(rule, (), message, help) for record in records]

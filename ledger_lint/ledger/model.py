@@ -50,6 +50,11 @@ class Entry:
         kind = self.data.get("evidence_type") or self.data.get("evidence_kind")
         return kind not in ("analysis_output", "source_code")
 
+    @property
+    def page(self) -> str | None:
+        number = self.get("locator", "page")
+        return str(number) if type(number) is int else self.text("locator", "page")
+
     def get(self, *path: str | int) -> Any:
         return dig(self.data, *path)
 

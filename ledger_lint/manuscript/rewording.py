@@ -1,6 +1,7 @@
 """Finds the sentence that a missing anchor has become, and tells whether its sense may have changed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -10,6 +11,8 @@ from rapidfuzz import fuzz
 
 from ledger_lint.manuscript import alignment, anchor_markup
 from ledger_lint.manuscript.anchors import Anchor, Finder
+from ledger_lint.manuscript.spelling import is_respelling
+from ledger_lint.manuscript.word_changes import content_of, word_changes, words_in
 from ledger_lint.manuscript.wording import TOKEN
 
 ALIKE = 70
@@ -23,11 +26,17 @@ _NUMBER_WORD = re.compile(
 )
 _NEGATION = re.compile(
     r"nothing|nobody|rarely|seldom|scarcely|fail(?:s|ed)?|lack(?:s|ed)?|kein\w+|jamais|sans"
+    r"|false(?:ly)?|untrue|wrong(?:ly)?|myth|mistaken(?:ly)?|doubtful"
 )
 _UP = (
     r"increas\w*|r[io]ses?|risen|rais\w*|higher|more|greater|larger|above|better|improv\w*|later|positive\w*"
 )
 _DOWN = r"decreas\w*|f[ae]lls?|reduc\w*|lower\w*|less|fewer|smaller|below|wors\w*|earlier|negative\w*"
+_HEDGE = (
+    r"may|might|can|could|would|perhaps|possibl[ey]|probabl[ey]|likely|suggest\w*|appear\w*|seem\w*"
+    r"|some|sometimes|often|most(?:ly)?|many|few|usually|partly|only|if|unless"
+)
+_INFLECTION = re.compile(r"(?<=\w{3})(?:ies|ied|ing|e[sd]?|(?<!s)s|y)\Z")
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
@@ -43,9 +52,7 @@ def old_wording(anchor: Anchor) -> str:
 
 @lru_cache(maxsize=8)
 def _tokens(text: str) -> list[str]:
-    """Without printed citations, whose years are no numbers of the claim."""
-    text = re.sub(r"\((?:1[5-9]|20)\d\d[a-z]?\)", " ", text[:_MOST_CHARACTERS])
-    return [word.text for word in alignment.words_of(text) if word.kind != "citation"]
+    return words_in(text[:_MOST_CHARACTERS])
 
 
 def ranked(finder: Finder, text: str, numbers: Iterable[int]) -> list[ClosestSentence]:
@@ -87,10 +94,11 @@ def change_of_sense(anchor: Anchor, claim: str, sentence: str, old_sentence: str
     if change := _change(old, _counterpart(old, new)):
         return change
     if old_sentence:
-        return _change(_tokens(old_sentence), new)
+        whole = _tokens(old_sentence)
+        return _change(whole, new) or _change_of_content(whole, new)
     # The anchor may be a part of its sentence. A negation elsewhere in it is new unless the claim has one.
     is_negated_anew = _negations(new) > max(_negations(old), _negations(_tokens(claim)))
-    return "a negation changed" if is_negated_anew else None
+    return "a negation changed" if is_negated_anew else _change_of_content(old, new)
 
 
 def _change(old: list[str], new: list[str]) -> str | None:
@@ -101,6 +109,26 @@ def _change(old: list[str], new: list[str]) -> str | None:
     if any(_count(pattern, old) != _count(pattern, new) for pattern in (_UP, _DOWN)):
         return "a word of direction changed"
     return None
+
+
+def _change_of_content(old: list[str], new: list[str]) -> str | None:
+    """Words may be added, dropped or inflected, and one phrase may move."""
+    if _count(_HEDGE, old) > _count(_HEDGE, new):
+        return "a word of caution was dropped"
+    was, now = content_of(old), content_of(new)
+    was = [word if word in now else _as_spelled_in(now, word) for word in was]
+    was, now = ([_INFLECTION.sub("", word) for word in words] for words in (was, now))
+    lost, gained = Counter(was) - Counter(now), Counter(now) - Counter(was)
+    if lost and gained:
+        return "a word was replaced by another"
+    kept = set(was) & set(now)
+    changes = word_changes([word for word in was if word in kept], [word for word in now if word in kept])
+    is_reordered = any(one.old for one in changes) and any(one.new for one in changes)
+    return "some words changed places" if is_reordered else None
+
+
+def _as_spelled_in(words: list[str], word: str) -> str:
+    return next((other for other in words if is_respelling(word, other)), word)
 
 
 def _within(context: list[str], exact: list[str], sentence: list[str]) -> list[str]:

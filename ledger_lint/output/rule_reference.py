@@ -7,9 +7,9 @@ from ledger_lint.findings import Rule
 
 
 def rule_list() -> str:
-    lines = []
+    lines, width = [], max(map(len, all_rules())) + 1
     for family, rules in groupby(all_rules().values(), lambda rule: rule.family):
-        lines += [family, *(f"  {rule.name:<21}{rule.default:<9}{rule.summary}" for rule in rules)]
+        lines += [family, *(f"  {rule.name:<{width}}{rule.default:<9}{rule.summary}" for rule in rules)]
     return "\n".join([*lines, ""])
 
 

@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.sources.by_hash import Match, find_hashes
 from ledger_lint.sources.closest import closest, excerpt
+from ledger_lint.sources.context import ContextReader
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.legibility import why_illegible
-from ledger_lint.sources.locate import Sighting, locate, shares_of
+from ledger_lint.sources.locate import Sighting, is_in_references, locate, shares_of
 from ledger_lint.sources.numbering import cited_pages
 from ledger_lint.sources.source import Source
-from ledger_lint.sources.verdict import Question, Verdict
+from ledger_lint.sources.surroundings import Surroundings, common_marks
+from ledger_lint.sources.verdict import Context, Question, Verdict
 
 _EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
 _SCAN = "is a scan, whose recognised text may be misspelled"
 _MOST_LETTERS = 20_000
+_UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
 
 
 def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
@@ -25,11 +28,20 @@ def examine(source: Source, questions: Sequence[Question], progress: Callable[[]
         if question.quote is None and question.quote_hash:
             hashes.setdefault(question.quote_hash, []).extend(_cited(source, question))
     found = find_hashes(source, hashes, progress) if hashes else {}
+    reader = ContextReader(source)
     for question in questions:
         if question.quote is not None:
-            yield _examine_quote(source, question, Folded(question.quote))
+            quote = Folded(question.quote)
+            is_searchable = 0 < len(quote.letters) <= _MOST_LETTERS
+            sightings = locate(source, quote, _cited(source, question)) if is_searchable else []
+            verdict = _examine_quote(source, question, quote, sightings) if is_searchable else _UNSEARCHABLE
+            yield _with_surroundings(source, question, verdict, sightings, reader)
         elif matches := found.get(question.quote_hash or ""):
-            yield _examine_matches(source, question, matches)
+            sightings = locate(source, Folded(matches[0].text), _cited(source, question))
+            verdict = _examine_matches(source, question, matches)
+            if question.with_context:
+                verdict = verdict._replace(context=Context("", " ".join(matches[0].text.split()), ""))
+            yield _with_surroundings(source, question, verdict, sightings, reader)
         else:
             yield _illegible(source, question) or Verdict(
                 "unsure", reason="has no passage of up to 150 words with this `quote_hash`"
@@ -56,22 +68,37 @@ def _examine_matches(source: Source, question: Question, matches: list[Match]) -
     return verdict
 
 
-def _examine_quote(source: Source, question: Question, quote: Folded) -> Verdict:
-    if not 0 < len(quote.letters) <= _MOST_LETTERS:
-        return Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
-    cited = _cited(source, question)
-    sightings = locate(source, quote, cited)
+def _examine_quote(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
     if true := [one for one in sightings if one.is_true]:
         return _in_context(source, question, [one.pages for one in true])
     if altered := next((one for one in sightings if not one.doubt), None):
         return _altered(source, altered)
     if sightings:
         return Verdict("unsure", _name(source, sightings[0].pages[0]), sightings[0].doubt)
-    if _is_there_in_parts(source, quote, cited):
+    if _is_there_in_parts(source, quote, _cited(source, question)):
         return Verdict(
             "unsure", reason="holds the parts of the quote, but it has an omission or an insertion"
         )
     return _illegible(source, question) or _absent(source, quote)
+
+
+def _with_surroundings(
+    source: Source, question: Question, verdict: Verdict, sightings: list[Sighting], reader: ContextReader
+) -> Verdict:
+    """A quote that stands in several places is marked only for what is wrong in all that may be meant."""
+    true = [one for one in sightings if one.is_true]
+    if verdict.result != "found" or not true:
+        return verdict
+    cited = set(_cited(source, question))
+    meant = [one for one in true if cited.intersection(one.pages)] or true
+    in_text = [one for one in meant if not is_in_references(source, one)]
+    if question.with_context:
+        verdict = verdict._replace(context=reader.context_of((in_text or meant)[0]))
+    if not in_text:
+        return verdict._replace(marks=["references"])
+    places = [Surroundings.of(one.text, one.passage.start, one.passage.end) for one in in_text]
+    marks = common_marks(places)
+    return verdict._replace(marks=marks, difference=f"The source has “{places[0].sentence}”" * bool(marks))
 
 
 def _altered(source: Source, sighting: Sighting) -> Verdict:

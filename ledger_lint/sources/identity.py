@@ -9,6 +9,7 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plai
 from ledger_lint.sources.source import Source
 
 _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
+_IMPRINT_BEFORE = 60
 _SHORTEST_TELLING_TITLE = 20
 _ALIKE_TITLES = 88
 _PREPRINT_DOI = re.compile(
@@ -30,14 +31,22 @@ def identify(source: Source, work: CitedWork) -> Identity:
     front, letters = "\n".join(pages), fold("".join(pages))
     # A file of notes or excerpts may name other works further down.
     head = pages[0] if source.is_pdf and pages else front[:_HEAD_CHARACTERS]
-    has_identifier = _has_identifier(front, work)
+    imprint = _closing_imprint(source)
+    has_identifier = _has_identifier(f"{front}\n{imprint}", work)
     has_title = _has_title(letters, work.title or "")
     draft = _kind_of_draft(head, has_identifier) if work.doi and not _PREPRINT_DOI.match(work.doi) else ""
     # A preprint's title often changes on its way into print, and an entry with no DOI may be a translation.
     is_excused = (draft or not work.doi) and bool(work.author) and fold(work.author or "") in letters
-    own = "\n".join(pages[:2]) if source.is_pdf else head
+    own = "\n".join([*pages[:2], imprint]) if source.is_pdf else head
     is_other = bool(work.title and any(dois_in(own))) and not (has_identifier or has_title or is_excused)
     return Identity(has_identifier, has_title, is_other, "" if is_other else draft)
+
+
+def _closing_imprint(source: Source) -> str:
+    """Some journals print an article's own DOI only on its last page, beside the way to cite it."""
+    last = source.pages[-1] if source.is_pdf and source.pages else ""
+    at = last.lower().rfind("cite this article")
+    return last[max(0, at - _IMPRINT_BEFORE) :] if at >= 0 else ""
 
 
 def _has_identifier(front: str, work: CitedWork) -> bool:

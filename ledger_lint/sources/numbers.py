@@ -9,18 +9,29 @@ from ledger_lint.identifiers import DOI
 
 _NUMBER = r"[0-9]{1,3}(?:[ \xa0\u202f\u2009'’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,·][0-9]+)*"
 _FIGURE = re.compile(rf"(?<![\w.,·])\.?(?:{_NUMBER})")
+_DIGIT = re.compile("[0-9]")
 _NUMBERED = (
     "fig|figure|tab|table|sec|section|chapter|appendix|eq|equation|study|experiment|model|p|page|type|phase"
-    "|stage|grade|step|version|level|wave|no|vol|article"
+    "|stage|grade|step|version|level|wave|no|vol|article|hypothesis|finding|result|theorem|lemma|question"
 )
+_NAMED = (
+    r"factor|receptor|protein|antigen|ligand|peptide|enzyme|channel|transporter|regulator|inhibitor|activator"
+    r"|interleukin|chromosome|trisomy|exon|intron|codon|allele|isoform|subunit|complex|member|domain|family"
+    r"|serotype|genotype|subtype|strain|clade|lineage|coronavirus|class|group|cluster|category|scenario|zone"
+    r"|(?![a-z]*(?:rease|lease|sease|chase))[a-z]{3,}ase|omega|vitamin|carbon|goal|annex"
+)
+"""Words that a number follows as part of a name, as in `growth factor 21` or `caspase 3`."""
 _NOT_FIGURES = (
     # Citations, cross-references and addresses
     r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
     rf"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b{DOI}",
+    r"(?<=[a-z.] )\([0-9]{1,3}(?:[,–-] ?[0-9]{1,3})*\)(?=[.,;]|\s*\Z)",
     rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
     # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
     r"[^\W\d_][-‐‑][0-9][\w.]*|\b[0-9]+[-‐‑]?[A-Z]\w*",
     r"(?<=[\w,;] )[A-Z][A-Za-z]+[ ~][0-9]+(?:\.[0-9]+)*(?![0-9]|[.,][0-9]|\s?\\?%)",
+    rf"(?i:(?<!\ba )\b(?:{_NAMED}))[ ~][0-9]{{1,3}}[a-z]?(?![0-9]|[.,][0-9]|\s?\\?%|-fold| times)",
+    r"\b[0-9]{1,3}(?= \([A-Z][A-Za-z]*-?[0-9]{1,3}\))",
     r"\b[0-9]+(?:st|nd|rd|th|s)\b|[\^_]\{?[-−]?[0-9]+",
     # Conventions of reporting, dates and versions
     r"\b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)|\bper 10[0, ]*",
@@ -52,37 +63,77 @@ _IMPLIED = {
 }
 
 
+_SPELLED = (*_COUNTING[0].split()[2:], *_TENS.split())
+"""Never "one", which is mostly a pronoun."""
+_SPELLED_AS_TYPED = frozenset(word + stop for word in _SPELLED for stop in ("", ".", ","))
+_SMALLEST_TELLING = 11
+"""Authors count smaller things for themselves, as in "two studies"."""
+
+
+def may_state_a_figure(text: str) -> bool:
+    """A quick test, since it is made of every record."""
+    return bool(_DIGIT.search(text)) or not _SPELLED_AS_TYPED.isdisjoint(
+        text.lower().replace("-", " ").split()
+    )
+
+
 def unquoted_figures(claim: str, quotes: str) -> list[str]:
     """The claim's figures, as written, that the quotes do not hold."""
+    return list(dict.fromkeys([*_unquoted_digits(claim, quotes), *_unquoted_words(claim[:5000], quotes)]))
+
+
+def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
     verbatim = set(_FIGURE.findall(quotes))
     if all(figure in verbatim or _is_year(figure) for figure in _FIGURE.findall(claim)):
-        return []
+        return
     claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
     held = set(_values_in(quotes))
-    missing = (
-        match[0]
-        for match in _FIGURE.finditer(claim)
-        if not (match[0] in verbatim or _is_year(match[0]) or len(match[0]) > 20 or _is_held(match, held))
-    )
-    return list(dict.fromkeys(missing))
+    for match in _FIGURE.finditer(claim):
+        figure, before, after = match[0], claim[: match.start()], claim[match.end() :]
+        if not (figure in verbatim or _is_year(figure) or len(figure) > 20):
+            yield from () if _is_held(figure, before, after, held) else [figure]
+
+
+def _unquoted_words(claim: str, quotes: str) -> Iterator[str]:
+    if not may_state_a_figure(_DIGIT.sub("", claim)):
+        return
+    word, scale = f"(?:{'|'.join(_SPELLED)})", "(?:hundred|thousand|[mb]illion)"
+    number = rf"(?i)(?<![\w-])(?:{word}|one {scale})(?:(?:[ -]|(?<=[dn]) and )(?:{word}|one|{scale})\b)*\b"
+    is_no_amount = rf"(?i)[ -](?:(?:{_PARTS.replace(' ', '|')})s?|first|second)\b"
+    held = set(_values_in(quotes))
+    for match in re.finditer(number, claim):
+        before, after = claim[: match.start()], claim[match.end() :]
+        *_, value = _spelled_out(re.findall("[a-z]+", match[0].lower()))
+        is_telling = value >= _SMALLEST_TELLING or _is_counted_in(after, quotes)
+        is_name = match[0][0].isupper() and re.search(r"[\w,;] \Z", before)
+        if is_telling and not (
+            is_name or re.match(is_no_amount, after) or match[0].lower() in quotes.lower().split()
+        ):
+            yield from () if _is_held(f"{value:.0f}", before, after, held) else [match[0]]
+
+
+def _is_counted_in(after: str, quotes: str) -> bool:
+    """Whether the quotes put a number before the word that follows the claim's."""
+    if not (noun := re.match(r"[ -]([^\W\d_]{3,}?)s?\b", after)):
+        return False
+    return bool(re.search(rf"(?i)(?:[0-9]|\b(?:{'|'.join(_SPELLED)}))[ -]?{noun[1]}s?\b", quotes))
 
 
 def _is_year(figure: str) -> bool:
     return len(figure) == 4 and figure.isdigit() and "1500" <= figure <= "2100"
 
 
-def _is_held(match: re.Match[str], held: set[float]) -> bool:
-    before, after = match.string[max(0, match.start() - 20) : match.start()], match.string[match.end() :]
-    is_hedged = bool(re.search(_HEDGE, before))
+def _is_held(figure: str, before: str, after: str, held: set[float]) -> bool:
+    is_hedged = bool(re.search(_HEDGE, before[-20:]))
     is_percent = re.match(r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)", after)
-    readings = list(_readings(match[0]))
+    readings = list(_readings(figure))
     for value, unit in readings:
         for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1):
             slack = max(unit / 2, 0.15 * value if is_hedged else 0) * scale * 1.000001
             if any(abs(value * scale - one) <= slack for one in held):
                 return True
     # Two numbers may have been read as one, as in `in 2 100 ml flasks` or `3,4`.
-    parts = re.split(r"[\s,]", match[0])
+    parts = re.split(r"[\s,]", figure)
     return not readings or (len(parts) > 1 and all(part.isdigit() and float(part) in held for part in parts))
 
 

@@ -40,7 +40,7 @@ class Sentence(NamedTuple):
 
 
 def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
-    spelling = _Spelling(source)
+    spelling = Spelling(source)
     for paragraph in paragraphs(source, pages):
         rows = _joinable(paragraph, source.is_pdf)
         text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]
@@ -61,7 +61,7 @@ def _joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
     return joinable
 
 
-class _Spelling:
+class Spelling:
     def __init__(self, source: Source) -> None:
         self._source = source
 

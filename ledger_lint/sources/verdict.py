@@ -1,8 +1,20 @@
 """What is asked about a record's passage, and the answer."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Result = Literal["found", "altered", "absent", "unsure", "unreadable"]
+Mark = Literal["negation", "qualifier", "short", "references", "second-hand"]
+MARKS: dict[Mark, str] = {
+    "negation": "The quote is cut off from a negation, or from what that denies, in its sentence.",
+    "qualifier": "The quote stops before a “but”, “only if” or “unless” in its sentence.",
+    "short": "The quote is too short to identify a passage.",
+    "references": "The quote stands only in the source's reference list.",
+    "second-hand": "The quoted sentence itself cites another work.",
+}
+"""What may mislead about a true quote."""
+OTHER_WORK = "carries another work's DOI and title"
 
 
 class Question(NamedTuple):
@@ -15,6 +27,15 @@ class Question(NamedTuple):
     suffix: str | None = None
     shown: tuple[str, ...] = ()
     """The runs of words that a masked quote leaves visible."""
+    with_context: bool = False
+
+
+class Context(NamedTuple):
+    """A passage as its source has it, with the text on either side. Joined, the three read as one."""
+
+    before: str
+    passage: str
+    after: str
 
 
 class Verdict(NamedTuple):
@@ -30,17 +51,28 @@ class Verdict(NamedTuple):
     wrong_suffix: bool = False
     line: int | None = None
     """Where the closest passage starts, in a text file without pages."""
+    marks: Sequence[Mark] = ()
+    context: Sequence[str] = ()
+    """The fields of a `Context`, if it was asked for and the passage was found."""
 
 
 class SourceAnswer(NamedTuple):
     """A verdict with the file that gave it."""
 
     verdict: Verdict
-    name: str = ""
-    """Empty if the record has no source file."""
+    file: Path | None = None
     by_hash: bool = False
     only_confirms: str = ""
     """Why the file may not be the cited work, so that it can accuse no quote. A clause."""
+    draft: str = ""
+    """What the file is, if not the published text: `a preprint`, for one."""
+    is_other_work: bool = False
+    confirmed_on: str = ""
+    """The date, where an earlier confirmation answers in the source's place."""
+
+    @property
+    def name(self) -> str:
+        return self.file.name if self.file else ""
 
     @property
     def why_unchecked(self) -> str:

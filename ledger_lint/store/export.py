@@ -22,6 +22,7 @@ from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.source_folders import confirmations_file
 from ledger_lint.store import write
 from ledger_lint.store.keep import keep
 from ledger_lint.store.records import as_ledger, ledger_value
@@ -176,10 +177,14 @@ def export_ledger(
     if format not in (None, chosen):
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
     extent, left_out = _for_this_branch(file, out, extent, options)
-    _, original, export = view(file, out, extent, options, chosen)
+    origin, original, export = view(file, out, extent, options, chosen)
     project = Project.of(out, options)
     written = write.vet(project, export.document)
     earlier = _to_replace(project, original, out, force) if os.path.lexists(out) else None
+    if confirmations_file(origin):
+        from ledger_lint.store.confirmations import follow
+
+        follow(origin, original, export)
     write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
     keep(written.project, written.subject)
     replaced = earlier.records if earlier else []

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.checks.sources.rules.numbers import check_numbers
+from ledger_lint.document.values import dig
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
+from ledger_lint.sources.numbers import may_state_a_figure
 
 _SAME_EVIDENCE = ("claim", "anchor", "key", "locator", "quote_hash", "analysis", "source_code")
 
@@ -48,14 +50,20 @@ def _source_outcomes(
     project: Project, ledger: Ledger, records: list[dict[str, Any]], check_sources: bool
 ) -> Iterator[Outcome]:
     ids = {record["id"] for record in records}
-    if any(character.isdigit() for record in records for character in str(record.get("claim"))):
+    if any(
+        may_state_a_figure(f"{record.get('claim')} {dig(record, 'anchor', 'exact')}") for record in records
+    ):
         yield from (problem for problem in check_numbers(ledger) if problem.record in ids)
     if check_sources and folders_of(project, ledger).may_hold_sources:
         from ledger_lint.checks.sources.quote_lookup import ask
-        from ledger_lint.checks.sources.rules.passages import check_passage
+        from ledger_lint.checks.sources.rules.passages import check_files, check_passage
+        from ledger_lint.checks.sources.rules.surroundings import check_surroundings
 
-        for record, answer in ask(project, ledger, [one for one in ledger.live if one.id in ids]).items():
+        answers = ask(project, ledger, [one for one in ledger.live if one.id in ids])
+        yield from check_files(answers)
+        for record, answer in answers.items():
             yield from check_passage(record, answer, project.options.show_quotes)
+            yield from check_surroundings(record, answer.verdict, project.options.show_quotes)
 
 
 def _anchor_warnings(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> list[str]:

@@ -14,6 +14,7 @@ from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.source_folders import confirmations_file, folders_of
 from ledger_lint.store import numbering, write
 from ledger_lint.store.completion import with_identifier
 from ledger_lint.store.notices import notices, repeats, work_notices
@@ -213,5 +214,22 @@ def stored_header(header: Record, written: write.Written) -> Stored:
 
 
 def stored_with_notices(records: list[Record], written: write.Written, check_sources: bool) -> Stored:
-    more = notices(written.project, as_ledger(written.subject), records, check_sources)
+    """Also notes the quotes that their sources confirm."""
+    project, ledger = written.project, as_ledger(written.subject)
+    more = notices(project, ledger, records, check_sources) + _confirm(
+        project, ledger, records, check_sources
+    )
     return Stored(records, (*stored(records, written).warnings, *more))
+
+
+def _confirm(project: Project, ledger: Ledger, records: list[Record], check_sources: bool) -> list[str]:
+    if not (confirmations_file(project) or folders_of(project, ledger).may_hold_sources):
+        return []
+    from ledger_lint.store.confirmations import confirm
+
+    ids = {record["id"] for record in records} if check_sources else set()
+    try:
+        confirm(project, ledger, [record for record in ledger.live if record.id in ids])
+    except LedgerLintError as error:
+        return [f"The quote was not noted as confirmed: {error}"]
+    return []

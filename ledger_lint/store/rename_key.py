@@ -1,4 +1,4 @@
-"""Renames a citation key in the ledgers, the baseline, the settings and the sources folders."""
+"""Renames a citation key in the ledgers, the other files of ours and the sources folders."""
 
 import json
 import os
@@ -16,9 +16,9 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import folders_at
+from ledger_lint.project.source_folders import CONFIRMATIONS, folders_at
 from ledger_lint.sources.index import SourceIndex
-from ledger_lint.store import records, source_folder, write
+from ledger_lint.store import confirmations, records, source_folder, write
 from ledger_lint.store.baseline import write_baseline
 from ledger_lint.text import Encoding, count, did_you_mean
 
@@ -36,6 +36,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
     steps = [
         *(step for ledger in ledgers for step in _in_ledger(project, ledger, old, new)),
         *_in_baseline(project, old, new),
+        *_in_confirmations(project, old, new),
         *_in_settings(project, old, new),
         *_in_sources(project, old, new),
     ]
@@ -71,6 +72,12 @@ def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:
     if renamed != entries:
         _refuse_read_only(project.root / baseline.FILE_NAME)
         yield Step(f"Renamed it in {baseline.FILE_NAME}.", partial(write_baseline, project, renamed))
+
+
+def _in_confirmations(project: Project, old: str, new: str) -> Iterator[Step]:
+    if confirmations.has_key(project, old):
+        _refuse_read_only(project.root / CONFIRMATIONS)
+        yield Step(f"Renamed it in {CONFIRMATIONS}.", partial(confirmations.rename_key, project, old, new))
 
 
 def _in_settings(project: Project, old: str, new: str) -> Iterator[Step]:

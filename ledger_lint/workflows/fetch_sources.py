@@ -22,10 +22,10 @@ from ledger_lint.registries.open_copies import open_copies
 from ledger_lint.sources.downloaded import fault_of
 from ledger_lint.sources.model import CitedWork
 from ledger_lint.sources.origins import Origin
+from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.store import source_folder
 from ledger_lint.text import did_you_mean
 from ledger_lint.workflows.shelf import Shelf
-from ledger_lint.workflows.sources import OTHER_WORK
 
 ALL_SILENT = "no service answered, so nothing was fetched. Check the connection and try again."
 _MOST_TRIES = 6

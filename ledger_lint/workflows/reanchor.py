@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.checks.history.sentences import Rewording
 from ledger_lint.checks.manuscript.coverage import coverage_of
 from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused
@@ -15,11 +16,11 @@ from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import records, write
-from ledger_lint.workflows.earlier_wording import earlier_sentences
+from ledger_lint.workflows.earlier_wording import earlier_sentences, reworded_since_written
 
 
 class Move(NamedTuple):
-    """A record whose anchor is missing, and where it could go."""
+    """A record whose anchor is missing or whose sentence has changed, and the anchor that it could get."""
 
     record: str
     old_anchor: dict[str, Any]
@@ -31,6 +32,9 @@ class Move(NamedTuple):
     """None if no sentence is close enough to offer."""
     caution: str | None = None
     """Why the move must not be made unseen, as a clause."""
+    quote: str | None = None
+    changed: str | None = None
+    """The words that changed around an anchor that is still found."""
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if name != "old_anchor"}
@@ -46,13 +50,47 @@ def propose(file: Path, options: Options) -> list[Move]:
     links = ((record, coverage.link(record)) for record in ledger.live if record.id)
     missing = {record: link.anchor for record, link in links if link.anchor and not link.places}
     earlier = earlier_sentences(coverage.manuscript, missing.values())
-    return [_move(project, coverage, one, anchor, earlier.get(anchor)) for one, anchor in missing.items()]
+    found = [record for record in ledger.live if record.id and coverage.link(record).is_found]
+    reworded = reworded_since_written(project, work.file, found)
+    return [
+        *(_move(project, coverage, one, anchor, earlier.get(anchor)) for one, anchor in missing.items()),
+        *(_widening(project, coverage, one, rewording) for one, rewording in reworded.items()),
+    ]
+
+
+def _widening(project: Project, coverage: Coverage, record: Entry, reworded: Rewording) -> Move:
+    """Anchors the whole new sentence. That changes the record, and so shows that someone has looked."""
+    link = coverage.link(record)
+    position, anchor = (
+        coverage.sentences.position(link.places[0].start),
+        coverage.finder.anchor_for(link.places[0]),
+    )
+    if anchor and link.anchor:
+        anchor = anchor._replace(marker=link.anchor.marker)
+        if anchor == link.anchor:  # words were only taken away, so the last stop must make the difference
+            anchor = anchor._replace(
+                exact=anchor.exact[:-1] if anchor.exact.endswith(".") else f"{anchor.exact}."
+            )
+    is_slight = all(change.is_slight for change in reworded.changes)
+    caution = None if is_slight else "its sense may have changed"
+    return Move(
+        str(record.id),
+        record.get("anchor"),
+        reworded.old,
+        reworded.new,
+        project.name(position.file),
+        position.line,
+        anchor and anchor.to_json(),
+        caution if anchor else "the new sentence stands in the manuscript more than once",
+        record.text("quote"),
+        reworded.described(),
+    )
 
 
 def _move(project: Project, coverage: Coverage, record: Entry, old: Anchor, sentence: str | None) -> Move:
     claim = record.text("claim") or ""
     wording = " ".join(filter(None, (old.prefix, old.exact, old.suffix))) if old.exact else claim
-    move = Move(str(record.id), record.get("anchor"), sentence or wording)
+    move = Move(str(record.id), record.get("anchor"), sentence or wording, quote=record.text("quote"))
     closest = coverage.closest(record)
     if not (closest and (anchor := coverage.finder.anchor_for(closest.place))):
         return move._replace(caution="no sentence is close to it")

@@ -11,10 +11,9 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.source_files import SourceFile
 from ledger_lint.sources.model import Highlight, Unreadable
 from ledger_lint.sources.passages import Page, Passage, SourceText
+from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.text import did_you_mean
 from ledger_lint.workflows.shelf import Shelf
-
-OTHER_WORK = "carries another work's DOI and title"
 
 
 class Listed(NamedTuple):

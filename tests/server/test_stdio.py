@@ -69,6 +69,7 @@ def check_a_paper(agent, folder):
     assert call("propose_anchors") == []
     folder.write("paper/sources/orchids2020.txt", f"{QUOTE}.")
     assert call("list_sources")[0]["file"] == call("fetch_sources")["sources"][0]["file"]
+    assert call("confirm_quotes")["ledgers"]["a.jsonl"]["new"] == ["R-0001"]
     found = call("search_source", key="orchids2020", query="grazing")
     assert found[0]["text"] == call("read_source", key="orchids2020")["text"] == f"{QUOTE}."
     assert '"T1"' in json.dumps(call("verify_citations"))

@@ -52,9 +52,18 @@ def test_a_reworded_sentence_gets_no_second_record(folder):
 @pytest.mark.parametrize(
     ("anchor", "new", "is_moved"),
     [
-        (OLD, "Grazing moves flowering forward by 11 days in most marshes", True),
+        (OLD, "Grazing brings the flowering forward by 11 days across most marshes", True),
+        (OLD, "Spring grazing brings flowering forward by 11 days in most wet marshes", True),
+        (OLD, OLD.replace("brings", "is bringing"), True),
+        (OLD, OLD.replace("brings", "moves"), False),
+        (OLD, OLD.replace("most ", ""), False),
+        (OLD, f"It is false that {OLD.replace('by', 'by some')}", False),
+        ("counts agree with earlier surveys", "Their counts conflict with earlier surveys", False),
+        ("Grey seals know their own pups", "Harbour seals know their own pups", False),
+        ("Grey seals know their own pups", "Gray seals know their own pups", True),
+        ("early grazing causes dense swards", "Dense swards cause early grazing", False),
         (OLD + " (Ash 2020)", "In most marshes, grazing brings flowering forward by 11 days", True),
-        ("Grazing brings flowering forward", "Grazing pulls flowering forward by 11 days", True),
+        ("Grazing brings flowering forward", "Grazing brings all flowering forward by 11 days", True),
         (OLD, OLD.replace("11", "12"), False),
         (OLD, OLD.replace("11", "$-11$"), False),
         (OLD, OLD.replace("by 11 days", "by days"), False),
@@ -73,7 +82,7 @@ def test_yes_skips_a_change_of_sense(folder, anchor, new, is_moved):
     paper(folder, f"Orchids are rare. {new} \\cite{{ash}}.", backing(1, anchor))
     assert folder.run("reanchor", LEDGER, "--yes").status == int(not is_moved)
     assert folder.records(LEDGER) == [backing(1, f"{new}." if is_moved else anchor)]
-    assert folder.rules() == ([] if is_moved else ["anchor-missing"])
+    assert folder.rules("--select", "anchor-missing") == ([] if is_moved else ["anchor-missing"])
 
 
 @pytest.mark.parametrize(("answer", "is_moved"), [("y\n", True), ("n\n", False), ("", False)])
@@ -86,7 +95,8 @@ def test_reanchor_asks(folder, answer, is_moved):
     out = folder.run("reanchor", file.name, stdin=answer).out
     assert f"old: {OLD}\n  new: {new}.\n  take care: a number changed" in out
     after = folder.read(file.name)
-    assert after.startswith("# Mine.\n") and (after != before) == is_moved == (folder.rules() == [])
+    assert after.startswith("# Mine.\n") and (after != before) == is_moved
+    assert folder.rules() == ["number-not-in-quote" if is_moved else "anchor-missing"]
 
 
 def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
@@ -109,6 +119,7 @@ def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
     [
         ("in most marshes by 11 days", "in most marshes by 12 days", "a number changed"),
         ("in most marshes, but not in fens", "in most marshes, and in fens", "a negation changed"),
+        ("in most marshes", "in most fens", "a word was replaced"),
         ("in most marshes, but not in fens", "in most marshes, though not in fens", None),
     ],
 )
@@ -116,7 +127,7 @@ def test_reanchor_compares_the_whole_sentence_that_git_remembers(repo, old_rest,
     paper(repo, "\\input{my part}", backing(1, "Grazing brings flowering forward"))
     for sentence in (
         f"Grazing brings flowering forward {old_rest}",
-        f"Grazing pulls flowering forward {new_rest}",
+        f"Grazing brings the flowering forward {new_rest}",
     ):
         repo.write("my part.tex", f"First. {sentence} \\cite{{ash}}.")
         repo.git("add", "-A")

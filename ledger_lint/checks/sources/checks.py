@@ -1,18 +1,19 @@
 """Finds the files that records cite, and runs the Sources rules on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger_lint.checks import check
-from ledger_lint.checks.sources.rules import artifacts, numbers, passages
+from ledger_lint.checks.sources.rules import artifacts, numbers, passages, surroundings
 from ledger_lint.findings import Outcome, Problem, Skipped, Tally
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.exports import is_outside_the_commit, repeats, until_exported
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import folders_of
+from ledger_lint.project.source_folders import confirmations_file, folders_of
+from ledger_lint.sources.verdict import SourceAnswer
 
 if TYPE_CHECKING:
     from ledger_lint.sources.artifacts import Artifact
@@ -25,10 +26,16 @@ def check_numbers(project: Project) -> Iterator[Outcome]:
             yield from numbers.check_numbers(ledger)
 
 
-@check(passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED, passages.WRONG_PAGE)
+@check(
+    passages.QUOTE_NOT_FOUND,
+    passages.QUOTE_ALTERED,
+    passages.WRONG_PAGE,
+    passages.WRONG_SOURCE,
+    *surroundings.RULES,
+)
 def check_passages(project: Project) -> Iterator[Outcome]:
     for ledger in (one for one in project.ledgers if one.version):
-        if (folders := folders_of(project, ledger)).may_hold_sources:
+        if (folders := folders_of(project, ledger)).may_hold_sources or confirmations_file(project):
             yield from _check_against_sources(project, ledger)
         elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and one.cites_a_work]:
             yield Skipped(passages.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)
@@ -38,12 +45,28 @@ def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome
     from ledger_lint.checks.sources.quote_lookup import answers_of
 
     answers = answers_of(project, ledger)
+    show_quotes, repeated = project.options.show_quotes, repeats(project).get(ledger, ())
     for record, answer in answers.items():
-        yield from passages.check_passage(record, answer, project.options.show_quotes)
-    repeated = repeats(project).get(ledger, ())
-    if results := [answer.verdict.result for record, answer in answers.items() if record.id not in repeated]:
-        values = {"quotes": len(results), "quotes_found": results.count("found")}
-        yield Tally(values, "{quotes_found:,} of {quotes:,} quotes found in their sources")
+        yield from passages.check_passage(record, answer, show_quotes)
+    own = {record: answer for record, answer in answers.items() if record.id not in repeated}
+    yield from passages.check_files(own)
+    for record, answer in own.items():
+        yield from surroundings.check_surroundings(record, answer.verdict, show_quotes)
+    if own:
+        yield _tally(project, own)
+
+
+def _tally(project: Project, answers: Mapping[Entry, SourceAnswer]) -> Tally:
+    from ledger_lint.checks.sources.confirmed import confirmation_of
+
+    earlier = sum(bool(answer.confirmed_on) for answer in answers.values())
+    found = [one for one, answer in answers.items() if answer.verdict.result == "found" and answer.file]
+    values = {"quotes": len(answers), "quotes_found": len(found)}
+    if confirmations_file(project):
+        whole = (one for one in found if not answers[one].by_hash)
+        values["quotes_confirmed_earlier"] = earlier
+        values["quotes_to_confirm"] = sum(confirmation_of(project, one) is None for one in whole)
+    return Tally(values)
 
 
 @check(artifacts.ARTIFACT_CHANGED)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.checks.sources.confirmed import or_confirmed
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
@@ -11,7 +12,7 @@ from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
-from ledger_lint.sources.verdict import Question, SourceAnswer, Verdict
+from ledger_lint.sources.verdict import OTHER_WORK, Question, SourceAnswer, Verdict
 from ledger_lint.sources.verdict_cache import VerdictCache
 
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
@@ -33,6 +34,9 @@ def source_status(project: Project, ledger: Ledger) -> Mapping[str, QuoteStatus]
 
 def _status(answer: SourceAnswer) -> QuoteStatus:
     verdict = answer.verdict
+    if answer.confirmed_on:
+        draft = f", in {answer.draft}" if answer.draft else ""
+        return QuoteStatus(True, "confirmed earlier", f"on {answer.confirmed_on}{draft}")
     if verdict.result not in _LABELS:
         # A file's name may be private, and the summary may be published.
         return QuoteStatus(
@@ -43,18 +47,25 @@ def _status(answer: SourceAnswer) -> QuoteStatus:
         f"{where} page {verdict.page}" if verdict.page else "",
         f"it differs in {verdict.reason}" if verdict.result == "altered" else "",
         "by its hash, so signs were not checked" if answer.by_hash else "",
+        f"in {answer.draft}" if answer.draft else "",
     ]
     return QuoteStatus(verdict.result == "found", _LABELS[verdict.result], "; ".join(filter(None, clauses)))
 
 
 @computed_once
 def answers_of(project: Project, ledger: Ledger) -> Mapping[Entry, SourceAnswer]:
-    return ask(project, ledger, ledger.live)
+    """By the sources, or else by what was confirmed earlier."""
+    answers = ask(project, ledger, ledger.live)
+    return {record: or_confirmed(project, record, answer) for record, answer in answers.items()}
 
 
-def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entry, SourceAnswer]:
+def ask(
+    project: Project, ledger: Ledger, records: Sequence[Entry], with_context: bool = False
+) -> dict[Entry, SourceAnswer]:
     """An answer for each of the records that quotes a work. They need not be in the ledger yet."""
     questions = {record: question for record in records if (question := question_of(record, ledger))}
+    if with_context:
+        questions = {record: one._replace(with_context=True) for record, one in questions.items()}
     folders = folders_of(project, ledger)
     if not (questions and folders.may_hold_sources):
         return dict.fromkeys(questions, SourceAnswer(Verdict("unreadable", reason=folders.why_missing)))
@@ -67,14 +78,14 @@ def ask(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entr
             candidates[record] = finder.files_of(cited_work(key, entry, record.text("doi")), entry)
         asked: dict[Path, list[Question]] = {}
         for record, own in candidates.items():
-            for candidate in own:
+            for candidate in (one for one in own if not one.is_other_work):
                 asked.setdefault(candidate.file, []).append(questions[record])
         verdicts = verdict_cache.answer(asked)
     project.sources_read.update(asked)
     missing = SourceAnswer(Verdict("unreadable", reason=finder.why_missing))
     return {
         record: min(
-            (_answer(one, question, verdicts[one.file, question]) for one in candidates[record]),
+            (_answer(one, question, verdicts) for one in candidates[record]),
             key=_rank,
             default=missing,
         )
@@ -86,8 +97,7 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     if not record.cites_a_work:
         return None
     quote, stored = record.text("quote"), record.text("quote_hash")
-    number = record.get("locator", "page")
-    page = str(number) if type(number) is int else record.text("locator", "page")
+    page = record.page
     if quote and not ledger.is_redacted:
         return Question(quote, None, page, record.text("quote_prefix"), record.text("quote_suffix"))
     version = hashes.hash_version(stored)
@@ -99,10 +109,16 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     return Question(None, stored, page, shown=tuple(quote.split(CUT)) if quote else ())
 
 
-def _answer(candidate: SourceFile, question: Question, verdict: Verdict) -> SourceAnswer:
+def _answer(
+    candidate: SourceFile, question: Question, verdicts: Mapping[tuple[Path, Question], Verdict]
+) -> SourceAnswer:
+    if candidate.is_other_work:
+        return SourceAnswer(Verdict("unreadable", reason=OTHER_WORK), candidate.file, is_other_work=True)
+    verdict = verdicts[candidate.file, question]
     if candidate.only_confirms and verdict.result in ("absent", "altered"):
         verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.only_confirms}")
-    return SourceAnswer(verdict, candidate.file.name, question.quote is None, candidate.only_confirms)
+    by_hash = question.quote is None
+    return SourceAnswer(verdict, candidate.file, by_hash, candidate.only_confirms, candidate.draft)
 
 
 def _rank(answer: SourceAnswer) -> tuple[int, bool]:

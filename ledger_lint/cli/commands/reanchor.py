@@ -12,31 +12,41 @@ from ledger_lint.text import count
 @click.command("reanchor")
 @click.argument("ledger", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Skips sentences whose sense may have changed.")
-def command(ledger: Path | None, yes: bool) -> int:
-    """Move missing anchors to their reworded sentences.
+@click.option("--since", metavar="REF", help="Look for changed sentences since this git ref.")
+def command(ledger: Path | None, yes: bool, since: str | None) -> int:
+    """Move anchors to their reworded sentences.
 
     Exits with 1 if an anchor is still missing afterwards.
     """
     from ledger_lint.workflows import reanchor
 
     ledger = ledger_or_default(ledger)
-    moves, moved = reanchor.propose(ledger, Options()), []
+    moves, moved = reanchor.propose(ledger, Options(since=since)), []
     try:
         for move in moves:
             console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
             console.say(f"  old: {move.old}")
             if move.new:
                 console.say(f"  new: {move.new}")
+            if move.changed:
+                console.say(f"  changed: {move.changed}")
             if move.caution:
                 console.say(f"  {'skipped' if yes or not move.anchor else 'take care'}: {move.caution}")
+            if move.quote and move.anchor and not yes:
+                console.say(f"  quote: {' '.join(move.quote.split())}")
             if move.anchor and (not move.caution if yes else _agrees()):
                 moved.append(move)
     finally:
         reanchor.apply(ledger, moved, Options())
-    left = len(moves) - len(moved)
-    rest = f"; {left:,} still missing" if left else ""
-    console.say(f"Moved {count(len(moved), 'anchor')}{rest}." if moves else "No anchor is missing.")
-    return int(left > 0)
+    left = [move for move in moves if move not in moved]
+    missing = sum(not move.changed for move in left)
+    parts = [
+        f"Moved {count(len(moved), 'anchor')}",
+        *[f"{missing:,} still missing"] * bool(missing),
+        *[f"{count(len(left) - missing, 'changed sentence')} still to look at"] * (len(left) > missing),
+    ]
+    console.say(f"{'; '.join(parts)}." if moves else "No anchor is missing.")
+    return int(missing > 0)
 
 
 def _agrees() -> bool:

@@ -40,7 +40,7 @@ def _print_json(**fields: Any) -> None:
 
 @click.group("source")
 def command() -> None:
-    """Find, fetch, search and read the cited works."""
+    """Find, fetch, search and read the cited works, and confirm quotes."""
 
 
 @command.command("list")
@@ -142,6 +142,30 @@ def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], form
     for one in pages:
         for line in (f"--- {'page' if one.is_printed else 'part'} {one.name} ---", *one.text.split("\n")):
             console.say(line)
+
+
+@command.command("confirm")
+@_where
+@options.sources
+@_format
+def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
+    """Note which quotes are in their sources, for CI and co-authors who lack the files.
+
+    Commit the folder .ledger-lint afterwards. Exits with 1 if a source speaks against a quote.
+    """
+    from ledger_lint.workflows.confirm import confirm_ledgers
+
+    results = confirm_ledgers(Shelf(path, _options(sources)))
+    if format_ == "json":
+        _print_json(ledgers={name: done._asdict() for name, done in results.items()})
+    for name, done in results.items() if format_ == "text" else ():
+        for id, reason in done.left.items():
+            console.say(f"{id}: not confirmed; {reason}")
+        console.say(
+            f"{name}: confirmed {count(len(done.new), 'quote')}; {len(done.earlier):,} confirmed earlier; "
+            f"{len(done.left):,} left.{' Commit the folder .ledger-lint.' * bool(done.new)}"
+        )
+    return int(any(done.refuted for done in results.values()))
 
 
 @command.command("zotero")

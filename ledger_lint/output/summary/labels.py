@@ -21,6 +21,7 @@ TIERS = {
 RETRACTED = Label("Source retracted", "bad")
 QUOTES = {
     "found in source": Label("Quote found in source", "good"),
+    "confirmed earlier": Label("Quote confirmed earlier", "good"),
     "altered": Label("Quote differs from source", "bad"),
     "not in source": Label("Quote not found in source", "bad"),
     "not checked": Label("Quote not checked", "unknown"),

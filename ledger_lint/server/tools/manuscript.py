@@ -37,9 +37,10 @@ def register(tools: Toolbox) -> None:
 
     @tools.reads()
     def propose_anchors(path: str) -> list[Object]:
-        """For each record of the ledger at `path` whose anchor is missing, give the old and new sentence.
+        """For each record of the ledger at `path` whose anchor is missing or whose sentence has `changed`,
+        give the old and new sentence.
 
-        If the record's quote still backs the new sentence, pass `anchor` to `update_record`. Where
-        there is a `caution`, read the quote again first: the claim may have changed.
+        If the `quote` still backs the new sentence, pass `anchor` to `update_record`. Where there is a
+        `caution`, take care: the claim may have changed.
         """
         return [move.to_json() for move in reanchor.propose(tools.path(path), tools.options)]

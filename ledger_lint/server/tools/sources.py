@@ -8,6 +8,7 @@ from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.sources.passages import USUAL_LIMIT
 from ledger_lint.workflows import sources
+from ledger_lint.workflows.confirm import confirm_ledgers
 from ledger_lint.workflows.fetch_sources import ALL_SILENT, Fetcher
 from ledger_lint.workflows.shelf import Shelf
 
@@ -45,6 +46,12 @@ def register(tools: Toolbox) -> None:
         if fetcher.is_all_silent:
             raise LedgerLintError(ALL_SILENT)
         return {"sources": results, "remaining": [work.key for work in fetcher.waiting]}
+
+    @tools.writes(idempotent=True)
+    def confirm_quotes(path: Place) -> Object:
+        """Note, for CI, the quotes that are in their sources. Adding a record does this by itself."""
+        results = confirm_ledgers(Shelf(tools.path(path), tools.options))
+        return {"ledgers": {name: done._asdict() for name, done in results.items()}}
 
     @tools.reads()
     def search_source(

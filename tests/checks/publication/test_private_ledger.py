@@ -14,7 +14,7 @@ from tests.review.reviewing import ready, review_rules, submit
 from tests.support import QUOTE, ROOT, Folder, header, record
 
 PRIVATE, PUBLIC, BASELINE = "evidence.ledger.jsonl", "evidence.public.jsonl", "ledger-lint.baseline.json"
-CONTRARY = evidence(2, relation="contrasts")
+CONTRARY = evidence(2, relation="contrasts", claim_id="C-0001", claim=evidence(1)["claim"])
 
 
 @pytest.fixture

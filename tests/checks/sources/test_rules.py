@@ -36,6 +36,13 @@ from tests.support import AGENT, draft, header, record
         (r"It holds \cite[p.~7]{a2} [@b3, p. 4] in the 21st century with Python 3", "it holds"),
         ("The 95% CI was 1.2 to 3.4", "(1.2–3.4)"),
         ("Doses of 10–20 mg", "10-20mg"),
+        ("Muscle secretes fibroblast growth factor 21 and caspase 3, as on chromosome 17", "FGF"),
+        ("It binds long interspersed element 1 (LINE-1) in cells (12, 14).", "it binds"),
+        ("It took seventy days in twenty-five plots", "70 days in 25 plots"),
+        ("Two hundred and five cases, or forty percent", "205 cases (0.4)"),
+        ("About sixty thousand years ago", "61,500 years"),
+        ("Two studies show that one in three is, and two-thirds are not", "34% of 12 plots"),
+        ("As in the Thirty Years War, in the twenty-first century", "it holds"),
     ],
 )
 def test_figures_that_stay_quiet(claim, quote):
@@ -52,6 +59,9 @@ def test_figures_that_stay_quiet(claim, quote):
         ("It explains 82% of it", "81.2%", ["82"]),
         ("Mortality was 3.5", "35 died", ["3.5"]),
         ("In 2 million people", "3 million people", ["2"]),
+        ("It took seventy days", "for seven days", ["seventy"]),
+        ("Twenty-one left, after three days", "12 left after seven days", ["Twenty-one", "three"]),
+        ("It rose by a factor 21, to protein 30%", "it rose", ["21", "30"]),
     ],
 )
 def test_figures_that_no_quote_holds(claim, quote, missing):
@@ -70,11 +80,38 @@ def test_a_claim_is_held_against_all_of_its_quotes(folder):
     assert "`40`" in finding["message"]
     for records in (
         [record(1, **claim), record(2, **claim, quote="We laid out 40 plots")],
-        [record(1, **claim, relation="contrasts")],
+        [record(1, **claim, relation="partially_supports")],
         [record(1, **claim, withdrawn="Wrong.")],
     ):
         folder.ledger("a.ledger.jsonl", records)
         assert folder.rules() == []
+
+
+def test_the_anchored_words_are_held_against_the_quotes_too(folder):
+    anchored = {"anchor": {"exact": "Exactly 92 plots flowered early"}}
+    folder.ledger("a.ledger.jsonl", [record(1, **anchored)])
+    assert [(one["rule"], one["field"]) for one in folder.lint()["findings"]] == [
+        ("number-not-in-quote", "anchor.exact")
+    ]
+    folder.ledger(
+        "a.ledger.jsonl", [record(1, **anchored), record(2, **anchored, quote="We laid out 92 plots")]
+    )
+    assert folder.rules() == []
+
+
+@pytest.mark.parametrize(
+    ("second", "is_reported"),
+    [
+        ({"claim_id": "C-0001", "relation": "contrasts"}, True),
+        ({"claim_id": "C-0001", "withdrawn": "Wrong."}, True),
+        ({"anchor": {"exact": "another sentence"}}, True),
+        ({"claim_id": "C-0001", "anchor": {"exact": "flowering"}, "relation": "partially_supports"}, False),
+        ({}, False),
+    ],
+)
+def test_a_claim_with_only_contrary_evidence(folder, second, is_reported):
+    folder.ledger("a.ledger.jsonl", [record(1, relation="contrasts"), record(2, **second)])
+    assert folder.rules() == ["only-contrary-evidence"] * is_reported
 
 
 REPORT = "Model fit\nslope = -0.42 (SE 0.10)\n"

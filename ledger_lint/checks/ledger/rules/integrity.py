@@ -1,4 +1,4 @@
-"""The Integrity rules that tie records together: ids, shared claims and `derived_from`."""
+"""The Integrity rules that tie records together: ids, shared claims, their relations and `derived_from`."""
 
 from collections.abc import Iterable, Iterator
 
@@ -35,10 +35,21 @@ not checked.
 
 Correct the id, or rest the analysis on current evidence.""",
 )
+ONLY_CONTRARY_EVIDENCE = Rule(
+    "only-contrary-evidence",
+    "Integrity",
+    "All of a claim's evidence speaks against it.",
+    """Every live record of the claim has the relation `contrasts`. Its citations count as covered, but
+nothing backs what it says. Records with one `claim_id` or the same anchor count as one claim.
+
+Add evidence that supports the claim, or reword it. If the sentence only reports that a work disagrees,
+make that the claim: the quote then `supports` it.""",
+    "warning",
+)
 _IMPORTANCE = (None, "critical", "substantial", "supporting")
 
 
-@check(DUPLICATE_ID, CLAIM_CONFLICT, DERIVED_FROM)
+@check(DUPLICATE_ID, CLAIM_CONFLICT, DERIVED_FROM, ONLY_CONTRARY_EVIDENCE)
 def check_integrity(given: LedgerInput) -> Iterator[Outcome]:
     ledger = given.ledger
     if ledger.version is None:
@@ -46,6 +57,8 @@ def check_integrity(given: LedgerInput) -> Iterator[Outcome]:
     is_export = given.is_excerpt or given.level != "full" or ledger.level is not None
     yield from duplicate_ids(ledger.records, "id")
     yield from _claim_conflicts(ledger.live)
+    if ledger.is_whole and not given.is_excerpt:
+        yield from _only_contrary(ledger.live)
     if ledger.version == "0.5.0":
         yield from _derivations(ledger, is_export)
 
@@ -76,6 +89,26 @@ def _claim_conflicts(records: Iterable[Entry]) -> Iterator[Problem]:
         message = f"`{field}` differs from that of {first.id or 'a record'} with the same `claim_id`."
         help = "Make them agree, or give this record a new `claim_id` if it is another claim."
         yield record.problem(CLAIM_CONFLICT, field, message, help)
+
+
+def _only_contrary(records: list[Entry]) -> Iterator[Problem]:
+    contrary = [record for record in records if record.data.get("relation") == "contrasts"]
+    others = (one for one in (records if contrary else ()) if one.data.get("relation") != "contrasts")
+    settled = {name for record in others for name in _claim_names(record)}
+    settled |= {
+        name for one in contrary if not settled.isdisjoint(_claim_names(one)) for name in _claim_names(one)
+    }
+    for record in contrary:
+        if record.get("contestable") is not False and settled.isdisjoint(names := _claim_names(record)):
+            settled.update(names)
+            message = "Every record of this claim contrasts with it, so nothing backs it."
+            help = "Add evidence that supports the claim, or reword it."
+            yield record.problem(ONLY_CONTRARY_EVIDENCE, "relation", message, help)
+
+
+def _claim_names(record: Entry) -> list[tuple[str, str]]:
+    names = {"id": record.text("claim_id"), "anchor": record.text("anchor", "exact")}
+    return [(kind, name) for kind, name in names.items() if name]
 
 
 def _derivations(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:

@@ -1,13 +1,11 @@
 """The Sources rules about a record's passage: is it in the source, as quoted, where the record says?"""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
 from ledger_lint.findings import Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry
-
-if TYPE_CHECKING:
-    from ledger_lint.sources.verdict import SourceAnswer
+from ledger_lint.sources.verdict import OTHER_WORK, SourceAnswer
+from ledger_lint.text import count
 
 QUOTE_NOT_FOUND = Rule(
     "quote-not-found",
@@ -16,7 +14,8 @@ QUOTE_NOT_FOUND = Rule(
     """A hash shows that a quote has not changed since it was recorded, not that the source ever said it. When
 the source is at hand, such as `sources/<key>.pdf`, the quote's letters and digits must stand in it as
 whole words. Hyphenation, ligatures, running heads, footnotes, captions and left-out footnote marks do not
-matter. A near match never passes. A missing source, a scan or a damaged file is not checked.
+matter. A near match never passes. A missing source, a scan or a damaged file is not checked, unless
+`add` or `ledger-lint source confirm` has confirmed that very quote earlier.
 
 Copy the passage again with `ledger-lint update`, or withdraw the record. `--show-quotes` shows how the
 closest passage differs.""",
@@ -44,10 +43,21 @@ Set the page that the finding names, or copy the prefix or suffix again.""",
     "warning",
     depends_on=QUOTE_NOT_FOUND,
 )
+WRONG_SOURCE = Rule(
+    "wrong-source",
+    "Sources",
+    "The file that is filed under a key is another work.",
+    """Its first pages carry a DOI, but neither the DOI nor the title that the bibliography gives for the key.
+Its quotes are then neither found nor accused. A preprint or accepted manuscript of the cited article can
+confirm a quote, and is listed as not checked for this rule, since the published text may differ.
+
+Put the right file in its place, or correct the bibliography's entry.""",
+    "warning",
+)
 _SEE = " `--show-quotes` shows how it differs."
 
 
-def check_passage(record: Entry, answer: "SourceAnswer", show_quotes: bool) -> Iterator[Outcome]:
+def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Iterator[Outcome]:
     verdict, name, ledger = answer.verdict, answer.name, record.document.file
     detail = f" {verdict.difference}" if show_quotes and verdict.difference else ""
     hint = _SEE if verdict.difference and not show_quotes else ""
@@ -68,17 +78,34 @@ def check_passage(record: Entry, answer: "SourceAnswer", show_quotes: bool) -> I
         if answer.by_hash:
             reason = "the passage was confirmed by its hash, so its signs were not checked"
             yield Skipped(QUOTE_ALTERED, ledger, reason, [record.id])
+        if answer.draft:
+            yield Skipped(WRONG_SOURCE, ledger, f"the quote was confirmed in {answer.draft}", [record.id])
         yield from _check_place(record, answer)
 
 
-def _check_place(record: Entry, answer: "SourceAnswer") -> Iterator[Problem | Skipped]:
+def check_files(answers: Mapping[Entry, SourceAnswer]) -> Iterator[Problem]:
+    """One wrong file is one mistake, however many records quote it."""
+    by_file: dict[tuple[str, str | None], list[Entry]] = {}
+    for record, answer in answers.items():
+        if answer.is_other_work:
+            by_file.setdefault((answer.name, record.text("key")), []).append(record)
+    for (name, _), records in by_file.items():
+        message = f"{name} {OTHER_WORK}, so {count(len(records), 'quote')} could not be checked."
+        help = "Put the cited work in its place, or correct the bibliography's entry."
+        yield records[0].problem(WRONG_SOURCE, "key", message, help)
+
+
+def _check_place(record: Entry, answer: SourceAnswer) -> Iterator[Problem | Skipped]:
     verdict, name = answer.verdict, answer.name
     is_misplaced = verdict.page_is == "wrong" or verdict.wrong_prefix or verdict.wrong_suffix
     if is_misplaced and answer.only_confirms:
         yield Skipped(WRONG_PAGE, record.document.file, f"{name} {answer.only_confirms}", [record.id])
         return
     if verdict.page_is == "unknown":
-        reason = f"the cited page cannot be told in {name}"
+        reason = f"the cited page cannot be told in {name or 'the copy that confirmed the quote'}"
+        yield Skipped(WRONG_PAGE, record.document.file, reason, [record.id])
+    elif answer.confirmed_on and (record.text("quote_prefix") or record.text("quote_suffix")):
+        reason = "a confirmation does not cover `quote_prefix` and `quote_suffix`"
         yield Skipped(WRONG_PAGE, record.document.file, reason, [record.id])
     elif verdict.page_is == "wrong":
         message = f"The quote is on page {verdict.page} of {name}, not on the cited page."
