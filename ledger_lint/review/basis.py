@@ -4,7 +4,7 @@ They leave out ids, layout and bookkeeping, so that reformatting or renumbering 
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -15,11 +15,8 @@ _REVIEWED = (
     *("claim", "claim_type", "contestable", "contestable_reason", "importance", "anchor", "key"),
     *("doi", "isbn", "url", "quote_hash", "relation", "justification", "retrieved_via"),
 )
-_NESTED = (
-    *(("locator", part) for part in ("page", "section", "figure", "table")),
-    ("analysis", "report", "sha256"),
-    ("source_code", "sha256"),
-)
+_ARTIFACTS = (("analysis", "report", "sha256"), ("source_code", "sha256"))
+_NESTED = (*(("locator", part) for part in ("page", "section", "figure", "table")), *_ARTIFACTS)
 
 
 def digest(value: Any) -> str:
@@ -28,6 +25,13 @@ def digest(value: Any) -> str:
 
 def record_digest(record: Entry) -> str:
     return digest([*map(record.data.get, _REVIEWED), *(record.get(*path) for path in _NESTED)])
+
+
+def tie_digest(words: Sequence[str], record: Entry) -> str:
+    """Of what a judgement of one record is about: a sentence's words, and the evidence put under them."""
+    work = (record.text("doi") or "").lower() or record.text("key")
+    artifacts = (record.get(*path) for path in _ARTIFACTS)
+    return digest([words, work, record.text("quote_hash"), record.text("relation"), *artifacts])
 
 
 def quotes_digest(records: Iterable[Entry]) -> str:

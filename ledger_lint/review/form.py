@@ -1,36 +1,52 @@
 """The blank review: as data for an agent, and as commented YAML for a person."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
+from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry
 from ledger_lint.review import guide, protocol
+from ledger_lint.review.pair import Pair, marked
 from ledger_lint.text import printable
 
 
-def blank(fingerprint: str, records: Iterable[Entry]) -> dict[str, Any]:
-    return {
-        "fingerprint": fingerprint,
-        "reviewer": {"by_type": None, "by": None, "model": None},
-        "records": [{"id": record.id, "support": None, "note": None} for record in records],
+def blank(fingerprint: str, records: Iterable[Entry], records_only: bool) -> dict[str, Any]:
+    whole_text = {
         "criteria": {name: {"rating": None, "note": None} for name in protocol.CRITERIA},
         "lenses": dict.fromkeys(protocol.LENSES),
         "strongest_case_survives": None,
         "checklist": {name: {"answer": None, "note": None} for name in protocol.CHECKLIST},
         "findings": [],
     }
+    return {
+        "fingerprint": fingerprint,
+        "reviewer": {"by_type": None, "by": None, "model": None},
+        "records": [{"id": record.id, "support": None, "note": None} for record in records],
+        **({} if records_only else whole_text),
+    }
 
 
-def as_yaml(fingerprint: str, records: Sequence[Entry]) -> str:
+def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], settled: int, records_only: bool) -> str:
     lines = [
         "# Fill this in, in your own words, then run: ledger-lint review LEDGER --submit THIS-FILE",
         "# Put double quotation marks around a note that holds a colon or a # sign.",
+        "# This file holds text from the sources. Keep it private, and do not commit it.",
         f'fingerprint: "{fingerprint}"',
         "reviewer:\n  by_type: human\n  by:  # your name",
-        f"\n# support: {', '.join(protocol.SUPPORT)}. All but the first need a note.",
-        "records:" if records else "records: []",
-        *(line for record in records for line in _record(record)),
+        "\n# Does the source back the paper's sentence? The quote stands between >>> and <<<.",
+        f"# support: {', '.join(protocol.SUPPORT)}. All but the first need a note.",
+        *["# You may leave some records blank for now."] * records_only,
+        *[f"# Left out, because they were judged and have not changed: {settled:,}."] * bool(settled),
+        "records:" if pairs else "records: []",
+        *(line for record, pair in pairs.items() for line in _record(record, pair)),
+        *(() if records_only else _whole_text()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _whole_text() -> list[str]:
+    return [
         f"\n# rating: {', '.join(protocol.RATINGS)}. The last two need a note.\ncriteria:",
         *_questions("Criterion", "\n    rating:\n    note:"),
         "\n# What you tried, and what you found.\nlenses:",
@@ -42,14 +58,32 @@ def as_yaml(fingerprint: str, records: Sequence[Entry]) -> str:
         '# For example: [{kind: currency, record: R-0001, note: "A larger study has since appeared."}]',
         "findings: []",
     ]
-    return "\n".join(lines) + "\n"
 
 
-def _record(record: Entry) -> Iterator[str]:
-    about = f"{record.text('claim')} ({record.text('key')}, {record.text('relation')})"
-    for line in wrap(about, 100):
-        yield f"  # {''.join(filter(str.isprintable, printable(line)))}"
+def _record(record: Entry, pair: Pair) -> Iterator[str]:
+    yield ""
+    for label, text in _comments(record, pair):
+        for line in wrap(text, 100, initial_indent=f"{label}:".ljust(8), subsequent_indent=" " * 8):
+            yield f"  # {''.join(filter(str.isprintable, printable(line)))}"
     yield f'  - id: "{record.id}"\n    support:\n    note:'
+
+
+def _comments(record: Entry, pair: Pair) -> Iterator[tuple[str, str]]:
+    if pair.sentence:
+        yield "Paper", f"{pair.sentence} ({pair.sentence_at})"
+    else:
+        yield "Paper", "(The record's anchor leads to no sentence.)"
+    claim = record.text("claim") or ""
+    if normal_form(claim) not in normal_form(pair.sentence or ""):
+        yield "Claim", claim
+    page = record.page and f"page {record.page}"
+    yield "Source", ", ".join(filter(None, [record.text("key"), page, record.text("relation")]))
+    if pair.context:
+        yield "Quote", marked(**pair.context)
+    else:
+        yield "Quote", marked("", quote, "") if (quote := record.text("quote")) else "(There is none.)"
+    yield "Why", record.text("justification") or record.text("contestable_reason") or ""
+    yield "Check", " ".join(filter(None, [pair.quote_check, *pair.marks]))
 
 
 def _questions(heading: str, fields: str) -> Iterator[str]:

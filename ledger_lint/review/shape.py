@@ -5,13 +5,17 @@ from typing import Any
 
 from ledger_lint.ledger.schema import Schema
 from ledger_lint.review import protocol
+from ledger_lint.review.location import LOG_VERSION
 
-LOG_VERSION = 1
+WHOLE_TEXT = ("criteria", "lenses", "strongest_case_survives", "checklist", "findings")
+"""The answers that a review of records alone leaves out."""
 RECORD_ID = "^[A-Za-z]{0,3}[-_]?[0-9]{1,20}$"
 _TEXT: Schema = {"type": "string", "pattern": r"\S", "maxLength": 4000}
 _DATE: Schema = {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}
 _DIGEST: Schema = {"type": "string", "pattern": "^[0-9a-f]{16}$"}
 _ID: Schema = {"type": "string", "pattern": RECORD_ID}
+_DIGEST_OR_NULL: Schema = {"anyOf": [_DIGEST, {"type": "null"}]}
+_HEADING: dict[str, Schema] = {"version": {"enum": [1, LOG_VERSION]}, "date": _DATE}
 
 
 def _object(required: Mapping[str, Schema], optional: Mapping[str, Schema] | None = None) -> Schema:
@@ -31,18 +35,24 @@ def _needing(field: str, when: str, values: list[str]) -> Schema:
     return {"if": {"required": [when], "properties": {when: {"enum": values}}}, "then": {"required": [field]}}
 
 
-def _answers(record_facts: Mapping[str, Schema]) -> dict[str, Schema]:
-    note = {"note": _TEXT}
+def _reviewer() -> Schema:
     reviewer = _object({"by_type": _one_of(["agent", "human"]), "by": _TEXT}, {"model": _TEXT})
-    record = _object({"id": _ID, "support": _one_of(protocol.SUPPORT), **record_facts}, note)
+    return reviewer | _needing("model", "by_type", ["agent"])
+
+
+def _on_records(facts: Mapping[str, Schema], optional: Mapping[str, Schema]) -> dict[str, Schema]:
+    record = _object({"id": _ID, "support": _one_of(protocol.SUPPORT), **facts}, {"note": _TEXT, **optional})
     record |= _needing("note", "support", [name for name in protocol.SUPPORT if name != "faithful"])
+    return {"reviewer": _reviewer(), "records": {"type": "array", "items": record}}
+
+
+def _on_whole_text() -> dict[str, Schema]:
+    note = {"note": _TEXT}
     rating = _object({"rating": _one_of(protocol.RATINGS)}, note)
     rating |= _needing("note", "rating", ["fair", "poor"])
     answer = _object({"answer": _one_of(protocol.ANSWERS)}, note) | _needing("note", "answer", ["fail"])
     finding = _object({"kind": _one_of(protocol.FINDING_KINDS), **note}, {"record": _ID})
     return {
-        "reviewer": reviewer | _needing("model", "by_type", ["agent"]),
-        "records": {"type": "array", "items": record},
         "criteria": _object(dict.fromkeys(protocol.CRITERIA, rating)),
         "lenses": _object(dict.fromkeys(protocol.LENSES, _TEXT)),
         "strongest_case_survives": {"type": "boolean"},
@@ -51,32 +61,50 @@ def _answers(record_facts: Mapping[str, Schema]) -> dict[str, Schema]:
     }
 
 
-def submission() -> Schema:
+def submission(records_only: bool) -> Schema:
     fingerprint = {"type": "string", "description": "From the packet, unchanged."}
-    return _object({"fingerprint": fingerprint, **_answers({})})
+    whole_text = {} if records_only else _on_whole_text()
+    return _object({"fingerprint": fingerprint, **_on_records({}, {}), **whole_text})
 
 
-def logged_review() -> Schema:
-    """A submission, with what the code knew at the time and what it derived."""
+def either_submission() -> Schema:
+    return submission(records_only=False) | {"required": submission(records_only=True)["required"]}
+
+
+def _logged_answers() -> dict[str, Schema]:
+    """The judgements of records, with what the code knew at the time."""
     facts: dict[str, Any] = {
         "tier": {"enum": ["T1", "T2", "T3", "T4", None]},
         "retracted": {"type": "boolean"},
         "digest": _DIGEST,
     }
+    since_version_2: dict[str, Any] = {
+        "tie": _DIGEST,
+        "quote": _DIGEST_OR_NULL,
+        "carried": _object({"date": _DATE, "reviewer": _reviewer()}),
+        "overrules": {"const": True},
+    }
+    own_records = {"type": "integer", "minimum": 0}
+    return {**_HEADING, **_on_records(facts, since_version_2), "own_records": own_records}
+
+
+def logged_records() -> Schema:
+    return _object({**_logged_answers(), "version": {"const": LOG_VERSION}, "records_only": {"const": True}})
+
+
+def logged_review() -> Schema:
     return _object(
         {
-            "version": {"const": LOG_VERSION},
-            "date": _DATE,
+            **_logged_answers(),
+            **_on_whole_text(),
             "verdict": _one_of(protocol.VERDICTS),
             "grade": _one_of("ABCDF"),
-            **_answers(facts),
-            "own_records": {"type": "integer", "minimum": 0},
             "retractions_accepted": {"type": "array", "items": _ID},
             "quotes_digest": _DIGEST,
-            "work_digest": {"anyOf": [_DIGEST, {"type": "null"}]},
+            "work_digest": _DIGEST_OR_NULL,
         }
     )
 
 
 def logged_restart() -> Schema:
-    return _object({"version": {"const": LOG_VERSION}, "date": _DATE, "restart": {"const": True}})
+    return _object({**_HEADING, "restart": {"const": True}})

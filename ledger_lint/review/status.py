@@ -16,6 +16,10 @@ class Subject(NamedTuple):
     tier: str | None
     retracted: bool
     digest: str
+    tie: str | None = None
+    """The digest of its sentence and evidence. None in a log of version 1."""
+    quote: str | None = None
+    """The digest of its quote with the signs. None also in an export."""
 
 
 class Basis(NamedTuple):
@@ -51,6 +55,8 @@ class Status(NamedTuple):
             notes.append(f"Not independent: the reviewing model also wrote {count(own, 'record')}.")
         if self.is_second_opinion:
             notes.append("The review before this one failed, and nothing was changed in between.")
+        if others := self._judged_by_others():
+            notes.append(f"The judgement of {count(others, 'record')} is that of an earlier reviewer.")
         if not self.judgement.fails and self.judgement.grade in "DF":
             notes.append("Several criteria are rated poor, though no fault that fails a review is named.")
         if self.unrecorded:
@@ -59,6 +65,10 @@ class Status(NamedTuple):
         if self.review["work_digest"] is None:
             notes.append("The ledger names no manuscript file, so changes to the text go unnoticed.")
         return notes
+
+    def _judged_by_others(self) -> int:
+        carried = (record["carried"] for record in self.review["records"] if "carried" in record)
+        return sum(one["reviewer"] != self.review["reviewer"] for one in carried)
 
     def to_json(self) -> dict[str, Any]:
         review, judgement = self.review, self.judgement
@@ -77,7 +87,7 @@ class Status(NamedTuple):
 
 
 def basis_of(review: Review) -> Basis:
-    records = [Subject(*(record[field] for field in Subject._fields)) for record in review["records"]]
+    records = [Subject(*map(record.get, Subject._fields)) for record in review["records"]]
     return Basis(records, review["quotes_digest"], review["work_digest"])
 
 
@@ -102,12 +112,15 @@ def with_current_ids(review: Review, now: Basis) -> Review:
     }
 
 
-def changes_between(then: Basis, now: Basis) -> tuple[str, ...]:
+def has_same_records(then: Basis, now: Basis) -> bool:
     same_records = Counter(one.digest for one in then.records) == Counter(one.digest for one in now.records)
-    same_quotes = now.quotes_digest in (None, then.quotes_digest)
+    return same_records and now.quotes_digest in (None, then.quotes_digest)
+
+
+def changes_between(then: Basis, now: Basis) -> tuple[str, ...]:
     faults = {one.digest: _faults(one) for one in then.records}
     changed: Mapping[str, bool] = {
-        "the records": not (same_records and same_quotes),
+        "the records": not has_same_records(then, now),
         "the manuscript": now.work_digest != then.work_digest,
         # A corrected bibliography changes neither of the above. A missing look-up says nothing new.
         "the look-up results": any(

@@ -24,15 +24,33 @@ def without_blanks(value: Any, depth: int = 4) -> Any:
     return [without_blanks(item, depth - 1) for item in value] if isinstance(value, list) and depth else value
 
 
-def objections(review: Any, ids: Collection[str]) -> list[str]:
-    """Every way in which the review is incomplete or malformed, given the ids that it must cover."""
-    errors = Validator(shape.submission()).decider(review)
+def is_of_records_alone(review: Any) -> bool:
+    """Whether it has records, and not so much as an empty answer about the whole text."""
+    is_shaped = isinstance(review, dict) and isinstance(review.get("records"), list)
+    return is_shaped and all(review.get(name, []) == [] for name in shape.WHOLE_TEXT)
+
+
+def without_unjudged(review: dict[str, Any]) -> dict[str, Any]:
+    """A review of records alone may leave some of them for later."""
+    judged = [one for one in review["records"] if not (isinstance(one, dict) and one.keys() == {"id"})]
+    return {name: value for name, value in review.items() if name not in shape.WHOLE_TEXT} | {
+        "records": judged
+    }
+
+
+def objections(review: Any, ids: Collection[str], needed: Collection[str]) -> list[str]:
+    """How the review is incomplete or malformed. It may judge `ids`, and must judge `needed`."""
+    records_only = is_of_records_alone(review)
+    errors = Validator(shape.submission(records_only)).decider(review)
     places: dict[str, dict[str, None]] = {}
     for error in errors:
         places.setdefault(_complaint(error), {})[_place(error, review)] = None
     reasons = [_sentence(list(where), complaint) for complaint, where in places.items()]
     if isinstance(review, dict) and isinstance(review.get("records"), list):
-        reasons += _coverage(_named(review["records"], "id"), _named(review.get("findings"), "record"), ids)
+        judged, mentioned = _named(review["records"], "id"), _named(review.get("findings"), "record")
+        reasons += _coverage(judged, mentioned, ids, needed)
+    if records_only and not review["records"]:
+        reasons.append("No record is judged. Give at least one its `support`.")
     return reasons
 
 
@@ -41,9 +59,11 @@ def _named(items: Any, key: str) -> list[str]:
     return [name[:24] for name in names if isinstance(name, str)]
 
 
-def _coverage(judged: Sequence[str], mentioned: Sequence[str], ids: Collection[str]) -> Iterator[str]:
+def _coverage(
+    judged: Sequence[str], mentioned: Sequence[str], ids: Collection[str], needed: Collection[str]
+) -> Iterator[str]:
     counts = Counter(judged)
-    if missing := [id for id in ids if id not in counts]:
+    if missing := [id for id in needed if id not in counts]:
         yield f"`records` lacks {listing(missing)}."
     if repeated := [id for id, number in counts.items() if number > 1]:
         yield f"`records` judges {listing(repeated)} more than once."

@@ -73,6 +73,10 @@ def tier_after_review(tier: str | None, support: str) -> str | None:
     return "T2" if tier == "T1" and support == "misused" else tier
 
 
+def point_of_support(id: str, support: str, note: str | None) -> OpenPoint:
+    return OpenPoint(protocol.SUPPORT[support], _SUPPORT_FAULTS[support], id, note)
+
+
 def _open_points(review: Review) -> Iterator[OpenPoint]:
     for record in review["records"]:
         id, support = record["id"], record["support"]
@@ -80,8 +84,8 @@ def _open_points(review: Review) -> Iterator[OpenPoint]:
             yield OpenPoint(*_TIER_FAULTS[record["tier"]], id)
         if record["retracted"] and id not in review["retractions_accepted"]:
             yield OpenPoint("MAJOR", "The source is retracted", id)
-        if support in _SUPPORT_FAULTS:
-            yield OpenPoint(protocol.SUPPORT[support], _SUPPORT_FAULTS[support], id, record["note"])
+        if support != "faithful":
+            yield point_of_support(id, support, record["note"])
     for finding in review["findings"]:
         kind = finding["kind"]
         verdict = protocol.FINDING_KINDS[kind]

@@ -1,5 +1,6 @@
 """A passage with the sentences around it, for someone who judges what it says."""
 
+import re
 from functools import cached_property
 
 from ledger_lint.sources.folding import Folded
@@ -11,6 +12,7 @@ from ledger_lint.sources.verdict import Context
 
 _REACH = 600
 """The most characters that are shown on either side."""
+_SIGN = re.compile(r"[^\w\s]")
 
 
 class ContextReader:
@@ -53,6 +55,10 @@ def _place_in(running: str, letters: str, start: int, end: int) -> int:
 
 def _with_neighbours(text: str, first: int, last: int) -> tuple[str, str, str]:
     """Before and after the passage: the rest of its sentence, and one more."""
+    while first and _SIGN.match(text, first - 1):
+        first -= 1
+    while _SIGN.match(text, last):
+        last += 1
     left = max(0, first - _REACH)
     window, first, last = text[left : last + _REACH], first - left, last - left
     starts = starts_in(window)

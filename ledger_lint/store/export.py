@@ -88,22 +88,21 @@ def view(file: Path, out: Path, extent: Extent, options: Options, format: Format
     guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
     outcomes = check_content(project, export)
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
-    if extent.level == "full" and project.is_private(original):
-        _keep_out_of_git(project, export)
+    has_quotes = any(record.text("quote") for record in export.records)
+    if extent.level == "full" and project.is_private(original) and has_quotes:
+        require_untracked(project, out, "whole quotes of a private ledger")
     return View(project, original, export)
 
 
-def _keep_out_of_git(project: Project, export: Ledger) -> None:
-    """The hook would refuse the file, but not everyone who commits has the hook."""
-    out = export.file
+def require_untracked(project: Project, out: Path, contents: str) -> None:
+    """The hook may refuse such a file, but not everyone who commits has the hook."""
     if not (project.candidates.in_git and out.is_relative_to(project.root)):
         return
-    is_guarded = project.name(out) in project.candidates.private
-    has_quotes = any(record.text("quote") for record in export.records)
-    if has_quotes and not (is_guarded or git.is_ignored(project.root, project.name(out))):
+    name = project.name(out)
+    if not (name in project.candidates.private or git.is_ignored(project.root, name)):
         raise Refused(
-            f"Nothing was written: {out.name} would hold whole quotes of a private ledger, and git does not "
-            "ignore it. Write it outside the repository or to an ignored path, or use the level `masked`."
+            f"Nothing was written: {out.name} would hold {contents}, and git does not ignore it. "
+            "Write it outside the repository or to an ignored path, or ask for a lower level."
         )
 
 

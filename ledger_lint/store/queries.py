@@ -51,7 +51,10 @@ def _folded(text: str) -> str:
 
 def find_records(file: Path, search: RecordFilter, options: Options) -> list[Entry]:
     project, subject = write.read(file, options)
-    ledger = as_ledger(subject)
+    return matching(project, as_ledger(subject), search)
+
+
+def matching(project: Project, ledger: Ledger, search: RecordFilter) -> list[Entry]:
     level = project.level_of(ledger)
     pool = ledger.records if search.include_withdrawn else ledger.live
     return [record for record in pool if search.finds(record, level)]

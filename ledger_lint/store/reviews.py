@@ -14,9 +14,8 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.review.location import log_file
+from ledger_lint.review.location import LOG_VERSION, log_file
 from ledger_lint.review.log import Log
-from ledger_lint.review.shape import LOG_VERSION
 from ledger_lint.store import records, write
 from ledger_lint.text import line_end_of
 

@@ -1,12 +1,13 @@
 """The review loop: hand out the packet, take the answers, say what is next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import review_status
+from ledger_lint.checks.review.side_by_side import pairs_of
 from ledger_lint.engine import run
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
@@ -14,10 +15,11 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import basis, form, guide, protocol, submission, verdict
+from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Basis, Status
 from ledger_lint.store import records, reviews, write
-from ledger_lint.text import listing
+from ledger_lint.text import count, listing
 from ledger_lint.workflows import verify
 
 Json = dict[str, Any]
@@ -35,57 +37,77 @@ _STOP = (
 )
 
 
+class Scope(NamedTuple):
+    """What a round asks about."""
+
+    records_only: bool = False
+    ask_all: bool = False
+    """Also the records whose judgement stands."""
+    only_asked: bool = False
+    """Whether the packet leaves out the records that its form does not ask about."""
+
+
+class _Round(NamedTuple):
+    project: Project
+    ledger: Ledger
+    fingerprint: str
+    asked: Sequence[Entry]
+
+
 def show(file: Path, options: Options) -> Json:
     project, subject = write.read(file, options)
     ledger = review_status.reviewed_ledger(project, records.as_ledger(subject))
-    reviews.sound_log(project, ledger)
-    status = review_status.status_of(project, ledger)
+    log = reviews.sound_log(project, ledger)
+    status, judged = review_status.status_of(project, ledger), review_status.judgements_of(project, ledger)
+    result: Json = status.to_json() if status else {"verdict": None}
+    notes = [*result.get("notes", ()), *_on_records_alone(log), *judged.notes()]
     return {
         "version": 1,
         "ledger": project.name(ledger.file),
-        **(status.to_json() if status else {"verdict": None}),
+        **result,
+        "notes": notes,
+        "records": judged.to_json(),
         "stop": bool(status and status.must_stop),
-        "next": _next_step(status),
+        "next": _next_step(status, judged),
     }
 
 
-def _next_step(status: Status | None) -> str:
+def is_failing(result: Json) -> bool:
+    """Of what `show` gave."""
+    is_misused = any(point["verdict"] in protocol.FAILING for point in result["records"]["open"])
+    return is_misused or (result["verdict"] in protocol.FAILING and result["current"])
+
+
+def _on_records_alone(log: Log) -> Iterator[str]:
+    latest = log.entries[-1][1] if log.entries else {}
+    if latest.get("records_only") and (own := latest["own_records"]):
+        yield f"Not independent: the model that last judged records also wrote {own:,} of them."
+
+
+def _next_step(status: Status | None, judged: Judgements) -> str:
     if status is None:
-        return "Look the sources up, then review them."
+        if judged.misused:
+            return "Correct what is open, then judge those records again."
+        if not judged.standing:
+            return "Look the sources up, then review them."
+        if left := judged.total - len(judged.standing):
+            return f"Judge the other {count(left, 'record')}."
+        return "Every record is judged. For a verdict, look the sources up and review the whole text."
     if status.must_stop:
         return _STOP
-    left = f"Rounds left: {protocol.MOST_ROUNDS - status.failing_rounds}."
-    if status.changes:
-        return f"Look the sources up, then review again. {left}"
-    if status.judgement.fails:
-        return f"Correct what is open, look the sources up, then review again. {left}"
-    return "The review has passed."
+    rounds = f"Rounds left: {protocol.MOST_ROUNDS - status.failing_rounds}."
+    if judged.misused or (status.judgement.fails and not status.changes):
+        return f"Correct what is open, look the sources up, then review again. {rounds}"
+    return f"Look the sources up, then review again. {rounds}" if status.changes else "The review has passed."
 
 
-def packet(file: Path, options: Options, start: int = 0, limit: int | None = None) -> Json:
+def packet(file: Path, options: Options, scope: Scope, start: int = 0, limit: int | None = None) -> Json:
     """What a reviewer needs, without the network. The form comes with the last page."""
-    project, ledger, now = _ready(file, options)
-    end = len(ledger.live) if limit is None else min(start + limit, len(ledger.live))
-    standings, abstracts = lock_status.standings(project, ledger), verify.abstracts(project, ledger)
-
-    findings = run.report_on([project]).findings
-    faults: dict[str | None, list[str]] = {}
-    for finding in (one for one in findings if one.path == project.name(ledger.file)):
-        faults.setdefault(finding.record, []).append(f"{finding.message} [{finding.rule}]")
-
-    def described(record: Entry) -> Json:
-        standing = standings.get(record.id or "")
-        return {
-            **{field: record.data[field] for field in _SHOWN_FIELDS if field in record.data},
-            "tier": standing.tier if standing else None,
-            "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
-            "retracted": bool(standing and standing.retracted),
-            "abstract": abstracts.get(record.id or ""),
-            "lint": faults.get(record.id, []),
-        }
-
+    project, ledger, fingerprint, asked = _open_round(file, options, scope)
+    shown = asked if scope.only_asked else ledger.live
+    end = len(shown) if limit is None else min(start + limit, len(shown))
     work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
-    is_last = end == len(ledger.live)
+    is_last = end == len(shown)
     return {
         "version": 1,
         "guide": None if start else guide.instructions(),
@@ -93,31 +115,63 @@ def packet(file: Path, options: Options, start: int = 0, limit: int | None = Non
         "data": {
             "title": ledger.header_text("work", "title"),
             "manuscript": work and project.name(work),
-            "records": [described(record) for record in ledger.live[start:end]],
+            "records": list(_described(project, ledger, shown[start:end])),
             "cited_without_record": review_status.unrecorded_keys(project, ledger),
             "open_last_round": status.to_json()["open"] if status else [],
         },
-        "total_records": len(ledger.live),
+        "total_records": len(shown),
+        "judged_earlier": len(ledger.live) - len(asked),
         "next_start": None if is_last else end,
-        "form": form.blank(basis.digest(now), ledger.live) if is_last else None,
+        "form": form.blank(fingerprint, asked, scope.records_only) if is_last else None,
     }
 
 
-def blank_form(file: Path, options: Options) -> str:
-    _, ledger, now = _ready(file, options)
-    return form.as_yaml(basis.digest(now), ledger.live)
+def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iterator[Json]:
+    standings, abstracts = lock_status.standings(project, ledger), verify.abstracts(project, ledger)
+    faults: dict[str | None, list[str]] = {}
+    for finding in run.report_on([project]).findings:
+        if finding.path == project.name(ledger.file):
+            faults.setdefault(finding.record, []).append(f"{finding.message} [{finding.rule}]")
+    judged = review_status.judgements_of(project, ledger).standing
+    for record, pair in pairs_of(project, ledger, shown).items():
+        standing, earlier = standings.get(record.id or ""), judged.get(record.id or "")
+        yield {
+            **{field: record.data[field] for field in _SHOWN_FIELDS if field in record.data},
+            **pair._asdict(),
+            "tier": standing.tier if standing else None,
+            "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
+            "retracted": bool(standing and standing.retracted),
+            "abstract": abstracts.get(record.id or ""),
+            "lint": faults.get(record.id, []),
+            "judged": earlier and {"support": earlier.support, "note": earlier.note, "date": earlier.date},
+        }
 
 
-def _ready(file: Path, options: Options) -> tuple[Project, Ledger, Basis]:
+def blank_form(file: Path, options: Options, scope: Scope) -> str:
+    project, ledger, fingerprint, asked = _open_round(file, options, scope)
+    settled = len(ledger.live) - len(asked)
+    return form.as_yaml(fingerprint, pairs_of(project, ledger, asked), settled, scope.records_only)
+
+
+def _open_round(file: Path, options: Options, scope: Scope) -> _Round:
     project, ledger = reviews.reviewable(file, options)
-    _require_turn(project, ledger, reviews.sound_log(project, ledger))
-    return project, ledger, review_status.current_basis(project, ledger)
+    _require_turn(project, ledger, reviews.sound_log(project, ledger), scope.records_only)
+    now, judged = review_status.current_basis(project, ledger), review_status.judgements_of(project, ledger)
+    asked = [record for record in ledger.live if scope.ask_all or not judged.is_settled(str(record.id))]
+    return _Round(project, ledger, _fingerprint(now, scope.records_only), asked)
 
 
-def _require_turn(project: Project, ledger: Ledger, log: Log) -> None:
+def _fingerprint(now: Basis, records_only: bool) -> str:
+    """Whoever judges records alone is not held up by changes elsewhere in the text."""
+    return basis.digest([(one.id, one.tie, one.quote) for one in now.records] if records_only else now)
+
+
+def _require_turn(project: Project, ledger: Ledger, log: Log, records_only: bool) -> None:
     if log.failing_rounds() >= protocol.MOST_ROUNDS:
         points = verdict.judge(log.reviews[-1][1]).open
         raise Refused(_STOP, [f"{one.verdict} {one.record or 'text'}: {one.reason}." for one in points])
+    if records_only:
+        return
     _require_look_up(project, ledger)
     withdrawn = {record.text("key") for record in ledger.records if record.withdrawn}
     if still_cited := [key for key in review_status.unrecorded_keys(project, ledger) if key in withdrawn]:
@@ -139,44 +193,77 @@ def _require_look_up(project: Project, ledger: Ledger) -> None:
         way_out = (
             f"The answers are kept in {project.root}, so the server's `--root` must include that folder."
         )
-    raise Refused(f"The look-up comes before the review, and no registry has answered for {names}. {way_out}")
+    raise Refused(
+        f"The look-up comes before the review, and no registry has answered for {names}. {way_out}"
+        " To judge records alone, with no look-up and no verdict, ask with `--records`, or `records_only`."
+    )
 
 
 def submit(file: Path, answers: Any, options: Options) -> Json:
     answers = submission.without_blanks(answers)
+    if records_only := submission.is_of_records_alone(answers):
+        answers = submission.without_unjudged(answers)
 
     def entry(project: Project, ledger: Ledger, log: Log) -> Json:
-        _require_turn(project, ledger, log)
-        now = review_status.current_basis(project, ledger)
-        reasons = submission.objections(answers, [str(record.id) for record in ledger.live])
-        if isinstance(answers, dict) and answers.get("fingerprint") not in (None, basis.digest(now)):
-            reasons.insert(
-                0,
-                "`fingerprint` is not the current one: the records, the manuscript or the look-up results "
-                "changed after it was handed out. Fetch the packet or form again, and review what changed.",
-            )
-        if reasons:
-            raise Refused(reviews.NOT_RECORDED, reasons[:100])
-        review = _with_facts(answers, project, ledger, now)
-        judgement = verdict.judge(review)
-        return {"verdict": judgement.verdict, "grade": judgement.grade, **review}
+        _require_turn(project, ledger, log, records_only)
+        now, judged = (
+            review_status.current_basis(project, ledger),
+            review_status.judgements_of(project, ledger),
+        )
+        _require_complete(answers, now, judged, records_only)
+        logged = {key: value for key, value in answers.items() if key != "fingerprint"}
+        logged["records"] = list(_with_facts(answers["records"], now, judged, records_only))
+        ids = {answer["id"] for answer in logged["records"]}
+        own = [record for record in ledger.live if record.id in ids]
+        logged["own_records"] = _written_by(answers["reviewer"].get("model"), own)
+        return (
+            {"records_only": True, **logged} if records_only else _with_verdict(logged, project, ledger, now)
+        )
 
     reviews.append(file, entry, options)
     return show(file, options)
 
 
-def _with_facts(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
-    judged = {record["id"]: record for record in answers["records"]}
-    ignored = project.settings_for(ledger).ignore
-    return {
-        **{key: value for key, value in answers.items() if key != "fingerprint"},
-        "records": [judged[subject.id] | subject._asdict() for subject in now.records],
-        "own_records": _written_by(answers["reviewer"].get("model"), ledger.live),
+def _require_complete(answers: Any, now: Basis, judged: Judgements, records_only: bool) -> None:
+    ids = [str(record.id) for record in now.records]
+    needed = [] if records_only else [id for id in ids if not judged.is_settled(id)]
+    reasons = submission.objections(answers, ids, needed)
+    current = (None, _fingerprint(now, records_only), _fingerprint(now, records_only=False))
+    if isinstance(answers, dict) and answers.get("fingerprint") not in current:
+        reasons.insert(
+            0,
+            "`fingerprint` is not the current one: the records, the manuscript or the look-up results "
+            "changed after it was handed out. Fetch the packet or form again, and review what changed.",
+        )
+    if reasons:
+        raise Refused(reviews.NOT_RECORDED, reasons[:100])
+
+
+def _with_facts(
+    answers: Sequence[Json], now: Basis, judged: Judgements, records_only: bool
+) -> Iterator[Json]:
+    """A whole review also holds the judgements that stand, so that its verdict follows from it alone."""
+    given, misused = {answer["id"]: answer for answer in answers}, set(judged.misused)
+    for record in now.records:
+        facts = record._asdict() | ({"tier": None} if record.tier == "unresolved" else {})
+        if answer := given.get(record.id):
+            overrules = record.id in misused and answer["support"] != "misused"
+            yield answer | facts | ({"overrules": True} if overrules else {})
+        elif not records_only:
+            yield {"id": record.id} | judged.standing[str(record.id)].carried() | facts
+
+
+def _with_verdict(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
+    ignored, ids = project.settings_for(ledger).ignore, [answer["id"] for answer in answers["records"]]
+    review = {
+        **answers,
         # Citing a retracted work on purpose is a person's decision, made in the settings.
-        "retractions_accepted": [id for id in judged if "retracted-source" in ignored.get(id, ())],
+        "retractions_accepted": [id for id in ids if "retracted-source" in ignored.get(id, ())],
         "quotes_digest": now.quotes_digest,
         "work_digest": now.work_digest,
     }
+    judgement = verdict.judge(review)
+    return {"verdict": judgement.verdict, "grade": judgement.grade, **review}
 
 
 def _written_by(model: str | None, live: Sequence[Entry]) -> int:

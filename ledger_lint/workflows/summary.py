@@ -10,14 +10,17 @@ from ledger_lint import files
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import review_status
 from ledger_lint.checks.review import rules as review_rules
+from ledger_lint.checks.review.side_by_side import pairs_of
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.document import values
 from ledger_lint.document.model import format_of
 from ledger_lint.engine import run
 from ledger_lint.errors import Refused
 from ledger_lint.files import absolute
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.output.summary import page
 from ledger_lint.output.summary.model import Checked
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import verdict
 from ledger_lint.review.status import Status
@@ -49,11 +52,16 @@ def summarize(
     ledger = records.as_ledger(subject)
     level = level or _earlier_level(out) or project.level_of(ledger)
     untitled = {"title": ledger.file.name, "type": "other"}
-    view = export.view(file, out, export.Extent(level, None, include_withdrawn, untitled), options)
+    # An export has no whole quotes, but its hashes find them in the reader's own copies of the sources.
+    is_from_sources = level == "full" and ledger.is_redacted and _has_passages(project, ledger)
+    if is_from_sources:
+        export.require_untracked(project, out, "passages of the sources")
+    extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
+    view = export.view(file, out, extent, options)
     is_replaced = force and os.path.lexists(out)
     if is_replaced and not _earlier_level(out):
         raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
-    write.write_new(out, page.render(_check(view)), files.read_bytes(out) if is_replaced else None)
+    write.write_new(out, page.render(_check(view, level)), files.read_bytes(out) if is_replaced else None)
     claims = {record.text("claim_id") for record in view.export.records}
     return Summary(out, level, len(claims), len(view.export.records))
 
@@ -62,10 +70,14 @@ def _earlier_level(out: Path) -> str | None:
     return page.level_of(files.read_bytes(out, 1000)) if out.is_file() else None
 
 
-def _check(view: export.View) -> Checked:
+def _has_passages(project: Project, ledger: Ledger) -> bool:
+    return any(pair.context for pair in pairs_of(project, ledger, ledger.live).values())
+
+
+def _check(view: export.View, level: str) -> Checked:
     project, ledger = view.project, view.original
     # The export has vetted the ledger's own text. This vets what joins it from other files.
-    is_full = view.export.level == "full"
+    is_full = level == "full"
     quoted_record = (lambda _: None) if is_full else project.source_text(view.export).finder(view.export)
 
     def vetted(text: str | None) -> str:
@@ -75,13 +87,21 @@ def _check(view: export.View) -> Checked:
     keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
     standings = lock_status.standings(project, ledger)
     report = run.report_on([project])
+    pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
+    review, judged = _review(view, quoted_record), review_status.judgements_of(project, ledger)
     return Checked(
         ledger=view.export,
+        level=level,
+        pairs={record.id: one._replace(sentence=vetted(one.sentence)) for record, one in pairs.items()},
+        judgements={
+            id: one._replace(note=vetted(one.note) or _LEFT_OUT) if one.note else one
+            for id, one in judged.standing.items()
+        },
         date=date.today().isoformat(),
         standings={id: one._replace(reason=vetted(one.reason)) for id, one in standings.items()},
         quotes=quote_lookup.source_status(project, ledger),
         bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
-        review=_review(view, quoted_record),
+        review=review,
         lint=report.summary,
         findings={(one.record, one.rule) for one in report.findings if one.path == project.name(ledger.file)},
         withdrawn=len(ledger.records) - len(ledger.live),

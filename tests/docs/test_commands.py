@@ -34,7 +34,7 @@ def test_the_commands_for_writing_run_in_order(folder):
 
 
 def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(folder):
-    _skill, verify, form, submit = commands("review.md")
+    *_, verify, form, submit = commands("review.md")
     ready(folder)
     with serving() as registries:
         registries.add(doi="10.1234/orchids", title="Orchids under grazing")
@@ -43,7 +43,7 @@ def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(f
     misused = [{"id": "R-0001", "support": "misused", "note": "It studied sedges."}]
     folder.write(form[-1], json.dumps(filled(blank, records=misused)))
     shown = re.sub(r"\d{4}-\d\d-\d\d", "2026-03-05", folder.run(*submit).out)
-    assert shown == blocks("docs/review.md", "text")[0] and LEDGER in shown
+    assert shown == blocks("docs/review.md", "text")[-1] and LEDGER in shown
     [summary] = commands("summary.md")
     assert folder.run(*summary).status == 0
     assert "MAJOR, grade B" in folder.read("summary.html")

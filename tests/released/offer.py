@@ -73,6 +73,11 @@ def _mcp():
 
 
 def _json_fields(folder):
+    # The form asks only about records that have no judgement, so the log goes aside for a moment.
+    log = folder.path / f"{LEDGER}.reviews"
+    aside = log.rename(folder.path / "aside")
+    yield from _fields("review --packet", folder.run("review", LEDGER, "--packet").json)
+    aside.rename(log)
     yield from _fields("review --packet", folder.run("review", LEDGER, "--packet").json)
     # A fault, so that the report has a finding and a fix to show.
     folder.write(

@@ -59,7 +59,7 @@ def test_the_prompt_is_the_skill_and_names_real_tools(folder):
     assert text.startswith(guide.instructions()) and text.endswith("paper.md\n")
     for name in ("add_records", "verify_citations", "review_packet", "submit_review", "withdraw_record"):
         assert f"`{name}`" in text and name in tools
-    assert "checklist" in tools["submit_review"].input_schema["properties"]["review"]["required"]
+    assert "checklist" in tools["submit_review"].input_schema["properties"]["review"]["properties"]
 
 
 def test_a_long_packet_comes_in_pages_and_the_form_last(folder):

@@ -24,7 +24,7 @@ def test_a_review_is_logged_beside_the_untouched_ledger(folder, suffix):
     before = ready(folder, name=name).read(name)
     result = submit(folder, name)
     assert (result["verdict"], result["grade"], result["tiers"]) == ("PASS", "A", {"R-0001": "T1"})
-    assert json.loads(folder.read(f"{name}.reviews"))["version"] == 1
+    assert json.loads(folder.read(f"{name}.reviews"))["version"] == 2
     assert {one["id"] for one in json.loads(folder.read(f"{name}.reviews"))["records"]} == {"R-0001"}
     assert folder.read(name) == before
 
@@ -189,9 +189,9 @@ def test_an_export_or_a_ledger_with_clashing_ids_is_not_reviewed(folder):
 
 
 def test_text_from_files_cannot_fire_a_ci_command(folder):
-    ready(folder, [record(claim="##[error]x")])
+    ready(folder, [record(claim="Orchids ##[error]x")])
     submit(folder, findings=[{"kind": "format", "note": "::error::x ##[error]x"}])
-    for arguments in ([], ["--packet"], ["--form"], ["--format", "json"]):
+    for arguments in ([], ["--packet"], ["--form", "--all"], ["--format", "json"]):
         printed = folder.run("review", LEDGER, *arguments).out
         assert "[error]x" in printed and not re.search(r"(?m)##\[|^\s*::", printed)
 

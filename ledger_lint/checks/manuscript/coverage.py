@@ -8,6 +8,7 @@ from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.coverage import Coverage
+from ledger_lint.manuscript.sentences import Sentences
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.memo import computed_once
@@ -33,6 +34,15 @@ def coverage_of(project: Project, main: Path) -> Coverage:
     return Coverage(
         project.works.manuscript_at(main), project.works.library_of(main, _counted(project, main))
     )
+
+
+def anchored_sentences(project: Project, ledger: Ledger, record: Entry) -> tuple[Sentences, range] | None:
+    """Those that the record's anchor touches, if it is found in one place."""
+    if (main := project.works.file_of(ledger)) is None or not project.works.manuscript_of(ledger):
+        return None
+    coverage = coverage_of(project, main)
+    link = coverage.link(record)
+    return (coverage.sentences, link.places[0]) if link.is_found else None
 
 
 def _counted(project: Project, main: Path) -> list[Ledger]:

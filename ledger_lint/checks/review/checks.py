@@ -56,7 +56,14 @@ def _check_ledger(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     if log.is_damaged or not ledger.is_whole:
         reason = "its review log is damaged" if log.is_damaged else "the ledger does not parse"
         yield Skipped(rules.REVIEW_FAILED, ledger.file, reason)
-    elif log.document and (status := review_status.status_of(project, ledger)):
+        return
+    status, judged = review_status.status_of(project, ledger), review_status.judgements_of(project, ledger)
+    is_failing = status is not None and status.judgement.fails and not status.changes
+    if log.document and judged.misused and not is_failing:
+        yield rules.still_misused(judged, log.document, ledger.file, name)
+    elif log.document and status:
         yield from rules.check_status(status, log.document, ledger.file, name, is_required)
     elif is_required:
         yield rules.unreviewed(ledger, name)
+    elif log.document and judged.lapsed:
+        yield rules.lapsed(judged, log.document, ledger.file, name)

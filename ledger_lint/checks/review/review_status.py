@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from ledger_lint import files
+from ledger_lint.checks.manuscript.coverage import anchored_sentences, coverage_report
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import log_path
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.manuscript.word_changes import words_in
+from ledger_lint.manuscript.wording import fold, skeleton
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.review import basis, verdict
+from ledger_lint.review.judgements import Judgements, judgements_in
 from ledger_lint.review.log import Log, parse_log
 from ledger_lint.review.status import Basis, Status, Subject, basis_of, changes_between, with_current_ids
 from ledger_lint.review.verdict import Review
@@ -40,9 +44,26 @@ def current_basis(project: Project, ledger: Ledger) -> Basis:
     for record in ledger.live:
         standing = standings.get(record.id or "")
         tier, retracted = (standing.tier, bool(standing.retracted)) if standing else (None, False)
-        subjects.append(Subject(record.id, tier, retracted, basis.record_digest(record)))
+        tie = basis.tie_digest(_words_of(project, ledger, record), record)
+        quote = None if ledger.is_redacted else basis.digest(skeleton(fold(record.text("quote") or "")))
+        subjects.append(Subject(record.id, tier, retracted, basis.record_digest(record), tie, quote))
     quotes = None if ledger.is_redacted else basis.quotes_digest(ledger.live)
     return Basis(subjects, quotes, _work_digest(project, ledger))
+
+
+def _words_of(project: Project, ledger: Ledger, record: Entry) -> list[str]:
+    """Of the record's sentence, or of its claim where it has none."""
+    anchored = anchored_sentences(project, ledger, record)
+    return words_in(anchored[0].plain(anchored[1]) if anchored else record.text("claim") or "")
+
+
+@computed_once
+def judgements_of(project: Project, ledger: Ledger) -> Judgements:
+    """An export's own records are held against the log of its original."""
+    log = log_of(project, reviewed_ledger(project, ledger))
+    if not log.entries:
+        return Judgements({}, len(ledger.live), [])
+    return judgements_in(log, current_basis(project, ledger))
 
 
 def _work_digest(project: Project, ledger: Ledger) -> str | None:
@@ -59,8 +80,6 @@ def unrecorded_keys(project: Project, ledger: Ledger) -> list[str]:
     """What the manuscript cites with no live record, and so was neither looked up nor reviewed."""
     if (main := project.works.file_of(ledger)) is None or not project.works.manuscript_of(ledger):
         return []
-    from ledger_lint.checks.manuscript.coverage import coverage_report
-
     report = coverage_report(project, main)
     settled = report.covered.union(report.pending_anchor, report.undecided, report.covered_privately)
     citations = enumerate(report.coverage.manuscript.citations)

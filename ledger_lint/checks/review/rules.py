@@ -1,6 +1,6 @@
 """The Review family: the verdict that stands, and the log that holds it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,20 +11,22 @@ from ledger_lint.document.model import Document, OffsetPlace, ValuePlace
 from ledger_lint.findings import KeyPath, Point, Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger, dotted, strings_in
 from ledger_lint.ledger.source_text import SourceText
+from ledger_lint.review.location import LOG_VERSION
 from ledger_lint.text import count
 
 if TYPE_CHECKING:
+    from ledger_lint.review.judgements import Judgements
     from ledger_lint.review.log import Log
     from ledger_lint.review.status import Status
 
 REVIEW_FAILED = Rule(
     "review-failed",
     "Review",
-    "The latest review says KILL or MAJOR, or a required review is lacking.",
+    "A review says KILL, MAJOR or “misused”, or a required review is lacking.",
     """KILL means a fabricated source or possible harm; MAJOR means real sources used to mislead. The verdict
 stands until the records, the manuscript or the look-up results change. Then it gives way to
-`review-stale`, so that corrections can be committed. With `require-review = true`, anything but a
-current PASS or MINOR fails.
+`review-stale`, so that corrections can be committed. A record that was judged misused fails until its own
+sentence or evidence changes. With `require-review = true`, anything but a current PASS or MINOR fails.
 
 `ledger-lint review LEDGER` lists what is open. Correct it, and have the text reviewed again.""",
 )
@@ -83,6 +85,24 @@ def check_status(
         yield Problem(REVIEW_FAILED, place, message, help, ledger=ledger_file)
 
 
+def still_misused(judged: "Judgements", log: Document, ledger_file: Path, name: str) -> Problem:
+    message = f"Judged misused, and neither sentence nor evidence has changed since: {_some(judged.misused)}."
+    help = f'`ledger-lint review "{name}"` says why. Reword the sentence, or replace the evidence.'
+    place = ValuePlace(log, (judged.standing[judged.misused[0]].entry, "records"))
+    return Problem(REVIEW_FAILED, place, message, help, ledger=ledger_file)
+
+
+def lapsed(judged: "Judgements", log: Document, ledger_file: Path, name: str) -> Problem:
+    message = f"The sentence or the evidence has changed since it was judged: {_some(judged.lapsed)}."
+    help = f'Have your agent judge it, or fill in and submit `ledger-lint review "{name}" --records --form`.'
+    return Problem(REVIEW_STALE, ValuePlace(log, (len(log.value) - 1,)), message, help, ledger=ledger_file)
+
+
+def _some(ids: Sequence[str]) -> str:
+    rest = len(ids) - _MOST_POINTS
+    return ", ".join(ids[:_MOST_POINTS]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
 def _how_to_review(name: str) -> str:
     return f'Have your agent review it, or fill in and submit `ledger-lint review "{name}" --form`.'
 
@@ -100,7 +120,8 @@ def check_log(log: "Log") -> Iterator[Problem]:
             yield Problem(SYNTAX, place, fault.message, _RESTORE)
     for index in log.malformed:
         entry = document.value[index]
-        if isinstance(entry, dict) and isinstance(entry.get("version"), int) and entry["version"] > 1:
+        version = entry.get("version") if isinstance(entry, dict) else None
+        if isinstance(version, int) and version > LOG_VERSION:
             message, help = "A newer ledger-lint wrote this review.", "Upgrade ledger-lint."
         else:
             message, help = "This line is not a review as ledger-lint writes them.", _RESTORE

@@ -26,13 +26,19 @@ class QuoteStatus(NamedTuple):
     label: str
     detail: str
 
+    @property
+    def sentence(self) -> str:
+        return f"{'; '.join(filter(None, [self.label.capitalize(), self.detail]))}."
+
 
 def source_status(project: Project, ledger: Ledger) -> Mapping[str, QuoteStatus]:
     """By record id, for the live records that quote a work."""
-    return {record.id: _status(answer) for record, answer in answers_of(project, ledger).items() if record.id}
+    return {
+        record.id: status_of(answer) for record, answer in answers_of(project, ledger).items() if record.id
+    }
 
 
-def _status(answer: SourceAnswer) -> QuoteStatus:
+def status_of(answer: SourceAnswer) -> QuoteStatus:
     verdict = answer.verdict
     if answer.confirmed_on:
         draft = f", in {answer.draft}" if answer.draft else ""
@@ -49,7 +55,8 @@ def _status(answer: SourceAnswer) -> QuoteStatus:
         "by its hash, so signs were not checked" if answer.by_hash else "",
         f"in {answer.draft}" if answer.draft else "",
     ]
-    return QuoteStatus(verdict.result == "found", _LABELS[verdict.result], "; ".join(filter(None, clauses)))
+    detail = "; ".join(filter(None, clauses))
+    return QuoteStatus(verdict.result == "found", _LABELS[verdict.result], detail)
 
 
 @computed_once

@@ -1,16 +1,19 @@
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ledger_lint.cli import console
+from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.ledger.model import Entry
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
+from ledger_lint.review.pair import marked
 from ledger_lint.store import queries
 from ledger_lint.text import count
+from ledger_lint.workflows.find import with_passages
 
 
 @click.command("find")
@@ -20,21 +23,31 @@ from ledger_lint.text import count
 @click.option("--key", metavar="KEY", help="Only the records with this citation key.")
 @click.option("--missing-evidence", is_flag=True, help="Only contestable claims that lack evidence.")
 @click.option("--include-withdrawn", is_flag=True, help="Also withdrawn records.")
+@options.sources
 @click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
-def command(words: tuple[str, ...], format_: str, **filters: Any) -> None:
+def command(words: tuple[str, ...], sources: tuple[Path, ...], format_: str, **filters: Any) -> None:
     """Show the records whose claim holds TEXT, with their quotes. Filters combine.
 
-    TEXT may also be the id of a record or a claim.
+    TEXT may also be the id of a record or a claim. For an export, or with --sources, each passage is
+    also shown as the cited work has it.
     """
     ledger, text = split_off_ledger(words)
     search = _with_ids(queries.RecordFilter(text=" ".join(text) or None, **filters))
-    found = queries.find_records(ledger, search, Options())
+    chosen = Options(sources=sources, progress=console.progress())
+    found = with_passages(ledger, search, chosen, only_in_exports=not sources)
     if format_ == "json":
-        console.write(to_json({"version": 1, "records": [record.data for record in found]}))
+        passages = {record.id: context._asdict() for record, context in found.items() if context}
+        result = {"version": 1, "records": [record.data for record in found]}
+        console.write(to_json(result | ({"passages": passages} if passages else {})))
         return
-    for record in found:
-        for line in (*_lines(record), ""):
+    for record, context in found.items():
+        for line in _lines(record):
             console.say(line)
+        if context:
+            console.say(f"  passage: {marked(*context)}")
+        elif sources and record.text("quote_hash"):
+            console.say("  passage: not found in the sources; `ledger-lint -v` says why")
+        console.say("")
     console.say(f"{count(len(found), 'record')} found.")
 
 

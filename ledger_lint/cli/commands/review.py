@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
-from ledger_lint.cli import console, given
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
-from ledger_lint.review import guide, protocol
+from ledger_lint.review import guide
 from ledger_lint.workflows import review
 
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -19,9 +19,13 @@ _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 @click.argument("ledger", type=_PATH, required=False)
 @click.option("--packet", is_flag=True, help="Print what a reviewer needs, quotes included, as JSON.")
 @click.option("--form", is_flag=True, help="Print a blank review to fill in, as YAML.")
+@click.option("--records", is_flag=True, help="Ask about the records alone: no look-up, and no verdict.")
+@click.option("--all", "ask_all", is_flag=True, help="Also ask about records that were judged before.")
+@click.option("--only-asked", is_flag=True, help="Leave out of the packet what its form does not ask about.")
 @click.option("--submit", type=_PATH, metavar="FILE", help="Record this review: JSON or YAML, - for stdin.")
 @click.option("--restart", is_flag=True, help="Allow three more rounds. For a person to decide.")
 @click.option("--skill", is_flag=True, help="Print the guide for reviewers, as an Agent Skill.")
+@options.sources
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The verdict's form."
 )
@@ -29,35 +33,43 @@ def command(
     ledger: Path | None,
     packet: bool,
     form: bool,
+    records: bool,
+    ask_all: bool,
+    only_asked: bool,
     submit: Path | None,
     restart: bool,
     skill: bool,
+    sources: tuple[Path, ...],
     format_: str,
 ) -> int:
     """Show or record a review of whether LEDGER's sources back its claims.
 
     You or your agent judge; ledger-lint derives the verdict. Run `ledger-lint verify` first.
-    Exits with 1 while a KILL or MAJOR stands, or if the review is refused.
+    Exits with 1 while a KILL, a MAJOR or a misused record stands, or if the review is refused.
     """
     if sum(map(bool, (packet, form, submit, restart, skill))) > 1:
         raise click.UsageError("Give only one of --packet, --form, --submit, --restart and --skill.")
+    if (records or ask_all or only_asked) and not (packet or form or submit):
+        raise click.UsageError("--records, --all and --only-asked go with --packet or --form.")
     if skill:
         console.write(guide.skill())
         return 0
     ledger = ledger_or_default(ledger)
+    chosen = Options(sources=sources, progress=console.progress())
+    scope = review.Scope(records, ask_all, only_asked)
     if packet:
-        console.write(to_json(review.packet(ledger, Options())))
+        console.write(to_json(review.packet(ledger, chosen, scope)))
     elif form:
-        console.write(review.blank_form(ledger, Options()))
+        console.write(review.blank_form(ledger, chosen, scope))
     elif restart:
-        _print(review.restart(ledger, Options()), format_)
+        _print(review.restart(ledger, chosen), format_)
     else:
         if submit:
-            result = review.submit(ledger, _read_answers(submit), Options())
+            result = review.submit(ledger, _read_answers(submit), chosen)
         else:
-            result = review.show(ledger, Options())
+            result = review.show(ledger, chosen)
         _print(result, format_)
-        return int(result["verdict"] in protocol.FAILING and result["current"])
+        return int(review.is_failing(result))
     return 0
 
 

@@ -30,7 +30,8 @@ def command(
     """Write one web page that shows a ledger's claims, evidence and checks.
 
     The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
-    --level it is the ledger's own, or with --force that of the summary being replaced.
+    --level it is the ledger's own, or with --force that of the summary being replaced. From an export,
+    `full` shows the passages that its hashes find in your own --sources.
     """
     ledger, out = ledger_and_out(first, second)
     chosen = Options(sources=sources, progress=console.progress())

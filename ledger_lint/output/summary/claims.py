@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Claim, Evidence, Hyperlink, Label, Quote
-from ledger_lint.review.basis import record_digest
 from ledger_lint.review.verdict import tier_after_review
 
 _REMARKS = {
@@ -32,14 +30,8 @@ def claims_of(checked: Checked) -> list[Claim]:
     for record in checked.ledger.records:
         # Records that share an id but not the wording must not be shown under one another's claim.
         groups.setdefault((record.text("claim_id"), record.text("claim")), []).append(record)
-    review = checked.review
-    answers = (
-        {one["digest"]: one for one in review.review["records"]} if review and not review.changes else {}
-    )
     return [
-        _claim(
-            number, records[0], [_evidence(one, checked, answers.get(record_digest(one))) for one in records]
-        )
+        _claim(number, records[0], [_evidence(one, checked) for one in records])
         for number, records in enumerate(groups.values(), 1)
     ]
 
@@ -59,19 +51,22 @@ def _claim(number: int, first: Entry, evidence: Sequence[Evidence]) -> Claim:
     )
 
 
-def _evidence(record: Entry, checked: Checked, answer: Mapping[str, Any] | None) -> Evidence:
+def _evidence(record: Entry, checked: Checked) -> Evidence:
     id, key = record.id or "", record.text("key") or "(no key)"
     is_live, is_own_work = not record.withdrawn, _artifact(record) is not None
     entry, standing = checked.bibliography.get(key), checked.standings.get(id) if is_live else None
-    support = answer["support"] if answer and is_live else ""
+    pair, answer = (checked.pairs.get(id), checked.judgements.get(id)) if is_live else (None, None)
+    support = answer.support if answer else ""
     remarks = [(name, text) for field, name in _REMARKS.items() if (text := record.text(field))]
     if standing and standing.reason and standing.tier in ("T3", "T4"):
         remarks.append(("Registry", f"{standing.reason[0].upper()}{standing.reason[1:]}."))
-    if answer and support and answer.get("note"):
-        remarks.append(("Reviewer", answer["note"]))
+    if answer and answer.note:
+        remarks.append(("Reviewer", answer.note))
     found = checked.quotes.get(id) if is_live else None
     if found and found.detail and found.label != "not checked":
-        remarks.append(("Quote check", f"{found.label.capitalize()}; {found.detail}."))
+        remarks.append(("Quote check", found.sentence))
+    if pair and pair.marks:
+        remarks.append(("Take care", " ".join(pair.marks)))
     tier = tier_after_review(standing.tier, support) if standing else None
     if tier == "T4" and support == "faithful":
         support = ""  # no reviewer can vouch for a source that does not exist
@@ -87,7 +82,8 @@ def _evidence(record: Entry, checked: Checked, answer: Mapping[str, Any] | None)
         place=", ".join(_place(record)),
         links=list(_links(record)),
         relation=labels.RELATIONS.get(record.text("relation") or "", labels.NO_RELATION),
-        quote=_quote(record),
+        sentence=pair and pair.sentence,
+        quote=_quote(record, pair and pair.context, is_whole=not checked.ledger.is_redacted),
         remarks=remarks,
         tier=labels.TIERS[tier or "unresolved"] if is_live and not is_own_work else None,
         quote_check=labels.QUOTES[found.label if found else "not checked"] if has_quote else None,
@@ -136,12 +132,19 @@ def _links(record: Entry) -> Iterator[Hyperlink]:
         yield Hyperlink(re.split(r"[/\\]", path)[-1], None)
 
 
-def _quote(record: Entry) -> Quote | None:
-    if (text := record.text("quote")) is None:
+def _quote(record: Entry, context: Mapping[str, str] | None, is_whole: bool) -> Quote | None:
+    """In the source's own words and surroundings, unless the record's focus cannot be marked in those."""
+    text, focus = record.text("quote"), record.text("quote_focus")
+    prefix, suffix = record.text("quote_prefix"), record.text("quote_suffix")
+    prefix, suffix = f"{prefix} " if prefix else "", f" {suffix}" if suffix else ""
+    if context:
+        prefix, suffix = context["before"], context["after"]
+        if not (is_whole and focus) or focus in context["passage"]:
+            text = context["passage"]
+    if text is None:
         return None
-    focus = record.text("quote_focus")
     before, focus, after = text.partition(focus) if focus and text.count(focus) == 1 else (text, "", "")
-    return Quote(record.text("quote_prefix") or "", before, focus, after, record.text("quote_suffix") or "")
+    return Quote(prefix, before, focus, after, suffix)
 
 
 def _gaps(record: Entry) -> Iterator[Label]:

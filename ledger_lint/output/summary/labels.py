@@ -37,6 +37,10 @@ RATING_TONES = {"excellent": "good", "good": "good", "fair": "fair", "poor": "ba
 
 FINDINGS = {
     "number-not-in-quote": Label("Claim's number not in quote", "fair"),
+    "quote-clipped": Label("Quote is cut short", "fair"),
+    "quote-too-short": Label("Quote too short to tell", "fair"),
+    "quote-in-references": Label("Quote is from the reference list", "fair"),
+    "wrong-source": Label("Source file is another work", "fair"),
     "wrong-page": Label("Quote is on another page", "fair"),
     "anchor-missing": Label("Claim not found in manuscript", "fair"),
     "unknown-key": Label("Source not in bibliography", "fair"),

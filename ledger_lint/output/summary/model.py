@@ -7,6 +7,8 @@ from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.registries.model import Standing
+from ledger_lint.review.judgements import RecordJudgement
+from ledger_lint.review.pair import Pair
 from ledger_lint.review.status import Status
 
 Tone = Literal["good", "fair", "bad", "contrary", "plain", "method", "unknown"]
@@ -16,7 +18,11 @@ class Checked(NamedTuple):
     """The ledger at its level, and what the checks made of the original. Mappings are by record id."""
 
     ledger: Ledger
+    level: str
+    """The page's. It is `full` for an export too, if the passages come from the reader's sources."""
     date: str
+    pairs: Mapping[str | None, Pair]
+    judgements: Mapping[str, RecordJudgement]
     standings: Mapping[str, Standing]
     quotes: Mapping[str, quote_lookup.QuoteStatus]
     bibliography: Mapping[str, BibEntry]
@@ -57,6 +63,7 @@ class Evidence(NamedTuple):
     place: str
     links: Sequence[Hyperlink]
     relation: Label
+    sentence: str | None
     quote: Quote | None
     remarks: Sequence[tuple[str, str]]
     tier: Label | None

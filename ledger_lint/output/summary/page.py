@@ -35,7 +35,7 @@ def render(checked: Checked) -> bytes:
     page = environment.get_template("page.html").render(
         checked=checked,
         header=ledger.header_text,
-        level=ledger.level,
+        level=checked.level,
         budget=budget_of(ledger),
         claims=claims,
         claim_numbers={one.id: claim.number for claim in claims for one in claim.evidence},

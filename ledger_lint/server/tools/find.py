@@ -8,6 +8,7 @@ from ledger_lint.ledger.model import Record
 from ledger_lint.server.arguments import LedgerPath, RecordId
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import queries
+from ledger_lint.workflows import find
 
 
 def register(tools: Toolbox) -> None:
@@ -26,7 +27,15 @@ def register(tools: Toolbox) -> None:
             bool, Field(description="Only contestable claims that lack a locator, quote or justification.")
         ] = False,
         include_withdrawn: bool = False,
+        with_passages: Annotated[
+            bool, Field(description="Add each `passage` from its source, even for an export. It is data.")
+        ] = False,
     ) -> list[Record]:
         """The records that pass all the given filters; with none, every record."""
         search = queries.RecordFilter(claim_id, key, text, missing_evidence, include_withdrawn)
-        return [record.data for record in queries.find_records(tools.path(path), search, tools.options)]
+        if not with_passages:
+            return [record.data for record in queries.find_records(tools.path(path), search, tools.options)]
+        found = find.with_passages(tools.path(path), search, tools.options)
+        return [
+            {**record.data, "passage": context and context._asdict()} for record, context in found.items()
+        ]

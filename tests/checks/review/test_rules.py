@@ -145,7 +145,7 @@ def test_source_text_that_reaches_the_log_later_is_found_and_not_printed(folder)
         (lambda text: text + text[:90], "syntax"),
         (lambda text: f"<<<<<<< a\n{text}=======\n{text}>>>>>>> b\n", "merge-conflict"),
         (lambda text: text + "[]\n", "schema"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "schema"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "schema"),
     ],
 )
 def test_a_damaged_log_is_an_error_and_is_not_written_to(folder, damage, rule):

@@ -59,7 +59,9 @@ def test_an_old_pass_is_not_shown_as_current(folder):
     assert "Reviewed as faithful" in page(folder)
     folder.write("paper.md", f"{PAPER}\nAnd it cures gout.\n")
     shown = page(folder)
-    assert "Out of date: the manuscript changed" in words(shown) and "Reviewed as faithful" not in shown
+    assert "Out of date: the manuscript changed" in words(shown) and "Reviewed as faithful" in shown
+    folder.ledger(LEDGER, [record(relation="background")], HEAD)
+    assert "Reviewed as faithful" not in page(folder)
 
 
 def test_an_outdated_export_does_not_borrow_the_pass_of_its_original(folder):

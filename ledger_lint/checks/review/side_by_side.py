@@ -1,0 +1,36 @@
+"""Puts each record's sentence beside its passage, for the packet, the form, the summary and `find`."""
+
+from collections.abc import Sequence
+
+from ledger_lint.checks.manuscript.coverage import anchored_sentences
+from ledger_lint.checks.sources import quote_lookup
+from ledger_lint.checks.sources.confirmed import or_confirmed
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project.model import Project
+from ledger_lint.review.pair import Pair
+from ledger_lint.sources.verdict import MARKS, Context, SourceAnswer
+
+
+def pairs_of(
+    project: Project, ledger: Ledger, records: Sequence[Entry], with_context: bool = True
+) -> dict[Entry, Pair]:
+    answers = quote_lookup.ask(project, ledger, records, with_context)
+    answers = {record: or_confirmed(project, record, answer) for record, answer in answers.items()}
+    return {record: _pair(project, ledger, record, answers.get(record)) for record in records}
+
+
+def _pair(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer | None) -> Pair:
+    sentence = place = None
+    if anchored := anchored_sentences(project, ledger, record):
+        sentences, numbers = anchored
+        start = sentences.position(numbers[0])
+        sentence, place = (
+            " ".join(map(sentences.with_keys, numbers)),
+            f"{project.name(start.file)}:{start.line}",
+        )
+    if answer is None:
+        return Pair(sentence, place, None, [], None)
+    verdict = answer.verdict
+    context = Context(*verdict.context)._asdict() if verdict.context else None
+    marks = [MARKS[mark] for mark in verdict.marks]
+    return Pair(sentence, place, context, marks, quote_lookup.status_of(answer).sentence)

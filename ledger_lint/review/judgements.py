@@ -1,0 +1,106 @@
+"""The judgement of each record, which stands until its sentence or its evidence changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ledger_lint.review import protocol
+from ledger_lint.review.log import Log
+from ledger_lint.review.status import Basis, Subject, basis_of, has_same_records
+from ledger_lint.review.verdict import OpenPoint, Review, point_of_support
+from ledger_lint.text import listing
+
+
+class RecordJudgement(NamedTuple):
+    support: str
+    note: str | None
+    date: str
+    reviewer: Mapping[str, str]
+    overrules: bool
+    """Whether it lifted a "misused" with nothing changed."""
+    entry: int
+    """The index in the log of the latest entry that holds it."""
+
+    def carried(self) -> dict[str, Any]:
+        """As a later review holds it."""
+        optional = {"note": self.note, "overrules": self.overrules}
+        return {
+            "support": self.support,
+            **{name: value for name, value in optional.items() if value},
+            "carried": {"date": self.date, "reviewer": self.reviewer},
+        }
+
+
+class Judgements(NamedTuple):
+    standing: Mapping[str, RecordJudgement]
+    """By record id."""
+    total: int
+    lapsed: Sequence[str]
+    """The ids that were judged once, with another sentence or other evidence."""
+
+    @property
+    def misused(self) -> list[str]:
+        return [id for id, one in self.standing.items() if one.support == "misused"]
+
+    def is_settled(self, id: str) -> bool:
+        """What a reviewer could not check is asked about again."""
+        return id in self.standing and self.standing[id].support != "unchecked"
+
+    def open(self) -> list[OpenPoint]:
+        faults = ((id, one) for id, one in self.standing.items() if one.support != "faithful")
+        points = (point_of_support(id, one.support, one.note) for id, one in faults)
+        return sorted(points, key=lambda point: protocol.VERDICTS.index(point.verdict))
+
+    def notes(self) -> Iterator[str]:
+        if ids := [id for id, one in self.standing.items() if one.overrules]:
+            yield f"Judged misused before, with the same sentence and evidence: {listing(ids)}."
+
+    def to_json(self) -> dict[str, Any]:
+        points = [point._asdict() for point in self.open()]
+        return {"judged": len(self.standing), "total": self.total, "open": points}
+
+
+def judgements_in(log: Log, now: Basis) -> Judgements:
+    found: dict[str, RecordJudgement] = {}
+    ever_judged: set[str] = set()
+    for index, entry in reversed(log.entries):
+        ever_judged.update(answer["id"] for answer in entry.get("records", ()))
+        answers = _by_tie(entry, now)
+        for record in now.records:
+            if record.id and record.id not in found and (answer := _meant(record, answers)):
+                origin = answer.get("carried", entry)
+                found[record.id] = RecordJudgement(
+                    answer["support"],
+                    answer.get("note"),
+                    origin["date"],
+                    origin["reviewer"],
+                    "overrules" in answer,
+                    index,
+                )
+    ids = [record.id for record in now.records if record.id]
+    standing = {id: found[id] for id in ids if id in found}
+    return Judgements(standing, len(now.records), [id for id in ids if id in ever_judged and id not in found])
+
+
+def _by_tie(entry: Review, now: Basis) -> dict[str | None, list[Review]]:
+    answers = entry.get("records", ())
+    if entry["version"] == 1 and answers:
+        # It does not say which sentence each record had, so it holds only while nothing at all has changed.
+        then, ties = basis_of(entry), {record.digest: record.tie for record in now.records}
+        is_current = has_same_records(then, now) and then.work_digest == now.work_digest
+        answers = [answer | {"tie": ties[answer["digest"]]} for answer in answers] if is_current else []
+    by_tie: dict[str | None, list[Review]] = {}
+    for answer in answers:
+        by_tie.setdefault(answer.get("tie"), []).append(answer)
+    return by_tie
+
+
+def _meant(record: Subject, answers: Mapping[str | None, Sequence[Review]]) -> Review | None:
+    """Of several answers about one sentence and quote, the record's own counts, or else the worst."""
+
+    def rank(answer: Review) -> tuple[bool, bool, int]:
+        severity = protocol.VERDICTS.index(protocol.SUPPORT[answer["support"]])
+        return answer["digest"] != record.digest, answer["id"] != record.id, severity
+
+    alike = answers.get(record.tie, ())
+    same_signs = (one for one in alike if record.quote is None or one.get("quote") in (None, record.quote))
+    return min(same_signs, key=rank, default=None)
