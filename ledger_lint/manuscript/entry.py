@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.genres import Genre, genre_of
+
 
 class BibEntry(NamedTuple):
     key: str
@@ -22,6 +24,22 @@ class BibEntry(NamedTuple):
     """Paths as written, not yet confined to the project."""
     aliases: tuple[str, ...] = ()
     """Other keys that cite this entry."""
+    entry_type: str = ""
+    """As its format names it, such as `inproceedings`."""
+    venue: str = ""
+    remarks: str = ""
+    """Its note, and whatever else may say that it is not published yet."""
+    has_all_authors: bool = False
+    """False also where the format cannot tell."""
+    has_pages: bool = False
+    """Or a volume, as what a journal printed has and a web page has not."""
+
+    @property
+    def genre(self) -> Genre:
+        genre = genre_of(self.entry_type, self.venue, self.remarks)
+        has_identifier = self.doi or self.pmid or self.arxiv
+        is_web_page = genre == "article" and self.url and not (self.has_pages or has_identifier)
+        return "other" if is_web_page else genre
 
 
 class Bibliography(NamedTuple):

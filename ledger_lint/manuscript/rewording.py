@@ -11,9 +11,9 @@ from rapidfuzz import fuzz
 
 from ledger_lint.manuscript import alignment, anchor_markup
 from ledger_lint.manuscript.anchors import Anchor, Finder
-from ledger_lint.manuscript.spelling import is_respelling
 from ledger_lint.manuscript.word_changes import content_of, word_changes, words_in
 from ledger_lint.manuscript.wording import TOKEN
+from ledger_lint.spelling import is_respelling
 
 ALIKE = 70
 """From this likeness on, a sentence is taken for a rewording and not for another sentence."""

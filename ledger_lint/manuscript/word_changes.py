@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ledger_lint.manuscript import alignment
 from ledger_lint.manuscript.sentences import Sentences
-from ledger_lint.manuscript.spelling import is_respelling
 from ledger_lint.manuscript.wording import MINUS, POINT
+from ledger_lint.spelling import is_respelling
 
 _MOST_WORDS = 2000
 _FUNCTION_WORD = re.compile(

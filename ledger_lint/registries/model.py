@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from ledger_lint.genres import Genre
+
 Tier = Literal["T1", "T2", "T3", "T4", "unresolved"]
 TIER_NAMES: dict[Tier, str] = {
     "T1": "verified",
@@ -29,6 +31,13 @@ class Cited(NamedTuple):
     """The running text that the other fields were read from, which outranks that reading."""
     guessed: frozenset[str] = frozenset()
     """Identifiers whose end we had to guess, as in a publisher's URL. Their denial proves nothing."""
+    venue: str | None = None
+    """The journal, conference or book that it appeared in."""
+    genre: Genre = "other"
+    has_all_authors: bool = False
+    """Whether `authors` is meant to be the whole list, with no "et al."."""
+    is_rough: bool = False
+    """Read from a PDF, which can garble letters and lose or add a word at a line's end."""
 
 
 class Work(NamedTuple):

@@ -66,7 +66,14 @@ def citations(project: Project, ledger: Ledger) -> list[CitingRecord]:
 
 def cited_in(entry: "BibEntry") -> Cited:
     found = _cited_by(doi=entry.doi, pmid=entry.pmid, arxiv=entry.arxiv, url=entry.url, isbn=entry.isbn)
-    return found._replace(title=entry.title, authors=entry.authors, year=entry.year)
+    return found._replace(
+        title=entry.title,
+        authors=entry.authors,
+        year=entry.year,
+        venue=entry.venue or None,
+        genre=entry.genre,
+        has_all_authors=entry.has_all_authors,
+    )
 
 
 def _cited_by(url: str | None = None, **fields: str | None) -> Cited:

@@ -17,6 +17,9 @@ _FIELD = re.compile(
 )
 _PIECE = re.compile(r"\s*+(?:([{\"])|([^\s,#{}\")]++))")
 _JOIN = re.compile(r"\s*+#")
+_TYPE = "entry type"
+"""Kept among the fields, under a name that no field can have."""
+_ET_AL = re.compile(r"(?i)(?: and|,)? [{]?(?:others|et[ .~]+al\b\.?)[}]?\Z")
 
 
 def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
@@ -49,6 +52,7 @@ def _entries(text: str, first_line: int) -> list[tuple[str, int, dict[str, str]]
             fields, at = _fields(text, key.end(), limit, strings)
             if not fields and _is_commented_out(text, start.start()):
                 continue
+            fields[_TYPE] = kind
             found.append((key[1].rstrip(")") if start[2] == "(" else key[1], line, fields))
     return found
 
@@ -108,12 +112,15 @@ def _entry(
     places = (eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note)
     arxiv = keys.find_arxiv(f"arXiv:{eprint}") if eprint and archive in ("arxiv", "") else None
     title, subtitle = plain(get("title", "")), plain(get("subtitle", ""))
+    people = " ".join((get("author") or get("editor") or "").split())
+    named = _ET_AL.sub("", people)
+    venue = get("journal") or get("journaltitle") or get("booktitle") or parent.get("booktitle")
     return BibEntry(
         key,
         file,
         line,
         title=f"{title}: {subtitle}" if title and subtitle else title or None,
-        authors=_names(get("author") or get("editor") or ""),
+        authors=_names(named),
         year=keys.find_year(next(filter(None, dates), "")),
         doi=find_doi(_verbatim(get("doi", ""))) or doi_in_link(url) or _doi_in_note(note),
         url=url or None,
@@ -122,6 +129,11 @@ def _entry(
         arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
         attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
         aliases=(*get("ids", "").replace(",", " ").split(), *[key.replace("\\_", "_")] * ("\\_" in key)),
+        entry_type=get("entrysubtype") or fields[_TYPE],
+        venue=plain(venue or parent.get("title") or get("howpublished", "")),
+        remarks=" ".join(filter(None, map(get, ("note", "pubstate", "year", "volume", "pages")))),
+        has_all_authors="author" in fields and named == people,
+        has_pages="pages" in fields or "volume" in fields,
     )
 
 
@@ -158,7 +170,7 @@ def _split(value: str, separator: str) -> list[str]:
 
 
 def _names(value: str) -> tuple[str, ...]:
-    names = _split(" ".join(value.split()), " (?:and|AND) ")
+    names = _split(value, " (?:and|AND) ")
     return tuple(filter(None, (_name(name) for name in names if name != "others")))
 
 

@@ -74,7 +74,18 @@ def entry_of(item: dict[str, Any], file: Path) -> BibEntry:
         pmid=get("pmid") or keys.find_pmid(f"{note} {url}"),
         arxiv=keys.find_arxiv(f"{get('number', '')} {url} {note}"),
         aliases=tuple(aliases),
+        entry_type=_entry_type(item),
+        venue=get("container-title") or get("publicationtitle") or as_text(dig(item, "parent", "title")),
+        remarks=" ".join(filter(None, (note, get("status"), as_text(dig(item, "issued", "literal"))))),
+        has_all_authors=bool(item.get("author")),
+        has_pages=any(map(get, ("page", "pages", "page-range", "volume"))),
     )
+
+
+def _entry_type(item: dict[str, Any]) -> str:
+    """In CSL a bare `article` may be any document. Hayagriva's has its journal as `parent`."""
+    written = as_text(item.get("type") or item.get("itemType"))
+    return "document" if written.lower() == "article" and "parent" not in item else written
 
 
 def _name(name: Any) -> str:

@@ -14,7 +14,7 @@ def parse(text: str, file: Path) -> Bibliography:
         if tagged := re.match(r"([A-Z][A-Z0-9]) {1,2}- (.*)", line):
             if tagged[1] == "TY":
                 records.append((number, {}))
-            elif records:
+            if records:
                 records[-1][1].setdefault(tagged[1], []).append(tagged[2].strip())
     entries = tuple(_entry(tags, file, line) for line, tags in records if "ID" in tags)
     return Bibliography(
@@ -40,4 +40,9 @@ def _entry(tags: dict[str, list[str]], file: Path, line: int) -> BibEntry:
         doi=find_doi(first("DO")) or doi_in_link(first("UR")),
         url=first("UR") or None,
         attachments=tuple(tags.get("L1", ())),
+        entry_type=first("TY"),
+        venue=first("JF", "T2", "JO", "JA", "BT"),
+        remarks=f"{first('N1')} {first('PY', 'Y1')} {first('VL')}",
+        has_all_authors=True,
+        has_pages=bool(first("SP", "VL")),
     )
