@@ -16,7 +16,8 @@ _TYPES: dict[Genre, str] = {
 """As BibTeX, CSL, Zotero, Hayagriva and RIS name them."""
 _BY_TYPE = {name: genre for genre, names in _TYPES.items() for name in names.split()}
 _PREPRINT_SERVER = re.compile(
-    r"(?i)rxiv|^corr\b(?!\. )|\bpre-?prints?\b|\be-?prints?\b|\bssrn\b|research square|computing research repos"
+    r"(?i)rxiv|^corr\b(?!\. )|\bpre-?prints?\b|\be-?prints?\b|\bssrn\b"
+    r"|research square|computing research repos"
 )
 _NOT_OUT = re.compile(
     r"(?i)\b(?:in press|forthcoming|to appear|to be (?:publi|presen)\w+|accepted|submitted|unpublished"

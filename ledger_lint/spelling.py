@@ -1,6 +1,7 @@
 """Whether two words are spellings of one word. With no dictionary at hand, doubt means that they are not."""
 
 import re
+from functools import cache
 from unicodedata import normalize
 
 _REGIONAL = (
@@ -38,7 +39,7 @@ def is_respelling(one: str, other: str) -> bool:
     one, other = map(_without_accents, (one, other))
     if not all(word.isascii() and word.isalpha() for word in (one, other)):
         return one == other
-    return _american(one) == _american(other) or _is_typing_slip(one, other)
+    return in_american_spelling(one) == in_american_spelling(other) or _is_typing_slip(one, other)
 
 
 def _without_accents(word: str) -> str:
@@ -46,7 +47,8 @@ def _without_accents(word: str) -> str:
     return bare if bare.isascii() else word
 
 
-def _american(word: str) -> str:
+@cache
+def in_american_spelling(word: str) -> str:
     for pattern, replacement in _REGIONAL:
         word = re.sub(pattern, replacement, word)
     return word

@@ -26,7 +26,7 @@ _NUMBER_WORD = re.compile(
 )
 _NEGATION = re.compile(
     r"nothing|nobody|rarely|seldom|scarcely|fail(?:s|ed)?|lack(?:s|ed)?|kein\w+|jamais|sans"
-    r"|false(?:ly)?|untrue|wrong(?:ly)?|myth|mistaken(?:ly)?|doubtful"
+    r"|false(?:ly)?|untrue|wrong(?:ly)?|myth|mistaken(?:ly)?|doubtful|(?:suppos|alleg|purport)ed(?:ly)?"
 )
 _UP = (
     r"increas\w*|r[io]ses?|risen|rais\w*|higher|more|greater|larger|above|better|improv\w*|later|positive\w*"
@@ -36,6 +36,7 @@ _HEDGE = (
     r"may|might|can|could|would|perhaps|possibl[ey]|probabl[ey]|likely|suggest\w*|appear\w*|seem\w*"
     r"|some|sometimes|often|most(?:ly)?|many|few|usually|partly|only|if|unless"
 )
+_CERTAINTY = r"always|invariably|universally|certainly|definitely|conclusively|prove[dns]?"
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|ied|ing|e[sd]?|(?<!s)s|y)\Z")
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
@@ -115,6 +116,8 @@ def _change_of_content(old: list[str], new: list[str]) -> str | None:
     """Words may be added, dropped or inflected, and one phrase may move."""
     if _count(_HEDGE, old) > _count(_HEDGE, new):
         return "a word of caution was dropped"
+    if _count(_CERTAINTY, old) < _count(_CERTAINTY, new):
+        return "a word of certainty came in"
     was, now = content_of(old), content_of(new)
     was = [word if word in now else _as_spelled_in(now, word) for word in was]
     was, now = ([_INFLECTION.sub("", word) for word in words] for words in (was, now))

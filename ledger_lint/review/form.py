@@ -7,6 +7,7 @@ from typing import Any
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry
 from ledger_lint.review import guide, protocol
+from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.pair import Pair, marked
 from ledger_lint.text import printable
 
@@ -27,7 +28,8 @@ def blank(fingerprint: str, records: Iterable[Entry], records_only: bool) -> dic
     }
 
 
-def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], settled: int, records_only: bool) -> str:
+def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], judged: Judgements, records_only: bool) -> str:
+    settled = judged.total - len(pairs)
     lines = [
         "# Fill this in, in your own words, then run: ledger-lint review LEDGER --submit THIS-FILE",
         "# Put double quotation marks around a note that holds a colon or a # sign.",
@@ -39,7 +41,11 @@ def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], settled: int, records
         *["# You may leave some records blank for now."] * records_only,
         *[f"# Left out, because they were judged and have not changed: {settled:,}."] * bool(settled),
         "records:" if pairs else "records: []",
-        *(line for record, pair in pairs.items() for line in _record(record, pair)),
+        *(
+            line
+            for record, pair in pairs.items()
+            for line in _record(record, pair, judged.lapsed.get(str(record.id), ""))
+        ),
         *(() if records_only else _whole_text()),
     ]
     return "\n".join(lines) + "\n"
@@ -60,9 +66,9 @@ def _whole_text() -> list[str]:
     ]
 
 
-def _record(record: Entry, pair: Pair) -> Iterator[str]:
+def _record(record: Entry, pair: Pair, earlier: str) -> Iterator[str]:
     yield ""
-    for label, text in _comments(record, pair):
+    for label, text in (*_comments(record, pair), ("Before", earlier)):
         for line in wrap(text, 100, initial_indent=f"{label}:".ljust(8), subsequent_indent=" " * 8):
             yield f"  # {''.join(filter(str.isprintable, printable(line)))}"
     yield f'  - id: "{record.id}"\n    support:\n    note:'

@@ -34,8 +34,8 @@ class Judgements(NamedTuple):
     standing: Mapping[str, RecordJudgement]
     """By record id."""
     total: int
-    lapsed: Sequence[str]
-    """The ids that were judged once, with another sentence or other evidence."""
+    lapsed: Mapping[str, str]
+    """By id, in a few words, how a record was judged when it had another sentence or other evidence."""
 
     @property
     def misused(self) -> list[str]:
@@ -61,9 +61,9 @@ class Judgements(NamedTuple):
 
 def judgements_in(log: Log, now: Basis) -> Judgements:
     found: dict[str, RecordJudgement] = {}
-    ever_judged: set[str] = set()
+    latest: dict[str, Review] = {}
     for index, entry in reversed(log.entries):
-        ever_judged.update(answer["id"] for answer in entry.get("records", ()))
+        latest = {answer["id"]: answer for answer in entry.get("records", ())} | latest
         answers = _by_tie(entry, now)
         for record in now.records:
             if record.id and record.id not in found and (answer := _meant(record, answers)):
@@ -78,7 +78,12 @@ def judgements_in(log: Log, now: Basis) -> Judgements:
                 )
     ids = [record.id for record in now.records if record.id]
     standing = {id: found[id] for id in ids if id in found}
-    return Judgements(standing, len(now.records), [id for id in ids if id in ever_judged and id not in found])
+    lapsed = {id: _in_words(latest[id]) for id in ids if id in latest and id not in found}
+    return Judgements(standing, len(now.records), lapsed)
+
+
+def _in_words(answer: Review) -> str:
+    return ": ".join(filter(None, [answer["support"], answer.get("note")]))
 
 
 def _by_tie(entry: Review, now: Basis) -> dict[str | None, list[Review]]:

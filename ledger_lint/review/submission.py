@@ -20,8 +20,14 @@ def without_blanks(value: Any, depth: int = 4) -> Any:
     """Drops the fields of a form that were left empty."""
     if isinstance(value, dict) and depth:
         filled = {key: item for key, item in value.items() if item is not None and item != ""}
-        return {key: without_blanks(item, depth - 1) for key, item in filled.items()}
+        return {key: _as_choice(key, without_blanks(item, depth - 1)) for key, item in filled.items()}
     return [without_blanks(item, depth - 1) for item in value] if isinstance(value, list) and depth else value
+
+
+def _as_choice(key: object, value: Any) -> Any:
+    """People write "Needs hedging" for `needs_hedging`."""
+    is_choice = key in ("support", "rating", "answer") and isinstance(value, str)
+    return re.sub("[ -]", "_", value.lower()) if is_choice else value
 
 
 def is_of_records_alone(review: Any) -> bool:

@@ -10,6 +10,9 @@ from ledger_lint.identifiers import DOI
 _NUMBER = r"[0-9]{1,3}(?:[ \xa0\u202f\u2009'’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,·][0-9]+)*"
 _FIGURE = re.compile(rf"(?<![\w.,·])\.?(?:{_NUMBER})")
 _DIGIT = re.compile("[0-9]")
+_BRACKETED_CITATION = re.compile(r"(?<=[^\s=:] )\[[0-9]{1,3}(?:, ?[0-9]{1,3})?\](?=[.,;]|\s*\Z)")
+_WRITTEN_SCALE = re.compile(r"(?i)[ ~](thousand|[mb]illion)\b")
+_METRIC_UNIT = re.compile(r"\s?(?:[kmµμn]?[gmlLMs]|[kMG]?(?:Hz|W|Da|bp?))\b")
 _NUMBERED = (
     "fig|figure|tab|table|sec|section|chapter|appendix|eq|equation|study|experiment|model|p|page|type|phase"
     "|stage|grade|step|version|level|wave|no|vol|article|hypothesis|finding|result|theorem|lemma|question"
@@ -35,11 +38,13 @@ _NOT_FIGURES = (
     r"\b[0-9]+(?:st|nd|rd|th|s)\b|[\^_]\{?[-−]?[0-9]+",
     # Conventions of reporting, dates and versions
     r"\b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)|\bper 10[0, ]*",
+    r"\b[pP]\s?(?:[<≤]|\\leq?)\s?0?\.0*[15]\b",
     r"[0-9]{4}(?:-[0-9]{2}){2}|\b(?:1[5-9]|20)[0-9]{2}[-–/]+[0-9]{2}\b",
     r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b",
 )
 _HEDGE = r"(?i)(?:about|around|roughly|approx\w*|nearly|almost|over|under|than|least|up to|[~≈<>])\W*\Z"
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
+_SCALES |= {"kya": 1e3, "kyr": 1e3, "mya": 1e6, "myr": 1e6}
 _COUNTING = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen",
@@ -83,15 +88,35 @@ def unquoted_figures(claim: str, quotes: str) -> list[str]:
 
 
 def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
-    verbatim = set(_FIGURE.findall(quotes))
-    if all(figure in verbatim or _is_year(figure) for figure in _FIGURE.findall(claim)):
+    quotes = _BRACKETED_CITATION.sub(" ", quotes)
+    verbatim = set(_with_scales(quotes))
+    if verbatim.issuperset(_with_scales(claim)):
         return
     claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
     held = set(_values_in(quotes))
     for match in _FIGURE.finditer(claim):
         figure, before, after = match[0], claim[: match.start()], claim[match.end() :]
-        if not (figure in verbatim or _is_year(figure) or len(figure) > 20):
-            yield from () if _is_held(figure, before, after, held) else [figure]
+        scale = _written_scale(after)
+        is_year = _is_year(figure) and not _is_a_count(before, after, quotes)
+        if (figure, scale) in verbatim or is_year or len(figure) > 20:
+            continue
+        is_rescaled = scale and any(figure == other and its for other, its in verbatim)
+        if is_rescaled or not _is_held(figure, before, after, held):
+            yield f"{figure} {scale}" if is_rescaled else figure
+
+
+def _with_scales(text: str) -> Iterator[tuple[str, str]]:
+    return ((one[0], _written_scale(text[one.end() : one.end() + 10])) for one in _FIGURE.finditer(text))
+
+
+def _written_scale(after: str) -> str:
+    return found[1].lower() if (found := _WRITTEN_SCALE.match(after)) else ""
+
+
+def _is_a_count(before: str, after: str, quotes: str) -> bool:
+    """Of a figure that could be a year: `2000 patients`, where the quote counts patients too."""
+    is_dated = re.search(r"(?i)(?:\b(?:in|since|by|until|from|before|after|the)\b|[,(])\s*\Z", before[-20:])
+    return not is_dated and bool(re.match(r" [a-z]{3,}s\b", after)) and _is_counted_in(after, quotes)
 
 
 def _unquoted_words(claim: str, quotes: str) -> Iterator[str]:
@@ -127,8 +152,9 @@ def _is_held(figure: str, before: str, after: str, held: set[float]) -> bool:
     is_hedged = bool(re.search(_HEDGE, before[-20:]))
     is_percent = re.match(r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)", after)
     readings = list(_readings(figure))
+    other_units = (1e3, 1e-3) if _METRIC_UNIT.match(after) else ()
     for value, unit in readings:
-        for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1):
+        for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1, *other_units):
             slack = max(unit / 2, 0.15 * value if is_hedged else 0) * scale * 1.000001
             if any(abs(value * scale - one) <= slack for one in held):
                 return True

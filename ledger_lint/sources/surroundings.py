@@ -27,9 +27,11 @@ _NO_NEGATION = re.compile(
 )
 _TURN = "but|whereas|while|although|though|yet|however|instead|rather|aber|sondern|mais|pero|sino|mas"
 _NEW_CLAUSE = re.compile(
-    rf"(?i)[,;:.!?—()]| [-–] |\b(?:{_TURN}|and|because|since|so|which|when|where|until|unless|if|und|et)\b"
+    rf"(?i)[,;:.!?—()]| [-–] |\b(?:{_TURN}|and|because|since|so|which|when|where|until|unless|if|und)\b"
+    r"|\bet\b(?! al\b)"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?i:, (?:however|therefore|in fact|for example|as yet),)")
+_INNER_STOP = re.compile(r"(?<=\b[A-Z])\.|(?<=\bal|\bsp|\bvs)\.|(?<=\bspp)\.|\.(?=[0-9])")
 _THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b(?:{_TURN})\b))")
 _AUXILIARY = r"(?:am|is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|should|will|would)"
 _NEGATED_AFTER = re.compile(
@@ -121,6 +123,7 @@ def _clip(around: Surroundings) -> Mark | None:
 def _is_negated(before: str, quote: str) -> bool:
     """Whether a negation stands before the quote in its clause, or in one that the quote's depends on."""
     before = _NO_NEGATION.sub("", _ASIDE.sub(" ", before))
+    before = _INNER_STOP.sub("", before)
     for negation in _NEGATION.finditer(before):
         between = before[negation.end() :]
         if not re.search(r"[\w,;:.)]", between):
@@ -128,6 +131,9 @@ def _is_negated(before: str, quote: str) -> bool:
         reach = f"{between} {quote.partition(' ')[0]}"
         that = _THAT_CLAUSE.search(reach)
         clause = reach[: that.start()] if that else reach
+        # In "plots with no fence flowered", only the fence is denied.
+        if not that and before[: negation.end()].lower().endswith(" with no"):
+            continue
         if len(clause.split()) <= _MOST_WORDS_GOVERNED and not _NEW_CLAUSE.search(clause):
             return True
     return False

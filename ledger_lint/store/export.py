@@ -120,7 +120,8 @@ def _projection(original: Ledger, out: Path, extent: Extent) -> Projection:
         if level not in (original.level, "locator") or budget not in (None, budget_of(original)):
             raise Refused(
                 f"{name} is a {original.level} export and lacks the whole quotes. "
-                f"Ask for the level `{original.level}` with no word budget, or use its private original."
+                f"Ask for the level `{original.level}` with no word budget, or use its private original. "
+                "A `full` summary can also take the passages from your own --sources."
             )
         budget = budget_of(original) if level == "masked" else None
     return Projection(level, budget, original.file.parent, out.parent, original.is_redacted)

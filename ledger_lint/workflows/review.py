@@ -132,9 +132,9 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
     for finding in run.report_on([project]).findings:
         if finding.path == project.name(ledger.file):
             faults.setdefault(finding.record, []).append(f"{finding.message} [{finding.rule}]")
-    judged = review_status.judgements_of(project, ledger).standing
+    judged = review_status.judgements_of(project, ledger)
     for record, pair in pairs_of(project, ledger, shown).items():
-        standing, earlier = standings.get(record.id or ""), judged.get(record.id or "")
+        standing, earlier = standings.get(record.id or ""), judged.standing.get(record.id or "")
         yield {
             **{field: record.data[field] for field in _SHOWN_FIELDS if field in record.data},
             **pair._asdict(),
@@ -144,13 +144,14 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
             "abstract": abstracts.get(record.id or ""),
             "lint": faults.get(record.id, []),
             "judged": earlier and {"support": earlier.support, "note": earlier.note, "date": earlier.date},
+            "judged_before_change": judged.lapsed.get(record.id or ""),
         }
 
 
 def blank_form(file: Path, options: Options, scope: Scope) -> str:
     project, ledger, fingerprint, asked = _open_round(file, options, scope)
-    settled = len(ledger.live) - len(asked)
-    return form.as_yaml(fingerprint, pairs_of(project, ledger, asked), settled, scope.records_only)
+    judged = review_status.judgements_of(project, ledger)
+    return form.as_yaml(fingerprint, pairs_of(project, ledger, asked), judged, scope.records_only)
 
 
 def _open_round(file: Path, options: Options, scope: Scope) -> _Round:
@@ -211,6 +212,7 @@ def submit(file: Path, answers: Any, options: Options) -> Json:
             review_status.judgements_of(project, ledger),
         )
         _require_complete(answers, now, judged, records_only)
+        _require_own_words(project, ledger, answers["records"])
         logged = {key: value for key, value in answers.items() if key != "fingerprint"}
         logged["records"] = list(_with_facts(answers["records"], now, judged, records_only))
         ids = {answer["id"] for answer in logged["records"]}
@@ -237,6 +239,19 @@ def _require_complete(answers: Any, now: Basis, judged: Judgements, records_only
         )
     if reasons:
         raise Refused(reviews.NOT_RECORDED, reasons[:100])
+
+
+def _require_own_words(project: Project, ledger: Ledger, answers: Sequence[Json]) -> None:
+    """The form shows more of a source than its quote, and no lint could find that text in the log later."""
+    notes = {answer["id"]: answer["note"] for answer in answers if "note" in answer}
+    pairs = pairs_of(project, ledger, [record for record in ledger.live if record.id in notes])
+    reasons = [
+        f"The note on {record.id} repeats its source. The log may be published, so use your own words."
+        for record, pair in pairs.items()
+        if pair.has_context_in(notes[record.id])
+    ]
+    if reasons:
+        raise Refused(reviews.NOT_RECORDED, reasons)
 
 
 def _with_facts(

@@ -217,3 +217,38 @@ def test_an_agent_judges_records_alone(paper):
             "submit_review", path=LEDGER, review=form | {"reviewer": reviewer, "records": [MISUSED]}
         )
     assert (result["verdict"], result["records"]["open"][0]["record"]) == (None, "R-0001")
+
+
+def test_misused_outlasts_another_spelling(paper):
+    paper.write("paper.md", PAPER.replace("Grazing", "On grey moors, grazing"))
+    judge(paper, MISUSED)
+    paper.write("paper.md", PAPER.replace("Grazing", "On gray moors, grazing"))
+    assert review_rules(paper) == ["review-failed"]
+
+
+def test_the_next_reviewer_sees_what_was_said_before_the_change(reviewed):
+    reviewed.write("paper.md", PAPER.replace("Grazing", "Truly, grazing"))
+    assert "Before: misused: It studied sedges." in reviewed.run("review", LEDGER, "--form").out
+
+
+def test_an_answer_may_be_written_as_words(paper):
+    result = judge(paper, MISUSED | {"support": "Needs hedging"}).json
+    assert result["records"]["open"][0]["verdict"] == "MINOR"
+
+
+def test_a_note_may_not_repeat_the_sources_context(paper):
+    beside = "Sedges then spread into the wetter plots during the years of heavy rainfall."
+    paper.write("sources/orchids2020.txt", f"We found that {QUOTE}. {beside}")
+    assert "repeats its source" in judge(paper, MISUSED | {"note": f"See: {beside}"}).err
+    assert judge(paper, MISUSED | {"note": "It is about the years of heavy rainfall."}).json["records"][
+        "judged"
+    ]
+
+
+@pytest.mark.parametrize("with_log", [False, True])
+def test_renaming_a_ledger_without_its_log_is_reported(reviewed, with_log):
+    reviewed.commit()
+    for ending in ("", ".reviews")[: 1 + with_log]:
+        reviewed.git("mv", f"{LEDGER}{ending}", f"new.ledger.jsonl{ending}")
+    found = reviewed.rules("--since", "HEAD", "--select", "check-weakened,review-failed")
+    assert found == ["review-failed" if with_log else "check-weakened"]

@@ -47,6 +47,8 @@ def rules_for(folder, marked, select=RULES, **changes):
         "|Orchids flowered on the grazed plots|, but only in wet years.",
         "|Grazing brings the flowering forward| only if the soil is wet.",
         "|Grazing brings the flowering forward|, unless the soil is dry.",
+        "No isolate of E. coli |was resistant to the new drug|.",
+        "We could not confirm the finding of Ash et al. (2010) that |grazing increases seed set|.",
         "Es gab keinen |Unterschied zwischen den beiden Flächen|.",
     ],
 )
@@ -74,6 +76,7 @@ def test_a_clipped_quote(folder, marked):
         "It was dry but |orchids flowered early on all plots|.",
         "\n\nWhy sheep do not matter\n|Orchids flowered early on all plots|.",
         "No |orchids flowered on the plots| at first. Later, orchids flowered on the plots.",
+        "Plots with no fence |had a higher seed set than the others|.",
         "|Nobody died.|",
     ],
 )

@@ -57,6 +57,8 @@ def test_a_reworded_sentence_gets_no_second_record(folder):
         (OLD, OLD.replace("brings", "is bringing"), True),
         (OLD, OLD.replace("brings", "moves"), False),
         (OLD, OLD.replace("most ", ""), False),
+        (OLD, OLD.replace("brings", "supposedly brings"), False),
+        (OLD, OLD.replace("brings", "always brings"), False),
         (OLD, f"It is false that {OLD.replace('by', 'by some')}", False),
         ("counts agree with earlier surveys", "Their counts conflict with earlier surveys", False),
         ("Grey seals know their own pups", "Harbour seals know their own pups", False),

@@ -17,6 +17,7 @@ from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import with_renames
 from ledger_lint.project.change import Base
 from ledger_lint.project.model import Project
+from ledger_lint.review.location import log_file
 
 
 def check_weakening(project: Project, bases: Sequence[Base]) -> Iterator[Problem]:
@@ -77,6 +78,8 @@ def _in_ledgers(project: Project, base: Base, has_new_settings: bool) -> Iterato
             sentence = "this ledger has lost its header, and with it its manuscript, version and level"
             yield Waiver("header dropped", name, "all records", "all", sentence, Point(ledger.file))
             continue
+        if old.file != ledger.file:
+            yield from _log_left_behind(project, base, old, ledger)
         work = project.works.locate(ledger)
         was_named = (
             old.header_text("work", "location") or has_new_settings or project.settings_for(ledger).work
@@ -86,6 +89,14 @@ def _in_ledgers(project: Project, base: Base, has_new_settings: bool) -> Iterato
             sentence = f"this ledger is no longer checked against its manuscript: {work.why_not}"
             place = ledger.header.place("work", "location") if ledger.header else Point(ledger.file)
             yield Waiver("no manuscript", name, "all records", "uncovered-citation", sentence, place)
+
+
+def _log_left_behind(project: Project, base: Base, old: Ledger, renamed: Ledger) -> Iterator[Waiver]:
+    log, wanted = log_file(old.file), log_path(project, renamed)
+    if project.tree_at(base.commit).has(log) and not project.tree.has(wanted):
+        name = project.name(renamed.file)
+        sentence = f"this ledger has a new name, and its review log was not renamed to {wanted.name}"
+        yield Waiver("log left behind", name, "all records", "review-failed", sentence, Point(renamed.file))
 
 
 def _work_at(project: Project, base: Base, old: Ledger) -> Path | None:

@@ -16,6 +16,7 @@ from ledger_lint.review.judgements import Judgements, judgements_in
 from ledger_lint.review.log import Log, parse_log
 from ledger_lint.review.status import Basis, Status, Subject, basis_of, changes_between, with_current_ids
 from ledger_lint.review.verdict import Review
+from ledger_lint.spelling import in_american_spelling
 
 
 def reviewed_ledger(project: Project, ledger: Ledger) -> Ledger:
@@ -54,7 +55,8 @@ def current_basis(project: Project, ledger: Ledger) -> Basis:
 def _words_of(project: Project, ledger: Ledger, record: Entry) -> list[str]:
     """Of the record's sentence, or of its claim where it has none."""
     anchored = anchored_sentences(project, ledger, record)
-    return words_in(anchored[0].plain(anchored[1]) if anchored else record.text("claim") or "")
+    text = anchored[0].plain(anchored[1]) if anchored else record.text("claim") or ""
+    return list(map(in_american_spelling, words_in(text)))
 
 
 @computed_once
@@ -62,7 +64,7 @@ def judgements_of(project: Project, ledger: Ledger) -> Judgements:
     """An export's own records are held against the log of its original."""
     log = log_of(project, reviewed_ledger(project, ledger))
     if not log.entries:
-        return Judgements({}, len(ledger.live), [])
+        return Judgements({}, len(ledger.live), {})
     return judgements_in(log, current_basis(project, ledger))
 
 

@@ -93,7 +93,7 @@ def still_misused(judged: "Judgements", log: Document, ledger_file: Path, name: 
 
 
 def lapsed(judged: "Judgements", log: Document, ledger_file: Path, name: str) -> Problem:
-    message = f"The sentence or the evidence has changed since it was judged: {_some(judged.lapsed)}."
+    message = f"The sentence or the evidence has changed since it was judged: {_some(list(judged.lapsed))}."
     help = f'Have your agent judge it, or fill in and submit `ledger-lint review "{name}" --records --form`.'
     return Problem(REVIEW_STALE, ValuePlace(log, (len(log.value) - 1,)), message, help, ledger=ledger_file)
 

@@ -163,7 +163,7 @@ def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
             console.say(f"{id}: not confirmed; {reason}")
         console.say(
             f"{name}: confirmed {count(len(done.new), 'quote')}; {len(done.earlier):,} confirmed earlier; "
-            f"{len(done.left):,} left.{' Commit the folder .ledger-lint.' * bool(done.new)}"
+            f"{len(done.left):,} left.{' Commit the folder .ledger-lint.' * bool(done.new or done.refuted)}"
         )
     return int(any(done.refuted for done in results.values()))
 

@@ -229,3 +229,22 @@ def test_own_analysis_of_version_0_4_has_no_source_to_look_for(folder):
     folder.ledger("a.jsonl", [record(evidence_kind="analysis_output"), record(2)])
     unchecked = {one["rule"]: one["records"] for one in folder.lint()["not_checked"]}
     assert unchecked["quote-not-found"] == unchecked["fabricated-citation"] == ["R-0002"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote", "missing"),
+    [
+        ("It cost $30 billion.", "the bill came to $30 million", ["30 billion"]),
+        ("It cost $30 billion.", "the bill came to 30 billion dollars", []),
+        ("It cost $30 billion.", "the bill, in billions, was 30", []),
+        ("Mortality was 12%.", "mortality was 45% in that year [12].", ["12"]),
+        ("They enrolled 2000 patients.", "we enrolled 200 patients", ["2000"]),
+        ("In 2000 patients did better.", "we enrolled 200 patients", []),
+        ("They gave 500 mg.", "the dose was 0.5 g", []),
+        ("They gave 500 mg.", "the dose was 0.6 g", ["500"]),
+        ("It split 124,000 years ago.", "the split at 124.2 kya", []),
+        ("It rose (p < 0.05).", "it rose (p = .003)", []),
+    ],
+)
+def test_scales_units_and_citations_in_figures(claim, quote, missing):
+    assert unquoted_figures(claim, quote) == missing
