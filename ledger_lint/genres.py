@@ -26,8 +26,8 @@ _NOT_OUT = re.compile(
 )
 _NO_JOURNAL = re.compile(
     r"(?i)\b(?:blog|thesis|dissertation|tech(?:nical|\.)? rep(?:ort)?|(?:white|working|discussion) paper"
-    r"|github|wikipedia|press release|newsletter|url|https?|www|website|guardian|bbc|cnn|reuters|economist"
-    r"|(?:new york|financial|los angeles|the) times|washington post|wall street journal)\b"
+    r"|github|wikipedia|press release|newsletter|url|https?|www(?=\.\w)|website|guardian|bbc|cnn"
+    r"|reuters|economist|(?:new york|financial|los angeles|the) times|washington post|wall street journal)\b"
 )
 _MEETING = re.compile(
     r"(?i)\b(?:conf(?:erence)?|symp(?:osium)?|workshops?|congress|meeting|colloquium|neural information)\b"

@@ -38,6 +38,7 @@ BIB = "".join(
     f"year={{{year}}}, doi={{10.1234/{key.removesuffix('2020')}}}}}\n"
     for key, year in (("orchids2020", 2020), ("other", 2020), ("early", 1990))
 )
+BIB += "@article{unknown, title={Walruses graze on orchids}, author={Lind}, journal={Annals}, year={2020}}\n"
 
 
 def marked(number=1, **changes):
@@ -94,6 +95,7 @@ def plant_ledger_faults(repo):
         {"key": "early", "doi": "10.1234/early"},
         {"doi": "10.1234/invented"},
         {"key": "gone", "doi": "10.1234/gone"},
+        {"key": "unknown", "doi": None, "isbn": None},
         {"key": "other", "doi": "10.1234/other"},
         {"quote": f"{MARKER} grew on the dry plots", "locator": {"page": 2}},
         {"quote": f"The {MARKER} of 2003", "locator": {"page": 2}},

@@ -51,7 +51,7 @@ def _ask_registries(project: Project, strict: bool) -> tuple[Project, bool]:
         raise LedgerLintError(verify.ALL_SILENT)
     for note in verification.notes:
         console.say(note)
-    return project, verification.failed(strict) and not verification.failed(False)
+    return project, strict and verification.lacks_answers
 
 
 def _append(variable: str, text: str) -> None:

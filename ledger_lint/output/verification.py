@@ -18,9 +18,10 @@ def render(verification: Verification, colour: bool = False) -> str:
 
 
 def _line(result: Result, paint: Paint) -> str:
-    tier, reason, retracted, identifier = result.standing
+    tier, reason, retracted, identifier = result.standing[:4]
     place = printable(f"{files.display_name(result.file) if result.file else result.path}:{result.line}:")
-    label = paint(tier, _ROLES[tier]) + (f" {paint('RETRACTED', 'error')}" if retracted else "")
+    flags = ["NOT FOUND"] * result.standing.not_found + ["RETRACTED"] * retracted
+    label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags)])
     names = " ".join(filter(None, (result.record or result.key, identifier)))
     return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"
 
@@ -34,6 +35,9 @@ def summary_line(verification: Verification) -> str:
     labels: dict[str, str] = dict([*sorted(names.items()), ("retracted", "retracted")])
     if uncompared := sum(UNCOMPARED in one.standing.reason for one in verification.results):
         labels["T1"] = f"{TIER_NAMES['T1']} (T1; {uncompared:,} with {UNCOMPARED})"
+    if summary["not_found"]:
+        labels["T2"] = f"{TIER_NAMES['T2']} (T2; {summary['not_found']:,} not found)"
+    labels["retraction_unchecked"] = "not fully checked for retraction"
     parts = ", ".join(f"{summary[field]:,} {label}" for field, label in labels.items() if summary[field])
     rate = summary["fabrication_rate"]
     ending = "" if rate is None else f"; fabrication rate {rate:.1%}"

@@ -11,7 +11,7 @@ from ledger_lint.registries.client import mirror_setting
 from ledger_lint.registries.model import Answer, Search
 
 Value = TypeVar("Value", Answer, Search)
-_SECTION = "registries-v1"
+_SECTION = "registries-v2"
 _FOUND_SECONDS, _MISSING_SECONDS = 7 * 24 * 3600, 3600
 
 

@@ -1,141 +1,76 @@
-"""Whether a citation and a record name the same work. In doubt, they are taken to agree."""
+"""Holds a citation against a record, field by field. What is in doubt is not compared."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Literal
+from datetime import date
+from typing import NamedTuple
 
-from ledger_lint.registries.model import Cited, Work
+from ledger_lint.genres import is_preprint_server
+from ledger_lint.registries import bylines, titles, venues
+from ledger_lint.registries.identifiers import arxiv_id_of, kind_of
+from ledger_lint.registries.model import Cited, Likeness, Work
 
-Likeness = Literal["same", "close", "different", "unknown"]
-RETRACTED_PREFIX = r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*"
-_SAME_RATIO, _CLOSE_RATIO, _SAME_NAME_RATIO = 92, 65, 80
-_CLOSE_SHARE_OF_WORDS = 0.5
-_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "&": " and "}
-_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa", "μ": "mu"}
-_FOLDS = str.maketrans(_LETTERS | _GREEK)
-_FILLERS = "a an and as at by for from in of on or the to with de der van von la le et al others jr"
-_FILLER_WORDS = frozenset(_FILLERS.split())
-_LANGUAGE = r"(?:German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
-_TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
-_GROUP = (
-    r"(?i)consorti|collabor|group|team|committee|organi[sz]ation|societ|associat|institut|universit|council|"
-    r"network|investigators|project|agency|cent(?:er|re)|foundation|commission|initiative|panel|force|"
-    r"academ|ministr|department|contributors|developers|community|authors|anonymous|college|board"
-)
+_SURE_RATIO = 92
+_LONGEST_TITLE = 200
+_YEARS_INTO_PRINT = 2
+"""A preprint is often cited under the year in which it later appeared in print."""
 
 
-@lru_cache(maxsize=4096)
-def words(text: str) -> tuple[str, ...]:
-    """Lower-case words, without accents or punctuation."""
-    text = text.casefold()
-    if not text.isascii() or "&" in text:
-        decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)
-        text = "".join(char for char in decomposed if not unicodedata.combining(char))
-    return tuple(re.findall(r"[^\W_]+", text))
+class Agreement(NamedTuple):
+    same: tuple[str, ...]
+    faults: dict[str, str]
+    """By field, a clause that names the right value."""
+    unknown: tuple[str, ...]
+    """The fields that are cited, and could not be compared."""
+
+    @property
+    def compared(self) -> tuple[str, ...]:
+        return (*self.same, *self.faults)
+
+    def without(self, *fields: str) -> "Agreement":
+        """With these fields' faults put in doubt."""
+        doubted = [field for field in fields if field in self.faults]
+        faults = {field: fault for field, fault in self.faults.items() if field not in doubted}
+        return Agreement(self.same, faults, (*self.unknown, *doubted))
+
+    def in_words(self, registry: str) -> str:
+        if self.faults:
+            return "; ".join(self.faults.values())
+        doubt = f"; {_listed(self.unknown)} not compared" if self.unknown else ""
+        return f"matches the record at {registry} in {_listed(self.same)}{doubt}"
 
 
-def title_key(title: str) -> str:
-    return " ".join(words(re.sub(RETRACTED_PREFIX, "", re.sub(r"</?[a-z]{1,6}>", "", title[:1000]))))
+Finding = tuple[Likeness, str]
+_SAME: Finding = ("same", "")
+_UNKNOWN: Finding = ("unknown", "")
 
 
-def titles(cited: Cited, work: Work) -> Likeness:
-    if cited.title in work.titles or _quotes_title(cited.context, work):
-        return "same"
-    found = {_title_likeness(cited.title, title) for title in work.titles} if cited.title else set()
-    order: tuple[Likeness, ...] = ("same", "close", "unknown", "different")
-    return next((likeness for likeness in order if likeness in found), "unknown")
-
-
-def is_translated(cited: Cited, work: Work) -> bool:
-    """Whether either title is marked as a translation, by brackets or by a note on the language."""
-    return work.translated or re.search(_TRANSLATED, f"{cited.title} {cited.context}") is not None
+def agreement(cited: Cited, work: Work, registry: str) -> Agreement:
+    found = {
+        "title": _title(cited, work, registry) if cited.title or cited.context else None,
+        "authors": _authors(cited, work, registry) if cited.authors else None,
+        "year": _year(cited, work, registry) if cited.year else None,
+        "venue": _venue(cited, work, registry) if is_cited_as_published(cited) else None,
+    }
+    findings = {field: finding for field, finding in found.items() if finding}
+    return Agreement(
+        tuple(field for field, (likeness, _) in findings.items() if likeness == "same"),
+        {field: fault for field, (_, fault) in findings.items() if fault},
+        tuple(field for field, (likeness, _) in findings.items() if likeness == "unknown"),
+    )
 
 
 def is_the_work(cited: Cited, work: Work) -> bool:
-    return titles(cited, work) == "same" == authors(cited, work)
+    return titles.likeness(cited, work) == "same" == bylines.share_a_name(cited, work)
 
 
 def could_be(cited: Cited, work: Work) -> bool:
     """Whether a search hit may be the cited work. Nearly any text draws hits, so a part is not enough."""
-    key = title_key(cited.title or "")
-    if key and any(_ratio(key, title_key(title)) >= _SAME_RATIO for title in work.titles):
+    if titles.nearness(cited, work) >= _SURE_RATIO:
         return True
-    return titles(cited, work) in ("same", "close") and authors(cited, work) == "same"
+    return titles.likeness(cited, work) in ("same", "close") and bylines.share_a_name(cited, work) == "same"
 
 
-def _quotes_title(context: str, work: Work) -> bool:
-    running = "".join(words(context))
-    return bool(running) and any(
-        len(words(title)) >= 3 and "".join(words(title)) in running for title in work.titles
-    )
-
-
-def _title_likeness(cited: str, registered: str) -> Likeness:
-    ours, theirs = title_key(cited), title_key(registered)
-    if not (ours and theirs):
-        return "unknown"
-    if _squashed(ours) == _squashed(theirs):
-        return "same"
-    if _squashed(ours) in _main_titles(registered) or _squashed(theirs) in _main_titles(cited):
-        return "same"
-    if _is_latin(ours) != _is_latin(theirs):
-        return "unknown"
-    ratio = _ratio(ours, theirs)
-    if ratio >= _SAME_RATIO:
-        return "same"
-    stems = [{word[:6] for word in key.split() if word not in _FILLER_WORDS} for key in (ours, theirs)]
-    share = len(stems[0] & stems[1]) / max(1, min(map(len, stems)))
-    return "close" if ratio >= _CLOSE_RATIO or share >= _CLOSE_SHARE_OF_WORDS else "different"
-
-
-def _main_titles(title: str) -> set[str]:
-    """The title up to each place where a subtitle or a remark could begin."""
-    breaks = re.finditer(r"[:.?!;] | [-–—]+ |—| [(\[]", title[:1000])
-    return {_squashed(title_key(title[: found.start()])) for found in breaks}
-
-
-def _squashed(key: str) -> str:
-    return re.sub(r"^(?:the|an?) ", "", key).replace(" ", "")
-
-
-def _is_latin(key: str) -> bool:
-    letters = [char for char in key if char.isalpha()]
-    return sum(map(str.isascii, letters)) * 2 >= len(letters)
-
-
-def _ratio(first: str, second: str) -> float:
-    from rapidfuzz.fuzz import ratio
-
-    return ratio(first, second)
-
-
-def authors(cited: Cited, work: Work) -> Likeness:
-    """One shared name makes them the same. Groups and other scripts cannot be compared."""
-    theirs = _name_words(work.authors)
-    ours = _name_words(cited.authors)
-    if theirs & ours or theirs.intersection(words(cited.context)):
-        return "same"
-    if not (ours and theirs) or _is_latin("".join(ours)) != _is_latin("".join(theirs)):
-        return "unknown"
-    if any(_is_one_name(one, other) for one in ours for other in theirs):
-        return "same"
-    return "unknown" if any(map(_is_group, cited.authors)) else "different"
-
-
-def _name_words(names: Iterable[str]) -> set[str]:
-    return {word for word in words(" ".join(names)) if len(word) > 1 or not word.isascii()} - _FILLER_WORDS
-
-
-def _is_one_name(one: str, other: str) -> bool:
-    is_part = min(len(one), len(other)) >= 4 and (one in other or other in one)
-    return is_part or _ratio(one, other) >= _SAME_NAME_RATIO
-
-
-def _is_group(name: str) -> bool:
-    is_acronym = " " not in name and name[-2:].isupper()
-    return is_acronym or len(name.split()) > 4 or re.search(_GROUP, name) is not None
+def is_cited_as_published(cited: Cited) -> bool:
+    return bool(cited.venue) and not is_preprint_server(cited.venue or "") and cited.genre != "preprint"
 
 
 def year_fits(cited: Cited, work: Work) -> bool:
@@ -143,5 +78,68 @@ def year_fits(cited: Cited, work: Work) -> bool:
         return True
     if any(str(year) in cited.context for year in work.years):
         return True
-    # A preprint is often cited under the year in which it later appeared in print.
-    return work.kind == "preprint" and min(work.years) <= cited.year <= max(work.years) + 2
+    first, last = min(work.years), max(work.years)
+    # An index gives one year for all versions: that of the preprint, or of the online or the printed one.
+    is_second_hand = work.partial and work.kind != "preprint" and bool(work.found_at)
+    has_preprint = work.kind == "preprint" or (is_second_hand and any(map(arxiv_id_of, work.identifiers)))
+    latest = last + (_YEARS_INTO_PRINT if has_preprint else is_second_hand)
+    is_near = (has_preprint or is_second_hand) and first - is_second_hand <= cited.year <= latest
+    return is_near and cited.year <= date.today().year + (cited.genre == "other" and bool(cited.venue))
+
+
+def future_year(cited: Cited) -> str | None:
+    """Next year's issues are on sale already, so only a record can speak against that year."""
+    is_future = cited.year is not None and cited.year > date.today().year + 1
+    return f"the year {cited.year} lies in the future" if is_future else None
+
+
+def described(work: Work) -> str:
+    title = work.titles[0]
+    title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}..."
+    details = ", ".join(map(str, (*map(bylines.family_of, work.authors[:1]), *work.years[:1])))
+    return f'"{title}" ({details})' if details else f'"{title}"'
+
+
+def identifier_of(work: Work, kind: str = "doi") -> str | None:
+    alike = [identifier for identifier in work.identifiers if kind_of(identifier) == kind]
+    return next(iter(alike or work.identifiers), None)
+
+
+def _title(cited: Cited, work: Work, registry: str) -> Finding | None:
+    likeness = titles.likeness(cited, work)
+    if likeness in ("close", "different"):
+        return likeness, f"the title differs: {registry} has it as {described(work)}"
+    return (likeness, "") if cited.title or likeness == "same" else None
+
+
+def _authors(cited: Cited, work: Work, registry: str) -> Finding:
+    if (paired := bylines.pairing(cited, work)) is None:
+        return _UNKNOWN
+    if difference := bylines.difference(cited, work, paired):
+        return "different", f"{difference}: {registry} has {bylines.described(work)}"
+    return _SAME if work.has_all_authors or paired.matched == len(paired.cited) else _UNKNOWN
+
+
+def _year(cited: Cited, work: Work, registry: str) -> Finding:
+    if not work.years:
+        return ("different", fault) if (fault := future_year(cited)) else _UNKNOWN
+    if not year_fits(cited, work):
+        return (
+            "different",
+            f"cited as {cited.year}, but {registry} has {' or '.join(map(str, work.years[:3]))}",
+        )
+    return _SAME if cited.year in work.years else _UNKNOWN
+
+
+def _venue(cited: Cited, work: Work, registry: str) -> Finding:
+    venue = cited.venue or ""
+    if work.kind == "preprint":
+        return _SAME if any(venues.is_named_in(venue, remark) for remark in work.venues) else _UNKNOWN
+    likeness = venues.likeness(venue, work.venues)
+    if likeness == "different" and cited.genre in ("article", "conference"):
+        return likeness, f'the venue differs: {registry} has "{work.venues[0]}"'
+    return _SAME if likeness == "same" else _UNKNOWN
+
+
+def _listed(fields: tuple[str, ...]) -> str:
+    return " and ".join(filter(None, [", ".join(fields[:-1]), *fields[-1:]]))

@@ -97,6 +97,16 @@ def arxiv_id_of(identifier: str) -> str | None:
     return identifier if kind_of(identifier) == "arxiv" else None
 
 
+def is_well_formed(identifier: str) -> bool:
+    """False for an arXiv id with no such month, or with the wrong number of digits for its year."""
+    if kind_of(identifier) != "arxiv":
+        return True
+    month = "(?:0[1-9]|1[0-2])"
+    forms = rf"(?:0[7-9]|1[0-4]){month}\.[0-9]{{4}}|(?:1[5-9]|[2-9][0-9]){month}\.[0-9]{{5}}"
+    old_form = rf"[a-z-]+/(?:9[1-9]|0[0-7]){month}[0-9]{{3}}"
+    return re.fullmatch(rf"(?:{forms}|{old_form})(?:v[0-9]+)?", value_of(identifier)) is not None
+
+
 def is_acm_number(identifier: str) -> bool:
     """ACM's catalogue numbers look like DOIs and name real works, but are not registered."""
     return re.fullmatch(r"doi:10\.5555/[0-9]{4,7}(?:\.[0-9]{4,7})?", identifier) is not None

@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 from ledger_lint.registries.model import Answer, Facts, Kind, Search, Work
 
-VERSION = 1
+VERSION = 2
+"""Version 1 has no venues, whole author lists or names of the services that were searched."""
 _KINDS = get_args(Kind)
-_LISTS = {"identifiers": str, "titles": str, "authors": str, "years": int}
+_LISTS = {"identifiers": str, "titles": str, "authors": str, "years": int, "venues": str}
 
 
 class Damaged(ValueError):
@@ -76,12 +77,14 @@ def answer_from(entry: Any) -> Answer:
 
 def search_to(search: Search) -> dict[str, Any]:
     works = [_work_to(work._replace(abstract="")) for work in search.works]
-    return {"date": search.date, "thorough": search.thorough, "works": works}
+    services = {"answered": search.answered, "silent": search.silent}
+    return {"date": search.date, "thorough": search.thorough, **services, "works": works}
 
 
 def search_from(entry: Any) -> Search:
     works = tuple(map(_work_from, entry["works"]))
-    return Search(_typed(entry["date"], str), works, _typed(entry["thorough"], bool))
+    answered, silent = (_tuple_of(entry.get(name, []), str) for name in ("answered", "silent"))
+    return Search(_typed(entry["date"], str), works, _typed(entry["thorough"], bool), answered, silent)
 
 
 def _work_to(work: Work) -> dict[str, Any]:
@@ -91,16 +94,20 @@ def _work_to(work: Work) -> dict[str, Any]:
 def _work_from(entry: Any) -> Work:
     fields: dict[str, Any] = {}
     for name, value in entry.items():
-        if name not in _LISTS:
-            fields[name] = _typed(value, type(Work._field_defaults[name]))
-        elif set(map(type, _typed(value, list))) <= {_LISTS[name]}:
-            fields[name] = tuple(value)
+        if name in _LISTS:
+            fields[name] = _tuple_of(value, _LISTS[name])
         else:
-            raise TypeError(name)
+            fields[name] = _typed(value, type(Work._field_defaults[name]))
     work = Work(**fields)
     if work.kind not in _KINDS:
         raise TypeError("kind")
     return work
+
+
+def _tuple_of(values: Any, wanted: type) -> tuple[Any, ...]:
+    if set(map(type, _typed(values, list))) - {wanted}:
+        raise TypeError(wanted.__name__)
+    return tuple(values)
 
 
 def _typed(value: Any, wanted: type) -> Any:
@@ -119,7 +126,8 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
             answers[name] = answer
     searches = dict(old.searches)
     for key, search in new.searches.items():
-        if search.thorough or search.works or key not in searches:
+        earlier = searches.get(key)
+        if earlier is None or earlier.silent or not search.silent or (search.works and not earlier.works):
             searches[key] = search
     return Facts(answers, searches)
 
@@ -127,4 +135,4 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
 def _says_more(old: Work, new: Work) -> bool:
     if old.retracted != new.retracted:
         return old.retracted
-    return new.partial > old.partial or set(old.years) > set(new.years)
+    return new.partial > old.partial or set(old.years) > set(new.years) or set(old.venues) > set(new.venues)

@@ -15,6 +15,10 @@ TIER_NAMES: dict[Tier, str] = {
 }
 """From best to worst."""
 
+NOT_SEARCHED = "no identifier to look up, and its title has not been searched for"
+
+Likeness = Literal["same", "close", "different", "unknown"]
+
 Kind = Literal["article", "preprint", "collection", "revised", "trial"]
 """A `collection` has parts with titles of their own. What is `revised`, such as software, has no one year."""
 
@@ -46,7 +50,7 @@ class Work(NamedTuple):
     identifiers: tuple[str, ...]
     titles: tuple[str, ...] = ()
     authors: tuple[str, ...] = ()
-    """Family names of people; groups are left out."""
+    """People, in order, as `Family, Given` or by family name alone. Groups are left out."""
     years: tuple[int, ...] = ()
     kind: Kind = "article"
     retracted: bool = False
@@ -56,6 +60,14 @@ class Work(NamedTuple):
     partial: bool = False
     """Second-hand, or one version of several: it can confirm a citation but not refute it."""
     abstract: str = ""
+    has_all_authors: bool = False
+    """Whether `authors` is the whole byline, so that a name more or less in a citation is a fault."""
+    venues: tuple[str, ...] = ()
+    """The names of where it appeared. For a preprint, what its authors say of where it did."""
+    published_as: str = ""
+    """For a preprint, the identifier or the reference of its published version."""
+    found_at: str = ""
+    """For a search's hit, the service that gave it."""
 
 
 class Answer(NamedTuple):
@@ -74,14 +86,17 @@ class Search(NamedTuple):
     date: str
     works: tuple[Work, ...] = ()
     thorough: bool = False
-    """Every index answered, so that finding nothing counts."""
+    """Every index answered that must before an identifier is called fabricated."""
+    answered: tuple[str, ...] = ()
+    silent: tuple[str, ...] = ()
+    """The services that were asked and gave no answer."""
 
 
 class Facts(NamedTuple):
     answers: Mapping[str, Answer]
     """By identifier. One that got no answer is absent."""
     searches: Mapping[str, Search]
-    """By `compare.title_key`."""
+    """By `titles.title_key`."""
 
 
 class Standing(NamedTuple):
@@ -89,6 +104,16 @@ class Standing(NamedTuple):
     reason: str
     retracted: bool = False
     identifier: str | None = None
+    compared: tuple[str, ...] = ()
+    """The cited fields that were held against a record."""
+    not_found: bool = False
+    """A paper that no fitting service knows. It is T2, since no index is complete."""
+    found_as: str | None = None
+    """The identifier of a work that was cited without one."""
+
+    @property
+    def awaits_search(self) -> bool:
+        return self.reason == NOT_SEARCHED
 
 
 TextVersion = Literal["published", "accepted", "preprint", "unknown"]

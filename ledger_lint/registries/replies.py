@@ -8,12 +8,14 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ledger_lint.document.values import dig
+from ledger_lint.registries.bylines import is_group
 from ledger_lint.registries.client import OddReply
-from ledger_lint.registries.compare import RETRACTED_PREFIX
 from ledger_lint.registries.model import Work
+from ledger_lint.registries.titles import RETRACTED_PREFIX
 from ledger_lint.registries.transport import Reply
 
-_MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 25, 600, 80, 10_000
+_MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 50, 600, 80, 10_000
+_MOST_VENUES, _LONGEST_VENUE = 8, 250
 _TAG = r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>"
 _NOTICE = (
     r"(?i)^(?:retraction(?: notice| note)?(?: to| for)?\s*(?:[:.“\"—–]|- |--|$)"
@@ -77,6 +79,8 @@ def work_of(
     years: Iterable[Any] = (),
     abstract: Any = "",
     retracted: bool = False,
+    venues: Iterable[Any] = (),
+    has_all_authors: bool = False,
     **more: Any,
 ) -> Work:
     """A record from raw values, any of which may be missing or of the wrong type."""
@@ -84,10 +88,15 @@ def work_of(
     is_marked = any(re.match(RETRACTED_PREFIX, title) and "RETRACTED" in title[:12] for title in written)
     is_notice = any(re.match(_NOTICE, title) for title in written)
     found_years = (re.search(r"(?:1[5-9]|20)[0-9]{2}", str(year)) for year in years)
+    names = [plain(name)[:_LONGEST_NAME] for name in authors]
+    people = tuple(name for name in names if name and not is_group(name))
     return Work(
         identifiers=_distinct(identifiers),
         titles=_distinct(re.sub(RETRACTED_PREFIX, "", title) for title in written),
-        authors=_distinct(plain(name)[:_LONGEST_NAME] for name in authors)[:_MOST_AUTHORS],
+        authors=people[:_MOST_AUTHORS],
+        # Where a group signs, services differ in which of its members they list.
+        has_all_authors=has_all_authors and 0 < len(names) == len(people) <= _MOST_AUTHORS,
+        venues=_distinct(plain(venue)[:_LONGEST_VENUE] for venue in venues)[:_MOST_VENUES],
         years=tuple(sorted({int(year[0]) for year in found_years if year})),
         retracted=(retracted or is_marked) and not is_notice,
         abstract=plain(abstract)[:_LONGEST_ABSTRACT],
@@ -95,9 +104,16 @@ def work_of(
     )
 
 
-def last_word(name: Any) -> str:
-    """The family name, as near as can be told, of a name written in one piece."""
-    return plain(name).partition(",")[0].rpartition(" ")[2]
+def person(family: Any, given: Any) -> str:
+    """Empty for a group, which has no family name."""
+    return plain(family) and f"{plain(family)}, {plain(given)}".strip(", ")
+
+
+def person_named(written: Any) -> str:
+    """As near as can be told from a name in one piece. DBLP numbers namesakes, as in `Wei Li 0003`."""
+    name = re.sub(r" [0-9]{4}$|,? (?:Jr|Sr|II|III)\.?$", "", plain(written))
+    given, _, family = name.rpartition(" ")
+    return name if "," in name else "" if is_group(name) else person(family, given)
 
 
 def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:

@@ -18,9 +18,9 @@ class Result(NamedTuple):
     """The citation key, in a ledger or a bibliography."""
 
     def to_json(self) -> dict[str, Any]:
-        tier, reason, retracted, identifier = self.standing
-        standing = {"identifier": identifier, "tier": tier, "reason": reason, "retracted": retracted}
-        return standing | {"path": self.path, "record": self.record, "line": self.line, "key": self.key}
+        standing = self.standing._asdict() | {"compared": list(self.standing.compared)}
+        place = {"path": self.path, "record": self.record, "line": self.line, "key": self.key}
+        return {"identifier": self.standing.identifier, **standing, **place}
 
 
 class Verification(NamedTuple):
@@ -30,6 +30,10 @@ class Verification(NamedTuple):
     """No registry answered at all."""
     unparsed: int = 0
     """How many ledgers do not parse. The notes name them."""
+    retraction_unchecked: int = 0
+    """How many works a service could not be asked about, which might know of their retraction."""
+    is_unfinished: bool = False
+    """Time ran out. The answers so far are in the cache, so the same call goes on from there."""
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -41,13 +45,19 @@ class Verification(NamedTuple):
             "citations": len(standings),
             **tiers.totals(standings),
             "retracted": sum(one.retracted for one in standings),
+            "not_found": sum(one.not_found for one in standings),
+            "retraction_unchecked": self.retraction_unchecked,
             "unparsed": self.unparsed,
             "fabrication_rate": round(len(fabricated) / len(decided), 4) if decided else None,
         }
 
+    @property
+    def lacks_answers(self) -> bool:
+        return bool(self.summary["unresolved"] or self.retraction_unchecked)
+
     def failed(self, strict: bool = False) -> bool:
-        faults = ("T3", "T4", "retracted", "unparsed", *(["unresolved"] if strict else []))
-        return any(map(self.summary.get, faults))
+        is_faulty = any(map(self.summary.get, ("T3", "T4", "retracted", "unparsed")))
+        return is_faulty or (strict and bool(self.lacks_answers or self.summary["not_found"]))
 
     def to_json(self) -> dict[str, Any]:
         citations = [result.to_json() for result in self.results]

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from ledger_lint.registries import compare
-from ledger_lint.registries.identifiers import is_acm_number, kind_of
-from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Search, Standing, Work
+from ledger_lint.registries import by_title, bylines, compare, titles
+from ledger_lint.registries.identifiers import is_acm_number, is_well_formed, kind_of
+from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Standing, Tier, Work
 
 NO_ANSWER = "no registry has answered for it"
+_MALFORMED = "no arXiv id has this form, and arXiv gave no answer for it; check for a typo"
 UNCOMPARED = "metadata not checked"
-_LONGEST_TITLE = 120
 
 
 def standings_of(cited: Cited, facts: Facts) -> list[Standing]:
     """One for each identifier, or a single one for a citation that has none."""
     found = [_of_identifier(one, cited, facts)._replace(identifier=one) for one in cited.identifiers]
-    return found or [_without_identifier(cited, facts)]
+    return found or [by_title.standing(cited, facts)]
 
 
 def overall(standings: Iterable[Standing]) -> Standing:
@@ -30,22 +30,33 @@ def totals(standings: Iterable[Standing]) -> dict[str, int]:
     return {tier: tiers.count(tier) for tier in sorted(TIER_NAMES)}
 
 
-def needs_search(cited: Cited, facts: Facts) -> bool:
-    """Whether the tier depends on finding the cited title elsewhere."""
-    if not _has_title(cited):
-        return False
+def is_in_doubt(cited: Cited, facts: Facts) -> bool:
+    """Whether an identifier's tier depends on finding the cited title elsewhere."""
     answers = ((identifier, facts.answers.get(identifier)) for identifier in cited.identifiers)
-    return not cited.identifiers or any(
+    return _has_title(cited) and any(
         answer and _is_in_doubt(answer, cited) and not _siblings(identifier, cited, facts)
         for identifier, answer in answers
     )
+
+
+def lone_preprint(cited: Cited, facts: Facts) -> Work | None:
+    """The record, if the identifiers lead to nothing but a preprint of the cited work."""
+    works = _siblings("", cited, facts)
+    return works[0] if works and all(work.kind == "preprint" for work in works) else None
+
+
+def lacks_its_publication(cited: Cited, facts: Facts) -> bool:
+    """Whether a paper is cited as published, and nothing yet shows that it was."""
+    if cited.genre not in ("article", "conference") or not (preprint := lone_preprint(cited, facts)):
+        return False
+    return "venue" in compare.agreement(cited, preprint, "").unknown
 
 
 def _is_in_doubt(answer: Answer, cited: Cited) -> bool:
     if answer.work is None:
         return not answer.meant
     can_refute = answer.work.kind not in ("trial", "collection") and not answer.work.partial
-    return can_refute and compare.titles(cited, answer.work) in ("close", "different")
+    return can_refute and titles.likeness(cited, answer.work) in ("close", "different")
 
 
 def _of_identifier(identifier: str, cited: Cited, facts: Facts) -> Standing:
@@ -53,14 +64,16 @@ def _of_identifier(identifier: str, cited: Cited, facts: Facts) -> Standing:
         return Standing("T2", "ISBNs are not looked up; check it in a library catalogue")
     answer = facts.answers.get(identifier)
     if answer is None:
-        return Standing("unresolved", NO_ANSWER)
+        return Standing("unresolved", NO_ANSWER if is_well_formed(identifier) else _MALFORMED)
     if answer.work is None:
         return _denied(identifier, answer, cited, facts)
     work = answer.work
     standing = _registered(identifier, answer.registry, work, cited, facts)
-    reason = f"{standing.reason}; {work.concern}" if work.concern else standing.reason
-    is_another_work = standing.tier in ("T3", "T4") and compare.titles(cited, work) == "different"
-    return Standing(standing.tier, reason, standing.retracted or (work.retracted and not is_another_work))
+    others = by_title.search_for(cited, facts).works
+    reason = standing.reason + by_title.notes_on(work, cited, others)
+    is_another_work = standing.tier in ("T3", "T4") and titles.likeness(cited, work) == "different"
+    retracted = standing.retracted or (work.retracted and not is_another_work)
+    return standing._replace(reason=reason, retracted=retracted)
 
 
 def _denied(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Standing:
@@ -75,78 +88,96 @@ def _denied(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Stan
         return Standing("T2", "an ACM catalogue number, not a registered DOI; cite its URL instead")
     if not _has_title(cited):
         return Standing("T4", "not registered; check for a typo")
-    if not _search_for(cited, facts).thorough:
+    if not by_title.search_for(cited, facts).thorough:
         return Standing("unresolved", f"{denial}, and the search for the cited title has no full answer")
     return Standing("T4", f"{denial}, and no work with the cited title was found")
 
 
 def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:
-    titles = compare.titles(cited, work)
-    if titles == "same":
-        return _same_title(identifier, registry, work, cited, facts)
-    if not _has_title(cited) or work.kind == "trial":
+    likeness = titles.likeness(cited, work)
+    if likeness == "same" or not (_has_title(cited) or work.kind == "trial"):
+        return _by_fields(identifier, registry, work, cited, facts)
+    if work.kind == "trial":
         return Standing("T1", f"registered at {registry}; {UNCOMPARED}")
-    authors = compare.authors(cited, work)
-    if titles == "unknown" or (compare.is_translated(cited, work) and authors != "different"):
+    authors = bylines.share_a_name(cited, work)
+    if likeness == "unknown" or (titles.is_translated(cited, work) and authors != "different"):
         return Standing("T2", f"registered at {registry}, with no title that can be compared")
     if work.partial:
         return Standing("unresolved", "the title differs, but the full record could not be had")
-    theirs = f"{registry} has it as {_describe(work)}"
+    theirs = f"{registry} has it as {compare.described(work)}"
     if work.kind == "collection":
         return Standing("T2", f"{theirs}, of which the cited work may be a part")
     if real := _elsewhere(identifier, cited, facts):
-        return Standing("T3", f"{theirs}; {_pointer(identifier, real, cited)}", _is_retracted(real, cited))
-    if titles == "close" or authors != "different":
-        return Standing("T3", f"the title differs: {theirs}")
+        return Standing(
+            "T3",
+            f"the title differs: {theirs}; {_pointer(identifier, real, cited)}",
+            _is_retracted(real, cited),
+        )
+    if likeness == "close" or authors != "different":
+        return Standing("T3", f"the title differs: {theirs}", compared=("title",))
     if identifier in cited.guessed:
         return Standing("T2", f"{theirs}, but it may have been misread from a URL or across a line break")
-    if not _search_for(cited, facts).thorough:
+    if not by_title.search_for(cited, facts).thorough:
         return Standing("unresolved", f"{theirs}, and the search for the cited title has no full answer")
     return Standing("T4", f"it belongs to another work: {theirs}; no work with the cited title was found")
 
 
-def _same_title(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:
-    others = [work, *_siblings(identifier, cited, facts)]
-    if compare.authors(cited, work) == "different":
-        fault = f"the authors differ: {registry} has {', '.join(work.authors[:3])}"
-    elif not any(compare.year_fits(cited, one) for one in others if one is work or one.years):
-        fault = f"cited as {cited.year}, but {registry} has {' or '.join(map(str, work.years))}"
-    else:
-        return Standing("T1", f"matches the record at {registry}")
+def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:
+    """The title is right, or none is cited."""
+    agreement = compare.agreement(cited, work, registry)
+    # A citation may give the identifiers of two versions, and the details of either.
+    for other in _siblings(identifier, cited, facts):
+        agreement = agreement.without(*compare.agreement(cited, other, registry).same)
+    published = _as_published(work, cited, facts) if lacks_its_publication(cited, facts) else None
+    if published and (published.tier == "T1" or not agreement.faults):
+        return published
+    if not agreement.compared:
+        return Standing("T1", f"registered at {registry}; {UNCOMPARED}")
     is_firm = work.kind in ("article", "preprint") and not work.partial
-    return Standing("T3" if is_firm else "T2", fault)
+    tier: Tier = "T1" if not agreement.faults else "T3" if is_firm or compare.future_year(cited) else "T2"
+    return Standing(tier, agreement.in_words(registry), compared=agreement.compared)
 
 
-def _without_identifier(cited: Cited, facts: Facts) -> Standing:
-    for work in _search_for(cited, facts).works:
-        if compare.is_the_work(cited, work) and compare.year_fits(cited, work):
-            return Standing("T1", f"found by its title as {_name(work)}", work.retracted)
-    return Standing("T2", "no identifier to look up; check it by hand")
+def _as_published(preprint: Work, cited: Cited, facts: Facts) -> Standing | None:
+    """None if the published version was never searched for."""
+    search = by_title.search_for(cited, facts)
+    published = [work for work in search.works if work.kind != "preprint"]
+    if found := by_title.of_hits(cited, published, search):
+        return found._replace(reason=f"it names the preprint; the paper was {found.reason}", found_as=None)
+    if search.silent:
+        return Standing("unresolved", "it names a preprint, and the search for the paper has no full answer")
+    if not by_title.is_complete(cited, search):
+        return None
+    if preprint.published_as:
+        return Standing(
+            "T2", f"it names a preprint that was published as {preprint.published_as}; check the venue"
+        )
+    return Standing(
+        "T3", "it is cited as published, and only a preprint is known", compared=("title", "venue")
+    )
 
 
 def _has_title(cited: Cited) -> bool:
-    return bool(compare.title_key(cited.title or ""))
-
-
-def _search_for(cited: Cited, facts: Facts) -> Search:
-    return facts.searches.get(compare.title_key(cited.title or "")) or Search("")
+    return bool(titles.title_key(cited.title or ""))
 
 
 def _siblings(identifier: str, cited: Cited, facts: Facts) -> list[Work]:
     """The records behind the citation's other identifiers that bear its title."""
     answers = (facts.answers.get(other) for other in cited.identifiers if other != identifier)
-    return [one.work for one in answers if one and one.work and compare.titles(cited, one.work) == "same"]
+    return [one.work for one in answers if one and one.work and titles.likeness(cited, one.work) == "same"]
 
 
 def _elsewhere(identifier: str, cited: Cited, facts: Facts) -> Work | None:
     """The cited work under another identifier, as best we can tell."""
-    found = _search_for(cited, facts).works
-    hits = _siblings(identifier, cited, facts) + [work for work in found if compare.could_be(cited, work)]
+    found = by_title.search_for(cited, facts).works
+    hits = _siblings(identifier, cited, facts) + [
+        work for work in found if _is_elsewhere(identifier, cited, work)
+    ]
     return max(
         hits,
         key=lambda work: (
             compare.is_the_work(cited, work),
-            compare.titles(cited, work) == "same",
+            titles.likeness(cited, work) == "same",
             compare.year_fits(cited, work),
             kind_of(identifier) in map(kind_of, work.identifiers),
         ),
@@ -154,26 +185,21 @@ def _elsewhere(identifier: str, cited: Cited, facts: Facts) -> Work | None:
     )
 
 
+def _is_elsewhere(identifier: str, cited: Cited, work: Work) -> bool:
+    """A search also finds the identifier's own record. That matters only if it has the cited title."""
+    if identifier in work.identifiers:
+        return titles.likeness(cited, work) == "same"
+    return compare.could_be(cited, work)
+
+
 def _is_retracted(work: Work, cited: Cited) -> bool:
     return work.retracted and compare.is_the_work(cited, work)
 
 
 def _pointer(identifier: str, real: Work, cited: Cited) -> str:
-    name = _name(real, kind_of(identifier))
+    name = compare.identifier_of(real, kind_of(identifier)) or f"listed at {real.found_at or 'an index'}"
     if identifier in real.identifiers:
         return "an index does list the cited work under it, so the registration may be at fault"
     if compare.is_the_work(cited, real):
         return f"the cited work is {name}"
-    return f"a work with {'this' if compare.titles(cited, real) == 'same' else 'a similar'} title is {name}"
-
-
-def _name(work: Work, kind: str = "doi") -> str:
-    alike = [identifier for identifier in work.identifiers if kind_of(identifier) == kind]
-    return next(iter(alike or work.identifiers), "a record with no identifier")
-
-
-def _describe(work: Work) -> str:
-    title = work.titles[0]
-    title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}..."
-    details = ", ".join(map(str, (*work.authors[:1], *work.years[:1])))
-    return f'"{title}" ({details})' if details else f'"{title}"'
+    return f"a work with {'this' if titles.likeness(cited, real) == 'same' else 'a similar'} title is {name}"

@@ -33,17 +33,18 @@ class Transport:
     """Trusts the certificates that the system does, and uses its proxy unless the mirror is local."""
 
     def __init__(self, mirror: str) -> None:
-        import truststore
-
-        self._context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         is_local = urlsplit(mirror).hostname in ("127.0.0.1", "::1", "localhost")
         self._proxies = {} if is_local else urllib.request.getproxies()
 
     def send(self, request: urllib.request.Request, limits: Limits) -> Reply:
         """Raises `OSError` or `HTTPException`, but for no status."""
+        import truststore
+
+        # A context shakes hands with one server at a time, so if shared, a stalled server would stop all.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         opener = urllib.request.OpenerDirector()
         opener.add_handler(urllib.request.ProxyHandler(self._proxies))
-        opener.add_handler(_Handler(self._context, urlsplit(request.full_url).hostname, limits.addresses))
+        opener.add_handler(_Handler(context, urlsplit(request.full_url).hostname, limits.addresses))
         opener.add_handler(urllib.request.UnknownHandler())
         with opener.open(request, timeout=limits.silence_seconds) as response:
             headers = {name.lower(): value for name, value in response.headers.items()}

@@ -1,7 +1,11 @@
 """What a tool module works with: registration with hints, confined paths, refusals and warnings."""
 
+import asyncio
 import inspect
+import itertools
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import wraps
@@ -26,6 +30,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 WARNINGS_KEY = "ledger-lint/warnings"
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
+_progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress")
+_SECONDS_BETWEEN_REPORTS = 0.5
 
 
 class Server(MCPServer[Any]):
@@ -35,6 +41,7 @@ class Server(MCPServer[Any]):
         await self._refuse_unknown(name, arguments)
         warnings: list[str] = []
         _warnings.set(warnings)
+        _progress.set(_reporter(context) if context else None)
         try:
             result = await super().call_tool(name, arguments, context)
         except ToolError as error:
@@ -56,6 +63,19 @@ class Server(MCPServer[Any]):
             if argument not in known[name]:
                 hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
                 raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
+
+
+def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
+    """Sends progress from any thread. The protocol wants a number that grows, so the reports are counted."""
+    loop, steps, last = asyncio.get_running_loop(), itertools.count(1), -math.inf
+
+    def report(message: str) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_REPORTS:
+            last = time.monotonic()
+            asyncio.run_coroutine_threadsafe(context.report_progress(next(steps), None, message), loop)
+
+    return report
 
 
 def _explain_arguments(tool: str, error: ValidationError) -> str:
@@ -118,6 +138,11 @@ class Toolbox:
         if files.confined(forward, base, [root]) and (path := absolute(base / forward)).is_relative_to(root):
             return path
         raise Refused(f"{written} lies outside {root}, the folder that this server is confined to.")
+
+    @property
+    def reporting(self) -> Options:
+        """The options for a long job, whose progress then reaches the client."""
+        return self.options._replace(progress=_progress.get())
 
     def warn(self, warnings: Iterable[str]) -> None:
         """Sends warnings beside the running tool's result: in a last text block, and in `_meta`."""

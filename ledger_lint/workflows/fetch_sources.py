@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from ledger_lint import files
 from ledger_lint.errors import Refused
 from ledger_lint.identifiers import doi_link
-from ledger_lint.registries import compare
+from ledger_lint.registries import titles
 from ledger_lint.registries.client import Client
 from ledger_lint.registries.download import Downloader, NotDownloaded
 from ledger_lint.registries.identifiers import in_url, normal
@@ -138,7 +138,7 @@ def _is_another_work(work: CitedWork, copy: OpenCopy) -> bool:
     is_comparable = work.title and copy.title and copy.version != "preprint"
     return (
         bool(is_comparable)
-        and compare.titles(Cited(title=work.title), Work((), (copy.title,))) == "different"
+        and titles.likeness(Cited(title=work.title), Work((), (copy.title,))) == "different"
     )
 
 

@@ -141,6 +141,7 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
             "tier": standing.tier if standing else None,
             "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
             "retracted": bool(standing and standing.retracted),
+            "not_found": bool(standing and standing.not_found),
             "abstract": abstracts.get(record.id or ""),
             "lint": faults.get(record.id, []),
             "judged": earlier and {"support": earlier.support, "note": earlier.note, "date": earlier.date},

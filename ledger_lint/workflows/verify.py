@@ -1,5 +1,7 @@
 """`verify`: read the citations, ask the registries, and keep their answers in the lock file."""
 
+import math
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -10,10 +12,11 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.registries import cached, compare, lock, tiers
+from ledger_lint.registries import cached, lock, tiers
 from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited, Facts
 from ledger_lint.registries.results import Result, Verification
+from ledger_lint.registries.titles import title_key
 from ledger_lint.workflows import cited_files
 from ledger_lint.workflows.cited_files import CitedItems, Item
 
@@ -21,9 +24,14 @@ ALL_SILENT = "no registry answered, so nothing was verified. Check the connectio
 
 
 def verify(
-    paths: Sequence[Path], options: Options, text: str | None = None, afresh: bool = False
+    paths: Sequence[Path],
+    options: Options,
+    text: str | None = None,
+    afresh: bool = False,
+    seconds: float = math.inf,
 ) -> Verification:
     """Verify the files and the text; with neither, the ledgers in the current folder."""
+    deadline = time.monotonic() + seconds
     projects = run.open_projects(paths, options) if paths or text is None else []
     readings = [(project, cited_files.read_project(project)) for project in projects]
     items = [item for _, reading in readings for item in reading.items] + cited_files.in_text(text or "")
@@ -32,12 +40,13 @@ def verify(
         raise LedgerLintError(
             "no ledger found. Name a bibliography or a text file, or `-` for standard input."
         )
-    lookup = Lookup(afresh, options.progress)
+    lookup = Lookup(afresh, options.progress, deadline)
     facts = lookup.facts_on([item.cited for item in items])
     notes = [note for _, reading in readings for note in reading.notes]
+    is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
     for project, reading in readings:
         if reading.ledgers and not lookup.is_all_silent:
-            notes += _update_lock(project, reading, facts, is_complete=not lookup.client.outages)
+            notes += _update_lock(project, reading, facts, is_complete)
     broken = [files.display_name(ledger.file) for _, reading in readings for ledger in reading.broken]
     notes += [
         f"{name} does not parse, so not all of it was read; `ledger-lint` says where." for name in broken
@@ -73,7 +82,14 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
         f"{service} did not always answer ({why}), so what only it knows is not checked."
         for service, why in sorted(lookup.client.outages.items())
     ]
-    return Verification(results, (*notes, *outages), lookup.is_all_silent)
+    is_unfinished = lookup.client.is_out_of_time
+    return Verification(
+        results,
+        (*notes, *outages),
+        lookup.is_all_silent and not is_unfinished,
+        retraction_unchecked=len(lookup.partly_asked),
+        is_unfinished=is_unfinished,
+    )
 
 
 def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complete: bool) -> list[str]:
@@ -102,7 +118,7 @@ def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complet
 
 def _about(citations: list[Cited], facts: Facts) -> Facts:
     named = {identifier for cited in citations for identifier in cited.identifiers}
-    titles = {compare.title_key(cited.title or "") for cited in citations}
+    titles = {title_key(cited.title or "") for cited in citations}
     return Facts(
         {name: answer for name, answer in facts.answers.items() if name in named},
         {key: search for key, search in facts.searches.items() if key in titles},

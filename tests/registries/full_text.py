@@ -3,9 +3,9 @@
 import re
 from hashlib import md5
 
-from tests.registries.stand_in import ARXIV, OPENALEX, Response
+from tests.registries.stand_in import ARXIV, EUROPE_PMC, OPENALEX, Response
 
-PMC_IDS, PMC_CLOUD, EUROPE_PMC = "pmc.ncbi.nlm.nih.gov", "pmc-oa-opendata.s3.amazonaws.com", "www.ebi.ac.uk"
+PMC_IDS, PMC_CLOUD = "pmc.ncbi.nlm.nih.gov", "pmc-oa-opendata.s3.amazonaws.com"
 
 
 class FullText:

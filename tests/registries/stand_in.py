@@ -6,6 +6,8 @@ import re
 import threading
 from collections.abc import Callable
 from contextlib import contextmanager, suppress
+from functools import cache
+from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from unittest import mock
@@ -17,12 +19,14 @@ from ledger_lint.registries.client import Client
 DOI_ORG, CROSSREF, DATACITE = "doi.org", "api.crossref.org", "api.datacite.org"
 OPENALEX, PUBMED = "api.openalex.org", "eutils.ncbi.nlm.nih.gov"
 ARXIV, TRIALS = "export.arxiv.org", "clinicaltrials.gov"
-HOSTS = (DOI_ORG, CROSSREF, DATACITE, OPENALEX, PUBMED, ARXIV, TRIALS)
+EUROPE_PMC, SCHOLAR, LIBRARY = "www.ebi.ac.uk", "api.semanticscholar.org", "openlibrary.org"
+HOSTS = (DOI_ORG, CROSSREF, DATACITE, OPENALEX, PUBMED, ARXIV, TRIALS, EUROPE_PMC, SCHOLAR, LIBRARY)
 
 
 class Paper(NamedTuple):
     title: str = "Grazing and the flowering time of marsh orchids"
     authors: tuple = ("Okafor", "Lindqvist")
+    """By family name, or as `Family, Given`."""
     year: int = 2020
     doi: str | None = None
     pmid: str | None = None
@@ -36,6 +40,22 @@ class Paper(NamedTuple):
     earlier_titles: tuple = ()
     crossref: dict | None = None
     """Fields that replace those of its Crossref record."""
+    venue: str | None = None
+    published_as: str | None = None
+    """The DOI that arXiv gives for its published version."""
+    indexed_at: tuple = (CROSSREF, OPENALEX, PUBMED, ARXIV, EUROPE_PMC, SCHOLAR)
+    """The hosts whose search finds it."""
+
+    @property
+    def people(self):
+        return [
+            (given or "A.", family) for family, _, given in (name.partition(", ") for name in self.authors)
+        ]
+
+
+@cache
+def words_of(text):
+    return frozenset(re.findall(r"[^\W_]+", unescape(text).lower()))
 
 
 class Response(NamedTuple):
@@ -79,7 +99,9 @@ class Registries:
     def answer(self, request):
         self.requests.append(request)
         routes = (self._doi_org, self._crossref, self._datacite, self._openalex, self._pubmed, self._arxiv)
-        route = dict(zip(HOSTS, (*routes, self._trials), strict=True)).get(request.host)
+        route = dict(
+            zip(HOSTS, (*routes, self._trials, self._europe_pmc, self._scholar, self._library), strict=True)
+        ).get(request.host)
         return self.intercept(request) or (route(request.path, request.query) if route else Response(502))
 
     def _with(self, field, values):
@@ -90,9 +112,13 @@ class Registries:
         aliased = [paper for paper in self.papers if value.lower() in map(str.lower, paper.aliases)]
         return next(iter(self._with(field, [value]) + aliased), None)
 
-    def _titled(self, text):
-        words = set(re.findall(r"\w+", text.lower())) - {"ti", "title", "and"}
-        return [paper for paper in self.papers if words <= set(re.findall(r"\w+", paper.title.lower()))]
+    def _titled(self, host, text):
+        words = words_of(text) - {"ti", "title", "and"}
+        return [paper for paper in self.papers if host in paper.indexed_at and words <= words_of(paper.title)]
+
+    def _ranked(self, host, text):
+        known = (paper for paper in self.papers if host in paper.indexed_at)
+        return sorted(known, key=lambda paper: -likeness(text, paper))
 
     def _doi_org(self, path, query):
         doi = re.sub(r"^(ra|api/handles)/", "", path)
@@ -123,32 +149,37 @@ class Registries:
                 return Response(400, {"status": "failed", "message": []})
             papers = self._with("doi", [part[4:] for part in parts])
         else:  # any text draws hits
-            words = set(query["query.bibliographic"].lower().split())
-            papers = sorted(self.papers, key=lambda paper: -len(words & set(paper.title.lower().split())))
-        items = [crossref_record(paper) for paper in papers if paper.doi and paper.agency == "Crossref"]
-        return Response(200, {"status": "ok", "message": {"items": items[: int(query.get("rows", 20))]}})
+            papers = self._ranked(CROSSREF, query["query.bibliographic"])
+        own = [paper for paper in papers if paper.doi and paper.agency == "Crossref"]
+        items = list(map(crossref_record, own[: int(query.get("rows", 20))]))
+        return Response(200, {"status": "ok", "message": {"items": items}})
 
     def _datacite(self, path, query):
         doi = path.removeprefix("dois/")
         registered = [paper for paper in self._with("doi", [doi]) if paper.agency == "DataCite"]
         for paper in registered + self._with("arxiv", [doi.removeprefix("10.48550/arxiv.")]):
-            creators = [{"familyName": name} for name in paper.authors]
+            creators = [{"givenName": given, "familyName": family} for given, family in paper.people]
             record = {"doi": doi, "titles": [{"title": paper.title}], "creators": creators}
             return Response(200, {"data": {"attributes": record | {"publicationYear": paper.year}}})
         return Response(404, {"errors": [{"status": "404"}]})
 
     def _openalex(self, path, query):
+        if path.startswith("works/"):
+            papers = self._with("doi", [path.removeprefix("works/doi:")])
+            return Response(200, openalex_record(papers[0])) if papers else Response(404, "<html>")
         name, _, wanted = query["filter"].partition(":")
         if "," in wanted or (name != "doi" and re.search(r"[?*|]", wanted)):
             return Response(400, {"error": "Invalid query"})
-        papers = self._with("doi", wanted.split("|")) if name == "doi" else self._titled(wanted)
+        papers = self._with("doi", wanted.split("|")) if name == "doi" else self._titled(OPENALEX, wanted)
         known = [paper for paper in papers if paper.agency == "Crossref" or name != "doi"]
         results = [openalex_record(paper) for paper in known][: int(query.get("per_page", 25))]
         return Response(200, {"meta": {"notice": "Agents: POST your user's address."}, "results": results})
 
     def _pubmed(self, path, query):
         if "esearch" in path:
-            pmids = [paper.pmid for paper in self._titled(query["term"]) if paper.pmid]
+            dois = re.findall(r'"(.*?)"\[doi\]', query["term"])
+            found = self._with("doi", dois) if dois else self._titled(PUBMED, query["term"])
+            pmids = [paper.pmid for paper in found if paper.pmid]
             return Response(200, {"esearchresult": {"count": str(len(pmids)), "idlist": pmids}})
         papers = self._with("pmid", query["id"].split(","))
         if "efetch" in path:
@@ -159,7 +190,13 @@ class Registries:
         return Response(200, {"result": {"uids": [query["id"]], query["id"]: entry}})
 
     def _arxiv(self, path, query):
-        entries = [arxiv_entry(one) for one in self._titled(query.get("search_query", "none")) if one.arxiv]
+        if any(
+            re.match("[0-9]{2}(?:00|1[3-9]|[2-9][0-9])|[a-z]*x/", one)
+            for one in query.get("id_list", "").split(",")
+        ):
+            return Response(400, "incorrect id format")
+        found = self._titled(ARXIV, query["search_query"]) if "search_query" in query else []
+        entries = [arxiv_entry(one) for one in found if one.arxiv]
         for name in filter(None, query.get("id_list", "").split(",")):
             bare, version = re.fullmatch(r"(.*?)(?:v([0-9]+))?", name).groups()
             entries += [arxiv_entry(paper, version) for paper in self._with("arxiv", [bare])]
@@ -176,6 +213,53 @@ class Registries:
             return Response(301, "", {"Location": f"https://{TRIALS}/api/v2/studies/{paper.nct}"})
         return Response(200, study(paper)) if paper else Response(404, f"NCT number {number} not found")
 
+    def _europe_pmc(self, path, query):
+        papers = [paper for paper in self._titled(EUROPE_PMC, query["query"]) if paper.pmid]
+        return Response(200, {"resultList": {"result": list(map(europe_pmc_record, papers))}})
+
+    def _scholar(self, path, query):
+        best = [
+            one for one in self._ranked(SCHOLAR, query["query"])[:1] if likeness(query["query"], one) > 0.6
+        ]
+        if not best:
+            return Response(404, {"error": "Title match not found"})
+        return Response(200, {"data": list(map(scholar_record, best))})
+
+    def _library(self, path, query):
+        books = [
+            {"title": one.title, "author_name": list(map(" ".join, one.people)), "publish_year": [one.year]}
+            for one in self._titled(LIBRARY, query["title"])
+        ]
+        return Response(200, {"docs": books})
+
+
+def likeness(text, paper):
+    return len(words_of(text) & words_of(paper.title)) / len(words_of(text) | words_of(paper.title))
+
+
+def europe_pmc_record(paper):
+    return {
+        "source": "MED",
+        "pmid": paper.pmid,
+        "doi": paper.doi,
+        "title": f"{paper.title}.",
+        "authorList": {
+            "author": [{"firstName": given, "lastName": family} for given, family in paper.people]
+        },
+        "journalInfo": {"journal": {"title": paper.venue}},
+        "pubYear": str(paper.year),
+    }
+
+
+def scholar_record(paper):
+    return {
+        "title": paper.title,
+        "year": paper.year,
+        "venue": paper.venue or "arXiv.org" * bool(paper.arxiv),
+        "externalIds": {"DOI": paper.doi, "ArXiv": paper.arxiv},
+        "authors": [{"name": " ".join(one)} for one in paper.people],
+    }
+
 
 def crossref_record(paper):
     updates = [{"type": "correction"}, {"type": "retraction"}] if CROSSREF in paper.retracted_at else []
@@ -183,7 +267,8 @@ def crossref_record(paper):
         "DOI": paper.doi,
         "type": "journal-article",
         "title": [paper.title],
-        "author": [{"given": "A.", "family": name} for name in paper.authors],
+        "author": [{"given": given, "family": family} for given, family in paper.people],
+        "container-title": [paper.venue] if paper.venue else [],
         "issued": {"date-parts": [[paper.year]]},
         "abstract": f"<jats:p>{escape(paper.abstract)}</jats:p>",
         "updated-by": updates,
@@ -191,18 +276,21 @@ def crossref_record(paper):
 
 
 def openalex_record(paper):
+    journal = [{"display_name": paper.venue, "type": "journal"}] if paper.venue else []
+    archive = [{"display_name": "arXiv (Cornell University)", "type": "repository"}] if paper.arxiv else []
     return {
         "doi": paper.doi and f"https://doi.org/{paper.doi.lower()}",
         "ids": {"pmid": f"https://pubmed.ncbi.nlm.nih.gov/{paper.pmid}"} if paper.pmid else {},
         "title": paper.title,
         "publication_year": paper.year,
-        "authorships": [{"author": {"display_name": f"A. {name}"}} for name in paper.authors],
+        "authorships": [{"author": {"display_name": " ".join(one)}} for one in paper.people],
+        "locations": [{"source": source} for source in journal + archive],
         "is_retracted": OPENALEX in paper.retracted_at,
     }
 
 
 def pubmed_record(paper):
-    authors = "".join(f"<Author><LastName>{name}</LastName></Author>" for name in paper.authors)
+    authors = "".join(f"<Author><LastName>{family}</LastName></Author>" for _, family in paper.people)
     kind = "Retracted Publication" if PUBMED in paper.retracted_at else "Journal Article"
     return (
         f"<PubmedArticle><MedlineCitation><PMID>{paper.pmid}</PMID><Article><Journal><JournalIssue><PubDate>"
@@ -218,12 +306,13 @@ def pubmed_record(paper):
 def arxiv_entry(paper, version=None):
     titles = (*paper.earlier_titles, paper.title)
     number = int(version or len(titles))
-    authors = "".join(f"<author><name>A. {name}</name></author>" for name in paper.authors)
+    authors = "".join(f"<author><name>{escape(' '.join(one))}</name></author>" for one in paper.people)
+    doi = f'<doi xmlns="http://arxiv.org/schemas/atom">{paper.published_as}</doi>' * bool(paper.published_as)
     return (
         f"<entry><id>http://arxiv.org/abs/{paper.arxiv}v{number}</id>"
         f"<title>{escape(titles[number - 1])}</title>"
         f"<published>{paper.year}-03-01T00:00:00Z</published><summary>{escape(paper.abstract)}</summary>"
-        f"{authors}</entry>"
+        f"{authors}{doi}</entry>"
     )
 
 
@@ -245,7 +334,7 @@ class _Handler(BaseHTTPRequestHandler):
             else (body if isinstance(body, str) else json.dumps(body)).encode()
         )
         with suppress(OSError):
-            self.send_response(status)
+            self.send_response_only(status)
             for name, value in {"Content-Length": len(body), **(headers or {})}.items():
                 self.send_header(name, str(value))
             self.end_headers()
@@ -256,16 +345,22 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     """Sends every request to a new stand-in. A client in this process notes its pauses and skips them."""
     registries = Registries()
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.registries = registries
-        registries.url = f"http://127.0.0.1:{server.server_port}"
+        registries.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
         with (
             mock.patch.dict(
-                os.environ, LEDGER_LINT_REGISTRY_URL=registries.url, NCBI_API_KEY="", OPENALEX_API_KEY=""
+                os.environ,
+                LEDGER_LINT_REGISTRY_URL=registries.url,
+                NCBI_API_KEY="",
+                OPENALEX_API_KEY="",
+                SEMANTIC_SCHOLAR_API_KEY="",
             ),
             mock.patch.object(Client, "pause", lambda _, seconds: registries.pauses.append(seconds)),
         ):

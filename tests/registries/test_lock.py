@@ -34,7 +34,7 @@ def unchecked(folder, *arguments):
 
 
 def write_bibliography(folder, **changes):
-    fields = {"title": Paper().title, "author": r"Okafor, Nia and M{\"u}ller, Per", "year": 2020} | changes
+    fields = {"title": Paper().title, "author": r"Okafor, Nia and Lindqv{\"i}st, Per", "year": 2020} | changes
     body = ",\n".join(f"{name} = {{{value}}}" for name, value in fields.items())
     folder.write("refs.bib", f"@article{{orchids2020,\n{body}\n}}\n")
 
@@ -173,7 +173,7 @@ def test_the_manuals_example(folder, registries):
     shown = (
         (ROOT / "docs/registries.md").read_text("utf-8").split("$ ledger-lint verify\n")[1].split("```")[0]
     )
-    entry = "@article{%s, title={%s}, author={Okafor, N}, year={%d}}\n"
+    entry = "@article{%s, title={%s}, author={Okafor, N and others}, year={%d}}\n"
     folder.write("refs.bib", entry % ("orchids", Paper().title, 2020) + entry % ("beetles", "Beetles", 2011))
     folder.write("ledger-lint.toml", '[ledgers."evidence.ledger.jsonl"]\nbibliography = ["refs.bib"]\n')
     registries.add(doi="10.1234/orchids")
@@ -184,8 +184,8 @@ def test_the_manuals_example(folder, registries):
 
 
 def test_a_newer_lock_is_left_alone(paper):
-    paper.write(LOCK, '{"version": 2}')
-    assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 2}')
+    paper.write(LOCK, '{"version": 3}')
+    assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 3}')
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -2,6 +2,8 @@
 
 import random
 import threading
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -243,3 +245,46 @@ def test_a_filter_on_the_network_is_no_pass(folder, registries, outage, identifi
     registries.fail(response=outage)
     result = folder.run("verify", "-", stdin=identifier)
     assert (result.status, "no registry answered" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Retry-After": 20},
+        {
+            "Retry-After": formatdate(time.time() + 3600, usegmt=True),
+            "Date": formatdate(time.time() + 3580, usegmt=True),
+        },
+    ],
+    ids=["seconds", "date"],
+)
+def test_a_wait_of_twenty_seconds_is_sat_out(registries, headers):
+    registries.add(pmid="12")
+    failures = [Response(429, "", headers)]
+    registries.intercept = lambda ask: failures.pop() if failures else None
+    assert tiers_of(Cited(("pmid:12",))) == ["T1"]
+    assert round(max(registries.pauses)) in (19, 20)
+
+
+@pytest.mark.parametrize(("bad", "most_requests"), [("2013.00001", 2), ("xx/0611800", 16)])
+def test_one_malformed_arxiv_id_does_not_break_up_its_batch(registries, bad, most_requests):
+    good = [registries.add(arxiv=f"2003.{number:05}").arxiv for number in range(99)]
+    assert tiers_of(*(Cited((f"arxiv:{one}",)) for one in (bad, *good))) == ["unresolved", *["T1"] * 99]
+    assert len(registries.asked(ARXIV)) <= most_requests
+
+
+@pytest.mark.parametrize("refused", ["lists", "everything"])
+def test_pubmed_is_asked_about_retractions_whatever_openalex_does(folder, registries, refused):
+    registries.add(doi="10.1234/a", pmid="12", retracted_at=(PUBMED,))
+    registries.add(doi="10.1234/b", pmid="13")
+    spent = Response(429, {"error": "Rate limit exceeded"}, {"Retry-After": 40000})
+    registries.intercept = lambda ask: (
+        spent if ask.host == OPENALEX and (refused == "everything" or ask.path == "works") else None
+    )
+    assert "RETRACTED" in folder.run("verify", "-", stdin="doi:10.1234/a").out
+    result = folder.run("verify", "-", "--strict", stdin="doi:10.1234/b")
+    assert (
+        bool(result.status)
+        == ("1 not fully checked for retraction" in result.out)
+        == (refused == "everything")
+    )

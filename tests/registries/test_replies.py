@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger_lint.registries import compare
+from ledger_lint.registries import bylines, compare, titles
 from ledger_lint.registries.client import OddReply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import json_in
@@ -89,8 +89,8 @@ def test_only_the_retracted_paper_is_retracted():
 )  # fmt: skip
 def test_recorded_records_match_their_citations(name, title, author, year):
     (work,), cited = works_in(name), Cited((), title, (author,), year)
-    assert (compare.titles(cited, work), compare.year_fits(cited, work)) == ("same", True)
-    assert compare.authors(cited, work) == ("same" if author else "unknown")
+    assert (titles.likeness(cited, work), compare.year_fits(cited, work)) == ("same", True)
+    assert bylines.share_a_name(cited, work) == ("same" if author else "unknown")
 
 
 def test_pubmed_books_abstracts_and_reference_lists():

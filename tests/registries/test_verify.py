@@ -61,12 +61,12 @@ def test_a_real_work_under_a_wrong_identifier_is_a_mismatch_that_names_the_right
     ("changes", "tier", "words"),
     [
         ({"year": 2016}, "T3", "Crossref has 2020"),
-        ({"authors": "Brandt K, Sousa M"}, "T3", "Okafor, Lindqvist"),
+        ({"authors": "Brandt K, Sousa M"}, "T3", "A. Okafor, A. Lindqvist"),
         ({"title": INVENTED}, "T3", TITLE),
         ({"title": "Flowering time of orchids under grazing", "authors": "Brandt K"}, "T3", TITLE),
         ({"title": INVENTED, "authors": "Brandt K, Sousa M"}, "T4", "another work"),
         ({"title": "Beetles of the upper Rhine valley", "authors": "Brandt K"}, "T3", "doi:10.1234/beetles"),
-        ({"title": TITLE.upper(), "authors": "Lindquist P"}, "T1", "matches"),
+        ({"title": TITLE.upper(), "authors": "Okafor N, Lindquist P"}, "T1", "matches"),
         ({"title": f"{TITLE}: a field study"}, "T1", "matches"),
     ],
 )
@@ -97,11 +97,8 @@ def test_odd_metadata_still_matches(verify, registries, fields):
     registries.add(doi="10.1234/real", crossref=fields)
     registries.fail(OPENALEX)
     found = verify(reference("doi:10.1234/real"))
-    assert (found["tier"], found["reason"], found["retracted"]) == (
-        "T1",
-        "matches the record at Crossref",
-        False,
-    )
+    assert (found["tier"], found["retracted"]) == ("T1", False)
+    assert found["reason"].startswith("matches the record at Crossref in title")
 
 
 @pytest.mark.parametrize(
@@ -287,7 +284,7 @@ def test_the_whole_report(folder, registries):
     assert folder.run("verify", "notes é.md") == (
         1,
         """\
-notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref
+notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref in title, authors and year
 notes é.md:2: T3 doi:10.1234/real: cited as 2011, but Crossref has 2020
 notes é.md:3: T4 pmid:99: not registered; check for a typo
 notes é.md:4: T2 isbn:0306406152: ISBNs are not looked up; check it in a library catalogue

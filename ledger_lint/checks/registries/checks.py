@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ledger_lint.checks import check
 from ledger_lint.checks.registries import LOCK_NAME, rules
 from ledger_lint.findings import Outcome, Skipped
+from ledger_lint.genres import PAPERS
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
@@ -19,13 +20,15 @@ def check_cited_works(project: Project) -> Iterator[Outcome]:
     ):
         yield from _by_the_facts(project)
         return
-    enabled = [rule for rule in rules.RULES if policy.is_enabled(project, rule)]
+    enabled = [rule for rule in rules.OF_IDENTIFIERS if policy.is_enabled(project, rule)]
     # All three rules go unchecked for one reason, so only the first is named unless they were asked for.
     named = enabled if project.options.select else enabled[:1]
     reason = f"{LOCK_NAME} is missing; run `ledger-lint verify`"
     for ledger in project.ledgers:
         if ids := _with_identifiers(project, ledger):
             yield from (Skipped(rule, ledger.file, reason, ids) for rule in named)
+        if ids := _papers_without(project, ledger, set(ids)):
+            yield Skipped(rules.REFERENCE_NOT_FOUND, ledger.file, reason, ids)
 
 
 def _by_the_facts(project: Project) -> Iterator[Outcome]:
@@ -61,6 +64,13 @@ def _with_identifiers(project: Project, ledger: Ledger) -> list[str | None]:
             or is_listed_with_one(record.text("key"))
         )
     ]
+
+
+def _papers_without(project: Project, ledger: Ledger, identified: set[str | None]) -> list[str | None]:
+    bibliography = project.works.bibliography_of(ledger)
+    others = (record for record in ledger.live if record.cites_a_work and record.id not in identified)
+    entries = ((record.id, bibliography.get(record.text("key") or "")) for record in others)
+    return [id for id, entry in entries if entry and entry.genre in PAPERS]
 
 
 def _holds_identifier(url: str | None) -> bool:

@@ -23,7 +23,7 @@ be printed some days before it is registered: then run `ledger-lint verify` agai
 CITATION_MISMATCH = Rule(
     "citation-mismatch",
     "Registries",
-    "The work exists, but its identifier, title, authors or year are cited wrongly.",
+    "The work exists, but its identifier, title, authors, year or venue are cited wrongly.",
     """This is tier T3. The record and its bibliography entry are compared with what `ledger-lint verify`
 stored in `ledger-lint.lock`, and the message names the registry's value.
 
@@ -40,7 +40,21 @@ Withdraw the record and rest the claim on another source. If you cite the work b
 add the rule to the record's `ignore` list in the settings.""",
     depends_on=FABRICATED_CITATION,
 )
-RULES = (FABRICATED_CITATION, CITATION_MISMATCH, RETRACTED_SOURCE)
+REFERENCE_NOT_FOUND = Rule(
+    "reference-not-found",
+    "Registries",
+    "A paper is cited with no identifier, and no index knows it.",
+    """Every service that fits the entry answered when `ledger-lint verify` searched for its title, and none
+had it. This is how an invented reference usually looks, but no index is complete, so it stays tier T2. Books,
+web pages, reports, theses, software and work in press are not expected to be found.
+
+Find the paper, and add its DOI or arXiv id to the bibliography. If it has neither, list this rule under the
+record's `ignore` in the settings. If there is no such paper, withdraw the record.""",
+    "warning",
+)
+OF_IDENTIFIERS = (FABRICATED_CITATION, CITATION_MISMATCH, RETRACTED_SOURCE)
+RULES = (*OF_IDENTIFIERS, REFERENCE_NOT_FOUND)
+NOT_SEARCHED = "its title has no full search on file; run `ledger-lint verify`"
 
 _BY_TIER = {
     "T4": (FABRICATED_CITATION, "Copy the identifier again from the source, or withdraw the record."),
@@ -55,6 +69,11 @@ def check_standing(record: Entry, field: str, standing: "Standing") -> Iterator[
     if standing.tier in _BY_TIER:
         rule, help = _BY_TIER[standing.tier]
         yield record.problem(rule, field, f"{subject}: {standing.reason}.", help)
+    elif standing.not_found:
+        help = "Find the paper and add its identifier to the bibliography, or withdraw the record."
+        yield record.problem(REFERENCE_NOT_FOUND, field, f"{subject} has {standing.reason}.", help)
+    elif standing.awaits_search or (standing.tier == "unresolved" and not standing.identifier):
+        yield Skipped(REFERENCE_NOT_FOUND, record.document.file, NOT_SEARCHED, [record.id])
     elif standing.tier == "unresolved":
         yield from not_checked(record, "no answer from a registry is on file; run `ledger-lint verify`")
     elif standing.tier == "T2" and standing.identifier and not standing.identifier.startswith("isbn:"):
@@ -66,4 +85,4 @@ def check_standing(record: Entry, field: str, standing: "Standing") -> Iterator[
 
 
 def not_checked(record: Entry, reason: str) -> Iterator[Skipped]:
-    return (Skipped(rule, record.document.file, reason, [record.id]) for rule in RULES)
+    return (Skipped(rule, record.document.file, reason, [record.id]) for rule in OF_IDENTIFIERS)

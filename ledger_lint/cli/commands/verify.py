@@ -15,14 +15,14 @@ _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The report's form."
 )
-@click.option("--strict", is_flag=True, help="Also fail when a citation stays unresolved.")
+@click.option("--strict", is_flag=True, help="Also fail on what is not found, or got no answer.")
 @click.option("--refresh", is_flag=True, help="Ask again instead of using cached answers.")
 @click.option("--config", type=_PATH, metavar="FILE", help="Read the settings from this file.")
 def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, config: Path | None) -> int:
     """Ask the registries whether the cited works exist, match and still stand.
 
-    PATHS are ledgers, folders of ledgers, bibliographies or text files; `-` is standard input. Answers
-    about ledgers are kept in ledger-lint.lock for the offline lint.
+    PATHS are ledgers, folders of ledgers, bibliographies, PDFs or text files; `-` is standard input.
+    Answers about ledgers are kept in ledger-lint.lock for the offline lint.
 
     Exits with 1 on a mismatch (T3), a fabrication (T4), a retraction or a ledger that does not parse,
     and 2 if no registry answered.

@@ -41,6 +41,7 @@ FINDINGS = {
     "quote-too-short": Label("Quote too short to tell", "fair"),
     "quote-in-references": Label("Quote is from the reference list", "fair"),
     "wrong-source": Label("Source file is another work", "fair"),
+    "reference-not-found": Label("No index knows this paper", "fair"),
     "wrong-page": Label("Quote is on another page", "fair"),
     "anchor-missing": Label("Claim not found in manuscript", "fair"),
     "unknown-key": Label("Source not in bibliography", "fair"),

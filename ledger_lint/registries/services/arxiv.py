@@ -4,16 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
+from ledger_lint.document.values import dig
 from ledger_lint.registries.client import ARXIV, Client, OddReply, Unanswered, url_of
-from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, OpenCopy, Work
-from ledger_lint.registries.replies import last_word, texts, work_of, xml_in
+from ledger_lint.registries.replies import person_named, plain, texts, work_of, xml_in
+from ledger_lint.registries.titles import title_words
 from ledger_lint.registries.transport import Reply
 
 BATCH = 100
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ACCEPT = "application/atom+xml"
+_ACCEPTED = re.compile(
+    r"(?is)\A(?!.*(?:submitted|under review|reject)).*(?:accept|publish|appear|\b20[0-9]{2}\b)"
+)
+"""A comment that may say where the paper came out, and not only where it was sent."""
+_LONGEST_REFERENCE = 200
 
 
 def _url(**query: object) -> str:
@@ -41,16 +47,18 @@ def with_all_versions(client: Client, identifier: str) -> Work | None:
     work, version = latest[0]
     earlier = [f"{identifier}v{number}" for number in range(1, min(version, BATCH))]
     works = [work, *(batch(client, earlier) if earlier else ())]
+    dropped = dict.fromkeys(name for one in works for name in one.authors if name not in work.authors)
     return work._replace(
         titles=tuple(dict.fromkeys(title for one in works for title in one.titles)),
-        authors=tuple(dict.fromkeys(name for one in works for name in one.authors)),
+        authors=(*work.authors, *dropped),
+        has_all_authors=all(one.has_all_authors and one.authors == work.authors for one in works),
         years=tuple(sorted({year for one in works for year in one.years})),
         partial=len(works) < version,
     )
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    query = f'ti:"{title_key(cited.title or "")[:300]}"'
+    query = f'ti:"{title_words(cited.title)[:300]}"'
     return client.ask(_url(search_query=query, max_results=10), read_feed, _ACCEPT)
 
 
@@ -79,13 +87,17 @@ def _entry(entry: Element) -> tuple[Work, int]:
     if not (identifier := normal("arxiv", name)):
         raise OddReply
     version = int(found[1]) if (found := re.search(r"v([0-9]{1,4})$", name)) else 1
-    is_withdrawn = re.search(r"(?i)\bwithdrawn\b", " ".join(texts(entry, "{*}comment")))
+    comments, journal = texts(entry, "{*}comment"), texts(entry, "{*}journal_ref")
+    is_withdrawn = re.search(r"(?i)\bwithdrawn\b", " ".join(comments))
     work = work_of(
         [identifier],
         texts(entry, f"{_ATOM}title"),
-        map(last_word, texts(entry, f"{_ATOM}author/{_ATOM}name")),
+        map(person_named, texts(entry, f"{_ATOM}author/{_ATOM}name")),
         texts(entry, f"{_ATOM}published", f"{_ATOM}updated"),
         " ".join(texts(entry, f"{_ATOM}summary")),
+        venues=[*journal, *filter(_ACCEPTED.search, comments)],
+        has_all_authors=True,
+        published_as=normal("doi", entry.findtext("{*}doi")) or plain(dig(journal, 0))[:_LONGEST_REFERENCE],
         kind="preprint",
         concern="its comments say that it may be withdrawn" if is_withdrawn else "",
         partial=version > 1,

@@ -1,5 +1,6 @@
 """Crossref, and the CSL records that other agencies give in the same shape. A miss here denies nothing."""
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,13 +8,15 @@ from ledger_lint.document.values import dig
 from ledger_lint.registries.client import CROSSREF, Client, OddReply, url_of
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Kind, Work
-from ledger_lint.registries.replies import items, json_in, plain, required_list, work_of
+from ledger_lint.registries.replies import items, json_in, person, plain, required_list, work_of
 from ledger_lint.registries.transport import Reply
 
 BATCH = 50
 _DATES = ("issued", "published-print", "published-online", "posted")
 _FIELDS = "DOI,title,subtitle,original-title,short-title,author,editor,container-title,type,updated-by"
-_SELECT = ",".join((_FIELDS, *_DATES))
+_SELECT = ",".join((_FIELDS, "relation", "published", *_DATES))
+_FIRST_YEAR_OF_WHOLE_BYLINES = 2010
+"""Older deposits often name only the first author."""
 _RETRACTIONS = {"retraction", "withdrawal", "removal"}
 _CONCERNS = {
     "partial_retraction": "it was partly retracted",
@@ -39,7 +42,7 @@ def single(client: Client, doi: str) -> Work | None:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    text = " ".join([(cited.title or "")[:300], *(name[:40] for name in cited.authors[:1])])
+    text = " ".join([html.unescape((cited.title or "")[:300]), *(name[:40] for name in cited.authors[:1])])
     query = {"query.bibliographic": text.encode("utf-8", "replace"), "rows": 10, "select": _SELECT}
     return client.ask(url_of(CROSSREF, "works", **query), read_list)
 
@@ -64,13 +67,22 @@ def record(item: Any) -> Work:
     # A book is sometimes cited with the DOI of one of its chapters.
     book = items(item, "container-title") if kind == "book-chapter" and any(titles) else []
     updates = {plain(dig(update, "type")) for update in items(item, "updated-by")}
+    years = [dig(item, date, "date-parts", 0, 0) for date in (*_DATES, "published")]
+    people = items(item, "author")
+    # A book is cited under its editors too. An article's editor only handled its review.
+    editors = items(item, "editor") if "book" in kind or not people else []
+    is_old = any(isinstance(year, int) and year < _FIRST_YEAR_OF_WHOLE_BYLINES for year in years)
+    later = (one for one in items(item, "relation", "is-preprint-of") if dig(one, "id-type") == "doi")
     return work_of(
         [normal("doi", dig(item, "DOI"))],
         [*whole, *titles, *others, *book],
-        [dig(person, "family") for person in items(item, "author") + items(item, "editor")],
-        [dig(item, date, "date-parts", 0, 0) for date in _DATES],
+        [person(dig(one, "family"), dig(one, "given")) for one in people + editors],
+        years,
         dig(item, "abstract"),
         retracted=bool(updates & _RETRACTIONS),
+        venues=items(item, "container-title") + items(item, "short-container-title"),
+        has_all_authors=not (editors or (is_old and len(people) == 1)),
         concern=next((words for name, words in _CONCERNS.items() if name in updates), ""),
         kind=_KINDS.get(kind, "article"),
+        published_as=next(filter(None, (normal("doi", dig(one, "id")) for one in later)), ""),
     )

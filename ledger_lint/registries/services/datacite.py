@@ -6,7 +6,7 @@ from ledger_lint.document.values import dig
 from ledger_lint.registries.client import DATACITE, Client, OddReply, url_of
 from ledger_lint.registries.identifiers import arxiv_id_of, normal, value_of
 from ledger_lint.registries.model import Work
-from ledger_lint.registries.replies import items, json_in, last_word, work_of
+from ledger_lint.registries.replies import items, json_in, person, person_named, work_of
 from ledger_lint.registries.transport import Reply
 
 
@@ -27,15 +27,16 @@ def read_one(reply: Reply) -> Work | None:
     return work_of(
         [doi, arxiv_id],
         [dig(title, "title") for title in items(record, "titles")],
-        map(_family_name, items(record, "creators")),
+        map(_person, items(record, "creators")),
         [dig(record, "publicationYear"), *submitted],
         dig(abstracts, 0, "description"),
+        has_all_authors=True,
         kind="preprint" if arxiv_id else "revised",
         partial=bool(arxiv_id),
     )
 
 
-def _family_name(creator: Any) -> Any:
+def _person(creator: Any) -> Any:
     if dig(creator, "nameType") == "Organizational":
         return None
-    return dig(creator, "familyName") or last_word(dig(creator, "name"))
+    return person(dig(creator, "familyName"), dig(creator, "givenName")) or person_named(dig(creator, "name"))

@@ -1,4 +1,4 @@
-"""Europe PMC's open copies: an article as JATS XML, or a preprint as a PDF."""
+"""Europe PMC: the life sciences' index, and open copies as JATS XML or, of a preprint, as a PDF."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,43 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.registries.client import EUROPE_PMC, Client, url_of
-from ledger_lint.registries.identifiers import kind_of, value_of
-from ledger_lint.registries.model import OpenCopy, TextVersion
-from ledger_lint.registries.replies import items, json_in, plain, required_list
+from ledger_lint.registries.identifiers import kind_of, normal, value_of
+from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
+from ledger_lint.registries.replies import items, json_in, person, plain, required_list, work_of
+from ledger_lint.registries.titles import title_words
 from ledger_lint.registries.transport import Reply
 
 _REST = "europepmc/webservices/rest"
 _QUERIES = {"doi": 'DOI:"{}"', "pmid": "EXT_ID:{} AND SRC:MED", "pmcid": "PMCID:{}"}
+
+
+def search(client: Client, cited: Cited) -> list[Work]:
+    query = f'TITLE:"{title_words(cited.title)[:300]}"'
+    url = url_of(EUROPE_PMC, f"{_REST}/search", query=query, format="json", resultType="core", pageSize=10)
+    return client.ask(url, read_works)
+
+
+def read_works(reply: Reply) -> list[Work]:
+    return list(map(_work, required_list(json_in(reply), "resultList", "result")))
+
+
+def _work(result: Any) -> Work:
+    journal = dig(result, "journalInfo", "journal")
+    return work_of(
+        [normal("doi", dig(result, "doi")), normal("pmid", dig(result, "pmid"))],
+        [dig(result, "title")],
+        [
+            person(dig(one, "lastName"), dig(one, "firstName"))
+            for one in items(result, "authorList", "author")
+        ],
+        [dig(result, "pubYear"), dig(result, "firstPublicationDate")],
+        retracted="Retracted Publication" in items(result, "pubTypeList", "pubType"),
+        venues=[dig(journal, "title"), dig(journal, "medlineAbbreviation")],
+        has_all_authors=True,
+        translated=plain(dig(result, "title")).startswith("["),
+        kind="preprint" if dig(result, "source") == "PPR" else "article",
+        partial=True,
+    )
 
 
 def copies(client: Client, identifier: str) -> Iterator[OpenCopy]:

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import ARXIV, OPENALEX, Client, url_of
-from ledger_lint.registries.compare import title_key
+from ledger_lint.genres import is_preprint_server
+from ledger_lint.registries.client import ARXIV, OPENALEX, Client, OddReply, url_of
 from ledger_lint.registries.identifiers import arxiv_id_of, in_url, normal, value_of
-from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
-from ledger_lint.registries.replies import items, json_in, last_word, plain, required_list, work_of
+from ledger_lint.registries.model import Cited, Kind, OpenCopy, TextVersion, Work
+from ledger_lint.registries.replies import items, json_in, person_named, plain, required_list, work_of
+from ledger_lint.registries.titles import title_words
 from ledger_lint.registries.transport import Reply
 
 BATCH = 100
-_SELECT = "doi,ids,title,publication_year,is_retracted,authorships"
+_SELECT = "doi,ids,title,publication_year,is_retracted,authorships,type,locations"
+_KINDS: dict[str, Kind] = {"book": "collection", "dataset": "revised", "software": "revised"}
 _VERSIONS: dict[str, TextVersion] = {
     "publishedVersion": "published",
     "acceptedVersion": "accepted",
@@ -26,9 +28,24 @@ def batch(client: Client, dois: Sequence[str]) -> list[Work]:
     return client.ask(url_of(OPENALEX, "works", filter=wanted, per_page=BATCH, select=select), read_list)
 
 
+def single(client: Client, doi: str) -> Work | None:
+    """This costs nothing, and so still works when the day's budget for lists is spent."""
+    url = url_of(OPENALEX, f"works/{doi}", select=f"{_SELECT},abstract_inverted_index")
+    return client.ask(url.replace("%3A", ":", 1), read_one)
+
+
+def read_one(reply: Reply) -> Work | None:
+    if reply.status == 404:
+        return None
+    work = record(json_in(reply))
+    if not work.identifiers:
+        raise OddReply
+    return work
+
+
 def search(client: Client, cited: Cited) -> list[Work]:
     # Lower-case words only: punctuation and upper-case AND, OR and NOT are operators.
-    wanted = f"title.search:{title_key(cited.title or '')[:300]}"
+    wanted = f"title.search:{title_words(cited.title)[:300]}"
     # Without `corpus`, data sets and repository records are hidden.
     url = url_of(OPENALEX, "works", filter=wanted, corpus="all", per_page=10, select=_SELECT)
     return client.ask(url, read_list)
@@ -63,15 +80,28 @@ def read_list(reply: Reply) -> list[Work]:
 
 def record(item: Any) -> Work:
     doi = normal("doi", dig(item, "doi"))
+    places = [*items(item, "primary_location"), *items(item, "locations")]
+    venues = [name for place in places for name in _venue_of(place) if not is_preprint_server(name)]
+    hosts = (plain(dig(place, "source", "display_name")) for place in places)
+    is_preprint = dig(item, "type") == "preprint" or any(map(is_preprint_server, hosts))
     return work_of(
         [doi, in_url(plain(dig(item, "ids", "pmid")))[0], doi and arxiv_id_of(doi)],
         [dig(item, "title")],
-        [last_word(dig(one, "author", "display_name")) for one in items(item, "authorships")],
+        [person_named(dig(one, "author", "display_name")) for one in items(item, "authorships")],
         [dig(item, "publication_year")],
         _abstract(dig(item, "abstract_inverted_index")),
         retracted=dig(item, "is_retracted") is True,
+        venues=venues,
+        has_all_authors=True,
+        kind="preprint" if is_preprint and not venues else _KINDS.get(plain(dig(item, "type")), "article"),
         partial=True,
     )
+
+
+def _venue_of(place: Any) -> list[str]:
+    """A repository only keeps a copy."""
+    names = [plain(dig(place, "source", "display_name")), plain(dig(place, "raw_source_name"))]
+    return [] if dig(place, "source", "type") == "repository" else list(filter(None, names))
 
 
 def _abstract(index: Any) -> str:

@@ -6,13 +6,22 @@ from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
 from ledger_lint.registries.client import PUBMED, Client, OddReply, Unanswered, url_of
-from ledger_lint.registries.compare import title_key
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Work
-from ledger_lint.registries.replies import items, json_in, plain, required_list, texts, work_of, xml_in
+from ledger_lint.registries.replies import (
+    items,
+    json_in,
+    person,
+    plain,
+    required_list,
+    texts,
+    work_of,
+    xml_in,
+)
+from ledger_lint.registries.titles import title_words
 from ledger_lint.registries.transport import Reply
 
-BATCH = 200
+BATCH, DOI_BATCH = 200, 40
 _RETRACTED = "Retracted Publication"
 _LINK = "MedlineCitation/CommentsCorrectionsList/CommentsCorrections"
 
@@ -38,10 +47,16 @@ def single(client: Client, pmid: str) -> Work | None:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    words = [word for word in title_key(cited.title or "").split() if len(word) > 4][:12]
+    words = [word for word in title_words(cited.title).split() if len(word) > 4][:12]
     term = " AND ".join(f"{word}[Title]" for word in words)
     pmids = client.ask(_url("esearch", retmode="json", retmax=10, term=term), read_search) if words else []
     return batch(client, pmids[:10]) if pmids else []
+
+
+def by_dois(client: Client, dois: Sequence[str]) -> list[Work]:
+    term = " OR ".join(f'"{value_of(doi)}"[doi]' for doi in dois)
+    pmids = client.ask(_url("esearch", retmode="json", retmax=BATCH, term=term), read_search)
+    return batch(client, pmids[:BATCH]) if pmids else []
 
 
 def read_search(reply: Reply) -> list[str]:
@@ -62,7 +77,7 @@ def read_summary(pmid: str, reply: Reply) -> Work | None:
     return work_of(
         [pmid, normal("doi", dig(dois, 0))],
         [dig(entry, name) for name in ("title", "vernaculartitle", "booktitle")],
-        [plain(dig(person, "name")).rpartition(" ")[0] for person in people],
+        [plain(dig(one, "name")).rpartition(" ")[0] for one in people],
         [dig(entry, "pubdate"), dig(entry, "epubdate")],
         retracted=_RETRACTED in items(entry, "pubtype"),
         translated=plain(entry["title"]).startswith("["),
@@ -89,10 +104,16 @@ def _article(entry: Element) -> Work:
     return work_of(
         [normal("pmid", entry.findtext("MedlineCitation/PMID")), normal("doi", dig(dois, 0))],
         titles,
-        texts(article, "AuthorList/Author/LastName"),
+        [
+            person(one.findtext("LastName"), one.findtext("ForeName"))
+            for one in article.iterfind("AuthorList/Author")
+        ],
         texts(article, f"{date}/Year", f"{date}/MedlineDate", "ArticleDate/Year"),
         _abstract(article),
         retracted=_RETRACTED in texts(article, "PublicationTypeList/*") or "RetractionIn" in links,
+        venues=texts(article, "Journal/Title", "Journal/ISOAbbreviation"),
+        has_all_authors=article.find("AuthorList[@CompleteYN='N']") is None,
+        kind="preprint" if "Preprint" in texts(article, "PublicationTypeList/*") else "article",
         concern="it has an expression of concern" if "ExpressionOfConcernIn" in links else "",
         translated=any(title.startswith("[") for title in titles),
     )

@@ -40,7 +40,7 @@ def register(tools: Toolbox) -> None:
         While `remaining` is not empty, call again with it as `keys`. Give the user the `link` of each
         work that stays `missing`; never try to get round a paywall or a bot wall.
         """
-        shelf = Shelf(tools.path(path), tools.options)
+        shelf = Shelf(tools.path(path), tools.reporting)
         fetcher = Fetcher(shelf, keys or ())
         results = [one.to_json(shelf.project.root) for one in fetcher.fetch(_FETCH_SECONDS)]
         if fetcher.is_all_silent:

@@ -1,0 +1,28 @@
+"""Open Library, a catalogue of books. One entry stands for all the editions of a work."""
+
+from typing import Any
+
+from ledger_lint.document.values import dig
+from ledger_lint.registries.client import OPEN_LIBRARY, Client, url_of
+from ledger_lint.registries.model import Cited, Work
+from ledger_lint.registries.replies import items, json_in, person_named, required_list, work_of
+from ledger_lint.registries.titles import title_words
+from ledger_lint.registries.transport import Reply
+
+_FIELDS = "title,author_name,first_publish_year,publish_year"
+
+
+def search(client: Client, cited: Cited) -> list[Work]:
+    """By the main title, since the catalogue keeps a subtitle apart."""
+    title = title_words((cited.title or "").partition(": ")[0])[:300]
+    return client.ask(url_of(OPEN_LIBRARY, "search.json", title=title, fields=_FIELDS, limit=20), read_books)
+
+
+def read_books(reply: Reply) -> list[Work]:
+    return list(map(_book, required_list(json_in(reply), "docs")))
+
+
+def _book(entry: Any) -> Work:
+    years = items(entry, "first_publish_year") + items(entry, "publish_year")
+    authors = map(person_named, items(entry, "author_name"))
+    return work_of([], [dig(entry, "title")], authors, years, kind="revised", partial=True)
