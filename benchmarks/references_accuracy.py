@@ -18,6 +18,7 @@ from ledger_lint.manuscript.entries import bibtex
 from ledger_lint.project.options import Options
 from ledger_lint.registries import tiers
 from ledger_lint.registries.model import Standing
+from ledger_lint.registries.results import Result
 from ledger_lint.workflows.verify import verify
 from tests.registries.stand_in import Paper, serving
 
@@ -61,19 +62,28 @@ def as_paper(row: Row) -> Paper:
     )
 
 
-def standings(rows: Sequence[Row], papers: Sequence[Paper]) -> list[Standing]:
-    with tempfile.TemporaryDirectory() as scratch, serving() as registries:
+def as_bibliography(rows: Sequence[Row]) -> str:
+    return "".join(as_bibtex(number, row) for number, row in enumerate(rows))
+
+
+def verified(file: Path, papers: Sequence[Paper]) -> Sequence[Result]:
+    with serving() as registries:
         registries.papers += papers
+        return verify([file], Options(), afresh=True).results
+
+
+def standings(rows: Sequence[Row], papers: Sequence[Paper]) -> list[Standing]:
+    with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "cited.bib")
-        file.write_text("".join(as_bibtex(number, row) for number, row in enumerate(rows)), "utf-8")
-        results = verify([file], Options(), afresh=True).results
+        file.write_text(as_bibliography(rows), "utf-8")
+        results = verified(file, papers)
     by_key: dict[str | None, list[Standing]] = {}
     for result in results:
         by_key.setdefault(result.key, []).append(result.standing)
     return [tiers.overall(by_key[f"e{number}"]) for number in range(len(rows))]
 
 
-def judged_citations(folder: Path) -> list[tuple[Row, Standing]]:
+def labelled_citations(folder: Path) -> tuple[list[Row], list[Paper]]:
     """A DOI that the data has no record of is kept only where its label says that it is invented."""
     papers = list(map(as_paper, read_rows(folder / "works.jsonl")))
     known = {paper.doi.lower() for paper in papers if paper.doi}
@@ -82,6 +92,11 @@ def judged_citations(folder: Path) -> list[tuple[Row, Standing]]:
         for row in read_rows(folder / "citations.jsonl")
         if row["fields"].get("doi", "").lower() in ("", *known) or kind_of(row) == "fabricated_doi"
     ]
+    return rows, papers
+
+
+def judged_citations(folder: Path) -> list[tuple[Row, Standing]]:
+    rows, papers = labelled_citations(folder)
     return list(zip(rows, standings(rows, papers), strict=True))
 
 

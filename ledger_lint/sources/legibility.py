@@ -19,6 +19,11 @@ def why_illegible(source: Source, cited: Sequence[int], quote: str) -> str | Non
         return None if any(page.letters for page in source.folded) else "has no text"
     if len(_RESHAPED.findall(quote)) > len(quote) / 4:
         return "is in a script that PDFs often store in another order or shape"
+    return why_lost(source, cited)
+
+
+def why_lost(source: Source, cited: Sequence[int] = ()) -> str | None:
+    """Why a PDF's text is not to be had on most pages, or on one of the `cited`."""
     sample = range(0, len(source.pages), max(1, len(source.pages) // 6))
     for is_lost, reason in (
         (_is_textless, "is a scan, or has pages with no text"),

@@ -24,6 +24,11 @@ def read_source(file: Path, reader: PdfReader) -> Source:
     """Raises `Unreadable`."""
     if file.suffix.lower() != ".pdf":
         return _read_text(file)
+    return read_pdf(file, reader)
+
+
+def read_pdf(file: Path, reader: PdfReader) -> Source:
+    """Raises `Unreadable`."""
     _head(file, 1)
     pages, labels = remembered(file, "text", lambda: reader.text(file))
 

@@ -78,5 +78,17 @@ class ReferenceList:
         return len(self._text) if end < 0 else end
 
 
+def is_heading(line: str) -> bool:
+    return _HEADING.match(line) is not None
+
+
+def opens_later_section(line: str) -> bool:
+    return _LATER_SECTION.match(line) is not None
+
+
+def has_year(text: str) -> bool:
+    return re.search(_YEAR, text) is not None
+
+
 def _is_a_list(run: list[re.Match[str]]) -> bool:
     return all(sum(bool(cue[kind]) for cue in run) >= _FEWEST_ENTRIES for kind in ("volume", "author"))

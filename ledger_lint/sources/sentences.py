@@ -66,9 +66,10 @@ class Spelling:
         self._source = source
 
     def as_printed(self, text: str) -> str:
-        text = _BROKEN_WORD.sub(self._mended, _without_ligatures(text))
+        text = _LOST.sub(UNREADABLE, _without_ligatures(text)).replace(ODD_FONT, "")
+        text = _BROKEN_WORD.sub(self._mended, text)
         text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
-        return " ".join(plain(_LOST.sub(UNREADABLE, text)).split())
+        return " ".join(plain(text).split())
 
     def _mended(self, broken: re.Match[str]) -> str:
         """A hyphen at a line's end stays if the source's other words suggest that it belongs there."""

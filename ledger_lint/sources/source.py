@@ -59,7 +59,7 @@ class Source:
     def flow(self, pages: range) -> layout.PageRun:
         for index in pages:
             if index not in self._blocks:
-                self._blocks[index] = layout.blocks_of(index, self.sheet(index), self._recurrence)
+                self._blocks[index] = layout.blocks_of(index, self.sheet(index), self.recurrence)
         return layout.PageRun([block for index in pages for block in self._blocks[index]], self.is_pdf)
 
     def stretch(self, pages: range) -> Stretch:
@@ -74,7 +74,7 @@ class Source:
         self._stretches[pages] = stretch
         return stretch
 
-    def _recurrence(self, line: str) -> float:
+    def recurrence(self, line: str) -> float:
         """The share of pages that have this line, whatever its numbers; 0 if no other page has."""
         shape = _shapes(plain(line))[0]
         pages = self._shape_counts[shape]

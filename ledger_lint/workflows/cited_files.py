@@ -1,4 +1,4 @@
-"""The citations in whatever `verify` is given: a ledger, a bibliography or any text."""
+"""The citations in whatever `verify` is given: a ledger, a bibliography, a PDF or any text."""
 
 import os
 import re
@@ -18,8 +18,8 @@ from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
-from ledger_lint.registries import prose
 from ledger_lint.registries.model import Cited
+from ledger_lint.registries.written import prose
 from ledger_lint.text import count, decode_leniently
 from ledger_lint.tree import Tree
 
@@ -32,6 +32,7 @@ class Item(NamedTuple):
     path: str
     file: Path | None
     line: int
+    """In a PDF, the page."""
     record: str | None = None
     key: str | None = None
 
@@ -90,6 +91,8 @@ def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
 
 def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]:
     data = files.read_bytes(file, MOST_BYTES + 1)
+    if file.suffix.lower() == ".pdf" or data.startswith(b"%PDF-"):
+        return _in_pdf(file, project.name(file), notes)
     if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(project.tree, file)).entries:
         notes += [f"Some entries may be missing: {why}." for why in filter(None, [bibliography.problem])]
         return [_of_entry(project, entry) for entry in bibliography.entries]
@@ -111,6 +114,14 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
         for item in written
         if not (item.cited.identifiers and covered.issuperset(item.cited.identifiers))
     ] + listed
+
+
+def _in_pdf(file: Path, name: str, notes: list[str]) -> list[Item]:
+    from ledger_lint.workflows.cited_in_pdf import read_pdf
+
+    citations = read_pdf(file, name)
+    notes += citations.notes
+    return [Item(cited, name, file, page) for cited, page in citations.found]
 
 
 def _bibliography(tree: Tree, file: Path) -> Bibliography:

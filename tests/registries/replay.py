@@ -106,6 +106,13 @@ class Recordings:
         denial = f"NCT number {id} not found".encode()
         return (200, self.studies[id]) if id in self.studies else (404, denial)
 
+    def www_ebi_ac_uk(self, path, query):
+        """No search was recorded here or at Semantic Scholar, so both know nothing."""
+        return 200, {"hitCount": 0, "resultList": {"result": []}}
+
+    def api_semanticscholar_org(self, path, query):
+        return 404, {"error": "Title match not found"}
+
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):

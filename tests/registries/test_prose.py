@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger_lint.registries.prose import citations_in
+from ledger_lint.registries.written.printed import citations_in_entry, identifiers_in
+from ledger_lint.registries.written.prose import citations_in
 
 TITLE = "Grazing and the flowering time of marsh orchids"
 REFERENCES = [
@@ -27,6 +28,12 @@ REFERENCES = [
     f"Okafor N, Berg P, et al; MARSH Study Group. {TITLE}. JAMA. 2017;3:1. doi:10.1234/a1",
     f"Centers for Disease Control and Prevention (CDC). {TITLE}. MMWR. 2017;3:1. doi:10.1234/a1",
     f"World Health Organization. {TITLE}. Geneva: WHO; 2017. doi:10.1234/a1",
+    f"N. Okafor et al., “{TITLE},” in CVPR, 2017, pp. 1–9. doi: 10.1234/a1.",
+    f"Okafor, N. et al., 2017. {TITLE}. Oikos 3, 1–9. https://doi.org/10.1234/a1",
+    f"Okafor, N., Yih, W.-tau, & Berg, P. van der. (2017). {TITLE}. Oikos, 3, 1–9. doi:10.1234/a1",
+    f"Okafor N, Berg P van der (2017) {TITLE}. Oikos 3:1–9. doi:10.1234/a1",
+    f"Nia Okafor and Per Berg. 2017. {TITLE}. In Proceedings of ACL, pages 1–9. doi:10.1234/a1",
+    f"Okafor, N., Berg, P.: {TITLE}. In: Lind, P. (ed.) ICML 2017. LNCS, vol. 3. (2017). doi:10.1234/a1",
 ]
 
 
@@ -52,6 +59,7 @@ def test_common_reference_styles(text):
         "N. Okafor, P. Berg, Journal of Ecology, Series B 12 (2017) 3.",
         "The Steering Committee. Members met twice and agreed on nothing. It was published in 2017 as",
         "Okafor N, Berg P. Physical Review Letters. Vol. 116, 2016.",
+        "N. Okafor, J.- ichiro Inoue, T. Saito, Antibodies against human TMPRSS2, Iscience (2025).",
     ],
 )
 def test_prose_and_journal_names_are_not_titles(text):
@@ -127,6 +135,72 @@ def test_a_notice_does_not_take_the_title_of_its_paper(rest):
     assert len(found) == rest.count("doi:")
 
 
+@pytest.mark.parametrize(
+    ("authors", "names", "are_all"),
+    [
+        ("Okafor N, Berg P.", ("Okafor", "Berg"), True),
+        ("Nia Okafor, Per Berg, and Qi Li.", ("Nia Okafor", "Per Berg", "Qi Li"), True),
+        ("Okafor N, Berg P, et al.", ("Okafor", "Berg"), False),
+        ("Okafor, N., Berg, P., … Li, Q.", ("Okafor", "Berg", "Li"), False),
+        ("Okafor N.", ("Okafor",), False),
+        ("Nia Okafor.", ("Nia Okafor",), False),
+        ("Okafor et al.", ("Okafor",), False),
+    ],
+)
+@pytest.mark.parametrize(
+    "identifier",
+    [
+        "arXiv:1701.01234",
+        "arXiv preprint arXiv:1701.01234v2 [cs.CL]",
+        "https://arxiv.org/abs/1701.01234",
+        "doi:10.48550/arXiv.1701.01234",
+    ],
+)
+def test_a_preprint_needs_no_year(authors, names, are_all, identifier):
+    ((cited, _),) = citations_in(f"{authors} {TITLE}. {identifier}")
+    assert (cited.title, cited.authors, cited.has_all_authors) == (TITLE, names, are_all)
+    assert cited.genre == "preprint"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Okafor. Grazing Is All You Need.", "Grazing Is All You Need"),
+        ("Transformers. Attention replaces recurrence entirely.", None),
+        ("Background. Grazing Is All You Need.", None),
+        ("Large Models. Scaling helps on many tasks. See", None),
+        ("Okafor et al. showed that grazing suffices.", None),
+    ],
+)
+def test_a_heading_and_a_remark_are_no_author_and_title(text, title):
+    ((cited, _),) = citations_in(f"{text} arXiv:1701.01234")
+    assert cited.title == title
+
+
+@pytest.mark.parametrize(
+    ("rest", "venue", "genre"),
+    [
+        ("Journal of Ecology, 12(3), 45-67.", "Journal of Ecology", "article"),
+        ("J. Wetl. Ecol. 12, 45-67.", "J. Wetl. Ecol", "article"),
+        (
+            "In Proceedings of the Marsh Conference, pages 1-9.",
+            "Proceedings of the Marsh Conference",
+            "conference",
+        ),
+        ("In ITCS, 2020.", "ITCS", "conference"),
+        ("bioRxiv.", "bioRxiv", "preprint"),
+        ("Oxford University Press.", None, "book"),
+        ("Journal of Ecology, in press.", None, "other"),
+        ("PhD thesis, University of Oslo.", None, "other"),
+        ("Technical Report 12, Marsh Institute.", None, "other"),
+        ("Retrieved from https://example.org/orchids", None, "other"),
+    ],
+)
+def test_what_follows_the_title_tells_the_kind_of_work(rest, venue, genre):
+    ((cited, _),) = citations_in(f"Okafor, N., & Berg, P. (2020). {TITLE}. {rest}")
+    assert (cited.title, cited.venue, cited.genre) == (TITLE, venue, genre)
+
+
 def test_a_year_after_the_identifier():
     ((cited, _),) = citations_in(f"Okafor N. {TITLE}. arXiv:1701.01234, 2017.")
     assert (cited.title, cited.year) == (TITLE, 2017)
@@ -147,8 +221,15 @@ def test_a_doi_pasted_with_a_space_in_it_has_no_sure_end(rest, is_guess):
     assert bool(cited.guessed) == is_guess
 
 
+@pytest.mark.parametrize("piece", ["A. B. ", "Ab. ", "A. Bc, "])
+def test_a_long_run_of_abbreviations_is_no_reference(piece):
+    ((cited, _),) = citations_in(f"{piece * 200} arXiv:1701.01234, 2020")
+    assert cited.title is None
+
+
 def check_any_text(text):
-    for cited, line in citations_in(text):
+    printed = [(cited, 1) for cited in (*citations_in_entry(text), *identifiers_in(text))]
+    for cited, line in (*citations_in(text), *printed):
         assert line >= 1 and (cited.identifiers or cited.title)
         assert all(one == one.lower() and " " not in one for one in cited.identifiers)
 

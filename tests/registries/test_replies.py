@@ -13,7 +13,18 @@ from ledger_lint.registries import bylines, compare, titles
 from ledger_lint.registries.client import OddReply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import json_in
-from ledger_lint.registries.services import arxiv, crossref, datacite, doi_org, openalex, pubmed, trials
+from ledger_lint.registries.services import (
+    arxiv,
+    crossref,
+    datacite,
+    doi_org,
+    europe_pmc,
+    open_library,
+    openalex,
+    pubmed,
+    semantic_scholar,
+    trials,
+)
 from ledger_lint.registries.transport import Reply
 from tests.registries import stand_in
 from tests.support import corpus
@@ -35,6 +46,7 @@ READERS = {
     "pubmed/esearch": pubmed.read_search,
     "pubmed/": partial(pubmed.read_summary, "pmid:123455"),
 }
+UNRECORDED = (semantic_scholar.read_match, open_library.read_books, europe_pmc.read_works, openalex.read_one)
 # Errors, redirects (which the client follows) and two forms that we never ask for.
 NO_ANSWERS = ("error", "_301", "_302", "openalex/not_found", "crossref/agency", "esearch_found.xml")
 EMPTY = ("not_found", "no_match", "search_empty")
@@ -101,6 +113,14 @@ def test_pubmed_books_abstracts_and_reference_lists():
     assert len(article.identifiers) == 2 and article.abstract.partition(":")[0].isupper()
 
 
+def test_semantic_scholar_s_real_records():
+    lines = corpus("references/semantic-scholar.jsonl").read_bytes().splitlines()
+    works = semantic_scholar.read_match(Reply(200, b'{"data": [%s]}' % b",".join(lines)))
+    assert len(works) == len(lines) and all(work.titles and work.authors for work in works)
+    assert works[0].identifiers == ("doi:10.1145/2939672.2939785", "arxiv:1603.02754")
+    assert (works[0].kind, works[0].years, "KDD" in works[0].venues) == ("article", (2016,), True)
+
+
 def test_a_search_hit_for_another_paper_is_no_match():
     cited = Cited((), "Attention is all you need", ("Vaswani", "Shazeer"))
     assert not compare.could_be(cited, works_in("crossref/search_wrong_top_hit.json")[0])
@@ -118,7 +138,7 @@ def test_a_book_and_a_retraction_notice_at_pubmed():
 def read_with_every_reader(body):
     """How many take it for an answer. Any other exception than `OddReply` is a bug."""
     answers = 0
-    for reader in READERS.values():
+    for reader in (*READERS.values(), *UNRECORDED):
         with suppress(OddReply):
             reader(Reply(200, body))
             answers += 1
@@ -147,9 +167,14 @@ def test_damaged_replies_raise_nothing_unexpected():
 
 KEYS = "message items title subtitle author family DOI doi issued date-parts updated-by type results ids pmid"
 MORE_KEYS = "abstract_inverted_index data attributes creators titles result 123455 authors name studies RA"
+LAST_KEYS = (
+    "externalIds ArXiv venue journal publicationVenue year author_name publish_year authorList fullName"
+)
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text() | st.just("10.1234/a"),
-    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(f"{KEYS} {MORE_KEYS}".split()), inner),
+    lambda inner: (
+        st.lists(inner) | st.dictionaries(st.sampled_from(f"{KEYS} {MORE_KEYS} {LAST_KEYS}".split()), inner)
+    ),
 )
 
 
@@ -159,3 +184,5 @@ VALUES = st.recursive(
 def test_any_json_raises_nothing_unexpected(value):
     body = json.dumps({"message": {"items": [value]}, "results": [value], "data": {"attributes": value}})
     assert read_with_every_reader(body.encode()) >= 2
+    body = json.dumps({"data": [value], "docs": [value], "resultList": {"result": [value]}})
+    assert read_with_every_reader(body.encode()) >= 3

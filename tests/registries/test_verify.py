@@ -13,7 +13,8 @@ INVENTED = "Quantum entanglement cures insomnia in adolescent llamas"
 
 
 def reference(identifier, title=TITLE, authors="Okafor N, Lindqvist P", year=2020):
-    return f"{authors}. {title}. J Wetl Ecol. {year};12(3):45-67. {identifier}\n"
+    outlet = f"arXiv. {year}" if identifier.startswith("arXiv") else f"J Wetl Ecol. {year};12(3):45-67"
+    return f"{authors}. {title}. {outlet}. {identifier}\n"
 
 
 @pytest.fixture
@@ -273,7 +274,7 @@ def test_a_word_file_is_read(folder, registries):
 
 
 def test_the_whole_report(folder, registries):
-    registries.add(doi="10.1234/real")
+    registries.add(doi="10.1234/real", venue="Journal of Wetland Ecology")
     lines = [
         reference("doi:10.1234/real"),
         reference("doi:10.1234/real", year=2011),
@@ -284,7 +285,7 @@ def test_the_whole_report(folder, registries):
     assert folder.run("verify", "notes é.md") == (
         1,
         """\
-notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref in title, authors and year
+notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref in title, authors, year and venue
 notes é.md:2: T3 doi:10.1234/real: cited as 2011, but Crossref has 2020
 notes é.md:3: T4 pmid:99: not registered; check for a typo
 notes é.md:4: T2 isbn:0306406152: ISBNs are not looked up; check it in a library catalogue
@@ -322,7 +323,7 @@ def test_batches_are_not_cut_at_a_services_default_size(folder, registries):
     ("name", "content", "cause"),
     [
         ("paper.docx", b"PK\x03\x04\0\0", "not plain text"),
-        ("paper.pdf", b"%PDF-1.7", "not plain text"),
+        ("paper.pdf", b"%PDF-1.7", "damaged"),
     ],
 )
 def test_unreadable_input_is_named(folder, registries, name, content, cause):

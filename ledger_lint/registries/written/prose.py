@@ -10,7 +10,7 @@ from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.registries import identifiers
 from ledger_lint.registries.identifiers import ARXIV_ID, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.references import NOTICE_IN_BRACKETS, reference_around, reference_at_start
+from ledger_lint.registries.written.references import NOTICE_IN_BRACKETS, reference_around, reference_at_start
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
@@ -42,7 +42,8 @@ _NEXT_LINE = re.compile(
 _UNFINISHED = rf"[-/_(]$|{DOI_START}[^0-9]+\.$"
 """Few DOIs have no digit after the prefix, so such a full stop does not end the sentence."""
 _BLOCK_START = re.compile(
-    r"(?m)^[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
+    r"(?m)^(?![ \t]+[-*+•] [*_\[]{0,3}(?:DOI|doi|PMID|arXiv|Link|URL)\b)"
+    r"[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
     r"|[0-9]{1,3}\.?[ \t]*(?=(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+,? [A-Z]{1,3}(?:[,.]| et al))"
     r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
 )
@@ -80,6 +81,25 @@ def citations_in(text: str) -> list[Mention]:
     ]
 
 
+def citations_in_entry(entry: str) -> list[Cited]:
+    """Of what is known to be one entry of a reference list, on one line."""
+    groups = _grouped(entry)
+    if not groups:
+        return list(filter(None, [reference_at_start(entry, is_entry=True)]))
+    first, *others = groups
+    before, after = entry[: first[0].start], entry[first[-1].end :]
+    if _OF_A_NOTICE.search(before):
+        return identifiers_in(entry)
+    reference = reference_around(before, after, _is_arxiv(first), is_entry=True)
+    cited = _identified(reference._replace(context=entry) if reference else Cited(context=entry), first)
+    more = (_identified(Cited(), group) for group in others)
+    return [cited, *(one for one in more if not set(one.identifiers) <= set(cited.identifiers))]
+
+
+def identifiers_in(text: str) -> list[Cited]:
+    return [_identified(Cited(), group) for group in _grouped(text)]
+
+
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
     """Paragraphs, list items and table rows without their markers, and lines that are whole references."""
     edges = [0, *(edge for marker in _BLOCK_START.finditer(text) for edge in marker.span()), len(text)]
@@ -96,15 +116,30 @@ def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
         before = block[max(start, group[0].start - _NEARBY) : group[0].start]
         after = block[group[-1].end : group[-1].end + _NEARBY].partition("\n")[0]
         notice = _OF_A_NOTICE.search(before)
-        reference = None if notice else reference_around(before, after)
-        cited = reference or Cited(context=" ".join(before.split()))
-        names = tuple(dict.fromkeys(hit.identifier for hit in group))
-        guessed = frozenset(names) - {hit.identifier for hit in group if not hit.is_guess}
-        yield cited._replace(identifiers=names, guessed=guessed), group[0].start
+        reference = None if notice else reference_around(before, after, _is_arxiv(group))
+        yield _identified(reference or Cited(context=" ".join(before.split())), group), group[0].start
         if not (notice and notice[0].startswith("[")):
             start = group[-1].end
-    if not groups and len(block) < _NEARBY and (reference := reference_at_start(block)):
+    if not groups and len(block) < _NEARBY and (reference := _without_identifier(block)):
         yield reference, 0
+
+
+def _without_identifier(block: str) -> Cited | None:
+    """A remark on the paper may follow, on a line of its own."""
+    if whole := reference_at_start(block):
+        return whole
+    first = reference_at_start(block.strip().partition("\n")[0])
+    return first if first and first.venue and first.year else None
+
+
+def _identified(cited: Cited, group: list[_Hit]) -> Cited:
+    names = tuple(dict.fromkeys(hit.identifier for hit in group))
+    guessed = frozenset(names) - {hit.identifier for hit in group if not hit.is_guess}
+    return cited._replace(identifiers=names, guessed=guessed)
+
+
+def _is_arxiv(group: list[_Hit]) -> bool:
+    return bool(identifiers.arxiv_id_of(group[0].identifier))
 
 
 def _grouped(block: str) -> list[list[_Hit]]:

@@ -1,0 +1,1 @@
+"""Citations that are written out in text, as against the entries of a bibliography."""

@@ -1,0 +1,243 @@
+"""Authors, title, year and venue from a reference written out in one of the common styles.
+
+A sentence taken for a title would accuse a real paper, so whatever is not plainly a reference gives None.
+"""
+
+import re
+
+from ledger_lint.genres import genre_of
+from ledger_lint.registries.model import Cited
+from ledger_lint.registries.written.names import INITIALS, WORD, Byline, byline_of, starts_with_names
+from ledger_lint.registries.written.outlets import Outlet, ends_in_whole_word, is_book, outlet_in
+from ledger_lint.registries.written.title_ends import Title, quoted_title, title_to_a_comma, title_to_a_stop
+
+NOTICE_IN_BRACKETS = r"\[(?:published (?:correction|erratum)|retracted in|retraction of)[^\]]{0,300}"
+_YEAR = r"(?:(?<![\w./–-])|(?<=[a-z]\.))((?:1[6-9]|20)[0-9]{2})[a-z]?(?![\w/–-]|\.[0-9])"
+_AFTER_NAMES = re.compile(
+    rf"(?:[.,]? \(?{_YEAR}(?:, \w+\.?(?: [0-9]+)?|,(?=\)))?\)?)?(?P<stop>[.:,]?)(?P<dash> [–—-])? "
+)
+_JOURNAL = re.compile(
+    r"(?i) ?(?!doi\b|pmid|http|see\b|vol\b|no\b|pp\b|available|retrieved|epub"
+    r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\.? [0-9])"
+    r"[^\W\d_]"
+)
+_LINK_TEXT = re.compile(r"\[([^\[\]]{8,400})\]\($")
+_STARTS = re.compile(r"(?m)^|[(\[]|[.:;] |[Ss]ee ")
+_AMID_NAMES = re.compile(r"(?:\b[A-Z]{1,3}[.:]|[,;&]|\band|\b[A-Z]\w*)\s*\Z")
+_MARKUP = r"\\newblock|\\(?:emph|textit|textbf|em|it)\b|</?(?:i|b|em|strong)>|[*{}]|(?<!\w)_|_(?!\w)"
+_LINK_LABEL = r"(?i)(?<![\w)])[(\[](?:(?:arxiv|doi|link|paper|pdf|pubmed)[^\[\]]{0,60}\]\()?$"
+_TITLE_FIRST = re.compile(
+    r"\s*(?P<marks>[*_\"“]{1,4})(?P<title>[^*\"“”\n]{8,300}?)[.,]?[*_\"”]{1,4}[.,]?\s{1,9}(?:by |[–—-] )?"
+)
+_OPENS_LIKE_PROSE = re.compile(
+    r"[a-z]+\b(?![-:])|(?:This|These|That|It|They|He|She|We|Our|His|Her|Their|See|Here|Also) (?:[a-z])"
+    r"|(?:Shows?|Showed|Found|Introduce[sd]|Propose[sd]|Presents?|Describes?|Available|Retrieved|In:) "
+)
+_VENUE_WORDS = (
+    "and the for from with vol doi url available retrieved accessed preprint journal medicine pages edn eds "
+    "und der des del les online cited suppl research review reviews science sciences international "
+    "conference proceedings systems information processing neural ahead print https http org editors volume"
+)
+_ENDS_IN_COMMAS = rf", (?:{_YEAR}\.?|doi:?|arXiv)$|,$|, Preprint [0-9]{{4}}$"
+_GARBLED = re.compile(r"\ufffd|https?:|www\.|^\W?e ")
+"""A font may lack a mapping for the ligature in "The"."""
+_MORE_THAN_A_TITLE = re.compile(
+    r"[0-9][,;:(] ?[0-9]+[\W0-9]{0,20}$|[0-9]{4};|, (?:pp\b|vol\b|in:|[0-9]{1,3}$)|\bet al\b"
+    r"|\([12][0-9]{3}[a-z]?\)\.? [A-Z]|; .{0,60}: |\bEds?\.?[;)]"
+    rf"|, {INITIALS} {WORD}$"
+)
+_LONGEST_VENUE = 300
+_MOST_STOPS = 30
+"""In a reference that starts within a paragraph. Trying every start would take minutes on odd text."""
+
+
+def reference_around(before: str, after: str, is_arxiv: bool = False, is_entry: bool = False) -> Cited | None:
+    """The reference that an identifier belongs to, given the text before it and the rest of its line.
+
+    `is_entry` says that `before` is known to start an entry of a reference list.
+    """
+    if link := _LINK_TEXT.search(before):
+        lead, rest = before[: link.start()], after.removeprefix(")")
+        linked = _reference_ending(lead + link[1] + rest) or _title_first(f"{lead}*{link[1]}*{rest}")
+        if linked and linked.title and linked.title in link[1]:
+            return linked
+    before = re.sub(_LINK_LABEL, "", before)
+    year_after = re.match(rf"(?: ?\[[\w.-]+\])?[,.]? \(?(?:\w{{3,9}}\.? )?{_YEAR}\)?\.?$", after)
+    year = f" {year_after[1]}" if year_after else ""
+    texts = [before, f"{before} Preprint{year}"] if year else [before]
+    if is_arxiv:
+        texts.insert(0, f"{re.sub(r'(?i)(?:url|doi|available at|link):? ?$', '', before)} arXiv{year}")
+    for text in texts:
+        if found := reference_at_start(text, is_entry=True) if is_entry else _reference_ending(text):
+            is_out = genre_of("preprint", "", after[:80]) != "other"
+            return found if is_out else found._replace(genre="other")
+    return None
+
+
+def _reference_ending(text: str) -> Cited | None:
+    """The reference with which `text` ends."""
+    starts = [found.end() for found in _STARTS.finditer(text)]
+    for start in dict.fromkeys([*starts[:2], *starts[-_MOST_STOPS:]]):
+        lead = text[:start]
+        if found := reference_at_start(text[start:], is_midway=re.search(r"\w", lead) is not None):
+            return found._replace(has_all_authors=False) if _AMID_NAMES.search(lead[-40:]) else found
+    return None
+
+
+def reference_at_start(text: str, is_entry: bool = False, is_midway: bool = False) -> Cited | None:
+    """An entry of a reference list need not prove that it is no sentence."""
+    return _authors_first(_plain(text), is_entry, is_midway) or (None if is_midway else _title_first(text))
+
+
+def _plain(text: str) -> str:
+    text = re.sub(rf" ?{NOTICE_IN_BRACKETS}\]", "", text)
+    text = " ".join(re.sub(_MARKUP, "", text).replace("~", " ").split())
+    return re.sub(r"(?<=\w) (?=[,.] )", "", text)
+
+
+def _authors_first(text: str, is_entry: bool, is_midway: bool) -> Cited | None:
+    byline = byline_of(text)
+    lead = _AFTER_NAMES.match(text, byline.end) if byline else None
+    if not (byline and lead and (title := _title(text, lead)) and _is_a_title(title)):
+        return None
+    if _holds_another(title.rest) or (lead[0] == ": " and not byline.may_end_in_a_colon):
+        return None
+    year = lead[1] or next(iter(re.findall(_YEAR, title.rest)), None)
+    is_person = byline.is_one_full_name and not is_midway and (title.outlet is not None or is_entry)
+    if not (_is_listed(title, year) if is_entry else _is_no_prose(byline, lead, title, year, is_person)):
+        return None
+    names = byline.names if byline.is_named or is_person or title.is_quoted else ()
+    return _cited(title, names, year, text)._replace(has_all_authors=bool(names) and byline.is_all)
+
+
+def _cited(title: Title, names: tuple[str, ...], year: str | None, text: str) -> Cited:
+    genre = genre_of("book", "", title.rest) if is_book(title.rest) else "other"
+    venue, genre = title.outlet or Outlet(None, genre)
+    return Cited((), title.text, names, int(year) if year else None, text, venue=venue, genre=genre)
+
+
+def _title(text: str, lead: re.Match[str]) -> Title | None:
+    rest, stop = text[lead.end() :], lead["stop"]
+    if quoted := quoted_title(rest):
+        return quoted
+    is_after_initial = text[lead.start() - 1] == "."
+    has_commas = (stop == "," and not lead[1] and re.match(INITIALS, text) is not None) or (
+        stop == ":" and is_after_initial and re.search(_ENDS_IN_COMMAS, text) is not None
+    )
+    has_stop = stop in (".", ":") or (not stop and (lead[1] or is_after_initial))
+    stopped = title_to_a_stop(rest) if has_stop else None
+    between = title_to_a_comma(rest, has_commas)
+    if between and not (stopped and stopped.outlet and len(stopped.text) <= len(between.text)):
+        return between
+    return None if has_commas and stopped and ", " in stopped.text[-60:] else stopped
+
+
+def _is_a_title(title: Title) -> bool:
+    """Styles without titles put the journal where the title would be."""
+    text, words = title.text, len(title.text.split())
+    if len(text) < 8 or _GARBLED.search(text):
+        return False
+    if title.is_quoted:
+        return True
+    if _MORE_THAN_A_TITLE.search(text) or _OPENS_LIKE_PROSE.match(text) or starts_with_names(text):
+        return False
+    if re.search(r" [a-z]{4,}", text):
+        return words >= 3 or _JOURNAL.match(title.rest) is not None
+    is_whole = ends_in_whole_word(text)
+    if words >= 5 or not title.outlet:
+        return words >= 5 or (words >= 2 and (is_book(title.rest) or (words >= 3 and is_whole)))
+    is_sure = title.outlet.genre != "article" or is_whole
+    return words >= 2 and is_sure and not re.match(r" (?:Sect|Ser|Part|[A-Z]\b[^.])", title.rest)
+
+
+def _holds_another(rest: str) -> bool:
+    """Whether a second reference follows, to which an identifier at the end would belong."""
+    for start in re.finditer(r"(?:[0-9)]\.?|[a-z]\.) (?=[^\W\d_a-z])", rest[:1000]):
+        more = rest[start.end() :]
+        byline = byline_of(more)
+        lead = _AFTER_NAMES.match(more, byline.end) if byline and byline.is_named else None
+        title = _title(more, lead) if lead and re.search(_YEAR, more) else None
+        if lead and title and len(title.text.split()) > 2 and (title.outlet or lead[1]):
+            return True
+    return False
+
+
+def _is_listed(title: Title, year: str | None) -> bool:
+    """With nothing known after it, only a title that reads like one is told from a journal's name."""
+    if title.outlet or title.is_quoted:
+        return True
+    has_numbers_next = re.match(r" ?\(?[0-9]+\)?[,;:( ] ?\(?[0-9]", title.rest)
+    has_words = len(re.findall(r" [a-z]{4,}", title.text)) >= 2 or _JOURNAL.match(title.rest)
+    return bool(year and has_words and not has_numbers_next)
+
+
+def _is_no_prose(
+    byline: Byline, lead: re.Match[str], title: Title, year: str | None, is_person: bool
+) -> bool:
+    """Whether running text that could be split into names and a title is really a reference."""
+    if title.is_quoted and lead[1] and lead[0].startswith((". ", " 1", " 2")) and lead["stop"] == ".":
+        # Nothing but a reference runs: Author. 2017. "Title."
+        return len(title.rest) <= _LONGEST_VENUE and not re.search(rf"{_YEAR}\)?\. [\"“A-Z]", title.rest)
+    if (lead["dash"] or (lead["stop"] == ":" and not byline.has_initials)) and not _is_set_off(title):
+        return False
+    is_named = byline.is_named or is_person
+    if not _has_only_a_venue_after(title, byline, is_named):
+        return False
+    if lead["stop"] in (".", "") and title.outlet and title.rest.lower().lstrip().startswith("arxiv"):
+        # One word alone may be a heading, and the sentence after it a remark.
+        return is_named or bool(lead[1]) or _is_in_title_case(title.text)
+    if not (year or byline.is_plain):
+        return False
+    lower_case_words = len(re.findall(r" [a-z]{4,}", title.text))
+    is_worded = byline.has_initials and (lower_case_words >= 2 or (title.is_quoted and not lead[1]))
+    if not (_JOURNAL.match(title.rest) or (title.outlet and title.outlet.venue) or is_worded):
+        return False
+    return bool(is_named or lead[1] or (lead["stop"] == "." and re.search(rf"\. {_YEAR}", title.rest)))
+
+
+def _has_only_a_venue_after(title: Title, byline: Byline, is_named: bool) -> bool:
+    known = (title.outlet.venue or "").split() if title.outlet and is_named else []
+    others = (word for word in title.rest.split() if word.strip(",.") not in known)
+    return _is_venue(" ".join(others), byline.is_plain)
+
+
+def _is_set_off(title: Title) -> bool:
+    """After a dash or a colon, a remark on the work is as likely as its title."""
+    return _is_in_title_case(title.text) or (title.is_quoted and title.outlet is not None)
+
+
+def _is_in_title_case(text: str) -> bool:
+    long_words = re.findall(r"(?<![\w-])[^\W\d_]{5,}", text)
+    return len(text.split()) >= 4 and len(long_words) >= 1 and all(word[0].isupper() for word in long_words)
+
+
+def _is_venue(text: str, is_lenient: bool) -> bool:
+    """Whether what follows the title is journal, volume and pages, not more sentences."""
+    words = re.findall(r"(?<![\w./-])[a-z]{3,}(?![\w/-])", text)
+    prose = [word for word in words if word not in _VENUE_WORDS.split()]
+    if is_lenient:
+        return len(text) <= _LONGEST_VENUE and len(prose) <= 3
+    is_author_and_year = re.match(rf" ?\(?{WORD}(?: et al\.,?)? {_YEAR}[,)]", text)
+    return len(text) <= _LONGEST_VENUE and not prose and not is_author_and_year
+
+
+def _title_first(text: str) -> Cited | None:
+    """As chatbots list papers: **Title** by Okafor et al. (2017). In brackets, authors back a claim."""
+    if not (opening := _TITLE_FIRST.match(text)):
+        return None
+    more = _plain(text[opening.end() :])
+    byline = byline_of(more)
+    if not (byline and (byline.is_named or byline.is_one_full_name) and re.search(_YEAR, more)):
+        return None
+    lead = _AFTER_NAMES.match(f"{more} ", byline.end)
+    rest = more[lead.end() :].lstrip("(") if lead else more[byline.end :].lstrip(" .(")
+    outlet = outlet_in(
+        re.sub(r"\)(?=\.?(?: arXiv)?$)", "", rest) if rest.count(")") > rest.count("(") else rest
+    )
+    title = Title(opening["title"].strip(), rest, outlet, is_quoted=opening["marks"].strip("*_") != "")
+    is_label = re.search(r"(?i)\bpapers?\b|:$|\)$", title.text)
+    is_title = _is_in_title_case(title.text) or (title.is_quoted and outlet and len(title.text.split()) > 2)
+    if is_label or not is_title or not _is_venue(rest, is_lenient=False):
+        return None
+    cited = _cited(title, byline.names, re.findall(_YEAR, more)[0], _plain(text))
+    return cited._replace(has_all_authors=byline.is_all)

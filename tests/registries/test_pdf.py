@@ -1,0 +1,146 @@
+"""`verify paper.pdf`: its reference list, its other identifiers, and what could not be read."""
+
+import textwrap
+
+import pytest
+
+from benchmarks.pdfs import column, document, line
+from ledger_lint.registries.written.printed import citations_in_entry
+from ledger_lint.workflows.cited_in_pdf import read_pdf
+from tests.registries.stand_in import Paper
+from tests.support import corpus
+
+TITLE = Paper().title
+BODY = column("Orchids flower early where sheep graze, and late where they do not. " * 12)
+TOPICS = ("beetles", "mosses", "herons", "sedges", "newts", "willows")
+ENTRIES = [
+    f"Okafor N, Lindqvist P. Grazing and the spread of {topic} on the wet meadows of the north. "
+    f"J Wetl Ecol. 2020;12(3):45-67."
+    for topic in TOPICS
+]
+
+
+def listed(entries, marker="", indent=0, gap=0, x=72, y=690, width=70):
+    """Each entry on two or three lines, told from the next by a number, an indent or a gap."""
+    drawn = ""
+    for number, entry in enumerate(entries, 1):
+        rows = textwrap.wrap(marker.format(number) + entry, width)
+        for at, row in enumerate(rows):
+            drawn += line(row, x + indent * (at > 0), y, 9)
+            y -= 11
+        y -= gap
+    return drawn
+
+
+def paper(*pages, heading="References"):
+    return document([BODY, line(heading, 72, 712, 12) + pages[0], *pages[1:]])
+
+
+@pytest.fixture
+def read(folder):
+    def citations_and_notes(content):
+        folder.write("paper.pdf", content)
+        return read_pdf(folder.path / "paper.pdf", "paper.pdf")
+
+    return citations_and_notes
+
+
+def topics_in(found):
+    return tuple(cited.title.split()[5] for cited, _ in found)
+
+
+@pytest.mark.parametrize(
+    "layout", [{"marker": "[{}] "}, {"marker": "{}. ", "indent": 12}, {"indent": 12}, {"gap": 6}, {}]
+)
+def test_entries_are_told_apart(read, layout):
+    found, notes = read(paper(listed(ENTRIES, **layout)))
+    assert topics_in(found) == TOPICS
+    assert notes == ["paper.pdf: the reference list has 6 entries, of which all were read."]
+
+
+def test_a_list_runs_over_columns_and_pages_and_ends_at_the_appendix(read):
+    columns = listed(ENTRIES[:2], indent=12, width=45) + listed(ENTRIES[2:4], indent=12, width=45, x=320)
+    appendix = line("Appendix", 72, 600, 12) + listed(ENTRIES[:1], y=580)
+    found, _ = read(paper(columns, listed(ENTRIES[4:], indent=12) + appendix))
+    assert (topics_in(found), [page for _, page in found]) == (TOPICS, [2, 2, 2, 2, 3, 3])
+
+
+def test_a_numbered_list_needs_no_heading(read):
+    found, _ = read(paper(listed(ENTRIES, "{}. ", 12), heading=""))
+    assert topics_in(found) == TOPICS
+
+
+def test_the_report_names_pages_and_what_was_not_read(folder, registries):
+    registries.add(doi="10.1234/real", venue="Journal of Wetland Ecology")
+    registries.add(doi="10.1234/data", title="Counts")
+    real = f"Okafor N, Lindqvist P. {TITLE}. J Wetl Ecol. 2020;12(3):45-67."
+    entries = [
+        f"{real} doi:10.1234/real",
+        real.replace("flowering", "fruiting") + " doi:10.1234/real",
+        ENTRIES[0],
+        "Marsh Atlas, second printing, no place or date given, about 1990",
+    ]
+    footer = line("Data are at doi:10.1234/data and nowhere else", 72, 40, 7)
+    pages = [BODY + footer, line("References", 72, 712, 12) + listed(entries, "[{}] ", 12) + footer]
+    folder.write("Größe 1.PDF", document(pages))
+    result = folder.run("verify", "Größe 1.PDF", "--format", "json")
+    found = [
+        (one["line"], one["identifier"], one["tier"], one["not_found"]) for one in result.json["citations"]
+    ]
+    assert (result.status, found) == (
+        1,
+        [
+            (1, "doi:10.1234/data", "T1", False),
+            (2, "doi:10.1234/real", "T1", False),
+            (2, "doi:10.1234/real", "T3", False),
+            (2, None, "T2", True),
+        ],
+    )
+    assert result.json["notes"] == [
+        "Größe 1.PDF: the reference list has 4 entries, "
+        "of which 1 could not be read and went unchecked (page 2)."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("printed", "doi", "is_guess"),
+    [
+        ("doi:10.1234/abc.12", "10.1234/abc.12", False),
+        ("https://doi.\norg/10.\n1234/abc.12", "10.1234/abc.12", False),
+        ("doi:10.1234/abc.\n2019.0012", "10.1234/abc.2019.0012", True),
+        ("doi:10.1234/s41-\n017-8.", "10.1234/s41-017-8", True),
+        ("doi:10.1234/abc.12.\nPMID: 1234567", "10.1234/abc.12", False),
+        ("doi:10.1234/abc.12 [CrossRef]", "10.1234/abc.12", False),
+    ],
+)
+def test_a_doi_that_a_line_end_may_have_changed_cannot_accuse(printed, doi, is_guess):
+    (cited,) = citations_in_entry(f"{ENTRIES[0]} {printed}")
+    assert (cited.identifiers[0], bool(cited.guessed)) == (f"doi:{doi}", is_guess)
+
+
+def test_without_a_list_only_identifiers_are_read(read):
+    found, notes = read(document([BODY + line("See arXiv:2003.01234 for more.", 72, 300)]))
+    assert [cited.identifiers for cited, _ in found] == [("arxiv:2003.01234",)]
+    assert "no reference list was found" in notes[0]
+
+
+def test_a_scan_is_an_error_and_no_pass(folder, registries):
+    folder.write("scan.pdf", document(["", ""]))
+    result = folder.run("verify", "scan.pdf")
+    assert (result.status, "scan.pdf: it is a scan" in result.err, registries.requests) == (2, True, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "entries", "first"),
+    [
+        ("pdfs/peerj-vespa.pdf", 24, "The Galaxy platform for accessible, reproducible and"),
+        ("pdfs/bmc-lions.pdf", 73, "The impact of past climate change on genetic"),
+        ("pdfs-wide/bmc2006.pdf", 28, "Apoptosis in recent myocardial infarction"),
+        ("pdfs-wide/scirep17.pdf", 52, "Application of nanoparticles in waste water"),
+    ],
+)
+def test_publishers_lists(folder, name, entries, first):
+    found, notes = read_pdf(corpus(name), name)
+    titles = [cited.title for cited, _ in found if cited.title]
+    assert f"has {entries} entries" in notes[0] and len(titles) >= 0.9 * entries
+    assert titles[0].startswith(first)
