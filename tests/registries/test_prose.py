@@ -1,6 +1,7 @@
 """Citations in running text, and the sentences that must not be taken for titles."""
 
 import random
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -199,6 +200,11 @@ def test_a_heading_and_a_remark_are_no_author_and_title(text, title):
 def test_what_follows_the_title_tells_the_kind_of_work(rest, venue, genre):
     ((cited, _),) = citations_in(f"Okafor, N., & Berg, P. (2020). {TITLE}. {rest}")
     assert (cited.title, cited.venue, cited.genre) == (TITLE, venue, genre)
+
+
+def test_accents_stored_apart_from_their_letters():
+    ((cited, _),) = citations_in(normalize("NFD", "Müller J. Über die Größe eines Cafés. Oikos. 2020;3:1-9."))
+    assert (cited.authors, cited.title) == (("Müller",), "Über die Größe eines Cafés")
 
 
 def test_a_year_after_the_identifier():

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.registries import identifiers
@@ -73,6 +74,7 @@ class _Hit(NamedTuple):
 
 def citations_in(text: str) -> list[Mention]:
     text = re.sub(_INVISIBLE, "", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    text = normalize("NFC", text)
     lines = LineIndex(text)
     return [
         Mention(cited, lines.position(start + offset)[0])
