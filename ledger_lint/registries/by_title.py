@@ -79,7 +79,7 @@ def of_hits(cited: Cited, works: Iterable[Work], search: Search) -> Standing | N
     # Books have editions, and a preprint's versions may have other titles and authors.
     is_of_a_version = work.kind == "preprint" and work.partial and agreement.faults.keys() == {"title"}
     is_firm = cited.genre in PAPERS and work.kind in ("article", "preprint") and not is_of_a_version
-    return result._replace(tier="T3" if is_firm else "T2", reason=f"{found}, but {reason}")
+    return result._replace(tier="T3" if is_firm else "T2", reason=f"{found}; {reason}")
 
 
 def notes_on(work: Work, cited: Cited, others: Iterable[Work]) -> str:

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from ledger_lint.sources.layout import Block, blocks_of
@@ -48,6 +50,8 @@ def rows_of(source: Source) -> list[ListRow]:
 
 def _on_page(source: Source, page: int) -> list[ListRow]:
     sheet = source.sheet(page)
+    numbers = _line_numbers(sheet.lines)
+    sheet = sheet._replace(lines=[line for line in sheet.lines if line not in numbers])
     own = [line for line in sheet.lines if source.recurrence(line.text) == 0]
 
     def recurrence(text: str) -> float:
@@ -62,6 +66,33 @@ def _on_page(source: Source, page: int) -> list[ListRow]:
         for line in block.lines
     ]
     return _mended(list(_labelled(rows)))
+
+
+def _line_numbers(lines: Sequence[Line]) -> set[Line]:
+    """Those in the margins of a submitted manuscript, which would pass for the numbers of entries."""
+    numbers = sorted(
+        (one for one in lines if re.fullmatch("[0-9]{1,5}", plain(one.text))), key=lambda one: -one.baseline
+    )
+    text = [one for one in lines if one not in numbers and len(one.text) > 20]
+    if not text:
+        return set()
+    left = sorted(one.left for one in text)[len(text) // 10]
+    right = sorted(one.right for one in text)[-1 - len(text) // 10]
+    margins = ([one for one in numbers if one.right <= left], [one for one in numbers if one.left >= right])
+    return {one for margin in margins if _counts_lines(margin, text) for one in margin}
+
+
+def _counts_lines(numbers: Sequence[Line], text: Sequence[Line]) -> bool:
+    """Every line has a number, or every fifth. In a numbered list, most entries have a line without."""
+    steps = [int(plain(below.text)) - int(plain(above.text)) for above, below in pairwise(numbers)]
+    if len(steps) < 2:
+        return False
+    if median_low(steps) != 1:
+        return median_low(steps) in (5, 10)
+    levels = {
+        round(one.baseline) for one in text if numbers[-1].baseline < one.baseline < numbers[0].baseline
+    }
+    return len(numbers) > len(levels)
 
 
 def _is_aside(block: Block, own: Sequence[Line], recurrence: Callable[[str], float]) -> bool:

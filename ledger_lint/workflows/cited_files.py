@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from ledger_lint.project import loading
 from ledger_lint.project.model import Project
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.written import prose
-from ledger_lint.text import count, decode_leniently
+from ledger_lint.text import count, decode_leniently, some_of
 from ledger_lint.tree import Tree
 
 MOST_BYTES = 50_000_000
@@ -101,12 +102,11 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
     )
     manuscript = project.works.manuscript_at(files.resolved(file)) if is_manuscript else None
     if manuscript and manuscript.format == "docx" and manuscript.prose.strip():
-        paragraphs = in_text(manuscript.prose.replace("\n", "\n\n"), project.name(file), file)
-        written = [item._replace(line=(item.line + 1) // 2) for item in paragraphs]
+        written = in_text(manuscript.prose, notes, project.name(file), file, has_wrapped_lines=False)
     else:
         text = text_of(data, files.display_name(file))
         text = _cells_apart(text) if file.suffix.lower() == ".csv" else text
-        written = in_text(text, project.name(file), file)
+        written = in_text(text, notes, project.name(file), file)
     listed = _cited_entries(project, manuscript, notes) if manuscript else []
     covered = {identifier for item in listed for identifier in item.cited.identifiers}
     return [
@@ -162,5 +162,15 @@ def text_of(data: bytes, name: str) -> str:
     return text
 
 
-def in_text(text: str, path: str = "-", file: Path | None = None) -> list[Item]:
-    return [Item(cited, path, file, line) for cited, line in prose.citations_in(text)]
+def in_text(
+    text: str, notes: list[str], path: str = "-", file: Path | None = None, has_wrapped_lines: bool = True
+) -> list[Item]:
+    """In a Word file each line is a whole paragraph."""
+    spacing = 1 if has_wrapped_lines else 2
+    mentions, unread = prose.read(text.replace("\n", "\n" * spacing))
+    if lines := [str(ceil(line / spacing)) for line in unread]:
+        where = f"{'line' if len(lines) == 1 else 'lines'} {some_of(lines)}"
+        notes.append(
+            f"{path}: {count(len(lines), 'reference')} could not be read and went unchecked ({where})."
+        )
+    return [Item(cited, path, file, ceil(line / spacing)) for cited, line in mentions]

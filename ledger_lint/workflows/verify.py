@@ -34,7 +34,9 @@ def verify(
     deadline = time.monotonic() + seconds
     projects = run.open_projects(paths, options) if paths or text is None else []
     readings = [(project, cited_files.read_project(project)) for project in projects]
-    items = [item for _, reading in readings for item in reading.items] + cited_files.in_text(text or "")
+    notes = [note for _, reading in readings for note in reading.notes]
+    items = [item for _, reading in readings for item in reading.items]
+    items += cited_files.in_text(text or "", notes)
     has_ledger = any(reading.ledgers for _, reading in readings)
     if text is None and not has_ledger and all(map(Path.is_dir, paths)):
         raise LedgerLintError(
@@ -42,7 +44,6 @@ def verify(
         )
     lookup = Lookup(afresh, options.progress, deadline)
     facts = lookup.facts_on([item.cited for item in items])
-    notes = [note for _, reading in readings for note in reading.notes]
     is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
     for project, reading in readings:
         if reading.ledgers and not lookup.is_all_silent:

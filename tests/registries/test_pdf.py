@@ -65,6 +65,20 @@ def test_a_list_runs_over_columns_and_pages_and_ends_at_the_appendix(read):
     assert (topics_in(found), [page for _, page in found]) == (TOPICS, [2, 2, 2, 2, 3, 3])
 
 
+@pytest.mark.parametrize("marker", ["", "[{}] "])
+@pytest.mark.parametrize(("x", "step"), [(40, 1), (40, 5), (560, 1)])
+def test_line_numbers_are_not_those_of_entries(read, marker, x, step):
+    numbers = "".join(line(str(300 + at), x, 690 - 11 * at, 9) for at in range(0, 12, step))
+    found, _ = read(paper(listed(ENTRIES, marker, 12) + numbers))
+    assert topics_in(found) == TOPICS
+
+
+def test_bare_numbers_beside_the_entries_are_no_line_numbers(read):
+    numbers = "".join(line(str(1 + at), 55, 690 - 22 * at, 9) for at in range(6))
+    entries = [entry.replace("Okafor N, Lindqvist P", "World Health Organization") for entry in ENTRIES]
+    assert topics_in(read(paper(listed(entries, width=75) + numbers))[0]) == TOPICS
+
+
 def test_a_numbered_list_needs_no_heading(read):
     found, _ = read(paper(listed(ENTRIES, "{}. ", 12), heading=""))
     assert topics_in(found) == TOPICS

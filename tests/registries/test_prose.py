@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger_lint.registries.written.printed import citations_in_entry, identifiers_in
-from ledger_lint.registries.written.prose import citations_in
+from ledger_lint.registries.written.prose import read
 
 TITLE = "Grazing and the flowering time of marsh orchids"
 REFERENCES = [
@@ -29,6 +29,13 @@ REFERENCES = [
     f"Okafor N, Berg P, et al; MARSH Study Group. {TITLE}. JAMA. 2017;3:1. doi:10.1234/a1",
     f"Centers for Disease Control and Prevention (CDC). {TITLE}. MMWR. 2017;3:1. doi:10.1234/a1",
     f"World Health Organization. {TITLE}. Geneva: WHO; 2017. doi:10.1234/a1",
+    f'Okafor, Nia. "{TITLE}." Oikos 78, no. 6 (2017): 1360-80. https://doi.org/10.1234/a1.',
+    f"See Nia Okafor, “{TITLE},” Oikos 35, no. 2 (2017): 197–222, https://doi.org/10.1234/a1.",
+    f'**Okafor & Berg (2017)** – "{TITLE}" – *Journal of Ecology*. DOI: 10.1234/a1',
+    f'"{TITLE}" by Nia Okafor and Per Berg (2017), Journal of Ecology. DOI: 10.1234/a1',
+    f"- **Title:** {TITLE}\n  **Authors:** Okafor, N.\n  **Journal:** Oikos (2017)\n  **DOI:** 10.1234/a1",
+    f"1. Title: {TITLE}\n   - Authors: Nia Okafor\n   - Year: 2017\n   - DOI: 10.1234/a1",
+    f"R Core Team (2017). {TITLE}. Vienna: R Foundation. doi:10.1234/a1",
     f"N. Okafor et al., “{TITLE},” in CVPR, 2017, pp. 1–9. doi: 10.1234/a1.",
     f"Okafor, N. et al., 2017. {TITLE}. Oikos 3, 1–9. https://doi.org/10.1234/a1",
     f"Okafor, N., Yih, W.-tau, & Berg, P. van der. (2017). {TITLE}. Oikos, 3, 1–9. doi:10.1234/a1",
@@ -36,6 +43,10 @@ REFERENCES = [
     f"Nia Okafor and Per Berg. 2017. {TITLE}. In Proceedings of ACL, pages 1–9. doi:10.1234/a1",
     f"Okafor, N., Berg, P.: {TITLE}. In: Lind, P. (ed.) ICML 2017. LNCS, vol. 3. (2017). doi:10.1234/a1",
 ]
+
+
+def citations_in(text):
+    return read(text).mentions
 
 
 @pytest.mark.parametrize("text", REFERENCES)
@@ -143,6 +154,9 @@ def test_a_notice_does_not_take_the_title_of_its_paper(rest):
         ("Nia Okafor, Per Berg, and Qi Li.", ("Nia Okafor", "Per Berg", "Qi Li"), True),
         ("Okafor N, Berg P, et al.", ("Okafor", "Berg"), False),
         ("Okafor, N., Berg, P., … Li, Q.", ("Okafor", "Berg", "Li"), False),
+        ("Okafor, N. y Berg, P.", ("Okafor", "Berg"), True),
+        ("Okafor N und Berg P.", ("Okafor", "Berg"), True),
+        ("Okafor, Nia, and Per Berg.", ("Okafor, Nia", "Per Berg"), True),
         ("Okafor N.", ("Okafor",), False),
         ("Nia Okafor.", ("Nia Okafor",), False),
         ("Okafor et al.", ("Okafor",), False),
@@ -188,6 +202,7 @@ def test_a_heading_and_a_remark_are_no_author_and_title(text, title):
             "Proceedings of the Marsh Conference",
             "conference",
         ),
+        ("cell, 100(1), 57-70.", "cell", "article"),
         ("In ITCS, 2020.", "ITCS", "conference"),
         ("bioRxiv.", "bioRxiv", "preprint"),
         ("Oxford University Press.", None, "book"),
@@ -205,6 +220,25 @@ def test_what_follows_the_title_tells_the_kind_of_work(rest, venue, genre):
 def test_accents_stored_apart_from_their_letters():
     ((cited, _),) = citations_in(normalize("NFD", "Müller J. Über die Größe eines Cafés. Oikos. 2020;3:1-9."))
     assert (cited.authors, cited.title) == (("Müller",), "Über die Größe eines Cafés")
+
+
+def test_a_reference_that_cannot_be_read_is_counted(folder, registries):
+    lines = [
+        "Okafor et al. (2017) found that it matters. Vitamin D. It was 2017.",
+        "",
+        "References",
+        f"Okafor, N. (2017). {TITLE}. Oikos, 3(1), 1-9.",
+        "———. (2018). Grazing and the flowering time of sedges. Oikos, 4(1), 1-9.",
+        "N. Okafor and P. Berg, Phys. Rev. Lett. 116, 061102 (2016).",
+    ]
+    report = folder.run("verify", "-", "--format", "json", stdin="\n".join(lines)).json
+    assert [one["line"] for one in report["citations"]] == [4]
+    assert report["notes"] == ["-: 2 references could not be read and went unchecked (lines 5, 6)."]
+
+
+def test_names_that_cannot_be_followed_accuse_nobody():
+    ((cited, _),) = citations_in(f"Okafor, N. ja Berg, P. (2017). {TITLE}. Oikos, 3(1), 1-9. doi:10.1234/a1")
+    assert cited.authors == ()
 
 
 def test_a_year_after_the_identifier():

@@ -16,6 +16,7 @@ INITIALS = rf"{CAPITAL}(?:-{CAPITAL})?\.(?:(?: ?-? ?{CAPITAL}|-[a-z])\.){{0,4}}(
 _LETTERS = rf"{CAPITAL}(?:-?{CAPITAL}|-[a-z]){{0,4}}"
 _JUNIOR = r"(?:,? (?:[JS]r\b|2nd|3rd|III\b|II\b(?!\.)))?"
 _GIVEN = rf"{_NAME}(?: {_NAME}){{0,2}}(?: {INITIALS}| {CAPITAL}\b)?"
+_AND = "and|&|y|e|et|und|en|og|och"
 _NO_LETTERS = rf"(?!{CAPITAL}{{2,4}}\b)"
 
 _INITIALS_LAST = re.compile(
@@ -24,7 +25,7 @@ _INITIALS_LAST = re.compile(
 )
 _BARE_INITIALS_LAST = re.compile(
     rf"(?P<family>{_FAMILY}),? {_LETTERS}(?: {CAPITAL})?{_JUNIOR}{_PARTICLES_AFTER}"
-    r"(?=[,.;:]| \(| et | and | &| [0-9]{4})"
+    rf"(?=[,.;:]| \(| (?:{_AND}) | [0-9]{{4}})"
 )
 _INITIALS_FIRST = re.compile(rf"{INITIALS} ?(?P<family>{_FAMILY}){_JUNIOR}")
 _IN_FULL = re.compile(
@@ -42,7 +43,9 @@ _STYLES: tuple[tuple[re.Pattern[str], re.Pattern[str]], ...] = (
     (_FAMILY_ALONE, _FAMILY_ALONE),
 )
 """The form of the first name and that of the others."""
-_BETWEEN_NAMES = re.compile(r"[,;]? ?(?P<gap>(?:\. ?\. ?\.|…),? ?(?:& |and )?)|[,;]? (?P<last>and|&) |[,;] ")
+_BETWEEN_NAMES = re.compile(
+    rf"[,;]? ?(?P<gap>(?:\. ?\. ?\.|…),? ?(?:& |and )?)|[,;]? (?P<last>{_AND}) |[,;] "
+)
 _GROUP_WORDS = (
     "Group|Investigators|Collaborators|Collaboration|Consortium|Committee|Task Force|Organi[sz]ation|Society|"
     "Association|Institutes?|Centers|Centre|Agency|Administration|College|Council|Network|Team|Department|"
@@ -50,7 +53,8 @@ _GROUP_WORDS = (
 )
 _GROUP = (
     rf"(?=[^.;:]{{0,150}}\b(?:{_GROUP_WORDS})\b)"
-    rf"{CAPITAL}[\w’'-]*(?:,? (?:[A-Z0-9(][\w’'()/-]*|of|for|and|the|on|in|&)){{1,16}}(?=\. | \([0-9]{{4}})"
+    rf"{CAPITAL}[\w’'-]*(?:,? (?!\([0-9]{{4}})(?:[A-Z0-9(][\w’'()/-]*|of|for|and|the|on|in|&)){{1,16}}"
+    rf"(?=\. | \([0-9]{{4}})"
 )
 _GROUP_ALONE = re.compile(_GROUP)
 _GROUP_AFTER_PEOPLE = re.compile(rf"\.?(?:[,;]? (?:for|on behalf of) |[,;] (?:and |& )?)(?:the )?{_GROUP}")
@@ -140,7 +144,7 @@ def _readings(text: str, first: re.Pattern[str], others: re.Pattern[str]) -> Ite
     while len(names) < _MOST_AUTHORS and (name := (others if names else first).match(text, position)):
         is_initialled = name.re in (_INITIALS_LAST, _BARE_INITIALS_LAST) or re.search(INITIALS, name[0])
         common_words += not is_initialled and _NO_NAME.search(name[0]) is not None
-        names.append(name[0] if name.re is _IN_FULL else name["family"])
+        names.append(name[0] if name.re in (_IN_FULL, _INVERTED) else name["family"])
         has_initials |= bool(is_initialled)
         is_whole &= not re.search(rf"\b(?:{_GROUP_WORDS})\b", name[0])
         if et_al := _ET_AL.match(text, name.end()):

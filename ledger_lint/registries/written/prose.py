@@ -11,7 +11,13 @@ from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.registries import identifiers
 from ledger_lint.registries.identifiers import ARXIV_ID, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.written.references import NOTICE_IN_BRACKETS, reference_around, reference_at_start
+from ledger_lint.registries.written.references import (
+    NOTICE_IN_BRACKETS,
+    opens_like_an_entry,
+    reference_around,
+    reference_at_start,
+    reference_in_fields,
+)
 from ledger_lint.text import LineIndex
 
 _NEARBY = 1500
@@ -43,8 +49,9 @@ _NEXT_LINE = re.compile(
 _UNFINISHED = rf"[-/_(]$|{DOI_START}[^0-9]+\.$"
 """Few DOIs have no digit after the prefix, so such a full stop does not end the sentence."""
 _BLOCK_START = re.compile(
-    r"(?m)^(?![ \t]+[-*+•] [*_\[]{0,3}(?:DOI|doi|PMID|arXiv|Link|URL)\b)"
-    r"[ \t>]*(?:\n|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
+    r"(?m)^(?![ \t]+[-*+•] [*_\[]{0,3}(?:DOI|doi|PMID|arXiv|Link|URL|Authors?|Journal|Venue|Year)\b)"
+    r"[ \t>]*(?:\n|(?i:references|bibliography|works cited):?[ \t]*\n"
+    r"|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
     r"|[0-9]{1,3}\.?[ \t]*(?=(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+,? [A-Z]{1,3}(?:[,.]| et al))"
     r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
 )
@@ -65,6 +72,12 @@ class Mention(NamedTuple):
     line: int
 
 
+class Reading(NamedTuple):
+    mentions: list[Mention]
+    unread: list[int]
+    """The lines that start like a reference, and gave neither a title nor an identifier."""
+
+
 class _Hit(NamedTuple):
     identifier: str
     start: int
@@ -72,15 +85,17 @@ class _Hit(NamedTuple):
     is_guess: bool = False
 
 
-def citations_in(text: str) -> list[Mention]:
+def read(text: str) -> Reading:
     text = re.sub(_INVISIBLE, "", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     text = normalize("NFC", text)
-    lines = LineIndex(text)
-    return [
-        Mention(cited, lines.position(start + offset)[0])
-        for start, end in _blocks(text)
-        for cited, offset in _in_block(text[start:end])
-    ]
+    lines, reading = LineIndex(text), Reading([], [])
+    for start, end in _blocks(text):
+        block = text[start:end]
+        found = [Mention(cited, lines.position(start + offset)[0]) for cited, offset in _in_block(block)]
+        reading.mentions.extend(found)
+        if not found and opens_like_an_entry(block):
+            reading.unread.append(lines.position(start)[0])
+    return reading
 
 
 def citations_in_entry(entry: str) -> list[Cited]:
@@ -107,13 +122,20 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
     edges = [0, *(edge for marker in _BLOCK_START.finditer(text) for edge in marker.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         lines = _LINE_AFTER_A_STOP.finditer(text, start, end)
-        entries = [one.start(1) for one in lines if reference_at_start(_IDENTIFIER.split(one[1], 1)[0])]
+        entries = [one.start(1) for one in lines if _starts_an_entry(one[1])]
         yield from pairwise([start, *entries, end])
+
+
+def _starts_an_entry(line: str) -> bool:
+    return opens_like_an_entry(line) or reference_at_start(_IDENTIFIER.split(line, 1)[0]) is not None
 
 
 def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
     start = 0
     groups = _grouped(block)
+    if len(groups) <= 1 and len(block) < _NEARBY and (labelled := reference_in_fields(block)):
+        yield (_identified(labelled, groups[0]) if groups else labelled), 0
+        return
     for group in groups:
         before = block[max(start, group[0].start - _NEARBY) : group[0].start]
         after = block[group[-1].end : group[-1].end + _NEARBY].partition("\n")[0]

@@ -7,7 +7,7 @@ import re
 
 from ledger_lint.genres import genre_of
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.written.names import INITIALS, WORD, Byline, byline_of, starts_with_names
+from ledger_lint.registries.written.names import CAPITAL, INITIALS, WORD, Byline, byline_of, starts_with_names
 from ledger_lint.registries.written.outlets import Outlet, ends_in_whole_word, is_book, outlet_in
 from ledger_lint.registries.written.title_ends import Title, quoted_title, title_to_a_comma, title_to_a_stop
 
@@ -46,6 +46,7 @@ _MORE_THAN_A_TITLE = re.compile(
     r"|\([12][0-9]{3}[a-z]?\)\.? [A-Z]|; .{0,60}: |\bEds?\.?[;)]"
     rf"|, {INITIALS} {WORD}$"
 )
+_FIELD = re.compile(r"(?im)^[ \t•+-]*(title|authors?|journal|venue|year): *(\S.*)")
 _LONGEST_VENUE = 300
 _MOST_STOPS = 30
 """In a reference that starts within a paragraph. Trying every start would take minutes on odd text."""
@@ -80,13 +81,43 @@ def _reference_ending(text: str) -> Cited | None:
     for start in dict.fromkeys([*starts[:2], *starts[-_MOST_STOPS:]]):
         lead = text[:start]
         if found := reference_at_start(text[start:], is_midway=re.search(r"\w", lead) is not None):
-            return found._replace(has_all_authors=False) if _AMID_NAMES.search(lead[-40:]) else found
+            is_amid_names = _AMID_NAMES.search(lead[-40:]) and not lead.lower().endswith("see ")
+            return found._replace(authors=(), has_all_authors=False) if is_amid_names else found
     return None
 
 
 def reference_at_start(text: str, is_entry: bool = False, is_midway: bool = False) -> Cited | None:
     """An entry of a reference list need not prove that it is no sentence."""
     return _authors_first(_plain(text), is_entry, is_midway) or (None if is_midway else _title_first(text))
+
+
+def reference_in_fields(text: str) -> Cited | None:
+    """As chatbots lay one out: a line each for `Title:`, `Authors:`, `Journal:` and `Year:`."""
+    found = _FIELD.findall(re.sub(_MARKUP, "", text))
+    fields = {label.lower().rstrip("s"): value.strip() for label, value in found}
+    byline = byline_of(f"{fields.get('author', '')}.")
+    if not (byline and (title := fields.get("title", "").strip('"“”.'))) or len(fields) < len(found):
+        return None
+    place = fields.get("journal") or fields.get("venue") or ""
+    years = re.findall(_YEAR, f"{fields.get('year', '')} {place}")
+    venue = re.split(r"[,(]| [0-9]", place)[0].strip(" .")
+    genre = genre_of("article", venue, place) if "journal" in fields else "other"
+    year = int(years[0]) if years else None
+    return Cited((), title, byline.names, year, _plain(text), venue=venue or None, genre=genre)
+
+
+def opens_like_an_entry(text: str) -> bool:
+    """Whether it has the start of a reference, even if the rest cannot be made out."""
+    text = _plain(text[:600])
+    if re.match(r"[—_-]{3,}\.? ", text):
+        return re.search(_YEAR, text) is not None
+    byline = byline_of(text)
+    lead = _AFTER_NAMES.match(text, byline.end) if byline else None
+    if not (
+        byline and lead and re.match(rf"[\"“‘]?{CAPITAL}", text[lead.end() :]) and re.search(_YEAR, text)
+    ):
+        return False
+    return byline.is_plain or (byline.is_named and bool(lead[1]) and lead["stop"] == ".")
 
 
 def _plain(text: str) -> str:
@@ -103,7 +134,8 @@ def _authors_first(text: str, is_entry: bool, is_midway: bool) -> Cited | None:
     if _holds_another(title.rest) or (lead[0] == ": " and not byline.may_end_in_a_colon):
         return None
     year = lead[1] or next(iter(re.findall(_YEAR, title.rest)), None)
-    is_person = byline.is_one_full_name and not is_midway and (title.outlet is not None or is_entry)
+    is_placed = is_entry or (title.outlet is not None and (title.is_quoted or not is_midway))
+    is_person = byline.is_one_full_name and is_placed
     if not (_is_listed(title, year) if is_entry else _is_no_prose(byline, lead, title, year, is_person)):
         return None
     names = byline.names if byline.is_named or is_person or title.is_quoted else ()
@@ -203,7 +235,9 @@ def _has_only_a_venue_after(title: Title, byline: Byline, is_named: bool) -> boo
 
 def _is_set_off(title: Title) -> bool:
     """After a dash or a colon, a remark on the work is as likely as its title."""
-    return _is_in_title_case(title.text) or (title.is_quoted and title.outlet is not None)
+    return _is_in_title_case(title.text) or (
+        title.is_quoted and bool(title.outlet or _JOURNAL.match(title.rest))
+    )
 
 
 def _is_in_title_case(text: str) -> bool:
@@ -236,7 +270,10 @@ def _title_first(text: str) -> Cited | None:
     )
     title = Title(opening["title"].strip(), rest, outlet, is_quoted=opening["marks"].strip("*_") != "")
     is_label = re.search(r"(?i)\bpapers?\b|:$|\)$", title.text)
-    is_title = _is_in_title_case(title.text) or (title.is_quoted and outlet and len(title.text.split()) > 2)
+    has_outlet = outlet or (" by " in opening[0] and _JOURNAL.match(rest))
+    is_title = _is_in_title_case(title.text) or (
+        title.is_quoted and has_outlet and len(title.text.split()) > 2
+    )
     if is_label or not is_title or not _is_venue(rest, is_lenient=False):
         return None
     cited = _cited(title, byline.names, re.findall(_YEAR, more)[0], _plain(text))

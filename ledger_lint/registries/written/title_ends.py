@@ -11,7 +11,9 @@ from ledger_lint.registries.written.outlets import Outlet, outlet_in
 _QUOTED = re.compile(
     r"[\"“](.{8,400}?)[,.]?[\"”](?!\w)[,.]?|[‘'](.{8,400}?)(?:[,.][’']|(?<=[?!])[’']|[’'](?=[,.]))(?!\w)[,.]?"
 )
-_STOP = re.compile(r"[.?!]\.?(?= (?:[^a-z]|\w{0,8}[Rr]?[Xx]iv|[em][A-Z]|npj|doi|http|in:? ))|[.?!]$")
+_LOWER_CASE_OUTLET = r"\w{0,8}[Rr]?[Xx]iv|[eim][A-Z]|npj|doi|http|in:? |[a-z]{3,20},? [0-9]+ ?\([0-9]"
+"""Google Scholar writes "cell, 100(1)"."""
+_STOP = re.compile(rf"[.?!]\.?(?= (?:[^a-z]|{_LOWER_CASE_OUTLET}))|[.?!]$")
 _ABBREVIATION = re.compile(r"(?:\b(?:vs|subsp|var|cv|St|Dr|Mrs?|Mt|[Nn]o|[Vv]ol|ca|cf|al)|\.[A-Za-z])\.\Z")
 _REMARK = re.compile(
     r"(?i)(?: \[(?:internet|online"
@@ -40,6 +42,8 @@ def quoted_title(text: str) -> Title | None:
     found = _QUOTED.match(text)
     if not found or not (rest := text[found.end() :]):
         return None
+    if dash := re.match(rf" [–—-](?= {CAPITAL})", rest):
+        return Title(found[1] or found[2], rest[dash.end() :], outlet_in(rest[dash.end() :]), is_quoted=True)
     outlet = outlet_in(rest)
     is_closed = re.search(r"[,.?!]\W?$", found[0]) and not re.match(
         r" (?!in\b|\w*Xiv|doi|http)[a-z]{3,} [a-z]", rest
