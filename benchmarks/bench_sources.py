@@ -26,12 +26,12 @@ def measure(scratch: Path) -> list[Row]:
     records = _cite_articles(cited / "sources")
     for project in (cited, harness.new_project(bare)):
         harness.write_ledger(project / "evidence.ledger.jsonl", records)
-    lint = harness.lint_command("--strict")
+    lint = harness.lint_command("--require", "quote-not-found")
     with mock.patch.dict(os.environ, LEDGER_LINT_CACHE_DIR=str(cache)):
         extraction, first = harness.side_by_side(
             [[sys.executable, "-c", _EXTRACT], lint], cited, 3, before=lambda: shutil.rmtree(cache, True)
         )
-        second, without = harness.side_by_side([[*lint, cited], [*lint, bare]], scratch, 9)
+        second, without = harness.side_by_side([[*lint, cited], harness.lint_command(str(bare))], scratch, 9)
     return [
         Row(
             f"First run over {_SOURCES} PDFs, against bare extraction",
