@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.identifiers import DOI
@@ -13,6 +14,8 @@ _DIGIT = re.compile("[0-9]")
 _BRACKETED_CITATION = re.compile(r"(?<=[^\s=:] )\[[0-9]{1,3}(?:, ?[0-9]{1,3})?\](?=[.,;]|\s*\Z)")
 _WRITTEN_SCALE = re.compile(r"(?i)[ ~](thousand|[mb]illion)\b")
 _METRIC_UNIT = re.compile(r"\s?(?:[kmµμn]?[gmlLMs]|[kMG]?(?:Hz|W|Da|bp?))\b")
+_PERCENT_SIGN = r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)"
+"""What follows a percentage, or the first of two that share their sign."""
 _NUMBERED = (
     "fig|figure|tab|table|sec|section|chapter|appendix|eq|equation|study|experiment|model|p|page|type|phase"
     "|stage|grade|step|version|level|wave|no|vol|article|hypothesis|finding|result|theorem|lemma|question"
@@ -28,6 +31,7 @@ _NOT_FIGURES = (
     # Citations, cross-references and addresses
     r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
     rf"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b{DOI}",
+    r"\b(?i:doi|arxiv|pmid|pmcid|isbn|issn)(?::\s?|\s)[0-9]\S*",
     r"(?<=[a-z.] )\([0-9]{1,3}(?:[,–-] ?[0-9]{1,3})*\)(?=[.,;]|\s*\Z)",
     rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
     # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
@@ -40,7 +44,8 @@ _NOT_FIGURES = (
     r"\b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)|\bper 10[0, ]*",
     r"\b[pP]\s?(?:[<≤]|\\leq?)\s?0?\.0*[15]\b",
     r"[0-9]{4}(?:-[0-9]{2}){2}|\b(?:1[5-9]|20)[0-9]{2}[-–/]+[0-9]{2}\b",
-    r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b",
+    r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b|\b[0-9]+\.[0-9]+ release\b",
+    rf"\b[A-Z][a-z]+[A-Z][A-Za-z]*[ ~][0-9]+\.[0-9]+(?![0-9]|\s?\\?%|-fold| times|{_METRIC_UNIT.pattern})",
 )
 _HEDGE = r"(?i)(?:about|around|roughly|approx\w*|nearly|almost|over|under|than|least|up to|[~≈<>])\W*\Z"
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
@@ -75,6 +80,18 @@ _SMALLEST_TELLING = 11
 """Authors count smaller things for themselves, as in "two studies"."""
 
 
+class _Held(NamedTuple):
+    """The values in some quotes. A proportion of 0.5 backs "50%", but "0.5%" does not."""
+
+    values: set[float]
+    proportions: set[float]
+
+    @classmethod
+    def by(cls, quotes: str) -> "_Held":
+        without_percentages = re.sub(rf"(?<![0-9])(?:{_NUMBER}){_PERCENT_SIGN}", " ", quotes)
+        return cls(set(_values_in(quotes)), set(_values_in(without_percentages)))
+
+
 def may_state_a_figure(text: str) -> bool:
     """A quick test, since it is made of every record."""
     return bool(_DIGIT.search(text)) or not _SPELLED_AS_TYPED.isdisjoint(
@@ -93,7 +110,7 @@ def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
     if verbatim.issuperset(_with_scales(claim)):
         return
     claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
-    held = set(_values_in(quotes))
+    held = _Held.by(quotes)
     for match in _FIGURE.finditer(claim):
         figure, before, after = match[0], claim[: match.start()], claim[match.end() :]
         scale = _written_scale(after)
@@ -125,7 +142,7 @@ def _unquoted_words(claim: str, quotes: str) -> Iterator[str]:
     word, scale = f"(?:{'|'.join(_SPELLED)})", "(?:hundred|thousand|[mb]illion)"
     number = rf"(?i)(?<![\w-])(?:{word}|one {scale})(?:(?:[ -]|(?<=[dn]) and )(?:{word}|one|{scale})\b)*\b"
     is_no_amount = rf"(?i)[ -](?:(?:{_PARTS.replace(' ', '|')})s?|first|second)\b"
-    held = set(_values_in(quotes))
+    held = _Held.by(quotes)
     for match in re.finditer(number, claim):
         before, after = claim[: match.start()], claim[match.end() :]
         *_, value = _spelled_out(re.findall("[a-z]+", match[0].lower()))
@@ -148,19 +165,21 @@ def _is_year(figure: str) -> bool:
     return len(figure) == 4 and figure.isdigit() and "1500" <= figure <= "2100"
 
 
-def _is_held(figure: str, before: str, after: str, held: set[float]) -> bool:
+def _is_held(figure: str, before: str, after: str, held: _Held) -> bool:
     is_hedged = bool(re.search(_HEDGE, before[-20:]))
-    is_percent = re.match(r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)", after)
+    is_percent = re.match(_PERCENT_SIGN, after)
     readings = list(_readings(figure))
     other_units = (1e3, 1e-3) if _METRIC_UNIT.match(after) else ()
     for value, unit in readings:
         for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1, *other_units):
             slack = max(unit / 2, 0.15 * value if is_hedged else 0) * scale * 1.000001
-            if any(abs(value * scale - one) <= slack for one in held):
+            candidates = held.proportions if scale == 0.01 else held.values
+            if any(abs(value * scale - one) <= slack for one in candidates):
                 return True
     # Two numbers may have been read as one, as in `in 2 100 ml flasks` or `3,4`.
     parts = re.split(r"[\s,]", figure)
-    return not readings or (len(parts) > 1 and all(part.isdigit() and float(part) in held for part in parts))
+    are_parts_held = all(part.isdigit() and float(part) in held.values for part in parts)
+    return not readings or (len(parts) > 1 and are_parts_held)
 
 
 def _readings(figure: str) -> Iterator[tuple[float, float]]:

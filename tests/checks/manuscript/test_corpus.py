@@ -12,7 +12,7 @@ from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.read import read_manuscript
 from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import head
-from tests.support import corpus, need, record
+from tests.support import QUOTE, corpus, need, record
 
 MAINS = {
     "jupyter-quarto": "index.ipynb",
@@ -26,6 +26,12 @@ MAINS = {
 }
 PARENTHETICAL, TEXTUAL, UNRENDERED = "\ue000", "\ue001", "\ue002"
 STYLES = [("", ""), ("(Ash et al. 2020; Birch and Elm 2019)", "Ash et al. (2020)"), ("[3, 4]", "Ash [3]")]
+
+
+def completed(draft):
+    """With a quote that holds the sentence's figures, as a true one would."""
+    figures = re.findall(r"\S*[0-9]\S*|\b(?:two|twenty)\b", draft["anchor"]["exact"])
+    return {"doi": None, "no_identifier_reason": "None.", "quote": " ".join([QUOTE, *figures]), **draft}
 
 
 @pytest.mark.slow
@@ -42,9 +48,7 @@ def test_a_paper_is_adopted_and_its_drafts_cover_every_citation(repo, name):
     assert f"No problems in 1 ledger (0 records); 0 of {total} citations covered" in out
     assert "unknown-key" not in repo.read("ledger-lint.baseline.json")
     listed = repo.run("citations", MAINS[name], "--format", "json").json["citations"]
-    drafts = [
-        {"doi": None, "no_identifier_reason": "None.", **one["draft"]} for one in listed if "draft" in one
-    ]
+    drafts = [completed(one["draft"]) for one in listed if "draft" in one]
     repo.ledger(
         "drafts.jsonl", [record(number, **one) for number, one in enumerate(drafts, 1)], head(MAINS[name])
     )

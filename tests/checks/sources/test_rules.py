@@ -42,6 +42,9 @@ from tests.support import AGENT, draft, header, record
         ("Two hundred and five cases, or forty percent", "205 cases (0.4)"),
         ("About sixty thousand years ago", "61,500 years"),
         ("Two studies show that one in three is, and two-thirds are not", "34% of 12 plots"),
+        ("It is pmid:25851694, arXiv:1502.04015v1, PMID 123456 or ISBN 978-0-262-51763-8", "it is"),
+        ("NumPy 1.0 came before BSpline (SciPy 0.19) and the 2.1 release", "it did"),
+        ("It rose by 0.5%, to 50%", "up 0.5% to a share of 0.5"),
         ("As in the Thirty Years War, in the twenty-first century", "it holds"),
     ],
 )
@@ -61,6 +64,9 @@ def test_figures_that_stay_quiet(claim, quote):
         ("In 2 million people", "3 million people", ["2"]),
         ("It took seventy days", "for seven days", ["seventy"]),
         ("Twenty-one left, after three days", "12 left after seven days", ["Twenty-one", "three"]),
+        ("Mortality was 50%", "mortality was 0.5%", ["50"]),
+        ("Mortality was thirty percent", "mortality was 0.3 to 0.4 per cent", ["thirty"]),
+        ("NaCl 0.15 M was used (NaCl 0.9%)", "saline was used", ["0.15", "0.9"]),
         ("It rose by a factor 21, to protein 30%", "it rose", ["21", "30"]),
     ],
 )

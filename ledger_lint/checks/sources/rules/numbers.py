@@ -13,9 +13,9 @@ NUMBER_NOT_IN_QUOTE = Rule(
     "Sources",
     "A supported claim states a figure that none of its quotes holds.",
     """When a record `supports` a claim, the figures in the claim and in its anchored words should come from
-the quotes of its records. Years, names such as `COVID-19`, `Table 2` or `growth factor 21`, rounded numbers,
-proportions given as percentages and other decimal styles are left alone. A number in words counts from
-eleven up, and below that only where the quote counts the same thing differently.
+the quotes of its records. Years, identifiers, names such as `COVID-19`, `Table 2` or `growth factor 21`,
+rounded numbers, proportions given as percentages and other decimal styles are left alone. A number in words
+counts from eleven up, and below that only where the quote counts the same thing differently.
 
 Correct the figure, or quote the passage that has it. If you worked it out yourself, the relation may be
 `partially_supports`.""",
