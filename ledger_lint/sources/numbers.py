@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
 from unicodedata import normalize
 
 from ledger_lint.identifiers import DOI
@@ -80,16 +79,22 @@ _SMALLEST_TELLING = 11
 """Authors count smaller things for themselves, as in "two studies"."""
 
 
-class _Held(NamedTuple):
-    """The values in some quotes. A proportion of 0.5 backs "50%", but "0.5%" does not."""
+class _Held:
+    """The values in some quotes, read only once a figure asks for them."""
 
-    values: set[float]
-    proportions: set[float]
+    def __init__(self, quotes: str) -> None:
+        self._quotes = quotes
 
-    @classmethod
-    def by(cls, quotes: str) -> "_Held":
-        without_percentages = re.sub(rf"(?<![0-9])(?:{_NUMBER}){_PERCENT_SIGN}", " ", quotes)
-        return cls(set(_values_in(quotes)), set(_values_in(without_percentages)))
+    @cached_property
+    def values(self) -> set[float]:
+        return set(_values_in(self._quotes))
+
+    @cached_property
+    def proportions(self) -> set[float]:
+        """A proportion of 0.5 backs "50%", but "0.5%" does not."""
+        # Every number is matched, so that a long list of them is read once and not again from each comma.
+        number = rf"(?:{_NUMBER})({_PERCENT_SIGN})?"
+        return set(_values_in(re.sub(number, lambda found: " " if found[1] else found[0], self._quotes)))
 
 
 def may_state_a_figure(text: str) -> bool:
@@ -110,7 +115,7 @@ def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
     if verbatim.issuperset(_with_scales(claim)):
         return
     claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
-    held = _Held.by(quotes)
+    held = _Held(quotes)
     for match in _FIGURE.finditer(claim):
         figure, before, after = match[0], claim[: match.start()], claim[match.end() :]
         scale = _written_scale(after)
@@ -142,7 +147,7 @@ def _unquoted_words(claim: str, quotes: str) -> Iterator[str]:
     word, scale = f"(?:{'|'.join(_SPELLED)})", "(?:hundred|thousand|[mb]illion)"
     number = rf"(?i)(?<![\w-])(?:{word}|one {scale})(?:(?:[ -]|(?<=[dn]) and )(?:{word}|one|{scale})\b)*\b"
     is_no_amount = rf"(?i)[ -](?:(?:{_PARTS.replace(' ', '|')})s?|first|second)\b"
-    held = _Held.by(quotes)
+    held = _Held(quotes)
     for match in re.finditer(number, claim):
         before, after = claim[: match.start()], claim[match.end() :]
         *_, value = _spelled_out(re.findall("[a-z]+", match[0].lower()))
