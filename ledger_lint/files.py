@@ -149,10 +149,10 @@ def replace_atomically(path: Path, data: bytes, *, if_still: bytes | None = None
         target.parent.mkdir(parents=True, exist_ok=True)
         with locked(target):
             try:
-                _write_like(target, scratch, data)
+                write_like(target, scratch, data)
                 if if_still is not None and target.read_bytes() != if_still:
                     return False
-                _rename(scratch, target)
+                rename_over(scratch, target)
             finally:
                 with suppress(OSError):
                     scratch.unlink()
@@ -163,7 +163,7 @@ def replace_atomically(path: Path, data: bytes, *, if_still: bytes | None = None
     return True
 
 
-def _write_like(target: Path, scratch: Path, data: bytes) -> None:
+def write_like(target: Path, scratch: Path, data: bytes) -> None:
     old = target.stat() if target.exists() else None
     if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(0, "the file is read-only")
@@ -179,7 +179,7 @@ def _write_like(target: Path, scratch: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _rename(scratch: Path, target: Path) -> None:
+def rename_over(scratch: Path, target: Path) -> None:
     # Windows refuses while a reader, such as a virus scanner, has the file open.
     for pause in (0.02, 0.1, 0.3, 1.0, None):
         try:
