@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 SAVE_AS_UTF8 = "Save it as UTF-8; in Notepad and most other editors that is an option of Save As."
+_STRAY_BYTES = "[\udc80-\udcff]+"
 _UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
@@ -40,14 +41,17 @@ def decode_exactly(data: bytes) -> str:
     return data.decode(json.detect_encoding(data))
 
 
-def decode_leniently(data: bytes) -> str:
+def decode_leniently(data: bytes, code_page: str | None = None) -> str:
     """For text that we only read. A byte that is no UTF-8 means what it does in Windows-1252.
 
     Bibliographies mix the two, entry by entry, and libraries that pick one encoding for a file garble those.
+    `code_page` is the one that a document declares. That line often stays when the file is saved as Unicode.
     """
     codec = json.detect_encoding(data)
     text = data.decode(codec, "surrogateescape" if codec.startswith("utf-8") else "replace")
-    return text if text.isascii() else re.sub("[\udc80-\udcff]+", _as_windows_1252, text)
+    if code_page and re.search(_STRAY_BYTES, text):
+        return data.decode(code_page, "replace")
+    return text if text.isascii() else re.sub(_STRAY_BYTES, _as_windows_1252, text)
 
 
 def _as_windows_1252(stray: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from ledger_lint import files, git
 
@@ -65,18 +66,33 @@ class Tree:
 
     def glob(self, folder: Path, pattern: str) -> list[Path]:
         found = [folder]
-        for part in PurePosixPath(pattern).parts:
+        for part in PurePosixPath(_composed(pattern)).parts:
             if part == "**":
                 found = [below for one in found for below, _, _ in self.walk(one)]
             else:
-                found = [one / name for one in found for name in self.names_in(one) if fnmatch(name, part)]
+                listed = (one / name for one in found for name in self.names_in(one))
+                found = [path for path in listed if fnmatch(_composed(path.name), part)]
         return list(dict.fromkeys(found))
 
     def confined(self, written: str, base: Path, allowed: Iterable[Path]) -> Path | None:
-        return files.confined(written, base, allowed, self.resolved)
+        return files.confined(written, base, allowed, lambda path: self.resolved(self._as_stored(path)))
+
+    def _as_stored(self, path: Path) -> Path:
+        """`é` may be one character or two. Macs take the two spellings for one name, and so do we."""
+        if str(path).isascii() or self.has(path):
+            return path
+        stored = Path(path.anchor)
+        for part in path.relative_to(stored).parts:
+            others = [] if part.isascii() or self.has(stored / part) else self.names_in(stored)
+            stored /= next((name for name in others if _composed(name) == _composed(part)), part)
+        return stored
 
     def replacing(self, contents: Mapping[Path, bytes]) -> "Tree":
         return _Overlay(self, contents)
+
+
+def _composed(name: str) -> str:
+    return normalize("NFC", name)
 
 
 class _Overlay(Tree):

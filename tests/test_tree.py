@@ -171,3 +171,10 @@ def test_reading_goes_on_after_the_start_of_a_large_file(repo):
         2**23,
         b"small",
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_the_other_spelling_of_a_link_does_not_lead_outside(folder, tmp_path):
+    (outside := tmp_path / "outside.tex").write_text("Text")
+    (folder.path / "e\u0301.tex").symlink_to(outside)
+    assert Tree().confined("\u00e9.tex", folder.path, [folder.path]) is None

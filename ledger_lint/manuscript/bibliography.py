@@ -18,10 +18,10 @@ _FORMATS = {
 }
 
 
-def read_bibliography(tree: Tree, file: Path) -> Bibliography:
+def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> Bibliography:
     """Never raises: a file that cannot be read gives a `problem`."""
     try:
-        text = load_text(tree, file)
+        text = load_text(tree, file, code_page)
     except LedgerLintError as error:
         return Bibliography(problem=str(error))
     return _parse(text, file)
@@ -45,14 +45,14 @@ def abstracts_in(text: str, file: Path) -> list[str]:
     return list(import_module(f"ledger_lint.manuscript.entries.{module}").abstracts(text, file))
 
 
-def load_text(tree: Tree, file: Path) -> str:
+def load_text(tree: Tree, file: Path, code_page: str | None = None) -> str:
     """The text of a manuscript or bibliography file, however it was saved, with `\\n` line ends."""
     data = tree.read_bytes(file, MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise LedgerLintError(f"{file.name} is larger than {MAX_BYTES // 1_000_000} MB")
     if data.startswith(b"version https://git-lfs"):
         raise LedgerLintError(f"{file.name} is a Git LFS pointer; run `git lfs pull`")
-    text = decode_leniently(data)
+    text = decode_leniently(data, code_page)
     if text.count("\0", 0, 4096) > 8:
         raise LedgerLintError(f"{file.name} is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+from ledger_lint.manuscript.code_pages import code_page_named
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.reading import Reading
 
@@ -42,6 +43,8 @@ def _markup(reading: Reading, source: FileText, token: re.Match[str]) -> int:
         prose.add(" ", source, token.start())
     if not name or token[1]:
         return at
+    if name == "meta" and (declared := re.search(r"""(?i)charset *= *["']?([\w-]+)""", token[3])):
+        reading.code_page = code_page_named(declared[1])
     cites = _attributes(reading, source, token)
     is_footnote_mark = name == "a" and "doc-noteref" in token[3]
     if (cites or is_footnote_mark or _UNPRINTED.fullmatch(name)) and not token[3].endswith("/"):

@@ -109,6 +109,8 @@ class Manuscript(NamedTuple):
     """Files of LaTeX definitions that could not be followed. They hold no sentence to miss."""
     note_marks: Sequence[int] = ()
     """Prose offsets where a footnote's number is printed."""
+    code_page: str | None = None
+    """The encoding that it declares, which holds for its bibliographies too."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

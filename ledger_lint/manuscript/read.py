@@ -24,7 +24,11 @@ def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> 
     reading = Reading(tree, main, allowed_folders)
     format = format_of(tree, main)
     if format:
-        import_module(f"ledger_lint.manuscript.{_READERS[format]}").read(reading)
+        reader = import_module(f"ledger_lint.manuscript.{_READERS[format]}")
+        reader.read(reading)
+        if reading.code_page:  # a file has to be read before its declaration is known
+            reading = Reading(tree, main, reading.allowed, reading.code_page)
+            reader.read(reading)
     else:
         reading.marks_citations = False
         reason = f"{main.name} is in a format that ledger-lint does not read"

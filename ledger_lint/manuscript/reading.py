@@ -19,8 +19,14 @@ _NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
 
 class Reading:
-    def __init__(self, tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> None:
+    def __init__(
+        self, tree: Tree, main: Path, allowed_folders: Iterable[Path], code_page: str | None = None
+    ) -> None:
         self.tree = tree
+        self.code_page = code_page
+        """The encoding that the manuscript declares for all its files."""
+        self.next_code_page: str | None = None
+        """One that it declares for the files that follow."""
         self.main = tree.resolved(main)
         self.allowed = [tree.resolved(folder) for folder in allowed_folders]
         self.prose = Prose()
@@ -43,7 +49,7 @@ class Reading:
             return None
         self.files[file] = None
         try:
-            return FileText(file, load_text(self.tree, file))
+            return FileText(file, load_text(self.tree, file, self.next_code_page or self.code_page))
         except LedgerLintError as error:
             self.miss(str(error), Position(file, 1, 1))
             return None
@@ -100,9 +106,10 @@ class Reading:
         return [each for each in above if any(each.is_relative_to(top) for top in self.allowed)]
 
     def all_entries(self) -> list[BibEntry]:
-        return self.entries + [
-            entry for file in self.bibliographies for entry in read_bibliography(self.tree, file).entries
-        ]
+        return self.entries + [entry for file in self.bibliographies for entry in self.entries_in(file)]
+
+    def entries_in(self, file: Path) -> Sequence[BibEntry]:
+        return read_bibliography(self.tree, file, self.code_page).entries
 
     def known_keys(self) -> set[str]:
         return {key for entry in self.all_entries() for key in (entry.key, *entry.aliases)}
@@ -170,4 +177,5 @@ class Reading:
             frozenset(self.unchecked_keys),
             self.unread_preamble,
             self.prose.note_marks,
+            self.code_page,
         )

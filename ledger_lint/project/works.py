@@ -112,7 +112,8 @@ class Works:
             entries += manuscript.entries
             # The setting is how a user supplies what the manuscript names in a way that we cannot follow.
             gaps += [] if named else [unread.reason for unread in manuscript.unread_bibliographies]
-        for bibliography in map(self._bibliography_at, dict.fromkeys(found)):
+        for file in dict.fromkeys(found):
+            bibliography = self._bibliography_at(file, manuscript.code_page if manuscript else None)
             entries += bibliography.entries
             gaps += filter(None, [bibliography.problem])
         if not (found or entries or gaps):
@@ -120,10 +121,10 @@ class Works:
         return Library(entries, gaps, any_case=manuscript is not None and manuscript.format == "latex")
 
     @computed_once
-    def _bibliography_at(self, file: Path) -> "Bibliography":
+    def _bibliography_at(self, file: Path, code_page: str | None) -> "Bibliography":
         from ledger_lint.manuscript.bibliography import read_bibliography
 
-        return read_bibliography(self._tree, file)
+        return read_bibliography(self._tree, file, code_page)
 
     def bibliography_of(self, ledger: Ledger) -> Mapping[str, "BibEntry"]:
         """The entries that the ledger's keys can name, by key and by alias."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from ledger_lint import git, git_records
 from ledger_lint.checks.manuscript.rules.includes import include_missing
@@ -30,11 +31,17 @@ def absent_files(project: Project, main: Path) -> list[tuple[Point, Sequence[Pat
 def check_removed(project: Project, main: Path) -> Iterator[Problem]:
     if not (project.candidates.in_git and (absent := absent_files(project, main))):
         return
-    removed = _removed_among(project, {project.name(file) for _, wanted in absent for file in wanted})
+    removed = _removed_among(project, {name for _, wanted in absent for name in _spellings(project, wanted)})
     for place, wanted in absent:
-        names = (name for name in map(project.name, wanted) if name in removed)
+        names = (name for name in _spellings(project, wanted) if name in removed)
         if (name := next(names, None)) and not project.candidates.is_in_gitignore(name):
             yield include_missing(name, place)._replace(ledger=main)
+
+
+def _spellings(project: Project, wanted: Sequence[Path]) -> list[str]:
+    """Git may have had a name with its accents stored in the other way."""
+    names = [project.name(file) for file in wanted]
+    return [*names, *(normalize(form, name) for name in names for form in ("NFC", "NFD"))]
 
 
 def _removed_among(project: Project, names: set[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from ledger_lint.manuscript.code_pages import code_page_named
 from ledger_lint.manuscript.latex import cites, includes, macros, references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.tex import symbols
@@ -17,6 +18,8 @@ def _package(scanner: Scanner, call: Call) -> int:
     if not names:
         return call.at
     scanner.is_german |= "german" in tex.text[call.at : names.after]
+    if re.search(r"inputen[cx]|documentclass", tex[names] + call.name):
+        _note_encoding(scanner, call)
     if call.name == "documentclass":
         scanner.in_preamble = "\\begin{document}" in tex.text
     folders = [scanner.folders[-1], *includes.input_path(scanner)]
@@ -26,6 +29,24 @@ def _package(scanner: Scanner, call: Call) -> int:
             with reading.deeper():
                 _read_definitions(scanner, Tex(source))
     return names.after
+
+
+def _note_encoding(scanner: Scanner, call: Call) -> None:
+    """Of several the last holds. The options of the class are handed to every package."""
+    options = call.tex.option(call.at)
+    for name in re.findall(r"[\w-]+", without_comments(call.tex[options])) if options else ():
+        scanner.reading.code_page = code_page_named(name) or scanner.reading.code_page
+
+
+def _change_encoding(scanner: Scanner, call: Call) -> int:
+    if not (named := call.tex.group(call.at)):
+        return call.at
+    reading, code_page = scanner.reading, code_page_named(call.tex[named])
+    if scanner.in_preamble:
+        reading.code_page = code_page
+    else:
+        reading.next_code_page = code_page or "cp1252"
+    return named.after
 
 
 def _read_definitions(scanner: Scanner, tex: Tex) -> None:
@@ -60,4 +81,4 @@ def _has_meaning(scanner: Scanner, name: str) -> bool:
 
 
 _ABOUT_REFERENCES = ("addbibresource", "newcites")
-HANDLERS: dict[str, Handler] = dict.fromkeys(_SUFFIXES, _package)
+HANDLERS: dict[str, Handler] = {**dict.fromkeys(_SUFFIXES, _package), "inputencoding": _change_encoding}
