@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     r"""<!--|<(/?)([a-zA-Z][\w:-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>|<[!?][^<>]*+>|&#?\w{1,32};"""
 )
 _ATTRIBUTE = re.compile(r"""\s(id|name|data-cites)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", re.IGNORECASE)
+_BRACKET = re.compile(r"(?:<a [^<>]*>)?(?:[(\[]|<sup)")
 _UNPRINTED = re.compile(r"script|style|template|title|annotation|textarea")
 _BLOCK = re.compile(
     r"p|div|h[1-6r]|li|[uod]l|d[td]|tr|table|blockquote|pre|section|article|aside|header|footer|nav|main|body"
@@ -64,7 +65,10 @@ def _attributes(reading: Reading, source: FileText, tag: re.Match[str]) -> bool:
             reading.prose.label(unescape(attribute[group]), source, attribute.start(group))
             continue
         for key in re.finditer(r"\S+", attribute[group]):
-            reading.prose.cite(unescape(key[0]), source, attribute.start(group) + key.start(), textual=True)
+            start = attribute.start(group) + key.start()
+            reading.prose.cite(
+                unescape(key[0]), source, start, textual=not _BRACKET.match(source.text, tag.end())
+            )
             cites = True
     return cites
 

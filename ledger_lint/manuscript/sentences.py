@@ -12,6 +12,16 @@ _CITATIONS = CITATION + TEXTUAL_CITATION
 _WORDS_OF_A_POINTER = 5
 """A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
+_CLOSING = r"[.,;:)\]](?!\d)"
+_IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
+_ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
+_NEEDED = re.compile(
+    # A citation is a word of its sentence where it opens it, follows a word such as "see" or "by",
+    # or has punctuation on both sides.
+    r"(?P<before>^|\b(?i:see|also|cf\.|e\.g\.|i\.e\.|refs?\.?|and|or|as|by|from|in|of|to|with|following"
+    r"|like|unlike|than|et|ou|de|par|dans|voir|und|oder|von|siehe|vgl\.) ?"
+    rf"|[,;:(] ?(?=. ?{_CLOSING})|\() ?{CITATION}"
+)
 
 
 class Sentences:
@@ -110,10 +120,13 @@ class Sentences:
         return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
 
     def plain(self, numbers: range) -> str:
-        """The sentences as they read without their citations."""
-        text = " ".join(self.marked[number] for number in numbers).replace(HOLE, " … ")
-        text = re.sub(
-            rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]", CITATION, " ".join(text.split())
-        )
-        text = re.sub(rf" ?[{_CITATIONS}](?=[.,;:)](?!\d))", "", text)
-        return " ".join(re.sub(f"[{_CITATIONS}]", " ", text).split())
+        """The sentences as they read without their citations. `…` stands for one that they cannot spare."""
+        text = " ".join(" ".join(self.marked[number] for number in numbers).split())
+        text = _ADJACENT.sub(_as_one, _IN_BRACKETS.sub(CITATION, text))
+        text = re.sub(f"[{TEXTUAL_CITATION}{HOLE}]", " … ", _NEEDED.sub(rf"\g<before>{HOLE}", text))
+        text = " ".join(re.sub(rf" ?{CITATION} ?(?={_CLOSING})", "", text).replace(CITATION, " ").split())
+        return re.sub(rf"(?<=…) (?={_CLOSING}|['’]s\b)|(?<=[(\[]) (?=…)", "", text)
+
+
+def _as_one(citations: re.Match[str]) -> str:
+    return TEXTUAL_CITATION if TEXTUAL_CITATION in citations[0] else CITATION
