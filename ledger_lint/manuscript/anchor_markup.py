@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ledger_lint.manuscript.model import FileText, Manuscript
 
-_MARKUP = re.compile(r"[\\@$`{}#]|\]\(|\^\[|\[\^|<[a-z/!]|&#?\w+;")
+_MARKUP = re.compile(r"[\\@$`{}#]|\]\(|\^\[|\[\^|<[a-z/!]|&#?\w+;|\(ref:")
 _BRACES = r"\{(?:[^{}]|\{[^{}]*\})*(?:\}|\Z)"
 _CITATION = (
     rf"\\[A-Za-z]*[Cc]ite[a-zA-Z]*\*?(?:\s?\[[^\]]*(?:\]|\Z)|\([^()]*\)(?=[(\[{{])|{_BRACES})*"
@@ -15,7 +15,7 @@ _CITATION = (
 _UNPRINTED = (
     rf"\\(?:[A-Za-z]*ref|label|index|footnote|textcolor|begin|end)\*?{_BRACES}|(?m:(?<![\\\d])(?<!\d )%.*$)"
     r"|<!--.*?-->|</?[a-zA-Z][\w:.-]*(?: [\w-]+=[^<>]*)?/?>|\]\([^()\s]*\)|\{[#.][^{}]*\}"
-    r"|\^\[[^\]]*\]|\[\^[^\]]*\]"
+    r"|\^\[[^\]]*\]|\[\^[^\]]*\]|\(ref:[\w/-]+\)"
     r"|#footnote\[[^\]]*\]|#[a-z][\w.-]*(?:\([^()]*\))?(?=\[)|\{[a-z:]+\}(?=`)|\A[^\s{}]*(?:\{[^\s{}]*)?\}(?=\W)(?<=\d\})"
 )
 

@@ -18,6 +18,10 @@ _FORMATS = {
 }
 
 
+def is_bibliography(name: str) -> bool:
+    return Path(name).suffix.lower() in _FORMATS
+
+
 def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> Bibliography:
     """Never raises: a file that cannot be read gives a `problem`."""
     try:

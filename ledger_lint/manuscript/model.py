@@ -75,6 +75,21 @@ class Unread(NamedTuple):
     """For a file that was not found, the places in the project where it was looked for."""
 
 
+class UnreadCitation(NamedTuple):
+    """A place that looks like a citation, and whose works are not known."""
+
+    kind: str
+    """How it is written, as in "typed as text"."""
+    source: FileText
+    start: int
+    offset: int | None = None
+    """Where it stands in the prose, if it does."""
+
+    @property
+    def position(self) -> Position:
+        return self.source.position(self.start)
+
+
 class Manuscript(NamedTuple):
     main: Path
     format: str
@@ -111,14 +126,22 @@ class Manuscript(NamedTuple):
     """Prose offsets where a footnote's number is printed."""
     code_page: str | None = None
     """The encoding that it declares, which holds for its bibliographies too."""
+    root: Path | None = None
+    """For a chapter, the main file that it says it belongs to."""
+    unread_citations: Sequence[UnreadCitation] = ()
+    """Unlike `unread`, these hide no sentence."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""
+        source, start = self.origin(offset)
+        return source.position(start)
+
+    def origin(self, offset: int) -> tuple[FileText, int]:
         run = bisect_right(self.run_offsets, offset) - 1
         if run < 0:
-            return Position(self.main, 1, 1)
+            return FileText(self.main, ""), 0
         source, start = self.run_origins[run]
-        return source.position(start + offset - self.run_offsets[run])
+        return source, start + offset - self.run_offsets[run]
 
     def paragraph(self, offset: int) -> tuple[int, int]:
         """The start and end of the paragraph around `offset`, which may be its end."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger_lint.manuscript.keys import doi_of, identifier_of
-from ledger_lint.manuscript.model import Aside, Citation, FileText
+from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
 
 
 class Flow:
@@ -18,10 +18,13 @@ class Flow:
         self.citations: list[Citation] = []
         self.asides: list[Aside] = []
         self.holes: list[int] = []
+        self.unread_citations: list[UnreadCitation] = []
+        self.literal: list[range] = []
 
     def end_paragraph(self) -> None:
         ends_in_citation = bool(self.citations) and self.citations[-1].offset == self.length
-        if ends_in_citation or (self.parts and self.parts[-1] != "\n"):
+        ends_in_hole = bool(self.holes) and self.holes[-1] == self.length
+        if ends_in_citation or ends_in_hole or (self.parts and self.parts[-1] != "\n"):
             self.parts.append("\n")
             self.length += 1
 
@@ -34,6 +37,10 @@ class Flow:
         self.citations += [found._replace(offset=found.offset + shift) for found in other.citations]
         self.asides += [found._replace(offset=found.offset + shift) for found in other.asides]
         self.holes += [offset + shift for offset in other.holes]
+        self.unread_citations += [
+            one._replace(offset=(one.offset or 0) + shift) for one in other.unread_citations
+        ]
+        self.literal += [range(span.start + shift, span.stop + shift) for span in other.literal]
 
 
 class Prose:
@@ -58,6 +65,12 @@ class Prose:
         flow.parts.append(text.replace("\n", " "))
         flow.length += len(text)
 
+    def add_literal(self, text: str, source: FileText, start: int) -> None:
+        """Printed text that cites nothing, whatever it looks like: code, a formula or a reference list."""
+        before = self._flow.length
+        self.add(text, source, start)
+        self._flow.literal.append(range(before, self._flow.length))
+
     def _at_paragraph_start(self) -> bool:
         return not self._flow.parts or self._flow.parts[-1] == "\n"
 
@@ -76,6 +89,9 @@ class Prose:
     def add_citation(self, citation: Citation) -> None:
         """The citation's `offset` and `host` are filled in here."""
         self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
+
+    def miss_citation(self, kind: str, source: FileText, start: int) -> None:
+        self._flow.unread_citations.append(UnreadCitation(kind, source, start, self._flow.length))
 
     def label(self, text: str, source: FileText, start: int) -> None:
         self._flow.asides.append(Aside(text, self._flow.length, source, start))

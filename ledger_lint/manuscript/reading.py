@@ -28,6 +28,7 @@ class Reading:
         self.next_code_page: str | None = None
         """One that it declares for the files that follow."""
         self.main = tree.resolved(main)
+        self.root: Path | None = None
         self.allowed = [tree.resolved(folder) for folder in allowed_folders]
         self.prose = Prose()
         self.files: dict[Path, None] = {}
@@ -65,6 +66,14 @@ class Reading:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
         found = (self.confined(name, folder) for folder in folders for name in names)
         return next((file for file in found if file and self.tree.is_file(file)), None)
+
+    def matching(self, pattern: str, folder: Path) -> list[Path]:
+        """Files inside the project, in name order."""
+        if pattern.startswith("/") or ".." in pattern or pattern.count("**") > 2:
+            return []
+        names = sorted(file.relative_to(folder).as_posix() for file in self.tree.glob(folder, pattern))
+        wanted = (name for name in names if not re.search(r"(?:^|/)(?:[_.]|node_modules/)", name))
+        return [file for name in wanted if (file := self.find([name], [folder]))]
 
     def confined(self, name: str, folder: Path) -> Path | None:
         if (name, folder) not in self._paths:
@@ -113,6 +122,22 @@ class Reading:
 
     def known_keys(self) -> set[str]:
         return {key for entry in self.all_entries() for key in (entry.key, *entry.aliases)}
+
+    def add_prefixed_entries(self, prefix: str, entries: Iterable[BibEntry]) -> set[str]:
+        """Lets each cited key with this prefix name the entry without it. Returns those that name none."""
+        cited = {found.key for found in self.prose.main.citations if found.key.startswith(prefix)}
+        unlisted = cited - self.known_keys()
+        prefixed = (entry._replace(key=prefix + entry.key) for entry in entries)
+        self.entries += [entry for entry in prefixed if entry.key in unlisted]
+        return unlisted - self.known_keys()
+
+    @contextmanager
+    def only_definitions(self) -> Iterator[None]:
+        """What is read here gives its macros and bibliographies, but is no part of the manuscript."""
+        kept = dict(self.files), list(self.unread)
+        with self.prose.unprinted():
+            yield
+        self.files, self.unread = kept
 
     @property
     def is_too_deep(self) -> bool:
@@ -178,4 +203,5 @@ class Reading:
             self.unread_preamble,
             self.prose.note_marks,
             self.code_page,
+            self.root,
         )

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.manuscript.latex import references, vocabulary
+from ledger_lint.manuscript.latex import listings, references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.tex.syntax import Argument
 
@@ -67,6 +67,8 @@ def _verbatim(scanner: Scanner, call: Call, name: str, at: int) -> int:
     elif name.startswith("filecontents"):
         _embedded_file(scanner, call, body)
     else:
+        if name.rstrip("*") in scanner.listings:
+            listings.read_arguments(scanner, tex, at)
         scanner.prose.end_paragraph()
     return body.after
 
@@ -106,9 +108,11 @@ def _may_be_skipped(scanner: Scanner, call: Call, after: int) -> bool:
 
 
 def _declare_verbatim(scanner: Scanner, call: Call) -> int:
-    named = call.tex.group(call.at)
+    named = call.tex.group(call.tex.after_options(call.at))
     if named:
         scanner.verbatim.add(call.tex[named].strip())
+    if named and call.name != "excludecomment":
+        scanner.listings.add(call.tex[named].strip())
     return call.tex.after_groups(call.at, 1 if call.name == "excludecomment" else 3)
 
 
@@ -121,7 +125,9 @@ def _include_comment(scanner: Scanner, call: Call) -> int:
 def _declare_minted(scanner: Scanner, call: Call) -> int:
     tex, own = call.tex, call.tex.option(call.at)
     if language := tex.group(tex.after_options(call.at)):
-        scanner.verbatim.add(tex[own] if own else f"{tex[language]}code")
+        name = tex[own] if own else f"{tex[language]}code"
+        scanner.verbatim.add(name)
+        scanner.listings.add(name)
     return tex.after_groups(call.at, 2)
 
 
@@ -135,6 +141,8 @@ def _define(scanner: Scanner, call: Call) -> int:
         drops_body = parts == 2 and "\\BODY" not in definition
         if drops_body or re.search(r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z@{])", definition):
             scanner.verbatim.add(tex[named].strip())
+            if "\\VerbatimEnvironment" in definition:
+                scanner.listings.add(tex[named].strip())
         elif tex[named].strip() not in vocabulary.VERBATIM:
             scanner.verbatim.discard(tex[named].strip())
     return after

@@ -3,23 +3,49 @@
 import re
 from pathlib import Path
 
+from ledger_lint.manuscript import r_code
 from ledger_lint.manuscript.latex import vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.tex.syntax import Argument, Tex, without_comments
 
-_CHUNK = r"(?m)^[ \t]*<<[^\n]*>>=[^\n]*(?:\n(?![ \t]*@(?:\s|$))[^\n]*)*+(?:\n[ \t]*@)?"
+_CHUNK = r"(?m)^[ \t]*<<([^\n]*)>>=[^\n]*(?:\n(?![ \t]*@(?:\s|$))[^\n]*)*+(?:\n[ \t]*@)?"
+_CHUNK_MARK = "\\@R"
+
+
+class SweaveText(FileText):
+    """Each chunk of R code is blanked, apart from a command that marks its place."""
+
+    def __init__(self, written: FileText) -> None:
+        self.written = written
+        self.chunks = {chunk.start(): chunk for chunk in re.finditer(_CHUNK, written.text)}
+        super().__init__(written.file, re.sub(_CHUNK, _blanked, written.text))
+
+
+def _blanked(chunk: re.Match[str]) -> str:
+    return _CHUNK_MARK + re.sub(r"[^\n]", " ", chunk[0][len(_CHUNK_MARK) :])
 
 
 def read_file(scanner: Scanner, source: FileText) -> None:
-    if source.file.suffix.lower() != ".rnw":
-        scanner.read(source)
-        return
-    for child in re.finditer(r"(?m)^<<[^\n]*?child *= *['\"]([^'\"\n]+)", source.text):
-        position = source.position(child.start())
-        scanner.reading.miss(f"the child document `{child[1][:120]}` is not followed", position)
-    text = re.sub(_CHUNK, lambda chunk: re.sub(r"[^\n]", " ", chunk[0]), source.text)
-    scanner.read(FileText(source.file, text))
+    scanner.read(SweaveText(source) if source.file.suffix.lower() == ".rnw" else source)
+
+
+def _chunk(scanner: Scanner, call: Call) -> int:
+    source = call.tex.source
+    if not isinstance(source, SweaveText) or not (chunk := source.chunks.get(call.start)):
+        return call.at
+    if re.search(r"\beval *= *F", chunk[1]):
+        return call.at
+    folders = search_folders(scanner, call)
+    option = r_code.child_option(chunk[1])
+    called = (value for value, _ in r_code.children_in_calls(chunk[0]))
+    for value in [*called] if option is None else [option, *called]:
+        if not (names := r_code.file_names(value)):
+            scanner.reading.miss("a child document is named by code", call.position)
+        for name in names:
+            if child := scanner.reading.include([name], folders, call.position):
+                read_file(scanner, child)
+    return call.at
 
 
 def file_name(scanner: Scanner, tex: Tex, span: Argument) -> str:
@@ -120,6 +146,7 @@ _INPUTS = """input include subfile subfileinclude includestandalone InputIfFileE
     loadglsentries"""
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_INPUTS.split(), _input),
+    _CHUNK_MARK[1:]: _chunk,
     "IfFileExists": _if_file_exists,
     **dict.fromkeys(_IMPORTS, _import),
 }

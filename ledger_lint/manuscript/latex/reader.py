@@ -1,25 +1,41 @@
 """Reads a LaTeX manuscript: the handlers for the commands of running text."""
 
 import re
+from pathlib import Path
 
 from ledger_lint.manuscript.latex import (
     conditionals,
     environments,
     glossary,
     includes,
+    listings,
     macros,
     packages,
     references,
     vocabulary,
 )
 from ledger_lint.manuscript.latex.macros import Macro
+from ledger_lint.manuscript.latex.root import root_of
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.reading import Reading
 
 
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
-        includes.read_file(scanner_for(reading), source)
+        scanner = scanner_for(reading)
+        reading.root = root_of(reading, source)
+        if reading.root:
+            _read_root(scanner, reading.root)
+        includes.read_file(scanner, source)
+
+
+def _read_root(scanner: Scanner, root: Path) -> None:
+    """A chapter stands for itself, but has the macros, bibliographies and folder of its whole document."""
+    scanner.folders = [root.parent]
+    with scanner.reading.only_definitions():
+        if source := scanner.reading.load(root):
+            includes.read_file(scanner, source)
+    scanner.in_preamble = False
 
 
 def scanner_for(reading: Reading) -> Scanner:
@@ -156,6 +172,7 @@ def _dimension(scanner: Scanner, call: Call) -> int:
 
 _HANDLERS: dict[str, Handler] = {
     **includes.HANDLERS,
+    **listings.HANDLERS,
     **packages.HANDLERS,
     **references.HANDLERS,
     **glossary.HANDLERS,

@@ -13,11 +13,16 @@ def add_bibliographies(scanner: Scanner, call: Call, span: Argument) -> None:
     reading = scanner.reading
     written, folders = file_name(scanner, call.tex, span), search_folders(scanner, call)
     for name in filter(None, map(str.strip, [written] if "add" in call.name else written.split(","))):
+        if name in scanner.bibliography_labels and call.name in ("begin", "newrefsection"):
+            continue
+        if "*" in name and (matching := reading.matching(name, folders[0])):
+            reading.bibliographies.update(dict.fromkeys(matching))
+            continue
         names = [name] if name.lower().endswith(".bib") else [f"{name}.bib", name]
         is_embedded = names[0] in scanner.embedded_files
         if reading.find(names, folders) or not (is_embedded or _has_no_entries(name)):
             # A paper as it is sent to arXiv has only the list that BibTeX wrote.
-            stand_in = [] if reading.find(names, folders) else [f"{reading.main.stem}.bbl"]
+            stand_in = [] if reading.find(names, folders) else [f"{(reading.root or reading.main).stem}.bbl"]
             reading.add_bibliography(names + stand_in, folders, call.position)
 
 
@@ -32,6 +37,9 @@ def _bibliography(scanner: Scanner, call: Call) -> int:
     if not span:
         return tex.after_star(call.at)
     add_bibliographies(scanner, call, span)
+    scanner.bibliography_labels.update(
+        re.findall(r"\blabel\s*=\s*\{?([^\s,{}\]]+)", tex.text[call.at : span.start])
+    )
     return span.after
 
 

@@ -53,6 +53,9 @@ class Scanner:
         """Where included files are looked for; `\\import` puts its folder first."""
         self.input_path: list[str] = []
         self.embedded_files: set[str] = set()
+        self.bibliography_labels: set[str] = set()
+        self.listings = set(vocabulary.LISTINGS)
+        """The verbatim environments that take arguments."""
         self.spelled_acronyms: set[str] = set()
         self.open_tables = 0
         self.open_inline_lists = 0
@@ -110,6 +113,8 @@ class Scanner:
             return self.expand(self.macros[name], call)
         if name in self.handlers:
             return self.handlers[name](self, call)
+        if name in vocabulary.DECLARATIONS:
+            return self._after_spaces(call.tex.text, call.at)
         if name in vocabulary.UNPRINTED_ARGUMENTS:
             return call.tex.after_groups(call.at, vocabulary.UNPRINTED_ARGUMENTS[name])
         if name in symbols.SYMBOLS:
@@ -189,7 +194,7 @@ class Scanner:
 
     def _constant(self, call: re.Match[str]) -> str:
         if call[1] == "jobname":
-            return self.reading.main.stem
+            return (self.reading.root or self.reading.main).stem
         macro = self.macros.get(call[1])
         return macro.body if macro and not macro.parameters and len(macro.body) < 1000 else call[0]
 

@@ -9,17 +9,22 @@ def _words(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
+# They can stand inside a word, as in `Open{\small GL}`, where the space only ends the command's name.
+DECLARATIONS = _words(
+    """em it bf sc tt rm sf sl itshape bfseries scshape slshape mdseries ttfamily rmfamily sffamily upshape
+    normalfont tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge smaller larger
+    selectfont relax protect nobreak allowbreak ignorespaces"""
+)
 # How many leading arguments are not printed. Any that follow are ordinary text.
 UNPRINTED_ARGUMENTS = {
+    **dict.fromkeys(DECLARATIONS, 0),
     **_each(
         0,
         """emph textit textbf textsc texttt textrm textsf textsl textup textmd textnormal text mbox hbox
         underline uline hl textsuperscript textsubscript ensuremath mathrm mathbf mathit mathcal mathbb
-        mathsf mathtt mathfrak boldsymbol bm operatorname em it bf sc tt rm sf sl itshape bfseries scshape
-        ttfamily rmfamily sffamily upshape normalfont tiny scriptsize footnotesize small normalsize large
-        Large LARGE huge Huge centering raggedright noindent indent relax protect xspace unskip ignorespaces
-        nobreak allowbreak left right big Big bigl bigr Bigl Bigr displaystyle nonumber notag limits hline
-        toprule midrule bottomrule maketitle makeatletter makeatother selectfont fi smallskip medskip
+        mathsf mathtt mathfrak boldsymbol bm operatorname centering raggedright noindent indent xspace unskip
+        left right big Big bigl bigr Bigl Bigr displaystyle nonumber notag limits hline
+        toprule midrule bottomrule maketitle makeatletter makeatother fi smallskip medskip
         bigskip sloppy begingroup endgroup leavevmode expandafter long global phantomsection twocolumn
         hat widehat bar overline tilde widetilde vec dot ddot mathscr mathnormal mathop bigg textstyle""",
     ),
@@ -29,9 +34,9 @@ UNPRINTED_ARGUMENTS = {
         textcolor colorbox rowcolor cellcolor pagecolor includegraphics includepdf includesvg
         bibliographystyle pagestyle thispagestyle pagenumbering selectlanguage foreignlanguage textlang
         raisebox scalebox rotatebox parbox cline setcitestyle citestyle hypersetup geometry graphicspath
-        sisetup lstset tikzset pgfplotsset captionsetup usetikzlibrary includeonly hyphenation newcounter
-        newlength stepcounter refstepcounter markright todo deleted DIFdel DIFdelFL lstinputlisting
-        verbatiminput VerbatimInput hyperlink tag setmainfont theoremstyle linespread setstretch
+        sisetup tikzset pgfplotsset captionsetup usetikzlibrary includeonly hyphenation newcounter
+        newlength stepcounter refstepcounter markright todo deleted DIFdel DIFdelFL
+        verbatiminput hyperlink tag setmainfont theoremstyle linespread setstretch
         enlargethispage typeout sectionmark chaptermark ExecuteBibliographyOptions AtEveryCite
         AtEveryCitekey AtEveryBibitem DeclareSourcemap defbibheading
         orcidlink bstctlcite nocitemeta masknocite chdeleted fxnote fxwarning pdfcomment adjustbox ding
@@ -41,7 +46,7 @@ UNPRINTED_ARGUMENTS = {
     **_each(
         2,
         """setlength addtolength setcounter addtocounter settowidth multicolumn multirow resizebox rule
-        markboth fcolorbox fontsize defcitealias newtheorem inputminted addtocontents DeclareFieldFormat
+        markboth fcolorbox fontsize defcitealias newtheorem addtocontents DeclareFieldFormat
         pdfbookmark PassOptionsToPackage colorlet numberwithin DeclareUnicodeCharacter addtocategory
         newbibmacro renewbibmacro bibcite newcolumntype""",
     ),
@@ -87,6 +92,7 @@ VERBATIM = _words(
     """verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment filecontents CCSXML Sinput
     Soutput Scode pycode luacode tcblisting markdown"""
 )
+LISTINGS = _words("Verbatim BVerbatim LVerbatim lstlisting minted tcblisting")
 FLOATS = _words(
     """figure table algorithm wrapfigure wraptable sidewaysfigure sidewaystable SCfigure marginfigure
     listing deluxetable"""

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ledger_lint.manuscript import r_code
 from ledger_lint.manuscript.markdown import grid, knitr
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.markdown.inline import Inline
@@ -18,6 +19,7 @@ _BLOCK = re.compile(
     r"|\[@(?P<alias>[^\]\s;]+)\]:[ \t]+(?P<target>\S+[^\s.])[ \t]*$"
     r"|(?P<link>\[[^\]\n@]+\]:[ \t]+\S+(?:[ \t]+[\"'(][^\n]*)?[ \t]*$)"
     r"|\((?P<label>[^()\s]+)\)=[ \t]*$"
+    r"|(?P<reused>\(ref:[\w/-]+\)[ \t]+)(?=[^\s,.;:])"
     r"|!include[ \t]+(?P<include>[^\n]+)"
     r"|(?P<line>#{1,6}[ \t]+|(?=\|))"
     rf"|(?P<item>{_ITEM})"
@@ -32,6 +34,7 @@ _PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*:] |1[.)] |\|[^\n]*\|[ \t]*$|\
 _ITEM_END = re.compile(_BREAK % _ITEM, re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[\w\"'-]+[ \t]*:)")
 _OPTION = re.compile(r"[ \t]*(?::|#\| ?|//\| ?|%%\| ?)([\w.-]+)[ \t]*:[ \t]*([^\n]*)\n?|#\|[^\n]*\n?")
+_LISTING_CAPTION = re.compile(r"""[\w ]*\{ *(?=[#.]|lst-cap|caption).*?\b(?:lst-cap|caption)=(["'])(.*?)\1""")
 _PROSE_DIRECTIVES = re.compile(
     r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|figure|(?:list-|csv-)?table"
     r"|margin|sidebar|aside|topic|epigraph|pull-quote|blockquote|dropdown|card|grid.*|tab-.*|prf:.*|exercise"
@@ -107,6 +110,8 @@ class Blocks:
     def _running_text(self, block: re.Match[str], end: int) -> int:
         if block["footnote"]:
             self.document.open_footnote = block["footnote"]
+        if block["reused"]:
+            self.prose.label(block["reused"].strip(), self.source, block.start("reused"))
         if block["example"]:
             self.document.labels.add(block["example"].lower())
         # What is indented under an HTML tag is no more code than what is indented under a list item.
@@ -172,8 +177,14 @@ class Blocks:
         elif not closed and self.text[start:end].strip():
             self.document.reading.miss("a code block is never closed", self.source.position(block.start()))
         else:
+            self._listing_caption(block)
             self._code(name, options, argument, block.start(), start, stop)
         return closed.end() if closed else end
+
+    def _listing_caption(self, block: re.Match[str]) -> None:
+        if caption := _LISTING_CAPTION.match(self.text, *block.span("info")):
+            self.inline(*caption.span(2))
+            self.prose.end_paragraph()
 
     def _is_citing_directive(self, name: str, start: int, end: int) -> bool:
         """Extensions bring directives of their own. One that holds a citation role holds text."""
@@ -213,10 +224,11 @@ class Blocks:
     def _chunk(self, options: str, opening: int, start: int, end: int) -> None:
         if label := re.match(r"([\w-]+) *(?:,|$)", options):
             self.document.labels.add(label[1].lower())
-        if child := re.search(r"\bchild *= *(c\([^()]*\)|[^,]*)", options):
-            self._children(child[1], opening)
+        knitr.note_working_folder(self.document, self.text[start:end])
+        if (child := r_code.child_option(options)) is not None:
+            self._children(child, opening)
         for name in knitr.children_in_code(self.document, self.source, start, end):
-            self.include(name, self.source, opening)
+            self.include(name, self.source, opening, is_child=True)
         makes_table = re.search(r"\b(?:kable|kbl|apa_table)\(", self.text[start:end])
         for pieces in knitr.captions(self.source, opening, end if makes_table else start):
             for piece in pieces:
@@ -225,7 +237,7 @@ class Blocks:
 
     def _children(self, written: str, at: int) -> None:
         for name in knitr.children(self.document, written, self.source, at):
-            self.include(name, self.source, at)
+            self.include(name, self.source, at, is_child=True)
 
     def options(self, at: int, end: int) -> int:
         """The option lines of a directive or code cell hold its label and caption."""
@@ -255,9 +267,11 @@ class Blocks:
             start, stop = more.span(1)
             at = stop + 1
 
-    def include(self, name: str, source: FileText, at: int) -> None:
+    def include(self, name: str, source: FileText, at: int, *, is_child: bool = False) -> None:
         document = self.document
         folders: list[Path] = [document.page.parent, source.file.parent, document.root]
+        if is_child:
+            folders = document.code_folders(source)
         if name.startswith("/"):
             name, folders = name.lstrip("/"), [document.root, *document.reading.folders_above(folders[0])]
         if included := document.reading.include([name], folders, source.position(at)):

@@ -27,6 +27,8 @@ class MarkdownDocument:
         """Where a path that starts with a slash leads from."""
         self.page = reading.main
         """The file being rendered. Quarto looks for includes beside it, however deep they are nested."""
+        self.working_folder: Path | None = None
+        """Where R code runs, if the manuscript says so."""
         self.is_myst = False
         self.is_sphinx = False
         """Sphinx cites only with roles, so there `@name` is as likely to be a person."""
@@ -58,6 +60,11 @@ class MarkdownDocument:
         folders = [position.file.parent, self.page.parent, self.root]
         names = [name, f"{name}.bib", name.lstrip("/")]
         self.reading.add_bibliography(names, folders, position)
+
+    def code_folders(self, source: FileText) -> list[Path]:
+        """Where a file that code names may be. RStudio can run code from a folder above, unannounced."""
+        near = filter(None, [self.working_folder, self.page.parent, source.file.parent, self.root])
+        return list(dict.fromkeys([*near, *self.reading.folders_above(self.page.parent)]))
 
     def label(self, name: str, source: FileText, start: int) -> None:
         self.labels.add(name.lower())
@@ -93,10 +100,12 @@ class MarkdownDocument:
             )
         self._add_alias_entries()
         for prefix in sorted(self.key_prefixes):
-            self._add_prefixed_entries(prefix)
+            self.reading.add_prefixed_entries(prefix, self.reading.all_entries())
         if self.is_manubot:
             # Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs.
-            self.reading.unchecked_keys = self._add_prefixed_entries("raw:")
+            self.reading.unchecked_keys = self.reading.add_prefixed_entries(
+                "raw:", self.reading.all_entries()
+            )
 
     def _printed(self, citations: list[Citation]) -> list[Citation]:
         """A footnote that nothing refers to is left out of the paper."""
@@ -122,12 +131,3 @@ class MarkdownDocument:
             self.reading.entries.append(
                 entry._replace(url=named("url"), isbn=named("isbn"), pmid=named("pmid"), arxiv=named("arxiv"))
             )
-
-    def _add_prefixed_entries(self, prefix: str) -> set[str]:
-        """Lets each cited key with this prefix name the entry without it. Returns those that name none."""
-        cited = {found.key for found in self.prose.main.citations if found.key.startswith(prefix)}
-        if not (unlisted := cited and cited - self.reading.known_keys()):
-            return set()
-        entries = [entry._replace(key=prefix + entry.key) for entry in self.reading.all_entries()]
-        self.reading.entries += [entry for entry in entries if entry.key in unlisted]
-        return unlisted - self.reading.known_keys()

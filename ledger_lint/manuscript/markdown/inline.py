@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from typing import Protocol
 
 from ledger_lint.identifiers import DOI_LINK, DOI_START
 from ledger_lint.manuscript import keys
@@ -12,7 +13,8 @@ from ledger_lint.manuscript.model import FileText
 
 _TOKEN = re.compile(
     # One leading character class lets the regex engine skip ordinary text at full speed.
-    r"[\\`$<\[\]@{&^|*_~\n-](?:(?<=\*)\**|(?<=_)_*|(?<=~)~*|(?<=-)--?|(?<=\n)[ \t]*>[ \t>]*|(?<![\n-]))"
+    r"[\\`$<\[\]@{&^|*_~\n(-](?:(?<=\()(?=ref:)"
+    r"|(?<=\*)\**|(?<=_)_*|(?<=~)~*|(?<=-)--?|(?<=\n)[ \t]*>[ \t>]*|(?<![\n(-]))"
 )
 _KEY = re.compile(
     r"(?<![^\W_])(?<![\\@])(?<![^\W\d_]\.)@(?:\{([^{}\s]{1,500})\}"
@@ -32,7 +34,12 @@ _CLOSED_MARKUP = re.compile(r"[^\W_](?:[$`~^]|[*_]{1,2})\Z")
 """Before the `@` of `**Recall**@10` or `Fe~3~O~4~@SiO~2~`."""
 _INLINE_CODE = re.compile(r"(?:r|\{(?:r|python|julia|ojs)\}) ")
 
-Include = Callable[[str, FileText, int], None]
+_TEXT_REFERENCE = re.compile(r"\(ref:[\w/-]+\)")
+"""Bookdown prints the text that has this label in its place."""
+
+
+class Include(Protocol):
+    def __call__(self, name: str, source: FileText, at: int, *, is_child: bool = False) -> None: ...
 
 
 class Inline:
@@ -91,7 +98,7 @@ class Inline:
             return self._print(fence, start, stop)
         if _INLINE_CODE.match(self.text, stop) or self.text.startswith("{=", end + len(fence)):
             for name in knitr.children_in_code(self.document, self.source, stop, end):
-                self.include(name, self.source, start)
+                self.include(name, self.source, start, is_child=True)
             return self._hole(end + len(fence))
         return self._print(self.text[stop:end], stop, end + len(fence))
 
@@ -276,6 +283,10 @@ class Inline:
         is_inside = str.isalnum if self.text[start] == "_" else str.isdigit
         return None if not (before or after) or (is_inside(before) and is_inside(after)) else stop
 
+    def _text_reference(self, start: int, stop: int) -> int | None:
+        reference = _TEXT_REFERENCE.match(self.text, start, self.end)
+        return self._hole(reference.end()) if reference else None
+
     def _dash(self, start: int, stop: int) -> int:
         return self._print("–" if stop - start == 2 else "—", start, stop)
 
@@ -297,6 +308,7 @@ _HANDLERS: dict[str, Callable[[Inline, int, int], int | None]] = {
     "~": Inline._script,
     "*": Inline._emphasis,
     "_": Inline._emphasis,
+    "(": Inline._text_reference,
     "-": Inline._dash,
     "|": Inline._space,
     "\n": Inline._space,

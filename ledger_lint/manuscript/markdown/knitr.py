@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator
 
+from ledger_lint.manuscript import r_code
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText
 
 _CAPTION = r"""#[^\n]*|\b(?:fig\.cap|caption|note) *= *(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')"""
 
 
+def note_working_folder(document: MarkdownDocument, code: str) -> None:
+    if written := r_code.working_folder(code):
+        document.working_folder = document.reading.confined(written, document.page.parent)
+
+
 def children(document: MarkdownDocument, written: str, source: FileText, at: int) -> list[str]:
     """The files that the value of a `child` option names."""
-    names = re.findall(r"[^\s\"',()\[\]][^\"',()\[\]]*\.\w+", written)
-    if "(" in written.removeprefix("c(") or not names:
+    if not (names := r_code.file_names(written)):
         document.reading.miss("a child document is named by code", source.position(at))
-        return []
     return names
 
 
 def children_in_code(document: MarkdownDocument, source: FileText, start: int, end: int) -> Iterator[str]:
-    code = source.text[start:end]
-    if "knit_child" in code or "render_appendix" in code:
-        for call in re.finditer(r"""#[^\n]*|(?:knit_child|render_appendix)\(\s*(["'][^"'\n]*["']|)""", code):
-            if call[1] is not None:
-                yield from children(document, call[1], source, start + call.start())
+    for written, at in r_code.children_in_calls(source.text[start:end]):
+        yield from children(document, written, source, start + at)
 
 
 def captions(source: FileText, start: int, end: int) -> Iterator[list[tuple[int, int]]]:

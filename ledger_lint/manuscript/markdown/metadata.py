@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.document.values import dig
+from ledger_lint.manuscript.bibliography import is_bibliography
 from ledger_lint.manuscript.data import as_list, load_yaml, strings
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText, Position, Unread
@@ -54,7 +55,7 @@ def read_settings(
     formats = dig(settings, "format")
     sections = [settings, *(dig(settings, name) for name in ("project", "book", "metadata"))]
     for section in (*sections, *(formats.values() if isinstance(formats, dict) else ())):
-        for name in strings(dig(section, "bibliography")):
+        for name in _bibliographies(section):
             document.add_bibliography(name, position)
     for name in strings(dig(settings, "bibtex_bibfiles")):
         document.add_bibliography(name, position)
@@ -67,6 +68,15 @@ def read_settings(
     for name in strings(dig(settings, "metadata-files")) + strings(dig(settings, "metadata-file")):
         _read_metadata_file(document, name, position)
     return settings
+
+
+def _bibliographies(section: Any) -> Iterator[str]:
+    """Filters for several reference lists take a map of files, or settings such as `bibliography_web`."""
+    for setting, value in section.items() if isinstance(section, dict) else ():
+        for item in as_list(value) if re.match("bibliography(?:$|[_-])", setting) else ():
+            groups = item.values() if isinstance(item, dict) else [item]
+            names = (name for group in groups for name in strings(group))
+            yield from (name for name in names if setting == "bibliography" or is_bibliography(name))
 
 
 def _read_metadata_file(document: MarkdownDocument, name: str, position: Position) -> None:

@@ -76,15 +76,6 @@ def _settings(document: MarkdownDocument, file: Path | None) -> Any:
     return metadata.read_settings(document, source) if source else None
 
 
-def _matching(reading: Reading, folder: Path, pattern: str) -> list[Path]:
-    """Files inside the project, in name order."""
-    if pattern.startswith("/") or ".." in pattern or pattern.count("**") > 2:
-        return []
-    names = sorted(file.relative_to(folder).as_posix() for file in reading.tree.glob(folder, pattern))
-    wanted = (name for name in names if not re.search(r"(?:^|/)(?:[_.]|node_modules/)", name))
-    return [file for name in wanted if (file := reading.find([name], [folder]))]
-
-
 def _manubot_content(tree: Tree, main: Path) -> Path | None:
     folder = main if tree.is_dir(main) else main.parent
     if main == folder and tree.is_file(folder / "content" / "metadata.yaml"):
@@ -97,12 +88,12 @@ def _manubot_content(tree: Tree, main: Path) -> Path | None:
 def _manubot(document: MarkdownDocument, content: Path) -> list[Path]:
     reading = document.reading
     document.is_manubot = True
-    reading.bibliographies.update(dict.fromkeys(_matching(reading, content, "manual-references*.*")))
+    reading.bibliographies.update(dict.fromkeys(reading.matching("manual-references*.*", content)))
     tags = reading.find(["citation-tags.tsv"], [content])
     if tags and (source := reading.load(tags)):
         for row in re.finditer(r"(?<=\n)(\S+)\t(\S+)", source.text):
             document.aliases[f"tag:{row[1]}"] = (row[2], source.position(row.start()))
-    return _matching(reading, content, "[0-9]*.md")
+    return reading.matching("[0-9]*.md", content)
 
 
 def _project(document: MarkdownDocument, folder: Path) -> Contents | None:
@@ -193,7 +184,7 @@ def _pages(document: MarkdownDocument, project: Contents | None) -> list[Path]:
 def _files(reading: Reading, project: Contents) -> Iterator[Path]:
     folder = project.file.parent
     left_out = {
-        file for name in project.names if name[0] == "!" for file in _matching(reading, folder, name[1:])
+        file for name in project.names if name[0] == "!" for file in reading.matching(name[1:], folder)
     }
     for name in project.names:
         if name[0] == "!" or "://" in name or not name.strip("-"):
@@ -202,7 +193,7 @@ def _files(reading: Reading, project: Contents) -> Iterator[Path]:
         if file := reading.find(spellings, [folder]):
             yield file
         elif re.search(r"[*?\[]", name) or name.endswith("/"):
-            for file in _matching(reading, folder, f"{name}**/*" if name.endswith("/") else name):
+            for file in reading.matching(f"{name}**/*" if name.endswith("/") else name, folder):
                 is_page = file.suffix.lower() in _PAGE_SUFFIXES and not _NOT_PAGES.match(file.name)
                 if is_page and file not in left_out:
                     yield file
@@ -224,7 +215,7 @@ def _finish_myst(document: MarkdownDocument, project: Contents, pages: list[Path
     """MyST loads every bibliography that it finds, and a page may refer to another page's labels."""
     reading = document.reading
     if not reading.bibliographies:
-        reading.bibliographies.update(dict.fromkeys(_matching(reading, document.root, "**/*.bib")))
+        reading.bibliographies.update(dict.fromkeys(reading.matching("**/*.bib", document.root)))
     if len(pages) == 1:
         others = MarkdownDocument(Reading(reading.tree, reading.main, reading.allowed))
         others.is_myst, others.root = True, document.root

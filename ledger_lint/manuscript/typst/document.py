@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.bibliography import load_text
-from ledger_lint.manuscript.model import Citation, FileText, Position
+from ledger_lint.manuscript.model import Citation, FileText, Position, Unread
 from ledger_lint.manuscript.reading import Reading
 
 _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|tab|table|sec|eq[nt]?|lst|thm|alg|ch|chap|app):")
@@ -20,6 +20,9 @@ class TypstDocument:
         self.constants: dict[str, str] = {}
         self.ambiguous: set[tuple[FileText, int]] = set()
         """Places of `@name`, which cites or refers to a label."""
+        self.prefixed: list[tuple[str | None, list[Path]]] = []
+        """The alexandria package's bibliographies, each with the prefix of its keys if its call gives one."""
+        self.prefixes: list[str] = []
         self._data_files: set[Path] = set()
 
     def note_definition(self, name: str, definition: str) -> None:
@@ -31,6 +34,16 @@ class TypstDocument:
         original = re.match(r" *([\w-]+)(?:\.with\((?![<\"])| *(?:\n|$))", body)
         if passes_on or (original and original[1] in self.citing_functions):
             self.citing_functions.add(name)
+
+    def note_prefix(self, arguments: str, files: list[Path], position: Position) -> None:
+        given = re.search(r'\bprefix: *(?:"([^"]*)"|([\w-]+))', arguments)
+        prefix = None
+        if given and given[2] != "auto":
+            prefix = self.constants.get(given[2]) if given[2] else given[1]
+            if prefix is None:
+                self.reading.unread_bibliographies.append(Unread("a key prefix is made by code", position))
+        self.prefixes += filter(None, [prefix])
+        self.prefixed.append((prefix, files))
 
     def note_terms(self, file: Path) -> None:
         """A glossary may be kept in a data file, and each of its terms is a label."""
@@ -46,6 +59,10 @@ class TypstDocument:
 
     def finish(self) -> None:
         self.reading.prose.end_paragraph()
+        for own, files in self.prefixed:
+            entries = [entry for file in files for entry in self.reading.entries_in(file)]
+            for prefix in [own] if own else self.prefixes:
+                self.reading.add_prefixed_entries(prefix, entries)
         if any(map(self._may_be_reference, self.reading.prose.main.citations)):
             known = self.reading.known_keys()
             self.reading.drop_references(

@@ -23,6 +23,7 @@ _DEFINITION = re.compile(r'let +([\w-]+)(?: *= *(?:"([^"\\\n]{0,200})"|\[([^\[\]
 _IN_SENTENCE = re.compile(r"emph|strong|text|underline|highlight|smallcaps|box|super|sub|quote|raw|link")
 _STATEMENTS = ("let", "set", "show", "import", "include")
 _BRANCHES = ("if", "for", "while", "context")
+_PREFIXING = ("alexandria", "bibliographyx", "load-bibliography")
 _PRINTED = {"~": " ", "--": "–", "---": "—"}
 _CLOSING = {"(": ")", "{": "}"}
 
@@ -205,7 +206,14 @@ class TypstScanner:
         if not self.reading.has_room(self.source, at):
             return len(self.text)
         with self.reading.deeper():
-            return self._code(at, until, function)
+            end = self._code(at, until, function)
+        if function in _PREFIXING and self.text.endswith(f"{function}(", 0, at):
+            self.document.note_prefix(self.text[at:end], self._files_named(at, end), self.source.position(at))
+        return end
+
+    def _files_named(self, start: int, end: int) -> list[Path]:
+        names = (string[1:-1] for string in re.findall(_STRING, self.text[start:end]))
+        return list(filter(None, (self.reading.find([one.lstrip("/")], self._folders(one)) for one in names)))
 
     def _code(self, start: int, until: str, function: str) -> int:
         at, is_statement = start, until in ("\n", "block")
@@ -268,7 +276,7 @@ class TypstScanner:
     def _string(self, value: str, start: int, function: str, is_named: bool) -> None:
         self.document.labels.add(value)
         names, folders = [value.lstrip("/")], self._folders(value)
-        is_file = function in ("bibliography", "bibliographyx") and not is_named
+        is_file = function in ("bibliography", "bibliographyx", "load-bibliography") and not is_named
         if is_file or (value.endswith(".bib") and self.reading.find(names, folders)):
             self.reading.add_bibliography(names, folders, self.source.position(start))
         elif function in ("yaml", "json", "toml") and (file := self.reading.find(names, folders)):
