@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger_lint.sources.model import Highlight, Line, Sheet, Unreadable
 
@@ -17,6 +17,15 @@ _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from ledger_lint.sources.pdf_worker import serve; serve(float(sys.argv[1]))"
 )
+
+
+class Note(NamedTuple):
+    page: int
+    spans: list[tuple[int, int]]
+    """The characters to highlight. With none, the note stands in the page's corner."""
+    text: str
+    author: str
+    colour: tuple[int, int, int]
 
 
 class PdfReader:
@@ -33,6 +42,14 @@ class PdfReader:
 
     def highlights(self, file: Path) -> list[Highlight]:
         return [Highlight(*one) for one in self._ask({"file": str(file), "highlights": True})["highlights"]]
+
+    def printed(self, file: Path) -> tuple[list[str], list[str]]:
+        """Each page's characters as a `Note` counts them, and the authors of the notes that it has."""
+        pages = self._ask({"file": str(file), "printed": True})["printed"]
+        return [text for text, _ in pages], [author for _, authors in pages for author in authors]
+
+    def copy_with_notes(self, file: Path, copy: Path, notes: list[Note]) -> None:
+        self._ask({"file": str(file), "notes": notes, "copy": str(copy)})
 
     def close(self) -> None:
         if worker := self._worker:

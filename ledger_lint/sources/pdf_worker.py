@@ -8,7 +8,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +17,7 @@ import pypdfium2
 from ledger_lint.sources.pdf_glyphs import text_of
 from ledger_lint.sources.pdf_highlights import highlights_on
 from ledger_lint.sources.pdf_lines import read_sheet
+from ledger_lint.sources.pdf_notes import add_note, printed_on
 
 _MOST_MEMORY = 3 << 30
 _MOST_CHARACTERS = 30_000_000
@@ -37,6 +38,10 @@ class _PdfFile:
                 return {"sheet": read_sheet(document[request["sheet"]])}
             if "highlights" in request:
                 return {"highlights": list(self._highlights(document))}
+            if "printed" in request:
+                return {"printed": list(map(printed_on, self._pages(document, range(len(document)))))}
+            if "notes" in request:
+                return self._copy_with_notes(document, request["notes"], request["copy"])
             pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
             return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
         except pypdfium2.PdfiumError as error:
@@ -60,11 +65,21 @@ class _PdfFile:
         return self._open[1]
 
     def _highlights(self, document: Any) -> Iterator[tuple[int, str]]:
-        for index in range(len(document)):
-            self._wind_up()
-            page = document[index]
+        for index, page in enumerate(self._pages(document, range(len(document)))):
             yield from ((index, text) for text in highlights_on(page))
+
+    def _pages(self, document: Any, indexes: Iterable[int]) -> Iterator[Any]:
+        for index in indexes:
+            self._wind_up()
+            yield (page := document[index])
             page.close()
+
+    def _copy_with_notes(self, document: Any, notes: list[list[Any]], copy: str) -> dict[str, Any]:
+        for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
+            add_note(page, *note[1:])
+        self._wind_up()
+        document.save(copy)
+        return {}
 
     def _texts(self, document: Any, count: int) -> Iterator[str]:
         deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0
