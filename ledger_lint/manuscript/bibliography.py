@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.entry import Bibliography
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.text import decode_leniently
 from ledger_lint.tree import Tree
 
@@ -29,6 +29,14 @@ def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> B
     except LedgerLintError as error:
         return Bibliography(problem=str(error))
     return _parse(text, file)
+
+
+def entries_in(file: Path) -> dict[str, BibEntry]:
+    """By key and alias, for a file that the user has named. Raises an error if any of it cannot be read."""
+    bibliography = read_bibliography(Tree(), file)
+    if bibliography.problem:
+        raise LedgerLintError(f"{bibliography.problem}.")
+    return {key: entry for entry in reversed(bibliography.entries) for key in (entry.key, *entry.aliases)}
 
 
 @lru_cache(maxsize=16)

@@ -24,7 +24,7 @@ def fingerprint(file: Path) -> str:
     return f"{file} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _loosely(name: str) -> str:
+def loose_name(name: str) -> str:
     """Keys hold characters that file names cannot, and file systems differ about case and accents."""
     return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
 
@@ -36,7 +36,7 @@ class SourceIndex:
 
     def named(self, key: str) -> list[Path]:
         """The files called `<key>.pdf` and so on, PDFs first. Subfolders count if the top has none."""
-        alike = self._top.get(loose := _loosely(key)) or self._all.get(loose, [])
+        alike = self._top.get(loose := loose_name(key)) or self._all.get(loose, [])
         if len(alike) < 2:
             return alike
         exact = [file for file in alike if file.stem == key]
@@ -50,7 +50,9 @@ class SourceIndex:
                 return file
         # The path may be that of another computer, whose files were copied here.
         stem, suffix = os.path.splitext(re.split(r"[/\\]", written)[-1])
-        alike = [file for file in self._all.get(_loosely(stem), []) if file.suffix.lower() == suffix.lower()]
+        alike = [
+            file for file in self._all.get(loose_name(stem), []) if file.suffix.lower() == suffix.lower()
+        ]
         return alike[0] if len(alike) == 1 else None
 
     @cached_property
@@ -74,7 +76,7 @@ class SourceIndex:
         found: dict[str, list[Path]] = {}
         for folder in self._folders:
             for stem, file in self._list(folder, depth):
-                if file not in (alike := found.setdefault(_loosely(stem), [])):
+                if file not in (alike := found.setdefault(loose_name(stem), [])):
                     alike.append(file)
         return found
 

@@ -19,12 +19,12 @@ _NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
 _CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 
-def decode(data: bytes) -> str:
-    """Honours the declared encoding of a page that is not UTF-8."""
+def decode(data: bytes, content_type: str = "") -> str:
+    """Honours the encoding that a page which is not UTF-8 declares, or that its server does."""
     try:
         return decode_exactly(data)
     except UnicodeDecodeError:
-        declared = _CHARSET.search(data[:2000])
+        declared = _CHARSET.search(content_type.encode() + b" " + data[:2000])
     name = declared[1].decode().lower() if declared else "utf-8"
     try:
         # Browsers read Latin-1 as Windows-1252, as `decode_leniently` does.
