@@ -101,6 +101,8 @@ class Skipped(NamedTuple):
     file: Path
     reason: str
     records: Iterable[str | None] = ()
+    citations: int = 0
+    """How many places in a manuscript it stands for, if they look like citations."""
 
 
 class Tally(NamedTuple):

@@ -57,13 +57,16 @@ class Unchecked:
         """By how they were not checked."""
         self._other: dict[str, None] = {}
         self._unread: set[Path] = set()
+        self._citations: dict[tuple[Path, str], int] = {}
         self.findings: list[Finding] = []
 
     def add(self, project: Project, skips: Iterable[Skipped]) -> None:
         subjects = {subject.file: subject for subject in project.subjects}
         required = _required(project)
         grouped: dict[tuple[Rule, Path, str], list[str]] = {}
+        citations: dict[tuple[Path, str], int] = {}
         for one in skips:
+            citations[one.file, one.reason] = one.citations
             grouped.setdefault((one.rule, one.file, one.reason), []).extend(filter(None, one.records))
         for (rule, file, reason), named in grouped.items():
             subject = subjects.get(file)
@@ -74,7 +77,10 @@ class Unchecked:
             self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
             if rule.hides_others or policy.is_enabled(project, rule):
                 self._groups.setdefault((rule.name, project.name(file), reason), []).extend(ids)
-                self._count(project, subject, rule, file, ids)
+                if number := citations[file, reason]:
+                    self._citations[file, reason] = number
+                else:
+                    self._count(project, subject, rule, file, ids)
 
     def _count(
         self, project: Project, subject: Subject | None, rule: Rule, file: Path, ids: list[str]
@@ -107,7 +113,8 @@ class Unchecked:
     def phrases(self) -> tuple[str, ...]:
         records = [_records_phrase(_distinct(groups), how) for how, groups in self._records.items()]
         unread = [f"{count(len(self._unread), 'file')} that may hold records"] if self._unread else []
-        return (*unread, *records, *self._other)
+        citations = [count(sum(self._citations.values()), "apparent citation")] if self._citations else []
+        return (*unread, *citations, *records, *self._other)
 
 
 def _distinct(groups: Iterable[_Ids]) -> int:

@@ -44,6 +44,18 @@ class Coverage:
     def has_keyless_citations(self) -> bool:
         return any(citation.keyless for citation in self.manuscript.citations)
 
+    @cached_property
+    def numbered_keys(self) -> dict[str, str]:
+        return {one.key: one.numbered_key for one in self.manuscript.citations if one.keyless}
+
+    def other_keys(self, key: str) -> list[str]:
+        """For a made-up key, those under which its work may have been shown before."""
+        if key not in self.numbered_keys:
+            return []
+        aliases = [alias for entry in self.library.entries(key) for alias in entry.aliases]
+        numbered = self.numbered_keys[key]
+        return aliases if self.library.entries(numbered) else [*aliases, numbered]
+
     def name_of(self, key: str) -> str:
         """One name for all the keys of an entry."""
         entries = self.library.entries(key)
@@ -82,7 +94,10 @@ class Coverage:
 
     def covered_from(self, record: Entry, place: range) -> list[int]:
         """The citations that the record covers if its anchor touches these sentences."""
-        names = self._names(record)
+        return self.nearest(self._names(record), place)
+
+    def nearest(self, names: Sequence[str], place: range) -> list[int]:
+        """The citations of these works in the sentences, or else in the nearest one of their paragraph."""
         uses = self._uses(names, place)
         if not uses and (near := self._uses(names, self._around(place))):
             # A citation usually follows its claim, so of two equally near the later one wins.
@@ -127,12 +142,23 @@ class Coverage:
         link, citations = self.link(record), self.manuscript.citations
         if link.citations or not (link.is_found and self.has_keyless_citations):
             return []
+        if self.name_of(record.text("key") or "") in self._cited:
+            return []  # its key tells: it is for a work that is cited somewhere else
         beside = (number for sentence in link.places[0] for number in self._by_sentence.get(sentence, ()))
         return [
             one
             for one in beside
             if citations[one].keyless and not (citations[one].doi and record.text("doi"))
         ]
+
+    def has_unread_citation_near(self, place: range) -> bool:
+        return not self._with_unread_citation.isdisjoint(self._around(place))
+
+    @cached_property
+    def _with_unread_citation(self) -> set[int]:
+        """The numbers of the sentences."""
+        offsets = (one.offset for one in self.manuscript.unread_citations if one.offset is not None)
+        return {self.sentences.at(offset) for offset in offsets}
 
     def _everywhere(self, record: Entry) -> list[tuple[int, int]]:
         return self._uses(self._names(record), range(len(self.sentences.marked)))

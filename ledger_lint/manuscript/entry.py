@@ -33,6 +33,9 @@ class BibEntry(NamedTuple):
     """False also where the format cannot tell."""
     has_pages: bool = False
     """Or a volume, as what a journal printed has and a web page has not."""
+    label: str = ""
+    """Tells it from other works where a Word file gives no title: its printed reference, or an id."""
+    has_made_up_key: bool = False
 
     @property
     def genre(self) -> Genre:

@@ -12,6 +12,8 @@ FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".txt", ".text"), "text"),
 }
+UNREAD_FORMATS = (".doc", ".odt", ".rtf", ".rst", ".lyx", ".adoc", ".pages")
+"""People write papers in these too."""
 PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
 
 

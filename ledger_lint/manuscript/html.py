@@ -10,8 +10,11 @@ from ledger_lint.manuscript.reading import Reading
 _TOKEN = re.compile(
     r"""<!--|<(/?)([a-zA-Z][\w:-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>|<[!?][^<>]*+>|&#?\w{1,32};"""
 )
-_ATTRIBUTE = re.compile(r"""\s(id|name|data-cites)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""\s(id|name|href|data-cites)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", re.IGNORECASE
+)
 _BRACKET = re.compile(r"(?:<a [^<>]*>)?(?:[(\[]|<sup)")
+_ENDS_OF_CODE = ("</code>", "</pre>")
 _UNPRINTED = re.compile(r"script|style|template|title|annotation|textarea")
 _BLOCK = re.compile(
     r"p|div|h[1-6r]|li|[uod]l|d[td]|tr|table|blockquote|pre|section|article|aside|header|footer|nav|main|body"
@@ -23,7 +26,8 @@ def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
         at = 0
         while token := _TOKEN.search(source.text, at):
-            reading.prose.add(source.text[at : token.start()], source, at)
+            add = reading.prose.add_literal if token[0].lower() in _ENDS_OF_CODE else reading.prose.add
+            add(source.text[at : token.start()], source, at)
             at = _markup(reading, source, token)
         reading.prose.add(source.text[at:], source, at)
     reading.marks_citations = bool(reading.prose.main.citations)
@@ -61,6 +65,9 @@ def _attributes(reading: Reading, source: FileText, tag: re.Match[str]) -> bool:
     cites = False
     for attribute in _ATTRIBUTE.finditer(source.text, *tag.span(3)):
         group = attribute.lastindex or 2
+        if attribute[1].lower() == "href":
+            reading.prose.note_link(attribute[group], source, tag.start())
+            continue
         if attribute[1].lower() != "data-cites":
             reading.prose.label(unescape(attribute[group]), source, attribute.start(group))
             continue

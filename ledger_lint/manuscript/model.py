@@ -47,6 +47,8 @@ class Citation(NamedTuple):
     """In a footnote: where in the prose the footnote's mark stands."""
     keyless: bool = False
     """A Word field without a citation key: `key` is made up for display, so match by `doi`."""
+    numbered_key: str = ""
+    """For such a field, the key that the order of the text gives it, as in `ito2020-2`."""
 
     @property
     def position(self) -> Position:
@@ -130,6 +132,8 @@ class Manuscript(NamedTuple):
     """For a chapter, the main file that it says it belongs to."""
     unread_citations: Sequence[UnreadCitation] = ()
     """Unlike `unread`, these hide no sentence."""
+    has_preamble: bool = False
+    """It is a LaTeX document, and not just a part of one."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

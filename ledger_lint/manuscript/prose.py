@@ -5,6 +5,10 @@ from contextlib import contextmanager
 
 from ledger_lint.manuscript.keys import doi_of, identifier_of
 from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
+from ledger_lint.manuscript.unread import BY_MANAGER
+from ledger_lint.manuscript.unread.links import is_citing_link
+
+_PIECE = 40
 
 
 class Flow:
@@ -49,6 +53,7 @@ class Prose:
         self.note_marks: list[int] = []
         self._waiting: list[Flow] = []
         self._host: int | None = None
+        self._last_link: tuple[FileText | None, str, int] = None, "", 0
 
     @property
     def offset(self) -> int:
@@ -92,6 +97,17 @@ class Prose:
 
     def miss_citation(self, kind: str, source: FileText, start: int) -> None:
         self._flow.unread_citations.append(UnreadCitation(kind, source, start, self._flow.length))
+
+    def note_link(self, target: str, source: FileText, start: int) -> None:
+        """Converters split a link wherever its font changes, so the pieces that follow are not counted."""
+        if is_citing_link(target):
+            last_source, last_target, last_start = self._last_link
+            is_piece = (source, target) == (last_source, last_target) and start - last_start < len(
+                target
+            ) + _PIECE
+            self._last_link = source, target, start
+            if not is_piece:
+                self.miss_citation(BY_MANAGER, source, start)
 
     def label(self, text: str, source: FileText, start: int) -> None:
         self._flow.asides.append(Aside(text, self._flow.length, source, start))

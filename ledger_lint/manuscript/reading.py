@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript import r_code
 from ledger_lint.manuscript.bibliography import load_text, read_bibliography
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread
+from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread, UnreadCitation
 from ledger_lint.manuscript.prose import Prose
+from ledger_lint.manuscript.unread import passed_over
+from ledger_lint.manuscript.unread.typed import TypedCitations
 from ledger_lint.text import printable
 from ledger_lint.tree import Tree
 
 MAX_DEPTH = 60
 _MAX_UNREAD = 200
+_MAX_TABLE_BYTES = 1_000_000
 _NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
 
@@ -39,8 +43,11 @@ class Reading:
         self.entries: list[BibEntry] = []
         self.unchecked_keys: set[str] = set()
         self.marks_citations = True
+        self.has_preamble = False
         self.guesses: dict[tuple[FileText, int], str] = {}
         """Places of keys whose command only looks as if it cites, each with that command."""
+        self._suspects: list[passed_over.Suspect] = []
+        self._tables: set[Path] = set()
         self._depth = 0
         self._paths: dict[tuple[str, Path], Path | None] = {}
 
@@ -61,6 +68,28 @@ class Reading:
     def note(self, unread: Unread) -> None:
         if len(self.unread) < _MAX_UNREAD and unread not in self.unread:
             self.unread.append(unread)
+
+    def suspect(self, kind: str, source: FileText, start: int) -> None:
+        self._suspects.append(passed_over.Suspect(UnreadCitation(kind, source, start), start))
+
+    def pass_over(self, kind: str, source: FileText, start: int, end: int) -> None:
+        """For text that is not read, although the paper may print it."""
+        self._suspects += passed_over.in_text(kind, source, start, end)
+
+    def pass_over_code(self, source: FileText, start: int, end: int, folders: Sequence[Path]) -> None:
+        self._suspects += passed_over.in_code(source, start, end)
+        code = source.text[start:end]
+        if ".csv" in code or ".tsv" in code:
+            for name in passed_over.tables_named(r_code.with_paths_joined(code)):
+                self.pass_over_table(name, folders)
+
+    def pass_over_table(self, name: str, folders: Sequence[Path]) -> None:
+        """A large file holds measurements, and is not printed."""
+        file = self.find([name], folders)
+        with suppress(LedgerLintError, OSError):
+            if file and file not in self._tables and self.tree.size(file) <= _MAX_TABLE_BYTES:
+                self._tables.add(file)
+                self._suspects += passed_over.in_table(FileText(file, load_text(self.tree, file)))
 
     def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
@@ -134,10 +163,10 @@ class Reading:
     @contextmanager
     def only_definitions(self) -> Iterator[None]:
         """What is read here gives its macros and bibliographies, but is no part of the manuscript."""
-        kept = dict(self.files), list(self.unread)
+        kept = dict(self.files), list(self.unread), list(self._suspects), set(self._tables)
         with self.prose.unprinted():
             yield
-        self.files, self.unread = kept
+        self.files, self.unread, self._suspects, self._tables = kept
 
     @property
     def is_too_deep(self) -> bool:
@@ -184,7 +213,7 @@ class Reading:
         if self.guesses and not self.unread_bibliographies:
             self._drop_wrong_guesses()
         flow = self.prose.main
-        return Manuscript(
+        manuscript = Manuscript(
             self.main,
             format,
             "".join(flow.parts),
@@ -204,4 +233,15 @@ class Reading:
             self.prose.note_marks,
             self.code_page,
             self.root,
+            flow.unread_citations,
+            self.has_preamble,
         )
+        return manuscript._replace(unread_citations=self._unread_citations(manuscript))
+
+    def _unread_citations(self, manuscript: Manuscript) -> list[UnreadCitation]:
+        found = list(manuscript.unread_citations)
+        if self._suspects:
+            found += passed_over.unread_among(self._suspects, manuscript.citations, self.known_keys)
+        if self.marks_citations:  # where none is marked, that is said of the whole manuscript
+            found += TypedCitations(manuscript, self.prose.main.literal, self.all_entries)
+        return found

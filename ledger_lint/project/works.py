@@ -1,7 +1,7 @@
 """Which work each ledger covers, and that work's text and bibliography, each read once."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ledger_lint.manuscript.model import Manuscript
 
 _ADDRESS = rf"(?i)[a-z][a-z0-9+.-]+:|git@|[a-z0-9.-]+\.(?:com|org|net|io|edu|gov)/|{DOI_START}"
-_OTHER_DOCUMENTS = (".pdf", ".doc", ".odt", ".rtf", ".rst", ".lyx", ".adoc", ".pages")
 
 
 class WorkLocation(NamedTuple):
@@ -29,7 +28,15 @@ class WorkLocation(NamedTuple):
 
 
 class Works:
-    def __init__(self, tree: Tree, root: Path, boundary: Path, settings: config.Settings) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        root: Path,
+        boundary: Path,
+        settings: config.Settings,
+        ledgers: Callable[[], Iterable[Ledger]] = tuple,
+    ) -> None:
+        self._ledgers = ledgers
         self._tree, self._root, self._boundary, self._settings = tree, root, boundary, settings
         self.memo: dict[Hashable, Any] = {}
 
@@ -73,7 +80,13 @@ class Works:
     def manuscript_at(self, main: Path) -> "Manuscript":
         from ledger_lint.manuscript.read import read_manuscript
 
-        return read_manuscript(self._tree, main, [self._boundary])
+        manuscript = read_manuscript(self._tree, main, [self._boundary])
+        if not any(entry.has_made_up_key for entry in manuscript.entries):
+            return manuscript
+        from ledger_lint.manuscript.word_keys import with_settled_keys
+
+        ledgers = (ledger for ledger in self._ledgers() if self.file_of(ledger) == main)
+        return with_settled_keys(manuscript, (record for ledger in ledgers for record in ledger.live))
 
     def manuscript_of(self, ledger: Ledger) -> "Manuscript | None":
         main = self.file_of(ledger)
@@ -135,6 +148,6 @@ class Works:
 
 
 def _is_named_like_a_document(path: Path) -> bool:
-    from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES
+    from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS
 
-    return path.suffix.lower() in (*FORMATS, *_OTHER_DOCUMENTS) or path.name in PROJECT_FILES
+    return path.suffix.lower() in (*FORMATS, *UNREAD_FORMATS, ".pdf") or path.name in PROJECT_FILES

@@ -14,6 +14,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.manuscript.identification import best_identifier
 from ledger_lint.manuscript.model import Citation
+from ledger_lint.manuscript.unread.reasons import reasons_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.shelf import Shelf
@@ -63,6 +64,7 @@ def list_citations(
     if manuscript.unread and not manuscript.prose:
         raise LedgerLintError(f"cannot list the citations: {manuscript.unread[0].reason}")
     gaps = [unread.reason for unread in (*manuscript.unread, *manuscript.unread_preamble)]
+    gaps += [f"{project.name(one.file)}: {one.clause}" for one in reasons_of(manuscript)]
     gaps += [] if manuscript.marks_citations else [no_citations(main)]
     gaps += [f"{project.name(one.file)} cannot be read whole" for one in report.counted if not one.is_whole]
     if within and only_in not in manuscript.files:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -61,11 +62,26 @@ def zotero(*items):
     return field(f" ADDIN ZOTERO_ITEM CSL_CITATION {csl_citation(*items)} ")
 
 
+def link(target, *shown):
+    """`docx` moves the target to the file's list of links, as Word keeps it."""
+    return f'<w:hyperlink r:id="{target}">{"".join(map(run, shown))}</w:hyperlink>'
+
+
 def docx(body, **parts):
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in {"document": f"<w:body>{body}</w:body>", **parts}.items():
             path = "customXml/item1.xml" if name == "sources" else f"word/{name}.xml"
+            targets = list(dict.fromkeys(re.findall(r'r:id="([^"]*)"', content)))
+            for number, target in enumerate(targets):
+                content = content.replace(f'r:id="{target}"', f'r:id="rId{number}"')
             archive.writestr(path, f"<w:{name} {namespace}>{content}</w:{name}>")
+            if targets:
+                listed = (
+                    f'<Relationship Id="rId{n}" Target="{escape(one)}"/>' for n, one in enumerate(targets)
+                )
+                archive.writestr(
+                    f"word/_rels/{name}.xml.rels", f"<Relationships>{''.join(listed)}</Relationships>"
+                )
     return data.getvalue()

@@ -2,6 +2,7 @@ import base64
 import json
 import shutil
 import subprocess
+import zlib
 
 import pytest
 
@@ -47,7 +48,16 @@ ENDNOTE_DATA = (
 )
 CITAVI = {"$id": "2", "Authors": [{"LastName": "Ito"}], "Year": "2020", "Doi": "10.1234/ito"}
 CITAVI_ENTRIES = json.dumps({"Entries": [{"Reference": CITAVI}, {"Reference": {"$ref": "2"}}]})
+PAPERPILE = {"author": [{"last": "Ito", "first": "Ken"}], "published": {"year": "2020"}, "doi": "10.1234/ito"}
+
+
+def paperpile(*items):
+    data = base64.b64encode(zlib.compress(json.dumps(items).encode())).decode()
+    return field(f"ADDIN paperpile_citation <clusterId>A1</clusterId><data>{data}</data> \\* MERGEFORMAT")
+
+
 FIELDS = {
+    "Paperpile": paperpile(PAPERPILE),
     "Citavi": control("CitaviPlaceholder#1", field(f"ADDIN CitaviPlaceholder{{{encoded(CITAVI_ENTRIES)}}}")),
     "Zotero": zotero(ITO),
     "Mendeley Desktop": field(f"ADDIN CSL_CITATION {csl_citation(ITO)}"),
@@ -77,6 +87,20 @@ def test_keys_are_used_where_given_and_namesakes_are_kept_apart(folder):
     manuscript = read(folder, "a.docx", docx(paragraph(zotero(*items))))
     assert keys(manuscript) == "ito2020 ito2020-2 ito2020 one two"
     assert [entry.key for entry in manuscript.entries] == ["ito2020", "ito2020-2", "one", "two"]
+
+
+def test_paperpile_gives_its_own_key(folder):
+    assert (
+        keys(read(folder, "a.docx", docx(paragraph(paperpile({**PAPERPILE, "citekey": "Ito2020-ab"})))))
+        == "Ito2020-ab"
+    )
+
+
+def test_refworks_tells_works_apart_by_their_ids(folder):
+    codes = ["{{12 Ito,Ken 2020; doc:5f3a Ash,Ann 2019/f, p. 3}}", "{{13 Ito,K. 2020}}{{12 Ito,Ken 2020}}"]
+    body = paragraph(run("Claim "), *(field(f"ADDIN RW.CITE{code}") for code in codes))
+    manuscript = read(folder, "a.docx", docx(body + paragraph(field("ADDIN RW.BIB", "Ito. Orchids."))))
+    assert (keys(manuscript), wording(manuscript)) == ("ito2020 ash2019 ito2020-2 ito2020", "Claim ^")
 
 
 def test_words_own_citations(folder):
@@ -127,8 +151,10 @@ def test_a_file_that_pandoc_wrote(folder):
         (b"not a zip", "it is not a Word file"),
         (docx("<w:p>"), "its XML is damaged"),
         (docx(paragraph(field("ADDIN ZOTERO_ITEM CSL_CITATION {broken}"))), "cannot read a citation field"),
+        (docx(paragraph(field("ADDIN paperpile_citation <data>AAAA</data>"))), "its data is damaged"),
+        (docx(paragraph(field("ADDIN RW.CITE{{}}"))), "it names no work"),
     ],
-    ids=["zip", "xml", "field"],
+    ids=["zip", "xml", "field", "Paperpile", "RefWorks"],
 )
 def test_damage_is_named(folder, content, cause):
     (reason,) = reasons(read(folder, "a.docx", content).unread)

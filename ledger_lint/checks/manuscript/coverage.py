@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint.checks.manuscript.earlier_keys import under_known_keys
 from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.coverage import Coverage
 from ledger_lint.manuscript.sentences import Sentences
+from ledger_lint.manuscript.unread.reasons import reasons_of
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.memo import computed_once
@@ -72,6 +74,8 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     manuscript = report.coverage.manuscript
     for unread in (*manuscript.unread, *manuscript.unread_preamble):
         yield Skipped(anchors.UNCOVERED_CITATION, unread.position.file, unread.reason)
+    for file, reason, number in reasons_of(manuscript):
+        yield Skipped(anchors.UNCOVERED_CITATION, file, reason, citations=number)
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
     for record in report.undecided.values():
@@ -86,6 +90,8 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
         yield Skipped(anchors.UNCOVERED_CITATION, main, "one of its ledgers cannot be read whole")
     else:
         problems = _with_uncovered(project, report, problems)
+    if problems and report.coverage.has_keyless_citations:
+        problems = under_known_keys(project, report.coverage, problems)
     yield from _newest_last(project, problems)
     if manuscript.citations or (manuscript.marks_citations and not manuscript.unread):
         counts = {"citations": len(manuscript.citations), "citations_covered": len(report.covered)}
@@ -134,7 +140,8 @@ def _filed(project: Project, report: CoverageReport, problem: Problem) -> Proble
 
     That is a ledger that ignores it, or else the main file, so that text can move between chapters.
     """
-    filings = (problem._replace(ledger=ledger.file) for ledger in report.counted)
+    names = [problem.key, *report.coverage.other_keys(problem.key or "")]
+    filings = (problem._replace(ledger=ledger.file, key=key) for ledger in report.counted for key in names)
     ignored = (one for one in filings if policy.is_ignored(project, one))
     return next(ignored, problem._replace(ledger=report.coverage.manuscript.main))
 

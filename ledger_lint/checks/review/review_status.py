@@ -73,7 +73,8 @@ def _work_digest(project: Project, ledger: Ledger) -> str | None:
         return None
     manuscript = project.works.manuscript_of(ledger)
     if manuscript and (manuscript.prose.strip() or project.tree.is_dir(file)):
-        return basis.text_digest(manuscript.prose, *(citation.key for citation in manuscript.citations))
+        keys = (citation.numbered_key or citation.key for citation in manuscript.citations)
+        return basis.text_digest(manuscript.prose, *keys)
     # Latin-1 gives every byte a character of its own, so this hashes the bytes whatever they are.
     return basis.text_digest(project.tree.read_bytes(file).decode("latin-1"))
 

@@ -1,7 +1,8 @@
-"""The works that a citation field names: Zotero, Mendeley, EndNote, Citavi and Word's own."""
+"""The works that a field cites: Zotero, Mendeley, EndNote, Citavi, Paperpile, RefWorks and Word's own."""
 
 import base64
 import re
+import zlib
 from html import unescape
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from ledger_lint.manuscript.data import as_list, as_text, load_json
 from ledger_lint.manuscript.entries.csl import entry_of
 from ledger_lint.manuscript.entry import BibEntry
 
+_MAX_FIELD_BYTES = 5_000_000
+
 
 def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
     """An entry's key is empty where the field gives none. Raises ValueError."""
@@ -22,6 +25,10 @@ def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> 
         return _endnote(code if "<Cite" in code else _decoded(data), file)
     elif "CitaviPlaceholder" in code[:40]:
         return _citavi(load_json(_decoded(code.partition("{")[2].rstrip("} "))), file)
+    elif "RW.CITE" in code[:40]:
+        return _refworks(code, file)
+    elif "paperpile_citation" in code[:40].lower() and "<data>" in code:
+        return _paperpile(load_json(_inflated(_first(code, "data"))), file)
     elif code.lstrip().startswith("CITATION"):
         tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
         return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
@@ -33,6 +40,51 @@ def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> 
 
 def _decoded(text: str) -> str:
     return base64.b64decode(text + "==", altchars=b"-_").decode("utf-8", "replace")
+
+
+def _inflated(text: str) -> str:
+    data = base64.b64decode(text + "==")
+    try:
+        return zlib.decompressobj().decompress(data, _MAX_FIELD_BYTES).decode("utf-8", "replace")
+    except zlib.error:
+        raise ValueError("its data is damaged") from None
+
+
+def _paperpile(items: Any, file: Path) -> list[BibEntry]:
+    entries = [
+        BibEntry(
+            as_text(dig(item, "citekey")),
+            file,
+            title=as_text(dig(item, "title")) or None,
+            authors=tuple(filter(None, map(_paperpile_name, as_list(dig(item, "author"))))),
+            year=keys.find_year(as_text(dig(item, "published", "year"))),
+            doi=find_doi(as_text(dig(item, "doi"))),
+            pmid=as_text(dig(item, "pmid")) or None,
+        )
+        for item in as_list(items)
+        if isinstance(item, dict)
+    ]
+    if not entries:
+        raise ValueError("it names no work")
+    return entries
+
+
+def _paperpile_name(author: Any) -> str:
+    parts = (as_text(dig(author, part)) for part in ("collective", "last", "first"))
+    return ", ".join(filter(None, parts))
+
+
+def _refworks(code: str, file: Path) -> list[BibEntry]:
+    """`{{12 Ito,Ken 2020; doc:5f3a Ash,Ann 2019/f, p. 3}}` gives each work's id, first author and year."""
+    works = re.findall(r"(?:\{\{|;)\s*((?:doc:|RefWorks:)\w+|\d+) +([^;{}/]*)", code)
+    if not works:
+        raise ValueError("it names no work")
+    return [_refworks_entry(id, written, file) for id, written in works]
+
+
+def _refworks_entry(id: str, written: str, file: Path) -> BibEntry:
+    author = re.split(r"\d", written, maxsplit=1)[0].strip()
+    return BibEntry("", file, authors=(author,) if author else (), year=keys.find_year(written), label=id)
 
 
 def _csl(item: Any, file: Path) -> BibEntry:

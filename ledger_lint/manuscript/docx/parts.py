@@ -1,26 +1,39 @@
 """Streams one XML part of a Word file into a flat list of what it prints."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from xml.parsers import expat
 
+from ledger_lint.manuscript.unread.links import is_citing_link
+
 _MAX_ELEMENTS = 1_500_000
+_MOST_RUNS = 200
 _LEFT_OUT = frozenset(("del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs", "rt"))
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOTES = ("footnote", "endnote", "comment")
 _CITING = re.compile(
-    r"\s*(?:ADDIN\s+(?:ZOTERO_ITEM|(?:Mendeley\S* )?CSL_CITATION|EN\.CITE|CitaviPlaceholder)|CITATION\s)"
+    r"\s*(?:ADDIN\s+(?:ZOTERO_ITEM|(?:Mendeley\S* )?CSL_CITATION|EN\.CITE|CitaviPlaceholder|RW\.CITE"
+    r"|(?i:paperpile_citation))|CITATION\s)"
 )
-_GENERATED_LIST = re.compile(r"\s*(?:ADDIN\s.{0,60}(?i:BIBL|REFLIST)|BIBLIOGRAPHY|TOC\s)|MENDELEY_BIBL")
+_GENERATED_LIST = re.compile(
+    r"\s*(?:ADDIN\s.{0,60}(?i:BIBL|REFLIST|\.BIB\b)|BIBLIOGRAPHY|TOC\s)|MENDELEY_BIBL"
+)
+_OF_A_MANAGER = re.compile(r"\s*ADDIN\s|(?i:[\w.#-]{0,40}(?:citation|citavi|(?<![a-z])cite))")
+"""The code of any other add-in's field, or the tag of its content control."""
+_HYPERLINK = re.compile(r'\s*HYPERLINK\s+(\\l\s+)?"?([^"\s]+)')
+_LIST_LINK = "paperpile.com/b/"
 
 
 class Event(NamedTuple):
     kind: str
-    """`text`, `paragraph` (its end), `bookmark`, `field`, `box`, `box-end`, or the kind of a note's mark."""
+    """`text`, `paragraph` (its end), `bookmark`, `field`, `box`, `box-end`, or the kind of a note's mark.
+
+    `other-field` follows the text of a reference manager's field that cannot be read.
+    """
     value: str = ""
     data: str = ""
-    """A field's binary part, in Base64."""
+    """A field's binary part, in Base64. For text in a reference manager's link, where that leads."""
 
 
 class Field:
@@ -29,12 +42,15 @@ class Field:
         self.data: list[str] = []
         self.is_settled = False
         self.hides = False
+        self.link = ""
+        self.first_event = 0
 
 
 class Part:
     """Tracked changes are read as if accepted. Raises ValueError."""
 
-    def __init__(self, xml: bytes) -> None:
+    def __init__(self, xml: bytes, links: Mapping[str, str] | None = None) -> None:
+        self._links, self._link = links or {}, ""
         self.body: list[Event] = []
         self.notes: dict[Event, list[Event]] = {}
         self._events = self.body
@@ -46,11 +62,8 @@ class Part:
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, _refuse_doctype
-        try:
-            parser.Parse(xml, True)
-        except (expat.ExpatError, LookupError):
-            raise ValueError("its XML is damaged") from None
+        parser.CharacterDataHandler = self._text
+        _parse(parser, xml)
         if self._hiding:
             raise ValueError("a citation field is never closed")
 
@@ -68,6 +81,9 @@ class Part:
             self._in_properties = True
         elif name in _CHARACTERS:
             self._add("text", _CHARACTERS[name])
+        elif name == "hyperlink":
+            named = {key.rpartition(":")[2]: value for key, value in attributes.items()}
+            self._link = _if_of_a_manager(self._links.get(named.get("id", "")) or f"#{named.get('anchor')}")
         elif name not in ("r", "rPr", "p"):
             self._structure(name, lambda attribute: attributes.get(f"{prefix}:{attribute}", ""))
 
@@ -115,11 +131,23 @@ class Part:
             self._events.append(Event("field", code, "".join(field.data)))
         field.hides = cites or bool(_GENERATED_LIST.match(code))
         self._hiding += field.hides
+        field.first_event = len(self._events)
+        if link := _HYPERLINK.match(code):
+            self._link = field.link = _if_of_a_manager(f"#{link[2]}" if link[1] else link[2])
 
     def _close(self, stack: list[Field]) -> None:
         if stack:
             self._settle(stack[-1])
-            self._hiding -= stack.pop().hides
+            field = stack.pop()
+            self._hiding -= field.hides
+            self._link = "" if field.link else self._link
+            if not field.hides and _OF_A_MANAGER.match("".join(field.code)):
+                # With a field inside it, it is only a wrapper. With several paragraphs, it is a list.
+                kinds = [
+                    event.kind for event in self._events[field.first_event : field.first_event + _MOST_RUNS]
+                ]
+                if "text" in kinds and {"field", "other-field", "paragraph"}.isdisjoint(kinds):
+                    self._add("other-field", "")
 
     def _end(self, tag: str) -> None:
         name, self._inside = tag.rpartition(":")[2], ""
@@ -130,6 +158,8 @@ class Part:
             self._joins_next = False
         elif name == "pPr":
             self._in_properties = False
+        elif name == "hyperlink":
+            self._link = ""
         elif name == "fldSimple":
             self._close(self._fields)
         elif name == "sdt":
@@ -146,7 +176,28 @@ class Part:
 
     def _add(self, kind: str, value: str) -> None:
         if not self._hiding:
-            self._events.append(Event(kind, value))
+            self._events.append(Event(kind, value, self._link if kind == "text" else ""))
+
+
+def _if_of_a_manager(target: str) -> str:
+    return target if is_citing_link(target) or _LIST_LINK in target else ""
+
+
+def links_in(relationships: bytes) -> dict[str, str]:
+    """Where each link of a part leads, by its id. Raises ValueError."""
+    links: dict[str, str] = {}
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda _, named: links.update({named.get("Id", ""): named.get("Target", "")})
+    _parse(parser, relationships)
+    return links
+
+
+def _parse(parser: expat.XMLParserType, xml: bytes) -> None:
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    try:
+        parser.Parse(xml, True)
+    except (expat.ExpatError, LookupError):
+        raise ValueError("its XML is damaged") from None
 
 
 def _refuse_doctype(*_: object) -> None:

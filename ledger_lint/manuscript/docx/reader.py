@@ -8,14 +8,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.docx import fields
-from ledger_lint.manuscript.docx.parts import Event, Part
+from ledger_lint.manuscript.docx import fields, links
+from ledger_lint.manuscript.docx.made_up_keys import identity, plain_key
+from ledger_lint.manuscript.docx.parts import Event, Part, links_in
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.manuscript.unread import BY_MANAGER
+from ledger_lint.text import decode_leniently
 from ledger_lint.tree import Tree
 
 MAX_XML_BYTES = 60_000_000
+_CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
 # The Symbol font puts Greek and signs in the places of other characters.
 _SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
 
@@ -37,7 +41,8 @@ def read(reading: Reading) -> None:
     except ValueError as error:
         reading.miss(f"cannot read {file.name}: {error}", Position(file, 1, 1))
     else:
-        Printer(reading, notes, sources).print(iter(body), is_body=True)
+        printer = Printer(reading, notes, sources)
+        printer.print(iter(list(printer.references.take_from(body))), is_body=True)
     reading.prose.end_paragraph()
     reading.marks_citations = bool(reading.prose.main.citations)
 
@@ -53,18 +58,24 @@ def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event
     main = min((name for name in xml if name.startswith("word/document")), default=None)
     if main is None:
         raise ValueError("it holds no Word document")
-    body, notes, sources = Part(xml.pop(main)).body, {}, {}
+    notes, sources = {}, {}
     for name, content in xml.items():
-        if name.startswith("word/"):
-            notes.update(Part(content).notes)
-        else:
-            sources.update(fields.word_sources(content.decode("utf-8", "replace"), file))
-    return body, notes, sources
+        if name.startswith("customXml/"):
+            sources.update(fields.word_sources(decode_leniently(content), file))
+        elif name != main and name.endswith(".xml"):
+            notes.update({mark: links.joined(note) for mark, note in _part(xml, name).notes.items()})
+    return links.joined(_part(xml, main).body), notes, sources
+
+
+def _part(xml: dict[str, bytes], name: str) -> Part:
+    relationships = xml.get(f"word/_rels/{name.removeprefix('word/')}.rels")
+    return Part(xml[name], links_in(relationships) if relationships else None)
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
     """Pictures are never unpacked, so only the size of the text matters."""
-    wanted = r"word/(?:document\d?|footnotes|endnotes|comments)\.xml|customXml/item\d{1,2}\.xml"
+    text = r"(?:document\d?|footnotes|endnotes|comments)\.xml"
+    wanted = rf"word/{text}|word/_rels/{text}\.rels|customXml/item\d{{1,2}}\.xml"
     members = {name: archive.getinfo(name) for name in archive.namelist() if re.fullmatch(wanted, name)}
     if sum(member.file_size for member in members.values()) > MAX_XML_BYTES:
         raise ValueError(f"its text unpacks to more than {MAX_XML_BYTES // 1_000_000} MB")
@@ -86,7 +97,9 @@ class Printer:
         self.reading, self.prose = reading, reading.prose
         self.notes, self.sources = notes, sources
         self.paragraph, self.column = Paragraph(reading.main, 1), 0
-        self._keys: dict[object, str] = {}
+        self.references = links.ReferenceList(reading.main)
+        self._last_text = ""
+        self._works: dict[str, BibEntry] = {}
         self._namesakes: Counter[str] = Counter()
 
     def print(self, events: Iterator[Event], *, is_body: bool = False) -> None:
@@ -101,8 +114,15 @@ class Printer:
                     self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
             elif kind == "field":
                 self._cite(value, data)
+            elif kind == "link":
+                self._link(event)
+            elif kind == "reference":
+                self.prose.add_literal(value, self.paragraph, self.column)
+                self.column += len(value)
+            elif kind == "other-field":
+                self.prose.miss_citation(BY_MANAGER, self.paragraph, self.column)
             elif kind == "bookmark":
-                self.prose.label(value, self.paragraph, self.column)
+                self._bookmark(value)
             elif kind == "comment":
                 said = (part.value if part.kind == "text" else " " for part in self.notes.pop(event, ()))
                 self.prose.comment("".join(said), self.paragraph, self.column)
@@ -114,6 +134,12 @@ class Printer:
     def _text(self, text: str) -> None:
         self.prose.add(text, self.paragraph, self.column)
         self.column += len(text)
+        self._last_text = (self._last_text if self.column > len(text) else "")[-100:] + text
+
+    def _bookmark(self, name: str) -> None:
+        self.prose.label(name, self.paragraph, self.column)
+        if name.startswith(_CITING_BOOKMARKS):
+            self.prose.miss_citation(BY_MANAGER, self.paragraph, self.column)
 
     def _set_apart(self, events: Iterator[Event], is_note: bool) -> None:
         column = self.column
@@ -130,22 +156,37 @@ class Printer:
         except ValueError as error:
             self.reading.miss(f"cannot read a citation field: {error}", self.paragraph.position(self.column))
             return
+        self._add_citations(entries)
+
+    def _link(self, link: Event) -> None:
+        if entries := self.references.cited_by(link, self._last_text):
+            self._add_citations(entries, textual=link.value[:1].isalpha())
+        else:
+            self.prose.note_link(link.data, self.paragraph, self.column)
+            self._text(link.value)
+
+    def _add_citations(self, entries: list[BibEntry], *, textual: bool = False) -> None:
         for entry in entries:
-            place = (self.paragraph, self.column)
-            citation = Citation(self._key(entry), 0, *place, doi=entry.doi, keyless=not entry.key)
+            work = self._listed(entry)
+            citation = Citation(work.key, 0, self.paragraph, self.column, textual, entry.doi)
+            if work.has_made_up_key:
+                citation = citation._replace(keyless=True, numbered_key=work.key)
             self.prose.add_citation(citation)
         self.column += 1
+        self._last_text = ""
 
-    def _key(self, entry: BibEntry) -> str:
-        """The work's key, made up from author and year if need be. Its first citation lists it."""
-        work = entry.key or (entry.doi or "").lower() or (entry.title, entry.authors, entry.year)
-        if work not in self._keys:
-            self._keys[work] = key = entry.key or self._made_up_key(entry)
-            self.reading.entries.append(entry._replace(key=key, line=self.paragraph.number))
-        return self._keys[work]
+    def _listed(self, entry: BibEntry) -> BibEntry:
+        """A work's first citation lists it. Namesakes are numbered until `word_keys` settles their keys."""
+        work = identity(entry)
+        if work not in self._works:
+            key = entry.key or self._numbered_key(entry)
+            self._works[work] = entry._replace(
+                key=key, line=self.paragraph.number, has_made_up_key=not entry.key
+            )
+            self.reading.entries.append(self._works[work])
+        return self._works[work]
 
-    def _made_up_key(self, entry: BibEntry) -> str:
-        name = entry.authors[0].partition(",")[0] if entry.authors else entry.title or "work"
-        key = re.sub(r"\W", "", name.lower())[:30] + str(entry.year or "")
+    def _numbered_key(self, entry: BibEntry) -> str:
+        key = plain_key(entry)
         self._namesakes[key] += 1
         return key if self._namesakes[key] == 1 else f"{key}-{self._namesakes[key]}"

@@ -83,6 +83,18 @@ def _looks_like_keys(text: str) -> bool:
     return not re.search(r"[^,\s]\s++[^,\s]|\\", without_comments(text))
 
 
+def has_citation(definition: str) -> bool:
+    called = re.findall(r"\\([a-zA-Z]+)\*?[\[{]", without_comments(definition))
+    return any(command and command.is_standard for command in map(command_named, called))
+
+
+def has_unknown_macro(keys: str) -> bool:
+    """As a loop's variable is. Notes in brackets are no keys."""
+    if "\\" not in keys:
+        return False
+    return bool(re.search(r"\\[a-zA-Z]", re.sub(r"\[[^\[\]]*\]", "", without_comments(keys))))
+
+
 def keys_in(text: str) -> Iterator[tuple[str, int]]:
     """Each key of a list, and its offset."""
     text = without_comments(text)

@@ -2,9 +2,10 @@
 
 import re
 
-from ledger_lint.manuscript.latex import listings, references, vocabulary
+from ledger_lint.manuscript.latex import cites, listings, references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
-from ledger_lint.manuscript.tex.syntax import Argument
+from ledger_lint.manuscript.tex.syntax import Argument, Tex
+from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE
 
 
 def _begin(scanner: Scanner, call: Call) -> int:
@@ -25,6 +26,8 @@ def _begin(scanner: Scanner, call: Call) -> int:
     ):
         references.add_bibliographies(scanner, call, listed)
         return listed.after
+    if name in scanner.unexpanded:
+        scanner.prose.miss_citation(BY_COMMAND, tex.source, call.start)
     at = _after_arguments(call, name, at)
     if kind in vocabulary.FLOATS and not scanner.reading.is_too_deep and (body := tex.environment(name, at)):
         with scanner.prose.set_apart():
@@ -34,9 +37,7 @@ def _begin(scanner: Scanner, call: Call) -> int:
     scanner.open_inline_lists += name in vocabulary.INLINE_LISTS
     _divide(scanner, call, name)
     if kind.endswith("displaycquote"):
-        from ledger_lint.manuscript.latex.cites import Command
-
-        quoting = Command(False, True, arguments_before=int(kind != "displaycquote"))
+        quoting = cites.Command(False, True, arguments_before=int(kind != "displaycquote"))
         return scanner.cite(quoting, call._replace(at=named.after))
     return at
 
@@ -67,10 +68,18 @@ def _verbatim(scanner: Scanner, call: Call, name: str, at: int) -> int:
     elif name.startswith("filecontents"):
         _embedded_file(scanner, call, body)
     else:
-        if name.rstrip("*") in scanner.listings:
-            listings.read_arguments(scanner, tex, at)
+        _pass_over(scanner, tex, name.rstrip("*"), body)
         scanner.prose.end_paragraph()
     return body.after
+
+
+def _pass_over(scanner: Scanner, tex: Tex, name: str, body: Argument) -> None:
+    if name in scanner.listings:
+        listings.read_environment(scanner, tex, body)
+    elif name in vocabulary.PROGRAMS:
+        scanner.reading.pass_over_code(tex.source, body.start, body.end, scanner.folders)
+    elif name == "markdown":
+        scanner.reading.pass_over(IN_CODE, tex.source, body.start, body.end)
 
 
 def _embedded_file(scanner: Scanner, call: Call, body: Argument) -> None:
@@ -132,12 +141,14 @@ def _declare_minted(scanner: Scanner, call: Call) -> int:
 
 
 def _define(scanner: Scanner, call: Call) -> int:
-    """An environment of the author's matters if it hides its content."""
+    """An environment of the author's matters if it hides its content or cites."""
     tex = call.tex
     parts = 2 if call.name.endswith("Environ") else 4 if call.name.endswith("DocumentEnvironment") else 3
     after = tex.after_groups(call.at, parts)
     if named := tex.group(tex.after_star(call.at)):
         definition = tex.text[named.after : after]
+        if cites.has_citation(definition):
+            scanner.unexpanded.add(tex[named].strip())
         drops_body = parts == 2 and "\\BODY" not in definition
         if drops_body or re.search(r"\\(?:comment|verbatim|VerbatimEnvironment)(?![a-zA-Z@{])", definition):
             scanner.verbatim.add(tex[named].strip())

@@ -4,6 +4,7 @@ import re
 
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.tex import symbols
+from ledger_lint.manuscript.unread import BY_COMMAND
 
 _FIELD = r"(?:^|,)\s*(name|text|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,]*)"
 _FIRST_USES = ("gls", "glspl", "ac", "acp")
@@ -20,6 +21,7 @@ def _new_acronym(scanner: Scanner, call: Call) -> int:
         if part := tex.group(tex.after_options(at)):
             parts += [tex[short], tex[part]] if short else [tex[part]]
             at = part.after
+    scanner.reading.pass_over(BY_COMMAND, tex.source, call.at, at)
     if len(parts) > 1:
         scanner.acronyms[parts[0]] = (symbols.plain(parts[-2]), symbols.plain(parts[-1]))
     return at

@@ -37,6 +37,7 @@ def _chunk(scanner: Scanner, call: Call) -> int:
     if re.search(r"\beval *= *F", chunk[1]):
         return call.at
     folders = search_folders(scanner, call)
+    scanner.reading.pass_over_code(source.written, *chunk.span(), folders)
     option = r_code.child_option(chunk[1])
     called = (value for value, _ in r_code.children_in_calls(chunk[0]))
     for value in [*called] if option is None else [option, *called]:

@@ -4,19 +4,23 @@ import re
 
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.tex.syntax import Argument, Tex
+from ledger_lint.manuscript.unread import IN_CODE
 
 _CAPTION = re.compile(r"%[^\n]*|\b(?:caption|title|comment)\s*=\s*|\blabel\s*=\s*(?=[^,]*\\\w*cite)")
+_ESCAPES = re.compile(r"escape(?:inside|char)|commandchars|texcl|texcomments")
 _VALUE_STOP = re.compile(r"[,{]|\\.")
 _SAME_LINE = re.compile(r"[ \t]*(?=[\[{])")
 
 
-def read_arguments(scanner: Scanner, tex: Tex, at: int) -> int:
-    """Those of a listing environment start on its first line. Returns where the code starts."""
+def read_environment(scanner: Scanner, tex: Tex, body: Argument) -> None:
+    """Its arguments start on its first line."""
+    at = body.start
     while (gap := _SAME_LINE.match(tex.text, at)) and (span := tex.group(gap.end()) or tex.option(gap.end())):
         if not _read_captions(scanner, tex, span) and "cite" in tex[span] and "=" not in tex[span]:
             _print(scanner, tex, span)  # the author's own environment takes the caption by itself
         at = span.after
-    return at
+    if scanner.has_escapes or _ESCAPES.search(tex.text, body.start, at):
+        scanner.reading.pass_over(IN_CODE, tex.source, at, body.end)
 
 
 def _read_captions(scanner: Scanner, tex: Tex, settings: Argument) -> bool:
@@ -51,6 +55,7 @@ def _command(scanner: Scanner, call: Call) -> int:
     settings = tex.group(at) if call.name in _SETTINGS_IN_BRACES else tex.option(at)
     if settings:
         _read_captions(scanner, tex, settings)
+        scanner.has_escapes |= call.name == "lstset" and bool(_ESCAPES.search(tex[settings]))
     return tex.after_groups(at, 2 if call.name == "inputminted" else 1)
 
 

@@ -21,6 +21,7 @@ def _package(scanner: Scanner, call: Call) -> int:
     if re.search(r"inputen[cx]|documentclass", tex[names] + call.name):
         _note_encoding(scanner, call)
     if call.name == "documentclass":
+        reading.has_preamble |= tex[names] not in ("standalone", "subfiles")
         scanner.in_preamble = "\\begin{document}" in tex.text
     folders = [scanner.folders[-1], *includes.input_path(scanner)]
     for name in includes.file_name(scanner, tex, names).split(","):

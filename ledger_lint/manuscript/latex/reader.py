@@ -100,7 +100,10 @@ def _label(scanner: Scanner, call: Call) -> int:
 
 def _computed(scanner: Scanner, call: Call) -> int:
     scanner.prose.hole()
-    return call.tex.after_groups(call.at, vocabulary.COMPUTED[call.name])
+    after = call.tex.after_groups(call.at, vocabulary.COMPUTED[call.name])
+    if call.name in ("Sexpr", "rinline"):
+        scanner.reading.pass_over_code(call.tex.source, call.at, after, scanner.folders)
+    return after
 
 
 def _literal(scanner: Scanner, call: Call) -> int:
@@ -114,9 +117,18 @@ def _literal(scanner: Scanner, call: Call) -> int:
     end = tex.text.find(closing, at + 1, at + 2000) if opening.strip() else -1
     if end < 0 or "\n" in tex.text[at:end] or (call.name in ("path", "doi", "href") and opening != "{"):
         return call.at
-    if call.name != "href":
-        scanner.prose.add(tex.text[at + 1 : end], tex.source, at + 1)
+    if call.name == "href":
+        scanner.prose.note_link(tex.text[at + 1 : end], tex.source, call.start)
+    else:
+        scanner.prose.add_literal(tex.text[at + 1 : end], tex.source, at + 1)
     return end + 1
+
+
+def _table_from_file(scanner: Scanner, call: Call) -> int:
+    after = call.tex.after_groups(call.at, 2 if call.name.startswith("DTL") else 1)
+    for name in re.findall(r"\{([^{}]+\.\w{3})\}", call.tex.text[call.at : after]):
+        scanner.reading.pass_over_table(name, includes.search_folders(scanner, call))
+    return scanner.unknown(call)
 
 
 def _built_in(scanner: Scanner, call: Call) -> int:
@@ -193,6 +205,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("\\", "tabularnewline"), _line_break),
     **dict.fromkeys(("kern", "hskip", "vskip", "looseness", "penalty", "mkern"), _dimension),
     **dict.fromkeys(("num", "SI", "qty"), _quantity),
+    **dict.fromkeys(vocabulary.TABLES_FROM_FILES, _table_from_file),
     "item": _item,
     "endinput": _end_input,
 }

@@ -10,6 +10,7 @@ from ledger_lint.manuscript.model import FileText, Position
 from ledger_lint.manuscript.reading import Reading
 from ledger_lint.manuscript.tex import symbols
 from ledger_lint.manuscript.tex.syntax import Argument, Expansion, Tex
+from ledger_lint.manuscript.unread import BY_COMMAND
 
 # One leading character class lets the regex engine skip ordinary text at full speed.
 _TOKEN = re.compile(
@@ -46,6 +47,10 @@ class Scanner:
         self.handlers = handlers
         self.macros: dict[str, Macro] = {}
         self.aliases: dict[str, str] = {}
+        self.unexpanded: set[str] = set()
+        """Macros and environments whose definitions cite, but cannot be expanded."""
+        self.has_escapes = False
+        """Whether listings may hold LaTeX in their code."""
         self.switches = {"iffalse": False, "iftrue": True}
         self.verbatim = set(vocabulary.VERBATIM)
         self.acronyms: dict[str, tuple[str, str]] = {}
@@ -125,9 +130,11 @@ class Scanner:
             return letter.end()
         if command := cites.command_named(name):
             return self.cite(command, call)
-        return self._switch(call) or self._unknown(call)
+        if name in self.unexpanded:
+            self.prose.miss_citation(BY_COMMAND, call.tex.source, call.start)
+        return self._switch(call) or self.unknown(call)
 
-    def _unknown(self, call: Call) -> int:
+    def unknown(self, call: Call) -> int:
         """Its arguments are taken for text, and its options for settings unless they cite."""
         tex, at = call.tex, call.tex.after_star(call.at)
         if call.name in symbols.UNITS:
@@ -160,7 +167,10 @@ class Scanner:
         if call.name == "citelist" and (inner := tex.group(at)) and "\\cite" in tex[inner]:
             return at  # that of amsrefs wraps citations; that of biblatex takes a key
         for notes, keys in cites.arguments(command, tex, at):
-            for key, offset in cites.keys_in(self.spelled_out(tex[keys])):
+            listed = self.spelled_out(tex[keys])
+            if command.is_standard and cites.has_unknown_macro(listed):
+                self.prose.miss_citation(BY_COMMAND, tex.source, call.start)
+            for key, offset in cites.keys_in(listed):
                 start = min(keys.start + offset, keys.end)
                 if not self._is_repeat(key, tex.source, start):
                     self.prose.cite(key, tex.source, start, textual=command.textual)
@@ -231,6 +241,7 @@ class Scanner:
             return after
         self.macros.pop(name, None)
         self.aliases.pop(name, None)
+        self.unexpanded.discard(name)
         if macro and macro.body in ("\\iftrue", "\\iffalse"):
             self.switches[name] = macro.body == "\\iftrue"
         elif macro and (target := self._stands_for(macro)):
@@ -239,6 +250,8 @@ class Scanner:
             self.macros[name] = self.macros[macro.body[1:]]
         elif macro and self._can_expand(name, macro):
             self.macros[name] = macro
+        elif cites.has_citation(tex.text[at:after]):
+            self.unexpanded.add(name)
         return after
 
     def _can_expand(self, name: str, macro: Macro) -> bool:

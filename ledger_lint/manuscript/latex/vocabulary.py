@@ -93,6 +93,11 @@ VERBATIM = _words(
     Soutput Scode pycode luacode tcblisting markdown"""
 )
 LISTINGS = _words("Verbatim BVerbatim LVerbatim lstlisting minted tcblisting")
+PROGRAMS = _words("pycode luacode")
+TABLES_FROM_FILES = _words(
+    """csvreader csvautotabular csvautobooktabular csvautolongtable pgfplotstabletypeset pgfplotstableread
+    DTLloaddb DTLloadrawdb"""
+)
 FLOATS = _words(
     """figure table algorithm wrapfigure wraptable sidewaysfigure sidewaystable SCfigure marginfigure
     listing deluxetable"""

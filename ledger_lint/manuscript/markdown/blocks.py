@@ -8,6 +8,7 @@ from ledger_lint.manuscript.markdown import grid, knitr
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.markdown.inline import Inline
 from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.unread import IN_CODE
 
 _ITEM = r"(?:[-+*:~]|\(?(?:\d{1,3}|#|[a-z]|[ivx]{1,5})[.)]|\(@(?P<example>[\w-]*)\))[ \t]+"
 _BLOCK = re.compile(
@@ -41,6 +42,7 @@ _PROSE_DIRECTIVES = re.compile(
     r"|solution|proof|theorem|lemma|definition|corollary|proposition|example|glossary|div|asis|block2?|iframe"
     r"|only|container|toggle|version(?:added|changed)|deprecated|rubric|subfigure|figure-md|glue:figure"
 )
+_RUN = ("r", "python", "julia", "ojs", "code-cell")
 _CODE_DIRECTIVES = re.compile(r"code.*|math|raw|mermaid|literalinclude|bibliography|toctree|include")
 
 
@@ -53,7 +55,10 @@ def read_file(document: MarkdownDocument, source: FileText) -> None:
 
             for cell, is_text in notebook.cells_of(document, source):
                 blocks = Blocks(document, cell)
-                (blocks.read if is_text else blocks.options)(0, len(cell.text))
+                if is_text:
+                    blocks.read(0, len(cell.text))
+                else:
+                    document.pass_over_code(cell, blocks.options(0, len(cell.text)), len(cell.text))
         else:
             Blocks(document, source).read(0, len(source.text))
 
@@ -198,6 +203,7 @@ class Blocks:
             self.prose.end_paragraph()
         elif not name and (label := re.search(r"#([^\s{}]+)", block["info"])):
             self.document.label(label[1], self.source, block.start("info") + label.start(1))
+        self.document.pass_over_attributes(self.source, *block.span("info"))
         start = min(block.end() + 1, end)
         return self.options(start, end) if name else start
 
@@ -214,11 +220,11 @@ class Blocks:
             from ledger_lint.manuscript.markdown.raw_latex import read_passage
 
             read_passage(self.document, self.source, self.options(start, end), end)
+        elif name.startswith("=") or name == "raw":
+            self.document.reading.pass_over(IN_CODE, self.source, start, end)
         else:
             self.options(start, end)
-            if name.lower() in ("r", "python", "julia") and not re.search(
-                r"\beval *(?:= *F|: *false)", self.text[opening:end]
-            ):
+            if name.lower() in _RUN and not re.search(r"\beval *(?:= *F|: *false)", self.text[opening:end]):
                 self._chunk(options, opening, start, end)
 
     def _chunk(self, options: str, opening: int, start: int, end: int) -> None:
@@ -229,6 +235,7 @@ class Blocks:
             self._children(child, opening)
         for name in knitr.children_in_code(self.document, self.source, start, end):
             self.include(name, self.source, opening, is_child=True)
+        self.document.pass_over_code(self.source, opening, end)
         makes_table = re.search(r"\b(?:kable|kbl|apa_table)\(", self.text[start:end])
         for pieces in knitr.captions(self.source, opening, end if makes_table else start):
             for piece in pieces:

@@ -8,6 +8,7 @@ from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.reading import Reading
+from ledger_lint.manuscript.unread import IN_SETTINGS
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.latex.scanner import Scanner
@@ -17,6 +18,7 @@ _CROSS_REFERENCE = re.compile(
     r"(?i)(?:(?:supp)?(?:fig|tbl)|tab|sec|apx|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn"
     r"|imp|cau)[-:]"
 )
+_PRINTED_ATTRIBUTE = re.compile(r"""(?:title|caption|cap|name)=(?:"[^"]*"|'[^']*')""")
 
 
 class MarkdownDocument:
@@ -65,6 +67,13 @@ class MarkdownDocument:
         """Where a file that code names may be. RStudio can run code from a folder above, unannounced."""
         near = filter(None, [self.working_folder, self.page.parent, source.file.parent, self.root])
         return list(dict.fromkeys([*near, *self.reading.folders_above(self.page.parent)]))
+
+    def pass_over_code(self, source: FileText, start: int, end: int) -> None:
+        self.reading.pass_over_code(source, start, end, self.code_folders(source))
+
+    def pass_over_attributes(self, source: FileText, start: int, end: int) -> None:
+        for printed in _PRINTED_ATTRIBUTE.finditer(source.text, start, end):
+            self.reading.pass_over(IN_SETTINGS, source, *printed.span())
 
     def label(self, name: str, source: FileText, start: int) -> None:
         self.labels.add(name.lower())

@@ -10,6 +10,7 @@ from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.markdown import knitr
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE
 
 _TOKEN = re.compile(
     # One leading character class lets the regex engine skip ordinary text at full speed.
@@ -26,6 +27,7 @@ _BRACKETS = re.compile(r"\\.|`[^`\n]*`|[\[\]]")
 _DESTINATION = re.compile(r"\(((?:[^()\\]|\\.|\([^()]{0,500}+\)){0,5000}+)\)|\[[^\[\]@^]{0,200}+\]")
 _ATTRIBUTES = re.compile(r"""\{[ :]*+(?:[#.=-]|[\w-]++=)(?:[^{}"]|"[^"]{0,2000}+"){0,2000}+\}""")
 _TEMPLATE = re.compile(r"\{\{<(.{0,500}?)>\}\}|\{\{.{0,500}?\}\}|\{%.{0,500}?%\}", re.DOTALL)
+_CITING_TEMPLATE = re.compile(r"\{%-? *cite|\{\{< *cite|\{\{(?:doc:\w+|\d+) [^\W\d]")
 _ROLE = re.compile(r"\{([a-z][\w:-]{0,40})\}(`+)([^`]*+)\2")
 _MATH = re.compile(r"(?s)\$\$((?:[^$\\]|\\.|\$(?!\$))*+)\$\$|\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)((?:\s[^<>]*+)?)/?>|<([\w.+-]++[:@][^\s<>]++)>")
@@ -73,6 +75,10 @@ class Inline:
         self.prose.add(printed, self.source, start)
         return after
 
+    def _print_literal(self, printed: str, start: int, after: int) -> int:
+        self.prose.add_literal(printed, self.source, start)
+        return after
+
     def _hole(self, after: int) -> int:
         self.prose.hole()
         return after
@@ -96,11 +102,15 @@ class Inline:
         end = self.text.find(fence, stop, min(self.end, stop + 5000))
         if end < 0:
             return self._print(fence, start, stop)
-        if _INLINE_CODE.match(self.text, stop) or self.text.startswith("{=", end + len(fence)):
+        if self.text.startswith("{=", end + len(fence)):
+            self.document.reading.pass_over(IN_CODE, self.source, stop, end)
+            return self._hole(end + len(fence))
+        if _INLINE_CODE.match(self.text, stop):
+            self.document.pass_over_code(self.source, stop, end)
             for name in knitr.children_in_code(self.document, self.source, stop, end):
                 self.include(name, self.source, start, is_child=True)
             return self._hole(end + len(fence))
-        return self._print(self.text[stop:end], stop, end + len(fence))
+        return self._print_literal(self.text[stop:end], stop, end + len(fence))
 
     def _math(self, start: int, stop: int) -> int | None:
         math = _MATH.match(self.text, start, min(self.end, start + 20_000))
@@ -127,17 +137,24 @@ class Inline:
         if tag[4]:
             return self._print(tag[4], stop, tag.end())
         name = tag[2].lower()
-        if named := re.search(r"""\b(?:id|name)=["']([^"']+)""", tag[3]):
-            self.document.label(named[1], self.source, start)
-        if cited := re.search(r"""\bdata-cite=["']([^"'\s]+)""", tag[3]):
-            self.document.cite(cited[1], self.source, tag.start(3) + cited.start(1))
+        self._tag_attributes(tag)
         if name in ("script", "style", "pre", "code") and not tag[1]:
             end = self.document.find(self.source, f"</{tag[2]}>", tag.end())
             if end >= 0:
-                return self._print(text[tag.end() : end] if name == "code" else "", tag.end(), end)
+                return self._print_literal(text[tag.end() : end] if name == "code" else "", tag.end(), end)
         if name in ("p", "li", "tr", "div", "figcaption", "caption"):
             self.prose.end_paragraph()
         return self._print(" " if name in ("br", "td", "th") else "", start, tag.end())
+
+    def _tag_attributes(self, tag: re.Match[str]) -> None:
+        if named := re.search(r"""\b(?:id|name)=["']([^"']+)""", tag[3]):
+            self.document.label(named[1], self.source, tag.start())
+        if cited := re.search(r"""\bdata-cite=["']([^"'\s]+)""", tag[3]):
+            self.document.cite(cited[1], self.source, tag.start(3) + cited.start(1))
+        if linked := re.search(r"""\bhref=["']([^"']+)""", tag[3]):
+            self.prose.note_link(linked[1], self.source, tag.start())
+        if "data-cites=" in tag[3] or (tag[2] == "d-cite" and not tag[1]):
+            self.prose.miss_citation(BY_COMMAND, self.source, tag.start())
 
     @cached_property
     def _closing_brackets(self) -> dict[int, int]:
@@ -188,6 +205,7 @@ class Inline:
             self.prose.add(self.text[start:end], self.source, start)
             self.document.cite(target, self.source, destination.start(1), textual=start == end)
             return True
+        self.prose.note_link(target, self.source, start)
         if start == end and target.startswith("#"):
             self.prose.hole()
         return False
@@ -224,6 +242,9 @@ class Inline:
             words = (template[1] or "").split(None, 1)
             if len(words) == 2 and words[0] == "include":
                 self.include(words[1].strip().strip("\"'"), self.source, start)
+            elif _CITING_TEMPLATE.match(template[0]):
+                self.prose.miss_citation(BY_COMMAND, self.source, start)
+                self.prose.hole()
             elif self.text[stop] == "{":
                 self.prose.hole()
             return template.end()
@@ -232,6 +253,7 @@ class Inline:
             return role.end()
         attributes = _ATTRIBUTES.match(self.text, start, self.end)
         if attributes:
+            self.document.pass_over_attributes(self.source, *attributes.span())
             for name in re.finditer(r"(?<=[{\s])#([^\s{}]+)", attributes[0]):
                 self.document.label(name[1], self.source, start + name.start(1))
         return attributes.end() if attributes else None

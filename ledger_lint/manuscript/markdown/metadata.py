@@ -9,10 +9,15 @@ from ledger_lint.manuscript.bibliography import is_bibliography
 from ledger_lint.manuscript.data import as_list, load_yaml, strings
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText, Position, Unread
+from ledger_lint.manuscript.unread import IN_SETTINGS
 
 _PRINTED = re.compile(
     r"(?m)^(?:title|subtitle|description|summary|( *)abstract)[ \t]*:[ \t]*(?:[|>][-+\d]*)?\s*"
     r"((?:[^\n]|\n(?=\n|(?(1)\1)[ \t]))*+)"
+)
+_SETTING = re.compile(
+    r"(?m)^(?:[ \t]*#.*|( *)(?:nocite|references|header-includes) *:.*(?:\n(?:\1[ \t-].*|$))*+"
+    r"|(?P<printed>.+))"
 )
 
 
@@ -29,10 +34,18 @@ def read_front_matter(
         from ledger_lint.manuscript.markdown.raw_latex import read_command
 
         read_command(document, source, start + definition.end())
+    _pass_over(document, source, start, end)
     for field in _PRINTED.finditer(text):
         value = field[2].rstrip()
         quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
         yield start + field.start(2) + quoted, start + field.start(2) + len(value) - quoted
+
+
+def _pass_over(document: MarkdownDocument, source: FileText, start: int, end: int) -> None:
+    """A template may print any setting."""
+    for line in _SETTING.finditer(source.text, start, end):
+        if line["printed"]:
+            document.reading.pass_over(IN_SETTINGS, source, *line.span())
 
 
 def appendices(front_matter: str) -> list[str]:
@@ -52,6 +65,8 @@ def read_settings(
         reason = f"cannot read the settings in {source.file.name}: {error}"
         document.reading.unread_bibliographies.append(Unread(reason, position))
         return None
+    if end is None:
+        _pass_over(document, source, 0, len(text))
     formats = dig(settings, "format")
     sections = [settings, *(dig(settings, name) for name in ("project", "book", "metadata"))]
     for section in (*sections, *(formats.values() if isinstance(formats, dict) else ())):

@@ -7,6 +7,7 @@ from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.tex import symbols
 from ledger_lint.manuscript.tex.syntax import Argument, Tex
+from ledger_lint.manuscript.unread import IN_FORMULA
 
 _COMMAND = re.compile(r"\\([a-zA-Z]+)\*?")
 
@@ -16,9 +17,10 @@ def print_math(document: MarkdownDocument, source: FileText, start: int, end: in
     if "\\label" in math:
         for label in re.finditer(r"\\label\{([^{}]*)\}", math):
             document.label(label[1], source, start + label.start(1))
+    document.reading.pass_over(IN_FORMULA, source, start, end)
     math = re.sub(r"\\(?:label|begin|end|tag)\{[^{}]*\}", "", math)
     math = re.sub(r"(\\[dt]?frac\{(?:[^{}]|\{[^{}]*+\})*+\})", r"\1/", math)
-    document.prose.add(symbols.plain(f"${math}"), source, start)
+    document.prose.add_literal(symbols.plain(f"${math}"), source, start)
 
 
 def read_command(document: MarkdownDocument, source: FileText, start: int) -> int:

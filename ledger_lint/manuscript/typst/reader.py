@@ -8,6 +8,7 @@ from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.reading import Reading
 from ledger_lint.manuscript.typst import maths
 from ledger_lint.manuscript.typst.document import TypstDocument
+from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE
 
 _LABEL = r"<[\w:.-]+>"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -23,6 +24,7 @@ _DEFINITION = re.compile(r'let +([\w-]+)(?: *= *(?:"([^"\\\n]{0,200})"|\[([^\[\]
 _IN_SENTENCE = re.compile(r"emph|strong|text|underline|highlight|smallcaps|box|super|sub|quote|raw|link")
 _STATEMENTS = ("let", "set", "show", "import", "include")
 _BRANCHES = ("if", "for", "while", "context")
+_VARIABLE_KEY = re.compile(r"""\s*(?:label\([^"]|[^\W\d][\w.-]*+(?![:(]))(?![^\n]*form: *none)""")
 _PREFIXING = ("alexandria", "bibliographyx", "load-bibliography")
 _PRINTED = {"~": " ", "--": "–", "---": "—"}
 _CLOSING = {"(": ")", "{": "}"}
@@ -42,6 +44,9 @@ class TypstScanner:
         self.document, self.reading, self.prose = document, document.reading, document.reading.prose
         self.source, self.text = source, source.text
         self._formulas_close = True
+        self._evaluates = "eval(" in self.text
+        """Only then can a string cite."""
+        self._cited_by_variable: list[int] = []
 
     def read(self) -> None:
         heading = re.match(r"=+ ", self.text)
@@ -49,6 +54,8 @@ class TypstScanner:
         while at < len(self.text):
             self.prose.end_paragraph()
             at = self.markup(at)
+        for start in self._cited_by_variable:
+            self.reading.suspect(BY_COMMAND, self.source, start)
 
     def markup(self, at: int, *, one_line: bool = False) -> int:
         """Up to and past the bracket that closes the content."""
@@ -117,7 +124,7 @@ class TypstScanner:
         if formula and "<" in formula[1]:
             self.document.labels.update(label[1:-1] for label in re.findall(_LABEL, formula[1]))
         if formula and is_printed:
-            self.prose.add(maths.printed(formula[1]), self.source, start)
+            self.prose.add_literal(maths.printed(formula[1]), self.source, start)
         return formula.end() if formula else start + 1
 
     def _comment_end(self, token: str, at: int) -> int:
@@ -140,7 +147,7 @@ class TypstScanner:
         if end < 0:
             return self._never_closed("raw text", start)
         if is_printed and len(fence) == 1:
-            self.prose.add(self.text[at:end], self.source, at)
+            self.prose.add_literal(self.text[at:end], self.source, at)
         return end if len(fence) == 2 else end + len(fence)
 
     def _never_closed(self, what: str, start: int) -> int:
@@ -178,6 +185,10 @@ class TypstScanner:
                 self.document.constants[defined[1]] = constant
             else:
                 self.document.note_definition(defined[1], self.text[start : min(end, start + 1000)])
+        if keyword == "show" or (defined and defined[1] in self.document.citing_functions):
+            # These only pass on a key that is written, and read, somewhere else.
+            while self._cited_by_variable and self._cited_by_variable[-1] > start:
+                self._cited_by_variable.pop()
         return end
 
     def _call(self, name: str, at: int) -> int:
@@ -207,9 +218,16 @@ class TypstScanner:
             return len(self.text)
         with self.reading.deeper():
             end = self._code(at, until, function)
-        if function in _PREFIXING and self.text.endswith(f"{function}(", 0, at):
-            self.document.note_prefix(self.text[at:end], self._files_named(at, end), self.source.position(at))
+        if function and self.text.endswith(f"{function}(", 0, at):
+            self._after_call(function, at, end)
         return end
+
+    def _after_call(self, function: str, start: int, end: int) -> None:
+        if function in _PREFIXING:
+            files = self._files_named(start, end)
+            self.document.note_prefix(self.text[start:end], files, self.source.position(start))
+        elif function in self.document.citing_functions and _VARIABLE_KEY.match(self.text, start, end):
+            self._cited_by_variable.append(start)
 
     def _files_named(self, start: int, end: int) -> list[Path]:
         names = (string[1:-1] for string in re.findall(_STRING, self.text[start:end]))
@@ -277,6 +295,7 @@ class TypstScanner:
         self.document.labels.add(value)
         names, folders = [value.lstrip("/")], self._folders(value)
         is_file = function in ("bibliography", "bibliographyx", "load-bibliography") and not is_named
+        self._pass_over(value, start, function)
         if is_file or (value.endswith(".bib") and self.reading.find(names, folders)):
             self.reading.add_bibliography(names, folders, self.source.position(start))
         elif function in ("yaml", "json", "toml") and (file := self.reading.find(names, folders)):
@@ -290,6 +309,14 @@ class TypstScanner:
         elif is_named and self.text.endswith(("abstract:", "caption:", "title:"), 0, start - 1):
             with self.prose.set_apart():
                 self.prose.add(value, self.source, start + 1)
+
+    def _pass_over(self, value: str, start: int, function: str) -> None:
+        if function == "link":
+            self.prose.note_link(value, self.source, start)
+        elif function == "csv" and self._evaluates:
+            self.reading.pass_over_table(value.lstrip("/"), self._folders(value))
+        elif self._evaluates:
+            self.reading.pass_over(IN_CODE, self.source, start, start + len(value) + 2)
 
     def _folders(self, name: str) -> list[Path]:
         """A leading slash means the project's root, which only the command line names."""

@@ -139,6 +139,9 @@ def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Ou
         yield Skipped(UNCITED_RECORD, record.document.file, no_citations(manuscript.main), [record.id])
     elif coverage.undecidable(record):
         yield Skipped(UNCITED_RECORD, record.document.file, NOTHING_TO_MATCH_BY, [record.id])
+    elif coverage.has_unread_citation_near(link.places[0]):
+        reason = "a citation in the claim's paragraph could not be read"
+        yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
     elif manuscript.unread and not coverage.is_cited(record):
         reason = f"the citation may be in a part that was not read: {manuscript.unread[0].reason}"
         yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
