@@ -7,6 +7,7 @@ import click
 from ledger_lint import files, git, user_settings
 from ledger_lint.checks.publication.rules.staleness import export_command
 from ledger_lint.cli import console, given
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.output import setup, text
 from ledger_lint.project.baseline import FILE_NAME
 from ledger_lint.project.private_names import HOW_TO_GET_IT
@@ -37,9 +38,7 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None, zo
 
     Without MANUSCRIPT, the main file is looked for under the current folder. Nothing is overwritten.
     """
-    from ledger_lint.workflows.init import adopt
-
-    adopted = adopt(manuscript, public)
+    adopted = _adopt(manuscript, public)
     for line in (f"Manuscript: {adopted.manuscript}", *adopted.done, _baseline_line(adopted)):
         console.say(line)
     console.write(text.render(adopted.report, console.wants_colour(), verbose=True) + "\n")
@@ -59,6 +58,24 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None, zo
     console.say(
         "Next: `ledger-lint source fetch` gets the open sources, and `ledger-lint add` closes the gaps."
     )
+
+
+def _adopt(manuscript: Path | None, public: bool) -> "Adopted":
+    from ledger_lint.workflows.init import adopt
+    from ledger_lint.workflows.main_file import UnclearMain
+
+    try:
+        return adopt(manuscript, public)
+    except UnclearMain as unclear:
+        if not given.at_terminal():
+            raise
+        choices = unclear.choices
+    for number, file in enumerate(choices, 1):
+        console.say(f"  {number}. {files.display_name(file)}")
+    chosen = click.prompt("Which is the manuscript? (0 for none)", type=click.IntRange(0, len(choices)))
+    if not chosen:
+        raise LedgerLintError("nothing was written. Name the manuscript: `ledger-lint init FILE`.")
+    return adopt(choices[chosen - 1], public)
 
 
 def _baseline_line(adopted: "Adopted") -> str:
