@@ -6,17 +6,19 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text import decode_leniently, did_you_mean, line_end_of
+from ledger_lint.text import decode_leniently, did_you_mean, line_end_of, listing
 from ledger_lint.tree import Tree
 
 SETTINGS_FILE = "ledger-lint.toml"
+SchemaVersion = Literal["0.4.0", "0.5.0", "0.5.1", "0.5.2"]
+WRITABLE_VERSIONS: tuple[str, ...] = get_args(SchemaVersion)
 _VERSION = 1
 _LISTS = ("include", "exclude", "public", "private", "sources", "allow-phrases", "require")
-_KEYS = (*_LISTS, "version", "require-review", "signing-keys", "rules", "ledgers")
+_KEYS = (*_LISTS, "version", "require-review", "signing-keys", "schema-version", "rules", "ledgers")
 _LEDGER_KEYS = ("work", "bibliography", "ignore", "export-of")
 
 
@@ -40,6 +42,7 @@ class Settings(NamedTuple):
     require: tuple[str, ...] = ()
     require_review: bool = False
     signing_keys: str | None = None
+    schema_version: str | None = None
     rules: Mapping[str, str] = {}
     ledgers: Mapping[str, LedgerSettings] = {}
 
@@ -142,6 +145,8 @@ def _settings(table: dict[str, Any], file: Path) -> Settings:
             raise ValueError(f'`rules.{name}` must be "error", "warning" or "off".{hint}')
     if not isinstance(require_review := table.get("require-review", False), bool):
         raise ValueError("`require-review` must be true or false.")
+    if (schema_version := table.get("schema-version")) not in (None, *WRITABLE_VERSIONS):
+        raise ValueError(f"`schema-version` must be {listing(WRITABLE_VERSIONS, 'or')}, in quotation marks.")
     return Settings(
         file=file,
         include=_patterns(table, "include"),
@@ -153,6 +158,7 @@ def _settings(table: dict[str, Any], file: Path) -> Settings:
         require=_strings(table, "require"),
         require_review=require_review,
         signing_keys=_path(table, "signing-keys"),
+        schema_version=schema_version,
         rules=rules,
         ledgers={_clean_path(name): _ledger_settings(_table(ledgers, name)) for name in ledgers},
     )

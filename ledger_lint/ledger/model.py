@@ -17,6 +17,8 @@ QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
 IDENTIFIER_FIELDS = ("doi", "isbn", "url", "no_identifier_reason")
 DEFAULT_VERSION = "0.4.0"
 SCHEMA_VERSIONS = ("0.4.0", "0.5.0")
+"""Those with a schema of their own. 0.5.1 and 0.5.2 validate as 0.5.0 does."""
+_RECORD_ID = re.compile(r"R-[0-9]{4,20}\Z")
 _PRINTABLE_ID = re.compile(r"[A-Za-z]{0,3}[-_]?[0-9]{1,20}\Z")
 
 
@@ -49,6 +51,14 @@ class Entry:
         """False for the author's own analysis or code, which has a key too but is no publication."""
         kind = self.data.get("evidence_type") or self.data.get("evidence_kind")
         return kind not in ("analysis_output", "source_code")
+
+    @property
+    def dependencies(self) -> dict[int, str]:
+        """The ids in `derived_from`, by their place there. Anything else there is left to the schema."""
+        named = self.data.get("derived_from")
+        if not (isinstance(named, list) and self.data.get("evidence_type") == "analysis_output"):
+            return {}
+        return {index: id for index, id in enumerate(named) if isinstance(id, str) and _RECORD_ID.match(id)}
 
     @property
     def page(self) -> str | None:

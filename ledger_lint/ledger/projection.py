@@ -27,7 +27,7 @@ class Projection(NamedTuple):
 
     def record(self, record: Entry) -> dict[str, Any]:
         """Raises ValueError with the reason if the quote has no masked form."""
-        data = dict(record.data)
+        data = self.rebased(record)
         if self.level != "full":
             kept = "quote" if self.level == "masked" and record.text("quote") else None
             data = {key: value for key, value in data.items() if key == kept or key not in QUOTE_FIELDS}
@@ -35,6 +35,11 @@ class Projection(NamedTuple):
                 data[kept] = levels.mask(data[kept], self.max_words, record.text("quote_focus"))
         if isinstance(locator := data.get("locator"), dict) and "chunk" in locator:
             data["locator"] = {key: value for key, value in locator.items() if key != "chunk"}
+        return data
+
+    def rebased(self, record: Entry) -> dict[str, Any]:
+        """A copy whose relative paths lead from the destination to the same files."""
+        data = dict(record.data)
         if "analysis" in data or "source_code" in data:
             written = ((path, record.text(*path)) for path in _ARTIFACT_PATHS)
             moved = [(path, self._rebased(name, self.origin)) for path, name in written if name]
@@ -42,10 +47,13 @@ class Projection(NamedTuple):
         return data
 
     def header(self, header: dict[str, Any], root: Path) -> dict[str, Any]:
+        return {**self.relocated(header, root), "level": self.level, "max_words": self.max_words}
+
+    def relocated(self, header: dict[str, Any], root: Path) -> dict[str, Any]:
         work = header.get("work")
         if isinstance(work, dict) and isinstance(location := work.get("location"), str):
             header = {**header, "work": {**work, "location": self._location(location, [self.origin, root])}}
-        return {**header, "level": self.level, "max_words": self.max_words}
+        return header
 
     def _location(self, written: str, bases: Iterable[Path]) -> str:
         """A location may also be a repository's name or any other text, which stays."""

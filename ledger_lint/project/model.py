@@ -12,7 +12,7 @@ from ledger_lint.ledger import copied, recognise
 from ledger_lint.ledger.levels import Level
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.source_text import SourceText
-from ledger_lint.project import discovery, loading
+from ledger_lint.project import discovery, journal, loading
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.memo import computed_once
 from ledger_lint.project.options import Options
@@ -45,7 +45,7 @@ class Project:
         """The folder inside which paths found in files are followed."""
         self.settings = config.load_settings(self.tree, root, options.config)
         self.candidates = discovery.Candidates(self.tree, root, self.settings)
-        self.works = Works(self.tree, root, self.boundary, self.settings)
+        self.works = Works(self.tree, root, self.boundary, self.settings, lambda: self.visible)
         self.unreadable: dict[Path, str] = {}
         """Files that could be ledgers but could not be opened, with the reason."""
         self.absent: set[Path] = set()
@@ -196,10 +196,11 @@ class Project:
             return None
         if limit and not tree.resolved(file).is_relative_to(limit):
             return None
-        self._loaded[file] = (
-            loading.load(tree, file, forced=True) if forced else self._load_if_ours(tree, file)
-        )
-        return self._loaded[file]
+        subject = loading.load(tree, file, forced=True) if forced else self._load_if_ours(tree, file)
+        if subject and tree.is_disk and journal.settle(file):
+            subject = loading.load(tree, file, forced=True)
+        self._loaded[file] = subject
+        return subject
 
     def _load_if_ours(self, tree: Tree, file: Path) -> Subject | None:
         was_read = file in tree.files_read

@@ -34,6 +34,10 @@ class Options(NamedTuple):
     """Takes the place of the commit that `since` names."""
     require: frozenset[str] = frozenset()
     sources: tuple[Path, ...] = ()
+    related: tuple[Path, ...] = ()
+    """Other ledgers that share their ids and claims with the one being written or validated."""
+    schema_version: str | None = None
+    """The version of new ledgers, in the setting's place."""
     confine_to: Path | None = None
     """Read nothing outside this resolved folder, even if the project is larger."""
     registry_facts: "Facts | None" = None

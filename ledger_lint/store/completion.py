@@ -35,7 +35,7 @@ def completions(project: Project, ledger: Ledger) -> Iterator[Fix]:
     """Only for fields that are absent, so a record that is valid never changes."""
     if ledger.is_redacted or ledger.version is None or not ledger.is_whole:
         return
-    yield from _ids(project, ledger)
+    yield from missing_ids(project, ledger)
     for record in ledger.live:
         if record.data.keys().isdisjoint(IDENTIFIER_FIELDS):
             yield from (record.fix(*item) for item in _missing_identifier(project, ledger, record).items())
@@ -47,7 +47,7 @@ def completions(project: Project, ledger: Ledger) -> Iterator[Fix]:
             yield record.fix("locator", {"page": page_value(answer.verdict.page)})
 
 
-def _ids(project: Project, ledger: Ledger) -> Iterator[Fix]:
+def missing_ids(project: Project, ledger: Ledger) -> Iterator[Fix]:
     """Records with the same claim in the same words share its id."""
     written = [
         one for one in ledger.records if one.text("claim") and None in map(one.get, ("id", "claim_id"))

@@ -178,6 +178,7 @@ def export_ledger(
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
     extent, left_out = _for_this_branch(file, out, extent, options)
     origin, original, export = view(file, out, extent, options, chosen)
+    left_out += _links_out_of(original, export)
     project = Project.of(out, options)
     written = write.vet(project, export.document)
     earlier = _to_replace(project, original, out, force) if os.path.lexists(out) else None
@@ -196,6 +197,23 @@ def export_ledger(
         if not record.withdrawn
     ]
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
+
+
+def _links_out_of(original: Ledger, export: Ledger) -> list[str]:
+    """Refuses to part an analysis from a record that it builds on. One in another ledger gets a warning."""
+    reasons, warnings = [], []
+    for record in export.records:
+        for id in (id for id in record.dependencies.values() if id not in export.by_id):
+            if (origin := original.by_id.get(id)) is None:
+                warnings.append(f"{record.id} builds on {id}, which is not here. Share its ledger too.")
+            elif origin.withdrawn:
+                reasons.append(f"{record.id} builds on {id}, which is withdrawn and would be left out.")
+            else:
+                reasons.append(f"{record.id} builds on {id}, whose claim is only on another branch.")
+    if reasons:
+        way_out = "Change `derived_from`, or export withdrawn records with --include-withdrawn"
+        raise write.refusal(export.file, reasons, f"{way_out} (`include_withdrawn` over MCP)")
+    return warnings
 
 
 def _for_this_branch(file: Path, out: Path, extent: Extent, options: Options) -> tuple[Extent, list[str]]:

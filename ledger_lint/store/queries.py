@@ -1,6 +1,7 @@
 """Finding and validating records, without changing them."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -14,9 +15,10 @@ from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import policy
+from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store import write
+from ledger_lint.store import related, write
 from ledger_lint.store.records import as_ledger, record_by_id
 
 
@@ -64,20 +66,28 @@ def get_record(file: Path, id: str, options: Options) -> Entry:
     return record_by_id(as_ledger(write.read(file, options)[1]), id)
 
 
-def validate_ledger(file: Path, options: Options) -> Validation:
-    """By the ledger rules, which need no other file. A ledger that does not parse is invalid, not refused."""
+def validate_ledger(file: Path, options: Options, name_of: Callable[[Path], str] = str) -> Validation:
+    """By the ledger rules. A ledger that does not parse is invalid, not refused."""
     if not os.path.isfile(file):
         raise LedgerLintError(f"cannot read {files.display_name(file)}: there is no such file")
     project = Project.of(file, options)
     subject = project.load(file, forced=True) if format_of(file) else None
     if subject is None:
         raise Refused(f"{file.name} is not a ledger: its name must end in .jsonl, .json or .yaml.")
-    problems = policy.unwaived(project, check_content(project, subject))
-    findings = sorted((policy.to_finding(project, one) for one in problems), key=lambda one: one.line)
+    others = [
+        as_ledger(write.read(one, options).subject) for one in related.with_related([file], options)[1:]
+    ]
+    across = related.problems_among(as_ledger(subject), others, name_of) if others else ()
+    findings = findings_in(project, subject)
     return Validation(
-        [_with_line(finding) for finding in findings if finding.severity == "error"],
+        [*(_with_line(finding) for finding in findings if finding.severity == "error"), *across],
         [_with_line(finding) for finding in findings if finding.severity == "warning"],
     )
+
+
+def findings_in(project: Project, subject: Subject) -> list[Finding]:
+    problems = policy.unwaived(project, check_content(project, subject))
+    return sorted((policy.to_finding(project, one) for one in problems), key=lambda one: one.line)
 
 
 def _with_line(finding: Finding) -> str:
@@ -86,10 +96,18 @@ def _with_line(finding: Finding) -> str:
 
 def validate_record(record: Record) -> Validation:
     """One whole record on its own: of version 0.5.0 if it has an `evidence_type`, else of 0.4.0."""
+    return _validate_excerpt([record])
+
+
+def errors_in_header(header: Record) -> list[str]:
+    return _validate_excerpt({"ledger": header, "records": []}).errors
+
+
+def _validate_excerpt(value: object) -> Validation:
     try:
-        text = render.new_text([record], "json")
+        text = render.new_text(value, "json")
     except (ValueError, RecursionError):
-        return Validation(["The record holds NaN or something else that is not JSON."], [])
+        return Validation(["It holds NaN or something else that is not JSON."], [])
     ledger = Ledger(parse_text(Path("record.json"), text, "json"))
     outcomes = check_ledger(LedgerInput(ledger, is_excerpt=True))
     validation = Validation([], [])

@@ -5,17 +5,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint.document import splice, values
+from ledger_lint.document import values
 from ledger_lint.document.model import Format, format_of
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import hashes, schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.source_folders import confirmations_file, folders_of
-from ledger_lint.store import numbering, write
+from ledger_lint.store import numbering, related, versions, write
 from ledger_lint.store.completion import with_identifier
 from ledger_lint.store.notices import notices, repeats, work_notices
 from ledger_lint.store.source_check import Misquoted, checked_against_sources
@@ -42,11 +42,11 @@ def create_ledger(
     options: Options,
     description: str | None = None,
     notes: str | None = None,
-    version: str = DEFAULT_VERSION,
+    version: str | None = None,
 ) -> Stored:
     given = {"description": description, "notes": notes, "created": date.today().isoformat()}
     header = {
-        "schema_version": version,
+        "schema_version": version or versions.for_new_ledgers(Project.of(file, options)),
         "work": work,
         **{key: text for key, text in given.items() if text is not None},
     }
@@ -90,22 +90,35 @@ def add_records(
 ) -> Stored:
     """Add all the drafts or none. Without `provenance`, each must carry its own."""
 
-    def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
-        return addition(project, editable(subject), drafts, provenance, check_sources)
+    def change(opened: Sequence[write.Opened]) -> dict[Path, write.Edit[list[Record]]]:
+        ledger, others = editable(opened[0].subject), [as_ledger(one.subject) for one in opened[1:]]
+        return {ledger.file: addition(opened[0].project, ledger, drafts, provenance, check_sources, others)}
 
-    written, added = write.edit(file, change, options)
+    [(written, added)] = write.edit_together(related.with_related([file], options), change, options)
     return stored_addition(added, written, check_sources)
 
 
 def addition(
-    project: Project, ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, check_sources: bool
+    project: Project,
+    ledger: Ledger,
+    drafts: Sequence[Record],
+    provenance: Record | None,
+    check_sources: bool,
+    others: Sequence[Ledger] = (),
 ) -> write.Edit[list[Record]]:
-    """The edit that adds the drafts. Its result is the records that they become."""
-    identified = [with_identifier(project, ledger, draft) for draft in drafts]
-    added = complete(ledger, identified, provenance, numbering.lost_records(project, ledger))
+    """The edit that adds the drafts. Its result is the records that they become. `others` are related."""
+    identified = [with_identifier(project, ledger, versions.fitted(ledger, draft)) for draft in drafts]
+    taken = [
+        *numbering.lost_records(project, ledger),
+        *(one.data for other in others for one in other.records),
+    ]
+    added = complete(ledger, identified, provenance, taken)
     reasons = [
         f"{new['id']}: {why}" for new, old in zip(added, drafts, strict=True) for why in _objections(old)
     ]
+    for other in others:
+        reasons += related.disagreements(added, [one.data for one in other.live], other.file.name)
+    reasons += related.ambiguities([ledger, *others], added) if others else []
     note, fields = "", []
     if len(added) > 1:
         note = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"
@@ -114,11 +127,10 @@ def addition(
     except Misquoted as refusal:
         added, fields = refusal.records, ["quote"]
         reasons += refusal.reasons
-    value = with_records(ledger, added)
+    value = versions.raised(project, ledger, with_records(ledger, added), added)
     if reasons:
-        raise write.refusal(
-            ledger.file, reasons + _reasons_of_the_rules(project, ledger, value), note, fields
-        )
+        reasons += write.objections(write.Opened(project, ledger), write.Edit(value, added))
+        raise write.refusal(ledger.file, reasons, note, fields)
     return write.Edit(value, added, refusal_note=note)
 
 
@@ -152,23 +164,14 @@ def with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
     return values.with_values(value, [(ledger.records_path, [*(items or ()), *added])])
 
 
-def _reasons_of_the_rules(project: Project, ledger: Ledger, value: Any) -> list[str]:
-    """What the ledger rules would refuse as well, so that one more try is enough."""
-    try:
-        write.vet(project, splice.rewrite(ledger.document, value), ledger)
-    except Refused as refusal:
-        return list(refusal.reasons or [str(refusal)])
-    return []
-
-
 def complete(
-    ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, lost: Sequence[Record] = ()
+    ledger: Ledger, drafts: Sequence[Record], provenance: Record | None, taken: Sequence[Record] = ()
 ) -> list[Record]:
-    """The drafts with ids, hashes and dates filled in. The ids of `lost` records stay free for `restore`."""
+    """The drafts with ids, hashes and dates filled in. The ids of `taken` records are not used again."""
     last_id, last_claim = numbering.last_numbers(
-        ledger, [*lost, *({"claim_id": one.get("claim_id")} for one in drafts)]
+        ledger, [*taken, *({"claim_id": one.get("claim_id")} for one in drafts)]
     )
-    order = schema.field_order(ledger.version or DEFAULT_VERSION)
+    order = schema.field_order(versions.after_writing(ledger, drafts))
     known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
     records: list[Record] = []
     for number, draft in enumerate(drafts, last_id + 1):
@@ -219,7 +222,7 @@ def stored_with_notices(records: list[Record], written: write.Written, check_sou
     more = notices(project, ledger, records, check_sources) + _confirm(
         project, ledger, records, check_sources
     )
-    return Stored(records, (*stored(records, written).warnings, *more))
+    return Stored(records, (*versions.notice_of_raising(written), *stored(records, written).warnings, *more))
 
 
 def _confirm(project: Project, ledger: Ledger, records: list[Record], check_sources: bool) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
         raise Refused("The new key must differ from the old one, and must not be blank.")
     ledgers = sorted(project.visible, key=lambda ledger: ledger.is_redacted)
     steps = [
-        *(step for ledger in ledgers for step in _in_ledger(project, ledger, old, new)),
+        *_in_ledgers(project, ledgers, old, new),
         *_in_baseline(project, old, new),
         *_in_confirmations(project, old, new),
         *_in_settings(project, old, new),
@@ -45,7 +45,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
         raise Refused(f"No ledger, baseline, setting or source file has `{old}`.{did_you_mean(old, known)}")
     for step in steps:
         step.run()
-        yield step.said
+        yield from step.said.split("\n")
     for main in dict.fromkeys(filter(None, map(project.works.file_of, ledgers))):
         if cited := sum(one.key == old for one in project.works.manuscript_at(main).citations):
             yield f"{project.name(main)} still has {count(cited, 'citation')} of `{old}`; change those too."
@@ -53,17 +53,25 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
             yield f"The bibliography of {project.name(main)} still has `{old}`; change it too."
 
 
-def _in_ledger(project: Project, ledger: Ledger, old: str, new: str) -> Iterator[Step]:
-    def change(_: Project, subject: Subject) -> write.Edit[int]:
-        own = [one for one in records.as_ledger(subject).records if one.get("key") == old]
-        renamed = values.with_values(subject.document.value, [((*one.path, "key"), new) for one in own])
-        return write.Edit(renamed, len(own))
+def _in_ledgers(project: Project, ledgers: Sequence[Ledger], old: str, new: str) -> Iterator[Step]:
+    """One step, so that an export and its original never disagree about the key."""
 
-    if not ledger.is_whole or any(record.get("key") == old for record in ledger.records):
-        _, number = write.edit(ledger.file, change, project.options, dry_run=True)
-        _refuse_read_only(ledger.file)
-        said = f"Renamed the key in {count(number, 'record')} of {project.name(ledger.file)}."
-        yield Step(said, partial(write.edit, ledger.file, change, project.options))
+    def renamed(subject: Subject) -> write.Edit[str]:
+        own = [one for one in records.as_ledger(subject).records if one.get("key") == old]
+        value = values.with_values(subject.document.value, [((*one.path, "key"), new) for one in own])
+        said = f"Renamed the key in {count(len(own), 'record')} of {project.name(subject.file)}."
+        return write.Edit(value, said)
+
+    def change(opened: Sequence[write.Opened]) -> dict[Path, write.Edit[str]]:
+        return {one.subject.file: renamed(one.subject) for one in opened}
+
+    having = (one for one in ledgers if not one.is_whole or any(own.get("key") == old for own in one.records))
+    if paths := list({files.resolved(ledger.file): ledger.file for ledger in having}.values()):
+        tried = write.edit_together(paths, change, project.options, dry_run=True)
+        for path in paths:
+            _refuse_read_only(path)
+        said = "\n".join(sentence for _, sentence in tried)
+        yield Step(said, partial(write.edit_together, paths, change, project.options))
 
 
 def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:

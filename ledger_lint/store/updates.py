@@ -1,20 +1,21 @@
 """Changing and withdrawing records, and changing the header."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger_lint.document import values
 from ledger_lint.errors import Refused
-from ledger_lint.findings import KeyPath
+from ledger_lint.findings import Finding
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store import write
+from ledger_lint.store import related, versions, write
 from ledger_lint.store.records import (
     Stored,
+    as_ledger,
     editable,
     hash_like,
     record_by_id,
@@ -37,30 +38,110 @@ _FIXED_IN_HEADER = dict.fromkeys(("level", "max_words"), "only an export sets it
 _HEADER_ORDER = ("schema_version", "work", "description", "notes", "created")
 
 
+class Update(NamedTuple):
+    id: str
+    changes: Changes
+
+
 def update_record(
     file: Path, id: str, changes: Changes, options: Options, check_sources: bool = True
 ) -> Stored:
-    """A new `claim` or `importance` spreads to the claim's other records."""
-
-    def change(project: Project, subject: Subject) -> write.Edit[Record]:
-        ledger = editable(subject)
-        record = record_by_id(ledger, id)
-        if record.withdrawn:
-            raise Refused(f"{id} is withdrawn and cannot be changed. Add a new record instead.")
-        _refuse_fixed(ledger, changes, _FIXED_IN_RECORD)
-        order = schema.field_order(ledger.version or DEFAULT_VERSION)
-        updated = _with_new_hash(record, _changed(record.data, changes, order), order)
-        if check_sources and any(updated.get(field) != record.get(field) for field in ("quote", "key")):
-            [updated] = checked_against_sources(project, ledger, [updated])
-        edits = [(record.path, updated), *_spread(ledger, record, updated, changes, order)]
-        return write.Edit(values.with_values(ledger.document.value, edits), updated)
-
-    written, record = write.edit(file, change, options)
-    return stored_with_notices([record], written, check_sources)
+    """A new `claim` or `importance` spreads to the claim's other records, in related ledgers too."""
+    return _update(file, _Batch([Update(id, changes)], check_sources, is_numbered=False), options)
 
 
-def _refuse_fixed(ledger: Ledger, changes: Collection[str], fixed: Mapping[str, str]) -> None:
-    fields = {key.partition(".")[0] for key in changes}
+def update_records(
+    file: Path, updates: Sequence[Update], options: Options, check_sources: bool = True
+) -> Stored:
+    """In order, and all or none. There is a record for each update, in its final state."""
+    return _update(file, _Batch(updates, check_sources, is_numbered=True), options)
+
+
+def _update(file: Path, batch: "_Batch", options: Options) -> Stored:
+    (written, records), *others = write.edit_together(
+        related.with_related([file], options), batch.edits, options
+    )
+    done = stored_with_notices(records, written, batch.check_sources)
+    spread = (f"The claim was changed in {one.subject.file.name} too." for one, _ in others)
+    return Stored(records, (*done.warnings, *spread))
+
+
+class _Batch(NamedTuple):
+    updates: Sequence[Update]
+    check_sources: bool
+    is_numbered: bool
+    """Each reason for a refusal starts by naming its update."""
+
+    def edits(self, opened: Sequence[write.Opened]) -> dict[Path, write.Edit[list[Record]]]:
+        project, ledger = opened[0].project, editable(opened[0].subject)
+        others = [as_ledger(one.subject) for one in opened[1:]]
+        family = [ledger, *(one for one in others if not one.is_redacted)]
+        state = {record: record.data for one in family for record in one.records}
+        reasons = list(self._apply_all(project, ledger, state))
+        by_id = {record.text("id"): record for record in ledger.records}
+        records = [state[by_id[update.id]] for update in self.updates if update.id in by_id]
+        for other in family[1:]:
+            reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
+        reasons += related.ambiguities([ledger, *others], records) if others else []
+        value = versions.raised(project, ledger, _value_of(ledger, state), records)
+        edits = {ledger.file: write.Edit(value, records, explain=self._explain)}
+        if reasons:
+            raise write.refusal(ledger.file, reasons + write.objections(opened[0], edits[ledger.file]))
+        changed = (one for one in family[1:] if any(state[own] != own.data for own in one.records))
+        return edits | {one.file: write.Edit(_value_of(editable(one), state), records) for one in changed}
+
+    def _apply_all(self, project: Project, ledger: Ledger, state: dict[Entry, Record]) -> Iterator[str]:
+        """Yields the reasons of the updates that are refused."""
+        for index, update in enumerate(self.updates):
+            try:
+                _apply(project, ledger, state, update, self.check_sources)
+            except Refused as refusal:
+                if not self.is_numbered:
+                    raise
+                yield from (self._numbered(index, reason) for reason in refusal.reasons or [str(refusal)])
+
+    def _explain(self, finding: Finding) -> str:
+        """Blames the last update of the faulty field, or else the last one of that record."""
+        own = [index for index, update in enumerate(self.updates) if update.id == finding.record]
+        if not (own and self.is_numbered):
+            return finding.sentence()
+        field = _fields([finding.field or ""])
+        index = max(own, key=lambda index: (field <= _fields(self.updates[index].changes), index))
+        return self._numbered(index, finding.sentence())
+
+    def _numbered(self, index: int, reason: str) -> str:
+        id = self.updates[index].id[:40]
+        return f"updates[{index}] ({id}): {reason.removeprefix(f'{id}: ')}"
+
+
+def _apply(
+    project: Project, ledger: Ledger, state: dict[Entry, Record], update: Update, check_sources: bool
+) -> None:
+    record = record_by_id(ledger, update.id)
+    if record.withdrawn:
+        raise Refused(f"{update.id} is withdrawn and cannot be changed. Add a new record instead.")
+    _refuse_fixed(ledger, update.changes, _FIXED_IN_RECORD)
+    old, order = state[record], schema.field_order(ledger.version or DEFAULT_VERSION)
+    new = versions.fitted(ledger, _with_new_hash(old, _changed(old, update.changes, order), order))
+    if check_sources and any(new.get(field) != old.get(field) for field in ("quote", "key")):
+        [new] = checked_against_sources(project, ledger, [new])
+    if shared := _shared_by_the_claim(old, new, update.changes):
+        siblings = (one for one, data in state.items() if data.get("claim_id") == new["claim_id"])
+        state.update({one: _changed(state[one], shared, order) for one in siblings})
+    state[record] = new
+
+
+def _value_of(ledger: Ledger, state: Mapping[Entry, Record]) -> Any:
+    changed = ((one.path, state[one]) for one in ledger.records if state[one] is not one.data)
+    return values.with_values(ledger.document.value, changed)
+
+
+def _fields(keys: Iterable[str]) -> set[str]:
+    return {key.partition(".")[0] for key in keys}
+
+
+def _refuse_fixed(ledger: Ledger, changes: Changes, fixed: Mapping[str, str]) -> None:
+    fields = _fields(changes)
     if reasons := [f"`{field}` cannot be changed: {why}." for field, why in fixed.items() if field in fields]:
         raise Refused(f"Nothing was written to {ledger.file.name}:", reasons)
 
@@ -82,7 +163,7 @@ def _changed(data: Record, changes: Changes, order: Sequence[str]) -> Record:
     return data
 
 
-def _with_new_hash(old: Entry, new: Record, order: Sequence[str]) -> Record:
+def _with_new_hash(old: Record, new: Record, order: Sequence[str]) -> Record:
     quote = new.get("quote")
     if quote == old.get("quote"):
         return new
@@ -90,18 +171,13 @@ def _with_new_hash(old: Entry, new: Record, order: Sequence[str]) -> Record:
     return _changed(new, {"quote_hash": fresh}, order)
 
 
-def _spread(
-    ledger: Ledger, old: Entry, new: Record, changes: Changes, order: Sequence[str]
-) -> list[tuple[KeyPath, Record]]:
+def _shared_by_the_claim(old: Record, new: Record, changes: Changes) -> Changes:
     shared = {key: changes[key] for key in ("claim", "importance") if key in changes}
     if "importance" in shared and shared["importance"] is None:
         shared["importance_reason"] = None
     # A record that moves to another claim must agree with that claim, not overwrite it.
-    claim_id = old.text("claim_id")
-    if not shared or claim_id is None or claim_id != new.get("claim_id"):
-        return []
-    siblings = (one for one in ledger.records if one is not old and one.text("claim_id") == claim_id)
-    return [(one.path, _changed(one.data, shared, order)) for one in siblings]
+    stays = isinstance(old.get("claim_id"), str) and old["claim_id"] == new.get("claim_id")
+    return shared if stays else {}
 
 
 def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Stored:
@@ -128,17 +204,16 @@ def update_header(file: Path, changes: Changes, options: Options) -> Stored:
         _refuse_fixed(ledger, changes, _FIXED_IN_HEADER)
         old = ledger.header.data if ledger.header else {"schema_version": ledger.version}
         header = _changed(old, changes, _HEADER_ORDER)
-        return write.Edit(_with_header(ledger, header), header)
+        return write.Edit(with_header(ledger, ledger.document.value, header), header)
 
     written, header = write.edit(file, change, options)
     return stored_header(header, written)
 
 
-def _with_header(ledger: Ledger, header: Record) -> Any:
-    document, value = ledger.document, ledger.document.value
+def with_header(ledger: Ledger, value: Any, header: Record) -> Any:
     if ledger.header:
         return values.with_values(value, [(ledger.header.path, header)])
-    if document.format == "jsonl":
+    if ledger.document.format == "jsonl":
         return [{"ledger": header}, *(value or ())]
     if isinstance(value, dict):
         return {"ledger": header, **{key: item for key, item in value.items() if key != "ledger"}}

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,7 +14,7 @@ from ledger_lint.engine.content import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
 from ledger_lint.findings import Finding, KeyPath, Problem
-from ledger_lint.project import loading, policy
+from ledger_lint.project import journal, loading, policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -38,6 +39,13 @@ class Edit(NamedTuple, Generic[Result]):
     """A record that is restored comes back as it was, faults and all."""
     refusal_note: str = ""
     """A sentence that helps to read the reasons, should the edit be refused."""
+    explain: Callable[[Finding], str] = Finding.sentence
+    """Words an error as a reason for the refusal."""
+
+
+class Opened(NamedTuple):
+    project: Project
+    subject: Subject
 
 
 class Written(NamedTuple):
@@ -50,7 +58,7 @@ class Written(NamedTuple):
     """The project as it was, if the file was there already."""
 
 
-def read(file: Path, options: Options) -> tuple[Project, Subject]:
+def read(file: Path, options: Options) -> Opened:
     """A file that is ours and parses, for commands that read or change its records."""
     file, name = absolute(file), files.display_name(absolute(file))
     if not os.path.isfile(file):
@@ -68,7 +76,7 @@ def read(file: Path, options: Options) -> tuple[Project, Subject]:
         findings = [policy.to_finding(project, one) for one in faults if one.rule.family == "File"]
         reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:_MOST_REASONS]]
         raise Refused(f"{name} does not parse; mend it first.", reasons)
-    return project, subject
+    return Opened(project, subject)
 
 
 def _is_declared_and_blank(project: Project, subject: Subject) -> bool:
@@ -86,23 +94,73 @@ def edit(
 
     `change` runs again if an editor saved the file meanwhile, so it must have no other effect.
     """
+
+    def change_one(opened: Sequence[Opened]) -> dict[Path, Edit[Result]]:
+        return {opened[0].subject.file: change(*opened[0])}
+
+    return edit_together([file], change_one, options, dry_run)[0]
+
+
+def edit_together(
+    paths: Sequence[Path],
+    change: Callable[[Sequence[Opened]], Mapping[Path, Edit[Result]]],
+    options: Options,
+    dry_run: bool = False,
+) -> list[tuple[Written, Result]]:
+    """As `edit`, for several files: all of them change, or none. There is an answer for each edit."""
     for _ in range(_ATTEMPTS):
-        with files.locked(file):
-            project, before = read(file, options)
-            wanted = change(project, before)
-            document = splice.rewrite(before.document, wanted.value, wanted.requote)
-            written = vet(project, document, before, wanted)
-            if dry_run or document is before.document:
-                return written, wanted.result
-            keep(project, before)
-            if files.replace_atomically(file, document.to_bytes(), if_still=before.document.to_bytes()):
-                keep(written.project, written.subject, is_our_write=True)
-                keep_parsed(document)
-                return written, wanted.result
-    raise Refused(f"{file.name} keeps changing while it is being written; try again.")
+        for path in paths:
+            journal.settle(path)
+        with journal.locked(paths):
+            opened = [read(path, options) for path in paths]
+            edits = change(opened)
+            before = {one.subject.file: one for one in opened}
+            written = _vet_together([(before[file], wanted) for file, wanted in edits.items()])
+            if dry_run or _replace([(before[one.subject.file], one) for one in written]):
+                return [(one, edits[one.subject.file].result) for one in written]
+    raise Refused(f"{paths[0].name} keeps changing while it is being written; try again.")
 
 
-def create(file: Path, value: Any, options: Options, replacing: bytes | None = None) -> Written:
+def _vet_together(edits: Sequence[tuple[Opened, Edit[Any]]]) -> list[Written]:
+    """Each file is judged beside the new contents of the others."""
+    documents = [splice.rewrite(old.subject.document, edit.value, edit.requote) for old, edit in edits]
+    subjects = list(map(loading.interpret, documents))
+    return [
+        _vet(old.project, after, subjects, old.subject, edit)
+        for (old, edit), after in zip(edits, subjects, strict=True)
+    ]
+
+
+def objections(opened: Opened, edit: Edit[Any]) -> list[str]:
+    """What the ledger rules would refuse besides other faults, so that one more try is enough."""
+    try:
+        _vet_together([(opened, edit)])
+    except Refused as refusal:
+        return list(refusal.reasons or [str(refusal)])
+    return []
+
+
+def _replace(changes: Sequence[tuple[Opened, Written]]) -> bool:
+    changes = [(old, new) for old, new in changes if new.subject.document is not old.subject.document]
+    for old, _ in changes:
+        keep(*old)
+    replacements = [
+        journal.Replacement(
+            old.subject.file, old.subject.document.to_bytes(), new.subject.document.to_bytes()
+        )
+        for old, new in changes
+    ]
+    if not journal.replace_together(replacements):
+        return False
+    for _, new in changes:
+        keep(new.project, new.subject, is_our_write=True)
+        keep_parsed(new.subject.document)
+    return True
+
+
+def create(
+    file: Path, value: Any, options: Options, replacing: bytes | None = None, may_have_errors: bool = False
+) -> Written:
     """Write a new file in the format that its name asks for. For JSON Lines, `value` lists the lines."""
     file = absolute(file)
     if (format := format_of(file)) is None:
@@ -112,7 +170,7 @@ def create(file: Path, value: Any, options: Options, replacing: bytes | None = N
         data = document.to_bytes()
     except (ValueError, TypeError, RecursionError):
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
-    written = vet(Project.of(file, options), document)
+    written = vet(Project.of(file, options), document, may_have_errors)
     write_new(file, data, replacing)
     keep(written.project, written.subject)
     return written
@@ -131,12 +189,17 @@ def write_new(file: Path, data: bytes, replacing: bytes | None = None) -> None:
             raise Refused(f"{name} already exists, and was left alone.")
 
 
-def vet(
-    project: Project, document: Document, before: Subject | None = None, edit: Edit[Any] | None = None
+def vet(project: Project, document: Document, may_have_errors: bool = False) -> Written:
+    """Run the ledger rules on a new file's content."""
+    after = loading.interpret(document)
+    return _vet(project, after, [after], None, Edit(document.value, None, may_add_errors=may_have_errors))
+
+
+def _vet(
+    project: Project, after: Subject, all_new: Sequence[Subject], before: Subject | None, edit: Edit[Any]
 ) -> Written:
-    """Run the ledger rules on new content, and refuse it if it has an error that `before` had not."""
-    after, edit = loading.interpret(document), edit or Edit(document.value, None)
-    changed = project.replacing(after)
+    """Refuses new content if it has an error that `before` had not."""
+    changed = reduce(Project.replacing, all_new, project)
     problems = policy.unwaived(changed, check_content(changed, after))
     if problems and before:
         old = policy.unwaived(project, check_content(project, before))
@@ -145,7 +208,7 @@ def vet(
     errors = [finding for finding in findings if finding.severity == "error"]
     if errors and not edit.may_add_errors:
         fields = [finding.field for finding in errors if finding.field]
-        raise refusal(document.file, [finding.sentence() for finding in errors], edit.refusal_note, fields)
+        raise refusal(after.file, list(map(edit.explain, errors)), edit.refusal_note, fields)
     return Written(changed, after, tuple(findings), project if before else None)
 
 

@@ -91,7 +91,7 @@ def test_an_old_fault_in_another_record_blocks_nothing(folder, write):
         ({"quote_hash": quote_hash(QUOTE), "quote": None}, "no `quote`"),
         ({"claim_id": "C-0001", "claim": "Another claim."}, "claim-conflict"),
         ({"quote_focus": "not in it"}, "quote-focus"),
-        ({"evidence_type": "reference"}, "0.5.0"),
+        ({"derived_from": "R-0001"}, "derived_from"),
         ({"note": float("nan")}, "NaN"),
         ({"quote": "half \ud800 a pair"}, "surrogate"),
     ],

@@ -10,6 +10,7 @@ from ledger_lint.checks.ledger.rules.file import SYNTAX
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
+from ledger_lint.project.neighbours import neighbours_of
 
 
 @check(*(rule for one in ledger_checks() for rule in one.rules))
@@ -25,5 +26,6 @@ def check_ledgers(project: Project) -> Iterator[Outcome]:
 
 
 def check_content(project: Project, ledger: Ledger) -> Iterator[Outcome]:
-    source_text = partial(project.source_text, ledger)
-    return check_ledger(LedgerInput(ledger, project.level_of(ledger), project.allowed_phrases, source_text))
+    source_text, neighbours = partial(project.source_text, ledger), partial(neighbours_of, project, ledger)
+    level = project.level_of(ledger)
+    return check_ledger(LedgerInput(ledger, level, project.allowed_phrases, source_text, neighbours))

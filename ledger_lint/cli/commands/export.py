@@ -2,15 +2,13 @@ from pathlib import Path
 
 import click
 
-from ledger_lint.cli import console
+from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_and_out
 from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.project.options import Options
 from ledger_lint.store import export
 from ledger_lint.text import count
-
-_WORK_TYPES = ("manuscript", "software", "dataset", "other")
 
 
 @click.command("export")
@@ -20,8 +18,7 @@ _WORK_TYPES = ("manuscript", "software", "dataset", "other")
 @click.option("--max-words", type=click.IntRange(1, MAX_FOCUS_WORDS), help="With `masked`: words a quote.")
 @click.option("--include-withdrawn", is_flag=True, help="Also export withdrawn records.")
 @click.option("--to", type=click.Choice(["ledger", "ai-evidence"]), default="ledger", help="What to write.")
-@click.option("--title", help="The work's title, for a ledger with no header.")
-@click.option("--type", "type_", type=click.Choice(_WORK_TYPES), help="The work's type, likewise.")
+@options.work_of_a_bare_ledger
 @click.option("--force", is_flag=True, help="Replace OUT if it is an earlier export.")
 def command(
     first: Path,

@@ -22,6 +22,8 @@ class LedgerInput(NamedTuple):
     allowed_phrases: Sequence[str] = ()
     source_text: Callable[[], SourceText] | None = None
     """The quotes of the project's other ledgers, where there is a project."""
+    neighbours: Callable[[], Sequence[Ledger]] = tuple
+    """The other ledgers whose records it may build on."""
     is_excerpt: bool = False
     """It may name records that it does not hold."""
 

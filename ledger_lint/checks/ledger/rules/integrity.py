@@ -1,11 +1,12 @@
 """The Integrity rules that tie records together: ids, shared claims, their relations and `derived_from`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.findings import Outcome, Problem, Rule, Skipped
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import Entry
 
 DUPLICATE_ID = Rule(
     "duplicate-id",
@@ -29,9 +30,9 @@ DERIVED_FROM = Rule(
     "derived-from",
     "Integrity",
     "An analysis builds on a record that is missing, withdrawn or itself.",
-    """From version 0.5.0, `derived_from` must name records of the same ledger and form no cycle. Building
-on a withdrawn record is a warning. Exports leave withdrawn records out, so there a missing one is
-not checked.
+    """From version 0.5.0, `derived_from` must name records of the same ledger, or else of another ledger in
+the project, and form no cycle. Building on a withdrawn record is a warning. An id that several other
+ledgers have is not checked, nor is one that an export lacks.
 
 Correct the id, or rest the analysis on current evidence.""",
 )
@@ -60,7 +61,7 @@ def check_integrity(given: LedgerInput) -> Iterator[Outcome]:
     if ledger.is_whole and not given.is_excerpt:
         yield from _only_contrary(ledger.live)
     if ledger.version == "0.5.0":
-        yield from _derivations(ledger, is_export)
+        yield from _derivations(given, is_export)
 
 
 def duplicate_ids(entries: Iterable[Entry], field: str) -> Iterator[Problem]:
@@ -111,40 +112,53 @@ def _claim_names(record: Entry) -> list[tuple[str, str]]:
     return [(kind, name) for kind, name in names.items() if name]
 
 
-def _derivations(ledger: Ledger, is_export: bool) -> Iterator[Outcome]:
-    graph: dict[Entry, list[Entry]] = {}
-    for record in ledger.live:
-        # Anywhere else, `schema` has it.
-        named = record.get("derived_from") if record.get("evidence_type") == "analysis_output" else None
-        for index, id in enumerate(named if isinstance(named, list) else ()):
-            path = ("derived_from", index)
-            if not (isinstance(id, str) and id[:2] == "R-" and id[2:].isdigit() and 6 <= len(id) <= 22):
-                continue  # `schema` has it
-            if (origin := ledger.by_id.get(id)) and origin.withdrawn:
-                message, help = (
-                    f"It builds on {id}, which is withdrawn.",
-                    "Check that the analysis still holds.",
-                )
+def _derivations(given: LedgerInput, is_export: bool) -> Iterator[Outcome]:
+    ledger = given.ledger
+    derived = [record for record in ledger.live if record.dependencies]
+    for record in derived:
+        for index, id in record.dependencies.items():
+            path, origins = ("derived_from", index), _origins(given, record, id)
+            if len(origins) > 1:
+                reason = "it names an id that several other ledgers have"
+                yield Skipped(DERIVED_FROM, ledger.file, reason, [record.id])
+            elif origins and origins[0].withdrawn:
+                message = f"It builds on {id}, which is withdrawn."
+                help = "Check that the analysis still holds."
                 yield record.problem(DERIVED_FROM, path, message, help, severity="warning")
-            elif origin:
-                graph.setdefault(record, []).append(origin)
-            elif is_export or not ledger.is_whole:
+            elif not origins and (is_export or not ledger.is_whole):
                 reason = "it names a record that may be withdrawn and left out, or on an unreadable line"
                 yield Skipped(DERIVED_FROM, ledger.file, reason, [record.id])
-            else:
-                yield record.problem(
-                    DERIVED_FROM, path, f"There is no record {id}.", "Correct the id, or remove it."
-                )
-    for record, origin in _cycle_closers(graph):
-        message = f"`derived_from` forms a cycle: {origin.id} builds on this record in turn."
-        yield record.problem(DERIVED_FROM, "derived_from", message, "Remove the link that runs backwards.")
+            elif not origins:
+                message = f"There is no record {id}."
+                yield record.problem(DERIVED_FROM, path, message, "Correct the id, or remove it.")
+    for cycle in _cycles(derived, partial(_live_origins, given)):
+        own = [index for index, record in enumerate(cycle) if record.document is ledger.document]
+        if own:
+            record, origin = cycle[own[-1]], cycle[(own[-1] + 1) % len(cycle)]
+            message = f"`derived_from` forms a cycle: {origin.id} builds on this record in turn."
+            help = "Remove the link that runs backwards."
+            yield record.problem(DERIVED_FROM, "derived_from", message, help)
 
 
-def _cycle_closers(graph: dict[Entry, list[Entry]]) -> Iterator[tuple[Entry, Entry]]:
-    """The links that lead back into the chain being walked."""
+def _origins(given: LedgerInput, record: Entry, id: str) -> list[Entry]:
+    """The records that an id may mean. One in the record's own ledger outranks all others."""
+    if record.document is given.ledger.document and id in given.ledger.by_id:
+        return [given.ledger.by_id[id]]
+    found = [ledger.by_id[id] for ledger in (given.ledger, *given.neighbours()) if id in ledger.by_id]
+    return [one for one in found if one.document is record.document] or found
+
+
+def _live_origins(given: LedgerInput, record: Entry) -> Iterator[Entry]:
+    for id in record.dependencies.values():
+        if len(origins := _origins(given, record, id)) == 1 and not origins[0].withdrawn:
+            yield origins[0]
+
+
+def _cycles(starts: list[Entry], origins_of: Callable[[Entry], Iterator[Entry]]) -> Iterator[list[Entry]]:
+    """One for each link that leads back into the chain being walked."""
     seen: set[Entry] = set()
-    for start in graph:
-        chain = {} if start in seen else {start: iter(graph[start])}
+    for start in starts:
+        chain = {} if start in seen else {start: origins_of(start)}
         stack = list(chain)
         seen.add(start)
         while stack:
@@ -152,8 +166,8 @@ def _cycle_closers(graph: dict[Entry, list[Entry]]) -> Iterator[tuple[Entry, Ent
             if origin is None:
                 del chain[stack.pop()]
             elif origin in chain:
-                yield stack[-1], origin
+                yield stack[stack.index(origin) :]
             elif origin not in seen:
                 seen.add(origin)
-                chain[origin] = iter(graph.get(origin, ()))
+                chain[origin] = origins_of(origin)
                 stack.append(origin)
