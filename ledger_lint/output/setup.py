@@ -21,7 +21,7 @@ jobs:
       - uses: OWNER/ledger-lint@main
 """
 MCP_CLIENT = """\
-{"mcpServers": {"ledger-lint": {"command": "ledger-lint-mcp"}}}
+{"mcpServers": {"ledger-lint": {"command": "ledger-lint-mcp", "args": ["--tools", "core"]}}}
 """
 STEPS = (
     ("To check commits and pushes, put this in .pre-commit-config.yaml and run `pre-commit install`:", HOOK),

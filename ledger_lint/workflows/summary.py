@@ -48,22 +48,29 @@ def summarize(
     out = absolute(out)
     if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
         raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
+    checked = checked_for(file, out, level or _earlier_level(out), include_withdrawn, options)
+    is_replaced = force and os.path.lexists(out)
+    if is_replaced and not _earlier_level(out):
+        raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
+    write.write_new(out, page.render(checked), files.read_bytes(out) if is_replaced else None)
+    claims = {record.text("claim_id") for record in checked.ledger.records}
+    return Summary(out, checked.level, len(claims), len(checked.ledger.records))
+
+
+def checked_for(
+    file: Path, out: Path, level: str | None, include_withdrawn: bool, options: Options
+) -> Checked:
+    """All that a file at `out` may show of a ledger. Refuses what an export would refuse."""
     project, subject = write.read(file, options)
     ledger = records.as_ledger(subject)
-    level = level or _earlier_level(out) or project.level_of(ledger)
+    level = level or project.level_of(ledger)
     untitled = {"title": ledger.file.name, "type": "other"}
     # An export has no whole quotes, but its hashes find them in the reader's own copies of the sources.
     is_from_sources = level == "full" and ledger.is_redacted and _has_passages(project, ledger)
     if is_from_sources:
         export.require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
-    view = export.view(file, out, extent, options)
-    is_replaced = force and os.path.lexists(out)
-    if is_replaced and not _earlier_level(out):
-        raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
-    write.write_new(out, page.render(_check(view, level)), files.read_bytes(out) if is_replaced else None)
-    claims = {record.text("claim_id") for record in view.export.records}
-    return Summary(out, level, len(claims), len(view.export.records))
+    return _check(export.view(file, out, extent, options), level)
 
 
 def _earlier_level(out: Path) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
+from ledger_lint.manuscript.anchors import Anchor
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Claim, Evidence, Hyperlink, Label, Quote
@@ -30,18 +31,21 @@ def claims_of(checked: Checked) -> list[Claim]:
     for record in checked.ledger.records:
         # Records that share an id but not the wording must not be shown under one another's claim.
         groups.setdefault((record.text("claim_id"), record.text("claim")), []).append(record)
-    return [
-        _claim(number, records[0], [_evidence(one, checked) for one in records])
-        for number, records in enumerate(groups.values(), 1)
-    ]
+    claims: dict[str, Claim] = {}
+    for number, records in enumerate(groups.values(), 1):
+        id = records[0].text("claim_id") or ""
+        name = id if re.fullmatch(r"C-[0-9]{1,20}", id) and id not in claims else f"claim-{number}"
+        claims[name] = _claim(number, name, records[0], [_evidence(one, checked) for one in records])
+    return list(claims.values())
 
 
-def _claim(number: int, first: Entry, evidence: Sequence[Evidence]) -> Claim:
+def _claim(number: int, name: str, first: Entry, evidence: Sequence[Evidence]) -> Claim:
     relations = {one.relation for one in evidence if not one.withdrawn}
     is_unbacked = first.get("contestable") is not False and relations == {labels.CONTRARY}
     return Claim(
         number=number,
         id=first.text("claim_id"),
+        name=name,
         text=first.text("claim") or "(The claim is missing.)",
         kind=first.text("claim_type") or "",
         importance=first.text("importance"),
@@ -82,6 +86,7 @@ def _evidence(record: Entry, checked: Checked) -> Evidence:
         place=", ".join(_place(record)),
         links=list(_links(record)),
         relation=labels.RELATIONS.get(record.text("relation") or "", labels.NO_RELATION),
+        anchor=Anchor.of(record.get("anchor")),
         sentence=pair and pair.sentence,
         quote=_quote(record, pair and pair.context, is_whole=not checked.ledger.is_redacted),
         remarks=remarks,

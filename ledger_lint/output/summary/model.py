@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.manuscript.anchors import Anchor
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.registries.model import Standing
 from ledger_lint.review.judgements import RecordJudgement
@@ -63,6 +64,7 @@ class Evidence(NamedTuple):
     place: str
     links: Sequence[Hyperlink]
     relation: Label
+    anchor: Anchor | None
     sentence: str | None
     quote: Quote | None
     remarks: Sequence[tuple[str, str]]
@@ -83,6 +85,8 @@ class Evidence(NamedTuple):
 class Claim(NamedTuple):
     number: int
     id: str | None
+    name: str
+    """Its id, unless that is malformed or another claim has it too."""
     text: str
     kind: str
     importance: str | None
@@ -93,6 +97,12 @@ class Claim(NamedTuple):
     @property
     def live(self) -> list[Evidence]:
         return [one for one in self.evidence if not one.withdrawn]
+
+    @property
+    def is_faulty(self) -> bool:
+        """Whether a check failed, or some evidence speaks against it."""
+        shown = [*self.gaps, *(label for one in self.live for label in (one.relation, *one.checks))]
+        return any(label.tone in ("bad", "contrary") for label in shown)
 
 
 class CitedSource(NamedTuple):

@@ -1,4 +1,4 @@
-"""Fills the template. Everything is escaped, and the page has no script and loads nothing."""
+"""Fills the template. Everything is escaped, and the page runs no script and loads nothing."""
 
 import re
 from pathlib import Path
@@ -14,6 +14,9 @@ from ledger_lint.review.protocol import CRITERIA
 from ledger_lint.text import count
 from ledger_lint.version import __version__
 
+DATA_ID = "evidence-ledger-data"
+_FOR_LINKS = ("id", "key", "doi", "isbn", "url", "locator", "quote", "quote_hash", "evidence_type")
+
 
 def level_of(start: bytes) -> str | None:
     """The level of the summary that begins with these bytes, or None if it is another page."""
@@ -21,22 +24,39 @@ def level_of(start: bytes) -> str | None:
     return match[1].decode() if match else None
 
 
-def render(checked: Checked) -> bytes:
+def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["counted"] = count
-    environment.globals["labels"] = labels
+    environment.filters.update(counted=count, in_pixels=_in_pixels)
+    environment.globals.update(labels=labels, budget_of=budget_of, data_id=DATA_ID, data_of=_data_of)
+    return environment.get_template(name)
+
+
+def _in_pixels(css: str) -> str:
+    """Another page may set `rem` to any size. R Markdown's makes it 10 pixels."""
+    return re.sub(r"([0-9.]+)rem\b", lambda size: f"{float(size[1]) * 16:g}px", str(css))
+
+
+def _data_of(checked: Checked) -> dict[str, object]:
+    """What it takes to find each passage again in a reader's own PDFs, at the page's level."""
+    records = (record.data for record in checked.ledger.records)
+    return {
+        "level": checked.level,
+        "records": [{field: one[field] for field in _FOR_LINKS if field in one} for one in records],
+    }
+
+
+def render(checked: Checked) -> bytes:
     ledger, claims = checked.ledger, claims_of(checked)
-    page = environment.get_template("page.html").render(
+    page = template("summary/page.html").render(
         checked=checked,
         header=ledger.header_text,
         level=checked.level,
-        budget=budget_of(ledger),
         claims=claims,
         claim_numbers={one.id: claim.number for claim in claims for one in claim.evidence},
         overview=overview_of(claims),

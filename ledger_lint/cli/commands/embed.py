@@ -1,0 +1,55 @@
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from ledger_lint.cli import console, options
+from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.ledger.levels import LEVELS, Level
+from ledger_lint.project.options import Options
+from ledger_lint.text import count, some_of
+from ledger_lint.workflows.embed import Layout, Wishes, embed
+
+_MOST_NAMED = 50
+
+
+@click.command("embed")
+@click.argument(
+    "paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[LEDGER] WORK OUT"
+)
+@click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
+@click.option(
+    "--layout", type=click.Choice(get_args(Layout)), default="endnotes", help="A page's first view."
+)
+@click.option("--include-withdrawn", is_flag=True, help="Also show withdrawn records.")
+@options.sources
+@click.option("--force", is_flag=True, help="Replace OUT if it is an earlier copy with evidence.")
+def command(
+    paths: tuple[Path, ...],
+    level: Level | None,
+    layout: Layout,
+    include_withdrawn: bool,
+    sources: tuple[Path, ...],
+    force: bool,
+) -> None:
+    """Copy a rendered paper with the evidence at each claim.
+
+    WORK is HTML, PDF or Word, and is never changed. The copy OUT has endnotes and a side panel, highlights
+    with notes, or comments. The level `full` shows whole quotes and is private; `masked` and `locator` may
+    be shared. Without --level it is the ledger's own, or with --force that of the copy being replaced.
+    """
+    if len(paths) not in (2, 3):
+        raise click.UsageError("Name the rendered paper and the copy to write, such as: paper.pdf copy.pdf")
+    *ledger, work, out = paths
+    wishes, chosen = Wishes(level, layout, include_withdrawn, force), Options(sources=sources)
+    file = ledger_or_default(ledger[0] if ledger else None)
+    done = embed(file, work, out, wishes, chosen._replace(progress=console.progress()))
+    placed = done.claims - len(done.not_located)
+    console.say(f"Wrote {out} at level {done.level}: {placed:,} of {count(done.claims, 'claim')} placed.")
+    if done.not_located:
+        console.say(f"Not found in {work.name}, and listed apart: {some_of(done.not_located, _MOST_NAMED)}.")
+        console.say(
+            "Render the paper again if it is out of date; `ledger-lint` reports anchors that are lost."
+        )
+    if done.level == "full":
+        console.say("It holds whole quotes: keep it private, or use --level masked.")

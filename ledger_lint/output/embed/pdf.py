@@ -1,0 +1,68 @@
+"""Highlights the claims in a PDF, each with its evidence as a note."""
+
+import re
+import tempfile
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import accumulate
+from pathlib import Path
+
+from ledger_lint import files
+from ledger_lint.errors import Refused
+from ledger_lint.output.embed import notes
+from ledger_lint.output.embed.letters import Span
+from ledger_lint.output.embed.placing import Placement, Spot
+from ledger_lint.output.embed.printed import Printed
+from ledger_lint.output.summary.model import Checked
+from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable
+from ledger_lint.sources.pdf import Note, PdfReader
+
+_YELLOW, _RED = (255, 236, 140), (255, 180, 170)
+_LINE_START = re.compile(f"[\n{LINE_END_HYPHEN}]")
+# A manuscript for review has its lines numbered.
+_LINE_NUMBER = re.compile(rf"(?<![^\n{LINE_END_HYPHEN}])\d{{1,4}}(?!\d)|(?<!\d)\d{{1,4}} ?(?=\r?\n)")
+
+
+class PdfPaper:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        with self._reader() as reader:
+            pages, authors = reader.printed(file)
+        text = "".join(f"{page}\n" for page in pages)
+        if not text.strip():
+            raise Refused(f"{file.name} has no text, only pictures. Use the PDF that your editor makes.")
+        self._starts = [0, *accumulate(len(page) + 1 for page in pages)]
+        numbers = [Span(*number.span()) for number in _LINE_NUMBER.finditer(text)]
+        self.printed = Printed(text, numbers, [end.end() for end in _LINE_START.finditer(text)])
+        self.level = next(filter(None, map(notes.level_of, authors)), None)
+
+    @contextmanager
+    def _reader(self) -> Iterator[PdfReader]:
+        try:
+            with closing(PdfReader()) as reader:
+                yield reader
+        except Unreadable as cause:
+            raise Refused(f"{self._file.name} {cause}.") from None
+
+    def with_evidence(self, placement: Placement, checked: Checked) -> bytes:
+        level = checked.level
+        wanted = [note for spot in placement.spots for note in self._notes(spot, level)]
+        if placement.lost:
+            text = "\n".join(notes.note_on_lost(placement.lost, level))
+            wanted.append(Note(0, [], text, notes.author_at(level), _RED))
+        with tempfile.TemporaryDirectory() as scratch, self._reader() as reader:
+            reader.copy_with_notes(self._file, copy := Path(scratch, "copy.pdf"), wanted)
+            return files.read_bytes(copy)
+
+    def _notes(self, spot: Spot, level: str) -> Iterator[Note]:
+        """One for each page that the words are on."""
+        spans: dict[int, list[tuple[int, int]]] = {}
+        for start, end in spot.pieces:
+            for page in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
+                spans.setdefault(page, []).append(
+                    (max(start - self._starts[page], 0), end - self._starts[page])
+                )
+        text = "\n".join(notes.note_on(spot.claims, level))
+        colour = _RED if any(claim.is_faulty for claim in spot.claims) else _YELLOW
+        return (Note(page, own, text, notes.author_at(level), colour) for page, own in spans.items())

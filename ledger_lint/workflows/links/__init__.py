@@ -1,0 +1,1 @@
+"""Links from records to the pages of a reader's own PDFs."""
