@@ -12,7 +12,7 @@ from ledger_lint.registries.client import URL_CHARACTERS, Client, Unanswered, de
 from ledger_lint.registries.transport import Limits, Reply, TooLarge
 
 LIMITS = Limits(most_bytes=100_000_000, silence_seconds=20, total_seconds=180)
-_MOST_REDIRECTS = 8
+_MOST_REDIRECTS = 7
 _WALLS = (401, 402, 403, 429, 451)
 _LOCAL_NAMES = (".localhost", ".local", ".internal", ".home.arpa")
 _TRANSLATED_IPV4 = ipaddress.ip_network("64:ff9b::/96")
@@ -24,6 +24,11 @@ Resolver = Callable[[str], Sequence[str]]
 class NotDownloaded(Exception):
     """The message names the host and the cause. It never holds text from a reply."""
 
+    def __init__(self, message: str, cause: str = "bad address") -> None:
+        super().__init__(message)
+        self.cause = cause
+        """In two or three fixed words, for a program to go by."""
+
 
 def addresses_of(host: str) -> list[str]:
     return list(
@@ -32,26 +37,36 @@ def addresses_of(host: str) -> list[str]:
 
 
 class Downloader:
-    def __init__(self, client: Client, resolve: Resolver | None = None) -> None:
+    def __init__(
+        self,
+        client: Client,
+        resolve: Resolver | None = None,
+        limits: Limits | None = None,
+        most_redirects: int = _MOST_REDIRECTS,
+    ) -> None:
         """With a mirror, every request goes to the mirror, so by default no name is looked up."""
-        self._client = client
+        self._client, self._limits, self._most_redirects = client, limits or LIMITS, most_redirects
         self._resolve = resolve or (None if client.base else addresses_of)
 
     def get(self, url: str) -> bytes:
         """Raises `NotDownloaded`."""
-        for _ in range(_MOST_REDIRECTS):
+        return self.reply_to(url).body
+
+    def reply_to(self, url: str) -> Reply:
+        """Raises `NotDownloaded`."""
+        for _ in range(self._most_redirects + 1):
             url, host = _plain(self._as_at_its_origin(url))
             reply = self._ask(url, host)
             if reply.status == 200:
-                return reply.body
+                return reply
             if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
                 wall = ", as a paywall or a bot wall does" if reply.status in _WALLS else ""
-                raise NotDownloaded(f"{host} answered with HTTP {reply.status}{wall}")
+                raise NotDownloaded(f"{host} answered with HTTP {reply.status}{wall}", f"HTTP {reply.status}")
             try:
                 url = urljoin(url, reply.headers["location"])
             except ValueError:
                 raise NotDownloaded(f"{host} redirects to something that is no address") from None
-        raise NotDownloaded(f"{host} redirects without end")
+        raise NotDownloaded(f"{host} redirects without end", "too many redirects")
 
     def _as_at_its_origin(self, url: str) -> str:
         mirror = f"{self._client.base}/"
@@ -59,19 +74,24 @@ class Downloader:
 
     def _ask(self, url: str, host: str) -> Reply:
         try:
-            return self._client.ask_anonymously(url, LIMITS._replace(addresses=self._checked(host)))
+            return self._client.ask_anonymously(url, self._limits._replace(addresses=self._checked(host)))
         except TooLarge:
-            raise NotDownloaded(f"{host} sent more than {LIMITS.most_bytes // 10**6} MB") from None
+            raise NotDownloaded(
+                f"{host} sent more than {self._limits.most_bytes // 10**6} MB", "too large"
+            ) from None
         except (OSError, http.client.HTTPException, Unanswered) as error:
-            raise NotDownloaded(f"{host} did not answer ({describe_failure(error, None)})") from None
+            failure = describe_failure(error, None)
+            raise NotDownloaded(
+                f"{host} did not answer ({failure})", failure.replace("timed out", "timeout")
+            ) from None
 
     def _checked(self, host: str) -> tuple[str, ...]:
         """The addresses to connect to. There are none where a mirror or a proxy does the connecting."""
         if f".{host.rstrip('.')}".endswith(_LOCAL_NAMES):
-            raise NotDownloaded(f"{host} {_NOT_PUBLIC}")
+            raise NotDownloaded(f"{host} {_NOT_PUBLIC}", "non-public address")
         addresses = [written] if (written := _as_number(host)) else self._looked_up(host)
         if not all(map(_is_public, addresses)):
-            raise NotDownloaded(f"{host} {_NOT_PUBLIC}")
+            raise NotDownloaded(f"{host} {_NOT_PUBLIC}", "non-public address")
         return () if self._client.base else tuple(addresses)
 
     def _looked_up(self, host: str) -> Sequence[str]:
@@ -84,7 +104,7 @@ class Downloader:
         is_proxied = {"http", "https"} <= urllib.request.getproxies().keys()
         if is_proxied and not urllib.request.proxy_bypass(host):
             return ()
-        raise NotDownloaded(f"{host} was not found")
+        raise NotDownloaded(f"{host} was not found", "unknown host")
 
 
 def _plain(url: str) -> tuple[str, str]:

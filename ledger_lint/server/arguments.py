@@ -1,9 +1,10 @@
 """Tool arguments whose schemas spell out the format, taken from the bundled schema.
 
 The schemas only describe. Judging is left to the ledger rules, whose refusals say how to mend a record.
+They are terse because Codex drops every description from a tool's input schema that is over 5,000 bytes.
 """
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
@@ -13,53 +14,58 @@ from ledger_lint.ledger.schema import Schema
 
 _SOURCE = schema.load("ledger-0.5.0")
 # Several model providers reject a tool whose schema has references or conditions.
-_PORTABLE = ("description", "type", "enum", "pattern", "required", "minimum", "maximum")
-_ONLY_NEW = "Only in a 0.5.0 ledger."
-_ADVICE = {
-    "claim_id": "Leave it out for a new claim. If given, `claim` and `importance` must equal that claim's.",
-    "contestable": "True by default.",
-    "contestable_reason": "Needed if `contestable` is false, which also serves a source you could not open.",
-    "anchor": "Give `exact` or `marker`. Add `prefix` or `suffix` if `exact` occurs more than once.",
-    "locator": "Give at least one of `page`, `section`, `figure` and `table`.",
-    "retrieved_via": "`analysis_output` and `source_code` need a 0.5.0 ledger.",
-    "evidence_type": _ONLY_NEW,
-    "analysis": f"{_ONLY_NEW} Each file has a `path` or a `url`.",
-    "source_code": f"{_ONLY_NEW} It has a `path` or a `url`.",
-    "derived_from": _ONLY_NEW,
-}
+_PORTABLE = ("type", "enum", "required")
+_ASSIGNED = ("id", "withdrawn", "quote_hash", "provenance")
 _NEEDS = (
     "A contestable claim needs `locator`, `quote` and `justification`. "
     "Unless the bibliography has one, give `doi`, `isbn`, `url` or `no_identifier_reason`."
 )
+_ADVICE = {
+    "claim_id": "Only for a recorded claim, whose `claim` and `importance` you repeat.",
+    "claim": "What the work asserts.",
+    "contestable": "True by default. If false, give `contestable_reason`.",
+    "anchor": "`exact`: words of the manuscript. Add `prefix` or `suffix` if they recur.",
+    "key": "The citation key.",
+    "doi": "Bare: 10.1234/abc.",
+    "locator": "The place in the source. `page` is the printed one.",
+    "quote": "Verbatim from the source.",
+    "quote_focus": "Its decisive words, 25 at most.",
+    "relation": "`contrasts` if it conflicts with the claim.",
+    "justification": "Why it bears on the claim, in your own words.",
+    "retrieved_via": "`memory` means not read.",
+    "analysis": "The work's own result: `report`, and maybe `script`. Each is like `source_code`.",
+    "source_code": "A file: `path` or `url`, its `sha256`, and a `locator` text.",
+    "derived_from": "Ids of the records that an analysis builds on.",
+}
+_IN_WORDS_ONLY = ("analysis", "source_code", "chunk")
 
 
-def portable(part: Schema) -> Schema:
+def portable(part: Schema, advice: Mapping[str, str] = {}) -> Schema:
+    """The names, types and choices in a schema. `advice` describes its fields."""
     base = portable(_SOURCE["$defs"][part["$ref"].rpartition("/")[2]]) if "$ref" in part else {}
     flat = base | {key: part[key] for key in _PORTABLE if key in part}
-    if flat.get("pattern") == r"\S":
-        del flat["pattern"]
     if "enum" in flat:
         flat["type"] = "string"
     if isinstance(flat.get("type"), list):
         flat["anyOf"] = [{"type": name} for name in flat.pop("type")]
     if "items" in part:
         flat["items"] = portable(part["items"])
-    if "properties" in part:
-        flat["properties"] = {name: portable(child) for name, child in part["properties"].items()}
+    for name, child in part.get("properties", {}).items():
+        field = {"type": "object"} if name in _IN_WORDS_ONLY else portable(child)
+        described = {"description": advice[name]} if name in advice else {}
+        flat["properties"] = {**flat.get("properties", {}), name: field | described}
     return flat
 
 
-def _record(description: str, assigned: Collection[str], optional: Collection[str] = ()) -> Schema:
-    whole = portable(_SOURCE)
-    fields = {name: field for name, field in whole["properties"].items() if name not in assigned}
-    for name, advice in _ADVICE.items():
-        fields[name]["description"] += f" {advice}"
-    needed = [name for name in whole["required"] if name in fields and name not in optional]
-    return {"type": "object", "description": description, "properties": fields, "required": needed}
+def _draft(advice: Mapping[str, str]) -> Schema:
+    whole = portable(_SOURCE, advice)
+    fields = {name: field for name, field in whole["properties"].items() if name not in _ASSIGNED}
+    needed = [name for name in whole["required"] if name in fields.keys() - {"claim_id", "contestable"}]
+    return {"type": "object", "description": _NEEDS, "properties": fields, "required": needed}
 
 
 def _provenance() -> Schema:
-    whole = portable(_SOURCE["properties"]["provenance"])
+    whole = portable(_SOURCE["properties"]["provenance"], {"model": "An agent must give it."})
     del whole["properties"]["date"]
     return whole | {"required": ["by_type", "by"]}
 
@@ -69,7 +75,6 @@ def _changes(description: str) -> Schema:
     return {"type": "object", "description": f"{description} {how}", "additionalProperties": True}
 
 
-_DRAFT = _record(_NEEDS, ("id", "withdrawn", "quote_hash", "provenance"), ("claim_id", "contestable"))
 _RECORD_CHANGES = 'Fields as in `add_record`, such as {"relation": "contrasts", "locator.page": 12}.'
 _HEADER_CHANGES = (
     "Of `work` (`title`, `type`, `location`), `description`, `notes`, `created` and `schema_version`, "
@@ -79,16 +84,24 @@ _WHOLE = (
     "A record as a ledger stores it: the fields of `add_record` with `id`, `quote_hash` and `provenance`."
 )
 
-Draft = Annotated[dict[str, Any], WithJsonSchema(_DRAFT)]
+_UPDATE = {
+    "type": "object",
+    "properties": {"id": {"type": "string"}, "changes": {"type": "object", "additionalProperties": True}},
+    "required": ["id", "changes"],
+}
+
+Draft = Annotated[dict[str, Any], WithJsonSchema(_draft(_ADVICE))]
+OneOfSeveralDrafts = Annotated[dict[str, Any], WithJsonSchema(_draft({"quote": _ADVICE["quote"]}))]
 WholeRecord = Annotated[dict[str, Any], Field(description=_WHOLE)]
 Provenance = Annotated[dict[str, Any], WithJsonSchema(_provenance())]
 Work = Annotated[dict[str, Any], WithJsonSchema(portable(_SOURCE["$defs"]["header"]["properties"]["work"]))]
 RecordChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_RECORD_CHANGES))]
 HeaderChanges = Annotated[dict[str, Any], WithJsonSchema(_changes(_HEADER_CHANGES))]
-LedgerPath = Annotated[str, Field(description="The ledger: a .jsonl, .json or .yaml file.")]
-NewFile = Annotated[str, Field(description="A new file; nothing is overwritten.")]
+Update = Annotated[dict[str, Any], WithJsonSchema(_UPDATE)]
+LedgerPath = Annotated[str, Field(description="The ledger.")]
+NewFile = Annotated[str, Field(description="A new file.")]
 RecordId = Annotated[str, Field(description="Such as R-0001.")]
-SkipSourceCheck = Annotated[
-    bool,
-    Field(description="Do not compare the quote with the project's copy of the source, such as a bad scan."),
-]
+Related = Annotated[list[str] | None, Field(description="Ledgers that share its ids and claims.")]
+SkipSourceCheck = Annotated[bool, Field(description="Do not compare the quote with the source.")]
+Offset = Annotated[int, Field(ge=0)]
+Limit = Annotated[int, Field(ge=1)] | None

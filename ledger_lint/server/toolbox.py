@@ -3,10 +3,11 @@
 import asyncio
 import inspect
 import itertools
+import json
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
@@ -27,9 +28,11 @@ from ledger_lint.text import did_you_mean, listing
 Object = Mapping[str, Any]
 """A tool that returns this sends `{"result": OBJECT}`. The SDK would send a `dict` bare."""
 Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
 
 WARNINGS_KEY = "ledger-lint/warnings"
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
+_page: ContextVar[dict[str, int | None]] = ContextVar("page")
 _progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress")
 _SECONDS_BETWEEN_REPORTS = 0.5
 
@@ -39,8 +42,9 @@ class Server(MCPServer[Any]):
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         await self._refuse_unknown(name, arguments)
-        warnings: list[str] = []
+        warnings, page = list[str](), dict[str, int | None]()
         _warnings.set(warnings)
+        _page.set(page)
         _progress.set(_reporter(context) if context else None)
         try:
             result = await super().call_tool(name, arguments, context)
@@ -48,10 +52,8 @@ class Server(MCPServer[Any]):
             if isinstance(error.__cause__, ValidationError):
                 raise ToolError(_explain_arguments(name, error.__cause__)) from None
             raise
-        if warnings and isinstance(result, CallToolResult):
-            text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
-            result.content.append(TextContent(type="text", text=text))
-            result.meta = {**(result.meta or {}), WARNINGS_KEY: warnings}
+        if isinstance(result, CallToolResult):
+            _add_beside(result, warnings, page)
         return result
 
     async def _refuse_unknown(self, name: str, arguments: Iterable[str]) -> None:
@@ -63,6 +65,18 @@ class Server(MCPServer[Any]):
             if argument not in known[name]:
                 hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
                 raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
+
+
+def _add_beside(result: CallToolResult, warnings: list[str], page: dict[str, int | None]) -> None:
+    """Some clients show the model only the text, and others only the structured content, or its start."""
+    if page:
+        result.content.append(TextContent(type="text", text=json.dumps({"page": page})))
+        result.structured_content = {"page": page, **result.structured_content}
+    if warnings:
+        text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
+        result.content.append(TextContent(type="text", text=text))
+        result.structured_content = {"warnings": warnings, **result.structured_content}
+        result.meta = {**(result.meta or {}), WARNINGS_KEY: warnings}
 
 
 def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
@@ -89,11 +103,16 @@ def _explain_arguments(tool: str, error: ValidationError) -> str:
 
 
 class Toolbox:
-    def __init__(self, server: Server, root: Path | None) -> None:
+    def __init__(self, server: Server, options: Options, only: Collection[str] | None = None) -> None:
+        """With `only`, no other tool is registered."""
         self.server = server
         """For prompts and resources."""
-        self.options = Options(confine_to=root)
+        self.options = options
         """Pass these to everything that opens a project."""
+        self._only = only
+
+    def offers(self, name: str) -> bool:
+        return self._only is None or name in self._only
 
     def reads(self, *, online: bool = False) -> Callable[[Function], Function]:
         """Registers a tool that changes nothing. Its docstring is its description."""
@@ -116,12 +135,13 @@ class Toolbox:
         )
 
         def register(function: Function) -> Function:
-            self.server.add_tool(
-                _with_clear_errors(function),
-                title=function.__name__.replace("_", " ").capitalize(),
-                description=inspect.getdoc(function),
-                annotations=hints,
-            )
+            if self.offers(function.__name__):
+                self.server.add_tool(
+                    _with_clear_errors(function),
+                    title=function.__name__.replace("_", " ").capitalize(),
+                    description=inspect.getdoc(function),
+                    annotations=hints,
+                )
             return function
 
         return register
@@ -139,13 +159,26 @@ class Toolbox:
             return path
         raise Refused(f"{written} lies outside {root}, the folder that this server is confined to.")
 
+    def optional_path(self, written: str | None) -> Path | None:
+        return None if written is None else self.path(written)
+
+    def relating(self, related: Sequence[str] | None) -> Options:
+        return self.options._replace(related=tuple(map(self.path, related or ())))
+
+    def page_of(self, items: Sequence[Item], offset: int, limit: int | None) -> Sequence[Item]:
+        """Tells beside the result how many there are, and where the next page starts."""
+        end = len(items) if limit is None else offset + limit
+        if offset or limit:
+            _page.get().update(total=len(items), next_offset=end if end < len(items) else None)
+        return items[offset:end]
+
     @property
     def reporting(self) -> Options:
         """The options for a long job, whose progress then reaches the client."""
         return self.options._replace(progress=_progress.get())
 
     def warn(self, warnings: Iterable[str]) -> None:
-        """Sends warnings beside the running tool's result: in a last text block, and in `_meta`."""
+        """Sends them beside the tool's result: as `warnings`, as a last text block, and in `_meta`."""
         _warnings.get().extend(warnings)
 
 

@@ -19,14 +19,14 @@ def register(tools: Toolbox) -> None:
         level: Level = "full",
         format: Annotated[
             Literal["jsonl", "json", "yaml"] | None,
-            Field(description="By default that of the extension of `out`, or else jsonl."),
+            Field(description="By default by the name of `out`."),
         ] = None,
         include_withdrawn: bool = False,
         max_words: Annotated[
             int | None, Field(description="1 to 25 words a quote; only with `masked`.")
         ] = None,
     ) -> Object:
-        """Write a copy of a ledger for others. Returns its `path`, `level`, `format` and number of `records`.
+        """Write a copy of a ledger for others.
 
         `full` keeps whole quotes and is private. `masked` keeps a few words of each quote and `locator` none;
         these may be published, and are refused if any other field repeats source text.

@@ -5,10 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger_lint.engine import run
-from ledger_lint.server.arguments import LedgerPath, WholeRecord
+from ledger_lint.findings import Finding, NotChecked
+from ledger_lint.server.arguments import LedgerPath, Limit, Offset, Related, WholeRecord
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import queries, write
 from ledger_lint.store.fix import Fixing, fix_and_lint
+from ledger_lint.workflows.cross_check import Against, cross_check
 
 
 def register(tools: Toolbox) -> None:
@@ -20,20 +22,47 @@ def register(tools: Toolbox) -> None:
     def lint(
         path: Annotated[str, Field(description="A folder, a ledger or a manuscript.")] = ".",
         public: Annotated[
-            bool, Field(description="Treat every ledger as public, except `private` ones.")
+            bool, Field(description="Treat ledgers as public.")
         ] = False,
+        offset: Offset = 0,
+        limit: Limit = None,
     ) -> Object:
         """Check ledgers, with their manuscripts and sources, as the `ledger-lint` command does. Offline.
 
-        Returns `findings` (each with its rule, place, record and `help`), `not_checked` and `summary`.
-        What is under `not_checked` has neither passed nor failed.
+        Returns `findings`, `not_checked` (neither passed nor failed) and `summary`. Pages go through the
+        first two in turn.
         """
-        return run.lint([tools.path(path)], tools.options._replace(public=public)).to_json()
+        report = run.lint([tools.path(path)], tools.options._replace(public=public))
+        entries = tools.page_of([*report.findings, *report.not_checked], offset, limit)
+        findings = tuple(one for one in entries if isinstance(one, Finding))
+        not_checked = tuple(one for one in entries if isinstance(one, NotChecked))
+        return report._replace(findings=findings, not_checked=not_checked).to_json()
 
     @tools.reads()
-    def validate_ledger(path: LedgerPath) -> list[str]:
+    def validate_ledger(path: LedgerPath, related: Related = None) -> list[str]:
         """The errors in a ledger itself; empty if it is valid. `lint` also checks manuscript and sources."""
-        return errors_of(queries.validate_ledger(tools.path(path), tools.options))
+        as_given = {tools.path(name): name for name in reversed(related or ())}
+        return errors_of(
+            queries.validate_ledger(tools.path(path), tools.relating(related), as_given.__getitem__)
+        )
+
+    @tools.reads(online=True)
+    def check_ledger(
+        path: LedgerPath,
+        work: str | None = None,
+        revision: str | None = None,
+        bibliography: str | None = None,
+        sources: dict[str, str] | None = None,
+        include_withdrawn: bool = False,
+        source_urls: dict[str, str] | None = None,
+    ) -> Object:
+        """List the ids of records with `gaps`. Also, if given: anchors that the file `work` lacks, records
+        of another `revision`, keys not in `bibliography`, and quotes not in `sources` (key to whole text)
+        or at `source_urls` (key to URL, downloaded). `lint` checks more, from the project's own files.
+        """
+        paths = tools.optional_path(work), tools.optional_path(bibliography)
+        against = Against(paths[0], revision, paths[1], sources, source_urls)
+        return cross_check(tools.path(path), against, include_withdrawn, tools.options)
 
     @tools.reads()
     def validate_record(record: WholeRecord) -> list[str]:

@@ -25,7 +25,7 @@ def register(tools: Toolbox) -> None:
         if offset < 0 or limit < 1:
             raise Refused("`offset` must be 0 or more, and `limit` 1 or more.")
         listing = citations.list_citations(
-            tools.path(path), tools.options, key, tools.path(file) if file else None
+            tools.path(path), tools.options, key, tools.optional_path(file or None)
         )
         wanted = [one for one in listing.citations if include_covered or not one.covered]
         return {

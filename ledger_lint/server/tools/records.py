@@ -1,15 +1,18 @@
 """Tools that write records and headers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from ledger_lint.config import SchemaVersion
+from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Record
 from ledger_lint.server import arguments
-from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, SkipSourceCheck
+from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, Related, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
+from ledger_lint.store import move, upgrade
 from ledger_lint.store import records as store
-from ledger_lint.store import updates
+from ledger_lint.store import updates as updating
 
 
 def register(tools: Toolbox) -> None:
@@ -23,19 +26,22 @@ def register(tools: Toolbox) -> None:
         work: arguments.Work,
         description: str | None = None,
         notes: str | None = None,
-        schema_version: Literal["0.4.0", "0.5.0"] = "0.4.0",
+        schema_version: SchemaVersion | None = None,
     ) -> Object:
         """Start a ledger and return its header. Never overwrites.
 
         Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked.
-        Version 0.5.0 adds evidence from the work's own analyses and code.
         """
         file = tools.path(path)
         return reply(store.create_ledger(file, work, tools.options, description, notes, schema_version))[0]
 
     @tools.writes()
     def add_record(
-        path: LedgerPath, record: Draft, provenance: Provenance, skip_source_check: SkipSourceCheck = False
+        path: LedgerPath,
+        record: Draft,
+        provenance: Provenance,
+        skip_source_check: SkipSourceCheck = False,
+        related: Related = None,
     ) -> Object:
         """Record one passage of one source as evidence for one claim, and return the stored record.
 
@@ -43,22 +49,27 @@ def register(tools: Toolbox) -> None:
         identifier and the page on which the source has the quote.
         """
         return reply(
-            store.add_records(tools.path(path), [record], provenance, tools.options, not skip_source_check)
+            store.add_records(
+                tools.path(path), [record], provenance, tools.relating(related), not skip_source_check
+            )
         )[0]
 
     @tools.writes()
     def add_records(
         path: LedgerPath,
-        records: Annotated[list[Draft], Field(min_length=1)],
+        records: Annotated[list[arguments.OneOfSeveralDrafts], Field(min_length=1)],
         provenance: Provenance,
         skip_source_check: SkipSourceCheck = False,
+        related: Related = None,
     ) -> list[Record]:
         """Add several records as `add_record` does: all of them, or none.
 
         Records that back one new claim share it if you give them the same unused `claim_id`.
         """
         return reply(
-            store.add_records(tools.path(path), records, provenance, tools.options, not skip_source_check)
+            store.add_records(
+                tools.path(path), records, provenance, tools.relating(related), not skip_source_check
+            )
         )
 
     @tools.writes(destructive=True, idempotent=True)
@@ -67,6 +78,7 @@ def register(tools: Toolbox) -> None:
         id: RecordId,
         changes: arguments.RecordChanges,
         skip_source_check: SkipSourceCheck = False,
+        related: Related = None,
     ) -> Object:
         """Correct a record and return it.
 
@@ -74,8 +86,36 @@ def register(tools: Toolbox) -> None:
         `id`, `withdrawn`, `quote_hash` and `provenance` cannot be changed, nor can a withdrawn record.
         """
         return reply(
-            updates.update_record(tools.path(path), id, changes, tools.options, not skip_source_check)
+            updating.update_record(
+                tools.path(path), id, changes, tools.relating(related), not skip_source_check
+            )
         )[0]
+
+    @tools.writes(destructive=True, idempotent=True)
+    def update_records(
+        path: LedgerPath,
+        updates: Annotated[list[arguments.Update], Field(min_length=1)],
+        skip_source_check: SkipSourceCheck = False,
+        related: Related = None,
+    ) -> list[Record]:
+        """Make several corrections in order, as `update_record` does: all of them, or none."""
+        file, options = tools.path(path), tools.relating(related)
+        return reply(updating.update_records(file, _checked(updates), options, not skip_source_check))
+
+    @tools.writes(destructive=True)
+    def move_record(path: LedgerPath, id: RecordId, to: LedgerPath, related: Related = None) -> Object:
+        """Move a record, with its ids and provenance, to the ledger `to`. Both change, or neither."""
+        return reply(move.move_record(tools.path(path), id, tools.path(to), tools.relating(related)))[0]
+
+    @tools.writes()
+    def import_ledger(source: str, path: arguments.NewFile, work: arguments.Work | None = None) -> Object:
+        """Copy an older ledger to the latest format, filling in ids and hashes. A bare list needs `work`.
+
+        Invalid records are kept, and listed under `problems`. Those under `review` are `contrasts`: make
+        one `partially_supports` if it only qualifies its claim.
+        """
+        done = upgrade.import_ledger(tools.path(source), tools.path(path), work, tools.options)
+        return {**done._asdict(), "path": str(done.path)}
 
     @tools.writes(destructive=True, idempotent=True)
     def withdraw_record(path: LedgerPath, id: RecordId, reason: str) -> Object:
@@ -83,9 +123,21 @@ def register(tools: Toolbox) -> None:
 
         Evidence that contradicts the claim is no reason: keep it as `relation: contrasts`.
         """
-        return reply(updates.withdraw_record(tools.path(path), id, reason, tools.options))[0]
+        return reply(updating.withdraw_record(tools.path(path), id, reason, tools.options))[0]
 
     @tools.writes(destructive=True, idempotent=True)
     def update_header(path: LedgerPath, changes: arguments.HeaderChanges) -> Object:
         """Change a ledger's header, or give it one, and return the header."""
-        return reply(updates.update_header(tools.path(path), changes, tools.options))[0]
+        return reply(updating.update_header(tools.path(path), changes, tools.options))[0]
+
+
+def _checked(updates: list[dict[str, Any]]) -> list[updating.Update]:
+    def is_sound(one: dict[str, Any]) -> bool:
+        return len(one) == 2 and isinstance(one.get("id"), str) and isinstance(one.get("changes"), dict)
+
+    if faulty := [(index, str(one.get("id"))[:40]) for index, one in enumerate(updates) if not is_sound(one)]:
+        reasons = [
+            f"updates[{index}] ({id}): Give just an `id` and an object of `changes`." for index, id in faulty
+        ]
+        raise Refused("Nothing was written:", reasons)
+    return [updating.Update(**one) for one in updates]

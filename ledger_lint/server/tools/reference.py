@@ -7,17 +7,21 @@ from mcp.server.mcpserver.resources import TextResource
 
 from ledger_lint import checks
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, SCHEMA_VERSIONS
+from ledger_lint.ledger.model import SCHEMA_VERSIONS
 from ledger_lint.output import rule_reference
+from ledger_lint.project.model import Project
 from ledger_lint.server.toolbox import Toolbox
+from ledger_lint.store import versions
 from ledger_lint.text import did_you_mean
+from ledger_lint.version import __version__
 
 
 def register(tools: Toolbox) -> None:
     @tools.reads()
     def schema_info() -> dict[str, str]:
-        """The format version that new ledgers get."""
-        return {"schema_version": DEFAULT_VERSION}
+        """This server's version, and the format version that new ledgers get."""
+        project = Project.of(tools.path("."), tools.options)
+        return {"server_version": __version__, "schema_version": versions.for_new_ledgers(project)}
 
     for version in SCHEMA_VERSIONS:
         tools.server.add_resource(

@@ -4,16 +4,32 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
+from ledger_lint.ledger.schema import Schema
 from ledger_lint.review import guide, shape
 from ledger_lint.server.arguments import LedgerPath, portable
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.workflows import review as workflow
 
 _RECORDS_PER_PAGE = 20
-Answers = Annotated[dict[str, Any], WithJsonSchema(portable(shape.either_submission()))]
+
+
+def _answers() -> Schema:
+    """The form names all the criteria and checklist items, so one of each can stand for the rest."""
+    whole = portable(shape.either_submission())
+    for name in ("criteria", "checklist"):
+        one = next(iter(whole["properties"][name]["properties"].values()))
+        described = "One answer for each name in the form."
+        whole["properties"][name] = {"type": "object", "description": described, "additionalProperties": one}
+    return whole
+
+
+Answers = Annotated[dict[str, Any], WithJsonSchema(_answers())]
 
 
 def register(tools: Toolbox) -> None:
+    if not tools.offers("submit_review"):
+        return
+
     @tools.server.prompt("review", title="Review the evidence behind a text")
     def review_prompt(
         path: Annotated[str, Field(description="The manuscript or its ledger.")] = "",
