@@ -1,6 +1,7 @@
 import pytest
 
 from tests.manuscript.support import docx, field, keys, link, paragraph, read, run, wording
+from tests.manuscript.test_docx import control
 
 ZOTERO = "https://www.zotero.org/google-docs/?"
 
@@ -25,6 +26,16 @@ def references(*lines):
         ("(A. B. Čapek, n.d.)", "čapek"),
         ("(R Core Team 2021, p. 1999)", "rcoreteam2021"),
         ("Berg (2019)", "berg2019"),
+        ("(Berg, 2019a, b)", "berg2019 berg2019-2"),
+        ("(Berg, 1867/2019, Table 2)", "berg2019"),
+        ("(GUILLOT; MORTIER, 2005; SILVA, 2001)", "guillot2005 silva2001"),
+        ("(García y López, 2019; Holm, o. J.)", "garcía2019 holm"),
+        ("(for a review, see Berg, 2019; data from de Holm 2001)", "berg2019 deholm2001"),
+        ("(R package vegan, Oksanen et al. 2019)", "oksanen2019"),
+        ("(See Berg 2019)", "berg2019"),
+        ("(Fig. 2; fitted with lme4; Bates et al., 2015)", "bates2015"),
+        ("(Ministry of Health, 2020; COVID-19 Team, 2020)", "ministryofhealth2020 covid19team2020"),
+        ("(“Moss Report,” 2019)", "mossreport2019"),
     ],
 )
 def test_a_link_is_read_from_its_authors_and_years(folder, shown, cited):
@@ -36,9 +47,40 @@ def test_a_link_is_read_from_its_authors_and_years(folder, shown, cited):
     )
 
 
-def test_the_sentence_may_name_the_author(folder):
-    body = paragraph(run("As Berg "), run("et al. "), link(f"{ZOTERO}Ab12Cd", "(2019)"), run(" saw."))
+@pytest.mark.parametrize(
+    "rest", ["", "’s", " et al.", " et al.,", " und Holm", ", Ash, and Holm", " and colleagues"]
+)
+def test_the_sentence_may_name_the_author(folder, rest):
+    body = paragraph(run("However, Berg"), run(f"{rest} "), link(f"{ZOTERO}Ab12Cd", "(2019)"), run(" saw."))
     assert keys(read(folder, "a.docx", docx(body))) == "berg2019"
+
+
+@pytest.mark.parametrize(
+    "shown",
+    ["Berg et al. 2019; Holm 2001", "[Berg et al., 2019; Holm, 2001, p. 3]", "Berg (2019), Holm (2001)"],
+)
+def test_a_citation_alone_in_a_table_cell_is_no_reference(folder, shown):
+    assert (
+        keys(read(folder, "a.docx", docx(paragraph(link(f"{ZOTERO}Ab12Cd", shown))))) == "berg2019 holm2001"
+    )
+
+
+def test_a_link_may_take_in_the_full_stop(folder):
+    body = paragraph(run("Moss spreads "), link(f"{ZOTERO}Ab12Cd", "(Berg, 2019). "), run("Ferns do not."))
+    assert wording(read(folder, "a.docx", docx(body))) == "Moss spreads ^. Ferns do not."
+
+
+def test_a_bookmark_does_not_divide_a_link(folder):
+    first, second = (link(f"{ZOTERO}Ab12Cd", shown) for shown in ("(Berg ", "2019)"))
+    manuscript = read(folder, "a.docx", docx(claim(first, '<w:bookmarkStart w:name="x"/>', second)))
+    assert (keys(manuscript), wording(manuscript)) == ("berg2019", "Moss spreads ^.")
+
+
+@pytest.mark.parametrize(("shown", "cited", "unread"), [("(Berg, 2019)", "berg2019", 0), ("[1]", "", 1)])
+def test_a_control_of_refworks_is_read_like_a_link(folder, shown, cited, unread):
+    tag = "{&quot;referencesIds&quot;:[&quot;doc:5f3a&quot;]}"
+    manuscript = read(folder, "a.docx", docx(claim(control(tag, run(shown)))))
+    assert (keys(manuscript), len(manuscript.unread_citations)) == (cited, unread)
 
 
 def test_a_link_may_be_a_field_or_stand_in_a_footnote(folder):
@@ -72,6 +114,11 @@ def test_numbers_are_looked_up_in_the_list(folder, shown):
     assert (keys(manuscript), manuscript.citations[0].doi) == ("berg2019 holm2001 ito2020", "10.1234/a")
 
 
+def test_a_references_number_may_stand_before_its_link(folder):
+    listed = paragraph(run("1. "), link(f"{ZOTERO}List00", "Berg A. Mosses of the north. 2019."))
+    assert keys(read(folder, "a.docx", docx(claim(link(f"{ZOTERO}Ab12Cd", "[1]")) + listed))) == "berg2019"
+
+
 def test_paperpile_names_its_references(folder):
     listed = paragraph(
         run("1. "),
@@ -93,6 +140,8 @@ def test_paperpile_names_its_references(folder):
         (f"{ZOTERO}Ab12Cd", "(2019)"),
         (f"{ZOTERO}Ab12Cd", "(Berg, 2019; Holm)"),
         (f"{ZOTERO}Ab12Cd", "Berg, “Mosses of the North,” 12."),
+        (f"{ZOTERO}Ab12Cd", "Ada Berg, Mosses (Oslo: Press, 2019), 12."),
+        (f"{ZOTERO}Ab12Cd", "(Berg, 2019; sampled in 2020)"),
         ("https://paperpile.com/c/Doc1/aaaa+bbbb", "(Berg 2019)"),
         ("https://sciwheel.com/work/citation?ids=1", "(Berg 2019)"),
     ],

@@ -1,15 +1,14 @@
-"""The citations of Zotero and Paperpile in a file from Google Docs.
+"""The citations of Zotero and Paperpile in Google Docs, and of RefWorks Citation Manager.
 
-Each is only a link around its printed text, so its works are known from that text and the reference list.
+Each is only a mark around its printed text, so its works are known from that text and the reference list.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 
 from ledger_lint.manuscript.docx import printed
-from ledger_lint.manuscript.docx.parts import Event
+from ledger_lint.manuscript.docx.parts import REFWORKS, Event
 from ledger_lint.manuscript.entry import BibEntry
 
 _PAPERPILE = re.compile(r"paperpile\.com/([bc])/\w+/([\w+]+)")
@@ -19,11 +18,21 @@ _SHORTEST_REFERENCE = 20
 
 
 def joined(events: Sequence[Event]) -> list[Event]:
-    """Each link becomes one `link` event, however many fonts it is printed in."""
+    """Each link becomes one `link` event, however fonts, bookmarks and comments divide it."""
     whole: list[Event] = []
-    for target, group in groupby(events, lambda event: event.data if event.kind == "text" else ""):
-        pieces = list(group)
-        whole += [Event("link", "".join(event.value for event in pieces), target)] if target else pieces
+    pieces: dict[int, list[str]] = {}
+    last: int | None = None
+    for event in events:
+        if event.kind != "text" or not event.data:
+            last = last if event.kind in ("bookmark", "comment") else None
+            whole.append(event)
+            continue
+        if last is None or whole[last].data != event.data:
+            last = len(whole)
+            whole.append(event)
+        pieces.setdefault(last, []).append(event.value)
+    for number, texts in pieces.items():
+        whole[number] = Event("link", "".join(texts), whole[number].data)
     return whole
 
 
@@ -71,7 +80,7 @@ class ReferenceList:
         ids = paperpile[2].split("+") if paperpile else []
         if ids and all(id in self._by_id for id in ids):
             return [self._by_id[id] for id in ids]
-        if not (paperpile or _ZOTERO in link.data):
+        if not (paperpile or _ZOTERO in link.data or link.data.startswith(REFWORKS)):
             return []
         if numbers := printed.numbers_in(link.value):
             is_listed = all(number in self._by_number for number in numbers)
@@ -91,9 +100,5 @@ def _is_zotero_reference(text: str, links: list[Event]) -> bool:
     target, linked = links[0].data, "".join(link.value for link in links)
     if _ZOTERO not in target or any(link.data != target for link in links) or text.lstrip()[:1] == "(":
         return False
-    is_citation = printed.numbers_in(linked) or printed.mentions_in(linked)
-    return (
-        text.lstrip().startswith(links[0].value.lstrip())
-        and len(linked) >= _SHORTEST_REFERENCE
-        and not is_citation
-    )
+    opens = re.fullmatch(r"[\s\d.\[\]]*", text.partition(links[0].value)[0])
+    return bool(opens) and len(linked) >= _SHORTEST_REFERENCE and not printed.is_citation(linked)

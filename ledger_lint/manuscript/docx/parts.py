@@ -21,8 +21,11 @@ _GENERATED_LIST = re.compile(
 )
 _OF_A_MANAGER = re.compile(r"\s*ADDIN\s|(?i:[\w.#-]{0,40}(?:citation|citavi|(?<![a-z])cite))")
 """The code of any other add-in's field, or the tag of its content control."""
+_TITLED_CITATION = re.compile(r"(?i)(?:\w+ )?citation")
 _HYPERLINK = re.compile(r'\s*HYPERLINK\s+(\\l\s+)?"?([^"\s]+)')
 _LIST_LINK = "paperpile.com/b/"
+REFWORKS = "refworks:"
+"""A content control of RefWorks is passed on as a link that starts in this way."""
 
 
 class Event(NamedTuple):
@@ -43,6 +46,7 @@ class Field:
         self.is_settled = False
         self.hides = False
         self.link = ""
+        self.title = ""
         self.first_event = 0
 
 
@@ -97,6 +101,8 @@ class Part:
             self._controls.append(Field())
         elif name == "tag" and self._controls:
             self._controls[-1].code.append(attribute("val"))
+        elif name == "alias" and self._controls:
+            self._controls[-1].title = attribute("val")
         elif name == "sdtContent" and self._controls:
             self._settle(self._controls[-1])
         elif name == "bookmarkStart":
@@ -134,6 +140,8 @@ class Part:
         field.first_event = len(self._events)
         if link := _HYPERLINK.match(code):
             self._link = field.link = _if_of_a_manager(f"#{link[2]}" if link[1] else link[2])
+        elif '"referencesIds"' in code:
+            self._link = field.link = f"{REFWORKS}{field.first_event}"
 
     def _close(self, stack: list[Field]) -> None:
         if stack:
@@ -141,7 +149,8 @@ class Part:
             field = stack.pop()
             self._hiding -= field.hides
             self._link = "" if field.link else self._link
-            if not field.hides and _OF_A_MANAGER.match("".join(field.code)):
+            may_cite = _OF_A_MANAGER.match("".join(field.code)) or _TITLED_CITATION.fullmatch(field.title)
+            if may_cite and not (field.hides or field.link):
                 # With a field inside it, it is only a wrapper. With several paragraphs, it is a list.
                 kinds = [
                     event.kind for event in self._events[field.first_event : field.first_event + _MOST_RUNS]

@@ -1,6 +1,7 @@
 """What the printed form of a citation or a reference says about its works."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -9,18 +10,34 @@ from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript.entry import BibEntry
 
 _YEAR = r"(?<![\w/.–-])(?P<year>(?:1[5-9]|20)\d\d)(?P<letter>[a-z]?)\b"
-_DATE = re.compile(rf"{_YEAR}|\bn\.\s?d\.|\bin press\b|\bforthcoming\b")
-_PAGES = re.compile(r"(?:[,:] ?|\b)(?:pp?|S|chap|fig)\. ?\d[\d–-]*|(?<=\d{4})[,:] ?\d{1,3}(?:[–-]\d+)?\b")
-_LEAD_IN = re.compile(
-    r"^(?:(?:[Ss]ee|also|but|cf\.|e\.g\.|i\.e\.|for example|reviewed|in|by|and|vgl\.)[, ]+)+"
+_DATE = re.compile(
+    rf"{_YEAR}(?P<more>(?<=[a-z])(?:, ?[a-z]\b(?![.\w ]))+)?"
+    r"|\b(?:n\. ?d|o\. ?J|s\. ?[df])\.|\bin press\b|\bforthcoming\b"
 )
-_NEXT_AUTHOR = re.compile(r",? (?:et al\.?|u\. ?a\.)|,? (?:and|&|und|et) |, ")
+_FIRST_PRINTED = re.compile(r"\b\d{4}/(?=\d{4}\b)|\[\d{4}\] ?(?=\d{4}\b)")
+_PAGES = re.compile(r"(?:[,:] ?|\b)(?:pp?|S|chap|fig)\. ?\d[\d–-]*|(?<=\d{4})[,:] ?\d{1,3}(?:[–-]\d+)?\b")
+_NEXT_AUTHOR = re.compile(r",? (?:et al\.?|u\. ?a\.)|,? (?:and|&|und|et|y|e|en|och|og) |[,;] ")
 _INITIALS = re.compile(r"^(?:[^\W\da-z]\.[ -]*)+|(?<=[a-zà-ž]) [A-Z]{1,3}$")
-_NAME = r"(?:(?:van|von|de[nr]?|d[aiu]) ){0,2}[^\W\da-z][\w'’-]+?"
-_AUTHORS_BEFORE = re.compile(rf"(?<![\w-])({_NAME}(?: et al\.?| (?:and|&) {_NAME})?)(?:['’]s)? ?\Z")
+_OPENERS = r"See|Also|As|But|Cf|E\.g|In|By|From|For|Following|However|Recently|Similarly|Moreover|Vgl|Siehe"
+_PARTICLES = r"(?:(?:van|von|de[lnr]?|d[aiu]|dos|te[nr]|l[ae]) ){0,2}(?:d['’]|[ae]l-)?"
+_WORD = rf"{_PARTICLES}(?!(?:{_OPENERS})\b)[^\W\d_a-zà-öø-ÿ][\w'’.-]*+"
+_AND = r",? (?:and|&|und|et|y|e|en|och|og) "
+_AUTHORS = re.compile(
+    rf"(?<![\w'’.-]){_WORD}(?:(?:{_AND}|[,;]? | (?:of|for|on)(?: the)? ){_WORD}){{0,12}}"
+    r"(?:,? et al\.?| u\. ?a\.)?\Z|“[^“”]+”\Z"
+)
+"""At the end of a text, so that the author's own words before the names are left out."""
+_AUTHORS_BEFORE = re.compile(
+    rf"(?<![\w'’.-])({_WORD}(?:(?:, {_WORD}){{0,4}}{_AND}{_WORD}|,? et al\.?| and colleagues)?)"
+    r"(?:['’]s)?,? ?\Z"
+)
+_UNDATED_WORK = rf"[ (\[]*(?:{_WORD}|“)\D*"
+"""Unlike a remark, such as `Fig. 2` or `data not shown`."""
+_NAME_IN_CAPITALS = re.compile(r"(?<=[A-ZÀ-Þ]{2}); (?=[A-ZÀ-Þ]{2})")
+"""The Brazilian styles put a semicolon between the authors of one work."""
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,4})(?:[\]).]\s*|\s+)")
 _MOST_IN_A_RANGE = 100
-_MOST_WORDS_OF_AUTHORS = 10
+_LOOK_BACK = 200
 _LONGEST = 2000
 
 
@@ -57,7 +74,7 @@ def first_author(authors: str) -> str:
 def authors_before(text: str) -> str:
     """Of "as Berg et al. ", where only the year is in the citation."""
     found = _AUTHORS_BEFORE.search(text[-100:])
-    return found[1] if found else ""
+    return re.sub(r"['’]s\Z| and colleagues", "", found[1]) if found else ""
 
 
 def numbers_in(shown: str) -> list[int]:
@@ -71,17 +88,35 @@ def numbers_in(shown: str) -> list[int]:
 
 
 def mentions_in(shown: str) -> list[Mention]:
-    """Of `(Berg, 2019a, 2020; Holm et al. 2001)`. There are none unless all of the text is understood."""
-    text = _PAGES.sub("", " ".join(shown[:_LONGEST].split()))
+    """Of `(see Berg, 2019a, b; Holm et al. 2001)`. There are none if a work in it may have been missed."""
+    text = _PAGES.sub("", _FIRST_PRINTED.sub("", " ".join(shown[:_LONGEST].split())))
     mentions: list[Mention] = []
-    at, authors = 0, ""
-    for date in _DATE.finditer(text):
-        authors = _LEAD_IN.sub("", text[at : date.start()].strip(" ,;([")) or authors
-        if re.search(r"[\d;:“”\"]", authors) or len(authors.split()) > _MOST_WORDS_OF_AUTHORS:
+    for part in _NAME_IN_CAPITALS.sub(", ", text).split(";"):
+        found = list(_mentions_in_part(part, mentions[-1].authors if mentions else ""))
+        if None in found or (not found and re.fullmatch(_UNDATED_WORK, part)):
             return []
-        mentions.append(Mention(authors, int(date["year"]) if date["year"] else None, date["letter"] or ""))
-        at = date.end()
-    return mentions if re.fullmatch(r"(?:, [a-z ]{3,40})?[)\]]?", text[at:]) else []
+        mentions += filter(None, found)
+    return mentions
+
+
+def _mentions_in_part(part: str, authors: str) -> Iterator[Mention | None]:
+    """None stands for a date that follows words which are no names."""
+    at = 0
+    for date in _DATE.finditer(part):
+        before, at = part[at : date.start()].strip(" ,()[]"), date.end()
+        # In a note's full reference, `(Oslo: Press, 2019)` names no author.
+        named = None if "(" in before else _AUTHORS.search(before[-_LOOK_BACK:])
+        authors = named[0].strip("“,”") if named else authors
+        year = int(date["year"]) if date["year"] else None
+        for letter in (date["letter"] or "", *re.findall("[a-z]", date["more"] or "")):
+            yield Mention(authors, year, letter) if named or not before else None
+
+
+def is_citation(shown: str) -> bool:
+    """A reference has a title, which follows its year or a full stop."""
+    bare = _PAGES.sub("", shown[:_LONGEST].strip()).replace("et al.", "")
+    ends_in_year = re.search(r"\d{4}[a-z]?[)\]]?\Z", bare) and ". " not in bare
+    return bool(numbers_in(shown) or (ends_in_year and mentions_in(shown)))
 
 
 def reference_in(paragraph: str, file: Path, last_author: str) -> Reference:

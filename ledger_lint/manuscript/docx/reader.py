@@ -161,6 +161,7 @@ class Printer:
     def _link(self, link: Event) -> None:
         if entries := self.references.cited_by(link, self._last_text):
             self._add_citations(entries, textual=link.value[:1].isalpha())
+            self._text(link.value[len(link.value.rstrip(" .,;")) :])
         else:
             self.prose.note_link(link.data, self.paragraph, self.column)
             self._text(link.value)

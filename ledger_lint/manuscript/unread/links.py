@@ -4,7 +4,7 @@ import re
 
 _CITING = re.compile(
     r"zotero\.org/google-docs/\?|paperpile\.com/c/|(?:sciwheel|f1000)\.com/work/citation\?"
-    r"|^#(?:_ENREF_\d|ref-)"
+    r"|^#(?:_ENREF_\d|ref-)|^refworks:"
 )
 
 
