@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript import r_code
 from ledger_lint.manuscript.bibliography import load_text, read_bibliography
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread, UnreadCitation
@@ -47,7 +46,7 @@ class Reading:
         self.guesses: dict[tuple[FileText, int], str] = {}
         """Places of keys whose command only looks as if it cites, each with that command."""
         self._suspects: list[passed_over.Suspect] = []
-        self._tables: set[Path] = set()
+        self._data: dict[Path, list[passed_over.Suspect]] = {}
         self._depth = 0
         self._paths: dict[tuple[str, Path], Path | None] = {}
 
@@ -69,8 +68,8 @@ class Reading:
         if len(self.unread) < _MAX_UNREAD and unread not in self.unread:
             self.unread.append(unread)
 
-    def suspect(self, kind: str, source: FileText, start: int) -> None:
-        self._suspects.append(passed_over.Suspect(UnreadCitation(kind, source, start), start))
+    def suspect(self, kind: str, source: FileText, start: int, key: str | None = None) -> None:
+        self._suspects.append(passed_over.Suspect(UnreadCitation(kind, source, start), start, key))
 
     def pass_over(self, kind: str, source: FileText, start: int, end: int) -> None:
         """For text that is not read, although the paper may print it."""
@@ -78,18 +77,22 @@ class Reading:
 
     def pass_over_code(self, source: FileText, start: int, end: int, folders: Sequence[Path]) -> None:
         self._suspects += passed_over.in_code(source, start, end)
-        code = source.text[start:end]
-        if ".csv" in code or ".tsv" in code:
-            for name in passed_over.tables_named(r_code.with_paths_joined(code)):
-                self.pass_over_table(name, folders)
+        for name in passed_over.files_named(source.text[start:end]):
+            self.pass_over_file(name, folders)
 
-    def pass_over_table(self, name: str, folders: Sequence[Path]) -> None:
+    def pass_over_file(self, name: str, folders: Sequence[Path]) -> None:
         """A large file holds measurements, and is not printed."""
         file = self.find([name], folders)
         with suppress(LedgerLintError, OSError):
-            if file and file not in self._tables and self.tree.size(file) <= _MAX_TABLE_BYTES:
-                self._tables.add(file)
-                self._suspects += passed_over.in_table(FileText(file, load_text(self.tree, file)))
+            if file and file not in self._data and self.tree.size(file) <= _MAX_TABLE_BYTES:
+                self._data[file] = list(passed_over.in_file(FileText(file, self._text_of_data(file))))
+
+    def _text_of_data(self, file: Path) -> str:
+        if file.suffix.lower() != ".xlsx":
+            return load_text(self.tree, file)
+        from ledger_lint.manuscript.unread import workbook
+
+        return workbook.text_of(self.tree, file, _MAX_TABLE_BYTES)
 
     def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
@@ -163,10 +166,10 @@ class Reading:
     @contextmanager
     def only_definitions(self) -> Iterator[None]:
         """What is read here gives its macros and bibliographies, but is no part of the manuscript."""
-        kept = dict(self.files), list(self.unread), list(self._suspects), set(self._tables)
+        kept = dict(self.files), list(self.unread), list(self._suspects), dict(self._data)
         with self.prose.unprinted():
             yield
-        self.files, self.unread, self._suspects, self._tables = kept
+        self.files, self.unread, self._suspects, self._data = kept
 
     @property
     def is_too_deep(self) -> bool:
@@ -240,8 +243,10 @@ class Reading:
 
     def _unread_citations(self, manuscript: Manuscript) -> list[UnreadCitation]:
         found = list(manuscript.unread_citations)
-        if self._suspects:
-            found += passed_over.unread_among(self._suspects, manuscript.citations, self.known_keys)
+        # Code may name a file that was read as a part of the manuscript.
+        in_data = (one for file, some in self._data.items() if file not in self.files for one in some)
+        if suspects := [*self._suspects, *in_data]:
+            found += passed_over.unread_among(suspects, manuscript.citations, self.known_keys)
         if self.marks_citations:  # where none is marked, that is said of the whole manuscript
             found += TypedCitations(manuscript, self.prose.main.literal, self.all_entries)
         return found

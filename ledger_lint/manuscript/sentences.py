@@ -17,10 +17,11 @@ _IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]"
 _ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
 _NEEDED = re.compile(
     # A citation is a word of its sentence where it opens it, follows a word such as "see" or "by",
-    # or has punctuation on both sides.
+    # has punctuation on both sides, or is listed with another.
     r"(?P<before>^|\b(?i:see|also|cf\.|e\.g\.|i\.e\.|refs?\.?|and|or|as|by|from|in|of|to|with|following"
-    r"|like|unlike|than|et|ou|de|par|dans|voir|und|oder|von|siehe|vgl\.) ?"
-    rf"|[,;:(] ?(?=. ?{_CLOSING})|\() ?{CITATION}"
+    r"|on|is|are|after|includes?|including|using|like|unlike|than"
+    r"|et|ou|de|par|dans|voir|und|oder|von|siehe|vgl\.) ?"
+    rf"|[,;:(] ?(?=. ?{_CLOSING})|\(|(?= ?.,? (?:and|or) ?[{_CITATIONS}])) ?{CITATION}"
 )
 
 

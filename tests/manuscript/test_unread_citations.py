@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -6,7 +8,7 @@ from tests.checks.manuscript.papers import backing, paper
 from tests.manuscript.support import docx, field, keys, link, paragraph, read, run, zotero
 from tests.manuscript.test_docx import control
 
-BIB = "@book{a, author={Ash, Ann}, year=2020}\n@book{b, author={Birch, Bo}, year=2018}"
+BIB = "@book{a, author={Ash, Ann}, year=2020}\n@book{b, author={Birch, Bo}, year=2018}@book{cedar17}"
 OPENINGS = {
     "tex": "\\bibliography{refs}Moss \\cite{a}.",
     "Rnw": "\\bibliography{refs}Moss \\cite{a}.",
@@ -20,6 +22,8 @@ def unread(folder, suffix, text):
     """In a paper whose first paragraph has a citation that is read."""
     folder.write("refs.bib", BIB)
     folder.write("sites.csv", "site,source\nBog,[@b]\nFen,[@someone]")
+    folder.write("rows.R", '# "[@a]"\nrows <- "[@b]"')
+    folder.write("part.md", "Ferns [@b].")
     if suffix == "docx":
         rest = text if text.startswith("<") else run(text)
         content = docx(paragraph(run("Moss "), zotero({"title": "Moss"})) + paragraph(rest))
@@ -36,6 +40,8 @@ TYPED = [
     "Ferns do not (see Berg et al. 2019a; Holm and Dahl 2001).",
     "Berg et al. (2019) saw none.",
     "Ferns do not (van der Berg, 2019, p. 3).",
+    "Ferns do not (Berg 2019; Holm 2001).",
+    "Ferns do not (see Berg et al. 2019 for a review).",
     "Ferns do not [12].",
 ]
 NOT_TYPED = [
@@ -45,6 +51,8 @@ NOT_TYPED = [
     "The plots (n = 2019) lie in Norway and Sweden (2019).",
     "It is on the interval [1, 5], or in [0, 1], as x[1] is.",
     "The ratio was 3 (IQR [2], range [1-4]).",
+    "We sampled twice (March 2019; June 2020), in Norway 2019 and Sweden 2020 for a week.",
+    "We caught L. finchii (Inger, 1966) and the shark Carcharhinus acronotus (Poey, 1860).",
     "Ada Berg (1901-1999) agreed.",
 ]
 
@@ -69,6 +77,13 @@ COUNTED = [
     ("qmd", cell('paste0("@", sites$bibkey)')),
     ("qmd", cell('read.csv(here("sites.csv"))')),
     ("qmd", '```{python}\nprint(f"[@{key}]")\n```'),
+    ("qmd", cell("read.table(text = '\nBog [@b]\n')")),
+    ("qmd", cell("glue('@{citekey}')")),
+    ("qmd", cell("source('rows.R')")),
+    ("qmd", cell("Ferns [@b].", ", engine='asis'")),
+    ("qmd", "```{python}\nprint(f'[@{key}]')\n```"),
+    ("qmd", '```{stata}\ndisplay "[@b]"\n```'),
+    ("qmd", "As `r Citet(bib, 'b')` saw."),
     ("qmd", 'It is `r if (x) "so [see @zz]"`.'),
     ("qmd", "```{=html}\n<td>[@b]</td>\n```"),
     ("qmd", '::: {.callout-note title="After @b"}\nText\n:::'),
@@ -86,6 +101,9 @@ COUNTED = [
     ("tex", r"\def\src#1.{\cite{#1}} Ferns \src b."),
     ("tex", r"\newenvironment{from}[1]{\cite{#1}}{}\begin{from}{b}Ferns\end{from}"),
     ("tex", r"\newacronym{x}{X}{Xylem \cite{b}}"),
+    ("tex", r"\DeclareAcronym{x}{short=X, cite=b}"),
+    ("tex", r"\begin{longtblr}[caption={After \cite{b}}]{ll}Bog\end{longtblr}"),
+    ("tex", r"Ferns \source{cedar17}."),
     ("tex", r"\csvautotabular{sites.csv}"),
     ("tex", r"Ferns \href{https://paperpile.com/c/Doc1/aaaa}{1}."),
     ("tex", LISTING % "[escapeinside={(*@}{@*)}]"),
@@ -99,6 +117,7 @@ COUNTED = [
     ("docx", "Ferns [@b]."),
     ("docx", field("ADDIN PAPERS2_CITATIONS <citation/>", "(Berg, 2019)")),
     ("docx", control("rw.citation.1", run("1"))),
+    ("docx", control("1f:2a", run("1")).replace("<w:tag", '<w:alias w:val="SmartCite Citation"/><w:tag')),
     ("docx", BOOKMARK % "ZOTERO_BREF_a1" + run("(Berg, 2019)")),
     ("docx", f'<w:hyperlink w:anchor="_ENREF_3">{run("3")}</w:hyperlink>'),
 ]
@@ -123,6 +142,9 @@ SILENT = [
     ),
     ("tex", r"\def\src#1.{\cite{#1}}\def\key{b}\cite{\key}"),
     ("tex", LISTING % ""),
+    ("tex", r"\package{b} \gene{abc12} \begin{tabular}{@{}l@{}}Bog\end{tabular}"),
+    ("qmd", cell("knit_child('part.md'); recite(x) # Citet(bib, 'b')")),
+    ("qmd", "```{julia}\ny = x' * z; @b f(y')\n```"),
     (
         "typ",
         '#let see(key) = cite(key, form: "prose")\n#see(<b>) #show cite: it => cite(it.key)\n#let x = "@b"',
@@ -141,6 +163,19 @@ def test_what_may_cite_is_counted_once(folder, suffix, text):
 @pytest.mark.parametrize(("suffix", "text"), SILENT)
 def test_what_was_read_or_cites_nothing_is_not(folder, suffix, text):
     assert unread(folder, suffix, text) == 0
+
+
+def test_a_workbook_that_code_reads(folder):
+    workbook = io.BytesIO()
+    with zipfile.ZipFile(workbook, "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", "<sst><si><t>[@b]</t></si><si><t>@someone</t></si></sst>")
+    folder.write("sites.xlsx", workbook.getvalue())
+    folder.write("damaged.xlsx", "PK")
+    assert unread(folder, "qmd", cell("read_excel('sites.xlsx'); read_excel('damaged.xlsx')")) == 1
+    assert (
+        "sites.xlsx: could not read 1 apparent citation in code or its data\n"
+        in folder.run("citations", "a.qmd").out
+    )
 
 
 def test_a_notebooks_code(folder):

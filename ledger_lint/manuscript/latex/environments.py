@@ -5,7 +5,7 @@ import re
 from ledger_lint.manuscript.latex import cites, listings, references, vocabulary
 from ledger_lint.manuscript.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.tex.syntax import Argument, Tex
-from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE
+from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE, IN_SETTINGS
 
 
 def _begin(scanner: Scanner, call: Call) -> int:
@@ -29,6 +29,7 @@ def _begin(scanner: Scanner, call: Call) -> int:
     if name in scanner.unexpanded:
         scanner.prose.miss_citation(BY_COMMAND, tex.source, call.start)
     at = _after_arguments(call, name, at)
+    scanner.reading.pass_over(IN_SETTINGS, tex.source, named.after, at)
     if kind in vocabulary.FLOATS and not scanner.reading.is_too_deep and (body := tex.environment(name, at)):
         with scanner.prose.set_apart():
             scanner.scan(tex, body)

@@ -37,6 +37,8 @@ def _new_entry(scanner: Scanner, call: Call) -> int:
     fields = {name: symbols.plain(value) for name, value in re.findall(_FIELD, tex[settings])}
     short = fields.get("short") or fields.get("text") or fields.get("name") or tex[label]
     scanner.acronyms[tex[label]] = (short, fields.get("long", ""))
+    if cited := re.search(r"(?:^|,)\s*cite\s*=", tex[settings]):
+        scanner.reading.suspect(BY_COMMAND, tex.source, settings.start + cited.end())
     with scanner.prose.set_apart():
         scanner.scan(tex, settings)
     return settings.after

@@ -127,7 +127,7 @@ def _literal(scanner: Scanner, call: Call) -> int:
 def _table_from_file(scanner: Scanner, call: Call) -> int:
     after = call.tex.after_groups(call.at, 2 if call.name.startswith("DTL") else 1)
     for name in re.findall(r"\{([^{}]+\.\w{3})\}", call.tex.text[call.at : after]):
-        scanner.reading.pass_over_table(name, includes.search_folders(scanner, call))
+        scanner.reading.pass_over_file(name, includes.search_folders(scanner, call))
     return scanner.unknown(call)
 
 

@@ -21,6 +21,8 @@ _TOKEN = re.compile(
 _ACCENTED = re.compile(symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
 _LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?\s*$")
+_LIKE_A_KEY = re.compile(r"\{([^\W\d]{2,40}[:_-]?\d\d[\w:-]{0,40})[,}]")
+"""A publisher's class may define a command that cites. A key without a year could be any word."""
 _GERMAN = dict(zip("aouAOUs`'=~-", [*"äöüÄÖÜß„“--", ""], strict=True))
 _EXPANSION_COST = 40
 
@@ -121,7 +123,8 @@ class Scanner:
         if name in vocabulary.DECLARATIONS:
             return self._after_spaces(call.tex.text, call.at)
         if name in vocabulary.UNPRINTED_ARGUMENTS:
-            return call.tex.after_groups(call.at, vocabulary.UNPRINTED_ARGUMENTS[name])
+            after = call.tex.after_groups(call.at, vocabulary.UNPRINTED_ARGUMENTS[name])
+            return self._after_spaces(call.tex.text, after) if name == "color" else after
         if name in symbols.SYMBOLS:
             self.prose.add(symbols.SYMBOLS[name], call.tex.source, call.start)
             return self._after_spaces(call.tex.text, call.at) if name in symbols.IN_WORD else call.at
@@ -144,6 +147,8 @@ class Scanner:
             at = option.after
         if not tex.text.startswith("{", at) or tex.text.startswith("{}", at):
             self.prose.hole()
+        elif call.name not in self.unexpanded and (key := _LIKE_A_KEY.match(tex.text, at)):
+            self.reading.suspect(BY_COMMAND, tex.source, call.start, key[1])
         return at
 
     def _switch(self, call: Call) -> int | None:

@@ -41,7 +41,7 @@ UNPRINTED_ARGUMENTS = {
         AtEveryCitekey AtEveryBibitem DeclareSourcemap defbibheading
         orcidlink bstctlcite nocitemeta masknocite chdeleted fxnote fxwarning pdfcomment adjustbox ding
         setlist foreignquote foreignblockquote hyphenquote glsdisp glslink glsadd externalbibliography
-        externaldocument""",
+        externaldocument relsize""",
     ),
     **_each(
         2,

@@ -42,7 +42,7 @@ _PROSE_DIRECTIVES = re.compile(
     r"|solution|proof|theorem|lemma|definition|corollary|proposition|example|glossary|div|asis|block2?|iframe"
     r"|only|container|toggle|version(?:added|changed)|deprecated|rubric|subfigure|figure-md|glue:figure"
 )
-_RUN = ("r", "python", "julia", "ojs", "code-cell")
+_RUN = ("r", "python", "julia", "ojs", "code-cell", "stata", "sas", "sql", "bash", "octave")
 _CODE_DIRECTIVES = re.compile(r"code.*|math|raw|mermaid|literalinclude|bibliography|toctree|include")
 
 
@@ -235,7 +235,10 @@ class Blocks:
             self._children(child, opening)
         for name in knitr.children_in_code(self.document, self.source, start, end):
             self.include(name, self.source, opening, is_child=True)
-        self.document.pass_over_code(self.source, opening, end)
+        if re.search(r"""\bengine *= *["'](?:asis|block2?)["']""", options):
+            self.document.reading.pass_over(IN_CODE, self.source, start, end)
+        else:
+            self.document.pass_over_code(self.source, opening, end)
         makes_table = re.search(r"\b(?:kable|kbl|apa_table)\(", self.text[start:end])
         for pieces in knitr.captions(self.source, opening, end if makes_table else start):
             for piece in pieces:

@@ -14,7 +14,7 @@ from ledger_lint.manuscript.unread import BY_COMMAND, IN_CODE
 
 _TOKEN = re.compile(
     # One leading character class lets the regex engine skip ordinary text at full speed.
-    r"[\\`$<\[\]@{&^|*_~\n(-](?:(?<=\()(?=ref:)"
+    r"[\\`$<\[\]@{&^|*_~\n(-](?:(?<=\()(?=ref:|\\#)"
     r"|(?<=\*)\**|(?<=_)_*|(?<=~)~*|(?<=-)--?|(?<=\n)[ \t]*>[ \t>]*|(?<![\n(-]))"
 )
 _KEY = re.compile(
@@ -36,8 +36,8 @@ _CLOSED_MARKUP = re.compile(r"[^\W_](?:[$`~^]|[*_]{1,2})\Z")
 """Before the `@` of `**Recall**@10` or `Fe~3~O~4~@SiO~2~`."""
 _INLINE_CODE = re.compile(r"(?:r|\{(?:r|python|julia|ojs)\}) ")
 
-_TEXT_REFERENCE = re.compile(r"\(ref:[\w/-]+\)")
-"""Bookdown prints the text that has this label in its place."""
+_TEXT_REFERENCE = re.compile(r"\((?:ref|\\#[a-z]+):[\w/-]+\)")
+"""In its place, bookdown prints the text or the number that has this label."""
 
 
 class Include(Protocol):

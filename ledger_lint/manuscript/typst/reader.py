@@ -313,8 +313,8 @@ class TypstScanner:
     def _pass_over(self, value: str, start: int, function: str) -> None:
         if function == "link":
             self.prose.note_link(value, self.source, start)
-        elif function == "csv" and self._evaluates:
-            self.reading.pass_over_table(value.lstrip("/"), self._folders(value))
+        elif function in ("csv", "json", "yaml", "read") and self._evaluates:
+            self.reading.pass_over_file(value.lstrip("/"), self._folders(value))
         elif self._evaluates:
             self.reading.pass_over(IN_CODE, self.source, start, start + len(value) + 2)
 

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ledger_lint.manuscript.model import Citation, FileText, UnreadCitation
+from ledger_lint.manuscript.r_code import with_paths_joined
 from ledger_lint.manuscript.unread import IN_CODE
 
 _KEY = r"\w(?:[\w:./-]{0,200}\w)?"
@@ -17,8 +18,12 @@ _CITATION = (
     rf"""(?:(?P<bracketed>{_KEY})(?=[\];,])[^\[\]\n]{{0,500}}|[%{{"'])"""
     rf"|(?<![\w\\@])(?<![\w*\])/]\[)@(?P<key>{_KEY})"
 )
-_STRING = r"""(?s)#[^\n]*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_PASTED_KEY = r"""["']@["'] *[,+] *[\w$.]{0,30}(?i:key|ref|cit|bib)"""
+_STRING = r"""(?s)#[^\n]*|"(?:[^"\\]|\\.)*+"|(?<![\w)\]])'(?:[^'\\]|\\.)*+'|(?<=\b[frb])'[^'\n]*+'"""
+_PASTED_KEY = r"""["']@(?:(?:%s)?["'] *[,+] *|\{)[\w$.]{0,30}(?i:key|ref|cit|bib)"""
+_CITING_CALL = r"(?:Cite[pt]?|AutoCite|TextCite|cite[pt])\("
+"""Of the R packages RefManageR and knitcitations."""
+_SCRIPTS = (".r", ".py", ".jl")
+_DATA = (".csv", ".tsv", ".txt", ".json", ".yml", ".yaml", ".md", ".xlsx")
 
 
 class Suspect(NamedTuple):
@@ -34,7 +39,7 @@ def _matches(source: FileText, start: int, end: int) -> Iterator[re.Match[str]]:
 
 
 def _may_cite(text: str) -> bool:
-    return "@" in text or "cite" in text
+    return "@" in text or "cite" in text or "Cite" in text
 
 
 def in_text(kind: str, source: FileText, start: int, end: int) -> Iterator[Suspect]:
@@ -42,7 +47,12 @@ def in_text(kind: str, source: FileText, start: int, end: int) -> Iterator[Suspe
         yield Suspect(UnreadCitation(kind, source, found.start()), found.end(), found["key"])
 
 
-def in_table(table: FileText) -> Iterator[Suspect]:
+def in_file(source: FileText) -> Iterator[Suspect]:
+    is_script = source.file.suffix.lower() in _SCRIPTS
+    return in_code(source, 0, len(source.text)) if is_script else _in_table(source)
+
+
+def _in_table(table: FileText) -> Iterator[Suspect]:
     """Data can hold anything, such as posts that mention people, so brackets are no proof here."""
     for found in _matches(table, 0, len(table.text)):
         key = found["key"] or found["bracketed"]
@@ -50,19 +60,24 @@ def in_table(table: FileText) -> Iterator[Suspect]:
 
 
 def in_code(source: FileText, start: int, end: int) -> Iterator[Suspect]:
-    """Only its strings can be printed."""
+    """Only its strings can be printed, and what a citing function gives."""
     if not _may_cite(source.text[start:end]):
         return
-    for string in re.compile(_STRING).finditer(source.text, start, end):
-        if re.compile(_PASTED_KEY).match(source.text, string.start(), end):
+    for string in re.compile(rf"{_STRING}|(?<![\w.])(?P<call>{_CITING_CALL})").finditer(
+        source.text, start, end
+    ):
+        if string["call"] or re.compile(_PASTED_KEY).match(source.text, string.start(), end):
             yield Suspect(UnreadCitation(IN_CODE, source, string.start()), string.end())
         elif string[0][0] != "#":
             yield from in_text(IN_CODE, source, *string.span())
 
 
-def tables_named(code: str) -> list[str]:
-    strings = (one[1:-1] for one in re.findall(_STRING, code) if one[0] != "#")
-    return [name for name in strings if name.endswith((".csv", ".tsv"))]
+def files_named(code: str) -> list[str]:
+    """The data and scripts that it may read."""
+    if not any(suffix in code.lower() for suffix in (*_DATA, *_SCRIPTS)):
+        return []
+    strings = (one[1:-1] for one in re.findall(_STRING, with_paths_joined(code)) if one[0] != "#")
+    return [name for name in strings if name.lower().endswith((*_DATA, *_SCRIPTS))]
 
 
 def unread_among(

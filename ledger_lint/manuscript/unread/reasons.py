@@ -22,4 +22,5 @@ def reasons_of(manuscript: Manuscript) -> Iterator[Reason]:
         numbers = [str(line) for line in sorted(set(lines))]
         unit = ("paragraph" if manuscript.format == "docx" else "line") + "s" * (len(numbers) > 1)
         what = f"{count(len(lines), 'apparent citation')} {kind}"
-        yield Reason(file, f"could not read {what} ({unit} {some_of(numbers, 10)})", len(lines))
+        where = "" if file.suffix.lower() == ".xlsx" else f" ({unit} {some_of(numbers, 10)})"
+        yield Reason(file, f"could not read {what}{where}", len(lines))

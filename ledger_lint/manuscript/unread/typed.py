@@ -10,11 +10,13 @@ from ledger_lint.manuscript.model import Manuscript, UnreadCitation
 from ledger_lint.manuscript.unread import TYPED
 
 # Most manuscripts need few of these patterns, so they are compiled when they are first used.
-_YEAR = r"([12](?:(?<=1)[6-9]|(?<=2)0)\d\d)[a-z]?(?=[),;:\]])"
+_YEAR = r"([12](?:(?<=1)[6-9]|(?<=2)0)\d\d)[a-z]?(?=[),;:\]]| for | and )"
 _NAME = r"(?:(?:van|von|de[nr]?|d[aiu]|l[ae]) ){0,2}[^\W\d_a-z](?:[-'’]?[^\W\d_]){1,40}"
 _AUTHORS = rf"(?P<first>{_NAME})(?P<others>,? et al\.?|(?:, {_NAME}){{0,4}},? (?:and|&|und|et) {_NAME})?"
 _IN_BRACKETS = rf"[(\[;] ?(?:(?:[Ss]ee|also|cf\.|e\.g\.),? ){{0,3}}{_AUTHORS}(?P<comma>,?) \Z"
 _IN_SENTENCE = rf"(?<![\w-]){_AUTHORS}(?:['’]s)?,? [(\[]?\Z"
+_IN_A_ROW = rf"{_NAME},? [12]\d{{3}}[a-z]?;\Z"
+_SPECIES = r"(?:\b[A-Z]\. [a-z]{3,}|\w,? [A-Z][a-z]+ [a-z]{2,}(?:us|a|um|is|i|ae)) \Z"
 _FULL_NAME = rf"\b{_NAME} {_NAME} \Z"
 _NO_AUTHOR = (
     r"(?i)jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
@@ -86,7 +88,10 @@ class TypedCitations:
             return None
         # After a full name, as in "Ada Berg (Uppsala, 2019)", the brackets tell of that person.
         has_comma = bracketed and bracketed["comma"] and not re.search(_FULL_NAME, before[: named.start()])
-        is_sure = "et al" in others or "&" in others or (bracketed and others) or has_comma
+        is_in_a_row = bracketed and re.search(_IN_A_ROW, before[: named.start() + 1])
+        is_sure = "et al" in others or "&" in others or (bracketed and others) or has_comma or is_in_a_row
+        # The brackets after the name of a species say who described it.
+        is_sure = is_sure and not (bracketed and not others and re.search(_SPECIES, before[: named.start()]))
         has_bracket = bracketed or not before.endswith(" ")
         return name if is_sure or (has_bracket and (name, year) in self._listed) else None
 
