@@ -18,13 +18,18 @@ _NOT_MANUSCRIPTS = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|change(?:s|log)|news|contributing|code.of.conduct|agents|claude|skill"
     r"|requirements|todo|security)\b|~\$|\."
 )
+_BUILD_FOLDERS = ("_build", "_book", "_freeze", "_manuscript", "_site")
 _NOT_SEARCHED = frozenset(
-    ("node_modules", "site-packages", "sources", "_build", "_book", "_extensions", "_freeze", "_site", "renv")
+    ("node_modules", "site-packages", "sources", "renv", "_extensions", *_BUILD_FOLDERS)
 )
 _PAPER_NAMES = ("paper", "manuscript", "thesis", "dissertation", "ms", "article")
 _USUAL_NAMES = ("main", "index", *_PAPER_NAMES)
 _LEFT_OVER = re.compile(
     r"(?i)(?<![a-z])(?:old|(?:backup|bak|archive|copy|diff|unused|template|example)[sd]?(?![a-z]))"
+)
+_BESIDE_THE_WORK = re.compile(
+    r"(?i)(?<![a-z])(?:supp(?:l[a-z]*)?|si|appendix|talk|slides|poster|presentation|response|reply|rebuttal"
+    r"|letter|notes|analysis|data)(?![a-z])"
 )
 _STAGES = ((".rmd", ".qmd", ".rnw", ".ipynb"), (".md", ".markdown"), (".tex", ".typ"), (".docx", ".html"))
 """A file can be rendered from one of an earlier stage."""
@@ -46,9 +51,14 @@ def find_main(project: Project, folder: Path) -> Path:
     found = _files_under(project, folder)
     read = [project.works.manuscript_at(file) for file in _candidates(project, folder, found)[:_MOST_FILES]]
     mains = _outermost(_without_parts_and_products(project, read))
-    if citing := [one for one in mains if one.citations]:
-        return _among_citing(citing, mains, folder)
-    return _among_others(mains, folder, [file for file in found if file.suffix.lower() in _UNREAD])
+    unread = [file for file in found if file.suffix.lower() in _UNREAD and _is_searched(file, folder)]
+    citing = [one for one in mains if one.citations]
+    chosen = _among_citing(citing, mains, folder) if citing else _among_others(mains, folder, unread)
+    has_rival = any(file.stem.lower() in _PAPER_NAMES for file in unread) and not _is_named_as_paper(chosen)
+    is_aside = _is_aside(chosen, folder) and not _is_named_as_paper(chosen)
+    if (has_rival or is_aside) and not (chosen.citations and _is_whole(chosen)):
+        raise UnclearMain([chosen.main])
+    return chosen.main
 
 
 def _without_parts_and_products(project: Project, read: list[Manuscript]) -> list[Manuscript]:
@@ -104,15 +114,15 @@ def _outermost(read: list[Manuscript]) -> list[Manuscript]:
     return mains
 
 
-def _among_citing(citing: list[Manuscript], mains: list[Manuscript], folder: Path) -> Path:
+def _among_citing(citing: list[Manuscript], mains: list[Manuscript], folder: Path) -> Manuscript:
     best = citing[0]
     close = [one for one in citing if 2 * _weight(one) >= _weight(best)]
     usual = [one for one in close if _has_usual_name(one)]
     chosen = usual[0] if len(usual) == 1 else best
     if len(close) > 1 and len(usual) != 1:
         raise UnclearMain([one.main for one in close])
-    is_whole = _has_entries(chosen) or chosen.has_preamble or any(one.identifier for one in chosen.citations)
-    is_odd = not is_whole or _is_left_over(chosen, folder)
+    is_chapter = chosen.format == "latex" and not chosen.has_preamble
+    is_odd = is_chapter or not _is_whole(chosen) or _is_aside(chosen, folder)
     # Citing more is no proof: an abandoned draft may cite more than the paper does so far.
     rivals = [
         one.main
@@ -123,7 +133,12 @@ def _among_citing(citing: list[Manuscript], mains: list[Manuscript], folder: Pat
     ]
     if rivals:
         raise UnclearMain([chosen.main, *rivals])
-    return chosen.main
+    return chosen
+
+
+def _is_whole(manuscript: Manuscript) -> bool:
+    names_works = any(one.identifier for one in manuscript.citations)
+    return _has_entries(manuscript) or manuscript.has_preamble or names_works
 
 
 def _looks_like_the_work(manuscript: Manuscript) -> bool:
@@ -132,13 +147,17 @@ def _looks_like_the_work(manuscript: Manuscript) -> bool:
     return is_named or is_book or (_has_usual_name(manuscript) and manuscript.format == "docx")
 
 
-def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> Path:
+def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> Manuscript:
     """Where nothing cites, a web page is more often a program's report than a paper."""
-    mains = [one for one in mains if one.format != "html" or one.main.stem.lower() in _PAPER_NAMES]
+    stems = {file.stem for file in unread}
+    mains = [
+        one
+        for one in mains
+        if one.format != "html" or (_is_named_as_paper(one) and one.main.stem not in stems)
+    ]
     usual = [one for one in mains if _has_usual_name(one)]
     if len(usual) == 1:
-        return usual[0].main
-    unread = [file for file in unread if _is_searched(file, folder)]
+        return usual[0]
     if unread:
         names = listing(map(files.display_name, sorted(unread)[:_MOST_CHOICES]))
         raise LedgerLintError(
@@ -150,11 +169,20 @@ def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> 
         raise LedgerLintError("found no manuscript here. Name its main file: `ledger-lint init paper.tex`.")
     if len(mains) > 1 or not (mains[0].has_preamble or mains[0].main.parent == folder):
         raise UnclearMain([one.main for one in usual or mains])
-    return mains[0].main
+    return mains[0]
 
 
 def _has_usual_name(manuscript: Manuscript) -> bool:
     return manuscript.main.stem.lower() in _USUAL_NAMES or _is_project(manuscript.main)
+
+
+def _is_named_as_paper(manuscript: Manuscript) -> bool:
+    return manuscript.main.stem.lower() in _PAPER_NAMES
+
+
+def _is_aside(manuscript: Manuscript, folder: Path) -> bool:
+    name = files.relative_name(manuscript.main, folder)
+    return bool(_BESIDE_THE_WORK.search(name) or _LEFT_OVER.search(name))
 
 
 def _is_left_over(manuscript: Manuscript, folder: Path) -> bool:

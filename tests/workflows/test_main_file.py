@@ -29,6 +29,8 @@ CLEAR = {
         "moss.qmd",
         {"moss.qmd": FRONT + MARKDOWN, "moss.tex": tex(ONE), "moss.md": FRONT + MARKDOWN, "moss.html": PAGE},
     ),
+    "Quarto's output": ("moss.qmd", {"moss.qmd": FRONT + MARKDOWN, "_manuscript/index.tex": tex(ONE)}),
+    "a paper among its data": ("analysis/moss.tex", {"analysis/moss.tex": tex(ONE), "thesis.odt": "PK"}),
     "Sweave's LaTeX": ("paper.Rnw", {"paper.Rnw": tex(ONE), "paper.tex": tex(ONE)}),
     "a notebook of that name": ("paper.tex", {"paper.tex": tex(ONE), "paper.Rmd": "An analysis."}),
     "notes beside Word": ("paper.docx", {"paper.docx": WORD, "paper.md": "To do."}),
@@ -45,6 +47,11 @@ UNCLEAR = {
     "a Typst chapter": {"main.typ": '@ash #bibliography("refs.bib")', "two.typ": "Ferns @birch. " * 8},
     "a chapter outside the book": {**BOOK, "one.qmd": MARKDOWN, "two.qmd": LONG_MARKDOWN},
     "notes that mention people": {"notes.md": "Ask @ada.", "paper.docx": docx(paragraph(run("Moss.")))},
+    "a supplement cites more": {"moss.tex": tex(ONE), "supplement.tex": tex(MANY)},
+    "a chapter with its own list": {"moss.tex": tex(ONE), "two.tex": MANY + "\\bibliography{refs}"},
+    "only notes": {"notes.md": "Buy milk."},
+    "posts as data": {"data/posts.md": "Hello @ada."},
+    "a script beside a thesis that is not read": {"thesis.odt": "PK", "main.Rmd": "Load the counts."},
     "a codebook": {"data/codebook.md": "Height is in metres."},
 }
 
@@ -75,6 +82,7 @@ def test_in_doubt_nothing_is_adopted(repo, case):
         ({"data/run1.txt": "1\t0.2"}, "found no manuscript here"),
         ({"coverage/index.html": "<p>90%</p>"}, "found no manuscript here"),
         ({"data/run1.txt": "1\t0.2", "thesis.org": "* Moss"}, "cannot read `thesis.org`"),
+        ({"thesis.html": "<p>Moss</p>", "thesis.org": "* Moss"}, "cannot read `thesis.org`"),
         ({"notes.md": "To do.", "thesis.odt": "PK"}, "cannot read `thesis.odt`"),
     ],
 )
