@@ -1,5 +1,6 @@
 """Expected failures. Their messages are shown to users, so they never hold source text."""
 
+import errno
 import os
 from collections.abc import Sequence
 
@@ -20,6 +21,14 @@ class Refused(LedgerLintError):
         self.reasons = tuple(reasons)
         self.fields = tuple(fields)
         """The fields of a record that are at fault, so that only those need be asked for again."""
+
+
+def describe_os_error(error: OSError) -> str:
+    """Windows denies access to a file that another program has open, also under WSL and on its shares."""
+    reason = error.strerror or type(error).__name__
+    if error.errno in (errno.EACCES, errno.EBUSY):
+        return f"{reason}; if another program has the file open, close it and try again"
+    return reason
 
 
 def describe_crash(error: BaseException) -> str:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.errors import LedgerLintError, describe_os_error
 
 _LOCK_WAIT_SECONDS = 300
+_LONGEST_PATH = 32_000  # Windows takes 32,767 UTF-16 units, its own prefixes included
 _this_thread = threading.local()
 
 
@@ -19,6 +20,13 @@ class CannotRead(LedgerLintError):
     def __init__(self, path: Path, reason: str | None) -> None:
         super().__init__(f"cannot read {display_name(path)}: {reason}")
         self.reason = str(reason)
+
+
+class CannotWrite(LedgerLintError):
+    def __init__(self, path: Path, error: OSError) -> None:
+        super().__init__(
+            f"cannot write {display_name(path)}: {describe_os_error(error)}. Nothing was changed."
+        )
 
 
 def resolved(path: Path) -> Path:
@@ -40,6 +48,8 @@ def confined(
     Symlinks are resolved and backslashes separate folders. The result need not exist.
     """
     forward = written.replace("\\", "/")
+    if not _can_be_a_path(base / forward):
+        return None
     folders = [resolve(folder) for folder in allowed]
     # On Windows, merely resolving //host/share contacts that host.
     if forward.startswith("//") and not any(Path(forward).is_relative_to(folder) for folder in folders):
@@ -49,6 +59,12 @@ def confined(
     except (OSError, ValueError):
         return None
     return target if any(target.is_relative_to(folder) for folder in folders) else None
+
+
+def _can_be_a_path(path: Path) -> bool:
+    """Windows resolves the others without complaint, and raises ValueError only when they are used."""
+    name = str(path)
+    return "\0" not in name and len(name.encode("utf-16", "surrogatepass")) // 2 <= _LONGEST_PATH
 
 
 def relative_name(path: Path, base: Path) -> str:
@@ -79,7 +95,7 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         with open(path, "rb", buffering=0) as file:
             return file.read(limit if 0 <= limit < status.st_size else -1)
     except OSError as error:
-        raise CannotRead(path, error.strerror) from None
+        raise CannotRead(path, describe_os_error(error)) from None
 
 
 @contextmanager
@@ -157,9 +173,7 @@ def replace_atomically(path: Path, data: bytes, *, if_still: bytes | None = None
                 with suppress(OSError):
                     scratch.unlink()
     except OSError as error:
-        raise LedgerLintError(
-            f"cannot write {display_name(path)}: {error.strerror}. Nothing was changed."
-        ) from None
+        raise CannotWrite(path, error) from None
     return True
 
 

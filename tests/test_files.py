@@ -32,11 +32,15 @@ def test_a_file_that_an_editor_saved_meanwhile_is_not_replaced(folder):
     assert file.read_text() == "saved by an editor"
 
 
-@pytest.mark.parametrize(
-    "written", ["../outside", "a/../../outside", "..\\outside", "//host/share", "/", "a\0b"]
-)
+@pytest.mark.parametrize("written", ["../outside", "a/../../outside", "..\\outside", "//host/share", "/"])
 def test_a_path_from_a_file_cannot_leave_the_project(folder, written):
     assert files.confined(written, folder.path, [folder.path]) is None
+
+
+@pytest.mark.parametrize(("piece", "times"), [("a\0b", 1), ("a\0/../b", 1), ("a", 40_000), ("😀", 20_000)])
+def test_what_windows_cannot_take_as_a_path_leads_nowhere(folder, piece, times):
+    assert files.confined(piece * times, folder.path, [folder.path], resolve=lambda path: path) is None
+    assert files.confined(piece * times, folder.path, [folder.path]) is None
 
 
 def test_a_windows_path_inside_the_project_is_followed(folder):

@@ -96,9 +96,7 @@ def _writing(file: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise LedgerLintError(
-            f"cannot write {files.display_name(file)}: {error.strerror}. Nothing was changed."
-        ) from None
+        raise files.CannotWrite(file, error) from None
 
 
 def settle(file: Path) -> bool:

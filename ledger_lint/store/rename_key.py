@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ledger_lint import config, files
 from ledger_lint.document import values
-from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.errors import LedgerLintError, Refused, describe_os_error
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
@@ -137,9 +137,7 @@ def _move(project: Project, file: Path, target: Path) -> None:
     try:
         file.rename(target)
     except OSError as error:
-        raise LedgerLintError(
-            f"cannot rename {project.name(file)}: {error.strerror}. Close it, and run this again."
-        ) from None
+        raise LedgerLintError(f"cannot rename {project.name(file)}: {describe_os_error(error)}.") from None
 
 
 def _refuse_read_only(file: Path) -> None:

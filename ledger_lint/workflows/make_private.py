@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from ledger_lint import files, git
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.errors import LedgerLintError, describe_os_error
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.review.location import log_file
@@ -49,7 +49,7 @@ def move(project: Project, old: Path, new: Path) -> str:
             if log_file(old).exists():
                 log_file(old).rename(log_file(new))
     except OSError as error:
-        raise LedgerLintError(f"cannot move {project.name(old)}: {error.strerror}") from None
+        raise LedgerLintError(f"cannot move {project.name(old)}: {describe_os_error(error)}") from None
     git.run(
         project.root,
         "rm",
