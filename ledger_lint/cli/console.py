@@ -1,12 +1,27 @@
 """Printing that survives any console."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable
+from typing import TypeGuard
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.text import printable
+
+
+def use_utf8() -> None:
+    """Pipes and files carry the same bytes on every system. Windows would use its code page, and CRLF."""
+    if _is_redirected(sys.stdin):
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if _is_redirected(stream):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def _is_redirected(stream: object) -> TypeGuard[io.TextIOWrapper]:
+    return isinstance(stream, io.TextIOWrapper) and not stream.isatty()
 
 
 def say(line: str) -> None:

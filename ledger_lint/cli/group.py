@@ -1,7 +1,9 @@
 """Parses the command line and finds the command."""
 
 import os
+import sys
 from collections.abc import Sequence
+from glob import glob
 from importlib import import_module
 
 import click
@@ -47,8 +49,21 @@ def _ledger_lint() -> None:
     """
 
 
+def expanded(word: str) -> list[str]:
+    """Windows shells leave `~/` and wildcards to the program.
+
+    click's own expansion also rewrites prose: it takes the `~50%` that opens a quote for a user's folder.
+    """
+    if word.startswith(("~/", "~\\")):
+        word = os.path.expanduser(word)
+    has_wildcard = "*" in word or "?" in word
+    return (has_wildcard and sorted(glob(word.replace("[", "[[]"), recursive=True))) or [word]
+
+
 def dispatch(arguments: Sequence[str] | None) -> int:
     """Run a command, which returns its exit status or None for 0."""
+    if arguments is None and sys.platform == "win32":
+        arguments = [path for word in sys.argv[1:] for path in expanded(word)]
     try:
         return _ledger_lint.main(arguments, "ledger-lint", standalone_mode=False) or 0
     except click.ClickException as error:

@@ -79,6 +79,7 @@ def _check(paths: list[str], since: str | None, staged: bool) -> int:
 def run(arguments: Sequence[str] | None = None) -> None:
     # Modules and parsed ledgers hold no garbage, yet the collector would rescan them often, and at exit.
     gc.set_threshold(200_000, 20, 20)
+    console.use_utf8()
     status = main(arguments)
     if _plain_check(sys.argv[1:] if arguments is None else arguments):
         # Everything is written and flushed by now, and an orderly shutdown would slow each commit.
