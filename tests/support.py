@@ -69,6 +69,13 @@ def draft(**changes):
     return record(**{"id": None, "claim_id": None, "quote_hash": None, "provenance": None, **changes})
 
 
+def analysis(number=1, derived_from=None, **changes):
+    """A record of the work's own result, which needs format 0.5."""
+    report = {"path": "results/fit.txt", "sha256": "a" * 64, "locator": "line 2"}
+    own = {"evidence_type": "analysis_output", "analysis": {"report": report}, "derived_from": derived_from}
+    return record(number, **{"doi": None, "locator": None, **own, **changes})
+
+
 def dump(suffix, records, head=None):
     """A ledger's text, written by other code than ours. `head=False` leaves the header out."""
     head = header() if head is None else head

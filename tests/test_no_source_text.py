@@ -7,12 +7,15 @@ import sys
 
 import pytest
 
+from benchmarks.pdfs import column, document
 from ledger_lint import quote_hash
 from ledger_lint.checks import all_rules
 from ledger_lint.output.formats import NAMES
 from tests.ai_evidence import objects
+from tests.output.embed import papers
 from tests.registries.stand_in import serving
 from tests.review import reviewing
+from tests.server.client import connect
 from tests.support import dump, header, record
 
 MARKER = "Zyxwvq"
@@ -182,6 +185,46 @@ def test_no_output_holds_source_text(planted, tmp_path):
     texts += [(action.stdout + action.stderr).decode(errors="replace"), summary.read_text("utf-8")]
 
     assert [line for text in texts for line in text.splitlines() if MARKER.lower() in line.lower()] == []
+
+
+def shared_outputs(folder, level):
+    """The text of every page, copy and link file at a level, and what the commands and tools answer."""
+    # A masked quote keeps its first and last words and its focus.
+    quote = f"Orchids on all plots with sheep flowered {MARKER} days earlier than on any of the fenced ones"
+    around = {"quote": quote, "quote_prefix": f"Before {MARKER}", "quote_suffix": f"{MARKER} after"}
+    lost = {"anchor": {"exact": f"gone {MARKER}"}, "quote": quote.replace("earlier", "later")}
+    folder.ledger("a.jsonl", [record(1, **around), record(2, **lost), record(3, **around, withdrawn="Cut.")])
+    source = f"{PAGE} Before {MARKER} {quote} {MARKER} after"
+    folder.write("sources/orchids2020.pdf", document([column(source)]))
+    options = ("--level", level, "--include-withdrawn")
+    for format in papers.FORMATS:
+        folder.write(f"paper.{format}", papers.paper(format, "Grazing brings flowering forward."))
+        yield f"embed {format}", str(folder.run("embed", f"paper.{format}", f"copy.{format}", *options))
+        yield format, papers.evidence_in(folder.path / f"copy.{format}")
+    folder.run("summary", "a.jsonl", "summary.html", *options)
+    for page in ("copy", "summary"):
+        yield f"relink {page}", str(folder.run("relink", f"{page}.html", "sources"))
+        yield page, folder.read(f"{page}.html") + folder.read(f"{page}.private.html")
+    calls = {
+        "embed_ledger": {"work": "paper.html", "out": "other.html", "level": level},
+        "check_ledger": {"work": "paper.html", "sources": {"orchids2020": source}},
+        "resolve_links": {"link_file": "links.private.json", "folder": "sources"},
+    }
+    with connect() as agent:
+        for tool, arguments in calls.items():
+            yield tool, str([agent.call(tool, path="a.jsonl", **arguments), agent.warnings])
+    yield "link file", folder.read("links.private.json")
+    yield "upgrade", str(folder.run("upgrade"))
+
+
+@pytest.mark.parametrize(
+    ("level", "expected"),
+    [("masked", []), ("locator", []), ("full", [*papers.FORMATS, "copy", "summary"])],
+)
+def test_only_a_full_copy_holds_source_text(folder, level, expected):
+    assert [
+        name for name, text in shared_outputs(folder, level) if MARKER.lower() in text.lower()
+    ] == expected
 
 
 def test_show_quotes_does_show_them(planted):

@@ -41,6 +41,8 @@ def embed(file: Path, work: Path, out: Path, wishes: Wishes, options: Options) -
     _refuse_unfit(work, out)
     earlier_level = _level_of_earlier(out, wishes.force) if os.path.lexists(out) else None
     paper = _open(work, wishes.layout)
+    if not paper.printed.text.strip():
+        raise Refused(f"{work.name} has no text. Render the paper again.")
     if paper.level:
         raise Refused(f"{work.name} holds evidence already. Name the paper as it was rendered.")
     checked = checked_for(file, out, wishes.level or earlier_level, wishes.include_withdrawn, options)

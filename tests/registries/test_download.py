@@ -89,7 +89,8 @@ def test_without_a_mirror_the_connection_goes_to_the_address_that_was_checked(re
 @pytest.mark.parametrize(
     ("limit", "reason"), [({"most_bytes": 4}, "sent more than"), ({"total_seconds": -1}, "timed out")]
 )
-def test_size_and_time_are_limited(get, monkeypatch, limit, reason):
-    monkeypatch.setattr(download, "LIMITS", download.LIMITS._replace(**limit))
+def test_size_and_time_are_limited(registries, limit, reason):
+    registries.intercept = lambda request: Response(200, "Paper")
+    downloader = Downloader(Client(), lambda host: [PUBLIC], download.LIMITS._replace(**limit))
     with pytest.raises(NotDownloaded, match=reason):
-        get("https://open.example/a")
+        downloader.get("https://open.example/a")

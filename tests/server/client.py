@@ -20,6 +20,7 @@ class Agent:
         self.called = set()
         self.warnings = []
         """Those of the last call."""
+        self.page = None
 
     def ask(self, method, *arguments, **more):
         """Any method of the SDK's client, such as `list_tools`, `read_resource` or `get_prompt`."""
@@ -29,9 +30,11 @@ class Agent:
         """The `result` of a call that must succeed."""
         reply = self.ask("call_tool", tool, arguments)
         assert not reply.is_error, reply.content[0].text
-        assert list(reply.structured_content) == ["result"]
+        assert reply.structured_content.keys() <= {"result", "warnings", "page"}
         self.called.add(tool)
-        self.warnings = (reply.meta or {}).get(WARNINGS_KEY, [])
+        self.warnings = reply.structured_content.get("warnings", [])
+        self.page = reply.structured_content.get("page")
+        assert self.warnings == (reply.meta or {}).get(WARNINGS_KEY, [])
         return reply.structured_content["result"]
 
     def refusal(self, tool, /, **arguments):
@@ -42,10 +45,10 @@ class Agent:
 
 
 @contextmanager
-def connect(root=None, era="auto", stdio=False):
+def connect(root=None, era="auto", stdio=False, flags=()):
     """A server that works in the current folder: in this process, or with `stdio` in one of its own."""
     if stdio:
-        arguments = [*COMMAND[1:], "mcp", *(["--root", str(root)] if root else [])]
+        arguments = [*COMMAND[1:], "mcp", *(["--root", str(root)] if root else []), *flags]
         environment = {**os.environ, "PYTHONPATH": str(ROOT)}
         server = StdioServerParameters(command=COMMAND[0], args=arguments, env=environment)
     else:

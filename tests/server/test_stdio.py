@@ -21,6 +21,7 @@ def test_a_client_drives_every_tool(folder, era):
         assert (agent.client.protocol_version >= "2026-07-28") == (era == "auto")
         keep_a_ledger(agent, folder)
         check_a_paper(agent, folder)
+        share_the_paper(agent, folder)
         assert agent.called | {"schema_info"} == {tool.name for tool in agent.ask("list_tools").tools}
 
 
@@ -29,7 +30,7 @@ def keep_a_ledger(agent, folder):
         return agent.call(tool, path=LEDGER, **arguments)
 
     assert "add_record" in agent.client.instructions
-    assert agent.ask("call_tool", "schema_info", {}).structured_content == {"schema_version": "0.4.0"}
+    assert agent.ask("call_tool", "schema_info", {}).structured_content["schema_version"] == "0.4.0"
     assert call("create_ledger", work={"title": "Orchids", "type": "other"})["schema_version"] == "0.4.0"
     assert call("update_header", changes={"notes": "Größe"})["notes"] == "Größe"
     first = call("add_record", record=draft(), provenance=AGENT)
@@ -79,6 +80,19 @@ def check_a_paper(agent, folder):
     more = {"file": "objects.json", "provenance": AGENT, "claim_type": "empirical", "retrieved_via": "pdf"}
     agent.call("import_evidence", path="b.jsonl", title="Imported", justification="It says so.", **more)
     assert folder.records("b.jsonl")[0]["quote_hash"] == record()["quote_hash"]
+
+
+def share_the_paper(agent, folder):
+    ledger, changes = "paper/a.jsonl", [{"id": "R-0001", "changes": {"note": "Seen."}}]
+    folder.write("paper/main.html", "<p>Grazing brings flowering forward.</p>")
+    assert agent.call("check_ledger", path=ledger, work="paper/main.html")["anchors"]["checked"] == 1
+    assert agent.call("embed_ledger", path=ledger, work="paper/main.html", out="paper/e.html")["located"] == 1
+    assert agent.call("relink_html", html="paper/e.html", folder=".")["source_not_found"] == ["R-0001"]
+    assert agent.call("resolve_links", path=ledger, link_file="a.private.json", folder=".")["records"] == 1
+    assert agent.call("import_ledger", source=ledger, path="new.jsonl")["from_version"] == "0.4.0"
+    assert agent.call("update_records", path="new.jsonl", updates=changes)[0]["note"] == "Seen."
+    folder.ledger("empty.jsonl", [])
+    assert agent.call("move_record", path="new.jsonl", id="R-0001", to="empty.jsonl")["id"] == "R-0001"
 
 
 @pytest.mark.slow

@@ -15,14 +15,24 @@ REFERENCE_ARGUMENTS = {
     "schema_info": ([], []),
     "validate_record": (["record"], []),
     "create_ledger": (["path", "work"], ["description", "notes"]),
-    "add_record": (["path", "record", "provenance"], []),
+    "add_record": (["path", "record", "provenance"], ["related"]),
     "get_record": (["path", "id"], []),
     "find_records": (["path"], ["claim_id", "key", "text", "missing_evidence", "include_withdrawn"]),
-    "validate_ledger": (["path"], []),
+    "validate_ledger": (["path"], ["related"]),
     "withdraw_record": (["path", "id", "reason"], []),
     "export_ledger": (["path", "out"], ["level", "format", "include_withdrawn", "max_words"]),
     "summarize_ledger": (["path", "out"], ["level", "include_withdrawn"]),
-    "update_record": (["path", "id", "changes"], []),
+    "update_record": (["path", "id", "changes"], ["related"]),
+    "update_records": (["path", "updates"], ["related"]),
+    "move_record": (["path", "id", "to"], ["related"]),
+    "import_ledger": (["source", "path"], ["work"]),
+    "check_ledger": (
+        ["path"],
+        ["work", "revision", "bibliography", "sources", "include_withdrawn", "source_urls"],
+    ),
+    "embed_ledger": (["path", "work", "out"], ["level", "layout", "include_withdrawn"]),
+    "resolve_links": (["path", "link_file"], ["folder", "bibliography", "include_withdrawn", "link_map"]),
+    "relink_html": (["html"], ["folder", "bibliography", "link_map"]),
 }
 
 
@@ -92,7 +102,8 @@ def test_a_batch_is_all_or_nothing_and_says_which_record_failed(agent, folder):
 def test_warnings_follow_the_result_without_changing_it(agent):
     arguments = {"path": LEDGER, "record": draft(retrieved_via="memory"), "provenance": AGENT}
     reply = agent.ask("call_tool", "add_record", arguments)
-    assert reply.structured_content == {"result": json.loads(reply.content[0].text)}
+    assert reply.structured_content["result"] == json.loads(reply.content[0].text)
+    assert "quote-from-memory" in reply.structured_content["warnings"][0]
     assert "quote-from-memory" in reply.content[-1].text
     agent.call("get_record", path=LEDGER, id="R-0002")
     assert agent.warnings == []
@@ -162,14 +173,18 @@ def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, to
     (folder.path / "folder").symlink_to(outside.parent)
     (folder.path / "file.jsonl").symlink_to(outside)
     before, path = outside.read_bytes(), way or str(outside)
-    inside = {"path": LEDGER, "file": LEDGER, "out": "new.json"}
+    inputs = ("path", "file", "to", "source", "html", "folder", "bibliography", "link_map")
+    inside = dict.fromkeys(inputs, LEDGER) | {"out": "new.json", "link_file": "new.private.json"}
     others = {"id": "R-0001", "reason": "Cut.", "records": [draft()], "key": "a", "query": "a"}
+    others["updates"] = [{"id": "R-0001", "changes": {}}]
     for name, tool in tools.items():
         schema = tool.input_schema
         given = {key: (inside | others).get(key, {}) for key in schema.get("required", [])}
-        for key in inside.keys() & schema["properties"].keys():
+        works = {"work": "paper.html"} if name in ("embed_ledger", "check_ledger") else {}
+        for key in {*inside, *works, "related"} & schema["properties"].keys():
             for place in {path, path.replace("a.json", "new.json")}:
-                assert "is confined to" in agent.refusal(name, **{**given, key: place}), (name, key)
+                arguments = given | works | {key: [place] if key == "related" else place}
+                assert "is confined to" in agent.refusal(name, **arguments), (name, key)
     assert agent.call("lint")["summary"]["ledgers"] == 1
     assert [file.read_bytes() for file in outside.parent.iterdir()] == [before]
 

@@ -22,6 +22,12 @@ from ledger_lint.store.records import add_records
 def add(note="One more."):
     add_records(Path(sys.argv[1]), [{**DRAFT, "note": note}], AGENT, Options())
 """
+MOVE = """
+from ledger_lint.store.move import move_record
+
+def change():
+    move_record(Path(sys.argv[1]), "R-0001", Path(sys.argv[2]), Options())
+"""
 RACE = """
 for number in range(int(sys.argv[3])):
     add(f"{sys.argv[2]}-{number}")
@@ -29,13 +35,15 @@ for number in range(int(sys.argv[3])):
 # Forks once for each call into the operating system that a write makes, and kills the child there.
 KILL_EVERYWHERE = """
 import itertools, os, signal
+from ledger_lint.store.write import read
 
-file = Path(sys.argv[1])
-old = file.read_bytes()
-add()
-new = file.read_bytes()
+files = list(map(Path, sys.argv[1:]))
+old = tuple(map(Path.read_bytes, files))
+change()
+new = tuple(map(Path.read_bytes, files))
 for step in itertools.count():
-    file.write_bytes(old)
+    for file, data in zip(files, old):
+        file.write_bytes(data)
     if (child := os.fork()) == 0:
         calls = itertools.count()
 
@@ -49,11 +57,12 @@ for step in itertools.count():
 
         QUIET = ("fspath", "stat", "lstat", "getcwd", "_path_normpath")
         sys.setprofile(die)
-        add()
+        change()
         sys.setprofile(None)
         os._exit(0)
     status = os.waitpid(child, 0)[1]
-    print({old: "old", new: "new"}.get(file.read_bytes(), "torn"))
+    read(files[step % len(files)], Options())
+    print({old: "old", new: "new"}.get(tuple(map(Path.read_bytes, files)), "torn"))
     sys.stdout.flush()
     if not os.WIFSIGNALED(status):
         break
@@ -99,12 +108,20 @@ def spoil_first_hash(file):
 
 
 @posix_only
-def test_a_writer_killed_at_any_step_leaves_the_old_ledger_or_the_new(folder):
-    folder.ledger("a.jsonl", [record(1)])
-    states = start(KILL_EVERYWHERE, "a.jsonl", stdout=subprocess.PIPE, text=True).communicate()[0].split()
+@pytest.mark.parametrize(
+    ("change", "names"),
+    [("change = add", ["a.jsonl"]), pytest.param(MOVE, ["a.jsonl", "b.jsonl"], marks=pytest.mark.slow)],
+    ids=["one file", "two files"],
+)
+def test_a_writer_killed_at_any_step_leaves_all_ledgers_old_or_all_new(folder, change, names):
+    for number, name in enumerate(names, 1):
+        folder.ledger(name, [record(number)])
+    writer = start(change + KILL_EVERYWHERE, *names, stdout=subprocess.PIPE, text=True)
+    states = writer.communicate()[0].split()
+    assert writer.returncode == 0
     assert set(states) == {"old", "new"}
     assert min(states.count("old"), states.count("new")) > 3
-    assert os.listdir(folder.path) == ["a.jsonl"]
+    assert sorted(os.listdir(folder.path)) == names
 
 
 @posix_only

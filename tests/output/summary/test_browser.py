@@ -1,12 +1,11 @@
 import random
 import re
-import shutil
 
 import pypdfium2
 import pytest
 
 from tests.review.reviewing import LEDGER, ready, submit
-from tests.support import header, need, record
+from tests.support import header, record
 
 pytestmark = pytest.mark.slow
 MARKUP = '</style></title><script>window.ran=1</script><img src=x onerror="window.ran=1">{{ 7*7 }}&amp;'
@@ -28,16 +27,6 @@ LOWEST_CONTRAST = """() => {
     return Math.max(ratio, 1 / ratio);
   }));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    need(chromium := shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 def opened(browser, folder, **context):

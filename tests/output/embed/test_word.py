@@ -1,0 +1,89 @@
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.manuscript.support import field, paragraph, run
+from tests.output.embed.papers import W, anchored, embedded, text_of, word_file, word_part
+from tests.support import QUOTE, need
+
+CHANGE = 'w:author="Ito" w:date="2026-01-31T00:00:00Z"'
+CITATION = field(' ADDIN ZOTERO_ITEM CSL_CITATION {"citationItems": []} ', "(Ito, 2020)")
+INSERTED = f'<w:ins w:id="0" {CHANGE}>{run("flowering forward")}</w:ins>'
+DELETED = f'<w:del w:id="1" {CHANGE}><w:r><w:delText>nothing </w:delText></w:r></w:del>'
+BOLD = "<w:r><w:rPr><w:b/></w:rPr><w:t>Winter grazing</w:t></w:r>"
+BODY = paragraph(BOLD, run(" "), CITATION, run(" brings "), DELETED, INSERTED, run(". Fences delay it. So."))
+ANCHORS = ("grazing brings flowering", "Fences delay it")
+
+
+def commented(file):
+    """By comment id, the words between its marks."""
+    words, is_open = {}, set()
+    for node in word_part(file, "document").iter():
+        if node.tag == f"{W}commentRangeStart":
+            is_open.add(node.get(f"{W}id"))
+        elif node.tag == f"{W}commentRangeEnd":
+            is_open.remove(node.get(f"{W}id"))
+        elif node.tag == f"{W}t":
+            words |= {id: words.get(id, "") + node.text for id in is_open}
+    assert not is_open
+    return words
+
+
+def test_fields_tracked_changes_and_formats_stay_intact(folder):
+    folder.ledger("a.jsonl", anchored(*ANCHORS))
+    copy = embedded(folder, "docx", word_file(BODY))
+    assert commented(copy) == {"2": "grazing (Ito, 2020) brings flowering", "3": "Fences delay it"}
+    before, after = word_part(folder.path / "paper.docx", "document"), word_part(copy, "document")
+    assert text_of(after) == text_of(before)
+    assert [text_of(one) for one in after.iter(f"{W}ins")] == ["flowering forward"]
+    assert after.find(f".//{W}ins//{W}commentReference") is None
+    assert (
+        "".join(text_of(one) for one in after.iter(f"{W}r") if one.find(f".//{W}b") is not None)
+        == "Winter grazing"
+    )
+
+    def written(xml):
+        return "".join(ElementTree.tostring(one, "unicode") for one in xml.find(f".//{W}p"))
+
+    for untouched in (CITATION, DELETED):
+        assert written(
+            ElementTree.fromstring(f'<a xmlns:w="{W[1:-1]}">{paragraph(untouched)}</a>')
+        ) in written(after)
+
+
+def test_a_comment_never_ends_inside_a_field(folder):
+    folder.ledger("a.jsonl", anchored("It was shown by Ito"))
+    copy = embedded(
+        folder, "docx", word_file(paragraph(run("It was shown by "), field("CITATION a", "Ito (2020)")))
+    )
+    assert list(commented(copy).values()) == ["It was shown by Ito (2020)"]
+    assert word_part(copy, "document").find(f".//{W}p")[-2].tag == f"{W}commentRangeEnd"
+
+
+def test_a_coauthors_comments_stay_and_a_footnotes_claim_goes_to_its_mark(folder):
+    note = '<w:r><w:footnoteReference w:id="5"/></w:r>'
+    parts = {
+        "comments": f'<w:comment w:id="0" {CHANGE}>{paragraph(run("Really?"))}</w:comment>',
+        "footnotes": f'<w:footnote w:id="5">{paragraph(run("Fences delay it."))}</w:footnote>',
+    }
+    folder.ledger("a.jsonl", anchored("Fences delay it"))
+    copy = embedded(folder, "docx", word_file(paragraph(run("It rose."), note), **parts))
+    comments = list(word_part(copy, "comments"))
+    assert [one.get(f"{W}author") for one in comments] == ["Ito", "ledger-lint (full)"]
+    assert text_of(comments[0]) == "Really?" and comments[1].get(f"{W}id") != "0"
+    assert word_part(copy, "document").find(f".//{W}p")[2].find(f"{W}footnoteReference") is not None
+
+
+@pytest.mark.slow
+def test_libreoffice_opens_the_copy_with_its_comments_and_changes(folder, tmp_path):
+    need(shutil.which("soffice"), "soffice")
+    folder.ledger("a.jsonl", anchored(*ANCHORS, "words that are gone"))
+    copy = embedded(folder, "docx", word_file(BODY))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", "fodt", copy], check=True, timeout=300)
+    opened = ElementTree.parse(copy.with_suffix(".fodt"))
+    comments = ["".join(one.itertext()) for one in opened.iterfind(".//{*}annotation")]
+    assert len(comments) == 3 and all(QUOTE in one for one in comments)
+    assert opened.find(".//{*}insertion") is not None and opened.find(".//{*}deletion") is not None

@@ -1,0 +1,64 @@
+"""Real clients drop long schemas, spend the agent's room on the tool list, and cut long results."""
+
+import json
+import re
+
+import pytest
+
+from ledger_lint.output import setup
+from tests.server.client import connect
+from tests.support import AGENT, analysis, record
+
+WORK = {"title": "Orchids", "type": "manuscript"}
+
+
+def listed(agent):
+    return [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.ask("list_tools").tools]
+
+
+def test_the_tool_list_and_each_schema_fit(folder):
+    with connect() as agent:
+        tools = listed(agent)
+    assert len(json.dumps({"tools": tools})) < 45_000
+    assert [tool["name"] for tool in tools if len(json.dumps(tool["inputSchema"])) >= 4_500] == []
+
+
+def test_the_server_that_init_suggests_is_small_and_names_only_its_own_tools(folder):
+    flags = json.loads(setup.MCP_CLIENT)["mcpServers"]["ledger-lint"]["args"]
+    with connect(stdio=True, flags=[*flags, "--schema-version", "0.5.2"]) as agent, connect() as whole:
+        tools = listed(agent)
+        assert len(json.dumps({"tools": tools})) < 15_000
+        absent = {tool["name"] for tool in listed(whole)} - {tool["name"] for tool in tools}
+        assert absent & set(re.findall(r"\w+", json.dumps([agent.client.instructions, tools]))) == set()
+        assert agent.call("create_ledger", path="a.jsonl", work=WORK)["schema_version"] == "0.5.2"
+
+
+def test_the_setting_chooses_the_version_of_new_and_raised_ledgers(folder):
+    folder.write("ledger-lint.toml", 'schema-version = "0.5.1"\n')
+    folder.ledger("old.jsonl", [record()])
+    own = analysis(id=None, claim_id=None, provenance=None)
+    with connect() as agent:
+        assert agent.ask("call_tool", "schema_info", {}).structured_content["schema_version"] == "0.5.1"
+        assert agent.call("create_ledger", path="a.jsonl", work=WORK)["schema_version"] == "0.5.1"
+        agent.call("add_record", path="old.jsonl", record=own, provenance=AGENT)
+        assert "0.4.0 to 0.5.1" in agent.warnings[0]
+    folder.write("ledger-lint.toml", "schema-version = 0.5\n")
+    assert "`schema-version` must be" in folder.run().err
+
+
+@pytest.mark.parametrize(
+    ("tool", "items"),
+    [("find_records", list), ("lint", lambda report: report["findings"] + report["not_checked"])],
+)
+def test_pages_add_up_to_the_whole_result(folder, tool, items):
+    folder.ledger("a.jsonl", [record(number, doi=None, justification=None) for number in range(1, 201)])
+    with connect() as agent:
+        whole = items(agent.call(tool, path="a.jsonl"))
+        assert len(whole) >= 200 and agent.page is None
+        paged, offset = [], 0
+        while offset is not None:
+            page = agent.call(tool, path="a.jsonl", limit=25, offset=offset)
+            assert len(json.dumps(page)) < 25_000 and agent.page["total"] == len(whole)
+            paged, offset = paged + items(page), agent.page["next_offset"]
+        assert paged == whole
+        assert items(agent.call(tool, path="a.jsonl", offset=10_000)) == []
