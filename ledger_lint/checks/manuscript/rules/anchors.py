@@ -49,7 +49,9 @@ none, in the nearest sentence of that paragraph that cites the key. One source c
 needs two records. Where git has any of a work's ledgers, only those count, since CI sees no others.
 
 `ledger-lint add` walks you through the gaps, and `ledger-lint citations` drafts their records. To adopt
-an existing paper with its gaps, run `ledger-lint --update-baseline`.""",
+an existing paper with its gaps, run `ledger-lint --update-baseline`.
+
+What looks like a citation but cannot be read, such as one typed by hand, is counted as not checked.""",
 )
 UNCITED_RECORD = Rule(
     "uncited-record",
