@@ -62,9 +62,8 @@ def _on_whole_text() -> dict[str, Schema]:
 
 
 def submission(records_only: bool) -> Schema:
-    fingerprint = {"type": "string", "description": "From the packet, unchanged."}
     whole_text = {} if records_only else _on_whole_text()
-    return _object({"fingerprint": fingerprint, **_on_records({}, {}), **whole_text})
+    return _object({"fingerprint": {"type": "string"}, **_on_records({}, {}), **whole_text})
 
 
 def either_submission() -> Schema:
