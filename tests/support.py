@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -28,6 +28,13 @@ def need(available, what):
     """Skip for a user who lacks something; under `.ci/run`, which provides it all, fail instead."""
     if not available:
         (pytest.fail if os.environ.get("REQUIRE_ALL_TESTS") else pytest.skip)(f"needs {what}")
+
+
+def symlink(link, target):
+    """Windows makes links only for a privileged user, and Wine only pretends to."""
+    with suppress(OSError):
+        link.symlink_to(target, target_is_directory=(link.parent / target).is_dir())
+    need(link.is_symlink(), "symbolic links")
 
 
 def corpus(name=""):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.sources.support import FINDING, article, citing, entry
-from tests.support import draft
+from tests.support import draft, symlink
 
 LEDGER, EXPORT, FILE = "evidence.ledger.jsonl", "evidence.public.jsonl", ".ledger-lint/confirmations"
 SIGNED = "Fragments were short (<200 bp) in all of the grazed plots."
@@ -182,6 +182,6 @@ def test_the_hook_judges_the_staged_file_and_says_when_there_is_none(paper):
 
 def test_a_link_out_of_the_project_is_not_written_through(paper):
     (outside := paper.path.parent / "outside").mkdir()
-    (paper.path / ".ledger-lint").symlink_to(outside)
+    symlink(paper.path / ".ledger-lint", outside)
     assert "not noted as confirmed" in add(paper, SIGNED).err
     assert list(outside.iterdir()) == []

@@ -11,7 +11,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.store.queries import RecordFilter, find_records
 from ledger_lint.store.records import add_records
 from ledger_lint.store.updates import update_header, update_record, withdraw_record
-from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record
+from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record, symlink
 
 WRITES = {
     "add": lambda file, options: add_records(file, [draft()], AGENT, options),
@@ -44,17 +44,19 @@ def test_a_refusal_says_how_to_mend_the_draft(folder, changes, advice):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
-def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec):
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_writes_keep_encoding_line_ends_mode_and_symlink(folder, suffix, codec, is_linked):
     target = folder.write(f"real/a.{suffix}", dump(suffix, [record(1)]).replace("\n", "\r\n").encode(codec))
     target.chmod(0o640)
-    mode, link = stat.S_IMODE(target.stat().st_mode), folder.path / f"link.{suffix}"
-    link.symlink_to(target)
+    mode, link = stat.S_IMODE(target.stat().st_mode), target
+    if is_linked:
+        symlink(link := folder.path / f"link.{suffix}", target)
     for write in WRITES.values():
         write(link, Options())
     text = target.read_bytes().decode(codec)
     assert text.encode(codec) == target.read_bytes()
     assert text.count("\n") == text.count("\r\n")
-    assert link.is_symlink()
+    assert link.is_symlink() == is_linked
     assert stat.S_IMODE(target.stat().st_mode) == mode
     assert os.listdir(target.parent) == [target.name]
     assert folder.rules("real") == []

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ai_evidence.objects import HASH, digest, evidence, not_checked, save, selecting
-from tests.support import QUOTE, corpus
+from tests.support import QUOTE, corpus, symlink
 
 SOURCE = f"Orchidées\n\n{QUOTE}\n\nA last paragraph\nof two lines\n"
 START = SOURCE.encode().index(QUOTE.encode())
@@ -123,10 +123,7 @@ def test_no_uri_or_link_leads_out_of_the_sources_folder(folder):
     folder.write("sources/other.txt", "")
     for uri in (outside.as_uri(), "file:../../orchids.txt", "https://example.org/..%2F..%2Forchids.txt"):
         assert outcome(folder, evidence(source__uri=uri)) == "unknown"
-    try:
-        (folder.path / "sources/orchids.txt").symlink_to(outside)
-    except OSError:
-        pytest.skip("needs symbolic links")
+    symlink(folder.path / "sources/orchids.txt", outside)
     assert outcome(folder, evidence()) == "unknown"
 
 

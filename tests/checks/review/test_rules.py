@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ledger_lint.review import log, verdict
 from tests.review.reviewing import HARM, HEAD, LEDGER, LOG, PAPER, looked_up, ready, review_rules, submit
-from tests.support import QUOTE, record
+from tests.support import QUOTE, record, symlink
 
 MISUSE = [{"kind": "misuse", "record": "R-0001", "note": "Only one site is reported."}]
 HEDGE = [{"kind": "hedging", "note": "Say that it may."}]
@@ -166,10 +166,7 @@ def test_an_empty_log_is_no_log(folder):
 
 def test_a_log_that_links_out_of_the_project_is_not_followed(folder, tmp_path):
     (outside := tmp_path / "elsewhere").write_text("")
-    try:
-        (ready(folder).path / LOG).symlink_to(outside)
-    except OSError:
-        pytest.skip("needs symlinks")
+    symlink(ready(folder).path / LOG, outside)
     assert review_rules(folder) == ["review-failed"]
     assert "outside the project" in folder.run("review", LEDGER, "--packet").err
 
