@@ -1,7 +1,8 @@
 """Writes small PDFs with text at chosen places, for the benchmarks and the tests."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 _FONTS = (
     "/BaseFont/Helvetica/Encoding/WinAnsiEncoding",
@@ -13,6 +14,13 @@ _AS_ASCII = (
     "endcodespacerange 1 beginbfrange <20> <7E> <0020> endbfrange endcmap end end"
 )
 _SWITCHES = {"^": "/F{font} {small} Tf {rise} Ts", "`": "/F2 {size} Tf", "|": "/F{font} {size} Tf 0 Ts"}
+
+
+class Glyph(NamedTuple):
+    """In thousandths of the font's size. `line` can make the content."""
+
+    content: str
+    width: int = 600
 
 
 def line(text: str, x: float, y: float, size: float = 10, font: int = 0, invisible: bool = False) -> str:
@@ -29,6 +37,26 @@ def column(text: str, x: float = 72, y: float = 720, width: int = 90, size: floa
     """Lines from `y` downwards: those of `text`, each wrapped at `width` characters."""
     rows = [row for part in text.split("\n") for row in textwrap.wrap(part, width, break_on_hyphens=False)]
     return "".join(line(row, x, y - 1.2 * size * at, size, **style) for at, row in enumerate(rows))
+
+
+def sideways(content: str, x: float, y: float) -> str:
+    """Turns what is drawn at the page's lower left corner to run upwards from `x` and `y`."""
+    return f"q 0 1 -1 0 {x} {y} cm\n{content}Q\n"
+
+
+def drawn_font(first: int, glyphs: Mapping[str, Glyph]) -> list[str]:
+    """The objects, numbered from `first`, of a font that draws whatever it likes for each character."""
+    codes = [character.encode("cp1252")[0] for character in glyphs]
+    widths = {code: glyph.width for code, glyph in zip(codes, glyphs.values(), strict=True)}
+    procedures = "".join(f"/g{code} {first + at} 0 R" for at, code in enumerate(codes, 1))
+    names = " ".join(f"{code}/g{code}" for code in codes)
+    font = (
+        "<</Type/Font/Subtype/Type3/FontBBox[0 -300 1000 1000]/FontMatrix[.001 0 0 .001 0 0]"
+        f"/CharProcs<<{procedures}>>/Encoding<</Differences[{names}]>>"
+        f"/FirstChar 0/LastChar 255/Widths[{' '.join(str(widths.get(code, 0)) for code in range(256))}]"
+        "/Resources<</Font<</F0 4 0 R/F1 5 0 R/F2 6 0 R>>>>>>"
+    )
+    return [font, *(stream(f"{glyph.width} 0 d0\n{glyph.content}") for glyph in glyphs.values())]
 
 
 def document(

@@ -1,7 +1,8 @@
 """Prints how the Sources rules do on a corpus: `python -m benchmarks.sources_accuracy FOLDER`.
 
-The folder holds PDFs, `quotes.jsonl` (`pdf`, `quote`, `kind`, `printed_page`) and `sentences.jsonl`
-(`pdf`, `quote`, `pdf_page`). Every figure comes from a whole lint of a ledger made from them.
+The folder holds `pdfs/`, with PDFs, `quotes.jsonl` (`pdf`, `quote`, `kind`, `printed_page`) and
+`sentences.jsonl` (`pdf`, `quote`, `pdf_page`), and `pdfs-wide/`, with PDFs and `cases.jsonl` (`pdf`, `quote`,
+`kind`). Every figure comes from a whole lint of a ledger made from them.
 """
 
 import json
@@ -34,7 +35,8 @@ def outcomes(cases: list[Case], pdfs: Path, scratch: Path, level: str | None = N
     records = harness.make_records(len(cases))
     for record, case in zip(records, cases, strict=True):
         record.update(key=Path(case["pdf"]).stem, quote=case["quote"], quote_hash=quote_hash(case["quote"]))
-        record["locator"] = {"page": case.get("printed_page", case["pdf_page"])}
+        page = case.get("printed_page", case.get("pdf_page"))
+        record["locator"] = {"section": "Text"} if page is None else {"page": page}
         if level:
             del record["quote"]
     header = {**harness.HEADER, "level": level, "max_words": None} if level else harness.HEADER
@@ -69,21 +71,30 @@ def falsified(cases: list[Case], seed: int = 1) -> Iterator[Case]:
 def _row(name: str, results: list[str]) -> str:
     tally = Counter("error" if one.startswith("quote-") else one for one in results)
     tally["found"] += tally["wrong-page"]
-    cells = [name, len(results), *(tally[outcome] for outcome in _OUTCOMES), tally["wrong-page"]]
-    return f"| {' | '.join(map(str, cells))} |"
+    numbers = [len(results), *(tally[outcome] for outcome in _OUTCOMES), tally["wrong-page"]]
+    return f"| {name} | {' | '.join(f'{number:,}' for number in numbers)} |"
 
 
-def main(pdfs: Path, scratch: Path) -> None:
-    quotes, sentences = read_cases(pdfs / "quotes.jsonl"), read_cases(pdfs / "sentences.jsonl")
+def true_and_false(cases: list[Case]) -> tuple[list[Case], list[Case]]:
+    return [one for one in cases if one["kind"] == "true"], [one for one in cases if one["kind"] != "true"]
+
+
+def main(corpus: Path, scratch: Path) -> None:
+    five, wide = corpus / "pdfs", corpus / "pdfs-wide"
+    true_quotes, false_quotes = true_and_false(read_cases(five / "quotes.jsonl"))
+    true_wide, false_wide = true_and_false(read_cases(wide / "cases.jsonl"))
+    sentences = read_cases(five / "sentences.jsonl")
     groups = [
-        ("True quotes", [case for case in quotes if case["kind"] == "true"], None),
-        ("Falsified quotes", [case for case in quotes if case["kind"] != "true"], None),
-        ("Sentences", sentences, None),
-        ("Sentences, from a locator export", sentences, "locator"),
-        ("Sentences, falsified by script", list(falsified(sentences)), None),
+        ("Five articles: true quotes", true_quotes, five, None),
+        ("Five articles: falsified quotes", false_quotes, five, None),
+        ("Five articles: sentences", sentences, five, None),
+        ("Five articles: sentences, from a locator export", sentences, five, "locator"),
+        ("Five articles: falsified sentences", list(falsified(sentences)), five, None),
+        ("Nineteen articles: sentences", true_wide, wide, None),
+        ("Nineteen articles: falsified sentences", false_wide, wide, None),
     ]
     print("| Cases | Number | Found | Not checked | Error | `wrong-page` |\n|---|---|---|---|---|---|")
-    for name, cases, level in groups:
+    for name, cases, pdfs, level in groups:
         print(_row(name, outcomes(cases, pdfs, scratch, level)), flush=True)
 
 
@@ -92,4 +103,4 @@ if __name__ == "__main__":
         raise SystemExit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LEDGER_LINT_CACHE_DIR"] = os.path.join(folder, "cache")
-        main(Path(sys.argv[1]), Path(folder))
+        main(Path(sys.argv[1]).resolve(), Path(folder))

@@ -1,15 +1,17 @@
 """Finds the passages of which only the hash is known."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS, HashSearch
 from ledger_lint.sources.folding import fold
 from ledger_lint.sources.marks import without_marks
-from ledger_lint.sources.model import plain
+from ledger_lint.sources.model import MISDRAWN, plain
 from ledger_lint.sources.source import Source
 
 _MOST_PAGES_BETWEEN = 2
+_MAY_BE_A_LETTER = re.compile(rf"{MISDRAWN}(?:[^\W_]|.[^\W\d_])")
 
 
 class Match(NamedTuple):
@@ -40,12 +42,18 @@ def _search(texts: Iterator[tuple[str, range]], wanted: list[str], found: dict[s
     search = HashSearch(wanted)
     for text, pages in texts if wanted else ():
         bare = plain(text)
-        for span in {span.quote_hash: span for span in search.spans(bare)}.values():
+        trusted = (span for span in search.spans(bare) if not _hides_a_letter(text, span.start, span.end))
+        for span in {span.quote_hash: span for span in trusted}.values():
             found[span.quote_hash].append(Match(pages, bare[span.start : span.end]))
 
 
+def _hides_a_letter(text: str, start: int, end: int) -> bool:
+    """Whether an untrusted glyph in a span of the plain text is stored as a letter, or may draw one."""
+    return any(start <= len(plain(text[: match.start()])) < end for match in _MAY_BE_A_LETTER.finditer(text))
+
+
 def _as_extracted(source: Source, index: int) -> Iterator[tuple[str, range]]:
-    yield source.folded[index].text, range(index, index + 1)
+    yield source.vetted(index).text, range(index, index + 1)
 
 
 def _as_laid_out(source: Source, index: int) -> Iterator[tuple[str, range]]:
@@ -58,7 +66,7 @@ def _as_laid_out(source: Source, index: int) -> Iterator[tuple[str, range]]:
     flow = source.flow(range(max(0, index - 1), min(len(source.pages), index + _MOST_PAGES_BETWEEN + 1)))
     own = "\n".join(block.text for block in flow.blocks if block.page == index and not block.is_furniture)
     for text in {fold(text): text for text in (own, without_marks(own))}.values():
-        if fold(text) not in source.folded[index].letters:
+        if fold(text) not in source.vetted(index).letters:
             yield text, here
     for at, block in enumerate(flow.blocks):
         if block.page > index or block.is_furniture or len(block.text) < 20:

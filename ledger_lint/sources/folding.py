@@ -5,7 +5,7 @@ from functools import cached_property
 from unicodedata import decomposition, normalize
 
 from ledger_lint.ledger.hashes import normal_form
-from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, WALL
+from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, REDRAWN, WALL
 
 _HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
 _GLUED = re.compile(r"[^\W\d_]{25}")
@@ -48,14 +48,21 @@ class Folded:
     def character(self, index: int) -> str:
         return self.text[self.offsets[index]]
 
+    def mark(self, index: int) -> str:
+        """`MISDRAWN` or `REDRAWN` if a letter is not trusted as it is stored, and otherwise nothing."""
+        if not 0 <= index < len(self.letters):
+            return ""
+        before = self.text[self.offsets[index] - 1 : self.offsets[index]]
+        return before if before in (MISDRAWN, REDRAWN) else ""
+
     def is_word_edge(self, index: int) -> bool:
         """Whether a word ends just before this letter."""
         if index in (0, len(self.letters)):
             return True
         gap, before, after = self.gap_before(index), self.character(index - 1), self.character(index)
-        if _HYPHENATION.fullmatch(gap):
+        if _HYPHENATION.fullmatch(gap.rstrip(REDRAWN)):
             return not (before.isalpha() and after.isalpha()) or (before.islower() and after.isupper())
-        if gap.strip(MISDRAWN + ODD_FONT) or "×" in (before, after):
+        if gap.strip(REDRAWN + ODD_FONT) or "×" in (before, after) or self.mark(index - 1) == MISDRAWN:
             return True
         # PDFs lose spaces, as between a sentence and a heading, and many scripts have none at all.
         offset = self.offsets[index]

@@ -13,12 +13,13 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, WALL, Li
 _CAPTION = re.compile(
     r"(?i)(?:(?:supplementary|extended data) )?"
     r"(?:fig(?:ure|ura)?|tab(?:le|la|elle|leau)?|abb(?:ildung)?|box|scheme|chart|algorithm|listing|exhibit)"
-    r"\.? ?[A-Z]?[0-9IVX]+(?:\.[0-9]+)?[a-z]?(?:\s*[.:|—–]|\s*$|\s+(?-i:[A-Z]))"
+    r"\.? ?[A-Z]?[0-9IVX]+(?:\.[0-9]+)?[a-z]?(?:\s*[.:|—–]|\s*$|\s+(?-i:[A-Z])|\s+\(?cont)"
 )
 _FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
 _SENTENCE_END = re.compile(rf"[.?!。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
 _PHRASE = re.compile(r"[^\W\d_]{2}\S* .*?\S \S*[^\W\d_]{2}|[\u0e00-\u0eff\u2e80-\ud7ff]{6}")
 _MOST_BLOCKS_BETWEEN = 400
+"""On later pages, only those count that may be text, so that a sentence is followed past long tables."""
 
 
 class Block(NamedTuple):
@@ -83,8 +84,11 @@ class PageRun:
         ends_sentence = ends_a_sentence(last.lines[-1].text)
         sizes = [last.size, self._body_size] if ends_sentence else [last.size]
         is_certain, in_column, notes_page, float_page = True, False, -1, -1
-        for at in range(index + 1, min(index + _MOST_BLOCKS_BETWEEN, len(self.blocks))):
+        for at in self._following(index):
             block = self.blocks[at]
+            if self._has_geometry and _is_read_before(block, last):
+                yield from [] if ends_sentence else [(at, False)]
+                continue
             is_below = _is_below(last, block)
             # Within a column, only a captioned float may interrupt a sentence.
             is_after_break = not is_below or float_page == last.page
@@ -112,6 +116,17 @@ class PageRun:
                 (at, False) for at in earlier if not (self._has_geometry and _is_below(self.blocks[at], last))
             )
 
+    def _following(self, index: int) -> Iterator[int]:
+        size, left = self.blocks[index].size, _MOST_BLOCKS_BETWEEN
+        for at in range(index + 1, len(self.blocks)):
+            block = self.blocks[at]
+            left -= block.page == self.blocks[index].page or (
+                _is_alike(block.size, size) and not block.is_cells
+            )
+            if not left:
+                return
+            yield at
+
     def _has_caption(self, page: int) -> bool:
         return self._has_geometry and page in self._pages_with_captions
 
@@ -137,6 +152,19 @@ def _is_below(upper: Block, lower: Block) -> bool:
     top = lower.lines[0]
     is_lower = upper.page == lower.page and top.baseline < upper.lines[-1].baseline
     return is_lower and any(_overlap(line, top) > 0 for line in upper.lines[-3:])
+
+
+def _is_read_before(block: Block, last: Block) -> bool:
+    """Whether it lies higher up on the page, in the same column or an earlier one."""
+    line, end = block.lines[-1], last.lines[-1]
+    is_upright = block.size > 0 and last.size > 0
+    left = min(one.left for one in block.lines)
+    return (
+        is_upright
+        and block.page == last.page
+        and line.baseline > last.lines[0].baseline
+        and left < end.left + 2 * last.size
+    )
 
 
 def is_prose(block: Block, beside: Block) -> bool:

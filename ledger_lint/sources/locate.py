@@ -8,7 +8,8 @@ from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.source import Source
 from ledger_lint.sources.walk import APART, BAD_FONT, Passage, exact_passages
 
-_MOST_PAGES_BETWEEN = 4
+_NEAR, _FAR = 4, 12
+"""How many pages away the other end of a quote is sought: on the faintest sign of it, and on a fair one."""
 _MOST_PAGES_TRIED = 3
 _MOST_SIGHTINGS_A_PAGE = 50
 _END = 24
@@ -56,7 +57,9 @@ def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: b
 
 
 def plain_sightings(source: Source, quote: Folded, index: int, whole_words: bool = True) -> list[Sighting]:
-    page = source.folded[index]
+    if quote.letters not in source.folded[index].letters:
+        return []
+    page = source.vetted(index)
     passages = islice(exact_passages(quote, page, whole_words), _MOST_SIGHTINGS_A_PAGE)
     return [Sighting(range(index, index + 1), passage, page) for passage in passages]
 
@@ -64,7 +67,7 @@ def plain_sightings(source: Source, quote: Folded, index: int, whole_words: bool
 def is_in_references(source: Source, sighting: Sighting) -> bool:
     index, start = sighting.pages[0], sighting.passage.start
     page = source.folded[index]
-    if sighting.text is not page:
+    if sighting.text.letters != page.letters:
         start = page.letters.find(sighting.text.letters[start : start + _END])
     return start >= 0 and source.reference_list.holds(index, page.offsets[start])
 
@@ -102,10 +105,10 @@ def _stretches(source: Source, quote: Folded, index: int) -> Iterator[range]:
         head = letters.find(quote.letters[:_END])
         lacks_head = lacks_tail = quote.letters[-_END:] not in letters[head : head + 2 * len(quote.letters)]
     first, last = index, index
-    for distance in range(1, _MOST_PAGES_BETWEEN + 1):
-        before, after = index - distance, index + distance
-        grows_back = lacks_head and before >= 0 and quote.letters[:2] in pages[before].letters
-        grows_on = lacks_tail and after < len(pages) and quote.letters[-2:] in pages[after].letters
+    for distance in range(1, _FAR + 1):
+        before, after, sign = index - distance, index + distance, 2 if distance <= _NEAR else _END // 2
+        grows_back = lacks_head and before >= 0 and quote.letters[:sign] in pages[before].letters
+        grows_on = lacks_tail and after < len(pages) and quote.letters[-sign:] in pages[after].letters
         first, last = before if grows_back else first, after if grows_on else last
         if grows_back or grows_on:
             yield range(first, last + 1)

@@ -6,17 +6,24 @@ RAISED = "\ufdd0"
 LOWERED = "\ufdd1"
 """Text between RAISED and LOWERED is a superscript."""
 MISDRAWN = "\ufdd2"
-"""The next character is not drawn as what it claims to be."""
+"""The next character is not known to be drawn as what it claims to be. It confirms and accuses nothing."""
+REDRAWN = "\ufdd5"
+"""The next character was stored wrongly and has been read from its drawing. It accuses nothing."""
 ODD_FONT = "\ufdd3"
 """The next letter stands alone in its font, so it may be a symbol in disguise."""
 WALL = "\ufdd4"
 """Ends a column of a table. It counts as a letter, so no quote runs on into the next column."""
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen and the line end after it."""
+NO_CHARACTER = "\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd"
+"""Codes that stand for a glyph without saying what it is, for use in a pattern's brackets."""
+LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "Th")
 FEW_CHARACTERS = 400
 """A page with less text may be a scan that bears only an archive's stamp."""
 
-_PLAIN = str.maketrans(dict.fromkeys((RAISED, LOWERED, MISDRAWN, ODD_FONT, WALL, LINE_END_HYPHEN, "\xad")))
+_PLAIN = str.maketrans(
+    dict.fromkeys((RAISED, LOWERED, MISDRAWN, REDRAWN, ODD_FONT, WALL, LINE_END_HYPHEN, "\xad"))
+)
 
 
 def plain(text: str) -> str:

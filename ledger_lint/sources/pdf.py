@@ -37,6 +37,10 @@ class PdfReader:
         reply = self._ask({"file": str(file), "most": most_pages})
         return reply["pages"], reply["labels"]
 
+    def vetted(self, file: Path, index: int) -> str:
+        """One page's text, with a mark before each character that is not trusted as it is stored."""
+        return str(self._ask({"file": str(file), "vetted": index})["vetted"])
+
     def sheet(self, file: Path, index: int) -> Sheet:
         return as_sheet(self._ask({"file": str(file), "sheet": index})["sheet"])
 

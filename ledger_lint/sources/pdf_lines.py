@@ -13,18 +13,16 @@ from ledger_lint.sources.model import (
     FEW_CHARACTERS,
     LINE_END_HYPHEN,
     LOWERED,
-    MISDRAWN,
     ODD_FONT,
     RAISED,
     Line,
     Sheet,
 )
-from ledger_lint.sources.pdf_glyphs import Glyphs, Ink
+from ledger_lint.sources.pdf_glyphs import Glyphs, with_pairs_joined
 
 _WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
-_LATIN_1_STAND_IN = re.compile("(?![°±·×])[¡-ÿ]")
-"""Some versions of Ghostscript map the Greek of formulas to these, such as `θ` to `¹`."""
+_DOTTED_RULE = re.compile(r"(?<![\w)\]])(?:[.·…_][ \r\n]*){8,}")
 _LINES_THAT_MAKE_A_GUTTER = 5
 
 
@@ -36,6 +34,7 @@ class _Word(NamedTuple):
     bottom: float
     height: float
     ends_higher: bool
+    is_sideways: bool
 
 
 def read_sheet(page: Any) -> Sheet:
@@ -70,18 +69,31 @@ def _has_invisible_text(glyphs: Glyphs) -> bool:
     return bool(middle and glyphs.is_invisible(middle.start()))
 
 
-def _word(glyphs: Glyphs, start: int, end: int) -> _Word:
+def _words(glyphs: Glyphs) -> Iterator[_Word]:
+    """Without rows of dots. PDFium may put no space between sideways text and what is drawn next."""
+    text = _DOTTED_RULE.sub(lambda dots: " " * len(dots[0]), glyphs.text)
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        is_sideways = glyphs.is_sideways(start)
+        if end - start > 1 and glyphs.is_sideways(end - 1) != is_sideways:
+            turn = next(index for index in range(start, end) if glyphs.is_sideways(index) != is_sideways)
+            yield _word(glyphs, start, turn, is_sideways)
+            start, is_sideways = turn, not is_sideways
+        yield _word(glyphs, start, end, is_sideways)
+
+
+def _word(glyphs: Glyphs, start: int, end: int, is_sideways: bool) -> _Word:
     left, right, bottom, top = glyphs.box(start)
     last_left, last_right, last_bottom, _ = glyphs.box(end - 1)
     ends_higher = abs(last_bottom - bottom) > 0.15 * (top - bottom)
-    return _Word(start, end, min(left, last_left), max(right, last_right), bottom, top - bottom, ends_higher)
+    left, right = min(left, last_left), max(right, last_right)
+    return _Word(start, end, left, right, bottom, top - bottom, ends_higher, is_sideways)
 
 
 def _rows(glyphs: Glyphs) -> list[list[_Word]]:
     """PDFium's own line ends will not do: it puts one after most superscripts."""
     rows: list[list[_Word]] = []
-    for match in _WORD.finditer(glyphs.text):
-        word = _word(glyphs, *match.span())
+    for word in _words(glyphs):
         if rows and _continues(glyphs.text, rows[-1][-1], word):
             rows[-1].append(word)
         else:
@@ -90,6 +102,8 @@ def _rows(glyphs: Glyphs) -> list[list[_Word]]:
 
 
 def _continues(text: str, last: _Word, word: _Word) -> bool:
+    if last.is_sideways or word.is_sideways:
+        return last.is_sideways == word.is_sideways and word.left < last.right and last.left < word.right
     height = min(last.height, word.height)
     overlap = min(last.bottom + last.height, word.bottom + word.height) - max(last.bottom, word.bottom)
     has_line_end = text[last.end : word.start] != " "
@@ -122,17 +136,24 @@ def _line(glyphs: Glyphs, words: list[_Word]) -> Line:
     parts = []
     for before, word in zip([None, *words], words, strict=False):
         text = glyphs.text[word.start : word.end]
-        if before and (glyphs.text[before.end] == " " or word.left - before.right > 0.15 * size):
+        if before and (
+            glyphs.text[before.end] == " " or word.is_sideways or word.left - before.right > 0.15 * size
+        ):
             parts.append(" ")
         is_plain = (
             _PLAIN_WORD.fullmatch(text) and not word.ends_higher and word.bottom < usual_bottom + 0.2 * size
         )
-        parts.append(text if is_plain or size <= 0 else _annotated(glyphs, word, baseline, size, font))
+        if is_plain or size <= 0:
+            parts.append(_marked(glyphs, word) if glyphs.marks else text)
+        else:
+            parts.append(_annotated(glyphs, word, baseline, size, font))
     text = "".join(parts).replace(LOWERED + RAISED, "").replace(f"{LOWERED} {RAISED}", " ")
-    # PDFium counts in UTF-16, so a character beyond the first plane may have come as two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     left, right = min(word.left for word in words), max(word.right for word in words)
-    return Line(text, round(left, 1), round(right, 1), round(baseline, 1), round(size, 2))
+    return Line(with_pairs_joined(text), round(left, 1), round(right, 1), round(baseline, 1), round(size, 2))
+
+
+def _marked(glyphs: Glyphs, word: _Word) -> str:
+    return "".join(glyphs.marks.get(index, "") + glyphs.text[index] for index in range(word.start, word.end))
 
 
 def _annotated(glyphs: Glyphs, word: _Word, baseline: float, size: float, font: bytes) -> str:
@@ -141,24 +162,13 @@ def _annotated(glyphs: Glyphs, word: _Word, baseline: float, size: float, font: 
     for index in range(word.start, word.end):
         text = character = glyphs.text[index]
         is_raised = glyphs.baseline(index) > baseline + 0.15 * size
-        is_suspect = _LATIN_1_STAND_IN.match(character) or (character.isalnum() and glyphs.is_unmapped(index))
-        if is_suspect and glyphs.font(index) not in (font, b""):
-            text = MISDRAWN + text
-        elif character in "0123456789,.:;!#$":
+        if index in glyphs.marks:
+            text = glyphs.marks[index] + text
+        elif character in "0123456789":
+            # A font's own superior figures stand on the baseline, with their ink above it.
             ink = glyphs.ink(index)
-            if _is_misdrawn(character, ink, size):
-                text = MISDRAWN + text
-            elif character.isdigit() and ink.height > 0:
-                # A font's own superior figures stand on the baseline, with their ink above it.
-                is_raised |= ink.bottom > baseline + 0.22 * size
+            is_raised |= ink.top > ink.bottom > baseline + 0.22 * size
         elif is_short and character.isascii() and character.isalpha() and glyphs.font(index) != font:
             text = ODD_FONT + text
         parts.append(RAISED + text + LOWERED if is_raised else text)
     return "".join(parts)
-
-
-def _is_misdrawn(character: str, ink: Ink, size: float) -> bool:
-    """Publishers' symbol fonts map a minus to `2`, an equals sign to `5`, a less-than sign to a comma."""
-    if character in ",.:;!":
-        return ink.width > 0.4 * size
-    return (ink.width > 0.9 * ink.height and ink.width > 0.55 * size) or ink.width > 2 * ink.height > 0

@@ -14,7 +14,7 @@ from typing import Any
 
 import pypdfium2
 
-from ledger_lint.sources.pdf_glyphs import text_of
+from ledger_lint.sources.pdf_glyphs import text_of, vetted_text_of
 from ledger_lint.sources.pdf_highlights import highlights_on
 from ledger_lint.sources.pdf_lines import read_sheet
 from ledger_lint.sources.pdf_notes import add_note, printed_on
@@ -33,7 +33,12 @@ class _PdfFile:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         self._wind_up()
         try:
-            document = self._document(request["file"], reuse="sheet" in request)
+            document = self._document(request["file"], reuse="sheet" in request or "vetted" in request)
+            if "vetted" in request:
+                (text,) = (
+                    vetted_text_of(page.get_textpage()) for page in self._pages(document, [request["vetted"]])
+                )
+                return {"vetted": text.replace("\r\n", "\n")}
             if "sheet" in request:
                 return {"sheet": read_sheet(document[request["sheet"]])}
             if "highlights" in request:

@@ -35,7 +35,10 @@ def read_pdf(file: Path, reader: PdfReader) -> Source:
     def sheet(index: int) -> Sheet:
         return as_sheet(remembered(file, f"sheet {index}", lambda: reader.sheet(file, index)))
 
-    return Source(pages, labels, sheet)
+    def vetted(index: int) -> str:
+        return str(remembered(file, f"vetted {index}", lambda: reader.vetted(file, index)))
+
+    return Source(pages, labels, sheet, read_vetted=vetted)
 
 
 def first_pages(file: Path, reader: PdfReader) -> list[str]:

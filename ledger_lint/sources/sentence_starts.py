@@ -4,9 +4,9 @@ import re
 
 from ledger_lint.sentence_ends import CITATION, sentence_starts
 from ledger_lint.sources.marks import marks_in
-from ledger_lint.sources.model import MISDRAWN, ODD_FONT
+from ledger_lint.sources.model import MISDRAWN, ODD_FONT, REDRAWN
 
-_HINTS = (ODD_FONT, MISDRAWN)
+_HINTS = (ODD_FONT, MISDRAWN, REDRAWN)
 _UNIT = re.compile(r"(?<=[0-9])(?: ?[°◦�] ?[CF]| ?[ghmsLlM]|[a-f])(?=\. )")
 """The letter in `24 h.` or `Fig. 1b.`, which would be taken for somebody's initial."""
 _IN_BRACKETS = re.compile(r"\([^()]{1,120}\)")

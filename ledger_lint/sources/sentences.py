@@ -8,24 +8,22 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, ODD_FONT, RAISED, plain
+from ledger_lint.sources.model import (
+    LINE_END_HYPHEN,
+    LOWERED,
+    MISDRAWN,
+    NO_CHARACTER,
+    ODD_FONT,
+    RAISED,
+    REDRAWN,
+    plain,
+)
 from ledger_lint.sources.reading_order import Paragraph, paragraphs
 from ledger_lint.sources.sentence_starts import starts_in
 from ledger_lint.sources.source import Source
 
 UNREADABLE = "\ufffd"
-_UNIT = r"(?:[gLlmMs]|mol)\b"
-_LOST = re.compile(
-    "|".join(
-        [
-            # A suspect micro sign is real before a unit, and so is a suspect accented letter within a word.
-            rf"{MISDRAWN}(?!µ{_UNIT}|(?<=[a-z]{{2}}.)[à-öø-ÿ]).",
-            # An `m` or `l` in another font than its unit may be drawn as a micro sign.
-            rf"(?<![^\W\d]){ODD_FONT}[ml](?={_UNIT})",
-            r"[\0-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff]",
-        ]
-    )
-)
+_LOST = re.compile(f"{MISDRAWN}.|[{NO_CHARACTER}]")
 _BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
 _RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
@@ -66,7 +64,7 @@ class Spelling:
         self._source = source
 
     def as_printed(self, text: str) -> str:
-        text = _LOST.sub(UNREADABLE, _without_ligatures(text)).replace(ODD_FONT, "")
+        text = _LOST.sub(UNREADABLE, _without_ligatures(text)).replace(ODD_FONT, "").replace(REDRAWN, "")
         text = _BROKEN_WORD.sub(self._mended, text)
         text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
         return " ".join(plain(text).split())

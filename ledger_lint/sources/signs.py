@@ -5,22 +5,43 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger_lint.sources.folding import Folded
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, ODD_FONT, RAISED
+from ledger_lint.sources.model import (
+    LINE_END_HYPHEN,
+    LOWERED,
+    MISDRAWN,
+    NO_CHARACTER,
+    ODD_FONT,
+    RAISED,
+    REDRAWN,
+)
 
 _SPELLINGS = {"<=": "≤", ">=": "≥", "!=": "≠", "+/-": "±", "+-": "±", "--": "-", "<<": "≪", ">>": "≫"}
 _ALIKE = str.maketrans(
     {
         **dict.fromkeys(f"‐‑‒–﹣－{LINE_END_HYPHEN}", "-"),
         **dict.fromkeys("∼≈≃≅˜～", "~"),
-        **dict.fromkeys((LOWERED, ODD_FONT, MISDRAWN, "\xad", "\u200b", "\u2060", "$", "\\", "{", "}"), ""),
-        **dict(zip("⩽≦⩾≧＜＞＝＋％．，：⁻⁺₋₊·∙⋅⁄∕", "≤≤≥≥<>=+%.,:−+−+...//", strict=True)),
+        **dict.fromkeys(
+            (LOWERED, ODD_FONT, MISDRAWN, REDRAWN, "\xad", "\u200b", "\u2060", "$", "\\", "{", "}"), ""
+        ),
+        **dict(zip("˂˃⩽≦⩾≧＜＞＝＋％．，：⁻⁺₋₊·∙⋅⁄∕", "<>≤≤≥≥<>=+%.,:−+−+...//", strict=True)),
         **dict.fromkeys((RAISED, "^"), ""),
     }
 )
 _SYMBOLS = re.compile("[<>≤≥≪≫=≠~±∓+%‰]")
 _COMPARISONS = set("<>≤≥≪≫=≠~")
+_UNKNOWN = re.compile(f"(?!\f)[{NO_CHARACTER}{MISDRAWN}]")
+_UNKNOWN_BEFORE_WORD = re.compile(rf"(?:{_UNKNOWN.pattern})\S*\Z")
+_UNKNOWN_BEFORE_NUMBER = re.compile(rf"(?:{_UNKNOWN.pattern})\S* ?\Z")
+_UNKNOWN_AFTER = re.compile(rf"[{RAISED}{LOWERED}]*{_UNKNOWN.pattern}")
+_REDRAWN_SIGN = re.compile(f"{REDRAWN}(.)")
+_LOOK_ALIKES = str.maketrans("−—’'º˚◦∘•", "--′′°°°°.")
 # A lone brace is the en dash of TeX's old bitmap fonts.
-_UNREADABLE = re.compile(rf"[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd¡¢£¥§{MISDRAWN}]|\A\{{\Z")
+_UNREADABLE = re.compile(rf"{_UNKNOWN.pattern}|[¡¢£¥§{REDRAWN}]|\A\{{\Z")
+_SIGNS = re.compile(rf"{_SYMBOLS.pattern}|[-−]")
+_CLOSING_MINUS = re.compile(r"\A(?:[-+−/]*−|[-+/]*-(?=[.,;)/]))(?=[\s.,;:)\]/]|\Z)|\([-−]\)")
+"""As in `CD4−.` and `HIV (−)`, but not `pre- and post-`."""
+_OWN_SIGNS = re.compile(r"[%‰]|[+−±][+−/]*(?=[\s.,;:)\]-]|\Z)|-(?=[.;)]|\Z)")
+"""What belongs to the word or figure before it. An `x` stands for the next word."""
 
 
 class Clash(NamedTuple):
@@ -53,6 +74,16 @@ class _Gap(NamedTuple):
         return 0 if self.text == "-" and self.before.isalpha() else self.dashes
 
     @property
+    def signs(self) -> list[str]:
+        """The symbols and dashes, in order."""
+        return _SIGNS.findall(self.text.replace("−", "-"))
+
+    @property
+    def has_closing_minus(self) -> bool:
+        is_hyphen = self.after and re.fullmatch(r"−\n?|-,\s+", self.text)
+        return bool(_CLOSING_MINUS.search(self.text)) and not is_hyphen
+
+    @property
     def separator(self) -> str:
         """What joins the digits of one number: a point, a comma, a colon or a slash."""
         if not self.after[:1].isdigit():
@@ -79,6 +110,10 @@ def first_clash(
         if where_legible and not (2 <= at < len(places) - 1 and _is_legible(quote, source, places, at)):
             continue
         ours, theirs = quote.gap_before(at), _source_gap(source, places, at)
+        place = places[min(at, len(places) - 1)]
+        if _is_unknown(quote, source, places, at):
+            clashes.append(Clash("a sign", place, False))
+            continue
         if ours == theirs and 0 < at < len(places):
             continue
         before = quote.letters[at - 1] if at else ""
@@ -91,8 +126,28 @@ def first_clash(
         else:
             what = _within(gap, gap._replace(text=_canonical(theirs)))
         if what:
-            clashes.append(Clash(what, places[min(at, len(places) - 1)], not _UNREADABLE.search(theirs)))
+            clashes.append(Clash(what, place, not _UNREADABLE.search(theirs)))
     return max(clashes, key=lambda clash: clash.is_certain, default=None)
+
+
+def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
+    """Whether an untrusted glyph stands in the passage here, or so close that it may be part of it."""
+    theirs = _source_gap(source, places, at)
+    if at == len(places):
+        return bool(
+            _UNKNOWN_AFTER.match(theirs) or (_has_signs(quote.gap_before(at)) and _UNKNOWN.search(theirs))
+        )
+    if at == 0:
+        theirs = MISDRAWN * (source.mark(places[0] - 1) == MISDRAWN) + theirs.replace(f"{LOWERED}\n", "")
+        is_reached = quote.letters[0].isdigit() or _has_signs(quote.gap_before(0))
+        return bool((_UNKNOWN_BEFORE_NUMBER if is_reached else _UNKNOWN_BEFORE_WORD).search(theirs))
+    ours = _canonical(quote.gap_before(at)).translate(_LOOK_ALIKES)
+    redrawn = (_canonical(sign).translate(_LOOK_ALIKES) for sign in _REDRAWN_SIGN.findall(theirs))
+    return bool(_UNKNOWN.search(theirs)) or any(sign not in ours for sign in redrawn)
+
+
+def _has_signs(gap: str) -> bool:
+    return bool(_SIGNS.search(_canonical(gap)))
 
 
 def _is_legible(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
@@ -129,7 +184,7 @@ def _within(ours: _Gap, theirs: _Gap) -> str | None:
     if what := _symbol_clash(ours.symbols, theirs.symbols):
         return what
     for one, other in ((ours, theirs), (theirs, ours)):
-        if one.minus_signs > other.dashes:
+        if max(one.minus_signs, one.has_closing_minus * one.dashes) > other.dashes:
             return "a sign"
         if one.separator and not _separates_alike(one, other):
             return "a decimal point"
@@ -154,6 +209,8 @@ def _at_start(ours: _Gap, theirs: _Gap) -> str | None:
     """A quote may start anywhere but between a number and its sign, or within the number."""
     if ours.symbols and (what := _symbol_clash(ours.symbols, theirs.symbols[-len(ours.symbols) :])):
         return what
+    if re.search(r"−|-[)/]", ours.text) and ours.signs != theirs.signs[-len(ours.signs) :]:
+        return "a sign"
     if not ours.after[:1].isdigit():
         return None
     if not ours.symbols and re.search(r"[<>≤≥] ?\Z", theirs.text) and not theirs.text.startswith("\n"):
@@ -168,5 +225,18 @@ def _at_start(ours: _Gap, theirs: _Gap) -> str | None:
 def _at_end(ours: _Gap, theirs: _Gap) -> str | None:
     if what := _symbol_clash(ours.symbols, theirs.symbols[: len(ours.symbols)]):
         return what
+    if _closing_signs_differ(ours, theirs):
+        return "a sign"
     cuts_number = theirs.text == "." or (theirs.text == "," and theirs.groups_thousands)
     return "a decimal point" if cuts_number and theirs.separator else None
+
+
+def _closing_signs_differ(ours: _Gap, theirs: _Gap) -> bool:
+    """A quote may not add a minus to its last word, nor change or cut off the sign that this has."""
+    has_minus = ours.has_closing_minus or re.search(r"\A-(?!-)|−|[+/]-", ours.text)
+    is_dash = theirs.text.lstrip().startswith("—")
+    if has_minus and not is_dash and ours.signs != theirs.signs[: len(ours.signs)]:
+        return True
+    attached = theirs.text.lstrip() if ours.symbols else theirs.text
+    own = _OWN_SIGNS.match(attached + "x" * bool(theirs.after))
+    return own is not None and len(ours.signs) < len(_SIGNS.findall(own[0]))

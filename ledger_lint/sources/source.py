@@ -31,6 +31,7 @@ class Source:
         read_sheet: Callable[[int], Sheet] | None = None,
         is_paged: bool = True,
         has_lines: bool = True,
+        read_vetted: Callable[[int], str] | None = None,
     ) -> None:
         """Without `has_lines`, as in markup, each of `pages` is one run of text."""
         self.pages = pages
@@ -39,6 +40,9 @@ class Source:
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
+        # A sheet has the same marks, but takes longer to read.
+        self._read_vetted = read_vetted or (lambda index: layout.Block(index, self.sheet(index).lines).text)
+        self._vetted: dict[int, Folded] = {}
         self._sheets: dict[int, Sheet] = {}
         self._blocks: dict[int, list[layout.Block]] = {}
         self._stretches: dict[range, Stretch] = {}
@@ -50,6 +54,13 @@ class Source:
     @cached_property
     def reference_list(self) -> ReferenceList:
         return ReferenceList([page.text for page in self.folded])
+
+    def vetted(self, index: int) -> Folded:
+        """A page with its untrusted characters marked. `folded` may find a quote, but never confirm it."""
+        if self.is_pdf and index not in self._vetted:
+            text = self._read_vetted(index)
+            self._vetted[index] = self.folded[index] if text == self.pages[index] else Folded(text)
+        return self._vetted.get(index) or self.folded[index]
 
     def sheet(self, index: int) -> Sheet:
         if index not in self._sheets:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ledger_lint.sources.folding import Folded
     from ledger_lint.sources.pdf import PdfReader
 
-_SECTION = f"source-answers-v3-{__version__}"
+_SECTION = f"source-answers-v4-{__version__}"
 _MOST_SPARE_ANSWERS = 5000
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -10,13 +11,15 @@ from ledger_lint.sources import signs
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.layout import Jump
 from ledger_lint.sources.marks import marks_in
-from ledger_lint.sources.model import LOWERED, MISDRAWN, ODD_FONT, RAISED
+from ledger_lint.sources.model import LIGATURES, LOWERED, MISDRAWN, NO_CHARACTER, ODD_FONT, RAISED, REDRAWN
 
 BAD_FONT = "maps some characters of the passage wrongly"
 APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
 
-_LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "th")
-_LOST_GLYPH = re.compile(f"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd®¯°±]|{MISDRAWN}[¡-¿÷]")
+_LIGATURES = tuple(map(str.lower, LIGATURES))
+_UNTRUSTED = re.compile(f"[{MISDRAWN}{REDRAWN}].|[{NO_CHARACTER}]", re.DOTALL)
+_OFTEN_WRONG = re.compile("[®¯°±]")
+"""Text that was taken from a PDF may have these for a ligature or a Greek letter."""
 _LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
 _STAND_INS = "¼½þðÞÐÀÂÆ"
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
@@ -100,10 +103,14 @@ class Walker:
             starts: Iterable[int] = range(len(text.letters))
         else:
             starts = (match.start() for match in re.finditer(re.escape(first), text.letters))
-        return (start for start in starts if not whole_words or self._may_start(start))
+        whole = (start for start in starts if not whole_words or text.is_word_edge(start))
+        return iter(dict.fromkeys([*sorted(self._untrusted), *whole]))
 
-    def _may_start(self, at: int) -> bool:
-        return self.text.is_word_edge(at) or MISDRAWN in self.text.gap_before(at - 1)
+    @cached_property
+    def _untrusted(self) -> frozenset[int]:
+        """The letters that are not trusted, or that follow a glyph which is not."""
+        places = (self._letter_at(match.start()) for match in _UNTRUSTED.finditer(self.text.text))
+        return frozenset(at for at in places if at < len(self.text.letters))
 
     def _next_steps(self, quote: Folded, step: _Step) -> Iterator[_Step]:
         places, at, doubt = step
@@ -117,9 +124,9 @@ class Walker:
             return
         if letters[at] == quote.letters[len(places)] or self._has_loose_accent(quote, step):
             yield _Step((*places, at), at + 1, doubt)
-            if not self._is_disguised(at):
+            if not (self._is_disguised(at) or at in self._untrusted):
                 return
-        for ours, theirs in self._misreadings(quote, len(places), at):
+        for ours, theirs in self._misreadings(quote, step):
             yield _Step((*places, *[at] * ours), at + theirs, BAD_FONT)
 
     def _has_loose_accent(self, quote: Folded, step: _Step) -> bool:
@@ -130,25 +137,22 @@ class Walker:
         return bool(_LOOSE_ACCENT.search(self.text.gap_before(step.at) + self.text.gap_before(step.at + 1)))
 
     def _is_disguised(self, at: int) -> bool:
-        offset = self.text.offsets[at]
-        return self.text.text[offset - 1 : offset] == MISDRAWN or self.text.text[offset] in _STAND_INS
+        return bool(self.text.mark(at)) or self.text.character(at) in _STAND_INS
 
-    def _misreadings(self, quote: Folded, done: int, at: int) -> Iterator[tuple[int, int]]:
+    def _misreadings(self, quote: Folded, step: _Step) -> Iterator[tuple[int, int]]:
         """How many letters of the quote and of the text a wrongly mapped glyph may account for."""
-        gap, wanted = self.text.gap_before(at), quote.letters[done]
-        is_symbol = not quote.character(done).isascii()
+        done, at = len(step.places), step.at
+        gap, is_symbol = self.text.gap_before(at), not quote.character(done).isascii()
+        ligatures = [len(one) for one in _LIGATURES if quote.letters.startswith(one, done)]
         if self._is_disguised(at):
-            yield 0, 1
-            if is_symbol:
-                yield 1, 1
+            yield from ((ours, 1) for ours in (0, 1, *ligatures))
         elif ODD_FONT in gap.replace(LOWERED, "")[-1:]:
             if is_symbol:
                 yield 1, 1
             if quote.gap_before(done).strip(" \n,.;:'\"’”-"):
                 yield 0, 1
-        if is_symbol and not wanted.isdigit() and _LOST_GLYPH.search(gap):
+        has_unused_glyph = len(_UNTRUSTED.findall(gap)) > step.places[-8:].count(at)
+        if has_unused_glyph or (is_symbol and not quote.letters[done].isdigit() and _OFTEN_WRONG.search(gap)):
             yield 1, 0
-        is_lost = _LOST_GLYPH.search(gap) or (gap and done and not quote.gap_before(done))
-        for ligature in _LIGATURES if is_lost else ():
-            if quote.letters.startswith(ligature, done):
-                yield len(ligature), 0
+        if has_unused_glyph or _OFTEN_WRONG.search(gap) or (gap and done and not quote.gap_before(done)):
+            yield from ((ours, 0) for ours in ligatures)

@@ -2,11 +2,13 @@
 
 import re
 
-from benchmarks.pdfs import column, document, line, stream
+import pytest
+
+from benchmarks.pdfs import Glyph, column, document, drawn_font, line, stream
 from tests.sources.support import FILLER, lint_quotes
 
 UNCHECKED = "unchecked quote-not-found"
-WORDS, FORMULAS, SUPERIOR, STROKE = 3, 4, 5, 6
+WORDS, FORMULAS, STROKE, DRAWN = 3, 4, 5, 7
 
 
 def bitmap_font(glyph, name=""):
@@ -19,12 +21,20 @@ def bitmap_font(glyph, name=""):
 
 
 FONTS = [
-    bitmap_font(11),
-    bitmap_font(11),
-    bitmap_font(12),
-    bitmap_font(11, "/BaseFont/CMSY10"),
+    bitmap_font(10),
+    bitmap_font(10),
+    bitmap_font(10, "/BaseFont/CMSY10"),
     stream("400 0 0 0 350 700 d1 0 0 350 700 re f"),
-    stream("400 0 0 360 200 700 d1 0 360 200 340 re f"),
+    *drawn_font(
+        11,
+        {
+            "1": Glyph(line("1", 0, 360, 500), 300),
+            "7": Glyph(line("7", 0, 360, 500), 300),
+            "6": Glyph(line("/", 100, -100, 1100), 0),
+            "¹": Glyph(line("q", 0, 0, 1000, font=2)),
+            "\N{ACUTE ACCENT}": Glyph("60 w 50 -200 m 50 700 l 500 500 l 50 300 l 500 100 l 50 0 l S"),
+        },
+    ),
 ]
 
 
@@ -57,13 +67,14 @@ def test_an_older_encoding_accuses_no_true_quote(folder):
 
 
 def test_a_footnote_mark_in_superior_figures_may_be_left_out(folder):
-    cite(folder, "The diagram", (SUPERIOR, "1"), " shows plot2 and 10", (SUPERIOR, "7"), " seeds", font=0)
+    cite(folder, "The diagram", (DRAWN, "1"), " shows plot2 and 10", (DRAWN, "7"), " seeds", font=0)
     outcomes = lint_quotes(folder, "The diagram shows", "shows plot and", "and 10 seeds")
     assert outcomes == ["found", "quote-not-found", "quote-not-found"]
 
 
-def test_a_stroke_that_is_stored_as_a_digit_neither_passes_nor_fails(folder):
-    cite(folder, "It follows that a ", (STROKE, "6"), "= b in general", font=0)
+@pytest.mark.parametrize("font", [STROKE, DRAWN])
+def test_a_stroke_that_is_stored_as_a_digit_neither_passes_nor_fails(folder, font):
+    cite(folder, "It follows that a ", (font, "6"), "= b in general", font=0)
     assert lint_quotes(folder, "that a ≠ b in general", "that a = b in general") == [UNCHECKED] * 2
 
 
@@ -71,9 +82,9 @@ def test_greek_that_is_mapped_to_latin_1_accuses_no_true_quote(folder):
     cite(
         folder,
         "Both M(",
-        (1, "¹"),
+        (DRAWN, "¹"),
         ") and B(",
-        (1, "\N{ACUTE ACCENT}"),
+        (DRAWN, "\N{ACUTE ACCENT}"),
         ") are known to ",
         (1, "Zoë"),
         font=0,

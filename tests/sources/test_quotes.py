@@ -16,6 +16,9 @@ TRUE = {
     "one word before the page break": "never moved during the study",
     "column break and ligature": "Cattle came to the fields in May",
     "caption and a page of table between": "Sheep were kept out all year.",
+    "minus drawn by a 2": "The ditch lay at (−2.629, 118.993)",
+    "mu drawn by an m": "and held 50 µl of water",
+    "equals drawn by a 5": "of water for n = 30 frogs",
 }
 ABSENT = {
     "invented": "Orchids dislike the sound of tractors",
@@ -47,9 +50,8 @@ ALTERED = {
     "point moved beside a bad glyph": "The ditch lay at (−2.629, 11.8993) and",
 }
 UNSURE = {
-    "minus drawn by a 2": "The ditch lay at (−2.629, 118.993)",
-    "mu drawn by an m": "and held 50 µl of water",
-    "equals drawn by a 5": "of water for n = 30 frogs",
+    "the 2 that is stored for a minus": "The ditch lay at (22.629, 118.993)",
+    "the m that is stored for a mu": "and held 50 ml of water",
     "omission": "Grazing did … delay the flowering",
     "insertion": "Grazing [by cattle] did not delay",
     "no letters": "?!",

@@ -1,0 +1,81 @@
+"""Whether a glyph is drawn as the character that it is stored as. Runs in the worker process only."""
+
+import re
+from functools import cached_property
+from unicodedata import normalize
+
+from ledger_lint.sources.model import LIGATURES
+from ledger_lint.sources.pdf_shapes import Shape
+from ledger_lint.sources.pdf_specimens import SYMBOLS, specimens
+
+_SURELY, _CLEARLY, _ROUGHLY = 0.35, 0.7, 1.5
+"""Distances between shapes. Nine in ten letters of real fonts lie within the first of some specimen."""
+_LEAD = 0.15
+_SAME = str.maketrans("µ-~'*·⩽⩾˂˃", "μ−∼′••≤≥<>")
+_COMMONEST = {"fi": 0.15, "fl": 0.15, "ff": 0.1}
+"""A head start, since these look much like the rarer ligatures."""
+_CANNOT_FOLLOW = {"fl": "[^aeiouy]", "fi": "[aiouy]"}
+
+
+class Likeness:
+    """One glyph, against the character that it claims to be and against all else that it may be."""
+
+    def __init__(self, claim: str, shape: Shape) -> None:
+        self._claim, self._shape = claim, shape
+
+    @property
+    def is_as_claimed(self) -> bool:
+        """For a glyph that has nothing but its looks to vouch for it."""
+        if not specimens(self._letter):
+            return self._symbols[0][0] > _CLEARLY
+        return self._own <= _SURELY or self._own <= min(_ROUGHLY, self._symbols[0][0] + 0.1)
+
+    @property
+    def is_another_symbol(self) -> bool:
+        return self._own > _ROUGHLY + _SURELY and self._symbols[0][0] <= _SURELY
+
+    @property
+    def is_ligature(self) -> bool:
+        return self._own > 2 * _SURELY and self._ligatures[0][0] <= min(_CLEARLY + 0.1, self._own / 3)
+
+    @property
+    def symbol(self) -> str:
+        """The one that it clearly is, or nothing."""
+        (distance, symbol), (next_best, _) = self._symbols[:2]
+        return symbol if distance <= _CLEARLY and distance + _LEAD <= min(next_best, self._own) else ""
+
+    def ligature(self, following: str) -> str:
+        """The likeliest before that character, or nothing."""
+        fitting = [
+            (distance - _COMMONEST.get(letters, 0), letters)
+            for distance, letters in self._ligatures
+            if distance <= _CLEARLY + 0.1
+            and not re.match(_CANNOT_FOLLOW.get(letters[-2:], "(?!)"), following)
+        ]
+        return min(fitting, default=(0, ""))[1]
+
+    @property
+    def _letter(self) -> str:
+        """An accented letter that the standard fonts lack is compared without its accent."""
+        return self._claim if self._claim <= "ÿ" else normalize("NFD", self._claim)[0]
+
+    @cached_property
+    def _own(self) -> float:
+        # Figures may be old-style or superior, and letters may be small capitals.
+        own = self._distance(self._letter, anywhere=self._claim.isdigit())
+        if own > _SURELY and self._claim.isascii() and self._claim.islower():
+            return min(own, self._distance(self._claim.upper()))
+        return own
+
+    @cached_property
+    def _symbols(self) -> list[tuple[float, str]]:
+        others = (symbol for symbol in SYMBOLS if symbol != self._claim.translate(_SAME))
+        return sorted((self._distance(symbol), symbol) for symbol in others)
+
+    @cached_property
+    def _ligatures(self) -> list[tuple[float, str]]:
+        return sorted((self._distance(letters), letters) for letters in LIGATURES)
+
+    def _distance(self, text: str, anywhere: bool = False) -> float:
+        known = specimens(text) if text.isprintable() else ()
+        return min((self._shape.distance(one, anywhere) for one in known), default=float("inf"))
