@@ -58,7 +58,8 @@ def _link(claim: Claim, spot: Spot) -> str:
     name, words = escape(claim.name), escape(spot.claims[0].name)
     shown, said = ("!", ", which needs attention") if claim.is_faulty else ("", "")
     return (
-        f'<sup class="el-ref el-{_tone([claim])}"><a id="el-at-{name}" href="#el-{name}" data-words="{words}" '
+        f'<sup class="el-ref el-{_tone([claim])}">'
+        f'<a id="el-at-{name}" href="#el-{name}" data-words="{words}" '
         f'aria-label="Evidence {claim.number}{said}">E{claim.number}{shown}</a></sup>'
     )
 

@@ -21,9 +21,7 @@ def register(tools: Toolbox) -> None:
     @tools.reads()
     def lint(
         path: Annotated[str, Field(description="A folder, a ledger or a manuscript.")] = ".",
-        public: Annotated[
-            bool, Field(description="Treat ledgers as public.")
-        ] = False,
+        public: Annotated[bool, Field(description="Treat ledgers as public.")] = False,
         offset: Offset = 0,
         limit: Limit = None,
     ) -> Object:
