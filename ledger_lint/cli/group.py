@@ -2,16 +2,28 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from glob import glob
 from importlib import import_module
 
 import click
 
 from ledger_lint.cli import commands, console
+from ledger_lint.cli.listing import Listing
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.text import closest
 from ledger_lint.version import __version__
+
+BY_TASK = {
+    "Start and check": ("init", "check", "rule"),
+    "Find the evidence": ("citations", "source"),
+    "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
+    "Check the cited works": ("verify", "review"),
+    "Share the evidence": ("summary", "embed", "relink", "export"),
+    "Look after a ledger": ("merge", "restore", "upgrade", "import"),
+    "Work with an AI agent": ("mcp",),
+}
+"""The headings of `--help`. A test makes sure that each command stands under one."""
 
 
 def command_named(name: str) -> click.Command:
@@ -19,7 +31,7 @@ def command_named(name: str) -> click.Command:
     return command
 
 
-class _Commands(click.Group):
+class _Commands(Listing):
     """Imports only the command that runs, and runs `check` when none is named."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -27,6 +39,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return command_named(cmd_name) if cmd_name in commands.MODULES else None
+
+    def sections(self) -> Mapping[str, Sequence[str]]:
+        return BY_TASK
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else ""
@@ -42,10 +57,12 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, message="ledger-lint %(version)s")
 def _ledger_lint() -> None:
-    """Check evidence ledgers against the manuscript, the sources and the registries.
+    """Check that each citation in a paper has its evidence, and that the evidence is real.
 
-    With no command, `check` runs: `ledger-lint` lints the current folder, and `ledger-lint --fix`
-    mends what it safely can. See `ledger-lint check --help`.
+    The evidence is kept in a ledger, a file with one record for each citation. To start one, run
+    `ledger-lint init` in the paper's folder.
+
+    With no command, `check` runs on the current folder. `ledger-lint COMMAND --help` explains a command.
     """
 
 

@@ -70,9 +70,10 @@ def command(
     pre_push: str | None,
     **engine_options: Any,
 ) -> int:
-    """Lint the ledgers at or under PATHS (the default command).
+    """Check the ledgers against the paper and its sources. This is the default command.
 
-    Exits with 0 if there are no errors, 1 if there are, and 2 if it could not run.
+    PATHS are ledgers, manuscripts or folders; without them, the current folder is checked. Exits with 0 if
+    there are no errors, 1 if there are, and 2 if it could not run.
     """
     options = Options(**engine_options, progress=console.progress())
     fixes = fix or fix_hashes or diff

@@ -31,7 +31,9 @@ def command(
     type_: str | None,
     force: bool,
 ) -> int:
-    """Write a copy of a ledger for others, in the format that OUT's extension names.
+    """Write a copy of a ledger for others, with or without its quotes.
+
+    OUT's extension names the format.
 
     The level `full` keeps whole quotes and is private; `masked` and `locator` may be published.
     Without --level it is `full`, or with --force that of the export being replaced.

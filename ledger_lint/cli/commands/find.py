@@ -26,9 +26,10 @@ from ledger_lint.workflows.find import with_passages
 @options.sources
 @click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
 def command(words: tuple[str, ...], sources: tuple[Path, ...], format_: str, **filters: Any) -> None:
-    """Show the records whose claim holds TEXT, with their quotes. Filters combine.
+    """Search the records, and show them with their quotes.
 
-    TEXT may also be the id of a record or a claim. For an export, or with --sources, each passage is
+    TEXT is looked for in the claims, unless it is the id of a record or a claim. Filters combine.
+    For an export, or with --sources, each passage is
     also shown as the cited work has it.
     """
     ledger, text = split_off_ledger(words)

@@ -43,7 +43,7 @@ def command(
     format_: str,
     **supplied: Any,
 ) -> int:
-    """Add the AI Evidence objects in FILE to LEDGER.
+    """Add the objects of an AI Evidence file to a ledger.
 
     What a record needs and an object lacks comes from the options. Objects that the ledger already has
     are passed over, so you can run it again with more options. Exits with 1 if any object was refused.

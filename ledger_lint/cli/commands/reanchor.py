@@ -14,9 +14,10 @@ from ledger_lint.text import count
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Skips sentences whose sense may have changed.")
 @click.option("--since", metavar="REF", help="Look for changed sentences since this git ref.")
 def command(ledger: Path | None, yes: bool, since: str | None) -> int:
-    """Move anchors to their reworded sentences.
+    """Tie records to their sentences again after you have reworded them.
 
-    Exits with 1 if an anchor is still missing afterwards.
+    A record's anchor is the words by which it finds its sentence. Exits with 1 if an anchor is still
+    missing afterwards.
     """
     from ledger_lint.workflows import reanchor
 

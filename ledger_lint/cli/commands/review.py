@@ -42,7 +42,7 @@ def command(
     sources: tuple[Path, ...],
     format_: str,
 ) -> int:
-    """Show or record a review of whether LEDGER's sources back its claims.
+    """Show or record a review of whether the sources back the claims.
 
     You or your agent judge; ledger-lint derives the verdict. Run `ledger-lint verify` first.
     Exits with 1 while a KILL, a MAJOR or a misused record stands, or if the review is refused.

@@ -5,6 +5,7 @@ import click
 
 from ledger_lint import files, user_settings
 from ledger_lint.cli import console, options, passages
+from ledger_lint.cli.listing import Listing
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
@@ -38,7 +39,7 @@ def _print_json(**fields: Any) -> None:
     console.write(to_json({"version": 1, **fields}))
 
 
-@click.group("source")
+@click.group("source", cls=Listing)
 def command() -> None:
     """Find, fetch, search and read the cited works, and confirm quotes."""
 

@@ -19,12 +19,12 @@ _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 @click.option("--refresh", is_flag=True, help="Ask again instead of using cached answers.")
 @click.option("--config", type=_PATH, metavar="FILE", help="Read the settings from this file.")
 def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, config: Path | None) -> int:
-    """Ask the registries whether the cited works exist, match and still stand.
+    """Look the cited works up online: do they exist, match and still stand?
 
     PATHS are ledgers, folders of ledgers, bibliographies, PDFs or text files; `-` is standard input.
     Answers about ledgers are kept in ledger-lint.lock for the offline lint.
 
-    Exits with 1 on a mismatch (T3), a fabrication (T4), a retraction or a ledger that does not parse,
+    Exits with 1 on a mismatch (tier T3), a fabrication (T4), a retraction or a ledger that does not parse,
     and 2 if no registry answered.
     """
     from ledger_lint.output import json_text, verification
