@@ -13,9 +13,9 @@ FABRICATED_CITATION = Rule(
     "fabricated-citation",
     "Registries",
     "An identifier is not registered, or belongs to another work.",
-    """This is tier T4. The identifier's own registry denies it, or gives it another title and other authors,
-and no work with the cited title was found. The lint reads this from `ledger-lint.lock`, which
-`ledger-lint verify` writes; an identifier that is not in that file is not checked.
+    """The identifier's own registry denies it, or gives it another title and other authors, and no work
+with the cited title was found. `ledger-lint verify` calls this tier T4, and stores it in
+`ledger-lint.lock`. An identifier that is not in that file is not checked.
 
 Find the source and copy its identifier again. If there is no such source, withdraw the record. A DOI can
 be printed some days before it is registered: then run `ledger-lint verify` again later.""",
@@ -24,8 +24,9 @@ CITATION_MISMATCH = Rule(
     "citation-mismatch",
     "Registries",
     "The work exists, but its identifier, title, authors, year or venue are cited wrongly.",
-    """This is tier T3. The record and its bibliography entry are compared with what `ledger-lint verify`
-stored in `ledger-lint.lock`, and the message names the registry's value.
+    """A registry, such as Crossref, is the public record of a published work. `ledger-lint verify`
+stores what it says in `ledger-lint.lock`, and the record and its bibliography entry are compared with
+that. The message names the registry's value. `verify` calls this tier T3.
 
 Correct the record or the bibliography entry. After changing an identifier, run `ledger-lint verify`.""",
     depends_on=FABRICATED_CITATION,
@@ -44,9 +45,10 @@ REFERENCE_NOT_FOUND = Rule(
     "reference-not-found",
     "Registries",
     "A paper is cited with no identifier, and no index knows it.",
-    """Every service that fits the entry answered when `ledger-lint verify` searched for its title, and none
-had it. This is how an invented reference usually looks, but no index is complete, so it stays tier T2. Books,
-web pages, reports, theses, software and work in press are not expected to be found.
+    """Every service that fits the entry answered when `ledger-lint verify` searched for its title, and
+none had it. This is how an invented reference usually looks, but no index is complete, so this is only a
+warning (tier T2). Books, web pages, reports, theses, software and work in press are not expected to be
+found.
 
 Find the paper, and add its DOI or arXiv id to the bibliography. If it has neither, list this rule under the
 record's `ignore` in the settings. If there is no such paper, withdraw the record.""",

@@ -23,10 +23,11 @@ REVIEW_FAILED = Rule(
     "review-failed",
     "Review",
     "A review says KILL, MAJOR or “misused”, or a required review is lacking.",
-    """KILL means a fabricated source or possible harm; MAJOR means real sources used to mislead. The verdict
-stands until the records, the manuscript or the look-up results change. Then it gives way to
-`review-stale`, so that corrections can be committed. A record that was judged misused fails until its own
-sentence or evidence changes. With `require-review = true`, anything but a current PASS or MINOR fails.
+    """A review ends in a verdict: PASS, MINOR, MAJOR or KILL. KILL means a fabricated source or possible
+harm, and MAJOR means real sources used to mislead. The verdict stands until the records, the manuscript
+or the look-up results change. Then it gives way to `review-stale`, so that corrections can be committed.
+A record that was judged misused fails until its own sentence or evidence changes. With
+`require-review = true`, anything but a current PASS or MINOR fails.
 
 `ledger-lint review LEDGER` lists what is open. Correct it, and have the text reviewed again.""",
 )

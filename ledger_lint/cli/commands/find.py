@@ -29,8 +29,7 @@ def command(words: tuple[str, ...], sources: tuple[Path, ...], format_: str, **f
     """Search the records, and show them with their quotes.
 
     TEXT is looked for in the claims, unless it is the id of a record or a claim. Filters combine.
-    For an export, or with --sources, each passage is
-    also shown as the cited work has it.
+    For an export, or with --sources, each passage is also shown as the cited work has it.
     """
     ledger, text = split_off_ledger(words)
     search = _with_ids(queries.RecordFilter(text=" ".join(text) or None, **filters))

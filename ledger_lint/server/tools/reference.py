@@ -41,7 +41,7 @@ def register(tools: Toolbox) -> None:
 
     @tools.server.resource("ledger-lint://rules/{name}", mime_type="text/markdown")
     def rule(name: str) -> str:
-        """One rule, by the name that a finding gives."""
+        """One rule with a failing and a passing example, by the name that a finding gives."""
         known = checks.all_rules()
         if name not in known:
             raise ResourceNotFoundError(f"There is no such rule.{did_you_mean(name, known)}")

@@ -14,10 +14,11 @@ RECORD_DELETED = Rule(
     "record-deleted",
     "History",
     "A record is gone instead of withdrawn.",
-    """Runs with `--since`, which the hook and the Action pass. Records are withdrawn, never deleted, so that
-nobody can quietly drop the evidence against a claim. A renamed or converted ledger, and a record that was
-moved or renumbered, are not deletions. Deleting a whole ledger is a warning. Exports leave withdrawn
-records out, so a record missing from one is not checked unless its original is at hand.
+    """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
+Records are withdrawn, never deleted, so that nobody can quietly drop the evidence against a claim. A
+renamed or converted ledger, and a record that was moved or renumbered, are not deletions. Deleting a
+whole ledger is a warning. Exports leave withdrawn records out, so a record missing from one is not
+checked unless its original is at hand.
 
 Restore the record from git and run `ledger-lint withdraw`. If it truly must go, say so in the settings:
 `ignore = { R-0007 = ["record-deleted"] }` under its ledger's table, or `ledger` in place of the id for a
@@ -27,9 +28,9 @@ EVIDENCE_REWRITTEN = Rule(
     "evidence-rewritten",
     "History",
     "A quote, a contrary relation, contestability or a withdrawal was changed.",
-    """Runs with `--since`, which the hook and the Action pass. Reported are a changed quote (signs and
-punctuation count, though the hash cannot see them), a `contrasts` relation turned into another, a claim
-made non-contestable, and a withdrawal undone.
+    """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
+Reported are a changed quote (signs and punctuation count, though the hash cannot see them), a
+`contrasts` relation turned into another, a claim made non-contestable, and a withdrawal undone.
 
 If the change is a correction, there is nothing to do: the warning ends once the change is part of the
 commit compared with. Otherwise restore the record, withdraw it and add a new one.""",

@@ -11,9 +11,9 @@ SENTENCE_CHANGED = Rule(
     "sentence-changed",
     "History",
     "A backed sentence was reworded, and its record was not looked at again.",
-    """Runs with `--since`, which the hook and the Action pass. An anchor is still found after
-"It is false that" is put before it, so the rest of its sentence is compared too. Wrapping, markup,
-punctuation, spelling, citations and moving do not count.
+    """This rule compares with an earlier commit, as the hook and the Action do through `--since`. An
+anchor is still found after "It is false that" is put before it, so the rest of its sentence is compared
+too. Wrapping, markup, punctuation, spelling, citations and moving do not count.
 
 Run `ledger-lint reanchor`, which shows the quote beside the new sentence, and answer yes if the quote still
 backs it. Otherwise restore the sentence, or withdraw the record.""",

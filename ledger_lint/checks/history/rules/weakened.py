@@ -8,10 +8,11 @@ CHECK_WEAKENED = Rule(
     "check-weakened",
     "History",
     "A change makes ledger-lint check less than it did.",
-    """Runs with `--since`, which the hook and the Action pass. Reported, each at its line, are a new
-`exclude` or `ignore`, a lowered rule, a baseline that grew, and any other setting that checks less. So are
-a dropped header, a `work.location` that no longer leads to a manuscript, a deleted lock file or review
-log, and a ledger that was renamed without its log. Adopting a paper with `init` is not.
+    """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
+Reported, each at its line, are a new `exclude` or `ignore`, a lowered rule, a baseline that grew, and
+any other setting that checks less. So are a dropped header, a `work.location` that no longer leads to a
+manuscript, a deleted lock file or review log, and a ledger that was renamed without its log. Adopting a
+paper with `init` is not.
 
 If you mean it, there is nothing to do: the warning ends once the change is part of the commit compared
 with. To lower this rule or turn it off takes effect only from then on, too.""",

@@ -34,8 +34,9 @@ sides, give them distinct ids and delete the marker lines.""",
 DUPLICATE_KEY = Rule(
     "duplicate-key",
     "File",
-    "An object has the same key twice.",
-    """Some readers take the first value and some the last, so two tools could see different evidence.
+    "A record or header has the same field twice.",
+    """A field is written twice in one record. Some programs take the first value and some the last, so
+two tools could see different evidence.
 
 Keep one of the two. In YAML, check for a missing `-` that joined two records into one.""",
 )

@@ -40,8 +40,9 @@ ONLY_CONTRARY_EVIDENCE = Rule(
     "only-contrary-evidence",
     "Integrity",
     "All of a claim's evidence speaks against it.",
-    """Every live record of the claim has the relation `contrasts`. Its citations count as covered, but
-nothing backs what it says. Records with one `claim_id` or the same anchor count as one claim.
+    """Withdrawn records aside, every record of the claim has the relation `contrasts`. Its citations
+count as covered, but nothing backs what it says. Records with one `claim_id` or the same anchor count as
+one claim.
 
 Add evidence that supports the claim, or reword it. If the sentence only reports that a work disagrees,
 make that the claim: the quote then `supports` it.""",

@@ -16,8 +16,9 @@ HASH_MISMATCH = Rule(
     "hash-mismatch",
     "Integrity",
     "A hash does not match the text that it stands for.",
-    """The quote or its hash changed after the record was written. A hash with no quote is also a fault in a
-full ledger. In masked and locator exports the hash cannot be recomputed and is not checked.
+    """A hash is a fingerprint of a quote's letters and digits, so the quote or its hash changed after
+the record was written. A hash with no quote is also a fault in a full ledger. A masked or locator export
+lacks the whole quote, so there the hash is not checked.
 
 Compare the quote with the source. If it is right, `--fix-hashes` recomputes the hash. `--fix` never
 does, because that would hide an altered quote. If the quote looks masked, the mismatch has no fix.""",
@@ -26,7 +27,8 @@ HASH_UNSUPPORTED = Rule(
     "hash-unsupported",
     "Integrity",
     "A quote hash has a version that this ledger-lint cannot compute.",
-    """The known versions are `sha256-n1` and `sha256-n2`. No fix touches another.
+    """A hash starts with the name of the method that made it. ledger-lint knows `sha256-n2` and the
+older `sha256-n1`. No fix touches a hash of another kind.
 
 Upgrade ledger-lint. If the prefix is a typo, compare the quote with the source, delete the hash and
 run `--fix`.""",

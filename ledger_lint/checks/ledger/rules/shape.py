@@ -17,8 +17,9 @@ SCHEMA = Rule(
     "schema",
     "Shape",
     "A record, header or AI Evidence object breaks its schema.",
-    """A key is missing, unknown or of the wrong type, or the file is not laid out as a ledger. Other tools
-that read the format would reject it. This rule reports whatever no sharper rule names.
+    """The schema is the format's list of fields and their values. A field is missing, unknown or of the
+wrong kind, or the file is not laid out as a ledger. Other tools that read the format would reject it.
+This rule reports whatever no sharper rule names.
 
 The finding says what is accepted. `--fix` adds a missing `contestable: true` and strips
 `https://doi.org/` from a DOI.""",

@@ -25,17 +25,19 @@ ANCHOR_MISSING = Rule(
     "anchor-missing",
     "Manuscript",
     "A record's anchor is no longer in the manuscript.",
-    """The claim was reworded, moved into a comment or removed, so the quote may no longer back it. Line
-breaks, emphasis, punctuation, case and citations inside the words change nothing; a word, number or
-sign does. The citation in the reworded sentence is not reported a second time as uncovered.
+    """An anchor is the words by which a record finds its sentence in your paper. That sentence was
+reworded, moved into a comment or removed, so the quote may no longer back it. Line breaks, emphasis,
+punctuation, case and citations inside the words change nothing; a word, number or sign does. The
+citation in the reworded sentence is not reported a second time as uncovered.
 
-Run `ledger-lint reanchor LEDGER` to follow the new wording, or withdraw the record.""",
+Run `ledger-lint reanchor` to follow the new wording, or withdraw the record.""",
 )
 ANCHOR_AMBIGUOUS = Rule(
     "anchor-ambiguous",
     "Manuscript",
     "A record's anchor fits several places in the manuscript.",
-    """An anchor must single out one claim, or nobody can tell which sentence the quote backs.
+    """An anchor is the words by which a record finds its sentence in your paper. It must fit only one
+place, or nobody can tell which sentence the quote backs.
 
 Lengthen `exact`, add a `prefix` or `suffix`, or use each `marker` once.""",
     depends_on=ANCHOR_MISSING,
