@@ -25,6 +25,7 @@ PAPERS = {
     "jupyter-quarto": ("index.ipynb", "index.ipynb", "ref.bib"),
 }
 """The main file, what pandoc is given, and the bibliography."""
+_KINDS = {"true": "their own sentences", "not dropped": "sentences without their “not”"}
 _PRINTED_CITATION = re.compile(r" ?\[[\d\s,–-]+\]| ?\([^()]*[a-z.],? (?:19|20)\d\d[a-z]?\)")
 
 
@@ -91,9 +92,10 @@ def main(corpus: Path, scratch: Path) -> None:
     by_kind: dict[str, dict[str, list[str]]] = {}
     for case in read_cases(corpus / "pdfs-wide" / "cases.jsonl"):
         by_kind.setdefault(case["kind"], {}).setdefault(case["pdf"], []).append(case["quote"])
-    for kind, by_pdf in by_kind.items():
-        results = [embed_in_pdf(corpus / "pdfs-wide" / pdf, own, scratch) for pdf, own in by_pdf.items()]
-        print(_row(f"{len(results)} PDFs, sentences of the kind `{kind}`", results))
+    for kind, name in _KINDS.items():
+        pdfs = by_kind[kind].items()
+        results = [embed_in_pdf(corpus / "pdfs-wide" / pdf, own, scratch) for pdf, own in pdfs]
+        print(_row(f"{len(results)} PDFs, {name}", results))
 
 
 if __name__ == "__main__":

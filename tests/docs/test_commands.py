@@ -23,14 +23,14 @@ def test_the_commands_for_writing_run_in_order(folder):
     folder.write("new.yaml", blocks("docs/writing.md", "yaml")[0])
     _interactive, *others = commands("writing.md")
     results = [folder.run(*words) for words in others]
-    assert [result.status for result in results] == [0] * 5
+    assert [result.status for result in results] == [0] * 6
     added = folder.records("evidence.ledger.yaml")[2]
     assert (added["relation"], added["locator"], bool(added["withdrawn"])) == (
         "contrasts",
         {"page": 12},
         True,
     )
-    assert results[-1].out.endswith("2 records found.\n")
+    assert results[-2].out.endswith("2 records found.\n")
 
 
 def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(folder):
@@ -55,6 +55,6 @@ def test_the_servers_page_names_every_tool_with_its_real_arguments(folder):
         tools = {tool.name: tool.input_schema for tool in agent.ask("list_tools").tools}
     assert [name for name in tools if f"`{name}`" not in page] == []
     rows = re.findall(r"(?m)^\| `(\w+)` \|([^|]*)\|[^|]*\|$", page)
-    assert len(rows) == 15
+    assert len(rows) == 22
     for name, arguments in rows:
         assert re.findall(r"\w+", arguments) == list(tools[name]["properties"])
