@@ -9,12 +9,14 @@ import sys
 
 import click
 import pytest
+import yaml
 
 import ledger_lint
 from ledger_lint import config
 from ledger_lint.checks import all_rules
 from ledger_lint.cli import commands
 from ledger_lint.cli.group import command_named
+from ledger_lint.output import setup
 from ledger_lint.output.rule_reference import reference
 from tests.cli.support import copy_project, replace_in
 from tests.support import ROOT, need
@@ -94,14 +96,17 @@ def test_the_example_ends_with_a_clean_line(folder):
     assert folder.run(ROOT / "examples", "-v").out == CLEAN_LINE
 
 
-def test_the_readme_shows_real_output(folder):
+def test_the_readme_shows_a_real_record_and_real_output(folder):
     shutil.copytree(ROOT / "examples", folder.path, dirs_exist_ok=True)
-    replace_in(folder, "paper.md", "on the coast.", "on the coast [@survey2021].")
-    folder.write(
-        "evidence.ledger.yaml", folder.read("evidence.ledger.yaml").replace("no difference", "a difference")
-    )
+    record = yaml.safe_load(blocks("README.md", "yaml")[0])
+    assert record.items() <= folder.records("evidence.ledger.yaml")[2].items()
+    replace_in(folder, "sources/trial2023.txt", "11 days", "4 days")
     command, _, output = blocks("README.md", "console")[0].partition("\n")
-    assert folder.run(*command.split()[2:]).out == output
+    assert folder.run(*command.split()[2:]).out.startswith(f"{output}1 error in")
+
+
+def test_init_prints_the_snippets_that_the_manual_shows():
+    assert blocks("docs/hook-and-action.md", "yaml")[:2] == [setup.HOOK, setup.WORKFLOW]
 
 
 def test_the_configuration_pages_examples_work(folder, monkeypatch, capsys):

@@ -43,6 +43,8 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None, zo
         console.say(line)
     console.write(text.render(adopted.report, console.wants_colour(), verbose=True) + "\n")
     _say_who_sees_quotes(adopted)
+    if not git.top_level(adopted.root):
+        console.say("This folder is not in git. Without git, skip what is said of commits and GitHub.")
     for lead, snippet in setup.STEPS:
         console.write(f"\n{lead}\n\n{indent(snippet, '    ')}")
     console.write("\n")

@@ -1,0 +1,81 @@
+"""The pages on Word and on refused commits, followed step by step."""
+
+import zipfile
+
+import pytest
+
+from ledger_lint.output.rule_examples import project
+from tests.checks.manuscript.test_word import paragraph
+from tests.cli.terminal import at_terminal
+from tests.docs.test_commands import commands
+from tests.docs.test_pages import blocks
+from tests.docs.test_transcripts import shows, transcripts
+from tests.registries.stand_in import serving
+from tests.sources.support import TITLE, article
+from tests.support import header, record
+
+PAGE = "docs/refused-commits.md"
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+RELATIONSHIPS = f"""<Relationships xmlns="{PACKAGE}/relationships"><Relationship Id="rId1"
+Target="word/document.xml"
+Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>"""
+
+
+def save_as_word(folder, sentence):
+    voles = paragraph("Voles eat roots", author=[{"family": "Birch"}])
+    body = paragraph(sentence, title=TITLE, DOI="10.1234/ash") + voles
+    with zipfile.ZipFile(folder.path / "paper.docx", "w") as archive:
+        archive.writestr("[Content_Types].xml", f'<Types xmlns="{PACKAGE}/content-types"></Types>')
+        archive.writestr("_rels/.rels", RELATIONSHIPS)
+        document = f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>'
+        archive.writestr("word/document.xml", document)
+
+
+def test_word_without_git(folder):
+    init, (_, walk), reworded = transcripts("word.md")
+    listing, *verifying, embed = commands("word.md")
+    save_as_word(folder, "Grazing brings flowering forward")
+    assert shows(folder, init) == 0
+    assert "not in git" in folder.run(*init[0]).out
+    folder.write("sources/ash2020.pdf", article())
+    assert "1 of 2 cited works at hand" in folder.run(*listing).out
+    with at_terminal("add") as terminal:
+        answers = ("Me", "1", "", "It compares both treatments.", "")
+        screen = " ".join(map(terminal.answer, answers))
+    parts = (" ".join(part.split()) for line in walk for part in line.split("..."))
+    assert [part for part in parts if part not in screen] == []
+
+    save_as_word(folder, "Grazing brings the flowering of orchids forward")
+    assert shows(folder, reworded) == 1
+    with at_terminal("reanchor") as terminal:
+        assert "Moved 1 anchor" in terminal.answer("y")
+    with serving() as registries:
+        registries.add(doi="10.1234/ash", authors=("Ash",))
+        assert [folder.run(*words).status for words in verifying] == [0, 0]
+    assert "1 of 1 claim placed" in folder.run(*embed).out
+
+
+def as_the_hook(repo):
+    repo.git("add", "-A")
+    return repo.run(*commands("refused-commits.md")[0])
+
+
+def test_a_refused_draft_can_go_into_the_baseline(repo):
+    for name, text in project().items():
+        repo.write(name, text)
+    repo.commit()
+    repo.write("paper.md", repo.read("paper.md") + "It also drives out voles [@ash2020].\n")
+    refused = as_the_hook(repo)
+    assert refused.status == 1 and refused.out.startswith(blocks(PAGE, "console")[0].partition("\n")[2])
+    repo.run(*commands("refused-commits.md")[1])
+    passed = as_the_hook(repo)
+    assert passed.status == 0 and "warning[check-weakened]" in passed.out
+
+
+@pytest.mark.parametrize(("id", "status"), [(7, 0), (8, 1)])
+def test_the_waiver_holds_for_its_record_alone(repo, id, status):
+    repo.ledger("evidence.ledger.jsonl", [record(id, quote="Voles were common in that year")], header())
+    repo.write("sources/orchids2020.txt", "Voles were rare in that year. " * 20)
+    repo.write("ledger-lint.toml", blocks(PAGE, "toml")[0])
+    assert as_the_hook(repo).status == status
