@@ -5,6 +5,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 SAVE_AS_UTF8 = "Save it as UTF-8; in Notepad and most other editors that is an option of Save As."
@@ -85,10 +86,16 @@ def printable(text: str) -> str:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    return _closest(word[:100].strip().casefold(), tuple(choices), cutoff)
+
+
+@lru_cache(maxsize=16)
+def _closest(word: str, choices: tuple[str, ...], cutoff: float) -> str | None:
+    """A program that writes a ledger makes the same slip in every record."""
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word[:100].strip().casefold(), by_folded, n=1, cutoff=cutoff)
+    matches = difflib.get_close_matches(word, by_folded, n=1, cutoff=cutoff)
     return by_folded[matches[0]] if matches else None
 
 

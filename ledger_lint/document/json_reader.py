@@ -14,6 +14,8 @@ from ledger_lint.findings import KeyPath
 
 _GAP = re.compile(r"[ \t\r\n,:]*")
 _SPACE = re.compile(r"[ \t\r\n]*")
+_SIMPLE_MEMBER = re.compile(r'"([^"\\]*+)": ?("[^"\\]*+")[ \t\r\n,]*')
+"""A key and a string with no escapes, as most of a record is."""
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOKENS = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+'
 _LONGEST_ESCAPED_STRING = len(r"\u0000") * syntax.MAX_STRING_BYTES + 2
@@ -41,7 +43,7 @@ class _Reader:
     def __init__(self, text: str, by_line: bool = False) -> None:
         self.text = text
         # The decoder shares equal keys only within one call. For many lines, that would cost much memory.
-        self._shares_keys = by_line and len(text) > 2**20
+        self._shares_keys = by_line and len(text) > 2**24
         self.faults: list[Fault] = []
         self._saw_duplicate = False
         self._decode = json.JSONDecoder(
@@ -234,6 +236,10 @@ def _members(text: str, opening: int) -> list[Member]:
     members: list[Member] = []
     start = _skip(_GAP, text, opening + 1)
     while text[start] not in "]}":
+        if text[opening] == "{" and (simple := _SIMPLE_MEMBER.match(text, start)):
+            members.append(Member(simple[1], start, simple.end(1) + 1, Node('"', *simple.span(2))))
+            start = simple.end()
+            continue
         key, key_end = _SKIPPER.raw_decode(text, start) if text[opening] == "{" else (len(members), start)
         value_start = _skip(_GAP, text, key_end)
         end = _SKIPPER.raw_decode(text, value_start)[1]

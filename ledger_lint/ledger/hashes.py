@@ -19,7 +19,9 @@ def normal_form(text: str, version: str = "2") -> str:
     """The letters and numbers of `text`, folded: all that a quote hash can see."""
     if text.isascii():
         return text.encode().translate(_LOWER, _ASCII_OTHERS).decode()
-    return "".join(_PIECES.findall(_fold(text, version)))
+    # Spaces and stops are most of what has to go, and bytes lose them far sooner than a pattern finds them.
+    rest = _fold(text, version).encode("utf-8", "ignore").translate(None, _ASCII_OTHERS).decode()
+    return rest if rest.isalnum() else "".join(_PIECES.findall(rest))
 
 
 def _fold(text: str, version: str) -> str:

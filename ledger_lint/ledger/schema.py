@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 Schema = dict[str, Any]
+_Test = Callable[[Any], bool]
+_Explainer = Callable[[Any], Iterator["ValidationError"]]
 
 
 @cache
@@ -23,32 +25,56 @@ def load(name: str) -> Schema:
 
 
 class Validator:
-    """jsonschema decides and explains; jsonschema-rs lets valid values skip it.
+    """jsonschema decides and explains; jsonschema-rs lets valid values, and valid fields, skip it.
 
     Both libraries print the value in their messages, so never show those.
     """
 
     def __init__(self, schema: Schema, check_formats: bool = False) -> None:
         self.schema, self._check_formats = schema, check_formats
+        self._fast_paths_of_fields: dict[int, _Test] = {}
 
     @cached_property
-    def fast_path(self) -> Callable[[Any], bool]:
+    def fast_path(self) -> _Test:
+        return self._compiled(self.schema)
+
+    @cached_property
+    def decider(self) -> _Explainer:
+        return self._with_keywords(pattern=_pattern)
+
+    def errors(self, value: Any) -> list["ValidationError"]:
+        return [] if self.fast_path(value) else list(self._decider_of_invalid_fields(value))
+
+    @cached_property
+    def _decider_of_invalid_fields(self) -> _Explainer:
+        return self._with_keywords(pattern=_pattern, properties=self._invalid_fields)
+
+    def _invalid_fields(
+        self, validator: Any, fields: dict[str, Any], value: Any, _schema: Schema
+    ) -> Iterator["ValidationError"]:
+        for name, part in fields.items() if isinstance(value, dict) else ():
+            if name in value and not self._fast_path_of(part)(value[name]):
+                yield from validator.descend(value[name], part, path=name, schema_path=name)
+
+    def _fast_path_of(self, part: Schema) -> _Test:
+        if id(part) not in self._fast_paths_of_fields:
+            whole = {"allOf": [part], "$defs": self.schema.get("$defs", {})}
+            self._fast_paths_of_fields[id(part)] = self._compiled(whole)
+        return self._fast_paths_of_fields[id(part)]
+
+    def _compiled(self, schema: Schema) -> _Test:
         import jsonschema_rs
 
-        return jsonschema_rs.Draft202012Validator(self.schema, validate_formats=self._check_formats).is_valid
+        return jsonschema_rs.Draft202012Validator(schema, validate_formats=self._check_formats).is_valid
 
-    @cached_property
-    def decider(self) -> Callable[[Any], Iterator["ValidationError"]]:
+    def _with_keywords(self, **keywords: object) -> _Explainer:
         from jsonschema import Draft202012Validator, validators
 
-        exact = validators.extend(Draft202012Validator, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+        exact = validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
         formats = Draft202012Validator.FORMAT_CHECKER if self._check_formats else None
         # With `$schema` in place, jsonschema would switch back to its stock validator at each `$ref`.
         schema = {key: value for key, value in self.schema.items() if key != "$schema"}
         return exact(schema, format_checker=formats).iter_errors  # type: ignore[no-any-return]
-
-    def errors(self, value: Any) -> list["ValidationError"]:
-        return [] if self.fast_path(value) else list(self.decider(value))
 
 
 def _pattern(_validator: object, pattern: str, value: Any, _schema: Schema) -> Iterator["ValidationError"]:

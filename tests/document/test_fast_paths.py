@@ -48,6 +48,10 @@ def test_the_upstream_example_is_clean(folder):
     assert (report["findings"], report["summary"]["records"]) == ([], 1)
 
 
+def places(errors):
+    return [(list(error.absolute_path), list(error.absolute_schema_path)) for error in errors]
+
+
 @pytest.mark.parametrize("version", ["0.4.0", "0.5.0"])
 def test_jsonschema_rs_agrees_with_jsonschema(version):
     validator, chance, seen = schema.validator(version, "record"), random.Random(3), set()
@@ -58,6 +62,7 @@ def test_jsonschema_rs_agrees_with_jsonschema(version):
         holder[key] = chance.choice([odd_value(chance), f"{holder.get(key)}\n", holder.get(key)])
         decided = not any(validator.decider(mutant))
         assert validator.fast_path(mutant) is decided, mutant
+        assert places(validator.errors(mutant)) == places(validator.decider(mutant))
         seen.add(decided)
     assert seen == {True, False}
 
