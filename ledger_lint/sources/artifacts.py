@@ -72,11 +72,11 @@ class Artifact:
 
     @cached_property
     def _pdf_text(self) -> str:
-        from ledger_lint.sources.read import read_pages
+        from ledger_lint.sources.read import printed_pages
 
         if not self._tree.is_disk and Artifact(Tree(), self.file).sha256 != self.sha256:
             raise Unreadable("has the right hash, but its text can be read only from an equal working copy")
-        return _single_spaced(" ".join(read_pages(self.file)))
+        return _single_spaced(" ".join(printed_pages(self.file)))
 
     @cached_property
     def _page_text(self) -> str:

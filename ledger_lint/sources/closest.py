@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger_lint.sources.folding import Folded, fold
 from ledger_lint.sources.locate import shares_of
-from ledger_lint.sources.model import plain
+from ledger_lint.sources.model import shown
 from ledger_lint.sources.source import Source
 
 _LEAST_SCORE = 45
@@ -19,25 +19,35 @@ class ClosestPassage(NamedTuple):
     difference: str
 
 
+class _Alignment(NamedTuple):
+    score: float
+    start: int
+    end: int
+
+
 def closest(source: Source, quote: Folded) -> ClosestPassage | None:
+    shares, letters = shares_of(source, quote), quote.letters[:_MOST_LETTERS]
+    likeliest = sorted(range(len(shares)), key=lambda index: -shares[index])[:3]
+    aligned = {index: one for index in likeliest if (one := _aligned(letters, source.folded[index]))}
+    if not aligned:
+        return None
+    index = max(aligned, key=lambda index: aligned[index].score)
+    # The difference is told from what the page prints, which may not be what it stores.
+    page = source.vetted(index)
+    if not (found := aligned[index] if page is source.folded[index] else _aligned(letters, page)):
+        return None
+    line = page.text.count("\n", 0, page.offsets[found.start]) + 1
+    return ClosestPassage(index, line, _difference(quote.text, excerpt(page, found.start, found.end, 25)))
+
+
+def _aligned(letters: str, page: Folded) -> _Alignment | None:
     from rapidfuzz.fuzz import partial_ratio_alignment
 
-    shares, letters = shares_of(source, quote), quote.letters[:_MOST_LETTERS]
-    best = None
-    for index in sorted(range(len(shares)), key=lambda index: -shares[index])[:3]:
-        page = source.folded[index]
-        start = _likeliest_start(letters, page.letters)
-        match = partial_ratio_alignment(
-            letters, page.letters[start : start + 20_000], score_cutoff=_LEAST_SCORE
-        )
-        if match and match.dest_end > match.dest_start and (best is None or match.score > best[0]):
-            best = match.score, index, start + match.dest_start, start + match.dest_end
-    if best is None:
+    start = _likeliest_start(letters, page.letters)
+    match = partial_ratio_alignment(letters, page.letters[start : start + 20_000], score_cutoff=_LEAST_SCORE)
+    if not match or match.dest_end <= match.dest_start:
         return None
-    _, index, start, end = best
-    page = source.folded[index]
-    line = page.text.count("\n", 0, page.offsets[start]) + 1
-    return ClosestPassage(index, line, _difference(quote.text, excerpt(page, start, end, margin=25)))
+    return _Alignment(match.score, start + match.dest_start, start + match.dest_end)
 
 
 def _likeliest_start(letters: str, page: str) -> int:
@@ -54,7 +64,7 @@ def excerpt(text: Folded, start: int, end: int, margin: int) -> str:
     last = text.offsets[min(len(text.offsets), end + margin) - 1]
     before, after = text.text[max(0, first - 30) : first + 1], text.text[last : last + 30]
     whole = before.split()[-1][:-1] + text.text[first:last] + after.split()[0]
-    return " ".join(plain(whole).split())
+    return " ".join(shown(whole).split())
 
 
 def _difference(quote: str, passage: str) -> str:

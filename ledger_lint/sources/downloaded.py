@@ -1,17 +1,13 @@
 """Whether a download is the whole text of the cited work, and not a page or another paper in its place."""
 
 import re
-import tempfile
 from collections.abc import Iterable
-from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 from ledger_lint.sources.identity import identify
 from ledger_lint.sources.legibility import why_illegible
 from ledger_lint.sources.model import CitedWork, Unreadable
-from ledger_lint.sources.pdf import PdfReader
-from ledger_lint.sources.read import read_source
+from ledger_lint.sources.read import source_in
 from ledger_lint.sources.source import Source
 
 _NOTICE = re.compile(
@@ -30,17 +26,11 @@ def fault_of(data: bytes, is_xml: bool, works: Iterable[CitedWork]) -> str | Non
         return _WEB_PAGE if b"<" in data[:200] else "something that is no PDF"
     if is_xml and not re.search(rb"<p[\s>]", _body_of(data)):
         return _STUB
-    with tempfile.TemporaryDirectory() as scratch, closing(PdfReader()) as reader:
-        (file := Path(scratch, "copy.xml" if is_xml else "copy.pdf")).write_bytes(data)
-        try:
-            source = (
-                read_source(file, reader)
-                if is_xml
-                else Source(*reader.text(file), partial(reader.sheet, file))
-            )
+    try:
+        with source_in(data, ".xml" if is_xml else ".pdf") as source:
             return _fault_of_text(source, works)
-        except Unreadable as cause:
-            return f"a file that {cause}"
+    except Unreadable as cause:
+        return f"a file that {cause}"
 
 
 def _body_of(article: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """What is read from a source file. Typographic hints are kept in the text as Unicode noncharacters."""
 
+import re
 from typing import NamedTuple
 
 RAISED = "\ufdd0"
@@ -17,6 +18,8 @@ LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen and the line end after it."""
 NO_CHARACTER = "\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd"
 """Codes that stand for a glyph without saying what it is, for use in a pattern's brackets."""
+UNREADABLE = "\ufffd"
+"""Stands for an untrusted character in text that is shown."""
 LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "Th")
 FEW_CHARACTERS = 400
 """A page with less text may be a scan that bears only an archive's stamp."""
@@ -28,6 +31,11 @@ _PLAIN = str.maketrans(
 
 def plain(text: str) -> str:
     return text.translate(_PLAIN)
+
+
+def shown(text: str) -> str:
+    """Plain text for a reader, who must not take an untrusted character for what is printed."""
+    return plain(re.sub(f"{MISDRAWN}.|(?!\f)[{NO_CHARACTER}]", UNREADABLE, text))
 
 
 class Unreadable(Exception):

@@ -6,22 +6,17 @@ from functools import cache
 import pypdfium2
 
 from ledger_lint.sources.pdf_characters import Characters, Drawing, Ink
+from ledger_lint.sources.pdf_installed_fonts import installed_fonts_hidden
 from ledger_lint.sources.pdf_shapes import Shape, shape_of
 
 _FACES = (
     *("Times-Roman", "Times-Italic", "Times-Bold", "Times-BoldItalic"),
     *("Helvetica", "Helvetica-Oblique", "Helvetica-Bold", "Courier", "Courier-Oblique"),
 )
-_IN_SYMBOL = {
-    **dict(zip("αβχδεφγηκλμνπθρστωξψζΔΦΓΛΠΘΣΩΨ", b"abcdefghklmnpqrstwxyzDFGLPQSWY", strict=True)),
-    **dict(
-        zip(
-            "−+=<>∼±×≤≥≠≈→∞°′•®©™",
-            b"-+=<>~\xb1\xb4\xa3\xb3\xb9\xbb\xae\xa5\xb0\xa2\xb7\xd2\xd3\xd4",
-            strict=True,
-        )
-    ),
-}
+GREEK_FOR = dict(zip("abcdefghklmnpqrstwxyzDFGLPQSWY", "αβχδεφγηκλμνπθρστωξψζΔΦΓΛΠΘΣΩΨ", strict=True))
+"""What the Symbol font, and the many that copy its layout, draw for the code of each Latin letter."""
+_SIGN_FOR = dict(zip("-+=<>~±´£³¹»®¥°¢·ÒÓÔ", "−+=<>∼±×≤≥≠≈→∞°′•®©™", strict=True))
+_IN_SYMBOL = {drawn: ord(code) for code, drawn in (GREEK_FOR | _SIGN_FOR).items()}
 SYMBOLS = (*_IN_SYMBOL, *"/.,()[]")
 """What publishers' symbol fonts draw in place of the character that they store."""
 _IN_TEXT_FONTS = str.maketrans("μ−∼′", "µ–~'")
@@ -51,7 +46,7 @@ def specimens(text: str) -> tuple[Shape, ...]:
 def _drawn(codes: bytes, font: str, slant: float = 0) -> Shape | None:
     content = f"BT /F 20 Tf -0.6 Tc 1 0 {slant} 1 {_ORIGIN[0]} {_ORIGIN[1]} Tm <{codes.hex()}> Tj ET"
     file = _PAGE.format(font=font, length=len(content), content=content).encode()
-    with closing(pypdfium2.PdfDocument(file)) as document:
+    with installed_fonts_hidden(), closing(pypdfium2.PdfDocument(file)) as document:
         characters = Characters(document[0].get_textpage())
         if not (inks := [characters.ink(index) for index in range(len(characters.text))]):
             return None

@@ -6,13 +6,11 @@ its drawing if that is clear (`REDRAWN`), and otherwise stays unknown (`MISDRAWN
 """
 
 import re
-from typing import Any
-from weakref import WeakKeyDictionary
 
 from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, NO_CHARACTER, REDRAWN
 from ledger_lint.sources.pdf_characters import Characters
 from ledger_lint.sources.pdf_fonts import PageFonts
-from ledger_lint.sources.pdf_likeness import Likeness
+from ledger_lint.sources.pdf_likeness import Likeness, likeness_of
 from ledger_lint.sources.pdf_shapes import shape_of
 
 _NO_CHARACTER = re.compile(f"[{NO_CHARACTER}]")
@@ -21,19 +19,17 @@ _CHOSEN = re.compile(
     f"\t\xa0\xad{LINE_END_HYPHEN}]"
 )
 """Letters with accents, Greek, punctuation and signs that no glyph's code turns into by accident."""
-_BESIDE_A_FIGURE = re.compile(r"[0-9](?: ?(?P<unit>[^\s0-9.,)\]]))?|(?P<sign>[^\s0-9.,(\[])(?= ?[0-9])")
+_BESIDE_A_FIGURE = re.compile(r"[0-9](?:\s{0,2}(?P<unit>[^\s0-9.,)\]]))?|(?P<sign>[^\s0-9.,(\[])(?= ?[0-9])")
 """Where a wrong glyph would change a figure's meaning."""
 _IN_A_WORD = re.compile(rf"[^\sa-eg-su-z{LINE_END_HYPHEN}](?=[a-z{LINE_END_HYPHEN}])|(?<=[a-z])[^\sa-z.,]|f")
 """Where a ligature may stand. Some are stored as their first letter."""
 _STANDARD_FONT = re.compile(rb"\A\Z|Times|Helvetica|Arial|Courier|\ASymbol")
 """PDFium draws these itself. A nameless font is a set of drawings."""
-_seen: "WeakKeyDictionary[Any, dict[object, Likeness | None]]" = WeakKeyDictionary()
-"""For each open document, the glyphs that were looked at."""
 
 
 def misread(characters: Characters, with_ligatures: bool) -> dict[int, str]:
     """By index, what stands in place of each character that is not right as it is, with its mark."""
-    text, fonts = characters.text, PageFonts(characters)
+    text, fonts, glyphs = characters.text, PageFonts(characters), _PageGlyphs(characters)
     t1 = fonts.t1_characters()
     unproven = {*fonts.wordless(), *(match.start() for match in _NO_CHARACTER.finditer(text))}
     suspects = {match.end() - 1 for match in _BESIDE_A_FIGURE.finditer(text) if match.lastgroup}
@@ -42,58 +38,59 @@ def misread(characters: Characters, with_ligatures: bool) -> dict[int, str]:
     readings = {}
     for index in sorted((unproven | suspects) - t1.keys()):
         if index in unproven or fonts.is_stray(index):
-            readings[index] = _unless_proven(characters, index)
+            readings[index] = glyphs.reading_unless_proven(index)
         else:
-            readings[index] = _if_disproven(characters, index)
+            readings[index] = glyphs.reading_if_disproven(index)
     # Text that was recognised in a scan is not drawn at all.
     return t1 | {at: one for at, one in readings.items() if one and not characters.is_invisible(at)}
 
 
-def _unless_proven(characters: Characters, index: int) -> str:
-    claim = characters.text[index]
-    if _CHOSEN.match(claim) or characters.shares_glyph(index):
-        return ""
-    if (likeness := _likeness(characters, index)) is None:
-        return "" if claim.isspace() and not _NO_CHARACTER.match(claim) else MISDRAWN + claim
-    if likeness.is_as_claimed and not _NO_CHARACTER.match(claim):
-        return ""
-    return _as_drawn(characters, index, likeness)
+class _PageGlyphs:
+    """A reading is empty for a glyph that is trusted. No reading depends on the pages read before."""
 
+    def __init__(self, characters: Characters) -> None:
+        self._characters, self._text = characters, characters.text
+        self._seen: dict[object, Likeness | None] = {}
 
-def _if_disproven(characters: Characters, index: int) -> str:
-    text = characters.text
-    is_latin = text[index] < "\u0250"
-    if not is_latin or characters.shares_glyph(index) or not (likeness := _likeness(characters, index)):
-        return ""
-    is_wrong = (_is_in_word(text, index) and likeness.is_ligature) or likeness.is_another_symbol
-    return _as_drawn(characters, index, likeness) if is_wrong else ""
+    def reading_unless_proven(self, index: int) -> str:
+        claim = self._text[index]
+        if _CHOSEN.match(claim) or self._characters.shares_glyph(index):
+            return ""
+        is_character = not _NO_CHARACTER.match(claim)
+        if (likeness := self._likeness(index)) is None:
+            return "" if is_character and claim.isspace() else MISDRAWN + claim
+        return "" if is_character and likeness.is_as_claimed else self._as_drawn(index, likeness)
 
+    def reading_if_disproven(self, index: int) -> str:
+        is_latin = self._text[index] < "\u0250"
+        if not is_latin or self._characters.shares_glyph(index) or not (likeness := self._likeness(index)):
+            return ""
+        is_wrong = (self._is_in_word(index) and likeness.is_ligature) or likeness.is_another_symbol
+        return self._as_drawn(index, likeness) if is_wrong else ""
 
-def _as_drawn(characters: Characters, index: int, likeness: Likeness) -> str:
-    text, ink = characters.text, characters.ink(index)
-    before, after = text[index - 1 : index], text[index + 1 : index + 2]
-    drawn = likeness.symbol
-    if not drawn and _is_in_word(text, index) and likeness.is_ligature:
-        drawn = likeness.ligature(after if after != LINE_END_HYPHEN else "")
-    if drawn == "−" and before.isalnum() and after.isalnum():
-        drawn = "–"
-    elif drawn == "/" and ink.top - ink.bottom < 0.6 * characters.size(index):
-        drawn = "′"
-    return "".join(REDRAWN + character for character in drawn) or MISDRAWN + text[index]
+    def _as_drawn(self, index: int, likeness: Likeness) -> str:
+        before, after = self._text[index - 1 : index], self._text[index + 1 : index + 2]
+        drawn, ink = likeness.symbol, self._characters.ink(index)
+        if not drawn and self._is_in_word(index) and likeness.is_ligature:
+            drawn = likeness.ligature(after if after != LINE_END_HYPHEN else "")
+        # A shape knows nothing of its size or its place, which alone tell these apart.
+        if drawn == "−" and before.isalnum() and after.isalnum():
+            drawn = "–"
+        elif drawn == "/" and ink.top - ink.bottom < 0.6 * self._characters.size(index):
+            drawn = "′"
+        return "".join(REDRAWN + character for character in drawn) or MISDRAWN + self._text[index]
 
+    def _is_in_word(self, index: int) -> bool:
+        return self._text[index - 1 : index].isalpha() or self._text[index + 1 : index + 2].islower()
 
-def _is_in_word(text: str, index: int) -> bool:
-    return text[index - 1 : index].isalpha() or text[index + 1 : index + 2].islower()
-
-
-def _likeness(characters: Characters, index: int) -> Likeness | None:
-    """None if the glyph cannot be seen: it is blank or hidden, or the file lacks its font."""
-    name, ink, size = characters.font_name(index), characters.ink(index), characters.size(index) or 1
-    extent = round((ink.right - ink.left) / size, 2), round((ink.top - ink.bottom) / size, 2)
-    key = name or (characters.font(index), id(characters.page)), characters.text[index], extent
-    seen = _seen.setdefault(characters.page.pdf, {})
-    if key not in seen:
-        is_shown = characters.is_embedded(index) or _STANDARD_FONT.search(name)
-        shape = is_shown and shape_of(characters.page, characters.drawing(index))
-        seen[key] = Likeness(characters.text[index], shape) if shape else None
-    return seen[key]
+    def _likeness(self, index: int) -> Likeness | None:
+        """None if the glyph cannot be seen: it is blank or hidden, or the file lacks its font."""
+        characters, claim = self._characters, self._text[index]
+        ink, size = characters.ink(index), characters.size(index) or 1
+        # A font may store several glyphs as one character, and their sizes tell them apart.
+        extent = round((ink.right - ink.left) / size, 2), round((ink.top - ink.bottom) / size, 2)
+        if (glyph := (characters.font(index), claim, extent)) not in self._seen:
+            is_shown = characters.is_embedded(index) or _STANDARD_FONT.search(characters.font_name(index))
+            shape = shape_of(characters.page, characters.drawing(index)) if is_shown else None
+            self._seen[glyph] = likeness_of(claim, shape) if shape else None
+        return self._seen[glyph]

@@ -9,7 +9,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 import pypdfium2
@@ -35,10 +35,8 @@ class _PdfFile:
         try:
             document = self._document(request["file"], reuse="sheet" in request or "vetted" in request)
             if "vetted" in request:
-                (text,) = (
-                    vetted_text_of(page.get_textpage()) for page in self._pages(document, [request["vetted"]])
-                )
-                return {"vetted": text.replace("\r\n", "\n")}
+                with closing(document[request["vetted"]]) as page:
+                    return {"vetted": vetted_text_of(page.get_textpage()).replace("\r\n", "\n")}
             if "sheet" in request:
                 return {"sheet": read_sheet(document[request["sheet"]])}
             if "highlights" in request:

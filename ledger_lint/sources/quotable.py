@@ -8,8 +8,8 @@ from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.layout import ends_a_sentence
 from ledger_lint.sources.locate import Sighting, is_in_references, locate, plain_sightings
-from ledger_lint.sources.model import Part
-from ledger_lint.sources.sentences import UNREADABLE, Sentence, sentences_of
+from ledger_lint.sources.model import UNREADABLE, Part
+from ledger_lint.sources.sentences import Sentence, sentences_of
 from ledger_lint.sources.source import Source
 
 _MOST_CHARACTERS = 1500

@@ -1,10 +1,12 @@
 """Source files as pages of text. What a PDF gave is kept in the user's cache folder."""
 
 import os
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
-from ledger_lint.sources.model import Sheet, Unreadable, plain
+from ledger_lint.sources.model import Sheet, Unreadable, plain, shown
 from ledger_lint.sources.pdf import PdfReader, as_sheet
 from ledger_lint.sources.remembered import remembered
 from ledger_lint.sources.source import Source
@@ -18,6 +20,27 @@ def read_pages(file: Path) -> list[str]:
     """The plain text of each page. Raises `Unreadable`."""
     with closing(PdfReader()) as reader:
         return [plain(page) for page in read_source(file, reader).pages]
+
+
+def printed_pages(file: Path) -> list[str]:
+    """The same without the characters that a PDF may draw as something else. Raises `Unreadable`."""
+    with closing(PdfReader()) as reader:
+        source = read_source(file, reader)
+        return [shown(source.vetted(index).text) for index in range(len(source.pages))]
+
+
+@contextmanager
+def source_in(data: bytes, suffix: str, most_pages: int | None = None) -> Iterator[Source]:
+    """Of a download, which leaves nothing in the cache. Raises `Unreadable`, inside the block too."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as scratch, closing(PdfReader()) as reader:
+        (file := Path(scratch, f"copy{suffix}")).write_bytes(data)
+        if suffix != ".pdf":
+            yield _read_text(file)
+            return
+        pages, labels = reader.text(file, most_pages)
+        yield Source(pages, labels, partial(reader.sheet, file), read_vetted=partial(reader.vetted, file))
 
 
 def read_source(file: Path, reader: PdfReader) -> Source:

@@ -9,7 +9,7 @@ from ledger_lint.sources.index import fingerprint
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.version import __version__
 
-_SECTION = f"source-text-v3-{__version__}"
+_SECTION = f"source-text-v4-{__version__}"
 
 
 def remembered(file: Path, part: str, extract: Callable[[], Any]) -> Any:

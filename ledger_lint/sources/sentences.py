@@ -8,22 +8,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.sources.model import (
-    LINE_END_HYPHEN,
-    LOWERED,
-    MISDRAWN,
-    NO_CHARACTER,
-    ODD_FONT,
-    RAISED,
-    REDRAWN,
-    plain,
-)
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED, REDRAWN, shown
 from ledger_lint.sources.reading_order import Paragraph, paragraphs
 from ledger_lint.sources.sentence_starts import starts_in
 from ledger_lint.sources.source import Source
 
-UNREADABLE = "\ufffd"
-_LOST = re.compile(f"{MISDRAWN}.|[{NO_CHARACTER}]")
 _BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
 _RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
@@ -64,10 +53,10 @@ class Spelling:
         self._source = source
 
     def as_printed(self, text: str) -> str:
-        text = _LOST.sub(UNREADABLE, _without_ligatures(text)).replace(ODD_FONT, "").replace(REDRAWN, "")
+        text = _without_ligatures(text).replace(ODD_FONT, "").replace(REDRAWN, "")
         text = _BROKEN_WORD.sub(self._mended, text)
         text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
-        return " ".join(plain(text).split())
+        return " ".join(shown(text).split())
 
     def _mended(self, broken: re.Match[str]) -> str:
         """A hyphen at a line's end stays if the source's other words suggest that it belongs there."""

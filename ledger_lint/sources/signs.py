@@ -110,11 +110,14 @@ def first_clash(
         if where_legible and not (2 <= at < len(places) - 1 and _is_legible(quote, source, places, at)):
             continue
         ours, theirs = quote.gap_before(at), _source_gap(source, places, at)
+        is_alike = ours == theirs and 0 < at < len(places)
+        if is_alike and ours in ("", " "):
+            continue
         place = places[min(at, len(places) - 1)]
         if _is_unknown(quote, source, places, at):
             clashes.append(Clash("a sign", place, False))
             continue
-        if ours == theirs and 0 < at < len(places):
+        if is_alike:
             continue
         before = quote.letters[at - 1] if at else ""
         gap = _Gap(_canonical(ours), before, _run_at(quote, at))

@@ -40,8 +40,7 @@ class Source:
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
-        # A sheet has the same marks, but takes longer to read.
-        self._read_vetted = read_vetted or (lambda index: layout.Block(index, self.sheet(index).lines).text)
+        self._read_vetted = read_vetted
         self._vetted: dict[int, Folded] = {}
         self._sheets: dict[int, Sheet] = {}
         self._blocks: dict[int, list[layout.Block]] = {}
@@ -57,7 +56,7 @@ class Source:
 
     def vetted(self, index: int) -> Folded:
         """A page with its untrusted characters marked. `folded` may find a quote, but never confirm it."""
-        if self.is_pdf and index not in self._vetted:
+        if self._read_vetted and index not in self._vetted:
             text = self._read_vetted(index)
             self._vetted[index] = self.folded[index] if text == self.pages[index] else Folded(text)
         return self._vetted.get(index) or self.folded[index]

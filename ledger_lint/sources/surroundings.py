@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.sources.folding import Folded
 from ledger_lint.sources.marks import marks_in
-from ledger_lint.sources.model import plain
+from ledger_lint.sources.model import shown
 from ledger_lint.sources.sentence_starts import starts_in
 from ledger_lint.sources.verdict import Mark
 
@@ -100,7 +100,7 @@ def _own_end(after: str) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(plain(text).split())
+    return " ".join(shown(text).split())
 
 
 def common_marks(places: Sequence[Surroundings]) -> list[Mark]:

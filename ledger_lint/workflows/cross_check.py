@@ -20,7 +20,8 @@ from ledger_lint.project.options import Options
 from ledger_lint.sources.examine import examine
 from ledger_lint.sources.model import plain
 from ledger_lint.sources.source import Source
-from ledger_lint.sources.verdict import Question
+from ledger_lint.sources.verdict import Question, Verdict
+from ledger_lint.sources.walk import BAD_FONT
 from ledger_lint.store import write
 from ledger_lint.store.records import as_ledger
 from ledger_lint.text import decode_leniently, listing
@@ -154,12 +155,16 @@ def _question(record: Entry, ledger: Ledger) -> Question | None:
     return Question(quote) if quote and not ledger.is_redacted else question_of(record, ledger)
 
 
+def _allows_letters(verdict: Verdict) -> bool:
+    return verdict.result != "altered" and verdict.reason != BAD_FONT
+
+
 def _looked_up(questions: Mapping[Entry, Question], source: Source) -> dict[Entry, bool]:
-    """A quote whose letters are there still fails if a sign or a decimal point differs."""
+    """A quote whose letters are there still fails if a sign differs, or if a font hides a character."""
     letters = normal_form(plain("".join(source.pages)))
     verdicts = examine(source, list(questions.values()), lambda: None)
     return {
         record: verdict.result == "found"
-        or (verdict.result != "altered" and bool(own := normal_form(question.quote or "")) and own in letters)
+        or (_allows_letters(verdict) and bool(own := normal_form(question.quote or "")) and own in letters)
         for (record, question), verdict in zip(questions.items(), verdicts, strict=True)
     }

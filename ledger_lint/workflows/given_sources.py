@@ -1,17 +1,14 @@
 """Sources that a caller hands over as text or by address. Nothing of them is kept."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import partial
-from pathlib import Path
+from contextlib import contextmanager
 
 from ledger_lint.registries.client import Client
 from ledger_lint.registries.download import Downloader, NotDownloaded, Resolver
 from ledger_lint.registries.transport import Limits, Reply
 from ledger_lint.sources import markup
 from ledger_lint.sources.model import Unreadable, plain
-from ledger_lint.sources.pdf import PdfReader
+from ledger_lint.sources.read import source_in
 from ledger_lint.sources.source import Source
 
 LIMITS = Limits(most_bytes=10_000_000, silence_seconds=15, total_seconds=15)
@@ -46,12 +43,15 @@ class Fetcher:
         if b"%PDF-" not in reply.body[:1024] and "pdf" not in _media_type(reply):
             yield of_text(_text_of(reply))
             return
-        with tempfile.TemporaryDirectory() as scratch, closing(PdfReader()) as reader:
-            (file := Path(scratch, "copy.pdf")).write_bytes(reply.body)
-            try:
-                yield _of_pdf(file, reader)
-            except Unreadable as cause:
-                raise NotFetched(_PDF_FAULTS.get(str(cause), "unreadable pdf")) from None
+        try:
+            with source_in(reply.body, ".pdf", _MOST_PAGES + 1) as source:
+                if len(source.pages) > _MOST_PAGES:
+                    raise NotFetched("pdf too long")
+                if not any(plain(page).strip() for page in source.pages):
+                    raise NotFetched("no text in pdf")
+                yield source
+        except Unreadable as cause:
+            raise NotFetched(_PDF_FAULTS.get(str(cause), "unreadable pdf")) from None
 
 
 def _media_type(reply: Reply) -> str:
@@ -68,12 +68,3 @@ def _text_of(reply: Reply) -> str:
         return markup.markup_text(text) if is_markup else text
     except Unreadable:
         raise NotFetched("unreadable html") from None
-
-
-def _of_pdf(file: Path, reader: PdfReader) -> Source:
-    pages, labels = reader.text(file, _MOST_PAGES + 1)
-    if len(pages) > _MOST_PAGES:
-        raise NotFetched("pdf too long")
-    if not any(plain(page).strip() for page in pages):
-        raise NotFetched("no text in pdf")
-    return Source(pages, labels, partial(reader.sheet, file))

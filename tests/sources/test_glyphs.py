@@ -1,6 +1,7 @@
 """Glyphs that are stored as one character and drawn as another."""
 
 from contextlib import closing
+from hashlib import sha256
 
 import pypdfium2
 import pytest
@@ -10,6 +11,7 @@ from ledger_lint.sources.passages import SourceText
 from ledger_lint.sources.pdf import PdfReader
 from ledger_lint.sources.pdf_glyphs import Glyphs
 from tests.sources.support import FILLER, lint_quotes
+from tests.support import header, record
 
 UNCHECKED, ABSENT, ALTERED = "unchecked quote-not-found", "quote-not-found", "quote-altered"
 SERIF, SYMBOL, ITALIC, MISSING, LIGATURES, ODD = 1, 2, 3, 4, 5, 6
@@ -33,6 +35,7 @@ FONTS = [
             "P": Glyph("50 w 50 600 m 550 400 l 50 200 l S 550 230 m 50 30 l S"),
             "m": Glyph(SCRIBBLE),
             "\x04": Glyph(SCRIBBLE),
+            "a": Glyph(f"1 0 0.22 1 0 0 cm {line('a', 0, 0, 1000, font=SYMBOL)}"),
             "n": Glyph(line("n", 0, 0, 1000, font=SERIF), 500),
         },
     ),
@@ -93,6 +96,20 @@ def test_nor_does_it_confirm_the_hash_of_milli(folder, font):
 def test_a_glyph_is_seen_however_it_is_set(folder, frame):
     cite(folder, "Cells were given 10 ", (SYMBOL, "m"), "M of the drug", frame=frame)
     assert_outcomes(folder, {"given 10 µM of the drug": "found", "given 10 mM of the drug": UNCHECKED})
+
+
+def test_an_italic_alpha_never_confirms_the_italic_a_that_it_resembles(folder):
+    cite(folder, "Levels of PGC1", (ODD, "a"), " rose in group ", (ITALIC, "a"), " alone.")
+    false, true, italic = lint_quotes(folder, "Levels of PGC1a rose", "Levels of PGC1α rose", "group a alone")
+    assert (false, italic) == (UNCHECKED, "found")
+    assert true in ("found", UNCHECKED)
+
+
+def test_a_glyph_that_is_hidden_on_one_page_is_judged_anew_on_the_next(folder):
+    pages = [shown(f"The {name} were given 10 ", (SYMBOL, "m"), "M of it.") for name in ("cells", "mice")]
+    pages[0] += "1 g 60 590 400 30 re f"
+    folder.write("sources/orchids2020.pdf", document([column(FILLER) + one for one in pages], fonts=FONTS))
+    assert_outcomes(folder, {"cells were given 10 µM of it": UNCHECKED, "mice were given 10 µM": "found"})
 
 
 def test_a_letter_in_a_font_of_its_own_is_trusted_if_it_looks_right(folder):
@@ -187,3 +204,22 @@ def test_a_search_hands_out_what_is_printed_and_nothing_that_is_hidden(folder):
     cite(folder, *first, "Other cells were given 20 ", (ODD, "m"), "M of the drug.")
     found = SourceText(folder.path / "sources/orchids2020.pdf").search("cells given drug", 5)
     assert [one.text for one in found if "drug" in one.text] == ["The cells were given 10 μM of the drug."]
+
+
+@pytest.mark.parametrize(("font", "printed"), [(SYMBOL, "10 μM"), (ODD, "10 \ufffdM")])
+def test_no_command_shows_a_micro_sign_as_milli(folder, font, printed):
+    cite(folder, "Half of all the cells were given 10 ", (font, "m"), "M of the drug for a week.")
+    folder.ledger("a.ledger.jsonl", [record(quote="Half of all the cells were given no drug for a week.")])
+    for command in (["source", "read", "orchids2020"], ["--show-quotes"]):
+        assert printed in folder.run(*command).out
+    assert "mM" not in folder.run("source", "search", "orchids2020", "cells given drug").out
+
+
+def test_a_micro_sign_in_a_report_confirms_no_excerpt_with_milli(folder):
+    data = cite(folder, "Cells were given 10 ", (SYMBOL, "m"), "M of the drug.")
+    report = {"path": "sources/orchids2020.pdf", "sha256": sha256(data).hexdigest(), "locator": "doses"}
+    evidence = {"evidence_type": "analysis_output", "analysis": {"report": report}, "locator": None}
+    records = [record(at, quote=f"given 10 {unit}M", **evidence) for at, unit in enumerate("μm", 1)]
+    folder.ledger("a.ledger.jsonl", records, header(schema_version="0.5.0"))
+    result = folder.lint("--select", "artifact-changed")
+    assert (result["findings"], [one["records"] for one in result["not_checked"]]) == ([], [["R-0002"]])

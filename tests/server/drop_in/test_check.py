@@ -109,6 +109,13 @@ def test_only_the_callers_addresses_are_fetched_and_nothing_is_kept(agent, folde
     assert [file.name for file in folder.path.iterdir()] == ["a.jsonl"]
 
 
+def test_a_fetched_pdf_that_stores_micro_as_m_matches_no_milli(agent, folder, web):
+    web.intercept = lambda request: Response(200, document([column("The cells were given 10 `m|M of it.")]))
+    folder.ledger("a.jsonl", [record(at, quote=f"given 10 {unit}M of it") for at, unit in enumerate("µm", 1)])
+    quotes = check(agent, source_urls={"orchids2020": "https://open.example/paper"})["quotes"]
+    assert quotes["matched"] == ["R-0001"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
