@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from ledger_lint.ledger.hashes import normal_form
-from ledger_lint.sources.by_hash import Match, find_hashes
+from ledger_lint.sources.by_hash import Match, Sought, find_sought, is_too_long
 from ledger_lint.sources.closest import closest, excerpt
 from ledger_lint.sources.context import ContextReader
 from ledger_lint.sources.folding import Folded
@@ -17,17 +17,20 @@ from ledger_lint.sources.verdict import Context, Question, Verdict
 
 _EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
 _SCAN = "is a scan, whose recognised text may be misspelled"
+_NO_SUCH_HASH = "has no passage of up to 150 words with this `quote_hash`"
+_TOO_LONG = (
+    "is too long to search all through, and neither its whole sentences nor the words near the cited page "
+    "have this `quote_hash`"
+)
 _MOST_LETTERS = 20_000
 _UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
 
 
 def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
     """The `reason` of an `unsure` or `unreadable` verdict is a clause that follows the file's name."""
-    hashes: dict[str, list[int]] = {}
-    for question in questions:
-        if question.quote is None and question.quote_hash:
-            hashes.setdefault(question.quote_hash, []).extend(_cited(source, question))
-    found = find_hashes(source, hashes, progress) if hashes else {}
+    by_hash = (one for one in questions if one.quote is None)
+    sought = {one: Sought(one.quote_hash or "", tuple(_cited(source, one))) for one in by_hash}
+    found = find_sought(source, sought.values(), progress) if sought else {}
     reader = ContextReader(source)
     for question in questions:
         if question.quote is not None:
@@ -36,16 +39,15 @@ def examine(source: Source, questions: Sequence[Question], progress: Callable[[]
             sightings = locate(source, quote, _cited(source, question)) if is_searchable else []
             verdict = _examine_quote(source, question, quote, sightings) if is_searchable else _UNSEARCHABLE
             yield _with_surroundings(source, question, verdict, sightings, reader)
-        elif matches := found.get(question.quote_hash or ""):
+        elif matches := found[sought[question]]:
             sightings = locate(source, Folded(matches[0].text), _cited(source, question))
             verdict = _examine_matches(source, question, matches)
             if question.with_context:
                 verdict = verdict._replace(context=Context("", " ".join(matches[0].text.split()), ""))
             yield _with_surroundings(source, question, verdict, sightings, reader)
         else:
-            yield _illegible(source, question) or Verdict(
-                "unsure", reason="has no passage of up to 150 words with this `quote_hash`"
-            )
+            reason = _TOO_LONG if is_too_long(source) else _NO_SUCH_HASH
+            yield _illegible(source, question) or Verdict("unsure", reason=reason)
         progress()
 
 

@@ -1,7 +1,7 @@
 """Looks passages up in source files, and caches the verdicts so that a file is read only once."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ledger_lint.sources.folding import Folded
     from ledger_lint.sources.pdf import PdfReader
 
-_SECTION = f"source-answers-v4-{__version__}"
+_SECTION = f"source-answers-v5-{__version__}"
 _MOST_SPARE_ANSWERS = 5000
 
 
@@ -44,25 +44,21 @@ class VerdictCache:
             cache.save(_SECTION, self._name, dict(spare[-_MOST_SPARE_ANSWERS:]) | self._used)
 
     def answer(self, asked: Mapping[Path, Sequence[Question]]) -> dict[tuple[Path, Question], Verdict]:
-        verdicts = {}
+        verdicts: dict[tuple[Path, Question], Verdict] = {}
         for number, (file, questions) in enumerate(asked.items(), 1):
             version = fingerprint(file)
             keys = {question: _key(version, question) for question in questions}
             new = [question for question, key in keys.items() if self._recall(key) is None]
-            fresh, lasting = {}, True
-            if new:
-                message = f"Checking quotes against source {number} of {len(asked)}: {file.name}"
-                try:
-                    fresh = dict(zip(new, self._examine(file, new, message), strict=True))
-                except Unreadable as error:
-                    fresh, lasting = (
-                        dict.fromkeys(new, Verdict("unreadable", reason=str(error))),
-                        error.lasting,
-                    )
+            try:
+                if new:
+                    message = f"Checking quotes against source {number} of {len(asked)}: {file.name}"
+                    fresh = self._examine(file, new, message)
+                    self._used.update(zip([keys[one] for one in new], fresh, strict=True))
+            except Unreadable as passing:
+                verdicts |= {(file, question): _unreadable(passing) for question in new}
             for question, key in keys.items():
-                verdicts[file, question] = verdict = fresh.get(question) or Verdict(*self._used[key])
-                if lasting:
-                    self._used[key] = verdict
+                if key in self._used:
+                    verdicts[file, question] = Verdict(*self._used[key])
         return verdicts
 
     def by_doi(self, pdfs: Sequence[Path]) -> dict[str, list[Path]]:
@@ -138,18 +134,33 @@ class VerdictCache:
             self._used[key] = self._stored[key]
         return self._used.get(key)
 
-    def _examine(self, file: Path, questions: list[Question], message: str) -> Iterator[Verdict]:
+    def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
+        """Raises `Unreadable` only for a cause that may pass, so that no answer is kept."""
         from ledger_lint.sources.examine import examine
         from ledger_lint.sources.read import read_source
 
         self._progress(message)
-        return examine(read_source(file, self._pdf_reader()), questions, lambda: self._progress(message))
+        source = None
+        try:
+            source = read_source(file, self._pdf_reader())
+            return list(examine(source, questions, lambda: self._progress(message)))
+        except Unreadable as cause:
+            if not cause.lasting:
+                raise
+            if source is None or len(questions) == 1:
+                return [_unreadable(cause)] * len(questions)
+        # One page is at fault, and a quote that does not need it must get the answer that it would get alone.
+        return [verdict for one in questions for verdict in self._examine(file, [one], message)]
 
     def _pdf_reader(self) -> "PdfReader":
         from ledger_lint.sources.pdf import PdfReader
 
         self._reader = self._reader or PdfReader()
         return self._reader
+
+
+def _unreadable(cause: Unreadable) -> Verdict:
+    return Verdict("unreadable", reason=str(cause))
 
 
 def _key(version: str, question: object) -> str:
