@@ -26,6 +26,8 @@ _NAMED = (
     r"|(?![a-z]*(?:rease|lease|sease|chase))[a-z]{3,}ase|omega|vitamin|carbon|goal|annex"
 )
 """Words that a number follows as part of a name, as in `growth factor 21` or `caspase 3`."""
+_AS_AN_AMOUNT = r"[0-9]|[.,][0-9]|\s?\\?%|-fold| times"
+"""What shows that the digits before it are no part of a name."""
 _NOT_FIGURES = (
     # Citations, cross-references and addresses
     r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
@@ -35,8 +37,8 @@ _NOT_FIGURES = (
     rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
     # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
     r"[^\W\d_][-‐‑][0-9][\w.]*|\b[0-9]+[-‐‑]?[A-Z]\w*",
-    r"(?<=[\w,;] )[A-Z][A-Za-z]+[ ~][0-9]+(?:\.[0-9]+)*(?![0-9]|[.,][0-9]|\s?\\?%)",
-    rf"(?i:(?<!\ba )\b(?:{_NAMED}))[ ~][0-9]{{1,3}}[a-z]?(?![0-9]|[.,][0-9]|\s?\\?%|-fold| times)",
+    rf"(?<=[\w,;] )[A-Z][A-Za-z]+[ ~][0-9]+(?:\.[0-9]+)*(?!{_AS_AN_AMOUNT})",
+    rf"(?i:(?<!\ba )\b(?:{_NAMED}))[ ~][0-9]{{1,3}}[a-z]?(?!{_AS_AN_AMOUNT})",
     r"\b[0-9]{1,3}(?= \([A-Z][A-Za-z]*-?[0-9]{1,3}\))",
     r"\b[0-9]+(?:st|nd|rd|th|s)\b|[\^_]\{?[-−]?[0-9]+",
     # Conventions of reporting, dates and versions
@@ -44,7 +46,7 @@ _NOT_FIGURES = (
     r"\b[pP]\s?(?:[<≤]|\\leq?)\s?0?\.0*[15]\b",
     r"[0-9]{4}(?:-[0-9]{2}){2}|\b(?:1[5-9]|20)[0-9]{2}[-–/]+[0-9]{2}\b",
     r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b|\b[0-9]+\.[0-9]+ release\b",
-    rf"\b[A-Z][a-z]+[A-Z][A-Za-z]*[ ~][0-9]+\.[0-9]+(?![0-9]|\s?\\?%|-fold| times|{_METRIC_UNIT.pattern})",
+    rf"\b[A-Z][a-z]+[A-Z][A-Za-z]*[ ~][0-9]+\.[0-9]+(?!{_AS_AN_AMOUNT}|{_METRIC_UNIT.pattern})",
 )
 _HEDGE = r"(?i)(?:about|around|roughly|approx\w*|nearly|almost|over|under|than|least|up to|[~≈<>])\W*\Z"
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
