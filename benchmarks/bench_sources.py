@@ -31,7 +31,8 @@ def measure(scratch: Path) -> list[Row]:
         extraction, first = harness.side_by_side(
             [[sys.executable, "-c", _EXTRACT], lint], cited, 3, before=lambda: shutil.rmtree(cache, True)
         )
-        second, without = harness.side_by_side([[*lint, cited], harness.lint_command(str(bare))], scratch, 9)
+        plain = [harness.lint_command(project) for project in (cited, bare)]
+        second, without = harness.side_by_side(plain, scratch, 15)
     return [
         Row(
             f"First run over {_SOURCES} PDFs, against bare extraction",

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import compress, count
 from unicodedata import decomposition, normalize
 
 from ledger_lint.ledger.hashes import normal_form
@@ -9,6 +10,11 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, REDRA
 
 _HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
 _GLUED = re.compile(r"[^\W\d_]{25}")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
+_ASCII_LOWER = bytes(range(256)).lower()
+_IS_ASCII_LETTER = bytes(bytes([code]).isalnum() for code in range(256))
+"""Digits count as letters here, as they do in `Folded.letters`."""
+_ASCII_OTHERS = bytes(code for code in range(128) if not _IS_ASCII_LETTER[code])
 
 
 class _Folds(dict[int, str]):
@@ -22,18 +28,26 @@ _FOLDS = _Folds(str.maketrans({"×": "x", "∆": "δ", WALL: WALL, **dict.fromke
 
 
 def fold(text: str) -> str:
-    return normalize("NFC", text).translate(_FOLDS)
+    return _letters_of(normalize("NFC", text))
+
+
+def _letters_of(text: str) -> str:
+    """The same as translating by `_FOLDS`, but far quicker for text that is mostly ASCII."""
+    thinned = text.encode("utf-8", "surrogatepass").translate(_ASCII_LOWER, _ASCII_OTHERS)
+    return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), thinned.decode("utf-8", "surrogatepass"))
 
 
 class Folded:
     def __init__(self, text: str) -> None:
         self.text = normalize("NFC", text)
-        self.letters = self.text.translate(_FOLDS)
+        self.letters = _letters_of(self.text)
 
     @cached_property
     def offsets(self) -> list[int]:
         """For each of `letters`, its place in `text`."""
-        return [at for at, code in enumerate(map(ord, self.text)) for _ in _FOLDS[code]]
+        in_ascii = compress(count(), self.text.encode("ascii", "replace").translate(_IS_ASCII_LETTER))
+        others = (at for run in _BEYOND_ASCII.finditer(self.text) for at in range(*run.span()))
+        return sorted([*in_ascii, *(at for at in others for _ in _FOLDS[ord(self.text[at])])])
 
     def gap_before(self, index: int) -> str:
         """What stands between a letter and the one before. `len(letters)` gives what follows the last."""

@@ -1,6 +1,7 @@
 """Asks the worker process for a PDF's text. A worker that died is replaced for the next request."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -17,6 +18,8 @@ _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from ledger_lint.sources.pdf_worker import serve; serve(float(sys.argv[1]))"
 )
+_KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(16 << 20)}
+"""Otherwise Linux takes memory back after every page, which is a quarter of the time of reading it."""
 
 
 class Note(NamedTuple):
@@ -82,6 +85,7 @@ class PdfReader:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                env=_KEEP_FREED_MEMORY | dict(os.environ),
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
             if worker.stdout and any(line.strip() == b"{}" for line in worker.stdout):
