@@ -90,7 +90,8 @@ class SourceIndex:
             is_hidden = entry.name.startswith(".")
             if is_hidden or (entry.is_symlink() and not files.confined(entry.name, folder, self._allowed)):
                 continue
-            if suffix.lower() in SUFFIXES and os.path.isfile(entry):
+            # The listing tells a plain file without a further call to the system.
+            if suffix.lower() in SUFFIXES and (entry.is_file(follow_symlinks=False) or os.path.isfile(entry)):
                 yield stem, folder / entry.name
             elif depth and os.path.isdir(entry) and files.confined(entry.name, folder, self._allowed):
                 yield from self._list(folder / entry.name, depth - 1)
