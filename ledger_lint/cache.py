@@ -37,18 +37,29 @@ def folder() -> Path:
 
 def load(section: str, key: str) -> Any:
     """The stored JSON value, or None. Name the layout's version in `section`, as in `pdf-v1`."""
+    try:
+        return json.loads(load_bytes(section, key) or b"null")
+    except ValueError:
+        return None
+
+
+def load_bytes(section: str, key: str) -> bytes | None:
     entry = _entry(section, key)
     try:
-        value = json.loads(entry.read_bytes())
-    except (OSError, ValueError):
+        data = entry.read_bytes()
+    except OSError:
         return None
     with suppress(OSError):
         os.utime(entry)
-    return value
+    return data
 
 
 def save(section: str, key: str, value: Any) -> None:
-    entry, data = _entry(section, key), json.dumps(value, separators=(",", ":")).encode()
+    save_bytes(section, key, json.dumps(value, separators=(",", ":")).encode())
+
+
+def save_bytes(section: str, key: str, data: bytes) -> None:
+    entry = _entry(section, key)
     scratch = entry.with_suffix(f".{os.urandom(6).hex()}")
     try:
         entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

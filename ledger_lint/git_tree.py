@@ -102,6 +102,14 @@ class GitTree(Tree):
             return super().read_bytes(target, limit)
         return data[: limit if limit >= 0 else None]
 
+    def digest(self, file: Path, limit: int) -> str:
+        """Git's own id, which spares unpacking a large file."""
+        name = self._name(self.resolved(file))
+        if name is None or self._content(name, len(_PLACEHOLDERS[0])).data.startswith(_PLACEHOLDERS):
+            return super().digest(file, limit)
+        self.files_read.add(file)
+        return self._all_items[name].id
+
     def open(self, file: Path) -> io.BytesIO:
         return io.BytesIO(self.read_bytes(file))
 

@@ -7,6 +7,7 @@ import io
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatch
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
@@ -40,6 +41,10 @@ class Tree:
         """The first `limit` bytes; all of them by default. Raises `files.CannotRead`."""
         self.files_read.add(file)
         return files.read_bytes(file, limit)
+
+    def digest(self, file: Path, limit: int) -> str:
+        """Differs whenever the first `limit` bytes do. Raises `files.CannotRead`."""
+        return sha256(self.read_bytes(file, limit)).hexdigest()
 
     def open(self, file: Path) -> io.BufferedReader | io.BytesIO:
         """For a file that may be too large to read at once. Raises OSError too."""

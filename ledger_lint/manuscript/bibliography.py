@@ -1,6 +1,5 @@
 """Bibliography files, whatever their format."""
 
-from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -36,12 +35,10 @@ def entries_in(file: Path) -> dict[str, BibEntry]:
     bibliography = read_bibliography(Tree(), file)
     if bibliography.problem:
         raise LedgerLintError(f"{bibliography.problem}.")
-    return {key: entry for entry in reversed(bibliography.entries) for key in (entry.key, *entry.aliases)}
+    return {key: entry for entry in reversed(bibliography.entries) for key in entry.all_keys}
 
 
-@lru_cache(maxsize=16)
 def _parse(text: str, file: Path) -> Bibliography:
-    """Cached, because a reader may need the keys before the rules ask for the entries."""
     module = _FORMATS.get(file.suffix.lower())
     if module is None:
         return Bibliography(problem=f"{file.name} is in a format that ledger-lint does not read")

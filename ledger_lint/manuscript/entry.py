@@ -38,6 +38,15 @@ class BibEntry(NamedTuple):
     has_made_up_key: bool = False
 
     @property
+    def all_keys(self) -> tuple[str, ...]:
+        return self.key, *self.aliases
+
+    @property
+    def surname(self) -> str:
+        """The last word of the first author's family name."""
+        return self.authors[0].partition(",")[0].rpartition(" ")[2] if self.authors else ""
+
+    @property
     def genre(self) -> Genre:
         genre = genre_of(self.entry_type, self.venue, self.remarks)
         has_identifier = self.doi or self.pmid or self.arxiv

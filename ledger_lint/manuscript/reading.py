@@ -6,8 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.bibliography import load_text, read_bibliography
+from ledger_lint.manuscript.bibliography import load_text
 from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.entry_index import EntryIndex, index_of
+from ledger_lint.manuscript.library import Library
 from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread, UnreadCitation
 from ledger_lint.manuscript.prose import Prose
 from ledger_lint.manuscript.unread import passed_over
@@ -146,22 +148,27 @@ class Reading:
         above = (folder, *folder.parents)
         return [each for each in above if any(each.is_relative_to(top) for top in self.allowed)]
 
-    def all_entries(self) -> list[BibEntry]:
-        return self.entries + [entry for file in self.bibliographies for entry in self.entries_in(file)]
+    def library(self) -> Library:
+        """The entries that are known so far."""
+        return Library([EntryIndex(self.entries), *self._indexes(self.bibliographies)])
 
-    def entries_in(self, file: Path) -> Sequence[BibEntry]:
-        return read_bibliography(self.tree, file, self.code_page).entries
+    def library_in(self, files: Iterable[Path]) -> Library:
+        return Library(self._indexes(files))
+
+    def _indexes(self, files: Iterable[Path]) -> list[EntryIndex]:
+        return [index_of(self.tree, file, self.code_page) for file in files]
 
     def known_keys(self) -> set[str]:
-        return {key for entry in self.all_entries() for key in (entry.key, *entry.aliases)}
+        return set(self.library().keys)
 
-    def add_prefixed_entries(self, prefix: str, entries: Iterable[BibEntry]) -> set[str]:
+    def add_prefixed_entries(self, prefix: str, library: Library) -> set[str]:
         """Lets each cited key with this prefix name the entry without it. Returns those that name none."""
         cited = {found.key for found in self.prose.main.citations if found.key.startswith(prefix)}
-        unlisted = cited - self.known_keys()
-        prefixed = (entry._replace(key=prefix + entry.key) for entry in entries)
-        self.entries += [entry for entry in prefixed if entry.key in unlisted]
-        return unlisted - self.known_keys()
+        unlisted = cited - self.known_keys() if cited else set()
+        meant = (entry for key in sorted(unlisted) for entry in library.entries(key.removeprefix(prefix)))
+        prefixed = [one._replace(key=prefix + one.key) for one in meant if prefix + one.key in unlisted]
+        self.entries += prefixed
+        return unlisted - {key for entry in prefixed for key in entry.all_keys}
 
     @contextmanager
     def only_definitions(self) -> Iterator[None]:
@@ -248,5 +255,5 @@ class Reading:
         if suspects := [*self._suspects, *in_data]:
             found += passed_over.unread_among(suspects, manuscript.citations, self.known_keys)
         if self.marks_citations:  # where none is marked, that is said of the whole manuscript
-            found += TypedCitations(manuscript, self.prose.main.literal, self.all_entries)
+            found += TypedCitations(manuscript, self.prose.main.literal, self.library)
         return found

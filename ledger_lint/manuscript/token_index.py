@@ -20,6 +20,7 @@ class _Grid(NamedTuple):
     """So many plain searches cost less than building it."""
 
 
+_LONGEST = _Grid(8, 16, 20)
 _LONG = _Grid(8, 6, 40)
 _SHORT = _Grid(5, 4, 200)
 
@@ -86,7 +87,8 @@ class TokenIndex:
         return self._indexes[grid]
 
     def places_of(self, wording: str) -> list[int]:
-        grid = next((one for one in (_LONG, _SHORT) if len(wording) >= one.run + one.stride - 1), None)
+        grids = (one for one in (_LONGEST, _LONG, _SHORT) if len(wording) >= one.run + one.stride - 1)
+        grid = next(grids, None)
         self._searches[grid] += 1
         if grid is None or self._searches[grid] <= grid.scans_first:
             return self._scan(wording)

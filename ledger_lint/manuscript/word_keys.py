@@ -75,7 +75,7 @@ class _Settler:
 
     @cached_property
     def _coverage(self) -> Coverage:
-        return Coverage(self._manuscript, Library((), (), any_case=False))
+        return Coverage(self._manuscript, Library())
 
     def _cited_beside(self, record: Entry, works: Sequence[BibEntry]) -> set[str]:
         places, keys = self._coverage.link(record).places, [work.key for work in works]

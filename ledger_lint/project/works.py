@@ -12,7 +12,7 @@ from ledger_lint.project.memo import computed_once
 from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
-    from ledger_lint.manuscript.entry import BibEntry, Bibliography
+    from ledger_lint.manuscript.entry import BibEntry
     from ledger_lint.manuscript.library import Library
     from ledger_lint.manuscript.model import Manuscript
 
@@ -111,6 +111,7 @@ class Works:
 
     @computed_once
     def _library(self, main: Path | None, *names: str) -> "Library":
+        from ledger_lint.manuscript.entry_index import EntryIndex, index_of
         from ledger_lint.manuscript.library import Library
 
         manuscript = self.manuscript_at(main) if main else None
@@ -125,19 +126,13 @@ class Works:
             entries += manuscript.entries
             # The setting is how a user supplies what the manuscript names in a way that we cannot follow.
             gaps += [] if named else [unread.reason for unread in manuscript.unread_bibliographies]
-        for file in dict.fromkeys(found):
-            bibliography = self._bibliography_at(file, manuscript.code_page if manuscript else None)
-            entries += bibliography.entries
-            gaps += filter(None, [bibliography.problem])
+        code_page = manuscript.code_page if manuscript else None
+        indexes = [index_of(self._tree, file, code_page) for file in dict.fromkeys(found)]
+        gaps += (index.problem for index in indexes if index.problem)
         if not (found or entries or gaps):
             gaps.append("no bibliography was found; name it in the `bibliography` setting")
-        return Library(entries, gaps, any_case=manuscript is not None and manuscript.format == "latex")
-
-    @computed_once
-    def _bibliography_at(self, file: Path, code_page: str | None) -> "Bibliography":
-        from ledger_lint.manuscript.bibliography import read_bibliography
-
-        return read_bibliography(self._tree, file, code_page)
+        any_case = manuscript is not None and manuscript.format == "latex"
+        return Library([EntryIndex(entries), *indexes], gaps, any_case)
 
     def bibliography_of(self, ledger: Ledger) -> Mapping[str, "BibEntry"]:
         """The entries that the ledger's keys can name, by key and by alias."""

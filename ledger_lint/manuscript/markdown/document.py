@@ -109,12 +109,10 @@ class MarkdownDocument:
             )
         self._add_alias_entries()
         for prefix in sorted(self.key_prefixes):
-            self.reading.add_prefixed_entries(prefix, self.reading.all_entries())
+            self.reading.add_prefixed_entries(prefix, self.reading.library())
         if self.is_manubot:
             # Manubot lets `raw:x` cite the entry `x`, and can be handed more entries when it runs.
-            self.reading.unchecked_keys = self.reading.add_prefixed_entries(
-                "raw:", self.reading.all_entries()
-            )
+            self.reading.unchecked_keys = self.reading.add_prefixed_entries("raw:", self.reading.library())
 
     def _printed(self, citations: list[Citation]) -> list[Citation]:
         """A footnote that nothing refers to is left out of the paper."""

@@ -60,9 +60,9 @@ class TypstDocument:
     def finish(self) -> None:
         self.reading.prose.end_paragraph()
         for own, files in self.prefixed:
-            entries = [entry for file in files for entry in self.reading.entries_in(file)]
+            library = self.reading.library_in(files)
             for prefix in [own] if own else self.prefixes:
-                self.reading.add_prefixed_entries(prefix, entries)
+                self.reading.add_prefixed_entries(prefix, library)
         if any(map(self._may_be_reference, self.reading.prose.main.citations)):
             known = self.reading.known_keys()
             self.reading.drop_references(

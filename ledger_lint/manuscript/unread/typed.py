@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.library import Library
 from ledger_lint.manuscript.model import Manuscript, UnreadCitation
 from ledger_lint.manuscript.unread import TYPED
 
@@ -46,10 +46,10 @@ _NEAR = 1000
 
 class TypedCitations:
     def __init__(
-        self, manuscript: Manuscript, literal: Sequence[range], entries: Callable[[], list[BibEntry]]
+        self, manuscript: Manuscript, literal: Sequence[range], library: Callable[[], Library]
     ) -> None:
         self.manuscript, self.prose = manuscript, manuscript.prose
-        self._literal, self._entries = literal, entries
+        self._literal, self._library = literal, cache(library)
         self._cited = [one.offset for one in manuscript.citations]
         missed = (one.offset for one in manuscript.unread_citations if one.offset is not None)
         self._marks = sorted([*self._cited, *missed])
@@ -93,26 +93,27 @@ class TypedCitations:
         # The brackets after the name of a species say who described it.
         is_sure = is_sure and not (bracketed and not others and re.search(_SPECIES, before[: named.start()]))
         has_bracket = bracketed or not before.endswith(" ")
-        return name if is_sure or (has_bracket and (name, year) in self._listed) else None
+        return name if is_sure or (has_bracket and self._is_listed(name, year)) else None
+
+    def _is_listed(self, name: str, year: int) -> bool:
+        return (name, year) in self._typed_references or self._library().has_work_by(name, year)
 
     @cached_property
-    def _listed(self) -> set[tuple[str, int | None]]:
-        """The first author and the year of each work in a bibliography or a typed reference list."""
+    def _typed_references(self) -> set[tuple[str, int]]:
+        """The first author and the year of each work in a typed reference list."""
         lines = (line for span in self._lists for line in self.prose[span.start : span.stop].split("\n"))
         typed = (re.search(r"([^\W\d]{2}[\w'’-]*+)[, ].*?\b(\d{4})", line[:400]) for line in lines)
-        listed = {(_surname(entry), entry.year) for entry in self._entries()}
-        return listed | {(found[1], int(found[2])) for found in typed if found}
+        return {(found[1], int(found[2])) for found in typed if found}
 
-    @cached_property
-    def _surnames(self) -> dict[str, str]:
-        return {entry.key: _surname(entry) for entry in self._entries()}
+    def _is_by(self, name: str, key: str) -> bool:
+        return name.lower() in key.lower() or any(one.surname == name for one in self._library().entries(key))
 
     def _is_cited_near(self, name: str, offset: int) -> bool:
         """Authors who cite by number often name a work in words as well."""
         start = offset - len(self._before(offset, _NEAR))
         end = offset + len(self.prose[offset : offset + _NEAR].partition("\n")[0])
         near = self.manuscript.citations[bisect_left(self._cited, start) : bisect_right(self._cited, end)]
-        return any(name.lower() in one.key.lower() or self._surnames.get(one.key) == name for one in near)
+        return any(self._is_by(name, one.key) for one in near)
 
     def _by_number(self) -> list[tuple[int, int]]:
         """`[1, 5]` may be an interval, so it counts only where a single number is cited in this way too."""
@@ -136,7 +137,3 @@ class TypedCitations:
 def _is_within(spans: Sequence[range], offset: int) -> bool:
     number = bisect_right(spans, offset, key=lambda span: span.start) - 1
     return number >= 0 and offset in spans[number]
-
-
-def _surname(entry: BibEntry) -> str:
-    return entry.authors[0].partition(",")[0].rpartition(" ")[2] if entry.authors else ""
