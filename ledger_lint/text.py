@@ -89,7 +89,7 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | Non
     return _closest(word[:100].strip().casefold(), tuple(choices), cutoff)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _closest(word: str, choices: tuple[str, ...], cutoff: float) -> str | None:
     """A program that writes a ledger makes the same slip in every record."""
     import difflib

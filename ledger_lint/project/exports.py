@@ -32,15 +32,17 @@ def repeats(project: Project) -> dict[Ledger, set[str]]:
     return repeated
 
 
-@computed_once
 def tracked_exports(project: Project, original: Ledger) -> list[Ledger]:
     """Those that stand in git for a ledger that git does not have."""
-    exports = (one for one in project.visible if one.level and project.is_shared(one))
-    return (
-        []
-        if project.is_shared(original)
-        else [one for one in exports if project.original_of(one) is original]
-    )
+    return [] if project.is_shared(original) else _shared_exports(project).get(original, [])
+
+
+@computed_once
+def _shared_exports(project: Project) -> dict[Ledger | None, list[Ledger]]:
+    by_original: dict[Ledger | None, list[Ledger]] = {}
+    for export in (one for one in project.visible if one.level and project.is_shared(one)):
+        by_original.setdefault(project.original_of(export), []).append(export)
+    return by_original
 
 
 def is_outside_the_commit(project: Project, ledger: Ledger, record: Entry) -> bool:

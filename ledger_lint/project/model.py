@@ -1,10 +1,10 @@
 """One project: its root, its settings and its ledgers, each loaded once."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ledger_lint import config, files
 from ledger_lint.document.model import format_of
@@ -21,6 +21,8 @@ from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
     from ledger_lint.git_objects import ObjectReader
+
+Trait = TypeVar("Trait")
 
 
 def root_for(path: Path, options: Options) -> Path:
@@ -108,8 +110,11 @@ class Project:
     def name(self, file: Path) -> str:
         return files.relative_name(file, self.root)
 
+    def _name_of(self, subject: Subject) -> str:
+        return self.name(subject.file)
+
     def settings_for(self, subject: Subject) -> config.LedgerSettings:
-        return self.settings.for_ledger(self.name(subject.file))
+        return self.settings.for_ledger(self._name_of(subject))
 
     def is_declared(self, file: Path) -> bool:
         return discovery.is_declared(self.settings, self.name(file))
@@ -170,8 +175,12 @@ class Project:
 
     def ledgers_of(self, main: Path) -> list[Ledger]:
         """The ledgers whose work is `main`, linted or not."""
-        seen = dict.fromkeys([*self.ledgers, *self.visible])
-        return sorted((one for one in seen if self.works.file_of(one) == main), key=lambda one: one.file)
+        return self._by_work().get(main, [])
+
+    @computed_once
+    def _by_work(self) -> dict[Path | None, list[Ledger]]:
+        seen = sorted(dict.fromkeys([*self.ledgers, *self.visible]), key=lambda one: one.file)
+        return _grouped(seen, self.works.file_of)
 
     def _near(self, public: Subject) -> list[Subject | None]:
         named = self.settings_for(public).export_of
@@ -249,22 +258,32 @@ class Project:
         """The full ledger that an export was made from, if we can see it and tell which it is."""
         if export.level is None and not self.is_public(export):
             return None
-        full = [ledger for ledger in self._originals(export) if ledger.file != export.file]
         if named := self.settings_for(export).export_of:
-            return next((ledger for ledger in full if self.name(ledger.file) == named), None)
-        title = export.header_text("work", "title")
-        titled = [
-            one for one in full if title and one.level is None and one.header_text("work", "title") == title
-        ]
+            alike = self._originals_by(self._name_of, *self._unseen_originals(export)).get(named, ())
+            return next((one for one in alike if one.file != export.file), None)
+        title = _title_of(export)
+        alike = self._originals_by(_title_of, *self._unseen_originals(export)).get(title, ())
+        titled = [one for one in alike if title and one.level is None and one.file != export.file]
         claims = {(record.id, record.text("claim")) for record in export.records}
         scores = [
             sum((record.id, record.text("claim")) in claims for record in one.records) for one in titled
         ]
         return titled[scores.index(max(scores))] if titled and scores.count(max(scores)) == 1 else None
 
-    def _originals(self, public: Subject) -> list[Ledger]:
-        seen = _distinct([*self.visible, *self._near(public), public])
-        return [one for one in seen if isinstance(one, Ledger) and not one.is_redacted]
+    @computed_once
+    def _visible_originals(self) -> dict[Ledger, None]:
+        return dict.fromkeys(one for one in self.visible if not one.is_redacted)
+
+    def _unseen_originals(self, public: Subject) -> list[Ledger]:
+        """The full ledgers around `public` that are not `visible`. Usually there are none."""
+        near = (one for one in _distinct([*self._near(public), public]) if isinstance(one, Ledger))
+        return [one for one in near if not one.is_redacted and one not in self._visible_originals()]
+
+    @computed_once
+    def _originals_by(
+        self, trait: Callable[[Ledger], str | None], *unseen: Ledger
+    ) -> dict[str | None, list[Ledger]]:
+        return _grouped([*self._visible_originals(), *unseen], trait)
 
     @cached_property
     def allowed_phrases(self) -> list[str]:
@@ -272,11 +291,22 @@ class Project:
 
     def source_text(self, public: Subject) -> SourceText:
         """The quotes that `public` must not repeat."""
-        return self._text_of(*self._originals(public))
+        return self._text_of(*self._unseen_originals(public))
 
     @computed_once
-    def _text_of(self, *originals: Ledger) -> SourceText:
-        return SourceText(originals, self.allowed_phrases)
+    def _text_of(self, *unseen: Ledger) -> SourceText:
+        return SourceText([*self._visible_originals(), *unseen], self.allowed_phrases)
+
+
+def _title_of(ledger: Ledger) -> str | None:
+    return ledger.header_text("work", "title")
+
+
+def _grouped(ledgers: Iterable[Ledger], trait: Callable[[Ledger], Trait]) -> dict[Trait, list[Ledger]]:
+    groups: dict[Trait, list[Ledger]] = {}
+    for ledger in ledgers:
+        groups.setdefault(trait(ledger), []).append(ledger)
+    return groups
 
 
 def _distinct(subjects: Iterable[Subject | None]) -> list[Subject]:
