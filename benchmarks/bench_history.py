@@ -1,6 +1,5 @@
 """What `--since HEAD` adds to the hook, and how a merge compares with a lint."""
 
-import subprocess
 from pathlib import Path
 
 from benchmarks import harness
@@ -13,9 +12,7 @@ def measure(scratch: Path) -> list[Row]:
 
 def _committed(folder: Path, records: list[harness.Record]) -> Path:
     file = harness.write_ledger(harness.new_project(folder) / "evidence.jsonl", records)
-    author = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
-    for arguments in (("add", "-A"), (*author, "commit", "-qnm", "Add a ledger", "--no-gpg-sign")):
-        subprocess.run(["git", *arguments], cwd=folder, check=True)
+    harness.commit(folder)
     return file
 
 

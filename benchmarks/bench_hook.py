@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import harness
-from benchmarks.bench_thesis import write_thesis
+from benchmarks.bench_thesis import write_sources, write_thesis
 from benchmarks.harness import Row
 
 _LEDGER, _EXPORT = "evidence.ledger.jsonl", "evidence.public.jsonl"
@@ -21,23 +21,10 @@ def measure(scratch: Path) -> Iterator[Row]:
     try:
         for is_private in (False, True):
             yield from _hook(scratch / f"hook-{is_private}", is_private)
+        yield from _edited_thesis(scratch)
         yield from _leak_check(scratch)
     finally:
         del os.environ["GIT_INDEX_FILE"]
-
-
-def _git(folder: Path, *arguments: str) -> None:
-    author = (
-        "-c",
-        "user.name=Benchmark",
-        "-c",
-        "user.email=benchmark@example.org",
-        "-c",
-        "commit.gpgsign=false",
-    )
-    subprocess.run(
-        ["git", *author, "-c", "gc.auto=0", *arguments], cwd=folder, check=True, capture_output=True
-    )
 
 
 def _stage(folder: Path, records: int, is_private: bool) -> None:
@@ -47,19 +34,19 @@ def _stage(folder: Path, records: int, is_private: bool) -> None:
         (folder / "ledger-lint.toml").write_text(f'private = ["{_LEDGER}"]\n')
         export = harness.lint_command("export", _LEDGER, _EXPORT, "--level", "locator", "--force")
         subprocess.run(export, cwd=folder, check=True, capture_output=True)
-    _git(folder, "add", "-A")
+    harness.git(folder, "add", "-A")
 
 
 def _hook(folder: Path, is_private: bool) -> Iterator[Row]:
     kind = "private ledger" if is_private else "tracked ledger"
     _stage(folder, 199, is_private)
-    _git(folder, "commit", "-qm", "Start")
+    harness.git(folder, "commit", "-qm", "Start")
     _stage(folder, 200, is_private)
     yield _over_a_lint(f"a sentence and its record added, {kind}", folder)
-    _git(folder, "commit", "-qm", "Add a record")
+    harness.git(folder, "commit", "-qm", "Add a record")
     with open(folder / "from0.tex", "a") as chapter:
         chapter.write("\nOne more sentence.\n")
-    _git(folder, "add", "-A")
+    harness.git(folder, "add", "-A")
     yield _over_a_lint(f"a sentence added, {kind}", folder)
 
 
@@ -74,6 +61,26 @@ def _over_a_lint(change: str, folder: Path) -> Row:
     )
 
 
+def _edited_thesis(scratch: Path) -> Iterator[Row]:
+    """Each run follows a new edit, so the cache has never seen the chapter that changed."""
+    records, edits = harness.make_records(500), count()
+    thesis = write_thesis(scratch / "thesis", records, ".jsonl")
+    write_sources(thesis, records)
+    harness.commit(thesis)
+    bare = harness.new_project(scratch / "bare")
+    harness.write_ledger(bare / "evidence.jsonl", harness.make_records(200))
+    chapter = (thesis / "from250.tex").read_text()
+
+    def edit() -> None:
+        (thesis / "from250.tex").write_text(chapter.replace(". % to do", f", run {next(edits)}. % to do", 1))
+        harness.git(thesis, "add", "-A")
+
+    hook = harness.lint_command("check", "--since", "HEAD")
+    slow, quick = harness.side_by_side([hook, harness.lint_command(bare)], thesis, runs=21, before=edit)
+    name = "The hook on a 100,000-word thesis with 500 sources and one edited sentence, over 200 bare records"
+    yield Row(name, slow / quick, f"{slow:.3f} s against {quick:.3f} s", at_most=2)
+
+
 def _leak_check(scratch: Path) -> Iterator[Row]:
     chance, numbers = random.Random(3), count()
 
@@ -82,12 +89,12 @@ def _leak_check(scratch: Path) -> Iterator[Row]:
             file = folder / "notes" / str(number // 100) / f"{number}.txt"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(harness.words(chance, words))
-        _git(folder, "add", "-A")
+        harness.git(folder, "add", "-A")
 
     def added_time(name: str, other_files: int, changed_files: int) -> float:
         _stage(folder := scratch / name, 200, is_private=True)
         write_notes(folder, other_files, 1500)
-        _git(folder, "commit", "-qm", "Start")
+        harness.git(folder, "commit", "-qm", "Start")
         write_notes(folder, changed_files, 15_000)
         hook = harness.lint_command("--since", "HEAD", "--ignore", "wrong-page")
         on, off = harness.side_by_side([hook, [*hook, "--ignore", _RULE]], folder, runs=11)

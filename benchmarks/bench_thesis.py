@@ -44,6 +44,17 @@ def write_thesis(folder: Path, records: list[Record], suffix: str = ".json") -> 
     return folder
 
 
+def write_sources(folder: Path, records: list[Record]) -> None:
+    """A text of 2,000 words for each record, kept out of git."""
+    chance = random.Random(3)
+    (folder / "sources").mkdir()
+    (folder / ".gitignore").write_text("sources/\n")
+    for record in records:
+        sentences = [f"{harness.words(chance, 20).capitalize()}." for _ in range(100)]
+        sentences.insert(chance.randrange(100), f"{record['quote']}.")
+        (folder / "sources" / f"{record['key']}.txt").write_text("\n".join(sentences), "utf-8")
+
+
 def measure(scratch: Path) -> list[Row]:
     records = harness.make_records(500)
     commands = [

@@ -21,6 +21,7 @@ from ledger_lint.ledger import schema
 Command = Sequence[str | Path]
 Record = dict[str, Any]
 HEADER = {"schema_version": "0.4.0", "work": {"title": "An invented thesis", "type": "manuscript"}}
+_TYPESET = ("“{}”", "{}’s", "é{}ü", "{}ﬁ")
 
 
 class Row(NamedTuple):
@@ -48,11 +49,20 @@ def words(chance: random.Random, number: int) -> str:
     return " ".join(chance.choices(_vocabulary(), k=number))
 
 
+def _quote(chance: random.Random) -> str:
+    """20 to 40 words. A quarter of all quotes have curly quotation marks, accents or a ligature."""
+    parts = words(chance, chance.randint(20, 40)).capitalize().split()
+    if chance.random() < 0.25:
+        at = chance.randrange(1, len(parts))
+        parts[at] = chance.choice(_TYPESET).format(parts[at])
+    return " ".join(parts)
+
+
 def make_records(number: int, seed: int = 1) -> list[Record]:
-    """Valid records with a 14-word claim, a 25-word quote and a 15-word justification."""
+    """Valid records with a 14-word claim, a quote and a 15-word justification."""
     chance, records = random.Random(seed), []
     for index in range(1, number + 1):
-        claim, quote = words(chance, 14), words(chance, 25).capitalize()
+        claim, quote = words(chance, 14), _quote(chance)
         records.append(
             {
                 "id": f"R-{index:04}",
@@ -82,6 +92,22 @@ def new_project(folder: Path) -> Path:
     return folder
 
 
+def git(folder: Path, *arguments: str) -> None:
+    settings = (
+        "user.name=Benchmark",
+        "user.email=benchmark@example.org",
+        "commit.gpgsign=false",
+        "gc.auto=0",
+    )
+    options = (word for setting in settings for word in ("-c", setting))
+    subprocess.run(["git", *options, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def commit(folder: Path) -> None:
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qnm", "Save")
+
+
 def write_ledger(file: Path, records: list[Record], header: Record = HEADER) -> Path:
     format = FORMATS[file.suffix]
     value = [{"ledger": header}, *records] if format == "jsonl" else {"ledger": header, "records": records}
@@ -100,15 +126,26 @@ def lint_command(*arguments: str | Path) -> Command:
 
 def rival_command(records: list[Record], folder: Path, suffix: str = ".json") -> Command:
     """check-jsonschema on the same records, kept in `folder`. It reads JSON and YAML, not JSON Lines."""
-    record = dict(schema.load("ledger-0.4.0"))
+    bundled = schema.load("ledger-0.4.0")
+    record = _without_references(bundled, bundled["$defs"])
     whole = {
         "$schema": record.pop("$schema"),
-        "$defs": record.pop("$defs"),
-        "properties": {"ledger": {"$ref": "#/$defs/header"}, "records": {"items": record}},
+        "properties": {"ledger": record.pop("$defs")["header"], "records": {"items": record}},
     }
     file = write_ledger(folder / f"rival{'.yaml' if suffix == '.yaml' else '.json'}", records)
     (folder / "schema.json").write_text(json.dumps(whole))
     return [program("check-jsonschema"), "--schemafile", folder / "schema.json", file]
+
+
+def _without_references(part: Any, definitions: Record) -> Any:
+    """Following each `$ref` would slow check-jsonschema down, and so flatter us."""
+    if isinstance(part, list):
+        return [_without_references(item, definitions) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if "$ref" in part:
+        return _without_references(definitions[part["$ref"].removeprefix("#/$defs/")], definitions)
+    return {key: _without_references(value, definitions) for key, value in part.items()}
 
 
 def seconds(
