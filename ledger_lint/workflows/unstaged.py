@@ -17,10 +17,16 @@ _MOST_NAMES = 8
 def with_git_add_advice(staged: Project, report: Report) -> Report:
     advised = _with_files_named(staged, report)
     # While their hooks run, pre-commit and prek take away the edits that are not staged.
-    if advised is report and report.summary["errors"] and os.environ.get("PRE_COMMIT"):
+    if advised is report and os.environ.get("PRE_COMMIT") and _may_lack_an_edit(report):
         note = "Only added files count. If `ledger-lint` passes by itself, `git add` what you changed."
         return report._replace(notes=(*report.notes, note))
     return advised
+
+
+def _may_lack_an_edit(report: Report) -> bool:
+    """Where something private is in the commit, adding more is the wrong step."""
+    rules = {finding.rule for finding in report.findings if finding.severity == "error"}
+    return bool(rules) and rules.isdisjoint(("private-tracked", "private-text-tracked"))
 
 
 def _with_files_named(staged: Project, report: Report) -> Report:

@@ -71,6 +71,17 @@ def test_the_finding_names_the_line_and_the_record_but_not_the_text(paper):
     assert (finding["line"], "R-0002" in finding["message"], "fjord" in str(finding)) == (4, True, False)
 
 
+def test_a_leak_draws_no_advice_to_add_more_as_other_errors_do(paper, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    write_paper(paper, "ash", "birch", "cedar")
+    paper.git("add", "-A")
+    assert "`git add` what you changed" in paper.run("check", "--staged").out
+    paper.write("notes.txt", BIRCH)
+    paper.git("add", "-A")
+    shown = paper.run("check", "--staged").out
+    assert RULE in shown and "`git add` what you changed" not in shown
+
+
 def test_what_our_own_commands_hand_out_is_found(paper):
     paper.write(SETTINGS, f'exclude = ["archive/"]\n{PRIVATE_SETTINGS}')
     paper.commit()
