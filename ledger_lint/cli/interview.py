@@ -22,8 +22,12 @@ class Interview:
         if self._ask("Could a reader dispute the claim", "yes", ("yes", "no")) == "no":
             return draft | {"contestable": False, "contestable_reason": self._ask("Why it needs no evidence")}
         page = self._ask("Printed page (Enter to leave it out)", "")
-        section = "" if page else self._ask("Section (Enter to look the page up in the source)", "")
-        locator = {"page": page_value(page)} if page else {"section": section} if section else None
+        locator: dict[str, Any] | None
+        if page:
+            locator = {"page": page_value(page)}
+        else:
+            section = self._ask("Section (Enter to look the page up in the source)", "")
+            locator = {"section": section} if section else None
         evidence = {"locator": locator, "quote": self._quote()}
         return draft | evidence | {"justification": self._ask("Why it bears on the claim, in your own words")}
 

@@ -86,10 +86,10 @@ class Walk:
     def _choose_evidence(self, form: RecordForm, query: str) -> None:
         passages = self._search(query)
         while True:
-            ways = (
-                [_HOW_TO_PICK] * bool(passages) + ["s searches again,"] * bool(self._source) + [_OTHER_WAYS]
-            )
-            _show(" ".join(ways), "")
+            ways = [_HOW_TO_PICK] if passages else []
+            if self._source:
+                ways.append("s searches again,")
+            _show(" ".join([*ways, _OTHER_WAYS]), "")
             answer = prompts.ask("Your choice").lower()
             if (pick := _PICK.fullmatch(answer)) and int(pick[2]) <= len(passages):
                 if self._take(form, passages[int(pick[2]) - 1], bool(pick[1]), bool(pick[3])):
@@ -114,7 +114,9 @@ class Walk:
         passages = self._source.search(query, USUAL_LIMIT) if any(map(str.isalnum, query)) else []
         console.say("")
         for number, passage in enumerate(passages, 1):
-            remarks = ", ".join(filter(None, [passage.place, "highlighted" * passage.is_highlighted]))
+            remarks = ", ".join(
+                filter(None, [passage.place, "highlighted" if passage.is_highlighted else ""])
+            )
             _show(f"{number}. {passage.text}{f' ({remarks})' if remarks else ''}", "  ", "     ")
         console.say("" if passages else "  No passage has these words.")
         return passages
@@ -124,7 +126,9 @@ class Walk:
         if (with_before and not passage.before) or (with_after and not passage.after):
             console.say("That neighbour is no sentence that can be quoted.")
             return False
-        quote = " ".join([*[passage.before] * with_before, passage.text, *[passage.after] * with_after])
+        quote = f"{passage.before} {passage.text}" if with_before else passage.text
+        if with_after:
+            quote += f" {passage.after}"
         # The sentence before may start on an earlier page, so that is looked up again.
         form.set_quote(quote, None if with_before else passage.page, passage.section)
         form.answers["read"] = "pdf" if self._source.source.file.suffix.lower() == ".pdf" else "web"

@@ -102,7 +102,8 @@ def _is_inside(text: str, node: Node, offset: int) -> bool:
 def _insertion(document: Document, comment: _Comment) -> _Edit:
     text, newline = document.text, line_end_of(document.text)
     if comment.path is None:
-        return len(text), len(text), newline * (not text.endswith(newline)) + comment.text + newline
+        lead = "" if text.endswith(newline) else newline
+        return len(text), len(text), lead + comment.text + newline
     member, _ = document.find(comment.path)
     end = member.node.end
     is_simple = member.node.style in ("plain", '"', "'", "flow")

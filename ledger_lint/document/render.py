@@ -53,7 +53,8 @@ class Renderer:
 
     def scalar(self, value: Any, model: Node | None = None, in_flow: bool = True) -> str:
         if self.is_yaml and isinstance(value, str) and not _NEEDS_ESCAPE.search(value):
-            style = model.style if model else '"' if " " in value else "plain"
+            usual = '"' if " " in value else "plain"
+            style = model.style if model else usual
             if style == "'":
                 return "'" + value.replace("'", "''") + "'"
             breaks_flow = in_flow and re.search(r"[,\[\]{}?:]", value)

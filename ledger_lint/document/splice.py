@@ -137,12 +137,10 @@ class _Splicer:
         elif parent is None or parent.style != "block":
             spread = self.format == "json" and (parent is None or render.is_spread(parent))
             written = render.flow(new, model, self._indent_at(member.start), spread)
-            is_void = node.start == node.end
-            yield _Edit(
-                member.start if is_void else node.start,
-                node.end,
-                is_void * render.label(member.key) + written,
-            )
+            if node.start == node.end:  # a key without a value may lack its colon too
+                yield _Edit(member.start, node.end, render.label(member.key) + written)
+            else:
+                yield _Edit(node.start, node.end, written)
         elif node.style in ("plain", '"', "'") and node.start < node.end and not is_filled:
             yield _Edit(node.start, node.end, render.scalar(new, model, in_flow=False))
         else:

@@ -119,10 +119,10 @@ def _size_of(project: Project) -> Tally:
     """A record that an export repeats counts once."""
     repeated = repeats(project)
     records = sum(len(subject.records) for subject in project.subjects) - sum(map(len, repeated.values()))
-    return Tally(
-        {"ledgers": len(project.subjects), "records": records}
-        | ({"exports": len(repeated)} if repeated else {})
-    )
+    sizes = {"ledgers": len(project.subjects), "records": records}
+    if repeated:
+        sizes["exports"] = len(repeated)
+    return Tally(sizes)
 
 
 def _citations_phrase(covered: int, total: int, waived: Counter[str]) -> str:
@@ -137,11 +137,8 @@ def _citations_phrase(covered: int, total: int, waived: Counter[str]) -> str:
 
 
 def _quotes_phrase(summary: Mapping[str, Any]) -> str:
-    total, found, earlier = (
-        summary["quotes"],
-        summary["quotes_found"],
-        summary.get("quotes_confirmed_earlier"),
-    )
+    total, found = summary["quotes"], summary["quotes_found"]
+    earlier = summary.get("quotes_confirmed_earlier")
     if earlier and not found:
         return f"{earlier:,} of {total:,} quotes confirmed earlier"
     more = f", {earlier:,} confirmed earlier" if earlier else ""

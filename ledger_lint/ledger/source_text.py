@@ -41,7 +41,9 @@ class SourceText:
             for part in parts:
                 if record := self._index.owner_of(part):
                     return record
-            for span in search.spans(text, copied.RUN) if parts and unseen else ():
+            if not (parts and unseen):
+                return None
+            for span in search.spans(text, copied.RUN):
                 if copied.own_parts(text[span.start : span.end], self._allowed):
                     return unseen[span.quote_hash]
             return None

@@ -51,7 +51,9 @@ def load_json(text: str) -> Any:
 
 
 def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def strings(value: Any) -> list[str]:

@@ -110,7 +110,7 @@ def _open(tree: Tree, file: Path, code_page: str | None) -> EntryIndex:
 
 
 def _cache_key(tree: Tree, file: Path, code_page: str | None) -> str:
-    """A new installation may read the same file better, whatever its version number."""
+    """This module's own date is part of it, since a new installation may read the same file differently."""
     return f"{tree.digest(file, MAX_BYTES + 1)} {file.name} {code_page} {os.path.getmtime(__file__)}"
 
 

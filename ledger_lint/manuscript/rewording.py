@@ -17,6 +17,7 @@ from ledger_lint.spelling import is_respelling
 
 ALIKE = 70
 """From this likeness on, a sentence is taken for a rewording and not for another sentence."""
+_HEAD_START = 10
 _WORTH_SHOWING = 55
 _MOST_CHARACTERS = 1000
 _NUMBER_WORD = re.compile(
@@ -83,7 +84,11 @@ def closest(finder: Finder, text: str, citing: Sequence[int]) -> ClosestSentence
     others = finder.index.sentences_like("".join(_tokens(text)), 8)
     own = set(citing)
     choices = ranked(finder, text, dict.fromkeys([*citing[:100], *others]))
-    best = max(choices, key=lambda one: one.likeness + 10 * (not own.isdisjoint(one.place)), default=None)
+    best = max(
+        choices,
+        key=lambda one: one.likeness + (0 if own.isdisjoint(one.place) else _HEAD_START),
+        default=None,
+    )
     return best if best and best.likeness >= _WORTH_SHOWING else None
 
 

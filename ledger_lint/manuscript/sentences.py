@@ -115,8 +115,9 @@ class Sentences:
         """The sentence as it reads, with `[key]` for each citation."""
 
         def shown(mark: re.Match[str]) -> str:
-            keys = self._keys.get(self._starts[number] + mark.start())
-            return f"[{'; '.join(keys)}]" if keys else ("…" if mark[0] == HOLE else "")
+            if keys := self._keys.get(self._starts[number] + mark.start()):
+                return f"[{'; '.join(keys)}]"
+            return "…" if mark[0] == HOLE else ""
 
         return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
 

@@ -23,9 +23,9 @@ def uses_of_old_ids(
         if not new_ids:
             continue
         commit = commits[side]
-        version = (
-            "" if commit is None else " of the incoming version" if side == THEIRS else " of our version"
-        )
+        version = ""
+        if commit is not None:
+            version = " of the incoming version" if side == THEIRS else " of our version"
         for path, uses in _search(root, commit, new_ids).items():
             if path == name or _is_ledger(root, commit, path):
                 continue
@@ -37,9 +37,10 @@ def uses_of_old_ids(
 
 def _search(root: Path, commit: str | None, ids: dict[str, str]) -> dict[str, dict[str, list[str]]]:
     """The line numbers of each id in each file."""
-    where = (
-        [commit] if commit else ["--untracked"] if git.top_level(root) else ["--no-index", "--max-depth=2"]
-    )
+    if commit:
+        where = [commit]
+    else:
+        where = ["--untracked"] if git.top_level(root) else ["--no-index", "--max-depth=2"]
     options = ("-z", "-n", "-o", "-I", "-F", "--no-color", "--no-column", "-f", "-")
     output = git.run(root, "grep", *options, "-w", *where, stdin="\n".join(ids).encode()) or b""
     uses: dict[str, dict[str, list[str]]] = {}

@@ -213,8 +213,10 @@ def _removals(merge: Merge, ours: Ledger) -> Iterator[str]:
 def _markers(merge: Merge) -> Iterator[str]:
     """A marker must agree with the manuscript, which is not ours to change."""
     renumbered = {(one.side, one.old): one.new for one in merge.renumbered()}
+    if not renumbered:
+        return
     entries = ((side, entry) for slot in merge.slots for side in (OURS, THEIRS) if (entry := slot[side]))
-    for side, entry in entries if renumbered else ():
+    for side, entry in entries:
         for old in re.findall(r"[RC]-[0-9]+", entry.text("anchor", "marker") or ""):
             if new := renumbered.get((side, old)):
                 name = renumbered.get((side, entry.id or ""), entry.id)

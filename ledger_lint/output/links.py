@@ -53,12 +53,10 @@ def with_links(page: WebPage, links: Mapping[str, Link], folder: Path) -> bytes:
 def _anchors(link: Link, folder: Path) -> Iterator[str]:
     where = f" at its page {link.page}" if link.page else ""
     if link.file:
-        is_near = link.file.is_relative_to(folder)
-        address = (
-            quote(bytes(link.file.relative_to(folder)).replace(b"\\", b"/"))
-            if is_near
-            else link.file.as_uri()
-        )
+        if link.file.is_relative_to(folder):
+            address = quote(bytes(link.file.relative_to(folder)).replace(b"\\", b"/"))
+        else:
+            address = link.file.as_uri()
         yield _anchor(address + (f"#page={link.page}" if link.page else ""), f"Open your PDF{where}.")
     if link.open:
         yield _anchor(_at_page(link.open, link.page), "Open it in your library.")

@@ -20,7 +20,8 @@ def lines(result: Mapping[str, Any]) -> Iterator[str]:
     else:
         yield from _verdict(result)
     if more := [point for point in records["open"] if point not in result.get("open", ())]:
-        yield from [f"Judged since, record by record ({judged}):"] * (result["verdict"] is not None)
+        if result["verdict"] is not None:
+            yield f"Judged since, record by record ({judged}):"
         yield from _points(more)
     yield from (f"Note: {note}" for note in result["notes"])
     yield result["next"]

@@ -20,7 +20,9 @@ def render(verification: Verification, colour: bool = False) -> str:
 def _line(result: Result, paint: Paint) -> str:
     tier, reason, retracted, identifier = result.standing[:4]
     place = printable(f"{files.display_name(result.file) if result.file else result.path}:{result.line}:")
-    flags = ["NOT FOUND"] * result.standing.not_found + ["RETRACTED"] * retracted
+    flags = ["NOT FOUND"] if result.standing.not_found else []
+    if retracted:
+        flags.append("RETRACTED")
     label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags)])
     names = " ".join(filter(None, (result.record or result.key, identifier)))
     return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"

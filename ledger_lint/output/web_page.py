@@ -64,10 +64,16 @@ class WebPage:
         return holder.content_end if holder else len(self.source)
 
     def marked_private(self, notice: str) -> list[Splice]:
-        """In its title, for search engines, and in a banner. `notice` is HTML."""
+        """Says so in the title, in a tag for search engines, and in a banner. `notice` is HTML."""
         head, title, body = self.first("head"), self.first("title"), self.first("body")
-        title = title if title and not (body and title.start > body.start) else None
-        for_robots = title.end if title else head.content_start if head else self.body_end
+        if title and body and title.start > body.start:
+            title = None  # it belongs to a drawing, not to the page
+        if title:
+            for_robots = title.end
+        elif head:
+            for_robots = head.content_start
+        else:
+            for_robots = self.body_end
         style = "margin:0 0 1em;padding:.5em 1em;font:14px/1.4 sans-serif;color:#fff;background:#b3261e"
         banner = f'<p role="note" style="{style}"><b>Private.</b> {notice}</p>'
         splices = [

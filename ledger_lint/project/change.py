@@ -82,9 +82,8 @@ def _since(project: Project, ref: str) -> tuple[dict[str, str], str | None]:
     if (commit := git.commit_of(root, ref)) is None:
         return {}, _why_unknown(project, ref)
     if fork := git.answer(root, "merge-base", commit, *tips):
-        return {
-            fork: _short(ref) if fork == commit else f"{fork[:7]} (the merge base with {_short(ref)})"
-        }, None
+        label = _short(ref) if fork == commit else f"{fork[:7]} (the merge base with {_short(ref)})"
+        return {fork: label}, None
     if git.is_shallow(root):
         return {}, f"this clone is too shallow to show where it parted from {_short(ref)}"
     return {}, f"this branch shares no history with {_short(ref)}"
@@ -98,11 +97,11 @@ def _before_push(project: Project, push: Push) -> tuple[dict[str, str], str | No
     root, tip = project.root, tips_of(project)[0]
     before = push.before and git.commit_of(root, push.before)
     if before and git.answer(root, "merge-base", before, tip) == before:
+        labels = {before: before[:7]}
         merged_in = push.main and git.answer(root, "merge-base", push.main, tip)
-        is_newly_merged = merged_in and git.answer(root, "merge-base", merged_in, before) != merged_in
-        return {
-            commit: commit[:7] for commit in (before, merged_in if is_newly_merged else None) if commit
-        }, None
+        if merged_in and git.answer(root, "merge-base", merged_in, before) != merged_in:
+            labels[merged_in] = merged_in[:7]
+        return labels, None
     listed = (git.answer(root, "rev-list", "--boundary", *_range(project)) or "").split()
     forks = [line[1:] for line in listed if line.startswith("-")] if listed else [tip]
     if len(forks) > 1:
@@ -112,7 +111,8 @@ def _before_push(project: Project, push: Push) -> tuple[dict[str, str], str | No
         failure = (
             f"this push replaces commit {push.before[:7]}, and records that only it had were not compared"
         )
-        failure += "" if before else ", as it is not in this clone"
+        if not before:
+            failure += ", as it is not in this clone"
     return {fork: fork[:7] for fork in forks}, failure
 
 

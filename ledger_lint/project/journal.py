@@ -105,7 +105,7 @@ def settle(file: Path) -> bool:
     if not os.path.lexists(_note(target)):
         return False
     with locked([target, *(one.file for one in _members(target))]), _writing(target):
-        # A writer who is alive held the locks until now, and has left no note.
+        # Read the note again: a writer who was still at work has removed it while we waited for the locks.
         members = _members(target)
         if members and not os.path.lexists(_staged(members[0].file)):
             for one in filter(_is_due, members):
@@ -116,7 +116,7 @@ def settle(file: Path) -> bool:
 
 
 def _members(target: Path) -> list[_Member]:
-    """None if the note is cut short. A note is untrusted, so only files that have one themselves count."""
+    """Empty if the note is damaged. Anyone can plant a note, so only files that have one themselves count."""
     try:
         listed = json.loads(files.read_bytes(_note(target)))["files"].items()
         local = ((name, digest) for name, digest in listed if not name.startswith(("//", "\\")))

@@ -54,10 +54,8 @@ class Kept:
     """The versions of one ledger, which is named from the project's root."""
 
     def __init__(self, root: Path, name: str) -> None:
-        self.name, self._folder = (
-            name,
-            git.store_folder(root) / digest_of(name.encode("utf-8", "surrogateescape")),
-        )
+        self.name = name
+        self._folder = git.store_folder(root) / digest_of(name.encode("utf-8", "surrogateescape"))
         self.worktree = git.own_folder(root).name if git.state(root, "commondir") else ""
 
     def versions(self) -> list[Version]:

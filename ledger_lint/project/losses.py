@@ -43,13 +43,12 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     losses: list[Loss] = []
     for version in reversed(versions):
         is_last = version is versions[-1]
-        if (not is_unchanged if is_last else version.lost) and (
-            old := _parsed(project, store, version, is_private)
-        ):
+        may_hold_more = not is_unchanged if is_last else bool(version.lost)
+        if may_hold_more and (old := _parsed(project, store, version, is_private)):
             suspects = old.records if is_last else [old.records[index] for index in version.lost]
             gone = _not_in(old, suspects, current, allows_rewrite=is_last and is_private)
             found_before = [record for loss in losses for record in loss.records]
-            if records := gone and _not_elsewhere(project, file, gone, found_before):
+            if gone and (records := _not_elsewhere(project, file, gone, found_before)):
                 losses.append(Loss(version, old, records))
     return losses
 

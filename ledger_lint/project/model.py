@@ -130,7 +130,8 @@ class Project:
                 found += self._load_all(self.candidates.under(path))
             elif format_of(path):
                 found.append(self.load(path, forced=True))
-            if self.works.is_manuscript_folder(path) if is_folder else not format_of(path):
+            may_be_a_work = self.works.is_manuscript_folder(path) if is_folder else not format_of(path)
+            if may_be_a_work:
                 found += (ledger for ledger in self.visible if self.works.covers(ledger, path))
         return _distinct(found)
 
@@ -185,9 +186,8 @@ class Project:
     def _near(self, public: Subject) -> list[Subject | None]:
         named = self.settings_for(public).export_of
         is_inside = named and files.absolute(self.root / named).is_relative_to(self.root)
-        return self._load_all(
-            [*self._names_in(public.file.parent), *([named] if named and is_inside else [])]
-        )
+        beside = self._names_in(public.file.parent)
+        return self._load_all([*beside, named] if named and is_inside else beside)
 
     @computed_once
     def _names_in(self, folder: Path) -> list[str]:
@@ -246,7 +246,7 @@ class Project:
             return True
         if config.matches(self.settings.public, self.name(subject.file)):
             return True
-        is_in_run = subject.file in self.paths or self.is_shared(subject) if self.options.public else False
+        is_in_run = self.options.public and (subject.file in self.paths or self.is_shared(subject))
         return is_in_run and not self.is_private(subject)
 
     def level_of(self, ledger: Ledger) -> Level:

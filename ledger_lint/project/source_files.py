@@ -92,7 +92,8 @@ class SourceFinder:
     def _attached(self, entry: "BibEntry") -> Iterator[SourceFile]:
         for written in entry.attachments:
             if file := self._index.attached(written, entry.file):
-                yield SourceFile(file, "the bibliography's `file` field", _SNAPSHOT * _is_web_page(file))
+                doubt = _SNAPSHOT if _is_web_page(file) else ""
+                yield SourceFile(file, "the bibliography's `file` field", doubt)
 
     @cached_property
     def _by_doi(self) -> dict[str, list[Path]]:
@@ -118,7 +119,9 @@ class SourceFinder:
             if limit is None or Path(os.path.realpath(file)).is_relative_to(limit):
                 identity = self._cache.identity(file, work)
                 is_the_work = (identity.has_identifier or identity.has_title) and not _is_web_page(file)
-                doubt = _BY_TITLE if way == "title" else "" if is_the_work else _SNAPSHOT
+                doubt = "" if is_the_work else _SNAPSHOT
+                if way == "title":
+                    doubt = _BY_TITLE
                 yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
 
     def _identified(self, source: SourceFile, work: CitedWork) -> SourceFile:

@@ -125,7 +125,8 @@ class Works:
             found += manuscript.bibliographies
             entries += manuscript.entries
             # The setting is how a user supplies what the manuscript names in a way that we cannot follow.
-            gaps += [] if named else [unread.reason for unread in manuscript.unread_bibliographies]
+            if not named:
+                gaps += (unread.reason for unread in manuscript.unread_bibliographies)
         code_page = manuscript.code_page if manuscript else None
         indexes = [index_of(self._tree, file, code_page) for file in dict.fromkeys(found)]
         gaps += (index.problem for index in indexes if index.problem)

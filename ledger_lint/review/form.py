@@ -38,16 +38,16 @@ def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], judged: Judgements, r
         "reviewer:\n  by_type: human\n  by:  # your name",
         "\n# Does the source back the paper's sentence? The quote stands between >>> and <<<.",
         f"# support: {', '.join(protocol.SUPPORT)}. All but the first need a note.",
-        *["# You may leave some records blank for now."] * records_only,
-        *[f"# Left out, because they were judged and have not changed: {settled:,}."] * bool(settled),
-        "records:" if pairs else "records: []",
-        *(
-            line
-            for record, pair in pairs.items()
-            for line in _record(record, pair, judged.lapsed.get(str(record.id), ""))
-        ),
-        *(() if records_only else _whole_text()),
     ]
+    if records_only:
+        lines.append("# You may leave some records blank for now.")
+    if settled:
+        lines.append(f"# Left out, because they were judged and have not changed: {settled:,}.")
+    lines.append("records:" if pairs else "records: []")
+    for record, pair in pairs.items():
+        lines += _record(record, pair, judged.lapsed.get(str(record.id), ""))
+    if not records_only:
+        lines += _whole_text()
     return "\n".join(lines) + "\n"
 
 

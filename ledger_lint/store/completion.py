@@ -42,7 +42,9 @@ def completions(project: Project, ledger: Ledger) -> Iterator[Fix]:
     unplaced = [
         one for one in ledger.live if not one.get("locator") and one.data.get("contestable") is not False
     ]
-    for record, answer in misquotes(project, ledger, unplaced)[0].items() if unplaced else ():
+    if not unplaced:
+        return
+    for record, answer in misquotes(project, ledger, unplaced)[0].items():
         if answer.verdict.result == "found" and answer.verdict.page:
             yield record.fix("locator", {"page": page_value(answer.verdict.page)})
 

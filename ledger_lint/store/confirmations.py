@@ -126,7 +126,7 @@ def _renewed(old: Confirmation | None, fresh: Confirmation) -> Confirmation:
     """Each co-author's download of one article has its own hash, and that is no reason to change a line."""
     if old is None:
         return fresh
-    is_no_better = (fresh.draft and not old.draft) or fresh.is_page_unknown > old.is_page_unknown
+    is_no_better = (fresh.draft and not old.draft) or (fresh.is_page_unknown and not old.is_page_unknown)
     is_same = (old.marks, old.draft, old.is_page_unknown) == (fresh.marks, fresh.draft, fresh.is_page_unknown)
     return old if is_no_better or is_same else fresh._replace(masked_sha256=old.masked_sha256)
 

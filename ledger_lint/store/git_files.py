@@ -21,6 +21,7 @@ def add_lines(file: Path, lines: Iterable[str]) -> list[str]:
         missing = [line for line in dict.fromkeys(lines) if line.strip("/") not in present]
         if missing:
             end = line_end_of(text)
-            added = end * bool(text and not text.endswith("\n")) + end.join(missing) + end
+            lead = end if text and not text.endswith("\n") else ""
+            added = lead + end.join(missing) + end
             files.replace_atomically(file, data + added.encode("utf-8", "surrogateescape"))
     return missing

@@ -15,13 +15,12 @@ def keep(
 ) -> str | None:
     """Keep the project's present version of a ledger. A failure stops nothing, and is returned as a sentence.
 
-    Unless we made it from the last one ourselves, what it lacks of earlier versions is marked as lost there.
+    If somebody else changed the file, the records that it no longer has are marked as lost in the earlier
+    versions that hold them.
     """
-    if (
-        not (isinstance(subject, Ledger) and project.candidates.in_git)
-        or subject.is_redacted
-        or not subject.is_whole
-    ):
+    if not (isinstance(subject, Ledger) and project.candidates.in_git):
+        return None
+    if subject.is_redacted or not subject.is_whole:
         return None
     data = subject.document.to_bytes()
     try:
@@ -92,10 +91,7 @@ def _with_version(
     new = kept.Version(kept.digest_of(data), now, len(data), records, store.worktree, is_watched=is_watched)
 
     def is_superseded(old: kept.Version) -> bool:
-        return (
-            (old.digest, old.worktree) == (new.digest, new.worktree)
-            and not old.lost
-            and is_watched >= old.is_watched
-        )
+        is_same = (old.digest, old.worktree) == (new.digest, new.worktree)
+        return is_same and not old.lost and (is_watched or not old.is_watched)
 
     return [*(one for one in versions if not is_superseded(one)), new]

@@ -58,7 +58,9 @@ def _objections(
             "List both ledgers under `related` to let that link cross between them."
         )
     yield from related.ambiguities([source, target, *others], [record.data])
-    for other in () if record.withdrawn else others:
+    if record.withdrawn:
+        return
+    for other in others:
         yield from related.disagreements([record.data], [one.data for one in other.live], other.file.name)
 
 

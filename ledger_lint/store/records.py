@@ -118,7 +118,8 @@ def addition(
     ]
     for other in others:
         reasons += related.disagreements(added, [one.data for one in other.live], other.file.name)
-    reasons += related.ambiguities([ledger, *others], added) if others else []
+    if others:
+        reasons += related.ambiguities([ledger, *others], added)
     note, fields = "", []
     if len(added) > 1:
         note = f"The new records count from {added[0]['id']} to {added[-1]['id']}, in the order given"

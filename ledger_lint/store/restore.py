@@ -91,10 +91,10 @@ def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledge
         project.root, project.name(current.file), current.document.to_bytes()
     ):
         return True  # git wrote an old tracked version over it
-    if current.document.format == "yaml" and not set(current.document.text.splitlines()) <= set(
-        version.document.text.splitlines()
-    ):
-        return False
+    if current.document.format == "yaml":
+        kept_lines = set(version.document.text.splitlines())
+        if not kept_lines.issuperset(current.document.text.splitlines()):
+            return False  # a comment may be new
     entries = [*current.records, *filter(None, [current.header])]
     known = {repr(entry.data) for entry in (*version.records, *filter(None, [version.header]))}
     return all(repr(entry.data) in known for entry in entries)
@@ -133,12 +133,8 @@ def _with_free_ids(ledger: Ledger, missing: Sequence[Entry]) -> list[Record]:
     new_claim_ids: dict[tuple[str | None, str | None], str] = {}
     added = []
     for record in missing:
-        data, id, claim_id, claim = (
-            dict(record.data),
-            record.text("id"),
-            record.text("claim_id"),
-            record.text("claim"),
-        )
+        data, id = dict(record.data), record.text("id")
+        claim_id, claim = record.text("claim_id"), record.text("claim")
         if id and id in taken:
             last_id += 1
             data["id"] = new_ids[id] = f"R-{last_id:04}"

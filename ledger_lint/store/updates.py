@@ -82,7 +82,8 @@ class _Batch(NamedTuple):
         records = [state[by_id[update.id]] for update in self.updates if update.id in by_id]
         for other in family[1:]:
             reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
-        reasons += related.ambiguities([ledger, *others], records) if others else []
+        if others:
+            reasons += related.ambiguities([ledger, *others], records)
         value = versions.raised(project, ledger, _value_of(ledger, state), records)
         edits = {ledger.file: write.Edit(value, records, explain=self._explain)}
         if reasons:

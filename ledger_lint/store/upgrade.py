@@ -77,7 +77,8 @@ def _read(file: Path) -> Document:
     if format_of(file) in (None, "json") and not values.dig(document.value, "records"):
         lines = parse_bytes(file, data, "jsonl")
         first = values.dig(lines.value, 0)
-        document = lines if isinstance(first, dict) and list(first) == ["ledger"] else document
+        if isinstance(first, dict) and list(first) == ["ledger"]:
+            document = lines
     if document.faults:
         reasons = [
             f"line {document.lines.position(fault.offset)[0]}: {fault.message}" for fault in document.faults
@@ -129,8 +130,10 @@ def _bare_dates(ledger: Ledger) -> Iterator[tuple[KeyPath, str]]:
 
 def _with_plain_dates(ledger: Ledger, entry: Entry) -> Record:
     """YAML lets a date have a time of day and leave out zeros."""
+    if ledger.document.format != "yaml":
+        return entry.data
     changes = []
-    for path in (("created",), ("provenance", "date")) if ledger.document.format == "yaml" else ():
+    for path in (("created",), ("provenance", "date")):
         if (text := entry.text(*path)) and DATE.match(text):
             year, month, day = text.upper().replace("T", " ").split()[0].split("-")
             changes.append((path, f"{year}-{month:0>2}-{day:0>2}"))

@@ -54,4 +54,6 @@ def notice_of_raising(written: write.Written) -> list[str]:
     if not (isinstance(before, Ledger) and isinstance(after, Ledger)):
         return []
     old, new = before.header_text("schema_version"), after.header_text("schema_version")
-    return [f"The ledger was upgraded from format {old} to {new}, which this evidence needs."] * (old != new)
+    if old == new:
+        return []
+    return [f"The ledger was upgraded from format {old} to {new}, which this evidence needs."]

@@ -58,7 +58,9 @@ def list_citations(
     project = Project.of(file, options)
     target = _work_of(project) or files.resolved(file)
     main = _work_with(project, target)
-    only_in = files.resolved(within) if within else None if main == target or target.is_dir() else target
+    only_in = None if main == target or target.is_dir() else target
+    if within:
+        only_in = files.resolved(within)
     report = coverage_report(project, main)
     manuscript = report.coverage.manuscript
     if manuscript.unread and not manuscript.prose:

@@ -90,7 +90,7 @@ class _Work:
     def __init__(self, file: Path, options: Options) -> None:
         self._file, self._options, data = file, options, files.read_bytes(file)
         page = WebPage(data, file.name) if file.suffix.lower() in (".html", ".htm", ".xhtml") else None
-        self._printed = page and PageText(page).printed
+        self._printed = PageText(page).printed if page else None
         self._written = "" if page else decode_leniently(data)
         listed = {id.removeprefix("ref-") for id in (page.by_id if page else ()) if id.startswith("ref-")}
         self.listed_keys = listed or None
@@ -135,14 +135,15 @@ def _quotes(ledger: Ledger, records: Sequence[Entry], against: Against) -> dict[
     found: dict[Entry, bool] = {}
     for key, text in (against.sources or {}).items():
         found |= _looked_up(by_key.get(key, {}), given_sources.of_text(text))
-    failed, fetcher = {}, given_sources.Fetcher() if against.source_urls else None
-    for key, url in (against.source_urls or {}).items():
-        try:
-            if fetcher and key in by_key:
-                with fetcher.source_at(url) as source:
+    failed = {}
+    if against.source_urls:
+        fetcher = given_sources.Fetcher()
+        for key in (key for key in against.source_urls if key in by_key):
+            try:
+                with fetcher.source_at(against.source_urls[key]) as source:
                     found |= _looked_up(by_key[key], source)
-        except given_sources.NotFetched as cause:
-            failed[key] = str(cause)
+            except given_sources.NotFetched as cause:
+                failed[key] = str(cause)
     lists = {"matched": True, "not_found": False, "no_source": None}
     result = {
         name: [_name(one) for one in questions if found.get(one) is kind] for name, kind in lists.items()
@@ -155,16 +156,20 @@ def _question(record: Entry, ledger: Ledger) -> Question | None:
     return Question(quote) if quote and not ledger.is_redacted else question_of(record, ledger)
 
 
-def _allows_letters(verdict: Verdict) -> bool:
-    return verdict.result != "altered" and verdict.reason != BAD_FONT
-
-
 def _looked_up(questions: Mapping[Entry, Question], source: Source) -> dict[Entry, bool]:
-    """A quote whose letters are there still fails if a sign differs, or if a font hides a character."""
     letters = normal_form(plain("".join(source.pages)))
     verdicts = examine(source, list(questions.values()), lambda: None)
     return {
-        record: verdict.result == "found"
-        or (_allows_letters(verdict) and bool(own := normal_form(question.quote or "")) and own in letters)
+        record: _is_matched(question, verdict, letters)
         for (record, question), verdict in zip(questions.items(), verdicts, strict=True)
     }
+
+
+def _is_matched(question: Question, verdict: Verdict, source_letters: str) -> bool:
+    """It is enough that the source has the quote's letters, unless a sign differs or a font hides one."""
+    if verdict.result == "found":
+        return True
+    if verdict.result == "altered" or verdict.reason == BAD_FONT:
+        return False
+    letters = normal_form(question.quote or "")
+    return bool(letters) and letters in source_letters

@@ -82,7 +82,9 @@ def level_of(evidence: EvidenceFile, sources: Doubts, signatures: Doubts) -> int
 
     if evidence.document.faults or len(evidence.valid) < len(evidence.records):
         return 0
-    return 1 if not all_passed(sources) else 3 if all_passed(signatures) else 2
+    if not all_passed(sources):
+        return 1
+    return 3 if all_passed(signatures) else 2
 
 
 def _uri(record: EvidenceObject) -> str:
@@ -95,7 +97,9 @@ def _readings(
     folders: list[Path],
     load: Callable[[Path], selectors.Copy | None],
 ) -> Iterator[rules.CopyResult]:
-    for name in _names(record) if folders else ():
+    if not folders:
+        return
+    for name in _names(record):
         for file in (file for folder in folders for file in _files_named(project, folder, name)):
             project.sources_read.add(file)
             unread = selectors.Resolution("unknown", "the copy of the source is unreadable or over 100 MB")
@@ -117,8 +121,8 @@ def _names(record: EvidenceObject) -> list[str]:
 @computed_once
 def _uris_by_name(project: Project) -> dict[str, set[str]]:
     uris: dict[str, set[str]] = {}
-    for subject in project.subjects:
-        for record in subject.valid if isinstance(subject, EvidenceFile) else ():
+    for subject in (one for one in project.subjects if isinstance(one, EvidenceFile)):
+        for record in subject.valid:
             for name in _names(record):
                 uris.setdefault(name, set()).add(_uri(record))
     return uris

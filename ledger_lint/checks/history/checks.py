@@ -24,7 +24,9 @@ def check_records(project: Project) -> Iterator[Outcome]:
         from ledger_lint.checks.history.deletions import check_history
 
         yield from check_history(project)
-    for ledger in project.ledgers if found.bases else ():
+    if not found.bases:
+        return
+    for ledger in project.ledgers:
         if not (project.is_shared(ledger) or project.name(ledger.file) in changed):
             yield from _without_history(project, ledger)
 

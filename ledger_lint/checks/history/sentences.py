@@ -36,7 +36,8 @@ class Rewording(NamedTuple):
         def shown(words: Sequence[str], text: str) -> str:
             if len(words) >= FEWEST_WORDS and normal_form("".join(words[:_MOST_WORDS_SHOWN])) in unshown:
                 return f"{len(words):,} words of the quote"
-            return f"“{as_written(words[:_MOST_WORDS_SHOWN], text)}{' …' * (len(words) > _MOST_WORDS_SHOWN)}”"
+            ellipsis = " …" if len(words) > _MOST_WORDS_SHOWN else ""
+            return f"“{as_written(words[:_MOST_WORDS_SHOWN], text)}{ellipsis}”"
 
         def phrase(change: Change) -> str:
             if change.old and change.new:
@@ -48,7 +49,7 @@ class Rewording(NamedTuple):
             )
 
         weightiest = sorted(self.changes, key=lambda change: change.is_slight)[:_MOST_CHANGES_SHOWN]
-        more = ["and more"] * (len(self.changes) > len(weightiest))
+        more = ["and more"] if len(self.changes) > len(weightiest) else []
         return ", ".join([*map(phrase, weightiest), *more])
 
 

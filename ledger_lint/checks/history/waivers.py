@@ -65,7 +65,8 @@ def in_settings(project: Project, earlier: Project | None) -> Iterator[Waiver]:
 
 
 def _lowered_rules(before: config.Settings, now: config.Settings, file: str, text: _Text) -> Iterator[Waiver]:
-    for name, rule in checks.all_rules().items() if before.rules != now.rules else ():
+    rules = checks.all_rules() if before.rules != now.rules else {}
+    for name, rule in rules.items():
         old, new = (settings.rules.get(name, rule.default) for settings in (before, now))
         if STRICTNESS.index(new) < STRICTNESS.index(old):
             sentence = f"`{name}` was lowered from {old} to {new}"

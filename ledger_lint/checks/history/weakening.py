@@ -107,7 +107,8 @@ def _work_at(project: Project, base: Base, old: Ledger) -> Path | None:
 def _deleted_results(project: Project, base: Base) -> Iterator[Waiver]:
     """Without its file, a fabricated source or a failed review is merely not checked."""
     rules = {project.name(log_path(project, one)): "review-failed" for one in project.ledgers}
-    rules |= {LOCK_NAME: "fabricated-citation"} if project.ledgers else {}
+    if project.ledgers:
+        rules[LOCK_NAME] = "fabricated-citation"
     for name in (one.name for one in base.changed if one.name in rules and one.old.is_file):
         if not project.tree.has(file := project.root / name):
             sentence = f"this file was deleted, and `{rules[name]}` depends on it"

@@ -88,11 +88,13 @@ def _private_copies(project: Project) -> Iterator[Outcome]:
 def _private_tracked(project: Project) -> Iterator[Outcome]:
     """Goes by git's index, since a file is committed even if it is excluded or gone from the folder."""
     listing = project.candidates.listing
-    if listing is None and project.candidates.in_git:
-        for subject in filter(project.is_private, project.subjects):
-            yield Skipped(tracked.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
+    if listing is None:
+        if project.candidates.in_git:
+            for subject in filter(project.is_private, project.subjects):
+                yield Skipped(tracked.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
+        return
     linted = {subject.file for subject in project.subjects}
-    for name in listing.tracked if listing else ():
+    for name in listing.tracked:
         if format_of(name) and name in project.candidates.private:
             file = project.root / name
             is_in_run = file in linted or any(map(file.is_relative_to, project.paths))

@@ -136,15 +136,15 @@ def _first_secret(project: Project, addition: Addition, file: Path, data: bytes)
 def _hits(project: Project, text: str) -> Iterator[_Hit]:
     from ledger_lint.checks.publication import escapes
 
-    for reading in escapes.readings(text) if (quotes := _private_quotes(project)) else ():
-        yield from (
-            _Hit(run.record, run.letters, reading, run.offset)
-            for run in quotes.in_letters(bare_letters(reading))
-        )
-    for value, start in escapes.whole_values(text, RUN) if (absent := _absent_quotes(project)) else ():
-        for reading in escapes.readings(value):
-            if record := absent.get(hashes.quote_hash(reading)):
-                yield _Hit(record, bare_letters(reading), text, len(bare_letters(text[:start])))
+    if quotes := _private_quotes(project):
+        for reading in escapes.readings(text):
+            for run in quotes.in_letters(bare_letters(reading)):
+                yield _Hit(run.record, run.letters, reading, run.offset)
+    if absent := _absent_quotes(project):
+        for value, start in escapes.whole_values(text, RUN):
+            for reading in escapes.readings(value):
+                if record := absent.get(hashes.quote_hash(reading)):
+                    yield _Hit(record, bare_letters(reading), text, len(bare_letters(text[:start])))
 
 
 @computed_once

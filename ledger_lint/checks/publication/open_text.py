@@ -50,7 +50,8 @@ def _shown_by(project: Project) -> str:
             for record in ledger.records
             for path in (("claim",), ("anchor", "exact"))
         )
-        texts += _masked_quotes(ledger) if project.is_shared(ledger) else ()
+        if project.is_shared(ledger):
+            texts += _masked_quotes(ledger)
         texts += (entry.title or "" for entry in project.works.bibliography_of(ledger).values())
     for main in set(filter(None, map(project.works.file_of, ledgers))):
         texts += _wording_of(project, main)

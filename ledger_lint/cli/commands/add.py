@@ -113,9 +113,10 @@ def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool
         return False
     walk = Walk(Shelf(ledger.file, project.options), ledger, add)
     walk.through(gaps)
-    for export in tracked_exports(project, ledger) if walk.added else ():
-        names = files.display_name(ledger.file), files.display_name(export.file)
-        console.say(f"Git has only the export. Run `{export_command(export, names)}`.")
+    if walk.added:
+        for export in tracked_exports(project, ledger):
+            names = files.display_name(ledger.file), files.display_name(export.file)
+            console.say(f"Git has only the export. Run `{export_command(export, names)}`.")
     return True
 
 

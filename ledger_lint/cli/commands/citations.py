@@ -33,9 +33,12 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, format_
     for cited in sorted(listing.citations, key=lambda one: one.covered):
         place = f"{files.display_name(cited.file)}:{cited.line}:{cited.column}"
         state = "covered" if cited.covered else "uncovered"
-        console.say(f"{place}: {state} {cited.key}{' (baselined)' * bool(cited.baselined)}")
+        remark = " (baselined)" if cited.baselined else ""
+        console.say(f"{place}: {state} {cited.key}{remark}")
         draft = cited.draft and json.dumps(cited.draft, ensure_ascii=False)
-        source = None if cited.covered else "at hand" if cited.has_source else "none"
+        source = None
+        if not cited.covered:
+            source = "at hand" if cited.has_source else "none"
         details = {"sentence": cited.sentence, "source": source, "draft": draft, "note": cited.note}
         for label, text in details.items():
             if text:

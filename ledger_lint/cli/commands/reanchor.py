@@ -41,11 +41,11 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
         reanchor.apply(ledger, moved, Options())
     left = [move for move in moves if move not in moved]
     missing = sum(not move.changed for move in left)
-    parts = [
-        f"Moved {count(len(moved), 'anchor')}",
-        *[f"{missing:,} still missing"] * bool(missing),
-        *[f"{count(len(left) - missing, 'changed sentence')} still to look at"] * (len(left) > missing),
-    ]
+    parts = [f"Moved {count(len(moved), 'anchor')}"]
+    if missing:
+        parts.append(f"{missing:,} still missing")
+    if changed := len(left) - missing:
+        parts.append(f"{count(changed, 'changed sentence')} still to look at")
     console.say(f"{'; '.join(parts)}." if moves else "No anchor is missing.")
     return int(missing > 0)
 

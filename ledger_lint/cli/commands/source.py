@@ -65,7 +65,7 @@ def list_(path: Path, sources: tuple[Path, ...], format_: str) -> None:
         else:
             console.say(f"{key}: none; {why_none}")
     found = sum(one.source is not None for one in listed)
-    advice = " `ledger-lint source fetch` looks for open copies of the others." * (found < len(listed))
+    advice = " `ledger-lint source fetch` looks for open copies of the others." if found < len(listed) else ""
     console.say(f"{found:,} of {count(len(listed), 'cited work')} at hand.{advice}")
 
 
@@ -159,13 +159,15 @@ def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
     results = confirm_ledgers(Shelf(path, _options(sources)))
     if format_ == "json":
         _print_json(ledgers={name: done._asdict() for name, done in results.items()})
-    for name, done in results.items() if format_ == "text" else ():
-        for id, reason in done.left.items():
-            console.say(f"{id}: not confirmed; {reason}")
-        console.say(
-            f"{name}: confirmed {count(len(done.new), 'quote')}; {len(done.earlier):,} confirmed earlier; "
-            f"{len(done.left):,} left.{' Commit the folder .ledger-lint.' * bool(done.new or done.refuted)}"
-        )
+    else:
+        for name, done in results.items():
+            for id, reason in done.left.items():
+                console.say(f"{id}: not confirmed; {reason}")
+            advice = " Commit the folder .ledger-lint." if done.new or done.refuted else ""
+            console.say(
+                f"{name}: confirmed {count(len(done.new), 'quote')}; "
+                f"{len(done.earlier):,} confirmed earlier; {len(done.left):,} left.{advice}"
+            )
     return int(any(done.refuted for done in results.values()))
 
 

@@ -24,7 +24,8 @@ def joined(events: Sequence[Event]) -> list[Event]:
     last: int | None = None
     for event in events:
         if event.kind != "text" or not event.data:
-            last = last if event.kind in ("bookmark", "comment") else None
+            if event.kind not in ("bookmark", "comment"):
+                last = None
             whole.append(event)
             continue
         if last is None or whole[last].data != event.data:
@@ -64,7 +65,8 @@ class ReferenceList:
             return False
         text = "".join(event.value for event in paragraph if event.kind in ("text", "link"))
         paperpile = _PAPERPILE.search(links[0].data)
-        if not (paperpile[1] == "b" if paperpile else _is_zotero_reference(text, links)):
+        is_reference = paperpile[1] == "b" if paperpile else _is_zotero_reference(text, links)
+        if not is_reference:
             return False
         reference = printed.reference_in(text, self._file, self._last_author)
         self._last_author = reference.entry.authors[0]

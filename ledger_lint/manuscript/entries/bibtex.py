@@ -128,7 +128,7 @@ def _entry(
         pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
         arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
         attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
-        aliases=(*get("ids", "").replace(",", " ").split(), *[key.replace("\\_", "_")] * ("\\_" in key)),
+        aliases=_aliases(key, get("ids", "")),
         entry_type=get("entrysubtype") or fields[_TYPE],
         venue=plain(venue or parent.get("title") or get("howpublished", "")),
         remarks=" ".join(filter(None, map(get, ("note", "pubstate", "year", "volume", "pages")))),
@@ -190,6 +190,11 @@ def _name(written: str) -> str:
         words = written.split()
     family = next((index for index, word in enumerate(words) if word[0].islower()), len(words) - 1)
     return ", ".join(filter(None, (" ".join(words[family:]), " ".join(words[:family]))))
+
+
+def _aliases(key: str, ids: str) -> tuple[str, ...]:
+    listed = tuple(ids.replace(",", " ").split())
+    return (*listed, key.replace("\\_", "_")) if "\\_" in key else listed
 
 
 def _attachments(value: str) -> tuple[str, ...]:

@@ -144,7 +144,12 @@ def _declare_minted(scanner: Scanner, call: Call) -> int:
 def _define(scanner: Scanner, call: Call) -> int:
     """An environment of the author's matters if it hides its content or cites."""
     tex = call.tex
-    parts = 2 if call.name.endswith("Environ") else 4 if call.name.endswith("DocumentEnvironment") else 3
+    if call.name.endswith("DocumentEnvironment"):
+        parts = 4
+    elif call.name.endswith("Environ"):
+        parts = 2
+    else:
+        parts = 3
     after = tex.after_groups(call.at, parts)
     if named := tex.group(tex.after_star(call.at)):
         definition = tex.text[named.after : after]

@@ -94,7 +94,7 @@ def _document_command(tex: Tex, at: int) -> Definition:
         return Definition(name, None, at)
     written = without_comments(tex[signature])
     kinds = re.findall(_SPECIFIER, written)
-    parameters = tuple(None if kind == "m" else "*" if kind == "s" else default for kind, default in kinds)
+    parameters = tuple({"m": None, "s": "*"}.get(kind, default) for kind, default in kinds)
     understood = len(kinds) < 10 and not re.sub(_SPECIFIER, "", written).strip()
     return _with_body(name, parameters if understood else None, tex, signature.after)
 

@@ -34,9 +34,9 @@ def _package(scanner: Scanner, call: Call) -> int:
 
 def _note_encoding(scanner: Scanner, call: Call) -> None:
     """Of several the last holds. The options of the class are handed to every package."""
-    options = call.tex.option(call.at)
-    for name in re.findall(r"[\w-]+", without_comments(call.tex[options])) if options else ():
-        scanner.reading.code_page = code_page_named(name) or scanner.reading.code_page
+    if options := call.tex.option(call.at):
+        for name in re.findall(r"[\w-]+", without_comments(call.tex[options])):
+            scanner.reading.code_page = code_page_named(name) or scanner.reading.code_page
 
 
 def _change_encoding(scanner: Scanner, call: Call) -> int:

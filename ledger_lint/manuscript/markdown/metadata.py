@@ -87,8 +87,12 @@ def read_settings(
 
 def _bibliographies(section: Any) -> Iterator[str]:
     """Filters for several reference lists take a map of files, or settings such as `bibliography_web`."""
-    for setting, value in section.items() if isinstance(section, dict) else ():
-        for item in as_list(value) if re.match("bibliography(?:$|[_-])", setting) else ():
+    if not isinstance(section, dict):
+        return
+    for setting, value in section.items():
+        if not re.match("bibliography(?:$|[_-])", setting):
+            continue
+        for item in as_list(value):
             groups = item.values() if isinstance(item, dict) else [item]
             names = (name for group in groups for name in strings(group))
             yield from (name for name in names if setting == "bibliography" or is_bibliography(name))

@@ -49,9 +49,11 @@ class HtmlPaper:
         )
         for piece in pieces:
             yield from (Splice.at(piece.start, opening), Splice.at(piece.end, "</mark>"))
-        # A link inside another link is not HTML.
-        ends = [piece.link.end if piece.link else piece.end for piece in pieces[-1:]]
-        yield from (Splice.at(end, _link(claim, spot)) for end in ends for claim in spot.claims)
+        if pieces:
+            # HTML allows no link inside a link, so ours goes after one that the words end in.
+            last = pieces[-1]
+            end = last.link.end if last.link else last.end
+            yield from (Splice.at(end, _link(claim, spot)) for claim in spot.claims)
 
 
 def _link(claim: Claim, spot: Spot) -> str:

@@ -38,9 +38,11 @@ def read_link_map(file: Path, limit: Path | None) -> dict[str, Mapped]:
 
 def _located(written: str, base: Path, limit: Path | None) -> Path | None:
     """Without a limit it may be on any drive, but on no other computer, which opening it would contact."""
-    anywhere = Path((base / written.replace("\\", "/")).anchor)
-    is_remote = written.replace("\\", "/").startswith("//")
-    return files.confined(written, base, [limit or (base if is_remote else anywhere)])
+    forward = written.replace("\\", "/")
+    if limit is None:
+        is_remote = forward.startswith("//")
+        limit = base if is_remote else Path((base / forward).anchor)
+    return files.confined(written, base, [limit])
 
 
 def _faults(value: Any) -> list[str]:

@@ -37,7 +37,7 @@ class PdfFolder:
         self._files = list(_pdfs_in(folder))
 
     def file_of(self, record: Entry, entry: BibEntry | None) -> Path | None:
-        """By the first rule that exactly one file meets."""
+        """Tries the key, DOI, ISBN, title, and author with year, until one of them fits exactly one file."""
         work = cited_work(record.text("key") or "", entry, record.text("doi"))
         hits = self._hits(work, record.text("isbn") or (entry and entry.isbn), entry and entry.year)
         return next((found[0] for found in hits if len(found) == 1), None)
@@ -49,9 +49,10 @@ class PdfFolder:
         if isbn and (digits := _without_dashes(isbn)):
             yield [file for file, text in self._imprints.items() if digits in text]
         author, title = fold(work.author or ""), fold(work.title or "")
-        if len(title) >= _SHORTEST_TELLING_TITLE or (title and author):
-            also = author * (len(title) < _SHORTEST_TELLING_TITLE)
-            yield [file for file, letters in self._letters.items() if title in letters and also in letters]
+        if len(title) >= _SHORTEST_TELLING_TITLE:
+            yield [file for file, letters in self._letters.items() if title in letters]
+        elif title and author:
+            yield [file for file, letters in self._letters.items() if title in letters and author in letters]
         if author and year:
             yield [file for file in self._files if author in fold(file.stem) and str(year) in file.stem]
 

@@ -42,16 +42,13 @@ class Resolved(NamedTuple):
     is_out_of_time: bool
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "records": len(self.links),
-            **{status: [id for id, one in self.links.items() if one.status == status] for status in STATUSES},
-            "unreadable_files": list(map(str, self.unreadable)),
-            **(
-                {"time_limit": f"Stopped after {SECONDS} seconds; run it again."}
-                if self.is_out_of_time
-                else {}
-            ),
-        }
+        result: dict[str, Any] = {"records": len(self.links)}
+        for status in STATUSES:
+            result[status] = [id for id, one in self.links.items() if one.status == status]
+        result["unreadable_files"] = list(map(str, self.unreadable))
+        if self.is_out_of_time:
+            result["time_limit"] = f"Stopped after {SECONDS} seconds; run it again."
+        return result
 
 
 class _OutOfTime(Exception):
@@ -86,13 +83,14 @@ class _Search:
         self._is_out_of_time = False
 
     def file_of(self, record: Entry, mapped: Mapped | None, entry: BibEntry | None) -> Link:
+        """A link to a file has the status `passage_not_found` until `pages_in` finds the passage."""
         if mapped and mapped.file and mapped.file.is_file():
             return Link("passage_not_found", mapped.file, mapped.open)
         file = self._folder.file_of(record, entry) if self._folder else None
-        status = (
-            "passage_not_found" if file else "source_not_found" if mapped or self._folder else "not_in_map"
-        )
-        return Link(status, file, mapped and mapped.open)
+        address = mapped.open if mapped else None
+        if file:
+            return Link("passage_not_found", file, address)
+        return Link("source_not_found" if mapped or self._folder else "not_in_map", None, address)
 
     def pages_in(self, file: Path, links: Mapping[Entry, Link]) -> dict[str, Link]:
         try:
@@ -143,7 +141,8 @@ def _whole_quote(record: Entry) -> str | None:
 def _hash_of(record: Entry) -> str | None:
     if hashes.hash_version(record.text("quote_hash")) in hashes.KNOWN_VERSIONS:
         return record.text("quote_hash")
-    return (quote := _whole_quote(record)) and hashes.quote_hash(quote)
+    quote = _whole_quote(record)
+    return hashes.quote_hash(quote) if quote else None
 
 
 def _with_page(link: Link, record: Entry, source: Source, passage: range | None) -> Link:
@@ -151,9 +150,10 @@ def _with_page(link: Link, record: Entry, source: Source, passage: range | None)
         return link._replace(
             status="found", page=passage[0] + 1, page_from="passage", across_pages=len(passage) > 1
         )
-    link = link if _hash_of(record) else link._replace(status="not_searchable")
+    if not _hash_of(record):
+        link = link._replace(status="not_searchable")
     meant, names = source.numbering.indexes(record.page), cited_pages(record.page or "")
-    # A page that is printed with the cited number outranks the one that is only counted so.
+    # "Page 3" may mean the page with a printed 3 or the file's third page. The printed number comes first.
     index = next(
         (index for index in meant if source.numbering.name(index).lower() in names), min(meant, default=None)
     )

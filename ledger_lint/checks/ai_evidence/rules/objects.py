@@ -76,7 +76,9 @@ def _new_hash(record: EvidenceObject) -> Fix | None:
         return None
     stored = record.get(*CONTENT_HASH)
     is_absent = stored in (None, "")
-    old = None if is_absent else stored if _has_well_formed_hash(record) else "a malformed value"
+    old = None
+    if not is_absent:
+        old = stored if _has_well_formed_hash(record) else "a malformed value"
     return record.fix(CONTENT_HASH, content_hash(record.exact_text), old=old, is_hash=True, safe=is_absent)
 
 

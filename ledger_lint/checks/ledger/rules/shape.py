@@ -164,7 +164,12 @@ def _unquoted(entry: Entry, path: KeyPath, text: str, once_quoted: Violation | N
     if instead := _NEVER_TEXT.get(str(path[-1])):
         message = f"YAML readers disagree about this value of `{dotted(path)}`."
         return entry.problem(UNQUOTED_VALUE, path, message, f"Write {instead}.")
-    kind = "a date object" if DATE.match(text) else "true or false" if text.isalpha() else "a number"
+    if DATE.match(text):
+        kind = "a date object"
+    elif text.isalpha():
+        kind = "true or false"
+    else:
+        kind = "a number"
     message = f"`{dotted(path)}` has no quotation marks, so YAML readers take it for {kind}, not text."
     help = "Put it in quotation marks."
     # In quotation marks, `withdrawn: false` would withdraw the record.
