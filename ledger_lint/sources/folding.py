@@ -10,6 +10,7 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, REDRA
 
 _HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
 _GLUED = re.compile(r"[^\W\d_]{25}")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _ASCII_LOWER = bytes(range(256)).lower()
 _IS_ASCII_LETTER = bytes(bytes([code]).isalnum() for code in range(256))
@@ -48,6 +49,11 @@ class Folded:
         in_ascii = compress(count(), self.text.encode("ascii", "replace").translate(_IS_ASCII_LETTER))
         others = (at for run in _BEYOND_ASCII.finditer(self.text) for at in range(*run.span()))
         return sorted([*in_ascii, *(at for at in others for _ in _FOLDS[ord(self.text[at])])])
+
+    @cached_property
+    def unaccented(self) -> str:
+        """`letters` without their accents, which a PDF may store apart. Only for guessing at a page."""
+        return _ACCENTS.sub("", normalize("NFD", self.letters)).replace("ı", "i")
 
     def gap_before(self, index: int) -> str:
         """What stands between a letter and the one before. `len(letters)` gives what follows the last."""

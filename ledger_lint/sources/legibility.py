@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import category
 
 from ledger_lint.sources.model import FEW_CHARACTERS
 from ledger_lint.sources.source import Source
@@ -41,7 +42,7 @@ def _is_textless(source: Source, index: int) -> bool:
 
 
 def _is_garbled(source: Source, index: int) -> bool:
-    """A font with no map to Unicode gives control codes, punctuation, or letters that form no words."""
+    """A font with no map to Unicode gives control codes, signs, or letters that form no words."""
     visible = re.sub(r"[\s0-9]|[.,_·-]", "", source.pages[index])
     if len(visible) < _FEWEST_CHARACTERS:
         return False
@@ -51,6 +52,6 @@ def _is_garbled(source: Source, index: int) -> bool:
     if len(_UNMAPPED.findall(visible)) > 0.1 * len(visible):
         return True
     if not is_alphabetic:
-        return False
+        return sum(category(character)[0] in "LM" for character in visible) < _MOSTLY * len(visible)
     vowels = sum(map(latin.count, "aeiouy"))
     return len(latin) < _MOSTLY * len(visible) or (len(latin) > 100 and vowels < 0.25 * len(latin))

@@ -74,11 +74,11 @@ def is_in_references(source: Source, sighting: Sighting) -> bool:
 
 def shares_of(source: Source, quote: Folded) -> list[float]:
     """How much of the quote each page holds, in short pieces."""
-    letters = quote.letters
+    letters = quote.unaccented
     size = max(3, min(10, len(letters) // 4))
     step = max(size // 2, len(letters) // 60)
     pieces = [letters[at : at + size] for at in range(0, max(1, len(letters) - size + 1), step)]
-    return [sum(piece in page.letters for piece in pieces) / len(pieces) for page in source.folded]
+    return [sum(piece in page.unaccented for piece in pieces) / len(pieces) for page in source.folded]
 
 
 def _around(source: Source, quote: Folded, index: int, whole_words: bool) -> list[Sighting]:
@@ -98,17 +98,19 @@ def _stretches(source: Source, quote: Folded, index: int) -> Iterator[range]:
     yield range(index, index + 1)
     if not source.is_paged:
         return
-    letters, pages = source.folded[index].letters, source.folded
-    lacks_head, lacks_tail = quote.letters[:_END] not in letters, quote.letters[-_END:] not in letters
+    pages, wanted = [page.unaccented for page in source.folded], quote.unaccented
+    head, tail = pages[index].find(wanted[:_END]), wanted[-_END:]
+    lacks_head, lacks_tail = head < 0, tail not in pages[index]
     if not (lacks_head or lacks_tail):
         # Unless the two ends lie about a quote's length apart, one of them is merely repeated here.
-        head = letters.find(quote.letters[:_END])
-        lacks_head = lacks_tail = quote.letters[-_END:] not in letters[head : head + 2 * len(quote.letters)]
+        lacks_head = lacks_tail = tail not in pages[index][head : head + 2 * len(wanted)]
     first, last = index, index
     for distance in range(1, _FAR + 1):
-        before, after, sign = index - distance, index + distance, 2 if distance <= _NEAR else _END // 2
-        grows_back = lacks_head and before >= 0 and quote.letters[:sign] in pages[before].letters
-        grows_on = lacks_tail and after < len(pages) and quote.letters[-sign:] in pages[after].letters
+        before, after = index - distance, index + distance
+        # The next page needs no sign at all, since the quote's end may be stored as something else.
+        sign = 0 if distance == 1 else 2 if distance <= _NEAR else _END // 2
+        grows_back = lacks_head and before >= 0 and wanted[:sign] in pages[before]
+        grows_on = lacks_tail and after < len(pages) and wanted[max(0, len(wanted) - sign) :] in pages[after]
         first, last = before if grows_back else first, after if grows_on else last
         if grows_back or grows_on:
             yield range(first, last + 1)

@@ -22,6 +22,7 @@ _OFTEN_WRONG = re.compile("[®¯°±]")
 """Text that was taken from a PDF may have these for a ligature or a Greek letter."""
 _LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
 _STAND_INS = "¼½þðÞÐÀÂÆ"
+_ODDITY = re.compile(f"{_OFTEN_WRONG.pattern}|{_LOOSE_ACCENT.pattern}|[{_STAND_INS}{ODD_FONT}]")
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
 _MOST_STEPS = 300_000
 
@@ -99,12 +100,18 @@ class Walker:
 
     def _starts(self, quote: Folded, whole_words: bool) -> Iterator[int]:
         text, first = self.text, quote.letters[0]
+        starts = {match.start() for match in re.finditer(re.escape(first), text.letters)}
         if not first.isascii() or quote.letters.startswith(_LIGATURES):
-            starts: Iterable[int] = range(len(text.letters))
-        else:
-            starts = (match.start() for match in re.finditer(re.escape(first), text.letters))
-        whole = (start for start in starts if not whole_words or text.is_word_edge(start))
+            starts |= self._oddities
+        whole = (start for start in sorted(starts) if not whole_words or text.is_word_edge(start))
         return iter(dict.fromkeys([*sorted(self._untrusted), *whole]))
+
+    @cached_property
+    def _oddities(self) -> frozenset[int]:
+        """The letters at which a ligature, a symbol or an accented letter may be stored as something else."""
+        places = (self._letter_at(match.start()) for match in _ODDITY.finditer(self.text.text))
+        near = (at for place in places for at in (place - 1, place))
+        return frozenset(at for at in near if 0 <= at < len(self.text.letters))
 
     @cached_property
     def _untrusted(self) -> frozenset[int]:

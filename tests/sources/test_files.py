@@ -147,6 +147,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/I
 SHIFTED = "".join(chr(ord(letter) - 29) if letter.isalpha() else letter for letter in FILLER).replace(
     "^", "!"
 )
+ORNAMENTS = "<</Type/Font/Subtype/Type1/BaseFont/ZapfDingbats>>"
 UNREADABLE = {
     "empty": (b"", "damaged"),
     "cut off": (ARTICLE[:300], "damaged"),
@@ -160,6 +161,7 @@ UNREADABLE = {
     ),
     "a recognised scan": (document([column(FILLER * 3, invisible=True)]), "recognised text"),
     "text under a picture": (document([column(FILLER * 3) + PICTURE]), "recognised text"),
+    "a font that maps to ornaments": (document([column(FILLER, font=3)], fonts=[ORNAMENTS]), "wrongly"),
     "a font with no map": (document([column(SHIFTED)]), "maps characters wrongly"),
 }
 

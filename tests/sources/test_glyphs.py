@@ -186,6 +186,20 @@ def test_accents_that_are_stored_apart(folder):
     assert_outcomes(folder, expected)
 
 
+def test_a_sentence_full_of_loose_accents(folder):
+    true = "L'été a été révélé."
+    first, *rest = true.split("é")
+    cite(folder, first, *(part for text in rest for part in (ACUTE, 380, f"e{text}")))
+    assert_outcomes(folder, {true: "found", "L'été a été relevé.": ABSENT})
+
+
+def test_a_quote_that_starts_with_a_stored_stand_in_is_followed_to_the_next_page(folder):
+    first = column(FILLER) + shown("The dose was high. ", (SYMBOL, "m"), "M doses")
+    second = column(f"of the drug were given to all of the cells for a week. {FILLER}")
+    folder.write("sources/orchids2020.pdf", document([first, second], fonts=FONTS))
+    assert lint_quotes(folder, "µM doses of the drug were given to all of the cells for a week.") == ["found"]
+
+
 def test_the_repaired_text_keeps_its_places(folder):
     data = cite(folder, (ODD, "*"), "en ", *ACCENTS)
     with closing(PdfReader()) as reader:
