@@ -1,3 +1,8 @@
+"""Real articles. Falsified sentences are slow to refute, so these tests take a sample of them.
+
+`python -m benchmarks.sources_accuracy` tries them all.
+"""
+
 from collections import Counter
 
 import pytest
@@ -5,8 +10,10 @@ import pytest
 from benchmarks.sources_accuracy import falsified, outcomes, read_cases, true_and_false
 from tests.support import corpus
 
+pytestmark = pytest.mark.slow
+PASSED = {"found", "wrong-page"}
 
-@pytest.mark.slow
+
 def test_true_quotes_raise_nothing_and_falsified_ones_an_error(tmp_path):
     cases = read_cases(corpus("pdfs/quotes.jsonl")) + read_cases(corpus("pdfs/sentences.jsonl"))
     kinds = [case.get("kind", "true") for case in cases]
@@ -21,29 +28,23 @@ def test_true_quotes_raise_nothing_and_falsified_ones_an_error(tmp_path):
     assert tally["true", "found"] >= 0.97 * kinds.count("true")
 
 
-@pytest.mark.slow
 def test_no_falsified_sentence_passes(tmp_path):
-    cases = list(falsified(read_cases(corpus("pdfs/sentences.jsonl"))))
-    assert not {"found", "wrong-page"}.intersection(outcomes(cases, corpus("pdfs"), tmp_path))
+    cases = list(falsified(read_cases(corpus("pdfs/sentences.jsonl"))))[::13]
+    assert cases
+    assert not PASSED.intersection(outcomes(cases, corpus("pdfs"), tmp_path))
 
 
-@pytest.mark.slow
 def test_sentences_are_confirmed_from_a_locator_export(tmp_path):
-    results = outcomes(read_cases(corpus("pdfs/sentences.jsonl")), corpus("pdfs"), tmp_path, "locator")
+    cases = read_cases(corpus("pdfs/sentences.jsonl"))[::13]
+    results = outcomes(cases, corpus("pdfs"), tmp_path, "locator")
     assert set(results) <= {"found", "not checked"}
-    assert results.count("found") >= 0.9 * len(results)
+    assert results.count("found") >= 0.9 * len(results) > 0
 
 
-@pytest.mark.slow
-def test_sentences_of_many_publishers_are_found(tmp_path):
-    true, _ = true_and_false(read_cases(corpus("pdfs-wide/cases.jsonl")))
+def test_sentences_of_many_publishers_are_found_and_falsified_ones_are_not(tmp_path):
+    true, false = true_and_false(read_cases(corpus("pdfs-wide/cases.jsonl")))
     tally = Counter(outcomes(true, corpus("pdfs-wide"), tmp_path))
     assert tally["found"] >= 0.98 * len(true) > 0
     assert tally["quote-not-found"] + tally["quote-altered"] <= 0.002 * len(true)
-
-
-@pytest.mark.slow
-def test_no_falsified_sentence_of_many_publishers_passes(tmp_path):
-    _, false = true_and_false(read_cases(corpus("pdfs-wide/cases.jsonl")))
     assert false
-    assert not {"found", "wrong-page"}.intersection(outcomes(false, corpus("pdfs-wide"), tmp_path))
+    assert not PASSED.intersection(outcomes(false[::19], corpus("pdfs-wide"), tmp_path))
