@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from xml.parsers import expat
 
+from ledger_lint.manuscript import office
 from ledger_lint.manuscript.unread.links import is_citing_link
 
-_MAX_ELEMENTS = 1_500_000
 _MOST_RUNS = 200
 _LEFT_OUT = frozenset(("del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs", "rt"))
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
@@ -16,9 +16,10 @@ _CITING = re.compile(
     r"\s*(?:ADDIN\s+(?:ZOTERO_ITEM|(?:Mendeley\S* )?CSL_CITATION|EN\.CITE|CitaviPlaceholder|RW\.CITE"
     r"|(?i:paperpile_citation))|CITATION\s)"
 )
-_GENERATED_LIST = re.compile(
+GENERATED_LIST = re.compile(
     r"\s*(?:ADDIN\s.{0,60}(?i:BIBL|REFLIST|\.BIB\b)|BIBLIOGRAPHY|TOC\s)|MENDELEY_BIBL"
 )
+"""The code of a field that holds a reference list or a table of contents."""
 _OF_A_MANAGER = re.compile(r"\s*ADDIN\s|(?i:[\w.#-]{0,40}(?:citation|citavi|(?<![a-z])cite))")
 """The code of any other add-in's field, or the tag of its content control."""
 _TITLED_CITATION = re.compile(r"(?i)(?:\w+ )?citation")
@@ -67,14 +68,14 @@ class Part:
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text
-        _parse(parser, xml)
+        office.parse_xml(parser, xml)
         if self._hiding:
             raise ValueError("a citation field is never closed")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._elements += 1
-        if self._elements > _MAX_ELEMENTS:
-            raise ValueError(f"it has more than {_MAX_ELEMENTS:,} XML elements")
+        if self._elements > office.MAX_ELEMENTS:
+            raise ValueError(office.TOO_MANY_ELEMENTS)
         prefix, _, name = tag.rpartition(":")
         if self._left_out or name in _LEFT_OUT:
             self._joins_next |= self._in_properties and not self._left_out and name in ("del", "moveFrom")
@@ -135,7 +136,7 @@ class Part:
             self._fields[-2].data = field.data
         elif cites and not self._hiding:
             self._events.append(Event("field", code, "".join(field.data)))
-        field.hides = cites or bool(_GENERATED_LIST.match(code))
+        field.hides = cites or bool(GENERATED_LIST.match(code))
         self._hiding += field.hides
         field.first_event = len(self._events)
         if link := _HYPERLINK.match(code):
@@ -197,17 +198,5 @@ def links_in(relationships: bytes) -> dict[str, str]:
     links: dict[str, str] = {}
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda _, named: links.update({named.get("Id", ""): named.get("Target", "")})
-    _parse(parser, relationships)
+    office.parse_xml(parser, relationships)
     return links
-
-
-def _parse(parser: expat.XMLParserType, xml: bytes) -> None:
-    parser.StartDoctypeDeclHandler = _refuse_doctype
-    try:
-        parser.Parse(xml, True)
-    except (expat.ExpatError, LookupError):
-        raise ValueError("its XML is damaged") from None
-
-
-def _refuse_doctype(*_: object) -> None:
-    raise ValueError("it declares a document type, which Word never does")

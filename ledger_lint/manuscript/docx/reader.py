@@ -2,12 +2,11 @@
 
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript import office
 from ledger_lint.manuscript.docx import fields, links
 from ledger_lint.manuscript.docx.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.docx.parts import Event, Part, links_in
@@ -18,7 +17,6 @@ from ledger_lint.manuscript.unread import BY_MANAGER
 from ledger_lint.text import decode_leniently
 from ledger_lint.tree import Tree
 
-MAX_XML_BYTES = 60_000_000
 _CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
 # The Symbol font puts Greek and signs in the places of other characters.
 _SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
@@ -50,11 +48,8 @@ def read(reading: Reading) -> None:
 def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
     if not tree.is_file(file):
         raise ValueError("it is not a file")
-    try:
-        with tree.open(file) as stream, zipfile.ZipFile(stream) as archive:
-            xml = _parts(archive)
-    except (LedgerLintError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        raise ValueError("it is not a Word file, or is damaged, encrypted or a Git LFS pointer") from None
+    with office.archive_at(tree, file) as archive:
+        xml = _parts(archive)
     main = min((name for name in xml if name.startswith("word/document")), default=None)
     if main is None:
         raise ValueError("it holds no Word document")
@@ -76,18 +71,10 @@ def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
     """Pictures are never unpacked, so only the size of the text matters."""
     text = r"(?:document\d?|footnotes|endnotes|comments)\.xml"
     wanted = rf"word/{text}|word/_rels/{text}\.rels|customXml/item\d{{1,2}}\.xml"
-    members = {name: archive.getinfo(name) for name in archive.namelist() if re.fullmatch(wanted, name)}
-    if sum(member.file_size for member in members.values()) > MAX_XML_BYTES:
-        raise ValueError(f"its text unpacks to more than {MAX_XML_BYTES // 1_000_000} MB")
-    if any(
-        member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members.values()
-    ):
-        raise ValueError("it is compressed in a way that Word does not use")
-    parts = {}
-    for name, member in members.items():
-        with archive.open(member) as stream:
-            parts[name] = stream.read(member.file_size)
-    return parts
+    names = [name for name in dict.fromkeys(archive.namelist()) if re.fullmatch(wanted, name)]
+    if sum(archive.getinfo(name).file_size for name in names) > office.MAX_XML_BYTES:
+        raise office.Unfit(office.TOO_MUCH_TEXT)
+    return {name: office.read_part(archive, name) for name in names}
 
 
 class Printer:

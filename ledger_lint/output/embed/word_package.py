@@ -4,13 +4,13 @@ import io
 import posixpath
 import shutil
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from ledger_lint.manuscript.docx.reader import MAX_XML_BYTES
+from ledger_lint.manuscript import office
 from ledger_lint.output.embed.xml_part import XmlPart
+from ledger_lint.tree import Tree
 
 _CONTENT_TYPES = "[Content_Types].xml"
 _NO_RELATIONS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
@@ -30,19 +30,15 @@ class Package:
         self._kinds = kind.removesuffix("officeDocument")
         """What the names of relations start with, which differs in Word's strict format."""
 
-    @contextmanager
-    def _archive(self) -> Iterator[zipfile.ZipFile]:
-        try:
-            with zipfile.ZipFile(self._file) as archive:
-                yield archive
-        except (EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error):
-            raise ValueError("it is not a Word file, or is damaged or encrypted") from None
+    def _archive(self) -> AbstractContextManager[zipfile.ZipFile]:
+        return office.archive_at(Tree(), self._file)
 
     def part(self, name: str) -> XmlPart:
-        if self._sizes.get(name, 0) > MAX_XML_BYTES:
-            raise ValueError(f"its text unpacks to more than {MAX_XML_BYTES // 1_000_000} MB")
+        if self._sizes.get(name, 0) > office.MAX_XML_BYTES:
+            raise ValueError(office.TOO_MUCH_TEXT)
         with self._archive() as archive:
-            return XmlPart(archive.read(name))
+            xml = office.read_part(archive, name)
+        return XmlPart(xml)
 
     def name_of(self, kind: str) -> str | None:
         """Of the document's `comments`, `footnotes` or `endnotes`, if it has them."""
@@ -85,7 +81,7 @@ class Package:
                 if name in changed:
                     copy.writestr(name, changed[name])
                 elif not name.endswith("/"):
-                    with archive.open(name) as old, copy.open(name, "w") as new:
+                    with office.open_part(archive, name) as old, copy.open(name, "w") as new:
                         shutil.copyfileobj(old, new)
         return out.getvalue()
 

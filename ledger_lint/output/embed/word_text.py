@@ -1,11 +1,11 @@
 """The words of a Word document, and the places between them where a comment may start or end."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ledger_lint.manuscript.docx.parts import GENERATED_LIST
 from ledger_lint.output.embed.letters import UNKNOWN, Span
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.embed.xml_part import Node
@@ -14,7 +14,9 @@ _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "sdtPr", "drawing", "pict", "Alterna
 _INSERTIONS = ("ins", "moveTo")
 _FORMULAS = ("oMath", "oMathPara")
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-", "sym": UNKNOWN}
-_GENERATED_LIST = re.compile(r"\s*(?:TOC\s|BIBLIOGRAPHY|ADDIN\s.{0,60}(?i:BIBL|REFLIST))")
+_DEEPEST_FIELD = 250
+_START_OF_A_CODE = 100
+"""So many characters tell what kind of field it is."""
 NoteId = tuple[str, str]
 """`footnote` or `endnote`, and the note's id."""
 
@@ -48,10 +50,10 @@ class DocumentText:
         self._asides: list[Span] = []
         self._field: Unit | None = None
         self._field_codes: list[str] = []
-        self._note_marks: list[tuple[NoteId, Unit]] = []
+        self._note_marks: dict[NoteId, Unit] = {}
         self._read_blocks(document, None)
         self._field_codes.clear()
-        for id, mark in list(self._note_marks):
+        for id, mark in list(self._note_marks.items()):
             if id in notes:
                 self._read_blocks(notes[id], Unit(mark.start, mark.end, mark.insertion))
         self.printed = Printed("".join(self._parts), self._asides)
@@ -61,11 +63,12 @@ class DocumentText:
         found = [(self._starts[part], *origin) for part in parts if (origin := self._origins[part])]
         start, unit, node = found[0]
         first = Character(unit, node, max(span.start - start, 0))
-        start, unit, node = found[-1]
+        # Words that run on into a footnote's text must not end at its mark, which may stand earlier.
+        start, unit, node = [one for one in found if one[1].start >= first.unit.start][-1]
         return first, Character(unit, node, span.end - 1 - start)
 
     def _add(self, text: str, origin: tuple[Unit, Node] | None, is_aside: bool = False) -> None:
-        if text and not any(map(_GENERATED_LIST.match, self._field_codes)):
+        if text and not any(map(GENERATED_LIST.match, self._field_codes)):
             self._parts.append(text)
             self._origins.append(origin)
             self._starts.append(self._starts[-1] + len(text))
@@ -100,7 +103,7 @@ class DocumentText:
         elif name in ("fldChar", "instrText"):
             self._follow_field(node, unit)
         elif name in ("footnoteReference", "endnoteReference"):
-            self._note_marks.append(((name.removesuffix("Reference"), node.get("id")), unit))
+            self._note_marks.setdefault((name.removesuffix("Reference"), node.get("id")), unit)
         elif name not in _UNSEEN:
             for child in node.children:
                 self._read_inline(child, unit, is_aside or _is_raised(node))
@@ -108,10 +111,12 @@ class DocumentText:
     def _follow_field(self, node: Node, unit: Unit) -> None:
         """A citation manager rewrites all that is inside its field, so no mark may go there."""
         if node.get("fldCharType") == "begin":
+            if len(self._field_codes) == _DEEPEST_FIELD:
+                raise ValueError("its fields are nested too deeply")
             self._field, unit.run = unit, None
             self._field_codes.append("")
         elif self._field_codes and node.name == "instrText":
-            self._field_codes[-1] += node.text
+            self._field_codes[-1] = (self._field_codes[-1] + node.text).lstrip()[:_START_OF_A_CODE]
         elif self._field_codes and node.get("fldCharType") == "end":
             self._field_codes.pop()
 

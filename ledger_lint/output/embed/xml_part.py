@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from ledger_lint.manuscript import office
 from ledger_lint.output.splices import Splice, spliced
 from ledger_lint.text import Encoding
 
@@ -49,29 +50,34 @@ class XmlPart:
         self.source = utf8.decode("latin-1")
         """One character for each byte, since that is how the parser counts."""
         self._open = [Node("", {}, 0)]
+        self._texts: list[list[str]] = [[]]
+        """The pieces of each open node's text."""
+        self._elements = 0
         self._parser = parser = expat.ParserCreate("utf-8")
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, _refuse_doctype
-        try:
-            parser.Parse(utf8, True)
-        except expat.ExpatError:
-            raise ValueError("its XML is damaged") from None
+        parser.CharacterDataHandler = self._text
+        office.parse_xml(parser, utf8)
         self.root = self._open[0].children[0]
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self._open) > _DEEPEST:
             raise ValueError("its XML is nested too deeply")
+        self._elements += 1
+        if self._elements > office.MAX_ELEMENTS:
+            raise ValueError(office.TOO_MANY_ELEMENTS)
         node = Node(tag, attributes, self._parser.CurrentByteIndex)
         self._open[-1].children.append(node)
         self._open.append(node)
+        self._texts.append([])
 
     def _text(self, text: str) -> None:
-        self._open[-1].text += text
+        self._texts[-1].append(text)
 
     def _end(self, tag: str) -> None:
         """The parser stands before an end tag, but after an element that has none."""
         node, here = self._open.pop(), self._parser.CurrentByteIndex
+        node.text = "".join(self._texts.pop())
         has_end_tag = node.children or node.text or self.source[here - 2 : here] != "/>"
         node.end = self.source.index(">", here) + 1 if has_end_tag else here
 
@@ -87,7 +93,3 @@ class XmlPart:
     def edited(self, splices: Iterable[Splice]) -> bytes:
         in_bytes = (one._replace(text=one.text.encode().decode("latin-1")) for one in splices)
         return self._encoding.encode(spliced(self.source, in_bytes).encode("latin-1").decode())
-
-
-def _refuse_doctype(*_: object) -> None:
-    raise ValueError("it declares a document type, which Word never does")

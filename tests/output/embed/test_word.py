@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -26,7 +27,7 @@ def commented(file):
         elif node.tag == f"{W}commentRangeEnd":
             is_open.remove(node.get(f"{W}id"))
         elif node.tag == f"{W}t":
-            words |= {id: words.get(id, "") + node.text for id in is_open}
+            words |= {id: words.get(id, "") + (node.text or "") for id in is_open}
     assert not is_open
     return words
 
@@ -74,6 +75,32 @@ def test_a_coauthors_comments_stay_and_a_footnotes_claim_goes_to_its_mark(folder
     assert [one.get(f"{W}author") for one in comments] == ["Ito", "ledger-lint (full)"]
     assert text_of(comments[0]) == "Really?" and comments[1].get(f"{W}id") != "0"
     assert word_part(copy, "document").find(f".//{W}p")[2].find(f"{W}footnoteReference") is not None
+
+
+def test_words_that_run_on_into_an_earlier_footnote_end_with_the_text(folder):
+    body = paragraph(run("So."), '<w:r><w:footnoteReference w:id="5"/></w:r>', run(" Fences"))
+    notes = f'<w:footnote w:id="5">{paragraph(run("delay it"))}</w:footnote>'
+    folder.ledger("a.jsonl", anchored("Fences delay it"))
+    assert list(commented(embedded(folder, "docx", word_file(body, footnotes=notes))).values()) == ["Fences"]
+
+
+def test_no_comment_goes_into_a_reference_list_of_refworks(folder):
+    folder.ledger("a.jsonl", anchored("Fences delay it"))
+    body = paragraph(run("It rose.")) + paragraph(field("ADDIN RW.BIB", "Ito, K. Fences delay it. Flora."))
+    assert commented(embedded(folder, "docx", word_file(body))) == {}
+
+
+def test_a_file_that_could_unpack_without_end_is_refused(folder):
+    folder.ledger("a.jsonl", anchored(*ANCHORS))
+    with zipfile.ZipFile(folder.write("paper.docx", word_file(BODY)), "a", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("word/media/a.png", "A picture")
+    assert "compressed in a way that Word does not use" in folder.run("embed", "paper.docx", "copy.docx").err
+
+
+def test_endlessly_nested_fields_are_refused(folder):
+    folder.ledger("a.jsonl", anchored(*ANCHORS))
+    folder.write("paper.docx", word_file(paragraph('<w:fldChar w:fldCharType="begin"/><w:t>a</w:t>' * 1000)))
+    assert "fields are nested too deeply" in folder.run("embed", "paper.docx", "copy.docx").err
 
 
 @pytest.mark.slow
