@@ -1,6 +1,7 @@
 """A web page as it is written, so that things can be put into it and all else stays as it was."""
 
 import codecs
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -98,6 +99,7 @@ class _Parser(HTMLParser):
         self._source = source
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
         self._open: list[Element] = []
+        self._open_tags: Counter[str] = Counter()
         self._text_start: int | None = None
 
     def _here(self) -> int:
@@ -131,15 +133,26 @@ class _Parser(HTMLParser):
         self.handle_startendtag(tag, attrs)
         if tag not in _VOID:
             self._open.append(element := self.elements[-1])
+            self._open_tags[tag] += 1
             element.content_end = element.end = len(self._source)
 
     def handle_endtag(self, tag: str) -> None:
         start = self._end_text(self._here())
-        if any(element.tag == tag for element in reversed(self._open)):
-            while (element := self._open.pop()).tag != tag:
+        if self._open_tags[tag]:
+            while (element := self._close_innermost()).tag != tag:
                 element.content_end = element.end = start
             element.content_end, element.end = start, self._source.find(">", start) + 1
 
+    def _close_innermost(self) -> Element:
+        element = self._open.pop()
+        self._open_tags[element.tag] -= 1
+        return element
+
     def close(self) -> None:
-        super().close()
-        self._end_text(len(self._source))
+        # As in a browser, a tag or comment that never ends takes the rest of the page.
+        # Some versions of Python would instead try again at each `<`, which can take hours.
+        if self.rawdata.startswith("<"):
+            self._end_text(self._here())
+        else:
+            super().close()
+            self._end_text(len(self._source))

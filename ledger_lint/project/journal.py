@@ -122,7 +122,7 @@ def _members(target: Path) -> list[_Member]:
         local = ((name, digest) for name, digest in listed if not name.startswith(("//", "\\")))
         members = [_Member(files.resolved(target.parent / name), digest) for name, digest in local]
         return [one for one in members if os.path.lexists(_note(one.file))]
-    except (LedgerLintError, ValueError, LookupError, TypeError, AttributeError):
+    except (LedgerLintError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return []
 
 

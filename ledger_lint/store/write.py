@@ -170,6 +170,10 @@ def create(
         data = document.to_bytes()
     except (ValueError, TypeError, RecursionError):
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
+    if document.faults:
+        raise Refused(
+            f"{file.name} could not be read again, so it was not written.", [document.faults[0].message]
+        )
     written = vet(Project.of(file, options), document, may_have_errors)
     write_new(file, data, replacing)
     keep(written.project, written.subject)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.document.model import parse_bytes
@@ -11,20 +11,20 @@ from ledger_lint.document.splice import rewrite
 from tests.document.samples import SAMPLES
 from tests.document.test_bad_input import check_damage
 from tests.document.test_splice import check_random_edits
+from tests.fuzzing import bounded, chances
 from tests.support import SUFFIXES
 
 pytestmark = pytest.mark.fuzz
-bounded = settings(max_examples=1000, deadline=10_000, database=None, suppress_health_check=list(HealthCheck))
 
 
 @bounded
-@given(st.randoms(use_true_random=True), st.sampled_from(SUFFIXES))
+@given(chances, st.sampled_from(SUFFIXES))
 def test_damaged_ledgers(folder, chance, suffix):
     check_damage(folder, chance, suffix)
 
 
 @bounded
-@given(st.randoms(use_true_random=True), st.sampled_from(list(SAMPLES)), st.sampled_from(["\n", "\r\n"]))
+@given(chances, st.sampled_from(list(SAMPLES)), st.sampled_from(["\n", "\r\n"]))
 def test_random_edits(chance, name, newline):
     check_random_edits(chance, name, newline)
 

@@ -2,7 +2,8 @@
 
 import json
 import random
-import re
+import zlib
+from base64 import b64encode
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,9 +11,10 @@ from hypothesis import strategies as st
 
 from ledger_lint.manuscript.bibliography import read_bibliography
 from ledger_lint.tree import Tree
+from tests.fuzzing import bounded, chances, mutant, pieces, with_odd_bytes, with_odd_values
 from tests.manuscript import test_bibliographies, test_latex, test_markdown, test_markdown_habits, test_typst
 from tests.manuscript import test_docx as test_word
-from tests.manuscript.support import docx, keys, paragraph, read, reasons, run
+from tests.manuscript.support import docx, field, keys, link, paragraph, read, reasons, run
 
 SAMPLES = {
     "a.tex": [
@@ -40,10 +42,6 @@ SAMPLES = {
 }
 
 
-def pieces(text):
-    return re.findall(r"(?s)\w+|.", text)
-
-
 def check(folder, name, text):
     if name.startswith(("r.", "hayagriva")):
         assert all(entry.line >= 1 for entry in read_bibliography(Tree(), folder.write(name, text)).entries)
@@ -55,16 +53,6 @@ def check(folder, name, text):
     positions = [each.position for each in (*manuscript.citations, *manuscript.asides)]
     positions += map(manuscript.position, range(0, len(manuscript.prose), 7))
     assert all(line >= 1 and column >= 1 for _, line, column in positions)
-
-
-def mutant(chance, samples):
-    parts = pieces("\n".join(chance.choices(samples, k=chance.choice((1, 1, 3)))))
-    for _ in range(chance.randint(1, 4)):
-        at = chance.randrange(len(parts) + 1)
-        parts[at : at + chance.choice((0, 1, 1, 5, 999))] = chance.choices(
-            pieces(chance.choice(samples)), k=chance.randint(0, 2)
-        )
-    return "".join(parts)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -83,6 +71,53 @@ def test_fuzz(folder, name, data):
         sorted({piece for sample in SAMPLES[name] for piece in (sample, *pieces(sample))})
     )
     check(folder, name, "".join(data.draw(st.lists(piece | st.text(max_size=3), max_size=40))))
+
+
+LINKS = [
+    "https://www.zotero.org/google-docs/?Ab12Cd",
+    "https://paperpile.com/c/Doc1/aaaa+bbbb",
+    "http://paperpile.com/b/Doc1/aaaa",
+]
+PRINTED = [
+    "(see van Berg et al., 1867/2019a, b, pp. 3–4; A. B. Čapek & Ash, n.d.; “Moss Report,” in press)",
+    "Berg (2019)",
+    "[1]–[3], ¹⁻³",
+    "[1] Berg, A. (2019a). Mosses of the north. https://doi.org/10.1234/a",
+    "2. ———. Sedges. Flora. 2001;3:1–9.",
+]
+REFWORKS_FIELD = "ADDIN RW.CITE{{12 Ito,Ken 2020; doc:5f3a Ash,Ann 2019/f, p. 3}}"
+
+
+def managers_citation(chance):
+    shown = chance.choice([mutant(chance, PRINTED), *PRINTED])
+    packed = zlib.compress(json.dumps(with_odd_values(chance, [test_word.PAPERPILE])).encode())
+    data = b64encode(chance.choice([packed, with_odd_bytes(chance, packed)])).decode()
+    return chance.choice(
+        [
+            run(shown),
+            link(chance.choice(LINKS), shown[:3], shown[3:]),
+            field(f'HYPERLINK "{mutant(chance, LINKS)}"', shown),
+            test_word.control("{&quot;referencesIds&quot;:[&quot;doc:5f3a&quot;]}", run(shown)),
+            field(f"ADDIN RW.CITE{mutant(chance, [REFWORKS_FIELD])}"),
+            field(f"ADDIN paperpile_citation <data>{data}</data>"),
+        ]
+    )
+
+
+@pytest.mark.fuzz
+@bounded
+@given(chances)
+def test_citations_of_google_docs_paperpile_and_refworks(folder, chance):
+    paragraphs = ([managers_citation(chance) for _ in range(chance.randint(1, 3))] for _ in range(5))
+    check(folder, "a.docx", "".join(paragraph(*content) for content in paragraphs))
+
+
+@pytest.mark.fuzz
+@bounded
+@given(chances)
+def test_a_word_file_with_damaged_bytes_is_read_or_named(folder, chance):
+    manuscript = read(folder, "a.docx", with_odd_bytes(chance, docx(paragraph(run("Claim")))))
+    assert manuscript.prose.strip() == "Claim" or "cannot read a.docx: it" in reasons(manuscript.unread)[0]
 
 
 @pytest.mark.parametrize(

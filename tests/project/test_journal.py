@@ -5,10 +5,13 @@ import os
 from hashlib import sha256
 
 import pytest
+from hypothesis import given
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.project import journal
+from tests.document.samples import damaged
+from tests.fuzzing import bounded, chances, with_odd_values
 from tests.support import dump, record
 
 
@@ -70,3 +73,24 @@ def test_a_planted_note_changes_no_other_file(folder, listed):
     folder.write(".a.jsonl.ledger-lint-pending", json.dumps(note))
     assert folder.rules() == []
     assert (outside.read_bytes(), os.listdir(folder.path)) == (b"kept", ["a.jsonl"])
+
+
+def test_a_note_that_is_nested_endlessly_is_dropped(folder):
+    folder.write("a.jsonl", dump("jsonl", [record()]))
+    folder.write(".a.jsonl.ledger-lint-pending", "[" * 100_000)
+    assert (folder.rules(), os.listdir(folder.path)) == ([], ["a.jsonl"])
+
+
+@pytest.mark.fuzz
+@bounded
+@given(chances)
+def test_any_note_is_settled_and_leaves_each_file_whole(folder, chance):
+    note = {"version": 1, "files": dict.fromkeys(["a.jsonl", "b.jsonl"], sha256(b"old").hexdigest())}
+    for name in note["files"]:
+        folder.write(name, b"old")
+        odd = chance.choice([damaged(chance, json.dumps(note)), json.dumps(with_odd_values(chance, note))])
+        folder.write(f".{name}.ledger-lint-pending", odd)
+    folder.write(".b.jsonl.ledger-lint-next", b"new")
+    assert journal.settle(folder.path / "a.jsonl")
+    assert not journal.settle(folder.path / "a.jsonl")
+    assert folder.read("a.jsonl") == "old" and folder.read("b.jsonl") in ("old", "new")

@@ -1,6 +1,13 @@
-import pytest
+import json
 
-from tests.support import SUFFIXES, dump, record
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.document.samples import damaged
+from tests.fuzzing import briefly, chances, with_odd_values
+from tests.support import SUFFIXES, dump, header, record
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -46,3 +53,36 @@ def test_a_private_ledger_is_not_copied_to_where_git_would_take_it(repo):
     assert repo.run("upgrade", "private/a.jsonl", "a.jsonl").status != 0
     assert not (repo.path / "a.jsonl").exists()
     assert repo.run("upgrade", "private/a.jsonl", "private/b.jsonl").status == 0
+
+
+def test_a_copy_that_would_not_parse_is_not_written(folder):
+    folder.ledger("old.json", [record(**{"longer than a YAML key may be" * 40: 1})])
+    assert "could not be read again" in folder.run("upgrade", "old.json", "new.yaml").err
+    assert not (folder.path / "new.yaml").exists()
+
+
+def odd_ledger(chance, suffix):
+    head = header(schema_version="0.3.0", created="2026-01-31")
+    records = [record(evidence_kind="literature"), record(2, id=None, claim_id=None, quote_hash=None)]
+    if chance.random() < 0.3:
+        return damaged(chance, dump(suffix, records, head))
+    if suffix == "jsonl":
+        lines = [with_odd_values(chance, one) if chance.random() < 0.4 else one for one in records]
+        return "".join(f"{json.dumps(line)}\n" for line in [{"ledger": head}, *lines])
+    value = with_odd_values(chance, {"ledger": head, "records": records})
+    return json.dumps(value) if suffix == "json" else yaml.safe_dump(value).replace("'", "")
+
+
+@pytest.mark.fuzz
+@briefly
+@given(chances, st.sampled_from(SUFFIXES), st.sampled_from([None, *SUFFIXES]))
+def test_any_ledger_is_upgraded_or_left_alone(folder, chance, suffix, out):
+    for file in folder.path.iterdir():
+        file.unlink()
+    old = folder.write(f"old.{suffix}", before := odd_ledger(chance, suffix))
+    done = folder.run("upgrade", old, f"new.{out}") if out else folder.run("upgrade", old)
+    if done.err.startswith("refused: "):
+        assert (folder.read(old.name), list(folder.path.iterdir())) == (before, [old])
+    else:
+        assert "in format 0.5.2" in done.out, done.err
+        assert "syntax" not in folder.rules(f"new.{out}" if out else old)

@@ -48,7 +48,7 @@ def _paragraphs(events: Sequence[Event]) -> Iterator[list[Event]]:
 class ReferenceList:
     def __init__(self, file: Path) -> None:
         self._file, self._last_author = file, "work"
-        self._by_year: dict[int | None, list[printed.Reference]] = {}
+        self._by_author_and_year: dict[tuple[str, int | None], list[printed.Reference]] = {}
         self._by_number: dict[int | None, BibEntry] = {}
         self._by_id: dict[str, BibEntry] = {}
 
@@ -71,7 +71,8 @@ class ReferenceList:
         reference = printed.reference_in(text, self._file, self._last_author)
         self._last_author = reference.entry.authors[0]
         self._by_number[reference.number] = reference.entry
-        self._by_year.setdefault(reference.entry.year, []).append(reference)
+        author_and_year = self._last_author.casefold(), reference.entry.year
+        self._by_author_and_year.setdefault(author_and_year, []).append(reference)
         if paperpile:
             self._by_id[paperpile[2]] = reference.entry
         return True
@@ -93,7 +94,10 @@ class ReferenceList:
         return list(map(self._work, mentions)) if is_whole else []
 
     def _work(self, mention: printed.Mention) -> BibEntry:
-        fitting = [one.entry for one in self._by_year.get(mention.year, ()) if one.fits(mention)]
+        author_and_year = printed.first_author(mention.authors).casefold(), mention.year
+        fitting = [
+            one.entry for one in self._by_author_and_year.get(author_and_year, ()) if one.fits(mention)
+        ]
         return fitting[0] if len(fitting) == 1 else mention.entry(self._file)
 
 

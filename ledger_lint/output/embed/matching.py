@@ -14,6 +14,8 @@ _MOST_BREAKS = 2
 _COST_OF_A_BREAK = 1000
 _MOST_UNKNOWN_WORDS = 12
 _MOST_WORDS_OF_A_FORMULA = 60
+_TABLE_OF_FORMULAS = UNKNOWN * 20
+"""No sentence has so many formulas with no word between them, and trying each would take very long."""
 
 
 class Match(NamedTuple):
@@ -62,7 +64,7 @@ def _within_line(anchor: Letters, paper: Letters, step: _Step) -> Iterator[_Step
     if letter == UNKNOWN:
         for end in _word_ends_from(paper, place, _MOST_UNKNOWN_WORDS):
             yield step._replace(cost=cost + end - place, wanted=wanted + 1, place=end)
-    if printed == UNKNOWN:
+    if printed == UNKNOWN and not paper.letters.startswith(_TABLE_OF_FORMULAS, place):
         for end in _word_ends_from(anchor, wanted, _MOST_WORDS_OF_A_FORMULA):
             yield _taking(step, 1)._replace(cost=cost + 1 + end - wanted, wanted=end)
 

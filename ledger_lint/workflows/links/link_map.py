@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from ledger_lint import files
 from ledger_lint.document.model import parse_bytes
@@ -25,13 +26,14 @@ def require_private_name(file: Path) -> None:
 
 
 def read_link_map(file: Path, limit: Path | None) -> dict[str, Mapped]:
+    """The keys have composed accents (NFC), since one that was copied from a file name on macOS has not."""
     require_private_name(file)
     document = parse_bytes(file, files.read_bytes(file))
     reasons = [fault.message for fault in document.faults] or _faults(document.value)
     if reasons:
         raise Refused(f"{file.name} is not a link map:", reasons)
     return {
-        key: Mapped(_located(entry["file"], file.parent, limit), entry.get("open"))
+        normalize("NFC", key): Mapped(_located(entry["file"], file.parent, limit), entry.get("open"))
         for key, entry in document.value["sources"].items()
     }
 

@@ -1,10 +1,12 @@
 """For each record, the reader's file that holds its source, and the page that holds its passage."""
 
+import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger import hashes
@@ -67,11 +69,12 @@ def resolve(
         links = {}
         for record in (one for one in records if one.id and one.cites_a_work):
             key = record.text("key") or ""
-            links[str(record.id)] = link = search.file_of(record, mapped.get(key), entries.get(key))
+            own = mapped.get(normalize("NFC", key))
+            links[str(record.id)] = link = search.file_of(record, own, entries.get(key))
             if link.file:
                 by_file.setdefault(link.file, []).append(record)
-        for file, own in by_file.items():
-            links |= search.pages_in(file, {record: links[str(record.id)] for record in own})
+        for file, citing in by_file.items():
+            links |= search.pages_in(file, {record: links[str(record.id)] for record in citing})
     return search.result(links)
 
 
@@ -84,7 +87,7 @@ class _Search:
 
     def file_of(self, record: Entry, mapped: Mapped | None, entry: BibEntry | None) -> Link:
         """A link to a file has the status `passage_not_found` until `pages_in` finds the passage."""
-        if mapped and mapped.file and mapped.file.is_file():
+        if mapped and mapped.file and os.path.isfile(mapped.file):
             return Link("passage_not_found", mapped.file, mapped.open)
         file = self._folder.file_of(record, entry) if self._folder else None
         address = mapped.open if mapped else None

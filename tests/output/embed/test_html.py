@@ -33,7 +33,7 @@ def marks(copy):
     ],
 )
 def test_visible_words_are_marked_and_the_rest_stays_as_written(folder, body, expected):
-    page = f"<html><body>{body}</body></html>"
+    page = f"<html><body><h1>Title</h1>{body}</body></html>"
     copy = copy_of(folder, page, "wet years & dry")
     assert marks(copy) == expected
     assert not expected or _OURS.sub("", copy) == page
@@ -48,6 +48,15 @@ def test_the_evidences_link_follows_an_enclosing_link_and_a_key_leads_to_its_ref
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_page_is_read_however_it_was_saved(folder, encoding):
-    declared = '<meta charset="windows-1252">' * (encoding == "cp1252")
+    declared = '<meta charset="windows-1252">' if encoding == "cp1252" else ""
     page = f"{declared}<p>Die Größe\r\nwächst.</p>".encode(encoding)
     assert marks(copy_of(folder, page, "Größe wächst")) == ["Größe\nwächst"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["<a " * 100_000, "<b>" * 20_000 + "</i>" * 20_000, "<math>x</math>" * 5000],
+    ids=["open", "stray", "math"],
+)
+def test_what_is_repeated_is_not_read_over_and_over(folder, rest):
+    assert marks(copy_of(folder, f"<p>In wet years it rose.</p>{rest}", "wet years")) == ["wet years"]
