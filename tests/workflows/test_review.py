@@ -6,7 +6,7 @@ import pytest
 
 from ledger_lint.errors import Refused
 from ledger_lint.project.options import Options
-from ledger_lint.workflows import review as workflow
+from ledger_lint.workflows.review.answers import submit as submit_answers
 from tests.review.reviewing import HARM, LEDGER, LOG, answers, looked_up, ready, review_rules, send, submit
 from tests.support import AGENT, QUOTE, SUFFIXES, record
 
@@ -171,7 +171,7 @@ def test_reviews_sent_at_once_are_counted_one_by_one(folder):
 
     def is_accepted(_):
         try:
-            return bool(workflow.submit(folder.path / LEDGER, review, Options()))
+            return bool(submit_answers(folder.path / LEDGER, review, Options()))
         except Refused:
             return False
 

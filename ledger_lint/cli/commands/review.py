@@ -10,7 +10,7 @@ from ledger_lint.output import review as review_output
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.review import guide
-from ledger_lint.workflows import review
+from ledger_lint.workflows.review import answers, handout, status
 
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 
@@ -56,20 +56,20 @@ def command(
         return 0
     ledger = ledger_or_default(ledger)
     chosen = Options(sources=sources, progress=console.progress())
-    scope = review.Scope(records, ask_all, only_asked)
+    scope = handout.Scope(records, ask_all, only_asked)
     if packet:
-        console.write(to_json(review.packet(ledger, chosen, scope)))
+        console.write(to_json(handout.packet(ledger, chosen, scope)))
     elif form:
-        console.write(review.blank_form(ledger, chosen, scope))
+        console.write(handout.blank_form(ledger, chosen, scope))
     elif restart:
-        _print(review.restart(ledger, chosen), format_)
+        _print(answers.restart(ledger, chosen), format_)
     else:
         if submit:
-            result = review.submit(ledger, _read_answers(submit), chosen)
+            result = answers.submit(ledger, _read_answers(submit), chosen)
         else:
-            result = review.show(ledger, chosen)
+            result = status.show(ledger, chosen)
         _print(result, format_)
-        return int(review.is_failing(result))
+        return int(status.is_failing(result))
     return 0
 
 

@@ -8,7 +8,7 @@ from ledger_lint.ledger.schema import Schema
 from ledger_lint.review import guide, shape
 from ledger_lint.server.arguments import LedgerPath, portable
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows import review as workflow
+from ledger_lint.workflows.review import answers, handout
 
 _RECORDS_PER_PAGE = 20
 
@@ -55,8 +55,8 @@ def register(tools: Toolbox) -> None:
         While `next_start` is not null, call again with it as `start`. The first page holds the `guide`, and
         the last the `form` to fill in for `submit_review`. It asks about new and changed records.
         """
-        scope = workflow.Scope(records_only, ask_all, only_asked)
-        return workflow.packet(tools.path(path), tools.options, scope, start, _RECORDS_PER_PAGE)
+        scope = handout.Scope(records_only, ask_all, only_asked)
+        return handout.packet(tools.path(path), tools.options, scope, start, _RECORDS_PER_PAGE)
 
     @tools.writes()
     def submit_review(path: LedgerPath, review: Answers) -> Object:
@@ -67,4 +67,4 @@ def register(tools: Toolbox) -> None:
         you cannot set them. An incomplete review is refused and uses no round. Do as the result's `next`
         says. When `stop` is true, list what is `open` for the user and end the loop.
         """
-        return workflow.submit(tools.path(path), review, tools.options)
+        return answers.submit(tools.path(path), review, tools.options)

@@ -1,0 +1,1 @@
+"""The review loop: hand out the packet, take the answers, say what is next."""

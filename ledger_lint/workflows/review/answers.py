@@ -1,0 +1,121 @@
+"""Checks a reviewer's answers and adds them to the log."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ledger_lint.checks.review import review_status
+from ledger_lint.checks.review.side_by_side import pairs_of
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.review import submission, verdict
+from ledger_lint.review.judgements import Judgements
+from ledger_lint.review.log import Log
+from ledger_lint.review.status import Basis
+from ledger_lint.store import reviews
+from ledger_lint.workflows.review.status import show
+from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
+
+
+def submit(file: Path, answers: Any, options: Options) -> Json:
+    answers = submission.without_blanks(answers)
+    if records_only := submission.is_of_records_alone(answers):
+        answers = submission.without_unjudged(answers)
+
+    def entry(project: Project, ledger: Ledger, log: Log) -> Json:
+        require_turn(project, ledger, log, records_only)
+        now = review_status.current_basis(project, ledger)
+        judged = review_status.judgements_of(project, ledger)
+        _require_complete(answers, now, judged, records_only)
+        _require_own_words(project, ledger, answers["records"])
+        logged = {key: value for key, value in answers.items() if key != "fingerprint"}
+        logged["records"] = list(_with_facts(answers["records"], now, judged, records_only))
+        ids = {answer["id"] for answer in logged["records"]}
+        own = [record for record in ledger.live if record.id in ids]
+        logged["own_records"] = _written_by(answers["reviewer"].get("model"), own)
+        if records_only:
+            return {"records_only": True, **logged}
+        return _with_verdict(logged, project, ledger, now)
+
+    reviews.append(file, entry, options)
+    return show(file, options)
+
+
+def _require_complete(answers: Any, now: Basis, judged: Judgements, records_only: bool) -> None:
+    ids = [str(record.id) for record in now.records]
+    needed = [] if records_only else [id for id in ids if not judged.is_settled(id)]
+    reasons = submission.objections(answers, ids, needed)
+    current = (None, fingerprint_of(now, records_only), fingerprint_of(now, records_only=False))
+    if isinstance(answers, dict) and answers.get("fingerprint") not in current:
+        reasons.insert(
+            0,
+            "`fingerprint` is not the current one: the records, the manuscript or the look-up results "
+            "changed after it was handed out. Fetch the packet or form again, and review what changed.",
+        )
+    if reasons:
+        raise Refused(reviews.NOT_RECORDED, reasons[:100])
+
+
+def _require_own_words(project: Project, ledger: Ledger, answers: Sequence[Json]) -> None:
+    """The form shows more of a source than its quote, and no lint could find that text in the log later."""
+    notes = {answer["id"]: answer["note"] for answer in answers if "note" in answer}
+    pairs = pairs_of(project, ledger, [record for record in ledger.live if record.id in notes])
+    reasons = [
+        f"The note on {record.id} repeats its source. The log may be published, so use your own words."
+        for record, pair in pairs.items()
+        if pair.has_context_in(notes[record.id])
+    ]
+    if reasons:
+        raise Refused(reviews.NOT_RECORDED, reasons)
+
+
+def _with_facts(
+    answers: Sequence[Json], now: Basis, judged: Judgements, records_only: bool
+) -> Iterator[Json]:
+    """A whole review also holds the judgements that stand, so that its verdict follows from it alone."""
+    given, misused = {answer["id"]: answer for answer in answers}, set(judged.misused)
+    for record in now.records:
+        facts = record._asdict() | ({"tier": None} if record.tier == "unresolved" else {})
+        if answer := given.get(record.id):
+            overrules = record.id in misused and answer["support"] != "misused"
+            yield answer | facts | ({"overrules": True} if overrules else {})
+        elif not records_only:
+            yield {"id": record.id} | judged.standing[str(record.id)].carried() | facts
+
+
+def _with_verdict(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
+    ignored, ids = project.settings_for(ledger).ignore, [answer["id"] for answer in answers["records"]]
+    review = {
+        **answers,
+        # Citing a retracted work on purpose is a person's decision, made in the settings.
+        "retractions_accepted": [id for id in ids if "retracted-source" in ignored.get(id, ())],
+        "quotes_digest": now.quotes_digest,
+        "work_digest": now.work_digest,
+    }
+    judgement = verdict.judge(review)
+    return {"verdict": judgement.verdict, "grade": judgement.grade, **review}
+
+
+def _written_by(model: str | None, live: Sequence[Entry]) -> int:
+    def plain(name: str) -> str:
+        return normal_form(name.rpartition("/")[2])
+
+    writers = filter(None, (record.text("provenance", "model") for record in live))
+    return sum(plain(writer) == plain(model) for writer in writers) if model else 0
+
+
+def restart(file: Path, options: Options) -> Json:
+    """Allow three more rounds. The verdict stands."""
+
+    def entry(project: Project, ledger: Ledger, log: Log) -> Json:
+        if not log.failing_rounds():
+            raise Refused(
+                "No round has failed since the last pass or restart, so there is nothing to restart."
+            )
+        return {"restart": True}
+
+    reviews.append(file, entry, options)
+    return show(file, options)
