@@ -44,6 +44,15 @@ def test_add_fills_in_the_identifier_and_the_page(cited, fields, filled):
     assert (filled | {"locator": {"page": 32}}).items() <= cited.records(LEDGER)[0].items()
 
 
+def test_a_quote_that_a_doubtful_file_lacks_is_written_with_a_warning(repo):
+    citing(repo, entry())
+    repo.write("sources/download.pdf", article())
+    assert "not confirmed" not in add(repo).err
+    done = add(repo, quote="Grazing never made any difference to the orchids", locator={"page": 32})
+    assert done.status == 0
+    assert "R-0002: The quote was written, but not confirmed: download.pdf does not confirm" in done.err
+
+
 def test_a_given_identifier_stays_and_none_is_made_up(cited):
     assert add(cited, url="https://example.org/a").status == 0
     assert "doi" not in cited.records(LEDGER)[0]
