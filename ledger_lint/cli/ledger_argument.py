@@ -27,7 +27,11 @@ def ledger_or_default(given: Path | str | None) -> Path:
     if near:
         raise LedgerLintError(f"name the ledger: {listing(map(files.display_name, near[:8]), 'or')}.")
     if project.visible:
-        raise LedgerLintError(f"there is only an export here. For its private original, {HOW_TO_GET_IT}")
+        export = files.display_name(project.visible[0].file)
+        raise LedgerLintError(
+            f"there is only an export here. To read it, put its name, `{export}`, in the command. "
+            f"For its private original, {HOW_TO_GET_IT}"
+        )
     raise LedgerLintError("there is no ledger here. `ledger-lint init` starts one.")
 
 

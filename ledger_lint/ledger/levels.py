@@ -20,6 +20,11 @@ _MOST_JOINTS = 6
 _RUN_TOGETHER = r"[a-z]{64,}"
 
 
+def author_of_notes(level: str) -> str:
+    """Signs the notes in a PDF or Word copy of a paper, which is how the copy tells its level."""
+    return f"ledger-lint ({level})"
+
+
 def has_unspaced_passage(text: str) -> bool:
     """Whether some "word" is really a passage: its script has no spaces, or they were lost or replaced."""
     return any(_is_passage(word) for word in text.split() if len(word) > _LONGEST_UNSPACED_WORD)

@@ -14,7 +14,7 @@ _SAID = {
     "found": "",
     "passage_not_found": "The passage was not found in it.",
     "not_searchable": "The record has no quote to look for.",
-    "source_not_found": "The source is not among your PDFs.",
+    "source_not_found": "None of your PDFs could be matched with the source.",
     "not_in_map": "The source is not in your link map.",
 }
 

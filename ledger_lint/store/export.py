@@ -25,13 +25,14 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.source_folders import confirmations_file
 from ledger_lint.store import write
 from ledger_lint.store.keep import keep
-from ledger_lint.store.records import as_ledger, ledger_value
+from ledger_lint.store.records import as_ledger, ledger_value, shrink_baseline
 from ledger_lint.tree import Tree
 
 _GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
 _GUARDS_BELOW_FULL = (*_GUARDS, shape.SCHEMA)
 _MOST_REASONS = 100
+_LOWER_LEVEL = " A copy at the level `masked` or `locator` may go anywhere."
 
 
 class Extent(NamedTuple):
@@ -90,11 +91,11 @@ def view(file: Path, out: Path, extent: Extent, options: Options, format: Format
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
     has_quotes = any(record.text("quote") for record in export.records)
     if extent.level == "full" and project.is_private(original) and has_quotes:
-        require_untracked(project, out, "whole quotes of a private ledger")
+        require_untracked(project, out, "whole quotes of a private ledger", _LOWER_LEVEL)
     return View(project, original, export)
 
 
-def require_untracked(project: Project, out: Path, contents: str) -> None:
+def require_untracked(project: Project, out: Path, contents: str, or_else: str = "") -> None:
     """The hook may refuse such a file, but not everyone who commits has the hook."""
     if not (project.candidates.in_git and out.is_relative_to(project.root)):
         return
@@ -102,7 +103,7 @@ def require_untracked(project: Project, out: Path, contents: str) -> None:
     if not (name in project.candidates.private or git.is_ignored(project.root, name)):
         raise Refused(
             f"Nothing was written: {out.name} would hold {contents}, and git does not ignore it. "
-            "Write it outside the repository or to an ignored path, or ask for a lower level."
+            f"Add its name to .gitignore, or write it where git does not look.{or_else}"
         )
 
 
@@ -196,6 +197,9 @@ def export_ledger(
         for record in _absent(replaced, original)[:_MOST_REASONS]
         if not record.withdrawn
     ]
+    # Only what git has covers a citation, so a private record closes its gap when it is exported.
+    if earlier:
+        warnings += shrink_baseline(project.replacing(earlier), written.project, as_ledger(written.subject))
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
 
 
@@ -245,7 +249,7 @@ def _to_replace(project: Project, original: Ledger, out: Path, force: bool) -> L
     if not force:
         raise Refused(
             f"{name} already exists. Choose a new name, or replace that "
-            "earlier export with `ledger-lint export --force`."
+            "earlier export with `ledger-lint export --force` (`force` over MCP)."
         )
     return earlier
 

@@ -138,18 +138,18 @@ def addition(
 def stored_addition(added: list[Record], written: write.Written, check_sources: bool) -> Stored:
     warnings = stored_with_notices(added, written, check_sources).warnings
     ledger = as_ledger(written.subject)
-    return Stored(added, (*warnings, *repeats(ledger, added), *_shrink_baseline(written, ledger)))
+    of_baseline = shrink_baseline(written.before, written.project, ledger)
+    return Stored(added, (*warnings, *repeats(ledger, added), *of_baseline))
 
 
-def _shrink_baseline(written: write.Written, ledger: Ledger) -> list[str]:
+def shrink_baseline(before: Project | None, after: Project, ledger: Ledger) -> list[str]:
     """The records are written by now, so a failure here is only a warning."""
-    project = written.project
-    if written.before is None or not project.tree.is_file(project.root / baseline.FILE_NAME):
+    if before is None or not after.tree.is_file(after.root / baseline.FILE_NAME):
         return []
     from ledger_lint.store.baseline import shrink
 
     try:
-        shrink(written.before, project, ledger)
+        shrink(before, after, ledger)
     except LedgerLintError as error:
         return [f"The baseline was left as it is: {error}"]
     return []

@@ -194,6 +194,7 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
     wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
     if private:
         wanted[f"{project.name(private)} and its backups"] = _private_patterns(project, private)
+        wanted["the private pages of `relink`"] = ["*.private.html", "*.private.json"]
     if private and project.candidates.in_git:
         # An older branch has its own .gitignore, but this file holds for all of them.
         (info := git.common_folder(project.root) / "info").mkdir(exist_ok=True)

@@ -43,7 +43,7 @@ def test_a_key_is_found_whichever_way_its_accents_are_stored(folder):
 
 
 def test_a_name_that_no_file_can_have_is_no_source(folder):
-    assert "no PDF of the source" in relink(folder, page(), json.dumps(link_map(file="a" * 5000)))
+    assert "No PDF could be matched" in relink(folder, page(), json.dumps(link_map(file="a" * 5000)))
 
 
 @pytest.mark.fuzz

@@ -70,7 +70,7 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
     if _is_named_as_a_source(project, file) and addition.is_real(project):
         return leaks.source_tracked(file, name, commit)
     if "\0" in Encoding.of(head).decode(head[:_HEAD_BYTES], "replace")[:1000] or head.startswith(b"%PDF-"):
-        return None
+        return _judge_binary(project, addition, file)
     if len(data := addition.read(project, _MOST_BYTES + 1) or b"") > _MOST_BYTES:
         return Skipped(PRIVATE_TEXT_TRACKED, file, f"it is larger than {_MOST_BYTES // 1_000_000} MB")
     if _is_linted_as_public(project, file, data):
@@ -86,6 +86,17 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
     ledger = project.name(hit.record.document.file)
     original = project.settings.for_ledger(ledger).export_of or ledger
     return leaks.quote_in_file(Point(file, hit.line()), name, hit.record, original, commit)
+
+
+def _judge_binary(project: Project, addition: Addition, file: Path) -> Problem | None:
+    if file.suffix.lower() not in (".pdf", ".docx"):
+        return None
+    from ledger_lint.checks.publication import paper_copies
+
+    is_full_copy = paper_copies.has_whole_quotes(file, addition.read(project, _MOST_BYTES) or b"")
+    if is_full_copy and addition.is_real(project):
+        return leaks.full_copy(file, addition.name, addition.commit)
+    return None
 
 
 def _is_linted_as_public(project: Project, file: Path, data: bytes) -> bool:

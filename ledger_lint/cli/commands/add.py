@@ -11,7 +11,6 @@ from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.document.model import format_of, read_document
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.private_names import HOW_TO_GET_IT
@@ -103,7 +102,7 @@ def _report(stored: records.Stored, ledger: Path) -> None:
 
 def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool:
     """False if there is no gap to walk through."""
-    from ledger_lint.checks.publication.rules.staleness import export_command
+    from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
     from ledger_lint.workflows.citations import list_citations
     from ledger_lint.workflows.shelf import Shelf
@@ -114,9 +113,7 @@ def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool
     walk = Walk(Shelf(ledger.file, project.options), ledger, add)
     walk.through(gaps)
     if walk.added:
-        for export in tracked_exports(project, ledger):
-            names = files.display_name(ledger.file), files.display_name(export.file)
-            console.say(f"Git has only the export. Run `{export_command(export, names)}`.")
+        advise_exporting(project, ledger)
     return True
 
 

@@ -19,6 +19,9 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
     A record's anchor is the words by which it finds its sentence. Exits with 1 if an anchor is still
     missing afterwards.
     """
+    from ledger_lint.cli.export_advice import advise_exporting
+    from ledger_lint.store import write
+    from ledger_lint.store.records import as_ledger
     from ledger_lint.workflows import reanchor
 
     ledger = ledger_or_default(ledger)
@@ -47,6 +50,9 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
     if changed := len(left) - missing:
         parts.append(f"{count(changed, 'changed sentence')} still to look at")
     console.say(f"{'; '.join(parts)}." if moves else "No anchor is missing.")
+    if moved:
+        project, subject = write.read(ledger, Options())
+        advise_exporting(project, as_ledger(subject))
     return int(missing > 0)
 
 

@@ -13,7 +13,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 _SHORTFALLS = {
     "passage_not_found": "The passage is not in your PDF",
     "not_searchable": "There is no quote to look for",
-    "source_not_found": "You have no PDF of the source",
+    "source_not_found": "No PDF could be matched with the source",
     "not_in_map": "The source is not in the link map",
     "unreadable_files": "Could not be read",
 }
@@ -39,5 +39,7 @@ def command(page: Path, folder: Path | None, bibliography: Path | None, link_map
     for status, said in _SHORTFALLS.items():
         if done[status]:
             console.say(f"{said}: {some_of(done[status], 20)}.")
+    if done["source_not_found"]:
+        console.say("If you have such a PDF, name it after its citation key, or pass --bibliography.")
     for line in filter(None, [done.get("time_limit"), done["notice"]]):
         console.say(line)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ledger_lint.ledger.levels import LEVELS, author_of_notes
 from ledger_lint.output.summary.model import Claim, Evidence
 from ledger_lint.text import count
 
 _SIGNS = {"good": "✓", "fair": "!", "bad": "✕", "plain": "?", "unknown": "–"}
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
-_AUTHOR = re.compile(r"ledger-lint \((full|masked|locator)\)")
 _NOTICES = {
     "full": "Private: this copy holds whole quotes, which may be under copyright. Do not publish it.",
     "masked": "Quotes are shortened, so that this copy can be shared.",
@@ -16,14 +16,9 @@ _NOTICES = {
 }
 
 
-def author_at(level: str) -> str:
-    return f"ledger-lint ({level})"
-
-
 def level_of(author: str) -> str | None:
     """The level of a note by this author, if it is one of ours."""
-    match = _AUTHOR.fullmatch(author)
-    return match[1] if match else None
+    return next((level for level in LEVELS if author == author_of_notes(level)), None)
 
 
 def note_on(claims: Sequence[Claim], level: str) -> list[str]:

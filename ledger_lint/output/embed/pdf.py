@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import Refused
+from ledger_lint.ledger.levels import author_of_notes
 from ledger_lint.output.embed import notes
 from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.placing import Placement, Spot
@@ -50,7 +51,7 @@ class PdfPaper:
         wanted = [note for spot in placement.spots for note in self._notes(spot, level)]
         if placement.lost:
             text = "\n".join(notes.note_on_lost(placement.lost, level))
-            wanted.append(Note(0, [], text, notes.author_at(level), _RED))
+            wanted.append(Note(0, [], text, author_of_notes(level), _RED))
         with tempfile.TemporaryDirectory() as scratch, self._reader() as reader:
             reader.copy_with_notes(self._file, copy := Path(scratch, "copy.pdf"), wanted)
             return files.read_bytes(copy)
@@ -65,4 +66,4 @@ class PdfPaper:
                 )
         text = "\n".join(notes.note_on(spot.claims, level))
         colour = _RED if any(claim.is_faulty for claim in spot.claims) else _YELLOW
-        return (Note(page, own, text, notes.author_at(level), colour) for page, own in spans.items())
+        return (Note(page, own, text, author_of_notes(level), colour) for page, own in spans.items())

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ledger_lint.errors import Refused
+from ledger_lint.ledger.levels import author_of_notes
 from ledger_lint.output.embed import notes
 from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.placing import Placement
@@ -67,7 +68,7 @@ class WordPaper:
         return (id for id in count() if str(id) not in taken)
 
     def _comment(self, id: int, lines: Sequence[str], checked: Checked) -> str:
-        w, author = self._comments.root.prefix, notes.author_at(checked.level)
+        w, author = self._comments.root.prefix, author_of_notes(checked.level)
         bold = f"<{w}rPr><{w}b/></{w}rPr>"
         paragraphs = (
             f"<{w}p><{w}r>{bold if number == 0 else ''}{_text(w, line)}</{w}r></{w}p>"

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger_lint.document.model import format_of
+from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox
@@ -12,7 +13,7 @@ from ledger_lint.store import export
 
 
 def register(tools: Toolbox) -> None:
-    @tools.writes()
+    @tools.writes(destructive=True)
     def export_ledger(
         path: LedgerPath,
         out: NewFile,
@@ -25,6 +26,7 @@ def register(tools: Toolbox) -> None:
         max_words: Annotated[
             int | None, Field(description="1 to 25 words a quote; only with `masked`.")
         ] = None,
+        force: Annotated[bool, Field(description="Replace an earlier export of this level.")] = False,
     ) -> Object:
         """Write a copy of a ledger for others.
 
@@ -32,8 +34,12 @@ def register(tools: Toolbox) -> None:
         these may be published, and are refused if any other field repeats source text.
         """
         target = tools.path(out)
+        if force and (earlier := export.earlier_export(target)) and earlier.level != level:
+            raise Refused(
+                f"{target.name} was left alone. To replace it, ask for its level, `{earlier.level}`."
+            )
         extent = export.Extent(level, max_words, include_withdrawn)
         chosen = format or format_of(target) or "jsonl"
-        done = export.export_ledger(tools.path(path), target, extent, tools.options, format=chosen)
+        done = export.export_ledger(tools.path(path), target, extent, tools.options, force, chosen)
         tools.warn(done.warnings)
         return {"path": str(done.path), "level": done.level, "format": done.format, "records": done.records}

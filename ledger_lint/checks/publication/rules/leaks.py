@@ -13,6 +13,7 @@ PRIVATE_TEXT_TRACKED = Rule(
 a backup, a full summary, a review packet, the file that you gave to `add`. It is reported if it holds a
 whole quote, or 64 letters and digits of one in a row. What your manuscript quotes openly, what a masked
 export shows, and a bibliography's titles and abstracts are left alone. A tracked source file is a warning.
+Word files and PDFs are not searched, but one that `embed` made at the level `full` is reported.
 A push is searched commit by commit, since a file that was removed again is still in the history.
 
 Take the file out with `git rm --cached FILE`, and add it to `.gitignore`. If it is in a commit already,
@@ -43,6 +44,14 @@ def private_ledger(file: Path, name: str, commit: str | None) -> Problem:
         f'If it is no longer private, run `ledger-lint restore "{name}" --forget`. '
         f"Otherwise {_how_to_untrack(name)}"
     )
+    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help)
+
+
+def full_copy(file: Path, name: str, commit: str | None) -> Problem:
+    subject = f"Commit {commit[:7]} holds" if commit else "This is"
+    message = f"{subject} a copy of the paper with whole quotes in its notes."
+    instead = f"Make it again with `embed --level masked --force`, or {_how_to_untrack(name)}"
+    help = _how_to_rewrite(name, commit) if commit else instead
     return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help)
 
 
