@@ -10,7 +10,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection
 from ledger_lint.project.options import Options
-from ledger_lint.store import related, versions, write
+from ledger_lint.store import numbering, related, versions, write
 from ledger_lint.store.export import require_untracked
 from ledger_lint.store.records import Stored, as_ledger, editable, record_by_id, with_records
 
@@ -41,6 +41,12 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
 
     results = write.edit_together(related.with_related([file, to], options), change, options)
     warnings = [finding.sentence() for written, _ in results for finding in written.warnings]
+    left = as_ledger(results[1][0].subject)
+    if numbering.highest([id]) > numbering.highest_number(left, "id"):
+        warnings.append(
+            f"{left.file.name} would give the id {id} to its next record. "
+            f"To keep ids apart, list {to.name} under `related` when you add to it."
+        )
     return Stored([results[0][1]], (*versions.notice_of_raising(results[0][0]), *warnings))
 
 

@@ -25,7 +25,9 @@ def last_numbers(ledger: Ledger, others: Sequence[Record]) -> tuple[int, int]:
         max(highest_number(ledger, field), highest(record.get(field) for record in others))
         for field in ("id", "claim_id")
     )
-    return last_id, last_claim
+    # A new record with the id of one that moved away would take its place in `derived_from`.
+    built_on = (id for record in ledger.records for id in record.dependencies.values())
+    return max(last_id, highest(built_on)), last_claim
 
 
 def lost_records(project: Project, ledger: Ledger) -> list[Record]:

@@ -184,3 +184,28 @@ def test_an_export_does_not_strand_a_dependency(agent, folder):
     folder.ledger("a.jsonl", [record(1, withdrawn="Cut."), analysis(2, ["R-0001"])], NEWEST)
     assert "include_withdrawn" in agent.refusal("export_ledger", path="a.jsonl", out="b.jsonl")
     assert agent.call("export_ledger", path="a.jsonl", out="b.jsonl", include_withdrawn=True)["records"] == 2
+
+
+def test_moving_the_last_record_warns_that_its_id_is_free(agent, folder):
+    folder.ledger("a.jsonl", [record(1), record(2), record(3)])
+    folder.ledger("b.jsonl", [])
+    agent.call("move_record", path="a.jsonl", id="R-0002", to="b.jsonl")
+    assert agent.agent.warnings == []
+    agent.call("move_record", path="a.jsonl", id="R-0003", to="b.jsonl")
+    assert "list b.jsonl under `related`" in agent.agent.warnings[0]
+
+
+def test_an_id_that_an_analysis_builds_on_is_not_given_again(agent, folder):
+    folder.ledger("a.jsonl", [analysis(1, ["R-0002"])], NEWEST)
+    folder.ledger("b.jsonl", [record(2)])
+    assert agent.call("add_record", path="a.jsonl", record=draft(), provenance=AGENT)["id"] == "R-0003"
+
+
+def test_an_export_is_replaced_only_by_force_and_at_its_own_level(agent, folder):
+    files = {"path": "a.jsonl", "out": "public.jsonl"}
+    folder.ledger("a.jsonl", [record(1)])
+    agent.call("export_ledger", **files, level="locator")
+    folder.ledger("a.jsonl", [record(1), record(2)])
+    assert "`force` over MCP" in agent.refusal("export_ledger", **files, level="locator")
+    assert "its level, `locator`" in agent.refusal("export_ledger", **files, force=True)
+    assert agent.call("export_ledger", **files, level="locator", force=True)["records"] == 2
