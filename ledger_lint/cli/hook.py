@@ -13,9 +13,8 @@ from ledger_lint.project.options import Options, Push
 
 def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
     """Inside a hook, `--since HEAD` judges the commit or the push. Other repositories are read from disk."""
-    hooked = (
-        _for_hook(options) if options.since == "HEAD" and not (options.staged or options.rev) else options
-    )
+    may_be_in_a_hook = options.since == "HEAD" and not (options.staged or options.rev)
+    hooked = _for_hook(options) if may_be_in_a_hook else options
     if hooked == options:
         return run.open_projects(paths, options)
     root = git.top_level(files.resolved(Path.cwd()))
@@ -32,9 +31,8 @@ def _for_hook(options: Options) -> Options:
     if pushed and (remote := variable("PRE_COMMIT_REMOTE_NAME")):
         ref, before = variable("PRE_COMMIT_REMOTE_BRANCH", ""), variable("PRE_COMMIT_FROM_REF", "")
         # For a forced push, prek names only the commit where the two histories part.
-        if (known := _last_seen(remote, ref)) and git.answer(
-            Path.cwd(), "merge-base", known, pushed
-        ) != known:
+        known = _last_seen(remote, ref)
+        if known and git.answer(Path.cwd(), "merge-base", known, pushed) != known:
             before = known
         return _for_push(options, remote, ref, pushed, before)
     # Git names the index only for the hooks of a commit, so `pre-commit run` judges the working copies.

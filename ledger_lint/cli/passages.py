@@ -33,11 +33,8 @@ def search(
     for number, passage in enumerate(passages, 1):
         mark = ", highlighted" if passage.is_highlighted else ""
         console.say(f"{number}. {passage.place or opened.source.file.name}{mark}")
-        for label, text in {
-            "before": passage.before,
-            "passage": passage.text,
-            "after": passage.after,
-        }.items():
+        parts = {"before": passage.before, "passage": passage.text, "after": passage.after}
+        for label, text in parts.items():
             if text:
                 console.say(f"  {label + ':':<8} {text}")
     if not passages:

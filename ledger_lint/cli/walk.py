@@ -114,9 +114,8 @@ class Walk:
         passages = self._source.search(query, USUAL_LIMIT) if any(map(str.isalnum, query)) else []
         console.say("")
         for number, passage in enumerate(passages, 1):
-            remarks = ", ".join(
-                filter(None, [passage.place, "highlighted" if passage.is_highlighted else ""])
-            )
+            mark = "highlighted" if passage.is_highlighted else ""
+            remarks = ", ".join(filter(None, [passage.place, mark]))
             _show(f"{number}. {passage.text}{f' ({remarks})' if remarks else ''}", "  ", "     ")
         console.say("" if passages else "  No passage has these words.")
         return passages

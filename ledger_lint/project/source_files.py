@@ -78,14 +78,12 @@ class SourceFinder:
 
     def _steps(self, work: CitedWork, entry: "BibEntry | None") -> Iterator[list[SourceFile]]:
         yield [SourceFile(file, "its name") for file in self._index.named(work.key)]
-        yield list(self._attached(entry)) if entry else []
+        if entry:
+            yield list(self._attached(entry))
         if work.doi or work.title:
             self._project.sources_read.update(self._index.pdfs)
-        yield (
-            [SourceFile(file, "its DOI", _BY_DOI) for file in self._by_doi.get(work.doi, [])]
-            if work.doi
-            else []
-        )
+        if work.doi:
+            yield [SourceFile(file, "its DOI", _BY_DOI) for file in self._by_doi.get(work.doi, [])]
         yield [SourceFile(file, "its title", _BY_TITLE) for file in self._cache.by_title(self._index, work)]
         yield list(self._in_zotero(work))
 
@@ -127,14 +125,9 @@ class SourceFinder:
     def _identified(self, source: SourceFile, work: CitedWork) -> SourceFile:
         identity, origin = self._cache.identity(source.file, work), self._origin(source.file)
         draft = identity.draft or (origins.DRAFTS.get(origin.text_version, "") if origin else "")
-        return source._replace(
-            only_confirms=f"is {draft}, and the published wording may differ"
-            if draft
-            else source.only_confirms,
-            draft=draft,
-            is_other_work=identity.is_other_work,
-            origin=origin,
-        )
+        if draft:
+            source = source._replace(only_confirms=f"is {draft}, and the published wording may differ")
+        return source._replace(draft=draft, is_other_work=identity.is_other_work, origin=origin)
 
     def _origin(self, file: Path) -> origins.Origin | None:
         return self._origins.get(self._cache.digest(file)) if self._origins else None

@@ -75,7 +75,8 @@ class Fetcher:
 
     def _fetch(self, work: CitedWork) -> Fetched:
         missing = Fetched(work.key, "missing", link=_link_to(work))
-        for source in self._at_hand[work][:1]:
+        if self._at_hand[work]:
+            source = self._at_hand[work][0]
             if source.is_other_work:
                 return missing._replace(reasons=(f"{source.file.name} {OTHER_WORK}; rename or remove it",))
             return Fetched(work.key, "present", source.file)
@@ -135,11 +136,9 @@ def _identifiers(work: CitedWork) -> list[str]:
 
 def _is_another_work(work: CitedWork, copy: OpenCopy) -> bool:
     """A wrong DOI leads to a real paper, which carries that DOI. A preprint's title may have changed."""
-    is_comparable = work.title and copy.title and copy.version != "preprint"
-    return (
-        bool(is_comparable)
-        and titles.likeness(Cited(title=work.title), Work((), (copy.title,))) == "different"
-    )
+    if not (work.title and copy.title) or copy.version == "preprint":
+        return False
+    return titles.likeness(Cited(title=work.title), Work((), (copy.title,))) == "different"
 
 
 def _link_to(work: CitedWork) -> str | None:

@@ -204,9 +204,8 @@ def _weight(manuscript: Manuscript) -> int:
 
 
 def _is_searched(file: Path, folder: Path) -> bool:
-    return _NOT_SEARCHED.isdisjoint(file.relative_to(folder).parts[:-1]) and not _NOT_MANUSCRIPTS.match(
-        file.name
-    )
+    folders = file.relative_to(folder).parts[:-1]
+    return _NOT_SEARCHED.isdisjoint(folders) and not _NOT_MANUSCRIPTS.match(file.name)
 
 
 def _candidates(project: Project, folder: Path, listed: list[Path]) -> list[Path]:

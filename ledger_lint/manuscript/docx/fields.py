@@ -19,6 +19,15 @@ _MAX_FIELD_BYTES = 5_000_000
 
 def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
     """An entry's key is empty where the field gives none. Raises ValueError."""
+    if code.lstrip().startswith("CITATION"):
+        tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
+        return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
+    if entries := _of_an_add_in(code, data, file):
+        return entries
+    raise ValueError("it names no work")
+
+
+def _of_an_add_in(code: str, data: str, file: Path) -> list[BibEntry]:
     if code.startswith("MENDELEY_CITATION"):
         code = _decoded(code.rpartition("_v3_")[2])
     elif "EN.CITE" in code[:40]:
@@ -29,12 +38,7 @@ def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> 
         return _refworks(code, file)
     elif "paperpile_citation" in code[:40].lower() and "<data>" in code:
         return _paperpile(load_json(_inflated(_first(code, "data"))), file)
-    elif code.lstrip().startswith("CITATION"):
-        tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
-        return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
     items = as_list(dig(load_json(code[code.find("{") : code.rfind("}") + 1]), "citationItems"))
-    if not items:
-        raise ValueError("it names no work")
     return [_csl(dig(item, "itemData") or {"title": as_text(dig(item, "id"))}, file) for item in items]
 
 
@@ -51,7 +55,7 @@ def _inflated(text: str) -> str:
 
 
 def _paperpile(items: Any, file: Path) -> list[BibEntry]:
-    entries = [
+    return [
         BibEntry(
             as_text(dig(item, "citekey")),
             file,
@@ -64,9 +68,6 @@ def _paperpile(items: Any, file: Path) -> list[BibEntry]:
         for item in as_list(items)
         if isinstance(item, dict)
     ]
-    if not entries:
-        raise ValueError("it names no work")
-    return entries
 
 
 def _paperpile_name(author: Any) -> str:
@@ -77,8 +78,6 @@ def _paperpile_name(author: Any) -> str:
 def _refworks(code: str, file: Path) -> list[BibEntry]:
     """`{{12 Ito,Ken 2020; doc:5f3a Ash,Ann 2019/f, p. 3}}` gives each work's id, first author and year."""
     works = re.findall(r"(?:\{\{|;)\s*((?:doc:|RefWorks:)\w+|\d+) +([^;{}/]*)", code)
-    if not works:
-        raise ValueError("it names no work")
     return [_refworks_entry(id, written, file) for id, written in works]
 
 
@@ -95,7 +94,7 @@ def _csl(item: Any, file: Path) -> BibEntry:
 def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
     """A work that comes twice in one field is written out once, and then only referred to."""
     works = (dig(entry, "Reference") for entry in as_list(dig(placeholder, "Entries")))
-    entries = [
+    return [
         BibEntry(
             "",
             file,
@@ -109,9 +108,6 @@ def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
         for work in works
         if work and not dig(work, "$ref")
     ]
-    if not entries:
-        raise ValueError("it names no work")
-    return entries
 
 
 def _contents(xml: str, tag: str) -> list[str]:
@@ -124,7 +120,7 @@ def _first(xml: str, tag: str) -> str:
 
 
 def _endnote(code: str, file: Path) -> list[BibEntry]:
-    entries = [
+    return [
         BibEntry(
             "",
             file,
@@ -135,9 +131,6 @@ def _endnote(code: str, file: Path) -> list[BibEntry]:
         )
         for cite in re.split(r"<Cite\b", code)[1:]
     ]
-    if not entries:
-        raise ValueError("it names no work")
-    return entries
 
 
 def word_sources(xml: str, file: Path) -> dict[str, BibEntry]:
