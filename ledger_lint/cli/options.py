@@ -6,10 +6,13 @@ from typing import Any
 
 import click
 
+PATH = click.Path(path_type=Path, readable=False)
+"""Click does not check it, so that a file which cannot be read gets our own message."""
+
 sources = click.option(
     "--sources",
     multiple=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     metavar="DIR",
     help="A folder that holds cited works.",
 )

@@ -109,3 +109,8 @@ def known_keys(*names: str) -> frozenset[str]:
                 yield from keys(child)
 
     return frozenset(key for name in names for key in keys(load(name)))
+
+
+def ledger_keys() -> frozenset[str]:
+    """Every key that a ledger of any version may have."""
+    return known_keys("ledger-0.4.0", "ledger-0.5.0")

@@ -195,7 +195,7 @@ def _describe(slot: Slot | None, ours: Any, theirs: Any, causes: dict[Slot | Non
         return f"conflict in {name}: together, the two sides' changes would break `{causes[slot]}`."
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         return f"conflict in {name}: one side deleted it and the other changed it."
-    known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
+    known = schema.ledger_keys()
     fields = [
         key for key in {**ours, **theirs} if key in known and not values.same(ours.get(key), theirs.get(key))
     ]

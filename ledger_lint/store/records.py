@@ -173,7 +173,7 @@ def complete(
         ledger, [*taken, *({"claim_id": one.get("claim_id")} for one in drafts)]
     )
     order = schema.field_order(versions.after_writing(ledger, drafts))
-    known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
+    known = schema.ledger_keys()
     records: list[Record] = []
     for number, draft in enumerate(drafts, last_id + 1):
         # An unknown key stays even when null: YAML reads `{quote: a, b}` as a cut quote and a null `b`.

@@ -148,7 +148,7 @@ def _refuse_fixed(ledger: Ledger, changes: Changes, fixed: Mapping[str, str]) ->
 
 
 def _changed(data: Record, changes: Changes, order: Sequence[str]) -> Record:
-    known = schema.known_keys("ledger-0.4.0", "ledger-0.5.0")
+    known = schema.ledger_keys()
     for name, value in changes.items():
         key, _, rest = name.partition(".")
         if rest and name not in data and key in known:

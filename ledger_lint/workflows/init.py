@@ -21,7 +21,7 @@ from ledger_lint.store import export, git_files, records, write
 from ledger_lint.store.baseline import excuse_gaps
 from ledger_lint.store.keep import keep
 from ledger_lint.tree import Tree
-from ledger_lint.workflows import main_file, make_private
+from ledger_lint.workflows import main_file, make_private, work_title
 
 
 class Adopted(NamedTuple):
@@ -97,7 +97,7 @@ def _plan(project: Project, main: Path, public: bool) -> _Plan:
 
 
 def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
-    work = {"title": main_file.title_of(plan.main), "type": "manuscript"}
+    work = {"title": work_title.title_of(plan.main), "type": "manuscript"}
     if plan.existing is None:
         records.create_ledger(
             plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()

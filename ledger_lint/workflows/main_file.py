@@ -1,4 +1,4 @@
-"""Guesses which file of a project is the manuscript, and what it is called."""
+"""Guesses which file of a project is the manuscript."""
 
 import os
 import re
@@ -9,10 +9,8 @@ from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript
-from ledger_lint.manuscript.tex.symbols import plain
 from ledger_lint.project.model import Project
-from ledger_lint.text import Encoding, listing
-from ledger_lint.tree import Tree
+from ledger_lint.text import listing
 
 _NOT_MANUSCRIPTS = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|change(?:s|log)|news|contributing|code.of.conduct|agents|claude|skill"
@@ -36,7 +34,6 @@ _STAGES = ((".rmd", ".qmd", ".rnw", ".ipynb"), (".md", ".markdown"), (".tex", ".
 _UNREAD = (*UNREAD_FORMATS, ".org")
 _MOST_FILES = 400
 _MOST_CHOICES = 6
-_HEAD_BYTES = 200_000
 
 
 class UnclearMain(LedgerLintError):
@@ -97,12 +94,12 @@ def _stage(manuscript: Manuscript) -> int:
 
 def _outermost(read: list[Manuscript]) -> list[Manuscript]:
     """Those that no other includes, the one that cites the most first."""
-    documents = [one for one in read if not _is_project(one.main)]
+    documents = [one for one in read if not is_project(one.main)]
     # A project file stands for the work only if no single document holds all of it.
     projects = [
         one
         for one in read
-        if _is_project(one.main) and one.citations
+        if is_project(one.main) and one.citations
         if not any(_weight(part) >= _weight(one) for part in documents if part.main in one.files)
     ]
     mains: list[Manuscript] = []
@@ -173,7 +170,7 @@ def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> 
 
 
 def _has_usual_name(manuscript: Manuscript) -> bool:
-    return manuscript.main.stem.lower() in _USUAL_NAMES or _is_project(manuscript.main)
+    return manuscript.main.stem.lower() in _USUAL_NAMES or is_project(manuscript.main)
 
 
 def _is_named_as_paper(manuscript: Manuscript) -> bool:
@@ -193,7 +190,7 @@ def _has_entries(manuscript: Manuscript) -> bool:
     return bool(manuscript.bibliographies or manuscript.entries)
 
 
-def _is_project(main: Path) -> bool:
+def is_project(main: Path) -> bool:
     return main.name in PROJECT_FILES or main.is_dir()
 
 
@@ -238,29 +235,3 @@ def _files_under(project: Project, folder: Path) -> list[Path]:
         )
         found += (parent / name for name in names)
     return found
-
-
-def _lone_heading(text: str) -> re.Match[str] | None:
-    """A first-level heading that opens the file is its title, unless it is one of several."""
-    is_lone = len(re.findall(r"(?m)^# ", text)) == 1
-    return re.match(r"\s*# +(\w[^\n{#]{0,400})", text) if is_lone else None
-
-
-def title_of(main: Path) -> str:
-    """The title as the main file gives it, or else the file's name."""
-    data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
-    text = Encoding.of(data).decode(data, "replace")
-    if format_of(Tree(), main) == "latex":
-        found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)
-        title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))
-    else:
-        found = re.search(r"""(?m)^ {0,2}title: *["']?(\w.{0,400}?)["',]*\s*$""", text)
-        found = found or _lone_heading(text)
-        title = found and found[1]
-    if title and "\ufffd" in title:
-        title = None  # it is stored, so letters in an unknown encoding are not guessed at
-    return (
-        " ".join((title or "").split())
-        or (main.parent.name if _is_project(main) else main.stem)
-        or "Untitled"
-    )

@@ -6,15 +6,14 @@ import click
 from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("citations")
-@click.argument("manuscript", required=False, type=_PATH)
+@click.argument("manuscript", required=False, type=PATH)
 @click.option("--key", metavar="KEY", help="Only the citations of this key.")
-@click.option("--file", type=_PATH, metavar="FILE", help="Only the citations in this part of the manuscript.")
+@click.option("--file", type=PATH, metavar="FILE", help="Only the citations in this part of the manuscript.")
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The list's form."
 )

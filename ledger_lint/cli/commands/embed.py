@@ -5,6 +5,7 @@ import click
 
 from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
 from ledger_lint.text import count, some_of
@@ -14,9 +15,7 @@ _MOST_NAMED = 50
 
 
 @click.command("embed")
-@click.argument(
-    "paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[LEDGER] WORK OUT"
-)
+@click.argument("paths", nargs=-1, type=PATH, metavar="[LEDGER] WORK OUT")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
 @click.option(
     "--layout", type=click.Choice(get_args(Layout)), default="endnotes", help="A page's first view."

@@ -7,12 +7,11 @@ import click
 from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.cli import console, given
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.project.options import Options
 from ledger_lint.store.evidence_import import import_evidence
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 def _choice(field: str) -> click.Choice[str]:
@@ -20,8 +19,8 @@ def _choice(field: str) -> click.Choice[str]:
 
 
 @click.command("import")
-@click.argument("file", type=_PATH)
-@click.argument("ledger", required=False, type=_PATH)
+@click.argument("file", type=PATH)
+@click.argument("ledger", required=False, type=PATH)
 @click.option("--by", required=True, metavar="NAME", help="Who answers for the new records.")
 @click.option("--model", metavar="MODEL", help="The model's name, if that is an agent.")
 @click.option("--claim-type", type=_choice("claim_type"), help="For claims that the ledger does not have.")

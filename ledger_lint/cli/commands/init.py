@@ -7,6 +7,7 @@ import click
 from ledger_lint import files, git, user_settings
 from ledger_lint.checks.publication.rules.staleness import export_command
 from ledger_lint.cli import console, given
+from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output import setup, text
 from ledger_lint.project.baseline import FILE_NAME
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @click.command("init")
-@click.argument("manuscript", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("manuscript", required=False, type=PATH)
 @click.option(
     "--public", is_flag=True, help="Keep the ledger out of git, and track an export without quotes."
 )

@@ -5,12 +5,13 @@ import click
 
 from ledger_lint.cli import console
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
 from ledger_lint.text import count
 
 
 @click.command("reanchor")
-@click.argument("ledger", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("ledger", required=False, type=PATH)
 @click.option("-y", "--yes", is_flag=True, help="Do not ask. Skips sentences whose sense may have changed.")
 @click.option("--since", metavar="REF", help="Look for changed sentences since this git ref.")
 def command(ledger: Path | None, yes: bool, since: str | None) -> int:

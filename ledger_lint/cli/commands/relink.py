@@ -4,12 +4,12 @@ import click
 
 from ledger_lint import files
 from ledger_lint.cli import console
+from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
 from ledger_lint.text import count, some_of
 from ledger_lint.workflows.links.private_copies import relink
 from ledger_lint.workflows.links.resolve import Library
 
-_PATH = click.Path(path_type=Path, readable=False)
 _SHORTFALLS = {
     "passage_not_found": "The passage is not in your PDF",
     "not_searchable": "There is no quote to look for",
@@ -20,10 +20,10 @@ _SHORTFALLS = {
 
 
 @click.command("relink")
-@click.argument("page", type=_PATH, metavar="PAGE.html")
-@click.argument("folder", required=False, type=_PATH)
-@click.option("--bibliography", type=_PATH, metavar="FILE", help="Lets PDFs be found by title and author.")
-@click.option("--link-map", type=_PATH, metavar="FILE", help="Your own list of each source's file.")
+@click.argument("page", type=PATH, metavar="PAGE.html")
+@click.argument("folder", required=False, type=PATH)
+@click.option("--bibliography", type=PATH, metavar="FILE", help="Lets PDFs be found by title and author.")
+@click.option("--link-map", type=PATH, metavar="FILE", help="Your own list of each source's file.")
 def command(page: Path, folder: Path | None, bibliography: Path | None, link_map: Path | None) -> None:
     """Link a page's records to your own PDFs.
 

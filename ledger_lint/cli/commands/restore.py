@@ -4,12 +4,13 @@ import click
 
 from ledger_lint import files
 from ledger_lint.cli import console
+from ledger_lint.cli.options import PATH
 from ledger_lint.store import restore
 from ledger_lint.text import count, listing
 
 
 @click.command("restore")
-@click.argument("ledger", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("ledger", required=False, type=PATH)
 @click.option("--list", "list_", is_flag=True, help="Show the kept versions, newest first.")
 @click.option("--to", type=click.IntRange(1), metavar="NUMBER", help="Replace the ledger with this version.")
 @click.option("--forget", is_flag=True, help="Accept that the ledger, or records of it, are gone.")

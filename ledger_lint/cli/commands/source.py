@@ -6,6 +6,7 @@ import click
 from ledger_lint import files, user_settings
 from ledger_lint.cli import console, options, passages
 from ledger_lint.cli.listing import Listing
+from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
@@ -17,11 +18,10 @@ from ledger_lint.workflows.shelf import Shelf
 if TYPE_CHECKING:
     from ledger_lint.workflows.fetch_sources import Fetched
 
-_PATH = click.Path(path_type=Path, readable=False)
 _where = click.option(
     "--ledger",
     "path",
-    type=_PATH,
+    type=PATH,
     default=".",
     metavar="FILE",
     help="The ledger or manuscript that is meant, if the project has several.",
@@ -172,7 +172,7 @@ def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
 
 
 @command.command("zotero")
-@click.argument("folder", required=False, type=_PATH)
+@click.argument("folder", required=False, type=PATH)
 @click.option("--off", is_flag=True, help="Stop reading the library.")
 def zotero(folder: Path | None, off: bool) -> None:
     """Find sources in your Zotero library too.

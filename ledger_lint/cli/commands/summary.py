@@ -4,17 +4,16 @@ import click
 
 from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_and_out
+from ledger_lint.cli.options import PATH
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
 from ledger_lint.text import count
 from ledger_lint.workflows.summary import summarize
 
-_PATH = click.Path(path_type=Path, readable=False)
-
 
 @click.command("summary")
-@click.argument("first", type=_PATH, metavar="[LEDGER] OUT.html")
-@click.argument("second", required=False, type=_PATH, metavar="")
+@click.argument("first", type=PATH, metavar="[LEDGER] OUT.html")
+@click.argument("second", required=False, type=PATH, metavar="")
 @click.option("--level", type=click.Choice(LEVELS), help="How much of each quote to show.")
 @click.option("--include-withdrawn", is_flag=True, help="Also show withdrawn records.")
 @options.sources

@@ -4,17 +4,17 @@ import click
 
 from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
 from ledger_lint.store import upgrade
 from ledger_lint.text import count, some_of
 
-_PATH = click.Path(path_type=Path, readable=False)
 _MOST_NAMED = 50
 
 
 @click.command("upgrade")
-@click.argument("ledger", required=False, type=_PATH)
-@click.argument("out", required=False, type=_PATH)
+@click.argument("ledger", required=False, type=PATH)
+@click.argument("out", required=False, type=PATH)
 @options.work_of_a_bare_ledger
 def command(ledger: Path | None, out: Path | None, title: str | None, type_: str | None) -> int:
     """Bring a ledger up to the latest format version.

@@ -61,7 +61,7 @@ def check_ledger_file(given: LedgerInput) -> Iterator[Problem]:
 
 
 def _known_ledger_keys() -> frozenset[str]:
-    return schema.known_keys("ledger-0.4.0", "ledger-0.5.0") | {"ledger", "records"}
+    return schema.ledger_keys() | {"ledger", "records"}
 
 
 def check_file(
