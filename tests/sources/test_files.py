@@ -180,7 +180,7 @@ def test_files_that_cannot_be_read_are_not_checked(folder):
 def test_a_hang_or_crash_costs_one_file(folder, monkeypatch, mishap):
     sabotage = (
         "import os, pypdfium2\nreal = pypdfium2.PdfDocument\n"
-        f"def opening(file):\n    if file.endswith('bad.pdf'):\n        {mishap}\n    return real(file)\n"
+        f"def opening(file):\n    if 'bad.pdf' in str(file):\n        {mishap}\n    return real(file)\n"
         "pypdfium2.PdfDocument = opening\n"
     )
     monkeypatch.setattr(pdf, "_START", sabotage + pdf._START)
