@@ -53,7 +53,9 @@ def texts(element: ElementTree.Element, *paths: str) -> list[str]:
 def items(value: Any, *path: str | int) -> list[Any]:
     """The list at `path`. A lone value counts as a list of one."""
     found = dig(value, *path)
-    return found if isinstance(found, list) else [] if found is None else [found]
+    if found is None:
+        return []
+    return found if isinstance(found, list) else [found]
 
 
 def required_list(value: Any, *path: str) -> list[Any]:
@@ -112,8 +114,10 @@ def person(family: Any, given: Any) -> str:
 def person_named(written: Any) -> str:
     """As near as can be told from a name in one piece. DBLP numbers namesakes, as in `Wei Li 0003`."""
     name = re.sub(r" [0-9]{4}$|,? (?:Jr|Sr|II|III)\.?$", "", plain(written))
+    if "," in name:
+        return name
     given, _, family = name.rpartition(" ")
-    return name if "," in name else "" if is_group(name) else person(family, given)
+    return "" if is_group(name) else person(family, given)
 
 
 def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:

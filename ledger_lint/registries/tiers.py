@@ -134,7 +134,9 @@ def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: 
     if not agreement.compared:
         return Standing("T1", f"registered at {registry}; {UNCOMPARED}")
     is_firm = work.kind in ("article", "preprint") and not work.partial
-    tier: Tier = "T1" if not agreement.faults else "T3" if is_firm or compare.future_year(cited) else "T2"
+    tier: Tier = "T1"
+    if agreement.faults:
+        tier = "T3" if is_firm or compare.future_year(cited) else "T2"
     return Standing(tier, agreement.in_words(registry), compared=agreement.compared)
 
 

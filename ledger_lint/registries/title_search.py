@@ -56,7 +56,7 @@ def need_of(cited: Cited, facts: Facts) -> Need | None:
         return Need(cited, by_title.FITTING[cited.genre], by_title.is_settled)
     if tiers.is_in_doubt(cited, facts):
         own = [name for kind, name in _OWN_INDEX.items() if kind in map(kind_of, cited.identifiers)]
-        wider = [SEMANTIC_SCHOLAR.name] * (cited.genre == "conference")
+        wider = [SEMANTIC_SCHOLAR.name] if cited.genre == "conference" else []
         return Need(cited, [CROSSREF.name, OPENALEX.name, *own, *wider], _has_right_identifiers, True)
     preprint = tiers.lone_preprint(cited, facts)
     if preprint and not (preprint.published_as or compare.is_cited_as_published(cited)):
