@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from ledger_lint.sources.model import Sheet, Unreadable, plain, shown
+from ledger_lint.sources.model import Sheet, Unreadable, shown
 from ledger_lint.sources.pdf import PdfReader, as_sheet
 from ledger_lint.sources.remembered import remembered
 from ledger_lint.sources.source import Source
@@ -16,14 +16,8 @@ _PAGES_WITH_A_DOI = 2
 _MOST_TEXT_BYTES = 30_000_000
 
 
-def read_pages(file: Path) -> list[str]:
-    """The plain text of each page. Raises `Unreadable`."""
-    with closing(PdfReader()) as reader:
-        return [plain(page) for page in read_source(file, reader).pages]
-
-
 def printed_pages(file: Path) -> list[str]:
-    """The same without the characters that a PDF may draw as something else. Raises `Unreadable`."""
+    """Plain text, without the characters that a PDF may draw as something else. Raises `Unreadable`."""
     with closing(PdfReader()) as reader:
         source = read_source(file, reader)
         return [shown(source.vetted(index).text) for index in range(len(source.pages))]

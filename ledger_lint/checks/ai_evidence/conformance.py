@@ -163,9 +163,9 @@ def _load_copy(file: Path) -> selectors.Copy | None:
 
 def _extracted_text(file: Path) -> str:
     from ledger_lint.sources.model import Unreadable
-    from ledger_lint.sources.read import read_pages
+    from ledger_lint.sources.read import printed_pages
 
     try:
-        return "\n".join(read_pages(file))
+        return "\n".join(printed_pages(file))
     except Unreadable:
         return ""

@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.pdfs import document, line
 from tests.ai_evidence.objects import HASH, digest, evidence, not_checked, save, selecting
 from tests.support import QUOTE, corpus, symlink
 
@@ -87,6 +88,12 @@ def test_a_web_page_is_read_as_it_is_shown(folder):
 def test_a_pdf_confirms_a_quote_and_accuses_none(folder):
     folder.write("sources/orchids.pdf", corpus("pdfs/bmc-lions.pdf").read_bytes())
     for text, expected in (("population history", "same"), (QUOTE, "unknown")):
+        assert outcome(folder, selecting("text_quote", text, text)) == expected
+
+
+def test_a_micro_sign_that_is_stored_as_m_confirms_no_quote_with_milli(folder):
+    folder.write("sources/orchids.pdf", document([line("Cells were given 10 `m|M of the drug.", 72, 700)]))
+    for text, expected in (("given 10 μM", "same"), ("given 10 mM", "unknown")):
         assert outcome(folder, selecting("text_quote", text, text)) == expected
 
 
