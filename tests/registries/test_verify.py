@@ -306,7 +306,7 @@ def test_300_dois_take_few_requests_and_then_none(folder, registries):
     assert len(registries.requests) <= 20
     assert max(len(request.target) for request in registries.requests) < 4094
     registries.requests.clear()
-    assert folder.run("verify", "refs.txt", "--format", "json") == first
+    assert folder.run("verify", "refs.txt", "--format", "json").out == first.out
     assert registries.requests == []
     folder.run("verify", "refs.txt", "--refresh")
     assert registries.requests

@@ -7,7 +7,7 @@ import pytest
 from mcp.shared.exceptions import MCPError
 
 from tests.server.client import connect
-from tests.support import AGENT, QUOTE, draft, header, record
+from tests.support import AGENT, QUOTE, draft, header, record, symlink
 
 WORK = {"title": "Orchids", "type": "manuscript"}
 LEDGER = "evidence.jsonl"
@@ -170,8 +170,8 @@ def test_resources_serve_the_schema_and_the_rules(agent):
 )
 def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, tools, folder, way):
     outside = folder.ledger("../outside/a.jsonl", [record(1)]).resolve()
-    (folder.path / "folder").symlink_to(outside.parent)
-    (folder.path / "file.jsonl").symlink_to(outside)
+    symlink(folder.path / "folder", outside.parent)
+    symlink(folder.path / "file.jsonl", outside)
     before, path = outside.read_bytes(), way or str(outside)
     inputs = ("path", "file", "to", "source", "html", "folder", "bibliography", "link_map")
     inside = dict.fromkeys(inputs, LEDGER) | {"out": "new.json", "link_file": "new.private.json"}
