@@ -1,3 +1,4 @@
+import json
 import random
 import re
 
@@ -71,7 +72,12 @@ def test_ledger_text_stays_text(browser, folder):
     folder.ledger(LEDGER, [odd], head)
     page = opened(browser, folder, bypass_csp=True)
     assert page.evaluate("window.ran") is None
-    assert page.locator("script, img, [onfocus]").count() == 0
+    [data] = page.locator("script, img, [onfocus]").all()
+    assert (data.get_attribute("id"), data.get_attribute("type")) == (
+        "evidence-ledger-data",
+        "application/json",
+    )
+    assert json.loads(data.text_content())["level"] == "full"
     assert page.inner_text("body").count(MARKUP) == len(fields) + 3
     assert page.title().endswith(MARKUP)
 
