@@ -83,3 +83,10 @@ def dig(value: Any, *path: str | int) -> Any:
         else:
             value = value[int(key)] if isinstance(value, list) and key in range(len(value)) else None
     return value
+
+
+def as_list(value: Any) -> list[Any]:
+    """A lone value counts as a list of one."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

@@ -10,17 +10,18 @@ KNOWN_VERSIONS = ("1", "2")
 HASH = re.compile(r"sha256-n([0-9]+):([0-9a-f]{64})\Z")
 MAX_SPAN_WORDS = 150
 
-_LOWER = bytes(range(256)).lower()
-_ASCII_OTHERS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+ASCII_LOWER = bytes(range(256)).lower()
+ASCII_OTHERS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+"""The bytes of ASCII that are neither a letter nor a digit."""
 _PIECES = re.compile(r"[^\W_]+")
 
 
 def normal_form(text: str, version: str = "2") -> str:
     """The letters and numbers of `text`, folded: all that a quote hash can see."""
     if text.isascii():
-        return text.encode().translate(_LOWER, _ASCII_OTHERS).decode()
+        return text.encode().translate(ASCII_LOWER, ASCII_OTHERS).decode()
     # Spaces and stops are most of what has to go, and bytes lose them far sooner than a pattern finds them.
-    rest = _fold(text, version).encode("utf-8", "ignore").translate(None, _ASCII_OTHERS).decode()
+    rest = _fold(text, version).encode("utf-8", "ignore").translate(None, ASCII_OTHERS).decode()
     return rest if rest.isalnum() else "".join(_PIECES.findall(rest))
 
 

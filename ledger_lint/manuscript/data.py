@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from ledger_lint.document.values import as_list
+
 _MAX_DEPTH = 100
 
 
@@ -48,12 +50,6 @@ def load_json(text: str) -> Any:
         raise ValueError(f"it is not valid JSON (line {error.lineno})") from None
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-
-
-def as_list(value: Any) -> list[Any]:
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def strings(value: Any) -> list[str]:

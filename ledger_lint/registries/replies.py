@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree import ElementTree
 
-from ledger_lint.document.values import dig
+from ledger_lint.document.values import as_list, dig
 from ledger_lint.registries.bylines import is_group
 from ledger_lint.registries.client import OddReply
 from ledger_lint.registries.model import Work
@@ -51,11 +51,7 @@ def texts(element: ElementTree.Element, *paths: str) -> list[str]:
 
 
 def items(value: Any, *path: str | int) -> list[Any]:
-    """The list at `path`. A lone value counts as a list of one."""
-    found = dig(value, *path)
-    if found is None:
-        return []
-    return found if isinstance(found, list) else [found]
+    return as_list(dig(value, *path))
 
 
 def required_list(value: Any, *path: str) -> list[Any]:

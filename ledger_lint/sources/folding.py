@@ -5,17 +5,15 @@ from functools import cached_property
 from itertools import compress, count
 from unicodedata import decomposition, normalize
 
-from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.ledger.hashes import ASCII_LOWER, ASCII_OTHERS, normal_form
 from ledger_lint.sources.model import LINE_END_HYPHEN, MISDRAWN, ODD_FONT, REDRAWN, WALL
 
 _HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
 _GLUED = re.compile(r"[^\W\d_]{25}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
-_ASCII_LOWER = bytes(range(256)).lower()
 _IS_ASCII_LETTER = bytes(bytes([code]).isalnum() for code in range(256))
 """Digits count as letters here, as they do in `Folded.letters`."""
-_ASCII_OTHERS = bytes(code for code in range(128) if not _IS_ASCII_LETTER[code])
 
 
 class _Folds(dict[int, str]):
@@ -34,7 +32,7 @@ def fold(text: str) -> str:
 
 def _letters_of(text: str) -> str:
     """The same as translating by `_FOLDS`, but far quicker for text that is mostly ASCII."""
-    thinned = text.encode("utf-8", "surrogatepass").translate(_ASCII_LOWER, _ASCII_OTHERS)
+    thinned = text.encode("utf-8", "surrogatepass").translate(ASCII_LOWER, ASCII_OTHERS)
     return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), thinned.decode("utf-8", "surrogatepass"))
 
 

@@ -7,10 +7,10 @@ from html import unescape
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.document.values import dig
+from ledger_lint.document.values import as_list, dig
 from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.data import as_list, as_text, load_json
+from ledger_lint.manuscript.data import as_text, load_json
 from ledger_lint.manuscript.entries.csl import entry_of
 from ledger_lint.manuscript.entry import BibEntry
 

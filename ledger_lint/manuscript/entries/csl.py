@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.document.values import dig
+from ledger_lint.document.values import as_list, dig
 from ledger_lint.identifiers import doi_in_link, find_doi
 from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.data import as_list, as_text, load_json, load_yaml, strings
+from ledger_lint.manuscript.data import as_text, load_json, load_yaml, strings
 from ledger_lint.manuscript.entry import BibEntry, Bibliography
 
 

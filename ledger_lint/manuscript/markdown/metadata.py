@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.document.values import dig
+from ledger_lint.document.values import as_list, dig
 from ledger_lint.manuscript.bibliography import is_bibliography
-from ledger_lint.manuscript.data import as_list, load_yaml, strings
+from ledger_lint.manuscript.data import load_yaml, strings
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.model import FileText, Position, Unread
 from ledger_lint.manuscript.unread import IN_SETTINGS

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint.document.values import dig
+from ledger_lint.document.values import as_list, dig
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.bibliography import load_text
-from ledger_lint.manuscript.data import as_list, strings
+from ledger_lint.manuscript.data import strings
 from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.manuscript.markdown import blocks, metadata
 from ledger_lint.manuscript.markdown.document import MarkdownDocument
