@@ -140,6 +140,9 @@ class Finding(NamedTuple):
         """The finding without its position, for a refusal or a tool's reply."""
         return f"{f'{self.record}: ' if self.record else ''}{self.message} {self.help} [{self.rule}]"
 
+    def sentence_with_line(self) -> str:
+        return f"line {self.line}: {self.sentence()}"
+
 
 class NotChecked(NamedTuple):
     rule: str

@@ -15,6 +15,7 @@ from ledger_lint.ledger.levels import Level
 Record = dict[str, Any]
 QUOTE_FIELDS = ("quote", "quote_prefix", "quote_suffix", "quote_focus")
 IDENTIFIER_FIELDS = ("doi", "isbn", "url", "no_identifier_reason")
+OWN_WORK = ("analysis_output", "source_code")
 DEFAULT_VERSION = "0.4.0"
 SCHEMA_VERSIONS = ("0.4.0", "0.5.0")
 """Those with a schema of their own. 0.5.1 and 0.5.2 validate as 0.5.0 does."""
@@ -50,7 +51,7 @@ class Entry:
     def cites_a_work(self) -> bool:
         """False for the author's own analysis or code, which has a key too but is no publication."""
         kind = self.data.get("evidence_type") or self.data.get("evidence_kind")
-        return kind not in ("analysis_output", "source_code")
+        return kind not in OWN_WORK
 
     @property
     def dependencies(self) -> dict[int, str]:

@@ -80,18 +80,14 @@ def validate_ledger(file: Path, options: Options, name_of: Callable[[Path], str]
     across = related.problems_among(as_ledger(subject), others, name_of) if others else ()
     findings = findings_in(project, subject)
     return Validation(
-        [*(_with_line(finding) for finding in findings if finding.severity == "error"), *across],
-        [_with_line(finding) for finding in findings if finding.severity == "warning"],
+        [*(finding.sentence_with_line() for finding in findings if finding.severity == "error"), *across],
+        [finding.sentence_with_line() for finding in findings if finding.severity == "warning"],
     )
 
 
 def findings_in(project: Project, subject: Subject) -> list[Finding]:
     problems = policy.unwaived(project, check_content(project, subject))
     return sorted((policy.to_finding(project, one) for one in problems), key=lambda one: one.line)
-
-
-def _with_line(finding: Finding) -> str:
-    return f"line {finding.line}: {finding.sentence()}"
 
 
 def validate_record(record: Record) -> Validation:

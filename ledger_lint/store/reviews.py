@@ -26,7 +26,7 @@ def sound_log(project: Project, ledger: Ledger) -> Log:
     log = review_status.log_of(project, ledger)
     if log.is_damaged:
         findings = [policy.to_finding(project, problem) for problem in rules.check_log(log)]
-        reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:20]]
+        reasons = [finding.sentence_with_line() for finding in findings[:20]]
         raise Refused(f"{findings[0].path} is damaged; mend it first.", reasons)
     return log
 

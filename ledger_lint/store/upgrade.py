@@ -157,4 +157,4 @@ def _result(old: Ledger, written: write.Written) -> Upgraded:
 
 
 def _problem(finding: Finding) -> str:
-    return finding.sentence() if finding.record else f"line {finding.line}: {finding.sentence()}"
+    return finding.sentence() if finding.record else finding.sentence_with_line()

@@ -6,12 +6,11 @@ from typing import Any
 from ledger_lint.document import values
 from ledger_lint.errors import Refused
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Ledger, Record
+from ledger_lint.ledger.model import DEFAULT_VERSION, OWN_WORK, Ledger, Record
 from ledger_lint.project.model import Project
 from ledger_lint.store import write
 from ledger_lint.text import some_of
 
-_OWN_WORK = ("analysis_output", "source_code")
 _FIRST_WITH_OWN_WORK = "0.5.0"
 
 
@@ -28,7 +27,7 @@ def fitted(ledger: Ledger, record: Record) -> Record:
 
 def after_writing(ledger: Ledger, records: Sequence[Record]) -> str:
     """The version whose schema applies once these records are in the ledger."""
-    has_own_work = any(record.get("evidence_type") in _OWN_WORK for record in records)
+    has_own_work = any(record.get("evidence_type") in OWN_WORK for record in records)
     return _FIRST_WITH_OWN_WORK if has_own_work else ledger.version or DEFAULT_VERSION
 
 

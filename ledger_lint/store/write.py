@@ -74,7 +74,7 @@ def read(file: Path, options: Options) -> Opened:
     if subject.document.faults:
         faults = [one for one in check_content(project, subject) if isinstance(one, Problem)]
         findings = [policy.to_finding(project, one) for one in faults if one.rule.family == "File"]
-        reasons = [f"line {finding.line}: {finding.sentence()}" for finding in findings[:_MOST_REASONS]]
+        reasons = [finding.sentence_with_line() for finding in findings[:_MOST_REASONS]]
         raise Refused(f"{name} does not parse; mend it first.", reasons)
     return Opened(project, subject)
 
