@@ -7,7 +7,6 @@ folder that holds other files too, so every file of ours says in its name that i
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -21,15 +20,11 @@ _SWEEPS_PER_FILLING = 20
 _TALLY = "written.ledger-lint"
 """Grows by a byte for each block that is saved, so that a save need not measure the whole folder."""
 _OWN_NAME = r"[0-9a-f]{64}\.ledger-lint\.(?:json|[0-9a-f]{12})"
-_USUAL_HOMES = {"linux": "~/.cache", "darwin": "~/Library/Caches"}
 
 
 def folder() -> Path:
     if chosen := os.environ.get("LEDGER_LINT_CACHE_DIR"):
         return Path(chosen)
-    # The usual places on Linux and macOS. Importing the library would slow every commit by a twentieth.
-    if sys.platform in _USUAL_HOMES and not os.environ.get("XDG_CACHE_HOME"):
-        return Path(os.path.expanduser(_USUAL_HOMES[sys.platform]), "ledger-lint")
     import platformdirs
 
     return platformdirs.user_cache_path("ledger-lint", appauthor=False)
