@@ -66,6 +66,8 @@ def _answers(project: Project, ledger: Ledger, records: list[dict[str, Any]]) ->
 
 
 def _source_outcomes(project: Project, answers: Mapping[Entry, SourceAnswer]) -> Iterator[Outcome]:
+    if not answers:
+        return
     from ledger_lint.checks.sources.rules.passages import check_files, check_passage
     from ledger_lint.checks.sources.rules.surroundings import check_surroundings
 

@@ -14,6 +14,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.anchors import Anchor, Finder
 from ledger_lint.manuscript.bibliography import entries_in
 from ledger_lint.output.embed.html_text import PageText
+from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.web_page import WebPage
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -85,19 +86,24 @@ def _gaps(
 
 
 class _Work:
-    """A web page is read as it shows. Any other file is read as it is written, and as the lint reads it."""
+    """A web page or a PDF is read as it shows; any other file as it is written, and as the lint reads it."""
 
     def __init__(self, file: Path, options: Options) -> None:
-        self._file, self._options, data = file, options, files.read_bytes(file)
-        page = WebPage(data, file.name) if file.suffix.lower() in (".html", ".htm", ".xhtml") else None
-        self._printed = PageText(page).printed if page else None
-        self._written = "" if page else decode_leniently(data)
-        listed = {id.removeprefix("ref-") for id in (page.by_id if page else ()) if id.startswith("ref-")}
-        self.listed_keys = listed or None
-        if file.suffix.lower() == ".pdf":
+        self._file, self._options = file, options
+        self._printed: Printed | None = None
+        self._written = ""
+        self.listed_keys: set[str] | None = None
+        data, suffix = files.read_bytes(file), file.suffix.lower()
+        if suffix in (".html", ".htm", ".xhtml"):
+            page = WebPage(data, file.name)
+            self._printed = PageText(page).printed
+            self.listed_keys = {id.removeprefix("ref-") for id in page.by_id if id.startswith("ref-")} or None
+        elif suffix == ".pdf":
             from ledger_lint.output.embed.pdf import PdfPaper
 
             self._printed = PdfPaper(file).printed
+        else:
+            self._written = decode_leniently(data)
 
     @cached_property
     def _finder(self) -> Finder:

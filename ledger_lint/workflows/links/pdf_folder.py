@@ -43,7 +43,7 @@ class PdfFolder:
         return next((found[0] for found in hits if len(found) == 1), None)
 
     def _hits(self, work: CitedWork, isbn: str | None, year: int | None) -> Iterator[list[Path]]:
-        yield [file for file in self._files if loose_name(file.stem) == loose_name(work.key)]
+        yield self._by_name.get(loose_name(work.key), [])
         if work.doi:
             yield [file for file, dois in self._dois.items() if work.doi in dois]
         if isbn and (digits := _without_dashes(isbn)):
@@ -55,6 +55,13 @@ class PdfFolder:
             yield [file for file, letters in self._letters.items() if title in letters and author in letters]
         if author and year:
             yield [file for file in self._files if author in fold(file.stem) and str(year) in file.stem]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        by_name: dict[str, list[Path]] = {}
+        for file in self._files:
+            by_name.setdefault(loose_name(file.stem), []).append(file)
+        return by_name
 
     @cached_property
     def _fronts(self) -> dict[Path, str]:
