@@ -27,7 +27,11 @@ def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> B
         text = load_text(tree, file, code_page)
     except LedgerLintError as error:
         return Bibliography(problem=str(error))
-    return _parse(text, file)
+    module = _FORMATS.get(file.suffix.lower())
+    if module is None:
+        return Bibliography(problem=f"{file.name} is in a format that ledger-lint does not read")
+    parsed: Bibliography = import_module(f"ledger_lint.manuscript.entries.{module}").parse(text, file)
+    return parsed
 
 
 def entries_in(file: Path) -> dict[str, BibEntry]:
@@ -36,14 +40,6 @@ def entries_in(file: Path) -> dict[str, BibEntry]:
     if bibliography.problem:
         raise LedgerLintError(f"{bibliography.problem}.")
     return {key: entry for entry in reversed(bibliography.entries) for key in entry.all_keys}
-
-
-def _parse(text: str, file: Path) -> Bibliography:
-    module = _FORMATS.get(file.suffix.lower())
-    if module is None:
-        return Bibliography(problem=f"{file.name} is in a format that ledger-lint does not read")
-    parsed: Bibliography = import_module(f"ledger_lint.manuscript.entries.{module}").parse(text, file)
-    return parsed
 
 
 def abstracts_in(text: str, file: Path) -> list[str]:

@@ -87,7 +87,8 @@ class PageRun:
         for at in self._following(index):
             block = self.blocks[at]
             if self._has_geometry and _is_read_before(block, last):
-                yield from [] if ends_sentence else [(at, False)]
+                if not ends_sentence:
+                    yield at, False
                 continue
             is_below = _is_below(last, block)
             # Within a column, only a captioned float may interrupt a sentence.
@@ -120,9 +121,8 @@ class PageRun:
         size, left = self.blocks[index].size, _MOST_BLOCKS_BETWEEN
         for at in range(index + 1, len(self.blocks)):
             block = self.blocks[at]
-            left -= block.page == self.blocks[index].page or (
-                _is_alike(block.size, size) and not block.is_cells
-            )
+            if block.page == self.blocks[index].page or (_is_alike(block.size, size) and not block.is_cells):
+                left -= 1
             if not left:
                 return
             yield at

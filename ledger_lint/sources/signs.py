@@ -141,7 +141,9 @@ def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -
             _UNKNOWN_AFTER.match(theirs) or (_has_signs(quote.gap_before(at)) and _UNKNOWN.search(theirs))
         )
     if at == 0:
-        theirs = MISDRAWN * (source.mark(places[0] - 1) == MISDRAWN) + theirs.replace(f"{LOWERED}\n", "")
+        theirs = theirs.replace(f"{LOWERED}\n", "")
+        if source.mark(places[0] - 1) == MISDRAWN:
+            theirs = MISDRAWN + theirs
         is_reached = quote.letters[0].isdigit() or _has_signs(quote.gap_before(0))
         return bool((_UNKNOWN_BEFORE_NUMBER if is_reached else _UNKNOWN_BEFORE_WORD).search(theirs))
     ours = _canonical(quote.gap_before(at)).translate(_LOOK_ALIKES)
@@ -187,7 +189,7 @@ def _within(ours: _Gap, theirs: _Gap) -> str | None:
     if what := _symbol_clash(ours.symbols, theirs.symbols):
         return what
     for one, other in ((ours, theirs), (theirs, ours)):
-        if max(one.minus_signs, one.has_closing_minus * one.dashes) > other.dashes:
+        if one.minus_signs > other.dashes or (one.has_closing_minus and one.dashes > other.dashes):
             return "a sign"
         if one.separator and not _separates_alike(one, other):
             return "a decimal point"
@@ -241,5 +243,5 @@ def _closing_signs_differ(ours: _Gap, theirs: _Gap) -> bool:
     if has_minus and not is_dash and ours.signs != theirs.signs[: len(ours.signs)]:
         return True
     attached = theirs.text.lstrip() if ours.symbols else theirs.text
-    own = _OWN_SIGNS.match(attached + "x" * bool(theirs.after))
+    own = _OWN_SIGNS.match(f"{attached}x" if theirs.after else attached)
     return own is not None and len(ours.signs) < len(_SIGNS.findall(own[0]))
