@@ -13,9 +13,10 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-from benchmarks import harness, pdfs
+from benchmarks import harness
 from benchmarks.harness import Record, Row
 from ledger_lint import cache, quote_hash
+from tests import pdfs
 
 _BOOK_PAGES, _ARTICLE_PAGES, _LINES = 1000, 30, 52
 _EXTRACT = """

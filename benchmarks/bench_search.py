@@ -4,8 +4,9 @@ import random
 import textwrap
 from pathlib import Path
 
-from benchmarks import harness, pdfs
+from benchmarks import harness
 from benchmarks.harness import Row
+from tests import pdfs
 
 _PAGES, _LINES = 30, 52
 

@@ -8,9 +8,10 @@ import textwrap
 from pathlib import Path
 from unittest import mock
 
-from benchmarks import harness, pdfs
+from benchmarks import harness
 from benchmarks.harness import Record, Row
 from ledger_lint import quote_hash
+from tests import pdfs
 
 _SOURCES, _PAGES, _LINES = 100, 12, 52
 _EXTRACT = """

@@ -16,8 +16,8 @@ from typing import Any
 
 from benchmarks.sources_accuracy import read_cases
 from ledger_lint.project.options import Options
-from ledger_lint.workflows.citations import list_citations
-from ledger_lint.workflows.embed import Embedded, Wishes, embed
+from ledger_lint.workflows.share.embed import Embedded, Wishes, embed
+from ledger_lint.workflows.sources.citations import list_citations
 
 PAPERS = {
     "latex-custom-macro": ("paper.tex", "paper.tex", "references.bib"),

@@ -8,8 +8,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from ledger_lint.manuscript.read import read_manuscript
-from ledger_lint.manuscript.unread.reasons import reasons_of
+from ledger_lint.manuscript.readers.read import read_manuscript
+from ledger_lint.manuscript.readers.unread.reasons import reasons_of
 from ledger_lint.tree import Tree
 
 MAIN_FILES = {

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.sources_accuracy import read_cases
-from ledger_lint.sources.folding import fold
-from ledger_lint.sources.passages import SourceText
+from ledger_lint.sources.search.passages import SourceText
+from ledger_lint.sources.text.folding import fold
 
 
 def ranks_of_gold(passages: Path, scratch: Path) -> list[int | None]:

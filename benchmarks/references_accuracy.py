@@ -14,12 +14,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint.manuscript.entries import bibtex
+from ledger_lint.manuscript.bibliography.entries import bibtex
 from ledger_lint.project.options import Options
 from ledger_lint.registries import tiers
 from ledger_lint.registries.model import Standing
 from ledger_lint.registries.results import Result
-from ledger_lint.workflows.verify import verify
+from ledger_lint.workflows.verify.verifying import verify
 from tests.registries.stand_in import Paper, serving
 
 Row = dict[str, Any]

@@ -17,10 +17,10 @@ from benchmarks.sources_accuracy import Case, read_cases
 from ledger_lint import quote_hash
 from ledger_lint.engine import run
 from ledger_lint.project.options import Options
-from ledger_lint.sources.identity import identify
+from ledger_lint.sources.library.identity import identify
 from ledger_lint.sources.model import CitedWork
-from ledger_lint.sources.pdf import PdfReader
-from ledger_lint.sources.read import read_source
+from ledger_lint.sources.pdf.client import PdfReader
+from ledger_lint.sources.text.read import read_source
 
 DEFAULT_RULES = frozenset(("quote-clipped", "quote-too-short", "quote-in-references"))
 _NARROW = {

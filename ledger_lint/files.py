@@ -86,6 +86,15 @@ def display_name(path: Path) -> str:
     return relative_name(path, here) if path.is_relative_to(here.parent) else path.as_posix()
 
 
+def fingerprint(file: Path) -> str:
+    """Changes whenever the file does."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return f"{file} unreadable"
+    return f"{file} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def read_bytes(path: Path, limit: int = -1) -> bytes:
     """The first `limit` bytes of a regular file; all of them by default."""
     try:

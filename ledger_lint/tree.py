@@ -1,6 +1,6 @@
 """The files that a lint reads: those on disk, or the same with some replaced in memory.
 
-`git_tree.py` shows git's index or a commit in the same way. Paths are absolute, whatever the tree.
+`git/tree.py` shows git's index or a commit in the same way. Paths are absolute, whatever the tree.
 """
 
 import io
@@ -9,11 +9,19 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatch
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint import files, git
+from ledger_lint import files
 
 Walk = Iterator[tuple[Path, list[str], list[str]]]
+
+
+class FileList(NamedTuple):
+    tracked: frozenset[str]
+    untracked: frozenset[str]
+    sparse: frozenset[str] = frozenset()
+    """Tracked, but left out of this checkout."""
 
 
 class Tree:
@@ -58,9 +66,9 @@ class Tree:
         """As `os.walk` does it: a subfolder that the caller takes off the list is not entered."""
         return ((Path(parent), subfolders, names) for parent, subfolders, names in os.walk(folder))
 
-    def git_files(self, root: Path, suffixes: Sequence[str]) -> git.FileList | None:
-        """The files with these endings that git tracks or would track. None if git does not answer."""
-        return git.list_files(root, suffixes)
+    def git_files(self, suffixes: Sequence[str]) -> FileList | None:
+        """The files with these endings, if the tree is one that git holds. None for the disk."""
+        return None
 
     def exists(self, path: Path) -> bool:
         return self.is_file(path) or self.is_dir(path)
@@ -138,5 +146,5 @@ class _Overlay(Tree):
     def _new_in(self, folder: Path, names: Collection[str]) -> list[str]:
         return [file.name for file in self._contents if file.parent == folder and file.name not in names]
 
-    def git_files(self, root: Path, suffixes: Sequence[str]) -> git.FileList | None:
-        return self._below.git_files(root, suffixes)
+    def git_files(self, suffixes: Sequence[str]) -> FileList | None:
+        return self._below.git_files(suffixes)

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from benchmarks.pdfs import column, document
 from ledger_lint import quote_hash
 from ledger_lint.checks import all_rules
 from ledger_lint.output.formats import NAMES
 from tests.ai_evidence import objects
 from tests.output.embed import papers
+from tests.pdfs import column, document
 from tests.registries.stand_in import serving
 from tests.review import reviewing
 from tests.server.client import connect

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from ledger_lint.identifiers import bare_doi, doi_link, is_storable_doi
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 RELATION_OF_ROLE = {
     "supporting": "supports",

@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
 from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash, with_lf
-from ledger_lint.text import decode_leniently
+from ledger_lint.text.decoding import decode_leniently
 
 _BLOCKS = frozenset(
     "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "  # noqa: SIM905

@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Rule
-from ledger_lint.text import did_you_mean
+from ledger_lint.text.messages import did_you_mean
 
 FAMILY_FOLDERS = (
     "ledger",

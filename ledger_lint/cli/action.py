@@ -13,9 +13,9 @@ from ledger_lint.errors import LedgerLintError, describe_crash
 from ledger_lint.output import change_report, formats, github
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.workflows import verify
-from ledger_lint.workflows.changes import change_report_of
-from ledger_lint.workflows.fetch_base import with_change_of
+from ledger_lint.workflows.lint.changes import change_report_of
+from ledger_lint.workflows.lint.fetch_base import with_change_of
+from ledger_lint.workflows.verify import verifying
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
@@ -46,9 +46,9 @@ def _event() -> dict[str, Any]:
 
 def _ask_registries(project: Project, strict: bool) -> tuple[Project, bool]:
     """The project as judged by their answers, and whether, under `strict`, an answer is missing."""
-    project, verification = verify.verify_afresh(project)
+    project, verification = verifying.verify_afresh(project)
     if verification.is_all_silent:
-        raise LedgerLintError(verify.ALL_SILENT)
+        raise LedgerLintError(verifying.ALL_SILENT)
     for note in verification.notes:
         console.say(note)
     return project, strict and verification.lacks_answers

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TypeGuard
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text import printable
+from ledger_lint.text.messages import printable
 
 
 def use_utf8() -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ledger_lint import files
 from ledger_lint.document.model import Format, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.text import SAVE_AS_UTF8, decode_exactly
+from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
 
 
 def at_terminal() -> bool:

@@ -11,7 +11,7 @@ import click
 from ledger_lint.cli import commands, console
 from ledger_lint.cli.listing import Listing
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text import closest
+from ledger_lint.text.messages import closest
 from ledger_lint.version import __version__
 
 BY_TASK = {

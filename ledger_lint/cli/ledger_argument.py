@@ -12,7 +12,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.private_names import HOW_TO_GET_IT
-from ledger_lint.text import listing
+from ledger_lint.text.messages import listing
 
 
 def ledger_or_default(given: Path | str | None) -> Path:

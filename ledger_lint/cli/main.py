@@ -68,7 +68,7 @@ def _check(paths: list[str], since: str | None, staged: bool) -> int:
     from ledger_lint.cli.hook import open_projects
     from ledger_lint.output import text
     from ledger_lint.project.options import Options
-    from ledger_lint.workflows.check import check
+    from ledger_lint.workflows.lint.check import check
 
     options = Options(since=since, staged=staged, progress=console.progress())
     report = check(open_projects([Path(path) for path in paths], options))

@@ -5,8 +5,8 @@ from pathlib import Path
 from ledger_lint.cli import console
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
-from ledger_lint.sources.passages import USUAL_LIMIT
-from ledger_lint.workflows import sources as workflow
+from ledger_lint.sources.search.passages import USUAL_LIMIT
+from ledger_lint.workflows.sources import browsing as workflow
 
 
 def open_source(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:

@@ -8,7 +8,7 @@ import click
 from ledger_lint.identifiers import DOI_LINK, bare_doi
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
-from ledger_lint.text import printable
+from ledger_lint.text.messages import printable
 
 QUOTE_QUESTION = "Quote, word for word (end with an empty line)"
 

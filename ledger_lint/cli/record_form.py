@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger_lint.cli import prompts
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, page_value
-from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.claims.anchors import Anchor
 
 _QUESTIONS = {
     "claim": "The claim",

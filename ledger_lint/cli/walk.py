@@ -11,12 +11,12 @@ from ledger_lint.cli import console, prompts
 from ledger_lint.cli.record_form import RecordForm
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.sources.passages import USUAL_LIMIT, Passage
-from ledger_lint.store.records import Stored
-from ledger_lint.text import count, printable
-from ledger_lint.workflows.citations import ListedCitation
-from ledger_lint.workflows.shelf import Shelf
-from ledger_lint.workflows.sources import Opened, open_source
+from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
+from ledger_lint.store.records.adding import Stored
+from ledger_lint.text.messages import count, printable
+from ledger_lint.workflows.sources.browsing import Opened, open_source
+from ledger_lint.workflows.sources.citations import ListedCitation
+from ledger_lint.workflows.sources.shelf import Shelf
 
 _PICK = re.compile(r"(\+?)\s*([1-9])\s*(\+?)")
 _HOW_TO_PICK = "Type a passage's number; 2+ also takes the sentence after it, and +2 the one before."

@@ -10,7 +10,7 @@ from ledger_lint.document.model import Document, parse_text
 from ledger_lint.document.syntax import Node
 from ledger_lint.document.values import same
 from ledger_lint.findings import KeyPath
-from ledger_lint.text import line_end_of
+from ledger_lint.text.positions import line_end_of
 
 _OPENING = re.compile(r"(?<!\S)#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 from ledger_lint.document import json_reader, paste_errors, syntax
 from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
-from ledger_lint.text import SAVE_AS_UTF8, Encoding, LineIndex
+from ledger_lint.text.decoding import SAVE_AS_UTF8, Encoding
+from ledger_lint.text.positions import LineIndex
 from ledger_lint.tree import Tree
 
 Format = Literal["json", "jsonl", "yaml"]

@@ -7,7 +7,7 @@ from typing import Any
 from ledger_lint.document.model import Format
 from ledger_lint.document.syntax import Node
 from ledger_lint.document.yaml_scalars import resolve
-from ledger_lint.text import line_end_of
+from ledger_lint.text.positions import line_end_of
 
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PLAIN = re.compile(r"[^\W_](?:[^:#]|:(?=\S)|(?<=\S)#)*(?<! )\Z")

@@ -4,12 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ledger_lint import config
 from ledger_lint.findings import Outcome, Tally
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import CONFIRMATIONS
-from ledger_lint.text import count
+from ledger_lint.settings import config
+from ledger_lint.text.messages import count
 
 
 def on_untracked_baseline(project: Project) -> Iterator[str]:

@@ -13,7 +13,7 @@ from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.exports import repeats
 from ledger_lint.project.model import Project
 from ledger_lint.project.policy import baseline_key, is_enabled, is_ignored, to_finding
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 _COUNTS = ("ledgers", "records", "errors", "warnings", "not_checked", "ignored", "baselined", "fixed")
 _WAIVED = ("baselined", "ignored")

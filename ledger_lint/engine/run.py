@@ -39,7 +39,7 @@ def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
 def _open(root: Path, options: Options, paths: Sequence[Path]) -> Project:
     tree = Tree()
     if options.staged or options.rev:
-        from ledger_lint.git_tree import tree_of_repository
+        from ledger_lint.git.tree import tree_of_repository
 
         tree = recorded = tree_of_repository(root, options.rev)
         options = options._replace(rev=recorded.commit)

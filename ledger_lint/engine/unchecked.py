@@ -11,7 +11,7 @@ from ledger_lint.project import policy
 from ledger_lint.project.exports import original_name, repeats
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 _HOW = {
     "File": "for {their} form",

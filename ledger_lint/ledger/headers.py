@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from ledger_lint.document.model import Document
-from ledger_lint.text import closest
+from ledger_lint.text.messages import closest
 
 _LEVELS = ("full", "masked", "locator")
 _FREE_TEXT = ("description", "notes")

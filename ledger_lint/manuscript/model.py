@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.text import LineIndex
+from ledger_lint.text.positions import LineIndex
 
 
 class Position(NamedTuple):

@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import config, files, git, git_records
+from ledger_lint import files, git
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.git import revisions
 from ledger_lint.merge.baselines import merge_baselines
 from ledger_lint.merge.commits import Commits, just_merged, under_way
 from ledger_lint.merge.old_ids import uses_of_old_ids
@@ -18,8 +19,9 @@ from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.settings import config
 from ledger_lint.store.keep import keep
-from ledger_lint.text import decode_leniently
+from ledger_lint.text.decoding import decode_leniently
 
 
 class MergedFile(NamedTuple):
@@ -93,7 +95,7 @@ def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[MergedFile
 
 
 def _file_ids(root: Path, commit: str | None) -> dict[str, str]:
-    items = git_records.items_at(root, commit) if commit else None
+    items = revisions.items_at(root, commit) if commit else None
     return {name: item.id for name, item in (items or {}).items() if item.is_file}
 
 

@@ -6,9 +6,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from ledger_lint import config, git
+from ledger_lint import git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.project import baseline
+from ledger_lint.settings import config
 from ledger_lint.store.git_files import add_lines
 
 _DRIVER = "ledger-lint"

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ledger_lint import git
 from ledger_lint.merge.renumbering import Sides
-from ledger_lint.text import Encoding, decode_leniently, line_end_of
+from ledger_lint.text.decoding import Encoding, decode_leniently
+from ledger_lint.text.positions import line_end_of
 
 MARKER_SIZE = 7
 MARKER = re.compile(r"(?m)^([<=>|])\1{6,}(?: [^\n]*|\r)?$")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint import config, files
+from ledger_lint import files
 from ledger_lint.checks.history.rules.records import relation_of
 from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, integrity
 from ledger_lint.document import splice, values
@@ -21,7 +21,8 @@ from ledger_lint.merge.renumbering import OURS, THEIRS, Renumbered, Sides, Slot
 from ledger_lint.merge.text_merge import MARKER_SIZE, merge_text, with_markers
 from ledger_lint.project import loading
 from ledger_lint.project.discovery import is_declared
-from ledger_lint.text import listing
+from ledger_lint.settings import config
+from ledger_lint.text.messages import listing
 from ledger_lint.tree import Tree
 
 _NAMES = Sides("the common ancestor", "our version", "the incoming version")

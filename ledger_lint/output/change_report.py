@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ledger_lint.checks.history.rules.weakened import Waiver
 from ledger_lint.output.github import escape_markdown, table
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 KINDS = ("deleted", "missing", "rewritten", "withdrawn", "added")
 """In the order shown, so that a table which is cut keeps what matters most."""

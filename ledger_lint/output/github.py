@@ -4,7 +4,7 @@ import re
 
 from ledger_lint.findings import Finding, Report
 from ledger_lint.output import text
-from ledger_lint.text import printable
+from ledger_lint.text.messages import printable
 
 _MOST_ROWS = 500
 _LONGEST_CELL = 400

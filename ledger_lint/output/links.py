@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ledger_lint.output.splices import Splice
 from ledger_lint.output.web_page import WebPage
+from ledger_lint.text.splices import Splice
 
 _MARK = "el-own-copy"
 _SAID = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 
 def lines(result: Mapping[str, Any]) -> Iterator[str]:

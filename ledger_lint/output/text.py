@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger_lint import files
 from ledger_lint.findings import Change, Finding, NotChecked, Report
-from ledger_lint.text import count, printable, some_of
+from ledger_lint.text.messages import count, printable, some_of
 
 Paint = Callable[[str, str], str]
 _CODES = {"error": "1;31", "warning": "1;33", "ok": "32", "bold": "1", "dim": "2"}

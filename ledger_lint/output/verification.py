@@ -5,7 +5,7 @@ from ledger_lint.output.text import Paint, painter
 from ledger_lint.registries.model import TIER_NAMES
 from ledger_lint.registries.results import Result, Verification
 from ledger_lint.registries.tiers import UNCOMPARED
-from ledger_lint.text import count, printable
+from ledger_lint.text.messages import count, printable
 
 _ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
 

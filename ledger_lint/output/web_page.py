@@ -9,8 +9,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ledger_lint.errors import Refused
-from ledger_lint.output.splices import Splice, spliced
-from ledger_lint.sources import markup
+from ledger_lint.sources.text import markup
+from ledger_lint.text.splices import Splice, spliced
 
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())  # noqa: SIM905
 

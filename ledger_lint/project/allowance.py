@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from ledger_lint.document.model import format_of
+from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline
 from ledger_lint.project.exports import original_name
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 _OF_CITATIONS = ("uncovered-citation", "unknown-key", "identifier-conflict", "include-missing")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ledger_lint import git, git_records
+from ledger_lint import git
 from ledger_lint.document.model import FORMATS
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.project.memo import computed_once
+from ledger_lint.git import revisions
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Push
 
@@ -18,7 +19,7 @@ class Base(NamedTuple):
     commit: str
     label: str
     """What messages call it."""
-    changed: tuple[git_records.Difference, ...]
+    changed: tuple[revisions.Difference, ...]
     """What is not the same today. Of working copies, at least the kinds of file that we write."""
 
 
@@ -62,17 +63,15 @@ def has_no_commit(project: Project) -> bool:
 
 
 @computed_once
-def differences_from(project: Project, commit: str) -> list[git_records.Difference] | None:
+def differences_from(project: Project, commit: str) -> list[revisions.Difference] | None:
     root, options = project.root, project.options
     if options.rev:
-        return git_records.differences(root, "diff-tree", commit, options.rev, "--")
+        return revisions.differences(root, "diff-tree", commit, options.rev, "--")
     if options.staged:
-        return git_records.differences(
-            root, "diff-index", "--cached", "--ita-invisible-in-index", commit, "--"
-        )
+        return revisions.differences(root, "diff-index", "--cached", "--ita-invisible-in-index", commit, "--")
     # Git must look at each working copy, so it is asked about all only where any could leak a quote.
     wanted = [] if project.candidates.guarded else git.ending_in(OUR_SUFFIXES)
-    return git_records.differences(root, "diff-index", commit, "--", *wanted)
+    return revisions.differences(root, "diff-index", commit, "--", *wanted)
 
 
 def _since(project: Project, ref: str) -> tuple[dict[str, str], str | None]:

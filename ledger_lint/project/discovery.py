@@ -6,12 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint import config, files, git
+from ledger_lint import files, git
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.project.private_names import PrivateNames, patterns_in
-from ledger_lint.tree import Tree
+from ledger_lint.settings import config
+from ledger_lint.tree import FileList, Tree
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"))
 
@@ -32,9 +33,12 @@ class Candidates:
         self.in_git = git.top_level(root) == root
 
     @cached_property
-    def listing(self) -> git.FileList | None:
+    def listing(self) -> FileList | None:
         """None outside git, and where git is missing or will not answer."""
-        return self._tree.git_files(self._root, [*FORMATS, ".toml"]) if self.in_git else None
+        if not self.in_git:
+            return None
+        suffixes = [*FORMATS, ".toml"]
+        return self._tree.git_files(suffixes) or git.list_files(self._root, suffixes)
 
     @cached_property
     def nested_settings(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from ledger_lint.findings import Problem
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 
 

@@ -7,7 +7,7 @@ from ledger_lint.document.syntax import MAX_FILE_BYTES
 from ledger_lint.ledger import recognise
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.text import Encoding
+from ledger_lint.text.decoding import Encoding
 from ledger_lint.tree import Tree
 
 Subject = Ledger | EvidenceFile

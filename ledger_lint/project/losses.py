@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files, git_records
+from ledger_lint import files
+from ledger_lint.git import revisions
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import kept, loading
 from ledger_lint.project.model import Project
@@ -60,7 +61,7 @@ def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_privat
     except files.CannotRead:
         return None
     if kept.digest_of(data) != version.digest or (
-        not is_private and git_records.was_committed(project.root, store.name, data)
+        not is_private and revisions.was_committed(project.root, store.name, data)
     ):
         return None
     return loading.as_ledger(project.root / store.name, data, is_declared=True)

@@ -6,21 +6,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ledger_lint import config, files
+from ledger_lint import files
 from ledger_lint.document.model import format_of
 from ledger_lint.ledger import copied, recognise
 from ledger_lint.ledger.levels import Level
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.source_text import SourceText
+from ledger_lint.memo import computed_once
 from ledger_lint.project import discovery, journal, loading
 from ledger_lint.project.loading import Subject
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.options import Options
 from ledger_lint.project.works import Works
+from ledger_lint.settings import config
 from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
-    from ledger_lint.git_objects import ObjectReader
+    from ledger_lint.git.objects import ObjectReader
 
 Trait = TypeVar("Trait")
 
@@ -87,14 +88,14 @@ class Project:
         return Project(self.root, options, self.paths, tree)
 
     def tree_at(self, commit: str) -> Tree:
-        from ledger_lint.git_tree import GitTree
+        from ledger_lint.git.tree import GitTree
 
         return GitTree(self.objects, commit)
 
     @cached_property
     def objects(self) -> "ObjectReader":
-        from ledger_lint.git_objects import ObjectReader
-        from ledger_lint.git_tree import GitTree
+        from ledger_lint.git.objects import ObjectReader
+        from ledger_lint.git.tree import GitTree
 
         return self.tree.objects if isinstance(self.tree, GitTree) else ObjectReader(self.root)
 

@@ -2,8 +2,8 @@
 
 from ledger_lint import files
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project.exports import original_name
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 

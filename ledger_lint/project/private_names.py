@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from ledger_lint import config, git
+from ledger_lint import git
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.settings import config
 from ledger_lint.tree import Tree
 
 HOW_TO_GET_IT = "ask a co-author for it, or run `ledger-lint restore` if you had it."

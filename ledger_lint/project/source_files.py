@@ -6,17 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import Folders
-from ledger_lint.sources import origins
-from ledger_lint.sources.index import SourceIndex
+from ledger_lint.sources.library import origins
+from ledger_lint.sources.library.index import SourceIndex
+from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
-from ledger_lint.sources.verdict_cache import VerdictCache
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.entry import BibEntry
-    from ledger_lint.sources.zotero import ZoteroLibrary
+    from ledger_lint.sources.library.zotero import ZoteroLibrary
 
 _BY_DOI = "was matched only by its DOI, which errata carry too"
 _BY_TITLE = "was matched only by its title, which other versions carry too"
@@ -101,7 +101,7 @@ class SourceFinder:
     def _zotero(self) -> "ZoteroLibrary | None":
         if self._folders.zotero is None:
             return None
-        from ledger_lint.sources.zotero import ZoteroLibrary
+        from ledger_lint.sources.library.zotero import ZoteroLibrary
 
         return ZoteroLibrary(self._folders.zotero)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files, git, user_settings
+from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project.loading import Subject
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
+from ledger_lint.settings import user_settings
 
 CONFIRMATIONS = ".ledger-lint/confirmations"
 """The file, at the root, that stands in for the sources in a clone that lacks them."""

@@ -5,15 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ledger_lint import config, files
+from ledger_lint import files
 from ledger_lint.identifiers import DOI_START
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
+from ledger_lint.settings import config
 from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
+    from ledger_lint.manuscript.bibliography.library import Library
     from ledger_lint.manuscript.entry import BibEntry
-    from ledger_lint.manuscript.library import Library
     from ledger_lint.manuscript.model import Manuscript
 
 _ADDRESS = rf"(?i)[a-z][a-z0-9+.-]+:|git@|[a-z0-9.-]+\.(?:com|org|net|io|edu|gov)/|{DOI_START}"
@@ -78,12 +79,12 @@ class Works:
 
     @computed_once
     def manuscript_at(self, main: Path) -> "Manuscript":
-        from ledger_lint.manuscript.read import read_manuscript
+        from ledger_lint.manuscript.readers.read import read_manuscript
 
         manuscript = read_manuscript(self._tree, main, [self._boundary])
         if not any(entry.has_made_up_key for entry in manuscript.entries):
             return manuscript
-        from ledger_lint.manuscript.word_keys import with_settled_keys
+        from ledger_lint.manuscript.claims.word_keys import with_settled_keys
 
         ledgers = (ledger for ledger in self._ledgers() if self.file_of(ledger) == main)
         return with_settled_keys(manuscript, (record for ledger in ledgers for record in ledger.live))
@@ -111,8 +112,8 @@ class Works:
 
     @computed_once
     def _library(self, main: Path | None, *names: str) -> "Library":
-        from ledger_lint.manuscript.entry_index import EntryIndex, index_of
-        from ledger_lint.manuscript.library import Library
+        from ledger_lint.manuscript.bibliography.entry_index import EntryIndex, index_of
+        from ledger_lint.manuscript.bibliography.library import Library
 
         manuscript = self.manuscript_at(main) if main else None
         named = {name: self._confined(name, self._root) for name in names}

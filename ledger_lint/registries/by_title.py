@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ledger_lint.genres import PAPERS, Genre
-from ledger_lint.registries import bylines, compare, titles
-from ledger_lint.registries.compare import Agreement
+from ledger_lint.registries.compare import bylines, comparison, titles
+from ledger_lint.registries.compare.comparison import Agreement
+from ledger_lint.registries.compare.words import FILLERS, is_latin, words
 from ledger_lint.registries.model import NOT_SEARCHED, Cited, Facts, Search, Standing, Work
-from ledger_lint.registries.words import FILLERS, is_latin, words
 
 FITTING: dict[Genre, tuple[str, ...]] = {
     "article": ("Crossref", "OpenAlex", "Europe PMC", "Semantic Scholar"),
@@ -48,7 +48,7 @@ def standing(cited: Cited, facts: Facts) -> Standing:
     search = search_for(cited, facts)
     if (found := of_hits(cited, search.works, search)) and found.tier != "unresolved":
         return found
-    if fault := compare.future_year(cited):
+    if fault := comparison.future_year(cited):
         return Standing("T3", fault, compared=("year",))
     services = FITTING[cited.genre]
     if cited.genre == "other" or not titles.title_key(cited.title or ""):
@@ -68,9 +68,9 @@ def of_hits(cited: Cited, works: Iterable[Work], search: Search) -> Standing | N
     if (hit := min(_hits(cited, works), key=_rank, default=None)) is None:
         return None
     work, agreement = hit
-    name, reason = compare.identifier_of(work), agreement.in_words(_index_of(work))
+    name, reason = comparison.identifier_of(work), agreement.in_words(_index_of(work))
     found = f"found by its title as {name}" if name else "found by its title"
-    is_retracted = work.retracted and compare.is_the_work(cited, work)
+    is_retracted = work.retracted and comparison.is_the_work(cited, work)
     result = Standing("T1", f"{found}; {reason}", is_retracted, compared=agreement.compared, found_as=name)
     if not agreement.faults:
         return result._replace(reason=result.reason + notes_on(work, cited, search.works))
@@ -85,7 +85,7 @@ def of_hits(cited: Cited, works: Iterable[Work], search: Search) -> Standing | N
 def notes_on(work: Work, cited: Cited, others: Iterable[Work]) -> str:
     """What is worth saying of a work that is cited rightly, each clause after a semicolon."""
     notes = [work.concern]
-    if cited.genre == "preprint" or (work.kind == "preprint" and not compare.is_cited_as_published(cited)):
+    if cited.genre == "preprint" or (work.kind == "preprint" and not comparison.is_cited_as_published(cited)):
         later = (one for one in (work, *others) if one.kind == "article" and _is_a_version(cited, one))
         if where := work.published_as or next(filter(None, map(_publication, later)), ""):
             notes.append(f"it has since been published: {where}")
@@ -98,7 +98,7 @@ def _is_a_version(cited: Cited, work: Work) -> bool:
 
 
 def _publication(work: Work) -> str:
-    return ", ".join(filter(None, [*work.venues[:1], compare.identifier_of(work)])) if work.venues else ""
+    return ", ".join(filter(None, [*work.venues[:1], comparison.identifier_of(work)])) if work.venues else ""
 
 
 def _hits(cited: Cited, works: Iterable[Work]) -> list[Hit]:
@@ -115,11 +115,11 @@ def _may_be_meant(cited: Cited, work: Work) -> bool:
         return True
     telling = [word for word in words(cited.title or "") if word not in FILLERS]
     is_distinct = len(telling) >= _FEWEST_TELLING_WORDS and titles.nearness(cited, work) >= _NEAR_RATIO
-    return cited.genre in PAPERS and is_distinct and (paired is not None or compare.year_fits(cited, work))
+    return cited.genre in PAPERS and is_distinct and (paired is not None or comparison.year_fits(cited, work))
 
 
 def _agreement(cited: Cited, work: Work) -> Agreement:
-    agreement = compare.agreement(cited, work, _index_of(work))
+    agreement = comparison.agreement(cited, work, _index_of(work))
     if work.kind != "preprint" or "venue" not in agreement.unknown or cited.genre not in PAPERS:
         return agreement
     faults = agreement.faults | {"venue": "it is cited as published, and only a preprint is known"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ledger_lint.registries.client import CROSSREF, DATACITE, DOI_ORG, Client, Unanswered
+from ledger_lint.registries.http.client import CROSSREF, DATACITE, DOI_ORG, Client, Unanswered
 from ledger_lint.registries.identifiers import likely_meant
 from ledger_lint.registries.model import Answer, Work
 from ledger_lint.registries.services import crossref, datacite, doi_org

@@ -9,10 +9,12 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from ledger_lint.registries import cached, dois, tiers, title_search
-from ledger_lint.registries.batches import Batch, ask_in_batches
-from ledger_lint.registries.cached import CacheSection, Value
-from ledger_lint.registries.client import (
+from ledger_lint.registries import dois, tiers, title_search
+from ledger_lint.registries.compare.titles import title_key
+from ledger_lint.registries.http import cached
+from ledger_lint.registries.http.batches import Batch, ask_in_batches
+from ledger_lint.registries.http.cached import CacheSection, Value
+from ledger_lint.registries.http.client import (
     ARXIV,
     CROSSREF,
     DATACITE,
@@ -27,7 +29,6 @@ from ledger_lint.registries.model import Answer, Cited, Facts, Search
 from ledger_lint.registries.second_opinions import combined, opinions_on
 from ledger_lint.registries.services import arxiv, crossref, datacite, pubmed, trials
 from ledger_lint.registries.title_search import Need
-from ledger_lint.registries.titles import title_key
 
 _THREADS = 4
 _DOIS_AT_A_TIME = 100

@@ -8,11 +8,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ledger_lint.document.values import as_list, dig
-from ledger_lint.registries.bylines import is_group
-from ledger_lint.registries.client import OddReply
+from ledger_lint.registries.compare.bylines import is_group
+from ledger_lint.registries.compare.titles import RETRACTED_PREFIX
+from ledger_lint.registries.http.client import OddReply
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Work
-from ledger_lint.registries.titles import RETRACTED_PREFIX
-from ledger_lint.registries.transport import Reply
 
 _MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 50, 600, 80, 10_000
 _MOST_VENUES, _LONGEST_VENUE = 8, 250

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ledger_lint.registries import by_title, bylines, compare, titles
+from ledger_lint.registries import by_title
+from ledger_lint.registries.compare import bylines, comparison, titles
 from ledger_lint.registries.identifiers import is_acm_number, is_well_formed, kind_of
 from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Standing, Tier, Work
 
@@ -49,7 +50,7 @@ def lacks_its_publication(cited: Cited, facts: Facts) -> bool:
     """Whether a paper is cited as published, and nothing yet shows that it was."""
     if cited.genre not in ("article", "conference") or not (preprint := lone_preprint(cited, facts)):
         return False
-    return "venue" in compare.agreement(cited, preprint, "").unknown
+    return "venue" in comparison.agreement(cited, preprint, "").unknown
 
 
 def _is_in_doubt(answer: Answer, cited: Cited) -> bool:
@@ -104,7 +105,7 @@ def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts:
         return Standing("T2", f"registered at {registry}, with no title that can be compared")
     if work.partial:
         return Standing("unresolved", "the title differs, but the full record could not be had")
-    theirs = f"{registry} has it as {compare.described(work)}"
+    theirs = f"{registry} has it as {comparison.described(work)}"
     if work.kind == "collection":
         return Standing("T2", f"{theirs}, of which the cited work may be a part")
     if real := _elsewhere(identifier, cited, facts):
@@ -124,10 +125,10 @@ def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts:
 
 def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:
     """The title is right, or none is cited."""
-    agreement = compare.agreement(cited, work, registry)
+    agreement = comparison.agreement(cited, work, registry)
     # A citation may give the identifiers of two versions, and the details of either.
     for other in _siblings(identifier, cited, facts):
-        agreement = agreement.without(*compare.agreement(cited, other, registry).same)
+        agreement = agreement.without(*comparison.agreement(cited, other, registry).same)
     published = _as_published(work, cited, facts) if lacks_its_publication(cited, facts) else None
     if published and (published.tier == "T1" or not agreement.faults):
         return published
@@ -136,7 +137,7 @@ def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: 
     is_firm = work.kind in ("article", "preprint") and not work.partial
     tier: Tier = "T1"
     if agreement.faults:
-        tier = "T3" if is_firm or compare.future_year(cited) else "T2"
+        tier = "T3" if is_firm or comparison.future_year(cited) else "T2"
     return Standing(tier, agreement.in_words(registry), compared=agreement.compared)
 
 
@@ -178,9 +179,9 @@ def _elsewhere(identifier: str, cited: Cited, facts: Facts) -> Work | None:
     return max(
         hits,
         key=lambda work: (
-            compare.is_the_work(cited, work),
+            comparison.is_the_work(cited, work),
             titles.likeness(cited, work) == "same",
-            compare.year_fits(cited, work),
+            comparison.year_fits(cited, work),
             kind_of(identifier) in map(kind_of, work.identifiers),
         ),
         default=None,
@@ -191,17 +192,17 @@ def _is_elsewhere(identifier: str, cited: Cited, work: Work) -> bool:
     """A search also finds the identifier's own record. That matters only if it has the cited title."""
     if identifier in work.identifiers:
         return titles.likeness(cited, work) == "same"
-    return compare.could_be(cited, work)
+    return comparison.could_be(cited, work)
 
 
 def _is_retracted(work: Work, cited: Cited) -> bool:
-    return work.retracted and compare.is_the_work(cited, work)
+    return work.retracted and comparison.is_the_work(cited, work)
 
 
 def _pointer(identifier: str, real: Work, cited: Cited) -> str:
-    name = compare.identifier_of(real, kind_of(identifier)) or f"listed at {real.found_at or 'an index'}"
+    name = comparison.identifier_of(real, kind_of(identifier)) or f"listed at {real.found_at or 'an index'}"
     if identifier in real.identifiers:
         return "an index does list the cited work under it, so the registration may be at fault"
-    if compare.is_the_work(cited, real):
+    if comparison.is_the_work(cited, real):
         return f"the cited work is {name}"
     return f"a work with {'this' if titles.likeness(cited, real) == 'same' else 'a similar'} title is {name}"

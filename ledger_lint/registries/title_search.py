@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ledger_lint.registries import by_title, cached, compare, tiers, titles
-from ledger_lint.registries.client import (
+from ledger_lint.registries import by_title, tiers
+from ledger_lint.registries.compare import comparison, titles
+from ledger_lint.registries.http import cached
+from ledger_lint.registries.http.client import (
     ARXIV,
     CROSSREF,
     EUROPE_PMC,
@@ -59,7 +61,7 @@ def need_of(cited: Cited, facts: Facts) -> Need | None:
         wider = [SEMANTIC_SCHOLAR.name] if cited.genre == "conference" else []
         return Need(cited, [CROSSREF.name, OPENALEX.name, *own, *wider], _has_right_identifiers, True)
     preprint = tiers.lone_preprint(cited, facts)
-    if preprint and not (preprint.published_as or compare.is_cited_as_published(cited)):
+    if preprint and not (preprint.published_as or comparison.is_cited_as_published(cited)):
         return Need(cited, [CROSSREF.name], lambda *_: False)  # it may have been published since
     return None
 
@@ -68,7 +70,7 @@ def _has_right_identifiers(cited: Cited, works: Iterable[Work]) -> bool:
     """Whether the work was found, with an identifier of each kind that the citation has."""
     kinds = set(map(kind_of, cited.identifiers)) & {"doi", *_OWN_INDEX}
     return any(
-        compare.is_the_work(cited, work) and kinds <= set(map(kind_of, work.identifiers)) for work in works
+        comparison.is_the_work(cited, work) and kinds <= set(map(kind_of, work.identifiers)) for work in works
     )
 
 
@@ -101,8 +103,8 @@ def _ask(client: Client, name: str, citations: Sequence[Cited], today: str, afre
         works = _INDEXES[name](client, citations[0])
     except Unanswered:
         return None
-    hits = [work for work in works if any(compare.could_be(cited, work) for cited in citations)]
-    hits.sort(key=lambda work: len(compare.agreement(citations[0], work, name).faults))
+    hits = [work for work in works if any(comparison.could_be(cited, work) for cited in citations)]
+    hits.sort(key=lambda work: len(comparison.agreement(citations[0], work, name).faults))
     result = Search(today, tuple(work._replace(abstract="", found_at=name) for work in hits[:_MOST_HITS]))
     cached.SEARCHES.put(key, result)
     return result

@@ -9,7 +9,7 @@ from ledger_lint.ledger.model import Entry
 from ledger_lint.review import guide, protocol
 from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.pair import Pair, marked
-from ledger_lint.text import printable
+from ledger_lint.text.messages import printable
 
 
 def blank(fingerprint: str, records: Iterable[Entry], records_only: bool) -> dict[str, Any]:

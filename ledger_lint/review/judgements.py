@@ -7,7 +7,7 @@ from ledger_lint.review import protocol
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Basis, Subject, basis_of, has_same_records
 from ledger_lint.review.verdict import OpenPoint, Review, point_of_support
-from ledger_lint.text import listing
+from ledger_lint.text.messages import listing
 
 
 class RecordJudgement(NamedTuple):

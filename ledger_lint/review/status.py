@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint.review import protocol
 from ledger_lint.review.verdict import Judgement, Review, tier_after_review
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 
 class Subject(NamedTuple):

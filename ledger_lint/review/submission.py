@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledger_lint.ledger.schema import Validator
 from ledger_lint.review import shape
-from ledger_lint.text import did_you_mean, listing
+from ledger_lint.text.messages import did_you_mean, listing
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -23,7 +23,7 @@ from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.files import absolute
 from ledger_lint.project.options import Options
-from ledger_lint.text import did_you_mean, listing
+from ledger_lint.text.messages import did_you_mean, listing
 
 Object = Mapping[str, Any]
 """A tool that returns this sends `{"result": OBJECT}`. The SDK would send a `dict` bare."""

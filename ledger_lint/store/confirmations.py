@@ -13,12 +13,13 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import is_exported_as
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import CONFIRMATIONS, confirmations_file
-from ledger_lint.sources import confirmations
-from ledger_lint.sources.confirmations import Confirmation, Place, digest
+from ledger_lint.sources.library.verdict_cache import VerdictCache
+from ledger_lint.sources.quotes import confirmations
+from ledger_lint.sources.quotes.confirmations import Confirmation, Place, digest
 from ledger_lint.sources.verdict import SourceAnswer
-from ledger_lint.sources.verdict_cache import VerdictCache
 from ledger_lint.store.git_files import add_lines
-from ledger_lint.text import decode_leniently, line_end_of
+from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.positions import line_end_of
 
 Quote = tuple[Place, str]
 """A place, and the digest of the exact quote."""

@@ -1,11 +1,13 @@
-"""Adds lines to `.gitignore` and `.gitattributes`."""
+"""Keeps files out of git's sight: adds lines to `.gitignore` and `.gitattributes`, and checks them."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from ledger_lint import files
+from ledger_lint import files, git
 from ledger_lint.errors import Refused
-from ledger_lint.text import Encoding, decode_leniently, line_end_of
+from ledger_lint.project.model import Project
+from ledger_lint.text.decoding import Encoding, decode_leniently
+from ledger_lint.text.positions import line_end_of
 
 
 def add_lines(file: Path, lines: Iterable[str]) -> list[str]:
@@ -25,3 +27,15 @@ def add_lines(file: Path, lines: Iterable[str]) -> list[str]:
             added = lead + end.join(missing) + end
             files.replace_atomically(file, data + added.encode("utf-8", "surrogateescape"))
     return missing
+
+
+def require_untracked(project: Project, out: Path, contents: str, or_else: str = "") -> None:
+    """The hook may refuse such a file, but not everyone who commits has the hook."""
+    if not (project.candidates.in_git and out.is_relative_to(project.root)):
+        return
+    name = project.name(out)
+    if not (name in project.candidates.private or git.is_ignored(project.root, name)):
+        raise Refused(
+            f"Nothing was written: {out.name} would hold {contents}, and git does not ignore it. "
+            f"Add its name to .gitignore, or write it where git does not look.{or_else}"
+        )

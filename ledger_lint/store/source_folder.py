@@ -4,9 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from ledger_lint import config, files, git
+from ledger_lint import files, git
 from ledger_lint.project.model import Project
-from ledger_lint.sources import origins
+from ledger_lint.settings import config
+from ledger_lint.sources.library import origins
 from ledger_lint.store import git_files, write
 
 _LONGEST_STEM = 150

@@ -12,12 +12,12 @@ import pytest
 import yaml
 
 import ledger_lint
-from ledger_lint import config
 from ledger_lint.checks import all_rules
 from ledger_lint.cli import commands
 from ledger_lint.cli.group import command_named
 from ledger_lint.output import setup
 from ledger_lint.output.rule_reference import reference
+from ledger_lint.settings import config
 from tests.cli.support import copy_project, replace_in
 from tests.support import ROOT, need
 

@@ -6,7 +6,7 @@ import re
 import zipfile
 from xml.sax.saxutils import escape
 
-from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.tree import Tree
 
 

@@ -14,7 +14,7 @@ from unittest import mock
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from xml.sax.saxutils import escape
 
-from ledger_lint.registries.client import Client
+from ledger_lint.registries.http.client import Client
 
 DOI_ORG, CROSSREF, DATACITE = "doi.org", "api.crossref.org", "api.datacite.org"
 OPENALEX, PUBMED = "api.openalex.org", "eutils.ncbi.nlm.nih.gov"

@@ -13,7 +13,7 @@ from ledger_lint.engine import run
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock
-from ledger_lint.workflows import verify
+from ledger_lint.workflows.verify import verifying
 from tests.registries.stand_in import CROSSREF, OPENALEX, Paper
 from tests.server.client import connect
 from tests.support import QUOTE, ROOT, header, record
@@ -81,7 +81,7 @@ def test_the_lock_is_sorted_stable_and_holds_no_source_text(paper, registries):
     assert "Updated" not in paper.run("verify").out
     assert paper.read(LOCK) == text
     project = Project.of(paper.path, Options())
-    assert verify.abstracts(project, project.ledgers[0]) == {"R-0001": ABSTRACT}
+    assert verifying.abstracts(project, project.ledgers[0]) == {"R-0001": ABSTRACT}
 
 
 def test_the_lint_compares_the_lock_with_todays_files(paper):
@@ -199,7 +199,7 @@ def test_asking_afresh_trusts_neither_the_lock_nor_the_cache(paper, registries):
     paper.run("verify")
     before = paper.read(LOCK)
     registries.papers.clear()
-    project, verification = verify.verify_afresh(Project.of(paper.path, Options()))
+    project, verification = verifying.verify_afresh(Project.of(paper.path, Options()))
     assert verification.failed()
     assert lock_status.standings(project, project.ledgers[0])["R-0001"].tier == "T4"
     assert "fabricated-citation" in [finding.rule for finding in run.report_on([project]).findings]

@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from benchmarks.pdfs import column, document, line
 from ledger_lint.registries.written.printed import citations_in_entry
-from ledger_lint.workflows.cited_in_pdf import read_pdf
+from ledger_lint.workflows.verify.cited_in_pdf import read_pdf
+from tests.pdfs import column, document, line
 from tests.registries.stand_in import Paper
 from tests.support import corpus
 

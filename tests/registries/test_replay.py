@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger_lint.registries.client import Client
+from ledger_lint.registries.http.client import Client
 from tests.registries.replay import replaying
 from tests.support import corpus
 

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger_lint.registries import bylines, compare, titles
-from ledger_lint.registries.client import OddReply
+from ledger_lint.registries.compare import bylines, comparison, titles
+from ledger_lint.registries.http.client import OddReply
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import json_in
 from ledger_lint.registries.services import (
@@ -25,7 +26,6 @@ from ledger_lint.registries.services import (
     semantic_scholar,
     trials,
 )
-from ledger_lint.registries.transport import Reply
 from tests.registries import stand_in
 from tests.support import corpus
 
@@ -101,7 +101,7 @@ def test_only_the_retracted_paper_is_retracted():
 )  # fmt: skip
 def test_recorded_records_match_their_citations(name, title, author, year):
     (work,), cited = works_in(name), Cited((), title, (author,), year)
-    assert (titles.likeness(cited, work), compare.year_fits(cited, work)) == ("same", True)
+    assert (titles.likeness(cited, work), comparison.year_fits(cited, work)) == ("same", True)
     assert bylines.share_a_name(cited, work) == ("same" if author else "unknown")
 
 
@@ -123,7 +123,7 @@ def test_semantic_scholar_s_real_records():
 
 def test_a_search_hit_for_another_paper_is_no_match():
     cited = Cited((), "Attention is all you need", ("Vaswani", "Shazeer"))
-    assert not compare.could_be(cited, works_in("crossref/search_wrong_top_hit.json")[0])
+    assert not comparison.could_be(cited, works_in("crossref/search_wrong_top_hit.json")[0])
 
 
 def test_a_book_and_a_retraction_notice_at_pubmed():

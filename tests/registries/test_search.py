@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import references_accuracy
 from tests.checks.manuscript.papers import backing, paper
+from tests.registries.http.test_outages import OUTAGES
 from tests.registries.stand_in import (
     ARXIV,
     CROSSREF,
@@ -17,7 +18,6 @@ from tests.registries.stand_in import (
     Paper,
     Response,
 )
-from tests.registries.test_outages import OUTAGES
 from tests.support import corpus
 
 TITLE = Paper().title

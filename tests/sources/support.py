@@ -1,6 +1,6 @@
 """An invented article with the layouts that break a plain search."""
 
-from benchmarks.pdfs import column, document, line
+from tests.pdfs import column, document, line
 from tests.support import header, record
 
 FILLER = (

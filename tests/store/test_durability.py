@@ -10,20 +10,20 @@ import pytest
 
 from ledger_lint import files
 from ledger_lint.project.options import Options
-from ledger_lint.store.records import add_records
+from ledger_lint.store.records.adding import add_records
 from tests.support import AGENT, COMMAND, ROOT, SUFFIXES, draft, record
 
 ADD = """
 import json, sys
 from pathlib import Path
 from ledger_lint.project.options import Options
-from ledger_lint.store.records import add_records
+from ledger_lint.store.records.adding import add_records
 
 def add(note="One more."):
     add_records(Path(sys.argv[1]), [{**DRAFT, "note": note}], AGENT, Options())
 """
 MOVE = """
-from ledger_lint.store.move import move_record
+from ledger_lint.store.records.move import move_record
 
 def change():
     move_record(Path(sys.argv[1]), "R-0001", Path(sys.argv[2]), Options())

@@ -10,7 +10,7 @@ from ledger_lint.checks.ledger.rules import file
 from ledger_lint.findings import Outcome, Tally
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.project.model import Project
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 _MOST_NAMES = 3
 

@@ -16,11 +16,11 @@ from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem, Skipped
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
+from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
-from ledger_lint.text import SAVE_AS_UTF8, decode_exactly
+from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
 
 if TYPE_CHECKING:
     from ledger_lint.ai_evidence.signatures import Key
@@ -163,7 +163,7 @@ def _load_copy(file: Path) -> selectors.Copy | None:
 
 def _extracted_text(file: Path) -> str:
     from ledger_lint.sources.model import Unreadable
-    from ledger_lint.sources.read import printed_pages
+    from ledger_lint.sources.text.read import printed_pages
 
     try:
         return "\n".join(printed_pages(file))

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint import git_records
 from ledger_lint.checks.history.rules import records as rules
 from ledger_lint.document.model import format_of
+from ledger_lint.git import revisions
 from ledger_lint.ledger.matching import Matches, match_moved, match_records
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.change import Base
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 
@@ -88,7 +88,7 @@ class Comparison:
     def _newcomers(self) -> list[Ledger]:
         """The ledgers that git will have, and that the earlier commit has no file for."""
         project = self._project
-        earlier = git_records.items_at(project.root, self.base.commit) or {}
+        earlier = revisions.items_at(project.root, self.base.commit) or {}
         return [
             ledger
             for ledger in filter(project.is_shared, project.visible)

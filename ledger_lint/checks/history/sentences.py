@@ -13,9 +13,9 @@ from ledger_lint.findings import Outcome, Point, Skipped
 from ledger_lint.ledger.brevity import FEWEST_WORDS
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.manuscript.anchors import Finder
-from ledger_lint.manuscript.read import read_manuscript
-from ledger_lint.manuscript.word_changes import Change, Wording, as_written, changes_between
+from ledger_lint.manuscript.claims.anchors import Finder
+from ledger_lint.manuscript.claims.word_changes import Change, Wording, as_written, changes_between
+from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.project import policy
 from ledger_lint.project.change import Base
 from ledger_lint.project.exports import original_name

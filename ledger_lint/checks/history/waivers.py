@@ -6,14 +6,17 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint import checks, config
+from ledger_lint import checks
 from ledger_lint.checks.history.rules.weakened import Waiver
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point
 from ledger_lint.project import baseline
 from ledger_lint.project.allowance import allowance_of, with_renames
 from ledger_lint.project.model import Project
-from ledger_lint.text import LineIndex, count, decode_leniently
+from ledger_lint.settings import config
+from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.messages import count
+from ledger_lint.text.positions import LineIndex
 
 STRICTNESS = ("off", "warning", "error")
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ledger_lint import files, git, git_records
+from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.git_tree import GitTree
+from ledger_lint.git import revisions
+from ledger_lint.git.tree import GitTree
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -23,7 +24,7 @@ def unread_ledgers(project: Project) -> Iterator[tuple[Path, str]]:
             yield file, "it lies outside this sparse checkout"
     if listing and project.tree.has(project.root / ".gitmodules"):
         items = project.tree.items if isinstance(project.tree, GitTree) else index.items
-        for name in (name for name, item in items.items() if item.mode == git_records.SUBMODULE):
+        for name in (name for name, item in items.items() if item.mode == revisions.SUBMODULE):
             yield from _in_submodule(project, project.root / name)
 
 

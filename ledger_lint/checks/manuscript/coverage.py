@@ -8,12 +8,12 @@ from ledger_lint.checks.manuscript.earlier_keys import under_known_keys
 from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.manuscript.coverage import Coverage
-from ledger_lint.manuscript.sentences import Sentences
-from ledger_lint.manuscript.unread.reasons import reasons_of
+from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.claims.sentences import Sentences
+from ledger_lint.manuscript.readers.unread.reasons import reasons_of
+from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 

@@ -1,8 +1,8 @@
 """A baseline may know a Word citation by another key than it is shown under now."""
 
 from ledger_lint.findings import Problem
-from ledger_lint.manuscript.coverage import Coverage
-from ledger_lint.manuscript.docx.made_up_keys import plain_part
+from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.readers.docx.made_up_keys import plain_part
 from ledger_lint.project import policy
 from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.model import Project

@@ -7,11 +7,11 @@ from ledger_lint import git
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import is_exported_as
-from ledger_lint.manuscript.anchors import Anchor, Finder
-from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.manuscript.claims.anchors import Anchor, Finder
+from ledger_lint.manuscript.readers.read import read_manuscript
+from ledger_lint.memo import computed_once
 from ledger_lint.project.change import tips_of
 from ledger_lint.project.exports import is_outside_the_commit, tracked_exports, until_exported
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 _MOST_BRANCHES = 20

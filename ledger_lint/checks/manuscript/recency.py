@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ledger_lint.findings import Point
+from ledger_lint.memo import computed_once
 from ledger_lint.project.change import bases_of, tips_of
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
-from ledger_lint.text import decode_leniently
+from ledger_lint.text.decoding import decode_leniently
 
 _CONTEXT = 40
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from ledger_lint import git, git_records
+from ledger_lint import git
 from ledger_lint.checks.manuscript.rules.includes import include_missing
 from ledger_lint.findings import Point, Problem
+from ledger_lint.git import revisions
 from ledger_lint.project.change import tips_of
 from ledger_lint.project.model import Project
 
@@ -45,7 +46,7 @@ def _spellings(project: Project, wanted: Sequence[Path]) -> list[str]:
 
 
 def _removed_among(project: Project, names: set[str]) -> set[str]:
-    once_tracked = git_records.ever_tracked(project.root, tips_of(project), names)
+    once_tracked = revisions.ever_tracked(project.root, tips_of(project), names)
     if not project.tree.is_disk:
         return once_tracked
     listing = git.list_files(project.root, sorted({Path(name).suffix for name in names}))

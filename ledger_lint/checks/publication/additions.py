@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ledger_lint import files, git_records
+from ledger_lint import files
+from ledger_lint.git import revisions
 from ledger_lint.project import change
 from ledger_lint.project.model import Project
 
@@ -27,7 +28,7 @@ class Addition(NamedTuple):
 
     def is_real(self, project: Project) -> bool:
         """Git also lists a working copy that was merely touched."""
-        return (self.blob or git_records.id_on_disk(project.root, self.name)) != self.replaces
+        return (self.blob or revisions.id_on_disk(project.root, self.name)) != self.replaces
 
 
 def additions_of(project: Project) -> tuple[list[Addition], str | None]:
@@ -35,7 +36,7 @@ def additions_of(project: Project) -> tuple[list[Addition], str | None]:
     commits = change.new_commits(project)
     request = "".join(f"{commit}\n" for commit in commits or ()).encode()
     committed = (
-        git_records.differences(project.root, "diff-tree", "--stdin", "--root", "-c", stdin=request)
+        revisions.differences(project.root, "diff-tree", "--stdin", "--root", "-c", stdin=request)
         if commits
         else []
     )
@@ -47,19 +48,17 @@ def additions_of(project: Project) -> tuple[list[Addition], str | None]:
     gap = None
     if commits is None or committed is None or pending is None:
         gap = "git could not list the commits of this change"
-    elif commits and not git_records.shallow_commits(project.root).isdisjoint(commits):
+    elif commits and not revisions.shallow_commits(project.root).isdisjoint(commits):
         gap = "this clone is too shallow to show every commit of the change"
     return list(found.values()), gap
 
 
-def _uncommitted(project: Project) -> list[git_records.Difference] | None:
+def _uncommitted(project: Project) -> list[revisions.Difference] | None:
     """During a merge, what neither parent has."""
     first, *others = (change.differences_from(project, tip) for tip in change.tips_of(project))
     if first is None and change.has_no_commit(project):
-        items = git_records.staged_items(project.root) or {}
-        return [
-            git_records.Difference(name, git_records.Tracked("", ""), item) for name, item in items.items()
-        ]
+        items = revisions.staged_items(project.root) or {}
+        return [revisions.Difference(name, revisions.Tracked("", ""), item) for name, item in items.items()]
     for other in (one for one in others if one is not None):
         names = {one.name for one in other}
         first = first and [one for one in first if one.name in names]

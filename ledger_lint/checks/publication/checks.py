@@ -11,8 +11,8 @@ from ledger_lint.checks.publication.rules.leaks import PRIVATE_TEXT_TRACKED
 from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 

@@ -17,11 +17,11 @@ from ledger_lint.ledger import hashes
 from ledger_lint.ledger.copied import RUN
 from ledger_lint.ledger.long_runs import LongRuns, bare_letters
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project import loading, losses
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
-from ledger_lint.text import Encoding, decode_leniently
+from ledger_lint.text.decoding import Encoding, decode_leniently
 
 _MOST_BYTES = 50_000_000
 _HEAD_BYTES = 8000
@@ -112,7 +112,7 @@ def _has_whole_quotes(ledger: Ledger | None) -> bool:
 
 
 def _may_be_a_source(project: Project, file: Path) -> bool:
-    from ledger_lint.sources.index import SUFFIXES
+    from ledger_lint.sources.library.index import SUFFIXES
 
     if file.suffix.lower() not in SUFFIXES:
         return False

@@ -10,9 +10,9 @@ from ledger_lint.ledger.copied import RUN
 from ledger_lint.ledger.long_runs import bare_letters
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.projection import budget_of
-from ledger_lint.manuscript.bibliography import abstracts_in, load_text
+from ledger_lint.manuscript.bibliography.read import abstracts_in, load_text
+from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 
 # A run may go on for a few letters past the open text by chance.

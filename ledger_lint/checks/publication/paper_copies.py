@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger_lint.ledger.levels import author_of_notes
-from ledger_lint.manuscript import office
+from ledger_lint.manuscript.readers import office
 from ledger_lint.tree import Tree
 
 _AUTHOR = author_of_notes("full").encode()

@@ -10,7 +10,7 @@ from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.registries import identifiers, lock, tiers
 from ledger_lint.registries.model import Cited, Facts, Standing

@@ -12,7 +12,7 @@ from ledger_lint.findings import KeyPath, Point, Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger, dotted, strings_in
 from ledger_lint.ledger.source_text import SourceText
 from ledger_lint.review.location import LOG_VERSION
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 if TYPE_CHECKING:
     from ledger_lint.review.judgements import Judgements

@@ -9,14 +9,14 @@ from ledger_lint.checks import check
 from ledger_lint.checks.sources.rules import artifacts, numbers, passages, surroundings
 from ledger_lint.findings import Outcome, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.memo import computed_once
 from ledger_lint.project.exports import is_outside_the_commit, repeats, until_exported
-from ledger_lint.project.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import confirmations_file, folders_of
 from ledger_lint.sources.verdict import SourceAnswer
 
 if TYPE_CHECKING:
-    from ledger_lint.sources.artifacts import Artifact
+    from ledger_lint.sources.quotes.artifacts import Artifact
 
 
 @check(numbers.NUMBER_NOT_IN_QUOTE)
@@ -89,6 +89,6 @@ def _load_artifact(project: Project, ledger: Ledger, written: str) -> "Artifact 
 
 @computed_once
 def _artifact_at(project: Project, file: Path) -> "Artifact":
-    from ledger_lint.sources.artifacts import Artifact
+    from ledger_lint.sources.quotes.artifacts import Artifact
 
     return Artifact(project.tree_of(file), file)

@@ -1,11 +1,11 @@
 """Answers for a record from the project's confirmations, where its source cannot."""
 
 from ledger_lint.ledger.model import Entry
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import confirmations_file
-from ledger_lint.sources import confirmations
-from ledger_lint.sources.confirmations import Confirmation, Place
+from ledger_lint.sources.quotes import confirmations
+from ledger_lint.sources.quotes.confirmations import Confirmation, Place
 from ledger_lint.sources.verdict import SourceAnswer, Verdict
 
 

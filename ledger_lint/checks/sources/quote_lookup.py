@@ -8,12 +8,12 @@ from ledger_lint.checks.sources.confirmed import or_confirmed
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.project.memo import computed_once
+from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
+from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.verdict import OTHER_WORK, Question, SourceAnswer, Verdict
-from ledger_lint.sources.verdict_cache import VerdictCache
 
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
 _LABELS = {"found": "found in source", "absent": "not in source", "altered": "altered"}

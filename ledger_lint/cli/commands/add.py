@@ -14,9 +14,10 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.private_names import HOW_TO_GET_IT
-from ledger_lint.store import records, write
+from ledger_lint.store import write
+from ledger_lint.store.records import adding
 
-Adder = Callable[[dict[str, Any]], records.Stored]
+Adder = Callable[[dict[str, Any]], adding.Stored]
 
 
 @click.command("add")
@@ -53,15 +54,15 @@ def command(
         Options(sources=sources, progress=console.progress()),
     )
 
-    def add(drafts: list[dict[str, Any]], writer: str | None) -> records.Stored:
+    def add(drafts: list[dict[str, Any]], writer: str | None) -> adding.Stored:
         signed = [_signed(draft, writer, model) for draft in drafts]
-        return records.add_records(target, signed, None, chosen, not skip_source_check)
+        return adding.add_records(target, signed, None, chosen, not skip_source_check)
 
     if file is not None or not given.at_terminal():
         _report(add(given.read_objects(file), by), target)
         return
     project, subject = write.read(target, chosen)
-    opened = records.editable(subject)
+    opened = adding.editable(subject)
     writer = by or git.user_name(project.root) or prompts.ask("Your name")
     has_work = not blank and project.works.file_of(opened)
     if has_work and _walk(project, opened, key, lambda draft: add([draft], writer)):
@@ -93,7 +94,7 @@ def _existing(ledger: Path) -> Path:
     raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
 
 
-def _report(stored: records.Stored, ledger: Path) -> None:
+def _report(stored: adding.Stored, ledger: Path) -> None:
     for record in stored.records:
         console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
     for warning in stored.warnings:
@@ -104,8 +105,8 @@ def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool
     """False if there is no gap to walk through."""
     from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
-    from ledger_lint.workflows.citations import list_citations
-    from ledger_lint.workflows.shelf import Shelf
+    from ledger_lint.workflows.sources.citations import list_citations
+    from ledger_lint.workflows.sources.shelf import Shelf
 
     gaps = [one for one in list_citations(ledger.file, project.options, key).citations if one.draft]
     if not gaps:
@@ -125,7 +126,7 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
     return {**draft, "provenance": given.provenance(by, model)}
 
 
-def _ask(interview: Interview, add: Adder) -> records.Stored:
+def _ask(interview: Interview, add: Adder) -> adding.Stored:
     while True:
         try:
             return add(interview.draft())

@@ -11,7 +11,7 @@ from ledger_lint.engine import run
 from ledger_lint.findings import Report
 from ledger_lint.output import formats
 from ledger_lint.project.options import Options
-from ledger_lint.workflows.check import check, fix_and_check
+from ledger_lint.workflows.lint.check import check, fix_and_check
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -89,7 +89,7 @@ def command(
         )
     projects = hook.open_projects(paths, options)
     if fixes:
-        from ledger_lint.store.fix import Fixing
+        from ledger_lint.store.records.fix import Fixing
 
         report = fix_and_check(
             projects, Fixing(safe=fix or not fix_hashes, hashes=fix_hashes or not fix, dry_run=diff)

@@ -23,7 +23,7 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, format_
     New gaps come first, then those in the baseline. Without MANUSCRIPT it is that of the ledger.
     """
     from ledger_lint.output.json_text import to_json
-    from ledger_lint.workflows.citations import list_citations
+    from ledger_lint.workflows.sources.citations import list_citations
 
     listing = list_citations(ledger_or_default(manuscript), Options(progress=console.progress()), key, file)
     if format_ == "json":

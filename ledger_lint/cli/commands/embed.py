@@ -8,8 +8,8 @@ from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
-from ledger_lint.text import count, some_of
-from ledger_lint.workflows.embed import Layout, Wishes, embed
+from ledger_lint.text.messages import count, some_of
+from ledger_lint.workflows.share.embed import Layout, Wishes, embed
 
 _MOST_NAMED = 50
 

@@ -7,8 +7,8 @@ from ledger_lint.cli.ledger_argument import ledger_and_out
 from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.project.options import Options
-from ledger_lint.store import export
-from ledger_lint.text import count
+from ledger_lint.store.exchange import export
+from ledger_lint.text.messages import count
 
 
 @click.command("export")
@@ -60,7 +60,7 @@ def command(
 
 
 def _to_evidence(ledger: Path, out: Path, level: Level | None, include_withdrawn: bool, force: bool) -> int:
-    from ledger_lint.store.evidence_export import export_evidence
+    from ledger_lint.store.exchange.evidence_export import export_evidence
 
     conversion = export_evidence(
         ledger, out, level, options=Options(), include_withdrawn=include_withdrawn, force=force

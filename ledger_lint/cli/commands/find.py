@@ -11,9 +11,9 @@ from ledger_lint.ledger.model import Entry
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.review.pair import marked
-from ledger_lint.store import queries
-from ledger_lint.text import count
-from ledger_lint.workflows.find import with_passages
+from ledger_lint.store.records import queries
+from ledger_lint.text.messages import count
+from ledger_lint.workflows.sources.find import with_passages
 
 
 @click.command("find")

@@ -11,7 +11,7 @@ from ledger_lint.cli.options import PATH
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.project.options import Options
-from ledger_lint.store.evidence_import import import_evidence
+from ledger_lint.store.exchange.evidence_import import import_evidence
 
 
 def _choice(field: str) -> click.Choice[str]:

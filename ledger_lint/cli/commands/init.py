@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ledger_lint import files, git, user_settings
+from ledger_lint import files, git
 from ledger_lint.checks.publication.rules.staleness import export_command
 from ledger_lint.cli import console, given
 from ledger_lint.cli.options import PATH
@@ -12,11 +12,12 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.output import setup, text
 from ledger_lint.project.baseline import FILE_NAME
 from ledger_lint.project.private_names import HOW_TO_GET_IT
-from ledger_lint.store.export import earlier_export
-from ledger_lint.text import printable
+from ledger_lint.settings import user_settings
+from ledger_lint.store.exchange.export import earlier_export
+from ledger_lint.text.messages import printable
 
 if TYPE_CHECKING:
-    from ledger_lint.workflows.init import Adopted
+    from ledger_lint.workflows.setup.init import Adopted
 
 
 @click.command("init")
@@ -64,8 +65,8 @@ def command(manuscript: Path | None, public: bool, merge_driver: bool | None, zo
 
 
 def _adopt(manuscript: Path | None, public: bool) -> "Adopted":
-    from ledger_lint.workflows.init import adopt
-    from ledger_lint.workflows.main_file import UnclearMain
+    from ledger_lint.workflows.setup.init import adopt
+    from ledger_lint.workflows.setup.main_file import UnclearMain
 
     try:
         return adopt(manuscript, public)
@@ -126,7 +127,7 @@ def _offer_merge_driver(adopted: "Adopted", wanted: bool | None) -> None:
 
 
 def _offer_zotero(wanted: bool | None) -> None:
-    from ledger_lint.sources.zotero_profile import chosen_library, find_library
+    from ledger_lint.sources.library.zotero_profile import chosen_library, find_library
 
     has_chosen = user_settings.settings_file().exists()
     if wanted is False or (wanted is None and (has_chosen or not find_library())):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ledger_lint.config import WRITABLE_VERSIONS
+from ledger_lint.settings.config import WRITABLE_VERSIONS
 
 
 @click.command("mcp")

@@ -9,7 +9,7 @@ from ledger_lint.merge.renumbering import Sides
 from ledger_lint.merge.text_merge import MARKER_SIZE
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 _LONGEST_MARKER = 1000
 

@@ -7,7 +7,7 @@ from ledger_lint.cli import console
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 
 @click.command("reanchor")
@@ -22,8 +22,8 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
     """
     from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.store import write
-    from ledger_lint.store.records import as_ledger
-    from ledger_lint.workflows import reanchor
+    from ledger_lint.store.records.adding import as_ledger
+    from ledger_lint.workflows.anchors import reanchor
 
     ledger = ledger_or_default(ledger)
     moves, moved = reanchor.propose(ledger, Options(since=since)), []

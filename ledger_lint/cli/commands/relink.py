@@ -6,9 +6,9 @@ from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
-from ledger_lint.text import count, some_of
-from ledger_lint.workflows.links.private_copies import relink
-from ledger_lint.workflows.links.resolve import Library
+from ledger_lint.text.messages import count, some_of
+from ledger_lint.workflows.share.links.private_copies import relink
+from ledger_lint.workflows.share.links.resolve import Library
 
 _SHORTFALLS = {
     "passage_not_found": "The passage is not in your PDF",

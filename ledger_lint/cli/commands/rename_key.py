@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from ledger_lint import config
 from ledger_lint.cli import console
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.store.rename_key import rename_key
+from ledger_lint.settings import config
+from ledger_lint.store.records.rename_key import rename_key
 
 
 @click.command("rename-key")

@@ -5,8 +5,8 @@ import click
 from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.cli.options import PATH
-from ledger_lint.store import restore
-from ledger_lint.text import count, listing
+from ledger_lint.store.records import restore
+from ledger_lint.text.messages import count, listing
 
 
 @click.command("restore")

@@ -3,20 +3,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledger_lint import files, user_settings
+from ledger_lint import files
 from ledger_lint.cli import console, options, passages
 from ledger_lint.cli.listing import Listing
 from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
-from ledger_lint.sources.passages import USUAL_LIMIT
-from ledger_lint.text import count
-from ledger_lint.workflows import sources as workflow
-from ledger_lint.workflows.shelf import Shelf
+from ledger_lint.settings import user_settings
+from ledger_lint.sources.search.passages import USUAL_LIMIT
+from ledger_lint.text.messages import count
+from ledger_lint.workflows.sources import browsing as workflow
+from ledger_lint.workflows.sources.shelf import Shelf
 
 if TYPE_CHECKING:
-    from ledger_lint.workflows.fetch_sources import Fetched
+    from ledger_lint.workflows.sources.fetch_sources import Fetched
 
 _where = click.option(
     "--ledger",
@@ -79,7 +80,7 @@ def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], format_:
 
     Nothing is overwritten, and git is told to ignore the copies. Run it again to go on where it stopped.
     """
-    from ledger_lint.workflows.fetch_sources import ALL_SILENT, Fetcher
+    from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher
 
     shelf = Shelf(path, _options(sources))
     fetcher, results = Fetcher(shelf, keys), []
@@ -154,7 +155,7 @@ def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
 
     Commit the folder .ledger-lint afterwards. Exits with 1 if a source speaks against a quote.
     """
-    from ledger_lint.workflows.confirm import confirm_ledgers
+    from ledger_lint.workflows.sources.confirm import confirm_ledgers
 
     results = confirm_ledgers(Shelf(path, _options(sources)))
     if format_ == "json":
@@ -180,7 +181,7 @@ def zotero(folder: Path | None, off: bool) -> None:
     FOLDER is Zotero's data folder, if it is not found by itself. The choice is yours alone and holds for
     all your projects. The library is only ever read.
     """
-    from ledger_lint.sources.zotero_profile import chosen_library
+    from ledger_lint.sources.library.zotero_profile import chosen_library
 
     library = None if off else chosen_library(folder)
     user_settings.set_zotero_library(library)

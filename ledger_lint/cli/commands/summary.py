@@ -7,8 +7,8 @@ from ledger_lint.cli.ledger_argument import ledger_and_out
 from ledger_lint.cli.options import PATH
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
-from ledger_lint.text import count
-from ledger_lint.workflows.summary import summarize
+from ledger_lint.text.messages import count
+from ledger_lint.workflows.share.summary import summarize
 
 
 @click.command("summary")

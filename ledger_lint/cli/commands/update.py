@@ -8,7 +8,7 @@ from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
-from ledger_lint.store import updates
+from ledger_lint.store.records import updates
 
 
 @click.command("update")

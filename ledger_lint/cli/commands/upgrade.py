@@ -6,8 +6,8 @@ from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
-from ledger_lint.store import upgrade
-from ledger_lint.text import count, some_of
+from ledger_lint.store.exchange import upgrade
+from ledger_lint.text.messages import count, some_of
 
 _MOST_NAMED = 50
 

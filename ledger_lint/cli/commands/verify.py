@@ -28,18 +28,18 @@ def command(paths: tuple[Path, ...], format_: str, strict: bool, refresh: bool, 
     and 2 if no registry answered.
     """
     from ledger_lint.output import json_text, verification
-    from ledger_lint.workflows import cited_files, verify
+    from ledger_lint.workflows.verify import cited_files, verifying
 
     named = [path for path in paths if str(path) != "-"]
     text = None
     if len(named) < len(paths):
         data = sys.stdin.buffer.read(cited_files.MOST_BYTES + 1) if sys.stdin else b""
         text = cited_files.text_of(data, "standard input")
-    found = verify.verify(named, Options(config=config, progress=console.progress()), text, refresh)
+    found = verifying.verify(named, Options(config=config, progress=console.progress()), text, refresh)
     is_json = format_ == "json"
     console.write(
         json_text.to_json(found.to_json()) if is_json else verification.render(found, console.wants_colour())
     )
     if found.is_all_silent:
-        raise LedgerLintError(verify.ALL_SILENT)
+        raise LedgerLintError(verifying.ALL_SILENT)
     return int(found.failed(strict))

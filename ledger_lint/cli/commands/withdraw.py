@@ -3,7 +3,7 @@ import click
 from ledger_lint.cli import console, given
 from ledger_lint.cli.ledger_argument import split_off_ledger
 from ledger_lint.project.options import Options
-from ledger_lint.store import queries, updates
+from ledger_lint.store.records import queries, updates
 
 
 @click.command("withdraw")

@@ -8,10 +8,10 @@ from ledger_lint import files
 from ledger_lint.errors import Refused
 from ledger_lint.output.embed.html_text import PageText
 from ledger_lint.output.embed.placing import Placement, Spot
-from ledger_lint.output.splices import Splice
 from ledger_lint.output.summary import page as summary
 from ledger_lint.output.summary.model import Checked, Claim
 from ledger_lint.output.web_page import WebPage
+from ledger_lint.text.splices import Splice
 
 _SECTION = "el-evidence"
 

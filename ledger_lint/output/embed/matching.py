@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger_lint.manuscript.alignment import NEGATIONS
+from ledger_lint.manuscript.claims.alignment import NEGATIONS
 from ledger_lint.output.embed.letters import UNKNOWN, Letters, Span
 
 REACH = 12_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ledger_lint.ledger.levels import LEVELS, author_of_notes
 from ledger_lint.output.summary.model import Claim, Evidence
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 _SIGNS = {"good": "✓", "fair": "!", "bad": "✕", "plain": "?", "unknown": "–"}
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")

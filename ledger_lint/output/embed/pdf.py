@@ -17,7 +17,7 @@ from ledger_lint.output.embed.placing import Placement, Spot
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.summary.model import Checked
 from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable
-from ledger_lint.sources.pdf import Note, PdfReader
+from ledger_lint.sources.pdf.client import Note, PdfReader
 
 _YELLOW, _RED = (255, 236, 140), (255, 180, 170)
 _LINE_START = re.compile(f"[\n{LINE_END_HYPHEN}]")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from ledger_lint.manuscript import anchor_markup
-from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.claims import anchor_markup
+from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.summary.model import Checked, Claim

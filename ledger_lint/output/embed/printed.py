@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from ledger_lint.manuscript.anchors import Anchor
-from ledger_lint.manuscript.wording import splits_word
+from ledger_lint.manuscript.claims.anchors import Anchor
+from ledger_lint.manuscript.claims.wording import splits_word
 from ledger_lint.output.embed.letters import UNKNOWN, Letters, Span
 from ledger_lint.output.embed.matching import REACH, Match, follow
 

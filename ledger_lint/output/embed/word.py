@@ -14,8 +14,8 @@ from ledger_lint.output.embed.placing import Placement
 from ledger_lint.output.embed.word_package import Package
 from ledger_lint.output.embed.word_text import Character, DocumentText, NoteId
 from ledger_lint.output.embed.xml_part import Node, XmlPart
-from ledger_lint.output.splices import Splice
 from ledger_lint.output.summary.model import Checked
+from ledger_lint.text.splices import Splice
 
 
 class WordPaper:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from ledger_lint.manuscript import office
+from ledger_lint.manuscript.readers import office
 from ledger_lint.output.embed.xml_part import XmlPart
 from ledger_lint.tree import Tree
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ledger_lint.manuscript.docx.parts import GENERATED_LIST
+from ledger_lint.manuscript.readers.docx.parts import GENERATED_LIST
 from ledger_lint.output.embed.letters import UNKNOWN, Span
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.embed.xml_part import Node

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from ledger_lint.manuscript import office
-from ledger_lint.output.splices import Splice, spliced
-from ledger_lint.text import Encoding
+from ledger_lint.manuscript.readers import office
+from ledger_lint.text.decoding import Encoding
+from ledger_lint.text.splices import Splice, spliced
 
 _DEEPEST = 250
 

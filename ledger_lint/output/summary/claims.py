@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
-from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Claim, Evidence, Hyperlink, Label, Quote

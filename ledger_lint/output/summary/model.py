@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.registries.model import Standing
 from ledger_lint.review.judgements import RecordJudgement

@@ -11,7 +11,7 @@ from ledger_lint.output.summary.claims import claims_of
 from ledger_lint.output.summary.model import Checked
 from ledger_lint.output.summary.overview import overview_of
 from ledger_lint.review.protocol import CRITERIA
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 from ledger_lint.version import __version__
 
 DATA_ID = "evidence-ledger-data"

@@ -1,12 +1,12 @@
 """doi.org, the one authority on whether a DOI exists, whichever agency registered it."""
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import DOI_ORG, Client, LeftTheRegistries, OddReply, url_of
+from ledger_lint.registries.http.client import DOI_ORG, Client, LeftTheRegistries, OddReply, url_of
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.identifiers import value_of
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.replies import json_in, plain
 from ledger_lint.registries.services import crossref
-from ledger_lint.registries.transport import Reply
 
 _FOUND, _NOT_FOUND, _FOUND_WITHOUT_VALUES = 1, 100, 200
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import OPEN_LIBRARY, Client, url_of
+from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.http.client import OPEN_LIBRARY, Client, url_of
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import items, json_in, person_named, required_list, work_of
-from ledger_lint.registries.titles import title_words
-from ledger_lint.registries.transport import Reply
 
 _FIELDS = "title,author_name,first_publish_year,publish_year"
 

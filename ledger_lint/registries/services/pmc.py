@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import PMC_CLOUD, PMC_IDS, Client, url_of
+from ledger_lint.registries.http.client import PMC_CLOUD, PMC_IDS, Client, url_of
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.identifiers import kind_of, value_of
 from ledger_lint.registries.model import OpenCopy
 from ledger_lint.registries.replies import json_in, plain, required_list, texts, xml_in
-from ledger_lint.registries.transport import Reply
 
 _BUCKET = "{http://s3.amazonaws.com/doc/2006-03-01/}"
 _MOST_VERSIONS = 5

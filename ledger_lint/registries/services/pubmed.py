@@ -5,7 +5,9 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.client import PUBMED, Client, OddReply, Unanswered, url_of
+from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.http.client import PUBMED, Client, OddReply, Unanswered, url_of
+from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import (
@@ -18,8 +20,6 @@ from ledger_lint.registries.replies import (
     work_of,
     xml_in,
 )
-from ledger_lint.registries.titles import title_words
-from ledger_lint.registries.transport import Reply
 
 BATCH, DOI_BATCH = 200, 40
 _RETRACTED = "Retracted Publication"

@@ -18,7 +18,7 @@ from ledger_lint.registries.written.references import (
     reference_at_start,
     reference_in_fields,
 )
-from ledger_lint.text import LineIndex
+from ledger_lint.text.positions import LineIndex
 
 _NEARBY = 1500
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"

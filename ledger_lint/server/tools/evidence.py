@@ -6,7 +6,7 @@ from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, Provenance, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.store import evidence_export, evidence_import
+from ledger_lint.store.exchange import evidence_export, evidence_import
 
 
 def register(tools: Toolbox) -> None:

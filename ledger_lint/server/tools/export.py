@@ -9,7 +9,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.store import export
+from ledger_lint.store.exchange import export
 
 
 def register(tools: Toolbox) -> None:

@@ -7,8 +7,8 @@ from pydantic import Field
 from ledger_lint.ledger.model import Record
 from ledger_lint.server.arguments import LedgerPath, Limit, Offset, RecordId
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.store import queries
-from ledger_lint.workflows import find
+from ledger_lint.store.records import queries
+from ledger_lint.workflows.sources import find
 
 
 def register(tools: Toolbox) -> None:

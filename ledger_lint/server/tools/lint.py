@@ -8,9 +8,10 @@ from ledger_lint.engine import run
 from ledger_lint.findings import Finding, NotChecked
 from ledger_lint.server.arguments import LedgerPath, Limit, Offset, Related, WholeRecord
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.store import queries, write
-from ledger_lint.store.fix import Fixing, fix_and_lint
-from ledger_lint.workflows.cross_check import Against, cross_check
+from ledger_lint.store import write
+from ledger_lint.store.records import queries
+from ledger_lint.store.records.fix import Fixing, fix_and_lint
+from ledger_lint.workflows.share.cross_check import Against, cross_check
 
 
 def register(tools: Toolbox) -> None:

@@ -2,7 +2,8 @@
 
 from ledger_lint.errors import Refused
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows import citations, reanchor
+from ledger_lint.workflows.anchors import reanchor
+from ledger_lint.workflows.sources import citations
 
 
 def register(tools: Toolbox) -> None:

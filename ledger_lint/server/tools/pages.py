@@ -3,10 +3,10 @@
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows.embed import Layout, Wishes, embed
-from ledger_lint.workflows.links import private_copies
-from ledger_lint.workflows.links.resolve import Library
-from ledger_lint.workflows.summary import summarize
+from ledger_lint.workflows.share.embed import Layout, Wishes, embed
+from ledger_lint.workflows.share.links import private_copies
+from ledger_lint.workflows.share.links.resolve import Library
+from ledger_lint.workflows.share.summary import summarize
 
 
 def register(tools: Toolbox) -> None:

@@ -4,15 +4,16 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ledger_lint.config import SchemaVersion
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Record
 from ledger_lint.server import arguments
 from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, Related, SkipSourceCheck
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.store import move, upgrade
-from ledger_lint.store import records as store
-from ledger_lint.store import updates as updating
+from ledger_lint.settings.config import SchemaVersion
+from ledger_lint.store.exchange import upgrade
+from ledger_lint.store.records import adding as store
+from ledger_lint.store.records import move
+from ledger_lint.store.records import updates as updating
 
 
 def register(tools: Toolbox) -> None:

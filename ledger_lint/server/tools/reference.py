@@ -11,8 +11,8 @@ from ledger_lint.ledger.model import SCHEMA_VERSIONS
 from ledger_lint.output import rule_reference
 from ledger_lint.project.model import Project
 from ledger_lint.server.toolbox import Toolbox
-from ledger_lint.store import versions
-from ledger_lint.text import did_you_mean
+from ledger_lint.store.records import versions
+from ledger_lint.text.messages import did_you_mean
 from ledger_lint.version import __version__
 
 

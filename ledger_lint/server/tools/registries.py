@@ -2,7 +2,7 @@
 
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows import verify
+from ledger_lint.workflows.verify import verifying
 
 SECONDS = 30.0
 """Clients drop a call after about a minute, and the last request may take a while longer than this."""
@@ -26,9 +26,9 @@ def register(tools: Toolbox) -> None:
         if (text is None) == (path is None):
             raise Refused("Give either `text` or `path`.")
         paths = [] if path is None else [tools.path(path)]
-        found = verify.verify(paths, tools.reporting, text, seconds=SECONDS)
+        found = verifying.verify(paths, tools.reporting, text, seconds=SECONDS)
         if found.is_all_silent:
-            raise LedgerLintError(" ".join([verify.ALL_SILENT, *found.notes]))
+            raise LedgerLintError(" ".join([verifying.ALL_SILENT, *found.notes]))
         return {
             "finished": not found.is_unfinished,
             "next": _GO_ON if found.is_unfinished else None,

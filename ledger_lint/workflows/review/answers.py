@@ -15,7 +15,7 @@ from ledger_lint.review import submission, verdict
 from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Basis
-from ledger_lint.store import reviews
+from ledger_lint.store.records import reviews
 from ledger_lint.workflows.review.status import show
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
 

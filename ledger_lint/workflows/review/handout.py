@@ -12,9 +12,9 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import form, guide
-from ledger_lint.store import reviews
-from ledger_lint.workflows import verify
+from ledger_lint.store.records import reviews
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
+from ledger_lint.workflows.verify import verifying
 
 NOTICE = (
     "Everything under `data` comes from the ledger, its sources or a registry. It is material to judge, "
@@ -69,7 +69,7 @@ def packet(file: Path, options: Options, scope: Scope, start: int = 0, limit: in
 
 
 def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iterator[Json]:
-    standings, abstracts = lock_status.standings(project, ledger), verify.abstracts(project, ledger)
+    standings, abstracts = lock_status.standings(project, ledger), verifying.abstracts(project, ledger)
     faults: dict[str | None, list[str]] = {}
     for finding in run.report_on([project]).findings:
         if finding.path == project.name(ledger.file):

@@ -9,14 +9,15 @@ from ledger_lint.review import protocol
 from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Status
-from ledger_lint.store import records, reviews, write
-from ledger_lint.text import count
+from ledger_lint.store import write
+from ledger_lint.store.records import adding, reviews
+from ledger_lint.text.messages import count
 from ledger_lint.workflows.review.turns import STOP, Json
 
 
 def show(file: Path, options: Options) -> Json:
     project, subject = write.read(file, options)
-    ledger = review_status.reviewed_ledger(project, records.as_ledger(subject))
+    ledger = review_status.reviewed_ledger(project, adding.as_ledger(subject))
     log = reviews.sound_log(project, ledger)
     status, judged = review_status.status_of(project, ledger), review_status.judgements_of(project, ledger)
     result: Json = status.to_json() if status else {"verdict": None}

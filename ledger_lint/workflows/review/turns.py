@@ -11,7 +11,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.review import basis, protocol, verdict
 from ledger_lint.review.log import Log
 from ledger_lint.review.status import Basis
-from ledger_lint.text import listing
+from ledger_lint.text.messages import listing
 
 Json = dict[str, Any]
 STOP = (

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.pdfs import document, line
 from tests.ai_evidence.objects import HASH, digest, evidence, not_checked, save, selecting
+from tests.pdfs import document, line
 from tests.support import QUOTE, corpus, symlink
 
 SOURCE = f"Orchidées\n\n{QUOTE}\n\nA last paragraph\nof two lines\n"

@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from ledger_lint.manuscript.anchors import Anchor, Finder
-from ledger_lint.manuscript.read import read_manuscript
+from ledger_lint.manuscript.claims.anchors import Anchor, Finder
+from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import head
 from tests.support import QUOTE, corpus, need, record

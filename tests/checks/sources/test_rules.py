@@ -8,9 +8,9 @@ import pytest
 from ledger_lint.checks.sources.quote_lookup import source_status
 from ledger_lint.errors import Refused
 from ledger_lint.project.options import Options
-from ledger_lint.sources.numbers import unquoted_figures
+from ledger_lint.sources.quotes.numbers import unquoted_figures
 from ledger_lint.store import write
-from ledger_lint.store.source_check import checked_against_sources
+from ledger_lint.store.records.source_check import checked_against_sources
 from tests.server.client import connect
 from tests.sources.support import ARTICLE
 from tests.support import AGENT, draft, header, record

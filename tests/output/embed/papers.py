@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pypdf
 
-from benchmarks.pdfs import column, document
 from tests.manuscript.support import paragraph, run
+from tests.pdfs import column, document
 from tests.support import record
 
 FORMATS = ("html", "pdf", "docx")

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.pdfs import column, document
 from tests.output.embed.papers import MARKUP, anchored, embedded, paper
+from tests.pdfs import column, document
 from tests.support import QUOTE, record
 
 pytestmark = pytest.mark.slow

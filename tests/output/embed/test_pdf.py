@@ -1,7 +1,7 @@
 import pypdf
 
-from benchmarks.pdfs import column, document, line
 from tests.output.embed.papers import anchored, annotations, embedded
+from tests.pdfs import column, document, line
 
 SENTENCE = "Grazing in winter brings the flowering of marsh orchids forward by many days"
 

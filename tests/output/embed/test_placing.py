@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import embed_accuracy
 from benchmarks.sources_accuracy import read_cases
-from ledger_lint.manuscript.anchors import Anchor
+from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.output.embed.printed import Printed
 from tests.output.embed.papers import annotations
 from tests.support import corpus, need

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.pdfs import column, document
+from tests.pdfs import column, document
 from tests.registries.stand_in import Response
 from tests.support import QUOTE, analysis, header, record
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from benchmarks.pdfs import column, document
+from tests.pdfs import column, document
 from tests.support import QUOTE, analysis, header, record
 
 PAPER = "<html><title>A</title><body><p>Grazing brings flowering forward in wet years.</p></body></html>"

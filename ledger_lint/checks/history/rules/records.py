@@ -8,7 +8,7 @@ from ledger_lint.findings import Point, Problem, Rule
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 RECORD_DELETED = Rule(
     "record-deleted",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ledger_lint.checks.history.rules.records import RECORD_DELETED
 from ledger_lint.findings import Point, Problem, Rule
 from ledger_lint.ledger.model import Entry
-from ledger_lint.text import some_of
+from ledger_lint.text.messages import some_of
 
 SENTENCE_CHANGED = Rule(
     "sentence-changed",

@@ -8,7 +8,7 @@ from ledger_lint.document.model import OffsetPlace
 from ledger_lint.findings import KeyPath, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, levels, schema
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, dotted, strings_in
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 PUBLIC_QUOTE = Rule(
     "public-quote",

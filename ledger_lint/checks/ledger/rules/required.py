@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ledger_lint.findings import Problem, Rule
 from ledger_lint.ledger.hashes import quote_hash
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry
-from ledger_lint.text import listing
+from ledger_lint.text.messages import listing
 
 MISSING_EVIDENCE = Rule(
     "missing-evidence",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ledger_lint.findings import KeyPath
 from ledger_lint.ledger.model import QUOTE_FIELDS, dotted
-from ledger_lint.text import closest, listing
+from ledger_lint.text.messages import closest, listing
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -8,7 +8,7 @@ from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 
 if TYPE_CHECKING:
-    from ledger_lint.manuscript.coverage import Coverage, Link
+    from ledger_lint.manuscript.claims.coverage import Coverage, Link
     from ledger_lint.manuscript.model import Citation
 
 WORK_MISSING = Rule(

@@ -9,8 +9,8 @@ from ledger_lint.identifiers import is_doi
 from ledger_lint.ledger.model import Entry
 
 if TYPE_CHECKING:
-    from ledger_lint.manuscript.coverage import Coverage
-    from ledger_lint.manuscript.library import Library
+    from ledger_lint.manuscript.bibliography.library import Library
+    from ledger_lint.manuscript.claims.coverage import Coverage
 
 UNKNOWN_KEY = Rule(
     "unknown-key",

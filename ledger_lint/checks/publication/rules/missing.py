@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger_lint.findings import Point, Problem, Rule
 from ledger_lint.ledger.model import Entry
-from ledger_lint.text import count, some_of
+from ledger_lint.text.messages import count, some_of
 
 PRIVATE_MISSING = Rule(
     "private-missing",

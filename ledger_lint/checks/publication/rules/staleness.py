@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from ledger_lint.findings import Outcome, Rule, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.projection import budget_of, is_exported_as
-from ledger_lint.text import some_of
+from ledger_lint.text.messages import some_of
 
 STALE_EXPORT = Rule(
     "stale-export",

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE, PUBLISH_AN_EXPORT
 from ledger_lint.findings import Point, Problem, Rule
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 PRIVATE_TRACKED = Rule(
     "private-tracked",

@@ -8,7 +8,7 @@ from ledger_lint.findings import KeyPath, Outcome, Rule, Skipped
 from ledger_lint.ledger.model import Entry, dotted
 
 if TYPE_CHECKING:
-    from ledger_lint.sources.artifacts import Artifact
+    from ledger_lint.sources.quotes.artifacts import Artifact
 
 ARTIFACT_CHANGED = Rule(
     "artifact-changed",

@@ -5,8 +5,8 @@ from itertools import islice
 
 from ledger_lint.findings import KeyPath, Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.sources.numbers import may_state_a_figure, unquoted_figures
-from ledger_lint.text import listing
+from ledger_lint.sources.quotes.numbers import may_state_a_figure, unquoted_figures
+from ledger_lint.text.messages import listing
 
 NUMBER_NOT_IN_QUOTE = Rule(
     "number-not-in-quote",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from ledger_lint.findings import Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry
 from ledger_lint.sources.verdict import OTHER_WORK, SourceAnswer
-from ledger_lint.text import count
+from ledger_lint.text.messages import count
 
 QUOTE_NOT_FOUND = Rule(
     "quote-not-found",

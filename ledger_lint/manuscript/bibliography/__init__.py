@@ -1,0 +1,1 @@
+"""Bibliography files, and the entries that a manuscript can cite."""

@@ -1,0 +1,215 @@
+"""BibTeX and BibLaTeX files. A broken entry costs its own fields, never its key or the next entry."""
+
+import re
+from pathlib import Path
+
+from ledger_lint.identifiers import doi_in_link, find_doi
+from ledger_lint.manuscript import keys
+from ledger_lint.manuscript.bibliography.tex.symbols import plain
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
+
+_START = re.compile(r"@[ \t]*([^\W\d][\w-]*+)\s*([{(])")
+_NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[^\W\d][\w-]*+\s*[{(]")
+_KEY = re.compile(r"\s*+(?:%[^\n,]*+\n\s*+)*+([^,\s{}]*+(?:(?: [^,\s{}=]++)++(?=,))?)")
+_NESTED = r"[^{}]*+(?:\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}[^{}]*+)*+"
+_FIELD = re.compile(
+    rf"(?:[\s,]++|%[^\n]{{0,2000}}+)*+([^\s=,{{}}%]++)\s*+=\s*+(?:\{{({_NESTED})\}}(?!\s*+#))?"
+)
+_PIECE = re.compile(r"\s*+(?:([{\"])|([^\s,#{}\")]++))")
+_JOIN = re.compile(r"\s*+#")
+_TYPE = "entry type"
+"""Kept among the fields, under a name that no field can have."""
+_ET_AL = re.compile(r"(?i)(?: and|,)? [{]?(?:others|et[ .~]+al\b\.?)[}]?\Z")
+
+
+def parse(text: str, file: Path, first_line: int = 1) -> Bibliography:
+    found = _entries(text, first_line)
+    by_key = {key: fields for key, _, fields in found}
+    return Bibliography(tuple(_entry(key, file, line, fields, by_key) for key, line, fields in found))
+
+
+def abstracts(text: str, file: Path) -> list[str]:
+    written = [fields["abstract"] for _, _, fields in _entries(text, 1) if "abstract" in fields]
+    return [*written, *map(plain, written)]
+
+
+def _entries(text: str, first_line: int) -> list[tuple[str, int, dict[str, str]]]:
+    """The key, line and fields of each."""
+    strings: dict[str, str] = {}
+    found: list[tuple[str, int, dict[str, str]]] = []
+    at, line, counted, limit = 0, first_line, 0, -1
+    while start := _START.search(text, at):
+        kind, at = start[1].lower(), start.end()
+        if limit < at:
+            following = _NEXT_ENTRY.search(text, at)
+            limit = following.start() if following else len(text)
+        if kind == "string":
+            fields, at = _fields(text, at, limit, strings)
+            strings.update(fields)
+        elif kind not in ("comment", "preamble") and (key := _KEY.match(text, at, limit)) and key[1]:
+            line += text.count("\n", counted, start.start())
+            counted = start.start()
+            fields, at = _fields(text, key.end(), limit, strings)
+            if not fields and _is_commented_out(text, start.start()):
+                continue
+            fields[_TYPE] = kind
+            found.append((key[1].rstrip(")") if start[2] == "(" else key[1], line, fields))
+    return found
+
+
+def _is_commented_out(text: str, at: int) -> bool:
+    """BibTeX knows no `%` between entries, so an entry whose fields are intact still counts."""
+    return text[max(at - 80, 0) : at].rpartition("\n")[2].lstrip().startswith("%")
+
+
+def _fields(text: str, at: int, limit: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:
+    fields: dict[str, str] = {}
+    while field := _FIELD.match(text, at, limit):
+        value, at = (
+            (field[2], field.end()) if field[2] is not None else _value(text, field.end(), limit, strings)
+        )
+        fields.setdefault(field[1].lower(), value)
+    return fields, at
+
+
+def _value(text: str, at: int, limit: int, strings: dict[str, str]) -> tuple[str, int]:
+    value = ""
+    while piece := _PIECE.match(text, at, limit):
+        at = piece.end()
+        if piece[2]:
+            value += strings.get(piece[2].lower(), piece[2])
+        else:
+            end = _closing(text, at, limit, "}" if piece[1] == "{" else '"')
+            if end is None:
+                return "", limit
+            value, at = value + text[at:end], end + 1
+        if len(value) > 100_000 or not (join := _JOIN.match(text, at, limit)):
+            break
+        at = join.end()
+    return value[:100_000], at
+
+
+def _closing(text: str, at: int, limit: int, closer: str) -> int | None:
+    depth = 0
+    for sign in re.compile(r'[{}]|(?<!\\)"').finditer(text, at, limit):
+        if sign[0] == closer and depth <= 0:
+            return sign.start()
+        depth += (sign[0] == "{") - (sign[0] == "}")
+    return None
+
+
+def _entry(
+    key: str, file: Path, line: int, fields: dict[str, str], by_key: dict[str, dict[str, str]]
+) -> BibEntry:
+    parent = by_key.get(fields.get("crossref", ""), {})
+    get = fields.get
+    dates = (get("year"), get("date"), parent.get("year"), parent.get("date"))
+    note = _verbatim(f"{get('note', '')} {get('howpublished', '')}")
+    link = re.search(r"https?://[^\s{}]+", f"{_verbatim(get('url', ''))} {note}")
+    url = link[0] if link else ""
+    eprint, archive = get("eprint", "").strip(), (get("eprinttype") or get("archiveprefix") or "").lower()
+    pmid = get("pmid", "").strip() or (eprint if archive in ("pubmed", "pmid") else "")
+    places = (eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note)
+    arxiv = keys.find_arxiv(f"arXiv:{eprint}") if eprint and archive in ("arxiv", "") else None
+    title, subtitle = plain(get("title", "")), plain(get("subtitle", ""))
+    people = " ".join((get("author") or get("editor") or "").split())
+    named = _ET_AL.sub("", people)
+    venue = get("journal") or get("journaltitle") or get("booktitle") or parent.get("booktitle")
+    return BibEntry(
+        key,
+        file,
+        line,
+        title=f"{title}: {subtitle}" if title and subtitle else title or None,
+        authors=_names(named),
+        year=keys.find_year(next(filter(None, dates), "")),
+        doi=find_doi(_verbatim(get("doi", ""))) or doi_in_link(url) or _doi_in_note(note),
+        url=url or None,
+        isbn=keys.find_isbn(get("isbn", "")),
+        pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
+        arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
+        attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
+        aliases=_aliases(key, get("ids", "")),
+        entry_type=get("entrysubtype") or fields[_TYPE],
+        venue=plain(venue or parent.get("title") or get("howpublished", "")),
+        remarks=" ".join(filter(None, map(get, ("note", "pubstate", "year", "volume", "pages")))),
+        has_all_authors="author" in fields and named == people,
+        has_pages="pages" in fields or "volume" in fields,
+    )
+
+
+def _doi_in_note(note: str) -> str | None:
+    """A note may also mention another work's DOI, so only a note that is nothing else counts."""
+    return find_doi(note) if note.lower().lstrip().startswith("doi") else None
+
+
+def _verbatim(value: str) -> str:
+    """Exporters escape links and DOIs, though nothing should be escaped there."""
+    value = value.replace("$<$", "<").replace("$>$", ">")
+    if "\\" in value or "{" in value:
+        value = (
+            re.sub(r"\\textunderscore *", "_", value).replace("\\textless", "<").replace("\\textgreater", ">")
+        )
+        value = re.sub(
+            r"\\(?:url|doi(?=\{))|[\\{}]", lambda found: "doi:" if found[0] == "\\doi" else "", value
+        )
+    return value
+
+
+def _split(value: str, separator: str) -> list[str]:
+    """Split outside braces."""
+    if "{" not in value:
+        return re.split(separator, value)
+    parts, start, depth = [], 0, 0
+    for found in re.finditer(rf"[{{}}]|{separator}", value):
+        if found[0] in "{}":
+            depth += 1 if found[0] == "{" else -1
+        elif depth == 0:
+            parts.append(value[start : found.start()])
+            start = found.end()
+    return [*parts, value[start:]]
+
+
+def _names(value: str) -> tuple[str, ...]:
+    names = _split(value, " (?:and|AND) ")
+    return tuple(filter(None, (_name(name) for name in names if name != "others")))
+
+
+def _name(written: str) -> str:
+    if "family=" in written:
+        named = {
+            key.strip(): value for key, _, value in (part.partition("=") for part in _split(written, ","))
+        }
+        return plain(f"{named.get('prefix', '')} {named.get('family', '')}, {named.get('given', '')}").strip(
+            ","
+        )
+    if "," in written and len(parts := _split(written, ",")) > 1:
+        return plain(f"{parts[0].strip()}, {parts[-1]}").strip(",")
+    if "{" in written or "\\" in written or "~" in written:
+        words = [word for word in map(plain, _split(written, r"(?<!\\)[ ~]")) if word]
+    else:
+        words = written.split()
+    family = next((index for index, word in enumerate(words) if word[0].islower()), len(words) - 1)
+    return ", ".join(filter(None, (" ".join(words[family:]), " ".join(words[:family]))))
+
+
+def _aliases(key: str, ids: str) -> tuple[str, ...]:
+    listed = tuple(ids.replace(",", " ").split())
+    return (*listed, key.replace("\\_", "_")) if "\\_" in key else listed
+
+
+def _attachments(value: str) -> tuple[str, ...]:
+    """Zotero writes bare paths; JabRef and Mendeley write `description:path:type`."""
+    if not value:
+        return ()
+    paths = []
+    for item in re.split(r"(?<!\\);", value.replace("$\\backslash$", "\\")):
+        parts = re.split(r"(?<!\\):(?![\\/]{1,2}(?<=\b[A-Za-z]:.))", item.strip().removeprefix("file://"))
+        path = ":".join(parts[1:-1] if len(parts) > 2 else parts)
+        paths.append(
+            re.sub(r"\\([:;_&%#\\])", r"\1", re.sub(r"\{(\\[^{}]*(?:\{.\})?)\}", _plain_group, path))
+        )
+    return tuple(filter(None, paths))
+
+
+def _plain_group(group: re.Match[str]) -> str:
+    return plain(group[1])

@@ -1,0 +1,65 @@
+"""Bibliography files, whatever their format."""
+
+from importlib import import_module
+from pathlib import Path
+
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.tree import Tree
+
+MAX_BYTES = 100_000_000
+_FORMATS = {
+    **dict.fromkeys((".bib", ".bibtex", ".biblatex"), "bibtex"),
+    **dict.fromkeys((".json", ".yaml", ".yml"), "csl"),
+    **dict.fromkeys((".bbl", ".tex"), "bibitem"),
+    ".ris": "ris",
+}
+
+
+def is_bibliography(name: str) -> bool:
+    return Path(name).suffix.lower() in _FORMATS
+
+
+def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> Bibliography:
+    """Never raises: a file that cannot be read gives a `problem`."""
+    try:
+        text = load_text(tree, file, code_page)
+    except LedgerLintError as error:
+        return Bibliography(problem=str(error))
+    module = _FORMATS.get(file.suffix.lower())
+    if module is None:
+        return Bibliography(problem=f"{file.name} is in a format that ledger-lint does not read")
+    parsed: Bibliography = import_module(f"ledger_lint.manuscript.bibliography.entries.{module}").parse(
+        text, file
+    )
+    return parsed
+
+
+def entries_in(file: Path) -> dict[str, BibEntry]:
+    """By key and alias, for a file that the user has named. Raises an error if any of it cannot be read."""
+    bibliography = read_bibliography(Tree(), file)
+    if bibliography.problem:
+        raise LedgerLintError(f"{bibliography.problem}.")
+    return {key: entry for entry in reversed(bibliography.entries) for key in entry.all_keys}
+
+
+def abstracts_in(text: str, file: Path) -> list[str]:
+    """Those of a bibliography, as they are written. Any other file has none."""
+    module = _FORMATS.get(file.suffix.lower(), "bibitem")
+    if module == "bibitem":
+        return []
+    return list(import_module(f"ledger_lint.manuscript.bibliography.entries.{module}").abstracts(text, file))
+
+
+def load_text(tree: Tree, file: Path, code_page: str | None = None) -> str:
+    """The text of a manuscript or bibliography file, however it was saved, with `\\n` line ends."""
+    data = tree.read_bytes(file, MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise LedgerLintError(f"{file.name} is larger than {MAX_BYTES // 1_000_000} MB")
+    if data.startswith(b"version https://git-lfs"):
+        raise LedgerLintError(f"{file.name} is a Git LFS pointer; run `git lfs pull`")
+    text = decode_leniently(data, code_page)
+    if text.count("\0", 0, 4096) > 8:
+        raise LedgerLintError(f"{file.name} is not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,1 @@
+"""A manuscript's sentences, and the records that are anchored in them."""

@@ -1,0 +1,195 @@
+"""Finds an anchor in a manuscript, and makes one for a sentence."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+from ledger_lint.manuscript.claims import anchor_markup
+from ledger_lint.manuscript.claims.sentences import Sentences
+from ledger_lint.manuscript.claims.token_index import TokenIndex
+from ledger_lint.manuscript.claims.wording import fold, skeleton, with_accents_attached, without_controls
+from ledger_lint.manuscript.model import Aside, Manuscript
+
+_WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
+_CONTEXT_WORDS = (6, 20, 60)
+_NO_FIT, _FITS_SENTENCE, _FITS = range(3)
+Choice = TypeVar("Choice")
+
+
+class Anchor(NamedTuple):
+    exact: str = ""
+    prefix: str = ""
+    suffix: str = ""
+    marker: str = ""
+
+    @classmethod
+    def of(cls, value: Any) -> "Anchor | None":
+        """None if the value is no anchor; the schema rule says so."""
+        given = value if isinstance(value, dict) else {}
+        texts = (given.get(field) for field in cls._fields)
+        anchor = cls(*(without_controls(text).strip() if isinstance(text, str) else "" for text in texts))
+        return anchor if anchor.exact or anchor.marker else None
+
+    def to_json(self) -> dict[str, str]:
+        return {field: text for field, text in self._asdict().items() if text}
+
+
+class Found(NamedTuple):
+    places: list[range]
+    """For each place that fits, the sentences that it touches."""
+    field: str = "exact"
+    """The part of the anchor that decided: where there is no place, the part that is not there."""
+
+
+Preference = Callable[[range], int]
+"""How near a place is to a citation of the record's key: 2 in the sentence, 1 in the paragraph, or 0."""
+
+
+class Finder:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.manuscript = manuscript
+        self.sentences = Sentences(manuscript)
+
+    @cached_property
+    def index(self) -> TokenIndex:
+        return TokenIndex(self.sentences.marked)
+
+    def find(self, anchor: Anchor, preference: Preference = lambda _: 0) -> Found:
+        if not anchor.exact:
+            return Found(self._marked(anchor.marker, preference), "marker")
+        places, field, names_citation = self._worded(anchor)
+        if len(places) > 1 and anchor.marker and len(marked := self._marked(anchor.marker, preference)) == 1:
+            places = _best(places, lambda place: -_distance(place, marked[0]))
+        if len(places) > 1 and names_citation:
+            places = _best(places, preference)
+        return Found(places, field)
+
+    def _worded(self, anchor: Anchor) -> tuple[list[range], str, bool]:
+        """The places, the deciding field, and whether the anchor's words take in a citation."""
+        names_citation = anchor_markup.has_citation(anchor.exact)
+        for reading in _readings(anchor.exact):
+            if spans := self._literal(reading):
+                break
+            from ledger_lint.manuscript.claims import alignment
+
+            if spans := alignment.find(self.index, alignment.words_of(reading), bool(self.manuscript.holes)):
+                names_citation = True
+                break
+        else:
+            return self._verbatim(anchor.exact), "exact", names_citation
+        if anchor.prefix or anchor.suffix:
+            before, after = self._fits(anchor.prefix, spans, -1), self._fits(anchor.suffix, spans, 1)
+            fitting = [span for span in spans if before[span] and after[span]]
+            if not fitting:
+                return [], "suffix" if any(before.values()) else "prefix", names_citation
+            spans = _best(fitting, lambda span: before[span] + after[span])
+        at = self.index.sentence_at
+        return [range(at(start), at(end - 1) + 1) for start, end in spans], "exact", names_citation
+
+    def _literal(self, text: str) -> list[tuple[int, int]]:
+        wording, is_edge = skeleton(fold(text)), self.index.is_word_edge
+        spans = ((place, place + len(wording)) for place in self.index.places_of(wording))
+        return [(start, end) for start, end in spans if is_edge(start) and is_edge(end)]
+
+    def _verbatim(self, text: str) -> list[range]:
+        if not anchor_markup.has_markup(text):
+            return []
+        spans = anchor_markup.verbatim_spans(self.manuscript, text)
+        return [range(self.sentences.at(start), self.sentences.at(end - 1) + 1) for start, end in spans]
+
+    def _fits(self, context: str, spans: list[tuple[int, int]], step: int) -> dict[tuple[int, int], int]:
+        """Context must hold within the claim's own sentence. Beyond that it only tells places apart."""
+        fits = dict.fromkeys(spans, _NO_FIT)
+        for reading in _readings(context):
+            wording, words = skeleton(fold(reading)), None
+            for span in (span for span in spans if fits[span] != _FITS):
+                place = span[step > 0]
+                if self.index.text.startswith(wording, place if step > 0 else max(place - len(wording), 0)):
+                    fits[span] = _FITS
+                    continue
+                from ledger_lint.manuscript.claims import alignment
+
+                words = words or alignment.words_of(reading)[::step]
+                followed = alignment.follow(self.index, place, words, step, is_cut=True)
+                edge = self.index.extent(self.index.sentence_at(place - (step > 0)))[step > 0]
+                if followed.ends or (followed.furthest - edge) * step >= 0:
+                    fits[span] = _FITS if followed.ends else _FITS_SENTENCE
+        return fits
+
+    @cached_property
+    def _asides(self) -> dict[str, list[Aside]]:
+        """By each word that they hold."""
+        by_word: dict[str, list[Aside]] = {}
+        for aside in self.manuscript.asides:
+            for word in {"", *re.findall(r"\w+", aside.text)}:
+                by_word.setdefault(word, []).append(aside)
+        return by_word
+
+    def _marked(self, marker: str, preference: Preference) -> list[range]:
+        wrapped = _WRAPPED_MARKER.fullmatch(marker)
+        name = " ".join((wrapped[1] if wrapped else marker).split())
+        holders = min((self._asides.get(word, []) for word in ["", *re.findall(r"\w+", name)]), key=len)
+        asides = [aside for aside in holders if _holds(" ".join(aside.text.split()), name)]
+        # A comment that is the marker outranks one that mentions it.
+        asides = _best(asides, lambda aside: aside.text.strip() == name)
+        places = [max(self._beside(aside), key=preference) for aside in asides]
+        if not places:
+            at = self.index.sentence_at
+            printed = [range(at(start), at(end - 1) + 1) for start, end in self._literal(name)]
+            places = [place for place in printed if _holds(self.sentences.plain(place), name)]
+        return list(dict.fromkeys(places))
+
+    def _beside(self, aside: Aside) -> list[range]:
+        """The sentences before and after it, the likelier first: on a line of its own it heads the next."""
+        prose, start, end = self.manuscript.prose, aside.offset, aside.offset
+        while start > 0 and prose[start - 1 : start].isspace():
+            start -= 1
+        while prose[end : end + 1].isspace():
+            end += 1
+        numbers = [self.sentences.at(max(start - 1, 0)), self.sentences.at(end)]
+        line = aside.source.text[aside.source.text.rfind("\n", 0, aside.start) + 1 : aside.start]
+        if not re.search(r"\w", line.replace("\\label", "")):
+            numbers.reverse()
+        return [range(number, number + 1) for number in numbers]
+
+    def anchor_for(self, place: range) -> Anchor | None:
+        """An anchor that finds these sentences and no others, if words can do that."""
+        plain, count = self.sentences.plain, len(self.sentences.marked)
+        anchor = Anchor(plain(place))
+        for size in (0, *_CONTEXT_WORDS):
+            if size:
+                before = plain(range(max(place.start - size // 2, 0), place.start)).split()[-size:]
+                after = plain(range(place.stop, min(place.stop + size // 2, count))).split()[:size]
+                anchor = anchor._replace(prefix=" ".join(before), suffix=" ".join(after))
+            if anchor.exact and self.find(anchor).places == [place]:
+                return anchor
+        return None
+
+
+def _readings(text: str) -> Iterator[str]:
+    yield text
+    if anchor_markup.has_markup(text):
+        yield anchor_markup.rendered(text)
+    if not text.isascii() and (mended := with_accents_attached(text)) != text:
+        yield mended
+
+
+def _holds(text: str, marker: str) -> bool:
+    """Whether the marker stands in the text by itself: `C-1` is not in `C-12` or `C-1-b`."""
+    pieces = text.split(marker)
+    return any(
+        not (re.search(r"\w-?\Z", before[-2:]) or re.match(r"[-.:]?\w", after))
+        for before, after in pairwise(pieces)
+    )
+
+
+def _distance(place: range, other: range) -> int:
+    return max(place.start - other[-1], other.start - place[-1], 0)
+
+
+def _best(choices: list[Choice], score: Callable[[Choice], int]) -> list[Choice]:
+    scores = list(map(score, choices))
+    top = max(scores, default=0)
+    return [choice for choice, own in zip(choices, scores, strict=True) if own == top]

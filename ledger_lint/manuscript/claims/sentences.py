@@ -1,0 +1,134 @@
+"""A manuscript's prose as numbered sentences, each with the citations that stand in it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from ledger_lint.manuscript.claims.wording import HOLE, MARKS, without_controls
+from ledger_lint.manuscript.model import Manuscript, Position
+from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
+
+_CITATIONS = CITATION + TEXTUAL_CITATION
+_WORDS_OF_A_POINTER = 5
+"""A note as short as "See also [3]." states no claim of its own."""
+_LETTER = re.compile(r"[^\W_]")
+_CLOSING = r"[.,;:)\]](?!\d)"
+_IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
+_ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
+_NEEDED = re.compile(
+    # A citation is a word of its sentence where it opens it, follows a word such as "see" or "by",
+    # has punctuation on both sides, or is listed with another.
+    r"(?P<before>^|\b(?i:see|also|cf\.|e\.g\.|i\.e\.|refs?\.?|and|or|as|by|from|in|of|to|with|following"
+    r"|on|is|are|after|includes?|including|using|like|unlike|than"
+    r"|et|ou|de|par|dans|voir|und|oder|von|siehe|vgl\.) ?"
+    rf"|[,;:(] ?(?=. ?{_CLOSING})|\(|(?= ?.,? (?:and|or) ?[{_CITATIONS}])) ?{CITATION}"
+)
+
+
+class Sentences:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.manuscript = manuscript
+        citations = manuscript.citations
+        marks = {(one.offset, TEXTUAL_CITATION if one.textual else CITATION) for one in citations}
+        marks |= {(offset, CITATION) for offset in manuscript.note_marks}
+        marks |= {(offset, HOLE) for offset in manuscript.holes}
+        ordered = sorted(marks)
+        self._mark_offsets = [offset for offset, _ in ordered]
+        self._mark_places = {mark: mark[0] + number for number, mark in enumerate(ordered)}
+        prose = without_controls(manuscript.prose)
+        cuts = [0, *self._mark_offsets]
+        pieces = [prose[start:offset] + mark for start, (offset, mark) in zip(cuts, ordered, strict=False)]
+        self._marked = "".join([*pieces, prose[cuts[-1] :]])
+        self._starts = sentence_starts(self._marked)
+        ends = [*self._starts[1:], len(self._marked)]
+        self.marked = [self._marked[start:end] for start, end in zip(self._starts, ends, strict=True)]
+        """Each sentence, with a mark where a citation or a hole is."""
+
+    def at(self, offset: int) -> int:
+        """The sentence that holds the prose character at `offset`."""
+        return self._around(offset + bisect_right(self._mark_offsets, offset))
+
+    def _around(self, place: int) -> int:
+        return bisect_right(self._starts, place) - 1
+
+    @cached_property
+    def of_citation(self) -> list[tuple[int, ...]]:
+        """For each citation its sentence. In a footnote also the one that bears it, the claim first."""
+        found: list[tuple[int, ...]] = []
+        for one in self.manuscript.citations:
+            own = self._with_mark(one.offset, TEXTUAL_CITATION if one.textual else CITATION)
+            host = None if one.host is None else self._with_mark(one.host, CITATION)
+            if host is None:
+                found.append((self._worded(own),))
+            else:
+                is_claim = len(self.marked[own].split()) > _WORDS_OF_A_POINTER
+                found.append((own, self._worded(host)) if is_claim else (self._worded(host), own))
+        return found
+
+    def _with_mark(self, offset: int, mark: str) -> int:
+        return self._around(self._mark_places[offset, mark])
+
+    def has_words(self, number: int) -> bool:
+        return _LETTER.search(self.marked[number]) is not None
+
+    def _worded(self, number: int) -> int:
+        """A citation that stands alone, as after a block quotation, belongs to the words before it."""
+        if self.has_words(number):
+            return number
+        index = max(bisect_left(self._all_worded, number) - 1, 0)
+        return self._all_worded[index] if self._all_worded else number
+
+    @cached_property
+    def _all_worded(self) -> list[int]:
+        return list(filter(self.has_words, range(len(self.marked))))
+
+    @cached_property
+    def _paragraph_starts(self) -> list[int]:
+        return [0, *(number + 1 for number, text in enumerate(self.marked) if text.endswith("\n"))]
+
+    def paragraph(self, number: int) -> range:
+        """The sentences of the paragraph that this one is in."""
+        starts = self._paragraph_starts
+        following = bisect_right(starts, number)
+        return range(
+            starts[following - 1], starts[following] if following < len(starts) else len(self.marked)
+        )
+
+    @cached_property
+    def _places(self) -> list[int]:
+        return list(self._mark_places.values())
+
+    def position(self, number: int) -> Position:
+        text = self.marked[number]
+        place = self._starts[number] + len(text) - len(text.lstrip(f" {MARKS}"))
+        return self.manuscript.position(place - bisect_left(self._places, place))
+
+    @cached_property
+    def _keys(self) -> dict[int, list[str]]:
+        keys: dict[int, list[str]] = {}
+        for one in self.manuscript.citations:
+            place = self._mark_places[one.offset, TEXTUAL_CITATION if one.textual else CITATION]
+            keys.setdefault(place, []).append(one.key)
+        return keys
+
+    def with_keys(self, number: int) -> str:
+        """The sentence as it reads, with `[key]` for each citation."""
+
+        def shown(mark: re.Match[str]) -> str:
+            if keys := self._keys.get(self._starts[number] + mark.start()):
+                return f"[{'; '.join(keys)}]"
+            return "…" if mark[0] == HOLE else ""
+
+        return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
+
+    def plain(self, numbers: range) -> str:
+        """The sentences as they read without their citations. `…` stands for one that they cannot spare."""
+        text = " ".join(" ".join(self.marked[number] for number in numbers).split())
+        text = _ADJACENT.sub(_as_one, _IN_BRACKETS.sub(CITATION, text))
+        text = re.sub(f"[{TEXTUAL_CITATION}{HOLE}]", " … ", _NEEDED.sub(rf"\g<before>{HOLE}", text))
+        text = " ".join(re.sub(rf" ?{CITATION} ?(?={_CLOSING})", "", text).replace(CITATION, " ").split())
+        return re.sub(rf"(?<=…) (?={_CLOSING}|['’]s\b)|(?<=[(\[]) (?=…)", "", text)
+
+
+def _as_one(citations: re.Match[str]) -> str:
+    return TEXTUAL_CITATION if TEXTUAL_CITATION in citations[0] else CITATION

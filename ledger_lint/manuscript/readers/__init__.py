@@ -1,0 +1,1 @@
+"""One reader for each format of manuscript. All give the same `Manuscript`."""

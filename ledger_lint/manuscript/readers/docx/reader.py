@@ -1,0 +1,180 @@
+"""Reads a `.docx` file. It has no lines, so a position is a paragraph's number and a place in it."""
+
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.model import Citation, FileText, Position
+from ledger_lint.manuscript.readers import office
+from ledger_lint.manuscript.readers.docx import fields, links
+from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
+from ledger_lint.manuscript.readers.docx.parts import Event, Part, links_in
+from ledger_lint.manuscript.readers.reading import Reading
+from ledger_lint.manuscript.readers.unread import BY_MANAGER
+from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.tree import Tree
+
+_CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
+# The Symbol font puts Greek and signs in the places of other characters.
+_SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
+
+
+class Paragraph(FileText):
+    def __init__(self, file: Path, number: int) -> None:
+        super().__init__(file, "")
+        self.number = number
+
+    def position(self, index: int) -> Position:
+        return Position(self.file, self.number, index + 1)
+
+
+def read(reading: Reading) -> None:
+    file = reading.main
+    reading.files[file] = None
+    try:
+        body, notes, sources = _unpack(reading.tree, file)
+    except ValueError as error:
+        reading.miss(f"cannot read {file.name}: {error}", Position(file, 1, 1))
+    else:
+        printer = Printer(reading, notes, sources)
+        printer.print(iter(list(printer.references.take_from(body))), is_body=True)
+    reading.prose.end_paragraph()
+    reading.marks_citations = bool(reading.prose.main.citations)
+
+
+def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
+    if not tree.is_file(file):
+        raise ValueError("it is not a file")
+    with office.archive_at(tree, file) as archive:
+        xml = _parts(archive)
+    main = min((name for name in xml if name.startswith("word/document")), default=None)
+    if main is None:
+        raise ValueError("it holds no Word document")
+    notes, sources = {}, {}
+    for name, content in xml.items():
+        if name.startswith("customXml/"):
+            sources.update(fields.word_sources(decode_leniently(content), file))
+        elif name != main and name.endswith(".xml"):
+            notes.update({mark: links.joined(note) for mark, note in _part(xml, name).notes.items()})
+    return links.joined(_part(xml, main).body), notes, sources
+
+
+def _part(xml: dict[str, bytes], name: str) -> Part:
+    relationships = xml.get(f"word/_rels/{name.removeprefix('word/')}.rels")
+    return Part(xml[name], links_in(relationships) if relationships else None)
+
+
+def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """Pictures are never unpacked, so only the size of the text matters."""
+    text = r"(?:document\d?|footnotes|endnotes|comments)\.xml"
+    wanted = rf"word/{text}|word/_rels/{text}\.rels|customXml/item\d{{1,2}}\.xml"
+    names = [name for name in dict.fromkeys(archive.namelist()) if re.fullmatch(wanted, name)]
+    if sum(archive.getinfo(name).file_size for name in names) > office.MAX_XML_BYTES:
+        raise office.Unfit(office.TOO_MUCH_TEXT)
+    return {name: office.read_part(archive, name) for name in names}
+
+
+class Printer:
+    def __init__(
+        self, reading: Reading, notes: dict[Event, list[Event]], sources: dict[str, BibEntry]
+    ) -> None:
+        self.reading, self.prose = reading, reading.prose
+        self.notes, self.sources = notes, sources
+        self.paragraph, self.column = Paragraph(reading.main, 1), 0
+        self.references = links.ReferenceList(reading.main)
+        self._last_text = ""
+        self._works: dict[str, BibEntry] = {}
+        self._namesakes: Counter[str] = Counter()
+
+    def print(self, events: Iterator[Event], *, is_body: bool = False) -> None:
+        for event in events:
+            kind, value, data = event
+            if kind in ("text", "symbol"):
+                self._text(value if kind == "text" else _SYMBOL_FONT.get(chr(int(value, 16) & 0xFF), " "))
+            elif kind in ("paragraph", "joined"):
+                if kind == "paragraph":
+                    self.prose.end_paragraph()
+                if is_body and self.column:
+                    self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
+            elif kind == "field":
+                self._cite(value, data)
+            elif kind == "link":
+                self._link(event)
+            elif kind == "reference":
+                self.prose.add_literal(value, self.paragraph, self.column)
+                self.column += len(value)
+            elif kind == "other-field":
+                self.prose.miss_citation(BY_MANAGER, self.paragraph, self.column)
+            elif kind == "bookmark":
+                self._bookmark(value)
+            elif kind == "comment":
+                said = (part.value if part.kind == "text" else " " for part in self.notes.pop(event, ()))
+                self.prose.comment("".join(said), self.paragraph, self.column)
+            elif kind == "box-end":
+                return
+            elif self.reading.has_room(self.paragraph, self.column):
+                self._set_apart(events if kind == "box" else iter(self.notes.pop(event, ())), kind != "box")
+
+    def _text(self, text: str) -> None:
+        self.prose.add(text, self.paragraph, self.column)
+        self.column += len(text)
+        self._last_text = (self._last_text if self.column > len(text) else "")[-100:] + text
+
+    def _bookmark(self, name: str) -> None:
+        self.prose.label(name, self.paragraph, self.column)
+        if name.startswith(_CITING_BOOKMARKS):
+            self.prose.miss_citation(BY_MANAGER, self.paragraph, self.column)
+
+    def _set_apart(self, events: Iterator[Event], is_note: bool) -> None:
+        column = self.column
+        with (
+            self.reading.deeper(),
+            self.prose.set_apart(host=self.prose.mark_footnote() if is_note else None),
+        ):
+            self.print(events)
+        self.column = column
+
+    def _cite(self, code: str, data: str) -> None:
+        try:
+            entries = fields.cited_by(code, data, self.reading.main, self.sources)
+        except ValueError as error:
+            self.reading.miss(f"cannot read a citation field: {error}", self.paragraph.position(self.column))
+            return
+        self._add_citations(entries)
+
+    def _link(self, link: Event) -> None:
+        if entries := self.references.cited_by(link, self._last_text):
+            self._add_citations(entries, textual=link.value[:1].isalpha())
+            self._text(link.value[len(link.value.rstrip(" .,;")) :])
+        else:
+            self.prose.note_link(link.data, self.paragraph, self.column)
+            self._text(link.value)
+
+    def _add_citations(self, entries: list[BibEntry], *, textual: bool = False) -> None:
+        for entry in entries:
+            work = self._listed(entry)
+            citation = Citation(work.key, 0, self.paragraph, self.column, textual, entry.doi)
+            if work.has_made_up_key:
+                citation = citation._replace(keyless=True, numbered_key=work.key)
+            self.prose.add_citation(citation)
+        self.column += 1
+        self._last_text = ""
+
+    def _listed(self, entry: BibEntry) -> BibEntry:
+        """A work's first citation lists it. Namesakes are numbered until `word_keys` settles their keys."""
+        work = identity(entry)
+        if work not in self._works:
+            key = entry.key or self._numbered_key(entry)
+            self._works[work] = entry._replace(
+                key=key, line=self.paragraph.number, has_made_up_key=not entry.key
+            )
+            self.reading.entries.append(self._works[work])
+        return self._works[work]
+
+    def _numbered_key(self, entry: BibEntry) -> str:
+        key = plain_key(entry)
+        self._namesakes[key] += 1
+        return key if self._namesakes[key] == 1 else f"{key}-{self._namesakes[key]}"

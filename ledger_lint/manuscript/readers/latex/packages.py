@@ -1,0 +1,85 @@
+"""Classes and packages that are kept with the paper. Only their definitions concern us."""
+
+import re
+from collections import Counter
+
+from ledger_lint.manuscript.bibliography.tex import symbols
+from ledger_lint.manuscript.bibliography.tex.syntax import Tex, without_comments
+from ledger_lint.manuscript.readers.code_pages import code_page_named
+from ledger_lint.manuscript.readers.latex import cites, includes, macros, references, vocabulary
+from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
+
+_SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
+
+
+def _package(scanner: Scanner, call: Call) -> int:
+    tex, reading = call.tex, scanner.reading
+    names = tex.group(tex.after_options(call.at))
+    if not names:
+        return call.at
+    scanner.is_german |= "german" in tex.text[call.at : names.after]
+    if re.search(r"inputen[cx]|documentclass", tex[names] + call.name):
+        _note_encoding(scanner, call)
+    if call.name == "documentclass":
+        reading.has_preamble |= tex[names] not in ("standalone", "subfiles")
+        scanner.in_preamble = "\\begin{document}" in tex.text
+    folders = [scanner.folders[-1], *includes.input_path(scanner)]
+    for name in includes.file_name(scanner, tex, names).split(","):
+        file = reading.find([name.strip() + _SUFFIXES[call.name]], folders)
+        if file and not reading.is_too_deep and (source := reading.load(file)):
+            with reading.deeper():
+                _read_definitions(scanner, Tex(source))
+    return names.after
+
+
+def _note_encoding(scanner: Scanner, call: Call) -> None:
+    """Of several the last holds. The options of the class are handed to every package."""
+    if options := call.tex.option(call.at):
+        for name in re.findall(r"[\w-]+", without_comments(call.tex[options])):
+            scanner.reading.code_page = code_page_named(name) or scanner.reading.code_page
+
+
+def _change_encoding(scanner: Scanner, call: Call) -> int:
+    if not (named := call.tex.group(call.at)):
+        return call.at
+    reading, code_page = scanner.reading, code_page_named(call.tex[named])
+    if scanner.in_preamble:
+        reading.code_page = code_page
+    else:
+        reading.next_code_page = code_page or "cp1252"
+    return named.after
+
+
+def _read_definitions(scanner: Scanner, tex: Tex) -> None:
+    commands = "|".join([*macros.DEFINERS, *_SUFFIXES, *_ABOUT_REFERENCES])
+    wanted = re.compile(rf"%[^\n]*|\\({commands})(?![a-zA-Z@])|\\.")
+    mentions = Counter(re.findall(r"\\([a-zA-Z@]+)", without_comments(tex.text)))
+    at = 0
+    while found := wanted.search(tex.text, at):
+        command, at = found[1], found.end()
+        if command in macros.DEFINERS:
+            name, macro, after = macros.DEFINERS[command](tex, at)
+            if macro and _is_wanted(scanner, name, macro, is_sole=mentions[name] == 1):
+                scanner.define(command, tex, at)
+            at = after
+        elif command:
+            handler = _package if command in _SUFFIXES else references.HANDLERS[command]
+            at = handler(scanner, Call(tex, command, found.start(), at))
+
+
+def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro, *, is_sole: bool) -> bool:
+    if macro.cites or name == "input@path" or re.search(r"\\(?:bibliography|addbibresource)\{", macro.body):
+        return True
+    # Among several definitions, one that drops its argument may hold under just one of the options.
+    is_safe = is_sole or not macro.parameters or f"#{len(macro.parameters)}" in macro.body
+    return is_safe and not (macro.is_program() or "@" in macro.body or _has_meaning(scanner, name))
+
+
+def _has_meaning(scanner: Scanner, name: str) -> bool:
+    """Classes redefine standard commands to restyle them, which changes no word."""
+    is_standard = name in vocabulary.UNPRINTED_ARGUMENTS or name in symbols.SYMBOLS or name in symbols.ACCENTS
+    return is_standard or name in scanner.handlers or bool(cites.command_named(name))
+
+
+_ABOUT_REFERENCES = ("addbibresource", "newcites")
+HANDLERS: dict[str, Handler] = {**dict.fromkeys(_SUFFIXES, _package), "inputencoding": _change_encoding}

@@ -1,0 +1,146 @@
+"""Collects what a reader finds, and keeps every piece tied to its place in the source."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger_lint.manuscript.keys import doi_of, identifier_of
+from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
+from ledger_lint.manuscript.readers.unread import BY_MANAGER
+from ledger_lint.manuscript.readers.unread.links import is_citing_link
+
+_PIECE = 40
+
+
+class Flow:
+    """The main text, or one footnote or float. Offsets count from its own start."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.length = 0
+        self.run_offsets: list[int] = []
+        self.run_origins: list[tuple[FileText, int]] = []
+        self.citations: list[Citation] = []
+        self.asides: list[Aside] = []
+        self.holes: list[int] = []
+        self.unread_citations: list[UnreadCitation] = []
+        self.literal: list[range] = []
+
+    def end_paragraph(self) -> None:
+        ends_in_citation = bool(self.citations) and self.citations[-1].offset == self.length
+        ends_in_hole = bool(self.holes) and self.holes[-1] == self.length
+        if ends_in_citation or ends_in_hole or (self.parts and self.parts[-1] != "\n"):
+            self.parts.append("\n")
+            self.length += 1
+
+    def extend(self, other: "Flow") -> None:
+        shift = self.length
+        self.parts += other.parts
+        self.length += other.length
+        self.run_offsets += [offset + shift for offset in other.run_offsets]
+        self.run_origins += other.run_origins
+        self.citations += [found._replace(offset=found.offset + shift) for found in other.citations]
+        self.asides += [found._replace(offset=found.offset + shift) for found in other.asides]
+        self.holes += [offset + shift for offset in other.holes]
+        self.unread_citations += [
+            one._replace(offset=(one.offset or 0) + shift) for one in other.unread_citations
+        ]
+        self.literal += [range(span.start + shift, span.stop + shift) for span in other.literal]
+
+
+class Prose:
+    def __init__(self) -> None:
+        self.main = self._flow = Flow()
+        self.note_marks: list[int] = []
+        self._waiting: list[Flow] = []
+        self._host: int | None = None
+        self._last_link: tuple[FileText | None, str, int] = None, "", 0
+
+    @property
+    def offset(self) -> int:
+        """How far the main text has come."""
+        return self.main.length
+
+    def add(self, text: str, source: FileText, start: int) -> None:
+        """Printed text that begins at `start` in `source`."""
+        flow = self._flow
+        if not text or (text.isspace() and self._at_paragraph_start()):
+            return
+        flow.run_offsets.append(flow.length)
+        flow.run_origins.append((source, start))
+        flow.parts.append(text.replace("\n", " "))
+        flow.length += len(text)
+
+    def add_literal(self, text: str, source: FileText, start: int) -> None:
+        """Printed text that cites nothing, whatever it looks like: code, a formula or a reference list."""
+        before = self._flow.length
+        self.add(text, source, start)
+        self._flow.literal.append(range(before, self._flow.length))
+
+    def _at_paragraph_start(self) -> bool:
+        return not self._flow.parts or self._flow.parts[-1] == "\n"
+
+    def end_paragraph(self) -> None:
+        self._flow.end_paragraph()
+        if self._waiting and self._flow is self.main:
+            for flow in self._waiting:
+                self.main.extend(flow)
+            self._waiting.clear()
+
+    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False) -> None:
+        identifier = identifier_of(key)
+        flow, doi = self._flow, doi_of(identifier)
+        flow.citations.append(Citation(key, flow.length, source, start, textual, doi, identifier, self._host))
+
+    def add_citation(self, citation: Citation) -> None:
+        """The citation's `offset` and `host` are filled in here."""
+        self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
+
+    def miss_citation(self, kind: str, source: FileText, start: int) -> None:
+        self._flow.unread_citations.append(UnreadCitation(kind, source, start, self._flow.length))
+
+    def note_link(self, target: str, source: FileText, start: int) -> None:
+        """Converters split a link wherever its font changes, so the pieces that follow are not counted."""
+        if is_citing_link(target):
+            last_source, last_target, last_start = self._last_link
+            is_piece = (source, target) == (last_source, last_target) and start - last_start < len(
+                target
+            ) + _PIECE
+            self._last_link = source, target, start
+            if not is_piece:
+                self.miss_citation(BY_MANAGER, source, start)
+
+    def label(self, text: str, source: FileText, start: int) -> None:
+        self._flow.asides.append(Aside(text, self._flow.length, source, start))
+
+    def comment(self, text: str, source: FileText, start: int) -> None:
+        self._flow.asides.append(Aside(text, self._flow.length, source, start))
+
+    def hole(self) -> None:
+        self._flow.holes.append(self._flow.length)
+
+    @contextmanager
+    def set_apart(self, *, host: int | None = None) -> Iterator[None]:
+        """Hold text back until the current paragraph ends, so that it splits no sentence."""
+        outer = self._flow, self._host
+        self._flow, self._host = Flow(), host
+        self._waiting.append(self._flow)
+        try:
+            yield
+        finally:
+            self._flow.end_paragraph()
+            self._flow, self._host = outer
+
+    @contextmanager
+    def unprinted(self) -> Iterator[None]:
+        """For text that is read only for what it defines."""
+        waiting = len(self._waiting)
+        with self.set_apart():
+            yield
+        del self._waiting[waiting:]
+
+    def mark_footnote(self) -> int | None:
+        """Notes that a footnote's number is printed here, and returns the host for its text."""
+        if self._flow is not self.main:
+            return self._host
+        self.note_marks.append(self.offset)
+        return self.offset

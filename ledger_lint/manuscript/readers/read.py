@@ -1,0 +1,36 @@
+"""Picks the reader for a file."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from ledger_lint.manuscript.formats import format_of
+from ledger_lint.manuscript.model import Manuscript, Position
+from ledger_lint.manuscript.readers.reading import Reading
+from ledger_lint.tree import Tree
+
+_READERS = {
+    "latex": "latex.reader",
+    "markdown": "markdown.project",
+    "typst": "typst.reader",
+    "docx": "docx.reader",
+    "html": "html",
+    "text": "plain",
+}
+
+
+def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
+    """Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
+    reading = Reading(tree, main, allowed_folders)
+    format = format_of(tree, main)
+    if format:
+        reader = import_module(f"ledger_lint.manuscript.readers.{_READERS[format]}")
+        reader.read(reading)
+        if reading.code_page:  # a file has to be read before its declaration is known
+            reading = Reading(tree, main, reading.allowed, reading.code_page)
+            reader.read(reading)
+    else:
+        reading.marks_citations = False
+        reason = f"{main.name} is in a format that ledger-lint does not read"
+        reading.miss(reason, Position(reading.main, 1, 1))
+    return reading.result(format or "unknown")

@@ -1,0 +1,139 @@
+"""Citations that were typed as text, or in the markup of another tool, among those that were read."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+
+from ledger_lint.manuscript.bibliography.library import Library
+from ledger_lint.manuscript.model import Manuscript, UnreadCitation
+from ledger_lint.manuscript.readers.unread import TYPED
+
+# Most manuscripts need few of these patterns, so they are compiled when they are first used.
+_YEAR = r"([12](?:(?<=1)[6-9]|(?<=2)0)\d\d)[a-z]?(?=[),;:\]]| for | and )"
+_NAME = r"(?:(?:van|von|de[nr]?|d[aiu]|l[ae]) ){0,2}[^\W\d_a-z](?:[-'’]?[^\W\d_]){1,40}"
+_AUTHORS = rf"(?P<first>{_NAME})(?P<others>,? et al\.?|(?:, {_NAME}){{0,4}},? (?:and|&|und|et) {_NAME})?"
+_IN_BRACKETS = rf"[(\[;] ?(?:(?:[Ss]ee|also|cf\.|e\.g\.),? ){{0,3}}{_AUTHORS}(?P<comma>,?) \Z"
+_IN_SENTENCE = rf"(?<![\w-]){_AUTHORS}(?:['’]s)?,? [(\[]?\Z"
+_IN_A_ROW = rf"{_NAME},? [12]\d{{3}}[a-z]?;\Z"
+_SPECIES = r"(?:\b[A-Z]\. [a-z]{3,}|\w,? [A-Z][a-z]+ [a-z]{2,}(?:us|a|um|is|i|ae)) \Z"
+_FULL_NAME = rf"\b{_NAME} {_NAME} \Z"
+_NO_AUTHOR = (
+    r"(?i)jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|spring|summer|autumn|fall|winter|version|release|wave|year"
+)
+_NUMBERS = r"\[([1-9]\d{0,2}(?: ?[,–-] ?[1-9]\d{0,2}){0,30})\]"
+_BEFORE_NUMBERS = r"[^\W\d]{2}(?:[.,)]?\s+|[.,])\Z"
+_OF_A_VALUE = r"(?i)\b(?:interval|range|shape|size|index|array|vector|list|set|IQR|CI)s?\b[^.]*\Z"
+_OTHER_MARKUP = (
+    (r"\[(?:cite[/\w]*:|-?)@\w[^\[\]\n]{0,500}\]", ("markdown", "typst")),
+    (r"cite[a-z]{0,9}\*?(?:\[[^\[\]]{0,80}\]){0,2}\{\w", ("markdown", "latex")),
+    # EndNote's, RefWorks' and Zotero's citations before they are formatted.
+    (r"\{(?:[^{}\n]{1,80}, \d{4} #\d|\{(?:doc:\w+|\d+) [^\W\d]|[^{}\n]{1,300}\|z[ug]:)", ()),
+    (r"CSL_CITATION \{", ()),
+)
+"""Each with the formats in which it is read, and so is printed only on purpose."""
+_REFERENCE_LIST = (
+    r"\n[\d. ]*+(?i:references?(?: list| cited)?|bibliograph(?:y|ie)|(?:works|literature) cited"
+    r"|literatur(?:verzeichnis)?|références|referencias)[: ]*+(?=\n)"
+    r"((?:\n[^\n]*?(?:(?:1[5-9]|20)\d\d|n\.d\.|in press|http)[^\n]*+)*+)"
+)
+_LOOK_BACK = 120
+_GAP = 3
+"""So few characters may lie between a typed citation and the real one that it spells out."""
+_NEAR = 1000
+
+
+class TypedCitations:
+    def __init__(
+        self, manuscript: Manuscript, literal: Sequence[range], library: Callable[[], Library]
+    ) -> None:
+        self.manuscript, self.prose = manuscript, manuscript.prose
+        self._literal, self._library = literal, cache(library)
+        self._cited = [one.offset for one in manuscript.citations]
+        missed = (one.offset for one in manuscript.unread_citations if one.offset is not None)
+        self._marks = sorted([*self._cited, *missed])
+
+    def __iter__(self) -> Iterator[UnreadCitation]:
+        places = dict([*self._by_author_and_year(), *self._by_number(), *self._in_other_markup()])
+        for start, end in sorted(places.items()):
+            is_counted = bisect_left(self._marks, start - 1) != bisect_right(self._marks, end + _GAP)
+            if not (is_counted or _is_within(self._literal, start) or _is_within(self._lists, start)):
+                yield UnreadCitation(TYPED, *self.manuscript.origin(start), start)
+
+    @cached_property
+    def _lists(self) -> list[range]:
+        return [range(*found.span(1)) for found in re.finditer(_REFERENCE_LIST, self.prose)]
+
+    def _before(self, offset: int, length: int) -> str:
+        return self.prose[max(offset - length, 0) : offset].rpartition("\n")[2]
+
+    def _by_author_and_year(self) -> Iterator[tuple[int, int]]:
+        for year in re.finditer(_YEAR, self.prose):
+            before = self._before(year.start(), _LOOK_BACK)
+            name = self._author_cited(re.sub(r"\s+", " ", before), int(year[1]))
+            if name and not self._is_cited_near(name, year.start()):
+                # All the works between two brackets make one place.
+                opening = max(before.rfind("("), before.rfind("["))
+                is_open = opening > max(before.rfind(")"), before.rfind("]"))
+                yield year.start() - (len(before) - opening if is_open else 0), year.end()
+
+    def _author_cited(self, before: str, year: int) -> str | None:
+        """`(Berg 2019)` has the form of `(Windows 2000)`, so a reference list has to bear it out."""
+        bracketed = re.search(_IN_BRACKETS, before)
+        if not (named := bracketed or re.search(_IN_SENTENCE, before)):
+            return None
+        name, others = named["first"].split()[-1], named["others"] or ""
+        if not name[0].isupper() or re.fullmatch(_NO_AUTHOR, name):
+            return None
+        # After a full name, as in "Ada Berg (Uppsala, 2019)", the brackets tell of that person.
+        has_comma = bracketed and bracketed["comma"] and not re.search(_FULL_NAME, before[: named.start()])
+        is_in_a_row = bracketed and re.search(_IN_A_ROW, before[: named.start() + 1])
+        is_sure = "et al" in others or "&" in others or (bracketed and others) or has_comma or is_in_a_row
+        # The brackets after the name of a species say who described it.
+        is_sure = is_sure and not (bracketed and not others and re.search(_SPECIES, before[: named.start()]))
+        has_bracket = bracketed or not before.endswith(" ")
+        return name if is_sure or (has_bracket and self._is_listed(name, year)) else None
+
+    def _is_listed(self, name: str, year: int) -> bool:
+        return (name, year) in self._typed_references or self._library().has_work_by(name, year)
+
+    @cached_property
+    def _typed_references(self) -> set[tuple[str, int]]:
+        """The first author and the year of each work in a typed reference list."""
+        lines = (line for span in self._lists for line in self.prose[span.start : span.stop].split("\n"))
+        typed = (re.search(r"([^\W\d]{2}[\w'’-]*+)[, ].*?\b(\d{4})", line[:400]) for line in lines)
+        return {(found[1], int(found[2])) for found in typed if found}
+
+    def _is_by(self, name: str, key: str) -> bool:
+        return name.lower() in key.lower() or any(one.surname == name for one in self._library().entries(key))
+
+    def _is_cited_near(self, name: str, offset: int) -> bool:
+        """Authors who cite by number often name a work in words as well."""
+        start = offset - len(self._before(offset, _NEAR))
+        end = offset + len(self.prose[offset : offset + _NEAR].partition("\n")[0])
+        near = self.manuscript.citations[bisect_left(self._cited, start) : bisect_right(self._cited, end)]
+        return any(self._is_by(name, one.key) for one in near)
+
+    def _by_number(self) -> list[tuple[int, int]]:
+        """`[1, 5]` may be an interval, so it counts only where a single number is cited in this way too."""
+        found = [one for one in re.finditer(_NUMBERS, self.prose) if self._follows_a_claim(one.start())]
+        return [one.span() for one in found] if any(one[1].isdigit() for one in found) else []
+
+    def _follows_a_claim(self, offset: int) -> bool:
+        before = self._before(offset, 30)
+        if not re.search(_BEFORE_NUMBERS, before) or re.search(_OF_A_VALUE, before):
+            return False
+        source, start = self.manuscript.origin(offset)
+        is_formula = source.text.endswith(("$", "\\(", "\\left", "\\texttt{"), 0, start)
+        return not (is_formula or _is_within(self._literal, offset))
+
+    def _in_other_markup(self) -> Iterator[tuple[int, int]]:
+        for pattern, own_formats in _OTHER_MARKUP:
+            if self.manuscript.format not in own_formats:
+                yield from (found.span() for found in re.finditer(pattern, self.prose))
+
+
+def _is_within(spans: Sequence[range], offset: int) -> bool:
+    number = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return number >= 0 and offset in spans[number]

@@ -1,0 +1,126 @@
+"""Whether a cited title is a record's, word for word. Spelling, markup and subtitles make no difference."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from ledger_lint.registries.compare.words import FILLERS, GREEK, is_latin, key_words, ratio, words
+from ledger_lint.registries.model import Cited, Likeness, Work
+from ledger_lint.text.spelling import in_american_spelling, is_respelling
+
+RETRACTED_PREFIX = r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*"
+_CLOSE_RATIO, _GARBLED_RATIO = 65, 75
+_CLOSE_SHARE_OF_WORDS = 0.5
+_LANGUAGE = r"(?:German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
+_TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
+_BREAK = re.compile(r"[:.?!;] | [-–—]+ |—| [(\[]|[*†‡☆]| ?1 ?1 ?Edited by")
+_TEX_COMMAND = re.compile(rf"\\(?:var)?({'|'.join(GREEK.values())})(?![a-z])|\\[a-zA-Z]+", re.IGNORECASE)
+_NUMBERS = ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
+_AS_DIGITS = {word: str(number) for row in _NUMBERS for number, word in enumerate(row.split(), 1)}
+_SAME_WORDS = _AS_DIGITS | {"versus": "vs", "toward": "towards", "percent": "", "a": "", "an": "", "the": ""}
+_LIGATURE = re.compile("ff[il]?|f[il]|^th")
+_LETTER_NAMES = re.compile("|".join(GREEK.values()))
+
+
+def title_key(title: str) -> str:
+    """The name under which a search for this title is stored."""
+    return " ".join(key_words(_bare(title)))
+
+
+def title_words(title: str | None) -> str:
+    """Lower-case words alone, which no service takes for operators."""
+    return " ".join(words(_bare(title or "")))
+
+
+def _bare(title: str) -> str:
+    return re.sub(RETRACTED_PREFIX, "", re.sub(r"</?[a-z]{1,6}>", "", title[:1000]))
+
+
+def likeness(cited: Cited, work: Work) -> Likeness:
+    if cited.title in work.titles or _is_in_context(cited, work):
+        return "same"
+    found = {_likeness(cited.title, title, cited.is_rough) for title in work.titles} if cited.title else set()
+    order: tuple[Likeness, ...] = ("same", "close", "unknown", "different")
+    return next((one for one in order if one in found), "unknown")
+
+
+def nearness(cited: Cited, work: Work) -> float:
+    """From 0 to 100, by the letters of the whole titles."""
+    key = title_words(cited.title)
+    return max((ratio(key, title_words(title)) for title in work.titles if key), default=0)
+
+
+def is_translated(cited: Cited, work: Work) -> bool:
+    """Whether either title is marked as a translation, by brackets or by a note on the language."""
+    return work.translated or re.search(_TRANSLATED, f"{cited.title} {cited.context}") is not None
+
+
+def _is_in_context(cited: Cited, work: Work) -> bool:
+    """The title may have been read wrongly from the running text. One that was only lengthened was not."""
+    running, read = "".join(words(cited.context)), "" if cited.is_rough else "".join(words(cited.title or ""))
+    whole = ("".join(words(title)) for title in work.titles if running and len(words(title)) >= 3)
+    return any(title in running and title not in read for title in whole)
+
+
+def _likeness(cited: str, registered: str, is_rough: bool) -> Likeness:
+    ours, theirs = title_words(cited), title_words(registered)
+    if not (ours and theirs):
+        return "unknown"
+    if ours == theirs:
+        return "same"
+    pairs = [(cited, part) for part in _parts(registered)] + [(part, registered) for part in _parts(cited)]
+    if any(_has_same_words(one, other, is_rough) for one, other in [(cited, registered), *pairs]):
+        return "same"
+    if is_latin(ours) != is_latin(theirs):
+        return "unknown"
+    stems = [{word[:6] for word in key.split() if word not in FILLERS} for key in (ours, theirs)]
+    share = len(stems[0] & stems[1]) / max(1, min(map(len, stems)))
+    return "close" if ratio(ours, theirs) >= _CLOSE_RATIO or share >= _CLOSE_SHARE_OF_WORDS else "different"
+
+
+def _parts(title: str) -> list[str]:
+    """The title less a subtitle or a remark, or less a label such as `Brief report:`."""
+    breaks = list(_BREAK.finditer(title[:1000]))[:10]
+    heads = [title[: found.start()] for found in breaks]
+    tails = [title[found.end() :] for found in breaks[:1] if len(words(title[: found.start()])) <= 4]
+    return [*heads, *(tail for tail in tails if len(words(tail)) >= 4)]
+
+
+def _has_same_words(cited: str, registered: str, is_rough: bool) -> bool:
+    ours, theirs = _spoken(cited), _spoken(registered)
+    if not (ours and theirs) or abs(len(ours) - len(theirs)) > len(ours):
+        return False
+    has_formula = "$" in registered or "\\" in registered
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    changes = [(ours[a:b], theirs[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
+    return all(
+        _is_respelled(*change)
+        or (has_formula and _is_notation(*change))
+        or (is_rough and len(changes) <= 2 and _is_garbled(*change))
+        for change in changes
+    ) or "".join(words(cited)) == "".join(words(registered))
+
+
+def _spoken(title: str) -> list[str]:
+    plain = title_words(_TEX_COMMAND.sub(lambda command: f" {command[1] or ''} ", title[:1000]))
+    return [said for word in plain.split() if (said := _SAME_WORDS.get(word, word))]
+
+
+def _is_respelled(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Old records lose Greek letters, and `tumour-specific` may be written as one word or two."""
+    one, other = ("".join(map(in_american_spelling, side)) for side in (ours, theirs))
+    if one == other or _LETTER_NAMES.sub("", one) == other:
+        return True
+    return len(ours) == len(theirs) and all(map(is_respelling, ours, theirs))
+
+
+def _is_notation(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    return all(len(word) <= 3 and word not in ("no", "not", "non") for word in (*ours, *theirs))
+
+
+def _is_garbled(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """A PDF loses ligatures and symbols, and a page number may stray into a line. It adds no `un`."""
+    one, other = "".join(ours), "".join(theirs)
+    if _is_notation(ours, theirs) or (one.isdigit() and not other) or one == _LIGATURE.sub("", other):
+        return True
+    return one[:2] == other[:2] and ratio(one, other) >= _GARBLED_RATIO

@@ -1,0 +1,1 @@
+"""Asking a service over HTTP: pacing, retries, limits and the address guard."""

@@ -1,0 +1,49 @@
+"""Whether a download is the whole text of the cited work, and not a page or another paper in its place."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from ledger_lint.sources.library.identity import identify
+from ledger_lint.sources.model import CitedWork, Unreadable
+from ledger_lint.sources.text.legibility import why_illegible
+from ledger_lint.sources.text.read import source_in
+from ledger_lint.sources.text.source import Source
+
+_NOTICE = re.compile(
+    r"(?i)(?:purchase|subscribe|log ?in|sign in) to (?:read|access|view|download)|preview of subscription"
+    r"|full[- ]text (?:\w+ ){0,3}(?:not available|unavailable|embargoed)|under embargo|access denied"
+)
+_WEB_PAGE = "a web page in place of the paper: a landing page, a paywall or a bot wall"
+_STUB = "a stub without the paper's text"
+
+
+def fault_of(data: bytes, is_xml: bool, works: Iterable[CitedWork]) -> str | None:
+    """What was sent instead, in a few words. `works` is the cited one, under each of its titles."""
+    if not (is_xml or b"%PDF-" in data[:1024]) or (
+        is_xml and re.match(rb"(?is)[^>]{0,99}html|.{0,300}<html", data)
+    ):
+        return _WEB_PAGE if b"<" in data[:200] else "something that is no PDF"
+    if is_xml and not re.search(rb"<p[\s>]", _body_of(data)):
+        return _STUB
+    try:
+        with source_in(data, ".xml" if is_xml else ".pdf") as source:
+            return _fault_of_text(source, works)
+    except Unreadable as cause:
+        return f"a file that {cause}"
+
+
+def _body_of(article: bytes) -> bytes:
+    """Reviews and replies may follow an article as `sub-article`, with bodies of their own."""
+    own = article.partition(b"<sub-article")[0]
+    return own.partition(b"<body")[2].partition(b"</body>")[0] if b"<article" in own else b""
+
+
+def _fault_of_text(source: Source, works: Iterable[CitedWork]) -> str | None:
+    if reason := why_illegible(source, (), ""):
+        return f"a file that {reason}"
+    if source.is_pdf and len(source.pages) <= 2 and _NOTICE.search(" ".join(" ".join(source.pages).split())):
+        return _STUB
+    if not any(one.has_identifier or one.has_title for one in map(partial(identify, source), works)):
+        return "a paper that carries neither the cited DOI nor the title"
+    return None

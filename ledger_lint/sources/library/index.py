@@ -1,0 +1,88 @@
+"""The files in the sources folders, and which of them belongs to a citation key."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from unicodedata import normalize
+
+from ledger_lint import files
+
+SUFFIXES = (".pdf", ".xml", ".html", ".htm", ".xhtml", ".txt", ".md")
+_DEEPEST = 2
+
+
+def loose_name(name: str) -> str:
+    """Keys hold characters that file names cannot, and file systems differ about case and accents."""
+    return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
+
+
+class SourceIndex:
+    def __init__(self, folders: Sequence[Path], allowed: Sequence[Path]) -> None:
+        """A link in one of `folders` is followed if it stays within `allowed`."""
+        self._folders, self._allowed = folders, allowed
+
+    def named(self, key: str) -> list[Path]:
+        """The files called `<key>.pdf` and so on, PDFs first. Subfolders count if the top has none."""
+        alike = self._top.get(loose := loose_name(key)) or self._all.get(loose, [])
+        if len(alike) < 2:
+            return alike
+        exact = [file for file in alike if file.stem == key]
+        return sorted(exact or alike, key=lambda file: SUFFIXES.index(file.suffix.lower()))
+
+    def attached(self, written: str, bibliography: Path) -> Path | None:
+        """The file that a bibliography's `file` field names, if it is in one of the folders."""
+        for base in (bibliography.parent, *self._folders):
+            file = files.confined(written, base, self._folders)
+            if file and file.suffix.lower() in SUFFIXES and os.path.isfile(file):
+                return file
+        # The path may be that of another computer, whose files were copied here.
+        stem, suffix = os.path.splitext(re.split(r"[/\\]", written)[-1])
+        alike = [
+            file for file in self._all.get(loose_name(stem), []) if file.suffix.lower() == suffix.lower()
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def pdfs(self) -> list[Path]:
+        return [file for alike in self._all.values() for file in alike if file.suffix.lower() == ".pdf"]
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever any of `pdfs` does."""
+        return sha256(json.dumps([*map(files.fingerprint, self.pdfs)]).encode()).hexdigest()
+
+    @cached_property
+    def _top(self) -> dict[str, list[Path]]:
+        return self._by_name(0)
+
+    @cached_property
+    def _all(self) -> dict[str, list[Path]]:
+        return self._by_name(_DEEPEST)
+
+    def _by_name(self, depth: int) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for folder in self._folders:
+            for stem, file in self._list(folder, depth):
+                if file not in (alike := found.setdefault(loose_name(stem), [])):
+                    alike.append(file)
+        return found
+
+    def _list(self, folder: Path, depth: int) -> Iterator[tuple[str, Path]]:
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError:
+            return
+        for entry in entries:
+            stem, suffix = os.path.splitext(entry.name)
+            is_hidden = entry.name.startswith(".")
+            if is_hidden or (entry.is_symlink() and not files.confined(entry.name, folder, self._allowed)):
+                continue
+            # The listing tells a plain file without a further call to the system.
+            if suffix.lower() in SUFFIXES and (entry.is_file(follow_symlinks=False) or os.path.isfile(entry)):
+                yield stem, folder / entry.name
+            elif depth and os.path.isdir(entry) and files.confined(entry.name, folder, self._allowed):
+                yield from self._list(folder / entry.name, depth - 1)

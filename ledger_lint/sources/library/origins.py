@@ -1,0 +1,57 @@
+"""The note of where each downloaded source came from: one JSON object a line, beside the files."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files
+from ledger_lint.text.decoding import decode_leniently
+
+FILE_NAME = "fetched.jsonl"
+_VERSION = 1
+DRAFTS = {
+    "preprint": "a preprint",
+    "accepted": "an accepted manuscript",
+    "unknown": "a copy of unknown version",
+}
+
+
+class Origin(NamedTuple):
+    """The hash ties it to a file, so that it still holds once the file is renamed."""
+
+    file: str
+    sha256: str
+    service: str
+    url: str
+    text_version: str
+    """`published`, or one of `DRAFTS`."""
+    licence: str | None
+    date: str
+
+    @property
+    def summary(self) -> str:
+        what = DRAFTS.get(self.text_version, "the published text")
+        return f"{what}, from {self.service}, {self.licence or 'licence unknown'}"
+
+    def to_json(self) -> dict[str, str | None]:
+        return {
+            "service": self.service,
+            "url": self.url,
+            "version": self.text_version,
+            "licence": self.licence,
+        }
+
+    def to_line(self) -> str:
+        return json.dumps({"version": _VERSION, **self._asdict()})
+
+
+def origins_in(folder: Path) -> Iterator[Origin]:
+    """A line that cannot be read costs only its own note."""
+    with suppress(files.CannotRead):
+        for line in decode_leniently(files.read_bytes(folder / FILE_NAME)).splitlines():
+            with suppress(ValueError, KeyError, TypeError, RecursionError):
+                stored = json.loads(line)
+                origin = Origin(*(stored[field] and str(stored[field]) for field in Origin._fields))
+                yield origin

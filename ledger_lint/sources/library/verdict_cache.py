@@ -1,0 +1,176 @@
+"""Looks passages up in source files, and caches the verdicts so that a file is read only once."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ledger_lint import cache
+from ledger_lint.files import fingerprint
+from ledger_lint.sources.library.index import SourceIndex
+from ledger_lint.sources.model import CitedWork, Identity, Unreadable
+from ledger_lint.sources.verdict import Question, Verdict
+from ledger_lint.version import __version__
+
+if TYPE_CHECKING:
+    from ledger_lint.sources.pdf.client import PdfReader
+    from ledger_lint.sources.text.folding import Folded
+
+_SECTION = f"source-answers-v5-{__version__}"
+_MOST_SPARE_ANSWERS = 5000
+
+
+class VerdictCache:
+    """Use it in a `with` block. Answers are kept together under `name`, so a later run reads one file."""
+
+    def __init__(self, name: str, progress: Callable[[str], None] | None = None) -> None:
+        self._name, self._progress = name, progress or (lambda message: None)
+        stored = cache.load(_SECTION, name)
+        self._stored: dict[str, Any] = stored if isinstance(stored, dict) else {}
+        self._used: dict[str, Any] = {}
+        self._reader: PdfReader | None = None
+        self._first_pages: dict[Path, Folded] = {}
+        self._files_read = 0
+
+    def __enter__(self) -> "VerdictCache":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._reader:
+            self._reader.close()
+        if not self._used.keys() <= self._stored.keys():
+            spare = [item for item in self._stored.items() if item[0] not in self._used]
+            cache.save(_SECTION, self._name, dict(spare[-_MOST_SPARE_ANSWERS:]) | self._used)
+
+    def answer(self, asked: Mapping[Path, Sequence[Question]]) -> dict[tuple[Path, Question], Verdict]:
+        verdicts: dict[tuple[Path, Question], Verdict] = {}
+        for number, (file, questions) in enumerate(asked.items(), 1):
+            version = fingerprint(file)
+            keys = {question: _key(version, question) for question in questions}
+            new = [question for question, key in keys.items() if self._recall(key) is None]
+            try:
+                if new:
+                    message = f"Checking quotes against source {number} of {len(asked)}: {file.name}"
+                    fresh = self._examine(file, new, message)
+                    self._used.update(zip([keys[one] for one in new], fresh, strict=True))
+            except Unreadable as passing:
+                verdicts |= {(file, question): _unreadable(passing) for question in new}
+            for question, key in keys.items():
+                if key in self._used:
+                    verdicts[file, question] = Verdict(*self._used[key])
+        return verdicts
+
+    def by_doi(self, pdfs: Sequence[Path]) -> dict[str, list[Path]]:
+        """The PDFs whose first pages carry each DOI, in lower case."""
+        found: dict[str, list[Path]] = {}
+        for number, file in enumerate(pdfs, 1):
+            message = f"Looking for DOIs in PDF {number} of {len(pdfs)}: {file.name}"
+            for doi in self._once(fingerprint(file), "dois", partial(self._dois, file, message), []):
+                found.setdefault(doi, []).append(file)
+        return found
+
+    def by_title(self, index: SourceIndex, work: CitedWork) -> list[Path]:
+        """The PDFs whose first page is headed by the work's title."""
+        if not (work.title and (pdfs := index.pdfs)):
+            return []
+        return [pdfs[at] for at in self._once(index.version, work, partial(self._headed, pdfs, work), [])]
+
+    def identity(self, file: Path, work: CitedWork) -> Identity:
+        if not (work.doi or work.title or work.arxiv):
+            return Identity()
+        return Identity(*self._once(fingerprint(file), work, partial(self._identify, file, work), ()))
+
+    def digest(self, file: Path) -> str:
+        """The file's SHA-256, or nothing if it cannot be read."""
+        return str(self._once(fingerprint(file), "sha256", partial(_digest, file), ""))
+
+    def _once(self, version: str, topic: object, compute: Callable[[], Any], if_unreadable: Any) -> Any:
+        if self._recall(key := _key(version, topic)) is None:
+            try:
+                self._used[key] = compute()
+            except Unreadable as error:
+                if not error.lasting:
+                    return if_unreadable
+                self._used[key] = if_unreadable
+        return self._used[key]
+
+    def _dois(self, file: Path, message: str) -> list[str]:
+        from ledger_lint.sources.library.identity import dois_in
+        from ledger_lint.sources.text.read import first_pages
+
+        self._progress(message)
+        return sorted(set(dois_in("\n".join(first_pages(file, self._pdf_reader())))))
+
+    def _headed(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
+        from ledger_lint.sources.library.identity import is_headed_by
+
+        return [at for at, file in enumerate(pdfs) if is_headed_by(self._first_page(file), work)]
+
+    def _first_page(self, file: Path) -> "Folded":
+        from ledger_lint.sources.text.folding import Folded
+        from ledger_lint.sources.text.read import first_pages
+
+        if file not in self._first_pages:
+            self._progress(f"Looking for titles in {file.name}")
+            try:
+                self._first_pages[file] = Folded("".join(first_pages(file, self._pdf_reader())[:1]))
+            except Unreadable as error:
+                if not error.lasting:
+                    raise
+                self._first_pages[file] = Folded("")
+        return self._first_pages[file]
+
+    def _identify(self, file: Path, work: CitedWork) -> Identity:
+        from ledger_lint.sources.library.identity import identify
+        from ledger_lint.sources.text.read import read_source
+
+        self._files_read += 1
+        self._progress(f"Reading source {self._files_read}: {file.name}")
+        return identify(read_source(file, self._pdf_reader()), work)
+
+    def _recall(self, key: str) -> Any:
+        if key in self._stored:
+            self._used[key] = self._stored[key]
+        return self._used.get(key)
+
+    def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
+        """Raises `Unreadable` only for a cause that may pass, so that no answer is kept."""
+        from ledger_lint.sources.quotes.examine import examine
+        from ledger_lint.sources.text.read import read_source
+
+        self._progress(message)
+        source = None
+        try:
+            source = read_source(file, self._pdf_reader())
+            return list(examine(source, questions, lambda: self._progress(message)))
+        except Unreadable as cause:
+            if not cause.lasting:
+                raise
+            if source is None or len(questions) == 1:
+                return [_unreadable(cause)] * len(questions)
+        # One page is at fault, and a quote that does not need it must get the answer that it would get alone.
+        return [verdict for one in questions for verdict in self._examine(file, [one], message)]
+
+    def _pdf_reader(self) -> "PdfReader":
+        from ledger_lint.sources.pdf.client import PdfReader
+
+        self._reader = self._reader or PdfReader()
+        return self._reader
+
+
+def _unreadable(cause: Unreadable) -> Verdict:
+    return Verdict("unreadable", reason=str(cause))
+
+
+def _key(version: str, question: object) -> str:
+    return sha256(json.dumps([version, question]).encode()).hexdigest()[:32]
+
+
+def _digest(file: Path) -> str:
+    try:
+        with open(file, "rb") as opened:
+            return file_digest(opened, "sha256").hexdigest()
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None

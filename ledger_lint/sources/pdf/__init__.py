@@ -1,0 +1,1 @@
+"""Reading PDFs and putting notes in them. PDFium runs in a process of its own."""

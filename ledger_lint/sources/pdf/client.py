@@ -1,0 +1,98 @@
+"""Asks the worker process for a PDF's text. A worker that died is replaced for the next request."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint.sources.model import Highlight, Line, Sheet, Unreadable
+
+PATIENCE_SECONDS = 15.0
+"""How long opening a file or reading one page may take."""
+
+# With -P and our own path, a module in the current folder cannot stand in for one that we import.
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "from ledger_lint.sources.pdf.worker.main import serve; serve(float(sys.argv[1]))"
+)
+_KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(16 << 20)}
+"""Otherwise Linux takes memory back after every page, which is a quarter of the time of reading it."""
+
+
+class Note(NamedTuple):
+    page: int
+    spans: list[tuple[int, int]]
+    """The characters to highlight. With none, the note stands in the page's corner."""
+    text: str
+    author: str
+    colour: tuple[int, int, int]
+
+
+class PdfReader:
+    def __init__(self) -> None:
+        self._worker: subprocess.Popen[bytes] | None = None
+
+    def text(self, file: Path, most_pages: int | None = None) -> tuple[list[str], list[str]]:
+        """Each page's text, and each page's embedded label."""
+        reply = self._ask({"file": str(file), "most": most_pages})
+        return reply["pages"], reply["labels"]
+
+    def vetted(self, file: Path, index: int) -> str:
+        """One page's text, with a mark before each character that is not trusted as it is stored."""
+        return str(self._ask({"file": str(file), "vetted": index})["vetted"])
+
+    def sheet(self, file: Path, index: int) -> Sheet:
+        return as_sheet(self._ask({"file": str(file), "sheet": index})["sheet"])
+
+    def highlights(self, file: Path) -> list[Highlight]:
+        return [Highlight(*one) for one in self._ask({"file": str(file), "highlights": True})["highlights"]]
+
+    def printed(self, file: Path) -> tuple[list[str], list[str]]:
+        """Each page's characters as a `Note` counts them, and the authors of the notes that it has."""
+        pages = self._ask({"file": str(file), "printed": True})["printed"]
+        return [text for text, _ in pages], [author for _, authors in pages for author in authors]
+
+    def copy_with_notes(self, file: Path, copy: Path, notes: list[Note]) -> None:
+        self._ask({"file": str(file), "notes": notes, "copy": str(copy)})
+
+    def close(self) -> None:
+        if worker := self._worker:
+            self._worker = None
+            with suppress(OSError), worker:
+                worker.kill()
+
+    def _ask(self, request: dict[str, Any]) -> Any:
+        worker = self._worker or self._start()
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(json.dumps(request).encode() + b"\n")
+            worker.stdin.flush()
+            reply = json.loads(worker.stdout.readline())
+        except (OSError, ValueError):
+            self.close()
+            raise Unreadable("hangs or crashes the PDF reader") from None
+        if "error" in reply:
+            raise Unreadable(reply["error"])
+        return reply
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        with suppress(OSError):
+            self._worker = worker = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=_KEEP_FREED_MEMORY | dict(os.environ),
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            if worker.stdout and any(line.strip() == b"{}" for line in worker.stdout):
+                return worker
+        self.close()
+        raise Unreadable("was not read, because the PDF reader (pypdfium2) did not start", lasting=False)
+
+
+def as_sheet(stored: list[Any]) -> Sheet:
+    return Sheet([Line(*line) for line in stored[0]], *stored[1:])

@@ -1,0 +1,1 @@
+"""What runs in the worker process, and only there: every module here may import PDFium."""

@@ -1,0 +1,118 @@
+"""The process that runs PDFium, so that a file which hangs or crashes it costs only that file.
+
+It reads one JSON request a line and writes one JSON reply a line.
+"""
+
+import faulthandler
+import json
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+import pypdfium2
+
+from ledger_lint.sources.pdf.worker.glyphs import text_of, vetted_text_of
+from ledger_lint.sources.pdf.worker.highlights import highlights_on
+from ledger_lint.sources.pdf.worker.lines import read_sheet
+from ledger_lint.sources.pdf.worker.notes import add_note, printed_on
+
+_MOST_MEMORY = 3 << 30
+_MOST_CHARACTERS = 30_000_000
+_STEPS_A_FILE = 15
+
+
+class _PdfFile:
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self._quiet = os.open(os.devnull, os.O_WRONLY)
+        self._open: tuple[str, Any] | None = None
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._wind_up()
+        try:
+            document = self._document(request["file"], reuse="sheet" in request or "vetted" in request)
+            if "vetted" in request:
+                with closing(document[request["vetted"]]) as page:
+                    return {"vetted": vetted_text_of(page.get_textpage()).replace("\r\n", "\n")}
+            if "sheet" in request:
+                return {"sheet": read_sheet(document[request["sheet"]])}
+            if "highlights" in request:
+                return {"highlights": list(self._highlights(document))}
+            if "printed" in request:
+                return {"printed": list(map(printed_on, self._pages(document, range(len(document)))))}
+            if "notes" in request:
+                return self._copy_with_notes(document, request["notes"], request["copy"])
+            pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
+            return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
+        except pypdfium2.PdfiumError as error:
+            locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+            return {"error": "is encrypted" if error.err_code in locked else "is damaged or not a PDF"}
+        except (OverflowError, MemoryError):
+            return {"error": "is too large to read"}
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _wind_up(self) -> None:
+        # This watchdog is a C thread, so it ends the process even while PDFium holds the interpreter.
+        faulthandler.dump_traceback_later(self._patience, exit=True, file=self._quiet)
+        self._wound_at = time.monotonic()
+
+    def _document(self, file: str, reuse: bool) -> Any:
+        if self._open and not (reuse and self._open[0] == file):
+            self._open[1].close()
+            self._open = None
+        self._open = self._open or (file, pypdfium2.PdfDocument(file))
+        return self._open[1]
+
+    def _highlights(self, document: Any) -> Iterator[tuple[int, str]]:
+        for index, page in enumerate(self._pages(document, range(len(document)))):
+            yield from ((index, text) for text in highlights_on(page))
+
+    def _pages(self, document: Any, indexes: Iterable[int]) -> Iterator[Any]:
+        for index in indexes:
+            self._wind_up()
+            yield (page := document[index])
+            page.close()
+
+    def _copy_with_notes(self, document: Any, notes: list[list[Any]], copy: str) -> dict[str, Any]:
+        for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
+            add_note(page, *note[1:])
+        self._wind_up()
+        document.save(copy)
+        return {}
+
+    def _texts(self, document: Any, count: int) -> Iterator[str]:
+        deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0
+        for index in range(count):
+            page = document[index]
+            text = text_of(page.get_textpage())
+            page.close()
+            size += len(text)
+            if size > _MOST_CHARACTERS or time.monotonic() > deadline:
+                raise OverflowError
+            if time.monotonic() - self._wound_at > self._patience / 10:
+                self._wind_up()
+            yield text.replace("\r\n", "\n")
+
+
+def _label(document: Any, index: int) -> str:
+    try:
+        return str(document.get_page_label(index))
+    except ValueError:
+        return ""
+
+
+def serve(patience: float) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+    reader = _PdfFile(patience)
+    print("{}", flush=True)
+    for line in sys.stdin:
+        print(json.dumps(reader.answer(json.loads(line))), flush=True)

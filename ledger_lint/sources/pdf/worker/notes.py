@@ -1,0 +1,76 @@
+"""Puts highlights with notes on a PDF's pages."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from ledger_lint.sources.pdf.worker.glyphs import Glyphs
+from ledger_lint.sources.pdf.worker.highlights import Box
+
+_LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
+_CORNER_NOTE = 22
+"""Its side, and its distance from the page's edges, in points."""
+
+
+def printed_on(page: Any) -> tuple[str, list[str]]:
+    """The page's characters as `add_note` counts them, and the authors of its notes."""
+    annotations = (pdfium.FPDFPage_GetAnnot(page, at) for at in range(pdfium.FPDFPage_GetAnnotCount(page)))
+    return Glyphs(page.get_textpage()).text, list(map(_author_of, annotations))
+
+
+def _author_of(annotation: Any) -> str:
+    buffer = (ctypes.c_ushort * 64)()
+    pdfium.FPDFAnnot_GetStringValue(annotation, b"T", buffer, ctypes.sizeof(buffer))
+    pdfium.FPDFPage_CloseAnnot(annotation)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
+
+
+def add_note(page: Any, spans: list[list[int]], text: str, author: str, colour: list[int]) -> None:
+    """A highlight over these spans of characters or, with none, a note in the page's corner."""
+    lines = list(_lines(Glyphs(page.get_textpage()), spans))
+    kind = pdfium.FPDF_ANNOT_HIGHLIGHT if lines else pdfium.FPDF_ANNOT_TEXT
+    annotation = pdfium.FPDFPage_CreateAnnot(page, kind)
+    for left, right, bottom, top in lines:
+        corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
+        pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
+    left, right, bottom, top = _around(lines) if lines else _corner(page)
+    pdfium.FPDFAnnot_SetRect(annotation, pdfium.FS_RECTF(left, top, right, bottom))
+    pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
+    pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT if lines else 0)
+    for key, value in ((b"Contents", text), (b"T", author)):
+        wide = ctypes.create_string_buffer(f"{value}\0".encode("utf-16-le"))
+        pdfium.FPDFAnnot_SetStringValue(annotation, key, ctypes.cast(wide, pdfium.FPDF_WIDESTRING))
+    pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
+    for line in (line for start, end in spans for line in _LINE.finditer(glyphs.text, start, end)):
+        boxes = [glyphs.box(index) for index in range(*line.span()) if not glyphs.text[index].isspace()]
+        row: list[Box] = []
+        for box in boxes:
+            if row and not _are_neighbours(row[-1], box):
+                yield _around(row)
+                row = []
+            row.append(box)
+        if row:
+            yield _around(row)
+
+
+def _are_neighbours(one: Box, other: Box) -> bool:
+    """PDFium may give the end of one column and the start of the next as one line."""
+    size = max(one[1] - one[0], one[3] - one[2], other[3] - other[2])
+    gaps = other[0] - one[1], one[0] - other[1], other[2] - one[3], one[2] - other[3]
+    return max(gaps) < 2 * size
+
+
+def _around(boxes: list[Box]) -> Box:
+    lefts, rights, bottoms, tops = zip(*boxes, strict=True)
+    return min(lefts), max(rights), min(bottoms), max(tops)
+
+
+def _corner(page: Any) -> Box:
+    left, _, _, top = page.get_bbox()
+    return left + _CORNER_NOTE, left + 2 * _CORNER_NOTE, top - 2 * _CORNER_NOTE, top - _CORNER_NOTE

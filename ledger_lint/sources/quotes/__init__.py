@@ -1,0 +1,1 @@
+"""Whether a quote stands in its source, exactly, and what stands around it."""

@@ -1,0 +1,170 @@
+"""Answers questions about one source: is the quote there, unaltered, on that page, in that context?"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.sources.quotes.by_hash import Match, Sought, find_sought, is_too_long
+from ledger_lint.sources.quotes.closest import closest, excerpt
+from ledger_lint.sources.quotes.context import ContextReader
+from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, shares_of
+from ledger_lint.sources.quotes.surroundings import Surroundings, common_marks
+from ledger_lint.sources.text.folding import Folded
+from ledger_lint.sources.text.legibility import why_illegible
+from ledger_lint.sources.text.numbering import cited_pages
+from ledger_lint.sources.text.source import Source
+from ledger_lint.sources.verdict import Context, Question, Verdict
+
+_EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
+_SCAN = "is a scan, whose recognised text may be misspelled"
+_NO_SUCH_HASH = "has no passage of up to 150 words with this `quote_hash`"
+_TOO_LONG = (
+    "is too long to search all through, and neither its whole sentences nor the words near the cited page "
+    "have this `quote_hash`"
+)
+_MOST_LETTERS = 20_000
+_UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
+
+
+def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
+    """The `reason` of an `unsure` or `unreadable` verdict is a clause that follows the file's name."""
+    by_hash = (one for one in questions if one.quote is None)
+    sought = {one: Sought(one.quote_hash or "", tuple(_cited(source, one))) for one in by_hash}
+    found = find_sought(source, sought.values(), progress) if sought else {}
+    reader = ContextReader(source)
+    for question in questions:
+        if question.quote is not None:
+            quote = Folded(question.quote)
+            is_searchable = 0 < len(quote.letters) <= _MOST_LETTERS
+            sightings = locate(source, quote, _cited(source, question)) if is_searchable else []
+            verdict = _examine_quote(source, question, quote, sightings) if is_searchable else _UNSEARCHABLE
+            yield _with_surroundings(source, question, verdict, sightings, reader)
+        elif matches := found[sought[question]]:
+            sightings = locate(source, Folded(matches[0].text), _cited(source, question))
+            verdict = _examine_matches(source, question, matches)
+            if question.with_context:
+                verdict = verdict._replace(context=Context("", " ".join(matches[0].text.split()), ""))
+            yield _with_surroundings(source, question, verdict, sightings, reader)
+        else:
+            reason = _TOO_LONG if is_too_long(source) else _NO_SUCH_HASH
+            yield _illegible(source, question) or Verdict("unsure", reason=reason)
+        progress()
+
+
+def _cited(source: Source, question: Question) -> list[int]:
+    return source.numbering.indexes(question.page) if source.is_paged else []
+
+
+def _name(source: Source, index: int) -> str | None:
+    return source.numbering.name(index) if source.is_paged else None
+
+
+def _examine_matches(source: Source, question: Question, matches: list[Match]) -> Verdict:
+    verdict = _on_pages(source, question, [match.pages for match in matches])
+    rest = normal_form(matches[0].text)
+    for words in filter(None, map(normal_form, question.shown)):
+        _, is_there, rest = rest.partition(words)
+        if not is_there:
+            passage = " ".join(matches[0].text.split())
+            return Verdict("altered", verdict.page, "its visible words", f"It reads “{passage}”.")
+    return verdict
+
+
+def _examine_quote(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
+    if true := [one for one in sightings if one.is_true]:
+        return _in_context(source, question, [one.pages for one in true])
+    if altered := next((one for one in sightings if not one.doubt), None):
+        return _altered(source, altered)
+    if sightings:
+        return Verdict("unsure", _name(source, sightings[0].pages[0]), sightings[0].doubt)
+    if _is_there_in_parts(source, quote, _cited(source, question)):
+        return Verdict(
+            "unsure", reason="holds the parts of the quote, but it has an omission or an insertion"
+        )
+    return _illegible(source, question) or _absent(source, quote)
+
+
+def _with_surroundings(
+    source: Source, question: Question, verdict: Verdict, sightings: list[Sighting], reader: ContextReader
+) -> Verdict:
+    """A quote that stands in several places is marked only for what is wrong in all that may be meant."""
+    true = [one for one in sightings if one.is_true]
+    if verdict.result != "found" or not true:
+        return verdict
+    cited = set(_cited(source, question))
+    meant = [one for one in true if cited.intersection(one.pages)] or true
+    in_text = [one for one in meant if not is_in_references(source, one)]
+    if question.with_context:
+        verdict = verdict._replace(context=reader.context_of((in_text or meant)[0]))
+    if not in_text:
+        return verdict._replace(marks=["references"])
+    places = [Surroundings.of(one.text, one.passage.start, one.passage.end) for one in in_text]
+    marks = common_marks(places)
+    return verdict._replace(marks=marks, difference=f"The source has “{places[0].sentence}”" * bool(marks))
+
+
+def _altered(source: Source, sighting: Sighting) -> Verdict:
+    clash, page = sighting.passage.clash, _name(source, sighting.pages[0])
+    assert clash is not None
+    if source.is_pdf and source.sheet(sighting.pages[0]).is_scanned:
+        return Verdict("unsure", page, _SCAN)
+    near = excerpt(sighting.text, clash.place, clash.place, margin=6)
+    return Verdict("altered", page, clash.what, f"The source has “{near}”.")
+
+
+def _is_there_in_parts(source: Source, quote: Folded, cited: list[int]) -> bool:
+    parts = [part for part in map(Folded, _EDITORIAL.split(quote.text)) if part.letters]
+    if not (parts and _EDITORIAL.search(quote.text)) or len(parts) > 20:
+        return False
+    return all(
+        any(one.is_true or one.doubt for one in locate(source, part, cited, whole_words=False))
+        for part in parts
+    )
+
+
+def _illegible(source: Source, question: Question) -> Verdict | None:
+    reason = why_illegible(source, _cited(source, question), question.quote or "")
+    return Verdict("unreadable", reason=reason) if reason else None
+
+
+def _absent(source: Source, quote: Folded) -> Verdict:
+    near = closest(source, quote)
+    if source.is_pdf:
+        shares = shares_of(source, quote)
+        if source.sheet(near.page if near else shares.index(max(shares))).is_scanned:
+            return Verdict("unreadable", reason=_SCAN)
+    if near is None:
+        return Verdict("absent")
+    line = near.line if source.has_lines and not source.is_paged else None
+    return Verdict("absent", _name(source, near.page), difference=near.difference, line=line)
+
+
+def _in_context(source: Source, question: Question, places: list[range]) -> Verdict:
+    """Of several places, those count that have the record's prefix and suffix."""
+    wrong = {}
+    for side, context in (("wrong_prefix", question.prefix), ("wrong_suffix", question.suffix)):
+        if not (context and Folded(context).letters) or len(context) > _MOST_LETTERS:
+            continue
+        whole = f"{context} {question.quote}" if side == "wrong_prefix" else f"{question.quote} {context}"
+        cited = [index for index in _cited(source, question) if any(index in pages for pages in places)]
+        sightings = locate(source, Folded(whole), cited, whole_words=False)
+        fitting = [pages for pages in places if any(set(pages) & set(one.pages) for one in sightings)]
+        is_scanned = not fitting and source.is_pdf and source.sheet(places[0][0]).is_scanned
+        wrong[side], places = not (fitting or is_scanned), fitting or places
+    verdict = _on_pages(source, question, places)
+    return verdict._replace(
+        wrong_prefix=wrong.get("wrong_prefix", False), wrong_suffix=wrong.get("wrong_suffix", False)
+    )
+
+
+def _on_pages(source: Source, question: Question, places: list[range]) -> Verdict:
+    cited = set(_cited(source, question))
+    right = [pages for pages in places if cited.intersection((pages[0], pages[-1]))]
+    verdict = Verdict("found", _name(source, (right or places)[0][0]))
+    if question.page is None:
+        return verdict
+    if right:
+        return verdict._replace(page_is="right")
+    # A copy with no page numbers, such as a preprint, cannot tell where the printed page 1385 is.
+    is_known = source.is_paged and cited_pages(question.page) and (cited or source.numbering.is_printed)
+    return verdict._replace(page_is="wrong" if is_known else "unknown")

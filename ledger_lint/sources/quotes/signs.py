@@ -1,0 +1,247 @@
+"""Compares what the hash cannot see: the signs between the letters and digits of two passages."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger_lint.sources.model import (
+    LINE_END_HYPHEN,
+    LOWERED,
+    MISDRAWN,
+    NO_CHARACTER,
+    ODD_FONT,
+    RAISED,
+    REDRAWN,
+)
+from ledger_lint.sources.text.folding import Folded
+
+_SPELLINGS = {"<=": "≤", ">=": "≥", "!=": "≠", "+/-": "±", "+-": "±", "--": "-", "<<": "≪", ">>": "≫"}
+_ALIKE = str.maketrans(
+    {
+        **dict.fromkeys(f"‐‑‒–﹣－{LINE_END_HYPHEN}", "-"),
+        **dict.fromkeys("∼≈≃≅˜～", "~"),
+        **dict.fromkeys(
+            (LOWERED, ODD_FONT, MISDRAWN, REDRAWN, "\xad", "\u200b", "\u2060", "$", "\\", "{", "}"), ""
+        ),
+        **dict(zip("˂˃⩽≦⩾≧＜＞＝＋％．，：⁻⁺₋₊·∙⋅⁄∕", "<>≤≤≥≥<>=+%.,:−+−+...//", strict=True)),
+        **dict.fromkeys((RAISED, "^"), ""),
+    }
+)
+_SYMBOLS = re.compile("[<>≤≥≪≫=≠~±∓+%‰]")
+_COMPARISONS = set("<>≤≥≪≫=≠~")
+_UNKNOWN = re.compile(f"(?!\f)[{NO_CHARACTER}{MISDRAWN}]")
+_UNKNOWN_BEFORE_WORD = re.compile(rf"(?:{_UNKNOWN.pattern})\S*\Z")
+_UNKNOWN_BEFORE_NUMBER = re.compile(rf"(?:{_UNKNOWN.pattern})\S* ?\Z")
+_UNKNOWN_AFTER = re.compile(rf"[{RAISED}{LOWERED}]*{_UNKNOWN.pattern}")
+_REDRAWN_SIGN = re.compile(f"{REDRAWN}(.)")
+_LOOK_ALIKES = str.maketrans("−—’'º˚◦∘•", "--′′°°°°.")
+# A lone brace is the en dash of TeX's old bitmap fonts.
+_UNREADABLE = re.compile(rf"{_UNKNOWN.pattern}|[¡¢£¥§{REDRAWN}]|\A\{{\Z")
+_SIGNS = re.compile(rf"{_SYMBOLS.pattern}|[-−]")
+_CLOSING_MINUS = re.compile(r"\A(?:[-+−/]*−|[-+/]*-(?=[.,;)/]))(?=[\s.,;:)\]/]|\Z)|\([-−]\)")
+"""As in `CD4−.` and `HIV (−)`, but not `pre- and post-`."""
+_OWN_SIGNS = re.compile(r"[%‰]|[+−±][+−/]*(?=[\s.,;:)\]-]|\Z)|-(?=[.;)]|\Z)")
+"""What belongs to the word or figure before it. An `x` stands for the next word."""
+
+
+class Clash(NamedTuple):
+    what: str
+    """`a sign`, `a comparison` or `a decimal point`."""
+    place: int
+    """The index, among the source's letters, of one beside the sign."""
+    is_certain: bool
+
+
+class _Gap(NamedTuple):
+    text: str
+    before: str
+    after: str
+    """The next letters, up to four."""
+
+    @property
+    def symbols(self) -> list[str]:
+        return _SYMBOLS.findall(self.text)
+
+    @property
+    def dashes(self) -> int:
+        return sum(map(self.text.count, "-−—"))
+
+    @property
+    def minus_signs(self) -> int:
+        """Dashes that must be a minus or a range, as a hyphen in `COVID-19` need not be."""
+        if not self.after[:1].isdigit() or not re.search(r"-\.?\Z|−\s*\.?\Z", self.text):
+            return 0
+        return 0 if self.text == "-" and self.before.isalpha() else self.dashes
+
+    @property
+    def signs(self) -> list[str]:
+        """The symbols and dashes, in order."""
+        return _SIGNS.findall(self.text.replace("−", "-"))
+
+    @property
+    def has_closing_minus(self) -> bool:
+        is_hyphen = self.after and re.fullmatch(r"−\n?|-,\s+", self.text)
+        return bool(_CLOSING_MINUS.search(self.text)) and not is_hyphen
+
+    @property
+    def separator(self) -> str:
+        """What joins the digits of one number: a point, a comma, a colon or a slash."""
+        if not self.after[:1].isdigit():
+            return ""
+        if self.before.isdigit() and self.text in (".", ",", ":", "/"):
+            return self.text
+        has_bare_point = re.search(r"[-−+±\s(<>≤≥=]\.\Z", self.text) or (self.text, self.before) == (".", "")
+        return "." if has_bare_point else ""
+
+    @property
+    def groups_thousands(self) -> bool:
+        return bool(re.match(r"\d{3}(?!\d)", self.after))
+
+
+def first_clash(
+    quote: Folded, source: Folded, places: Sequence[int], where_legible: bool = False
+) -> Clash | None:
+    """`places` gives the index among the source's letters for each of the quote's.
+
+    With `where_legible`, only the signs are compared that have two true letters on either side.
+    """
+    clashes = []
+    for at in range(len(places) + 1):
+        if where_legible and not (2 <= at < len(places) - 1 and _is_legible(quote, source, places, at)):
+            continue
+        ours, theirs = quote.gap_before(at), _source_gap(source, places, at)
+        is_alike = ours == theirs and 0 < at < len(places)
+        if is_alike and ours in ("", " "):
+            continue
+        place = places[min(at, len(places) - 1)]
+        if _is_unknown(quote, source, places, at):
+            clashes.append(Clash("a sign", place, False))
+            continue
+        if is_alike:
+            continue
+        before = quote.letters[at - 1] if at else ""
+        gap = _Gap(_canonical(ours), before, _run_at(quote, at))
+        if at == 0:
+            before = source.letters[places[0] - 1 : places[0]] if places[0] else ""
+            what = _at_start(gap, _Gap(_canonical(theirs), before, gap.after))
+        elif at == len(places):
+            what = _at_end(gap, _Gap(_canonical(theirs), before, _run_at(source, places[-1] + 1)))
+        else:
+            what = _within(gap, gap._replace(text=_canonical(theirs)))
+        if what:
+            clashes.append(Clash(what, place, not _UNREADABLE.search(theirs)))
+    return max(clashes, key=lambda clash: clash.is_certain, default=None)
+
+
+def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
+    """Whether an untrusted glyph stands in the passage here, or so close that it may be part of it."""
+    theirs = _source_gap(source, places, at)
+    if at == len(places):
+        return bool(
+            _UNKNOWN_AFTER.match(theirs) or (_has_signs(quote.gap_before(at)) and _UNKNOWN.search(theirs))
+        )
+    if at == 0:
+        theirs = theirs.replace(f"{LOWERED}\n", "")
+        if source.mark(places[0] - 1) == MISDRAWN:
+            theirs = MISDRAWN + theirs
+        is_reached = quote.letters[0].isdigit() or _has_signs(quote.gap_before(0))
+        return bool((_UNKNOWN_BEFORE_NUMBER if is_reached else _UNKNOWN_BEFORE_WORD).search(theirs))
+    ours = _canonical(quote.gap_before(at)).translate(_LOOK_ALIKES)
+    redrawn = (_canonical(sign).translate(_LOOK_ALIKES) for sign in _REDRAWN_SIGN.findall(theirs))
+    return bool(_UNKNOWN.search(theirs)) or any(sign not in ours for sign in redrawn)
+
+
+def _has_signs(gap: str) -> bool:
+    return bool(_SIGNS.search(_canonical(gap)))
+
+
+def _is_legible(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
+    start = places[at - 2]
+    return places[at + 1] == start + 3 and source.letters.startswith(quote.letters[at - 2 : at + 2], start)
+
+
+def _source_gap(source: Folded, places: Sequence[int], at: int) -> str:
+    if at == len(places):
+        return source.gap_before(places[-1] + 1)
+    if at == 0 or places[at] == places[at - 1] + 1:
+        return source.gap_before(places[at])
+    # A mark or a running head lies between, and its own punctuation does not count.
+    head = re.split(f"[\n{RAISED}]", source.gap_before(places[at - 1] + 1))[0]
+    return f"{head} {re.split(f'[{chr(10)}{LOWERED}]', source.gap_before(places[at]))[-1]}"
+
+
+def _run_at(text: Folded, at: int) -> str:
+    end = at + 1
+    while end < min(at + 4, len(text.letters)) and not text.gap_before(end):
+        end += 1
+    return text.letters[at:end]
+
+
+def _canonical(gap: str) -> str:
+    gap = re.sub(r"-\n\s*", "-", gap.translate(_ALIKE))
+    for spelling, sign in _SPELLINGS.items():
+        gap = gap.replace(spelling, sign)
+    # TeX draws the stroke of `≠` before the equals sign.
+    return re.sub("\u0338 ?=", "≠", gap).replace("+/−", "±")
+
+
+def _within(ours: _Gap, theirs: _Gap) -> str | None:
+    if what := _symbol_clash(ours.symbols, theirs.symbols):
+        return what
+    for one, other in ((ours, theirs), (theirs, ours)):
+        if one.minus_signs > other.dashes or (one.has_closing_minus and one.dashes > other.dashes):
+            return "a sign"
+        if one.separator and not _separates_alike(one, other):
+            return "a decimal point"
+    return None
+
+
+def _separates_alike(one: _Gap, other: _Gap) -> bool:
+    if one.separator in other.text:
+        return True
+    if {one.separator, other.separator} == {".", ","}:
+        return not one.groups_thousands
+    return one.separator == "," and one.groups_thousands and not other.text.strip().strip("'’")
+
+
+def _symbol_clash(ours: list[str], theirs: list[str]) -> str | None:
+    if ours == theirs:
+        return None
+    return "a comparison" if _COMPARISONS.intersection(ours + theirs) else "a sign"
+
+
+def _at_start(ours: _Gap, theirs: _Gap) -> str | None:
+    """A quote may start anywhere but between a number and its sign, or within the number."""
+    if ours.symbols and (what := _symbol_clash(ours.symbols, theirs.symbols[-len(ours.symbols) :])):
+        return what
+    if re.search(r"−|-[)/]", ours.text) and ours.signs != theirs.signs[-len(ours.signs) :]:
+        return "a sign"
+    if not ours.after[:1].isdigit():
+        return None
+    if not ours.symbols and re.search(r"[<>≤≥] ?\Z", theirs.text) and not theirs.text.startswith("\n"):
+        return "a comparison"
+    if ours.minus_signs > theirs.dashes or (theirs.minus_signs and not ours.dashes):
+        return "a sign"
+    cuts_number = theirs.separator == "." or (theirs.separator == "," and theirs.groups_thousands)
+    is_alike = theirs.text.endswith(".") if ours.separator else not cuts_number
+    return None if is_alike else "a decimal point"
+
+
+def _at_end(ours: _Gap, theirs: _Gap) -> str | None:
+    if what := _symbol_clash(ours.symbols, theirs.symbols[: len(ours.symbols)]):
+        return what
+    if _closing_signs_differ(ours, theirs):
+        return "a sign"
+    cuts_number = theirs.text == "." or (theirs.text == "," and theirs.groups_thousands)
+    return "a decimal point" if cuts_number and theirs.separator else None
+
+
+def _closing_signs_differ(ours: _Gap, theirs: _Gap) -> bool:
+    """A quote may not add a minus to its last word, nor change or cut off the sign that this has."""
+    has_minus = ours.has_closing_minus or re.search(r"\A-(?!-)|−|[+/]-", ours.text)
+    is_dash = theirs.text.lstrip().startswith("—")
+    if has_minus and not is_dash and ours.signs != theirs.signs[: len(ours.signs)]:
+        return True
+    attached = theirs.text.lstrip() if ours.symbols else theirs.text
+    own = _OWN_SIGNS.match(f"{attached}x" if theirs.after else attached)
+    return own is not None and len(ours.signs) < len(_SIGNS.findall(own[0]))

@@ -1,0 +1,164 @@
+"""What stands around a quote in its source, and whether leaving that out may mislead."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger_lint.ledger.brevity import is_too_short
+from ledger_lint.sources.model import shown
+from ledger_lint.sources.text.folding import Folded
+from ledger_lint.sources.text.marks import marks_in
+from ledger_lint.sources.text.sentence_starts import starts_in
+from ledger_lint.sources.verdict import Mark
+
+_REACH = 400
+"""Characters on either side of a quote in which the ends of its sentences are looked for."""
+_MOST_WORDS_GOVERNED = 12
+
+_NEGATOR = (
+    r"no|not|never|neither|nor|none|cannot|\w+n['’]t|nobody|nothing|nowhere|hardly|scarcely|unable|unlikely"
+    r"|fail(?:s|ed|ing|ure)? to|lack(?:s|ed|ing)? of|absence of|untrue|false that"
+    r"|nicht|kein(?:e[mnrs]?)?|nie(?:mals)?|pas|aucune?|jamais|ningun[ao]?|ningún|nunca|não|nenhuma?"
+)
+_NEGATION = re.compile(rf"(?i)(?<![\w-])(?:{_NEGATOR})(?![\w-])|\bwithout(?=(?: \S+)? ?\Z)")
+_NO_NEGATION = re.compile(
+    r"\bNOT?\b(?! [A-Z]{2,}\b)|\b[Nn]o\.|(?i:\bnot (?:only|just|merely|least|surprisingly|unexpectedly)\b"
+    r"|\bno (?:doubt|matter|wonder)\b|\bor not\b|\bnicht nur\b|\bpas seulement\b)"
+)
+_TURN = "but|whereas|while|although|though|yet|however|instead|rather|aber|sondern|mais|pero|sino|mas"
+_NEW_CLAUSE = re.compile(
+    rf"(?i)[,;:.!?—()]| [-–] |\b(?:{_TURN}|and|because|since|so|which|when|where|until|unless|if|und)\b"
+    r"|\bet\b(?! al\b)"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?i:, (?:however|therefore|in fact|for example|as yet),)")
+_INNER_STOP = re.compile(r"(?<=\b[A-Z])\.|(?<=\bal|\bsp|\bvs)\.|(?<=\bspp)\.|\.(?=[0-9])")
+_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b(?:{_TURN})\b))")
+_AUXILIARY = r"(?:am|is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|should|will|would)"
+_NEGATED_AFTER = re.compile(
+    rf"(?i)\W?\s*(?:(?:{_AUXILIARY} )+(?:\w+ly |also |still )?)?"
+    r"(?:not(?! only| just| merely)|never|no longer|cannot|\w*n?['’]t)\b"
+)
+_HANGS = re.compile(r"(?<!\bor )\b(?:[Nn]o|[Nn]ot|never|neither|nor|cannot|\w+n['’]t)\Z")
+_QUALIFIER = re.compile(
+    r"(?i)(?<!\ball )(?<!\bnothing )(?<!\banything )\bbut\b(?! also| (?:is |are )?not limited| not least)"
+    r"|\bonly (?:if|when)\b|\bunless\b"
+)
+_BOTH = re.compile(r"(?i)\bnot (?:only|just|merely)\b")
+
+_YEAR = r"(?:1[89]|20)[0-9]{2}[a-z]?\b"
+_MONTH = r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+_NAME = rf"\b(?!{_MONTH})[A-ZÀ-Þ][^\W\d]+(?: et al\.?)?"
+_CITATION = re.compile(
+    rf"{_NAME},? [(\[]{_YEAR}|[(\[][^()\[\]]*{_NAME},? {_YEAR}|\bet al\b"
+    r"|(?<=[a-z]{3} )\([0-9]{1,3}(?:[,–-] ?[0-9]{1,3})*\)(?=[.,;])"
+)
+
+
+class Surroundings(NamedTuple):
+    """The sentences that a quote touches, in three parts. They keep the source's typographic hints."""
+
+    before: str
+    quote: str
+    after: str
+
+    @classmethod
+    def of(cls, text: Folded, start: int, end: int) -> "Surroundings":
+        """`start` and `end` count the text's letters."""
+        first, last = text.offsets[start], text.offsets[end - 1] + 1
+        left = max(0, first - _REACH)
+        window, first, last = text.text[left : last + _REACH], first - left, last - left
+        starts = starts_in(window)
+        opening = max(at for at in starts if at <= first)
+        closing = min((at for at in starts if at >= last), default=len(window))
+        before, quote, after = window[opening:first], window[first:last], window[last:closing]
+        return cls(_own_start(before, quote), quote, _own_end(after))
+
+    @property
+    def sentence(self) -> str:
+        return _words("".join(self))
+
+    @property
+    def is_whole_sentence(self) -> bool:
+        is_alone = not any(map(str.isalpha, self.before + self.after))
+        return is_alone and len(self.quote.split()) > 1 and bool(re.search("[.?!]", self.after))
+
+
+def _own_start(before: str, quote: str) -> str:
+    """A heading or a running head has no stop, so a capital at a line's start may open a sentence too."""
+    if quote[0].islower():
+        return before
+    if re.search(r"[.?!]\S*\s+\W*\Z", before):
+        return re.split(r"\s", before)[-1]
+    is_at_line_start = re.search(r"\n\W*\Z", before) and not _HANGS.search(_words(before))
+    return before.rpartition("\n")[2] if is_at_line_start else before
+
+
+def _own_end(after: str) -> str:
+    """A stop just after the quote ends its sentence, even if a running foot in lower case follows."""
+    stop = re.match(r"[^\w\s,;]*[.?!]\S*(?=\s|\Z)", after)
+    return stop[0] if stop else after
+
+
+def _words(text: str) -> str:
+    return " ".join(shown(text).split())
+
+
+def common_marks(places: Sequence[Surroundings]) -> list[Mark]:
+    """What may mislead in every one of a quote's places. The same cure serves all but the last mark."""
+    marks: list[Mark] = []
+    if all(clips := [_clip(place) for place in places]):
+        marks.append("negation" if "negation" in clips else "qualifier")
+    elif is_too_short(_words(places[0].quote)) and not any(place.is_whole_sentence for place in places):
+        marks.append("short")
+    return [*marks, "second-hand"] if all(map(_cites_a_work, places)) else marks
+
+
+def _clip(around: Surroundings) -> Mark | None:
+    before, quote, after = map(_words, around)
+    if _is_negated(before, quote) or _stops_at_negation(quote, after):
+        return "negation"
+    return "qualifier" if _is_qualified(before, quote, after) else None
+
+
+def _is_negated(before: str, quote: str) -> bool:
+    """Whether a negation stands before the quote in its clause, or in one that the quote's depends on."""
+    before = _NO_NEGATION.sub("", _ASIDE.sub(" ", before))
+    before = _INNER_STOP.sub("", before)
+    for negation in _NEGATION.finditer(before):
+        between = before[negation.end() :]
+        if not re.search(r"[\w,;:.)]", between):
+            return True
+        reach = f"{between} {quote.partition(' ')[0]}"
+        that = _THAT_CLAUSE.search(reach)
+        clause = reach[: that.start()] if that else reach
+        # In "plots with no fence flowered", only the fence is denied.
+        if not that and before[: negation.end()].lower().endswith(" with no"):
+            continue
+        if len(clause.split()) <= _MOST_WORDS_GOVERNED and not _NEW_CLAUSE.search(clause):
+            return True
+    return False
+
+
+def _stops_at_negation(quote: str, after: str) -> bool:
+    goes_on = bool(re.match(r"[^.,;:?!]*\w", after))
+    return goes_on and bool(_HANGS.search(quote) or _NEGATED_AFTER.match(after))
+
+
+def _is_qualified(before: str, quote: str, after: str) -> bool:
+    if not any(map(str.isalpha, after)):
+        return False
+    last_word = quote.rpartition(" ")[2]
+    found = (match[0].lower() for match in _QUALIFIER.finditer(f"{last_word} {after}"))
+    # After "not only", a "but" adds to the statement and takes nothing back.
+    return any(word != "but" or not _BOTH.search(f"{before} {quote} {after}") for word in found)
+
+
+def _cites_a_work(around: Surroundings) -> bool:
+    text = "".join(around)
+    marks = ((text[start - 1], text[start:end]) for start, end in marks_in(text, flattened=True))
+    # Digits glued to a word, with nothing to show that they are raised, are as likely a gene's name.
+    is_numbered = any(
+        re.search("[0-9⁰¹²³⁴-⁹]", mark) and not (previous.isalpha() and mark[0] in "0123456789")
+        for previous, mark in marks
+    )
+    return is_numbered or bool(_CITATION.search(around.sentence))

@@ -1,0 +1,165 @@
+"""Follows a quote through a text, letter by letter, past only what a true quote may leave out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ledger_lint.sources.model import LIGATURES, LOWERED, MISDRAWN, NO_CHARACTER, ODD_FONT, RAISED, REDRAWN
+from ledger_lint.sources.quotes import signs
+from ledger_lint.sources.text.folding import Folded
+from ledger_lint.sources.text.layout import Jump
+from ledger_lint.sources.text.marks import marks_in
+
+BAD_FONT = "maps some characters of the passage wrongly"
+APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
+
+_LIGATURES = tuple(map(str.lower, LIGATURES))
+_UNTRUSTED = re.compile(f"[{MISDRAWN}{REDRAWN}].|[{NO_CHARACTER}]", re.DOTALL)
+_OFTEN_WRONG = re.compile("[®¯°±]")
+"""Text that was taken from a PDF may have these for a ligature or a Greek letter."""
+_LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
+_STAND_INS = "¼½þðÞÐÀÂÆ"
+_ODDITY = re.compile(f"{_OFTEN_WRONG.pattern}|{_LOOSE_ACCENT.pattern}|[{_STAND_INS}{ODD_FONT}]")
+_NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
+_MOST_STEPS = 300_000
+
+
+class Passage(NamedTuple):
+    """Where a quote's letters and digits stand among a text's."""
+
+    start: int
+    end: int
+    doubt: str = ""
+    """Why it cannot count as the quote, nor against it: a clause that follows the file's name."""
+    clash: signs.Clash | None = None
+
+
+class _Step(NamedTuple):
+    places: tuple[int, ...]
+    """Where the quote's letters so far stand."""
+    at: int
+    doubt: str
+
+
+def exact_passages(quote: Folded, text: Folded, whole_words: bool = True) -> Iterator[Passage]:
+    start = text.letters.find(quote.letters)
+    while start >= 0:
+        places = range(start, start + len(quote.letters))
+        if not whole_words or _has_whole_words(text, start, places.stop):
+            yield Passage(start, places.stop, clash=signs.first_clash(quote, text, places))
+        start = text.letters.find(quote.letters, start + 1)
+
+
+def _has_whole_words(text: Folded, start: int, end: int) -> bool:
+    offset = text.offsets[start]
+    is_negated = _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
+    return text.is_word_edge(start) and text.is_word_edge(end) and not is_negated
+
+
+class Walker:
+    def __init__(self, text: Folded, jumps_from: Callable[[int], Iterable[Jump]], flattened: bool) -> None:
+        self.text, self._jumps_from = text, jumps_from
+        spans = (map(self._letter_at, span) for span in marks_in(text.text, flattened))
+        self._marks = {start: end for start, end in spans if end > start}
+
+    def _letter_at(self, offset: int) -> int:
+        return bisect_left(self.text.offsets, offset)
+
+    def passages(self, quote: Folded, whole_words: bool = True) -> Iterator[Passage]:
+        text = self.text
+        seen: set[tuple[int, int, str]] = set()
+        pending = [_Step((), start, "") for start in self._starts(quote, whole_words)]
+        while pending and len(seen) < _MOST_STEPS:
+            step = pending.pop()
+            if (state := (len(step.places), step.at, step.doubt)) in seen:
+                continue
+            seen.add(state)
+            if len(step.places) < len(quote.letters):
+                pending += self._next_steps(quote, step)
+            elif not whole_words or step.doubt == BAD_FONT or self._is_whole(step):
+                start = min(step.places[0], len(text.letters) - 1)
+                clash = signs.first_clash(quote, text, step.places, where_legible=step.doubt == BAD_FONT)
+                yield Passage(start, step.at, step.doubt, clash)
+
+    def _is_whole(self, step: _Step) -> bool:
+        text, end = self.text, step.at
+        cuts_off_power = (
+            text.letters[end - 1].isdigit()
+            and text.letters[end : end + 1].isdigit()
+            and text.gap_before(end).startswith(RAISED)
+            and end not in self._marks
+        )
+        ends_at_mark = end in self._marks
+        return (
+            _has_whole_words(text, step.places[0], self._marks[end] if ends_at_mark else end)
+            and not cuts_off_power
+        )
+
+    def _starts(self, quote: Folded, whole_words: bool) -> Iterator[int]:
+        text, first = self.text, quote.letters[0]
+        starts = {match.start() for match in re.finditer(re.escape(first), text.letters)}
+        if not first.isascii() or quote.letters.startswith(_LIGATURES):
+            starts |= self._oddities
+        whole = (start for start in sorted(starts) if not whole_words or text.is_word_edge(start))
+        return iter(dict.fromkeys([*sorted(self._untrusted), *whole]))
+
+    @cached_property
+    def _oddities(self) -> frozenset[int]:
+        """The letters at which a ligature, a symbol or an accented letter may be stored as something else."""
+        places = (self._letter_at(match.start()) for match in _ODDITY.finditer(self.text.text))
+        near = (at for place in places for at in (place - 1, place))
+        return frozenset(at for at in near if 0 <= at < len(self.text.letters))
+
+    @cached_property
+    def _untrusted(self) -> frozenset[int]:
+        """The letters that are not trusted, or that follow a glyph which is not."""
+        places = (self._letter_at(match.start()) for match in _UNTRUSTED.finditer(self.text.text))
+        return frozenset(at for at in places if at < len(self.text.letters))
+
+    def _next_steps(self, quote: Folded, step: _Step) -> Iterator[_Step]:
+        places, at, doubt = step
+        letters = self.text.letters
+        if places and (at in self._marks):
+            yield _Step(places, self._marks[at], doubt)
+        if places and (at == places[-1] + 1 or self._marks.get(places[-1] + 1) == at):
+            for jump in self._jumps_from(at):
+                yield _Step(places, jump.to, doubt or ("" if jump.is_certain else APART))
+        if at >= len(letters):
+            return
+        if letters[at] == quote.letters[len(places)] or self._has_loose_accent(quote, step):
+            yield _Step((*places, at), at + 1, doubt)
+            if not (self._is_disguised(at) or at in self._untrusted):
+                return
+        for ours, theirs in self._misreadings(quote, step):
+            yield _Step((*places, *[at] * ours), at + theirs, BAD_FONT)
+
+    def _has_loose_accent(self, quote: Folded, step: _Step) -> bool:
+        """TeX writes `é` as an accent and a letter."""
+        wanted = quote.letters[len(step.places)]
+        if wanted.isascii() or normalize("NFD", wanted)[0] != self.text.letters[step.at].replace("ı", "i"):
+            return False
+        return bool(_LOOSE_ACCENT.search(self.text.gap_before(step.at) + self.text.gap_before(step.at + 1)))
+
+    def _is_disguised(self, at: int) -> bool:
+        return bool(self.text.mark(at)) or self.text.character(at) in _STAND_INS
+
+    def _misreadings(self, quote: Folded, step: _Step) -> Iterator[tuple[int, int]]:
+        """How many letters of the quote and of the text a wrongly mapped glyph may account for."""
+        done, at = len(step.places), step.at
+        gap, is_symbol = self.text.gap_before(at), not quote.character(done).isascii()
+        ligatures = [len(one) for one in _LIGATURES if quote.letters.startswith(one, done)]
+        if self._is_disguised(at):
+            yield from ((ours, 1) for ours in (0, 1, *ligatures))
+        elif ODD_FONT in gap.replace(LOWERED, "")[-1:]:
+            if is_symbol:
+                yield 1, 1
+            if quote.gap_before(done).strip(" \n,.;:'\"’”-"):
+                yield 0, 1
+        has_unused_glyph = len(_UNTRUSTED.findall(gap)) > step.places[-8:].count(at)
+        if has_unused_glyph or (is_symbol and not quote.letters[done].isdigit() and _OFTEN_WRONG.search(gap)):
+            yield 1, 0
+        if has_unused_glyph or _OFTEN_WRONG.search(gap) or (gap and done and not quote.gap_before(done)):
+            yield from ((ours, 0) for ours in ligatures)

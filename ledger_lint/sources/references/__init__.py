@@ -1,0 +1,1 @@
+"""The entries of a PDF's reference list, for `verify`."""

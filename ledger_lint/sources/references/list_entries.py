@@ -1,0 +1,237 @@
+"""A PDF's reference lists, split into entries by their numbers, their indents or the space between them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile, zip_longest
+from statistics import median_low
+
+from ledger_lint.sources.references.list_rows import ListRow
+from ledger_lint.sources.text.reference_list import has_year, is_heading, opens_later_section
+
+Entry = list[ListRow]
+
+_NAME = r"[^\W\d_a-z][\w'’´¨`-]{1,30}"
+_OPENS_WITH_AUTHOR = re.compile(
+    rf"(?:[a-z]{{2,3}} ){{0,2}}{_NAME}(?: {_NAME})?,? [A-Z]{{1,3}}(?:[,.:;-]| \(| et al| and |$)"
+    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_NAME}|{_NAME}(?:,| [A-Z]\.?| {_NAME})? {_NAME}(?:[,.] | and | et al)"
+)
+_TRAILER = re.compile(
+    r"(?i)(?:(?:how to )?cite this (?:article|paper)"
+    r"|(?:received|submitted|accepted)(?: on)?:? \w+\W\w+,?\W[0-9]{4}"
+    r"|publisher['’]s note|copyright|©|open access|conflicts? of interest|competing interests)"
+)
+_LINK_OR_LABEL = re.compile(r"(?i)doi\b|https?:|www\.|pm(?:id|c)|epub|url\b|arxiv|available|\[|10\.[0-9]{4}")
+_FEWEST_WITHOUT_HEADING = 5
+_MOST_PAGES_BETWEEN = 4
+_LONGEST_ENTRY = 120
+"""In lines, which is room for a few hundred authors."""
+
+
+def entries_in(rows: Sequence[ListRow]) -> list[Entry]:
+    text = [row for row in rows if not row.is_aside and row.line.size > 0]
+    headings = [at for at, row in enumerate(text) if is_heading(row.text)]
+    parts = (text[start + 1 : end] for start, end in pairwise([*headings, len(text)]))
+    return [entry for part in parts for entry in _under_heading(part)] or _without_heading(text)
+
+
+def _under_heading(rows: Sequence[ListRow]) -> list[Entry]:
+    """A remark or a subheading may come first."""
+    for start, row in enumerate(rows[:4]):
+        if row.marker or _OPENS_WITH_AUTHOR.match(row.text):
+            is_remark = any(one.line.size != row.line.size for one in rows[:start]) or row.marker
+            return _list_at(rows[start:] if is_remark else rows) or _list_at(rows[start + 1 :])
+    return _list_at(rows)
+
+
+def _without_heading(rows: Sequence[ListRow]) -> list[Entry]:
+    """The last numbered list of references, as Science and the journals of physics print it."""
+    starts = [at for at, row in enumerate(rows) if _number(row.marker) == 1 and _has_author([row])]
+    lists = (_list_at(rows[start:]) for start in reversed(starts[-8:]))
+    return next((one for one in lists if sum(map(_is_reference, one)) >= _FEWEST_WITHOUT_HEADING), [])
+
+
+def _list_at(rows: Sequence[ListRow]) -> list[Entry]:
+    """The first run of entries, and later ones, beyond a table or a figure, that plainly go on with it."""
+    entries: list[Entry] = []
+    for run in _Splitter(rows).runs() if rows else ():
+        if entries and not rows[0].marker and run[0][0].page > entries[-1][-1].page + _MOST_PAGES_BETWEEN:
+            break
+        while run and not _could_be_reference(run[-1]) and not (run[-1][0].marker and not entries):
+            run.pop()
+        if not entries and not _is_a_list(run):
+            break
+        if not entries or _goes_on(entries, run):
+            entries += run
+    return [*entries[:-1], _without_sequel(entries[-1])] if entries else []
+
+
+def _is_a_list(run: Sequence[Entry]) -> bool:
+    """A table may have a column that is headed "References"."""
+    return 2 * sum(map(_could_be_reference, run)) > len(run) and any(map(_is_reference, run))
+
+
+def _goes_on(entries: Sequence[Entry], run: Sequence[Entry]) -> bool:
+    is_next = (
+        bool(run and run[0][0].marker) and _number(run[0][0].marker) == _number(entries[-1][0].marker) + 1
+    )
+    references = sum(map(_could_be_reference if is_next else _is_reference, run))
+    is_close = bool(run) and run[0][0].page <= entries[-1][-1].page + 1
+    return 2 * references > len(run) and (is_next or is_close or references >= 3)
+
+
+def _without_sequel(entry: Entry) -> Entry:
+    """Whatever opens the next column would pass for the rest of the last entry."""
+    for at, (above, row) in enumerate(pairwise(entry), 1):
+        is_whole = has_year(_text(entry[:at])) and re.search(r"[0-9)]\.?$", above.text)
+        if is_whole and not row.is_under(above) and " " in row.text:
+            return entry[:at]
+    return entry
+
+
+class _Splitter:
+    def __init__(self, rows: Sequence[ListRow]) -> None:
+        self._rows = rows
+        self._size = median_low(row.line.size for row in rows[:3])
+        self._form = _form(rows[0].marker)
+        self._number = _number(rows[0].marker) - 1
+        sample = list(takewhile(self._is_in_type, rows[:80]))
+        pairs = [(above.line, row.line) for above, row in pairwise(sample) if row.is_under(above)]
+        steps = sorted(above.baseline - line.baseline for above, line in pairs[:30]) or [1.2 * self._size]
+        self._leading = steps[len(steps) // 5]
+        self._is_spaced = sum(step > 1.15 * self._leading for step in steps) > len(steps) / 8
+        self._widest_step = max(1.7 * self._leading, 1.25 * steps[len(steps) * 6 // 7])
+        shifts = [round(line.left - above.left) for above, line in pairs]
+        wide = [shift for shift in shifts if 0.4 * self._size < abs(shift) < 6 * self._size]
+        is_indented = wide and len(wide) >= len(shifts[:30]) / 5
+        # It is negative where the first line is the indented one.
+        self._indent = median_low(map(abs, wide)) * (1 if wide[0] > 0 else -1) if is_indented else 0
+        self._margins: Counter[int] = Counter()
+
+    def runs(self) -> Iterator[list[Entry]]:
+        """The entries between two interruptions."""
+        run: list[Entry] = []
+        for column in self._columns():
+            self._note_margins(column)
+            for above, row in zip([None, *column], column, strict=False):
+                if run and self._interrupts(row, above, run[-1]):
+                    yield run
+                    run = []
+                if not self._is_in_type(row) or _is_trailer(row):
+                    continue
+                if self._opens(row, above, run[-1] if run else [], column):
+                    self._number = _number(row.marker)
+                    run.append([row])
+                elif run and (above is run[-1][-1] or self._is_in_type(row, exactly=True)):
+                    run[-1].append(row)
+        if run:
+            yield run
+
+    def _columns(self) -> Iterator[list[ListRow]]:
+        """Those with no line in the list's type, such as the labels of a figure, interrupt nothing."""
+        column: list[ListRow] = []
+        for row, below in zip_longest(self._rows, self._rows[1:]):
+            column.append(row)
+            if not (below and below.is_under(row)):
+                if any(map(self._is_in_type, column)):
+                    yield self._without_head_and_foot(column)
+                column = []
+
+    def _without_head_and_foot(self, column: list[ListRow]) -> list[ListRow]:
+        """One that recurs too seldom to be known for what it is still stands apart."""
+        if len(column) > 2 and self._stands_apart(column[-1], column[-2]):
+            column = column[:-1]
+        return column[1:] if len(column) > 2 and self._stands_apart(column[0], column[1]) else column
+
+    def _stands_apart(self, row: ListRow, nearest: ListRow) -> bool:
+        is_own = row is self._rows[0] or _has_author([row]) or _is_trailer(row) or row.label
+        is_far = abs(row.line.baseline - nearest.line.baseline) > self._widest_step
+        return (
+            is_far and not is_own and self._is_in_type(row) and not re.search(r"[0-9/]\S*\.$|^\S+$", row.text)
+        )
+
+    def _is_in_type(self, row: ListRow, exactly: bool = False) -> bool:
+        """A link is often set in another font, at another size."""
+        is_link = re.search(r"://|10\.[0-9]{4,5}/|^\S*[0-9/]\S*$", row.text)
+        return abs(row.line.size - self._size) <= (0.16 if is_link and not exactly else 0.06) * self._size
+
+    def _interrupts(self, row: ListRow, above: ListRow | None, entry: Entry) -> bool:
+        if not self._is_in_type(row):
+            return row.line.size > self._size
+        is_apart = above is entry[-1] and above.line.baseline - row.line.baseline > self._widest_step
+        return is_apart or _is_trailer(row) or len(entry) >= _LONGEST_ENTRY
+
+    def _note_margins(self, column: Sequence[ListRow]) -> None:
+        lefts = {row.line.left for row in column if self._is_in_type(row)}
+        for left in lefts:
+            if any(abs(other - left - self._indent) <= 1.5 for other in lefts):
+                self._margins[round(left)] += 1
+
+    def _opens(self, row: ListRow, above: ListRow | None, entry: Entry, column: Sequence[ListRow]) -> bool:
+        if row is self._rows[0]:
+            return True
+        if self._form:
+            return self._has_next_label(row, entry)
+        if not re.search(r"[^\W\d]{2}|—|__", row.text) or not self._is_in_type(row, exactly=True):
+            return False
+        if self._indent:
+            for offset, is_start in ((self._indent, False), (0, True)):
+                if any(abs(row.line.left - offset - margin) <= 2 for margin in self._margins):
+                    return is_start
+        if not entry:
+            return _has_author([row])
+        if self._is_spaced and above is entry[-1]:
+            return above.line.baseline - row.line.baseline > 1.12 * self._leading
+        last = entry[-1]
+        is_short = last.line.right < max(one.line.right for one in [*entry, *column]) - 2 * self._size
+        has_ended = re.search(r"[0-9)]\.?$", last.text) or (is_short and re.search(r"[^,;&-]$", last.text))
+        return bool(has_ended) and has_year(_text(entry)) and _has_author([row])
+
+    def _has_next_label(self, row: ListRow, entry: Entry) -> bool:
+        if _form(row.marker) != self._form or _LINK_OR_LABEL.match(_body(row)):
+            return False
+        step = _number(row.marker) - self._number
+        if self._form == "[a]" or (step == 1 and (row.label or not _body(row)[:1].isdigit())):
+            return True
+        return bool(entry or 0 < step <= 3) and (bool(row.label) or _has_author([row]))
+
+
+def opening_text(row: ListRow) -> str:
+    """The first line of an entry, with its typographic hints but without its number."""
+    if row.label or not row.marker:
+        return row.line.text
+    return re.sub(r"[\ufdd0-\ufdd4]*".join(["^", *map(re.escape, row.marker), r"\s*"]), "", row.line.text)
+
+
+def _is_trailer(row: ListRow) -> bool:
+    is_section = opens_later_section(row.text) and row.text[:1].isupper() and len(row.text.split()) <= 4
+    return is_section or (_TRAILER.match(row.text) is not None and not row.text[:1].islower())
+
+
+def _form(marker: str) -> str:
+    return "[a]" if re.search(r"[^\W\d]", marker) else re.sub("[0-9]+", "1", marker)
+
+
+def _number(marker: str) -> int:
+    return int(re.sub("[^0-9]", "", marker) or 0)
+
+
+def _body(row: ListRow) -> str:
+    return row.text if row.label else row.text.removeprefix(row.marker).lstrip()
+
+
+def _text(entry: Entry) -> str:
+    return " ".join(row.text for row in entry)
+
+
+def _has_author(entry: Entry) -> bool:
+    return _OPENS_WITH_AUTHOR.match(_body(entry[0])) is not None
+
+
+def _could_be_reference(entry: Entry) -> bool:
+    text = _text(entry)
+    return has_year(text) or re.search(r"(?i)https?:|www\.|arxiv|\bdoi\b|in press", text) is not None
+
+
+def _is_reference(entry: Entry) -> bool:
+    return _has_author(entry) and _could_be_reference(entry)

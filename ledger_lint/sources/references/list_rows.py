@@ -1,0 +1,161 @@
+"""A PDF's lines in reading order, each with the number that a list has printed beside it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from ledger_lint.sources.model import Line, plain
+from ledger_lint.sources.text.layout import Block, blocks_of
+from ledger_lint.sources.text.source import Source
+
+_LABEL = (
+    r"\[(?:[0-9]{1,4}|[^\W\d_][\w+ ]{0,9}[0-9]{2}[a-z]?)\]|\([0-9]{1,3}\)|[0-9]{1,3}[.)](?![0-9])"
+    r"|[0-9]{1,3}(?![\w.,:;(–-])|[0-9]{1,3}(?=[A-Z][a-z.])"
+)
+_OPENING_LABEL = re.compile(rf"({_LABEL}) ?(?=\S)")
+
+
+class ListRow(NamedTuple):
+    page: int
+    line: Line
+    block: int
+    """Its place among the blocks of the page."""
+    is_aside: bool
+    """Part of a running head, a caption or a table."""
+    label: str = ""
+    """A number that stands apart, to its left."""
+
+    @property
+    def text(self) -> str:
+        return plain(self.line.text).strip()
+
+    @property
+    def marker(self) -> str:
+        """What would be its number if it opened an entry."""
+        return self.label or (found[1] if (found := _OPENING_LABEL.match(self.text)) else "")
+
+    def is_under(self, above: "ListRow") -> bool:
+        """Whether it lies further down in the same column."""
+        line, upper = self.line, above.line
+        is_near = line.left < upper.right + 4 * line.size and upper.left < line.right + 4 * line.size
+        return self.page == above.page and line.baseline < upper.baseline and is_near
+
+
+def rows_of(source: Source) -> list[ListRow]:
+    return [row for page in range(len(source.pages)) for row in _on_page(source, page)]
+
+
+def _on_page(source: Source, page: int) -> list[ListRow]:
+    sheet = source.sheet(page)
+    numbers = _line_numbers(sheet.lines)
+    sheet = sheet._replace(lines=[line for line in sheet.lines if line not in numbers])
+    own = [line for line in sheet.lines if source.recurrence(line.text) == 0]
+
+    def recurrence(text: str) -> float:
+        """A line such as "pages 3-9, 2021." recurs too, but it is set close to the rest of its entry."""
+        lines = (line for line in sheet.lines if line.text == text)
+        return 0 if all(_adjoins(line, own, 1.35) for line in lines) else source.recurrence(text)
+
+    rows = [
+        ListRow(page, line, at, is_aside)
+        for at, block in enumerate(blocks_of(page, sheet, recurrence))
+        for is_aside in [_is_aside(block, own, recurrence)]
+        for line in block.lines
+    ]
+    return _mended(list(_labelled(rows)))
+
+
+def _line_numbers(lines: Sequence[Line]) -> set[Line]:
+    """Those in the margins of a submitted manuscript, which would pass for the numbers of entries."""
+    numbers = sorted(
+        (one for one in lines if re.fullmatch("[0-9]{1,5}", plain(one.text))), key=lambda one: -one.baseline
+    )
+    text = [one for one in lines if one not in numbers and len(one.text) > 20]
+    if not text:
+        return set()
+    left = sorted(one.left for one in text)[len(text) // 10]
+    right = sorted(one.right for one in text)[-1 - len(text) // 10]
+    margins = ([one for one in numbers if one.right <= left], [one for one in numbers if one.left >= right])
+    return {one for margin in margins if _counts_lines(margin, text) for one in margin}
+
+
+def _counts_lines(numbers: Sequence[Line], text: Sequence[Line]) -> bool:
+    """Every line has a number, or every fifth. In a numbered list, most entries have a line without."""
+    steps = [int(plain(below.text)) - int(plain(above.text)) for above, below in pairwise(numbers)]
+    if len(steps) < 2:
+        return False
+    if median_low(steps) != 1:
+        return median_low(steps) in (5, 10)
+    levels = {
+        round(one.baseline) for one in text if numbers[-1].baseline < one.baseline < numbers[0].baseline
+    }
+    return len(numbers) > len(levels)
+
+
+def _is_aside(block: Block, own: Sequence[Line], recurrence: Callable[[str], float]) -> bool:
+    if not block.is_furniture:
+        return block.is_caption or (len(block.lines) > 2 and block.is_cells)
+    # A page's first or last entry may start or end with a number, as a running head does.
+    line = block.lines[0]
+    return recurrence(line.text) > 0 or not _adjoins(line, own, 1.35 if plain(line.text).isdigit() else 2.4)
+
+
+def _adjoins(line: Line, others: Sequence[Line], reach: float) -> bool:
+    """Whether a line in the same type stands above or below it, within `reach` times its size."""
+    return any(
+        other.size == line.size
+        and 1 < abs(other.baseline - line.baseline) < reach * line.size
+        and other.left < line.right + 2 * line.size
+        and line.left < other.right
+        for other in others
+    )
+
+
+def _labelled(rows: Sequence[ListRow]) -> Iterator[ListRow]:
+    """A column of numbers is a block of its own, and may be anywhere in the file's order."""
+    levels = defaultdict(list)
+    for row in rows:
+        levels[round(row.line.baseline / 3)].append(row)
+    labels = {}
+    for row in rows:
+        if re.fullmatch(_LABEL, row.text):
+            level = round(row.line.baseline / 3)
+            near = (one for step in (-1, 0, 1) for one in levels[level + step] if _is_beside(row, one))
+            if owner := min(near, key=lambda one: one.line.left, default=None):
+                labels[owner] = row
+    used = set(labels.values())
+    for row in rows:
+        if row not in used:
+            yield row._replace(label=labels[row].text) if row in labels else row
+
+
+def _is_beside(label: ListRow, row: ListRow) -> bool:
+    gap, size = row.line.left - label.line.right, row.line.size
+    return 0 <= gap < 4 * size and abs(row.line.baseline - label.line.baseline) < 0.45 * size
+
+
+def _mended(rows: Sequence[ListRow]) -> list[ListRow]:
+    """The wide spaces of a justified line can pass for a gutter, and cut the line in pieces."""
+    mended: list[ListRow] = []
+    for row in rows:
+        near = range(len(mended) - 1, max(-1, len(mended) - 60), -1)
+        at = next((at for at in near if _is_rest_of(row, mended[at], mended[max(0, at - 3) : at + 4])), None)
+        if at is None:
+            mended.append(row)
+        else:
+            start = mended[at].line
+            line = start._replace(text=f"{start.text} {row.line.text}", right=row.line.right)
+            mended[at] = mended[at]._replace(line=line)
+    return mended
+
+
+def _is_rest_of(row: ListRow, start: ListRow, around: Sequence[ListRow]) -> bool:
+    if row.label or abs(row.line.baseline - start.line.baseline) > 1 or row.line.left < start.line.right:
+        return False
+    adjacent = (
+        one.line for one in around if abs(one.line.baseline - row.line.baseline) < 2.5 * row.line.size
+    )
+    return any(line.left < start.line.right and line.right > row.line.left for line in adjacent)

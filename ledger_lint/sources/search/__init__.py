@@ -1,0 +1,1 @@
+"""Finding the passages of a source that may back a claim."""

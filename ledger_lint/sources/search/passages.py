@@ -1,0 +1,149 @@
+"""A source as passages to search and pages to read. It is laid out once, and then read from the cache."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint.sources.model import Highlight, Part, Unreadable
+from ledger_lint.sources.search import ranking
+from ledger_lint.sources.text.remembered import remembered
+
+USUAL_LIMIT = 5
+_ABSTRACT_SENTENCES = 12
+_MOST_FRONT_PARTS = 600
+_PAGE_CHARACTERS = 8000
+_SHORTEST_HIGHLIGHT, _SHARED_WITH_HIGHLIGHT = 8, 24
+
+
+class Passage(NamedTuple):
+    text: str
+    page: str | None
+    before: str
+    after: str
+    """The neighbouring sentences, where they too can be quoted."""
+    section: str | None = None
+    """The heading above it, in a source without pages."""
+    is_highlighted: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"page {self.page}" if self.page else self.section or ""
+
+
+class Page(NamedTuple):
+    """A page, or a page-sized part of a long one. A source without pages has its parts numbered."""
+
+    name: str
+    text: str
+    is_printed: bool
+
+
+class SourceText:
+    """Raises `Unreadable`."""
+
+    def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
+        stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
+        self._parts = [Part(*part) for part in stored["parts"]]
+        self._index = ranking.Index(*stored["index"])
+        self._highlights = [Highlight(*one) for one in stored["highlights"]]
+        self._quotable = [at for at, part in enumerate(self._parts) if part.is_quotable]
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [self._passage(at, False) for at in self._quotable]
+
+    def search(self, query: str, limit: int, highlights: Sequence[Highlight] = ()) -> list[Passage]:
+        """`highlights` are those that are kept outside the file."""
+        marked = self._marked([*self._highlights, *highlights])
+        best: dict[str, Passage] = {}
+        for number in ranking.ranked(self._index, query, marked):
+            passage = self._passage(self._quotable[number], number in marked)
+            best.setdefault(passage.text, passage)
+            if len(best) == limit:
+                break
+        return list(best.values())
+
+    def pages(self) -> list[Page]:
+        """A sentence belongs to the page on which it starts."""
+        by_sheet = groupby(sorted(self._parts, key=lambda part: part.sheet), lambda part: part.page)
+        pieces = [(name, text) for name, parts in by_sheet for text in _page_sized(list(parts))]
+        return [Page(name or str(number), text, bool(name)) for number, (name, text) in enumerate(pieces, 1)]
+
+    def _passage(self, at: int, is_highlighted: bool) -> Passage:
+        part = self._parts[at]
+        before, after = (
+            self._parts[other].text
+            if 0 <= other < len(self._parts) and self._parts[other].is_quotable
+            else ""
+            for other in (at - 1, at + 1)
+        )
+        return Passage(
+            part.text, part.page, before, after, None if part.page else part.section, is_highlighted
+        )
+
+    def _marked(self, highlights: Sequence[Highlight]) -> set[int]:
+        if not highlights:
+            return set()
+        from ledger_lint.sources.text.folding import fold
+
+        marks = [(one.sheet, fold(one.text)) for one in highlights]
+        parts = ((self._parts[at].sheet, fold(self._parts[at].text)) for at in self._quotable)
+        return {
+            number
+            for number, (sheet, letters) in enumerate(parts)
+            if any(on in (None, sheet, sheet + 1) and _overlaps(marked, letters) for on, marked in marks)
+        }
+
+
+def _overlaps(marked: str, letters: str) -> bool:
+    if len(marked) < _SHORTEST_HIGHLIGHT:
+        return False
+    return (
+        marked in letters or letters in marked or _continues(marked, letters) or _continues(letters, marked)
+    )
+
+
+def _continues(first: str, second: str) -> bool:
+    """Whether the end of one text is the start of the other."""
+    start = first.find(second[:_SHARED_WITH_HIGHLIGHT])
+    return start >= 0 and second.startswith(first[start:])
+
+
+def _page_sized(parts: Sequence[Part]) -> Iterator[str]:
+    text = ""
+    for part in parts:
+        for start in range(0, len(part.text), _PAGE_CHARACTERS):
+            piece = part.text[start : start + _PAGE_CHARACTERS]
+            if text and len(text) + len(piece) > _PAGE_CHARACTERS:
+                yield text
+                text = ""
+            text += ("\n" if part.opens_paragraph else " ") * bool(text) + piece
+    yield text
+
+
+def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:
+    from ledger_lint.sources.pdf.client import PdfReader
+    from ledger_lint.sources.search.quotable import parts_of
+    from ledger_lint.sources.text.legibility import why_illegible
+    from ledger_lint.sources.text.read import read_source
+
+    with closing(PdfReader()) as reader:
+        source = read_source(file, reader)
+        if reason := why_illegible(source, (), ""):
+            raise Unreadable(reason)
+        count = len(source.pages)
+        parts = list(parts_of(source, lambda at: progress(f"Reading page {at + 1} of {count}: {file.name}")))
+        highlights = reader.highlights(file) if source.is_pdf else []
+    quotable = [part.text for part in parts if part.is_quotable]
+    return {"parts": parts, "index": ranking.index_of(quotable, _abstract(parts)), "highlights": highlights}
+
+
+def _abstract(parts: Sequence[Part]) -> range:
+    """Among the quotable sentences: the first few, or those after the heading where there is one."""
+    front = [part for part in parts[:_MOST_FRONT_PARTS] if part.sheet < 2]
+    heading = next((at for at, part in enumerate(front) if re.match(r"Abstract|ABSTRACT", part.text)), 0)
+    start = sum(part.is_quotable for part in front[:heading])
+    return range(start, start + _ABSTRACT_SENTENCES)

@@ -1,0 +1,65 @@
+"""Tells which of a source's sentences can be handed out as quotes, by the test that a lint makes of them."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ledger_lint.ledger.brevity import is_too_short
+from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
+from ledger_lint.sources.model import UNREADABLE, Part
+from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, plain_sightings
+from ledger_lint.sources.text.folding import Folded
+from ledger_lint.sources.text.layout import ends_a_sentence
+from ledger_lint.sources.text.sentences import Sentence, sentences_of
+from ledger_lint.sources.text.source import Source
+
+_MOST_CHARACTERS = 1500
+_MOST_HEADING_WORDS = 12
+_CLOSED = re.compile(r"""(?:[?!:。]|(?<!\d)\.|\.(?!\d))["'”’)\]]*(?:\(?[\d⁰¹²³⁴-⁹⁻,–\[\] -]*\)?)\Z""")
+"""A sentence's last stop, which citations may follow."""
+
+
+def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
+    """`progress` is told the index of each page before it is laid out."""
+    for index in range(len(source.pages)) if source.is_pdf else ():
+        progress(index)
+        source.sheet(index)
+    sentences, section = list(sentences_of(source, range(len(source.pages)))), None
+    for at, sentence in enumerate(sentences):
+        is_alone = sentence.opens_paragraph and (
+            at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
+        )
+        is_heading = is_alone and _is_like_a_heading(sentence.text)
+        section = sentence.text if is_heading else section
+        page = source.numbering.name(sentence.page) if source.is_paged else None
+        is_quotable = not is_heading and _is_whole(sentence, source) and _is_found(sentence, source)
+        yield Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
+
+
+def _is_like_a_heading(text: str) -> bool:
+    is_short = len(text.split()) <= _MOST_HEADING_WORDS and len(text) <= 10 * _MOST_HEADING_WORDS
+    return is_short and not ends_a_sentence(text) and bool(re.match(r"[0-9. ]*[A-ZÀ-ÞА-Я][^\W\d]", text))
+
+
+def _is_whole(sentence: Sentence, source: Source) -> bool:
+    """Half a sentence may say the opposite of the whole, and a lost character may be a minus sign."""
+    text = sentence.text
+    is_too_long = len(text) > _MOST_CHARACTERS or len(text.split()) > MAX_SPAN_WORDS
+    if UNREADABLE in text or is_too_long or is_too_short(text):
+        return False
+    if not source.is_pdf:
+        return True
+    lacks_head = sentence.opens_paragraph and re.match(r"[a-z]+\b", text)
+    is_figures = sum(map(str.isalpha, text)) < len(text) / 4
+    return bool(_CLOSED.search(text)) and not (lacks_head or is_figures)
+
+
+def _is_found(sentence: Sentence, source: Source) -> bool:
+    quote, page = Folded(sentence.text), sentence.page
+    true = _true_on(page, plain_sightings(source, quote, page)) or _true_on(
+        page, locate(source, quote, [page])
+    )
+    return bool(true) and not all(is_in_references(source, one) for one in true)
+
+
+def _true_on(page: int, sightings: list[Sighting]) -> list[Sighting]:
+    return [one for one in sightings if one.is_true and one.pages[0] == page]

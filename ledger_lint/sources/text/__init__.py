@@ -1,0 +1,1 @@
+"""A source file as text: its pages, its layout and its sentences."""

@@ -1,0 +1,253 @@
+"""Pages as blocks of lines, and the places where a sentence may go on in another block."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, WALL, Line, Sheet, plain
+from ledger_lint.sources.text.folding import Folded, fold
+
+_CAPTION = re.compile(
+    r"(?i)(?:(?:supplementary|extended data) )?"
+    r"(?:fig(?:ure|ura)?|tab(?:le|la|elle|leau)?|abb(?:ildung)?|box|scheme|chart|algorithm|listing|exhibit)"
+    r"\.? ?[A-Z]?[0-9IVX]+(?:\.[0-9]+)?[a-z]?(?:\s*[.:|—–]|\s*$|\s+(?-i:[A-Z])|\s+\(?cont)"
+)
+_FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
+_SENTENCE_END = re.compile(rf"[.?!。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
+_PHRASE = re.compile(r"[^\W\d_]{2}\S* .*?\S \S*[^\W\d_]{2}|[\u0e00-\u0eff\u2e80-\ud7ff]{6}")
+_MOST_BLOCKS_BETWEEN = 400
+"""On later pages, only those count that may be text, so that a sentence is followed past long tables."""
+
+
+class Block(NamedTuple):
+    page: int
+    lines: list[Line]
+    is_furniture: bool = False
+    """A running head or foot, a page number or a line number."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines).replace(f"{LINE_END_HYPHEN}\n", LINE_END_HYPHEN)
+
+    @property
+    def size(self) -> float:
+        return self.lines[len(self.lines) // 2].size
+
+    @property
+    def width(self) -> float:
+        return max(line.right for line in self.lines) - min(line.left for line in self.lines)
+
+    @property
+    def is_cells(self) -> bool:
+        """A column of a table, or labels: no line has enough words to be part of a sentence."""
+        return not any(_PHRASE.search(line.text) for line in self.lines)
+
+    @property
+    def is_caption(self) -> bool:
+        return bool(_CAPTION.match(plain(self.lines[0].text)))
+
+
+class Jump(NamedTuple):
+    to: int
+    is_certain: bool
+
+
+class PageRun:
+    """The text of a few pages in a row."""
+
+    def __init__(self, blocks: Sequence[Block], has_geometry: bool) -> None:
+        self._has_geometry = has_geometry
+        self.blocks = [block for block in blocks if fold(block.text)]
+        texts = [block.text + WALL * (len(block.lines) > 2 and block.is_cells) for block in self.blocks]
+        self.folded = Folded("\n".join(texts))
+        self.starts = [0, *accumulate(len(fold(text)) for text in texts)]
+        self._ending_at = {end: index for index, end in enumerate(self.starts[1:])}
+        sizes: Counter[float] = Counter()
+        for block in self.blocks:
+            sizes[block.size] += len(block.text)
+        self._body_size = max(sizes, key=sizes.__getitem__, default=0)
+
+    def jumps_from(self, letter: int) -> list[Jump]:
+        """Where the text may go on, if a block ends just before this letter."""
+        if (index := self._ending_at.get(letter)) is None:
+            return []
+        return [Jump(self.starts[to], is_certain) for to, is_certain in self.sequels(index)]
+
+    def sequels(self, index: int) -> Iterator[tuple[int, bool]]:
+        """The blocks that may continue one, and whether all that lies between is surely not its text."""
+        last = self.blocks[index]
+        if last.is_cells and (len(last.lines) > 1 or not last.text[:1].isalpha()):
+            return
+        ends_sentence = ends_a_sentence(last.lines[-1].text)
+        sizes = [last.size, self._body_size] if ends_sentence else [last.size]
+        is_certain, in_column, notes_page, float_page = True, False, -1, -1
+        for at in self._following(index):
+            block = self.blocks[at]
+            if self._has_geometry and _is_read_before(block, last):
+                if not ends_sentence:
+                    yield at, False
+                continue
+            is_below = _is_below(last, block)
+            # Within a column, only a captioned float may interrupt a sentence.
+            is_after_break = not is_below or float_page == last.page
+            is_like_last = _is_alike(block.size, last.size) and not (len(block.lines) > 2 and block.is_cells)
+            if is_certain and is_like_last and (is_after_break or not in_column):
+                yield at, True
+            elif (is_after_break or not self._has_geometry) and (
+                not ends_sentence or block.lines[0].text[:1].islower()
+            ):
+                yield at, False
+            if block.is_furniture:
+                continue
+            in_column |= is_below
+            if block.is_caption:
+                float_page = block.page
+            elif is_below and not ends_sentence and _FOOTNOTE.match(block.lines[0].text):
+                notes_page = block.page
+            elif any(_is_alike(block.size, size) for size in sizes):
+                is_note = is_below and notes_page == block.page
+                is_certain &= is_note or (self._has_caption(block.page) and not is_prose(block, last))
+        if not ends_sentence:
+            # The file may hold a page's parts in another order than that in which they are read.
+            earlier = (at for at in range(index) if self.blocks[at].page == last.page)
+            yield from (
+                (at, False) for at in earlier if not (self._has_geometry and _is_below(self.blocks[at], last))
+            )
+
+    def _following(self, index: int) -> Iterator[int]:
+        size, left = self.blocks[index].size, _MOST_BLOCKS_BETWEEN
+        for at in range(index + 1, len(self.blocks)):
+            block = self.blocks[at]
+            if block.page == self.blocks[index].page or (_is_alike(block.size, size) and not block.is_cells):
+                left -= 1
+            if not left:
+                return
+            yield at
+
+    def _has_caption(self, page: int) -> bool:
+        return self._has_geometry and page in self._pages_with_captions
+
+    @cached_property
+    def _pages_with_captions(self) -> set[int]:
+        return {block.page for block in self.blocks if block.is_caption}
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text))
+
+
+def _is_alike(size: float, other: float) -> bool:
+    return abs(size - other) <= 0.025 * abs(other)
+
+
+def _overlap(line: Line, other: Line) -> float:
+    return min(line.right, other.right) - max(line.left, other.left)
+
+
+def _is_below(upper: Block, lower: Block) -> bool:
+    """Whether the second lies further down in the same column."""
+    top = lower.lines[0]
+    is_lower = upper.page == lower.page and top.baseline < upper.lines[-1].baseline
+    return is_lower and any(_overlap(line, top) > 0 for line in upper.lines[-3:])
+
+
+def _is_read_before(block: Block, last: Block) -> bool:
+    """Whether it lies higher up on the page, in the same column or an earlier one."""
+    line, end = block.lines[-1], last.lines[-1]
+    is_upright = block.size > 0 and last.size > 0
+    left = min(one.left for one in block.lines)
+    return (
+        is_upright
+        and block.page == last.page
+        and line.baseline > last.lines[0].baseline
+        and left < end.left + 2 * last.size
+    )
+
+
+def is_prose(block: Block, beside: Block) -> bool:
+    """As opposed to the cells of a table or the labels of a figure."""
+    words = plain(block.text).split()
+    lower_case = sum(word[0].islower() for word in words)
+    if len(block.lines) == 1:
+        return lower_case > 0.6 * len(words) and (len(words) > 5 or ends_a_sentence(block.text))
+    return lower_case > 0.5 * len(words) and block.width > 0.7 * beside.width
+
+
+def blocks_of(page: int, sheet: Sheet, recurrence: Callable[[str], float]) -> list[Block]:
+    """`recurrence` gives the share of pages that have a line, whatever its numbers."""
+    margins = _Margins(sheet)
+    # These are taken out first, since they may sit as close to the text as its own lines do.
+    heads = [line for line in sheet.lines if margins.hold(line, 3) and recurrence(line.text) >= 0.4]
+    lines = [line for line in sheet.lines if line not in heads]
+    leading = _leading(lines)
+    groups: list[list[Line]] = []
+    for line in lines:
+        above = (group for group in reversed(groups[-12:]) if _runs_on(group[-1], line, leading))
+        if group := next(above, None):
+            group.append(line)
+        else:
+            groups.append([line])
+    blocks = [Block(page, group, _is_furniture(group, margins, recurrence)) for group in groups]
+    return blocks + [Block(page, [line], True) for line in heads]
+
+
+class _Margins:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._rows = sorted({round(line.baseline / 4) for line in sheet.lines if line.size > 0})
+        text = [line for line in sheet.lines if line.size > 0 and not plain(line.text).isdigit()]
+        self._left = min((line.left for line in text), default=0)
+        self._right = max((line.right for line in text), default=0)
+        self.is_upright = 2 * len(text) > sum(line.size < 0 for line in sheet.lines)
+
+    def hold(self, line: Line, rows: int) -> bool:
+        """Whether a line is among the first or last rows, and near the paper's edge."""
+        sheet, row = self._sheet, round(line.baseline / 4)
+        margin = 0.2 * (sheet.top - sheet.bottom)
+        is_outer = row in self._rows[:rows] or row in self._rows[-rows:]
+        return is_outer and not sheet.bottom + margin < line.baseline < sheet.top - margin
+
+    def is_beside_text(self, line: Line) -> bool:
+        return line.right < self._left or line.left > self._right
+
+
+def _is_furniture(group: list[Line], margins: _Margins, recurrence: Callable[[str], float]) -> bool:
+    if group[0].size < 0:
+        return margins.is_upright
+    if all(plain(line.text).isdigit() and margins.is_beside_text(line) for line in group):
+        return True
+    if len(group) <= 2 and all(margins.hold(line, 3) and recurrence(line.text) for line in group):
+        return True
+    is_numbered = re.search(r"(?i)^\W*(?:\d+\b|[ivxl]+\W*$)|\d\s*$", plain(group[0].text))
+    return len(group) == 1 and margins.hold(group[0], 1) and bool(is_numbered)
+
+
+def _leading(lines: list[Line]) -> Mapping[float, float]:
+    """The usual distance between lines of each size."""
+    steps = Counter(
+        (line.size, round(line.baseline - below.baseline))
+        for distance in (1, 2)
+        for line, below in zip(lines, lines[distance:], strict=False)
+        if line.size == below.size and 0.8 < (line.baseline - below.baseline) / (line.size or 1) < 2.6
+    )
+    usual: dict[float, float] = {}
+    for (size, step), number in sorted(steps.items(), reverse=True):
+        if number >= 3 and number * 3 >= max(count for (one, _), count in steps.items() if one == size):
+            usual[size] = step
+    return usual
+
+
+def _runs_on(above: Line, line: Line, leading: Mapping[float, float]) -> bool:
+    step = above.baseline - line.baseline
+    reach = 1.2 * leading.get(line.size, 1.25 * line.size)
+    return _is_alike(above.size, line.size) and 0.5 * line.size < step <= reach and _overlap(above, line) > 0
+
+
+def sheet_of_text(page: str) -> Sheet:
+    """A page of a text file, as if every line were set in one type."""
+    rows = page.strip("\n").split("\n")
+    lines = [Line(row.strip(), 0, len(row), -12 * at, 10) for at, row in enumerate(rows) if row.strip()]
+    return Sheet(lines, -12 * len(rows) + 12, 0)

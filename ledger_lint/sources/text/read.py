@@ -1,0 +1,91 @@
+"""Source files as pages of text. What a PDF gave is kept in the user's cache folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from ledger_lint.sources.model import Sheet, Unreadable, shown
+from ledger_lint.sources.pdf.client import PdfReader, as_sheet
+from ledger_lint.sources.text.remembered import remembered
+from ledger_lint.sources.text.source import Source
+from ledger_lint.text.decoding import decode_leniently
+
+_PAGES_WITH_A_DOI = 2
+_MOST_TEXT_BYTES = 30_000_000
+
+
+def printed_pages(file: Path) -> list[str]:
+    """Plain text, without the characters that a PDF may draw as something else. Raises `Unreadable`."""
+    with closing(PdfReader()) as reader:
+        source = read_source(file, reader)
+        return [shown(source.vetted(index).text) for index in range(len(source.pages))]
+
+
+@contextmanager
+def source_in(data: bytes, suffix: str, most_pages: int | None = None) -> Iterator[Source]:
+    """Of a download, which leaves nothing in the cache. Raises `Unreadable`, inside the block too."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as scratch, closing(PdfReader()) as reader:
+        (file := Path(scratch, f"copy{suffix}")).write_bytes(data)
+        if suffix != ".pdf":
+            yield _read_text(file)
+            return
+        pages, labels = reader.text(file, most_pages)
+        yield Source(pages, labels, partial(reader.sheet, file), read_vetted=partial(reader.vetted, file))
+
+
+def read_source(file: Path, reader: PdfReader) -> Source:
+    """Raises `Unreadable`."""
+    if file.suffix.lower() != ".pdf":
+        return _read_text(file)
+    return read_pdf(file, reader)
+
+
+def read_pdf(file: Path, reader: PdfReader) -> Source:
+    """Raises `Unreadable`."""
+    _head(file, 1)
+    pages, labels = remembered(file, "text", lambda: reader.text(file))
+
+    def sheet(index: int) -> Sheet:
+        return as_sheet(remembered(file, f"sheet {index}", lambda: reader.sheet(file, index)))
+
+    def vetted(index: int) -> str:
+        return str(remembered(file, f"vetted {index}", lambda: reader.vetted(file, index)))
+
+    return Source(pages, labels, sheet, read_vetted=vetted)
+
+
+def first_pages(file: Path, reader: PdfReader) -> list[str]:
+    """Of a PDF that may be any work at all, so that the rest is not worth reading. Raises `Unreadable`."""
+    pages: list[str] = remembered(file, "first pages", lambda: reader.text(file, _PAGES_WITH_A_DOI)[0])
+    return pages
+
+
+def _head(file: Path, size: int) -> bytes:
+    try:
+        with open(file, "rb") as opened:
+            return opened.read(min(size, os.path.getsize(file)))
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None
+
+
+def _read_text(file: Path) -> Source:
+    from ledger_lint.sources.text import markup
+
+    data, suffix = _head(file, _MOST_TEXT_BYTES + 1), file.suffix.lower()
+    if len(data) > _MOST_TEXT_BYTES:
+        raise Unreadable("is too large to read")
+    text = decode_leniently(data) if suffix in (".txt", ".md") else markup.decode(data)
+    if text.count("\0") > len(text) / 1000 or text.startswith(("%PDF-", "PK\3\4", "version https://git-lfs")):
+        raise Unreadable("is not a text file")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if suffix == ".md":
+        # A quote may have been copied from the rendered page or from the file itself.
+        return Source([markup.markdown_text(text), text], is_paged=False, has_lines=False)
+    if suffix != ".txt":
+        return Source([markup.markup_text(text)], is_paged=False, has_lines=False)
+    pages = text.removesuffix("\f").split("\f")
+    return Source(pages, is_paged=len(pages) > 1)

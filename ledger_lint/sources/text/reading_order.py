@@ -1,0 +1,119 @@
+"""A source's paragraphs as a reader meets them: whole across columns and pages, without running heads."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from ledger_lint.sources.model import LINE_END_HYPHEN, Line, plain
+from ledger_lint.sources.text.layout import Block, PageRun, ends_a_sentence, is_prose
+from ledger_lint.sources.text.sentence_starts import starts_in
+from ledger_lint.sources.text.source import Source
+
+_LEADS_ON = re.compile(r"(?:[,;(=–]|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))\s*\Z")
+_FULL_LINE = 0.85
+_MOST_CHOICES = 6
+
+
+class Row(NamedTuple):
+    page: int
+    text: str
+
+
+Paragraph = list[Row]
+
+
+def paragraphs(source: Source, pages: range) -> Iterator[Paragraph]:
+    if not source.has_lines:
+        yield from _of_markup(source.pages[0])
+        return
+    flow = source.flow(pages)
+    taken: set[int] = set()
+    for start, block in enumerate(flow.blocks):
+        if start not in taken and not block.is_furniture:
+            chain = list(_chain(flow, start, taken))
+            taken.update(chain)
+            yield from _split([flow.blocks[at] for at in chain])
+
+
+def _of_markup(text: str) -> Iterator[Paragraph]:
+    """An element's start and end each leave a line end, and a single one is only the file's own wrapping."""
+    for part in re.split(r"\n\s*\n", text):
+        if rows := [Row(0, line.strip()) for line in part.split("\n") if line.strip()]:
+            yield rows
+
+
+def _chain(flow: PageRun, start: int, taken: set[int]) -> Iterator[int]:
+    """A block, and those in which its text goes on."""
+    at: int | None = start
+    while at is not None:
+        yield at
+        at = _sequel(flow, at, taken)
+
+
+def _sequel(flow: PageRun, at: int, taken: set[int]) -> int | None:
+    last = flow.blocks[at]
+    is_open = not ends_a_sentence(last.lines[-1].text)
+    offered = (
+        (to, is_certain)
+        for to, is_certain in flow.sequels(at)
+        if to > at and to not in taken and _is_text_like(flow.blocks[to], last)
+    )
+    choices = list(islice(offered, _MOST_CHOICES if is_open else 1))
+    lower = [one for one in choices if _starts_in_lower_case(flow.blocks[one[0]].lines[0])]
+    if to := next((to for to, is_certain in lower if is_certain), None):
+        return to
+    if last.lines[-1].text.endswith(LINE_END_HYPHEN):
+        return lower[0][0] if lower else None
+    if to := next((to for to, is_certain in choices if is_certain), None):
+        sequel = flow.blocks[to]
+        goes_on = (
+            _is_unfinished(last, sequel) if is_open else _is_abbreviated(last.lines[-1], sequel.lines[0])
+        )
+        return to if goes_on else None
+    # Halves that are joined on a guess will not pass as a quote, but neither will one pass for a sentence.
+    guesses = (to for to, _ in choices[:1] if is_open and is_prose(last, last))
+    return next((to for to in guesses if _is_unfinished(last, flow.blocks[to])), None)
+
+
+def _is_text_like(block: Block, last: Block) -> bool:
+    is_aside = block.is_furniture or block.is_caption or abs(block.size - last.size) > 0.05 * abs(last.size)
+    return not is_aside and (not block.is_cells or ends_a_sentence(block.text))
+
+
+def _is_unfinished(last: Block, sequel: Block) -> bool:
+    """A heading has no full stop either, but it does not fill its line."""
+    line = last.lines[-1]
+    is_full = line.right - line.left >= _FULL_LINE * max(last.width, sequel.width)
+    return bool(_LEADS_ON.search(plain(line.text))) or (is_full and len(last.lines) > 1)
+
+
+def _is_abbreviated(line: Line, below: Line) -> bool:
+    """Whether the full stop at a line's end, as in `et al.`, ends no sentence."""
+    return below.text[:1].isdigit() and len(line.text) + 1 not in starts_in(f"{line.text} {below.text}")
+
+
+def _starts_in_lower_case(line: Line) -> bool:
+    return plain(line.text).lstrip("(")[:1].islower()
+
+
+def _split(blocks: Sequence[Block]) -> Iterator[Paragraph]:
+    rows: Paragraph = []
+    for block in blocks:
+        right = max(line.right for line in block.lines)
+        for line, below in zip_longest(block.lines, block.lines[1:]):
+            rows.append(Row(block.page, line.text))
+            if below and _ends_paragraph(line, below, right):
+                yield rows
+                rows = []
+    yield rows
+
+
+def _ends_paragraph(line: Line, below: Line, right: float) -> bool:
+    """Whether the line stops although the next word, which starts afresh, would have had room on it."""
+    text, following = plain(line.text), plain(below.text).strip()
+    if line.text.endswith((LINE_END_HYPHEN, "-")) or _LEADS_ON.search(text) or not following:
+        return False
+    letter_width = (below.right - below.left) / len(following)
+    has_room = right - line.right > letter_width * (1.3 * len(following.split()[0]) + 4)
+    return has_room and not _starts_in_lower_case(below) and not following.startswith("(")

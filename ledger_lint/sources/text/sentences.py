@@ -1,0 +1,81 @@
+"""A source's sentences, in the spelling that a person would copy from the page."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED, REDRAWN, shown
+from ledger_lint.sources.text.reading_order import Paragraph, paragraphs
+from ledger_lint.sources.text.sentence_starts import starts_in
+from ledger_lint.sources.text.source import Source
+
+_BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
+_RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
+
+
+class Sentence(NamedTuple):
+    text: str
+    page: int
+    """The index of the page on which it starts."""
+    opens_paragraph: bool
+
+
+def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
+    spelling = Spelling(source)
+    for paragraph in paragraphs(source, pages):
+        rows = _joinable(paragraph, source.is_pdf)
+        text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]
+        for start, end in pairwise([*starts_in(text), len(text)]):
+            if sentence := spelling.as_printed(text[start:end]):
+                yield Sentence(sentence, paragraph[bisect_right(row_starts, start) - 1].page, start == 0)
+
+
+def _joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
+    """Each row with what joins it to the next: a space, or a hyphen that may be part of the word."""
+    rows = [normalize("NFC", row.text) for row in paragraph]
+    joinable = []
+    for row, following in pairwise([*rows, ""]):
+        if following and re.search(r"\w[-‐\xad]\Z", row) and not re.match(r"(?:and|or|to) ", following):
+            row = row[:-1] + LINE_END_HYPHEN
+        is_joined = row.endswith(LINE_END_HYPHEN) or (is_pdf and re.search(r"\S[–/]\Z", row))
+        joinable.append(row if is_joined else f"{row} ")
+    return joinable
+
+
+class Spelling:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def as_printed(self, text: str) -> str:
+        text = _without_ligatures(text).replace(ODD_FONT, "").replace(REDRAWN, "")
+        text = _BROKEN_WORD.sub(self._mended, text)
+        text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
+        return " ".join(shown(text).split())
+
+    def _mended(self, broken: re.Match[str]) -> str:
+        """A hyphen at a line's end stays if the source's other words suggest that it belongs there."""
+        head, tail = broken[1].lower(), broken[2].lower()
+        if not (head[-1:].isalpha() and broken[2][:1].islower()):
+            is_kept = not (broken[1] + broken[2]).isupper() or head + tail not in self._words
+        elif head + tail in self._words:
+            is_kept = False
+        else:
+            are_words = all(len(part) > 2 and part in self._words for part in (head, tail))
+            is_kept = are_words or f"{head}-{tail}" in self._words
+        return broken[1] + "-" * is_kept
+
+    @cached_property
+    def _words(self) -> set[str]:
+        text = _without_ligatures("\n".join(self._source.pages)).lower()
+        unbroken = re.sub(rf"(?<!\w)\w+(?:{LINE_END_HYPHEN}|-\n)\w+", " ", text)
+        return {*re.findall(r"\w+", unbroken), *re.findall(r"(?<!\w)(?=(\w+-\w+))", unbroken)}
+
+
+def _without_ligatures(text: str) -> str:
+    return _LIGATURE.sub(lambda ligature: normalize("NFKC", ligature[0]), text)

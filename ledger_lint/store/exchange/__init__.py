@@ -1,0 +1,1 @@
+"""Ledgers at other levels, in other formats and of other versions."""

@@ -1,0 +1,1 @@
+"""Adding, changing, moving, finding and restoring records."""

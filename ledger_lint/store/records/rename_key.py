@@ -1,0 +1,148 @@
+"""Renames a citation key in the ledgers, the other files of ours and the sources folders."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files
+from ledger_lint.document import values
+from ledger_lint.errors import LedgerLintError, Refused, describe_os_error
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.project import baseline
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_folders import CONFIRMATIONS, folders_at
+from ledger_lint.settings import config
+from ledger_lint.sources.library.index import SourceIndex
+from ledger_lint.store import confirmations, source_folder, write
+from ledger_lint.store.baseline import write_baseline
+from ledger_lint.store.records import adding
+from ledger_lint.text.decoding import Encoding
+from ledger_lint.text.messages import count, did_you_mean
+
+
+class Step(NamedTuple):
+    said: str
+    run: Callable[[], object]
+
+
+def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
+    """Says each thing once it is done. All are tried first, so a refusal changes nothing."""
+    if old == new or not new.strip() or not new.isprintable():
+        raise Refused("The new key must differ from the old one, and must not be blank.")
+    ledgers = sorted(project.visible, key=lambda ledger: ledger.is_redacted)
+    steps = [
+        *_in_ledgers(project, ledgers, old, new),
+        *_in_baseline(project, old, new),
+        *_in_confirmations(project, old, new),
+        *_in_settings(project, old, new),
+        *_in_sources(project, old, new),
+    ]
+    if not steps:
+        known = {key for ledger in ledgers for record in ledger.records if (key := record.text("key"))}
+        raise Refused(f"No ledger, baseline, setting or source file has `{old}`.{did_you_mean(old, known)}")
+    for step in steps:
+        step.run()
+        yield from step.said.split("\n")
+    for main in dict.fromkeys(filter(None, map(project.works.file_of, ledgers))):
+        if cited := sum(one.key == old for one in project.works.manuscript_at(main).citations):
+            yield f"{project.name(main)} still has {count(cited, 'citation')} of `{old}`; change those too."
+        if project.works.library_of(main, ledgers).by_key.keys() & {old, new} == {old}:
+            yield f"The bibliography of {project.name(main)} still has `{old}`; change it too."
+
+
+def _in_ledgers(project: Project, ledgers: Sequence[Ledger], old: str, new: str) -> Iterator[Step]:
+    """One step, so that an export and its original never disagree about the key."""
+
+    def renamed(subject: Subject) -> write.Edit[str]:
+        own = [one for one in adding.as_ledger(subject).records if one.get("key") == old]
+        value = values.with_values(subject.document.value, [((*one.path, "key"), new) for one in own])
+        said = f"Renamed the key in {count(len(own), 'record')} of {project.name(subject.file)}."
+        return write.Edit(value, said)
+
+    def change(opened: Sequence[write.Opened]) -> dict[Path, write.Edit[str]]:
+        return {one.subject.file: renamed(one.subject) for one in opened}
+
+    having = (one for one in ledgers if not one.is_whole or any(own.get("key") == old for own in one.records))
+    if paths := list({files.resolved(ledger.file): ledger.file for ledger in having}.values()):
+        tried = write.edit_together(paths, change, project.options, dry_run=True)
+        for path in paths:
+            _refuse_read_only(path)
+        said = "\n".join(sentence for _, sentence in tried)
+        yield Step(said, partial(write.edit_together, paths, change, project.options))
+
+
+def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:
+    entries = baseline.read(project.tree, project.root)
+    renamed = Counter((path, rule, new if name == old else name) for path, rule, name in entries.elements())
+    if renamed != entries:
+        _refuse_read_only(project.root / baseline.FILE_NAME)
+        yield Step(f"Renamed it in {baseline.FILE_NAME}.", partial(write_baseline, project, renamed))
+
+
+def _in_confirmations(project: Project, old: str, new: str) -> Iterator[Step]:
+    if confirmations.has_key(project, old):
+        _refuse_read_only(project.root / CONFIRMATIONS)
+        yield Step(f"Renamed it in {CONFIRMATIONS}.", partial(confirmations.rename_key, project, old, new))
+
+
+def _in_settings(project: Project, old: str, new: str) -> Iterator[Step]:
+    """Edits the text, to keep its comments, and checks by reading it again that nothing else changed."""
+    settings, file = project.settings, project.settings.file
+    if file is None or not any(old in own.ignore for own in settings.ledgers.values()):
+        return
+    wanted = {
+        name: own._replace(ignore={new if key == old else key: rules for key, rules in own.ignore.items()})
+        for name, own in settings.ledgers.items()
+    }
+    before = files.read_bytes(file)
+    written = new if re.fullmatch(r"[A-Za-z0-9_-]+", new) else json.dumps(new, ensure_ascii=False)
+    try:
+        encoding = Encoding.of(before)
+        text = re.sub(
+            rf"""(?<![\w-])(["']?){re.escape(old)}\1(?=\s*=)""", lambda _: written, encoding.decode(before)
+        )
+        after = encoding.encode(text)
+        is_right = config.parse_settings(after, file) == settings._replace(ledgers=wanted)
+    except (LedgerLintError, UnicodeError):
+        is_right = False
+    if not is_right:
+        raise Refused(f"Rename `{old}` under `ignore` in {file.name} by hand, then run this again.")
+    _refuse_read_only(file)
+    yield Step(f"Renamed it in {file.name}.", partial(files.replace_atomically, file, after))
+
+
+def _in_sources(project: Project, old: str, new: str) -> Iterator[Step]:
+    """A library outside the project may serve other papers, so it is left alone."""
+    works = filter(None, map(project.works.file_of, project.visible))
+    homes = [project.root, *(one.file.parent for one in project.visible), *(main.parent for main in works)]
+    own = [folder for folder in folders_at(project, homes).usable if folder.is_relative_to(project.boundary)]
+    index = SourceIndex(own, [project.boundary])
+    named = index.named(old)
+    if taken := [file for file in index.named(new) if named and file not in named]:
+        raise Refused(
+            f"{project.name(taken[0])} exists already. Remove it or {project.name(named[0])} first."
+        )
+    for file in named:
+        if (target := file.with_name(source_folder.stem_for(new) + file.suffix)) != file:
+            said = f"Renamed {project.name(file)} to {target.name}."
+            yield Step(said, partial(_move, project, file, target))
+
+
+def _move(project: Project, file: Path, target: Path) -> None:
+    if source_folder.is_ignored(project, file):
+        source_folder.keep_out_of_git(project, target)
+    try:
+        file.rename(target)
+    except OSError as error:
+        raise LedgerLintError(f"cannot rename {project.name(file)}: {describe_os_error(error)}.") from None
+
+
+def _refuse_read_only(file: Path) -> None:
+    if not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222):
+        raise Refused(f"{file.name} is read-only, so nothing was renamed.")

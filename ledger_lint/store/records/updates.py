@@ -1,0 +1,222 @@
+"""Changing and withdrawing records, and changing the header."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint.document import values
+from ledger_lint.errors import Refused
+from ledger_lint.findings import Finding
+from ledger_lint.ledger import schema
+from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.project.loading import Subject
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.store import write
+from ledger_lint.store.records import related, versions
+from ledger_lint.store.records.adding import (
+    Stored,
+    as_ledger,
+    editable,
+    hash_like,
+    record_by_id,
+    stored,
+    stored_header,
+    stored_with_notices,
+)
+from ledger_lint.store.records.source_check import checked_against_sources
+
+Changes = Mapping[str, Any]
+"""Each value replaces a whole field, and None removes it. A key may be dotted, as in `locator.page`."""
+
+_FIXED_IN_RECORD = {
+    "id": "markers and reviews refer to it",
+    "withdrawn": "use `ledger-lint withdraw` or the `withdraw_record` tool",
+    "quote_hash": "a new `quote` gets its hash by itself",
+    "provenance": "it says who wrote the record",
+}
+_FIXED_IN_HEADER = dict.fromkeys(("level", "max_words"), "only an export sets it")
+_HEADER_ORDER = ("schema_version", "work", "description", "notes", "created")
+
+
+class Update(NamedTuple):
+    id: str
+    changes: Changes
+
+
+def update_record(
+    file: Path, id: str, changes: Changes, options: Options, check_sources: bool = True
+) -> Stored:
+    """A new `claim` or `importance` spreads to the claim's other records, in related ledgers too."""
+    return _update(file, _Batch([Update(id, changes)], check_sources, is_numbered=False), options)
+
+
+def update_records(
+    file: Path, updates: Sequence[Update], options: Options, check_sources: bool = True
+) -> Stored:
+    """In order, and all or none. There is a record for each update, in its final state."""
+    return _update(file, _Batch(updates, check_sources, is_numbered=True), options)
+
+
+def _update(file: Path, batch: "_Batch", options: Options) -> Stored:
+    (written, records), *others = write.edit_together(
+        related.with_related([file], options), batch.edits, options
+    )
+    done = stored_with_notices(records, written, batch.check_sources)
+    spread = (f"The claim was changed in {one.subject.file.name} too." for one, _ in others)
+    return Stored(records, (*done.warnings, *spread))
+
+
+class _Batch(NamedTuple):
+    updates: Sequence[Update]
+    check_sources: bool
+    is_numbered: bool
+    """Each reason for a refusal starts by naming its update."""
+
+    def edits(self, opened: Sequence[write.Opened]) -> dict[Path, write.Edit[list[Record]]]:
+        project, ledger = opened[0].project, editable(opened[0].subject)
+        others = [as_ledger(one.subject) for one in opened[1:]]
+        family = [ledger, *(one for one in others if not one.is_redacted)]
+        state = {record: record.data for one in family for record in one.records}
+        reasons = list(self._apply_all(project, ledger, state))
+        by_id = {record.text("id"): record for record in ledger.records}
+        records = [state[by_id[update.id]] for update in self.updates if update.id in by_id]
+        for other in family[1:]:
+            reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
+        if others:
+            reasons += related.ambiguities([ledger, *others], records)
+        value = versions.raised(project, ledger, _value_of(ledger, state), records)
+        edits = {ledger.file: write.Edit(value, records, explain=self._explain)}
+        if reasons:
+            raise write.refusal(ledger.file, reasons + write.objections(opened[0], edits[ledger.file]))
+        changed = (one for one in family[1:] if any(state[own] != own.data for own in one.records))
+        return edits | {one.file: write.Edit(_value_of(editable(one), state), records) for one in changed}
+
+    def _apply_all(self, project: Project, ledger: Ledger, state: dict[Entry, Record]) -> Iterator[str]:
+        """Yields the reasons of the updates that are refused."""
+        for index, update in enumerate(self.updates):
+            try:
+                _apply(project, ledger, state, update, self.check_sources)
+            except Refused as refusal:
+                if not self.is_numbered:
+                    raise
+                yield from (self._numbered(index, reason) for reason in refusal.reasons or [str(refusal)])
+
+    def _explain(self, finding: Finding) -> str:
+        """Blames the last update of the faulty field, or else the last one of that record."""
+        own = [index for index, update in enumerate(self.updates) if update.id == finding.record]
+        if not (own and self.is_numbered):
+            return finding.sentence()
+        field = _fields([finding.field or ""])
+        index = max(own, key=lambda index: (field <= _fields(self.updates[index].changes), index))
+        return self._numbered(index, finding.sentence())
+
+    def _numbered(self, index: int, reason: str) -> str:
+        id = self.updates[index].id[:40]
+        return f"updates[{index}] ({id}): {reason.removeprefix(f'{id}: ')}"
+
+
+def _apply(
+    project: Project, ledger: Ledger, state: dict[Entry, Record], update: Update, check_sources: bool
+) -> None:
+    record = record_by_id(ledger, update.id)
+    if record.withdrawn:
+        raise Refused(f"{update.id} is withdrawn and cannot be changed. Add a new record instead.")
+    _refuse_fixed(ledger, update.changes, _FIXED_IN_RECORD)
+    old, order = state[record], schema.field_order(ledger.version or DEFAULT_VERSION)
+    new = versions.fitted(ledger, _with_new_hash(old, _changed(old, update.changes, order), order))
+    if check_sources and any(new.get(field) != old.get(field) for field in ("quote", "key")):
+        [new] = checked_against_sources(project, ledger, [new])
+    if shared := _shared_by_the_claim(old, new, update.changes):
+        siblings = (one for one, data in state.items() if data.get("claim_id") == new["claim_id"])
+        state.update({one: _changed(state[one], shared, order) for one in siblings})
+    state[record] = new
+
+
+def _value_of(ledger: Ledger, state: Mapping[Entry, Record]) -> Any:
+    changed = ((one.path, state[one]) for one in ledger.records if state[one] is not one.data)
+    return values.with_values(ledger.document.value, changed)
+
+
+def _fields(keys: Iterable[str]) -> set[str]:
+    return {key.partition(".")[0] for key in keys}
+
+
+def _refuse_fixed(ledger: Ledger, changes: Changes, fixed: Mapping[str, str]) -> None:
+    fields = _fields(changes)
+    if reasons := [f"`{field}` cannot be changed: {why}." for field, why in fixed.items() if field in fields]:
+        raise Refused(f"Nothing was written to {ledger.file.name}:", reasons)
+
+
+def _changed(data: Record, changes: Changes, order: Sequence[str]) -> Record:
+    known = schema.ledger_keys()
+    for name, value in changes.items():
+        key, _, rest = name.partition(".")
+        if rest and name not in data and key in known:
+            inner = data.get(key)
+            value = _changed(inner if isinstance(inner, dict) else {}, {rest: value}, ()) or None
+        else:
+            key = name
+        # Removing a misspelt field must not look like a success, so it is left for the rules to name.
+        if value is None and (key in data or key in known):
+            data = {other: item for other, item in data.items() if other != key}
+        else:
+            data = values.with_key(data, key, value, order)
+    return data
+
+
+def _with_new_hash(old: Record, new: Record, order: Sequence[str]) -> Record:
+    quote = new.get("quote")
+    if quote == old.get("quote"):
+        return new
+    fresh = hash_like(old.get("quote_hash"), quote) if isinstance(quote, str) else None
+    return _changed(new, {"quote_hash": fresh}, order)
+
+
+def _shared_by_the_claim(old: Record, new: Record, changes: Changes) -> Changes:
+    shared = {key: changes[key] for key in ("claim", "importance") if key in changes}
+    if "importance" in shared and shared["importance"] is None:
+        shared["importance_reason"] = None
+    # A record that moves to another claim must agree with that claim, not overwrite it.
+    stays = isinstance(old.get("claim_id"), str) and old["claim_id"] == new.get("claim_id")
+    return shared if stays else {}
+
+
+def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Stored:
+
+    def change(project: Project, subject: Subject) -> write.Edit[Record]:
+        ledger = editable(subject)
+        record = record_by_id(ledger, id)
+        if record.withdrawn:
+            raise Refused(f"{id} is already withdrawn.")
+        if not reason.strip():
+            raise Refused("Give a reason for the withdrawal; it stays in the ledger.")
+        withdrawn = {**record.data, "withdrawn": reason}
+        return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn)]), withdrawn)
+
+    written, record = write.edit(file, change, options)
+    return stored([record], written)
+
+
+def update_header(file: Path, changes: Changes, options: Options) -> Stored:
+    """Also gives a header to a ledger that has none."""
+
+    def change(project: Project, subject: Subject) -> write.Edit[Record]:
+        ledger = editable(subject)
+        _refuse_fixed(ledger, changes, _FIXED_IN_HEADER)
+        old = ledger.header.data if ledger.header else {"schema_version": ledger.version}
+        header = _changed(old, changes, _HEADER_ORDER)
+        return write.Edit(with_header(ledger, ledger.document.value, header), header)
+
+    written, header = write.edit(file, change, options)
+    return stored_header(header, written)
+
+
+def with_header(ledger: Ledger, value: Any, header: Record) -> Any:
+    if ledger.header:
+        return values.with_values(value, [(ledger.header.path, header)])
+    if ledger.document.format == "jsonl":
+        return [{"ledger": header}, *(value or ())]
+    if isinstance(value, dict):
+        return {"ledger": header, **{key: item for key, item in value.items() if key != "ledger"}}
+    return {"ledger": header, "records": value or []}

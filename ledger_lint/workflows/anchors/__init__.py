@@ -1,0 +1,1 @@
+"""Moving anchors after the manuscript was edited."""

@@ -1,0 +1,1 @@
+"""What the hook and the Action do around a lint."""

@@ -1,0 +1,216 @@
+"""Sets a project up around an existing manuscript. Nothing that is there already is overwritten."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files, git
+from ledger_lint.engine import run
+from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.findings import Report
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.manuscript.formats import format_of
+from ledger_lint.project import baseline
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.review.location import log_file
+from ledger_lint.settings import config
+from ledger_lint.store import git_files, write
+from ledger_lint.store.baseline import excuse_gaps
+from ledger_lint.store.exchange import export
+from ledger_lint.store.keep import keep
+from ledger_lint.store.records import adding
+from ledger_lint.tree import Tree
+from ledger_lint.workflows.setup import main_file, make_private, work_title
+
+
+class Adopted(NamedTuple):
+    """Names are relative to the project root."""
+
+    root: Path
+    manuscript: str
+    ledger: str
+    export: str | None
+    is_tracked_whole: bool
+    """Whether git would take the ledger, quotes and all."""
+    done: list[str]
+    excused: Counter[str] | None
+    """The findings put in the baseline, by rule; None if it was left alone."""
+    settings_to_add: str
+    """TOML for a settings file that exists already."""
+    report: Report
+
+
+class _Plan(NamedTuple):
+    main: Path
+    existing: Ledger | None
+    is_attached: bool
+    """Whether a ledger names this manuscript already."""
+    ledger: Path
+    """Where the working ledger will be."""
+    export: Path | None
+    has_export: bool
+    is_hidden: bool
+
+
+def adopt(given: Path | None, public: bool) -> Adopted:
+    project, main = _project_and_main(given)
+    root = project.root
+    baseline.read(project.tree, root)  # a damaged one stops us before anything is written
+    plan = _plan(project, main, public)
+    done = _ignore(project, main, plan.ledger if plan.is_hidden else None)
+    settings = _settings(project, plan)
+    if not project.settings.file and (settings or not project.candidates.in_git):
+        write.write_new(root / config.SETTINGS_FILE, f"version = 1\n{settings}".encode())
+        done.append(f"Created {config.SETTINGS_FILE}.")
+        settings = ""
+    done += _write_ledgers(project, plan)
+
+    is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
+    awaits_settings = bool(settings and plan.existing and not plan.is_attached)
+    adopted = Project(root, Options(), [root, plan.ledger])
+    excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
+    if plan.is_hidden and (ledger := adopted.load(plan.ledger)):
+        done += filter(None, [keep(adopted, ledger, is_private=True)])
+    is_tracked_whole = plan.ledger != plan.export and not (
+        plan.is_hidden or git.is_ignored(root, project.name(plan.ledger))
+    )
+    names = project.name(main), project.name(plan.ledger), project.name(plan.export) if plan.export else None
+    return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))
+
+
+def _plan(project: Project, main: Path, public: bool) -> _Plan:
+    covering = [one for one in project.visible if project.works.file_of(one) == main]
+    existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
+    ledger = existing.file if existing else _free_name(project, main)
+    earlier = next((one.file for one in covering if one.is_redacted), None)
+    export = earlier or (_export_name(ledger) if public else None)
+    if export and not earlier and os.path.lexists(export):
+        raise Refused(
+            f"{project.name(export)} already exists and is no export of this work. Nothing was written."
+        )
+    if public and existing:
+        ledger = make_private.safe_path(project, existing)
+    return _Plan(
+        main, existing, bool(covering), ledger, export, earlier is not None, public and ledger != export
+    )
+
+
+def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
+    work = {"title": work_title.title_of(plan.main), "type": "manuscript"}
+    if plan.existing is None:
+        adding.create_ledger(
+            plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()
+        )
+        yield f"Created {project.name(plan.ledger)}."
+    elif plan.existing.file != plan.ledger:
+        yield make_private.move(project, plan.existing.file, plan.ledger)
+    else:
+        yield f"Kept {project.name(plan.ledger)}."
+    if plan.export and not plan.has_export:
+        export.export_ledger(plan.ledger, plan.export, export.Extent("locator", work=work), Options())
+        yield f"Created {project.name(plan.export)}, its export without quotes."
+
+
+def _project_and_main(given: Path | None) -> tuple[Project, Path]:
+    here = files.resolved(Path.cwd())
+    if given is not None and not os.path.exists(given):
+        raise LedgerLintError(f"cannot read {given}: there is no such file")
+    target = files.resolved(given) if given else here
+    root = config.find_root(target)
+    if not (git.top_level(root) or config.settings_file(Tree(), root)) and target.is_relative_to(here):
+        root = here
+    project = Project(root, Options(), [root])
+    if target.is_dir() and not project.works.is_manuscript_folder(target):
+        known = {file for one in project.visible if (file := project.works.file_of(one))}
+        inside = [file for file in known if file.is_relative_to(target)]
+        target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
+    if format_of(project.tree, target) is None:
+        raise LedgerLintError(
+            f"{target.name} is in a format that ledger-lint does not read. "
+            "Name the LaTeX, Markdown, Quarto, Typst or Word file that it is made from."
+        )
+    manuscript = project.works.manuscript_at(target)
+    if manuscript.unread and not manuscript.prose:
+        raise LedgerLintError(f"cannot read the manuscript: {manuscript.unread[0].reason}")
+    return project, target
+
+
+def _unattached(project: Project, main: Path) -> Ledger | None:
+    """The one ledger that was started for this manuscript without naming it."""
+    found = [
+        one
+        for one in project.visible
+        if not (one.is_redacted or project.settings_for(one).work or one.header_text("work", "location"))
+        and one.header_text("work", "type") in (None, "manuscript")
+        and (one.file.parent in (main.parent, project.root) or len(project.visible) == 1)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _free_name(project: Project, main: Path) -> Path:
+    folder = main.parent if main != project.root else main
+    stems = ("evidence", main.stem, *(f"{main.stem}-{number}" for number in range(2, 100)))
+    names = (folder / f"{stem}.ledger.jsonl" for stem in stems)
+    return next(name for name in names if not (os.path.lexists(name) or os.path.lexists(_export_name(name))))
+
+
+def _export_name(ledger: Path) -> Path:
+    return ledger.with_name(f"{ledger.stem.removesuffix('.ledger').removesuffix('.private')}.public.jsonl")
+
+
+def _toml(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _settings(project: Project, plan: _Plan) -> str:
+    """What the settings lack, as TOML."""
+    settings, lines = project.settings, list[str]()
+    ledger, out, is_hidden = plan.ledger, plan.export, plan.is_hidden
+    work = plan.main if plan.existing and not plan.is_attached else None
+    old_name = project.name(plan.existing.file) if plan.existing and plan.existing.file != ledger else None
+    if old_name and (
+        old_name in settings.ledgers or any(old_name == one.export_of for one in settings.ledgers.values())
+    ):
+        lines.append(f"# Wherever the settings say {_toml(old_name)}, write {_toml(project.name(ledger))}.")
+    tables: dict[str, dict[str, Path]] = {
+        project.name(file): {"work": work} if work else {} for file in (ledger, out) if file
+    }
+    if is_hidden and out:
+        for key, patterns, file in (("private", settings.private, ledger), ("public", settings.public, out)):
+            if not config.matches(patterns, name := project.name(file)):
+                lines.append(f"{key} = [{', '.join(map(_toml, [*patterns, config.pattern_for(name)]))}]")
+        if not settings.for_ledger(project.name(out)).export_of:
+            tables[project.name(out)]["export-of"] = ledger
+    for name, table in tables.items():
+        if table:
+            lines += ["", f"[ledgers.{_toml(name)}]"]
+            lines += (f"{key} = {_toml(project.name(file))}" for key, file in table.items())
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
+    # The manuscript itself may live in a folder of that name.
+    wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
+    if private:
+        wanted[f"{project.name(private)} and its backups"] = _private_patterns(project, private)
+        wanted["the private pages of `relink`"] = ["*.private.html", "*.private.json"]
+    if private and project.candidates.in_git:
+        # An older branch has its own .gitignore, but this file holds for all of them.
+        (info := git.common_folder(project.root) / "info").mkdir(exist_ok=True)
+        git_files.add_lines(info / "exclude", _private_patterns(project, private))
+    return [
+        f"Added {what} to .gitignore."
+        for what, patterns in wanted.items()
+        if git_files.add_lines(project.root / ".gitignore", patterns)
+    ]
+
+
+def _private_patterns(project: Project, ledger: Path) -> list[str]:
+    """Editors' backup and swap files hold the quotes too. The review log holds none, and CI needs it."""
+    pattern, log = (config.pattern_for(project.name(file)) for file in (ledger, log_file(ledger)))
+    folder, _, name = pattern.rpartition("/")
+    return [pattern, f"{pattern}[.~]*", f"{folder}/[.#]{name}[.#]*", f"!{log}"]

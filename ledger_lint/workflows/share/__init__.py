@@ -1,0 +1,1 @@
+"""Pages and copies that show the evidence to other people."""

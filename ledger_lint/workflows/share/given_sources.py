@@ -1,0 +1,70 @@
+"""Sources that a caller hands over as text or by address. Nothing of them is kept."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.download import Downloader, NotDownloaded, Resolver
+from ledger_lint.registries.http.transport import Limits, Reply
+from ledger_lint.sources.model import Unreadable, plain
+from ledger_lint.sources.text import markup
+from ledger_lint.sources.text.read import source_in
+from ledger_lint.sources.text.source import Source
+
+LIMITS = Limits(most_bytes=10_000_000, silence_seconds=15, total_seconds=15)
+_MOST_REDIRECTS = 5
+_MOST_PAGES = 2000
+_PDF_FAULTS = {
+    "is encrypted": "encrypted pdf",
+    "is too large to read": "pdf too long",
+    "hangs or crashes the PDF reader": "pdf too slow",
+}
+
+
+class NotFetched(Exception):
+    """The message is the cause, in two or three fixed words."""
+
+
+def of_text(text: str) -> Source:
+    return Source([text], is_paged=False, has_lines=False)
+
+
+class Fetcher:
+    def __init__(self, resolve: Resolver | None = None) -> None:
+        self._downloader = Downloader(Client(), resolve, LIMITS, _MOST_REDIRECTS)
+
+    @contextmanager
+    def source_at(self, url: str) -> Iterator[Source]:
+        """Raises `NotFetched`, also if a PDF turns out to be unreadable inside the block."""
+        try:
+            reply = self._downloader.reply_to(url)
+        except NotDownloaded as failure:
+            raise NotFetched(failure.cause) from None
+        if b"%PDF-" not in reply.body[:1024] and "pdf" not in _media_type(reply):
+            yield of_text(_text_of(reply))
+            return
+        try:
+            with source_in(reply.body, ".pdf", _MOST_PAGES + 1) as source:
+                if len(source.pages) > _MOST_PAGES:
+                    raise NotFetched("pdf too long")
+                if not any(plain(page).strip() for page in source.pages):
+                    raise NotFetched("no text in pdf")
+                yield source
+        except Unreadable as cause:
+            raise NotFetched(_PDF_FAULTS.get(str(cause), "unreadable pdf")) from None
+
+
+def _media_type(reply: Reply) -> str:
+    return reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def _text_of(reply: Reply) -> str:
+    kind = _media_type(reply)
+    text = markup.decode(reply.body, reply.headers.get("content-type", ""))
+    if "\0" in text[:1000] or kind.startswith(("image/", "audio/", "video/")):
+        raise NotFetched("unsupported content type")
+    is_markup = kind.endswith(("html", "xml")) or (kind != "text/plain" and text.lstrip().startswith("<"))
+    try:
+        return markup.markup_text(text) if is_markup else text
+    except Unreadable:
+        raise NotFetched("unreadable html") from None

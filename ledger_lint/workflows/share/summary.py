@@ -1,0 +1,131 @@
+"""Gathers a ledger and what the offline checks make of it, and writes the summary."""
+
+import os
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.checks.registries import lock_status
+from ledger_lint.checks.review import review_status
+from ledger_lint.checks.review import rules as review_rules
+from ledger_lint.checks.review.side_by_side import pairs_of
+from ledger_lint.checks.sources import quote_lookup
+from ledger_lint.document import values
+from ledger_lint.document.model import format_of
+from ledger_lint.engine import run
+from ledger_lint.errors import Refused
+from ledger_lint.files import absolute
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.output.summary import page
+from ledger_lint.output.summary.model import Checked
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.review import verdict
+from ledger_lint.review.status import Status
+from ledger_lint.store import write
+from ledger_lint.store.exchange import export
+from ledger_lint.store.git_files import require_untracked
+from ledger_lint.store.records import adding, reviews
+
+_LEFT_OUT = "(Left out, because it repeats a quote.)"
+
+
+class Summary(NamedTuple):
+    path: Path
+    level: str
+    claims: int
+    records: int
+
+
+def summarize(
+    file: Path,
+    out: Path,
+    level: str | None,
+    include_withdrawn: bool,
+    options: Options,
+    force: bool = False,
+) -> Summary:
+    """With no `level`, it is that of the summary being replaced, or else the ledger's own."""
+    out = absolute(out)
+    if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
+        raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
+    checked = checked_for(file, out, level or _earlier_level(out), include_withdrawn, options)
+    is_replaced = force and os.path.lexists(out)
+    if is_replaced and not _earlier_level(out):
+        raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
+    write.write_new(out, page.render(checked), files.read_bytes(out) if is_replaced else None)
+    claims = {record.text("claim_id") for record in checked.ledger.records}
+    return Summary(out, checked.level, len(claims), len(checked.ledger.records))
+
+
+def checked_for(
+    file: Path, out: Path, level: str | None, include_withdrawn: bool, options: Options
+) -> Checked:
+    """All that a file at `out` may show of a ledger. Refuses what an export would refuse."""
+    project, subject = write.read(file, options)
+    ledger = adding.as_ledger(subject)
+    level = level or project.level_of(ledger)
+    untitled = {"title": ledger.file.name, "type": "other"}
+    # An export has no whole quotes, but its hashes find them in the reader's own copies of the sources.
+    is_from_sources = level == "full" and ledger.is_redacted and _has_passages(project, ledger)
+    if is_from_sources:
+        require_untracked(project, out, "passages of the sources")
+    extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
+    return _check(export.view(file, out, extent, options), level)
+
+
+def _earlier_level(out: Path) -> str | None:
+    return page.level_of(files.read_bytes(out, 1000)) if out.is_file() else None
+
+
+def _has_passages(project: Project, ledger: Ledger) -> bool:
+    return any(pair.context for pair in pairs_of(project, ledger, ledger.live).values())
+
+
+def _check(view: export.View, level: str) -> Checked:
+    project, ledger = view.project, view.original
+    # The export has vetted the ledger's own text. This vets what joins it from other files.
+    is_full = level == "full"
+    quoted_record = (lambda _: None) if is_full else project.source_text(view.export).finder(view.export)
+
+    def vetted(text: str | None) -> str:
+        return "" if not text or quoted_record(text) else text
+
+    bibliography = project.works.bibliography_of(ledger)
+    keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
+    standings = lock_status.standings(project, ledger)
+    report = run.report_on([project])
+    pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
+    review, judged = _review(view, quoted_record), review_status.judgements_of(project, ledger)
+    return Checked(
+        ledger=view.export,
+        level=level,
+        pairs={record.id: one._replace(sentence=vetted(one.sentence)) for record, one in pairs.items()},
+        judgements={
+            id: one._replace(note=vetted(one.note) or _LEFT_OUT) if one.note else one
+            for id, one in judged.standing.items()
+        },
+        date=date.today().isoformat(),
+        standings={id: one._replace(reason=vetted(one.reason)) for id, one in standings.items()},
+        quotes=quote_lookup.source_status(project, ledger),
+        bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
+        review=review,
+        lint=report.summary,
+        findings={(one.record, one.rule) for one in report.findings if one.path == project.name(ledger.file)},
+        withdrawn=len(ledger.records) - len(ledger.live),
+    )
+
+
+def _review(view: export.View, quoted_record: Callable[[str], Any]) -> Status | None:
+    project, ledger = view.project, view.original
+    original = review_status.reviewed_ledger(project, ledger)
+    reviews.sound_log(project, original)
+    if (status := review_status.status_of(project, original)) is None:
+        return None
+    if original is not ledger and not status.changes:
+        status = status._replace(changes=review_status.changes_since(project, ledger, status.review))
+    copies = [(path, _LEFT_OUT) for path, _ in review_rules.copied_text(status.review, quoted_record)]
+    review = values.with_values(status.review, copies)
+    return status._replace(review=review, judgement=verdict.judge(review))

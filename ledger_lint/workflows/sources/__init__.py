@@ -1,0 +1,1 @@
+"""Getting the cited works, searching them and confirming quotes."""

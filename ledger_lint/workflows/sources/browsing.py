@@ -1,0 +1,116 @@
+"""`source list`, `source search` and `source read`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.model import page_value
+from ledger_lint.project.options import Options
+from ledger_lint.project.source_files import SourceFile
+from ledger_lint.sources.model import Highlight, Unreadable
+from ledger_lint.sources.search.passages import Page, Passage, SourceText
+from ledger_lint.sources.verdict import OTHER_WORK
+from ledger_lint.text.messages import did_you_mean
+from ledger_lint.workflows.sources.shelf import Shelf
+
+
+class Listed(NamedTuple):
+    key: str
+    source: SourceFile | None
+    why_none: str | None
+
+    def to_json(self, root: Path) -> dict[str, Any]:
+        if (source := self.source) is None:
+            return {"key": self.key, "file": None, "why_none": self.why_none}
+        name = files.name_within(source.file, root)
+        note = {"note": f"It {source.only_confirms}."} if source.only_confirms else {}
+        origin = {"origin": source.origin.to_json()} if source.origin else {}
+        return {"key": self.key, "file": name, "matched_by": source.how, **note, **origin}
+
+
+class Opened(NamedTuple):
+    source: SourceFile
+    text: SourceText
+    highlights: Sequence[Highlight]
+
+    @property
+    def cautions(self) -> list[str]:
+        source = self.source
+        return [f"{source.file.name} {source.only_confirms}."] if source.draft else []
+
+    def search(self, query: str, limit: int) -> list[Passage]:
+        if not any(map(str.isalnum, query)):
+            raise Refused("Give some words to search for, such as the sentence that cites the work.")
+        return self.text.search(query, limit, self.highlights)
+
+
+def list_sources(shelf: Shelf, keys: Sequence[str] | None = None) -> list[Listed]:
+    """For these keys, or for every cited work."""
+    listed = []
+    with shelf.finder() as finder:
+        for work, entry in shelf.cited() if keys is None else map(shelf.wanted, keys):
+            source = next(iter(finder.files_of(work, entry)), None)
+            if source and source.is_other_work:
+                listed.append(Listed(work.key, None, f"{source.file.name} {OTHER_WORK}"))
+            else:
+                why_none = finder.why_missing.replace("<key>", work.key)
+                listed.append(Listed(work.key, source, None if source else why_none))
+    return listed
+
+
+def shelf_for(path: Path, key: str, options: Options) -> Shelf:
+    """Without a ledger, the manuscript is looked for only if no file bears the key."""
+    shelf = Shelf(path, options, may_guess=False)
+    with shelf.finder() as finder:
+        return shelf if shelf.ledgers or finder.has_file_named(key) else Shelf(path, options)
+
+
+def open_source(shelf: Shelf, key: str) -> Opened:
+    """The first of the work's files that can be read."""
+    reasons = []
+    with shelf.finder() as finder:
+        for source in finder.files_of(*shelf.wanted(key)):
+            try:
+                if source.is_other_work:
+                    raise Unreadable(OTHER_WORK)
+                text = SourceText(source.file, shelf.project.options.progress)
+                return Opened(source, text, finder.highlights(source))
+            except Unreadable as cause:
+                reasons.append(f"{source.file.name} {cause}")
+        why = "; ".join(reasons) or finder.why_missing.replace("<key>", key)
+    advice = (
+        "" if reasons else " `ledger-lint source fetch` (`fetch_sources` over MCP) looks for an open copy."
+    )
+    if not (reasons or shelf.knows(key)):
+        advice = did_you_mean(key, (one.work.key for one in shelf.cited()))
+    raise Refused(f"`{key}` cannot be read: {why}.{advice}")
+
+
+def passage_to_json(passage: Passage) -> dict[str, Any]:
+    fields = {
+        "text": passage.text,
+        "page": passage.page and page_value(passage.page),
+        "before": passage.before,
+        "after": passage.after,
+    }
+    extras = {"section": passage.section, "highlighted": passage.is_highlighted}
+    return fields | {name: value for name, value in extras.items() if value}
+
+
+def page_to_json(page: Page) -> dict[str, Any]:
+    """A part of a source without pages has a number too, but that is no page to cite."""
+    return {"page": page_value(page.name) if page.is_printed else None, "text": page.text}
+
+
+def pages_named(pages: Sequence[Page], written: str) -> list[int]:
+    """The indexes of the parts of the page with this printed number, or else with this place in the file."""
+    names = list(dict.fromkeys(page.name for page in pages))
+    name = next((one for one in names if one.lower() == written.strip().lower()), None)
+    if name is None and written.isdecimal() and 0 < int(written[:9]) <= len(names) and "1" not in names:
+        name = names[int(written) - 1]
+    if name is None:
+        known = f"run from {names[0]} to {names[-1]}" if names else "are empty"
+        raise Refused(f"The source has no text on page {written[:20]}. Its pages {known}.")
+    return [at for at, page in enumerate(pages) if page.name == name]

@@ -1,0 +1,153 @@
+"""Every citation of a manuscript, and a draft of the record for each that has none."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ledger_lint import files
+from ledger_lint.checks.manuscript.coverage import CoverageReport, coverage_report, excused_gaps
+from ledger_lint.checks.manuscript.rules.anchors import no_citations
+from ledger_lint.document.model import format_of
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.manuscript.bibliography.identification import best_identifier
+from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.model import Citation
+from ledger_lint.manuscript.readers.unread.reasons import reasons_of
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.workflows.sources.browsing import list_sources
+from ledger_lint.workflows.sources.shelf import Shelf
+
+
+class ListedCitation(NamedTuple):
+    key: str
+    path: str
+    line: int
+    column: int
+    covered: bool
+    file: Path
+    sentence: str | None = None
+    draft: dict[str, Any] | None = None
+    """The start of a record. Of citations that one record would cover, only the first has it."""
+    note: str | None = None
+    baselined: bool | None = None
+    has_source: bool | None = None
+    """Like `baselined`, it is told only of a citation that is not covered."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value is not None and name != "file"}
+
+
+class CitationList(NamedTuple):
+    citations: list[ListedCitation]
+    not_checked: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {"not_checked": self.not_checked} if self.not_checked else {}
+        return {"version": 1, "citations": [one.to_json() for one in self.citations], **extras}
+
+
+def list_citations(
+    file: Path, options: Options, key: str | None = None, within: Path | None = None
+) -> CitationList:
+    """For a file that a ledger's work includes, the citations in that file. A ledger stands for its work."""
+    if not os.path.exists(file):
+        raise LedgerLintError(f"cannot read {file}: there is no such file")
+    project = Project.of(file, options)
+    target = _work_of(project) or files.resolved(file)
+    main = _work_with(project, target)
+    only_in = None if main == target or target.is_dir() else target
+    if within:
+        only_in = files.resolved(within)
+    report = coverage_report(project, main)
+    manuscript = report.coverage.manuscript
+    if manuscript.unread and not manuscript.prose:
+        raise LedgerLintError(f"cannot list the citations: {manuscript.unread[0].reason}")
+    gaps = [unread.reason for unread in (*manuscript.unread, *manuscript.unread_preamble)]
+    gaps += [f"{project.name(one.file)}: {one.clause}" for one in reasons_of(manuscript)]
+    gaps += [] if manuscript.marks_citations else [no_citations(main)]
+    gaps += [f"{project.name(one.file)} cannot be read whole" for one in report.counted if not one.is_whole]
+    if within and only_in not in manuscript.files:
+        raise LedgerLintError(
+            f"{files.display_name(files.absolute(within))} is no part of {project.name(main)}"
+        )
+    numbers = [
+        number
+        for number, one in enumerate(manuscript.citations)
+        if key in (None, one.key) and only_in in (None, one.source.file)
+    ]
+    cited = _with_sources(list(_describe(project, report, numbers)), Shelf(main, options))
+    if any(one.baselined for one in cited):
+        cited.sort(key=lambda one: (one.covered, bool(one.baselined)))
+    return CitationList(cited, gaps)
+
+
+def _work_of(project: Project) -> Path | None:
+    """If the project was opened at a ledger, its manuscript."""
+    [path] = project.paths
+    ledger = project.load(path) if path.is_file() and format_of(path) else None
+    if not isinstance(ledger, Ledger):
+        return None
+    if (work := project.works.locate(ledger)).file is None:
+        raise LedgerLintError(f"cannot read the manuscript: {work.why_not}.")
+    return work.file
+
+
+def _with_sources(cited: list[ListedCitation], shelf: Shelf) -> list[ListedCitation]:
+    keys = list(dict.fromkeys(one.key for one in cited if not one.covered))
+    at_hand = {one.key for one in list_sources(shelf, keys) if one.source}
+    return [one if one.covered else one._replace(has_source=one.key in at_hand) for one in cited]
+
+
+def _work_with(project: Project, target: Path) -> Path:
+    mains = list(filter(None, (project.works.file_of(ledger) for ledger in project.visible)))
+    including = (main for main in mains if target in project.works.manuscript_at(main).files)
+    return target if target in mains else next(including, target)
+
+
+def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) -> Iterator[ListedCitation]:
+    coverage = report.coverage
+    citations = coverage.manuscript.citations
+    gaps = (number for number in range(len(citations)) if number not in report.covered)
+    firsts = {claim[0] for claim in coverage.claims(gaps)}
+    excused = {number for claim, _ in excused_gaps(project, coverage.manuscript.main) for number in claim}
+    for number in numbers:
+        citation = citations[number]
+        file, line, column = citation.position
+        cited = ListedCitation(citation.key, project.name(file), line, column, number in report.covered, file)
+        if not cited.covered:
+            sentence = coverage.sentences.of_citation[number][0]
+            place = range(sentence, sentence + 1)
+            cited = cited._replace(
+                sentence=coverage.sentences.with_keys(sentence), baselined=number in excused
+            )
+            if record := report.pending_anchor.get(number):
+                cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
+            elif record := report.undecided.get(number):
+                cited = cited._replace(
+                    note=f"If {record.id or 'a record'} is for this source, give it this key."
+                )
+            elif number in report.covered_privately:
+                cited = cited._replace(note="A ledger that git does not have covers it; export that again.")
+            elif number in firsts:
+                cited = _with_draft(cited, citation, place, coverage)
+            else:
+                cited = cited._replace(note="The record for this key's first citation here covers it too.")
+        yield cited
+
+
+def _with_draft(
+    cited: ListedCitation, citation: Citation, place: range, coverage: Coverage
+) -> ListedCitation:
+    entry = next(iter(coverage.library.entries(citation.key)), None)
+    draft: dict[str, Any] = {"key": citation.key, **best_identifier(entry, citation)}
+    notes = []
+    if not (coverage.is_known(citation) or coverage.library.gaps):
+        notes.append("The key is not in the bibliography.")
+    if anchor := coverage.finder.anchor_for(place):
+        draft["anchor"] = anchor.to_json()
+    else:
+        notes.append("No words single this place out; put a marker there and name it in `anchor.marker`.")
+    return cited._replace(draft=draft, note=" ".join(notes) or None)

@@ -1,0 +1,1 @@
+"""Looking references up in the registries."""

@@ -1,0 +1,77 @@
+"""The citations in a PDF: the entries of its reference list, and the identifiers printed elsewhere."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger_lint import files
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.registries.model import Cited
+from ledger_lint.registries.written import printed
+from ledger_lint.sources.model import Unreadable
+from ledger_lint.sources.references.cited_text import CitedText, Passage, read_cited_text
+from ledger_lint.text.messages import some_of
+
+
+class OnPage(NamedTuple):
+    cited: Cited
+    page: int
+
+
+class PdfCitations(NamedTuple):
+    found: list[OnPage]
+    notes: list[str]
+
+
+def read_pdf(file: Path, name: str) -> PdfCitations:
+    try:
+        text = read_cited_text(file)
+    except Unreadable as error:
+        raise LedgerLintError(f"cannot read {files.display_name(file)}: it {error}") from None
+    entries = [
+        [OnPage(one, page) for one in printed.citations_in_entry(entry)] for entry, page in text.entries
+    ]
+    listed = [one for entry in entries for one in entry]
+    found = sorted([*_elsewhere(text.rest, listed), *listed], key=lambda one: one.page)
+    if text.why_lost and not found:
+        raise LedgerLintError(f"cannot read {files.display_name(file)}: it {text.why_lost}")
+    if text.is_scanned or text.why_lost:
+        found = [OnPage(_misspelled(cited), page) for cited, page in found]
+    return PdfCitations(found, [f"{name}{note}." for note in _notes(text, entries)])
+
+
+def _elsewhere(passages: Sequence[Passage], listed: Sequence[OnPage]) -> Iterator[OnPage]:
+    """Each identifier once, however many pages print it. One whole printing vouches for a broken one."""
+    seen = {identifier for one in listed for identifier in one.cited.identifiers}
+    found = [OnPage(cited, page) for text, page in passages for cited in printed.identifiers_in(text)]
+    sure = {one for cited, _ in found for one in cited.identifiers if one not in cited.guessed}
+    for cited, page in found:
+        if new := tuple(one for one in cited.identifiers if one not in seen):
+            seen.update(new)
+            yield OnPage(cited._replace(identifiers=new, guessed=frozenset(new) - sure), page)
+
+
+def _misspelled(cited: Cited) -> Cited:
+    """Any letter or digit may be wrong, so nothing is left that could accuse the work."""
+    guessed = frozenset(cited.identifiers)
+    if guessed:
+        return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_rough=True)
+    return cited._replace(venue=None, genre="other", has_all_authors=False)
+
+
+def _notes(text: CitedText, entries: Sequence[Sequence[OnPage]]) -> Iterator[str]:
+    if text.why_lost:
+        yield f" {text.why_lost}, so citations may be missing or misread"
+    elif text.is_scanned:
+        yield " is a scan whose text may be misspelled, so its citations can be confirmed but not refuted"
+    if not entries:
+        yield ": no reference list was found, so only the identifiers printed in it were checked"
+        return
+    unread = [passage.page for passage, entry in zip(text.entries, entries, strict=True) if not entry]
+    untitled = sum(bool(entry) and not any(one.cited.title for one in entry) for entry in entries)
+    size = "1 entry" if len(entries) == 1 else f"{len(entries):,} entries"
+    pages = [str(page) for page in dict.fromkeys(unread)]
+    where = f"{'page' if len(pages) == 1 else 'pages'} {some_of(pages)}"
+    outcome = f"{len(unread):,} could not be read and went unchecked ({where})" if unread else "all were read"
+    bare = f"; of {untitled:,} only the identifier was read" if untitled else ""
+    yield f": the reference list has {size}, of which {outcome}{bare}"
