@@ -1,5 +1,7 @@
 """The user's cache folder. It lies outside every project, and losing it costs only time.
 
+Only the code that wrote an entry ever reads it, and a damaged entry is a miss.
+
 Once it outgrows `MOST_BYTES`, the entries that were used longest ago are deleted. The user may choose a
 folder that holds other files too, so every file of ours says in its name that it is ours.
 """
@@ -7,11 +9,17 @@ folder that holds other files too, so every file of ours says in its name that i
 import json
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
+
+from ledger_lint import files
 
 MOST_BYTES = 500_000_000
 _BLOCK = 4096
@@ -19,6 +27,7 @@ _BLOCK = 4096
 _SWEEPS_PER_FILLING = 20
 _TALLY = "written.ledger-lint"
 """Grows by a byte for each block that is saved, so that a save need not measure the whole folder."""
+_READING_LIBRARIES = ("pypdfium2", "chardet", "markdown_it", "rapidfuzz")
 _OWN_NAME = r"[0-9a-f]{64}\.ledger-lint\.(?:json|[0-9a-f]{12})"
 
 
@@ -30,35 +39,44 @@ def folder() -> Path:
     return platformdirs.user_cache_path("ledger-lint", appauthor=False)
 
 
-def load(section: str, key: str) -> Any:
-    """The stored JSON value, or None. Name the layout's version in `section`, as in `pdf-v1`."""
-    try:
-        return json.loads(load_bytes(section, key) or b"null")
-    except ValueError:
-        return None
+def get(section: str, key: str, compute: Callable[[], Any], version: str = "") -> Any:
+    """The stored JSON value, or else the result of `compute`, which is then stored."""
+    value = load(section, key, version)
+    if value is None:
+        value = compute()
+        save(section, key, value, version)
+    return value
 
 
-def load_bytes(section: str, key: str) -> bytes | None:
+def load(section: str, key: str, version: str = "") -> Any:
+    """The JSON value that was saved for this `version` of its subject, or None."""
+    return json.loads(load_bytes(section, key, version) or b"null")
+
+
+def load_bytes(section: str, key: str, version: str = "") -> bytes | None:
     entry = _entry(section, key)
     try:
-        data = entry.read_bytes()
+        checksum, _, data = entry.read_bytes().partition(b"\n")
     except OSError:
+        return None
+    if checksum != _checksum(data, version):
         return None
     with suppress(OSError):
         os.utime(entry)
     return data
 
 
-def save(section: str, key: str, value: Any) -> None:
-    save_bytes(section, key, json.dumps(value, separators=(",", ":")).encode())
+def save(section: str, key: str, value: Any, version: str = "") -> None:
+    save_bytes(section, key, json.dumps(value, separators=(",", ":")).encode(), version)
 
 
-def save_bytes(section: str, key: str, data: bytes) -> None:
+def save_bytes(section: str, key: str, data: bytes, version: str = "") -> None:
+    """Takes the place of whatever other `version` was stored under the key."""
     entry = _entry(section, key)
     scratch = entry.with_suffix(f".{os.urandom(6).hex()}")
     try:
         entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        scratch.write_bytes(data)
+        scratch.write_bytes(_checksum(data, version) + b"\n" + data)
         scratch.replace(entry)
         _keep_within_bound(len(data))
     except OSError:
@@ -67,8 +85,31 @@ def save_bytes(section: str, key: str, data: bytes) -> None:
 
 
 def _entry(section: str, key: str) -> Path:
-    name = sha256(key.encode("utf-8", "surrogatepass")).hexdigest()
-    return folder() / section / f"{name}.ledger-lint.json"
+    return folder() / section / f"{_digest(f'{_installed_code()} {key}')}.ledger-lint.json"
+
+
+def _checksum(data: bytes, version: str) -> bytes:
+    return f"{crc32(data)} {_digest(version)}".encode()
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+@cache
+def _installed_code() -> str:
+    """A name for this installation, which changes whenever one of our files or a reading library does."""
+    libraries = (spec.origin for spec in map(find_spec, _READING_LIBRARIES) if spec and spec.origin)
+    own = _modules_in(os.path.dirname(__file__))
+    return _digest(repr([sys.version, *map(files.fingerprint, map(Path, libraries)), *sorted(own)]))
+
+
+def _modules_in(package: str) -> Iterator[tuple[str, int, int]]:
+    for entry in _listed(package):
+        if entry.name.endswith(".py"):
+            yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _modules_in(entry.path)
 
 
 def _blocks(size: int) -> int:

@@ -1,11 +1,14 @@
 import os
+import shutil
+import subprocess
+import sys
 from hashlib import sha256
 
 import platformdirs
 import pytest
 
 from ledger_lint import cache
-from tests.support import symlink
+from tests.support import ROOT, symlink
 
 BOUND = 2_000_000
 VALUE = "x" * 20_000
@@ -88,3 +91,33 @@ def test_the_folder_is_the_usual_one_of_the_system(monkeypatch, tmp_path, is_mov
     monkeypatch.delenv("LEDGER_LINT_CACHE_DIR")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path) if is_moved else "")
     assert cache.folder() == platformdirs.user_cache_path("ledger-lint", appauthor=False)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"{}", lambda _: b"", lambda old: old[:-1], lambda old: old.replace(b"yes", b"no!")]
+)
+def test_a_damaged_entry_is_a_miss(damage):
+    cache.save("answers", "key", {"found": "yes"})
+    [entry] = entries()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert cache.get("answers", "key", lambda: "afresh") == "afresh"
+
+
+def test_a_new_version_of_the_subject_takes_the_place_of_the_old():
+    assert cache.get("text", "a.pdf", lambda: "old", version="1") == "old"
+    assert cache.get("text", "a.pdf", lambda: "unused", version="1") == "old"
+    assert cache.get("text", "a.pdf", lambda: "new", version="2") == "new"
+    assert len(entries()) == 1
+
+
+def test_an_entry_does_not_outlive_the_code_that_wrote_it(tmp_path):
+    shutil.copytree(ROOT / "ledger_lint", tmp_path / "ledger_lint", ignore=shutil.ignore_patterns("*.pyc"))
+
+    def answer(fresh):
+        script = f"from ledger_lint import cache; print(cache.get('answers', 'key', lambda: {fresh!r}))"
+        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip()
+
+    assert [answer("accused"), answer("found")] == ["accused", "accused"]
+    with open(tmp_path / "ledger_lint" / "sources" / "quotes" / "walk.py", "a", encoding="utf-8") as mended:
+        mended.write("# mended\n")
+    assert answer("found") == "found"

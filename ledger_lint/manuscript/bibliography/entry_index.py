@@ -1,13 +1,11 @@
 """A bibliography's entries by key. A long one is kept in the cache, and read from there as needed."""
 
 import json
-import os
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
-from zlib import crc32
 
 from ledger_lint import cache
 from ledger_lint.errors import LedgerLintError
@@ -15,7 +13,7 @@ from ledger_lint.manuscript.bibliography.read import MAX_BYTES, read_bibliograph
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.tree import Tree
 
-_SECTION = "bibliographies-v1"
+_SECTION = "bibliographies"
 _FEWEST_WORTH_KEEPING = 100
 _opened: "WeakKeyDictionary[Tree, dict[tuple[Path, str | None], EntryIndex]]" = WeakKeyDictionary()
 
@@ -57,7 +55,7 @@ class EntryIndex:
 
 class _StoredIndex(EntryIndex):
     def __init__(self, data: bytes, file: Path) -> None:
-        problem, self._keys, self._authors_and_years, *self._lines, _checksum = data.split(b"\n")
+        problem, self._keys, self._authors_and_years, *self._lines = data.split(b"\n")
         self.problem, self._file = json.loads(problem), file
 
     @cached_property
@@ -97,26 +95,18 @@ def _open(tree: Tree, file: Path, code_page: str | None) -> EntryIndex:
         key = _cache_key(tree, file, code_page)
     except LedgerLintError as error:
         return EntryIndex((), str(error))
-    stored = cache.load_bytes(_SECTION, key)
-    if stored and stored.endswith(_last_line(memoryview(stored)[: stored.rfind(b"\n")])):
+    if stored := cache.load_bytes(_SECTION, key):
         return _StoredIndex(stored, file)
     bibliography = read_bibliography(tree, file, code_page)
     index = EntryIndex(bibliography.entries, bibliography.problem)
     # An editor may have saved the file between the two readings.
     if len(bibliography.entries) >= _FEWEST_WORTH_KEEPING and key == _cache_key(tree, file, code_page):
-        data = index.to_bytes()
-        cache.save_bytes(_SECTION, key, data + _last_line(data))
+        cache.save_bytes(_SECTION, key, index.to_bytes())
     return index
 
 
 def _cache_key(tree: Tree, file: Path, code_page: str | None) -> str:
-    """This module's own date is part of it, since a new installation may read the same file differently."""
-    return f"{tree.digest(file, MAX_BYTES + 1)} {file.name} {code_page} {os.path.getmtime(__file__)}"
-
-
-def _last_line(data: bytes | memoryview) -> bytes:
-    """A checksum. A line is parsed only when it is needed, which is too late to learn that it is damaged."""
-    return b"\n%d" % crc32(data)
+    return f"{tree.digest(file, MAX_BYTES + 1)} {file.name} {code_page}"
 
 
 def _encoded(value: object) -> bytes:

@@ -11,7 +11,7 @@ from ledger_lint.registries.http.client import mirror_setting
 from ledger_lint.registries.model import Answer, Search
 
 Value = TypeVar("Value", Answer, Search)
-_SECTION = "registries-v2"
+_SECTION = "registries"
 _FOUND_SECONDS, _MISSING_SECONDS = 7 * 24 * 3600, 3600
 
 
@@ -23,11 +23,9 @@ class CacheSection(Generic[Value]):
     is_found: Callable[[Value], bool]
 
     def get(self, key: str, at_any_age: bool = False) -> Value | None:
-        stored = cache.load(_SECTION, self._key(key))
-        try:
-            value, age = self.parse(stored["value"]), time.time() - stored["time"]
-        except (TypeError, KeyError, AttributeError):
+        if (stored := cache.load(_SECTION, self._key(key))) is None:
             return None
+        value, age = self.parse(stored["value"]), time.time() - stored["time"]
         is_fresh = 0 <= age < (_FOUND_SECONDS if self.is_found(value) else _MISSING_SECONDS)
         return value if is_fresh or at_any_age else None
 

@@ -12,13 +12,12 @@ from ledger_lint.files import fingerprint
 from ledger_lint.sources.library.index import SourceIndex
 from ledger_lint.sources.model import CitedWork, Identity, Unreadable
 from ledger_lint.sources.verdict import Question, Verdict
-from ledger_lint.version import __version__
 
 if TYPE_CHECKING:
     from ledger_lint.sources.pdf.client import PdfReader
     from ledger_lint.sources.text.folding import Folded
 
-_SECTION = f"source-answers-v5-{__version__}"
+_SECTION = "source-answers"
 _MOST_SPARE_ANSWERS = 5000
 
 
@@ -27,8 +26,7 @@ class VerdictCache:
 
     def __init__(self, name: str, progress: Callable[[str], None] | None = None) -> None:
         self._name, self._progress = name, progress or (lambda message: None)
-        stored = cache.load(_SECTION, name)
-        self._stored: dict[str, Any] = stored if isinstance(stored, dict) else {}
+        self._stored: dict[str, Any] = cache.load(_SECTION, name) or {}
         self._used: dict[str, Any] = {}
         self._reader: PdfReader | None = None
         self._first_pages: dict[Path, Folded] = {}

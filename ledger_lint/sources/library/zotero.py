@@ -20,7 +20,6 @@ from ledger_lint.sources.library.zotero_profile import DATABASE, linked_files_fo
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
 from ledger_lint.sources.text.folding import fold
 
-_SECTION = "zotero-v1"
 _BETTER_BIBTEX = "better-bibtex.sqlite"
 _COMPANIONS = ("", "-wal", "-journal")
 """A running Zotero holds its latest changes in a log beside the database."""
@@ -108,17 +107,14 @@ class ZoteroLibrary:
         return file if is_usable else None
 
     def _remembered(self, part: str, read: Callable[[sqlite3.Connection], list[Any]]) -> list[Any]:
-        """One cache entry a library, which is replaced whenever Zotero has written."""
-        key, version = (
-            f"{self._folder} {part}",
-            [_version(self._folder / one) for one in (DATABASE, _BETTER_BIBTEX)],
-        )
-        stored = cache.load(_SECTION, key)
-        if not (isinstance(stored, dict) and stored.get("version") == version):
+        """The rows that `read` gives. They are read again whenever Zotero has written."""
+
+        def rows() -> list[Any]:
             with _copy_of(self._folder / DATABASE) as database:
-                stored = {"version": version, "rows": read(database)}
-            cache.save(_SECTION, key, stored)
-        return list(stored["rows"])
+                return read(database)
+
+        version = repr([_version(self._folder / one) for one in (DATABASE, _BETTER_BIBTEX)])
+        return list(cache.get("zotero", f"{self._folder} {part}", rows, version))
 
     def _read_attachments(self, database: sqlite3.Connection) -> list[Attachment]:
         fields = {(item, name): str(value) for item, name, value in database.execute(_FIELDS)}

@@ -39,7 +39,7 @@ def own_cache(tmp_path_factory, monkeypatch):
 
 
 def stored_files():
-    return list(cache.folder().glob("bibliographies-*/*"))
+    return list(cache.folder().glob("bibliographies/*"))
 
 
 def answers(file, any_case=False):
