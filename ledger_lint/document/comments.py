@@ -11,10 +11,10 @@ from ledger_lint.document.syntax import Node
 from ledger_lint.document.values import same
 from ledger_lint.findings import KeyPath
 from ledger_lint.text.positions import line_end_of
+from ledger_lint.text.splices import Splice, spliced
 
 _OPENING = re.compile(r"(?<!\S)#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
-_Edit = tuple[int, int, str]
 
 
 class _Comment(NamedTuple):
@@ -53,12 +53,8 @@ def merge_comments(
     return _edited(merged, edits) if edits else merged
 
 
-def _edited(document: Document, edits: list[_Edit]) -> Document:
-    parts, offset = [], 0
-    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        parts += [document.text[offset:start], text]
-        offset = max(offset, end)
-    edited = parse_text(document.file, "".join(parts) + document.text[offset:], "yaml", document.encoding)
+def _edited(document: Document, edits: list[Splice]) -> Document:
+    edited = parse_text(document.file, spliced(document.text, edits), "yaml", document.encoding)
     if edited.faults or not same(edited.value, document.value):
         raise ValueError("an incoming comment has no place in the merged file")
     return edited
@@ -99,27 +95,27 @@ def _is_inside(text: str, node: Node, offset: int) -> bool:
     return node.style not in ("flow", "block") and start <= offset < node.end
 
 
-def _insertion(document: Document, comment: _Comment) -> _Edit:
+def _insertion(document: Document, comment: _Comment) -> Splice:
     text, newline = document.text, line_end_of(document.text)
     if comment.path is None:
         lead = "" if text.endswith(newline) else newline
-        return len(text), len(text), lead + comment.text + newline
+        return Splice.at(len(text), lead + comment.text + newline)
     member, _ = document.find(comment.path)
     end = member.node.end
     is_simple = member.node.style in ("plain", '"', "'", "flow")
     if comment.is_beside and is_simple and not text[end : _line_end(text, end)].strip():
-        return end, end, f"  {comment.text}"
+        return Splice.at(end, f"  {comment.text}")
     start = _line_start(text, member.start)
     line = text[start : member.start]
-    return start, start, line[: len(line) - len(line.lstrip(" "))] + comment.text + newline
+    return Splice.at(start, line[: len(line) - len(line.lstrip(" "))] + comment.text + newline)
 
 
-def _removal(document: Document, comment: _Comment) -> _Edit:
+def _removal(document: Document, comment: _Comment) -> Splice:
     text = document.text
     start, end = _line_start(text, comment.start), _line_end(text, comment.start)
     if kept := text[start : comment.start].rstrip():
-        return start + len(kept), end, ""
-    return start, end + len(line_end_of(text)), ""
+        return Splice(start + len(kept), end, "")
+    return Splice(start, end + len(line_end_of(text)), "")
 
 
 def _line_start(text: str, offset: int) -> int:

@@ -10,18 +10,13 @@ from ledger_lint.document.syntax import Member, Node
 from ledger_lint.document.values import aligned, same
 from ledger_lint.errors import Refused
 from ledger_lint.findings import KeyPath
+from ledger_lint.text.splices import Splice, spliced
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _UP_TO_COMMA = re.compile(r"(?:\s|#[^\r\n]*)*,[ \t]*")
 _BLOCK_INDICATOR = re.compile(r"[|>][-+0-9]*")
 _BLANK_LINES = re.compile(r"(?:\r?\n *(?=\r?\n))*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
-
-
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
 
 
 class _Addition(NamedTuple):
@@ -36,7 +31,7 @@ def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -
     try:
         found = _Splicer(document, requote).edits(document.find(())[0], None, document.value, value, ())
         edits = sorted(found, key=lambda edit: edit[:2])
-        text = _apply(document.text, edits)
+        text = spliced(document.text, edits)
         if text != document.text:
             document.encoding.encode(text)
             document = document.edited(text, edits[0].start)
@@ -47,14 +42,6 @@ def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -
         reason = "A YAML anchor, alias or merge key (&, *, <<) ties this value to others; edit it by hand."
         raise Refused("The change cannot be written, so the file is untouched.", limits or [reason])
     return document
-
-
-def _apply(text: str, edits: list[_Edit]) -> str:
-    parts, offset = [], 0
-    for edit in edits:
-        parts += [text[offset : edit.start], edit.text]
-        offset = max(offset, edit.end)
-    return "".join([*parts, text[offset:]])
 
 
 def _wraps(new: Any, old: Any) -> bool:
@@ -71,7 +58,7 @@ class _Splicer:
 
     def edits(
         self, member: Member, parent: Node | None, old: Any, new: Any, path: KeyPath
-    ) -> Iterator[_Edit]:
+    ) -> Iterator[Splice]:
         if path not in self.forced and same(old, new):
             return
         node = member.node
@@ -115,45 +102,45 @@ class _Splicer:
             (key, written.get(key)) for key in new if key not in inherited or not same(old[key], new[key])
         ]
 
-    def _wrap(self, node: Node, new: dict[str, Any]) -> Iterator[_Edit]:
+    def _wrap(self, node: Node, new: dict[str, Any]) -> Iterator[Splice]:
         """The list keeps its text, with its indentation and comments."""
         render, newline = self.render, self.render.newline
         *first, (last, _) = new.items()
         if node.style == "flow":
             members = [render.label(key) + render.inline(value, None) for key, value in first]
-            yield _Edit(node.start, node.start, "{" + render.comma.join([*members, render.label(last)]))
-            yield _Edit(node.end, node.end, "}")
+            yield Splice(node.start, node.start, "{" + render.comma.join([*members, render.label(last)]))
+            yield Splice(node.end, node.end, "}")
         else:
             members = [render.block_member(key, value, None, "") for key, value in first]
             start = render.line_start(node.start)
-            yield _Edit(start, start, newline.join([*members, f"{render.scalar(last)}:", ""]))
+            yield Splice(start, start, newline.join([*members, f"{render.scalar(last)}:", ""]))
 
-    def _replace(self, member: Member, parent: Node | None, new: Any) -> Iterator[_Edit]:
+    def _replace(self, member: Member, parent: Node | None, new: Any) -> Iterator[Splice]:
         node, render = member.node, self.render
         model = node if node.style != "alias" else None
         is_filled = isinstance(new, dict | list) and bool(new)
         if parent is None and self.format == "yaml" and is_filled:
-            yield _Edit(node.start, node.end, render.block(new, model, render.column_of(node.start)))
+            yield Splice(node.start, node.end, render.block(new, model, render.column_of(node.start)))
         elif parent is None or parent.style != "block":
             spread = self.format == "json" and (parent is None or render.is_spread(parent))
             written = render.flow(new, model, self._indent_at(member.start), spread)
             if node.start == node.end:  # a key without a value may lack its colon too
-                yield _Edit(member.start, node.end, render.label(member.key) + written)
+                yield Splice(member.start, node.end, render.label(member.key) + written)
             else:
-                yield _Edit(node.start, node.end, written)
+                yield Splice(node.start, node.end, written)
         elif node.style in ("plain", '"', "'") and node.start < node.end and not is_filled:
-            yield _Edit(node.start, node.end, render.scalar(new, model, in_flow=False))
+            yield Splice(node.start, node.end, render.scalar(new, model, in_flow=False))
         else:
             written = render.block_member(member.key, new, model, render.column_of(member.start))
             indicator = _BLOCK_INDICATOR.match(self.text, node.start)
             comment = _COMMENT.match(self.text, indicator.end() if indicator else node.end)
             first_line, line_end, rest = written.partition(render.newline)
             written = first_line + (comment[0] if comment else "") + line_end + rest
-            yield _Edit(member.start, max(node.end, comment.end() if comment else 0), written)
+            yield Splice(member.start, max(node.end, comment.end() if comment else 0), written)
 
     def _edit_flow(
         self, node: Node, kept: list[Member], gone: list[int], additions: list[_Addition]
-    ) -> Iterator[_Edit]:
+    ) -> Iterator[Splice]:
         members, render = node.members, self.render
         last = max(member.start for member in kept)
         for index in gone:
@@ -162,24 +149,24 @@ class _Splicer:
                 comma = _UP_TO_COMMA.match(self.text, member.node.end)
                 end = members[index + 1].start
                 keeps_comment = comma and "#" in self.text[comma.end() : end]
-                yield _Edit(member.start, comma.end() if comma and keeps_comment else end, "")
+                yield Splice(member.start, comma.end() if comma and keeps_comment else end, "")
             else:
                 previous_end = members[index - 1].node.end
                 gap = self.text[previous_end : member.start]
-                yield _Edit(previous_end, member.node.end, gap.replace(",", "", 1) if "#" in gap else "")
+                yield Splice(previous_end, member.node.end, gap.replace(",", "", 1) if "#" in gap else "")
         spread = render.is_spread(node)
         indent = self._indent_at(members[0].start)
         gap = f",{render.newline}{indent}" if spread else render.comma
         for after, key, value in additions:
             written = render.label(key) + render.flow(value, model_for(node, key), indent, spread)
             if after:
-                yield _Edit(after.node.end, after.node.end, gap + written)
+                yield Splice(after.node.end, after.node.end, gap + written)
             else:
-                yield _Edit(members[0].start, members[0].start, written + gap)
+                yield Splice(members[0].start, members[0].start, written + gap)
 
     def _edit_lines(
         self, node: Node, kept: list[Member], gone: list[int], additions: list[_Addition]
-    ) -> Iterator[_Edit]:
+    ) -> Iterator[Splice]:
         """YAML's block style and JSON Lines: each member has lines of its own."""
         members, render, newline = node.members, self.render, self.render.newline
         first = min((member.start for member in kept), default=len(self.text))
@@ -188,10 +175,10 @@ class _Splicer:
             end = self._line_end(member.node.end)
             if member.start > first:
                 start = render.line_start(member.start) - 1
-                yield _Edit(start - (self.text[start - 1 : start + 1] == "\r\n"), end, "")
+                yield Splice(start - (self.text[start - 1 : start + 1] == "\r\n"), end, "")
             else:  # it may share its line with a dash, which must stay
                 following = re.compile(r"\s*").match(self.text, end)
-                yield _Edit(member.start, following.end() if following else end, "")
+                yield Splice(member.start, following.end() if following else end, "")
         indent = render.column_of(members[0].start) if members and node.style == "block" else ""
         gap = newline * (2 if self._has_blank_lines(node) else 1) + indent
         for after, key, value in additions:
@@ -203,19 +190,19 @@ class _Splicer:
                 yield from self._insert_below(after.node, gap + written)
             else:
                 start = members[0].start if members else 0
-                yield _Edit(start, start, written + gap)
+                yield Splice(start, start, written + gap)
 
-    def _insert_below(self, node: Node, lines: str) -> Iterator[_Edit]:
+    def _insert_below(self, node: Node, lines: str) -> Iterator[Splice]:
         """The line ends after a YAML block scalar can be part of its value, which must not change."""
         end = self._line_end(node.end)
         while node.style == "block":
             node = node.members[-1].node
         if indicator := _BLOCK_INDICATOR.match(self.text, node.start, node.end):
             if end == len(self.text):
-                yield _Edit(*indicator.span(), re.sub("[-+]", "", indicator[0]) + "-")
+                yield Splice(*indicator.span(), re.sub("[-+]", "", indicator[0]) + "-")
             elif "+" in indicator[0] and (blank := _BLANK_LINES.match(self.text, end)):
                 end, lines = blank.end(), self.render.newline + lines.lstrip("\r\n")
-        yield _Edit(end, end, lines)
+        yield Splice(end, end, lines)
 
     def _has_blank_lines(self, node: Node) -> bool:
         if node.is_map or node.style == "lines" or len(node.members) < 2:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint.document import yaml_events
 from ledger_lint.document.syntax import Member, Node
+from ledger_lint.text.splices import Splice, spliced
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+(?:#[^\r\n]*\s*)*)?)*")
 _UP_TO_DASH = re.compile(r"(?:\s|#[^\r\n]*)*")
@@ -30,11 +31,8 @@ def blanked(text: str, records: Iterable[Record]) -> tuple[str, dict[int, Node]]
     if "%TAG" in text:
         return text, {}
     nodes = [_deferred(first, last, text) for first, last, _ in records if _stands_alone(first, last, text)]
-    parts, offset = [], 0
-    for node in nodes:
-        parts += [text[offset : node.start], "{}".ljust(node.end - node.start)]
-        offset = node.end
-    return "".join([*parts, text[offset:]]), {node.start: node for node in nodes}
+    blanks = (Splice(node.start, node.end, "{}".ljust(node.end - node.start)) for node in nodes)
+    return spliced(text, blanks), {node.start: node for node in nodes}
 
 
 def _build(events: yaml_events.Events, text: str, deferred: dict[int, Node]) -> Node:

@@ -15,7 +15,7 @@ class Splice(NamedTuple):
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    """Those at one offset keep their order."""
+    """The text with the splices made. Those at one offset keep their order."""
     parts, done = [], 0
     for splice in sorted(splices, key=lambda one: (one.start, one.end)):
         parts += [text[done : splice.start], splice.text]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger_lint.sources.model import LOWERED, MISDRAWN, ODD_FONT, RAISED, plain
+from ledger_lint.text.splices import Splice, spliced
 
 _NUMBERS = r"[0-9]{1,3}[a-z]?(?:\s?[,;–‐-]\s?[0-9]{1,3}[a-z]?){0,30}"
 _MARK = re.compile(rf"[\[(,]?(?:{_NUMBERS}|[a-z](?:,[a-z])*|[ivx]+|note \d+|T?M)[\]),]?[*†‡]*")
@@ -36,12 +37,7 @@ def marks_in(text: str, flattened: bool = False) -> Iterator[tuple[int, int]]:
 
 def without_marks(text: str) -> str:
     """Takes out the raised marks; people mostly copy those in brackets."""
-    parts, done = [], 0
-    for start, end in sorted(marks_in(text)):
-        if start >= done and text[start] != "[":
-            parts.append(text[done:start])
-            done = end
-    return "".join([*parts, text[done:]])
+    return spliced(text, (Splice(start, end, "") for start, end in marks_in(text) if text[start] != "["))
 
 
 def _takes_a_power(before: str) -> bool:

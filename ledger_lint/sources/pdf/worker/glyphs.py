@@ -8,6 +8,7 @@ from ledger_lint.sources.pdf.worker.accents import accented
 from ledger_lint.sources.pdf.worker.characters import Characters, Ink
 from ledger_lint.sources.pdf.worker.fonts import PageFonts, may_be_t1
 from ledger_lint.sources.pdf.worker.trust import misread
+from ledger_lint.text.splices import Splice, spliced
 
 _MARKED = re.compile(f"([{MISDRAWN}{REDRAWN}]?)(.)", re.DOTALL)
 
@@ -28,11 +29,7 @@ def vetted_text_of(textpage: Any) -> str:
 
 
 def _replaced(text: str, readings: dict[int, str]) -> str:
-    parts, done = [], 0
-    for index, reading in sorted(readings.items()):
-        parts += [text[done:index], reading]
-        done = index + 1
-    return with_pairs_joined("".join([*parts, text[done:]]))
+    return with_pairs_joined(spliced(text, (Splice(at, at + 1, reading) for at, reading in readings.items())))
 
 
 def with_pairs_joined(text: str) -> str:
