@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
 from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash, with_lf
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 
 _BLOCKS = frozenset(
     "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "  # noqa: SIM905
@@ -71,11 +71,11 @@ class Copy:
 
     @cached_property
     def text(self) -> str:
-        return with_lf(decode_leniently(self.data))
+        return with_lf(decode(self.data).text)
 
     @cached_property
     def is_text(self) -> bool:
-        return not self.data.startswith(b"%PDF-") and "\0" not in self.text[:4096]
+        return not is_binary(self.data)
 
     @cached_property
     def layouts(self) -> list[bytes]:
@@ -147,7 +147,7 @@ def _has_hash(evidence: EvidenceObject, spans: Iterable[str]) -> bool:
 def _bytes(evidence: EvidenceObject, copy: Copy) -> Resolution:
     wanted = _range(evidence)
     slices = (data[wanted.start : end] for data in copy.layouts for end in (wanted.stop - 1, wanted.stop))
-    if _has_hash(evidence, map(decode_leniently, slices)):
+    if _has_hash(evidence, (decode(one).text for one in slices)):
         return _SAME
     return _TOO_SHORT if wanted.stop - 1 > len(copy.data) else _CHANGED
 

@@ -21,7 +21,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.settings import config
 from ledger_lint.store.keep import keep
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 
 
 class MergedFile(NamedTuple):
@@ -105,7 +105,9 @@ def _has_markers(file: Path) -> bool:
     except LedgerLintError:
         return False
     return (
-        b"<" in data and "<" * MARKER_SIZE in (text := decode_leniently(data)) and bool(MARKER.search(text))
+        b"<" in data
+        and "<" * MARKER_SIZE in (text := decode_exactly(data, "replace"))
+        and bool(MARKER.search(text))
     )
 
 
@@ -141,8 +143,8 @@ def _checked_out(root: Path, name: str, blob: str | None) -> bytes:
 
 def _is_edited(current: bytes, versions: Sides[bytes], merged: bytes) -> bool:
     """Whether the file holds someone's work that merging again would overwrite."""
-    text = decode_leniently(current)
-    known = [decode_leniently(data).splitlines() for data in (*versions, merged)]
+    text = decode_exactly(current, "replace")
+    known = [decode_exactly(data, "replace").splitlines() for data in (*versions, merged)]
     if not MARKER.search(text):
         return bool(text) and text.splitlines() not in known
     return not set().union(*known).issuperset(filter(None, MARKER.sub("", text).splitlines()))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledger_lint import git
 from ledger_lint.merge.renumbering import Sides
-from ledger_lint.text.decoding import Encoding, decode_leniently
+from ledger_lint.text.decoding import Encoding, decode_exactly
 from ledger_lint.text.positions import line_end_of
 
 MARKER_SIZE = 7
@@ -48,5 +48,5 @@ def merge_text(versions: Sides[bytes], size: int = MARKER_SIZE) -> tuple[bytes, 
     if 0 <= status < 128:
         return merged, status == 0
     encoding = Encoding.of(versions.ours)
-    ours, theirs = decode_leniently(versions.ours), decode_leniently(versions.theirs)
+    ours, theirs = decode_exactly(versions.ours, "replace"), decode_exactly(versions.theirs, "replace")
     return encoding.encode(with_markers(ours, theirs, size)), False

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ledger_lint.errors import Refused
-from ledger_lint.sources.text import markup
+from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.text.splices import Splice, spliced
 
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())  # noqa: SIM905
@@ -39,9 +39,9 @@ class Text(NamedTuple):
 
 class WebPage:
     def __init__(self, data: bytes, name: str) -> None:
-        self.source = markup.decode(data)
-        if "\0" in self.source[:1000] or self.source.startswith(("%PDF-", "PK\3\4")):
+        if is_binary(data):
             raise Refused(f"{name} is not a web page.")
+        self.source = decode(data).text
         # A byte order mark outranks the encoding that a page declares, so that can stay as it is.
         self._mark = b"" if self.source.encode(errors="replace") == data else codecs.BOM_UTF8
         parser = _Parser(self.source)

@@ -7,7 +7,7 @@ from ledger_lint.document.syntax import MAX_FILE_BYTES
 from ledger_lint.ledger import recognise
 from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.text.decoding import Encoding
+from ledger_lint.text.decoding import Encoding, decode_exactly
 from ledger_lint.tree import Tree
 
 Subject = Ledger | EvidenceFile
@@ -25,13 +25,16 @@ def load(tree: Tree, file: Path, forced: bool) -> Subject | None:
 def examine(tree: Tree, file: Path) -> Subject | None:
     """The parsed file, unless its start shows that it cannot be ours."""
     start = tree.read_bytes(file, _ANSWER_BYTES)
-    is_wide = b"\0" in start[:8]
-    utf8 = Encoding.of(start).decode(start, "replace").encode() if is_wide else start
+    utf8 = _as_utf8(start)
     if not (recognise.may_be_ledger(utf8) or recognise.may_be_evidence(utf8)):
         return None
     if tree.size(file) > MAX_FILE_BYTES and not is_ours(interpret(parse_bytes(file, start[:_HEAD_BYTES]))):
         return None
     return interpret(read_document(tree, file))
+
+
+def _as_utf8(data: bytes) -> bytes:
+    return data if Encoding.of(data).is_utf8 else decode_exactly(data, "replace").encode()
 
 
 def is_confirmed(examined: Subject) -> bool:
@@ -41,7 +44,7 @@ def is_confirmed(examined: Subject) -> bool:
 
 def as_ledger(file: Path, data: bytes, is_declared: bool = False) -> Ledger | None:
     """Some version of a file, if that is a ledger."""
-    if not (is_declared or b"\0" in data[:8] or recognise.may_be_ledger(data)):
+    if not (is_declared or recognise.may_be_ledger(_as_utf8(data))):
         return None
     subject = interpret(parse_bytes(file, data))
     return subject if isinstance(subject, Ledger) and (is_declared or is_ours(subject)) else None

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from ledger_lint import git
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.settings import config
+from ledger_lint.text.decoding import decode
 from ledger_lint.tree import Tree
 
 HOW_TO_GET_IT = "ask a co-author for it, or run `ledger-lint restore` if you had it."
@@ -46,7 +47,7 @@ def patterns_in(tree: Tree, root: Path, folder: str) -> list[str]:
     try:
         patterns = config.parse_settings(tree.read_bytes(file), file).private
     except LedgerLintError:
-        if b"private" in tree.read_bytes(file).replace(b"\0", b""):
+        if "private" in decode(tree.read_bytes(file)).text:
             raise
         return []
     return [_rebased(pattern, folder) for pattern in patterns] if folder else list(patterns)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, decode_exactly
 from ledger_lint.text.messages import did_you_mean, listing
 from ledger_lint.text.positions import line_end_of
 from ledger_lint.tree import Tree
@@ -88,7 +88,7 @@ def settings_file(tree: Tree, folder: Path) -> Path | None:
         return own
     shared = folder / "pyproject.toml"
     if tree.is_file(shared):
-        text = decode_leniently(tree.read_bytes(shared))
+        text = decode_exactly(tree.read_bytes(shared), "replace")
         if re.search(r"""(?m)^\s*\[?\s*tool\s*\.\s*["']?ledger[-_]lint\b""", text):
             return shared
     return None
@@ -105,7 +105,8 @@ def load_settings(tree: Tree, root: Path, chosen: Path | None = None) -> Setting
 def parse_settings(data: bytes, file: Path) -> Settings:
     import tomllib
 
-    text = decode_leniently(data)
+    # Settings are too short to guess an encoding from, so those that are not Unicode are Windows' "ANSI".
+    text = decode(data, "cp1252").text
     text = text.replace(line_end_of(text), "\n")
     try:
         table = tomllib.loads(text)

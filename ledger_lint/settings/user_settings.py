@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 
 _VERSION = 1
 
@@ -25,7 +25,7 @@ def zotero_library() -> Path | None:
     if not os.path.isfile(file := settings_file()):
         return None
     try:
-        stored = json.loads(decode_leniently(files.read_bytes(file)))
+        stored = json.loads(decode_exactly(files.read_bytes(file), "replace"))
         if stored["version"] != _VERSION:
             raise LedgerLintError(f"{file} was written by a newer ledger-lint; upgrade this one.")
         return Path(stored["zotero"]) if stored.get("zotero") else None

@@ -18,7 +18,7 @@ from ledger_lint.sources.quotes import confirmations
 from ledger_lint.sources.quotes.confirmations import Confirmation, Place, digest
 from ledger_lint.sources.verdict import SourceAnswer
 from ledger_lint.store.git_files import add_lines
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.text.positions import line_end_of
 
 Quote = tuple[Place, str]
@@ -165,7 +165,7 @@ def _rewrite(project: Project, change: Callable[[list[Confirmation]], Iterable[C
     with files.locked(file):
         old = files.read_bytes(file) if os.path.lexists(file) else b""
         known, other_lines = confirmations.parse(old)
-        new = confirmations.to_bytes(change(known), other_lines, line_end_of(decode_leniently(old)))
+        new = confirmations.to_bytes(change(known), other_lines, line_end_of(decode_exactly(old, "replace")))
         if new != old:
             # Git's own `union` driver needs no setting up, so it works in every clone.
             add_lines(file.with_name(".gitattributes"), [f"{file.name} merge=union"])

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger_lint import files, git
 from ledger_lint.errors import Refused
 from ledger_lint.project.model import Project
-from ledger_lint.text.decoding import Encoding, decode_leniently
+from ledger_lint.text.decoding import Encoding, decode_exactly
 from ledger_lint.text.positions import line_end_of
 
 
@@ -18,7 +18,7 @@ def add_lines(file: Path, lines: Iterable[str]) -> list[str]:
         data = files.read_bytes(file) if file.exists() else b""
         if not Encoding.of(data).is_utf8:
             raise Refused(f"{file.name} is saved as UTF-16, which git cannot read. Save it as UTF-8.")
-        text = decode_leniently(data)
+        text = decode_exactly(data, "replace")
         present = {line.rstrip().strip("/") for line in text.splitlines()}
         missing = [line for line in dict.fromkeys(lines) if line.strip("/") not in present]
         if missing:

@@ -2,11 +2,15 @@
 
 import codecs
 import json
-import re
 from typing import NamedTuple
 
 SAVE_AS_UTF8 = "Save it as UTF-8; in Notepad and most other editors that is an option of Save As."
-_STRAY_BYTES = "[\udc80-\udcff]+"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_DECLARED = 0.95
+"""chardet's confidence in an encoding that the file itself names."""
+_BINARY_STARTS = (b"%PDF-", b"PK\3\4", b"version https://git-lfs")
+_BYTES_JUDGED = 8192
+_MOST_NULS = 8
 
 
 class Encoding(NamedTuple):
@@ -33,23 +37,44 @@ class Encoding(NamedTuple):
         return str(memoryview(data)[len(self.bom) :], self.codec, errors)
 
 
-def decode_exactly(data: bytes) -> str:
-    """For text that we store, which is never guessed at. Raises UnicodeDecodeError unless it is Unicode."""
-    return data.decode(json.detect_encoding(data))
+class Decoded(NamedTuple):
+    text: str
+    is_guessed: bool
+    """The bytes are not Unicode and declare no encoding that fits, so some letters may be wrong."""
 
 
-def decode_leniently(data: bytes, code_page: str | None = None) -> str:
-    """For text that we only read. A byte that is no UTF-8 means what it does in Windows-1252.
+def decode_exactly(data: bytes, errors: str = "strict") -> str:
+    """The text of a file that must be Unicode, as all that we write are. Raises UnicodeDecodeError."""
+    return data.decode(json.detect_encoding(data), errors)
 
-    Bibliographies mix the two, entry by entry, and libraries that pick one encoding for a file garble those.
-    `code_page` is the one that a document declares. That line often stays when the file is saved as Unicode.
+
+def decode(data: bytes, declared: str | None = None) -> Decoded:
+    """The text of a file that we only read, however it was saved. A web page's own `charset` is honoured.
+
+    Unicode outranks `declared`, because a declaration often stays when its file is saved anew.
     """
-    codec = json.detect_encoding(data)
-    text = data.decode(codec, "surrogateescape" if codec.startswith("utf-8") else "replace")
-    if code_page and re.search(_STRAY_BYTES, text):
-        return data.decode(code_page, "replace")
-    return text if text.isascii() else re.sub(_STRAY_BYTES, _as_windows_1252, text)
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    named: str | None = lookup_encoding(declared or "")
+    if named == "iso8859-1":  # Windows saves curly quotes and dashes under this name too
+        named = "cp1252"
+    era = chardet.EncodingEra
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        # Offered the code pages of DOS as well, chardet often takes a Western bibliography for one of them.
+        encoding_era=era.ALL if named else era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
+        include_encodings=[*_UNICODE, named] if named else None,
+        no_match_encoding=named or "cp1252",
+    )
+    encoding = (found["encoding"] or "").lower()
+    is_sure = encoding and (named or encoding.startswith("utf") or found["confidence"] >= _DECLARED)
+    return Decoded(data.decode(encoding or "utf-8", "replace"), not (is_sure or data.isascii()))
 
 
-def _as_windows_1252(stray: re.Match[str]) -> str:
-    return stray[0].encode("ascii", "surrogateescape").decode("cp1252", "replace")
+def is_binary(data: bytes) -> bool:
+    """Whether a file, or its start, is no text: a PDF, an archive, a Git LFS pointer or a picture."""
+    start = decode_exactly(data[:_BYTES_JUDGED], "replace")
+    return data.startswith(_BINARY_STARTS) or start.count("\0") > min(_MOST_NULS, len(start) / 100)

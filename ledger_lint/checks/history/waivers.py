@@ -14,7 +14,7 @@ from ledger_lint.project import baseline
 from ledger_lint.project.allowance import allowance_of, with_renames
 from ledger_lint.project.model import Project
 from ledger_lint.settings import config
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode
 from ledger_lint.text.messages import count
 from ledger_lint.text.positions import LineIndex
 
@@ -27,7 +27,7 @@ class _Text:
     def __init__(self, project: Project, file: Path) -> None:
         data = project.tree.read_bytes(file) if project.tree.is_file(file) else b""
         self._file = file
-        self._text = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), decode_leniently(data))
+        self._text = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), decode(data).text)
         self._lines = LineIndex(self._text)
 
     def place(self, *words: str) -> Point:

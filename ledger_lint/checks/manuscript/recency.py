@@ -6,7 +6,7 @@ from ledger_lint.findings import Point
 from ledger_lint.memo import computed_once
 from ledger_lint.project.change import bases_of, tips_of
 from ledger_lint.project.model import Project
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode
 
 _CONTEXT = 40
 
@@ -23,10 +23,10 @@ def recency(project: Project, place: Point) -> tuple[bool, ...]:
 
 @computed_once
 def _lines(project: Project, file: Path) -> list[str]:
-    return decode_leniently(project.tree.read_bytes(file)).replace("\r\n", "\n").split("\n")
+    return decode(project.tree.read_bytes(file)).text.replace("\r\n", "\n").split("\n")
 
 
 @computed_once
 def _text_at(project: Project, ref: str, file: Path) -> str:
     data = project.objects.data(f"{ref}:{project.name(file)}") if project.candidates.in_git else None
-    return " ".join(decode_leniently(data or b"").split())
+    return " ".join(decode(data or b"").text.split())

@@ -21,7 +21,7 @@ from ledger_lint.memo import computed_once
 from ledger_lint.project import loading, losses
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
-from ledger_lint.text.decoding import Encoding, decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 
 _MOST_BYTES = 50_000_000
 _HEAD_BYTES = 8000
@@ -69,7 +69,7 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
         return Skipped(PRIVATE_TEXT_TRACKED, file, "its content cannot be read")
     if _is_named_as_a_source(project, file) and addition.is_real(project):
         return leaks.source_tracked(file, name, commit)
-    if "\0" in Encoding.of(head).decode(head[:_HEAD_BYTES], "replace")[:1000] or head.startswith(b"%PDF-"):
+    if is_binary(head):
         return _judge_binary(project, addition, file)
     if len(data := addition.read(project, _MOST_BYTES + 1) or b"") > _MOST_BYTES:
         return Skipped(PRIVATE_TEXT_TRACKED, file, f"it is larger than {_MOST_BYTES // 1_000_000} MB")
@@ -134,7 +134,7 @@ def _keys(project: Project) -> set[str | None]:
 
 
 def _first_secret(project: Project, addition: Addition, file: Path, data: bytes) -> _Hit | None:
-    text, open_text = decode_leniently(data), None
+    text, open_text = decode(data).text, None
     for hit in _hits(project, text):
         from ledger_lint.checks.publication.open_text import is_open, open_text_for
 

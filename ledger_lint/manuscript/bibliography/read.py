@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.entry import BibEntry, Bibliography
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.tree import Tree
 
 MAX_BYTES = 100_000_000
@@ -59,7 +59,7 @@ def load_text(tree: Tree, file: Path, code_page: str | None = None) -> str:
         raise LedgerLintError(f"{file.name} is larger than {MAX_BYTES // 1_000_000} MB")
     if data.startswith(b"version https://git-lfs"):
         raise LedgerLintError(f"{file.name} is a Git LFS pointer; run `git lfs pull`")
-    text = decode_leniently(data, code_page)
-    if text.count("\0", 0, 4096) > 8:
+    if is_binary(data):
         raise LedgerLintError(f"{file.name} is not a text file")
+    text = decode(data, code_page).text
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

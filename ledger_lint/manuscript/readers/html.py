@@ -4,7 +4,6 @@ import re
 from html import unescape
 
 from ledger_lint.manuscript.model import FileText
-from ledger_lint.manuscript.readers.code_pages import code_page_named
 from ledger_lint.manuscript.readers.reading import Reading
 
 _TOKEN = re.compile(
@@ -48,8 +47,6 @@ def _markup(reading: Reading, source: FileText, token: re.Match[str]) -> int:
         prose.add(" ", source, token.start())
     if not name or token[1]:
         return at
-    if name == "meta" and (declared := re.search(r"""(?i)charset *= *["']?([\w-]+)""", token[3])):
-        reading.code_page = code_page_named(declared[1])
     cites = _attributes(reading, source, token)
     is_footnote_mark = name == "a" and "doc-noteref" in token[3]
     if (cites or is_footnote_mark or _UNPRINTED.fullmatch(name)) and not token[3].endswith("/"):

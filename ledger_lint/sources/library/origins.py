@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 
 FILE_NAME = "fetched.jsonl"
 _VERSION = 1
@@ -50,7 +50,7 @@ class Origin(NamedTuple):
 def origins_in(folder: Path) -> Iterator[Origin]:
     """A line that cannot be read costs only its own note."""
     with suppress(files.CannotRead):
-        for line in decode_leniently(files.read_bytes(folder / FILE_NAME)).splitlines():
+        for line in decode_exactly(files.read_bytes(folder / FILE_NAME), "replace").splitlines():
             with suppress(ValueError, KeyError, TypeError, RecursionError):
                 stored = json.loads(line)
                 origin = Origin(*(stored[field] and str(stored[field]) for field in Origin._fields))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 
 DATABASE = "zotero.sqlite"
 _PREFERENCE = re.compile(r'(?m)^user_pref\("extensions\.zotero\.(\w+)",\s*(.+)\);\s*$')
@@ -54,7 +54,7 @@ def _profiles() -> Iterator[dict[str, object]]:
     ):
         for file in sorted(folder.glob("*/prefs.js")):
             with suppress(files.CannotRead):
-                yield dict(_preferences(decode_leniently(files.read_bytes(file))))
+                yield dict(_preferences(decode_exactly(files.read_bytes(file), "replace")))
 
 
 def _preferences(text: str) -> Iterator[tuple[str, object]]:

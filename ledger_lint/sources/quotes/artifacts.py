@@ -10,7 +10,7 @@ from pathlib import Path
 from ledger_lint.files import CannotRead
 from ledger_lint.ledger.model import strings_in
 from ledger_lint.sources.model import Unreadable, plain
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.tree import Tree
 
 _MOST_BYTES = 100_000_000
@@ -65,8 +65,8 @@ class Artifact:
 
     @cached_property
     def _text(self) -> str:
-        text = decode_leniently(self._data)
-        if "\0" in text[:8000]:
+        text = decode(self._data).text
+        if is_binary(self._data):
             raise Unreadable("is not a text file, so the excerpt cannot be looked for")
         return text.replace("\r\n", "\n")
 

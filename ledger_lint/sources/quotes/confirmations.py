@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from ledger_lint.ledger.model import Entry
 from ledger_lint.sources.verdict import MARKS, Mark
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 
 _VERSION = 1
 
@@ -72,7 +72,7 @@ def digest(quote: str) -> str:
 
 def parse(data: bytes) -> Confirmations:
     found = Confirmations([], [])
-    for line in filter(None, map(str.strip, decode_leniently(data).splitlines())):
+    for line in filter(None, map(str.strip, decode_exactly(data, "replace").splitlines())):
         if confirmation := _from_line(line):
             found.known.append(confirmation)
         elif not line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):

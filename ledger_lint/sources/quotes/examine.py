@@ -10,7 +10,7 @@ from ledger_lint.sources.quotes.context import ContextReader
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, shares_of
 from ledger_lint.sources.quotes.surroundings import Surroundings, common_marks
 from ledger_lint.sources.text.folding import Folded
-from ledger_lint.sources.text.legibility import why_illegible
+from ledger_lint.sources.text.legibility import GUESSED_ENCODING, why_illegible
 from ledger_lint.sources.text.numbering import cited_pages
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Context, Question, Verdict
@@ -99,8 +99,9 @@ def _with_surroundings(
     if not in_text:
         return verdict._replace(marks=["references"])
     places = [Surroundings.of(one.text, one.passage.start, one.passage.end) for one in in_text]
-    marks = common_marks(places)
-    return verdict._replace(marks=marks, difference=f"The source has “{places[0].sentence}”" * bool(marks))
+    if marks := common_marks(places):
+        return verdict._replace(marks=marks, difference=f"The source has “{places[0].sentence}”")
+    return verdict
 
 
 def _altered(source: Source, sighting: Sighting) -> Verdict:
@@ -108,6 +109,8 @@ def _altered(source: Source, sighting: Sighting) -> Verdict:
     assert clash is not None
     if source.is_pdf and source.sheet(sighting.pages[0]).is_scanned:
         return Verdict("unsure", page, _SCAN)
+    if source.is_guessed:
+        return Verdict("unsure", page, GUESSED_ENCODING)
     near = excerpt(sighting.text, clash.place, clash.place, margin=6)
     return Verdict("altered", page, clash.what, f"The source has “{near}”.")
 

@@ -7,6 +7,7 @@ from unicodedata import category
 from ledger_lint.sources.model import FEW_CHARACTERS
 from ledger_lint.sources.text.source import Source
 
+GUESSED_ENCODING = "is not saved as UTF-8, so its letters may have been misread"
 _MOSTLY = 0.5
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _RESHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff]")
@@ -16,6 +17,8 @@ _FEWEST_CHARACTERS = 40
 
 def why_illegible(source: Source, cited: Sequence[int], quote: str) -> str | None:
     """Why a source may hold a quote that its text lacks, as a clause that follows the file's name."""
+    if source.is_guessed:
+        return GUESSED_ENCODING
     if not source.is_pdf:
         return None if any(page.letters for page in source.folded) else "has no text"
     if len(_RESHAPED.findall(quote)) > len(quote) / 4:

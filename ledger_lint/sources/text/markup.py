@@ -4,7 +4,6 @@ import re
 from html.parser import HTMLParser
 
 from ledger_lint.sources.model import LOWERED, RAISED, Unreadable
-from ledger_lint.text.decoding import decode_exactly, decode_leniently
 
 _UNSEEN = frozenset(("script", "style", "template", "annotation", "annotation-xml", "tex-math", "rt"))
 _INLINE = frozenset(
@@ -16,22 +15,6 @@ _NOTE_BODIES = frozenset(("fn", "note", "footnote", "fig", "table-wrap", "aside"
 _UNTITLED = {"abstract": "\n\nAbstract\n", "ref-list": "\n\nReferences\n"}
 """Parts of a JATS article whose heading is often left to whoever displays it."""
 _NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
-_CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
-
-
-def decode(data: bytes, content_type: str = "") -> str:
-    """Honours the encoding that a page which is not UTF-8 declares, or that its server does."""
-    try:
-        return decode_exactly(data)
-    except UnicodeDecodeError:
-        declared = _CHARSET.search(content_type.encode() + b" " + data[:2000])
-    name = declared[1].decode().lower() if declared else "utf-8"
-    try:
-        # Browsers read Latin-1 as Windows-1252, as `decode_leniently` does.
-        is_western = name in ("utf-8", "iso-8859-1", "latin1", "us-ascii")
-        return decode_leniently(data) if is_western else data.decode(name, "replace")
-    except (LookupError, ValueError):
-        return decode_leniently(data)
 
 
 def markdown_text(source: str) -> str:

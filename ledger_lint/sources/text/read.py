@@ -10,7 +10,7 @@ from ledger_lint.sources.model import Sheet, Unreadable, shown
 from ledger_lint.sources.pdf.client import PdfReader, as_sheet
 from ledger_lint.sources.text.remembered import remembered
 from ledger_lint.sources.text.source import Source
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 
 _PAGES_WITH_A_DOI = 2
 _MOST_TEXT_BYTES = 30_000_000
@@ -78,14 +78,16 @@ def _read_text(file: Path) -> Source:
     data, suffix = _head(file, _MOST_TEXT_BYTES + 1), file.suffix.lower()
     if len(data) > _MOST_TEXT_BYTES:
         raise Unreadable("is too large to read")
-    text = decode_leniently(data) if suffix in (".txt", ".md") else markup.decode(data)
-    if text.count("\0") > len(text) / 1000 or text.startswith(("%PDF-", "PK\3\4", "version https://git-lfs")):
+    if is_binary(data):
         raise Unreadable("is not a text file")
+    text, is_guessed = decode(data)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if suffix == ".md":
         # A quote may have been copied from the rendered page or from the file itself.
-        return Source([markup.markdown_text(text), text], is_paged=False, has_lines=False)
+        return Source(
+            [markup.markdown_text(text), text], is_paged=False, has_lines=False, is_guessed=is_guessed
+        )
     if suffix != ".txt":
-        return Source([markup.markup_text(text)], is_paged=False, has_lines=False)
+        return Source([markup.markup_text(text)], is_paged=False, has_lines=False, is_guessed=is_guessed)
     pages = text.removesuffix("\f").split("\f")
-    return Source(pages, is_paged=len(pages) > 1)
+    return Source(pages, is_paged=len(pages) > 1, is_guessed=is_guessed)

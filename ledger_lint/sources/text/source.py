@@ -21,11 +21,14 @@ class Source:
         is_paged: bool = True,
         has_lines: bool = True,
         read_vetted: Callable[[int], str] | None = None,
+        is_guessed: bool = False,
     ) -> None:
         """Without `has_lines`, as in markup, each of `pages` is one run of text."""
         self.pages = pages
         self.has_lines = has_lines
         self.is_paged = is_paged
+        self.is_guessed = is_guessed
+        """Its encoding had to be guessed, so its text may not be what its author wrote."""
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))

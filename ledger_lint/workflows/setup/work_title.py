@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.manuscript.bibliography.tex.symbols import plain
 from ledger_lint.manuscript.formats import format_of
-from ledger_lint.text.decoding import Encoding
+from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.tree import Tree
 from ledger_lint.workflows.setup.main_file import is_project
 
@@ -22,7 +22,7 @@ def _lone_heading(text: str) -> re.Match[str] | None:
 def title_of(main: Path) -> str:
     """The title as the main file gives it, or else the file's name."""
     data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
-    text = Encoding.of(data).decode(data, "replace")
+    text = decode_exactly(data, "replace")
     if format_of(Tree(), main) == "latex":
         found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)
         title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))

@@ -25,7 +25,7 @@ from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Question, Verdict
 from ledger_lint.store import write
 from ledger_lint.store.records.adding import as_ledger
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.share import given_sources
 
@@ -104,7 +104,7 @@ class _Work:
 
             self._printed = PdfPaper(file).printed
         else:
-            self._written = decode_leniently(data)
+            self._written = decode(data).text
 
     @cached_property
     def _finder(self) -> Finder:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from email.message import Message
 
 from ledger_lint.registries.http.client import Client
 from ledger_lint.registries.http.download import Downloader, NotDownloaded, Resolver
@@ -10,6 +11,7 @@ from ledger_lint.sources.model import Unreadable, plain
 from ledger_lint.sources.text import markup
 from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.decoding import decode, is_binary
 
 LIMITS = Limits(most_bytes=10_000_000, silence_seconds=15, total_seconds=15)
 _MOST_REDIRECTS = 5
@@ -60,9 +62,11 @@ def _media_type(reply: Reply) -> str:
 
 def _text_of(reply: Reply) -> str:
     kind = _media_type(reply)
-    text = markup.decode(reply.body, reply.headers.get("content-type", ""))
-    if "\0" in text[:1000] or kind.startswith(("image/", "audio/", "video/")):
+    if is_binary(reply.body) or kind.startswith(("image/", "audio/", "video/")):
         raise NotFetched("unsupported content type")
+    header = Message()
+    header["content-type"] = reply.headers.get("content-type", "")
+    text = decode(reply.body, header.get_content_charset()).text
     is_markup = kind.endswith(("html", "xml")) or (kind != "text/plain" and text.lstrip().startswith("<"))
     try:
         return markup.markup_text(text) if is_markup else text

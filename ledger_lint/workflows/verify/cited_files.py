@@ -21,7 +21,7 @@ from ledger_lint.project import loading
 from ledger_lint.project.model import Project
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.written import prose
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.text.messages import count, some_of
 from ledger_lint.tree import Tree
 
@@ -157,8 +157,8 @@ def _of_entry(project: Project, entry: BibEntry) -> Item:
 def text_of(data: bytes, name: str) -> str:
     if len(data) > MOST_BYTES:
         raise LedgerLintError(f"cannot read {name}: it is larger than {MOST_BYTES // 1_000_000} MB")
-    text = decode_leniently(data)
-    if text.startswith(("%PDF", "PK\x03\x04", "{\\rtf")) or "\0" in text[:4096]:
+    text = decode(data).text
+    if is_binary(data) or text.startswith("{\\rtf"):
         raise LedgerLintError(f"cannot read {name}: it is not plain text. Save it as text first.")
     return text
 

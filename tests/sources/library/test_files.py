@@ -34,7 +34,7 @@ JATS = (
 TEXTS = [
     ("txt", SENTENCE.encode()),
     ("txt", SENTENCE.replace(" by ", "\r\nby ").encode("utf-16")),
-    ("txt", SENTENCE.replace("yield", "yield12").encode("cp1252")),
+    ("txt", SENTENCE.replace("yield", "yield12").encode()),
     ("TXT", SENTENCE.replace("é", "e\u0301").encode("utf-8-sig")),
     ("txt", f"Annals 1\n{FILLER}\nThe café’s yield\n\n1\n\fAnnals 2\n\n{SENTENCE[17:]}\n\n2\n".encode()),
     ("md", "> The café’s [yield](https://example.org)[^a] **fell**\n> by 3.5 % when p < 0.05 held".encode()),

@@ -14,7 +14,7 @@ from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.readers.docx.parts import Event, Part, links_in
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.unread import BY_MANAGER
-from ledger_lint.text.decoding import decode_leniently
+from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.tree import Tree
 
 _CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
@@ -56,7 +56,7 @@ def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event
     notes, sources = {}, {}
     for name, content in xml.items():
         if name.startswith("customXml/"):
-            sources.update(fields.word_sources(decode_leniently(content), file))
+            sources.update(fields.word_sources(decode_exactly(content, "replace"), file))
         elif name != main and name.endswith(".xml"):
             notes.update({mark: links.joined(note) for mark, note in _part(xml, name).notes.items()})
     return links.joined(_part(xml, main).body), notes, sources

@@ -5,11 +5,20 @@ from collections import Counter
 
 from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.bibliography.tex.syntax import Tex, without_comments
-from ledger_lint.manuscript.readers.code_pages import code_page_named
 from ledger_lint.manuscript.readers.latex import cites, includes, macros, references, vocabulary
 from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
 
 _SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
+_SHARED_NAME = re.compile(r"latin\d+|cp\d+|koi8-[ru]")
+"""The names of encodings that TeX and Python have in common."""
+_TEX_NAMES = {
+    "ansinew": "cp1252",
+    "cp437de": "cp437",
+    "iso88595": "iso8859-5",
+    "applemac": "mac-roman",
+    "macce": "mac-latin2",
+    "maccyr": "mac-cyrillic",
+}
 
 
 def _package(scanner: Scanner, call: Call) -> int:
@@ -32,17 +41,23 @@ def _package(scanner: Scanner, call: Call) -> int:
     return names.after
 
 
+def _code_page_named(option: str) -> str | None:
+    """Python's name for the encoding that an option of `inputenc` names. None for UTF-8 and other options."""
+    name = option.strip().lower()
+    return _TEX_NAMES.get(name, name if _SHARED_NAME.fullmatch(name) else None)
+
+
 def _note_encoding(scanner: Scanner, call: Call) -> None:
     """Of several the last holds. The options of the class are handed to every package."""
     if options := call.tex.option(call.at):
         for name in re.findall(r"[\w-]+", without_comments(call.tex[options])):
-            scanner.reading.code_page = code_page_named(name) or scanner.reading.code_page
+            scanner.reading.code_page = _code_page_named(name) or scanner.reading.code_page
 
 
 def _change_encoding(scanner: Scanner, call: Call) -> int:
     if not (named := call.tex.group(call.at)):
         return call.at
-    reading, code_page = scanner.reading, code_page_named(call.tex[named])
+    reading, code_page = scanner.reading, _code_page_named(call.tex[named])
     if scanner.in_preamble:
         reading.code_page = code_page
     else:
