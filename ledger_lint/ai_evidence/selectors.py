@@ -14,7 +14,7 @@ from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_ha
 from ledger_lint.text.decoding import decode, is_binary
 
 _BLOCKS = frozenset(
-    "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "  # noqa: SIM905
+    "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "
     "p pre section table td th title tr ul".split()
 )
 

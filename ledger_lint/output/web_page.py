@@ -12,7 +12,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.text.splices import Splice, spliced
 
-_VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())  # noqa: SIM905
+_VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 
 
 @dataclass(eq=False)

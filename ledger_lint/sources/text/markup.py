@@ -7,7 +7,7 @@ from ledger_lint.sources.model import LOWERED, RAISED, Unreadable
 
 _UNSEEN = frozenset(("script", "style", "template", "annotation", "annotation-xml", "tex-math", "rt"))
 _INLINE = frozenset(
-    "a abbr b bdi bold cite code del dfn em ext-link font hi i ins italic kbd mark mi mn mo mrow "  # noqa: SIM905
+    "a abbr b bdi bold cite code del dfn em ext-link font hi i ins italic kbd mark mi mn mo mrow "
     "named-content q ref s samp sc small span strong styled-content sub sup time tt u underline var wbr "
     "xref".split()
 )
