@@ -7,10 +7,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from ledger_lint.own_files import Schema
+
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-Schema = dict[str, Any]
 _Test = Callable[[Any], bool]
 _Explainer = Callable[[Any], Iterator["ValidationError"]]
 

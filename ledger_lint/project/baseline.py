@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem
+from ledger_lint.own_files import COUNT, Damaged, OwnFormat, TooNew, map_of
 from ledger_lint.tree import Tree
 
 FILE_NAME = "ledger-lint.baseline.json"
-_VERSION = 1
+_FORMAT = OwnFormat(1, {"findings": map_of(map_of(map_of(COUNT)))})
 
 Key = tuple[str, str, str]
 """A path, a rule, and a record id or citation key."""
@@ -28,26 +29,26 @@ def read(tree: Tree, root: Path) -> Counter[Key]:
 
 def parse(data: bytes) -> Counter[Key]:
     try:
-        stored = json.loads(data)
-        if stored["version"] != _VERSION:
-            raise LedgerLintError(f"{FILE_NAME} was written by a newer ledger-lint; upgrade this one.")
-        return Counter(
-            {
-                (path, rule, name): int(number)
-                for path, rules in stored["findings"].items()
-                for rule, names in rules.items()
-                for name, number in names.items()
-            }
-        )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+        by_path = _FORMAT.load(data)["findings"]
+    except TooNew as error:
+        raise LedgerLintError(f"{FILE_NAME} {error}; upgrade this one.") from None
+    except Damaged:
         raise LedgerLintError(
             f"{FILE_NAME} is damaged or has merge conflicts. During a merge, run `ledger-lint merge`. "
             "Otherwise restore it from git, or delete it and run `ledger-lint --update-baseline`."
         ) from None
+    return Counter(
+        {
+            (path, rule, name): number
+            for path, rules in by_path.items()
+            for rule, names in rules.items()
+            for name, number in names.items()
+        }
+    )
 
 
 def to_bytes(counts: Mapping[Key, int]) -> bytes:
     nested: dict[str, dict[str, dict[str, int]]] = {}
     for (path, rule, name), number in sorted(counts.items()):
         nested.setdefault(path, {}).setdefault(rule, {})[name] = number
-    return (json.dumps({"version": _VERSION, "findings": nested}, indent=2) + "\n").encode()
+    return (json.dumps({"version": _FORMAT.version, "findings": nested}, indent=2) + "\n").encode()

@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.own_files import TEXT, OwnFormat, map_of
 
-_VERSION = 1
+_FORMAT = OwnFormat(1, {"files": map_of(TEXT)})
 
 
 class Replacement(NamedTuple):
@@ -62,7 +63,7 @@ def _stage(wanted: Sequence[Replacement], members: Sequence[_Member]) -> None:
     for one in wanted:
         listed = {files.relative_name(file, one.file.parent): digest for file, digest in members}
         with _writing(one.file):
-            note = json.dumps({"version": _VERSION, "files": listed}).encode()
+            note = json.dumps({"version": _FORMAT.version, "files": listed}).encode()
             files.write_like(_note(one.file), _note(one.file), note)
     for one in wanted:
         with _writing(one.file):
@@ -118,11 +119,11 @@ def settle(file: Path) -> bool:
 def _members(target: Path) -> list[_Member]:
     """Empty if the note is damaged. Anyone can plant a note, so only files that have one themselves count."""
     try:
-        listed = json.loads(files.read_bytes(_note(target)))["files"].items()
+        listed = _FORMAT.load(files.read_bytes(_note(target)))["files"].items()
         local = ((name, digest) for name, digest in listed if not name.startswith(("//", "\\")))
         members = [_Member(files.resolved(target.parent / name), digest) for name, digest in local]
         return [one for one in members if os.path.lexists(_note(one.file))]
-    except (LedgerLintError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (LedgerLintError, ValueError):
         return []
 
 

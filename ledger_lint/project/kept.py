@@ -8,10 +8,25 @@ from typing import Any, NamedTuple
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.own_files import (
+    COUNT,
+    FLAG,
+    TEXT,
+    Damaged,
+    OwnFormat,
+    TooNew,
+    as_record,
+    list_of,
+    object_of,
+)
 
 MOST_VERSIONS = 20
 MOST_BYTES = 50_000_000
-_FORMAT_VERSION = 1
+_KEPT = object_of(
+    {"digest": TEXT, "time": TEXT, "size": COUNT, "records": COUNT, "worktree": TEXT, "lost": list_of(COUNT)},
+    {"is_watched": FLAG},
+)
+_FORMAT = OwnFormat(1, {"ledger": TEXT, "private": FLAG, "kept": list_of(_KEPT)})
 _INDEX = "index.json"
 
 
@@ -25,7 +40,7 @@ class Version(NamedTuple):
     lost: tuple[int, ...] = ()
     """The positions of its records that went missing from the next version by no write of ours."""
     is_watched: bool = True
-    """False once nobody is to be told if its records are missing."""
+    """Whether a lint reports records that only this version has. False after `restore --forget`."""
 
 
 def digest_of(data: bytes) -> str:
@@ -33,11 +48,13 @@ def digest_of(data: bytes) -> str:
 
 
 def _read_index(file: Path) -> dict[str, Any]:
+    """The index's fields; none if it is absent or damaged."""
     try:
-        stored = json.loads(file.read_bytes())
-    except (OSError, ValueError):
+        return _FORMAT.load(file.read_bytes())
+    except TooNew as error:
+        raise LedgerLintError(f"{files.display_name(file)} {error}; upgrade this one.") from None
+    except (OSError, Damaged):
         return {}
-    return stored if isinstance(stored, dict) else {}
 
 
 def names_kept(root: Path) -> dict[str, bool]:
@@ -46,8 +63,8 @@ def names_kept(root: Path) -> dict[str, bool]:
     return {name: one.get("private") is True for one in indexes if _is_inside(name := one.get("ledger", ""))}
 
 
-def _is_inside(name: object) -> bool:
-    return isinstance(name, str) and bool(name) and not Path(name).anchor and ".." not in Path(name).parts
+def _is_inside(name: str) -> bool:
+    return bool(name) and not Path(name).anchor and ".." not in Path(name).parts
 
 
 class Kept:
@@ -60,15 +77,8 @@ class Kept:
 
     def versions(self) -> list[Version]:
         """Oldest first, of all worktrees."""
-        stored = _read_index(self._folder / _INDEX)
-        if stored.get("version", _FORMAT_VERSION) != _FORMAT_VERSION:
-            raise LedgerLintError(
-                f"the kept versions of {self.name} are from a newer ledger-lint; upgrade this one."
-            )
-        try:
-            return [Version(**{**one, "lost": tuple(one["lost"])}) for one in stored["kept"]]
-        except (KeyError, TypeError):
-            return []
+        stored = _read_index(self._folder / _INDEX).get("kept", ())
+        return [as_record(Version, one) for one in stored]
 
     def is_private(self) -> bool:
         return _read_index(self._folder / _INDEX).get("private") is True
@@ -94,7 +104,7 @@ class Kept:
             files.replace_atomically(self.file_of(versions[-1].digest), new)
         kept = _within_bounds(versions)
         index = {
-            "version": _FORMAT_VERSION,
+            "version": _FORMAT.version,
             "ledger": self.name,
             "private": is_private,
             "kept": [one._asdict() for one in kept],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ledger_lint.ledger.schema import Schema
+from ledger_lint.own_files import Schema, object_of
 from ledger_lint.review import protocol
 from ledger_lint.review.location import LOG_VERSION
 
@@ -18,15 +18,6 @@ _DIGEST_OR_NULL: Schema = {"anyOf": [_DIGEST, {"type": "null"}]}
 _HEADING: dict[str, Schema] = {"version": {"enum": [1, LOG_VERSION]}, "date": _DATE}
 
 
-def _object(required: Mapping[str, Schema], optional: Mapping[str, Schema] | None = None) -> Schema:
-    return {
-        "type": "object",
-        "properties": {**required, **(optional or {})},
-        "required": list(required),
-        "additionalProperties": False,
-    }
-
-
 def _one_of(values: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(values)}
 
@@ -36,34 +27,36 @@ def _needing(field: str, when: str, values: list[str]) -> Schema:
 
 
 def _reviewer() -> Schema:
-    reviewer = _object({"by_type": _one_of(["agent", "human"]), "by": _TEXT}, {"model": _TEXT})
+    reviewer = object_of({"by_type": _one_of(["agent", "human"]), "by": _TEXT}, {"model": _TEXT})
     return reviewer | _needing("model", "by_type", ["agent"])
 
 
 def _on_records(facts: Mapping[str, Schema], optional: Mapping[str, Schema]) -> dict[str, Schema]:
-    record = _object({"id": _ID, "support": _one_of(protocol.SUPPORT), **facts}, {"note": _TEXT, **optional})
+    record = object_of(
+        {"id": _ID, "support": _one_of(protocol.SUPPORT), **facts}, {"note": _TEXT, **optional}
+    )
     record |= _needing("note", "support", [name for name in protocol.SUPPORT if name != "faithful"])
     return {"reviewer": _reviewer(), "records": {"type": "array", "items": record}}
 
 
 def _on_whole_text() -> dict[str, Schema]:
     note = {"note": _TEXT}
-    rating = _object({"rating": _one_of(protocol.RATINGS)}, note)
+    rating = object_of({"rating": _one_of(protocol.RATINGS)}, note)
     rating |= _needing("note", "rating", ["fair", "poor"])
-    answer = _object({"answer": _one_of(protocol.ANSWERS)}, note) | _needing("note", "answer", ["fail"])
-    finding = _object({"kind": _one_of(protocol.FINDING_KINDS), **note}, {"record": _ID})
+    answer = object_of({"answer": _one_of(protocol.ANSWERS)}, note) | _needing("note", "answer", ["fail"])
+    finding = object_of({"kind": _one_of(protocol.FINDING_KINDS), **note}, {"record": _ID})
     return {
-        "criteria": _object(dict.fromkeys(protocol.CRITERIA, rating)),
-        "lenses": _object(dict.fromkeys(protocol.LENSES, _TEXT)),
+        "criteria": object_of(dict.fromkeys(protocol.CRITERIA, rating)),
+        "lenses": object_of(dict.fromkeys(protocol.LENSES, _TEXT)),
         "strongest_case_survives": {"type": "boolean"},
-        "checklist": _object(dict.fromkeys(protocol.CHECKLIST, answer)),
+        "checklist": object_of(dict.fromkeys(protocol.CHECKLIST, answer)),
         "findings": {"type": "array", "items": finding},
     }
 
 
 def submission(records_only: bool) -> Schema:
     whole_text = {} if records_only else _on_whole_text()
-    return _object({"fingerprint": {"type": "string"}, **_on_records({}, {}), **whole_text})
+    return object_of({"fingerprint": {"type": "string"}, **_on_records({}, {}), **whole_text})
 
 
 def either_submission() -> Schema:
@@ -80,7 +73,7 @@ def _logged_answers() -> dict[str, Schema]:
     since_version_2: dict[str, Any] = {
         "tie": _DIGEST,
         "quote": _DIGEST_OR_NULL,
-        "carried": _object({"date": _DATE, "reviewer": _reviewer()}),
+        "carried": object_of({"date": _DATE, "reviewer": _reviewer()}),
         "overrules": {"const": True},
     }
     own_records = {"type": "integer", "minimum": 0}
@@ -88,11 +81,13 @@ def _logged_answers() -> dict[str, Schema]:
 
 
 def logged_records() -> Schema:
-    return _object({**_logged_answers(), "version": {"const": LOG_VERSION}, "records_only": {"const": True}})
+    return object_of(
+        {**_logged_answers(), "version": {"const": LOG_VERSION}, "records_only": {"const": True}}
+    )
 
 
 def logged_review() -> Schema:
-    return _object(
+    return object_of(
         {
             **_logged_answers(),
             **_on_whole_text(),
@@ -106,4 +101,4 @@ def logged_review() -> Schema:
 
 
 def logged_restart() -> Schema:
-    return _object({**_HEADING, "restart": {"const": True}})
+    return object_of({**_HEADING, "restart": {"const": True}})

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field, WithJsonSchema
 
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.schema import Schema
+from ledger_lint.own_files import Schema
 
 _SOURCE = schema.load("ledger-0.5.0")
 # Several model providers reject a tool whose schema has references or conditions.

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.text.decoding import decode_exactly
+from ledger_lint.own_files import TEXT_OR_NULL, Damaged, OwnFormat, TooNew
 
-_VERSION = 1
+_FORMAT = OwnFormat(1, {}, {"zotero": TEXT_OR_NULL})
 
 
 def settings_file() -> Path:
@@ -25,16 +25,16 @@ def zotero_library() -> Path | None:
     if not os.path.isfile(file := settings_file()):
         return None
     try:
-        stored = json.loads(decode_exactly(files.read_bytes(file), "replace"))
-        if stored["version"] != _VERSION:
-            raise LedgerLintError(f"{file} was written by a newer ledger-lint; upgrade this one.")
-        return Path(stored["zotero"]) if stored.get("zotero") else None
-    except (ValueError, KeyError, TypeError):
+        folder = _FORMAT.load(files.read_bytes(file)).get("zotero")
+    except TooNew as error:
+        raise LedgerLintError(f"{file} {error}; upgrade this one.") from None
+    except Damaged:
         raise LedgerLintError(
             f"{file} is damaged. Run `ledger-lint source zotero` to write it anew."
         ) from None
+    return Path(folder) if folder else None
 
 
 def set_zotero_library(folder: Path | None) -> None:
-    stored = {"version": _VERSION, "zotero": folder and str(folder)}
+    stored = {"version": _FORMAT.version, "zotero": folder and str(folder)}
     files.replace_atomically(settings_file(), f"{json.dumps(stored, indent=2)}\n".encode())

@@ -61,7 +61,7 @@ def keep_private(project: Project) -> list[str]:
 
 
 def forget(project: Project, file: Path, is_private: bool | None = None) -> None:
-    """Accept the ledger as it is now. Its versions stay, but what they have more is no longer missed."""
+    """Accept the ledger as it is now: keep the backups, but stop reporting records that only they hold."""
     store = kept.Kept(project.root, project.name(file))
     with store.locked():
         forgotten = (

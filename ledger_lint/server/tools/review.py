@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
-from ledger_lint.ledger.schema import Schema
+from ledger_lint.own_files import Schema
 from ledger_lint.review import guide, shape
 from ledger_lint.server.arguments import LedgerPath, portable
 from ledger_lint.server.toolbox import Object, Toolbox

@@ -10,10 +10,25 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.ledger.model import Entry
+from ledger_lint.own_files import (
+    FLAG,
+    TEXT,
+    OwnFormat,
+    as_record,
+    list_of,
+)
 from ledger_lint.sources.verdict import MARKS, Mark
-from ledger_lint.text.decoding import decode_exactly
 
-_VERSION = 1
+_FORMAT = OwnFormat(
+    1,
+    dict.fromkeys(("key", "page", "quote_hash", "quote_sha256", "source_sha256", "date"), TEXT),
+    {
+        "masked_sha256": list_of(TEXT),
+        "marks": list_of({"enum": list(MARKS)}),
+        "is_page_unknown": FLAG,
+        "draft": TEXT,
+    },
+)
 
 
 class Place(NamedTuple):
@@ -55,7 +70,7 @@ class Confirmation(NamedTuple):
         fields = {
             name: value for name, value in self._asdict().items() if value or name not in self._field_defaults
         }
-        return json.dumps({"version": _VERSION, **fields})
+        return json.dumps({"version": _FORMAT.version, **fields})
 
 
 class Confirmations(NamedTuple):
@@ -71,34 +86,8 @@ def digest(quote: str) -> str:
 
 
 def parse(data: bytes) -> Confirmations:
-    found = Confirmations([], [])
-    for line in filter(None, map(str.strip, decode_exactly(data, "replace").splitlines())):
-        if confirmation := _from_line(line):
-            found.known.append(confirmation)
-        elif not line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):
-            found.other_lines.append(line)
-    return found
-
-
-def _from_line(line: str) -> Confirmation | None:
-    try:
-        stored = json.loads(line)
-        if stored["version"] != _VERSION:
-            return None
-        return Confirmation(
-            key=str(stored["key"]),
-            page=str(stored["page"]),
-            quote_hash=str(stored["quote_hash"]),
-            quote_sha256=str(stored["quote_sha256"]),
-            source_sha256=str(stored["source_sha256"]),
-            date=str(stored["date"]),
-            masked_sha256=tuple(map(str, stored.get("masked_sha256", ()))),
-            marks=tuple(mark for mark in MARKS if mark in stored.get("marks", ())),
-            is_page_unknown=bool(stored.get("is_page_unknown")),
-            draft=str(stored.get("draft", "")),
-        )
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return None
+    entries, other_lines = _FORMAT.load_lines(data)
+    return Confirmations([as_record(Confirmation, entry) for entry in entries], other_lines)
 
 
 def to_bytes(known: Iterable[Confirmation], other_lines: Iterable[str], line_end: str) -> bytes:
