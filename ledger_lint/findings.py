@@ -16,9 +16,9 @@ class Rule(NamedTuple):
     """Markdown: why it matters and what to do. The one source for every place that explains the rule."""
     severity: Severity = "error"
     on_by_default: bool = True
-    hides_others: bool = False
+    blocks_other_rules: bool = False
     """What it reports keeps other rules from seeing the whole file. That is said even when it is off."""
-    is_self_guarding: bool = False
+    applies_settings_itself: bool = False
     """A change to the settings could silence it, so its check applies the settings itself."""
     depends_on: "Rule | None" = None
     """Whatever that rule could not check, this one could not either."""

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from sys import intern
 from typing import Any, NoReturn
 
 from ledger_lint.document import syntax
@@ -40,10 +39,8 @@ def _not_a_number(_: str) -> NoReturn:
 
 
 class _Reader:
-    def __init__(self, text: str, by_line: bool = False) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
-        # The decoder shares equal keys only within one call. For many lines, that would cost much memory.
-        self._shares_keys = by_line and len(text) > 2**24
         self.faults: list[Fault] = []
         self._saw_duplicate = False
         self._decode = json.JSONDecoder(
@@ -51,7 +48,7 @@ class _Reader:
         ).decode
 
     def _map(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        entries = {intern(key): value for key, value in pairs} if self._shares_keys else dict(pairs)
+        entries = dict(pairs)
         if len(entries) != len(pairs):
             self._saw_duplicate = True
         return entries
@@ -84,7 +81,7 @@ def parse_json(text: str) -> Parsed:
 
 def parse_lines(text: str, conflicts: Sequence[range]) -> Parsed:
     """Every line that parses, apart from those inside a merge conflict."""
-    reader = _Reader(text, by_line=True)
+    reader = _Reader(text)
     values: list[Any] = []
     spans: list[tuple[int, int]] = []
     pending = list(reversed(conflicts))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ledger_lint.document import json_reader, paste_errors, syntax
+from ledger_lint.document import json_reader, syntax
 from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
 from ledger_lint.text.decoding import SAVE_AS_UTF8, Encoding
@@ -24,6 +24,16 @@ FORMATS: dict[str, Format] = {
 }
 _Parser = Callable[[str], Parsed]
 _kept: list["Document"] = []
+_CAUSES = (
+    (r"\A```", "The text is wrapped in a Markdown code fence.", "Delete the lines of backticks."),
+    (r"\A\ufeff", "A byte order mark stands inside the file, as when two files are joined.", "Delete it."),
+    (
+        r"\A.?\x00",
+        "This line is UTF-16 in a UTF-8 file, as PowerShell's `>>` writes it, or the file is damaged.",
+        "Delete the line, and add the record with `ledger-lint add`.",
+    ),
+    (r"\A:?\xa0", "A no-break space stands here, as in text from a web page.", "Type an ordinary space."),
+)
 
 
 def format_of(name: str | Path) -> Format | None:
@@ -164,10 +174,7 @@ def _document(
     if fault:
         return Document(file, format, text, encoding, syntax.unreadable(fault))
     parsed = _parse(text, format, shortcut)
-    faults = [
-        paste_errors.with_true_cause(fault, text) if fault.kind == "syntax" else fault
-        for fault in parsed.faults
-    ]
+    faults = [with_true_cause(fault, text) if fault.kind == "syntax" else fault for fault in parsed.faults]
     return Document(file, format, text, encoding, parsed._replace(faults=faults))
 
 
@@ -218,3 +225,12 @@ def _conflicts(text: str) -> list[range]:
         conflicts.append(range(start, marker.end()))
         is_open = marker[1] != ">" and (is_open or marker[1] == "<")
     return conflicts
+
+
+def with_true_cause(fault: Fault, text: str) -> Fault:
+    """The fault with its true cause, if that is one of the known ones."""
+    here = text[fault.offset : fault.offset + 3]
+    for pattern, message, help in _CAUSES:
+        if re.search(pattern, here):
+            return Fault("syntax", fault.offset, message, help)
+    return fault

@@ -38,7 +38,9 @@ class ReportBuilder:
             self._add_tally(tally)
         problems = [one for one in outcomes if isinstance(one, Problem)]
         skips = [one for one in outcomes if isinstance(one, Skipped)]
-        hidden = (one for one in problems if one.rule.hides_others and not is_enabled(project, one.rule))
+        hidden = (
+            one for one in problems if one.rule.blocks_other_rules and not is_enabled(project, one.rule)
+        )
         self._unchecked.add(
             project, [*skips, *(Skipped(one.rule, one.place.file, _HIDDEN) for one in hidden)]
         )

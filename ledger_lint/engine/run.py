@@ -6,10 +6,13 @@ from importlib import import_module
 from pathlib import Path
 
 from ledger_lint import checks, files
+from ledger_lint.checks.ledger import checks as ledger_checks
 from ledger_lint.engine.report import ReportBuilder
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Report
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
+from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
 from ledger_lint.tree import Tree
@@ -61,5 +64,13 @@ def outcomes_of(project: Project, families: Sequence[str] = checks.FAMILY_FOLDER
 def _selected(project: Project, family: str) -> Iterator[checks.Check[Project]]:
     if import_module(f"{checks.__name__}.{family}").applies(project):
         for one in checks.registered_in(import_module(f"{checks.__name__}.{family}.checks")):
-            if any(rule.hides_others or policy.is_enabled(project, rule) for rule in one.rules):
+            if any(rule.blocks_other_rules or policy.is_enabled(project, rule) for rule in one.rules):
                 yield one
+
+
+def check_content(project: Project, subject: Subject) -> Iterator[Outcome]:
+    if isinstance(subject, Ledger):
+        return ledger_checks.check_content(project, subject)
+    from ledger_lint.checks.ai_evidence import checks as evidence_checks
+
+    return evidence_checks.check_content(project, subject)

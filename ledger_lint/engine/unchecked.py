@@ -71,11 +71,11 @@ class Unchecked:
         for (rule, file, reason), named in grouped.items():
             subject = subjects.get(file)
             ids = _not_answered_by_original(project, subject, rule, list(dict.fromkeys(named)))
-            is_linted_elsewhere = subject is None and rule.hides_others and file in self._linted
+            is_linted_elsewhere = subject is None and rule.blocks_other_rules and file in self._linted
             if is_linted_elsewhere or (named and not ids):
                 continue
             self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
-            if rule.hides_others or policy.is_enabled(project, rule):
+            if rule.blocks_other_rules or policy.is_enabled(project, rule):
                 self._groups.setdefault((rule.name, project.name(file), reason), []).extend(ids)
                 if number := citations[file, reason]:
                     self._citations[file, reason] = number
@@ -150,7 +150,7 @@ def _failures(
 ) -> Iterator[Finding]:
     """One for each record: under the skipped rule if that is required, else under one that needs it."""
     concerned = [
-        one for one in required if skipped.rule in (one, one.depends_on) or skipped.rule.hides_others
+        one for one in required if skipped.rule in (one, one.depends_on) or skipped.rule.blocks_other_rules
     ]
     if not concerned:
         return

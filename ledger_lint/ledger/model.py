@@ -165,8 +165,8 @@ class Ledger:
             number = int(match[1]), int(match[2])
             if number > (0, 5):
                 return None if self.header else SCHEMA_VERSIONS[-1]
-            return SCHEMA_VERSIONS[number == (0, 5)]
-        return SCHEMA_VERSIONS[any("evidence_type" in record.data for record in self.records)]
+            return "0.5.0" if number == (0, 5) else "0.4.0"
+        return "0.5.0" if any("evidence_type" in record.data for record in self.records) else "0.4.0"
 
     @cached_property
     def _by_path(self) -> dict[KeyPath, Entry]:

@@ -1,6 +1,7 @@
 """`ledger-lint merge`: as git's merge driver, and for a merge that git has left in conflict."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,6 @@ from ledger_lint import files, git
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.git import revisions
-from ledger_lint.merge.baselines import merge_baselines
 from ledger_lint.merge.commits import Commits, just_merged, under_way
 from ledger_lint.merge.old_ids import uses_of_old_ids
 from ledger_lint.merge.renumbering import THEIRS, Sides
@@ -174,3 +174,14 @@ def _result(root: Path, name: str, merged: Merged, commits: Commits | None = Non
             yield from uses_of_old_ids(root, name, merged.renumbered, commits or under_way(root))
 
     return MergedFile(name, merged.is_clean, tuple(notes()))
+
+
+def merge_baselines(versions: Sides[bytes], marker_size: int) -> Merged:
+    """Both sides may have closed or opened the same gap, so like changes to a count do not add up."""
+    try:
+        base, ours, theirs = (baseline.parse(data) if data else Counter() for data in versions)
+    except LedgerLintError:
+        note = "a version of it is damaged. Git merged it as text; check it."
+        return Merged(merge_text(versions, marker_size)[0], False, (note,), failed=True)
+    opened, closed = (ours - base) | (theirs - base), (base - ours) | (base - theirs)
+    return Merged(baseline.to_bytes(base + opened - closed), True)

@@ -46,7 +46,7 @@ def markdown(report: ChangeReport) -> str:
         lines += [f"Citations covered by a record: {before} before, {after} now.", ""]
     if report.waivers:
         lines += [f"**{count(len(report.waivers), 'new waiver')}**", ""]
-        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver[:4]) for waiver in report.waivers])
+        lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver.row) for waiver in report.waivers])
     if report.records:
         changes = sorted(report.records, key=lambda change: KINDS.index(change.kind))
         lines += _table(["Change", "Ledger", "Record", "Relation", "Detail"], [list(one) for one in changes])

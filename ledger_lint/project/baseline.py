@@ -19,7 +19,7 @@ Key = tuple[str, str, str]
 
 def can_excuse(problem: Problem) -> bool:
     """An unreadable file could hide a publication finding, so it cannot be excused either."""
-    return problem.rule.family not in ("Publication", "File") and not problem.rule.is_self_guarding
+    return problem.rule.family not in ("Publication", "File") and not problem.rule.applies_settings_itself
 
 
 def read(tree: Tree, root: Path) -> Counter[Key]:

@@ -20,12 +20,12 @@ class Base(NamedTuple):
     label: str
     """What messages call it."""
     changed: tuple[revisions.Difference, ...]
-    """What is not the same today. Of working copies, at least the kinds of file that we write."""
+    """Files changed since this commit. For the work tree, possibly only ledgers, settings and logs."""
 
 
 class Bases(NamedTuple):
     bases: tuple[Base, ...] = ()
-    """None on a first commit, and several during a merge."""
+    """Empty on a first commit, and several during a merge."""
     failure: str | None = None
     """What could not be compared, and why."""
 

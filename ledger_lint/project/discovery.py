@@ -12,6 +12,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.recognise import NAMED_LEDGER
 from ledger_lint.project.private_names import PrivateNames, patterns_in
 from ledger_lint.settings import config
+from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.tree import FileList, Tree
 
 _NEVER_WALKED = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"))
@@ -144,7 +145,7 @@ class Candidates:
         for depth in range(len(parts)):
             ignore_file = self._root.joinpath(*parts[:depth], ".gitignore")
             if self._tree.is_file(ignore_file):
-                lines = self._tree.read_bytes(ignore_file).decode("utf-8-sig", "replace").splitlines()
+                lines = decode_exactly(self._tree.read_bytes(ignore_file), "replace").splitlines()
                 # Git passes over a line that is no pattern.
                 patterns = tuple(line for line in lines if line.strip() != "!" and not line.endswith("\\"))
                 if config.matches(patterns, "/".join(parts[depth:])):

@@ -21,7 +21,7 @@ def is_enabled(project: Project, rule: Rule) -> bool:
     if options.select:
         return rule.name in options.select
     chosen = project.settings.rules.get(rule.name)
-    if rule.is_self_guarding or rule.name in options.require:
+    if rule.applies_settings_itself or rule.name in options.require:
         return True
     if chosen is None and rule.name in project.settings.require:
         return True
@@ -29,7 +29,7 @@ def is_enabled(project: Project, rule: Rule) -> bool:
 
 
 def is_ignored(project: Project, problem: Problem) -> bool:
-    if not project.settings.ledgers or problem.rule.is_self_guarding:
+    if not project.settings.ledgers or problem.rule.applies_settings_itself:
         return False
     ignore = project.settings.for_ledger(project.name(problem.ledger or problem.place.file)).ignore
     return any(problem.rule.name in ignore.get(name, ()) for name in (problem.record, problem.key) if name)
@@ -37,7 +37,7 @@ def is_ignored(project: Project, problem: Problem) -> bool:
 
 def severity_of(project: Project, problem: Problem) -> Severity:
     chosen = project.settings.rules.get(problem.rule.name)
-    if chosen in ("error", "warning") and not problem.rule.is_self_guarding:
+    if chosen in ("error", "warning") and not problem.rule.applies_settings_itself:
         return "error" if chosen == "error" else "warning"
     return problem.severity or problem.rule.severity
 

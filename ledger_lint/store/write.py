@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ledger_lint import files
 from ledger_lint.document import render, splice
 from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
-from ledger_lint.engine.content import check_content
+from ledger_lint.engine.run import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
 from ledger_lint.findings import Finding, KeyPath, Problem

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ledger_lint.checks import check
-from ledger_lint.checks.ai_evidence import conformance
-from ledger_lint.checks.ai_evidence.rules import objects, trust
+from ledger_lint.checks.ai_evidence import conformance, rules
 from ledger_lint.checks.ledger.rules import file
 from ledger_lint.findings import Outcome, Tally
 from ledger_lint.ledger.evidence import EvidenceFile
@@ -15,7 +14,7 @@ from ledger_lint.text.messages import count
 _MOST_NAMES = 3
 
 
-@check(*file.RULES, *objects.RULES, trust.BAD_SIGNATURE, trust.SOURCE_DRIFT)
+@check(*file.RULES, *rules.RULES, rules.BAD_SIGNATURE, rules.SOURCE_DRIFT)
 def check_evidence_files(project: Project) -> Iterator[Outcome]:
     levels = {}
     for evidence in (subject for subject in project.subjects if isinstance(subject, EvidenceFile)):
@@ -28,10 +27,10 @@ def check_evidence_files(project: Project) -> Iterator[Outcome]:
 
 
 def check_content(project: Project, evidence: EvidenceFile) -> Iterator[Outcome]:
-    yield from file.check_file(evidence.document, evidence.entry_at, objects.known_keys)
-    yield from objects.check_objects(evidence)
+    yield from file.check_file(evidence.document, evidence.entry_at, rules.known_keys)
+    yield from rules.check_objects(evidence)
     if project.is_public(evidence):
-        yield from objects.check_public(evidence, project.source_text(evidence))
+        yield from rules.check_public(evidence, project.source_text(evidence))
 
 
 def _phrase(levels: Mapping[str, int]) -> str:

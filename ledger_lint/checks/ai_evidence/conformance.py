@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from ledger_lint import files
 from ledger_lint.ai_evidence import conversion, selectors
-from ledger_lint.checks.ai_evidence.rules import trust as rules
+from ledger_lint.checks.ai_evidence import rules as rules
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Problem, Skipped

@@ -22,7 +22,7 @@ from ledger_lint.review.location import log_file
 
 def check_weakening(project: Project, bases: Sequence[Base]) -> Iterator[Problem]:
     """In a merge, what one parent had already is not this change's doing."""
-    first, *others = ({one[:4]: one for one in _waivers(project, base)} for base in bases)
+    first, *others = ({one.row: one for one in _waivers(project, base)} for base in bases)
     if new := [waiver for row, waiver in first.items() if all(row in other for other in others)]:
         earlier = waivers.project_at(project, bases[0].commit)
         chosen = (

@@ -9,8 +9,8 @@ from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, ledger_ch
 from ledger_lint.checks.ledger.rules.file import SYNTAX
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.project.exports import neighbours_of
 from ledger_lint.project.model import Project
-from ledger_lint.project.neighbours import neighbours_of
 
 
 @check(*(rule for one in ledger_checks() for rule in one.rules))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger_lint.checks import check
 from ledger_lint.checks.manuscript.rules import anchors, keys
-from ledger_lint.checks.manuscript.rules.includes import INCLUDE_MISSING
+from ledger_lint.checks.manuscript.rules.anchors import INCLUDE_MISSING
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint.checks.manuscript.earlier_keys import under_known_keys
+from ledger_lint.checks.manuscript.excuses import under_known_keys
 from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
@@ -154,7 +154,7 @@ def _newest_last(project: Project, problems: list[Problem]) -> Iterator[Problem]
         groups.setdefault(policy.baseline_key(project, problem), []).append(problem)
     for key, group in groups.items():
         if 0 < allowance.get(key, 0) < len(group):
-            from ledger_lint.checks.manuscript.recency import recency
+            from ledger_lint.checks.manuscript.excuses import recency
 
             group.sort(key=lambda one: recency(project, Point(one.place.file, *one.place.span()[:2])))
             excused = f" The baseline excuses {allowance[key]:,} of this key's {len(group):,}."

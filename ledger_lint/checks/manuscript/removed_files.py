@@ -5,7 +5,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from ledger_lint import git
-from ledger_lint.checks.manuscript.rules.includes import include_missing
+from ledger_lint.checks.manuscript.rules.anchors import include_missing
 from ledger_lint.findings import Point, Problem
 from ledger_lint.git import revisions
 from ledger_lint.project.change import tips_of

@@ -6,8 +6,8 @@ from functools import partial
 from ledger_lint import files
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE
-from ledger_lint.checks.publication.rules import missing, staleness, tracked
-from ledger_lint.checks.publication.rules.leaks import PRIVATE_TEXT_TRACKED
+from ledger_lint.checks.publication import rules
+from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
@@ -16,12 +16,12 @@ from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 
 
-@check(staleness.STALE_EXPORT)
+@check(rules.STALE_EXPORT)
 def check_exports(project: Project) -> Iterator[Outcome]:
     for export in (ledger for ledger in project.ledgers if ledger.is_redacted):
         original = project.original_of(export)
         names = files.display_name((original or export).file), files.display_name(export.file)
-        yield from staleness.check_export(export, original, names, partial(_not_due, project, export))
+        yield from rules.check_export(export, original, names, partial(_not_due, project, export))
 
 
 def _not_due(project: Project, export: Ledger, original: Ledger) -> Collection[str]:
@@ -34,10 +34,10 @@ def _not_due(project: Project, export: Ledger, original: Ledger) -> Collection[s
 def check_public_repository(project: Project) -> Iterator[Outcome]:
     if project.options.public_repository:
         for ledger in _tracked_in_full(project):
-            yield from tracked.warn_of_tracked_quotes(ledger)
+            yield from rules.warn_of_tracked_quotes(ledger)
 
 
-@check(tracked.PRIVATE_TRACKED)
+@check(rules.PRIVATE_TRACKED)
 def check_private_ledgers(project: Project) -> Iterator[Outcome]:
     return iter(_tracked_ledgers(project))
 
@@ -53,7 +53,7 @@ def check_other_files(project: Project) -> Iterator[Outcome]:
         yield from check_leaks(project, {problem.place.file for problem in reported})
 
 
-@check(missing.PRIVATE_MISSING)
+@check(rules.PRIVATE_MISSING)
 def check_losses(project: Project) -> Iterator[Outcome]:
     if project.candidates.guarded and project.candidates.in_git:
         from ledger_lint.project import losses
@@ -64,7 +64,7 @@ def check_losses(project: Project) -> Iterator[Outcome]:
                 lost := [one for loss in losses.losses_of(project, file) for one in loss.records]
             ):
                 is_gone = losses.working_ledger(project, file) is None
-                yield missing.private_missing(file, project.name(file), lost, is_gone)
+                yield rules.private_missing(file, project.name(file), lost, is_gone)
 
 
 @computed_once
@@ -82,7 +82,7 @@ def _tracked_in_full(project: Project) -> Iterator[Ledger]:
 def _private_copies(project: Project) -> Iterator[Outcome]:
     for ledger in _tracked_in_full(project):
         for private in filter(project.is_private, project.visible):
-            yield from tracked.check_private_copy(ledger, project.name(ledger.file), private)
+            yield from rules.check_private_copy(ledger, project.name(ledger.file), private)
 
 
 def _private_tracked(project: Project) -> Iterator[Outcome]:
@@ -91,7 +91,7 @@ def _private_tracked(project: Project) -> Iterator[Outcome]:
     if listing is None:
         if project.candidates.in_git:
             for subject in filter(project.is_private, project.subjects):
-                yield Skipped(tracked.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
+                yield Skipped(rules.PRIVATE_TRACKED, subject.file, "git is missing or did not answer")
         return
     linted = {subject.file for subject in project.subjects}
     for name in listing.tracked:
@@ -99,4 +99,4 @@ def _private_tracked(project: Project) -> Iterator[Outcome]:
             file = project.root / name
             is_in_run = file in linted or any(map(file.is_relative_to, project.paths))
             if is_in_run and (not project.tree.exists(file) or project.load(file)):
-                yield tracked.private_tracked(file, name)
+                yield rules.private_tracked(file, name)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
+from ledger_lint.checks.publication import rules
 from ledger_lint.checks.publication.additions import Addition, additions_of
-from ledger_lint.checks.publication.rules import leaks
-from ledger_lint.checks.publication.rules.leaks import PRIVATE_TEXT_TRACKED
+from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger import hashes
@@ -68,7 +68,7 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
     if (head := addition.read(project, _HEAD_BYTES)) is None:
         return Skipped(PRIVATE_TEXT_TRACKED, file, "its content cannot be read")
     if _is_named_as_a_source(project, file) and addition.is_real(project):
-        return leaks.source_tracked(file, name, commit)
+        return rules.source_tracked(file, name, commit)
     if is_binary(head):
         return _judge_binary(project, addition, file)
     if len(data := addition.read(project, _MOST_BYTES + 1) or b"") > _MOST_BYTES:
@@ -76,16 +76,16 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
     if _is_linted_as_public(project, file, data):
         return None
     if name in project.candidates.guarded and _has_whole_quotes(loading.as_ledger(file, data)):
-        return leaks.private_ledger(file, name, commit) if addition.is_real(project) else None
+        return rules.private_ledger(file, name, commit) if addition.is_real(project) else None
     if (hit := _first_secret(project, addition, file, data)) is None:
         return Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH) if _absent_quotes(project) else None
     if not addition.is_real(project):
         return None
     if _may_be_a_source(project, file) and b"quote_hash" not in data:
-        return leaks.source_tracked(file, name, commit)
+        return rules.source_tracked(file, name, commit)
     ledger = project.name(hit.record.document.file)
     original = project.settings.for_ledger(ledger).export_of or ledger
-    return leaks.quote_in_file(Point(file, hit.line()), name, hit.record, original, commit)
+    return rules.quote_in_file(Point(file, hit.line()), name, hit.record, original, commit)
 
 
 def _judge_binary(project: Project, addition: Addition, file: Path) -> Problem | None:
@@ -95,7 +95,7 @@ def _judge_binary(project: Project, addition: Addition, file: Path) -> Problem |
 
     is_full_copy = paper_copies.has_whole_quotes(file, addition.read(project, _MOST_BYTES) or b"")
     if is_full_copy and addition.is_real(project):
-        return leaks.full_copy(file, addition.name, addition.commit)
+        return rules.full_copy(file, addition.name, addition.commit)
     return None
 
 

@@ -8,7 +8,7 @@ from ledger_lint import files
 from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ai_evidence.from_evidence import Drafter, Passage, Supplement
 from ledger_lint.checks.ai_evidence import conformance
-from ledger_lint.checks.ai_evidence.rules import objects as evidence_rules
+from ledger_lint.checks.ai_evidence import rules as evidence_rules
 from ledger_lint.checks.ledger.rules import quotes, shape
 from ledger_lint.document.model import ValuePlace, format_of, parse_text
 from ledger_lint.errors import LedgerLintError, Refused

@@ -11,7 +11,7 @@ from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, sh
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.document import render
 from ledger_lint.document.model import Format, format_of, keep_parsed, parse_text
-from ledger_lint.engine.content import check_content
+from ledger_lint.engine.run import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
 from ledger_lint.findings import Problem

@@ -8,7 +8,7 @@ from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
 from ledger_lint.document import values
 from ledger_lint.document.model import keep_parsed
 from ledger_lint.engine import run
-from ledger_lint.engine.content import check_content
+from ledger_lint.engine.run import check_content
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Change, Fix, Problem, Report
 from ledger_lint.ledger import schema

@@ -10,7 +10,7 @@ from ledger_lint import files
 from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, required
 from ledger_lint.document import render
 from ledger_lint.document.model import format_of, parse_text
-from ledger_lint.engine.content import check_content
+from ledger_lint.engine.run import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Finding, Problem
 from ledger_lint.ledger.model import Entry, Ledger, Record

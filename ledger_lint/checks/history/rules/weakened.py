@@ -17,12 +17,12 @@ paper with `init` is not.
 If you mean it, there is nothing to do: the warning ends once the change is part of the commit compared
 with. To lower this rule or turn it off takes effect only from then on, too.""",
     "warning",
-    is_self_guarding=True,
+    applies_settings_itself=True,
 )
 
 
 class Waiver(NamedTuple):
-    """One way in which less is checked. The first four fields are its row in the Action's summary."""
+    """One way in which less is checked."""
 
     kind: str
     path: str
@@ -31,6 +31,11 @@ class Waiver(NamedTuple):
     sentence: str = ""
     """What happened, to follow "Since HEAD,"."""
     place: Place | None = None
+
+    @property
+    def row(self) -> tuple[str, str, str, str]:
+        """Its row in the Action's summary, which also tells it from other waivers."""
+        return self.kind, self.path, self.subject, self.rule
 
 
 def weakened(waiver: Waiver, since: str, severity: Severity) -> Problem:

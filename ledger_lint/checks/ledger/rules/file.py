@@ -19,7 +19,7 @@ line, a stray comma, an empty file, an encoding other than UTF-8 or UTF-16, or a
 `.jsonl` file. In JSON Lines the other lines are still checked.
 
 Mend the text at that place. A byte order mark, Windows line ends and blank lines are all fine.""",
-    hides_others=True,
+    blocks_other_rules=True,
 )
 MERGE_CONFLICT = Rule(
     "merge-conflict",
@@ -29,7 +29,7 @@ MERGE_CONFLICT = Rule(
 
 Run `ledger-lint merge` while the merge or rebase is under way. By hand, keep the records of both
 sides, give them distinct ids and delete the marker lines.""",
-    hides_others=True,
+    blocks_other_rules=True,
 )
 DUPLICATE_KEY = Rule(
     "duplicate-key",
@@ -49,7 +49,7 @@ TOO_LARGE = Rule(
 or hostile file from exhausting memory.
 
 Split the ledger, or shorten the value: a ledger holds short quotes, not whole sources.""",
-    hides_others=True,
+    blocks_other_rules=True,
 )
 RULES = (SYNTAX, MERGE_CONFLICT, DUPLICATE_KEY, TOO_LARGE)
 _BY_NAME = {rule.name: rule for rule in RULES}

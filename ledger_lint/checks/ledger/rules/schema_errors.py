@@ -115,17 +115,7 @@ def _complaint(keyword: str, wanted: Any, value: Any, name: str, form: str | Non
         help = f"Did you mean `{meant}`?" if meant else "Choose the one that fits."
         return f"must be {listing(wanted, 'or')}", help
     if keyword == "type":
-        types = " or ".join(_TYPES[name] for name in ([wanted] if isinstance(wanted, str) else wanted))
-        if value is None:
-            return f"is empty, and must be {types}", "Fill it in, or remove the key."
-        if isinstance(value, str) and re.fullmatch("(?i)true|false|[0-9.]+", value):
-            return f"must be {types}", "Remove the quotation marks."
-        if wanted == "object" and name in _PARTS:
-            return f"must be {types}", f"Give it fields such as {listing(_PARTS[name][:2])}."
-        if name in REASONS:
-            return f"must be {types}", SAY_WHY
-        is_bare = "string" in wanted and isinstance(value, int | float)
-        return f"must be {types}", "Put it in quotation marks." if is_bare else f"Write {form or types}."
+        return _wrong_type(wanted, value, name, form)
     if keyword == "pattern" and wanted == r"\S":
         return "is blank", "Fill it in, or remove the key."
     if keyword in ("pattern", "format"):
@@ -146,6 +136,20 @@ def _complaint(keyword: str, wanted: Any, value: Any, name: str, form: str | Non
     if keyword == "const":
         return f"must be `{wanted}` here", "Change it, or remove the key that depends on it."
     return _BOUNDS.get(keyword, "is not valid").format(wanted), "Correct the value."
+
+
+def _wrong_type(wanted: Any, value: Any, name: str, form: str | None) -> tuple[str, str]:
+    types = " or ".join(_TYPES[name] for name in ([wanted] if isinstance(wanted, str) else wanted))
+    if value is None:
+        return f"is empty, and must be {types}", "Fill it in, or remove the key."
+    if isinstance(value, str) and re.fullmatch("(?i)true|false|[0-9.]+", value):
+        return f"must be {types}", "Remove the quotation marks."
+    if wanted == "object" and name in _PARTS:
+        return f"must be {types}", f"Give it fields such as {listing(_PARTS[name][:2])}."
+    if name in REASONS:
+        return f"must be {types}", SAY_WHY
+    is_bare = "string" in wanted and isinstance(value, int | float)
+    return f"must be {types}", "Put it in quotation marks." if is_bare else f"Write {form or types}."
 
 
 def _how_to_add(key: str, schema: dict[str, Any], forms: Mapping[str, str]) -> str:

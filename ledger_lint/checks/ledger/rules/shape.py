@@ -32,7 +32,7 @@ SCHEMA_VERSION = Rule(
 and integrity are not checked. The publication check still runs.
 
 Upgrade ledger-lint, or correct `schema_version` if it is a typo.""",
-    hides_others=True,
+    blocks_other_rules=True,
 )
 UNQUOTED_VALUE = Rule(
     "unquoted-value",
@@ -45,6 +45,7 @@ Put the value in quotation marks; `--fix` does so and keeps the text as you type
 `contestable` as `true` or `false`, not `yes` or `no`.""",
 )
 
+_SHAPES = 'A ledger is {"ledger": HEADER, "records": [...]}, or a list of records.'
 _UNWRAPPED = "The header must stand under the key `ledger`."
 _NEVER_TEXT = {
     "contestable": "`true` or `false`",
@@ -190,44 +191,46 @@ def _fix(record: Entry, violation: Violation) -> Fix | None:
 
 
 def _check_layout(ledger: Ledger) -> Iterator[Problem]:
-    def problem(path: KeyPath, message: str, help: str, on_key: bool = False) -> Problem:
+    if ledger.document.faults and ledger.document.value is None:
+        return
+    yield from _check_top_level(ledger)
+    for path, item in ledger.strays:
+        message, help = _why_stray(item, is_line=ledger.document.format == "jsonl")
+        yield Problem(SCHEMA, ValuePlace(ledger.document, path), message, help)
+
+
+def _check_top_level(ledger: Ledger) -> Iterator[Problem]:
+    def problem(path: KeyPath, message: str, help: str = _SHAPES, on_key: bool = False) -> Problem:
         return Problem(SCHEMA, ValuePlace(ledger.document, path, on_key), message, help)
 
     value: Any = ledger.document.value
-    shapes = 'A ledger is {"ledger": HEADER, "records": [...]}, or a list of records.'
-    if ledger.document.faults and value is None:
-        return
-    if not isinstance(value, dict | list) or (
-        isinstance(value, dict) and not {"ledger", "records"} & set(value)
-    ):
-        yield problem((), "The file is not laid out as a ledger.", shapes)
-    elif isinstance(value, dict) and "ledger" not in value and "schema_version" in value:
-        yield problem(("schema_version",), _UNWRAPPED, shapes, on_key=True)
-    elif isinstance(value, dict):
+    if isinstance(value, list):
+        if ledger.header and len(value[int(ledger.header.path[0])]) > 1:
+            help = "Put each record on a line of its own, or rename a JSON file to end in .json."
+            yield problem(ledger.header.path[:1], "The header's line holds more than `ledger`.", help)
+    elif not (isinstance(value, dict) and {"ledger", "records"} & set(value)):
+        yield problem((), "The file is not laid out as a ledger.")
+    elif "ledger" not in value and "schema_version" in value:
+        yield problem(("schema_version",), _UNWRAPPED, on_key=True)
+    else:
         missing = [key for key in ("ledger", "records") if key not in value]
         for key in [key for key in value if key not in ("ledger", "records")]:
-            help = f"Did you mean `{missing.pop()}`?" if missing else shapes
+            help = f"Did you mean `{missing.pop()}`?" if missing else _SHAPES
             yield problem((key,), "Only `ledger` and `records` may stand at the top.", help, on_key=True)
         if "ledger" in missing or not isinstance(value.get("ledger", {}), dict):
-            yield problem(("ledger",), "The header, `ledger`, is missing or not an object.", shapes)
+            yield problem(("ledger",), "The header, `ledger`, is missing or not an object.")
         if "records" in missing or not isinstance(value.get("records", []), list):
             yield problem(("records",), "`records` is missing or not a list.", "With no records, write [].")
-    elif ledger.header and len(value[int(ledger.header.path[0])]) > 1:
-        help = "Put each record on a line of its own, or rename a JSON file to end in .json."
-        yield problem(ledger.header.path[:1], "The header's line holds more than `ledger`.", help)
-    for path, item in ledger.strays:
-        if not isinstance(item, dict):
-            yield problem(
-                path, "This is not a record.", "A record is an object with `id`, `claim` and so on."
-            )
-        elif "ledger" not in item:
-            is_line = ledger.document.format == "jsonl"
-            yield problem(path, _UNWRAPPED, 'Make the first line {"ledger": HEADER}.' if is_line else shapes)
-        elif not isinstance(item["ledger"], dict):
-            yield problem(
-                path, "The header, `ledger`, is not an object.", "Give it `schema_version` and `work`."
-            )
-        elif ledger.document.format == "jsonl":
-            yield problem(path, "A header must be the first line.", "Move it to the top, and keep only one.")
-        else:
-            yield problem(path, "A header stands among the records.", shapes)
+
+
+def _why_stray(item: Any, is_line: bool) -> tuple[str, str]:
+    """The message and the help for something that stands among the records and is none."""
+    if not isinstance(item, dict):
+        return "This is not a record.", "A record is an object with `id`, `claim` and so on."
+    if "ledger" not in item:
+        return _UNWRAPPED, 'Make the first line {"ledger": HEADER}.' if is_line else _SHAPES
+    if not isinstance(item["ledger"], dict):
+        return "The header, `ledger`, is not an object.", "Give it `schema_version` and `work`."
+    if is_line:
+        return "A header must be the first line.", "Move it to the top, and keep only one."
+    return "A header stands among the records.", _SHAPES

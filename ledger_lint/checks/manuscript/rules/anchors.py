@@ -71,6 +71,15 @@ RULES = (WORK_MISSING, ANCHOR_MISSING, ANCHOR_AMBIGUOUS, UNCOVERED_CITATION, UNC
 Namer = Callable[[Path], str]
 NOTHING_TO_MATCH_BY = "a Word citation beside the claim has no key, and it or the record has no DOI"
 _MOST_PLACES = 3
+INCLUDE_MISSING = Rule(
+    "include-missing",
+    "Manuscript",
+    "The manuscript names a chapter or bibliography that git had and that is gone.",
+    """Nothing in a missing file can be checked, so deleting it would hide its faults. A file that git never
+tracked or that git ignores is taken to be generated, and is reported as not checked.
+
+Restore the file with git, or stop naming it. If it is generated now, add it to `.gitignore`.""",
+)
 
 
 def work_missing(ledger: Ledger, location: str, is_setting: bool) -> Problem:
@@ -186,3 +195,8 @@ def uncovered_citations(
         yield Problem(
             UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=1 + len(more)
         )
+
+
+def include_missing(name: str, place: Point) -> Problem:
+    help = "Restore it, or stop naming it here. If it is generated now, add it to .gitignore."
+    return Problem(INCLUDE_MISSING, place, f"{name} was in git, and is gone.", help, key=name)

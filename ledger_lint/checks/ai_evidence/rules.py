@@ -1,18 +1,21 @@
-"""The rules that ledgers and AI Evidence files share, as they apply to the latter."""
+"""The AI Evidence rules: are the objects well formed, signed and true to their sources?"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.checks.ledger.rules.integrity import DUPLICATE_ID, duplicate_ids
 from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, PUBLIC_QUOTE
 from ledger_lint.checks.ledger.rules.quotes import HASH_MISMATCH
 from ledger_lint.checks.ledger.rules.schema_errors import explain
 from ledger_lint.checks.ledger.rules.shape import SCHEMA, schema_problem
-from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Skipped
+from ledger_lint.findings import Fix, KeyPath, Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger import copied, schema
 from ledger_lint.ledger.evidence import (
     CONTENT_HASH,
     SCHEMA_NAME,
+    SIGNATURE,
     EvidenceFile,
     EvidenceObject,
     content_hash,
@@ -20,6 +23,10 @@ from ledger_lint.ledger.evidence import (
 )
 from ledger_lint.ledger.model import Ledger, dotted, strings_in
 from ledger_lint.ledger.source_text import SourceText
+
+if TYPE_CHECKING:
+    from ledger_lint.ai_evidence.selectors import Resolution
+    from ledger_lint.ai_evidence.signatures import Key
 
 RULES = (SCHEMA, DUPLICATE_ID, HASH_MISMATCH, PUBLIC_QUOTE, COPIED_SOURCE_TEXT)
 
@@ -35,6 +42,28 @@ _FORMS = {
     "selector_value": "text that picks out the span, such as 1024-2048 for a byte range",
 }
 _SIGNED = "The object is signed and a new hash would break the signature, so no fix touches it."
+BAD_SIGNATURE = Rule(
+    "bad-signature",
+    "AI Evidence",
+    "An AI Evidence object's signature is wrong.",
+    """The object changed after it was signed, or the signature is no detached JWS, or its algorithm is
+`none` or symmetric. Only the keys in the file that `signing-keys` names are trusted, never one that
+the object carries or links to. With no trusted key, a signature is not checked.
+
+Restore the object, or have the signer issue it again. If the signer has a new key, add that to the
+key set. To keep the object without anyone vouching for it, remove `verification.signature`.""",
+)
+SOURCE_DRIFT = Rule(
+    "source-drift",
+    "AI Evidence",
+    "The local copy of a source no longer holds an object's span.",
+    """The span that the selector picks out of the copy in a sources folder does not have the object's
+`content_hash`. The source may have changed since it was fetched; that does not make the evidence false.
+Selectors other than `byte_range`, `line_range`, `paragraph_index` and `text_quote` are not checked.
+
+Read the source again and renew the evidence, or keep the copy that the engine fetched.""",
+    "warning",
+)
 
 
 def known_keys() -> frozenset[str]:
@@ -125,3 +154,50 @@ def _copied(record: EvidenceObject, path: KeyPath, what: str) -> Problem:
     help = "Say it in your own words, or list stock wording under `allow-phrases`."
     id = None if path == ("evidence_id",) else record.id
     return Problem(COPIED_SOURCE_TEXT, record.place(*path), message, help, id, field)
+
+
+class CopyResult(NamedTuple):
+    """What one local copy says about a span."""
+
+    name: str
+    resolution: "Resolution"
+    is_certain: bool
+    """False if the file could be a copy of another source, so that it can confirm but not accuse."""
+
+
+def check_signature(record: EvidenceObject, keys: "Sequence[Key] | None") -> Problem | Skipped | None:
+    """None for a valid signature. `keys` is None if the settings name no key set."""
+    from ledger_lint.ai_evidence.signatures import verify
+
+    verdict = verify(record.data, keys or ())
+    if verdict.status == "bad":
+        help = "Restore the object, have it signed again, or add the signer's key to the `signing-keys`."
+        return record.problem(BAD_SIGNATURE, SIGNATURE, f"The signature {verdict.reason}.", help)
+    if verdict.status == "unknown":
+        reason = "no `signing-keys` setting says which keys to trust" if keys is None else verdict.reason
+        return Skipped(BAD_SIGNATURE, _file(record), reason, [record.id])
+    return None
+
+
+def check_drift(record: EvidenceObject, readings: Sequence[CopyResult]) -> Problem | Skipped | None:
+    """None if a copy reproduces the hash."""
+    if any(reading.resolution.status == "same" for reading in readings):
+        return None
+    for name, (status, reason), is_certain in readings:
+        if status == "changed" and is_certain:
+            message = f"{name} differs from the source as it was fetched: {reason}."
+            help = "Read the source again and renew the evidence, or keep the copy that was fetched."
+            return record.problem(SOURCE_DRIFT, CONTENT_HASH, message, help)
+    if not readings:
+        return drift_not_checked(record, "no sources folder has a copy of the source")
+    status, reason = readings[0].resolution
+    unsure = "the span is not in the file named like the source, which may be a copy of another"
+    return drift_not_checked(record, reason if status == "unknown" else unsure)
+
+
+def drift_not_checked(record: EvidenceObject, reason: str) -> Skipped:
+    return Skipped(SOURCE_DRIFT, _file(record), reason, [record.id])
+
+
+def _file(record: EvidenceObject) -> Path:
+    return record.document.file
