@@ -14,10 +14,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words = sys.argv[1:] if arguments is None else arguments
         if plain := _plain_check(words):
             return _check(*plain)
-        if asked := _plain_search(words):
-            from ledger_lint.cli.passages import search
-
-            return search(*asked)
         from ledger_lint.cli.group import dispatch
 
         return dispatch(arguments)
@@ -51,15 +47,6 @@ def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None, bool]
         path[:1] != "-" and path not in commands.MODULES and os.path.exists(path) for path in paths
     )
     return (paths, since, staged) if are_paths else None
-
-
-def _plain_search(arguments: Sequence[str]) -> tuple[str, str, bool] | None:
-    """The key, the query and the flag of `source search KEY WORD... [--format json]`, for the same reason."""
-    as_json = list(arguments[-2:]) == ["--format", "json"]
-    match arguments[:-2] if as_json else arguments:
-        case ["source", "search", key, *query] if query and all(one[:1] != "-" for one in (key, *query)):
-            return key, " ".join(query), as_json
-    return None
 
 
 def _check(paths: list[str], since: str | None, staged: bool) -> int:

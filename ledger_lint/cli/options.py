@@ -8,6 +8,7 @@ import click
 
 PATH = click.Path(path_type=Path, readable=False)
 """Click does not check it, so that a file which cannot be read gets our own message."""
+PATH_OR_STDIN = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 sources = click.option(
     "--sources",
@@ -15,6 +16,14 @@ sources = click.option(
     type=PATH,
     metavar="DIR",
     help="A folder that holds cited works.",
+)
+as_json = click.option(
+    "--format",
+    "as_json",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    callback=lambda _context, _option, name: name == "json",
+    help="Print text for people, or JSON for programs.",
 )
 skip_source_check = click.option(
     "--skip-source-check", is_flag=True, help="Do not compare quotes with their sources."

@@ -7,13 +7,12 @@ from typing import Any
 import click
 
 from ledger_lint.cli import console, hook
+from ledger_lint.cli.options import PATH, sources
 from ledger_lint.engine import run
 from ledger_lint.findings import Report
 from ledger_lint.output import formats
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.lint.check import check, fix_and_check
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 def _rule_names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> frozenset[str]:
@@ -21,7 +20,7 @@ def _rule_names(_context: click.Context, _option: click.Parameter, given: tuple[
 
 
 @click.command("check")
-@click.argument("paths", nargs=-1, type=_PATH)
+@click.argument("paths", nargs=-1, type=PATH)
 @click.option("--fix", is_flag=True, help="Make the fixes that cannot hide a fault.")
 @click.option("--fix-hashes", is_flag=True, help="Recompute wrong hashes and add missing ones.")
 @click.option("--diff", is_flag=True, help="Show what the fixes would change, and write nothing.")
@@ -33,8 +32,8 @@ def _rule_names(_context: click.Context, _option: click.Parameter, given: tuple[
 @click.option(
     "--format", "format_", type=click.Choice(formats.NAMES), default="text", help="The report's form."
 )
-@click.option("--output", type=_PATH, metavar="FILE", help="Write the report to this file.")
-@click.option("--config", type=_PATH, metavar="FILE", help="Read the settings from this file.")
+@click.option("--output", type=PATH, metavar="FILE", help="Write the report to this file.")
+@click.option("--config", type=PATH, metavar="FILE", help="Read the settings from this file.")
 @click.option("--show-quotes", is_flag=True, help="Let findings show source text.")
 @click.option("--since", metavar="REF", help="Also compare each ledger with its version at this git ref.")
 @click.option("--staged", is_flag=True, help="Lint what `git commit` would record, not the working copies.")
@@ -49,7 +48,7 @@ def _rule_names(_context: click.Context, _option: click.Parameter, given: tuple[
     callback=_rule_names,
     help="Fail on what these rules could not check.",
 )
-@click.option("--sources", multiple=True, type=_PATH, metavar="DIR", help="A folder that holds cited works.")
+@sources
 @click.option("--update-baseline", is_flag=True, help="Excuse today's findings, so that only new ones fail.")
 @click.option(
     "--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to colour."

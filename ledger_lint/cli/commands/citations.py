@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ledger_lint import files
-from ledger_lint.cli import console
+from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
@@ -14,10 +14,8 @@ from ledger_lint.project.options import Options
 @click.argument("manuscript", required=False, type=PATH)
 @click.option("--key", metavar="KEY", help="Only the citations of this key.")
 @click.option("--file", type=PATH, metavar="FILE", help="Only the citations in this part of the manuscript.")
-@click.option(
-    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The list's form."
-)
-def command(manuscript: Path | None, key: str | None, file: Path | None, format_: str) -> None:
+@options.as_json
+def command(manuscript: Path | None, key: str | None, file: Path | None, as_json: bool) -> None:
     """List a manuscript's citations, with a draft record for each uncovered one.
 
     New gaps come first, then those in the baseline. Without MANUSCRIPT it is that of the ledger.
@@ -26,7 +24,7 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, format_
     from ledger_lint.workflows.sources.citations import list_citations
 
     listing = list_citations(ledger_or_default(manuscript), Options(progress=console.progress()), key, file)
-    if format_ == "json":
+    if as_json:
         console.write(to_json(listing.to_json()))
         return
     for cited in sorted(listing.citations, key=lambda one: one.covered):

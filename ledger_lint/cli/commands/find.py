@@ -24,8 +24,8 @@ from ledger_lint.workflows.sources.find import with_passages
 @click.option("--missing-evidence", is_flag=True, help="Only contestable claims that lack evidence.")
 @click.option("--include-withdrawn", is_flag=True, help="Also withdrawn records.")
 @options.sources
-@click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The form.")
-def command(words: tuple[str, ...], sources: tuple[Path, ...], format_: str, **filters: Any) -> None:
+@options.as_json
+def command(words: tuple[str, ...], sources: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
     """Search the records, and show them with their quotes.
 
     TEXT is looked for in the claims, unless it is the id of a record or a claim. Filters combine.
@@ -35,7 +35,7 @@ def command(words: tuple[str, ...], sources: tuple[Path, ...], format_: str, **f
     search = _with_ids(queries.RecordFilter(text=" ".join(text) or None, **filters))
     chosen = Options(sources=sources, progress=console.progress())
     found = with_passages(ledger, search, chosen, only_in_exports=not sources)
-    if format_ == "json":
+    if as_json:
         passages = {record.id: context._asdict() for record, context in found.items() if context}
         result = {"version": 1, "records": [record.data for record in found]}
         console.write(to_json(result | ({"passages": passages} if passages else {})))

@@ -1,15 +1,15 @@
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ledger_lint.ai_evidence.from_evidence import Supplement
-from ledger_lint.cli import console, given
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
+from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.store.exchange.evidence_import import import_evidence
 
@@ -27,11 +27,9 @@ def _choice(field: str) -> click.Choice[str]:
 @click.option("--justification", metavar="TEXT", help="Why the quotes bear on the claims, in your words.")
 @click.option("--retrieved-via", type=_choice("retrieved_via"), help="How the sources were read.")
 @click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")
-@click.option("--skip-source-check", is_flag=True, help="Do not compare the quotes with the sources.")
+@options.skip_source_check
 @click.option("--title", metavar="TEXT", help="The work's title, to start LEDGER if it does not exist.")
-@click.option(
-    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The reply's form."
-)
+@options.as_json
 def command(
     file: Path,
     ledger: Path | None,
@@ -39,7 +37,7 @@ def command(
     model: str | None,
     title: str | None,
     skip_source_check: bool,
-    format_: str,
+    as_json: bool,
     **supplied: Any,
 ) -> int:
     """Add the objects of an AI Evidence file to a ledger.
@@ -57,8 +55,8 @@ def command(
         Options(),
         check_sources=not skip_source_check,
     )
-    if format_ == "json":
-        console.write(json.dumps({"version": 1, **conversion.to_json()}, indent=2) + "\n")
+    if as_json:
+        console.write(to_json({"version": 1, **conversion.to_json()}))
     else:
         for line in conversion.lines():
             console.say(line)

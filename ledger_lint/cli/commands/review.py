@@ -5,6 +5,7 @@ import click
 
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.cli.options import PATH_OR_STDIN
 from ledger_lint.errors import Refused
 from ledger_lint.output import review as review_output
 from ledger_lint.output.json_text import to_json
@@ -12,23 +13,21 @@ from ledger_lint.project.options import Options
 from ledger_lint.review import guide
 from ledger_lint.workflows.review import answers, handout, status
 
-_PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
-
 
 @click.command("review")
-@click.argument("ledger", type=_PATH, required=False)
+@click.argument("ledger", type=PATH_OR_STDIN, required=False)
 @click.option("--packet", is_flag=True, help="Print what a reviewer needs, quotes included, as JSON.")
 @click.option("--form", is_flag=True, help="Print a blank review to fill in, as YAML.")
 @click.option("--records", is_flag=True, help="Ask about the records alone: no look-up, and no verdict.")
 @click.option("--all", "ask_all", is_flag=True, help="Also ask about records that were judged before.")
 @click.option("--only-asked", is_flag=True, help="Leave out of the packet what its form does not ask about.")
-@click.option("--submit", type=_PATH, metavar="FILE", help="Record this review: JSON or YAML, - for stdin.")
+@click.option(
+    "--submit", type=PATH_OR_STDIN, metavar="FILE", help="Record this review: JSON or YAML, - for stdin."
+)
 @click.option("--restart", is_flag=True, help="Allow three more rounds. For a person to decide.")
 @click.option("--skill", is_flag=True, help="Print the guide for reviewers, as an Agent Skill.")
 @options.sources
-@click.option(
-    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The verdict's form."
-)
+@options.as_json
 def command(
     ledger: Path | None,
     packet: bool,
@@ -40,7 +39,7 @@ def command(
     restart: bool,
     skill: bool,
     sources: tuple[Path, ...],
-    format_: str,
+    as_json: bool,
 ) -> int:
     """Show or record a review of whether the sources back the claims.
 
@@ -62,13 +61,13 @@ def command(
     elif form:
         console.write(handout.blank_form(ledger, chosen, scope))
     elif restart:
-        _print(answers.restart(ledger, chosen), format_)
+        _print(answers.restart(ledger, chosen), as_json)
     else:
         if submit:
             result = answers.submit(ledger, _read_answers(submit), chosen)
         else:
             result = status.show(ledger, chosen)
-        _print(result, format_)
+        _print(result, as_json)
         return int(status.is_failing(result))
     return 0
 
@@ -80,8 +79,8 @@ def _read_answers(file: Path) -> Any:
     return first
 
 
-def _print(result: dict[str, Any], format_: str) -> None:
-    if format_ == "json":
+def _print(result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
         console.write(to_json(result))
     else:
         for line in review_output.lines(result):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ledger_lint import files
-from ledger_lint.cli import console, options, passages
+from ledger_lint.cli import console, options
 from ledger_lint.cli.listing import Listing
 from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
@@ -27,13 +27,17 @@ _where = click.option(
     metavar="FILE",
     help="The ledger or manuscript that is meant, if the project has several.",
 )
-_format = click.option(
-    "--format", "format_", type=click.Choice(["text", "json"]), default="text", help="The reply's form."
-)
 
 
 def _options(sources: tuple[Path, ...]) -> Options:
     return Options(sources=sources, progress=console.progress())
+
+
+def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:
+    opened = workflow.open_source(workflow.shelf_for(path, key, _options(sources)), key)
+    for caution in opened.cautions:
+        console.warn(f"warning: {caution}")
+    return opened
 
 
 def _print_json(**fields: Any) -> None:
@@ -48,12 +52,12 @@ def command() -> None:
 @command.command("list")
 @_where
 @options.sources
-@_format
-def list_(path: Path, sources: tuple[Path, ...], format_: str) -> None:
+@options.as_json
+def list_(path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     """Show each cited work's file, or why it has none."""
     shelf = Shelf(path, _options(sources))
     listed = workflow.list_sources(shelf)
-    if format_ == "json":
+    if as_json:
         _print_json(sources=[one.to_json(shelf.project.root) for one in listed])
         return
     for key, source, why_none in listed:
@@ -74,8 +78,8 @@ def list_(path: Path, sources: tuple[Path, ...], format_: str) -> None:
 @click.argument("keys", nargs=-1, metavar="[KEY]...")
 @_where
 @options.sources
-@_format
-def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], format_: str) -> None:
+@options.as_json
+def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     """Download legal open copies of the works that have no file.
 
     Nothing is overwritten, and git is told to ignore the copies. Run it again to go on where it stopped.
@@ -90,7 +94,7 @@ def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], format_:
         if result.status != "present":
             what = result.origin.summary if result.origin else "not fetched"
             console.warn(f"[{number}/{total}] {result.key}: {what}")
-    if format_ == "json":
+    if as_json:
         _print_json(sources=[one.to_json(shelf.project.root) for one in results])
     else:
         _say_what_is_left(results)
@@ -116,15 +120,28 @@ def _say_what_is_left(results: "list[Fetched]") -> None:
 )
 @_where
 @options.sources
-@_format
+@options.as_json
 def search(
-    key: str, query: tuple[str, ...], limit: int, path: Path, sources: tuple[Path, ...], format_: str
+    key: str, query: tuple[str, ...], limit: int, path: Path, sources: tuple[Path, ...], as_json: bool
 ) -> None:
     """Show the sentences of a source that best fit QUERY.
 
     Each can be quoted exactly as it is shown. Whether it backs your claim is for you to judge.
     """
-    passages.search(key, " ".join(query), format_ == "json", limit, path, sources)
+    opened = _open(path, key, sources)
+    passages = opened.search(" ".join(query), limit)
+    if as_json:
+        _print_json(passages=list(map(workflow.passage_to_json, passages)))
+        return
+    for number, passage in enumerate(passages, 1):
+        mark = ", highlighted" if passage.is_highlighted else ""
+        console.say(f"{number}. {passage.place or opened.source.file.name}{mark}")
+        parts = {"before": passage.before, "passage": passage.text, "after": passage.after}
+        for label, text in parts.items():
+            if text:
+                console.say(f"  {label + ':':<8} {text}")
+    if not passages:
+        console.say(f"No passage has these words. Try others, or `ledger-lint source read {key}`.")
 
 
 @command.command("read")
@@ -132,13 +149,13 @@ def search(
 @click.option("--page", metavar="PAGE", help="Only the page with this printed number.")
 @_where
 @options.sources
-@_format
-def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], format_: str) -> None:
+@options.as_json
+def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     """Print a source's text, in reading order."""
-    pages = passages.open_source(path, key, sources).text.pages()
+    pages = _open(path, key, sources).text.pages()
     if page is not None:
         pages = [pages[at] for at in workflow.pages_named(pages, page)]
-    if format_ == "json":
+    if as_json:
         _print_json(pages=[workflow.page_to_json(one) for one in pages])
         return
     for one in pages:
@@ -149,8 +166,8 @@ def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], form
 @command.command("confirm")
 @_where
 @options.sources
-@_format
-def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
+@options.as_json
+def confirm(path: Path, sources: tuple[Path, ...], as_json: bool) -> int:
     """Note which quotes are in their sources, for CI and co-authors who lack the files.
 
     Commit the folder .ledger-lint afterwards. Exits with 1 if a source speaks against a quote.
@@ -158,7 +175,7 @@ def confirm(path: Path, sources: tuple[Path, ...], format_: str) -> int:
     from ledger_lint.workflows.sources.confirm import confirm_ledgers
 
     results = confirm_ledgers(Shelf(path, _options(sources)))
-    if format_ == "json":
+    if as_json:
         _print_json(ledgers={name: done._asdict() for name, done in results.items()})
     else:
         for name, done in results.items():
