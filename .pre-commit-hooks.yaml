@@ -1,10 +1,9 @@
 # Both hooks look at the whole project on every commit: pre-commit passes no deleted files, and a
 # change to the manuscript alone can break a ledger. `verbose` keeps warnings visible.
-# Inside a hook, `--since HEAD` judges what git is about to record: the index, or the pushed commit.
 - id: ledger-lint
   name: ledger-lint
   description: Check evidence ledgers against the manuscript, the sources and the last commit.
-  entry: ledger-lint check --since HEAD
+  entry: ledger-lint hook
   language: python
   always_run: true
   pass_filenames: false
@@ -15,7 +14,7 @@
 - id: ledger-lint-fix-hashes
   name: ledger-lint (fix hashes)
   description: Recompute quote hashes, then check. Stops the commit if it overwrote a hash.
-  entry: ledger-lint check --since HEAD --fix-hashes --fail-on-overwrite
+  entry: ledger-lint hook --fix-hashes --fail-on-overwrite
   language: python
   always_run: true
   pass_filenames: false

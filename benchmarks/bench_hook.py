@@ -51,7 +51,7 @@ def _hook(folder: Path, is_private: bool) -> Iterator[Row]:
 
 
 def _over_a_lint(change: str, folder: Path) -> Row:
-    commands = [harness.lint_command("check", "--since", "HEAD"), harness.lint_command()]
+    commands = [harness.lint_command("hook"), harness.lint_command()]
     hook, plain = harness.side_by_side(commands, folder, runs=21)
     return Row(
         f"The hook over a plain lint, 200 records: {change}",
@@ -75,7 +75,7 @@ def _edited_thesis(scratch: Path) -> Iterator[Row]:
         (thesis / "from250.tex").write_text(chapter.replace(". % to do", f", run {next(edits)}. % to do", 1))
         harness.git(thesis, "add", "-A")
 
-    hook = harness.lint_command("check", "--since", "HEAD")
+    hook = harness.lint_command("hook")
     slow, quick = harness.side_by_side([hook, harness.lint_command(bare)], thesis, runs=21, before=edit)
     name = "The hook on a 100,000-word thesis with 500 sources and one edited sentence, over 200 bare records"
     yield Row(name, slow / quick, f"{slow:.3f} s against {quick:.3f} s", at_most=2)
@@ -96,7 +96,7 @@ def _leak_check(scratch: Path) -> Iterator[Row]:
         write_notes(folder, other_files, 1500)
         harness.git(folder, "commit", "-qm", "Start")
         write_notes(folder, changed_files, 15_000)
-        hook = harness.lint_command("--since", "HEAD", "--ignore", "wrong-page")
+        hook = harness.lint_command("hook", "--ignore", "wrong-page")
         on, off = harness.side_by_side([hook, [*hook, "--ignore", _RULE]], folder, runs=11)
         return on - off
 

@@ -15,7 +15,7 @@ from ledger_lint.text.messages import closest
 from ledger_lint.version import __version__
 
 BY_TASK = {
-    "Start and check": ("init", "check", "rule"),
+    "Start and check": ("init", "check", "hook", "rule"),
     "Find the evidence": ("citations", "source"),
     "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
     "Check the cited works": ("verify", "review"),

@@ -5,17 +5,26 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ledger_lint import files, git
+from ledger_lint.cli import console
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options, Push
 
+_NO_HOOK = (
+    "No commit or push was seen, so the files on disk are checked. "
+    'A pre-push script of your own needs `--pre-push "$1"`.'
+)
+
 
 def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
-    """Inside a hook, `--since HEAD` judges the commit or the push. Other repositories are read from disk."""
-    may_be_in_a_hook = options.since == "HEAD" and not (options.staged or options.rev)
-    hooked = _for_hook(options) if may_be_in_a_hook else options
-    if hooked == options:
+    """The projects as git is about to record them. Those of other repositories are read from disk."""
+    options = options._replace(since=options.since or "HEAD")
+    if options.staged or options.rev:
+        return run.open_projects(paths, options)
+    if (hooked := _for_running_hook(options)) is None:
+        if not os.environ.get("PRE_COMMIT"):
+            console.warn(_NO_HOOK)
         return run.open_projects(paths, options)
     root = git.top_level(files.resolved(Path.cwd()))
     own = [path for path in paths or [Path()] if root and git.top_level(files.absolute(path)) == root]
@@ -24,7 +33,17 @@ def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
     return [project for group, chosen in groups if group for project in run.open_projects(group, chosen)]
 
 
-def _for_hook(options: Options) -> Options:
+def refuse_to_pass_for_the_hook(options: Options) -> None:
+    """Stops `check --since HEAD` inside a hook, where it would pass a commit or push that it never saw."""
+    if options.since == "HEAD" and not (options.staged or options.rev) and _for_running_hook(options):
+        raise LedgerLintError(
+            "`check --since HEAD` reads the files on disk, not what git is about to record. "
+            "In a hook, run `ledger-lint hook` in its place, with the same other options."
+        )
+
+
+def _for_running_hook(options: Options) -> Options | None:
+    """The options that judge the commit or push that is under way, or None if the environment shows none."""
     variable = os.environ.get
     # pre-commit and prek name the two commits, or for a repository's first push only the branch.
     pushed = variable("PRE_COMMIT_TO_REF") or variable("PRE_COMMIT_LOCAL_BRANCH")
@@ -34,9 +53,11 @@ def _for_hook(options: Options) -> Options:
         known = _last_seen(remote, ref)
         if known and git.answer(Path.cwd(), "merge-base", known, pushed) != known:
             before = known
-        return _for_push(options, remote, ref, pushed, before)
+        judged = _for_push(options, remote, ref, pushed, before)
+        # A ref that the user named outranks what the remote has.
+        return judged if options.since == "HEAD" else options._replace(rev=pushed)
     # Git names the index only for the hooks of a commit, so `pre-commit run` judges the working copies.
-    return options._replace(staged=True) if variable("GIT_INDEX_FILE") else options
+    return options._replace(staged=True) if variable("GIT_INDEX_FILE") else None
 
 
 def pushes(options: Options, remote: str, request: str) -> Iterator[tuple[str, Options]]:

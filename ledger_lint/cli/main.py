@@ -35,30 +35,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
 
 
-def _plain_check(arguments: Sequence[str]) -> tuple[list[str], str | None, bool] | None:
-    """The paths, the ref and the flag of `[check] [--staged] [--since HEAD] [PATH...]`.
+def _plain_check(arguments: Sequence[str]) -> tuple[list[str], bool, bool, str | None] | None:
+    """The arguments of `_check` for `[check | hook] [--staged] [--since HEAD] [PATH...]`, or else None.
 
-    That is what people and the hook run most, and importing click would be a fifth of its time.
+    That is what people and hooks run most, and importing click would be a fifth of its time.
     """
-    rest = list(arguments[1:] if arguments and arguments[0] == "check" else arguments)
+    rest = list(arguments)
+    name = rest.pop(0) if rest and rest[0] in ("check", "hook") else "check"
     rest, staged = (rest[1:], True) if rest[:1] == ["--staged"] else (rest, False)
     paths, since = (rest[2:], "HEAD") if rest[:2] == ["--since", "HEAD"] else (rest, None)
     are_paths = all(
         path[:1] != "-" and path not in commands.MODULES and os.path.exists(path) for path in paths
     )
-    return (paths, since, staged) if are_paths else None
+    return (paths, name == "hook", staged, since) if are_paths else None
 
 
-def _check(paths: list[str], since: str | None, staged: bool) -> int:
+def _check(names: list[str], is_hook: bool, staged: bool, since: str | None) -> int:
     from pathlib import Path
 
-    from ledger_lint.cli.hook import open_projects
+    from ledger_lint.cli import hook
+    from ledger_lint.engine.run import open_projects
     from ledger_lint.output import text
     from ledger_lint.project.options import Options
     from ledger_lint.workflows.lint.check import check
 
+    paths = [Path(name) for name in names]
     options = Options(since=since, staged=staged, progress=console.progress())
-    report = check(open_projects([Path(path) for path in paths], options))
+    if not is_hook:
+        hook.refuse_to_pass_for_the_hook(options)
+    report = check(hook.open_projects(paths, options) if is_hook else open_projects(paths, options))
     console.write(text.render(report, console.wants_colour()))
     return int(report.failed())
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.cli.support import copy_example, publish_project, replace_in
-from tests.papers_in_git import HOOKS, use_this_environment
+from tests.papers_in_git import HOOKS, commit_id, tracked_paper, use_this_environment, write_paper
 from tests.support import ROOT, Folder, dump, record
 
 LEDGER = "evidence.ledger.yaml"
@@ -50,6 +50,45 @@ def test_the_manifest_is_valid():
         check=True,
     )
     assert list(HOOKS) == ["ledger-lint", "ledger-lint-fix-hashes"]
+
+
+COMMIT = {"GIT_INDEX_FILE": ".git/index"}
+PUSH = {"PRE_COMMIT_REMOTE_NAME": "origin", "PRE_COMMIT_TO_REF": "HEAD"}
+
+
+def inside(monkeypatch, variables):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.mark.parametrize("variables", [COMMIT, PUSH])
+@pytest.mark.parametrize("options", [(), ("--strict",), ("--since", "main")])
+def test_only_hook_looks_past_the_disk_and_check_does_not_pass_for_it(repo, monkeypatch, variables, options):
+    write_paper(tracked_paper(repo), "ash", "birch", "elm")
+    repo.commit()
+    write_paper(repo, "ash", "birch")
+    inside(monkeypatch, variables)
+    assert "uncovered-citation" in repo.run("hook", *options).out
+    assert repo.run("check", *options).status == 0
+    refused = repo.run("check", *options, "--since", "HEAD")
+    assert (refused.status, "run `ledger-lint hook`" in refused.err) == (2, True)
+
+
+def test_the_scripts_of_the_manual_need_no_hook_command(repo, monkeypatch):
+    pushed = f"refs/heads/main {commit_id(tracked_paper(repo))} refs/heads/main {'0' * 40}"
+    inside(monkeypatch, COMMIT)
+    assert repo.run("check", "--staged", "--since", "HEAD").status == 0
+    for name in ("check", "hook"):
+        assert repo.run(name, "--pre-push", "origin", stdin=pushed).err == "refs/heads/main:\n"
+
+
+def test_with_nothing_under_way_hook_says_that_it_reads_the_disk(repo, monkeypatch):
+    monkeypatch.delenv("PRE_COMMIT", raising=False)
+    tracked_paper(repo).ledger("evidence.jsonl", [])
+    result = repo.run("hook")
+    assert "record-deleted" in result.out and "--pre-push" in result.err
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert repo.run("hook").err == ""
 
 
 def test_a_broken_first_commit_is_refused_and_a_mended_one_passes(repo):

@@ -31,7 +31,9 @@ def test_a_clean_run_prints_one_line(folder):
     assert (result.status, result.out.count("\n"), result.err) == (0, 1, "")
 
 
-@pytest.mark.parametrize("arguments", [(), ("check",), ("a.json", "."), ("check", "--since", "HEAD")])
+@pytest.mark.parametrize(
+    "arguments", [(), ("check",), ("a.json", "."), ("check", "--since", "HEAD"), ("hook",)]
+)
 def test_a_plain_check_that_skips_the_parser_gives_the_same_result(repo, arguments):
     repo.ledger("a.json", [*RECORDS, record(3)])
     repo.commit()

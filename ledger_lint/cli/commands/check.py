@@ -67,6 +67,7 @@ def command(
     color: str,
     verbose: bool,
     pre_push: str | None,
+    is_hook: bool = False,
     **engine_options: Any,
 ) -> int:
     """Check the ledgers against the paper and its sources. This is the default command.
@@ -77,6 +78,8 @@ def command(
     options = Options(**engine_options, progress=console.progress())
     fixes = fix or fix_hashes or diff
     _refuse_contradictions(options, fixes, update_baseline, pre_push, output)
+    if not is_hook and pre_push is None:
+        hook.refuse_to_pass_for_the_hook(options)
     if update_baseline:
         from ledger_lint.store import baseline
 
@@ -86,7 +89,7 @@ def command(
         return _check_pushes(
             paths, options, pre_push, strict, lambda report: _show(report, format_, color, verbose)
         )
-    projects = hook.open_projects(paths, options)
+    projects = hook.open_projects(paths, options) if is_hook else run.open_projects(paths, options)
     if fixes:
         from ledger_lint.store.records.fix import Fixing
 

@@ -110,10 +110,9 @@ def test_inside_a_hook_another_repository_is_read_from_disk(repo, monkeypatch):
     for folder in (repo, other):
         write_paper(folder, "ash", "birch", "elm")
     monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
-    assert (repo.rules("--since", "HEAD"), repo.rules("--since", "HEAD", ".", other.path)) == (
-        [],
-        ["uncovered-citation"],
-    )
+    assert repo.run("hook").status == 0
+    found = repo.run("hook", "--format", "json", ".", other.path).json["findings"]
+    assert [one["rule"] for one in found] == ["uncovered-citation"]
 
 
 def random_content(chance, name):
@@ -174,7 +173,7 @@ def test_the_hooks_verdict_is_that_of_a_fresh_clone(repo, seed):
     chance = random.Random(seed)
     tracked_paper(repo)
     install(repo, "plain", "pre-commit")
-    hook = repo.read(".git/hooks/pre-commit").replace("exec ", "").replace("--staged ", "")
+    hook = repo.read(".git/hooks/pre-commit").replace("exec ", "").replace("--staged --since HEAD", "hook")
     repo.write(".git/hooks/pre-commit", f"{hook.rstrip()} --format json > ../verdict.json\nexit 0\n")
     for round in range(4):
         for _ in range(chance.randint(2, 7)):
