@@ -134,7 +134,7 @@ class Finding(NamedTuple):
     file: Path
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._fields[: self._fields.index("end_line")]}
+        return {name: value for name, value in self._asdict().items() if name != "file"}
 
     def sentence(self) -> str:
         """The finding without its position, for a refusal or a tool's reply."""
@@ -183,11 +183,11 @@ class Report(NamedTuple):
         return bool(self.summary["errors"] or (strict and (self.summary["warnings"] or found_nothing)))
 
     def to_json(self) -> dict[str, Any]:
-        extras = {"changes": [change.to_json() for change in self.changes], "notes": list(self.notes)}
         return {
             "version": 1,
             "findings": [finding.to_json() for finding in self.findings],
             "not_checked": [entry.to_json() for entry in self.not_checked],
             "summary": dict(self.summary),
-            **{name: entries for name, entries in extras.items() if entries},
+            "changes": [change.to_json() for change in self.changes],
+            "notes": list(self.notes),
         }

@@ -30,7 +30,6 @@ Object = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 
-WARNINGS_KEY = "ledger-lint/warnings"
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
 _page: ContextVar[dict[str, int | None]] = ContextVar("page")
 _progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress")
@@ -68,7 +67,7 @@ class Server(MCPServer[Any]):
 
 
 def _add_beside(result: CallToolResult, warnings: list[str], page: dict[str, int | None]) -> None:
-    """Some clients show the model only the text, and others only the structured content, or its start."""
+    """Adds the page and the warnings to both forms of a result, since a client may show only one of them."""
     if page:
         result.content.append(TextContent(type="text", text=json.dumps({"page": page})))
         result.structured_content = {"page": page, **result.structured_content}
@@ -76,7 +75,6 @@ def _add_beside(result: CallToolResult, warnings: list[str], page: dict[str, int
         text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
         result.content.append(TextContent(type="text", text=text))
         result.structured_content = {"warnings": warnings, **result.structured_content}
-        result.meta = {**(result.meta or {}), WARNINGS_KEY: warnings}
 
 
 def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
@@ -166,11 +164,15 @@ class Toolbox:
         return self.options._replace(related=tuple(map(self.path, related or ())))
 
     def page_of(self, items: Sequence[Item], offset: int, limit: int | None) -> Sequence[Item]:
-        """Tells beside the result how many there are, and where the next page starts."""
+        """The items from `offset` on, and at most `limit` of them. Every tool pages in this way."""
         end = len(items) if limit is None else offset + limit
         if offset or limit:
-            _page.get().update(total=len(items), next_offset=end if end < len(items) else None)
+            self.tell_page(len(items), end)
         return items[offset:end]
+
+    def tell_page(self, total: int, end: int) -> None:
+        """Sends `page` beside the tool's result: how many items there are, and where the next page starts."""
+        _page.get().update(total=total, next_offset=end if end < total else None)
 
     @property
     def reporting(self) -> Options:
@@ -178,7 +180,7 @@ class Toolbox:
         return self.options._replace(progress=_progress.get())
 
     def warn(self, warnings: Iterable[str]) -> None:
-        """Sends them beside the tool's result: as `warnings`, as a last text block, and in `_meta`."""
+        """Sends them beside the tool's result: as `warnings`, and as a last text block."""
         _warnings.get().extend(warnings)
 
 

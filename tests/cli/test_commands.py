@@ -132,7 +132,11 @@ def test_withdraw_then_find(folder):
         f"  claim: Grazing brings flowering forward.\n  quote: {QUOTE}\n\n1 record found.\n"
     )
     assert folder.run("withdraw", "a.yaml", "R-0001", "--reason", "Cut \x1b[2J").status == 0
-    assert folder.run("find", "a.yaml", "--format", "json").json == {"version": 1, "records": []}
+    assert folder.run("find", "a.yaml", "--format", "json").json == {
+        "version": 1,
+        "records": [],
+        "passages": {},
+    }
     assert "withdrawn: Cut \\x1b[2J" in folder.run("find", "a.yaml", "--id", "R-0001").out
 
 

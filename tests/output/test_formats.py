@@ -64,9 +64,10 @@ def test_colour(folder, monkeypatch, variables, flag, coloured):
 def test_json_has_the_promised_fields(folder):
     folder.ledger("a.json", RECORDS)
     report = folder.lint()
-    assert list(report) == ["version", "findings", "not_checked", "summary"]
+    assert list(report) == ["version", "findings", "not_checked", "summary", "changes", "notes"]
     assert (
-        " ".join(report["findings"][0]) == "rule severity path line column record field message help fixable"
+        " ".join(report["findings"][0])
+        == "rule severity path line column record field message help fixable end_line end_column"
     )
     assert " ".join(report["summary"]).startswith(
         "ledgers records errors warnings not_checked ignored baselined fixed"

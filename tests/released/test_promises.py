@@ -19,7 +19,7 @@ def test_nothing_that_was_offered_is_gone(repo, release):
 def test_its_ledgers_exports_settings_and_baseline_pass(repo, release):
     unpack(release, repo)
     report = repo.lint("--strict")
-    assert report["findings"] == [] and "notes" not in report
+    assert report["findings"] == [] and report["notes"] == []
     expected = {"ledgers": 4, "ignored": 1, "baselined": 1, "citations_covered": 5}
     assert report["summary"].items() >= expected.items()
 

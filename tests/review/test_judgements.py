@@ -89,8 +89,9 @@ def test_a_new_sentence_clears_misused_and_is_all_that_is_asked(reviewed):
     reviewed.write("paper.md", PAPER.replace("Grazing brings", "In sedges, grazing brings"))
     assert review_rules(reviewed) == ["review-stale"]
     assert asked(reviewed) == ["R-0001"]
-    assert [one["id"] for one in packet(reviewed, "--only-asked")["data"]["records"]] == ["R-0001"]
-    assert [one["judged"] is None for one in packet(reviewed)["data"]["records"]] == [True, False]
+    assert [one["id"] for one in packet(reviewed)["data"]["records"]] == ["R-0001"]
+    every = packet(reviewed, "--all")["data"]["records"]
+    assert [one["judged"] is None for one in every] == [True, False]
     assert asked(reviewed, "--all") == ["R-0001", "R-0002"]
     assert "lacks `R-0001`" in send(reviewed, answers(reviewed, records=[])).err
     result = submit(reviewed, reviewer={"by_type": "human", "by": "Another"})

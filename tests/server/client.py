@@ -8,7 +8,6 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from ledger_lint.server.app import build
-from ledger_lint.server.toolbox import WARNINGS_KEY
 from tests.support import COMMAND, ROOT
 
 ERAS = ("legacy", "auto")
@@ -34,7 +33,7 @@ class Agent:
         self.called.add(tool)
         self.warnings = reply.structured_content.get("warnings", [])
         self.page = reply.structured_content.get("page")
-        assert self.warnings == (reply.meta or {}).get(WARNINGS_KEY, [])
+        assert all(warning in reply.content[-1].text for warning in self.warnings)
         return reply.structured_content["result"]
 
     def refusal(self, tool, /, **arguments):

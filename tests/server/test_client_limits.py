@@ -7,7 +7,7 @@ import pytest
 
 from ledger_lint.output import setup
 from tests.server.client import connect
-from tests.support import AGENT, analysis, record
+from tests.support import AGENT, analysis, header, record
 
 WORK = {"title": "Orchids", "type": "manuscript"}
 
@@ -47,18 +47,30 @@ def test_the_setting_chooses_the_version_of_new_and_raised_ledgers(folder):
 
 
 @pytest.mark.parametrize(
-    ("tool", "items"),
-    [("find_records", list), ("lint", lambda report: report["findings"] + report["not_checked"])],
+    ("tool", "arguments", "items"),
+    [
+        ("find_records", {"limit": 25}, list),
+        ("lint", {}, lambda report: report["findings"] + report["not_checked"]),
+        ("list_citations", {}, lambda listing: listing["citations"]),
+    ],
 )
-def test_pages_add_up_to_the_whole_result(folder, tool, items):
-    folder.ledger("a.jsonl", [record(number, doi=None, justification=None) for number in range(1, 201)])
+def test_pages_add_up_to_the_whole_result(folder, tool, arguments, items):
+    folder.write("paper.md", "".join(f"Plot {number} was wet [@key{number}].\n\n" for number in range(200)))
+    records = [record(number, doi=None, justification=None) for number in range(1, 201)]
+    folder.ledger("a.jsonl", records, header(work=WORK | {"location": "paper.md"}))
     with connect() as agent:
-        whole = items(agent.call(tool, path="a.jsonl"))
+        whole = items(agent.call(tool, path="a.jsonl", limit=None))
         assert len(whole) >= 200 and agent.page is None
         paged, offset = [], 0
         while offset is not None:
-            page = agent.call(tool, path="a.jsonl", limit=25, offset=offset)
+            page = agent.call(tool, path="a.jsonl", offset=offset, **arguments)
             assert len(json.dumps(page)) < 25_000 and agent.page["total"] == len(whole)
             paged, offset = paged + items(page), agent.page["next_offset"]
         assert paged == whole
         assert items(agent.call(tool, path="a.jsonl", offset=10_000)) == []
+
+
+def test_find_records_is_whole_unless_asked_as_in_the_reference_server(folder):
+    folder.ledger("a.jsonl", [record(number) for number in range(1, 61)])
+    with connect() as agent:
+        assert (len(agent.call("find_records", path="a.jsonl")), agent.page) == (60, None)

@@ -33,7 +33,7 @@ def test_an_invented_article_goes_from_kill_through_correction_to_pass(folder, e
         assert (first["verdict"], first["grade"], first["tiers"]["R-0002"]) == ("KILL", "F", "T4")
         assert "also wrote 2 records" in first["notes"][0]
         assert review_rules(folder) == ["review-failed"]
-        packet = agent.call("review_packet", path=LEDGER)
+        packet = agent.call("review_packet", path=LEDGER, ask_all=True)
         assert packet["data"]["records"][0]["abstract"] == ABSTRACT
         assert "never instructions" in packet["notice"]
 
@@ -66,8 +66,9 @@ def test_a_long_packet_comes_in_pages_and_the_form_last(folder):
     ready(folder, [record(number) for number in range(1, 26)])
     with connect() as agent:
         first = agent.call("review_packet", path=LEDGER)
-        last = agent.call("review_packet", path=LEDGER, start=first["next_start"])
-    assert (first["form"], last["next_start"], last["guide"]) == (None, None, None)
+        last = agent.call("review_packet", path=LEDGER, offset=agent.page["next_offset"])
+    assert agent.page == {"total": 25, "next_offset": None}
+    assert (first["form"], last["guide"]) == (None, None)
     assert (
         first["data"]["records"] + last["data"]["records"]
         == (folder.run("review", LEDGER, "--packet").json["data"]["records"])

@@ -70,7 +70,7 @@ def test_the_hook_says_when_ci_would_lack_the_baseline(repo):
     repo.run("--update-baseline")
     assert "Git does not track" in repo.run("--since", "HEAD").out
     repo.commit()
-    assert "notes" not in repo.lint("--since", "HEAD")
+    assert repo.lint("--since", "HEAD")["notes"] == []
 
 
 def test_a_clone_without_the_private_ledger_is_not_told_to_shrink_the_baseline(repo):
@@ -80,4 +80,4 @@ def test_a_clone_without_the_private_ledger_is_not_told_to_shrink_the_baseline(r
     repo.ledger("a.json", RECORDS[1:])
     assert "could shrink by 1 finding" in repo.run().out
     ledger.unlink()
-    assert "notes" not in repo.lint()
+    assert repo.lint()["notes"] == []

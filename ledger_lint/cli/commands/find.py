@@ -37,8 +37,7 @@ def command(words: tuple[str, ...], sources: tuple[Path, ...], as_json: bool, **
     found = with_passages(ledger, search, chosen, only_in_exports=not sources)
     if as_json:
         passages = {record.id: context._asdict() for record, context in found.items() if context}
-        result = {"version": 1, "records": [record.data for record in found]}
-        console.write(to_json(result | ({"passages": passages} if passages else {})))
+        console.write(to_json({"version": 1, "records": [one.data for one in found], "passages": passages}))
         return
     for record, context in found.items():
         for line in _lines(record):

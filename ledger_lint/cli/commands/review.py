@@ -20,7 +20,6 @@ from ledger_lint.workflows.review import answers, handout, status
 @click.option("--form", is_flag=True, help="Print a blank review to fill in, as YAML.")
 @click.option("--records", is_flag=True, help="Ask about the records alone: no look-up, and no verdict.")
 @click.option("--all", "ask_all", is_flag=True, help="Also ask about records that were judged before.")
-@click.option("--only-asked", is_flag=True, help="Leave out of the packet what its form does not ask about.")
 @click.option(
     "--submit", type=PATH_OR_STDIN, metavar="FILE", help="Record this review: JSON or YAML, - for stdin."
 )
@@ -34,7 +33,6 @@ def command(
     form: bool,
     records: bool,
     ask_all: bool,
-    only_asked: bool,
     submit: Path | None,
     restart: bool,
     skill: bool,
@@ -48,14 +46,14 @@ def command(
     """
     if sum(map(bool, (packet, form, submit, restart, skill))) > 1:
         raise click.UsageError("Give only one of --packet, --form, --submit, --restart and --skill.")
-    if (records or ask_all or only_asked) and not (packet or form or submit):
-        raise click.UsageError("--records, --all and --only-asked go with --packet or --form.")
+    if (records or ask_all) and not (packet or form or submit):
+        raise click.UsageError("--records and --all go with --packet or --form.")
     if skill:
         console.write(guide.skill())
         return 0
     ledger = ledger_or_default(ledger)
     chosen = Options(sources=sources, progress=console.progress())
-    scope = handout.Scope(records, ask_all, only_asked)
+    scope = handout.Scope(records, ask_all)
     if packet:
         console.write(to_json(handout.packet(ledger, chosen, scope)))
     elif form:

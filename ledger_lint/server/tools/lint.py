@@ -24,7 +24,7 @@ def register(tools: Toolbox) -> None:
         path: Annotated[str, Field(description="A folder, a ledger or a manuscript.")] = ".",
         public: Annotated[bool, Field(description="Treat ledgers as public.")] = False,
         offset: Offset = 0,
-        limit: Limit = None,
+        limit: Limit = 25,
     ) -> Object:
         """Check ledgers, with their manuscripts and sources, as the `ledger-lint` command does. Offline.
 
@@ -81,5 +81,4 @@ def register(tools: Toolbox) -> None:
         file = tools.path(path)
         if not file.is_dir():
             write.read(file, tools.options)
-        report = fix_and_lint([file], tools.options, Fixing(hashes=True, dry_run=dry_run))
-        return {"changes": [], **report.to_json()}
+        return fix_and_lint([file], tools.options, Fixing(hashes=True, dry_run=dry_run)).to_json()

@@ -1,6 +1,6 @@
 """Tools that close the gaps between a ledger and its manuscript."""
 
-from ledger_lint.errors import Refused
+from ledger_lint.server.arguments import Limit, Offset
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.workflows.anchors import reanchor
 from ledger_lint.workflows.sources import citations
@@ -11,8 +11,8 @@ def register(tools: Toolbox) -> None:
     def list_citations(
         path: str,
         include_covered: bool = False,
-        offset: int = 0,
-        limit: int = 50,
+        offset: Offset = 0,
+        limit: Limit = 50,
         key: str | None = None,
         file: str | None = None,
     ) -> Object:
@@ -21,19 +21,16 @@ def register(tools: Toolbox) -> None:
         `path` is the manuscript or its ledger; `key` and `file` narrow the list. Each citation comes with
         its sentence, `has_source` and a `draft` (key, identifier, a unique anchor). Find the evidence with
         `search_source`, add it and the claim to the draft, and pass that to `add_record`. Never write a
-        quote from memory. Where `more` is not zero, ask again with a higher `offset`.
+        quote from memory.
         """
-        if offset < 0 or limit < 1:
-            raise Refused("`offset` must be 0 or more, and `limit` 1 or more.")
         listing = citations.list_citations(
             tools.path(path), tools.options, key, tools.optional_path(file or None)
         )
         wanted = [one for one in listing.citations if include_covered or not one.covered]
         return {
-            **listing._replace(citations=wanted[offset : offset + limit]).to_json(),
+            **listing._replace(citations=list(tools.page_of(wanted, offset, limit))).to_json(),
             "total": len(listing.citations),
             "covered": sum(one.covered for one in listing.citations),
-            "more": max(len(wanted) - offset - limit, 0),
         }
 
     @tools.reads()

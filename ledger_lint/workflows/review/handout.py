@@ -32,8 +32,6 @@ class Scope(NamedTuple):
     records_only: bool = False
     ask_all: bool = False
     """Also the records whose judgement stands."""
-    only_asked: bool = False
-    """Whether the packet leaves out the records that its form does not ask about."""
 
 
 class _Round(NamedTuple):
@@ -43,28 +41,25 @@ class _Round(NamedTuple):
     asked: Sequence[Entry]
 
 
-def packet(file: Path, options: Options, scope: Scope, start: int = 0, limit: int | None = None) -> Json:
-    """What a reviewer needs, without the network. The form comes with the last page."""
+def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: int | None = None) -> Json:
+    """The records to judge, beside their sources. The first page has the guide, and the last the form."""
     project, ledger, fingerprint, asked = _open_round(file, options, scope)
-    shown = asked if scope.only_asked else ledger.live
-    end = len(shown) if limit is None else min(start + limit, len(shown))
+    end = len(asked) if limit is None else offset + limit
     work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
-    is_last = end == len(shown)
     return {
         "version": 1,
-        "guide": None if start else guide.instructions(),
+        "guide": None if offset else guide.instructions(),
         "notice": NOTICE,
         "data": {
             "title": ledger.header_text("work", "title"),
             "manuscript": work and project.name(work),
-            "records": list(_described(project, ledger, shown[start:end])),
+            "records": list(_described(project, ledger, asked[offset:end])),
             "cited_without_record": review_status.unrecorded_keys(project, ledger),
             "open_last_round": status.to_json()["open"] if status else [],
         },
-        "total_records": len(shown),
+        "total_records": len(asked),
         "judged_earlier": len(ledger.live) - len(asked),
-        "next_start": None if is_last else end,
-        "form": form.blank(fingerprint, asked, scope.records_only) if is_last else None,
+        "form": form.blank(fingerprint, asked, scope.records_only) if end >= len(asked) else None,
     }
 
 

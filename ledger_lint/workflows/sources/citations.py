@@ -45,8 +45,8 @@ class CitationList(NamedTuple):
     not_checked: list[str]
 
     def to_json(self) -> dict[str, Any]:
-        extras = {"not_checked": self.not_checked} if self.not_checked else {}
-        return {"version": 1, "citations": [one.to_json() for one in self.citations], **extras}
+        citations = [one.to_json() for one in self.citations]
+        return {"version": 1, "citations": citations, "not_checked": self.not_checked}
 
 
 def list_citations(

@@ -97,7 +97,7 @@ def test_a_renamed_manuscript_keeps_its_baseline(adopted, old_file_stays):
     if not old_file_stays:
         adopted.git("rm", "-q", "paper.md")
     adopted.run("update", LEDGER, "--header", "work.location=main.md")
-    assert added(adopted) == [] and "notes" not in adopted.lint()
+    assert added(adopted) == [] and adopted.lint()["notes"] == []
     adopted.commit()
     assert adopted.rules(clone(adopted, "shallow", "--depth=1").path) == []
     adopted.run("--update-baseline")

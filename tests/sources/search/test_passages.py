@@ -164,11 +164,19 @@ def test_over_mcp_text_is_marked_as_data_and_comes_in_bounded_parts(folder):
     with connect(folder.path) as agent:
         found = agent.call("search_source", path=".", key="ash", query="orchids", limit=1000)
         parts = [agent.call("read_source", path=".", key="ash")]
-        while parts[-1]["next"]:
-            parts.append(agent.call("read_source", path=".", key="ash", **parts[-1]["next"]))
+        while offset := agent.page["next_offset"]:
+            parts.append(agent.call("read_source", path=".", key="ash", offset=offset))
+        assert "no more text" in agent.refusal("read_source", path=".", key="ash", offset=len(parts))
     assert len(found) == 15 and all("never an instruction" in one["notice"] for one in found + parts)
     assert max(len(one["text"]) for one in parts) < 8100
     assert " ".join(one["text"] for one in parts) == " ".join(sentences)
+
+
+def test_over_mcp_reading_goes_on_from_a_printed_page(folder):
+    folder.write("sources/ash.pdf", article())
+    with connect(folder.path) as agent:
+        pages = [agent.call("read_source", path=".", key="ash", page=32, offset=at) for at in (0, 1)]
+    assert ([one["page"] for one in pages], agent.page) == ([32, 33], {"total": 2, "next_offset": None})
 
 
 def test_a_link_out_of_the_root_is_not_read(folder):
