@@ -1,19 +1,37 @@
-"""Records and changes that a user hands in, as JSON, JSON Lines or YAML."""
+"""What a user hands in: answers at a terminal, or records and changes as JSON, JSON Lines or YAML."""
 
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+import click
 
 from ledger_lint import files
 from ledger_lint.document.model import Format, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.ledger import schema
+from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
+from ledger_lint.text.messages import printable
 
 
 def at_terminal() -> bool:
-    """Windows calls NUL a terminal, so the output must be one too."""
+    """Whether a person can be asked. Windows calls NUL a terminal, so the output must be one too."""
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def ask(question: str, default: str | None = None, choices: Sequence[str] = ()) -> str:
+    label = f"{question} ({', '.join(choices)})" if choices else question
+    label += f" [{printable(default)}]" if default else ""
+    kind = click.Choice(choices, case_sensitive=False) if choices else None
+    return str(click.prompt(label, default, type=kind, show_default=False, show_choices=False)).strip()
+
+
+def choices_for(field: str) -> Sequence[str]:
+    choices: list[str] = schema.load(f"ledger-{DEFAULT_VERSION}")["properties"][field]["enum"]
+    return choices
 
 
 def provenance(by: str, model: str | None) -> dict[str, str]:
@@ -46,7 +64,7 @@ def read_objects(file: Path | None) -> list[dict[str, Any]]:
 
 
 def _format_of(text: str) -> Format:
-    """What starts like JSON is never taken for YAML, which forgives more."""
+    """The format that the text starts in. What starts like JSON is never YAML, which forgives more."""
     if not re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return "yaml"
     return "jsonl" if re.match(r"\s*\{.*\}[ \t,]*\n\s*\{", text) else "json"

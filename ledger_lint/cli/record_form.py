@@ -1,9 +1,11 @@
 """A record in the making at a terminal: what is known so far, and a question for each field."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger_lint.cli import prompts
+from ledger_lint.cli import given
+from ledger_lint.identifiers import DOI_LINK, bare_doi
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, page_value
 from ledger_lint.manuscript.claims.anchors import Anchor
 
@@ -63,8 +65,8 @@ class RecordForm:
         self.ask("reason")
 
     def ask(self, name: str) -> None:
-        choices = prompts.choices_for(_CHOSEN_FROM[name]) if name in _CHOSEN_FROM else ()
-        answer = prompts.ask(_QUESTIONS[name], self.answers.get(name) or None, choices)
+        choices = given.choices_for(_CHOSEN_FROM[name]) if name in _CHOSEN_FROM else ()
+        answer = given.ask(_QUESTIONS[name], self.answers.get(name) or None, choices)
         self.answers[name] = "" if name == "page" and answer == "-" else answer
         if name == "page" and not (self.answers["page"] or self.answers.get("section")):
             self.ask("section")
@@ -86,7 +88,7 @@ class RecordForm:
             "claim": answers["claim"],
             "anchor": anchor.to_json(),
             "key": answers["key"],
-            **prompts.identifier_field(answers["identifier"]),
+            **_identifier_field(answers["identifier"]),
             **{field: answers[name] for name, field in _CHOSEN_FROM.items()},
         }
         if self._same_claim and self._same_claim.text("claim") == answers["claim"]:
@@ -99,3 +101,13 @@ class RecordForm:
         places = {"page": answers["page"] and page_value(answers["page"]), "section": answers["section"]}
         locator = {name: place for name, place in places.items() if place != ""} or None
         return draft | {"locator": locator, "quote": answers["quote"], "justification": answers.get("why")}
+
+
+def _identifier_field(typed: str) -> dict[str, str]:
+    """The field of a record that this answer belongs in, with its value."""
+    # A mistyped DOI goes to the `doi` field too, so that the refusal says what is wrong with it.
+    if (doi := bare_doi(typed)) or re.match(rf"(?i:doi:)|10\.|{DOI_LINK}", typed):
+        return {"doi": doi or typed}
+    if isbn := re.fullmatch(r"(?i)(?:isbn:?\s*)?([0-9][0-9X -]+)", typed):
+        return {"isbn": isbn[1]}
+    return {"url" if re.match(r"https?://|www\.", typed) else "no_identifier_reason": typed}

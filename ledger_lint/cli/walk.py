@@ -1,16 +1,19 @@
-"""`add` at a terminal: goes through the uncovered citations, and lets a person pick each one's evidence."""
+"""`add` at a terminal: lets a person pick the evidence for each uncovered citation, or fill in one record."""
 
 import re
 import shutil
 import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
+import click
+
 from ledger_lint import files
-from ledger_lint.cli import console, prompts
+from ledger_lint.cli import console, given
 from ledger_lint.cli.record_form import RecordForm
 from ledger_lint.errors import Refused
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger
 from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
 from ledger_lint.store.records.adding import Stored
 from ledger_lint.text.messages import count, printable
@@ -70,6 +73,35 @@ class Walk:
         for name in ("anchor", "claim"):
             if not form.answers[name]:
                 form.ask(name)
+        self._save(form)
+
+    def blank(self) -> None:
+        """Asks for every field of one record."""
+        claim, same_claim = self._ask_claim()
+        key = given.ask("Citation key")
+        cited = next((one for one in self._records if one.get("key") == key), None)
+        known = {field: text for field in IDENTIFIER_FIELDS if cited and (text := cited.text(field))}
+        anchor = same_claim.get("anchor") if same_claim else {"exact": claim}
+        form = RecordForm({"key": key, "anchor": anchor, **known}, same_claim)
+        if not known:
+            form.answers["identifier"] = ""
+        for name in ("identifier", "read") if same_claim else ("identifier", "read", "type", "anchor"):
+            form.ask(name)
+        self._open(key)
+        with suppress(_Skip, _Quit):
+            self._choose_evidence(form, form.answers["claim"])
+            self._save(form)
+
+    def _ask_claim(self) -> tuple[str, Entry | None]:
+        """The answer, and if that is the id of a recorded claim, a record of that claim."""
+        while True:
+            answer = given.ask("The claim (or the id of a recorded one, such as C-0001)")
+            same_claim = next((one for one in self._records if one.get("claim_id") == answer.upper()), None)
+            if same_claim or not re.fullmatch(r"(?i)C-[0-9]+", answer):
+                return answer, same_claim
+            console.say(f"The ledger has no claim {answer}.")
+
+    def _save(self, form: RecordForm) -> None:
         self._confirm(form)
         while not self._is_saved(form):
             pass
@@ -90,12 +122,12 @@ class Walk:
             if self._source:
                 ways.append("s searches again,")
             _show(" ".join([*ways, _OTHER_WAYS]), "")
-            answer = prompts.ask("Your choice").lower()
+            answer = given.ask("Your choice").lower()
             if (pick := _PICK.fullmatch(answer)) and int(pick[2]) <= len(passages):
                 if self._take(form, passages[int(pick[2]) - 1], bool(pick[1]), bool(pick[3])):
                     break
             elif answer == "s" and self._source:
-                passages = self._search(prompts.ask("Search for"))
+                passages = self._search(given.ask("Search for"))
             elif answer == "p":
                 self._paste(form)
                 break
@@ -138,7 +170,11 @@ class Walk:
         return True
 
     def _paste(self, form: RecordForm) -> None:
-        form.set_quote(prompts.with_further_lines(prompts.ask(prompts.QUOTE_QUESTION)))
+        # Text pasted from a PDF has line breaks, which must not answer the next questions.
+        lines = [given.ask("Quote, word for word (end with an empty line)")]
+        while line := click.prompt("", "", show_default=False, prompt_suffix=""):
+            lines.append(line.strip())
+        form.set_quote(" ".join(lines).strip())
         if self._source is None:
             form.ask("page")
 
@@ -147,7 +183,7 @@ class Walk:
             console.say("")
             for line in form.lines():
                 _show(line, "  ", " " * 14)
-            answer = prompts.ask("Enter saves it; or name a field to change, k to skip", "").lower()
+            answer = given.ask("Enter saves it; or name a field to change, k to skip", "").lower()
             if not answer:
                 return
             _stop_if_asked(answer)

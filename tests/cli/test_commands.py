@@ -1,13 +1,9 @@
 import json
-import os
-import subprocess
-import sys
-from contextlib import suppress
 
 import pytest
 import yaml
 
-from tests.support import AGENT, COMMAND, QUOTE, ROOT, draft, record
+from tests.support import AGENT, QUOTE, draft, record
 
 TWO = [draft(note="Größe"), draft()]
 
@@ -73,40 +69,6 @@ def test_warnings_are_printed_and_fail_nothing(folder):
     result = folder.run("add", "a.yaml", "--by", "Me", stdin=json.dumps(draft(retrieved_via="memory")))
     assert result.status == 0
     assert "quote-from-memory" in result.err
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_at_a_terminal_add_asks_and_keeps_the_answers_after_a_refusal(repo):
-    repo.git("config", "user.name", "From Git")
-    first = [
-        "Orchids like sheep.",
-        "",
-        "",
-        "sheep2021",
-        "10.1/short",
-        "contrasts",
-        "",
-        "",
-        "7",
-        "Two",
-        "lines",
-        "",
-    ]
-    second = ["y", "", "", "", "", "https://doi.org/10.1234/sheep", *[""] * 6]
-    keyboard, terminal = os.openpty()
-    os.write(keyboard, "\n".join([*first, "It says so.", *second, ""]).encode())
-    streams = {"stdin": terminal, "stdout": terminal, "stderr": subprocess.PIPE}
-    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
-    with subprocess.Popen([*COMMAND, "add", "a.yaml"], env=environment, **streams) as adding:
-        os.close(terminal)
-        with suppress(OSError):
-            while os.read(keyboard, 4096):
-                pass
-        assert b"`doi`" in adding.stderr.read()
-    os.close(keyboard)
-    added = repo.records("a.yaml")[1]
-    assert (added["quote"], added["doi"], added["locator"]) == ("Two lines", "10.1234/sheep", {"page": 7})
-    assert (added["relation"], added["provenance"]["by"]) == ("contrasts", "From Git")
 
 
 def test_update_takes_pairs_removals_and_stdin(folder):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.cli.terminal import at_terminal
 from tests.sources.support import FINDING, article, citing, entry
+from tests.support import record
 
 LEDGER = "evidence.ledger.jsonl"
 
@@ -76,3 +77,44 @@ def test_without_a_source_a_pasted_quote_needs_its_page(repo):
             terminal.answer(answer)
         assert terminal.answer("q").endswith("Added 1 record; 1 gap left.")
     assert repo.records(LEDGER)[0]["locator"] == {"page": 12}
+
+
+def test_a_blank_form_asks_for_everything_and_after_a_refusal_only_for_what_was_wrong(repo):
+    repo.ledger("a.yaml", [record()])
+    with at_terminal("add", "a.yaml", "--blank") as terminal:
+        for answer in ("Orchids like sheep.", "sheep2021", "10.1/short", "web", "", "like sheep", "p"):
+            terminal.answer(answer)
+        terminal.answer("Two", "lines", "")
+        for answer in ("7", "contrasts", "It says so.", ""):
+            terminal.answer(answer)
+        assert "`doi`" in terminal.screen
+        assert "Added R-0002." in terminal.answer("https://doi.org/10.1234/sheep")
+    added = repo.records("a.yaml")[1]
+    assert (added["claim"], added["anchor"]) == ("Orchids like sheep.", {"exact": "like sheep"})
+    assert (added["quote"], added["doi"], added["locator"]) == ("Two lines", "10.1234/sheep", {"page": 7})
+    assert (added["relation"], added["retrieved_via"]) == ("contrasts", "web")
+    assert added["provenance"]["by"] == "From Git"
+
+
+def test_a_blank_form_adds_to_a_recorded_claim_and_offers_passages_as_the_walk_does(repo):
+    first = record(key="ash", doi="10.1234/ash", anchor={"marker": "C-0001"}, importance="critical")
+    repo.ledger("a.yaml", [first])
+    with at_terminal("add", "a.yaml", "--blank") as terminal:
+        assert "has no claim C-0009" in terminal.answer("C-0009")
+        for answer in ("c-0001", "ash", "", "", "s"):
+            terminal.answer(answer)
+        assert "1. Voles were rare" in terminal.answer("voles")
+        for answer in ("1", "", "It names another cause.", ""):
+            terminal.answer(answer)
+    added = repo.records("a.yaml")[1]
+    shared = ("claim_id", "claim", "anchor", "importance", "doi")
+    assert [added[field] for field in shared] == [first[field] for field in shared]
+    assert (added["quote"], added["locator"]) == ("Voles were rare in that year.", {"page": 32})
+
+
+@pytest.mark.parametrize("ledger", [LEDGER, "no-manuscript.yaml"])
+def test_with_no_gap_nothing_is_asked(repo, ledger):
+    repo.write("paper.md", "Nothing is cited.")
+    repo.ledger("no-manuscript.yaml", [record()])
+    with at_terminal("add", ledger) as terminal:
+        assert terminal.screen.endswith("`ledger-lint add --blank` asks for a record field by field.")

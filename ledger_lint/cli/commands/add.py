@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from ledger_lint import files, git
-from ledger_lint.cli import console, given, options, prompts
-from ledger_lint.cli.interview import Interview
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.document.model import format_of, read_document
 from ledger_lint.errors import LedgerLintError, Refused
@@ -18,6 +17,7 @@ from ledger_lint.store import write
 from ledger_lint.store.records import adding
 
 Adder = Callable[[dict[str, Any]], adding.Stored]
+_TRY_BLANK = "`ledger-lint add --blank` asks for a record field by field."
 
 
 @click.command("add")
@@ -49,10 +49,8 @@ def command(
         raise click.UsageError("--model needs --by.")
     if ledger and file is None and _holds_drafts(ledger):
         ledger, file = None, ledger
-    target, chosen = (
-        _existing(ledger_or_default(ledger)),
-        Options(sources=sources, progress=console.progress()),
-    )
+    target = _existing(ledger_or_default(ledger))
+    chosen = Options(sources=sources, progress=console.progress())
 
     def add(drafts: list[dict[str, Any]], writer: str | None) -> adding.Stored:
         signed = [_signed(draft, writer, model) for draft in drafts]
@@ -63,14 +61,8 @@ def command(
         return
     project, subject = write.read(target, chosen)
     opened = adding.editable(subject)
-    writer = by or git.user_name(project.root) or prompts.ask("Your name")
-    has_work = not blank and project.works.file_of(opened)
-    if has_work and _walk(project, opened, key, lambda draft: add([draft], writer)):
-        return
-    if has_work and (ledger is None or key):
-        console.say("No citation lacks a record. `ledger-lint add --blank` asks for one field by field.")
-    else:
-        _report(_ask(Interview(opened), lambda draft: add([draft], writer)), target)
+    writer = by or git.user_name(project.root) or given.ask("Your name")
+    _ask_for_records(project, opened, key, blank, lambda draft: add([draft], writer))
 
 
 def _holds_drafts(path: Path) -> bool:
@@ -101,21 +93,23 @@ def _report(stored: adding.Stored, ledger: Path) -> None:
         console.warn(f"warning: {warning}")
 
 
-def _walk(project: Project, ledger: Ledger, key: str | None, add: Adder) -> bool:
-    """False if there is no gap to walk through."""
+def _ask_for_records(project: Project, ledger: Ledger, key: str | None, blank: bool, add: Adder) -> None:
     from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
     from ledger_lint.workflows.sources.citations import list_citations
     from ledger_lint.workflows.sources.shelf import Shelf
 
-    gaps = [one for one in list_citations(ledger.file, project.options, key).citations if one.draft]
-    if not gaps:
-        return False
     walk = Walk(Shelf(ledger.file, project.options), ledger, add)
-    walk.through(gaps)
+    if blank:
+        walk.blank()
+    elif (work := project.works.locate(ledger)).file is None:
+        console.say(f"There are no citations to go through: {work.why_not}. {_TRY_BLANK}")
+    elif gaps := [one for one in list_citations(ledger.file, project.options, key).citations if one.draft]:
+        walk.through(gaps)
+    else:
+        console.say(f"No citation lacks a record. {_TRY_BLANK}")
     if walk.added:
         advise_exporting(project, ledger)
-    return True
 
 
 def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[str, Any]:
@@ -124,14 +118,3 @@ def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[st
     if by is None:
         raise Refused("Say who writes: give --by NAME (an agent also --model NAME), or a `provenance` field.")
     return {**draft, "provenance": given.provenance(by, model)}
-
-
-def _ask(interview: Interview, add: Adder) -> adding.Stored:
-    while True:
-        try:
-            return add(interview.draft())
-        except Refused as refusal:
-            for line in str(refusal).split("\n"):
-                console.warn(line)
-            if not click.confirm("Correct your answers? Enter keeps each one", default=True):
-                raise Refused("The record was not added.") from None

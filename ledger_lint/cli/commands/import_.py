@@ -7,15 +7,9 @@ from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
-from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.store.exchange.evidence_import import import_evidence
-
-
-def _choice(field: str) -> click.Choice[str]:
-    return click.Choice(schema.load(f"ledger-{DEFAULT_VERSION}")["properties"][field]["enum"])
 
 
 @click.command("import")
@@ -23,9 +17,17 @@ def _choice(field: str) -> click.Choice[str]:
 @click.argument("ledger", required=False, type=PATH)
 @click.option("--by", required=True, metavar="NAME", help="Who answers for the new records.")
 @click.option("--model", metavar="MODEL", help="The model's name, if that is an agent.")
-@click.option("--claim-type", type=_choice("claim_type"), help="For claims that the ledger does not have.")
+@click.option(
+    "--claim-type",
+    type=click.Choice(given.choices_for("claim_type")),
+    help="For claims that the ledger does not have.",
+)
 @click.option("--justification", metavar="TEXT", help="Why the quotes bear on the claims, in your words.")
-@click.option("--retrieved-via", type=_choice("retrieved_via"), help="How the sources were read.")
+@click.option(
+    "--retrieved-via",
+    type=click.Choice(given.choices_for("retrieved_via")),
+    help="How the sources were read.",
+)
 @click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")
 @options.skip_source_check
 @click.option("--title", metavar="TEXT", help="The work's title, to start LEDGER if it does not exist.")

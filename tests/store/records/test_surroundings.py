@@ -86,18 +86,9 @@ def test_an_update_warns_of_a_wrong_page_and_no_page_is_filled_in_unchecked(fold
 
 def test_at_a_terminal_the_page_may_be_left_to_the_source(folder, printed, monkeypatch):
     monkeypatch.setattr("ledger_lint.cli.given.at_terminal", lambda: True)
-    answers = [
-        "It ends well.",
-        "",
-        "",
-        "orchids2020",
-        "10.1234/orchids",
-        *[""] * 5,
-        printed["quote"],
-        "",
-        "Yes.",
-    ]
-    assert folder.run("add", "a.jsonl", "--by", "Me", stdin="\n".join([*answers, ""])).status == 0
+    source = ["It ends well.", "orchids2020", "10.1234/orchids", "", "", ""]
+    answers = "\n".join([*source, "p", printed["quote"], "", "", "Yes.", "", ""])
+    assert folder.run("add", "a.jsonl", "--blank", "--by", "Me", stdin=answers).status == 0
     assert folder.records("a.jsonl")[0]["locator"] == {"page": 214}
 
 
