@@ -37,11 +37,22 @@ class SourceFile(NamedTuple):
 
 
 def cited_work(key: str, entry: "BibEntry | None", doi: str | None = None) -> CitedWork:
-    """`doi` is the record's, which outranks the bibliography's."""
+    """What the bibliography says of a key. `doi` is the record's, which outranks the bibliography's."""
     if entry is None:
         return CitedWork(key, doi and doi.lower())
-    doi, author = doi or entry.doi, entry.authors[0].partition(",")[0] if entry.authors else None
-    return CitedWork(key, doi and doi.lower(), entry.title, author, entry.arxiv, entry.pmid, entry.url)
+    return CitedWork(
+        key=key,
+        doi=(doi or entry.doi or "").lower() or None,
+        title=entry.title,
+        author=entry.authors[0].partition(",")[0] if entry.authors else None,
+        arxiv=entry.arxiv,
+        pmid=entry.pmid,
+        url=entry.url,
+        isbn=entry.isbn,
+        year=entry.year,
+        attachments=entry.attachments,
+        bibliography=entry.file,
+    )
 
 
 @computed_once
@@ -52,9 +63,16 @@ def _index_of(project: Project, *folders: Path) -> SourceIndex:
 class SourceFinder:
     """Each way of finding a source is tried only for the works that the earlier ones left without."""
 
-    def __init__(self, project: Project, folders: Folders, verdict_cache: VerdictCache) -> None:
+    def __init__(
+        self,
+        project: Project,
+        folders: Folders,
+        verdict_cache: VerdictCache,
+        index: SourceIndex | None = None,
+    ) -> None:
+        """With `index`, its files are searched in place of those in `folders`."""
         self._project, self._folders, self._cache = project, folders, verdict_cache
-        self._index = _index_of(project, *folders.usable)
+        self._index = index or _index_of(project, *folders.usable)
         self._found: dict[CitedWork, list[SourceFile]] = {}
         self._zotero_failure = ""
 
@@ -62,39 +80,44 @@ class SourceFinder:
     def why_missing(self) -> str:
         return "; ".join(filter(None, [self._folders.why_missing, self._zotero_failure]))
 
-    def files_of(self, work: CitedWork, entry: "BibEntry | None") -> list[SourceFile]:
-        """Files that hold another work are given only if the same step found no other."""
+    def files_of(self, work: CitedWork, _entry: object = None) -> list[SourceFile]:
+        """The files from the first way that finds any. Those of another work come only if all are such."""
         if work not in self._found:
-            found = [self._identified(one, work) for one in next(filter(None, self._steps(work, entry)), [])]
+            found = [self._identified(one, work) for one in next(filter(None, self._steps(work)), [])]
             self._found[work] = [one for one in found if not one.is_other_work] or found
         return self._found[work]
 
-    def has_file_named(self, key: str) -> bool:
-        return bool(self._index.named(key))
-
     def highlights(self, source: SourceFile) -> list[Highlight]:
-        """Those that Zotero keeps in its own database."""
+        """The highlights that Zotero keeps for this file in its own database."""
         return self._zotero.highlights(source.zotero_id) if self._zotero and source.zotero_id else []
 
-    def _steps(self, work: CitedWork, entry: "BibEntry | None") -> Iterator[list[SourceFile]]:
-        yield [SourceFile(file, "its name") for file in self._index.named(work.key)]
-        if entry:
-            yield list(self._attached(entry))
+    def by_name(self, work: CitedWork) -> list[Path]:
+        return self._index.named(work.key)
+
+    def by_attachment(self, work: CitedWork) -> list[Path]:
+        attached = (self._index.attached(written, work.bibliography) for written in work.attachments)
+        return list(filter(None, attached))
+
+    def by_doi(self, work: CitedWork) -> list[Path]:
+        return self._dois.get(work.doi, []) if work.doi else []
+
+    def by_title(self, work: CitedWork) -> list[Path]:
+        return self._cache.by_title(self._index, work)
+
+    def _steps(self, work: CitedWork) -> Iterator[list[SourceFile]]:
+        yield [SourceFile(file, "its name") for file in self.by_name(work)]
+        yield [
+            SourceFile(file, "the bibliography's `file` field", _SNAPSHOT if _is_web_page(file) else "")
+            for file in self.by_attachment(work)
+        ]
         if work.doi or work.title:
             self._project.sources_read.update(self._index.pdfs)
-        if work.doi:
-            yield [SourceFile(file, "its DOI", _BY_DOI) for file in self._by_doi.get(work.doi, [])]
-        yield [SourceFile(file, "its title", _BY_TITLE) for file in self._cache.by_title(self._index, work)]
+        yield [SourceFile(file, "its DOI", _BY_DOI) for file in self.by_doi(work)]
+        yield [SourceFile(file, "its title", _BY_TITLE) for file in self.by_title(work)]
         yield list(self._in_zotero(work))
 
-    def _attached(self, entry: "BibEntry") -> Iterator[SourceFile]:
-        for written in entry.attachments:
-            if file := self._index.attached(written, entry.file):
-                doubt = _SNAPSHOT if _is_web_page(file) else ""
-                yield SourceFile(file, "the bibliography's `file` field", doubt)
-
     @cached_property
-    def _by_doi(self) -> dict[str, list[Path]]:
+    def _dois(self) -> dict[str, list[Path]]:
         return self._cache.by_doi(self._index.pdfs)
 
     @cached_property

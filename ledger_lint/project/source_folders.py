@@ -37,7 +37,7 @@ class Folders(NamedTuple):
 
 @computed_once
 def confirmations_file(project: Project) -> Path | None:
-    """None if there is none, or if it links to somewhere outside the project."""
+    """The project's file of confirmations. None if there is none, or if it links to outside the project."""
     if not project.tree.has(project.root / CONFIRMATIONS):
         return None
     file = project.tree.confined(CONFIRMATIONS, project.root, [project.root])
@@ -56,19 +56,15 @@ def folders_of(project: Project, subject: Subject) -> Folders:
 
 
 def folders_at(project: Project, homes: Iterable[Path]) -> Folders:
-    """For the ledgers and manuscripts that lie in these folders."""
+    """Where to look for the sources of the ledgers and manuscripts that lie in `homes`."""
     found = dict.fromkeys([*_beside(project, homes), *_named(project)])
+    usable = [one for one in found if isinstance(one, Path)]
+    reasons = [one for one in found if isinstance(one, str)]
     zotero = _zotero_library(project)
     if zotero and not _is_within_limit(project, zotero):
-        zotero, found["there is no source file, and the Zotero library lies outside the allowed folder"] = (
-            None,
-            None,
-        )
-    return Folders(
-        tuple(one for one in found if isinstance(one, Path)),
-        tuple(one for one in found if isinstance(one, str)),
-        zotero,
-    )
+        reasons.append("there is no source file, and the Zotero library lies outside the allowed folder")
+        zotero = None
+    return Folders(tuple(usable), tuple(reasons), zotero)
 
 
 @computed_once
@@ -103,7 +99,7 @@ def _configured(project: Project) -> Iterator[Path | str]:
 
 
 def _settings_are_the_users_own(project: Project) -> bool:
-    """Settings that git tracks may be anybody's, so they cannot open the rest of the disk to a ledger."""
+    """Whether git does not track them. Tracked ones may be anybody's, and must not open the disk."""
     file = project.settings.file
     if file is None or not project.candidates.in_git:
         return True

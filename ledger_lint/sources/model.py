@@ -1,15 +1,16 @@
 """What is read from a source file. Typographic hints are kept in the text as Unicode noncharacters."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 RAISED = "\ufdd0"
 LOWERED = "\ufdd1"
 """Text between RAISED and LOWERED is a superscript."""
 MISDRAWN = "\ufdd2"
-"""The next character is not known to be drawn as what it claims to be. It confirms and accuses nothing."""
+"""The next character may be drawn as another. A quote that spans it is reported as not checked."""
 REDRAWN = "\ufdd5"
-"""The next character was stored wrongly and has been read from its drawing. It accuses nothing."""
+"""The next character was read from its drawing. A quote that differs there is reported as not checked."""
 ODD_FONT = "\ufdd3"
 """The next letter stands alone in its font, so it may be a symbol in disguise."""
 WALL = "\ufdd4"
@@ -96,6 +97,12 @@ class CitedWork(NamedTuple):
     arxiv: str | None = None
     pmid: str | None = None
     url: str | None = None
+    isbn: str | None = None
+    year: int | None = None
+    attachments: tuple[str, ...] = ()
+    """The paths in its bibliography entry's `file` field, as they are written."""
+    bibliography: Path = Path()
+    """The file that has that entry."""
 
 
 class Identity(NamedTuple):

@@ -12,15 +12,18 @@ from unicodedata import normalize
 from ledger_lint import files
 
 SUFFIXES = (".pdf", ".xml", ".html", ".htm", ".xhtml", ".txt", ".md")
-_DEEPEST = 2
 
 
 def loose_name(name: str) -> str:
-    """Keys hold characters that file names cannot, and file systems differ about case and accents."""
+    """The form in which a key and a file's name are compared, whatever a file system does to names."""
     return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
 
 
 class SourceIndex:
+    suffixes: Sequence[str] = SUFFIXES
+    depth = 2
+    """How many levels of subfolders are searched."""
+
     def __init__(self, folders: Sequence[Path], allowed: Sequence[Path]) -> None:
         """A link in one of `folders` is followed if it stays within `allowed`."""
         self._folders, self._allowed = folders, allowed
@@ -37,7 +40,7 @@ class SourceIndex:
         """The file that a bibliography's `file` field names, if it is in one of the folders."""
         for base in (bibliography.parent, *self._folders):
             file = files.confined(written, base, self._folders)
-            if file and file.suffix.lower() in SUFFIXES and os.path.isfile(file):
+            if file and file.suffix.lower() in self.suffixes and os.path.isfile(file):
                 return file
         # The path may be that of another computer, whose files were copied here.
         stem, suffix = os.path.splitext(re.split(r"[/\\]", written)[-1])
@@ -52,7 +55,7 @@ class SourceIndex:
 
     @cached_property
     def version(self) -> str:
-        """Changes whenever any of `pdfs` does."""
+        """A digest that changes whenever any of `pdfs` does."""
         return sha256(json.dumps([*map(files.fingerprint, self.pdfs)]).encode()).hexdigest()
 
     @cached_property
@@ -61,7 +64,7 @@ class SourceIndex:
 
     @cached_property
     def _all(self) -> dict[str, list[Path]]:
-        return self._by_name(_DEEPEST)
+        return self._by_name(self.depth)
 
     def _by_name(self, depth: int) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
@@ -82,7 +85,12 @@ class SourceIndex:
             if is_hidden or (entry.is_symlink() and not files.confined(entry.name, folder, self._allowed)):
                 continue
             # The listing tells a plain file without a further call to the system.
-            if suffix.lower() in SUFFIXES and (entry.is_file(follow_symlinks=False) or os.path.isfile(entry)):
+            if suffix.lower() in self.suffixes and (
+                entry.is_file(follow_symlinks=False) or os.path.isfile(entry)
+            ):
                 yield stem, folder / entry.name
-            elif depth and os.path.isdir(entry) and files.confined(entry.name, folder, self._allowed):
+            elif depth and self._may_enter(entry) and files.confined(entry.name, folder, self._allowed):
                 yield from self._list(folder / entry.name, depth - 1)
+
+    def _may_enter(self, entry: os.DirEntry[str]) -> bool:
+        return os.path.isdir(entry)

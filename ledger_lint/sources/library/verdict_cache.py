@@ -31,6 +31,8 @@ class VerdictCache:
         self._reader: PdfReader | None = None
         self._first_pages: dict[Path, Folded] = {}
         self._files_read = 0
+        self.unreadable: dict[Path, None] = {}
+        """The PDFs that were passed over in looking for a work, in order."""
 
     def __enter__(self) -> "VerdictCache":
         return self
@@ -65,7 +67,10 @@ class VerdictCache:
         found: dict[str, list[Path]] = {}
         for number, file in enumerate(pdfs, 1):
             message = f"Looking for DOIs in PDF {number} of {len(pdfs)}: {file.name}"
-            for doi in self._once(fingerprint(file), "dois", partial(self._dois, file, message), []):
+            dois = self._once(fingerprint(file), "dois", partial(self._dois, file, message), False)
+            if dois is False:
+                self.unreadable[file] = None
+            for doi in dois or ():
                 found.setdefault(doi, []).append(file)
         return found
 
@@ -74,6 +79,15 @@ class VerdictCache:
         if not (work.title and (pdfs := index.pdfs)):
             return []
         return [pdfs[at] for at in self._once(index.version, work, partial(self._headed, pdfs, work), [])]
+
+    def text_of(self, file: Path, read: "Callable[[Path, PdfReader], list[str]]") -> str:
+        """The pages that `read` takes from a PDF, joined. Empty if it cannot be read."""
+        self._progress(f"Looking into {file.name}")
+        try:
+            return "\n".join(read(file, self.pdf_reader()))
+        except Unreadable:
+            self.unreadable[file] = None
+            return ""
 
     def identity(self, file: Path, work: CitedWork) -> Identity:
         if not (work.doi or work.title or work.arxiv):
@@ -85,6 +99,7 @@ class VerdictCache:
         return str(self._once(fingerprint(file), "sha256", partial(_digest, file), ""))
 
     def _once(self, version: str, topic: object, compute: Callable[[], Any], if_unreadable: Any) -> Any:
+        """What `compute` gives, now or in an earlier run on this version of the files."""
         if self._recall(key := _key(version, topic)) is None:
             try:
                 self._used[key] = compute()
@@ -99,7 +114,7 @@ class VerdictCache:
         from ledger_lint.sources.text.read import first_pages
 
         self._progress(message)
-        return sorted(set(dois_in("\n".join(first_pages(file, self._pdf_reader())))))
+        return sorted(set(dois_in("\n".join(first_pages(file, self.pdf_reader())))))
 
     def _headed(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
         from ledger_lint.sources.library.identity import is_headed_by
@@ -113,7 +128,7 @@ class VerdictCache:
         if file not in self._first_pages:
             self._progress(f"Looking for titles in {file.name}")
             try:
-                self._first_pages[file] = Folded("".join(first_pages(file, self._pdf_reader())[:1]))
+                self._first_pages[file] = Folded("".join(first_pages(file, self.pdf_reader())[:1]))
             except Unreadable as error:
                 if not error.lasting:
                     raise
@@ -126,7 +141,7 @@ class VerdictCache:
 
         self._files_read += 1
         self._progress(f"Reading source {self._files_read}: {file.name}")
-        return identify(read_source(file, self._pdf_reader()), work)
+        return identify(read_source(file, self.pdf_reader()), work)
 
     def _recall(self, key: str) -> Any:
         if key in self._stored:
@@ -134,14 +149,14 @@ class VerdictCache:
         return self._used.get(key)
 
     def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
-        """Raises `Unreadable` only for a cause that may pass, so that no answer is kept."""
+        """A verdict for each question. Raises `Unreadable` for a passing cause, so that none is kept."""
         from ledger_lint.sources.quotes.examine import examine
         from ledger_lint.sources.text.read import read_source
 
         self._progress(message)
         source = None
         try:
-            source = read_source(file, self._pdf_reader())
+            source = read_source(file, self.pdf_reader())
             return list(examine(source, questions, lambda: self._progress(message)))
         except Unreadable as cause:
             if not cause.lasting:
@@ -151,7 +166,7 @@ class VerdictCache:
         # One page is at fault, and a quote that does not need it must get the answer that it would get alone.
         return [verdict for one in questions for verdict in self._examine(file, [one], message)]
 
-    def _pdf_reader(self) -> "PdfReader":
+    def pdf_reader(self) -> "PdfReader":
         from ledger_lint.sources.pdf.client import PdfReader
 
         self._reader = self._reader or PdfReader()
@@ -163,7 +178,7 @@ def _unreadable(cause: Unreadable) -> Verdict:
 
 
 def _key(version: str, question: object) -> str:
-    return sha256(json.dumps([version, question]).encode()).hexdigest()[:32]
+    return sha256(json.dumps([version, question], default=str).encode()).hexdigest()[:32]
 
 
 def _digest(file: Path) -> str:

@@ -39,7 +39,11 @@ class Against(NamedTuple):
 
 
 def cross_check(file: Path, against: Against, include_withdrawn: bool, options: Options) -> dict[str, Any]:
-    """Writes nothing, and returns no source text."""
+    """The ids of the records that fall short, in the shape of evidence-ledger-mcp's `check_ledger`.
+
+    It calls the functions behind the lint's rules and not the engine, which reads only the project's own
+    files, passes over withdrawn records and applies the settings.
+    """
     if twice := (against.sources or {}).keys() & (against.source_urls or {}).keys():
         raise Refused(f"Give {listing(sorted(twice))} in `sources` or in `source_urls`, not in both.")
     project, subject = write.read(file, options)
@@ -87,7 +91,7 @@ def _gaps(
 
 
 class _Work:
-    """A web page or a PDF is read as it shows; any other file as it is written, and as the lint reads it."""
+    """Has an anchor if the lint finds it, if a web page or PDF shows it, or if another file holds it."""
 
     def __init__(self, file: Path, options: Options) -> None:
         self._file, self._options = file, options
@@ -111,9 +115,8 @@ class _Work:
         return Finder(Project.of(self._file, self._options).works.manuscript_at(files.resolved(self._file)))
 
     def has(self, anchor: Anchor) -> bool:
-        if self._printed:
-            return bool(self._printed.find(anchor))
-        return anchor.exact in self._written or bool(self._finder.find(Anchor(anchor.exact)).places)
+        is_plain = self._printed.find(anchor) if self._printed else anchor.exact in self._written
+        return bool(is_plain or self._finder.find(Anchor(anchor.exact)).places)
 
 
 def _anchors(records: Sequence[Entry], work: _Work) -> dict[str, Any]:
@@ -173,7 +176,7 @@ def _looked_up(questions: Mapping[Entry, Question], source: Source) -> dict[Entr
 
 
 def _is_matched(question: Question, verdict: Verdict, source_letters: str) -> bool:
-    """It is enough that the source has the quote's letters, unless a sign differs or a font hides one."""
+    """Whether the lint finds the quote, or the source has its letters and no sign differs or is hidden."""
     if verdict.result == "found":
         return True
     if verdict.result == "altered" or verdict.reason == BAD_FONT:

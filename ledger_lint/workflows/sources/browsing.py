@@ -9,7 +9,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
 from ledger_lint.project.source_files import SourceFile
-from ledger_lint.sources.model import Highlight, Unreadable
+from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
 from ledger_lint.sources.search.passages import Page, Passage, SourceText
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.text.messages import did_you_mean
@@ -47,11 +47,11 @@ class Opened(NamedTuple):
 
 
 def list_sources(shelf: Shelf, keys: Sequence[str] | None = None) -> list[Listed]:
-    """For these keys, or for every cited work."""
+    """The best file, or why there is none, for these keys or for every cited work."""
     listed = []
     with shelf.finder() as finder:
-        for work, entry in shelf.cited() if keys is None else map(shelf.wanted, keys):
-            source = next(iter(finder.files_of(work, entry)), None)
+        for work in shelf.cited() if keys is None else map(shelf.wanted, keys):
+            source = next(iter(finder.files_of(work)), None)
             if source and source.is_other_work:
                 listed.append(Listed(work.key, None, f"{source.file.name} {OTHER_WORK}"))
             else:
@@ -61,17 +61,17 @@ def list_sources(shelf: Shelf, keys: Sequence[str] | None = None) -> list[Listed
 
 
 def shelf_for(path: Path, key: str, options: Options) -> Shelf:
-    """Without a ledger, the manuscript is looked for only if no file bears the key."""
+    """The cited works at `path`. With no ledger, the manuscript is sought only if no file has the key."""
     shelf = Shelf(path, options, may_guess=False)
     with shelf.finder() as finder:
-        return shelf if shelf.ledgers or finder.has_file_named(key) else Shelf(path, options)
+        return shelf if shelf.ledgers or finder.by_name(CitedWork(key)) else Shelf(path, options)
 
 
 def open_source(shelf: Shelf, key: str) -> Opened:
     """The first of the work's files that can be read."""
     reasons = []
     with shelf.finder() as finder:
-        for source in finder.files_of(*shelf.wanted(key)):
+        for source in finder.files_of(shelf.wanted(key)):
             try:
                 if source.is_other_work:
                     raise Unreadable(OTHER_WORK)
@@ -84,7 +84,7 @@ def open_source(shelf: Shelf, key: str) -> Opened:
         "" if reasons else " `ledger-lint source fetch` (`fetch_sources` over MCP) looks for an open copy."
     )
     if not (reasons or shelf.knows(key)):
-        advice = did_you_mean(key, (one.work.key for one in shelf.cited()))
+        advice = did_you_mean(key, (one.key for one in shelf.cited()))
     raise Refused(f"`{key}` cannot be read: {why}.{advice}")
 
 
@@ -100,7 +100,7 @@ def passage_to_json(passage: Passage) -> dict[str, Any]:
 
 
 def page_to_json(page: Page) -> dict[str, Any]:
-    """A part of a source without pages has a number too, but that is no page to cite."""
+    """Its text and printed number. The number is null for a part of a source without pages."""
     return {"page": page_value(page.name) if page.is_printed else None, "text": page.text}
 
 

@@ -53,13 +53,13 @@ class Fetched(NamedTuple):
 class Fetcher:
     def __init__(self, shelf: Shelf, keys: Sequence[str] = ()) -> None:
         if unknown := next((key for key in keys if not shelf.knows(key)), None):
-            hint = did_you_mean(unknown, (one.work.key for one in shelf.cited()))
+            hint = did_you_mean(unknown, (one.key for one in shelf.cited()))
             raise Refused(f"`{unknown}` is neither cited nor in the bibliography.{hint}")
         self._shelf, self.client = shelf, Client()
         self._downloader = Downloader(self.client)
         wanted = list(map(shelf.wanted, dict.fromkeys(keys))) if keys else shelf.cited()
         with shelf.finder() as finder:
-            self._at_hand = {work: finder.files_of(work, entry) for work, entry in wanted}
+            self._at_hand = {work: finder.files_of(work) for work in wanted}
         self.waiting = list(self._at_hand)
         """The works that have not had their turn."""
 
@@ -135,7 +135,7 @@ def _identifiers(work: CitedWork) -> list[str]:
 
 
 def _is_another_work(work: CitedWork, copy: OpenCopy) -> bool:
-    """A wrong DOI leads to a real paper, which carries that DOI. A preprint's title may have changed."""
+    """Whether the copy has another title, as when the DOI is wrong. A preprint's title may differ."""
     if not (work.title and copy.title) or copy.version == "preprint":
         return False
     return titles.likeness(Cited(title=work.title), Work((), (copy.title,))) == "different"

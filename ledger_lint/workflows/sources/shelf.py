@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ledger_lint import files
 from ledger_lint.document.model import format_of
@@ -22,11 +22,6 @@ from ledger_lint.sources.model import CitedWork
 if TYPE_CHECKING:
     from ledger_lint.manuscript.bibliography.library import Library
     from ledger_lint.manuscript.entry import BibEntry
-
-
-class Wanted(NamedTuple):
-    work: CitedWork
-    entry: "BibEntry | None"
 
 
 class Shelf:
@@ -82,23 +77,24 @@ class Shelf:
         with VerdictCache(str(name), self.project.options.progress) as verdict_cache:
             yield SourceFinder(self.project, self.folders, verdict_cache)
 
-    def cited(self) -> list[Wanted]:
-        """In the order of the manuscript, then those that only a record names."""
+    def cited(self) -> list[CitedWork]:
+        """The works in the order of the manuscript, then those that only a record names."""
         keys = [*self._citations, *self._records] or [key for one in self._libraries for key in one.by_key]
         return list(map(self.wanted, dict.fromkeys(keys)))
 
     def knows(self, key: str) -> bool:
         return key in self._citations or key in self._records or self._entry(key) is not None
 
-    def wanted(self, key: str) -> Wanted:
-        entry, record = self._entry(key), self._records.get(key)
-        work = cited_work(key, entry, record.text("doi") if record else None)
+    def wanted(self, key: str) -> CitedWork:
+        """What the bibliography, the key's first record and the citation itself say of the work."""
+        record = self._records.get(key)
+        work = cited_work(key, self._entry(key), record.text("doi") if record else None)
         scheme, _, value = self._citations.get(key, "").partition(":")
         if scheme in ("doi", "arxiv", "pmid", "url") and not getattr(work, scheme):
             work = CitedWork(**{**work._asdict(), scheme: value.lower() if scheme == "doi" else value})
         elif scheme == "pmcid":
             work = work._replace(url=f"https://pmc.ncbi.nlm.nih.gov/articles/{value}/")
-        return Wanted(work._replace(url=work.url or (record.text("url") if record else None)), entry)
+        return work._replace(url=work.url or (record.text("url") if record else None))
 
     def _entry(self, key: str) -> "BibEntry | None":
         return next((entry for library in self._libraries for entry in library.entries(key)), None)

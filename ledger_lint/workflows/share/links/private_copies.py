@@ -10,7 +10,7 @@ from typing import Any
 from ledger_lint import files
 from ledger_lint.document.model import parse_bytes, parse_text
 from ledger_lint.errors import Refused
-from ledger_lint.ledger.model import Entry
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.bibliography.read import entries_in
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output import links
@@ -38,7 +38,7 @@ def write_link_file(
     entries = (
         entries_in(library.bibliography) if library.bibliography else project.works.bibliography_of(ledger)
     )
-    found = resolve(ledger.records if include_withdrawn else ledger.live, library, entries, options)
+    found = resolve(project, ledger, ledger.records if include_withdrawn else ledger.live, library, entries)
     places = {"ledger": ledger.file, "folder": library.folder, "link_map": library.link_map}
     content = {
         "private": _NOTICE,
@@ -57,13 +57,17 @@ def relink(file: Path, library: Library, options: Options) -> dict[str, Any]:
     page, out = WebPage(files.read_bytes(file), file.name), file.with_name(f"{file.stem}.private.html")
     if links.is_relinked(page):
         raise Refused(f"{file.name} is a private copy already. Name the page that it was made from.")
-    level, records = _records_in(page, file)
+    ledger = _ledger_in(page, file)
     earlier = _earlier(out, lambda data: links.is_relinked(WebPage(data, out.name)), "a private copy")
     project = Project.of(file, options)
-    if level == "full" and project.candidates.in_git and project.candidates.is_ignored(project.name(file)):
+    if (
+        ledger.level == "full"
+        and project.candidates.in_git
+        and project.candidates.is_ignored(project.name(file))
+    ):
         require_untracked(project, out, f"the whole quotes of {file.name}")
     entries: Mapping[str, BibEntry] = entries_in(library.bibliography) if library.bibliography else {}
-    found = resolve(records, library, entries, options)
+    found = resolve(project, ledger, ledger.records, library, entries)
     write.write_new(out, links.with_links(page, found.links, out.parent), earlier)
     return {"path": str(out), "notice": _NOTICE, **found.to_json()}
 
@@ -83,7 +87,8 @@ def _is_link_file(data: bytes) -> bool:
     return isinstance(value, dict) and value.keys() >= {"private", "ledger", "created", "records"}
 
 
-def _records_in(page: WebPage, file: Path) -> tuple[str, list[Entry]]:
+def _ledger_in(page: WebPage, file: Path) -> Ledger:
+    """The records that the page lists for links, as a ledger of the page's level."""
     block = page.by_id.get(DATA_ID)
     document = parse_text(file, page.content_of(block) if block else "", "json")
     data = document.value
@@ -92,6 +97,5 @@ def _records_in(page: WebPage, file: Path) -> tuple[str, list[Entry]]:
             f"{file.name} holds no list of records. "
             "Name a page from `summary` or `embed`; make an older one again."
         )
-    return str(data.get("level")), [
-        Entry(document, (), one) for one in data["records"] if isinstance(one, dict)
-    ]
+    content = {"ledger": {"level": data.get("level")}, "records": data["records"]}
+    return Ledger(parse_text(file, json.dumps(content), "json"))

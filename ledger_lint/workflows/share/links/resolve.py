@@ -2,21 +2,24 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ledger_lint.checks.sources.quote_lookup import question_of
 from ledger_lint.errors import Refused
-from ledger_lint.ledger import hashes
-from ledger_lint.ledger.model import Entry
+from ledger_lint.ledger.hashes import KNOWN_VERSIONS, hash_version, normal_form, quote_hash
+from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.output.links import Link
-from ledger_lint.project.options import Options
-from ledger_lint.sources.model import Unreadable
-from ledger_lint.sources.pdf.client import PdfReader
-from ledger_lint.sources.quotes.by_hash import find_hashes
+from ledger_lint.project.model import Project
+from ledger_lint.project.source_files import cited_work
+from ledger_lint.sources.library.verdict_cache import VerdictCache
+from ledger_lint.sources.model import CitedWork, Unreadable
+from ledger_lint.sources.quotes.by_hash import Sought, find_sought
 from ledger_lint.sources.quotes.locate import locate
 from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.numbering import cited_pages
@@ -57,103 +60,104 @@ class _OutOfTime(Exception):
     pass
 
 
+class _Clock:
+    """Stops each further reading of a file once the time is up. What was read stays in the cache."""
+
+    def __init__(self, progress: Callable[[str], None] | None) -> None:
+        self._progress, self._deadline = progress, time.monotonic() + SECONDS
+        self.has_run_out = False
+
+    def go_on(self, message: str) -> None:
+        if time.monotonic() > self._deadline:
+            self.has_run_out = True
+            raise _OutOfTime
+        if self._progress:
+            self._progress(message)
+
+
 def resolve(
-    records: Sequence[Entry], library: Library, entries: Mapping[str, BibEntry], options: Options
+    project: Project,
+    ledger: Ledger,
+    records: Sequence[Entry],
+    library: Library,
+    entries: Mapping[str, BibEntry],
 ) -> Resolved:
+    """A link for each of these records of the ledger that cites a work."""
     if not (library.folder or library.link_map):
         raise Refused("Give the `folder` that holds your PDFs, or a `link_map`.")
-    mapped = read_link_map(library.link_map, options.confine_to) if library.link_map else {}
-    with closing(PdfReader()) as reader:
-        search = _Search(reader, library.folder, options)
-        by_file: dict[Path, list[Entry]] = {}
-        links = {}
+    mapped = read_link_map(library.link_map, project.options.confine_to) if library.link_map else {}
+    clock, links, by_file = _Clock(project.options.progress), {}, dict[Path, list[Entry]]()
+    with VerdictCache(f"links {library.folder}", clock.go_on) as cache:
+        folder = PdfFolder(project, library.folder, cache) if library.folder else None
         for record in (one for one in records if one.id and one.cites_a_work):
-            key = record.text("key") or ""
-            own = mapped.get(normalize("NFC", key))
-            links[str(record.id)] = link = search.file_of(record, own, entries.get(key))
+            work = _work_of(record, entries)
+            links[record] = link = _link_to_file(work, mapped.get(normalize("NFC", work.key)), folder)
             if link.file:
                 by_file.setdefault(link.file, []).append(record)
         for file, citing in by_file.items():
-            links |= search.pages_in(file, {record: links[str(record.id)] for record in citing})
-    return search.result(links)
+            go_on = partial(clock.go_on, f"Looking for passages in {file.name}")
+            try:
+                go_on()
+                source = read_pdf(file, cache.pdf_reader())
+                passages = _passages(source, ledger, citing, go_on)
+                links |= {one: _with_page(links[one], one, source, passages) for one in citing}
+            except Unreadable:
+                cache.unreadable[file] = None
+            except _OutOfTime:
+                break
+    by_id = {str(record.id): link for record, link in links.items()}
+    return Resolved(by_id, list(cache.unreadable), clock.has_run_out)
 
 
-class _Search:
-    def __init__(self, reader: PdfReader, folder: Path | None, options: Options) -> None:
-        self._reader, self._deadline, self._progress = reader, time.monotonic() + SECONDS, options.progress
-        self._folder = PdfFolder(folder, reader, self._deadline) if folder else None
-        self._unreadable = self._folder.unreadable if self._folder else {}
-        self._is_out_of_time = False
-
-    def file_of(self, record: Entry, mapped: Mapped | None, entry: BibEntry | None) -> Link:
-        """A link to a file has the status `passage_not_found` until `pages_in` finds the passage."""
-        if mapped and mapped.file and os.path.isfile(mapped.file):
-            return Link("passage_not_found", mapped.file, mapped.open)
-        file = self._folder.file_of(record, entry) if self._folder else None
-        address = mapped.open if mapped else None
-        if file:
-            return Link("passage_not_found", file, address)
-        return Link("source_not_found" if mapped or self._folder else "not_in_map", None, address)
-
-    def pages_in(self, file: Path, links: Mapping[Entry, Link]) -> dict[str, Link]:
-        try:
-            self._go_on(file)
-            source = read_pdf(file, self._reader)
-            passages = self._passages(source, list(links), file)
-        except Unreadable:
-            self._unreadable[file] = None
-            return {}
-        except _OutOfTime:
-            self._is_out_of_time = True
-            return {}
-        return {str(one.id): _with_page(link, one, source, passages.get(one)) for one, link in links.items()}
-
-    def _passages(self, source: Source, records: Sequence[Entry], file: Path) -> dict[Entry, range]:
-        """By the whole quote where there is one, which is quick, and otherwise by its hash."""
-        found, cited = {}, dict[str, list[int]]()
-        for record in records:
-            quote, pages = _whole_quote(record), source.numbering.indexes(record.page)
-            true = [one.pages for one in locate(source, Folded(quote), pages) if one.is_true] if quote else []
-            if true:
-                found[record] = next((one for one in true if set(one) & set(pages)), true[0])
-            elif wanted := _hash_of(record):
-                cited.setdefault(wanted, []).extend(pages)
-        matches = find_hashes(source, cited, lambda: self._go_on(file)) if cited else {}
-        by_hash = {record: matches.get(_hash_of(record) or "") for record in records}
-        return {record: own[0].pages for record, own in by_hash.items() if own} | found
-
-    def _go_on(self, file: Path) -> None:
-        if time.monotonic() > self._deadline:
-            raise _OutOfTime
-        if self._progress:
-            self._progress(f"Looking for passages in {file.name}")
-
-    def result(self, links: dict[str, Link]) -> Resolved:
-        is_late = self._is_out_of_time or bool(self._folder and self._folder.is_out_of_time)
-        return Resolved(links, list(self._unreadable), is_late)
+def _work_of(record: Entry, entries: Mapping[str, BibEntry]) -> CitedWork:
+    key = record.text("key") or ""
+    work = cited_work(key, entries.get(key), record.text("doi"))
+    return work._replace(isbn=record.text("isbn") or work.isbn)
 
 
-def _whole_quote(record: Entry) -> str | None:
-    """A masked quote does not have the hash that its record gives."""
-    quote, stored = record.text("quote"), record.text("quote_hash")
-    version = hashes.hash_version(stored) or "2"
-    is_whole = quote and hashes.normal_form(quote) and stored in (None, hashes.quote_hash(quote, version))
-    return quote if is_whole else None
+def _link_to_file(work: CitedWork, mapped: Mapped | None, folder: PdfFolder | None) -> Link:
+    """A link with no page. One to a file has the status `passage_not_found` until the passage is found."""
+    file, address = mapped or (None, None)
+    if not (file and os.path.isfile(file)):
+        file = None
+        with suppress(_OutOfTime):
+            file = folder.file_of(work) if folder else None
+    if file:
+        return Link("passage_not_found", file, address)
+    return Link("source_not_found" if mapped or folder else "not_in_map", None, address)
 
 
-def _hash_of(record: Entry) -> str | None:
-    if hashes.hash_version(record.text("quote_hash")) in hashes.KNOWN_VERSIONS:
-        return record.text("quote_hash")
-    quote = _whole_quote(record)
-    return hashes.quote_hash(quote) if quote else None
+def _passages(
+    source: Source, ledger: Ledger, records: Sequence[Entry], progress: Callable[[], None]
+) -> dict[Entry, range | None]:
+    """For each record with something to look for, the pages of its passage if that is in the source.
+
+    A quote that is not there exactly is sought by its hash too, so one with an altered sign gets its link.
+    """
+    found: dict[Entry, range | None] = {}
+    sought = {}
+    for record in records:
+        question, cited = question_of(record, ledger), source.numbering.indexes(record.page)
+        if question is None or not (question.quote_hash or normal_form(question.quote or "")):
+            continue
+        sightings = locate(source, Folded(question.quote), cited) if question.quote else []
+        if exact := [one.pages for one in sightings if one.is_true]:
+            found[record] = next((pages for pages in exact if set(pages) & set(cited)), exact[0])
+        else:
+            stored = record.text("quote_hash") or ""
+            is_known = hash_version(stored) in KNOWN_VERSIONS
+            sought[record] = Sought(stored if is_known else quote_hash(question.quote or ""), tuple(cited))
+    matches = find_sought(source, sought.values(), progress) if sought else {}
+    return found | {record: next((one.pages for one in matches[own]), None) for record, own in sought.items()}
 
 
-def _with_page(link: Link, record: Entry, source: Source, passage: range | None) -> Link:
-    if passage:
+def _with_page(link: Link, record: Entry, source: Source, passages: Mapping[Entry, range | None]) -> Link:
+    """The link to the page of the passage, or else to the page that the record cites."""
+    if passage := passages.get(record):
         return link._replace(
             status="found", page=passage[0] + 1, page_from="passage", across_pages=len(passage) > 1
         )
-    if not _hash_of(record):
+    if record not in passages:
         link = link._replace(status="not_searchable")
     meant, names = source.numbering.indexes(record.page), cited_pages(record.page or "")
     # "Page 3" may mean the page with a printed 3 or the file's third page. The printed number comes first.
