@@ -33,7 +33,7 @@ def _choice(name: str, choices: tuple[str, ...] = ("false", "true")) -> str:
 
 
 def _paths() -> list[Path]:
-    """One a line. A line that names nothing may be several paths with spaces between them."""
+    """The input `paths`, one a line. A line that names nothing is split at its spaces."""
     lines = filter(None, map(str.strip, _input("paths").splitlines()))
     return [Path(name) for line in lines for name in ([line] if os.path.exists(line) else line.split())]
 
@@ -61,11 +61,8 @@ def _append(variable: str, text: str) -> None:
 
 
 def _lint() -> int:
-    event, public, strict = (
-        _event(),
-        _choice("public", ("auto", "true", "false")),
-        _choice("strict") == "true",
-    )
+    event, public = _event(), _choice("public", ("auto", "true", "false"))
+    strict = _choice("strict") == "true"
     options = Options(
         public=public == "true",
         public_repository=public == "auto" and (event.get("repository") or {}).get("private") is False,

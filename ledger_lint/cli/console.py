@@ -12,7 +12,7 @@ from ledger_lint.text.messages import printable
 
 
 def use_utf8() -> None:
-    """Pipes and files carry the same bytes on every system. Windows would use its code page, and CRLF."""
+    """Makes pipes and files carry UTF-8 and LF. Windows would use its code page, and CRLF."""
     if _is_redirected(sys.stdin):
         sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     for stream in (sys.stdout, sys.stderr):
@@ -25,7 +25,7 @@ def _is_redirected(stream: object) -> TypeGuard[io.TextIOWrapper]:
 
 
 def say(line: str) -> None:
-    """One line that may hold text from files."""
+    """Prints one line, with any control characters from files escaped."""
     write(f"{printable(line)}\n")
 
 
@@ -34,7 +34,7 @@ def warn(line: str) -> None:
 
 
 def write(text: str, to_stderr: bool = False) -> None:
-    """Text that is already safe. A closed pipe, as after `| head`, does not change the exit status."""
+    """Prints text that is already safe. A closed pipe, as after `| head`, is no error."""
     stream = sys.stderr if to_stderr else sys.stdout
     if stream is None:
         return

@@ -67,7 +67,7 @@ def _ledger_lint() -> None:
 
 
 def expanded(word: str) -> list[str]:
-    """Windows shells leave `~/` and wildcards to the program.
+    """The paths that a word with `~/` or wildcards stands for. Windows shells leave that to us.
 
     click's own expansion also rewrites prose: it takes the `~50%` that opens a quote for a user's folder.
     """

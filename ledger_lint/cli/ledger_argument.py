@@ -16,7 +16,7 @@ from ledger_lint.text.messages import listing
 
 
 def ledger_or_default(given: Path | str | None) -> Path:
-    """Of several full ledgers, the one under the current folder is meant."""
+    """The given ledger, or else the project's full one. Of several, that under the current folder."""
     if given is not None:
         return Path(given)
     project = Project.of(Path.cwd(), Options())
@@ -36,13 +36,13 @@ def ledger_or_default(given: Path | str | None) -> Path:
 
 
 def split_off_ledger(words: Sequence[str]) -> tuple[Path, list[str]]:
-    """For arguments that are no files, so that a first one which is named like a file is the ledger."""
+    """The ledger, and the other words. The first word is the ledger if it is named like a file."""
     is_named = bool(words) and (os.path.isfile(words[0]) or (format_of(words[0]) and "=" not in words[0]))
     return (Path(words[0]), list(words[1:])) if is_named else (ledger_or_default(None), list(words))
 
 
 def ledger_and_out(first: Path, second: Path | None) -> tuple[Path, Path]:
-    """For `[LEDGER] OUT`."""
+    """The two paths of `[LEDGER] OUT`."""
     ledger = ledger_or_default(first if second else None)
     if second is None and files.absolute(first) == files.absolute(ledger):
         raise click.UsageError("Name the file to write.")

@@ -19,7 +19,7 @@ from ledger_lint.store.records.adding import Stored
 from ledger_lint.text.messages import count, printable
 from ledger_lint.workflows.sources.browsing import Opened, open_source
 from ledger_lint.workflows.sources.citations import ListedCitation
-from ledger_lint.workflows.sources.shelf import Shelf
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 _PICK = re.compile(r"(\+?)\s*([1-9])\s*(\+?)")
 _HOW_TO_PICK = "Type a passage's number; 2+ also takes the sentence after it, and +2 the one before."
@@ -35,14 +35,14 @@ class _Quit(Exception):
 
 
 class Walk:
-    def __init__(self, shelf: Shelf, ledger: Ledger, add: Callable[[dict[str, Any]], Stored]) -> None:
-        self._shelf, self._ledger, self._add = shelf, ledger, add
+    def __init__(self, works: CitedWorks, ledger: Ledger, add: Callable[[dict[str, Any]], Stored]) -> None:
+        self._works, self._ledger, self._add = works, ledger, add
         self._records = list(ledger.live)
         self._source: Opened | None = None
         self.added = 0
 
     def through(self, gaps: Sequence[ListedCitation]) -> None:
-        """Each record is saved as it is made, so stopping at any point loses none."""
+        """Asks for each gap's record, and saves it at once, so that stopping at any point loses none."""
         try:
             for number, gap in enumerate(gaps, 1):
                 age = "in the baseline" if gap.baselined else "new"
@@ -108,7 +108,7 @@ class Walk:
 
     def _open(self, key: str) -> None:
         try:
-            self._source = open_source(self._shelf, key)
+            self._source = open_source(self._works, key)
             cautions = self._source.cautions
         except Refused as refusal:
             self._source, cautions = None, [str(refusal)]

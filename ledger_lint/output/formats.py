@@ -8,11 +8,8 @@ from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Report
 from ledger_lint.output import text
-from ledger_lint.output.text import summary_line
 from ledger_lint.project import loading
 from ledger_lint.tree import Tree
-
-__all__ = ["NAMES", "render", "save", "summary_line"]
 
 NAMES = ("text", "json", "github", "sarif", "gitlab")
 

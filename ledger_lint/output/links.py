@@ -39,7 +39,7 @@ def is_relinked(page: WebPage) -> bool:
 
 
 def with_links(page: WebPage, links: Mapping[str, Link], folder: Path) -> bytes:
-    """`folder` is where the copy will be."""
+    """The page with a link at each record, for a copy that will lie in `folder`."""
     splices = page.marked_private(
         f'<span id="{_MARK}">This copy links to files on your computer. Do not share it.</span>'
     )

@@ -1,4 +1,4 @@
-"""Reports for programs: JSON, SARIF and GitLab Code Quality."""
+"""Reports for programs: SARIF and GitLab Code Quality."""
 
 import json
 from collections import Counter
@@ -84,5 +84,5 @@ def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Braces would be placeholders, and `](` would make a link."""
+    """A SARIF message. Braces would be placeholders there, and `](` would make a link."""
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "\\](")}

@@ -18,13 +18,14 @@ def render(verification: Verification, colour: bool = False) -> str:
 
 
 def _line(result: Result, paint: Paint) -> str:
-    tier, reason, retracted, identifier = result.standing[:4]
+    standing = result.standing
+    tier, reason = standing.tier, standing.reason
     place = printable(f"{files.display_name(result.file) if result.file else result.path}:{result.line}:")
-    flags = ["NOT FOUND"] if result.standing.not_found else []
-    if retracted:
+    flags = ["NOT FOUND"] if standing.not_found else []
+    if standing.retracted:
         flags.append("RETRACTED")
     label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags)])
-    names = " ".join(filter(None, (result.record or result.key, identifier)))
+    names = " ".join(filter(None, (result.record or result.key, standing.identifier)))
     return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"
 
 

@@ -58,7 +58,7 @@ _WITH_CORE_TOOLS = "Verifying, reviewing and embedding need this server started 
 
 
 def build(root: Path | None = None, only_core: bool = False, schema_version: str | None = None) -> Server:
-    """With `root`, no tool reads or writes outside that folder."""
+    """The server with its tools. With `root`, none of them reads or writes outside that folder."""
     instructions = _INSTRUCTIONS.format(afterwards=_WITH_CORE_TOOLS if only_core else _WITH_ALL_TOOLS)
     server = Server("ledger-lint", instructions=instructions, version=__version__, log_level="WARNING")
     options = Options(confine_to=root and files.resolved(root), schema_version=schema_version)

@@ -145,7 +145,7 @@ class Toolbox:
         return register
 
     def path(self, written: str) -> Path:
-        """Every path argument goes through here."""
+        """The absolute path that an argument names. Refuses one outside the server's root."""
         if not written.strip() or "\0" in written:
             raise Refused("The path is empty or holds a NUL character.")
         forward = os.path.expanduser(written.replace("\\", "/"))

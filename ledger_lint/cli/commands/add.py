@@ -97,9 +97,9 @@ def _ask_for_records(project: Project, ledger: Ledger, key: str | None, blank: b
     from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
     from ledger_lint.workflows.sources.citations import list_citations
-    from ledger_lint.workflows.sources.shelf import Shelf
+    from ledger_lint.workflows.sources.cited_works import CitedWorks
 
-    walk = Walk(Shelf(ledger.file, project.options), ledger, add)
+    walk = Walk(CitedWorks(ledger.file, project.options), ledger, add)
     if blank:
         walk.blank()
     elif (work := project.works.locate(ledger)).file is None:

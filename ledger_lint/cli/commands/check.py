@@ -10,7 +10,7 @@ from ledger_lint.cli import console, hook
 from ledger_lint.cli.options import PATH, sources
 from ledger_lint.engine import run
 from ledger_lint.findings import Report
-from ledger_lint.output import formats
+from ledger_lint.output import formats, text
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.lint.check import check, fix_and_check
 
@@ -100,7 +100,7 @@ def command(
         report = check(projects)
     if output:
         formats.save(report, format_, output, verbose)
-        console.warn(formats.summary_line(report))
+        console.warn(text.summary_line(report))
     else:
         _show(report, format_, color, verbose)
     stopped = fail_on_overwrite and not diff and _warn_of_overwrites(report)

@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,9 @@ from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
 from ledger_lint.text.messages import count
+
+if TYPE_CHECKING:
+    from ledger_lint.workflows.anchors.reanchor import Move
 
 
 @click.command("reanchor")
@@ -29,16 +33,7 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
     moves, moved = reanchor.propose(ledger, Options(since=since)), []
     try:
         for move in moves:
-            console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
-            console.say(f"  old: {move.old}")
-            if move.new:
-                console.say(f"  new: {move.new}")
-            if move.changed:
-                console.say(f"  changed: {move.changed}")
-            if move.caution:
-                console.say(f"  {'skipped' if yes or not move.anchor else 'take care'}: {move.caution}")
-            if move.quote and move.anchor and not yes:
-                console.say(f"  quote: {' '.join(move.quote.split())}")
+            _show(move, yes)
             if move.anchor and (not move.caution if yes else _agrees()):
                 moved.append(move)
     finally:
@@ -57,8 +52,21 @@ def command(ledger: Path | None, yes: bool, since: str | None) -> int:
     return int(missing > 0)
 
 
+def _show(move: "Move", yes: bool) -> None:
+    console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
+    console.say(f"  old: {move.old}")
+    if move.new:
+        console.say(f"  new: {move.new}")
+    if move.changed:
+        console.say(f"  changed: {move.changed}")
+    if move.caution:
+        console.say(f"  {'skipped' if yes or not move.anchor else 'take care'}: {move.caution}")
+    if move.quote and move.anchor and not yes:
+        console.say(f"  quote: {' '.join(move.quote.split())}")
+
+
 def _agrees() -> bool:
-    """The end of input is a no, so that a run without a terminal only shows the changes."""
+    """Whether the user says yes. The end of input is a no, so a script only sees the changes."""
     console.write("  Does the quote still back the new sentence? [y/N] ")
     answer = sys.stdin.readline() if sys.stdin else ""
     if not (answer and sys.stdin.isatty()):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,10 @@ from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH_OR_STDIN
 from ledger_lint.errors import Refused
-from ledger_lint.output import review as review_output
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.review import guide
+from ledger_lint.text.messages import count
 from ledger_lint.workflows.review import answers, handout, status
 
 
@@ -81,5 +82,43 @@ def _print(result: dict[str, Any], as_json: bool) -> None:
     if as_json:
         console.write(to_json(result))
     else:
-        for line in review_output.lines(result):
+        for line in _lines(result):
             console.say(line)
+
+
+def _lines(result: Mapping[str, Any]) -> Iterator[str]:
+    records = result["records"]
+    if result["verdict"] is None and not records["judged"]:
+        yield f"{result['ledger']} has not been reviewed."
+        yield "Run `ledger-lint verify`, then ask your agent for a review, or fill in what `--form` prints."
+        yield "To judge the records alone, with no look-up, fill in what `--records --form` prints."
+        return
+    judged = f"{records['judged']:,} of {count(records['total'], 'record')} judged"
+    if result["verdict"] is None:
+        yield f"{result['ledger']}: {judged}; no verdict on the whole text"
+    else:
+        yield from _verdict(result)
+    if more := [point for point in records["open"] if point not in result.get("open", ())]:
+        if result["verdict"] is not None:
+            yield f"Judged since, record by record ({judged}):"
+        yield from _points(more)
+    yield from (f"Note: {note}" for note in result["notes"])
+    yield result["next"]
+
+
+def _verdict(result: Mapping[str, Any]) -> Iterator[str]:
+    reviewer = result["reviewer"]
+    model = f" ({reviewer['model']})" if "model" in reviewer else ""
+    yield f"{result['ledger']}: {result['verdict']}, grade {result['grade']}"
+    yield f"Review {result['round']}, on {result['date']}, by {reviewer['by']}{model}"
+    if result["changed"]:
+        yield f"Out of date: {' and '.join(result['changed'])} changed since."
+    yield from _points(result["open"])
+
+
+def _points(points: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    for point in points:
+        place = f"{point['record']}: " if point["record"] else ""
+        yield f"  {point['verdict']:<5}  {place}{point['reason']}."
+        if point["note"]:
+            yield f"         {' '.join(point['note'].split())}"

@@ -14,7 +14,7 @@ from ledger_lint.settings import user_settings
 from ledger_lint.sources.search.passages import USUAL_LIMIT
 from ledger_lint.text.messages import count
 from ledger_lint.workflows.sources import browsing as workflow
-from ledger_lint.workflows.sources.shelf import Shelf
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 if TYPE_CHECKING:
     from ledger_lint.workflows.sources.fetch_sources import Fetched
@@ -34,7 +34,7 @@ def _options(sources: tuple[Path, ...]) -> Options:
 
 
 def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:
-    opened = workflow.open_source(workflow.shelf_for(path, key, _options(sources)), key)
+    opened = workflow.open_source(workflow.works_for(path, key, _options(sources)), key)
     for caution in opened.cautions:
         console.warn(f"warning: {caution}")
     return opened
@@ -55,10 +55,10 @@ def command() -> None:
 @options.as_json
 def list_(path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     """Show each cited work's file, or why it has none."""
-    shelf = Shelf(path, _options(sources))
-    listed = workflow.list_sources(shelf)
+    works = CitedWorks(path, _options(sources))
+    listed = workflow.list_sources(works)
     if as_json:
-        _print_json(sources=[one.to_json(shelf.project.root) for one in listed])
+        _print_json(sources=[one.to_json(works.project.root) for one in listed])
         return
     for key, source, why_none in listed:
         if source:
@@ -86,8 +86,8 @@ def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], as_json:
     """
     from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher
 
-    shelf = Shelf(path, _options(sources))
-    fetcher, results = Fetcher(shelf, keys), []
+    works = CitedWorks(path, _options(sources))
+    fetcher, results = Fetcher(works, keys), []
     total = len(fetcher.waiting)
     for number, result in enumerate(fetcher.fetch(), 1):
         results.append(result)
@@ -95,7 +95,7 @@ def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], as_json:
             what = result.origin.summary if result.origin else "not fetched"
             console.warn(f"[{number}/{total}] {result.key}: {what}")
     if as_json:
-        _print_json(sources=[one.to_json(shelf.project.root) for one in results])
+        _print_json(sources=[one.to_json(works.project.root) for one in results])
     else:
         _say_what_is_left(results)
     if fetcher.is_all_silent:
@@ -174,7 +174,7 @@ def confirm(path: Path, sources: tuple[Path, ...], as_json: bool) -> int:
     """
     from ledger_lint.workflows.sources.confirm import confirm_ledgers
 
-    results = confirm_ledgers(Shelf(path, _options(sources)))
+    results = confirm_ledgers(CitedWorks(path, _options(sources)))
     if as_json:
         _print_json(ledgers={name: done._asdict() for name, done in results.items()})
     else:

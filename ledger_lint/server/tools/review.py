@@ -14,7 +14,7 @@ _RECORDS_PER_PAGE = 20
 
 
 def _answers() -> Schema:
-    """The form names all the criteria and checklist items, so one of each can stand for the rest."""
+    """The schema of a review. One criterion and one checklist item stand for all that the form names."""
     whole = portable(shape.either_submission())
     for name in ("criteria", "checklist"):
         one = next(iter(whole["properties"][name]["properties"].values()))

@@ -9,9 +9,9 @@ from ledger_lint.server.arguments import Offset
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.sources.search.passages import USUAL_LIMIT
 from ledger_lint.workflows.sources import browsing
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.sources.confirm import confirm_ledgers
 from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher
-from ledger_lint.workflows.sources.shelf import Shelf
 
 _MOST_PASSAGES = 15
 _FETCH_SECONDS = 30
@@ -24,15 +24,15 @@ Key = Annotated[str, Field(description="A citation key.")]
 
 def register(tools: Toolbox) -> None:
     def opened(path: str, key: str) -> browsing.Opened:
-        source = browsing.open_source(browsing.shelf_for(tools.path(path), key, tools.options), key)
+        source = browsing.open_source(browsing.works_for(tools.path(path), key, tools.options), key)
         tools.warn(source.cautions)
         return source
 
     @tools.reads()
     def list_sources(path: Place) -> list[Object]:
         """Each cited work with its `file` and what that was `matched_by`, or with `why_none`."""
-        shelf = Shelf(tools.path(path), tools.options)
-        return [one.to_json(shelf.project.root) for one in browsing.list_sources(shelf)]
+        works = CitedWorks(tools.path(path), tools.options)
+        return [one.to_json(works.project.root) for one in browsing.list_sources(works)]
 
     @tools.writes(idempotent=True, online=True)
     def fetch_sources(path: Place, keys: list[str] | None = None) -> Object:
@@ -41,9 +41,9 @@ def register(tools: Toolbox) -> None:
         While `remaining` is not empty, call again with it as `keys`. Give the user the `link` of each
         work that stays `missing`; never try to get round a paywall or a bot wall.
         """
-        shelf = Shelf(tools.path(path), tools.reporting)
-        fetcher = Fetcher(shelf, keys or ())
-        results = [one.to_json(shelf.project.root) for one in fetcher.fetch(_FETCH_SECONDS)]
+        works = CitedWorks(tools.path(path), tools.reporting)
+        fetcher = Fetcher(works, keys or ())
+        results = [one.to_json(works.project.root) for one in fetcher.fetch(_FETCH_SECONDS)]
         if fetcher.is_all_silent:
             raise LedgerLintError(ALL_SILENT)
         return {"sources": results, "remaining": [work.key for work in fetcher.waiting]}
@@ -51,7 +51,7 @@ def register(tools: Toolbox) -> None:
     @tools.writes(idempotent=True)
     def confirm_quotes(path: Place) -> Object:
         """Note, for CI, the quotes that are in their sources. Adding a record does this by itself."""
-        results = confirm_ledgers(Shelf(tools.path(path), tools.options))
+        results = confirm_ledgers(CitedWorks(tools.path(path), tools.options))
         return {"ledgers": {name: done._asdict() for name, done in results.items()}}
 
     @tools.reads()

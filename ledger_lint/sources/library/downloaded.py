@@ -11,8 +11,13 @@ from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.text.source import Source
 
 _NOTICE = re.compile(
-    r"(?i)(?:purchase|subscribe|log ?in|sign in) to (?:read|access|view|download)|preview of subscription"
-    r"|full[- ]text (?:\w+ ){0,3}(?:not available|unavailable|embargoed)|under embargo|access denied"
+    r"""(?ix)
+      (?:purchase|subscribe|log[ ]?in|sign[ ]in)[ ]to[ ](?:read|access|view|download)  # Log in to read
+    | preview[ ]of[ ]subscription                           # This is a preview of subscription content
+    | full[- ]text[ ](?:\w+[ ]){0,3}(?:not[ ]available|unavailable|embargoed)  # Full text is not available
+    | under[ ]embargo                                       # This item is under embargo
+    | access[ ]denied                                       # Access denied
+    """
 )
 _WEB_PAGE = "a web page in place of the paper: a landing page, a paywall or a bot wall"
 _STUB = "a stub without the paper's text"
@@ -34,7 +39,7 @@ def fault_of(data: bytes, is_xml: bool, works: Iterable[CitedWork]) -> str | Non
 
 
 def _body_of(article: bytes) -> bytes:
-    """Reviews and replies may follow an article as `sub-article`, with bodies of their own."""
+    """The article's own body, without those of the reviews and replies that follow as `sub-article`."""
     own = article.partition(b"<sub-article")[0]
     return own.partition(b"<body")[2].partition(b"</body>")[0] if b"<article" in own else b""
 

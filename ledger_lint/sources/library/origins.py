@@ -48,7 +48,7 @@ class Origin(NamedTuple):
 
 
 def origins_in(folder: Path) -> Iterator[Origin]:
-    """A line that cannot be read costs only its own note."""
+    """The notes in this folder. A line that cannot be read costs only its own note."""
     with suppress(files.CannotRead):
         for line in decode_exactly(files.read_bytes(folder / FILE_NAME), "replace").splitlines():
             with suppress(ValueError, KeyError, TypeError, RecursionError):

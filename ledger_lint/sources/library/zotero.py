@@ -131,7 +131,7 @@ class ZoteroLibrary:
         return attachments
 
     def _better_bibtex_keys(self) -> dict[int, str]:
-        """Before Zotero 8, citation keys were kept by this add-on."""
+        """The citation keys, by item, that this add-on kept before Zotero 8."""
         with suppress(Unreadable), _copy_of(self._folder / _BETTER_BIBTEX) as database:
             return dict(database.execute("SELECT itemID, citationKey FROM citationkey"))
         return {}
@@ -158,7 +158,7 @@ def _version(database: Path) -> list[str]:
 
 @contextmanager
 def _copy_of(database: Path) -> Iterator[sqlite3.Connection]:
-    """Zotero locks its database while it runs, and reading around the lock would miss the latest changes."""
+    """A connection to a copy of the database, since Zotero locks the real one while it runs."""
     with tempfile.TemporaryDirectory() as scratch:
         try:
             with closing(sqlite3.connect(_copied(database, Path(scratch)))) as connection:

@@ -27,7 +27,7 @@ def check(projects: Sequence[Project]) -> Report:
 
 
 def fix_and_check(projects: Sequence[Project], fixing: "Fixing") -> Report:
-    """Fixes go to the working copies, so a commit lacks them until they are added. A push gets none."""
+    """Fixes the working copies, then lints. A commit lacks the fixes until added; a push gets none."""
     from ledger_lint.store.records.fix import fix_project, with_fixes
 
     fixed, judged = [], []

@@ -47,7 +47,7 @@ def _text(event: Any, *path: str) -> str | None:
 
 
 def _base_of_pull_request(root: Path, pull_request: Any) -> str | None:
-    """The event's `base.sha` goes stale as the base branch moves on, so it is the last resort."""
+    """The commit to compare with. The event's `base.sha` goes stale, so it is the last resort."""
     # In a shallow clone only the commit's own text still names its parents.
     heading = (git.answer(root, "cat-file", "commit", "HEAD") or "").partition("\n\n")[0]
     parents = re.findall(r"(?m)^parent (\w+)$", heading)
@@ -60,7 +60,7 @@ def _base_of_pull_request(root: Path, pull_request: Any) -> str | None:
 
 
 def _push(root: Path, event: Mapping[str, Any], before: str) -> Push | None:
-    """None for a new branch with nothing to set it against."""
+    """What the remote had before this push. None for a new branch with nothing to set it against."""
     default = _text(event, "repository", "default_branch")
     is_side_branch = default and _text(event, "ref") not in (None, f"refs/heads/{default}")
     main = _fetched_branch(root, default) if default and is_side_branch else None
@@ -74,7 +74,7 @@ def _fetched_branch(root: Path, branch: str) -> str | None:
 
 
 def _lacks_a_part(project: Project) -> bool:
-    """Only the whole history tells whether a chapter was removed or is generated."""
+    """Whether an included file is absent and not ignored. Only the history tells if it was removed."""
     mains = set(filter(None, map(project.works.file_of, project.ledgers)))
     absent = (wanted for main in mains for _, wanted in absent_files(project, main))
     return any(
@@ -84,7 +84,7 @@ def _lacks_a_part(project: Project) -> bool:
 
 
 def _fetch_every_commit(project: Project) -> None:
-    """Private quotes are looked for commit by commit, and a shallow clone may cut a side branch short."""
+    """Deepens a shallow clone until it has all new commits, as each is searched for private quotes."""
     root = project.root
     for depth in _DEEPER:
         if revisions.shallow_commits(root).isdisjoint(new_commits(project) or ()):

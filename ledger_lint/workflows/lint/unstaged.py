@@ -24,7 +24,7 @@ def with_git_add_advice(staged: Project, report: Report) -> Report:
 
 
 def _may_lack_an_edit(report: Report) -> bool:
-    """Where something private is in the commit, adding more is the wrong step."""
+    """Whether adding more files could cure the errors. It cannot if something private is in the commit."""
     rules = {finding.rule for finding in report.findings if finding.severity == "error"}
     return bool(rules) and rules.isdisjoint(("private-tracked", "private-text-tracked"))
 
@@ -57,7 +57,7 @@ def _with_files_named(staged: Project, report: Report) -> Report:
 
 
 def _identity(finding: Finding) -> Hashable:
-    """Lines move between the two versions, and so do the places that a record's message names."""
+    """What is the same of a finding in the index and on disk. Lines move, also in a record's message."""
     return finding.rule, finding.file, finding.field, finding.record or finding.message
 
 

@@ -60,7 +60,7 @@ def _require_complete(answers: Any, now: Basis, judged: Judgements, records_only
 
 
 def _require_own_words(project: Project, ledger: Ledger, answers: Sequence[Json]) -> None:
-    """The form shows more of a source than its quote, and no lint could find that text in the log later."""
+    """Refuses a note that repeats the text around a quote, which no lint could find in the log later."""
     notes = {answer["id"]: answer["note"] for answer in answers if "note" in answer}
     pairs = pairs_of(project, ledger, [record for record in ledger.live if record.id in notes])
     reasons = [
@@ -75,7 +75,7 @@ def _require_own_words(project: Project, ledger: Ledger, answers: Sequence[Json]
 def _with_facts(
     answers: Sequence[Json], now: Basis, judged: Judgements, records_only: bool
 ) -> Iterator[Json]:
-    """A whole review also holds the judgements that stand, so that its verdict follows from it alone."""
+    """The answers with their records' facts. A whole review also gets the earlier ones that stand."""
     given, misused = {answer["id"]: answer for answer in answers}, set(judged.misused)
     for record in now.records:
         facts = record._asdict() | ({"tier": None} if record.tier == "unresolved" else {})

@@ -34,7 +34,7 @@ def show(file: Path, options: Options) -> Json:
 
 
 def is_failing(result: Json) -> bool:
-    """Of what `show` gave."""
+    """Whether a result of `show` has a misused record, or a current verdict that fails."""
     is_misused = any(point["verdict"] in protocol.FAILING for point in result["records"]["open"])
     return is_misused or (result["verdict"] in protocol.FAILING and result["current"])
 

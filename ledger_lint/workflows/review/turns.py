@@ -21,7 +21,7 @@ STOP = (
 
 
 def fingerprint_of(now: Basis, records_only: bool) -> str:
-    """Whoever judges records alone is not held up by changes elsewhere in the text."""
+    """A digest of what is under review. For records alone, the rest of the text does not count."""
     return basis.digest([(one.id, one.tie, one.quote) for one in now.records] if records_only else now)
 
 

@@ -166,16 +166,19 @@ def _toml(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
+def _note_on_move(project: Project, plan: _Plan) -> Iterator[str]:
+    """A comment for the settings, if they name the ledger by the path that it is moved from."""
+    if plan.existing and plan.existing.file != plan.ledger:
+        old, tables = project.name(plan.existing.file), project.settings.ledgers
+        if old in tables or any(old == one.export_of for one in tables.values()):
+            yield f"# Wherever the settings say {_toml(old)}, write {_toml(project.name(plan.ledger))}."
+
+
 def _settings(project: Project, plan: _Plan) -> str:
     """What the settings lack, as TOML."""
-    settings, lines = project.settings, list[str]()
+    settings, lines = project.settings, list(_note_on_move(project, plan))
     ledger, out, is_hidden = plan.ledger, plan.export, plan.is_hidden
     work = plan.main if plan.existing and not plan.is_attached else None
-    old_name = project.name(plan.existing.file) if plan.existing and plan.existing.file != ledger else None
-    if old_name and (
-        old_name in settings.ledgers or any(old_name == one.export_of for one in settings.ledgers.values())
-    ):
-        lines.append(f"# Wherever the settings say {_toml(old_name)}, write {_toml(project.name(ledger))}.")
     tables: dict[str, dict[str, Path]] = {
         project.name(file): {"work": work} if work else {} for file in (ledger, out) if file
     }
@@ -210,7 +213,7 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
 
 
 def _private_patterns(project: Project, ledger: Path) -> list[str]:
-    """Editors' backup and swap files hold the quotes too. The review log holds none, and CI needs it."""
+    """Lines for `.gitignore`: the ledger with editors' copies of it, but not its review log."""
     pattern, log = (config.pattern_for(project.name(file)) for file in (ledger, log_file(ledger)))
     folder, _, name = pattern.rpartition("/")
     return [pattern, f"{pattern}[.~]*", f"{folder}/[.#]{name}[.#]*", f"!{log}"]

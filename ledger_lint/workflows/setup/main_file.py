@@ -12,9 +12,14 @@ from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.project.model import Project
 from ledger_lint.text.messages import listing
 
+_PROJECT_PAPERS = """readme licence license copying changes changelog news contributing code.of.conduct agents
+    claude skill requirements todo security""".split()
 _NOT_MANUSCRIPTS = re.compile(
-    r"(?i)(?:readme|licen[cs]e|copying|change(?:s|log)|news|contributing|code.of.conduct|agents|claude|skill"
-    r"|requirements|todo|security)\b|~\$|\."
+    rf"""(?ix)
+      (?:{"|".join(_PROJECT_PAPERS)})\b  # README.md
+    | ~\$                                # ~$paper.docx, Word's lock file
+    | \.                                 # .notes.md
+    """
 )
 _BUILD_FOLDERS = ("_build", "_book", "_freeze", "_manuscript", "_site")
 _NOT_SEARCHED = frozenset(
@@ -22,12 +27,20 @@ _NOT_SEARCHED = frozenset(
 )
 _PAPER_NAMES = ("paper", "manuscript", "thesis", "dissertation", "ms", "article")
 _USUAL_NAMES = ("main", "index", *_PAPER_NAMES)
+_LEFT_OVER_WORDS = "backup bak archive copy diff unused template example".split()
 _LEFT_OVER = re.compile(
-    r"(?i)(?<![a-z])(?:old|(?:backup|bak|archive|copy|diff|unused|template|example)[sd]?(?![a-z]))"
+    rf"""(?ix)(?<![a-z])(?:
+      old                                              # old/paper.md, olddraft.tex
+    | (?:{"|".join(_LEFT_OVER_WORDS)})[sd]?(?![a-z])  # backups/paper.md, paper-archived.md
+    )"""
 )
+_BESIDE_WORDS = """supp si appendix talk slides poster presentation response reply rebuttal letter notes
+    analysis data""".split()
 _BESIDE_THE_WORK = re.compile(
-    r"(?i)(?<![a-z])(?:supp(?:l[a-z]*)?|si|appendix|talk|slides|poster|presentation|response|reply|rebuttal"
-    r"|letter|notes|analysis|data)(?![a-z])"
+    rf"""(?ix)(?<![a-z])(?:
+      suppl[a-z]*                 # supplementary.tex
+    | {"|".join(_BESIDE_WORDS)}  # cover-letter.md
+    )(?![a-z])"""
 )
 _STAGES = ((".rmd", ".qmd", ".rnw", ".ipynb"), (".md", ".markdown"), (".tex", ".typ"), (".docx", ".html"))
 """A file can be rendered from one of an earlier stage."""
@@ -59,7 +72,7 @@ def find_main(project: Project, folder: Path) -> Path:
 
 
 def _without_parts_and_products(project: Project, read: list[Manuscript]) -> list[Manuscript]:
-    """A chapter that names its root stands for that."""
+    """Those that are no fragment and not rendered from another. A chapter stands for its named root."""
     by_main = {one.root or one.main: project.works.manuscript_at(one.root or one.main) for one in read}
     works = [one for one in by_main.values() if one.prose.strip() or one.citations]
     has_document = any(one.has_preamble and (one.citations or one.bibliographies) for one in works)
@@ -75,7 +88,7 @@ def _is_fragment(manuscript: Manuscript) -> bool:
 
 
 def _is_made_from(product: Manuscript, source: Manuscript) -> bool:
-    """Only Pandoc marks citations in HTML, so such a page is rendered whatever its name."""
+    """Whether `product` was rendered from `source`. HTML with citations was, whatever its name."""
     is_named_alike = product.main.name.partition(".")[0] == source.main.name.partition(".")[0]
     if _stage(source) >= _stage(product) or not (is_named_alike or product.format == "html"):
         return False
@@ -118,19 +131,22 @@ def _among_citing(citing: list[Manuscript], mains: list[Manuscript], folder: Pat
     chosen = usual[0] if len(usual) == 1 else best
     if len(close) > 1 and len(usual) != 1:
         raise UnclearMain([one.main for one in close])
+    if rivals := _rivals_of(chosen, mains, folder):
+        raise UnclearMain([chosen.main, *rivals])
+    return chosen
+
+
+def _rivals_of(chosen: Manuscript, mains: list[Manuscript], folder: Path) -> list[Path]:
+    """The others that could be the work: an abandoned draft may cite more than the paper does so far."""
     is_chapter = chosen.format == "latex" and not chosen.has_preamble
     is_odd = is_chapter or not _is_whole(chosen) or _is_aside(chosen, folder)
-    # Citing more is no proof: an abandoned draft may cite more than the paper does so far.
-    rivals = [
+    return [
         one.main
         for one in mains
         if one is not chosen and not _is_left_over(one, folder)
         if (is_odd and (one.citations or _has_usual_name(one) or one.has_preamble))
         or (not _has_usual_name(chosen) and _looks_like_the_work(one))
     ]
-    if rivals:
-        raise UnclearMain([chosen.main, *rivals])
-    return chosen
 
 
 def _is_whole(manuscript: Manuscript) -> bool:
@@ -145,7 +161,7 @@ def _looks_like_the_work(manuscript: Manuscript) -> bool:
 
 
 def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> Manuscript:
-    """Where nothing cites, a web page is more often a program's report than a paper."""
+    """The manuscript where nothing cites. A web page is then more often a program's report."""
     stems = {file.stem for file in unread}
     mains = [
         one
@@ -195,7 +211,7 @@ def is_project(main: Path) -> bool:
 
 
 def _weight(manuscript: Manuscript) -> int:
-    """Without a bibliography, `@name` in a Markdown file is more often a person than a citation."""
+    """How much it cites. Without a bibliography, `@name` in Markdown is often a person, and counts less."""
     has_entries = _has_entries(manuscript) or manuscript.format != "markdown"
     return sum(4 if has_entries or one.identifier else 1 for one in manuscript.citations)
 

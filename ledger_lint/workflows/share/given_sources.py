@@ -37,7 +37,7 @@ class Fetcher:
 
     @contextmanager
     def source_at(self, url: str) -> Iterator[Source]:
-        """Raises `NotFetched`, also if a PDF turns out to be unreadable inside the block."""
+        """The source at this address. Raises `NotFetched`, also for a PDF that fails inside the block."""
         try:
             reply = self._downloader.reply_to(url)
         except NotDownloaded as failure:

@@ -47,7 +47,7 @@ def summarize(
     options: Options,
     force: bool = False,
 ) -> Summary:
-    """With no `level`, it is that of the summary being replaced, or else the ledger's own."""
+    """Writes the summary, by default at the level of the one that it replaces, or else of the ledger."""
     out = absolute(out)
     if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
         raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")

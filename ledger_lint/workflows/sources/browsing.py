@@ -13,7 +13,7 @@ from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
 from ledger_lint.sources.search.passages import Page, Passage, SourceText
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.text.messages import did_you_mean
-from ledger_lint.workflows.sources.shelf import Shelf
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 
 class Listed(NamedTuple):
@@ -46,11 +46,11 @@ class Opened(NamedTuple):
         return self.text.search(query, limit, self.highlights)
 
 
-def list_sources(shelf: Shelf, keys: Sequence[str] | None = None) -> list[Listed]:
+def list_sources(works: CitedWorks, keys: Sequence[str] | None = None) -> list[Listed]:
     """The best file, or why there is none, for these keys or for every cited work."""
     listed = []
-    with shelf.finder() as finder:
-        for work in shelf.cited() if keys is None else map(shelf.wanted, keys):
+    with works.finder() as finder:
+        for work in works.cited() if keys is None else map(works.wanted, keys):
             source = next(iter(finder.files_of(work)), None)
             if source and source.is_other_work:
                 listed.append(Listed(work.key, None, f"{source.file.name} {OTHER_WORK}"))
@@ -60,22 +60,22 @@ def list_sources(shelf: Shelf, keys: Sequence[str] | None = None) -> list[Listed
     return listed
 
 
-def shelf_for(path: Path, key: str, options: Options) -> Shelf:
+def works_for(path: Path, key: str, options: Options) -> CitedWorks:
     """The cited works at `path`. With no ledger, the manuscript is sought only if no file has the key."""
-    shelf = Shelf(path, options, may_guess=False)
-    with shelf.finder() as finder:
-        return shelf if shelf.ledgers or finder.by_name(CitedWork(key)) else Shelf(path, options)
+    works = CitedWorks(path, options, may_guess=False)
+    with works.finder() as finder:
+        return works if works.ledgers or finder.by_name(CitedWork(key)) else CitedWorks(path, options)
 
 
-def open_source(shelf: Shelf, key: str) -> Opened:
+def open_source(works: CitedWorks, key: str) -> Opened:
     """The first of the work's files that can be read."""
     reasons = []
-    with shelf.finder() as finder:
-        for source in finder.files_of(shelf.wanted(key)):
+    with works.finder() as finder:
+        for source in finder.files_of(works.wanted(key)):
             try:
                 if source.is_other_work:
                     raise Unreadable(OTHER_WORK)
-                text = SourceText(source.file, shelf.project.options.progress)
+                text = SourceText(source.file, works.project.options.progress)
                 return Opened(source, text, finder.highlights(source))
             except Unreadable as cause:
                 reasons.append(f"{source.file.name} {cause}")
@@ -83,8 +83,8 @@ def open_source(shelf: Shelf, key: str) -> Opened:
     advice = (
         "" if reasons else " `ledger-lint source fetch` (`fetch_sources` over MCP) looks for an open copy."
     )
-    if not (reasons or shelf.knows(key)):
-        advice = did_you_mean(key, (one.key for one in shelf.cited()))
+    if not (reasons or works.knows(key)):
+        advice = did_you_mean(key, (one.key for one in works.cited()))
     raise Refused(f"`{key}` cannot be read: {why}.{advice}")
 
 

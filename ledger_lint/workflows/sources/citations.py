@@ -18,7 +18,7 @@ from ledger_lint.manuscript.readers.unread.reasons import reasons_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.sources.browsing import list_sources
-from ledger_lint.workflows.sources.shelf import Shelf
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 
 class ListedCitation(NamedTuple):
@@ -52,7 +52,7 @@ class CitationList(NamedTuple):
 def list_citations(
     file: Path, options: Options, key: str | None = None, within: Path | None = None
 ) -> CitationList:
-    """For a file that a ledger's work includes, the citations in that file. A ledger stands for its work."""
+    """The citations in a manuscript, in a file that it includes, or in the manuscript of a ledger."""
     if not os.path.exists(file):
         raise LedgerLintError(f"cannot read {file}: there is no such file")
     project = Project.of(file, options)
@@ -78,7 +78,7 @@ def list_citations(
         for number, one in enumerate(manuscript.citations)
         if key in (None, one.key) and only_in in (None, one.source.file)
     ]
-    cited = _with_sources(list(_describe(project, report, numbers)), Shelf(main, options))
+    cited = _with_sources(list(_describe(project, report, numbers)), CitedWorks(main, options))
     if any(one.baselined for one in cited):
         cited.sort(key=lambda one: (one.covered, bool(one.baselined)))
     return CitationList(cited, gaps)
@@ -95,9 +95,9 @@ def _work_of(project: Project) -> Path | None:
     return work.file
 
 
-def _with_sources(cited: list[ListedCitation], shelf: Shelf) -> list[ListedCitation]:
+def _with_sources(cited: list[ListedCitation], works: CitedWorks) -> list[ListedCitation]:
     keys = list(dict.fromkeys(one.key for one in cited if not one.covered))
-    at_hand = {one.key for one in list_sources(shelf, keys) if one.source}
+    at_hand = {one.key for one in list_sources(works, keys) if one.source}
     return [one if one.covered else one._replace(has_source=one.key in at_hand) for one in cited]
 
 

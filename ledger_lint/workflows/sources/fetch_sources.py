@@ -25,7 +25,7 @@ from ledger_lint.sources.model import CitedWork
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.store import source_folder
 from ledger_lint.text.messages import did_you_mean
-from ledger_lint.workflows.sources.shelf import Shelf
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 ALL_SILENT = "no service answered, so nothing was fetched. Check the connection and try again."
 _MOST_TRIES = 6
@@ -51,14 +51,14 @@ class Fetched(NamedTuple):
 
 
 class Fetcher:
-    def __init__(self, shelf: Shelf, keys: Sequence[str] = ()) -> None:
-        if unknown := next((key for key in keys if not shelf.knows(key)), None):
-            hint = did_you_mean(unknown, (one.key for one in shelf.cited()))
+    def __init__(self, works: CitedWorks, keys: Sequence[str] = ()) -> None:
+        if unknown := next((key for key in keys if not works.knows(key)), None):
+            hint = did_you_mean(unknown, (one.key for one in works.cited()))
             raise Refused(f"`{unknown}` is neither cited nor in the bibliography.{hint}")
-        self._shelf, self.client = shelf, Client()
+        self._works, self.client = works, Client()
         self._downloader = Downloader(self.client)
-        wanted = list(map(shelf.wanted, dict.fromkeys(keys))) if keys else shelf.cited()
-        with shelf.finder() as finder:
+        wanted = list(map(works.wanted, dict.fromkeys(keys))) if keys else works.cited()
+        with works.finder() as finder:
             self._at_hand = {work: finder.files_of(work) for work in wanted}
         self.waiting = list(self._at_hand)
         """The works that have not had their turn."""
@@ -68,7 +68,7 @@ class Fetcher:
         return bool(self.client.outages) and not self.client.has_answer
 
     def fetch(self, most_seconds: float = float("inf")) -> Iterator[Fetched]:
-        """Each file is saved as it arrives, so a run that is stopped loses nothing."""
+        """What became of each waiting work. Each file is saved as it arrives, so stopping loses none."""
         deadline = time.monotonic() + most_seconds
         while self.waiting and time.monotonic() < deadline:
             yield self._fetch(self.waiting.pop(0))
@@ -110,12 +110,12 @@ class Fetcher:
             raise NotDownloaded(f"{file.name} exists already, and was left alone")
         digest, today = sha256(data).hexdigest(), date.today().isoformat()
         origin = Origin(file.name, digest, copy.service, copy.url, copy.version, copy.licence, today)
-        source_folder.save(self._shelf.project, file, data, origin)
+        source_folder.save(self._works.project, file, data, origin)
         return Fetched(work.key, "fetched", file, origin)
 
     def _folder(self) -> Path:
-        project = self._shelf.project
-        folders = [home / "sources" for home in self._shelf.homes]
+        project = self._works.project
+        folders = [home / "sources" for home in self._works.homes]
         chosen = next(filter(os.path.lexists, folders), folders[0])
         if not files.confined(chosen.name, chosen.parent, [project.boundary]) or os.path.isfile(chosen):
             raise Refused(

@@ -13,7 +13,7 @@ from ledger_lint.store.records import adding, queries
 def with_passages(
     file: Path, search: queries.RecordFilter, options: Options, only_in_exports: bool = False
 ) -> dict[Entry, Context | None]:
-    """An export has only the hash of each passage, by which it is found in the reader's own copy."""
+    """The matching records, each with its passage as the source has it, if that can be found."""
     project, subject = write.read(file, options)
     ledger = adding.as_ledger(subject)
     found = queries.matching(project, ledger, search)

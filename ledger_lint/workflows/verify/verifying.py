@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ledger_lint import files
@@ -45,10 +45,7 @@ def verify(
         )
     lookup = Lookup(afresh, options.progress, deadline)
     facts = lookup.facts_on([item.cited for item in items])
-    is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
-    for project, reading in readings:
-        if reading.ledgers and not lookup.is_all_silent:
-            notes += _update_lock(project, reading, facts, is_complete)
+    notes += _update_locks(readings, facts, lookup)
     broken = [files.display_name(ledger.file) for _, reading in readings for ledger in reading.broken]
     notes += [
         f"{name} does not parse, so not all of it was read; `ledger-lint` says where." for name in broken
@@ -92,6 +89,16 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
         retraction_unchecked=len(lookup.partly_asked),
         is_unfinished=is_unfinished,
     )
+
+
+def _update_locks(
+    readings: Sequence[tuple[Project, CitedItems]], facts: Facts, lookup: Lookup
+) -> Iterator[str]:
+    """Keeps the answers in the lock file of each project that has ledgers, and says what was written."""
+    is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
+    for project, reading in readings:
+        if reading.ledgers and not lookup.is_all_silent:
+            yield from _update_lock(project, reading, facts, is_complete)
 
 
 def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complete: bool) -> list[str]:

@@ -31,7 +31,7 @@ class _EveryPdf(SourceIndex):
     depth = 100
 
     def _may_enter(self, entry: os.DirEntry[str]) -> bool:
-        """A linked folder is listed under its own name anyway, and may lead in a circle."""
+        """Whether it is a real folder. A linked one is listed under its own name, and may be a circle."""
         return entry.is_dir(follow_symlinks=False)
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ledger_lint.manuscript.entry import BibEntry
 
 
-class Shelf:
+class CitedWorks:
     def __init__(self, path: Path, options: Options, may_guess: bool = True) -> None:
         """`path` is a ledger, a manuscript or a folder. Guessing a folder's manuscript reads many files."""
         if not os.path.exists(path):
@@ -43,7 +43,7 @@ class Shelf:
 
     @property
     def _is_ledger(self) -> bool:
-        """A manuscript's project file, such as `_quarto.yml`, is YAML too."""
+        """Whether the path is JSON or YAML, and no manuscript's project file such as `_quarto.yml`."""
         return bool(format_of(self.path)) and self.path.name not in PROJECT_FILES
 
     @cached_property
