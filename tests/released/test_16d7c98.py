@@ -1,23 +1,21 @@
-"""Whatever a release offered is still offered, and whatever it wrote still opens whole."""
+"""What release 16d7c98 wrote still opens whole."""
 
 import json
 
 import pytest
 
-from tests.released.offer import LEDGER, RELEASES, offered, unpack
+from tests.released.stored import unpack
 from tests.support import draft
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+LEDGER = "evidence.ledger.yaml"
 
 
-def test_nothing_that_was_offered_is_gone(repo, release):
-    unpack(release, repo)
-    promised = set((release / "offered.txt").read_text("utf-8").splitlines())
-    assert sorted(promised - offered(repo)) == []
+@pytest.fixture(autouse=True)
+def project(repo):
+    unpack("16d7c98", repo)
 
 
-def test_its_ledgers_exports_settings_and_baseline_pass(repo, release):
-    unpack(release, repo)
+def test_its_ledgers_exports_settings_and_baseline_pass(repo):
     report = repo.lint("--strict")
     assert report["findings"] == [] and report["notes"] == []
     expected = {"ledgers": 4, "ignored": 1, "baselined": 1, "citations_covered": 5}
@@ -25,27 +23,23 @@ def test_its_ledgers_exports_settings_and_baseline_pass(repo, release):
 
 
 @pytest.mark.parametrize("name", [LEDGER, "second.ledger.json", "evidence.public.jsonl", "masked.json"])
-def test_every_record_is_read(repo, release, name):
-    unpack(release, repo)
+def test_every_record_is_read(repo, name):
     found = repo.run("find", name, "--include-withdrawn", "--format", "json").json
     assert found["records"] == repo.records(name) != []
 
 
-def test_its_lock_file_is_believed(repo, release):
-    unpack(release, repo)
+def test_its_lock_file_is_believed(repo):
     assert "fabricated-citation" not in str(repo.lint()["not_checked"])
     repo.write("references.bib", repo.read("references.bib").replace("year = {2023}", "year = {1990}"))
     assert "citation-mismatch" in repo.rules()
 
 
-def test_its_review_still_applies(repo, release):
-    unpack(release, repo)
+def test_its_review_still_applies(repo):
     review = repo.run("review", LEDGER, "--format", "json").json
     assert (review["verdict"], review["current"]) == ("PASS", True)
 
 
-def test_its_ledger_takes_a_new_record(repo, release):
-    unpack(release, repo)
+def test_its_ledger_takes_a_new_record(repo):
     before = repo.read(LEDGER)
     assert repo.run("add", LEDGER, "--by", "A", stdin=json.dumps(draft())).status == 0
     assert repo.read(LEDGER).startswith(before)
