@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.sources_accuracy import read_cases
 from ledger_lint.project.options import Options
-from ledger_lint.workflows.share.embed import Embedded, Wishes, embed
+from ledger_lint.workflows.share.embed import Embedded, EmbedOptions, embed
 from ledger_lint.workflows.sources.citations import list_citations
 
 PAPERS = {
@@ -65,7 +65,11 @@ def embed_in_rendered(corpus: Path, paper: str, suffix: str, scratch: Path) -> E
     command = ["pandoc", "-s", "--quiet", *citing, *sorted(folder.glob(inputs)), "-o", rendered]
     subprocess.run(command, cwd=folder, check=True)
     return embed(
-        write_ledger(folder / "a.jsonl", anchors), rendered, folder / f"copy{suffix}", Wishes(), Options()
+        write_ledger(folder / "a.jsonl", anchors),
+        rendered,
+        folder / f"copy{suffix}",
+        EmbedOptions(),
+        Options(),
     )
 
 
@@ -75,7 +79,7 @@ def embed_in_pdf(pdf: Path, sentences: Sequence[str], scratch: Path) -> Embedded
     ledger = write_ledger(
         folder / "a.jsonl", [{"exact": _PRINTED_CITATION.sub("", one)} for one in sentences]
     )
-    return embed(ledger, pdf, folder / "copy.pdf", Wishes(), Options())
+    return embed(ledger, pdf, folder / "copy.pdf", EmbedOptions(), Options())
 
 
 def _row(name: str, results: Sequence[Embedded]) -> str:

@@ -27,8 +27,8 @@ class SourceFile(NamedTuple):
     file: Path
     how: str
     """What it was matched by, in a few words."""
-    only_confirms: str = ""
-    """Why it may not be the cited text, so that it can accuse no quote. A clause that follows its name."""
+    doubt: str = ""
+    """Why it may be another version, as a clause after its name. If set, a missing quote is no error."""
     draft: str = ""
     """What it is, if not the published text: `a preprint`, for one."""
     is_other_work: bool = False
@@ -80,7 +80,7 @@ class SourceFinder:
     def why_missing(self) -> str:
         return "; ".join(filter(None, [self._folders.why_missing, self._zotero_failure]))
 
-    def files_of(self, work: CitedWork, _entry: object = None) -> list[SourceFile]:
+    def files_of(self, work: CitedWork) -> list[SourceFile]:
         """The files from the first way that finds any. Those of another work come only if all are such."""
         if work not in self._found:
             found = [self._identified(one, work) for one in next(filter(None, self._steps(work)), [])]
@@ -149,7 +149,7 @@ class SourceFinder:
         identity, origin = self._cache.identity(source.file, work), self._origin(source.file)
         draft = identity.draft or (origins.DRAFTS.get(origin.text_version, "") if origin else "")
         if draft:
-            source = source._replace(only_confirms=f"is {draft}, and the published wording may differ")
+            source = source._replace(doubt=f"is {draft}, and the published wording may differ")
         return source._replace(draft=draft, is_other_work=identity.is_other_work, origin=origin)
 
     def _origin(self, file: Path) -> origins.Origin | None:

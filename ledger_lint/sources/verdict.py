@@ -62,8 +62,8 @@ class SourceAnswer(NamedTuple):
     verdict: Verdict
     file: Path | None = None
     by_hash: bool = False
-    only_confirms: str = ""
-    """Why the file may not be the cited work, so that it can accuse no quote. A clause."""
+    doubt: str = ""
+    """Why the file may be another version, as a clause. If set, a missing quote is no error."""
     draft: str = ""
     """What the file is, if not the published text: `a preprint`, for one."""
     is_other_work: bool = False

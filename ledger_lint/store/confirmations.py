@@ -91,9 +91,7 @@ def _quote_of(record: Entry) -> Quote:
 
 def _is_refuted(answer: SourceAnswer) -> bool:
     verdict = answer.verdict
-    return verdict.result in ("absent", "altered") or (
-        verdict.page_is == "wrong" and not answer.only_confirms
-    )
+    return verdict.result in ("absent", "altered") or (verdict.page_is == "wrong" and not answer.doubt)
 
 
 def _why_not(record: Entry, answer: SourceAnswer) -> str:

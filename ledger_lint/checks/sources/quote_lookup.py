@@ -81,8 +81,8 @@ def ask(
         finder = SourceFinder(project, folders, verdict_cache)
         candidates = {}
         for record in questions:
-            entry = entries.get(key := record.text("key") or "")
-            candidates[record] = finder.files_of(cited_work(key, entry, record.text("doi")), entry)
+            key = record.text("key") or ""
+            candidates[record] = finder.files_of(cited_work(key, entries.get(key), record.text("doi")))
         asked: dict[Path, list[Question]] = {}
         for record, own in candidates.items():
             for candidate in (one for one in own if not one.is_other_work):
@@ -122,10 +122,10 @@ def _answer(
     if candidate.is_other_work:
         return SourceAnswer(Verdict("unreadable", reason=OTHER_WORK), candidate.file, is_other_work=True)
     verdict = verdicts[candidate.file, question]
-    if candidate.only_confirms and verdict.result in ("absent", "altered"):
-        verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.only_confirms}")
+    if candidate.doubt and verdict.result in ("absent", "altered"):
+        verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.doubt}")
     by_hash = question.quote is None
-    return SourceAnswer(verdict, candidate.file, by_hash, candidate.only_confirms, candidate.draft)
+    return SourceAnswer(verdict, candidate.file, by_hash, candidate.doubt, candidate.draft)
 
 
 def _rank(answer: SourceAnswer) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from ledger_lint.cli.options import PATH
 from ledger_lint.ledger.levels import LEVELS, Level
 from ledger_lint.project.options import Options
 from ledger_lint.text.messages import count, some_of
-from ledger_lint.workflows.share.embed import Layout, Wishes, embed
+from ledger_lint.workflows.share.embed import EmbedOptions, Layout, embed
 
 _MOST_NAMED = 50
 
@@ -40,9 +40,9 @@ def command(
     if len(paths) not in (2, 3):
         raise click.UsageError("Name the rendered paper and the copy to write, such as: paper.pdf copy.pdf")
     *ledger, work, out = paths
-    wishes, chosen = Wishes(level, layout, include_withdrawn, force), Options(sources=sources)
+    asked, chosen = EmbedOptions(level, layout, include_withdrawn, force), Options(sources=sources)
     file = ledger_or_default(ledger[0] if ledger else None)
-    done = embed(file, work, out, wishes, chosen._replace(progress=console.progress()))
+    done = embed(file, work, out, asked, chosen._replace(progress=console.progress()))
     placed = done.claims - len(done.not_located)
     console.say(f"Wrote {out} at level {done.level}: {placed:,} of {count(done.claims, 'claim')} placed.")
     if done.not_located:

@@ -3,7 +3,7 @@
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows.share.embed import Layout, Wishes, embed
+from ledger_lint.workflows.share.embed import EmbedOptions, Layout, embed
 from ledger_lint.workflows.share.links import private_copies
 from ledger_lint.workflows.share.links.resolve import Library
 from ledger_lint.workflows.share.summary import summarize
@@ -35,8 +35,8 @@ def register(tools: Toolbox) -> None:
 
         An HTML copy goes in the same folder. `full` is private. Tell the user what is `not_located`.
         """
-        wishes = Wishes(level, layout, include_withdrawn)
-        done = embed(tools.path(path), tools.path(work), tools.path(out), wishes, tools.reporting)
+        asked = EmbedOptions(level, layout, include_withdrawn)
+        done = embed(tools.path(path), tools.path(work), tools.path(out), asked, tools.reporting)
         return {**done._asdict(), "path": str(done.path)}
 
     @tools.writes(idempotent=True)

@@ -16,7 +16,7 @@ Layout = Literal["endnotes", "panel"]
 _KINDS = {".html": "HTML", ".htm": "HTML", ".pdf": "PDF", ".docx": "Word"}
 
 
-class Wishes(NamedTuple):
+class EmbedOptions(NamedTuple):
     level: str | None = None
     """With none, it is that of the copy being replaced, or else the ledger's own."""
     layout: Layout = "endnotes"
@@ -36,16 +36,16 @@ class Embedded(NamedTuple):
     """The claims that share another's mark, each with that claim."""
 
 
-def embed(file: Path, work: Path, out: Path, wishes: Wishes, options: Options) -> Embedded:
+def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Options) -> Embedded:
     work, out = files.absolute(work), files.absolute(out)
     _refuse_unfit(work, out)
-    earlier_level = _level_of_earlier(out, wishes.force) if os.path.lexists(out) else None
-    paper = _open(work, wishes.layout)
+    earlier_level = _level_of_earlier(out, asked.force) if os.path.lexists(out) else None
+    paper = _open(work, asked.layout)
     if not paper.printed.text.strip():
         raise Refused(f"{work.name} has no text. Render the paper again.")
     if paper.level:
         raise Refused(f"{work.name} holds evidence already. Name the paper as it was rendered.")
-    checked = checked_for(file, out, wishes.level or earlier_level, wishes.include_withdrawn, options)
+    checked = checked_for(file, out, asked.level or earlier_level, asked.include_withdrawn, options)
     claims = claims_of(checked)
     placement = place(claims, paper.printed)
     copy = paper.with_evidence(placement, checked)
@@ -53,7 +53,7 @@ def embed(file: Path, work: Path, out: Path, wishes: Wishes, options: Options) -
     return Embedded(
         path=out,
         level=checked.level,
-        layout=wishes.layout if placement.spots and _kind_of(out) == "HTML" else "endnotes",
+        layout=asked.layout if placement.spots and _kind_of(out) == "HTML" else "endnotes",
         records=len(checked.ledger.records),
         claims=len(claims),
         located=len(placement.spots),

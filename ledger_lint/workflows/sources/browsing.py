@@ -25,7 +25,7 @@ class Listed(NamedTuple):
         if (source := self.source) is None:
             return {"key": self.key, "file": None, "why_none": self.why_none}
         name = files.name_within(source.file, root)
-        note = {"note": f"It {source.only_confirms}."} if source.only_confirms else {}
+        note = {"note": f"It {source.doubt}."} if source.doubt else {}
         origin = {"origin": source.origin.to_json()} if source.origin else {}
         return {"key": self.key, "file": name, "matched_by": source.how, **note, **origin}
 
@@ -38,7 +38,7 @@ class Opened(NamedTuple):
     @property
     def cautions(self) -> list[str]:
         source = self.source
-        return [f"{source.file.name} {source.only_confirms}."] if source.draft else []
+        return [f"{source.file.name} {source.doubt}."] if source.draft else []
 
     def search(self, query: str, limit: int) -> list[Passage]:
         if not any(map(str.isalnum, query)):

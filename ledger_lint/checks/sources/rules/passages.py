@@ -98,8 +98,8 @@ def check_files(answers: Mapping[Entry, SourceAnswer]) -> Iterator[Problem]:
 def _check_place(record: Entry, answer: SourceAnswer) -> Iterator[Problem | Skipped]:
     verdict, name = answer.verdict, answer.name
     is_misplaced = verdict.page_is == "wrong" or verdict.wrong_prefix or verdict.wrong_suffix
-    if is_misplaced and answer.only_confirms:
-        yield Skipped(WRONG_PAGE, record.document.file, f"{name} {answer.only_confirms}", [record.id])
+    if is_misplaced and answer.doubt:
+        yield Skipped(WRONG_PAGE, record.document.file, f"{name} {answer.doubt}", [record.id])
         return
     if verdict.page_is == "unknown":
         reason = f"the cited page cannot be told in {name or 'the copy that confirmed the quote'}"
