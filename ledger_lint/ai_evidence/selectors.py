@@ -7,16 +7,12 @@ so each reading is tried and the hash decides.
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
 from ledger_lint.ledger.evidence import CONTENT_HASH, EvidenceObject, content_hash, with_lf
 from ledger_lint.text.decoding import decode, is_binary
-
-_BLOCKS = frozenset(
-    "article aside blockquote br dd div dl dt figcaption footer h1 h2 h3 h4 h5 h6 header hr li main nav ol "
-    "p pre section table td th title tr ul".split()
-)
+from ledger_lint.text.html.elements import BLOCK, Sight
+from ledger_lint.text.html.parser import tokens
 
 
 class Resolution(NamedTuple):
@@ -30,37 +26,28 @@ _TOO_SHORT = Resolution("changed", "it ends before the span")
 _ABSENT = Resolution("changed", "the quoted text is not there")
 
 
-class _Page(HTMLParser):
-    """The text of a web page as a browser shows it."""
+class Page(NamedTuple):
+    text: str
+    paragraphs: list[str]
 
-    def __init__(self, markup: str) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-        self._paragraphs: list[list[str]] = []
-        self._in_paragraph = self._hidden = False
-        self.feed(markup)
-        self.close()
-        self.text = _collapsed("".join(self._pieces))
-        self.paragraphs = [_collapsed("".join(pieces)) for pieces in self._paragraphs]
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-        self._hidden = tag in ("script", "style")
-        if tag == "p":
-            self._in_paragraph = True
-            self._paragraphs.append([])
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-        if tag in _BLOCKS:
-            self.handle_data(" ")
-            self._in_paragraph &= tag == "br"
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            self._pieces.append(data)
-            if self._in_paragraph:
-                self._paragraphs[-1].append(data)
+def page_of(markup: str, furthest: Sight) -> Page:
+    """The text of a web page up to that sight, and of each of its `<p>` elements."""
+    pieces: list[str] = []
+    paragraphs: list[list[str]] = []
+    in_paragraph = False
+    for token in tokens(markup):
+        element = token.element
+        if element.sight > furthest or token.kind == "comment":
+            continue
+        if token.kind != "text" and element.tag in BLOCK:
+            in_paragraph = element.tag == "p" and token.kind == "start"
+            if in_paragraph:
+                paragraphs.append([])
+        pieces.append(token.text if token.kind == "text" or element.is_inline else " ")
+        if in_paragraph:
+            paragraphs[-1].append(pieces[-1])
+    return Page(_collapsed("".join(pieces)), [_collapsed("".join(one)) for one in paragraphs])
 
 
 class Copy:
@@ -96,13 +83,15 @@ class Copy:
         return _collapsed(self.text if self.is_text else self._extract())
 
     @cached_property
-    def page(self) -> _Page | None:
+    def pages(self) -> list[Page]:
+        """A web page as it is shown, and with the hidden text that some engines extract. Or nothing."""
         if not re.match(r"\s*<[!?A-Za-z]", self.text):
-            return None
-        try:
-            return _Page(self.text)
-        except AssertionError:  # how html.parser refuses a malformed `<![` section
-            return None
+            return []
+        return [page_of(self.text, sight) for sight in (Sight.FOLDED, Sight.HIDDEN)]
+
+    def is_in_page(self, text: str) -> bool:
+        """Whether a web page has the text, whatever its white space."""
+        return any("".join(text.split()) in page.text.replace(" ", "") for page in self.pages)
 
 
 def obstacle(evidence: EvidenceObject) -> str | None:
@@ -165,27 +154,26 @@ def _paragraphs(evidence: EvidenceObject, copy: Copy) -> Resolution:
     wanted = _range(evidence)
     spans = (
         "\n\n".join(paragraphs[wanted.start - first : wanted.stop - first])
-        for paragraphs in (copy.paragraphs, copy.page.paragraphs if copy.page else [])
+        for paragraphs in (copy.paragraphs, *(page.paragraphs for page in copy.pages))
         for first in (0, 1)
         if first <= wanted.start < len(paragraphs) + first
     )
     if _has_hash(evidence, (form for span in spans for form in (span, span.strip(), _collapsed(span)))):
         return _SAME
-    if copy.page and (evidence.exact_text is None or _collapsed(evidence.exact_text) in copy.page.text):
+    if copy.is_in_page(evidence.exact_text or ""):
         return Resolution("unknown", "engines differ in how they count the paragraphs of a web page")
-    return _TOO_SHORT if not copy.page and wanted.stop - 1 > len(copy.paragraphs) else _CHANGED
+    return _TOO_SHORT if not copy.pages and wanted.stop - 1 > len(copy.paragraphs) else _CHANGED
 
 
 def _quotation(evidence: EvidenceObject, copy: Copy) -> Resolution:
     def is_there(text: str) -> bool:
-        return with_lf(text).removesuffix("\n") in copy.text or bool(
-            copy.page and _collapsed(text) in copy.page.text
-        )
+        is_written = with_lf(text).removesuffix("\n") in copy.text
+        return is_written or any(_collapsed(text) in page.text for page in copy.pages)
 
     texts = _quoted(evidence)
     if all(map(is_there, texts)):
         return _SAME if _has_hash(evidence, texts) else _CHANGED
-    if all(_collapsed(text) in copy.words for text in texts):
+    if all(_collapsed(text) in copy.words or copy.is_in_page(text) for text in texts):
         return Resolution("unknown", "the copy has the quoted text, but with other white space")
     return _ABSENT
 

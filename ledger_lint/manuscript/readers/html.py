@@ -5,82 +5,75 @@ from html import unescape
 
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.readers.reading import Reading
+from ledger_lint.manuscript.readers.unread import IN_HIDDEN_TEXT
+from ledger_lint.text.html.elements import BLOCK, Sight
+from ledger_lint.text.html.parser import Element, Token, tokens, value_span
 
-_TOKEN = re.compile(
-    r"""<!--|<(/?)([a-zA-Z][\w:-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>|<[!?][^<>]*+>|&#?\w{1,32};"""
-)
-_ATTRIBUTE = re.compile(
-    r"""\s(id|name|href|data-cites)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", re.IGNORECASE
-)
 _BRACKET = re.compile(r"(?:<a [^<>]*>)?(?:[(\[]|<sup)")
-_ENDS_OF_CODE = ("</code>", "</pre>")
-_UNPRINTED = re.compile(r"script|style|template|title|annotation|textarea")
-_BLOCK = re.compile(
-    r"p|div|h[1-6r]|li|[uod]l|d[td]|tr|table|blockquote|pre|section|article|aside|header|footer|nav|main|body"
-    r"|figure|(?:fig)?caption|summary"
-)
+"""Opens a citation that is no part of its sentence."""
 
 
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
-        at = 0
-        while token := _TOKEN.search(source.text, at):
-            add = reading.prose.add_literal if token[0].lower() in _ENDS_OF_CODE else reading.prose.add
-            add(source.text[at : token.start()], source, at)
-            at = _markup(reading, source, token)
-        reading.prose.add(source.text[at:], source, at)
+        _read_page(reading, source)
     reading.marks_citations = bool(reading.prose.main.citations)
 
 
-def _markup(reading: Reading, source: FileText, token: re.Match[str]) -> int:
-    prose, text, at = reading.prose, source.text, token.end()
-    name = (token[2] or "").lower()
-    if token[0] == "<!--":
-        end = text.find("-->", at)
-        prose.comment(text[at : end if end >= 0 else None], source, at)
-        return end + 3 if end >= 0 else len(text)
-    if token[0][0] == "&":
-        prose.add(unescape(token[0]), source, token.start())
-    elif _BLOCK.fullmatch(name):
+def _read_page(reading: Reading, source: FileText) -> None:
+    skipped: Element | None = None
+    open_code = 0
+    for token in tokens(source.text):
+        element = token.element
+        if skipped:
+            if token.kind == "end" and element is skipped:
+                skipped = None
+                if element.content_start < element.content_end == element.end:
+                    reading.miss(f"a `{element.tag}` element is never closed", source.position(element.start))
+        elif token.kind == "comment":
+            reading.prose.comment(token.text, source, token.start)
+        else:
+            if element.tag in ("code", "pre") and token.kind != "text":
+                open_code += 1 if token.kind == "start" else -1
+            if element.sight <= Sight.FOLDED:
+                _print(reading, source, token, is_code=open_code > 0)
+            if token.kind == "start":
+                _note_attributes(reading, source, element)
+                skipped = element if _is_no_wording(element) else None
+
+
+def _print(reading: Reading, source: FileText, token: Token, is_code: bool) -> None:
+    prose = reading.prose
+    if token.kind == "text":
+        (prose.add_literal if is_code else prose.add)(token.text, source, token.start)
+    elif token.element.tag in BLOCK:
         prose.end_paragraph()
-    elif name in ("br", "td", "th"):
-        prose.add(" ", source, token.start())
-    if not name or token[1]:
-        return at
-    cites = _attributes(reading, source, token)
-    is_footnote_mark = name == "a" and "doc-noteref" in token[3]
-    if (cites or is_footnote_mark or _UNPRINTED.fullmatch(name)) and not token[3].endswith("/"):
-        after = _after_element(text, name, at)
-        if after is None:
-            reading.miss(f"a `{name}` element is never closed", source.position(token.start()))
-        return after or len(text)
-    return at
+    elif not token.element.is_inline:
+        prose.add(" ", source, token.start)
 
 
-def _attributes(reading: Reading, source: FileText, tag: re.Match[str]) -> bool:
-    """Takes note of ids and citations, and says whether the element cites."""
-    cites = False
-    for attribute in _ATTRIBUTE.finditer(source.text, *tag.span(3)):
-        group = attribute.lastindex or 2
-        if attribute[1].lower() == "href":
-            reading.prose.note_link(attribute[group], source, tag.start())
-            continue
-        if attribute[1].lower() != "data-cites":
-            reading.prose.label(unescape(attribute[group]), source, attribute.start(group))
-            continue
-        for key in re.finditer(r"\S+", attribute[group]):
-            start = attribute.start(group) + key.start()
-            reading.prose.cite(
-                unescape(key[0]), source, start, textual=not _BRACKET.match(source.text, tag.end())
-            )
-            cites = True
-    return cites
+def _is_no_wording(element: Element) -> bool:
+    """Whether it is a citation, a footnote's mark, the page's title or no text at all."""
+    return (
+        bool(element.attributes.get("data-cites", "").strip())
+        or "doc-noteref" in element.attributes.get("role", "")
+        or element.tag == "title"
+        or element.sight is Sight.NEVER
+    )
 
 
-def _after_element(text: str, name: str, at: int) -> int | None:
-    depth = 1
-    for tag in re.compile(rf"<(/?){name}\b[^<>]*+>", re.IGNORECASE).finditer(text, at):
-        depth += -1 if tag[1] else name != "script"
-        if depth == 0:
-            return tag.end()
-    return None
+def _note_attributes(reading: Reading, source: FileText, element: Element) -> None:
+    """Takes note of the element's ids, link and citations."""
+    prose, attributes = reading.prose, element.attributes
+    for name in ("id", "name"):
+        if attributes.get(name):
+            prose.label(attributes[name], source, value_span(source.text, element, name)[0])
+    if "href" in attributes:
+        prose.note_link(attributes["href"], source, element.start)
+    if not attributes.get("data-cites"):
+        return
+    if element.sight > Sight.FOLDED:
+        prose.miss_citation(IN_HIDDEN_TEXT, source, element.start)
+        return
+    is_textual = not _BRACKET.match(source.text, element.content_start)
+    for key in re.compile(r"\S+").finditer(source.text, *value_span(source.text, element, "data-cites")):
+        prose.cite(unescape(key[0]), source, key.start(), textual=is_textual)

@@ -1,68 +1,64 @@
 """The text that a reader sees in an HTML, XML or Markdown file."""
 
 import re
-from html.parser import HTMLParser
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
-from ledger_lint.sources.model import LOWERED, RAISED, Unreadable
+from ledger_lint.sources.model import LOWERED, RAISED
+from ledger_lint.text.html.elements import Sight
+from ledger_lint.text.html.parser import Element, Token, tokens
 
-_UNSEEN = frozenset(("script", "style", "template", "annotation", "annotation-xml", "tex-math", "rt"))
-_INLINE = frozenset(
-    "a abbr b bdi bold cite code del dfn em ext-link font hi i ins italic kbd mark mi mn mo mrow "
-    "named-content q ref s samp sc small span strong styled-content sub sup time tt u underline var wbr "
-    "xref".split()
-)
 _NOTE_BODIES = frozenset(("fn", "note", "footnote", "fig", "table-wrap", "aside"))
+_NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
 _UNTITLED = {"abstract": "\n\nAbstract\n", "ref-list": "\n\nReferences\n"}
 """Parts of a JATS article whose heading is often left to whoever displays it."""
-_NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
+
+
+class Markup:
+    def __init__(self, source: str) -> None:
+        runs = groupby(_pieces(source), key=itemgetter(0, 1))
+        self._runs = [(is_note, sight, "".join(map(itemgetter(2), run))) for (is_note, sight), run in runs]
+        self._runs.sort(key=itemgetter(0))
+
+    def text(self, furthest: Sight = Sight.FOLDED) -> str:
+        """The text up to that sight. Notes and floats come last, since they may be written in a sentence."""
+        return "".join(text for _, sight, text in self._runs if sight <= furthest)
+
+
+def markup_text(source: str) -> str:
+    return Markup(source).text()
 
 
 def markdown_text(source: str) -> str:
     from markdown_it import MarkdownIt
 
     marked = re.sub(r"\[\^[^\]\s]{1,40}\](?!:)", "<sup>*</sup>", source)
-    return markup_text(MarkdownIt("commonmark").enable("table").render(marked))
+    return markup_text(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(marked))
 
 
-def markup_text(source: str) -> str:
-    reader = _TextOfMarkup()
-    # An unclosed `<` makes older parsers rescan the rest of the file, again and again.
-    source = re.sub(r"<(?![^<>]*>|!--|!\[)", "&lt;", re.sub(r"<!\[CDATA\[|\]\]>", "", source))
-    try:
-        reader.feed(source)
-        reader.close()
-    except (AssertionError, ValueError):
-        raise Unreadable("is damaged") from None
-    return "".join([*reader.body, "\n", *reader.notes])
+def _pieces(source: str) -> Iterator[tuple[bool, Sight, str]]:
+    """Each piece of text, after whether it is part of a note, and its sight."""
+    note: Element | None = None
+    for token in tokens(source):
+        element = token.element
+        if token.kind == "start" and not note and _is_note(element):
+            note = element
+            yield True, Sight.SEEN, "\n"
+        if element.sight < Sight.NEVER and (text := _text_of(token)):
+            yield note is not None, element.sight, text
+        if token.kind == "end" and element is note:
+            note = None
 
 
-class _TextOfMarkup(HTMLParser):
-    """Notes and floats that are written inside a paragraph are moved to the end."""
+def _is_note(element: Element) -> bool:
+    return element.tag in _NOTE_BODIES or bool(_NOTE_CLASSES.search(element.attributes.get("class", "")))
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.body: list[str] = []
-        self.notes: list[str] = []
-        self._target = self.body
-        self._set_aside_by = ""
-        self._depth = 0
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        tag = tag.rpartition(":")[2]
-        if self._depth:
-            self._depth += tag == self._set_aside_by
-        elif tag in _UNSEEN or tag in _NOTE_BODIES or _NOTE_CLASSES.search(dict(attrs).get("class") or ""):
-            self._target = [] if tag in _UNSEEN else self.notes
-            self._set_aside_by, self._depth = tag, 1
-        self._target.append(_UNTITLED.get(tag, ""))
-        self._target.append(RAISED if tag == "sup" else "" if tag in _INLINE else "\n")
-
-    def handle_endtag(self, tag: str) -> None:
-        tag = tag.rpartition(":")[2]
-        self._target.append(LOWERED if tag == "sup" else "" if tag in _INLINE else "\n")
-        if self._depth and tag == self._set_aside_by:
-            self._depth -= 1
-            self._target = self._target if self._depth else self.body
-
-    def handle_data(self, data: str) -> None:
-        self._target.append(data)
+def _text_of(token: Token) -> str:
+    if token.kind in ("text", "comment"):
+        return token.text if token.kind == "text" else ""
+    if token.element.tag == "sup":
+        return RAISED if token.kind == "start" else LOWERED
+    heading = _UNTITLED.get(token.element.tag, "") if token.kind == "start" else ""
+    return "" if token.element.is_inline else f"{heading}\n"

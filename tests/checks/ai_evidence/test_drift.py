@@ -85,6 +85,15 @@ def test_a_web_page_is_read_as_it_is_shown(folder):
     assert on_page("text_quote", "Not here", "Not here") == on_page("paragraph_index", "1", "No") == "drift"
 
 
+def test_an_engine_may_have_read_a_pages_hidden_words_or_not(folder):
+    folder.write("sources/orchids.html", PAGE.replace("</b>", "</b><span hidden> (11)</span>"))
+    for text in (QUOTE, QUOTE.replace("eleven", "eleven (11)")):
+        for kind, value in (("text_quote", text), ("paragraph_index", "2")):
+            assert (
+                outcome(folder, selecting(kind, value, text, source__uri="https://a.org/orchids")) == "same"
+            )
+
+
 def test_a_pdf_confirms_a_quote_and_accuses_none(folder):
     folder.write("sources/orchids.pdf", corpus("pdfs/bmc-lions.pdf").read_bytes())
     for text, expected in (("population history", "same"), (QUOTE, "unknown")):

@@ -21,6 +21,21 @@ def test_html_with_pandocs_citations(folder):
     assert (wording(manuscript), keys(manuscript), manuscript.marks_citations) == ("Claim ^.", "a b", True)
 
 
+def test_a_citation_in_hidden_html_is_named_and_one_in_a_tab_is_read(folder):
+    source = """<p>It rose <del>a lot <span data-cites="a">(Ash 2020)</span></del>.
+        <div role="tabpanel" hidden>It fell <span data-cites="b">(Berg 2020)</span>.</div>"""
+    manuscript = read(folder, "a.html", source)
+    assert (wording(manuscript), keys(manuscript)) == ("It rose . | It fell ^.", "b")
+    assert place(manuscript.citations[0].position) == "a.html:2:63"
+    assert [one.kind for one in manuscript.unread_citations] == ["in text that is hidden or struck out"]
+
+
+@pytest.mark.parametrize("opening", ["<script>", '<span data-cites="a">'])
+def test_html_that_swallows_the_text_after_it_is_named(folder, opening):
+    (reason,) = reasons(read(folder, "a.html", f"<p>It rose {opening}and fell.</p>").unread)
+    assert reason.endswith("element is never closed")
+
+
 def test_plain_text(folder):
     manuscript = read(folder, "a.txt", "One *line*\nwraps [@a].\n \nTwo")
     assert (wording(manuscript), manuscript.marks_citations) == ("One *line* wraps [@a]. | Two", False)

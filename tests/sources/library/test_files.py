@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from ledger_lint.engine import run
 from ledger_lint.project.options import Options
-from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.pdf import client
 from ledger_lint.sources.quotes import examine
 from ledger_lint.sources.text import markup
@@ -246,11 +245,8 @@ FUZZ_TEXT = st.lists(PIECES, max_size=40).map("".join)
 @settings(max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(FUZZ_TEXT, FUZZ_TEXT, st.integers(0, 40), st.integers(0, 40))
 def test_any_text_gets_a_verdict(text, other, start, end):
-    sources = [Source(text.split("\f"))]
-    try:
-        sources.append(Source([markup.markup_text(text), markup.markdown_text(text)], (), None, False, False))
-    except Unreadable as error:
-        assert str(error) == "is damaged"
+    readings = [markup.markup_text(text), markup.markdown_text(text)]
+    sources = [Source(text.split("\f")), Source(readings, is_paged=False, has_lines=False)]
     questions = [
         Question(text[start:end], None, other, other, other),
         Question(other),
