@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.tree import Tree
 
 MAX_XML_BYTES = 60_000_000
-MAX_ELEMENTS = 1_500_000
-TOO_MUCH_TEXT = f"its text unpacks to more than {MAX_XML_BYTES // 1_000_000} MB"
-TOO_MANY_ELEMENTS = f"it has more than {MAX_ELEMENTS:,} XML elements"
 _DAMAGE = (LedgerLintError, OSError, EOFError, KeyError, RuntimeError, ValueError, BadZipFile, zlib.error)
 
 
@@ -43,15 +39,3 @@ def open_part(archive: ZipFile, name: str) -> IO[bytes]:
 def read_part(archive: ZipFile, name: str, limit: int = MAX_XML_BYTES) -> bytes:
     with open_part(archive, name) as part:
         return part.read(min(limit, archive.getinfo(name).file_size))
-
-
-def parse_xml(parser: expat.XMLParserType, xml: bytes) -> None:
-    parser.StartDoctypeDeclHandler = _refuse_doctype
-    try:
-        parser.Parse(xml, True)
-    except (expat.ExpatError, LookupError):
-        raise ValueError("its XML is damaged") from None
-
-
-def _refuse_doctype(*_: object) -> None:
-    raise ValueError("it declares a document type, which Word never does")

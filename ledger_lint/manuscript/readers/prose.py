@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from ledger_lint.manuscript.keys import doi_of, identifier_of
 from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
-from ledger_lint.manuscript.readers.unread import BY_MANAGER
-from ledger_lint.manuscript.readers.unread.links import is_citing_link
+from ledger_lint.manuscript.readers.unread import BY_MANAGER, is_citing_link
 
 _PIECE = 40
 

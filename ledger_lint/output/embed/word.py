@@ -1,5 +1,6 @@
 """Puts the evidence into a Word file as comments. All other XML stays as it is written."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -8,67 +9,62 @@ from pathlib import Path
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import author_of_notes
+from ledger_lint.manuscript.readers.docx.package import NO_DOCUMENT, Package
+from ledger_lint.manuscript.readers.docx.xml_part import Node, XmlPart
 from ledger_lint.output.embed import notes
 from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.placing import Placement
-from ledger_lint.output.embed.word_package import Package
-from ledger_lint.output.embed.word_text import Character, DocumentText, NoteId
-from ledger_lint.output.embed.xml_part import Node, XmlPart
+from ledger_lint.output.embed.word_copy import copy_of
+from ledger_lint.output.embed.word_text import Character, DocumentText
 from ledger_lint.output.summary.model import Checked
 from ledger_lint.text.splices import Splice
+from ledger_lint.tree import Tree
 
 
 class WordPaper:
     def __init__(self, file: Path) -> None:
-        self._name = file.name
+        self._file = file
         with self._refusing():
-            self._package = package = Package(file)
-            self._document = package.part(package.main)
-            self._w = w = self._document.root.prefix
-            """The prefix of Word's own elements."""
-            self._namespace = self._document.root.attributes.get(f"xmlns:{w[:-1]}")
-            if self._document.root.name != "document" or not self._namespace:
-                raise ValueError("it holds no Word document")
-            empty = f'<{w}comments xmlns:{w[:-1]}="{escape(self._namespace)}"/>'.encode()
-            self._comments = package.part(name) if (name := package.name_of("comments")) else XmlPart(empty)
-            self._text = DocumentText(self._document.root, dict(self._notes()))
+            self._package = package = Package(Tree(), file)
+            self._document, self._text = package.part(package.main), DocumentText(package)
+            root = self._text.root
+            declaration = f"xmlns:{root.prefix[:-1]}"
+            if root.name != "document" or not (namespace := root.attributes.get(declaration)):
+                raise ValueError(NO_DOCUMENT)
+            empty = f'<{root.prefix}comments {declaration}="{escape(namespace)}"/>'.encode()
+            name = package.notes.get("comments")
+            self._comments = package.part(name) if name else XmlPart(empty)
+            self._comments_root, comments = self._comments.outline()
         self.printed = self._text.printed
-        authors = (comment.get("author") for comment in self._comments.root.children)
-        self.level = next(filter(None, map(notes.level_of, authors)), None)
+        self.level = next(filter(None, (notes.level_of(one.get("author")) for one in comments)), None)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
         try:
             yield
         except ValueError as cause:
-            reason = "its XML is damaged" if isinstance(cause, UnicodeError) else cause
-            raise Refused(f"{self._name} cannot be read: {reason}.") from None
-
-    def _notes(self) -> Iterator[tuple[NoteId, Node]]:
-        for name in filter(None, map(self._package.name_of, ("footnotes", "endnotes"))):
-            yield from (
-                ((note.name, note.get("id")), note) for note in self._package.part(name).root.children
-            )
+            raise Refused(f"{self._file.name} cannot be read: {cause}.") from None
 
     def with_evidence(self, placement: Placement, checked: Checked) -> bytes:
-        ids, marks, comments = self._free_ids(), _Marks(self._document, self._w), []
+        ids, marks, comments = self._free_ids(), _Marks(self._document, self._text.root.prefix), []
         for spot, id in zip(placement.spots, ids, strict=False):
             marks.around(id, *self._text.characters_at_ends(Span(spot.pieces[0].start, spot.pieces[-1].end)))
             comments.append(self._comment(id, notes.note_on(spot.claims, checked.level), checked))
-        if placement.lost and marks.at_the_top(id := next(ids)):
+        if placement.lost and self._text.first_paragraph:
+            marks.at_start_of(self._text.first_paragraph, id := next(ids))
             comments.append(self._comment(id, notes.note_on_lost(placement.lost, checked.level), checked))
-        part = self._comments.edited([self._comments.appending(self._comments.root, "".join(comments))])
+        part = self._comments.edited([self._comments.appending(self._comments_root, "".join(comments))])
         with self._refusing():
-            document = {self._package.main: self._document.edited(marks.splices())}
-            return self._package.copy(document | self._package.with_comments(part))
+            return copy_of(self._file, self._package, self._document.edited(marks.splices()), part)
 
     def _free_ids(self) -> Iterator[int]:
         """Comments, bookmarks and tracked changes draw on the same ids."""
-        taken = {node.get("id") for part in (self._document, self._comments) for node in part.root.walk()}
-        return (id for id in count() if str(id) not in taken)
+        parts = self._document.utf8, self._comments.utf8
+        taken = {id for xml in parts for id in re.findall(rb"""\bid\s*=\s*["'](\d+)""", xml)}
+        return (id for id in count() if b"%d" % id not in taken)
 
     def _comment(self, id: int, lines: Sequence[str], checked: Checked) -> str:
-        w, author = self._comments.root.prefix, author_of_notes(checked.level)
+        w, author = self._comments_root.prefix, author_of_notes(checked.level)
         bold = f"<{w}rPr><{w}b/></{w}rPr>"
         paragraphs = (
             f"<{w}p><{w}r>{bold if number == 0 else ''}{_text(w, line)}</{w}r></{w}p>"
@@ -89,33 +85,27 @@ class _Marks:
 
     def around(self, id: int, first: Character, last: Character) -> None:
         w, insertion = self._w, last.unit.insertion
-        self._put(f'<{w}commentRangeStart {w}id="{id}"/>', first, first.offset, first.unit.start)
+        self._put(f'<{w}commentRangeStart {w}id="{id}"/>', first, first.offset, first.unit.first.start)
         end = f'<{w}commentRangeEnd {w}id="{id}"/>'
         # Inside a tracked insertion, the comment would be rejected with it.
-        self._put(end if insertion else end + self._reference(id), last, last.offset + 1, last.unit.end)
+        self._put(end if insertion else end + self._reference(id), last, last.offset + 1, last.unit.last.end)
         if insertion:
             self._between.append(Splice.at(insertion.end, self._reference(id)))
 
-    def at_the_top(self, id: int) -> bool:
-        """False if the document has no paragraph."""
-        w = self._w
-        if first := next((node for node in self._document.root.walk() if node.tag == f"{w}p"), None):
-            marks = (
-                f'<{w}commentRangeStart {w}id="{id}"/><{w}commentRangeEnd {w}id="{id}"/>{self._reference(id)}'
-            )
-            content = next((child for child in first.children if child.name != "pPr"), None)
-            self._between.insert(
-                0, Splice.at(content.start, marks) if content else self._document.appending(first, marks)
-            )
-        return first is not None
+    def at_start_of(self, paragraph: Node, id: int) -> None:
+        w, content = self._w, paragraph.first_child
+        marks = f'<{w}commentRangeStart {w}id="{id}"/><{w}commentRangeEnd {w}id="{id}"/>{self._reference(id)}'
+        splice = Splice.at(content, marks) if content else self._document.appending(paragraph, marks)
+        self._between.insert(0, splice)
 
     def _reference(self, id: int) -> str:
         return f'<{self._w}r><{self._w}commentReference {self._w}id="{id}"/></{self._w}r>'
 
     def _put(self, xml: str, beside: Character, cut: int, edge: int) -> None:
         """At the `cut` in a plain run's text. Anything else is not cut, so the mark goes to its `edge`."""
-        run, node = beside.unit.run, beside.node
-        if run and node.name == "t" and node in run.children and not _is_edge(run, node, cut):
+        run, node = beside.unit.first, beside.node
+        # A citation manager rewrites all that is inside its field, so no mark may go there.
+        if node and not beside.unit.has_field and not _is_edge(run, node, cut):
             cuts = self._cuts.setdefault((run, node), {})
             cuts[cut] = cuts.get(cut, "") + xml
         else:
@@ -124,8 +114,7 @@ class _Marks:
     def splices(self) -> Iterator[Splice]:
         yield from self._between
         for (run, node), cuts in self._cuts.items():
-            first = next(child for child in run.children if child.name != "rPr")
-            opening, pieces, done = self._document.written(run.start, first.start), [], 0
+            opening, pieces, done = self._document.utf8[run.start : run.first_child].decode(), [], 0
             for cut in sorted(cuts):
                 pieces.append(f"{_text(self._w, node.text[done:cut])}</{run.tag}>{cuts[cut]}{opening}")
                 done = cut
@@ -133,8 +122,9 @@ class _Marks:
 
 
 def _is_edge(run: Node, node: Node, cut: int) -> bool:
-    content = [child for child in run.children if child.name != "rPr"]
-    return (node is content[0] and cut == 0) or (node is content[-1] and cut >= len(node.text))
+    return (node.start == run.first_child and cut == 0) or (
+        node.start == run.last_child and cut >= len(node.text)
+    )
 
 
 def _text(w: str, text: str) -> str:

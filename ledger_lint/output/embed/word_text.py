@@ -1,61 +1,41 @@
 """The words of a Word document, and the places between them where a comment may start or end."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from ledger_lint.manuscript.readers.docx.parts import GENERATED_LIST
+from ledger_lint.manuscript.readers.docx.package import Package
+from ledger_lint.manuscript.readers.docx.walk import Event, Origin, Unit, walk
+from ledger_lint.manuscript.readers.docx.xml_part import Node
 from ledger_lint.output.embed.letters import UNKNOWN, Span
 from ledger_lint.output.embed.printed import Printed
-from ledger_lint.output.embed.xml_part import Node
-
-_UNSEEN = ("del", "moveFrom", "pPr", "rPr", "sdtPr", "drawing", "pict", "AlternateContent", "object", "rt")
-_INSERTIONS = ("ins", "moveTo")
-_FORMULAS = ("oMath", "oMathPara")
-_CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-", "sym": UNKNOWN}
-_DEEPEST_FIELD = 250
-_START_OF_A_CODE = 100
-"""So many characters tell what kind of field it is."""
-NoteId = tuple[str, str]
-"""`footnote` or `endnote`, and the note's id."""
-
-
-@dataclass(eq=False)
-class Unit:
-    """A stretch of the XML that a comment's marks may stand around: a run, a link, a whole field."""
-
-    start: int
-    end: int
-    insertion: Node | None
-    """The tracked insertion that it is part of."""
-    run: Node | None = None
-    """If it is a plain run, which may be cut in two."""
 
 
 class Character(NamedTuple):
     unit: Unit
-    node: Node
+    node: Node | None
+    """Its text element, if the run may be cut in two there."""
     offset: int
-    """In the node's text."""
+    """In that element's text."""
 
 
 class DocumentText:
-    """Tracked changes are read as if accepted. The words of a footnote belong to its mark in the text."""
+    """The words of a footnote belong to its mark in the text. Text boxes are left out."""
 
-    def __init__(self, document: Node, notes: Mapping[NoteId, Node]) -> None:
+    def __init__(self, package: Package) -> None:
         self._parts: list[str] = []
         self._starts = [0]
-        self._origins: list[tuple[Unit, Node] | None] = []
+        self._origins: list[tuple[Unit, Node | None] | None] = []
         self._asides: list[Span] = []
-        self._field: Unit | None = None
-        self._field_codes: list[str] = []
-        self._note_marks: dict[NoteId, Unit] = {}
-        self._read_blocks(document, None)
-        self._field_codes.clear()
-        for id, mark in list(self._note_marks.items()):
-            if id in notes:
-                self._read_blocks(notes[id], Unit(mark.start, mark.end, mark.insertion))
+        self._note_marks: dict[tuple[str, str], Unit] = {}
+        self._mark: Unit | None = None
+        """That of the note which is being read."""
+        self._formula: Node | None = None
+        self._open_boxes = 0
+        self.first_paragraph: Node | None = None
+        self.root = walk(package, package.main, self._take_from_body)
+        for kind, name in package.notes.items():
+            if kind != "comments":
+                walk(package, name, self._take_from_note)
         self.printed = Printed("".join(self._parts), self._asides)
 
     def characters_at_ends(self, span: Span) -> tuple[Character, Character]:
@@ -64,68 +44,56 @@ class DocumentText:
         start, unit, node = found[0]
         first = Character(unit, node, max(span.start - start, 0))
         # Words that run on into a footnote's text must not end at its mark, which may stand earlier.
-        start, unit, node = [one for one in found if one[1].start >= first.unit.start][-1]
+        start, unit, node = [one for one in found if one[1].first.start >= first.unit.first.start][-1]
         return first, Character(unit, node, span.end - 1 - start)
 
-    def _add(self, text: str, origin: tuple[Unit, Node] | None, is_aside: bool = False) -> None:
-        if text and not any(map(GENERATED_LIST.match, self._field_codes)):
-            self._parts.append(text)
-            self._origins.append(origin)
-            self._starts.append(self._starts[-1] + len(text))
-            if is_aside:
+    def _take_from_body(self, event: Event, origin: Origin) -> None:
+        if not self._open_boxes:
+            if event.kind in ("paragraph", "joined") and not origin.unit:
+                self.first_paragraph = self.first_paragraph or origin.node
+            elif event.kind in ("footnote", "endnote") and origin.unit:
+                self._note_marks.setdefault((event.kind, event.value), origin.unit)
+        self._take(event, origin, origin.unit)
+
+    def _take_from_note(self, event: Event, origin: Origin) -> None:
+        if event.kind == "note":
+            self._mark = self._note_marks.get((event.data, event.value))
+        self._take(event, origin, self._mark)
+
+    def _take(self, event: Event, origin: Origin, unit: Unit | None) -> None:
+        if event.kind in ("box", "box-end"):
+            self._open_boxes += 1 if event.kind == "box" else -1
+        elif self._open_boxes:
+            return
+        elif event.kind == "paragraph":
+            self._add("\n", None)
+        elif unit and event.kind in ("text", "cited", "symbol"):
+            self._print(UNKNOWN if event.kind == "symbol" else event.value, origin, unit)
+
+    def _print(self, text: str, origin: Origin, unit: Unit) -> None:
+        if not origin.formula:
+            self._add(text, (unit, origin.node if _can_be_cut(origin.node, unit) else None))
+            if _is_aside(origin):
                 self._asides.append(Span(*self._starts[-2:]))
+        elif origin.formula is not self._formula:
+            self._formula = origin.formula
+            self._add(UNKNOWN, (unit, None))
 
-    def _read_blocks(self, node: Node, holder: Unit | None) -> None:
-        for child in (one for one in node.children if one.name not in _UNSEEN):
-            if child.name == "p":
-                self._read_paragraph(child, holder, None)
-                self._add("\n", None)
-            else:
-                self._read_blocks(child, holder)
-
-    def _read_paragraph(self, node: Node, holder: Unit | None, insertion: Node | None) -> None:
-        for child in (one for one in node.children if one.name not in _UNSEEN):
-            if child.name in _INSERTIONS:
-                self._read_paragraph(child, holder, insertion or child)
-            else:
-                own = Unit(child.start, child.end, insertion, child if _can_be_cut(child) else None)
-                unit = holder or (self._field if self._field_codes else None) or own
-                self._read_inline(child, unit, is_aside=child.name != "r")
-                if not holder and unit is not own:
-                    unit.end, unit.insertion = child.end, insertion
-
-    def _read_inline(self, node: Node, unit: Unit, is_aside: bool) -> None:
-        name = node.name
-        if name in _FORMULAS:
-            self._add(UNKNOWN, (unit, node))
-        elif name == "t" or name in _CHARACTERS:
-            self._add(_CHARACTERS.get(name, node.text), (unit, node), is_aside or bool(self._field_codes))
-        elif name in ("fldChar", "instrText"):
-            self._follow_field(node, unit)
-        elif name in ("footnoteReference", "endnoteReference"):
-            self._note_marks.setdefault((name.removesuffix("Reference"), node.get("id")), unit)
-        elif name not in _UNSEEN:
-            for child in node.children:
-                self._read_inline(child, unit, is_aside or _is_raised(node))
-
-    def _follow_field(self, node: Node, unit: Unit) -> None:
-        """A citation manager rewrites all that is inside its field, so no mark may go there."""
-        if node.get("fldCharType") == "begin":
-            if len(self._field_codes) == _DEEPEST_FIELD:
-                raise ValueError("its fields are nested too deeply")
-            self._field, unit.run = unit, None
-            self._field_codes.append("")
-        elif self._field_codes and node.name == "instrText":
-            self._field_codes[-1] = (self._field_codes[-1] + node.text).lstrip()[:_START_OF_A_CODE]
-        elif self._field_codes and node.get("fldCharType") == "end":
-            self._field_codes.pop()
+    def _add(self, text: str, origin: tuple[Unit, Node | None] | None) -> None:
+        self._parts.append(text)
+        self._origins.append(origin)
+        self._starts.append(self._starts[-1] + len(text))
 
 
-def _can_be_cut(node: Node) -> bool:
+def _can_be_cut(node: Node, unit: Unit) -> bool:
     """Both halves of a run would carry its tracked change of format, and with that the same id."""
-    return node.name == "r" and not any(one.name == "rPrChange" for one in node.walk())
+    run = unit.first
+    return node.name == "t" and node.parent is run and run.name == "r" and run.setting("rPrChange") is None
 
 
-def _is_raised(run: Node) -> bool:
-    alignment = (properties := run.child("rPr")) and properties.child("vertAlign")
-    return bool(alignment and alignment.get("val") == "superscript")
+def _is_aside(origin: Origin) -> bool:
+    """Whether the text is raised, or is part of a field, a link or the like."""
+    run = origin.node.parent
+    if origin.is_in_field or not (run and origin.unit) or origin.unit.last.name != "r":
+        return True
+    return run.setting("vertAlign") == "superscript"

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.manuscript.support import field, paragraph, run
+from ledger_lint.output.embed.word import WordPaper
+from tests.manuscript.support import field, paragraph, read, run, wording
 from tests.output.embed.papers import W, anchored, embedded, text_of, word_file, word_part
 from tests.support import QUOTE, need
 
@@ -88,6 +89,43 @@ def test_no_comment_goes_into_a_reference_list_of_refworks(folder):
     folder.ledger("a.jsonl", anchored("Fences delay it"))
     body = paragraph(run("It rose.")) + paragraph(field("ADDIN RW.BIB", "Ito, K. Fences delay it. Flora."))
     assert commented(embedded(folder, "docx", word_file(body))) == {}
+
+
+def test_the_lint_and_embed_read_the_same_words(folder):
+    """The parts have unusual names, a paragraph's end is deleted, and the list is a content control."""
+    joined = f"<w:pPr><w:rPr><w:del {CHANGE}/></w:rPr></w:pPr>"
+    tag = '<w:sdtPr><w:tag w:val="MENDELEY_BIBLIOGRAPHY"/></w:sdtPr>'
+    body = (
+        paragraph(joined, run("Sheep gra"))
+        + paragraph(run("ze "), DELETED, INSERTED, '<w:r><w:footnoteReference w:id="5"/></w:r>')
+        + f"<w:sdt>{tag}<w:sdtContent>{paragraph(run('Ito. Orchids.'))}</w:sdtContent></w:sdt>"
+    )
+    usual = word_file(body, footnotes=f'<w:footnote w:id="5">{paragraph(run("A note"))}</w:footnote>')
+
+    def renamed(text):
+        return text.replace("document.xml", "main.xml").replace("footnotes.xml", "notes.xml")
+
+    with zipfile.ZipFile(folder.write("usual.docx", usual)) as old, zipfile.ZipFile("a.docx", "w") as new:
+        for name in old.namelist():
+            new.writestr(renamed(name), renamed(old.read(name).decode()))
+    assert wording(read(folder, "a.docx")) == "Sheep graze flowering forward | A note"
+    assert (
+        WordPaper(folder.path / "a.docx").printed.text.split()
+        == "Sheep graze flowering forward A note".split()
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_document_keeps_its_encoding(folder, encoding):
+    usual = folder.write("usual.docx", word_file(paragraph(run("Größe: Fences delay it. So."))))
+    with zipfile.ZipFile(usual) as old, zipfile.ZipFile("a.docx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).decode().encode(encoding))
+    folder.ledger("a.jsonl", anchored("Fences delay it"))
+    copy = embedded(folder, "docx", (folder.path / "a.docx").read_bytes())
+    assert list(commented(copy).values()) == ["Fences delay it"]
+    with zipfile.ZipFile(copy) as archive:
+        assert archive.read("word/document.xml").startswith("<".encode(encoding))
 
 
 def test_a_file_that_could_unpack_without_end_is_refused(folder):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.readers.docx import printed
-from ledger_lint.manuscript.readers.docx.parts import REFWORKS, Event
+from ledger_lint.manuscript.readers.docx.walk import REFWORKS, Event
 
 _PAPERPILE = re.compile(r"paperpile\.com/([bc])/\w+/([\w+]+)")
 """`b` is a reference and `c` a citation. The last part is the id of each work."""

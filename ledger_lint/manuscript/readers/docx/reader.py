@@ -1,22 +1,21 @@
 """Reads a `.docx` file. It has no lines, so a position is a paragraph's number and a place in it."""
 
-import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Position
-from ledger_lint.manuscript.readers import office
 from ledger_lint.manuscript.readers.docx import fields, links
 from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
-from ledger_lint.manuscript.readers.docx.parts import Event, Part, links_in
+from ledger_lint.manuscript.readers.docx.package import Package
+from ledger_lint.manuscript.readers.docx.walk import Event, Origin, walk
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.unread import BY_MANAGER
 from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.tree import Tree
 
+_BODY = Event("body")
 _CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
 # The Symbol font puts Greek and signs in the places of other characters.
 _SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
@@ -46,35 +45,32 @@ def read(reading: Reading) -> None:
 
 
 def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
+    """The body, each note by its mark, and the works in Word's own list. Raises ValueError."""
     if not tree.is_file(file):
         raise ValueError("it is not a file")
-    with office.archive_at(tree, file) as archive:
-        xml = _parts(archive)
-    main = min((name for name in xml if name.startswith("word/document")), default=None)
-    if main is None:
-        raise ValueError("it holds no Word document")
+    package = Package(tree, file)
     notes, sources = {}, {}
-    for name, content in xml.items():
-        if name.startswith("customXml/"):
-            sources.update(fields.word_sources(decode_exactly(content, "replace"), file))
-        elif name != main and name.endswith(".xml"):
-            notes.update({mark: links.joined(note) for mark, note in _part(xml, name).notes.items()})
-    return links.joined(_part(xml, main).body), notes, sources
+    for name in package.custom:
+        sources.update(fields.word_sources(decode_exactly(package.parts[name], "replace"), file))
+    for name in package.notes.values():
+        notes.update(_events_in(package, name))
+    return _events_in(package, package.main)[_BODY], notes, sources
 
 
-def _part(xml: dict[str, bytes], name: str) -> Part:
-    relationships = xml.get(f"word/_rels/{name.removeprefix('word/')}.rels")
-    return Part(xml[name], links_in(relationships) if relationships else None)
+def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
+    """The events of each note in a part, by its mark, and those outside all notes under `_BODY`."""
+    events: list[Event] = []
+    found = {_BODY: events}
 
+    def take(event: Event, _: Origin) -> None:
+        nonlocal events
+        if event.kind == "note":
+            events = found.setdefault(Event(event.data, event.value), [])
+        elif event.kind != "cited":
+            events.append(event)
 
-def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
-    """Pictures are never unpacked, so only the size of the text matters."""
-    text = r"(?:document\d?|footnotes|endnotes|comments)\.xml"
-    wanted = rf"word/{text}|word/_rels/{text}\.rels|customXml/item\d{{1,2}}\.xml"
-    names = [name for name in dict.fromkeys(archive.namelist()) if re.fullmatch(wanted, name)]
-    if sum(archive.getinfo(name).file_size for name in names) > office.MAX_XML_BYTES:
-        raise office.Unfit(office.TOO_MUCH_TEXT)
-    return {name: office.read_part(archive, name) for name in names}
+    walk(package, name, take)
+    return {mark: links.joined(events) for mark, events in found.items()}
 
 
 class Printer:
