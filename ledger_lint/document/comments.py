@@ -4,16 +4,17 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ledger_lint.document.model import Document, parse_text
 from ledger_lint.document.syntax import Node
 from ledger_lint.document.values import same
+from ledger_lint.document.yaml_nodes import comment_runs
 from ledger_lint.findings import KeyPath
 from ledger_lint.text.positions import line_end_of
 from ledger_lint.text.splices import Splice, spliced
 
-_OPENING = re.compile(r"(?<!\S)#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
@@ -65,34 +66,23 @@ def _comments(document: Document) -> list[_Comment]:
     if document.format != "yaml" or "#" not in text or document.value is None:
         return []
     members = list(_members(document.root, ()))
-    starts = [start for start, _, _ in members]
     comments: list[_Comment] = []
-    offset = 0
-    while opening := _OPENING.search(text, offset):
-        at = opening.start()
-        index = bisect_right(starts, at)
-        _, path, node = members[index - 1] if index else (0, (), None)
-        if node and _is_inside(text, node, at):
-            offset = at + 1
-            continue
-        offset = _line_end(text, at)
+    for found in chain.from_iterable(comment_runs(text, document.root)):
+        at = found.start()
+        index = bisect_right(members, at, key=lambda member: member[0])
         is_beside = bool(text[_line_start(text, at) : at].strip()) and index > 0
-        following = members[index][1] if index < len(members) else None
-        comments.append(_Comment(text[at:offset].rstrip(), at, path if is_beside else following, is_beside))
+        owner = index - 1 if is_beside else index
+        path = members[owner][1] if owner < len(members) else None
+        comments.append(_Comment(found[0].rstrip(), at, path, is_beside))
     return comments
 
 
-def _members(node: Node, path: KeyPath) -> Iterator[tuple[int, KeyPath, Node]]:
+def _members(node: Node, path: KeyPath) -> Iterator[tuple[int, KeyPath]]:
+    """The start and path of every value, in the order of the text."""
     for member in node.members:
-        yield member.start, (*path, member.key), member.node
+        yield member.start, (*path, member.key)
         if member.node.style in ("flow", "block"):
             yield from _members(member.node, (*path, member.key))
-
-
-def _is_inside(text: str, node: Node, offset: int) -> bool:
-    """Whether a `#` is part of a string. A block scalar's first line can hold a comment."""
-    start = _line_end(text, node.start) if node.style in ("|", ">") else node.start
-    return node.style not in ("flow", "block") and start <= offset < node.end
 
 
 def _insertion(document: Document, comment: _Comment) -> Splice:

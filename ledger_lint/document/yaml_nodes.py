@@ -131,13 +131,18 @@ def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
     return match.end() if match else offset
 
 
+def comment_runs(text: str, root: Node) -> Iterator[list[re.Match[str]]]:
+    """The comments, each from its `#` to the end of its line, in groups with no value between them."""
+    offset, comment = 0, re.compile(r"#([^\r\n]*)")
+    for start, end in (*_scalar_spans(root, text), (len(text), len(text))):
+        if run := list(comment.finditer(text, offset, start)):
+            yield run
+        offset = end
+
+
 def comments(text: str, root: Node) -> Iterator[tuple[int, str]]:
     """The offset and text of each run of comment lines."""
-    offset = 0
-    for start, end in (*_scalar_spans(root, text), (len(text), len(text))):
-        if (mark := text.find("#", offset, start)) >= 0:
-            yield mark, " ".join(re.findall(r"#([^\r\n]*)", text[mark:start]))
-        offset = end
+    return ((run[0].start(), " ".join(one[1] for one in run)) for run in comment_runs(text, root))
 
 
 def _scalar_spans(node: Node, text: str) -> Iterator[tuple[int, int]]:

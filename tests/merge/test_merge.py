@@ -168,6 +168,14 @@ def test_yaml_comments_of_both_sides_survive(folder):
     assert (text.count("#"), "outdated" in text) == (7, False)
 
 
+def test_a_comment_needs_no_space_before_it_and_a_quoted_key_holds_none(folder):
+    base = dump("yaml", BASE)
+    theirs = base + dump("yaml", [THEIRS], False) + '  "x-plot #2": "wet"# so far\n'
+    assert drive(folder, base, base + dump("yaml", [OURS], False), theirs, "evidence.yaml").status == 0
+    text = folder.read("evidence.yaml")
+    assert (text.count("#"), "# so far" in text) == (2, True)
+
+
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
 def test_our_encoding_and_line_ends_stay(folder, codec):
     def saved(records):
