@@ -48,7 +48,7 @@ class Drafter:
         self._taken = {key.casefold() for key, _ in keyed if key}
 
     def draft(self, evidence: EvidenceObject) -> Record | None:
-        """For a valid object. None if the ledger has it already, even as a withdrawn record."""
+        """The record for a valid object. None if the ledger has it already, even as a withdrawn one."""
         data, quote = evidence.data, _quote(evidence)
         field, identifier = conversion.identifier_of(data["source"]["uri"])
         record: Record = {

@@ -105,7 +105,7 @@ def obstacle(evidence: EvidenceObject) -> str | None:
 
 
 def resolve(evidence: EvidenceObject, copy: Copy) -> Resolution:
-    """For a valid object with no `obstacle`."""
+    """Whether the copy still has the span of a valid object that has no `obstacle`."""
     kind = evidence.get("span", "selector_type")
     if copy.is_text:
         return _RESOLVERS[kind](evidence, copy)
@@ -118,12 +118,12 @@ def resolve(evidence: EvidenceObject, copy: Copy) -> Resolution:
 
 
 def _quoted(evidence: EvidenceObject) -> list[str]:
-    """The selector may quote just enough to find the span, which `exact_text` then gives whole."""
+    """The texts that must be there: the selector's, which may be only a part, and `exact_text`."""
     return [evidence.get("span", "selector_value"), *filter(None, [evidence.exact_text])]
 
 
 def _range(evidence: EvidenceObject) -> range:
-    """From the first number to the last, inclusive. Empty if the value is malformed."""
+    """The selector's numbers, from the first to the last inclusive. Empty if the value is malformed."""
     value = evidence.get("span", "selector_value").strip()
     match = re.fullmatch(r"L?([0-9]{1,15})(?: ?[-–] ?L?([0-9]{1,15}))?", value)
     return range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)

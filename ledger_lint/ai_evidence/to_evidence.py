@@ -73,6 +73,6 @@ def _span(record: Record, selector: dict[str, str] | None) -> Record:
 
 
 def _joined(left: str, right: str) -> str:
-    """Ledgers keep a prefix or suffix with or without the space that parts it from the quote."""
+    """The two texts with a space between them, which a prefix or suffix may have already."""
     needs_space = left[-1:].strip() and left[-1] not in "([“‘" and (right[:1].isalnum() or right[:1] == "(")
     return f"{left} {right}" if needs_space else left + right

@@ -60,7 +60,7 @@ class Prose:
         return self.main.length
 
     def add(self, text: str, source: FileText, start: int) -> None:
-        """Printed text that begins at `start` in `source`."""
+        """Adds printed text that begins at `start` in `source`."""
         flow = self._flow
         if not text or (text.isspace() and self._at_paragraph_start()):
             return
@@ -70,7 +70,7 @@ class Prose:
         flow.length += len(text)
 
     def add_literal(self, text: str, source: FileText, start: int) -> None:
-        """Printed text that cites nothing, whatever it looks like: code, a formula or a reference list."""
+        """Adds text that cites nothing, whatever it looks like: code, a formula or a reference list."""
         before = self._flow.length
         self.add(text, source, start)
         self._flow.literal.append(range(before, self._flow.length))
@@ -91,14 +91,14 @@ class Prose:
         flow.citations.append(Citation(key, flow.length, source, start, textual, doi, identifier, self._host))
 
     def add_citation(self, citation: Citation) -> None:
-        """The citation's `offset` and `host` are filled in here."""
+        """Adds a citation, and fills in its `offset` and `host`."""
         self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
 
     def miss_citation(self, kind: str, source: FileText, start: int) -> None:
         self._flow.unread_citations.append(UnreadCitation(kind, source, start, self._flow.length))
 
     def note_link(self, target: str, source: FileText, start: int) -> None:
-        """Converters split a link wherever its font changes, so the pieces that follow are not counted."""
+        """Notes a link that stands for a citation. A converter may split it into pieces, which count once."""
         if is_citing_link(target):
             last_source, last_target, last_start = self._last_link
             is_piece = (source, target) == (last_source, last_target) and start - last_start < len(
@@ -131,7 +131,7 @@ class Prose:
 
     @contextmanager
     def unprinted(self) -> Iterator[None]:
-        """For text that is read only for what it defines."""
+        """Drops the text that is read inside it, which matters only for what it defines."""
         waiting = len(self._waiting)
         with self.set_apart():
             yield

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 _TEXT = r"""["'][^"'\n]*["']"""
 _PATH_CALL = re.compile(
-    r"(?:\w+::)?(?:here|file\.path|path|normalizePath|find_rstudio_root_file|from_root)"
-    rf"\(\s*(?:(?:here::)?here\(\)\s*,\s*)?((?:{_TEXT}\s*,?\s*)+)\)"
+    rf"""
+    (?:\w+::)? (?:here|file\.path|path|normalizePath|find_rstudio_root_file|from_root)  # fs::path
+    \( \s* (?:(?:here::)?here\(\)\s*,\s*)? ((?:{_TEXT}\s*,?\s*)+) \)                    # (here(), "a", "b.R")
+    """,
+    re.VERBOSE,
 )
 _VALUE = rf"""(?:{_TEXT}|\((?:[^()]|\([^()]*+\))*+\)|[^,()"'\n])*+"""
 
@@ -21,7 +24,7 @@ def _texts(code: str) -> list[str]:
 
 
 def file_names(value: str) -> list[str]:
-    """Of a `child` option, in R or in YAML. There are none if only running the code would tell."""
+    """The files that a `child` option names, in R or YAML. Empty if only running the code would tell."""
     value = with_paths_joined(value.removeprefix("!expr")).strip()
     if "(" in re.sub(_TEXT, "", value.removeprefix("c(")):
         return []

@@ -20,7 +20,7 @@ _READERS = {
 
 
 def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
-    """Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
+    """The manuscript. Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
     reading = Reading(tree, main, allowed_folders)
     format = format_of(tree, main)
     if format:

@@ -74,7 +74,7 @@ class Reading:
         self._suspects.append(passed_over.Suspect(UnreadCitation(kind, source, start), start, key))
 
     def pass_over(self, kind: str, source: FileText, start: int, end: int) -> None:
-        """For text that is not read, although the paper may print it."""
+        """Notes apparent citations in text that is not read, although the paper may print it."""
         self._suspects += passed_over.in_text(kind, source, start, end)
 
     def pass_over_code(self, source: FileText, start: int, end: int, folders: Sequence[Path]) -> None:
@@ -83,7 +83,7 @@ class Reading:
             self.pass_over_file(name, folders)
 
     def pass_over_file(self, name: str, folders: Sequence[Path]) -> None:
-        """A large file holds measurements, and is not printed."""
+        """Notes apparent citations in a data file. A large one holds measurements, and is not printed."""
         file = self.find([name], folders)
         with suppress(LedgerLintError, OSError):
             if file and file not in self._data and self.tree.size(file) <= _MAX_TABLE_BYTES:
@@ -92,9 +92,9 @@ class Reading:
     def _text_of_data(self, file: Path) -> str:
         if file.suffix.lower() != ".xlsx":
             return load_text(self.tree, file)
-        from ledger_lint.manuscript.readers.unread import workbook
+        from ledger_lint.manuscript.readers.office import workbook_text
 
-        return workbook.text_of(self.tree, file, _MAX_TABLE_BYTES)
+        return workbook_text(self.tree, file, _MAX_TABLE_BYTES)
 
     def find(self, names: Sequence[str], folders: Iterable[Path]) -> Path | None:
         """The first of `names` that is a file in one of `folders`, and inside the project."""
@@ -197,7 +197,7 @@ class Reading:
         return not self.is_too_deep
 
     def drop_references(self, is_reference: Callable[[Citation], bool]) -> None:
-        """Where cross-references are written like citations, they can be told apart only at the end."""
+        """Turns cross-references that are written like citations into holes, once all labels are known."""
         self.prose.end_paragraph()
         flow = self.prose.main
         verdicts = [(citation, is_reference(citation)) for citation in flow.citations]
@@ -205,7 +205,7 @@ class Reading:
         flow.holes = sorted([*flow.holes, *(citation.offset for citation, dropped in verdicts if dropped)])
 
     def _drop_wrong_guesses(self) -> None:
-        """A command that never names anything like a key, as in `\\tocite{survey}`, does not cite."""
+        """Drops the citations of a command that never names anything like a key, as `\\tocite{survey}`."""
         if not (known := {key.casefold() for key in self.known_keys()}):
             return
 
@@ -224,27 +224,27 @@ class Reading:
             self._drop_wrong_guesses()
         flow = self.prose.main
         manuscript = Manuscript(
-            self.main,
-            format,
-            "".join(flow.parts),
-            flow.citations,
-            flow.asides,
-            flow.holes,
-            list(self.files),
-            self.unread,
-            list(self.bibliographies),
-            self.entries,
-            self.unread_bibliographies,
-            self.marks_citations,
-            flow.run_offsets,
-            flow.run_origins,
-            frozenset(self.unchecked_keys),
-            self.unread_preamble,
-            self.prose.note_marks,
-            self.code_page,
-            self.root,
-            flow.unread_citations,
-            self.has_preamble,
+            main=self.main,
+            format=format,
+            prose="".join(flow.parts),
+            citations=flow.citations,
+            asides=flow.asides,
+            holes=flow.holes,
+            files=list(self.files),
+            unread=self.unread,
+            bibliographies=list(self.bibliographies),
+            entries=self.entries,
+            unread_bibliographies=self.unread_bibliographies,
+            marks_citations=self.marks_citations,
+            run_offsets=flow.run_offsets,
+            run_origins=flow.run_origins,
+            unchecked_keys=frozenset(self.unchecked_keys),
+            unread_preamble=self.unread_preamble,
+            note_marks=self.prose.note_marks,
+            code_page=self.code_page,
+            root=self.root,
+            unread_citations=flow.unread_citations,
+            has_preamble=self.has_preamble,
         )
         return manuscript._replace(unread_citations=self._unread_citations(manuscript))
 

@@ -18,7 +18,7 @@ _MAX_FIELD_BYTES = 5_000_000
 
 
 def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> list[BibEntry]:
-    """An entry's key is empty where the field gives none. Raises ValueError."""
+    """The works that a field cites, with empty keys where it gives none. Raises ValueError."""
     if code.lstrip().startswith("CITATION"):
         tags = re.findall(r"(?:CITATION|\\m)\s+(\S+)", code)
         return [sources.get(tag, BibEntry("", file, title=tag)) for tag in tags]
@@ -87,12 +87,12 @@ def _refworks_entry(id: str, written: str, file: Path) -> BibEntry:
 
 
 def _csl(item: Any, file: Path) -> BibEntry:
-    """Here `id` is a row in the writer's own library, not a citation key."""
+    """The work of a CSL item. Its `id` is a row in the writer's own library, not a citation key."""
     return entry_of({**item, "id": ""} if isinstance(item, dict) else {}, file)
 
 
 def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
-    """A work that comes twice in one field is written out once, and then only referred to."""
+    """The works of a Citavi field. One that comes twice is written out once, and then referred to."""
     works = (dig(entry, "Reference") for entry in as_list(dig(placeholder, "Entries")))
     return [
         BibEntry(

@@ -18,7 +18,7 @@ _SHORTEST_REFERENCE = 20
 
 
 def joined(events: Sequence[Event]) -> list[Event]:
-    """Each link becomes one `link` event, however fonts, bookmarks and comments divide it."""
+    """The events with each link as one `link` event, however fonts, bookmarks and comments divide it."""
     whole: list[Event] = []
     pieces: dict[int, list[str]] = {}
     last: int | None = None
@@ -78,7 +78,7 @@ class ReferenceList:
         return True
 
     def cited_by(self, link: Event, text_before: str) -> list[BibEntry]:
-        """There are none unless every work of the citation can be told."""
+        """The works that a link cites. Empty unless every one of them can be told."""
         paperpile = _PAPERPILE.search(link.data)
         ids = paperpile[2].split("+") if paperpile else []
         if ids and all(id in self._by_id for id in ids):
@@ -102,7 +102,7 @@ class ReferenceList:
 
 
 def _is_zotero_reference(text: str, links: list[Event]) -> bool:
-    """Zotero links its references as it does its citations, but they fill their paragraphs."""
+    """Whether a paragraph is a reference. Zotero links those like citations, but they fill the paragraph."""
     target, linked = links[0].data, "".join(link.value for link in links)
     if _ZOTERO not in target or any(link.data != target for link in links) or text.lstrip()[:1] == "(":
         return False

@@ -8,7 +8,7 @@ from ledger_lint.manuscript.entry import BibEntry
 
 
 def plain_key(entry: BibEntry) -> str:
-    """As in `ito2020`. Works that share it are namesakes."""
+    """The first author and the year, as in `ito2020`. Works that share it are namesakes."""
     name = entry.authors[0].partition(",")[0] if entry.authors else entry.title or "work"
     return re.sub(r"\W", "", name.lower())[:30] + str(entry.year or "")
 
@@ -37,5 +37,5 @@ def _letters(text: str) -> str:
 
 
 def plain_part(key: str) -> str:
-    """`ito2020` of `ito2020-2`."""
+    """The key without its number: `ito2020` of `ito2020-2`."""
     return re.sub(r"-\d+\Z", "", key)

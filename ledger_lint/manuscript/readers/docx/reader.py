@@ -160,7 +160,7 @@ class Printer:
         self._last_text = ""
 
     def _listed(self, entry: BibEntry) -> BibEntry:
-        """A work's first citation lists it. Namesakes are numbered until `word_keys` settles their keys."""
+        """The entry for a work, made at its first citation. Namesakes get numbers until `word_keys` runs."""
         work = identity(entry)
         if work not in self._works:
             key = entry.key or self._numbered_key(entry)

@@ -8,15 +8,30 @@ from typing import NamedTuple
 from ledger_lint.manuscript.bibliography.tex.syntax import Argument, Tex, without_comments
 
 _STANDARD = re.compile(
-    r"cite(?:al)?[tp]?|cite(?:author|fullauthor|year|yearpar|num|n|title|date|url|[tp]alias|online|asnoun)"
-    r"|cite(?:a|np|field|name|list)|(?:paren|text|auto|smart|super|foot|full|footfull|online|short)cites?"
-    r"|cites|footcitetexts?|[pf]?notecite|(?:[pstaf]|ft)?volcites?|newcite|bibentry"
-    r"|(?:mask)?(?:full|short)?cite(?:a|(?:author|year)?(?:np)?)"
+    r"""
+      cite (?:al)? [tp]?                                                    # citealp
+    | cite (?:author|fullauthor|year|yearpar|num|n|title|date|url|[tp]alias|online|asnoun)
+    | cite (?:a|np|field|name|list)                                         # citefield
+    | (?:paren|text|auto|smart|super|foot|full|footfull|online|short) cites?  # parencites
+    | cites
+    | footcitetexts?
+    | [pf]? notecite                                                        # pnotecite
+    | (?:[pstaf]|ft)? volcites?                                             # ftvolcite
+    | newcite
+    | bibentry
+    | (?:mask)? (?:full|short)? cite (?:a|(?:author|year)?(?:np)?)          # maskciteauthornp
+    """,
+    re.VERBOSE,
 )
 _OTHER = re.compile(r"cite(?!d$)[a-z]*|[a-z]+cite(?:s|[tp]|al[tp]|a|np|author|year)?(?:np)?")
 _NOT_CITING = re.compile(
-    r"nocite|need|todo|missing|style|color|font|^(?:ex|re|in|add|bib|un|cal|new)cites?$|^(?:declare|def|set|at)"
-    r"|^cite(?:text|form|left|right|mid|punct|dash|reset|index.*|me|here|this|.*(?:true|false))$"
+    r"""
+      nocite|need|todo|missing|style|color|font                             # citeneeded
+    | ^ (?:ex|re|in|add|bib|un|cal|new) cites? $                            # excite
+    | ^ (?:declare|def|set|at)                                              # ateverycite
+    | ^ cite (?:text|form|left|right|mid|punct|dash|reset|index.*|me|here|this|.*(?:true|false)) $
+    """,
+    re.VERBOSE,
 )
 _TEXTUAL = re.compile(r"^text|^cite(?:t|alt|a|online|asnoun|gen|poss?)$|author|year|title|name|poss|^newcite")
 _QUOTING = re.compile(r"(foreign|hyphen|hybrid)?(?:text|block)cquote")
@@ -89,7 +104,7 @@ def has_citation(definition: str) -> bool:
 
 
 def has_unknown_macro(keys: str) -> bool:
-    """As a loop's variable is. Notes in brackets are no keys."""
+    """Whether a key list holds a macro, such as a loop's variable. Notes in brackets do not count."""
     if "\\" not in keys:
         return False
     return bool(re.search(r"\\[a-zA-Z]", re.sub(r"\[[^\[\]]*\]", "", without_comments(keys))))

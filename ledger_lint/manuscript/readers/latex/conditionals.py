@@ -24,7 +24,7 @@ def _set_switch(scanner: Scanner, call: Call) -> int:
 
 
 def _choose(scanner: Scanner, call: Call) -> int:
-    """A test whose branches are arguments. xparse's names end in the branches that follow: `T`, `F`."""
+    """Reads a test whose branches are arguments. xparse's names end in those that follow: `T`, `F`."""
     tex = call.tex
     test = tex.group(call.at)
     if not test:

@@ -142,7 +142,7 @@ def _declare_minted(scanner: Scanner, call: Call) -> int:
 
 
 def _define(scanner: Scanner, call: Call) -> int:
-    """An environment of the author's matters if it hides its content or cites."""
+    """Reads the definition of an environment, which matters if it hides its content or cites."""
     tex = call.tex
     if call.name.endswith("DocumentEnvironment"):
         parts = 4

@@ -28,7 +28,7 @@ def _new_acronym(scanner: Scanner, call: Call) -> int:
 
 
 def _new_entry(scanner: Scanner, call: Call) -> int:
-    """A description is printed in the glossary, where it may cite."""
+    """Reads a glossary entry. Its description is printed in the glossary, where it may cite."""
     tex = call.tex
     label = tex.group(call.at)
     settings = tex.group(label.after) if label else None
@@ -45,7 +45,7 @@ def _new_entry(scanner: Scanner, call: Call) -> int:
 
 
 def _use(scanner: Scanner, call: Call) -> int:
-    """The first use spells an acronym out, and later ones do not."""
+    """Prints a term. The first use spells an acronym out, and later ones do not."""
     label = call.tex.group(call.tex.after_options(call.at))
     if not label:
         return call.at

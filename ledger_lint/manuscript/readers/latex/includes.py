@@ -61,7 +61,7 @@ def input_path(scanner: Scanner) -> list[Path]:
 
 
 def search_folders(scanner: Scanner, call: Call) -> list[Path]:
-    """TeX looks beside the main file. People also compile from other folders, so those come next."""
+    """Where to look for a file: beside the main one as TeX does, then where else people compile from."""
     above = scanner.reading.folders_above(scanner.reading.main.parent)
     return list(dict.fromkeys([*scanner.folders, *input_path(scanner), call.tex.source.file.parent, *above]))
 
@@ -84,7 +84,7 @@ def _follow(scanner: Scanner, call: Call, name: str, folders: list[Path]) -> Non
 
 
 def _is_no_loss_of_text(scanner: Scanner, call: Call, name: str, folders: list[Path]) -> bool:
-    """For a file that is absent. Notes what is lost instead, if anything."""
+    """Whether an absent file holds no sentences. Notes what is lost instead, if anything."""
     reading = scanner.reading
     if call.name == "InputIfFileExists" or name.removesuffix(".tex") in vocabulary.DISTRIBUTION_FILES:
         return True

@@ -13,7 +13,7 @@ _SAME_LINE = re.compile(r"[ \t]*(?=[\[{])")
 
 
 def read_environment(scanner: Scanner, tex: Tex, body: Argument) -> None:
-    """Its arguments start on its first line."""
+    """Reads a listing, whose arguments start on its first line."""
     at = body.start
     while (gap := _SAME_LINE.match(tex.text, at)) and (span := tex.group(gap.end()) or tex.option(gap.end())):
         if not _read_captions(scanner, tex, span) and "cite" in tex[span] and "=" not in tex[span]:
@@ -24,7 +24,7 @@ def read_environment(scanner: Scanner, tex: Tex, body: Argument) -> None:
 
 
 def _read_captions(scanner: Scanner, tex: Tex, settings: Argument) -> bool:
-    """Says whether the settings have one."""
+    """Reads the captions in the settings, and returns whether there was one."""
     at, has_caption = settings.start, False
     while found := _CAPTION.search(tex.text, at, settings.end):
         at = found.end()

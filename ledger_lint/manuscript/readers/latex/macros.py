@@ -26,7 +26,7 @@ class Macro(NamedTuple):
         return bool(_BRINGS_TEXT.search(self.body)) and "@" not in self.body
 
     def is_program(self, switches: Container[str] = ()) -> bool:
-        """Expanding it without running TeX would print its workings."""
+        """Whether the macro computes, so that expanding it without running TeX would print its workings."""
         rest = re.sub(
             _DECIDABLE, lambda test: test[0] if test[1] and test[1] not in switches else "", self.body
         )

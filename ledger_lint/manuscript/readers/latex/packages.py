@@ -48,7 +48,7 @@ def _code_page_named(option: str) -> str | None:
 
 
 def _note_encoding(scanner: Scanner, call: Call) -> None:
-    """Of several the last holds. The options of the class are handed to every package."""
+    """Notes the last encoding among the options. Those of the class are handed to every package."""
     if options := call.tex.option(call.at):
         for name in re.findall(r"[\w-]+", without_comments(call.tex[options])):
             scanner.reading.code_page = _code_page_named(name) or scanner.reading.code_page
@@ -91,7 +91,7 @@ def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro, *, is_sole: boo
 
 
 def _has_meaning(scanner: Scanner, name: str) -> bool:
-    """Classes redefine standard commands to restyle them, which changes no word."""
+    """Whether we know the command already. Classes redefine such to restyle them, which changes no word."""
     is_standard = name in vocabulary.UNPRINTED_ARGUMENTS or name in symbols.SYMBOLS or name in symbols.ACCENTS
     return is_standard or name in scanner.handlers or bool(cites.command_named(name))
 

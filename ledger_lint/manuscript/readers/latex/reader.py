@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.readers.latex import (
     conditionals,
     environments,
@@ -15,22 +16,40 @@ from ledger_lint.manuscript.readers.latex import (
     vocabulary,
 )
 from ledger_lint.manuscript.readers.latex.macros import Macro
-from ledger_lint.manuscript.readers.latex.root import root_of
 from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.readers.reading import Reading
+
+_NAMED_ROOT = re.compile(
+    r"""^[ \t]* (?: %+ \ * ! \ * TeX \ + root \ * = \ * (.+)         # % !TeX root = main.tex
+                  | %+ \ * TeX-master: \ * "(.+)"                   # %%% TeX-master: "main"
+                  | \\documentclass \[ ([^\]\n]+) \] \{subfiles\} ) # \documentclass[main]{subfiles}""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_OWN_CLASS = re.compile(r"(?m)^[ \t]*\\documentclass\s*(?:\[[^\]]*\]\s*)?\{(?!subfiles|standalone)")
+_EDGE = 2000
 
 
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
         scanner = scanner_for(reading)
-        reading.root = root_of(reading, source)
+        reading.root = _root_of(reading, source)
         if reading.root:
             _read_root(scanner, reading.root)
         includes.read_file(scanner, source)
 
 
+def _root_of(reading: Reading, source: FileText) -> Path | None:
+    """The main file that a chapter names. Editors look only near the start or the end of a file."""
+    named = _NAMED_ROOT.search(f"{source.text[:_EDGE]}\n{source.text[-_EDGE:]}")
+    if not named or _OWN_CLASS.search(source.text):
+        return None
+    name = (named[1] or named[2] or named[3]).strip().strip('"')
+    root = reading.find([name, f"{name}.tex"], reading.folders_above(source.file.parent))
+    return None if root == source.file else root
+
+
 def _read_root(scanner: Scanner, root: Path) -> None:
-    """A chapter stands for itself, but has the macros, bibliographies and folder of its whole document."""
+    """Takes the macros, bibliographies and folder of the document that a chapter belongs to."""
     scanner.folders = [root.parent]
     with scanner.reading.only_definitions():
         if source := scanner.reading.load(root):
@@ -162,7 +181,7 @@ def _string(scanner: Scanner, call: Call) -> int:
 
 
 def _subfigure(scanner: Scanner, call: Call) -> int:
-    """Its caption is its last option."""
+    """Reads a subfigure, whose caption is its last option."""
     at, caption = call.at, None
     while option := call.tex.option(at):
         at, caption = option.after, option

@@ -27,7 +27,7 @@ def add_bibliographies(scanner: Scanner, call: Call, span: Argument) -> None:
 
 
 def _has_no_entries(name: str) -> bool:
-    """These come with the TeX distribution and hold only abbreviations."""
+    """Whether a bibliography comes with the TeX distribution and holds only abbreviations."""
     return bool(re.fullmatch(r"(?:IEEE(?:abrv|full)|abbrev\d|mrabbrev)(?:\.bib)?|.*#.*", name))
 
 
@@ -44,7 +44,7 @@ def _bibliography(scanner: Scanner, call: Call) -> int:
 
 
 def read_list(scanner: Scanner, tex: Tex, body: Argument) -> None:
-    """Where another file or a macro supplies items, the list has to be scanned to find them."""
+    """Reads a reference list. It is scanned where another file or a macro supplies its items."""
     makers = [name for name, macro in scanner.macros.items() if "\\bibitem" in macro.body]
     if any(f"\\{name}" in tex[body] for name in ("input", "include", *makers)):
         with scanner.prose.unprinted():

@@ -14,9 +14,18 @@ from ledger_lint.manuscript.readers.unread import BY_COMMAND
 
 # One leading character class lets the regex engine skip ordinary text at full speed.
 _TOKEN = re.compile(
-    r"""[\\{}$~^_&%\n`'"-](?:(?<=\\)(?:[a-zA-Z@]+|.)|(?<=[{}$~^_&])|(?<=\n)[ \t]*\n|(?<=%)[^\n]*"""
-    r"""|(?<=-)--?|(?<=`)`?|(?<=')'|(?<=")[aouAOUs`'=~-])""",
-    re.DOTALL,
+    r"""
+    [\\{}$~^_&%\n`'"-]                  # one leading class lets the engine skip plain text at full speed
+    (?: (?<=\\) (?:[a-zA-Z@]+|.)        # \cite or \%
+      | (?<=[{}$~^_&])                  # one of these signs alone
+      | (?<=\n) [ \t]*\n                # an empty line
+      | (?<=%) [^\n]*                   # % a comment
+      | (?<=-) --?                      # a dash: ---
+      | (?<=`) `?                       # an opening quotation mark: ``
+      | (?<=') '                        # a closing one: ''
+      | (?<=") [aouAOUs`'=~-] )         # a German shorthand: "a
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 _ACCENTED = re.compile(symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
@@ -138,7 +147,7 @@ class Scanner:
         return self._switch(call) or self.unknown(call)
 
     def unknown(self, call: Call) -> int:
-        """Its arguments are taken for text, and its options for settings unless they cite."""
+        """Reads an unknown command: its arguments as text, and its options as settings unless they cite."""
         tex, at = call.tex, call.tex.after_star(call.at)
         if call.name in symbols.UNITS:
             self.prose.add(symbols.UNITS[call.name], tex.source, call.start)
@@ -191,7 +200,7 @@ class Scanner:
         return tex.after_groups(at, command.arguments_after)
 
     def _is_repeat(self, key: str, source: FileText, start: int) -> bool:
-        """A macro that prints one argument as author and as year makes one citation."""
+        """Whether this key was just cited. A macro may print one argument as author and as year."""
         if not isinstance(source, Expansion):
             return False
         cited = (key, source.position(start))

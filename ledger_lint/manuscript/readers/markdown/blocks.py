@@ -1,47 +1,66 @@
 """The blocks of a Markdown file: paragraphs, fences, directives, definitions and includes."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.readers import r_code
-from ledger_lint.manuscript.readers.markdown import grid, knitr
+from ledger_lint.manuscript.readers.markdown import knitr
 from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.readers.markdown.inline import Inline
 from ledger_lint.manuscript.readers.unread import IN_CODE
 
-_ITEM = r"(?:[-+*:~]|\(?(?:\d{1,3}|#|[a-z]|[ivx]{1,5})[.)]|\(@(?P<example>[\w-]*)\))[ \t]+"
+_ITEM = r"(?:[-+*:~]|\(?(?:\d{1,3}|\#|[a-z]|[ivx]{1,5})[.)]|\(@(?P<example>[\w-]*)\))[ \t]+"
 _BLOCK = re.compile(
-    r"(?P<indent>[ \t]*+)(?:>[ \t]*+)*+(?:"
-    r"(?P<blank>\n|\Z)"
-    r"|(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+|:{3,}+)[ \t]*(?P<info>[^\n]*)"
-    r"|(?P<rule>[-=*_|+][-=*_|+: \t]{2,}+$|\+\+\+[^\n]*)"
-    r"|\[\^(?P<footnote>[^\]\s]+)\]:"
-    r"|\[@(?P<alias>[^\]\s;]+)\]:[ \t]+(?P<target>\S+[^\s.])[ \t]*$"
-    r"|(?P<link>\[[^\]\n@]+\]:[ \t]+\S+(?:[ \t]+[\"'(][^\n]*)?[ \t]*$)"
-    r"|\((?P<label>[^()\s]+)\)=[ \t]*$"
-    r"|(?P<reused>\(ref:[\w/-]+\)[ \t]+)(?=[^\s,.;:])"
-    r"|!include[ \t]+(?P<include>[^\n]+)"
-    r"|(?P<line>#{1,6}[ \t]+|(?=\|))"
-    rf"|(?P<item>{_ITEM})"
-    r"|)",
-    re.MULTILINE,
+    rf"""
+    (?P<indent>[ \t]*+) (?:>[ \t]*+)*+
+    (?: (?P<blank> \n|\Z )
+      | (?P<fence> `{{3,}}+(?=[^`\n]*$) | ~{{3,}}+ | :{{3,}}+ ) [ \t]* (?P<info>[^\n]*)  # ```{{r}}
+      | (?P<rule> [-=*_|+][-=*_|+: \t]{{2,}}+$ | \+\+\+[^\n]* )                     # ---
+      | \[\^ (?P<footnote>[^\]\s]+) \]:                                           # [^a]: A note
+      | \[@ (?P<alias>[^\]\s;]+) \]: [ \t]+ (?P<target>\S+[^\s.]) [ \t]*$         # [@a]: doi:10.1/x
+      | (?P<link> \[[^\]\n@]+\]: [ \t]+\S+ (?:[ \t]+["'(][^\n]*)? [ \t]*$ )       # [a]: page.html
+      | \( (?P<label>[^()\s]+) \)= [ \t]*$                                        # (methods)=
+      | (?P<reused> \(ref:[\w/-]+\)[ \t]+ ) (?=[^\s,.;:])                         # (ref:a) A caption
+      | !include [ \t]+ (?P<include>[^\n]+)                                       # !include a.md
+      | (?P<line> \#{{1,6}}[ \t]+ | (?=\|) )                                        # a heading or table row
+      | (?P<item> {_ITEM} )                                                       # 1. An item
+      | )                                                                         # a paragraph
+    """,
+    re.VERBOSE | re.MULTILINE,
 )
-_BREAK = (
-    r"\n[ \t>]*+(?:\n|\Z|```+[^`\n]*$|~~~|:::|#{1,6} |\[\^[^\]\s]+\]:"
-    r"|\[@[^\]\s]+\]: \S+$|[-=]{3}[-= \t]*$|%s)"
+_BREAK = r"""
+      \n | \Z                                 # an empty line
+    | ```+[^`\n]*$ | ~~~ | :::                # a fence
+    | \#{1,6}[ ]                              # a heading
+    | \[\^[^\]\s]+\]:                         # [^a]: A note
+    | \[@[^\]\s]+\]:[ ]\S+$                   # [@a]: doi:10.1/x
+    | [-=]{3}[-= \t]*$                        # ===
+"""
+"""The lines that end both a paragraph and an item of a list."""
+_PARAGRAPH_END = re.compile(
+    rf"""\n[ \t>]*+ (?: {_BREAK}
+        | \+\+\+                              # MyST's break between blocks
+        | [-+*:][ ] | 1[.)][ ]                # the first item of a list
+        | \|[^\n]*\|[ \t]*$                   # | a | row |
+        | \([^()\s]+\)=$ )                    # (methods)=""",
+    re.VERBOSE | re.MULTILINE,
 )
-_PARAGRAPH_END = re.compile(_BREAK % r"\+\+\+|[-+*:] |1[.)] |\|[^\n]*\|[ \t]*$|\([^()\s]+\)=$", re.MULTILINE)
-_ITEM_END = re.compile(_BREAK % _ITEM, re.MULTILINE)
+_ITEM_END = re.compile(rf"\n[ \t>]*+ (?: {_BREAK} | {_ITEM} )", re.VERBOSE | re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[\w\"'-]+[ \t]*:)")
 _OPTION = re.compile(r"[ \t]*(?::|#\| ?|//\| ?|%%\| ?)([\w.-]+)[ \t]*:[ \t]*([^\n]*)\n?|#\|[^\n]*\n?")
 _LISTING_CAPTION = re.compile(r"""[\w ]*\{ *(?=[#.]|lst-cap|caption).*?\b(?:lst-cap|caption)=(["'])(.*?)\1""")
-_PROSE_DIRECTIVES = re.compile(
-    r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|figure|(?:list-|csv-)?table"
-    r"|margin|sidebar|aside|topic|epigraph|pull-quote|blockquote|dropdown|card|grid.*|tab-.*|prf:.*|exercise"
-    r"|solution|proof|theorem|lemma|definition|corollary|proposition|example|glossary|div|asis|block2?|iframe"
-    r"|only|container|toggle|version(?:added|changed)|deprecated|rubric|subfigure|figure-md|glue:figure"
+_PROSE_DIRECTIVES = frozenset(
+    """
+    admonition aside asis attention block block2 blockquote card caution container corollary csv-table danger
+    definition deprecated div dropdown epigraph error example exercise figure figure-md glossary glue:figure
+    hint iframe important lemma list-table margin note only proof proposition pull-quote rubric seealso
+    sidebar solution subfigure table theorem tip toggle topic versionadded versionchanged warning
+    """.split()
 )
+_PROSE_DIRECTIVE_STARTS = ("grid", "tab-", "prf:")
+_GRID_ROW = re.compile(r"\n\+[-=:+]+\+[ \t]*(?=\n|\Z)|\n(\|[^\n]*)")
 _RUN = ("r", "python", "julia", "ojs", "code-cell", "stata", "sas", "sql", "bash", "octave")
 _CODE_DIRECTIVES = re.compile(r"code.*|math|raw|mermaid|literalinclude|bibliography|toctree|include")
 
@@ -136,7 +155,7 @@ class Blocks:
         return Inline(self.document, self.source, start, end, self.include).read()
 
     def _grid_table(self, at: int, end: int) -> int:
-        for cell, row_end in grid.cells(self.text, at, end):
+        for cell, row_end in _grid_cells(self.text, at, end):
             for start, stop in cell:
                 self.inline(start, stop)
             self.prose.end_paragraph()
@@ -167,7 +186,7 @@ class Blocks:
         fence, info, start = block["fence"], block["info"], min(block.end() + 1, end)
         named = re.match(r"\{(=?[\w:-]++)(?:[ ,]++(.*))?\}[ \t]*(.*)", info)
         name, options, argument = named.groups("") if named else ("", "", "")
-        is_prose = bool(_PROSE_DIRECTIVES.fullmatch(name))
+        is_prose = name in _PROSE_DIRECTIVES or name.startswith(_PROSE_DIRECTIVE_STARTS)
         if fence[0] == ":" and not _CODE_DIRECTIVES.fullmatch(name):
             return self._opening_line(block, name, argument, end)
         closing = re.compile(
@@ -192,12 +211,12 @@ class Blocks:
             self.prose.end_paragraph()
 
     def _is_citing_directive(self, name: str, start: int, end: int) -> bool:
-        """Extensions bring directives of their own. One that holds a citation role holds text."""
+        """Whether an extension's own directive holds a citation role, and so text."""
         is_unknown = self.document.is_myst and not _CODE_DIRECTIVES.fullmatch(name)
         return is_unknown and self.text.find("{cite", start, end) >= 0
 
     def _opening_line(self, block: re.Match[str], name: str, argument: str, end: int) -> int:
-        """Of a Pandoc div or a MyST directive, whose content is read like any other."""
+        """Reads the first line of a Pandoc div or a MyST directive, whose content is read like any other."""
         if argument and name not in ("figure", "image", "iframe", "embed"):
             self.inline(block.end() - len(argument), block.end())
             self.prose.end_paragraph()
@@ -250,7 +269,7 @@ class Blocks:
             self.include(name, self.source, at, is_child=True)
 
     def options(self, at: int, end: int) -> int:
-        """The option lines of a directive or code cell hold its label and caption."""
+        """Reads the label and caption in the option lines of a directive or cell, and returns their end."""
         while option := _OPTION.match(self.text, at, end):
             name, value, at = option[1] or "", (option[2] or "").strip(), option.end()
             start = option.start(2) + value.startswith(('"', "'"))
@@ -263,7 +282,7 @@ class Blocks:
         return at
 
     def _caption(self, start: int, stop: int, end: int) -> int | None:
-        """It may go on over further lines of options."""
+        """Reads a caption, which may go on over further lines of options."""
         at = None
         while True:
             line = self.text[start:stop]
@@ -287,3 +306,20 @@ class Blocks:
         if included := document.reading.include([name], folders, source.position(at)):
             self.prose.end_paragraph()
             read_file(document, included)
+
+
+def _grid_cells(text: str, at: int, end: int) -> Iterator[tuple[list[tuple[int, int]], int]]:
+    """The lines of each cell of a grid table, and where its row ends. `at` is the top border's end."""
+    lines: list[list[tuple[int, int]]] = []
+    while line := _GRID_ROW.match(text, at, end):
+        at = line.end()
+        if line[1]:
+            lines.append(
+                [cell.span() for cell in re.compile(r"(?:[^|\\]|\\.)+").finditer(text, *line.span(1))]
+            )
+            continue
+        if not lines:
+            return
+        for column in range(max(map(len, lines))):
+            yield [spans[column] for spans in lines if column < len(spans)], at
+        lines = []

@@ -9,15 +9,17 @@ from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.unread import IN_SETTINGS
+from ledger_lint.text.words import any_of
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.bibliography.tex.syntax import Tex
     from ledger_lint.manuscript.readers.latex.scanner import Scanner
 
-_CROSS_REFERENCE = re.compile(
-    r"(?i)(?:(?:supp)?(?:fig|tbl)|tab|sec|apx|eqn?|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn"
-    r"|imp|cau)[-:]"
-)
+_REFERENCE_KINDS = """
+    alg apx cau cnj cor def eq eqn exm exr fig imp lem lst nte prp rem sec sol suppfig supptbl tab tbl thm
+    tip wrn
+"""
+_CROSS_REFERENCE = re.compile(rf"(?i){any_of(_REFERENCE_KINDS.split())}[-:]")
 _PRINTED_ATTRIBUTE = re.compile(r"""(?:title|caption|cap|name)=(?:"[^"]*"|'[^']*')""")
 
 
@@ -115,7 +117,7 @@ class MarkdownDocument:
             self.reading.unchecked_keys = self.reading.add_prefixed_entries("raw:", self.reading.library())
 
     def _printed(self, citations: list[Citation]) -> list[Citation]:
-        """A footnote that nothing refers to is left out of the paper."""
+        """The citations, without those in a footnote that nothing refers to."""
         used = {name for _, name in self.footnote_marks}
         unused = {place for place, (_, name) in self.footnote_of.items() if name not in used}
         return [citation for citation in citations if (citation.source, citation.start) not in unused]
@@ -130,7 +132,7 @@ class MarkdownDocument:
         return keys.identifier_of(key) or (keys.bare_identifier_of(key) if self.is_manubot else None)
 
     def _add_alias_entries(self) -> None:
-        """An alias is a key like any other."""
+        """Gives each alias an entry, since it is a key like any other."""
         for alias, (target, position) in self.aliases.items():
             scheme, _, value = (self._identifier(target) or "").partition(":")
             named = {scheme: value}.get

@@ -13,15 +13,27 @@ from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.readers.unread import BY_COMMAND, IN_CODE
 
 _TOKEN = re.compile(
-    # One leading character class lets the regex engine skip ordinary text at full speed.
-    r"[\\`$<\[\]@{&^|*_~\n(-](?:(?<=\()(?=ref:|\\#)"
-    r"|(?<=\*)\**|(?<=_)_*|(?<=~)~*|(?<=-)--?|(?<=\n)[ \t]*>[ \t>]*|(?<![\n(-]))"
+    r"""
+    [\\`$<\[\]@{&^|*_~\n(-]             # one leading class lets the engine skip plain text at full speed
+    (?: (?<=\() (?=ref:|\\\#)           # bookdown's (ref:a) and (\#eq:a)
+      | (?<=\*) \**                     # **
+      | (?<=_) _*                       # __
+      | (?<=~) ~*                       # ~~
+      | (?<=-) --?                      # a dash: ---
+      | (?<=\n) [ \t]*>[ \t>]*          # the > that opens a quoted line
+      | (?<![\n(-]) )                   # any other of these signs alone
+    """,
+    re.VERBOSE,
 )
 _KEY = re.compile(
-    r"(?<![^\W_])(?<![\\@])(?<![^\W\d_]\.)@(?:\{([^{}\s]{1,500})\}"
-    rf"|((?:doi:|(?=http){DOI_LINK})?{DOI_START}"
-    r"(?:\w|[:.#+<>/-]+(?=[\w(])|\(\w[\w.-]{0,20}\)(?=[\w.<-]))+"
-    r"|\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*))"
+    rf"""
+    (?<![^\W_]) (?<![\\@]) (?<![^\W\d_]\.) @                                  # not in an e-mail address
+    (?: \{{ ([^{{}}\s]{{1,500}}) \}}                                                # @{{any;key}}
+      | ( (?:doi:|(?=http){DOI_LINK})? {DOI_START}                            # @doi:10.1234/a(1)2
+          (?: \w | [:.#+<>/-]+(?=[\w(]) | \(\w[\w.-]{{0,20}}\)(?=[\w.<-]) )+
+        | \w (?: \w | [:.#$%&+?<>~/-](?=\w) | [:/](?=/) )* ) )                # @ito:2020
+    """,
+    re.VERBOSE,
 )
 _BRACKETS = re.compile(r"\\.|`[^`\n]*`|[\[\]]")
 _DESTINATION = re.compile(r"\(((?:[^()\\]|\\.|\([^()]{0,500}+\)){0,5000}+)\)|\[[^\[\]@^]{0,200}+\]")
@@ -187,7 +199,7 @@ class Inline:
         return None
 
     def _bracketed_citations(self, start: int, end: int) -> bool:
-        """Notes are cut out with their citation, unless their markup suggests that it is none."""
+        """Reads `[see @a, p. 3]` with its notes, unless their markup suggests that it is no citation."""
         inner = self.text[start:end]
         if "@" not in inner or "[" in inner or "`" in inner or "<!--" in inner:
             return False

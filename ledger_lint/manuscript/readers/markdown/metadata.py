@@ -12,12 +12,21 @@ from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.readers.unread import IN_SETTINGS
 
 _PRINTED = re.compile(
-    r"(?m)^(?:title|subtitle|description|summary|( *)abstract)[ \t]*:[ \t]*(?:[|>][-+\d]*)?\s*"
-    r"((?:[^\n]|\n(?=\n|(?(1)\1)[ \t]))*+)"
+    r"""
+    ^(?:title|subtitle|description|summary|([ ]*)abstract) [ \t]*:[ \t]*      # abstract:
+    (?:[|>][-+\d]*)? \s*                                                      # >-
+    ( (?: [^\n] | \n(?=\n|(?(1)\1)[ \t]) )*+ )                                # the text, while it is indented
+    """,
+    re.VERBOSE | re.MULTILINE,
 )
 _SETTING = re.compile(
-    r"(?m)^(?:[ \t]*#.*|( *)(?:nocite|references|header-includes) *:.*(?:\n(?:\1[ \t-].*|$))*+"
-    r"|(?P<printed>.+))"
+    r"""
+    ^(?: [ \t]*\#.*                                                           # a comment
+       | ([ ]*) (?:nocite|references|header-includes) [ ]*:.*                 # nocite: "@a"
+         (?:\n(?:\1[ \t-].*|$))*+                                             # and the lines under it
+       | (?P<printed>.+) )                                                    # any other line
+    """,
+    re.VERBOSE | re.MULTILINE,
 )
 
 
@@ -42,7 +51,7 @@ def read_front_matter(
 
 
 def _pass_over(document: MarkdownDocument, source: FileText, start: int, end: int) -> None:
-    """A template may print any setting."""
+    """Notes apparent citations in the settings, since a template may print any of them."""
     for line in _SETTING.finditer(source.text, start, end):
         if line["printed"]:
             document.reading.pass_over(IN_SETTINGS, source, *line.span())
@@ -86,7 +95,7 @@ def read_settings(
 
 
 def _bibliographies(section: Any) -> Iterator[str]:
-    """Filters for several reference lists take a map of files, or settings such as `bibliography_web`."""
+    """The files named as bibliographies, also in a map or a setting such as `bibliography_web`."""
     if not isinstance(section, dict):
         return
     for setting, value in section.items():

@@ -130,7 +130,7 @@ def _project(document: MarkdownDocument, folder: Path) -> Contents | None:
 
 
 def _is_bookdown_index(tree: Tree, main: Path) -> bool:
-    """A book needs no `_bookdown.yml`: its first page can say that it is one."""
+    """Whether the file says that it is the first page of a book, which then needs no `_bookdown.yml`."""
     try:
         return main.name.lower() == "index.rmd" and "bookdown::bookdown_site" in load_text(tree, main)
     except LedgerLintError:

@@ -26,7 +26,7 @@ class TypstDocument:
         self._data_files: set[Path] = set()
 
     def note_definition(self, name: str, definition: str) -> None:
-        """A function cites if it hands one of its own arguments to one that does, or is made from one."""
+        """Notes that a function cites, if it hands an argument to one that does or is made from one."""
         head, _, body = definition.partition("=")
         arguments = set(re.findall(r"[\w-]+", head.partition("(")[2] or body.partition("=>")[0][:100]))
         calls = re.findall(r"([\w-]++)\((?=(?:label\()?(?:\.\.)?([\w-]++))", body)
@@ -46,7 +46,7 @@ class TypstDocument:
         self.prefixed.append((prefix, files))
 
     def note_terms(self, file: Path) -> None:
-        """A glossary may be kept in a data file, and each of its terms is a label."""
+        """Notes the words of a data file as labels, since it may be a glossary."""
         if file in self._data_files:
             return
         self._data_files.add(file)

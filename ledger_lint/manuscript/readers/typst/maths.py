@@ -36,7 +36,7 @@ def symbol(name: str) -> str | None:
 
 
 def printed(formula: str) -> str:
-    """Calls to functions give way to their arguments."""
+    """The text of a formula, with each call replaced by its argument."""
     return _TOKEN.sub(_piece, _CALL.sub(lambda call: call[1] or call[2] or "", formula))
 
 

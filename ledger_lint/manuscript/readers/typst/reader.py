@@ -13,9 +13,17 @@ from ledger_lint.manuscript.readers.unread import BY_COMMAND, IN_CODE
 _LABEL = r"<[\w:.-]+>"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _MARKUP = re.compile(
-    rf"\\(?:u\{{[0-9a-fA-F]{{1,5}}\}}|.)|[`$#\[\]*_~]|{_LABEL}|@\w(?:[\w:.-]*[\w-])?|://[^\s\[\]<>]*|//|/\*|---?"
-    r"|\n[ \t]*+(?:(?=\n)|=+ |[-+/] |\d+\. )",
-    re.DOTALL,
+    rf"""
+      \\ (?:u\{{[0-9a-fA-F]{{1,5}}\}}|.)                # an escape: \$
+    | [`$\#\[\]*_~]                                 # one of these signs
+    | {_LABEL}                                      # <methods>
+    | @\w (?:[\w:.-]*[\w-])?                        # @ito2020
+    | ://[^\s\[\]<>]*                               # the rest of an address, which is no comment
+    | // | /\*                                      # a comment
+    | ---?                                          # a dash
+    | \n[ \t]*+ (?:(?=\n)|=+[ ]|[-+/][ ]|\d+\.[ ])  # an empty line, a heading or an item
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 _CODE = re.compile(rf"{_STRING}|{_LABEL}|//|/\*|[`$()\[\]{{}};\n]|[^\W\d][\w-]*+", re.DOTALL)
 _NAME = re.compile(r"[^\W\d](?:[\w-]*\w)?(?:\.[^\W\d](?:[\w-]*\w)?)*")
@@ -58,7 +66,7 @@ class TypstScanner:
             self.reading.suspect(BY_COMMAND, self.source, start)
 
     def markup(self, at: int, *, one_line: bool = False) -> int:
-        """Up to and past the bracket that closes the content."""
+        """Reads content, and returns the offset past the bracket that closes it."""
         if not self.reading.has_room(self.source, at):
             return len(self.text)
         with self.reading.deeper():
@@ -112,7 +120,7 @@ class TypstScanner:
         return supplement.end() if supplement else at
 
     def _shared_token(self, token: str, start: int, *, is_printed: bool) -> int:
-        """Comments, raw text and formulas, which markup and code have in common."""
+        """Reads a comment, raw text or a formula, which markup and code have in common."""
         if token[0] == "/":
             end = self._comment_end(token, start + 2)
             self.prose.comment(self.text[start + 2 : end].removesuffix("*/"), self.source, start + 2)
@@ -155,7 +163,7 @@ class TypstScanner:
         return len(self.text)
 
     def _embedded(self, at: int) -> int:
-        """The code after a `#`."""
+        """Reads the code after a `#`."""
         found = _NAME.match(self.text, at)
         name = found[0] if found else ""
         if name in _STATEMENTS or name in _BRANCHES:
@@ -192,7 +200,7 @@ class TypstScanner:
         return end
 
     def _call(self, name: str, at: int) -> int:
-        """A function's arguments, in parentheses and as content after them."""
+        """Reads a function's arguments, in parentheses and as content after them."""
         is_citing = name in self.document.citing_functions
         if not self.text.startswith(("(", "["), at):
             return at
@@ -213,7 +221,7 @@ class TypstScanner:
         )
 
     def code(self, at: int, until: str, function: str = "") -> int:
-        """Up to a closing bracket, the end of the line, or the end of a branch's last `block`."""
+        """Reads code up to a closing bracket, the end of the line, or the end of a branch's last `block`."""
         if not self.reading.has_room(self.source, at):
             return len(self.text)
         with self.reading.deeper():
@@ -319,7 +327,7 @@ class TypstScanner:
             self.reading.pass_over(IN_CODE, self.source, start, start + len(value) + 2)
 
     def _folders(self, name: str) -> list[Path]:
-        """A leading slash means the project's root, which only the command line names."""
+        """Where to look for a file. A leading slash means the root, which only the command line names."""
         above = self.reading.folders_above(self.reading.main.parent)
         return above if name.startswith("/") and above else [self.source.file.parent]
 

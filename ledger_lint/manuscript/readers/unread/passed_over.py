@@ -11,13 +11,15 @@ from ledger_lint.manuscript.readers.r_code import with_paths_joined
 from ledger_lint.manuscript.readers.unread import IN_CODE
 
 _KEY = r"\w(?:[\w:./-]{0,200}\w)?"
-_CITATION = (
-    r"\\(?!no)[a-z]{0,9}cite[a-z]{0,9}\*?(?:\[[^\[\]]{0,80}\]){0,2}\{(?!#)[^{}]{0,500}|\{cite[:\w]{0,20}\}`"
-    # A key in brackets, or the start of one that code completes: `"[@%s]"`.
-    r"|(?<![\w*\])/])\[(?:[a-z.,]{1,9} ){0,3}-?@(?!(?:fig|tbl|tab|sec|eq|lst)[-:])"
-    rf"""(?:(?P<bracketed>{_KEY})(?=[\];,])[^\[\]\n]{{0,500}}|[%{{"'])"""
-    rf"|(?<![\w\\@])(?<![\w*\])/]\[)@(?P<key>{_KEY})"
-)
+_CITATION = rf"""(?x)
+      \\(?!no) [a-z]{{0,9}}cite[a-z]{{0,9}}\*? (?:\[[^\[\]]{{0,80}}\]){{0,2}}   # \citep[p. 3]
+      \{{(?!\#) [^{{}}]{{0,500}}                                           # and its keys
+    | \{{cite[:\w]{{0,20}}\}}`                                            # MyST's role
+    | (?<![\w*\])/]) \[ (?:[a-z.,]{{1,9}}[ ]){{0,3}} -?@ (?!(?:fig|tbl|tab|sec|eq|lst)[-:])
+      (?: (?P<bracketed>{_KEY}) (?=[\];,]) [^\[\]\n]{{0,500}}           # [see @ito2020]
+        | [%{{"'] )                                                    # "[@%s]", which code completes
+    | (?<![\w\\@]) (?<![\w*\])/]\[) @(?P<key>{_KEY})                  # @ito2020
+"""
 _STRING = r"""(?s)#[^\n]*|"(?:[^"\\]|\\.)*+"|(?<![\w)\]])'(?:[^'\\]|\\.)*+'|(?<=\b[frb])'[^'\n]*+'"""
 _PASTED_KEY = r"""["']@(?:(?:%s)?["'] *[,+] *|\{)[\w$.]{0,30}(?i:key|ref|cit|bib)"""
 _CITING_CALL = r"(?:Cite[pt]?|AutoCite|TextCite|cite[pt])\("
@@ -53,14 +55,14 @@ def in_file(source: FileText) -> Iterator[Suspect]:
 
 
 def _in_table(table: FileText) -> Iterator[Suspect]:
-    """Data can hold anything, such as posts that mention people, so brackets are no proof here."""
+    """The apparent citations in data. It may hold posts that mention people, so brackets are no proof."""
     for found in _matches(table, 0, len(table.text)):
         key = found["key"] or found["bracketed"]
         yield Suspect(UnreadCitation(IN_CODE, table, found.start()), found.end(), key)
 
 
 def in_code(source: FileText, start: int, end: int) -> Iterator[Suspect]:
-    """Only its strings can be printed, and what a citing function gives."""
+    """The apparent citations in the strings of some code, and its calls of citing functions."""
     if not _may_cite(source.text[start:end]):
         return
     for string in re.compile(rf"{_STRING}|(?<![\w.])(?P<call>{_CITING_CALL})").finditer(
@@ -73,7 +75,7 @@ def in_code(source: FileText, start: int, end: int) -> Iterator[Suspect]:
 
 
 def files_named(code: str) -> list[str]:
-    """The data and scripts that it may read."""
+    """The data and scripts that some code may read."""
     if not any(suffix in code.lower() for suffix in (*_DATA, *_SCRIPTS)):
         return []
     strings = (one[1:-1] for one in re.findall(_STRING, with_paths_joined(code)) if one[0] != "#")
@@ -83,7 +85,7 @@ def files_named(code: str) -> list[str]:
 def unread_among(
     suspects: Iterable[Suspect], citations: Iterable[Citation], known_keys: Callable[[], set[str]]
 ) -> Iterator[UnreadCitation]:
-    """Part of what was passed over may have been read after all, as a table's caption is."""
+    """The suspects that were not read as citations after all, as a table's caption is."""
     read: dict[FileText, list[int]] = {}
     for citation in sorted(citations, key=lambda one: one.start):
         read.setdefault(citation.source, []).append(citation.start)
