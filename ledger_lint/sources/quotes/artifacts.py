@@ -80,9 +80,10 @@ class Artifact:
 
     @cached_property
     def _page_text(self) -> str:
-        from ledger_lint.sources.text.markup import markup_text
+        from ledger_lint.sources.text.markup import Markup
+        from ledger_lint.text.html.elements import Sight
 
-        return _single_spaced(plain(markup_text(self._text)))
+        return _single_spaced(plain(Markup(self._text).text(Sight.HIDDEN)))
 
     @cached_property
     def _notebook_text(self) -> str:

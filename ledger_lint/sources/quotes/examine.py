@@ -17,6 +17,7 @@ from ledger_lint.sources.verdict import Context, Question, Verdict
 
 _EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
 _SCAN = "is a scan, whose recognised text may be misspelled"
+_HIDDEN = "holds the quote only with words that the page may hide, or without some that it may show"
 _NO_SUCH_HASH = "has no passage of up to 150 words with this `quote_hash`"
 _TOO_LONG = (
     "is too long to search all through, and neither its whole sentences nor the words near the cited page "
@@ -73,6 +74,8 @@ def _examine_matches(source: Source, question: Question, matches: list[Match]) -
 def _examine_quote(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
     if true := [one for one in sightings if one.is_true]:
         return _in_context(source, question, [one.pages for one in true])
+    if source.doubtful and any(one.is_true for one in locate(source.doubtful, quote, ())):
+        return Verdict("unsure", reason=_HIDDEN)
     if altered := next((one for one in sightings if not one.doubt), None):
         return _altered(source, altered)
     if sightings:

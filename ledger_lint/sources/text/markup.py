@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ledger_lint.sources.model import LOWERED, RAISED
+from ledger_lint.sources.text.source import Source
 from ledger_lint.text.html.elements import Sight
 from ledger_lint.text.html.parser import Element, Token, tokens
 
@@ -24,6 +25,15 @@ class Markup:
     def text(self, furthest: Sight = Sight.FOLDED) -> str:
         """The text up to that sight. Notes and floats come last, since they may be written in a sentence."""
         return "".join(text for _, sight, text in self._runs if sight <= furthest)
+
+
+def source_of(source: str, is_guessed: bool) -> Source:
+    """A page, unfolded and folded. With its hidden text, or without its buttons, it is in doubt."""
+    markup = Markup(source)
+    shown = list(dict.fromkeys(map(markup.text, (Sight.FOLDED, Sight.LIKELY))))
+    others = [text for text in map(markup.text, (Sight.HIDDEN, Sight.SEEN)) if text not in shown]
+    doubtful = Source(others, is_paged=False, has_lines=False) if others else None
+    return Source(shown, is_paged=False, has_lines=False, is_guessed=is_guessed, doubtful=doubtful)
 
 
 def markup_text(source: str) -> str:

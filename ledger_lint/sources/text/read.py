@@ -88,6 +88,6 @@ def _read_text(file: Path) -> Source:
             [markup.markdown_text(text), text], is_paged=False, has_lines=False, is_guessed=is_guessed
         )
     if suffix != ".txt":
-        return Source([markup.markup_text(text)], is_paged=False, has_lines=False, is_guessed=is_guessed)
+        return markup.source_of(text, is_guessed)
     pages = text.removesuffix("\f").split("\f")
     return Source(pages, is_paged=len(pages) > 1, is_guessed=is_guessed)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.sources.support import FILLER, FINDING, lint_quotes
 
-ABSENT = "quote-not-found"
+ABSENT, UNCHECKED = "quote-not-found", "unchecked quote-not-found"
 
 
 def outcomes(folder, body, *quotes, suffix="html"):
@@ -27,7 +27,7 @@ def interrupted(markup):
     ],
 )
 def test_a_quote_that_stands_only_in_hidden_text_is_not_found(folder, page):
-    assert outcomes(folder, page.format(FINDING), FINDING) == [ABSENT]
+    assert outcomes(folder, page.format(FINDING), FINDING, "Orchids dislike tractors") == [UNCHECKED, ABSENT]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,20 @@ def test_hidden_words_do_not_break_a_sentence(folder, markup):
 @pytest.mark.parametrize("markup", [' <span class="note">not</span>', " <ins>not</ins>", " <x-y>not</x-y>"])
 def test_words_that_are_shown_may_not_be_left_out(folder, markup):
     assert outcomes(folder, interrupted(markup), FINDING) == [ABSENT]
+
+
+@pytest.mark.parametrize(
+    ("opening", "with_it", "without_it"),
+    [
+        ('span role="tooltip"', "found", "found"),
+        ('span class="sr-only"', UNCHECKED, "found"),
+        ('span aria-hidden="true"', "found", UNCHECKED),
+    ],
+)
+def test_words_that_only_some_readers_meet_accuse_no_quote(folder, opening, with_it, without_it):
+    body = interrupted(f" <{opening}>or so</span>")
+    quotes = FINDING.replace("earlier", "or so earlier"), FINDING
+    assert outcomes(folder, body, *quotes) == [with_it, without_it]
 
 
 def test_a_corrected_figure_counts_and_the_struck_one_does_not(folder):
