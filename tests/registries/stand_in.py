@@ -81,6 +81,7 @@ class Registries:
         self.papers: list[Paper] = []
         self.requests: list[Request] = []
         self.pauses: list[float] = []
+        self.connections = 0
         self.intercept: Callable[[Request], Response | None] = lambda request: None
         """What it returns is sent in place of the proper answer."""
 
@@ -321,11 +322,21 @@ def study(paper):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.registries.connections += 1
+        with suppress(OSError):
+            super().handle()
+
     def do_GET(self):
         parts = urlsplit(self.path)
         host, _, path = unquote(parts.path)[1:].partition("/")
         request = Request(host, path, dict(parse_qsl(parts.query)), dict(self.headers), self.path)
         status, body, headers = self.server.registries.answer(request)
+        # A stated length may be false, and the client must then see the reply end.
+        self.close_connection = not status or "Content-Length" in (headers or {})
         if not status:
             return
         body = (
@@ -333,12 +344,11 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(body, bytes)
             else (body if isinstance(body, str) else json.dumps(body)).encode()
         )
-        with suppress(OSError):
-            self.send_response_only(status)
-            for name, value in {"Content-Length": len(body), **(headers or {})}.items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(body)
+        self.send_response_only(status)
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -1,19 +1,16 @@
 """HTTP towards the registries: paced, retried once, and given up on when down."""
 
-import http.client
 import math
 import os
-import ssl
 import threading
 import time
-import urllib.request
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.registries.http.transport import Limits, Reply, Transport
+from ledger_lint.registries.http.transport import TIMED_OUT, Limits, NoReply, Reply, Transport
 from ledger_lint.version import __version__
 
 Value = TypeVar("Value")
@@ -21,7 +18,6 @@ Value = TypeVar("Value")
 TIMEOUT_SECONDS = 20.0
 _TIMEOUT_IN_A_HURRY = 7.0
 """With a deadline, the last request may outlast it by twice this."""
-_TIMED_OUT = "timed out"
 RETRY_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 120.0
 """A service that asks for more patience is left alone until its time is nearly up."""
@@ -78,12 +74,14 @@ class _Redirect(NamedTuple):
     location: str
 
 
-class _Line:
-    """The one connection at a time that we hold to a service."""
+class _HostState:
+    """The connection to a service, when it may be asked next, and how often in a row it has failed."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
         self.lock = threading.Lock()
+        """Held during a request, so that the service gets one at a time."""
+        self.transport = Transport()
         self.free_at = 0.0
         self.failures = 0
 
@@ -102,91 +100,89 @@ class Client:
         self._ncbi_key = _credential("NCBI_API_KEY")
         self._openalex_key = _credential("OPENALEX_API_KEY")
         self._scholar_key = _credential("SEMANTIC_SCHOLAR_API_KEY")
-        self._lines = {service.host: _Line(service) for service in (*SERVICES, *_OTHER_SERVICES)}
-        self._free_openalex = _Line(OPENALEX)
-        self._transport = Transport(self.base)
+        self._states = {service.host: _HostState(service) for service in (*SERVICES, *_OTHER_SERVICES)}
+        self._free_openalex = _HostState(OPENALEX)
 
     def ask(self, url: str, read: Callable[[Reply], Value], accept: str = "application/json") -> Value:
-        """What `read` makes of the reply. It raises `OddReply` for one that it does not know."""
+        """What `read` makes of the reply, or `Unanswered`. `read` raises `OddReply` for a strange one."""
         for _ in range(_MOST_REDIRECTS):
-            line = self._line_for(url)
-            with line.lock:
-                outcome = self._ask_twice(line, url, read, accept)
+            state = self._state_for(url)
+            with state.lock:
+                outcome = self._ask_twice(state, url, read, accept)
             if not isinstance(outcome, _Redirect):
                 self.has_answer = True
                 return outcome
             if not (target := self._registry_url(url, outcome.location)):
                 # doi.org sends a DOI on to its publisher. Anywhere else it is a login page or a filter.
-                if line.service != DOI_ORG:
-                    self.outages[line.service.name] = "a redirect to another host"
+                if state.service != DOI_ORG:
+                    self.outages[state.service.name] = "a redirect to another host"
                 raise LeftTheRegistries
             url = target
-        self.outages[line.service.name] = "endless redirects"
+        self.outages[state.service.name] = "endless redirects"
         raise Unanswered
 
     def ask_anonymously(self, url: str, limits: Limits) -> Reply:
         """One paced request to any host, with no key or contact address. Only `Downloader` may call it."""
         host = urlsplit(url).netloc
-        line = self._lines.setdefault(host, _Line(Service(host, host, _SECONDS_APART_ELSEWHERE)))
-        request = urllib.request.Request(self._routed(url), headers={"User-Agent": _AGENT, "Accept": "*/*"})
-        with line.lock:
-            return self._exchange(line, url, request, limits)
+        state = self._states.setdefault(host, _HostState(Service(host, host, _SECONDS_APART_ELSEWHERE)))
+        with state.lock:
+            return self._exchange(state, url, {"User-Agent": _AGENT, "Accept": "*/*"}, limits)
 
-    def _line_for(self, url: str) -> _Line:
-        """OpenAlex still gives single works when it refuses lists, so one must not silence the other."""
+    def _state_for(self, url: str) -> _HostState:
+        """The service's state. OpenAlex has two, as it still gives single works when it refuses lists."""
         parts = urlsplit(url)
         is_free = parts.netloc == OPENALEX.host and parts.path.startswith("/works/")
-        return self._free_openalex if is_free else self._lines[parts.netloc]
+        return self._free_openalex if is_free else self._states[parts.netloc]
 
     def _ask_twice(
-        self, line: _Line, url: str, read: Callable[[Reply], Value], accept: str
+        self, state: _HostState, url: str, read: Callable[[Reply], Value], accept: str
     ) -> Value | _Redirect:
-        if line.failures >= _FAILURES_UNTIL_DOWN or line.free_at - time.monotonic() > _LONGEST_WAIT_SECONDS:
+        if state.failures >= _FAILURES_UNTIL_DOWN or state.free_at - time.monotonic() > _LONGEST_WAIT_SECONDS:
             raise Unanswered
+        url, headers = self._with_credentials(state.service, url, accept)
         for _ in range(2):
             reply = None
             try:
-                limits = self._limits(line)
-                reply = self._exchange(line, url, self._request(line.service, url, accept), limits)
+                reply = self._exchange(state, url, headers, self._limits(state))
                 if reply.status in _BAD_REQUEST:
-                    self.outages[line.service.name] = f"HTTP {reply.status}"
+                    self.outages[state.service.name] = f"HTTP {reply.status}"
                     raise BadRequest
-                outcome = _interpret(reply, read)
-            except (OSError, http.client.HTTPException, OddReply) as error:
-                failure = describe_failure(error, reply)
+                outcome = read(reply) if reply.redirect is None else _Redirect(reply.redirect)
+            except (NoReply, OddReply) as error:
+                failure = _fault_of(reply) if reply else str(error)
             else:
-                line.failures = 0
+                state.failures = 0
                 return outcome
             wait = max(RETRY_SECONDS, _retry_after(reply))
-            line.free_at = max(line.free_at, time.monotonic() + wait)
+            state.free_at = max(state.free_at, time.monotonic() + wait)
             if wait > _LONGEST_WAIT_SECONDS:
                 break
         # One service that hangs must not use up all of a short call, and again on every next one.
-        is_hanging = failure == _TIMED_OUT and self._deadline < math.inf
-        line.failures += _FAILURES_UNTIL_DOWN if is_hanging else 1
-        self.outages[line.service.name] = failure
+        is_hanging = failure == TIMED_OUT and self._deadline < math.inf
+        state.failures += _FAILURES_UNTIL_DOWN if is_hanging else 1
+        self.outages[state.service.name] = failure
         raise Unanswered
 
-    def _limits(self, line: _Line) -> Limits:
+    def _limits(self, state: _HostState) -> Limits:
         if self._deadline == math.inf:
             return Limits(_MOST_BYTES, TIMEOUT_SECONDS, 3 * TIMEOUT_SECONDS)
-        left = self._deadline - max(line.free_at, time.monotonic())
+        left = self._deadline - max(state.free_at, time.monotonic())
         if left <= 0:
             self.is_out_of_time = True
             raise Unanswered
         seconds = min(TIMEOUT_SECONDS, _TIMEOUT_IN_A_HURRY)
         return Limits(_MOST_BYTES, seconds, min(seconds, left))
 
-    def _exchange(self, line: _Line, url: str, request: urllib.request.Request, limits: Limits) -> Reply:
-        self.pause(max(0.0, line.free_at - time.monotonic()))
+    def _exchange(self, state: _HostState, url: str, headers: dict[str, str], limits: Limits) -> Reply:
+        self.pause(max(0.0, state.free_at - time.monotonic()))
         if self.stopped.is_set():
             raise Unanswered
         reply = None
         try:
-            reply = self._transport.send(request, limits)
+            reply = state.transport.get(self._routed(url), headers, limits)
             return reply
         finally:
-            line.free_at = time.monotonic() + self._seconds_apart(line.service, url, reply)
+            state.free_at = time.monotonic() + self._seconds_apart(state.service, url, reply)
 
     def pause(self, seconds: float) -> None:
         self.stopped.wait(seconds)
@@ -203,8 +199,8 @@ class Client:
         is_list = urlsplit(url).path == "/works"
         return (0.34 if self._contact else 1.0) if is_list else service.seconds_apart
 
-    def _request(self, service: Service, url: str, accept: str) -> urllib.request.Request:
-        """Each credential goes only to the service that it is meant for."""
+    def _with_credentials(self, service: Service, url: str, accept: str) -> tuple[str, dict[str, str]]:
+        """The URL and the headers to send. Each credential goes only to the service that it is meant for."""
         headers = {"Accept": accept, "User-Agent": _AGENT}
         if self._contact and service in (CROSSREF, DATACITE):
             headers["User-Agent"] += f" (mailto:{self._contact})"
@@ -215,7 +211,7 @@ class Client:
         if service == PUBMED:
             extras = {"tool": "ledger-lint", "email": self._contact, "api_key": self._ncbi_key}
             url += ("&" if "?" in url else "?") + urlencode({k: v for k, v in extras.items() if v})
-        return urllib.request.Request(self._routed(url), headers=headers)
+        return url, headers
 
     def _routed(self, url: str) -> str:
         return f"{self.base}/{url.partition('://')[2]}" if self.base else url
@@ -224,7 +220,7 @@ class Client:
         """Where a redirect leads, as a registry's own URL even if a mirror wrote it. None if elsewhere."""
         try:
             at_mirror = urljoin(f"{self.base}/", location).removeprefix(f"{self.base}/")
-            is_mirrored = self.base and at_mirror.partition("/")[0] in self._lines
+            is_mirrored = self.base and at_mirror.partition("/")[0] in self._states
             parts = urlsplit(f"https://{at_mirror}" if is_mirrored else urljoin(asked, location))
         except ValueError:
             return None
@@ -241,39 +237,25 @@ def url_of(service: Service, path: str, **query: object) -> str:
     return f"{address}?{urlencode(query, safe=':,/')}" if query else address
 
 
-def _interpret(reply: Reply, read: Callable[[Reply], Value]) -> Value | _Redirect:
-    if reply.status in (301, 302, 303, 307, 308) and "location" in reply.headers:
-        return _Redirect(reply.headers["location"])
-    return read(reply)
-
-
 def _number(reply: Reply | None, header: str) -> int:
     text = reply.headers.get(header, "").strip().removesuffix("s") if reply else ""
     return int(text[:9]) if text.isascii() and text.isdigit() else 0
 
 
 def _retry_after(reply: Reply | None) -> float:
-    """In seconds. A date is counted from the reply's own, since this computer's clock may be wrong."""
-    until, sent = (
-        parsedate_tz(reply.headers.get(name, "")) if reply else None for name in ("retry-after", "date")
-    )
+    """The seconds that the reply asks us to wait, or 0."""
+    if not (reply and (until := parsedate_tz(reply.headers.get("retry-after", "")))):
+        return _number(reply, "retry-after")
+    # A date is counted from the reply's own, since this computer's clock may be wrong.
+    sent = parsedate_tz(reply.headers.get("date", ""))
     try:
-        return (
-            mktime_tz(until) - (mktime_tz(sent) if sent else time.time())
-            if until
-            else _number(reply, "retry-after")
-        )
+        return mktime_tz(until) - (mktime_tz(sent) if sent else time.time())
     except (ValueError, OverflowError):
         return 0
 
 
-def describe_failure(error: Exception, reply: Reply | None) -> str:
-    if reply:
-        return "a reply that makes no sense" if reply.status == 200 else f"HTTP {reply.status}"
-    cause = getattr(error, "reason", error)
-    if isinstance(cause, ssl.SSLError):
-        return "no trusted connection"
-    return _TIMED_OUT if isinstance(cause, TimeoutError) else "no connection"
+def _fault_of(reply: Reply) -> str:
+    return "a reply that makes no sense" if reply.status == 200 else f"HTTP {reply.status}"
 
 
 def mirror_setting() -> str:

@@ -1,15 +1,13 @@
 """The one way to fetch an address that somebody else chose: public hosts only, at every redirect."""
 
-import http.client
 import ipaddress
 import socket
-import urllib.request
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from urllib.parse import quote, urljoin, urlsplit
 
-from ledger_lint.registries.http.client import URL_CHARACTERS, Client, Unanswered, describe_failure
-from ledger_lint.registries.http.transport import Limits, Reply, TooLarge
+from ledger_lint.registries.http.client import URL_CHARACTERS, Client, Unanswered
+from ledger_lint.registries.http.transport import TIMED_OUT, Limits, NoReply, Reply, TooLarge, proxy_for
 
 LIMITS = Limits(most_bytes=100_000_000, silence_seconds=20, total_seconds=180)
 _MOST_REDIRECTS = 7
@@ -49,21 +47,21 @@ class Downloader:
         self._resolve = resolve or (None if client.base else addresses_of)
 
     def get(self, url: str) -> bytes:
-        """Raises `NotDownloaded`."""
+        """The body of the reply. Raises `NotDownloaded`."""
         return self.reply_to(url).body
 
     def reply_to(self, url: str) -> Reply:
-        """Raises `NotDownloaded`."""
+        """The reply with HTTP 200 that the redirects end in. Raises `NotDownloaded`."""
         for _ in range(self._most_redirects + 1):
             url, host = _plain(self._as_at_its_origin(url))
             reply = self._ask(url, host)
             if reply.status == 200:
                 return reply
-            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+            if reply.redirect is None:
                 wall = ", as a paywall or a bot wall does" if reply.status in _WALLS else ""
                 raise NotDownloaded(f"{host} answered with HTTP {reply.status}{wall}", f"HTTP {reply.status}")
             try:
-                url = urljoin(url, reply.headers["location"])
+                url = urljoin(url, reply.redirect)
             except ValueError:
                 raise NotDownloaded(f"{host} redirects to something that is no address") from None
         raise NotDownloaded(f"{host} redirects without end", "too many redirects")
@@ -73,36 +71,35 @@ class Downloader:
         return f"https://{url.removeprefix(mirror)}" if self._client.base and url.startswith(mirror) else url
 
     def _ask(self, url: str, host: str) -> Reply:
+        limits = self._limits._replace(addresses=self._checked(url, host))
         try:
-            return self._client.ask_anonymously(url, self._limits._replace(addresses=self._checked(host)))
+            return self._client.ask_anonymously(url, limits)
         except TooLarge:
             raise NotDownloaded(
-                f"{host} sent more than {self._limits.most_bytes // 10**6} MB", "too large"
+                f"{host} sent more than {limits.most_bytes // 10**6} MB", "too large"
             ) from None
-        except (OSError, http.client.HTTPException, Unanswered) as error:
-            failure = describe_failure(error, None)
-            raise NotDownloaded(
-                f"{host} did not answer ({failure})", failure.replace("timed out", "timeout")
-            ) from None
+        except (NoReply, Unanswered) as error:
+            failure = str(error) or "no connection"
+            cause = "timeout" if failure == TIMED_OUT else failure
+            raise NotDownloaded(f"{host} did not answer ({failure})", cause) from None
 
-    def _checked(self, host: str) -> tuple[str, ...]:
-        """The addresses to connect to. There are none where a mirror or a proxy does the connecting."""
+    def _checked(self, url: str, host: str) -> tuple[str, ...]:
+        """The addresses to connect to. There are none where a mirror or a proxy looks the host up."""
         if f".{host.rstrip('.')}".endswith(_LOCAL_NAMES):
             raise NotDownloaded(f"{host} {_NOT_PUBLIC}", "non-public address")
-        addresses = [written] if (written := _as_number(host)) else self._looked_up(host)
+        addresses = [written] if (written := _as_number(host)) else self._looked_up(url, host)
         if not all(map(_is_public, addresses)):
             raise NotDownloaded(f"{host} {_NOT_PUBLIC}", "non-public address")
         return () if self._client.base else tuple(addresses)
 
-    def _looked_up(self, host: str) -> Sequence[str]:
+    def _looked_up(self, url: str, host: str) -> Sequence[str]:
         if self._resolve is None:
             return ()
         with suppress(OSError):
             if addresses := self._resolve(host):
                 return addresses
         # Behind some proxies only local names can be looked up, so one that cannot is not local.
-        is_proxied = {"http", "https"} <= urllib.request.getproxies().keys()
-        if is_proxied and not urllib.request.proxy_bypass(host):
+        if proxy_for(url):
             return ()
         raise NotDownloaded(f"{host} was not found", "unknown host")
 
@@ -128,7 +125,7 @@ def _plain(url: str) -> tuple[str, str]:
 
 
 def _as_number(host: str) -> str | None:
-    """An address may be written as `0x7f.1` or `2130706433` too."""
+    """The IP address that `host` spells, also as `0x7f.1` or `2130706433`. None for a name."""
     with suppress(ValueError):
         return str(ipaddress.ip_address(host))
     with suppress(OSError):

@@ -9,19 +9,21 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
-from urllib.request import Request
 
 import pytest
 import trustme
 
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.download import Downloader, NotDownloaded
 from ledger_lint.registries.http.transport import Limits, Transport
-from tests.registries.stand_in import serving
+from tests.registries.stand_in import Response, serving
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="only on Linux can a variable name a trusted authority"
 )
 CITED = "doi:10.1234/a, PMID: 12, arXiv:2003.00001 and NCT00000001"
 """One of each kind, so that four threads connect at once."""
+PUBLIC = "93.184.216.34"
 PROXY_SETTINGS = ("https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY", "all_proxy", "ALL_PROXY")
 
 
@@ -66,6 +68,22 @@ def proxy_to(port, tunnels):
             server.shutdown()
 
 
+@contextmanager
+def without_mirror(monkeypatch, port):
+    """Notes the addresses that are dialled, and connects to this port on loopback instead."""
+    dialled, connect = [], socket.create_connection
+
+    def dial(address, *_, **__):
+        dialled.append(address)
+        return connect(("127.0.0.1", port))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(socket, "create_connection", dial)
+        patch.setattr("urllib.request.getproxies", dict)
+        patch.delenv("LEDGER_LINT_REGISTRY_URL")
+        yield dialled
+
+
 def test_a_trusted_server_is_asked(folder, authority):
     with secure_stand_in(authority, "127.0.0.1"):
         assert "4 verified" in folder.run("verify", "-", stdin=CITED).out
@@ -78,11 +96,10 @@ def test_a_stalled_handshake_holds_up_no_other_service(authority):
         socket.create_server(("127.0.0.1", 0)) as mute,
         ThreadPoolExecutor() as pool,
     ):
-        transport = Transport(registries.url)
-        stalled = pool.submit(transport.send, Request(f"https://127.0.0.1:{mute.getsockname()[1]}"), limits)
+        stalled = pool.submit(Transport().get, f"https://127.0.0.1:{mute.getsockname()[1]}", {}, limits)
         with mute.accept()[0] as connection:
             connection.recv(1)
-            reply = transport.send(Request(f"{registries.url}/doi.org/api/handles/10.1234/a"), limits)
+            reply = Transport().get(f"{registries.url}/doi.org/api/handles/10.1234/a", {}, limits)
             assert (reply.status, stalled.done()) == (200, False)
 
 
@@ -109,3 +126,33 @@ def test_a_proxy_only_carries_the_connection(folder, authority, monkeypatch, nam
             assert folder.run("verify", "-", stdin=CITED).status == status
     assert {tuple(tunnel) for tunnel in tunnels} == {("CONNECT", "mirror.test:443")}
     assert bool(registries.requests) == (status == 0)
+
+
+def test_a_checked_address_must_show_the_certificate_of_each_host(authority, monkeypatch):
+    with (
+        secure_stand_in(authority, "open.example") as registries,
+        without_mirror(monkeypatch, urlsplit(registries.url).port) as dialled,
+    ):
+        registries.intercept = lambda request: Response(200, request.headers["Host"])
+        get = Downloader(Client(), lambda host: [PUBLIC]).get
+        assert get("https://open.example/a") == get("https://open.example/b") == b"open.example"
+        assert dialled == [(PUBLIC, 443)]
+        with pytest.raises(NotDownloaded, match="no trusted connection"):
+            get("https://other.example/a")
+    assert len(registries.requests) == 2
+
+
+def test_a_download_through_a_proxy_names_the_host_and_keeps_the_proxys_password(authority, monkeypatch):
+    tunnels = []
+    with (
+        secure_stand_in(authority, "open.example") as registries,
+        proxy_to(urlsplit(registries.url).port, tunnels) as proxy,
+        monkeypatch.context() as patch,
+    ):
+        for setting in (*PROXY_SETTINGS, "LEDGER_LINT_REGISTRY_URL"):
+            patch.delenv(setting, raising=False)
+        patch.setenv("HTTPS_PROXY", proxy.replace("http://", "name:secret@"))
+        registries.intercept = lambda request: Response(200, "Paper")
+        assert Downloader(Client(), lambda host: [PUBLIC]).get("https://open.example/a") == b"Paper"
+    assert tunnels == [["CONNECT", "open.example:443"]]
+    assert "authorization" not in str(registries.requests).lower()

@@ -1,5 +1,6 @@
 """Failures, limits, redirects and credentials, all against the stand-in."""
 
+import logging
 import random
 import threading
 import time
@@ -226,6 +227,29 @@ def test_credentials_reach_their_own_service_and_are_written_nowhere(folder, reg
     assert list(reached.values()) == [{CROSSREF, PUBMED}, {PUBMED}, {OPENALEX}]
     written = [file.read_text() for file in folder.path.rglob("*") if file.is_file()]
     assert "secret" not in "".join([result.out, result.err, *written])
+
+
+def test_a_key_follows_no_redirect_to_another_service_and_is_not_logged(registries, monkeypatch, caplog):
+    monkeypatch.setenv("NCBI_API_KEY", "secret1")
+    monkeypatch.setenv("OPENALEX_API_KEY", "secret2")
+    caplog.set_level(logging.DEBUG)
+    registries.add(doi="10.1234/a")
+    moved = Response(302, "", {"Location": f"https://{DATACITE}/moved", "Set-Cookie": "id=secret3"})
+    registries.fail(PUBMED, OPENALEX, response=moved)
+    tiers_of(Cited(IDENTIFIERS))
+    assert "moved" in {ask.path for ask in registries.asked(DATACITE)}
+    assert {ask.host for ask in registries.requests if "secret" in str(ask)} == {PUBMED, OPENALEX}
+    assert "secret1" not in caplog.text and "secret2" not in caplog.text
+
+
+def test_one_connection_serves_all_requests_to_a_service(registries):
+    assert tiers_of(Cited(tuple(f"nct:nct{number:08}" for number in range(1, 9)))) == ["T4"] * 8
+    assert (len(registries.requests), registries.connections) == (9, 1)
+
+
+def test_dots_in_a_doi_do_not_change_the_path_that_is_asked(registries):
+    tiers_of(Cited(("doi:10.1234/a/../../../b",)))
+    assert "api/handles/10.1234/a/../../../b" in {ask.path for ask in registries.asked(DOI_ORG)}
 
 
 def test_a_key_that_cannot_be_sent_is_named_but_not_shown(folder, registries, monkeypatch):
