@@ -15,40 +15,50 @@ _TYPES: dict[Genre, str] = {
 }
 """As BibTeX, CSL, Zotero, Hayagriva and RIS name them."""
 _BY_TYPE = {name: genre for genre, names in _TYPES.items() for name in names.split()}
-_PREPRINT_SERVER = re.compile(
-    r"(?i)rxiv|^corr\b(?!\. )|\bpre-?prints?\b|\be-?prints?\b|\bssrn\b"
-    r"|research square|computing research repos"
-)
-_NOT_OUT = re.compile(
-    r"(?i)\b(?:in press|forthcoming|to appear|to be (?:publi|presen)\w+|accepted|submitted|unpublished"
-    r"|(?:under|in) (?:review|revision|submission)|in ?prep(?:aration)?|inpress|personal communication"
-    r"|im druck|sous presse|en prensa)\b"
-)
-_NO_JOURNAL = re.compile(
-    r"(?i)\b(?:blog|thesis|dissertation|tech(?:nical|\.)? rep(?:ort)?|(?:white|working|discussion) paper"
-    r"|github|wikipedia|press release|newsletter|url|https?|www(?=\.\w)|website|guardian|bbc|cnn"
-    r"|reuters|economist|(?:new york|financial|los angeles|the) times|washington post|wall street journal)\b"
-)
-_MEETING = re.compile(
-    r"(?i)\b(?:conf(?:erence)?|symp(?:osium)?|workshops?|congress|meeting|colloquium|neural information)\b"
-)
+# Every lint imports this module, so the patterns are compiled on first use.
+_PREPRINT_SERVER = r"""(?ix)
+      rxiv                      # arXiv, bioRxiv
+    | ^corr\b(?!\.\ )           # CoRR, but not "Corr. Sci."
+    | \b(?:pre|e)-?prints?\b
+    | \bssrn\b
+    | research\ square
+    | computing\ research\ repos
+"""
+_NOT_OUT = r"""(?ix) \b(?:
+      in\ ?press | im\ druck | sous\ presse | en\ prensa
+    | forthcoming | to\ appear | accepted | submitted | unpublished | personal\ communication
+    | to\ be\ (?:publi|presen)\w+                       # to be published, to be presented
+    | (?:under|in)\ (?:review|revision|submission)
+    | in\ ?prep(?:aration)?
+)\b"""
+_NO_JOURNAL = r"""(?ix) \b(?:
+      thesis | dissertation | (?:white|working|discussion)\ paper
+    | tech(?:nical|\.)?\ rep(?:ort)?                    # Tech. Rep., Technical Report
+    | blog | github | wikipedia | press\ release | newsletter | website | url | https? | www(?=\.\w)
+    | guardian | bbc | cnn | reuters | economist | washington\ post | wall\ street\ journal
+    | (?:new\ york|financial|los\ angeles|the)\ times
+)\b"""
+_MEETING = r"""(?ix) \b(?:
+      conf | conference | symp | symposium | workshops? | congress | meeting | colloquium
+    | neural\ information                               # Advances in Neural Information Processing Systems
+)\b"""
 
 
 def genre_of(entry_type: str, venue: str, remarks: str = "") -> Genre:
-    """`remarks` are the entry's note and whatever else may say that it is not out yet."""
+    """The kind of work. `remarks` are the entry's note and whatever else may say that it is not out yet."""
     genre = _BY_TYPE.get(entry_type.lower(), "other")
-    if _NOT_OUT.search(f"{venue} {remarks}"):
+    if re.search(_NOT_OUT, f"{venue} {remarks}"):
         return "other"
     if genre != "book" and is_preprint_server(venue):
         return "preprint"
-    if genre in PAPERS and _NO_JOURNAL.search(venue):
+    if genre in PAPERS and re.search(_NO_JOURNAL, venue):
         return "other"
     return "conference" if genre == "article" and is_meeting(venue) else genre
 
 
 def is_preprint_server(venue: str) -> bool:
-    return _PREPRINT_SERVER.search(venue) is not None
+    return re.search(_PREPRINT_SERVER, venue) is not None
 
 
 def is_meeting(venue: str) -> bool:
-    return _MEETING.search(venue) is not None
+    return re.search(_MEETING, venue) is not None

@@ -1,5 +1,6 @@
 """A bibliography as every reader hands it over, whatever its format."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class BibEntry(NamedTuple):
     has_all_authors: bool = False
     """False also where the format cannot tell."""
     has_pages: bool = False
-    """Or a volume, as what a journal printed has and a web page has not."""
+    """Whether it has pages or a volume, which tell a journal's article from a web page."""
     label: str = ""
     """Tells it from other works where a Word file gives no title: its printed reference, or an id."""
     has_made_up_key: bool = False
@@ -59,3 +60,9 @@ class Bibliography(NamedTuple):
     """In the file's order; a key may come twice."""
     problem: str | None = None
     """Why entries may be missing, as a clause. While it is set, no key can be called unknown."""
+
+
+def find_year(date: str) -> int | None:
+    """The year in a date field. It may be from 1000 on, since a bibliography can cite a medieval book."""
+    found = re.search(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", date)
+    return int(found[0]) if found else None

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from ledger_lint.identifiers import likely_meant
 from ledger_lint.registries.http.client import CROSSREF, DATACITE, DOI_ORG, Client, Unanswered
-from ledger_lint.registries.identifiers import likely_meant
 from ledger_lint.registries.model import Answer, Work
 from ledger_lint.registries.services import crossref, datacite, doi_org
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
+from ledger_lint.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, value_of
 from ledger_lint.registries import dois, tiers, title_search
 from ledger_lint.registries.compare.titles import title_key
 from ledger_lint.registries.http import cached
@@ -24,7 +25,6 @@ from ledger_lint.registries.http.client import (
     Client,
     Unanswered,
 )
-from ledger_lint.registries.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, value_of
 from ledger_lint.registries.model import Answer, Cited, Facts, Search
 from ledger_lint.registries.second_opinions import combined, opinions_on
 from ledger_lint.registries.services import arxiv, crossref, datacite, pubmed, trials

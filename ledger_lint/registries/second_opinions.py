@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from ledger_lint.identifiers import kind_of
 from ledger_lint.registries.compare.titles import title_key
 from ledger_lint.registries.http.batches import Gathered, ask_in_batches
 from ledger_lint.registries.http.client import Client, Unanswered
-from ledger_lint.registries.identifiers import kind_of
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.services import openalex, pubmed
 

@@ -1,10 +1,11 @@
 """From a citation and the facts to its tier. Pure, so that `verify` and the offline lint agree."""
 
+import re
 from collections.abc import Iterable
 
+from ledger_lint.identifiers import is_well_formed, kind_of
 from ledger_lint.registries import by_title
 from ledger_lint.registries.compare import bylines, comparison, titles
-from ledger_lint.registries.identifiers import is_acm_number, is_well_formed, kind_of
 from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Standing, Tier, Work
 
 NO_ANSWER = "no registry has answered for it"
@@ -85,13 +86,18 @@ def _denied(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Stan
         return Standing("T3", f"{denial}, but {answer.meant} is")
     if real := _elsewhere(identifier, cited, facts):
         return Standing("T3", f"{denial}; {_pointer(identifier, real, cited)}", _is_retracted(real, cited))
-    if is_acm_number(identifier):
+    if _is_acm_number(identifier):
         return Standing("T2", "an ACM catalogue number, not a registered DOI; cite its URL instead")
     if not _has_title(cited):
         return Standing("T4", "not registered; check for a typo")
     if not by_title.search_for(cited, facts).thorough:
         return Standing("unresolved", f"{denial}, and the search for the cited title has no full answer")
     return Standing("T4", f"{denial}, and no work with the cited title was found")
+
+
+def _is_acm_number(identifier: str) -> bool:
+    """Whether it is a number in ACM's catalogue. Those look like DOIs, but are not registered."""
+    return re.fullmatch(r"doi:10\.5555/[0-9]{4,7}(?:\.[0-9]{4,7})?", identifier) is not None
 
 
 def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:

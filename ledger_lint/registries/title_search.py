@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from ledger_lint.identifiers import kind_of
 from ledger_lint.registries import by_title, tiers
 from ledger_lint.registries.compare import comparison, titles
 from ledger_lint.registries.http import cached
@@ -17,7 +18,6 @@ from ledger_lint.registries.http.client import (
     Client,
     Unanswered,
 )
-from ledger_lint.registries.identifiers import kind_of
 from ledger_lint.registries.model import Cited, Facts, Search, Work
 from ledger_lint.registries.services import (
     arxiv,

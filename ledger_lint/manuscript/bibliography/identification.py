@@ -1,33 +1,23 @@
 """The identifier that a record should carry, from what the bibliography and the citation say."""
 
 import re
-from collections.abc import Callable
 
-from ledger_lint.identifiers import is_storable_doi
+from ledger_lint.identifiers import is_storable_doi, kind_of, link_to, value_of
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation
 
-_LINKS = {
-    "url": "{}",
-    "arxiv": "https://arxiv.org/abs/{}",
-    "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
-    "pmcid": "https://pmc.ncbi.nlm.nih.gov/articles/{}/",
-    "nct": "https://clinicaltrials.gov/study/{}",
-    "wikidata": "https://www.wikidata.org/wiki/{}",
-}
-_FITS_THE_SCHEMA: dict[str, Callable[[str], object]] = {
-    "doi": is_storable_doi,
-    "isbn": re.compile(r"[0-9Xx -]{10,17}").fullmatch,
-    "url": re.compile(r"https?://\S+").fullmatch,
-}
+_LINKED = ("url", "arxiv", "pmid", "pmcid", "nct", "wikidata")
+"""The kinds of identifier that a record holds as a `url`, the best first."""
 
 
 def best_identifier(entry: BibEntry | None, citation: Citation | None) -> dict[str, str]:
     """One field that the schema would take, or none."""
-    known = {scheme: getattr(entry, scheme, None) for scheme in ("doi", "isbn", "url", "arxiv", "pmid")}
+    known = {kind: getattr(entry, kind, None) for kind in ("doi", "isbn", "url", "arxiv", "pmid")}
     if citation and citation.identifier:
-        scheme, _, value = citation.identifier.partition(":")
-        known[scheme] = value
-    choices = [("doi", known["doi"] or (citation.doi if citation else None)), ("isbn", known["isbn"])]
-    choices += [("url", link.format(known[scheme])) for scheme, link in _LINKS.items() if known.get(scheme)]
-    return next(({field: text} for field, text in choices if text and _FITS_THE_SCHEMA[field](text)), {})
+        known[kind_of(citation.identifier)] = value_of(citation.identifier)
+    if (doi := known["doi"] or (citation and citation.doi)) and is_storable_doi(doi):
+        return {"doi": doi}
+    if (isbn := known["isbn"]) and re.fullmatch(r"[0-9Xx -]{10,17}", isbn):
+        return {"isbn": isbn}
+    links = (link_to(kind, value) for kind in _LINKED if (value := known.get(kind)))
+    return next(({"url": link} for link in links if link and re.fullmatch(r"https?://\S+", link)), {})

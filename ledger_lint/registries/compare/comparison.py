@@ -4,8 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from ledger_lint.genres import is_preprint_server
+from ledger_lint.identifiers import arxiv_id_of, kind_of
 from ledger_lint.registries.compare import bylines, titles, venues
-from ledger_lint.registries.identifiers import arxiv_id_of, kind_of
 from ledger_lint.registries.model import Cited, Likeness, Work
 
 _SURE_RATIO = 92

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ledger_lint.identifiers import is_well_formed
 from ledger_lint.registries.http.client import BadRequest, Client, Unanswered
-from ledger_lint.registries.identifiers import is_well_formed
 from ledger_lint.registries.model import Work
 
 Batch = Callable[[Client, Sequence[str]], list[Work]]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
+from ledger_lint.identifiers import normal, value_of
 from ledger_lint.registries.compare.titles import title_words
 from ledger_lint.registries.http.client import ARXIV, Client, OddReply, Unanswered, url_of
 from ledger_lint.registries.http.transport import Reply
-from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Cited, OpenCopy, Work
 from ledger_lint.registries.replies import person_named, plain, texts, work_of, xml_in
 

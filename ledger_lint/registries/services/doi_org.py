@@ -1,9 +1,9 @@
 """doi.org, the one authority on whether a DOI exists, whichever agency registered it."""
 
 from ledger_lint.document.values import dig
+from ledger_lint.identifiers import value_of
 from ledger_lint.registries.http.client import DOI_ORG, Client, LeftTheRegistries, OddReply, url_of
 from ledger_lint.registries.http.transport import Reply
-from ledger_lint.registries.identifiers import value_of
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.replies import json_in, plain
 from ledger_lint.registries.services import crossref

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.document.values import dig
+from ledger_lint.identifiers import kind_of, normal, value_of
 from ledger_lint.registries.compare.titles import title_words
 from ledger_lint.registries.http.client import EUROPE_PMC, Client, url_of
 from ledger_lint.registries.http.transport import Reply
-from ledger_lint.registries.identifiers import kind_of, normal, value_of
 from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
 from ledger_lint.registries.replies import items, json_in, person, plain, required_list, work_of
 

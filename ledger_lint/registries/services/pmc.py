@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger_lint.document.values import dig
+from ledger_lint.identifiers import kind_of, value_of
 from ledger_lint.registries.http.client import PMC_CLOUD, PMC_IDS, Client, url_of
 from ledger_lint.registries.http.transport import Reply
-from ledger_lint.registries.identifiers import kind_of, value_of
 from ledger_lint.registries.model import OpenCopy
 from ledger_lint.registries.replies import json_in, plain, required_list, texts, xml_in
 

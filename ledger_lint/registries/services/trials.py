@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from ledger_lint.document.values import dig
+from ledger_lint.identifiers import normal, value_of
 from ledger_lint.registries.http.client import TRIALS, Client, OddReply, url_of
 from ledger_lint.registries.http.transport import Reply
-from ledger_lint.registries.identifiers import normal, value_of
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.replies import items, json_in, required_list, work_of
 

@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.identifiers import DOI_PREFIX, DOI_START
-from ledger_lint.registries import identifiers
-from ledger_lint.registries.identifiers import ARXIV_ID, kind_of, without_trailing_punctuation
+from ledger_lint import identifiers
+from ledger_lint.identifiers import DOI_PREFIX, DOI_START, SCHEMES, kind_of, without_trailing_punctuation
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.written.references import (
     NOTICE_IN_BRACKETS,
@@ -29,7 +28,7 @@ _IDENTIFIER = re.compile(
     r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=-]?[*_]{0,2}\s{0,3}[\[{]?"
     r"(?P<pmid>[0-9]{1,10})\b(?![.,][0-9]{1,3}\b)"
     r"|pubmed\.ncbi\.nlm\.nih\.gov/(?P<pmid_>[0-9]{1,10})\b"
-    rf"|\b(?:arXiv(?:\.org/(?:abs|pdf)/|\s?:?\s{{0,2}})|abs/)(?P<arxiv>{ARXIV_ID})(?:v[0-9]+)?"
+    rf"|\b(?:arXiv(?:\.org/(?:abs|pdf)/|\s?:?\s{{0,2}})|abs/)(?P<arxiv>{SCHEMES['arxiv'].shape})"
     r"|\b(?P<nct>NCT[ -]?[0-9]{8})\b"
     r"|\bISBN(?:-1[03])?:?\s{0,2}(?P<isbn>[0-9][0-9 -]{8,15}[0-9X])\b",
     re.IGNORECASE,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ledger_lint.identifiers import DOI_START
+from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
 from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plain
 from ledger_lint.sources.text.folding import Folded, fold
 from ledger_lint.sources.text.source import Source
@@ -12,17 +12,21 @@ _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
 _IMPRINT_BEFORE = 60
 _SHORTEST_TELLING_TITLE = 20
 _ALIKE_TITLES = 88
-_PREPRINT_DOI = re.compile(
-    r"10\.(?:1101/[0-9]|64898/|48550/|21203/rs|3123[45]/|31219/|20944/|26434/|2139/ssrn|36227/)"
-)
 _PREPRINT = re.compile(
-    r"(?:bio|med)Rxiv preprint|arXiv:\S+v[0-9]+ +\[|(?im:^\W*preprint(?: submitted to|\W*$|[.:] ))"
-    r"|(?i:not (?:yet )?(?:been )?(?:certified by )?peer[- ]review)"
+    r"""(?x)
+      (?:bio|med)Rxiv\ preprint
+    | arXiv:\S+v[0-9]+\ +\[                                     # arXiv:1706.03762v5 [cs.CL]
+    | (?im: ^\W*preprint (?:\ submitted\ to|\W*$|[.:]\ ) )      # Preprint submitted to Elsevier
+    | (?i: not\ (?:yet\ )?(?:been\ )?(?:certified\ by\ )?peer[- ]review )
+    """
 )
 _ACCEPTED = re.compile(
-    r"Author manuscript; available in"
-    r"|(?im:^\W*(?:(?:author(?:['’]s)? )?accepted manuscript|journal pre-proof)\W*$"
-    r"|^This is (?:an?|the) (?:author\S* )?(?:final )?accepted (?:manuscript|version))"
+    r"""(?x)
+      Author\ manuscript;\ available\ in
+    | (?im: ^\W* (?:author(?:['’]s)?\ )? accepted\ manuscript \W*$ )
+    | (?im: ^\W* journal\ pre-proof \W*$ )
+    | (?im: ^This\ is\ (?:an?|the)\ (?:author\S*\ )?(?:final\ )?accepted\ (?:manuscript|version) )
+    """
 )
 
 
@@ -34,7 +38,7 @@ def identify(source: Source, work: CitedWork) -> Identity:
     imprint = _closing_imprint(source)
     has_identifier = _has_identifier(f"{front}\n{imprint}", work)
     has_title = _has_title(letters, work.title or "")
-    draft = _kind_of_draft(head, has_identifier) if work.doi and not _PREPRINT_DOI.match(work.doi) else ""
+    draft = _kind_of_draft(head, has_identifier) if work.doi and not is_preprint_doi(work.doi) else ""
     # A preprint's title often changes on its way into print, and an entry with no DOI may be a translation.
     is_excused = (draft or not work.doi) and bool(work.author) and fold(work.author or "") in letters
     own = "\n".join([*pages[:2], imprint]) if source.is_pdf else head
@@ -43,17 +47,14 @@ def identify(source: Source, work: CitedWork) -> Identity:
 
 
 def _closing_imprint(source: Source) -> str:
-    """Some journals print an article's own DOI only on its last page, beside the way to cite it."""
+    """The "cite this article" note on the last page, the only place where some journals print its DOI."""
     last = source.pages[-1] if source.is_pdf and source.pages else ""
     at = last.lower().rfind("cite this article")
     return last[max(0, at - _IMPRINT_BEFORE) :] if at >= 0 else ""
 
 
 def _has_identifier(front: str, work: CitedWork) -> bool:
-    if (
-        work.arxiv
-        and f"arXiv:{work.arxiv.partition('v')[0] if work.arxiv[0].isdigit() else work.arxiv}" in front
-    ):
+    if work.arxiv and f"arXiv:{re.sub(r'v[0-9]+$', '', work.arxiv)}" in front:
         return True
     # The DOI of a chapter, a figure or a later version starts with that of the work.
     related = re.compile(rf"{re.escape(work.doi or '')}(?![0-9a-z])")
@@ -61,7 +62,7 @@ def _has_identifier(front: str, work: CitedWork) -> bool:
 
 
 def _has_title(letters: str, title: str) -> bool:
-    """Lenient, since a bibliography may misspell a title or add its subtitle."""
+    """Whether the letters hold the title or nearly so: a bibliography may misspell it or add a subtitle."""
     from rapidfuzz.fuzz import partial_ratio
 
     main = fold(re.split(r"[:?] | [-–—]+ ", title)[0])
@@ -73,7 +74,7 @@ def _has_title(letters: str, title: str) -> bool:
 
 def _kind_of_draft(first_page: str, has_identifier: bool) -> str:
     text = plain(first_page)
-    if _PREPRINT.search(text) or (not has_identifier and any(map(_PREPRINT_DOI.match, dois_in(text)))):
+    if _PREPRINT.search(text) or (not has_identifier and any(map(is_preprint_doi, dois_in(text)))):
         return "a preprint"
     return "an accepted manuscript" if _ACCEPTED.search(text) else ""
 
@@ -85,20 +86,16 @@ def is_headed_by(page: Folded, work: CitedWork) -> bool:
     if not title or not (has_author or (not work.author and len(title) >= _SHORTEST_TELLING_TITLE)):
         return False
     for match in re.finditer(re.escape(title), page.letters):
-        before, after = (
-            page.text[: page.offsets[match.start()]],
-            page.text[page.offsets[match.end() - 1] + 1 :],
-        )
-        if re.search(r"(?:\A|\n)\W*\Z", before[-20:]) and re.match(
-            r"\W*\d?\W*(?:\n|\Z)|\s?[:–—]", after[:20]
-        ):
+        start, end = page.offsets[match.start()], page.offsets[match.end() - 1] + 1
+        starts_a_line = re.search(r"(?:\A|\n)\W*\Z", page.text[:start][-20:])
+        if starts_a_line and re.match(r"\W*\d?\W*(?:\n|\Z)|\s?[:–—]", page.text[end : end + 20]):
             return True
     return False
 
 
 def dois_in(text: str) -> Iterator[str]:
-    """In lower case. One may be broken over two lines, and end before the punctuation that follows it."""
+    """Each reading of each DOI, in lower case: with and without the next line, and its final punctuation."""
     text = text.replace(LINE_END_HYPHEN, "-").replace("–", "-").replace("\u200b", "")
     for match in re.finditer(DOI_START + r"(?=\s?(\S{1,200})(?:\s*\n(\S{1,200}))?)", plain(text).lower()):
         for ending in (match[1], match[1] + (match[2] or "")):
-            yield from (match[0] + ending, match[0] + ending.rstrip(".,;:)]>"))
+            yield from (match[0] + ending, without_trailing_punctuation(match[0] + ending))

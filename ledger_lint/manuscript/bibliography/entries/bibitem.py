@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from ledger_lint.identifiers import find_doi
-from ledger_lint.manuscript import keys
+from ledger_lint.identifiers import find, find_doi
 from ledger_lint.manuscript.bibliography.tex.syntax import Tex
 from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.manuscript.model import FileText
@@ -17,7 +16,7 @@ def parse(text: str, file: Path) -> Bibliography:
 
 
 def entries_in(tex: Tex, start: int, end: int) -> list[BibEntry]:
-    """Title and authors stay unknown: styles set them freely, and a wrong guess would accuse."""
+    """The entries with their identifiers. Styles set titles and authors too freely for those to be read."""
     source = tex.source
     items = [item for item in _ITEM.finditer(tex.text, start, end) if item[1]]
     entries = []
@@ -33,8 +32,8 @@ def entries_in(tex: Tex, start: int, end: int) -> list[BibEntry]:
                     source.position(item.start()).line,
                     doi=find_doi(text.replace("\\", " ")) if "doi" in text.lower() else None,
                     url=link[0] if link else None,
-                    pmid=keys.find_pmid(text),
-                    arxiv=keys.find_arxiv(text),
+                    pmid=find("pmid", text),
+                    arxiv=find("arxiv", text),
                 )
             )
     return entries

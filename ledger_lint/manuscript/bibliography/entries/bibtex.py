@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from ledger_lint.identifiers import doi_in_link, find_doi
-from ledger_lint.manuscript import keys
+from ledger_lint.identifiers import doi_in_link, find, find_doi
 from ledger_lint.manuscript.bibliography.tex.symbols import plain
-from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.manuscript.entry import BibEntry, Bibliography, find_year
 
 _START = re.compile(r"@[ \t]*([^\W\d][\w-]*+)\s*([{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[^\W\d][\w-]*+\s*[{(]")
@@ -58,7 +57,7 @@ def _entries(text: str, first_line: int) -> list[tuple[str, int, dict[str, str]]
 
 
 def _is_commented_out(text: str, at: int) -> bool:
-    """BibTeX knows no `%` between entries, so an entry whose fields are intact still counts."""
+    """Whether its line starts with `%`. BibTeX ignores that, so an entry with its fields still counts."""
     return text[max(at - 80, 0) : at].rpartition("\n")[2].lstrip().startswith("%")
 
 
@@ -109,8 +108,9 @@ def _entry(
     url = link[0] if link else ""
     eprint, archive = get("eprint", "").strip(), (get("eprinttype") or get("archiveprefix") or "").lower()
     pmid = get("pmid", "").strip() or (eprint if archive in ("pubmed", "pmid") else "")
-    places = (eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note)
-    arxiv = keys.find_arxiv(f"arXiv:{eprint}") if eprint and archive in ("arxiv", "") else None
+    places = [eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note]
+    if eprint and archive in ("arxiv", ""):
+        places.insert(0, f"arXiv:{eprint}")
     title, subtitle = plain(get("title", "")), plain(get("subtitle", ""))
     people = " ".join((get("author") or get("editor") or "").split())
     named = _ET_AL.sub("", people)
@@ -121,12 +121,12 @@ def _entry(
         line,
         title=f"{title}: {subtitle}" if title and subtitle else title or None,
         authors=_names(named),
-        year=keys.find_year(next(filter(None, dates), "")),
+        year=find_year(next(filter(None, dates), "")),
         doi=find_doi(_verbatim(get("doi", ""))) or doi_in_link(url) or _doi_in_note(note),
         url=url or None,
-        isbn=keys.find_isbn(get("isbn", "")),
-        pmid=pmid if pmid.isdecimal() else keys.find_pmid(f"{note} {url}"),
-        arxiv=arxiv or next(filter(None, map(keys.find_arxiv, filter(None, places))), None),
+        isbn=find("isbn", get("isbn", "")),
+        pmid=pmid if pmid.isdecimal() else find("pmid", f"{note} {url}"),
+        arxiv=find("arxiv", "\n".join(places)),
         attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
         aliases=_aliases(key, get("ids", "")),
         entry_type=get("entrysubtype") or fields[_TYPE],
@@ -138,12 +138,12 @@ def _entry(
 
 
 def _doi_in_note(note: str) -> str | None:
-    """A note may also mention another work's DOI, so only a note that is nothing else counts."""
+    """The DOI with which a note starts. One further on may be another work's."""
     return find_doi(note) if note.lower().lstrip().startswith("doi") else None
 
 
 def _verbatim(value: str) -> str:
-    """Exporters escape links and DOIs, though nothing should be escaped there."""
+    """A link or a DOI without the TeX escapes that exporters put in."""
     value = value.replace("$<$", "<").replace("$>$", ">")
     if "\\" in value or "{" in value:
         value = (
@@ -156,7 +156,7 @@ def _verbatim(value: str) -> str:
 
 
 def _split(value: str, separator: str) -> list[str]:
-    """Split outside braces."""
+    """The parts between the separators that stand outside braces."""
     if "{" not in value:
         return re.split(separator, value)
     parts, start, depth = [], 0, 0
@@ -175,13 +175,13 @@ def _names(value: str) -> tuple[str, ...]:
 
 
 def _name(written: str) -> str:
+    """The name as `Family, Given`."""
     if "family=" in written:
         named = {
             key.strip(): value for key, _, value in (part.partition("=") for part in _split(written, ","))
         }
-        return plain(f"{named.get('prefix', '')} {named.get('family', '')}, {named.get('given', '')}").strip(
-            ","
-        )
+        name = f"{named.get('prefix', '')} {named.get('family', '')}, {named.get('given', '')}"
+        return plain(name).strip(",")
     if "," in written and len(parts := _split(written, ",")) > 1:
         return plain(f"{parts[0].strip()}, {parts[-1]}").strip(",")
     if "{" in written or "\\" in written or "~" in written:
@@ -198,7 +198,7 @@ def _aliases(key: str, ids: str) -> tuple[str, ...]:
 
 
 def _attachments(value: str) -> tuple[str, ...]:
-    """Zotero writes bare paths; JabRef and Mendeley write `description:path:type`."""
+    """The paths in a `file` field. Zotero's are bare, JabRef's and Mendeley's are `description:path:type`."""
     if not value:
         return ()
     paths = []

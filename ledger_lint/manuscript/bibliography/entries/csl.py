@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint.document.values import as_list, dig
-from ledger_lint.identifiers import doi_in_link, find_doi
-from ledger_lint.manuscript import keys
+from ledger_lint.identifiers import doi_in_link, find, find_doi
 from ledger_lint.manuscript.bibliography.data import as_text, load_json, load_yaml, strings
-from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.manuscript.entry import BibEntry, Bibliography, find_year
 
 
 def parse(text: str, file: Path) -> Bibliography:
@@ -70,9 +69,9 @@ def entry_of(item: dict[str, Any], file: Path) -> BibEntry:
         year=_year(item.get("issued") or item.get("date")),
         doi=find_doi(get("doi", "")) or doi_in_link(url),
         url=url or None,
-        isbn=keys.find_isbn(get("isbn", "")),
-        pmid=get("pmid") or keys.find_pmid(f"{note} {url}"),
-        arxiv=keys.find_arxiv(f"{get('number', '')} {url} {note}"),
+        isbn=find("isbn", get("isbn", "")),
+        pmid=get("pmid") or find("pmid", f"{note} {url}"),
+        arxiv=find("arxiv", f"{get('number', '')} {url} {note}"),
         aliases=tuple(aliases),
         entry_type=_entry_type(item),
         venue=get("container-title") or get("publicationtitle") or as_text(dig(item, "parent", "title")),
@@ -83,7 +82,7 @@ def entry_of(item: dict[str, Any], file: Path) -> BibEntry:
 
 
 def _entry_type(item: dict[str, Any]) -> str:
-    """In CSL a bare `article` may be any document. Hayagriva's has its journal as `parent`."""
+    """The type as written, but `document` for CSL's catch-all `article`. Hayagriva's has a `parent`."""
     written = as_text(item.get("type") or item.get("itemType"))
     return "document" if written.lower() == "article" and "parent" not in item else written
 
@@ -102,7 +101,7 @@ def _year(issued: Any) -> int | None:
             issued = next(filter(None, map(issued.get, ("date-parts", "year", "raw", "literal"))), None)
         elif isinstance(issued, list):
             issued = next(iter(issued), None)
-    return keys.find_year(as_text(issued))
+    return find_year(as_text(issued))
 
 
 def _hayagriva(items: dict[str, Any], text: str, file: Path) -> Bibliography:

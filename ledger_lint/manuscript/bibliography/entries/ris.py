@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from ledger_lint.identifiers import doi_in_link, find_doi
-from ledger_lint.manuscript import keys
-from ledger_lint.manuscript.entry import BibEntry, Bibliography
+from ledger_lint.manuscript.entry import BibEntry, Bibliography, find_year
 
 
 def parse(text: str, file: Path) -> Bibliography:
@@ -36,7 +35,7 @@ def _entry(tags: dict[str, list[str]], file: Path, line: int) -> BibEntry:
         line,
         title=first("TI", "T1") or None,
         authors=tuple(tags.get("AU") or tags.get("A1") or ()),
-        year=keys.find_year(first("PY", "Y1", "DA")),
+        year=find_year(first("PY", "Y1", "DA")),
         doi=find_doi(first("DO")) or doi_in_link(first("UR")),
         url=first("UR") or None,
         attachments=tuple(tags.get("L1", ())),
