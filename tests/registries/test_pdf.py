@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from ledger_lint.registries.written.printed import citations_in_entry
+from ledger_lint.sources.text.reference_list import ReferenceList
 from ledger_lint.workflows.verify.cited_in_pdf import read_pdf
 from tests.pdfs import column, document, line
 from tests.registries.stand_in import Paper
@@ -79,9 +80,28 @@ def test_bare_numbers_beside_the_entries_are_no_line_numbers(read):
     assert topics_in(read(paper(listed(entries, width=75) + numbers))[0]) == TOPICS
 
 
-def test_a_numbered_list_needs_no_heading(read):
-    found, _ = read(paper(listed(ENTRIES, "{}. ", 12), heading=""))
+@pytest.mark.parametrize(("marker", "pages"), [("{}. ", "45-67"), ("", "45-67"), ("[{}] ", "e45")])
+def test_a_list_needs_no_heading_either_to_be_verified_or_to_be_no_evidence(read, marker, pages):
+    entries = [entry.replace("45-67", pages) for entry in ENTRIES]
+    found, _ = read(paper(listed(entries, marker, 12), heading=""))
     assert topics_in(found) == TOPICS
+    text = "\n".join(marker.format(number) + entry for number, entry in enumerate(entries, 1))
+    lists = ReferenceList(["Orchids flowered early in 2019.", text])
+    assert (lists.holds(0, 0), lists.holds(1, 0), lists.holds(1, len(text) - 1)) == (False, True, True)
+
+
+def test_numbered_addresses_are_not_the_start_of_a_list(read):
+    address = line("1 Marsh Institute, Oslo, Norway", 72, 740, 7)
+    found, _ = read(paper(address + listed(ENTRIES, "{}. ", 12), heading=""))
+    assert topics_in(found) == TOPICS
+
+
+@pytest.mark.parametrize(
+    "point",
+    ["Okafor et al. (2017) saw orchids flower early.", "Marsh Institute, Oslo, Norway", "Mown in 2017."],
+)
+def test_other_numbered_points_are_no_reference_list(point):
+    assert ReferenceList(["\n".join(f"{number}. {point}" for number in range(1, 9))]).headless() == []
 
 
 def test_the_report_names_pages_and_what_was_not_read(folder, registries):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, RAISED, plain
 from ledger_lint.sources.pdf.client import PdfReader
 from ledger_lint.sources.references.list_entries import entries_in, opening_text
@@ -16,7 +17,7 @@ from ledger_lint.sources.text.legibility import why_lost
 from ledger_lint.sources.text.read import read_pdf
 from ledger_lint.sources.text.sentences import Spelling
 
-_IN_A_LINK = re.compile(r"(?i)(?:https?:|www\.|\bdoi[:.]|10\.[0-9]{4,9}\n?/)(?:\S|\n)*\Z")
+_IN_A_LINK = re.compile(rf"(?i)(?:https?:|www\.|\bdoi[:.]|{DOI_PREFIX}\n?/)(?:\S|\n)*\Z")
 _LOOSE_ACCENT = re.compile(rf"{MISDRAWN}?[¨´`ˆ˜ˇ˘¸˚˙¯˝˛]")
 """TeX draws an accent as a character of its own, which may come before its letter or after the word."""
 
@@ -37,7 +38,7 @@ class CitedText(NamedTuple):
 
 
 def read_cited_text(file: Path) -> CitedText:
-    """Raises `Unreadable`."""
+    """The text of a PDF, with its reference list in entries. Raises `Unreadable`."""
     with closing(PdfReader()) as reader:
         source = read_pdf(file, reader)
         rows, spelling = rows_of(source), Spelling(source)
@@ -61,15 +62,13 @@ def _passage(lines: Iterable[str], page: int, spelling: Spelling) -> Passage:
 
 
 def _without_marks(line: str) -> str:
-    """A footnote's mark after a link would pass for its last digit."""
+    """The line less loose accents, and less a footnote's mark after a DOI, which would pass for a digit."""
     line = _LOOSE_ACCENT.sub("", line).replace(RAISED + LOWERED, "").strip()
-    return re.sub(
-        rf"(10\.[0-9]{{4,9}}/[^\s{RAISED}]{{1,200}}){RAISED}[^{LOWERED}]{{0,20}}{LOWERED}", r"\1", line
-    )
+    return re.sub(rf"({DOI_START}[^\s{RAISED}]{{1,200}}){RAISED}[^{LOWERED}]{{0,20}}{LOWERED}", r"\1", line)
 
 
 def _unbroken(lines: Sequence[str]) -> list[str]:
-    """Lines are joined where a word is broken, but not within a link, whose hyphen may be its own."""
+    """The lines, joined where a word is broken, but not within a link, whose hyphen may be its own."""
     joined = [""]
     for line, below in pairwise([*lines, ""]):
         joined[-1] += line

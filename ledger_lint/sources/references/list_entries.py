@@ -1,26 +1,31 @@
 """A PDF's reference lists, split into entries by their numbers, their indents or the space between them."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile, zip_longest
+from itertools import accumulate, groupby, pairwise, takewhile, zip_longest
 from statistics import median_low
 
 from ledger_lint.sources.references.list_rows import ListRow
-from ledger_lint.sources.text.reference_list import has_year, is_heading, opens_later_section
+from ledger_lint.sources.text.reference_list import (
+    ReferenceList,
+    has_year,
+    opens_later_section,
+    opens_with_author,
+)
 
 Entry = list[ListRow]
 
-_NAME = r"[^\W\d_a-z][\w'’´¨`-]{1,30}"
-_OPENS_WITH_AUTHOR = re.compile(
-    rf"(?:[a-z]{{2,3}} ){{0,2}}{_NAME}(?: {_NAME})?,? [A-Z]{{1,3}}(?:[,.:;-]| \(| et al| and |$)"
-    rf"|(?:[A-Z]\.[ -]?){{1,3}}{_NAME}|{_NAME}(?:,| [A-Z]\.?| {_NAME})? {_NAME}(?:[,.] | and | et al)"
-)
 _TRAILER = re.compile(
-    r"(?i)(?:(?:how to )?cite this (?:article|paper)"
-    r"|(?:received|submitted|accepted)(?: on)?:? \w+\W\w+,?\W[0-9]{4}"
-    r"|publisher['’]s note|copyright|©|open access|conflicts? of interest|competing interests)"
+    r"""(?ix)
+      (?:how\ to\ )?cite\ this\ (?:article|paper)
+    | (?:received|submitted|accepted) (?:\ on)? :?\ \w+\W\w+,?\W[0-9]{4}    # Received: 3 May 2020
+    | publisher['’]s\ note | copyright | © | open\ access
+    | conflicts?\ of\ interest | competing\ interests
+    """
 )
+"""What a journal prints after the last entry."""
 _LINK_OR_LABEL = re.compile(r"(?i)doi\b|https?:|www\.|pm(?:id|c)|epub|url\b|arxiv|available|\[|10\.[0-9]{4}")
 _FEWEST_WITHOUT_HEADING = 5
 _MOST_PAGES_BETWEEN = 4
@@ -29,26 +34,41 @@ _LONGEST_ENTRY = 120
 
 
 def entries_in(rows: Sequence[ListRow]) -> list[Entry]:
-    text = [row for row in rows if not row.is_aside and row.line.size > 0]
-    headings = [at for at, row in enumerate(text) if is_heading(row.text)]
-    parts = (text[start + 1 : end] for start, end in pairwise([*headings, len(text)]))
-    return [entry for part in parts for entry in _under_heading(part)] or _without_heading(text)
+    """The entries of every list. `ReferenceList` says where it starts, and the layout where each ends."""
+    rows = [row for row in rows if not row.is_aside and row.line.size > 0]
+    pages = groupby(rows, lambda row: row.page)
+    lists = ReferenceList(["\n".join(map(_as_printed, page)) for _, page in pages])
+    row_ends = list(accumulate(len(_as_printed(row)) + 1 for row in rows))
+    headings = [bisect_right(row_ends, heading.start) for heading in lists.headings()]
+    parts = (rows[start + 1 : end] for start, end in pairwise([*headings, len(rows)]))
+    if entries := [entry for part in parts for entry in _under_heading(part)]:
+        return entries
+    return _without_heading(rows, [bisect_right(row_ends, span.start) for span in lists.headless()])
+
+
+def _as_printed(row: ListRow) -> str:
+    return f"{row.label} {row.text}".lstrip()
 
 
 def _under_heading(rows: Sequence[ListRow]) -> list[Entry]:
-    """A remark or a subheading may come first."""
+    """The entries with which the rows start, perhaps after a remark or a subheading."""
     for start, row in enumerate(rows[:4]):
-        if row.marker or _OPENS_WITH_AUTHOR.match(row.text):
+        if row.marker or opens_with_author(row.text):
             is_remark = any(one.line.size != row.line.size for one in rows[:start]) or row.marker
             return _list_at(rows[start:] if is_remark else rows) or _list_at(rows[start + 1 :])
     return _list_at(rows)
 
 
-def _without_heading(rows: Sequence[ListRow]) -> list[Entry]:
-    """The last numbered list of references, as Science and the journals of physics print it."""
-    starts = [at for at, row in enumerate(rows) if _number(row.marker) == 1 and _has_author([row])]
-    lists = (_list_at(rows[start:]) for start in reversed(starts[-8:]))
-    return next((one for one in lists if sum(map(_is_reference, one)) >= _FEWEST_WITHOUT_HEADING), [])
+def _without_heading(rows: Sequence[ListRow], starts: Sequence[int]) -> list[Entry]:
+    """The entries from each of these rows on, unless an earlier list already reaches past it."""
+    entries: list[Entry] = []
+    end = 0
+    for start in starts:
+        found = _list_at(rows[start:]) if start >= end else []
+        if sum(map(_is_reference, found)) >= _FEWEST_WITHOUT_HEADING:
+            entries += found
+            end = rows.index(found[-1][-1], start) + 1
+    return entries
 
 
 def _list_at(rows: Sequence[ListRow]) -> list[Entry]:
@@ -67,7 +87,7 @@ def _list_at(rows: Sequence[ListRow]) -> list[Entry]:
 
 
 def _is_a_list(run: Sequence[Entry]) -> bool:
-    """A table may have a column that is headed "References"."""
+    """Whether it is mostly references, unlike a table's column that is headed "References"."""
     return 2 * sum(map(_could_be_reference, run)) > len(run) and any(map(_is_reference, run))
 
 
@@ -81,7 +101,7 @@ def _goes_on(entries: Sequence[Entry], run: Sequence[Entry]) -> bool:
 
 
 def _without_sequel(entry: Entry) -> Entry:
-    """Whatever opens the next column would pass for the rest of the last entry."""
+    """The last entry, less any text that opens the next column and was taken for its rest."""
     for at, (above, row) in enumerate(pairwise(entry), 1):
         is_whole = has_year(_text(entry[:at])) and re.search(r"[0-9)]\.?$", above.text)
         if is_whole and not row.is_under(above) and " " in row.text:
@@ -90,6 +110,8 @@ def _without_sequel(entry: Entry) -> Entry:
 
 
 class _Splitter:
+    """Cuts rows into entries, by the size, spacing and indent that it measures on the first of them."""
+
     def __init__(self, rows: Sequence[ListRow]) -> None:
         self._rows = rows
         self._size = median_low(row.line.size for row in rows[:3])
@@ -128,7 +150,7 @@ class _Splitter:
             yield run
 
     def _columns(self) -> Iterator[list[ListRow]]:
-        """Those with no line in the list's type, such as the labels of a figure, interrupt nothing."""
+        """The rows of each column that has a line in the list's type, unlike the labels of a figure."""
         column: list[ListRow] = []
         for row, below in zip_longest(self._rows, self._rows[1:]):
             column.append(row)
@@ -138,7 +160,7 @@ class _Splitter:
                 column = []
 
     def _without_head_and_foot(self, column: list[ListRow]) -> list[ListRow]:
-        """One that recurs too seldom to be known for what it is still stands apart."""
+        """The column, less a header or footer that a wide gap separates from it."""
         if len(column) > 2 and self._stands_apart(column[-1], column[-2]):
             column = column[:-1]
         return column[1:] if len(column) > 2 and self._stands_apart(column[0], column[1]) else column
@@ -151,7 +173,7 @@ class _Splitter:
         )
 
     def _is_in_type(self, row: ListRow, exactly: bool = False) -> bool:
-        """A link is often set in another font, at another size."""
+        """Whether it has the list's font size. A link, often in another font, may differ more."""
         is_link = re.search(r"://|10\.[0-9]{4,5}/|^\S*[0-9/]\S*$", row.text)
         return abs(row.line.size - self._size) <= (0.16 if is_link and not exactly else 0.06) * self._size
 
@@ -168,6 +190,7 @@ class _Splitter:
                 self._margins[round(left)] += 1
 
     def _opens(self, row: ListRow, above: ListRow | None, entry: Entry, column: Sequence[ListRow]) -> bool:
+        """Whether the row starts an entry: by its number, its indent, the space above, or else its words."""
         if row is self._rows[0]:
             return True
         if self._form:
@@ -225,7 +248,7 @@ def _text(entry: Entry) -> str:
 
 
 def _has_author(entry: Entry) -> bool:
-    return _OPENS_WITH_AUTHOR.match(_body(entry[0])) is not None
+    return opens_with_author(_body(entry[0]))
 
 
 def _could_be_reference(entry: Entry) -> bool:

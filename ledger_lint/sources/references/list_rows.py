@@ -11,10 +11,14 @@ from ledger_lint.sources.model import Line, plain
 from ledger_lint.sources.text.layout import Block, blocks_of
 from ledger_lint.sources.text.source import Source
 
-_LABEL = (
-    r"\[(?:[0-9]{1,4}|[^\W\d_][\w+ ]{0,9}[0-9]{2}[a-z]?)\]|\([0-9]{1,3}\)|[0-9]{1,3}[.)](?![0-9])"
-    r"|[0-9]{1,3}(?![\w.,:;(–-])|[0-9]{1,3}(?=[A-Z][a-z.])"
-)
+_LABEL = r"""(?x:
+      \[ [0-9]{1,4} \]                                  # [12]
+    | \[ [^\W\d_][\w+ ]{0,9} [0-9]{2}[a-z]? \]          # [Oka17b]
+    | \( [0-9]{1,3} \)                                  # (12)
+    | [0-9]{1,3} [.)] (?![0-9])                         # 12.
+    | [0-9]{1,3} (?![\w.,:;(–-])                        # 12 Okafor
+    | [0-9]{1,3} (?=[A-Z][a-z.])                        # 12Okafor
+)"""
 _OPENING_LABEL = re.compile(rf"({_LABEL}) ?(?=\S)")
 
 
@@ -55,21 +59,19 @@ def _on_page(source: Source, page: int) -> list[ListRow]:
     own = [line for line in sheet.lines if source.recurrence(line.text) == 0]
 
     def recurrence(text: str) -> float:
-        """A line such as "pages 3-9, 2021." recurs too, but it is set close to the rest of its entry."""
+        """As `Source.recurrence`, but 0 for a line such as "pages 3-9, 2021." that adjoins its entry."""
         lines = (line for line in sheet.lines if line.text == text)
         return 0 if all(_adjoins(line, own, 1.35) for line in lines) else source.recurrence(text)
 
-    rows = [
-        ListRow(page, line, at, is_aside)
-        for at, block in enumerate(blocks_of(page, sheet, recurrence))
-        for is_aside in [_is_aside(block, own, recurrence)]
-        for line in block.lines
-    ]
+    rows = []
+    for at, block in enumerate(blocks_of(page, sheet, recurrence)):
+        is_aside = _is_aside(block, own, recurrence)
+        rows += [ListRow(page, line, at, is_aside) for line in block.lines]
     return _mended(list(_labelled(rows)))
 
 
 def _line_numbers(lines: Sequence[Line]) -> set[Line]:
-    """Those in the margins of a submitted manuscript, which would pass for the numbers of entries."""
+    """The numbers in the margins of a submitted manuscript, which would pass for the numbers of entries."""
     numbers = sorted(
         (one for one in lines if re.fullmatch("[0-9]{1,5}", plain(one.text))), key=lambda one: -one.baseline
     )
@@ -83,7 +85,7 @@ def _line_numbers(lines: Sequence[Line]) -> set[Line]:
 
 
 def _counts_lines(numbers: Sequence[Line], text: Sequence[Line]) -> bool:
-    """Every line has a number, or every fifth. In a numbered list, most entries have a line without."""
+    """Whether every line has a number, or every fifth. In a numbered list, many lines have none."""
     steps = [int(plain(below.text)) - int(plain(above.text)) for above, below in pairwise(numbers)]
     if len(steps) < 2:
         return False
@@ -115,7 +117,7 @@ def _adjoins(line: Line, others: Sequence[Line], reach: float) -> bool:
 
 
 def _labelled(rows: Sequence[ListRow]) -> Iterator[ListRow]:
-    """A column of numbers is a block of its own, and may be anywhere in the file's order."""
+    """The rows, with each number that stands alone moved into the `label` of the row beside it."""
     levels = defaultdict(list)
     for row in rows:
         levels[round(row.line.baseline / 3)].append(row)
@@ -138,7 +140,7 @@ def _is_beside(label: ListRow, row: ListRow) -> bool:
 
 
 def _mended(rows: Sequence[ListRow]) -> list[ListRow]:
-    """The wide spaces of a justified line can pass for a gutter, and cut the line in pieces."""
+    """The rows, with the pieces of a justified line joined again where a wide space passed for a gutter."""
     mended: list[ListRow] = []
     for row in rows:
         near = range(len(mended) - 1, max(-1, len(mended) - 60), -1)
