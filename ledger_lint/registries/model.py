@@ -40,7 +40,7 @@ class Cited(NamedTuple):
     genre: Genre = "other"
     has_all_authors: bool = False
     """Whether `authors` is meant to be the whole list, with no "et al."."""
-    is_rough: bool = False
+    is_from_pdf: bool = False
     """Read from a PDF, which can garble letters and lose or add a word at a line's end."""
 
 

@@ -91,7 +91,7 @@ def difference(cited: Cited, work: Work, paired: Pairing) -> str | None:
     strangers = [one for one, place in zip(paired.cited, paired.places, strict=True) if place is None]
     # A name that is cited twice is a slip in the list, and no stranger.
     strangers = [one for one in strangers if not any(_is_namesake(one, other) for other in matched)]
-    if len(strangers) > cited.is_rough:
+    if len(strangers) > cited.is_from_pdf:
         return f"the authors do not include {_some([one.written for one in strangers])}"
     if _have_other_given_names(paired, work):
         return "the authors' given names differ"
@@ -112,7 +112,7 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _is_cut_short(cited: Cited, paired: Pairing) -> bool:
-    if not cited.has_all_authors or cited.is_rough or any(map(is_group, cited.authors)):
+    if not cited.has_all_authors or cited.is_from_pdf or any(map(is_group, cited.authors)):
         return False
     missing = paired.listed - paired.matched
     is_start = list(paired.places) == list(range(len(paired.places)))

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from ledger_lint.registries.compare.words import FILLERS, GREEK, is_latin, key_words, ratio, words
 from ledger_lint.registries.model import Cited, Likeness, Work
+from ledger_lint.registries.special_cases import FOOTNOTES_IN_TITLES
 from ledger_lint.text.spelling import in_american_spelling, is_respelling
 
 RETRACTED_PREFIX = r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*"
@@ -13,7 +14,8 @@ _CLOSE_RATIO, _GARBLED_RATIO = 65, 75
 _CLOSE_SHARE_OF_WORDS = 0.5
 _LANGUAGE = r"(?:German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
 _TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
-_BREAK = re.compile(r"[:.?!;] | [-–—]+ |—| [(\[]|[*†‡☆]| ?1 ?1 ?Edited by")
+_BREAK = re.compile("|".join([r"[:.?!;] | [-–—]+ |—| [(\[]|[*†‡☆]", *FOOTNOTES_IN_TITLES]))
+"""Where a subtitle, a remark or a footnote may start."""
 _TEX_COMMAND = re.compile(rf"\\(?:var)?({'|'.join(GREEK.values())})(?![a-z])|\\[a-zA-Z]+", re.IGNORECASE)
 _NUMBERS = ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
 _AS_DIGITS = {word: str(number) for row in _NUMBERS for number, word in enumerate(row.split(), 1)}
@@ -39,7 +41,9 @@ def _bare(title: str) -> str:
 def likeness(cited: Cited, work: Work) -> Likeness:
     if cited.title in work.titles or _is_in_context(cited, work):
         return "same"
-    found = {_likeness(cited.title, title, cited.is_rough) for title in work.titles} if cited.title else set()
+    found = (
+        {_likeness(cited.title, title, cited.is_from_pdf) for title in work.titles} if cited.title else set()
+    )
     order: tuple[Likeness, ...] = ("same", "close", "unknown", "different")
     return next((one for one in order if one in found), "unknown")
 
@@ -57,19 +61,22 @@ def is_translated(cited: Cited, work: Work) -> bool:
 
 def _is_in_context(cited: Cited, work: Work) -> bool:
     """The title may have been read wrongly from the running text. One that was only lengthened was not."""
-    running, read = "".join(words(cited.context)), "" if cited.is_rough else "".join(words(cited.title or ""))
+    running, read = (
+        "".join(words(cited.context)),
+        "" if cited.is_from_pdf else "".join(words(cited.title or "")),
+    )
     whole = ("".join(words(title)) for title in work.titles if running and len(words(title)) >= 3)
     return any(title in running and title not in read for title in whole)
 
 
-def _likeness(cited: str, registered: str, is_rough: bool) -> Likeness:
+def _likeness(cited: str, registered: str, is_from_pdf: bool) -> Likeness:
     ours, theirs = title_words(cited), title_words(registered)
     if not (ours and theirs):
         return "unknown"
     if ours == theirs:
         return "same"
     pairs = [(cited, part) for part in _parts(registered)] + [(part, registered) for part in _parts(cited)]
-    if any(_has_same_words(one, other, is_rough) for one, other in [(cited, registered), *pairs]):
+    if any(_has_same_words(one, other, is_from_pdf) for one, other in [(cited, registered), *pairs]):
         return "same"
     if is_latin(ours) != is_latin(theirs):
         return "unknown"
@@ -86,7 +93,7 @@ def _parts(title: str) -> list[str]:
     return [*heads, *(tail for tail in tails if len(words(tail)) >= 4)]
 
 
-def _has_same_words(cited: str, registered: str, is_rough: bool) -> bool:
+def _has_same_words(cited: str, registered: str, is_from_pdf: bool) -> bool:
     ours, theirs = _spoken(cited), _spoken(registered)
     if not (ours and theirs) or abs(len(ours) - len(theirs)) > len(ours):
         return False
@@ -96,7 +103,7 @@ def _has_same_words(cited: str, registered: str, is_rough: bool) -> bool:
     return all(
         _is_respelled(*change)
         or (has_formula and _is_notation(*change))
-        or (is_rough and len(changes) <= 2 and _is_garbled(*change))
+        or (is_from_pdf and len(changes) <= 2 and _is_garbled(*change))
         for change in changes
     ) or "".join(words(cited)) == "".join(words(registered))
 

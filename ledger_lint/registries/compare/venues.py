@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ledger_lint.genres import is_meeting
-from ledger_lint.registries.compare.venue_names import CONFERENCES, JOURNALS, SERIES
 from ledger_lint.registries.compare.words import is_latin, words
 from ledger_lint.registries.model import Likeness
+from ledger_lint.registries.venue_names import CONFERENCES, JOURNALS, SERIES
 
 _NOISE = re.compile(
     r"of|the|on|and|for|in|at|to|de|des|du|la|der|und|fur|proceedings|proc|annual|annu|vol|volume|part|series|ser"
@@ -174,7 +174,7 @@ def _parsed(written: str) -> _Name:
         frozenset(),
         frozenset(_telling(" ".join(capitalised))),
         is_meeting(written),
-        re.search(SERIES, written, re.IGNORECASE) is not None,
+        re.search(SERIES, written) is not None,
         "".join(word[0] for word in words(written)),
     )
 

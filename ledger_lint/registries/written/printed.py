@@ -2,46 +2,62 @@
 
 import re
 
-from ledger_lint.identifiers import DOI_START
+from ledger_lint.identifiers import DOI_START, value_of
 from ledger_lint.registries.model import Cited
+from ledger_lint.registries.special_cases import WORDS_HYPHENATED_IN_DOIS
 from ledger_lint.registries.written import prose
+from ledger_lint.text.words import any_of
 
 _LOOSE_START = re.compile(
-    r"(?i)(?:(?:h ?t ?t ?p ?s? ?\n?: ?\n?/ ?\n?/\s?)?(?:dx\.\s?)?doi\s?\.\s?org\s?/\s?)?"
-    r"(?<![0-9.])1\n?0\s?\.\s?(?:[0-9]\s?){4,5}/"
+    r"""(?ix)
+    (?: (?: h\ ?t\ ?t\ ?p\ ?s?\ ?\n? :\ ?\n? /\ ?\n? /\s? )?        # h t t p s : / /
+        (?:dx\.\s?)? doi\s?\.\s?org\s?/\s?                          # doi . org /
+    )?
+    (?<![0-9.]) 1\n?0\s?\.\s? (?:[0-9]\s?){4,5} /                   # 10. 12 34/
+    """
 )
 _LOOSE_ARXIV = re.compile(
-    r"(?i)(?:ar-?\n?xiv(?:\s?\.\s?org\s?/\s?(?:abs|pdf)\s?/|\s?:)|abs\s?/)\s?(?:[0-9]\n?){4}\.\s?[0-9](?:\n?[0-9]){3}"
-    r"(?:\n?[0-9](?![0-9]))?"
+    r"""(?ix)
+    (?: ar-?\n?xiv \s?\.\s?org\s?/\s? (?:abs|pdf)\s?/               # arxiv . org / abs /
+      | ar-?\n?xiv \s?:                                             # arXiv :
+      | abs\s?/                                                     # CoRR abs /
+    ) \s? (?:[0-9]\n?){4} \.\s? [0-9](?:\n?[0-9]){3} (?:\n?[0-9](?![0-9]))?     # 1706. 03762
+    """
 )
 _DOI = re.compile(rf"(?<![0-9.]){DOI_START}\S{{0,300}}")
 _NEXT_PIECE = re.compile(r"\s(\S{1,100})")
-_SOMETHING_ELSE = re.compile(
-    r"(?i)[\[(]?(?:pm(?:id|cid|c)|pubmed|crossref|epub|doi|url|https?|www|arxiv|is[bs]n|accessed|available"
-    rf"|retrieved|cited|received|published|{DOI_START})(?![a-z])|[\[|©]"
-)
+_LABELS = """
+    pmid pmcid pmc pubmed crossref epub doi url http https www arxiv isbn issn accessed available retrieved
+    cited received published
+""".split()
+_SOMETHING_ELSE = re.compile(rf"(?i)[\[(]?(?:{any_of(_LABELS)}|{DOI_START})(?![a-z])|[\[|©]")
+"""What cannot be the rest of the DOI before it."""
 _BUTTON = re.compile(
-    r"\s\|?\s?(?:\[(?:Cross[Rr]ef|PubMed|Google\sScholar)\]|(?:Publisher|Free|CrossRef)\sFull\sText"
-    r"|PubMed\sAbstract|Reference\sSource|\(?[Cc]it(?:ed|\.)\son\s(?:pages?|pp?\.)[\s0-9,and]{1,60}\)?)"
+    r"""(?x) \s\|?\s? (?:
+          \[ (?:Cross[Rr]ef|PubMed|Google\sScholar) \]
+        | (?:Publisher|Free|CrossRef)\sFull\sText | PubMed\sAbstract | Reference\sSource
+        | \(? [Cc]it(?:ed|\.)\son\s (?:pages?|pp?\.) [\s0-9,and]{1,60} \)?      # (cit. on pp. 3, 4)
+    )"""
 )
+"""The text of a link after an entry."""
 _YEAR_ALONE = re.compile(r"\(?(?:19|20)[0-9]{2}[a-z]?\)?[.,;]?")
 
 
 def citations_in_entry(entry: str) -> list[Cited]:
-    """Of one entry of a reference list. Its lines end in line feeds."""
+    """The citations in one entry of a reference list, whose lines end in line feeds."""
     text, doubtful = _mended(entry, is_entry=True)
-    return [_rough(cited, doubtful) for cited in prose.citations_in_entry(text)]
+    return [_from_pdf(cited, doubtful) for cited in prose.citations_in_entry(text)]
 
 
 def identifiers_in(passage: str) -> list[Cited]:
-    """Of any other text, which is too disorderly for a title to be trusted."""
+    """The bare identifiers in any other text, which is too disorderly for a title to be trusted."""
     text, doubtful = _mended(passage, is_entry=False)
-    return [_rough(cited, doubtful) for cited in prose.identifiers_in(text)]
+    return [_from_pdf(cited, doubtful) for cited in prose.identifiers_in(text)]
 
 
-def _rough(cited: Cited, doubtful: list[str]) -> Cited:
-    unsure = {one for one in cited.identifiers if any(one.partition(":")[2] in part for part in doubtful)}
-    return cited._replace(guessed=cited.guessed | unsure, is_rough=True)
+def _from_pdf(cited: Cited, doubtful: list[str]) -> Cited:
+    unsure = {one for one in cited.identifiers if any(value_of(one) in part for part in doubtful)}
+    return cited._replace(guessed=cited.guessed | unsure, is_from_pdf=True)
 
 
 def _mended(text: str, is_entry: bool) -> tuple[str, list[str]]:
@@ -66,7 +82,7 @@ def _mended(text: str, is_entry: bool) -> tuple[str, list[str]]:
 
 
 def _closed_up(start: re.Match[str]) -> str:
-    """With no label, spaced figures could be a table's."""
+    """The start of a DOI without its spaces. With no label they stay, as the figures could be a table's."""
     label = start.string[max(0, start.start() - 8) : start.end()]
     if "doi" not in label.lower() and " " in start[0].rstrip():
         return start[0]
@@ -74,12 +90,14 @@ def _closed_up(start: re.Match[str]) -> str:
 
 
 def _joined(doi: str, more: str) -> str:
-    """Between two letters, a hyphen is most often the typesetter's."""
-    is_added = re.search(r"[a-z](?<!annurev)-$", doi) and re.match("[a-z]{2}", more)
+    """The DOI with its next piece. A hyphen between two letters is most often the typesetter's, and goes."""
+    is_between_letters = re.search(r"[a-z]-$", doi) and re.match("[a-z]{2}", more)
+    is_added = is_between_letters and not doi[:-1].endswith(WORDS_HYPHENATED_IN_DOIS)
     return (doi[:-1] if is_added else doi) + more
 
 
 def _goes_on(doi: str, piece: re.Match[str], is_entry: bool) -> bool:
+    """Whether the piece after a space or a line's end is more of the DOI."""
     word, is_next_line = piece[1], piece[0][0] == "\n"
     if _SOMETHING_ELSE.match(word) or doi.endswith((",", ";", "]")) or doi.count(")") > doi.count("("):
         return False
@@ -90,13 +108,13 @@ def _goes_on(doi: str, piece: re.Match[str], is_entry: bool) -> bool:
         return is_last and not doi.endswith(".") and word[0] != "("
     if not (is_entry or is_next_line):
         return False
-    is_figures = re.search(r"[0-9]", word) and (is_entry or len(word) > 4 or is_last)
-    return bool(is_figures) or (
-        is_entry and re.fullmatch(r"[.-]?[a-z]\.?|[a-z-]+\.|[./-]\S+", word) is not None
-    )
+    if re.search(r"[0-9]", word):
+        return is_entry or len(word) > 4 or is_last
+    return is_entry and re.fullmatch(r"[.-]?[a-z]\.?|[a-z-]+\.|[./-]\S+", word) is not None
 
 
 def _may_go_on(doi: str, piece: re.Match[str] | None, is_entry: bool) -> bool:
+    """Whether the DOI's end is in doubt, although nothing more was joined to it."""
     if not piece:
         # Outside the list, the rest of it may be in another column.
         return not is_entry and doi.endswith(".")

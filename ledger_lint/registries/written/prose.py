@@ -23,47 +23,80 @@ _NEARBY = 1500
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 _END = r"\s\x00-\x1f\x7f-\x9f\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
 _IDENTIFIER = re.compile(
-    rf"(?P<url>https?://[^{_END}]{{1,600}})"
-    rf"|(?<![0-9.])(?P<doi>{DOI_START}[^{_END}]{{0,300}})"
-    r"|\b(?:PMIDs?|PubMed(?:\ ID)?(?=:)|PubMed\ ID)[*_]{0,2}\s?[:#=-]?[*_]{0,2}\s{0,3}[\[{]?"
-    r"(?P<pmid>[0-9]{1,10})\b(?![.,][0-9]{1,3}\b)"
-    r"|pubmed\.ncbi\.nlm\.nih\.gov/(?P<pmid_>[0-9]{1,10})\b"
-    rf"|\b(?:arXiv(?:\.org/(?:abs|pdf)/|\s?:?\s{{0,2}})|abs/)(?P<arxiv>{SCHEMES['arxiv'].shape})"
-    r"|\b(?P<nct>NCT[ -]?[0-9]{8})\b"
-    r"|\bISBN(?:-1[03])?:?\s{0,2}(?P<isbn>[0-9][0-9 -]{8,15}[0-9X])\b",
-    re.IGNORECASE,
+    rf"""(?ix)
+      (?P<url> https?://[^{_END}]{{1,600}} )
+    | (?<![0-9.]) (?P<doi> {DOI_START}[^{_END}]{{0,300}} )
+    | (?: \b (?:PMIDs?|PubMed(?=:)|PubMed\ ID)
+          [*_]{{0,2}} \s?[:#=-]? [*_]{{0,2}} \s{{0,3}} [\[{{]?       # **PMID:** 123
+        | {SCHEMES["pmid"].address}                                 # pubmed.ncbi.nlm.nih.gov/123
+      ) (?P<pmid> [0-9]{{1,10}} ) \b (?![.,][0-9]{{1,3}}\b)         # but not "PMID 1,234"
+    | \b (?: {SCHEMES["arxiv"].address} | arXiv\s?:?\s{{0,2}} | abs/ )
+      (?P<arxiv> {SCHEMES["arxiv"].shape} )                         # arXiv:1706.03762
+    | \b (?P<nct> NCT[ -]?[0-9]{{8}} ) \b                           # NCT 01234567
+    | \b ISBN(?:-1[03])? :?\s{{0,2}} (?P<isbn> [0-9][0-9 -]{{8,15}}[0-9X] ) \b  # ISBN-10: 0-12-345678-9
+    """
 )
 _MORE_PMIDS = re.compile(r"(?:\s?[,;]\s{0,2}|,? and )([0-9]{6,9})\b")
 _CUT = re.compile(
-    r"(?i)\.\[|\[\^|</|<br|—|&(?!lt;|gt;)#?\w+;|~?\\(?!textunderscore)[a-z\\]|"
-    rf"['’]s\b|[,;](?={DOI_START})|[.,;(](?=doi:|https?:|pmc?id|epub\b|accessed\b)|"
-    r"\[(?:[a-z]{3,}(?:\]|$)|[0-9,–-]+\]\W*$)"
+    rf"""(?ix)
+      \.\[ | \[\^                                                   # 10.1234/a.[3] or 10.1234/a[^3]
+    | \[ (?: [a-z]{{3,}}(?:\]|$) | [0-9,–-]+\]\W*$ )                # 10.1234/a[PubMed] or 10.1234/a[3,4]
+    | </ | <br | &(?!lt;|gt;)\#?\w+;                                # 10.1234/a</a> or 10.1234/a&amp;
+    | ~?\\(?!textunderscore)[a-z\\]                                 # 10.1234/a\newblock
+    | — | ['’]s\b                                                   # 10.1234/a's
+    | [,;] (?={DOI_START})                                          # 10.1234/a,10.1234/b
+    | [.,;(] (?=doi:|https?:|pmc?id|epub\b|accessed\b)              # 10.1234/a.Epub
+    """
 )
+"""What ends a DOI or a URL although no space comes before it."""
 _NEXT_LINE = re.compile(
-    r"(?:[ \t]*\n[ \t]*|(?<=[-/_]) |(?<=\.) (?=[a-z]*\.?[0-9][\w.-]{4}))"
-    rf"(?![0-9]{{1,3}}[.)]\s|[0-9]{{4}}[ ;]|[0-9]{{4}}\.?(?:\s|$)|{DOI_PREFIX}|NCT|PMC)"
-    r"((?:[a-z.()/-]{0,30}|[A-Z]{1,6})[0-9][^\s\"]{0,100})"
+    rf"""(?x)
+    (?: [ \t]*\n[ \t]*
+      | (?<=[-/_])[ ]                                               # 10.1234/ a1
+      | (?<=\.)[ ] (?=[a-z]*\.?[0-9][\w.-]{{4}})                    # 10.1234/journal. pone.0033693
+    )
+    (?! [0-9]{{1,3}}[.)]\s                                          # not the number of the next entry,
+      | [0-9]{{4}}[ ;] | [0-9]{{4}}\.?(?:\s|$)                      # a year,
+      | {DOI_PREFIX} | NCT | PMC                                    # or another identifier
+    )
+    ( (?:[a-z.()/-]{{0,30}}|[A-Z]{{1,6}}) [0-9] [^\s"]{{0,100}} )
+    """
 )
 """What could be the rest of a DOI that was broken across lines, perhaps since joined with a space."""
 _UNFINISHED = rf"[-/_(]$|{DOI_START}[^0-9]+\.$"
 """Few DOIs have no digit after the prefix, so such a full stop does not end the sentence."""
 _BLOCK_START = re.compile(
-    r"(?m)^(?![ \t]+[-*+•] [*_\[]{0,3}(?:DOI|doi|PMID|arXiv|Link|URL|Authors?|Journal|Venue|Year)\b)"
-    r"[ \t>]*(?:\n|(?i:references|bibliography|works cited):?[ \t]*\n"
-    r"|(?:[-*+•]|\[\^?\w{1,30}\]:?|\(?[0-9]{1,3}[.)]|#{1,6})[ \t]"
-    r"|[0-9]{1,3}\.?[ \t]*(?=(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+,? [A-Z]{1,3}(?:[,.]| et al))"
-    r"|\||\\bibitem(?:\[.*?\])?\{.*?\})"
+    r"""(?mx) ^
+    (?! [ \t]+[-*+•]\ [*_\[]{0,3}                                   # not a field of the item above
+        (?:DOI|doi|PMID|arXiv|Link|URL|Authors?|Journal|Venue|Year)\b )
+    [ \t>]*
+    (?: \n                                                          # an empty line
+      | (?i:references|bibliography|works\ cited) :?[ \t]*\n
+      | (?: [-*+•] | \[\^?\w{1,30}\]:? | \(?[0-9]{1,3}[.)] | \#{1,6} ) [ \t]    # - or [12] or 12. or ##
+      | [0-9]{1,3}\.?[ \t]*                                         # 12 van der Berg P,
+        (?= (?:[a-z]{2,3}\ ){0,2} [^\W\d_a-z][\w'’-]+ ,?\ [A-Z]{1,3} (?:[,.]|\ et\ al) )
+      | \|                                                          # a row of a table
+      | \\bibitem (?:\[.*?\])? \{.*?\}
+    )"""
 )
 _LINE_AFTER_A_STOP = re.compile(rf"(?:[0-9)\].]|/\S{{1,99}})[ \t]*\n(?=(.{{30,{_NEARBY}}}))")
 _OF_A_NOTICE = re.compile(
-    rf"{NOTICE_IN_BRACKETS}$|"
-    r"\b(?:Erratum|Correction|Retraction|Comment|Update|[Cc]oncern) (?:in|on|for|of): .{0,150}$"
+    rf"""(?x)
+      {NOTICE_IN_BRACKETS}$                                         # [published correction appears in
+    | \b (?:Erratum|Correction|Retraction|Comment|Update|[Cc]oncern)
+      \ (?:in|on|for|of):\ .{{0,150}}$                              # Erratum in: Oikos. 2018;4:2.
+    """
 )
 """PubMed's citations name corrections and comments, which have identifiers and titles of their own."""
 _ONLY_LABELS = re.compile(
-    r"(?i)(?:[\W_]|doi|pmcid|pmc[0-9]+|epub [0-9]{4}(?: \w{3})?(?: [0-9]+)?"
-    r"|url|available|from|at|pubmed|\[[\w.-]+\])*"
+    r"""(?ix) (?:
+          [\W_] | doi | pmcid | url | available | from | at | pubmed
+        | pmc[0-9]+                                                 # PMC123
+        | epub\ [0-9]{4} (?:\ \w{3})? (?:\ [0-9]+)?                 # Epub 2017 Aug 27
+        | \[[\w.-]+\]                                               # [cs.CL]
+    )*"""
 )
+"""What may stand between two identifiers of one work."""
 
 
 class Mention(NamedTuple):
@@ -98,7 +131,7 @@ def read(text: str) -> Reading:
 
 
 def citations_in_entry(entry: str) -> list[Cited]:
-    """Of what is known to be one entry of a reference list, on one line."""
+    """The citations in what is known to be one entry of a reference list, on one line."""
     groups = _grouped(entry)
     if not groups:
         return list(filter(None, [reference_at_start(entry, is_entry=True)]))
@@ -148,7 +181,7 @@ def _in_block(block: str) -> Iterator[tuple[Cited, int]]:
 
 
 def _without_identifier(block: str) -> Cited | None:
-    """A remark on the paper may follow, on a line of its own."""
+    """The reference that is the whole block, or its first line if a remark on the paper follows."""
     if whole := reference_at_start(block):
         return whole
     first = reference_at_start(block.strip().partition("\n")[0])
@@ -166,7 +199,7 @@ def _is_arxiv(group: list[_Hit]) -> bool:
 
 
 def _grouped(block: str) -> list[list[_Hit]]:
-    """Identifiers of different kinds that follow each other name one work. Two DOIs name two."""
+    """The identifiers by work. Adjacent ones of different kinds name one work, and two DOIs name two."""
     groups: list[list[_Hit]] = []
     for hit in _hits(block):
         group = groups[-1] if groups else []
@@ -184,13 +217,12 @@ def _grouped(block: str) -> list[list[_Hit]]:
 def _hits(block: str) -> Iterator[_Hit]:
     position = 0
     while found := _IDENTIFIER.search(block, position):
-        group = str(found.lastgroup)
-        kind, position = group.rstrip("_"), found.end()
+        kind, position = str(found.lastgroup), found.end()
         if kind in ("url", "doi"):
             hit = _open_ended(block, kind, found.start(), found[0])
             position = hit.end
         else:
-            hit = _Hit(identifiers.normal(kind, found[group]) or "", found.start(), position)
+            hit = _Hit(identifiers.normal(kind, found[kind]) or "", found.start(), position)
         if hit.identifier:
             yield hit
         while kind == "pmid" and (more := _MORE_PMIDS.match(block, position)):
@@ -200,7 +232,7 @@ def _hits(block: str) -> Iterator[_Hit]:
 
 
 def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
-    """A DOI or URL ends at white space, less the markup and punctuation around it."""
+    """The DOI or URL in a run of text up to white space, less the markup and punctuation around it."""
     cut = identifiers.up_to_stray_bracket(_CUT.split(run, maxsplit=1)[0])
     written = without_trailing_punctuation(cut)
     end = start + len(written)
@@ -217,8 +249,9 @@ def _open_ended(block: str, kind: str, start: int, run: str) -> _Hit:
 
 
 def _is_doubtful(block: str, start: int, doi: str) -> bool:
-    """It may run on past a comma. With no label, it may be part of an address, or a quantity: 10.1000/ml."""
+    """Whether it may have run on past a comma, or with no label be part of an address or a quantity."""
     if re.search(r",|(?<!\.co);", html.unescape(doi), re.IGNORECASE):
         return True
     before = block[max(0, start - 10) : start].lower()
-    return "doi" not in before and (before.endswith("/") or re.search(r"/[^0-9]{1,4}$", doi) is not None)
+    is_quantity = re.search(r"/[^0-9]{1,4}$", doi) is not None  # 10.1000/ml
+    return "doi" not in before and (before.endswith("/") or is_quantity)

@@ -10,41 +10,69 @@ from ledger_lint.registries.model import Cited
 from ledger_lint.registries.written.names import CAPITAL, INITIALS, WORD, Byline, byline_of, starts_with_names
 from ledger_lint.registries.written.outlets import Outlet, ends_in_whole_word, is_book, outlet_in
 from ledger_lint.registries.written.title_ends import Title, quoted_title, title_to_a_comma, title_to_a_stop
+from ledger_lint.text.words import MONTHS, YEAR, any_of
 
-NOTICE_IN_BRACKETS = r"\[(?:published (?:correction|erratum)|retracted in|retraction of)[^\]]{0,300}"
-_YEAR = r"(?:(?<![\w./–-])|(?<=[a-z]\.))((?:1[6-9]|20)[0-9]{2})[a-z]?(?![\w/–-]|\.[0-9])"
+NOTICE_IN_BRACKETS = r"\[(?:published\ (?:correction|erratum)|retracted\ in|retraction\ of)[^\]]{0,300}"
+_YEAR = rf"(?:(?<![\w./–-])|(?<=[a-z]\.))({YEAR})[a-z]?(?![\w/–-]|\.[0-9])"
+"""One that is no part of a range of pages, a link or a decimal number."""
 _AFTER_NAMES = re.compile(
-    rf"(?:[.,]? \(?{_YEAR}(?:, \w+\.?(?: [0-9]+)?|,(?=\)))?\)?)?(?P<stop>[.:,]?)(?P<dash> [–—-])? "
+    rf"""(?x)
+    (?: [.,]?\ \(? {_YEAR} (?: ,\ \w+\.?(?:\ [0-9]+)? | ,(?=\)) )? \)? )?       # (2017, May 3)
+    (?P<stop>[.:,]?) (?P<dash>\ [–—-])? [ ]
+    """
 )
+"""The lead: what stands between the authors and the title. Its first group is the year."""
 _JOURNAL = re.compile(
-    r"(?i) ?(?!doi\b|pmid|http|see\b|vol\b|no\b|pp\b|available|retrieved|epub"
-    r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\.? [0-9])"
-    r"[^\W\d_]"
+    rf"""(?ix) \ ?
+    (?! (?:doi|see|vol|no|pp)\b | pmid | http | available | retrieved | epub
+      | {any_of(month[:3] for month in MONTHS)}\w*\.?\ [0-9]        # Nov. 2017
+    ) [^\W\d_]"""
 )
-_LINK_TEXT = re.compile(r"\[([^\[\]]{8,400})\]\($")
+"""The start of what could be a journal's name."""
+_LINK_TEXT = re.compile(r"\[([^\[\]]{8,400})\]\($")  # [Title](
+_LINK_LABEL = r"(?i)(?<![\w)])[(\[](?:(?:arxiv|doi|link|paper|pdf|pubmed)[^\[\]]{0,60}\]\()?$"  # [PDF](
 _STARTS = re.compile(r"(?m)^|[(\[]|[.:;] |[Ss]ee ")
+"""What a reference may follow within a paragraph."""
 _AMID_NAMES = re.compile(r"(?:\b[A-Z]{1,3}[.:]|[,;&]|\band|\b[A-Z]\w*)\s*\Z")
+"""The end of text that may be the first part of a list of authors."""
 _MARKUP = r"\\newblock|\\(?:emph|textit|textbf|em|it)\b|</?(?:i|b|em|strong)>|[*{}]|(?<!\w)_|_(?!\w)"
-_LINK_LABEL = r"(?i)(?<![\w)])[(\[](?:(?:arxiv|doi|link|paper|pdf|pubmed)[^\[\]]{0,60}\]\()?$"
 _TITLE_FIRST = re.compile(
-    r"\s*(?P<marks>[*_\"“]{1,4})(?P<title>[^*\"“”\n]{8,300}?)[.,]?[*_\"”]{1,4}[.,]?\s{1,9}(?:by |[–—-] )?"
+    r"""(?x)
+    \s* (?P<marks>[*_"“]{1,4}) (?P<title>[^*"“”\n]{8,300}?) [.,]?[*_"”]{1,4}[.,]?   # **Title**
+    \s{1,9} (?:by\ |[–—-]\ )?
+    """
 )
+_SENTENCE_OPENERS = "This These That It They He She We Our His Her Their See Here Also".split()
+_REPORTING_WORDS = """
+    Show Shows Showed Found Introduces Introduced Proposes Proposed Present Presents Describe Describes
+    Available Retrieved
+""".split()
 _OPENS_LIKE_PROSE = re.compile(
-    r"[a-z]+\b(?![-:])|(?:This|These|That|It|They|He|She|We|Our|His|Her|Their|See|Here|Also) (?:[a-z])"
-    r"|(?:Shows?|Showed|Found|Introduce[sd]|Propose[sd]|Presents?|Describes?|Available|Retrieved|In:) "
+    rf"""(?x)
+      [a-z]+\b(?![-:])                                              # showed that, but not "de-noising"
+    | {any_of(_SENTENCE_OPENERS)}\ [a-z]                            # This shows
+    | (?:{any_of(_REPORTING_WORDS)}|In:)[ ]                         # Found that
+    """
 )
-_VENUE_WORDS = (
-    "and the for from with vol doi url available retrieved accessed preprint journal medicine pages edn eds "
-    "und der des del les online cited suppl research review reviews science sciences international "
-    "conference proceedings systems information processing neural ahead print https http org editors volume"
-)
+_VENUE_WORDS = """
+    and the for from with vol doi url available retrieved accessed preprint journal medicine pages edn eds
+    und der des del les online cited suppl research review reviews science sciences international
+    conference proceedings systems information processing neural ahead print https http org editors volume
+""".split()
 _ENDS_IN_COMMAS = rf", (?:{_YEAR}\.?|doi:?|arXiv)$|,$|, Preprint [0-9]{{4}}$"
 _GARBLED = re.compile(r"\ufffd|https?:|www\.|^\W?e ")
 """A font may lack a mapping for the ligature in "The"."""
 _MORE_THAN_A_TITLE = re.compile(
-    r"[0-9][,;:(] ?[0-9]+[\W0-9]{0,20}$|[0-9]{4};|, (?:pp\b|vol\b|in:|[0-9]{1,3}$)|\bet al\b"
-    r"|\([12][0-9]{3}[a-z]?\)\.? [A-Z]|; .{0,60}: |\bEds?\.?[;)]"
-    rf"|, {INITIALS} {WORD}$"
+    rf"""(?x)
+      [0-9][,;:(]\ ?[0-9]+[\W0-9]{{0,20}}$                          # Oikos 12(3), 45-67
+    | [0-9]{{4}};                                                   # 2017;12
+    | ,\ (?:pp\b|vol\b|in:|[0-9]{{1,3}}$)                           # Marshes, pp. 3-9
+    | \bet\ al\b
+    | \([12][0-9]{{3}}[a-z]?\)\.?\ [A-Z]                            # (2017). Grazing
+    | ;\ .{{0,60}}:[ ]                                              # Marshes; Springer: Berlin
+    | \bEds?\.?[;)]                                                 # (Eds.)
+    | ,\ {INITIALS}\ {WORD}$                                        # Marshes, P. Berg
+    """
 )
 _FIELD = re.compile(r"(?im)^[ \t•+-]*(title|authors?|journal|venue|year): *(\S.*)")
 _LONGEST_VENUE = 300
@@ -87,22 +115,26 @@ def _reference_ending(text: str) -> Cited | None:
 
 
 def reference_at_start(text: str, is_entry: bool = False, is_midway: bool = False) -> Cited | None:
-    """An entry of a reference list need not prove that it is no sentence."""
+    """The reference with which `text` starts, if any.
+
+    An entry of a reference list need not prove that it is no sentence. `is_midway` says that other words of
+    its paragraph come before `text`.
+    """
     return _authors_first(_plain(text), is_entry, is_midway) or (None if is_midway else _title_first(text))
 
 
 def reference_in_fields(text: str) -> Cited | None:
-    """As chatbots lay one out: a line each for `Title:`, `Authors:`, `Journal:` and `Year:`."""
+    """The reference in lines that start with `Title:`, `Authors:`, `Journal:` and `Year:`."""
     found = _FIELD.findall(re.sub(_MARKUP, "", text))
     fields = {label.lower().rstrip("s"): value.strip() for label, value in found}
     byline = byline_of(f"{fields.get('author', '')}.")
     if not (byline and (title := fields.get("title", "").strip('"“”.'))) or len(fields) < len(found):
         return None
     place = fields.get("journal") or fields.get("venue") or ""
-    years = re.findall(_YEAR, f"{fields.get('year', '')} {place}")
+    written = _year_in(f"{fields.get('year', '')} {place}")
     venue = re.split(r"[,(]| [0-9]", place)[0].strip(" .")
     genre = genre_of("article", venue, place) if "journal" in fields else "other"
-    year = int(years[0]) if years else None
+    year = int(written) if written else None
     return Cited((), title, byline.names, year, _plain(text), venue=venue or None, genre=genre)
 
 
@@ -113,9 +145,8 @@ def opens_like_an_entry(text: str) -> bool:
         return re.search(_YEAR, text) is not None
     byline = byline_of(text)
     lead = _AFTER_NAMES.match(text, byline.end) if byline else None
-    if not (
-        byline and lead and re.match(rf"[\"“‘]?{CAPITAL}", text[lead.end() :]) and re.search(_YEAR, text)
-    ):
+    has_title = lead and re.match(rf"[\"“‘]?{CAPITAL}", text[lead.end() :])
+    if not (byline and lead and has_title and re.search(_YEAR, text)):
         return False
     return byline.is_plain or (byline.is_named and bool(lead[1]) and lead["stop"] == ".")
 
@@ -133,13 +164,19 @@ def _authors_first(text: str, is_entry: bool, is_midway: bool) -> Cited | None:
         return None
     if _holds_another(title.rest) or (lead[0] == ": " and not byline.may_end_in_a_colon):
         return None
-    year = lead[1] or next(iter(re.findall(_YEAR, title.rest)), None)
+    year = lead[1] or _year_in(title.rest)
     is_placed = is_entry or (title.outlet is not None and (title.is_quoted or not is_midway))
     is_person = byline.is_one_full_name and is_placed
     if not (_is_listed(title, year) if is_entry else _is_no_prose(byline, lead, title, year, is_person)):
         return None
     names = byline.names if byline.is_named or is_person or title.is_quoted else ()
     return _cited(title, names, year, text)._replace(has_all_authors=bool(names) and byline.is_all)
+
+
+def _year_in(text: str) -> str | None:
+    """The first year. One before 1800 gives way to a later one, since it may be a volume or a page."""
+    years = re.findall(_YEAR, text)
+    return next((year for year in years if int(year) >= 1800), years[0] if years else None)
 
 
 def _cited(title: Title, names: tuple[str, ...], year: str | None, text: str) -> Cited:
@@ -149,6 +186,7 @@ def _cited(title: Title, names: tuple[str, ...], year: str | None, text: str) ->
 
 
 def _title(text: str, lead: re.Match[str]) -> Title | None:
+    """The title after the lead, which quotation marks, a comma or a full stop ends."""
     rest, stop = text[lead.end() :], lead["stop"]
     if quoted := quoted_title(rest):
         return quoted
@@ -165,7 +203,7 @@ def _title(text: str, lead: re.Match[str]) -> Title | None:
 
 
 def _is_a_title(title: Title) -> bool:
-    """Styles without titles put the journal where the title would be."""
+    """Whether it is a title, and not prose or the journal that a style without titles puts in its place."""
     text, words = title.text, len(title.text.split())
     if len(text) < 8 or _GARBLED.search(text):
         return False
@@ -195,7 +233,7 @@ def _holds_another(rest: str) -> bool:
 
 
 def _is_listed(title: Title, year: str | None) -> bool:
-    """With nothing known after it, only a title that reads like one is told from a journal's name."""
+    """Whether an entry of a list has a title here. With no outlet after it, it must read like one."""
     if title.outlet or title.is_quoted:
         return True
     has_numbers_next = re.match(r" ?\(?[0-9]+\)?[,;:( ] ?\(?[0-9]", title.rest)
@@ -207,37 +245,46 @@ def _is_no_prose(
     byline: Byline, lead: re.Match[str], title: Title, year: str | None, is_person: bool
 ) -> bool:
     """Whether running text that could be split into names and a title is really a reference."""
-    if title.is_quoted and lead[1] and lead[0].startswith((". ", " 1", " 2")) and lead["stop"] == ".":
-        # Nothing but a reference runs: Author. 2017. "Title."
+    if title.is_quoted and _is_year_between_stops(lead):
         return len(title.rest) <= _LONGEST_VENUE and not re.search(rf"{_YEAR}\)?\. [\"“A-Z]", title.rest)
-    if (lead["dash"] or (lead["stop"] == ":" and not byline.has_initials)) and not _is_set_off(title):
-        return False
     is_named = byline.is_named or is_person
-    if not _has_only_a_venue_after(title, byline, is_named):
+    if _may_be_a_remark(byline, lead, title) or not _has_only_a_venue_after(title, byline, is_named):
         return False
+    has_sure_start = is_named or bool(lead[1])
     if lead["stop"] in (".", "") and title.outlet and title.rest.lower().lstrip().startswith("arxiv"):
         # One word alone may be a heading, and the sentence after it a remark.
-        return is_named or bool(lead[1]) or _is_in_title_case(title.text)
-    if not (year or byline.is_plain):
-        return False
+        return has_sure_start or _is_in_title_case(title.text)
+    has_sure_end = lead["stop"] == "." and re.search(rf"\. {_YEAR}", title.rest) is not None
+    is_dated_or_signed = bool(year) or byline.is_plain
+    return (
+        is_dated_or_signed and _reads_as_published(byline, lead, title) and (has_sure_start or has_sure_end)
+    )
+
+
+def _is_year_between_stops(lead: re.Match[str]) -> bool:
+    """Whether the text runs: Author. 2017. "Title." Nothing but a reference does."""
+    return bool(lead[1]) and lead[0].startswith((". ", " 1", " 2")) and lead["stop"] == "."
+
+
+def _may_be_a_remark(byline: Byline, lead: re.Match[str], title: Title) -> bool:
+    """Whether it follows a dash or a colon, and neither capitals nor quotation marks show it as a title."""
+    is_introduced = bool(lead["dash"]) or (lead["stop"] == ":" and not byline.has_initials)
+    is_quoted_from = title.is_quoted and bool(title.outlet or _JOURNAL.match(title.rest))
+    return is_introduced and not (is_quoted_from or _is_in_title_case(title.text))
+
+
+def _reads_as_published(byline: Byline, lead: re.Match[str], title: Title) -> bool:
+    """Whether a venue follows the title, or else initials precede it and it is worded like a title."""
+    if _JOURNAL.match(title.rest) or (title.outlet and title.outlet.venue):
+        return True
     lower_case_words = len(re.findall(r" [a-z]{4,}", title.text))
-    is_worded = byline.has_initials and (lower_case_words >= 2 or (title.is_quoted and not lead[1]))
-    if not (_JOURNAL.match(title.rest) or (title.outlet and title.outlet.venue) or is_worded):
-        return False
-    return bool(is_named or lead[1] or (lead["stop"] == "." and re.search(rf"\. {_YEAR}", title.rest)))
+    return byline.has_initials and (lower_case_words >= 2 or (title.is_quoted and not lead[1]))
 
 
 def _has_only_a_venue_after(title: Title, byline: Byline, is_named: bool) -> bool:
     known = (title.outlet.venue or "").split() if title.outlet and is_named else []
     others = (word for word in title.rest.split() if word.strip(",.") not in known)
     return _is_venue(" ".join(others), byline.is_plain)
-
-
-def _is_set_off(title: Title) -> bool:
-    """After a dash or a colon, a remark on the work is as likely as its title."""
-    return _is_in_title_case(title.text) or (
-        title.is_quoted and bool(title.outlet or _JOURNAL.match(title.rest))
-    )
 
 
 def _is_in_title_case(text: str) -> bool:
@@ -248,7 +295,7 @@ def _is_in_title_case(text: str) -> bool:
 def _is_venue(text: str, is_lenient: bool) -> bool:
     """Whether what follows the title is journal, volume and pages, not more sentences."""
     words = re.findall(r"(?<![\w./-])[a-z]{3,}(?![\w/-])", text)
-    prose = [word for word in words if word not in _VENUE_WORDS.split()]
+    prose = [word for word in words if word not in _VENUE_WORDS]
     if is_lenient:
         return len(text) <= _LONGEST_VENUE and len(prose) <= 3
     is_author_and_year = re.match(rf" ?\(?{WORD}(?: et al\.,?)? {_YEAR}[,)]", text)
@@ -256,7 +303,10 @@ def _is_venue(text: str, is_lenient: bool) -> bool:
 
 
 def _title_first(text: str) -> Cited | None:
-    """As chatbots list papers: **Title** by Okafor et al. (2017). In brackets, authors back a claim."""
+    """The reference in a chatbot's layout: **Title** by Okafor et al. (2017).
+
+    Authors in brackets are an in-text citation, so they do not match.
+    """
     if not (opening := _TITLE_FIRST.match(text)):
         return None
     more = _plain(text[opening.end() :])
@@ -276,5 +326,5 @@ def _title_first(text: str) -> Cited | None:
     )
     if is_label or not is_title or not _is_venue(rest, is_lenient=False):
         return None
-    cited = _cited(title, byline.names, re.findall(_YEAR, more)[0], _plain(text))
+    cited = _cited(title, byline.names, _year_in(more), _plain(text))
     return cited._replace(has_all_authors=byline.is_all)

@@ -55,7 +55,7 @@ def _misspelled(cited: Cited) -> Cited:
     """Any letter or digit may be wrong, so nothing is left that could accuse the work."""
     guessed = frozenset(cited.identifiers)
     if guessed:
-        return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_rough=True)
+        return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_from_pdf=True)
     return cited._replace(venue=None, genre="other", has_all_authors=False)
 
 

@@ -61,10 +61,10 @@ def test_a_changed_word_is_another_title(old, new):
 def test_a_pdf_may_garble_a_title_but_not_turn_it_round():
     assert title_likeness("The risk of re in wet 417 meadows", "The risk of fire in wet meadows") == "close"
     for garbled in ("The risk of re in wet meadows", "The risk of fire in wet 417 meadows"):
-        assert title_likeness(garbled, "The risk of fire in wet meadows", is_rough=True) == "same"
-    assert title_likeness(TITLE.replace("reduces", "increases"), TITLE, is_rough=True) == "close"
+        assert title_likeness(garbled, "The risk of fire in wet meadows", is_from_pdf=True) == "same"
+    assert title_likeness(TITLE.replace("reduces", "increases"), TITLE, is_from_pdf=True) == "close"
     assert (
-        title_likeness("Unsupervised counts of orchids", "Supervised counts of orchids", is_rough=True)
+        title_likeness("Unsupervised counts of orchids", "Supervised counts of orchids", is_from_pdf=True)
         == "close"
     )
 

@@ -241,6 +241,12 @@ def test_names_that_cannot_be_followed_accuse_nobody():
     assert cited.authors == ()
 
 
+@pytest.mark.parametrize(("rest", "year"), [("1529, 1623 (2000).", 2000), ("12, 3-9 (1665).", 1665)])
+def test_a_volume_or_a_page_is_no_year(rest, year):
+    ((cited, _),) = citations_in(f"Okafor, N. & Berg, P. {TITLE}. Oikos {rest}")
+    assert cited.year == year
+
+
 def test_a_year_after_the_identifier():
     ((cited, _),) = citations_in(f"Okafor N. {TITLE}. arXiv:1701.01234, 2017.")
     assert (cited.title, cited.year) == (TITLE, 2017)

@@ -1,7 +1,8 @@
-"""Well-known conferences and journals that are mostly cited by an acronym."""
+"""Well-known conferences and journals, for reading references and for comparing them."""
 
 CONFERENCES = {
     "AAAI": "AAAI Conference on Artificial Intelligence",
+    "AACL": "Asia-Pacific Chapter of the Association for Computational Linguistics",
     "ACL": "Meeting of the Association for Computational Linguistics",
     "AISTATS": "International Conference on Artificial Intelligence and Statistics",
     "BMVC": "British Machine Vision Conference",
@@ -30,8 +31,13 @@ CONFERENCES = {
     "MICCAI": "Medical Image Computing and Computer-Assisted Intervention",
     "NAACL": "North American Chapter of the Association for Computational Linguistics",
     "NeurIPS NIPS": "Neural Information Processing Systems",
+    "NSDI": "Symposium on Networked Systems Design and Implementation",
+    "OSDI": "Symposium on Operating Systems Design and Implementation",
+    "PLDI": "Conference on Programming Language Design and Implementation",
+    "POPL": "Symposium on Principles of Programming Languages",
     "SIGIR": "Conference on Research and Development in Information Retrieval",
     "SODA": "Symposium on Discrete Algorithms",
+    "SOSP": "Symposium on Operating Systems Principles",
     "STOC": "Symposium on Theory of Computing",
     "UAI": "Conference on Uncertainty in Artificial Intelligence",
     "WACV": "Winter Conference on Applications of Computer Vision",
@@ -54,13 +60,23 @@ JOURNALS = {
     "TPAMI PAMI": "Transactions on Pattern Analysis and Machine Intelligence",
 }
 
-SERIES = (
-    r"lecture notes in|lect\.? notes|\blncs\b|\blnai\b|\bpmlr\b|\blipics\b|\bceur\b|\bseries (?:on|in)\b"
-    r"|proceedings of machine learning research|workshop and conference proceedings|leibniz international"
-    r"|communications in computer and information|advances in intelligent systems|conference series"
-    r"|proceedings of (?:the )?spie|spie proceedings|\bprocedia\b|\bsigplan notices|\bifip advances"
-    r"|frontiers in artificial intelligence and applications|proceedings of the acm on"
-    r"|transactions on graphics|vldb endowment|\bacm sig\w+ .*(?:review|record|news|notes|forum)"
-    r"|computer graphics forum"
-)
+SHORT_JOURNAL_NAMES = ("Science", "Scientific Reports", "eLife")
+JOURNAL_FAMILIES = "Nature Lancet JAMA PLoS PLOS Cell Frontiers Communications".split()
+"""Each is a journal, or starts the names of several, as in "Nature Methods"."""
+
+SERIES = r"""(?ix)
+      lecture\ notes\ in | lect\.?\ notes | \blncs\b | \blnai\b
+    | proceedings\ of\ machine\ learning\ research | \bpmlr\b | workshop\ and\ conference\ proceedings
+    | leibniz\ international | \blipics\b
+    | \bceur\b | \bprocedia\b | \bifip\ advances
+    | \bseries\ (?:on|in)\b | conference\ series
+    | communications\ in\ computer\ and\ information
+    | advances\ in\ intelligent\ systems
+    | frontiers\ in\ artificial\ intelligence\ and\ applications
+    | proceedings\ of\ (?:the\ )?spie | spie\ proceedings
+    | proceedings\ of\ the\ acm\ on | vldb\ endowment
+    | transactions\ on\ graphics | computer\ graphics\ forum
+    | \bsigplan\ notices
+    | \bacm\ sig\w+\ .*(?:review|record|news|notes|forum)   # ACM SIGOPS Operating Systems Review
+"""
 """Series and journals that print the papers of conferences with other names."""
