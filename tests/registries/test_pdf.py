@@ -165,16 +165,16 @@ def test_a_scan_is_an_error_and_no_pass(folder, registries):
 
 
 @pytest.mark.parametrize(
-    ("name", "entries", "first"),
+    ("name", "entries", "titled", "first"),
     [
-        ("pdfs/peerj-vespa.pdf", 24, "The Galaxy platform for accessible, reproducible and"),
-        ("pdfs/bmc-lions.pdf", 73, "The impact of past climate change on genetic"),
-        ("pdfs-wide/bmc2006.pdf", 28, "Apoptosis in recent myocardial infarction"),
-        ("pdfs-wide/scirep17.pdf", 52, "Application of nanoparticles in waste water"),
+        ("pdfs/peerj-vespa.pdf", 24, 23, "The Galaxy platform for accessible, reproducible and"),
+        ("pdfs/bmc-lions.pdf", 73, 68, "The impact of past climate change on genetic"),
+        ("pdfs-wide/bmc2006.pdf", 28, 28, "Apoptosis in recent myocardial infarction"),
+        ("pdfs-wide/scirep17.pdf", 52, 49, "Application of nanoparticles in waste water"),
     ],
 )
-def test_publishers_lists(folder, name, entries, first):
+def test_publishers_lists(folder, name, entries, titled, first):
     found, notes = read_pdf(corpus(name), name)
     titles = [cited.title for cited, _ in found if cited.title]
-    assert f"has {entries} entries" in notes[0] and len(titles) >= 0.9 * entries
+    assert f"has {entries} entries" in notes[0] and len(titles) >= titled
     assert titles[0].startswith(first)

@@ -238,10 +238,10 @@ def test_what_a_lock_file_of_version_1_lacks_is_not_compared(cited_by_title, reg
 
 @pytest.mark.slow
 def test_the_labelled_references_and_the_real_pairs():
+    """The floors are the figures in docs/registries.md. The code was fitted to this data."""
     data = corpus("references")
     tallies = references_accuracy.tallies(references_accuracy.judged_citations(data))
     wrong, valid = tallies["all wrong"], tallies["valid"]
-    assert wrong.mismatched >= 0.7 * wrong.cases and wrong.mismatched + wrong.not_found >= 0.9 * wrong.cases
-    assert valid.mismatched + valid.not_found <= 0.01 * valid.cases
-    tiers = [standing.tier for _, standing in references_accuracy.judged_pairs(data)]
-    assert len(tiers) - tiers.count("T1") <= 2 and "T4" not in tiers
+    assert wrong.mismatched >= 0.77 * wrong.cases and wrong.mismatched + wrong.not_found >= 0.99 * wrong.cases
+    assert valid.mismatched + valid.not_found <= 1
+    assert {standing.tier for _, standing in references_accuracy.judged_pairs(data)} == {"T1"}
