@@ -1,11 +1,11 @@
 """A citation's standing by what a search for its title found: where to search, and what a miss means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger_lint.genres import PAPERS, Genre
 from ledger_lint.registries.compare import bylines, comparison, titles
-from ledger_lint.registries.compare.comparison import Agreement
+from ledger_lint.registries.compare.comparison import Agreement, in_a_row
 from ledger_lint.registries.compare.words import FILLERS, is_latin, words
 from ledger_lint.registries.model import NOT_SEARCHED, Cited, Facts, Search, Standing, Work
 
@@ -44,7 +44,7 @@ def is_settled(cited: Cited, works: Iterable[Work]) -> bool:
 
 
 def standing(cited: Cited, facts: Facts) -> Standing:
-    """For a citation with no identifier."""
+    """The standing of a citation that has no identifier."""
     search = search_for(cited, facts)
     if (found := of_hits(cited, search.works, search)) and found.tier != "unresolved":
         return found
@@ -54,17 +54,19 @@ def standing(cited: Cited, facts: Facts) -> Standing:
     if cited.genre == "other" or not titles.title_key(cited.title or ""):
         return Standing("T2", _BY_HAND)
     if silent := [name for name in services if name in search.silent]:
-        return Standing("unresolved", f"no identifier, and {_listed(silent)} did not answer the search")
+        return Standing(
+            "unresolved", f"no identifier, and {in_a_row(silent, 'or')} did not answer the search"
+        )
     if not is_complete(cited, search):
         return Standing("T2", NOT_SEARCHED if cited.genre in PAPERS else _BY_HAND)
-    missing = f"no identifier, and not found at {_listed(services)}"
+    missing = f"no identifier, and not found at {in_a_row(services, 'or')}"
     if not _is_expected(cited):
         return Standing("T2", f"{missing}, which lack many such works; check it by hand")
     return Standing("T2", f"{missing}; check that it exists", not_found=True)
 
 
 def of_hits(cited: Cited, works: Iterable[Work], search: Search) -> Standing | None:
-    """By the hit that fits best. None if there is none, or if it is unsure and a service was never asked."""
+    """The standing by the best hit. None if there is none, or it is unsure and a service was not asked."""
     if (hit := min(_hits(cited, works), key=_rank, default=None)) is None:
         return None
     work, agreement = hit
@@ -106,7 +108,7 @@ def _hits(cited: Cited, works: Iterable[Work]) -> list[Hit]:
 
 
 def _may_be_meant(cited: Cited, work: Work) -> bool:
-    """A short title, or a book's, is also borne by reviews and by other works."""
+    """Whether the hit may be the cited work. A short title, or a book's, also needs the same authors."""
     paired = bylines.pairing(cited, work)
     if titles.likeness(cited, work) != "same":
         is_near = titles.nearness(cited, work) >= _NEAR_RATIO and not titles.is_translated(cited, work)
@@ -127,6 +129,7 @@ def _agreement(cited: Cited, work: Work) -> Agreement:
 
 
 def _rank(hit: Hit) -> tuple[bool, bool, bool, bool, int, int]:
+    """A sort key that puts the best hit first."""
     faults = hit.agreement.faults
     is_only_a_preprint = hit.work.kind == "preprint" and "venue" in faults
     return (
@@ -155,8 +158,5 @@ def _index_of(work: Work) -> str:
 
 
 def _unanswered(search: Search) -> str:
-    return f"only another version was found, and {_listed(search.silent)} did not answer the search"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    silent = in_a_row(search.silent, "or")
+    return f"only another version was found, and {silent} did not answer the search"

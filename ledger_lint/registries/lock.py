@@ -135,4 +135,8 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
 def _says_more(old: Work, new: Work) -> bool:
     if old.retracted != new.retracted:
         return old.retracted
-    return new.partial > old.partial or set(old.years) > set(new.years) or set(old.venues) > set(new.venues)
+    return (
+        (new.partial and not old.partial)
+        or set(old.years) > set(new.years)
+        or set(old.venues) > set(new.venues)
+    )

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from ledger_lint.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, value_of
-from ledger_lint.registries import dois, tiers, title_search
+from ledger_lint.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, likely_meant, value_of
+from ledger_lint.registries import tiers, title_search
 from ledger_lint.registries.compare.titles import title_key
 from ledger_lint.registries.http import cached
 from ledger_lint.registries.http.batches import Batch, ask_in_batches
@@ -19,15 +19,16 @@ from ledger_lint.registries.http.client import (
     ARXIV,
     CROSSREF,
     DATACITE,
+    DOI_ORG,
     OPENALEX,
     PUBMED,
     TRIALS,
     Client,
     Unanswered,
 )
-from ledger_lint.registries.model import Answer, Cited, Facts, Search
+from ledger_lint.registries.model import Answer, Cited, Facts, Search, Work
 from ledger_lint.registries.second_opinions import combined, opinions_on
-from ledger_lint.registries.services import arxiv, crossref, datacite, pubmed, trials
+from ledger_lint.registries.services import arxiv, crossref, datacite, doi_org, pubmed, trials
 from ledger_lint.registries.title_search import Need
 
 _THREADS = 4
@@ -46,6 +47,10 @@ _REGISTRIES = {
     "pmid": _Registry(PUBMED.name, pubmed.batch, pubmed.BATCH),
     "arxiv": _Registry(ARXIV.name, arxiv.batch, arxiv.BATCH),
     "nct": _Registry(TRIALS.name, trials.batch, trials.BATCH),
+}
+_AGENCIES: dict[str, Callable[[Client, str], Work | None]] = {
+    CROSSREF.name: crossref.single,
+    DATACITE.name: datacite.single,
 }
 
 
@@ -113,7 +118,9 @@ class Lookup:
                 self._keep(section, identifier, Answer(registry.name, self._today, work))
         left_out = [one for one in wanted if one not in self._answers]
         self._side_by_side(partial(self._ask_singly, section, one) for one in left_out)
-        for start in range(0, len(wanted), _DOIS_AT_A_TIME) if kind == "doi" else ():
+        if kind != "doi":
+            return
+        for start in range(0, len(wanted), _DOIS_AT_A_TIME):
             self._add_second_opinions(wanted[start : start + _DOIS_AT_A_TIME])
 
     def _keep(self, section: CacheSection[Answer], identifier: str, answer: Answer) -> None:
@@ -125,7 +132,7 @@ class Lookup:
         kind, client = kind_of(identifier), self.client
         with suppress(Unanswered):
             if kind == "doi":
-                answer = dois.answer_for(client, identifier, self._today)
+                answer = _doi_answer(client, identifier, self._today)
             elif kind == "arxiv":
                 answer = self._arxiv_answer(identifier)
             else:
@@ -134,7 +141,7 @@ class Lookup:
             self._keep(section, identifier, answer)
 
     def _arxiv_answer(self, identifier: str) -> Answer:
-        """arXiv often throttles for hours, and then a paper's DOI can still confirm it."""
+        """arXiv's answer, or else DataCite's record of the paper, since arXiv often throttles for hours."""
         try:
             return Answer(ARXIV.name, self._today, arxiv.single(self.client, identifier))
         except Unanswered:
@@ -143,11 +150,13 @@ class Lookup:
             raise
 
     def _add_second_opinions(self, wanted: list[str]) -> None:
-        """OpenAlex also stands in for a registry that is down."""
+        """Adds what OpenAlex and PubMed say of these DOIs. OpenAlex also stands in for a silent registry."""
         first = {doi: self._answers.get(doi) for doi in wanted}
         asked = [doi for doi, answer in first.items() if answer is None or answer.work]
+        if not asked:
+            return
         tell = partial(self._tell, "Asking the registries about retractions")
-        for doi, opinion in opinions_on(self.client, asked, tell).items() if asked else ():
+        for doi, opinion in opinions_on(self.client, asked, tell).items():
             answer = first[doi] or Answer(OPENALEX.name, self._today, opinion.at_openalex)
             if answer.work is None:
                 continue
@@ -175,3 +184,45 @@ class Lookup:
     def _search(self, key: str, needs: dict[str, list[Need]]) -> None:
         self._searches[key] = title_search.search(self.client, needs[key], self._today, self._afresh)
         self._tell(f"Searching by title: {len(self._searches):,} of {len(needs):,} done")
+
+
+def _doi_answer(client: Client, doi: str, today: str) -> Answer:
+    """The record of a DOI that Crossref's batch left out, or doi.org's denial."""
+    agency = None
+    with suppress(Unanswered):
+        agency = doi_org.agency(client, doi)
+    # A prefix alone has an agency too, so only a record or the handle shows that the DOI exists.
+    if agency and (answer := _at_agency(client, doi, [agency], today)):
+        return answer
+    unasked = [] if agency else list(_AGENCIES)
+    try:
+        exists = doi_org.exists(client, doi)
+    except Unanswered:
+        if answer := _at_agency(client, doi, unasked, today):
+            return answer
+        raise
+    if exists:
+        return _existing_doi(client, doi, unasked, today)
+    meant = next((other for other in likely_meant(doi) if doi_org.exists(client, other)), "")
+    return Answer(DOI_ORG.name, today, None, meant)
+
+
+def _existing_doi(client: Client, doi: str, agencies: list[str], today: str) -> Answer:
+    """The answer for a DOI that exists. Its record is empty if no agency offers one."""
+    if answer := _at_agency(client, doi, agencies, today):
+        return answer
+    work = doi_org.negotiated(client, doi) or Work(())
+    return Answer(DOI_ORG.name, today, work._replace(identifiers=work.identifiers or (doi,)))
+
+
+def _at_agency(client: Client, doi: str, agencies: list[str], today: str) -> Answer | None:
+    failure = None
+    for name in filter(_AGENCIES.__contains__, agencies):
+        try:
+            if work := _AGENCIES[name](client, doi):
+                return Answer(name, today, work)
+        except Unanswered as error:
+            failure = error
+    if failure:
+        raise failure
+    return None

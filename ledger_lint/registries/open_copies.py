@@ -18,7 +18,7 @@ _LATER_VERSIONS = ("accepted", "unknown", "preprint")
 
 
 def open_copies(client: Client, identifiers: Sequence[str], unanswered: list[str]) -> Iterator[OpenCopy]:
-    """Published texts come first, and a service is asked only while none has served.
+    """The copies, published texts first. A service is asked only when the caller wants more.
 
     The names of the services that did not answer are added to `unanswered`.
     """

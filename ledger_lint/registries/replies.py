@@ -13,14 +13,17 @@ from ledger_lint.registries.compare.titles import RETRACTED_PREFIX
 from ledger_lint.registries.http.client import OddReply
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Work
+from ledger_lint.text.words import YEAR
 
 _MOST_AUTHORS, _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_ABSTRACT = 50, 600, 80, 10_000
 _MOST_VENUES, _LONGEST_VENUE = 8, 250
 _TAG = r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>"
-_NOTICE = (
-    r"(?i)^(?:retraction(?: notice| note)?(?: to| for)?\s*(?:[:.“\"—–]|- |--|$)"
-    r"|retraction notice|notice of retraction to)"
-)
+_NOTICE = r"""(?ix) ^(?:
+      retraction (?:\ notice|\ note)? (?:\ to|\ for)? \s* (?:[:.“"—–]|-\ |--|$)    # Retraction Note to: …
+    | retraction\ notice
+    | notice\ of\ retraction\ to
+)"""
+"""The title of a retraction notice, which is not itself retracted."""
 
 
 def json_in(reply: Reply, *statuses: int) -> Any:
@@ -33,7 +36,7 @@ def json_in(reply: Reply, *statuses: int) -> Any:
 
 
 def xml_in(reply: Reply, *root_tags: str) -> ElementTree.Element:
-    """An error page under HTTP 200 must not read as "no records", hence `root_tags`."""
+    """The root element. It must be one of `root_tags`, so that an error page never reads as "no records"."""
     if reply.status != 200 or b"<!ENTITY" in reply.body or b"\0" in reply.body:
         raise OddReply
     try:
@@ -85,7 +88,7 @@ def work_of(
     written = [plain(title)[:_LONGEST_TITLE] for title in titles]
     is_marked = any(re.match(RETRACTED_PREFIX, title) and "RETRACTED" in title[:12] for title in written)
     is_notice = any(re.match(_NOTICE, title) for title in written)
-    found_years = (re.search(r"(?:1[5-9]|20)[0-9]{2}", str(year)) for year in years)
+    found_years = (re.search(YEAR, str(year)) for year in years)
     names = [plain(name)[:_LONGEST_NAME] for name in authors]
     people = tuple(name for name in names if name and not is_group(name))
     return Work(
@@ -103,12 +106,12 @@ def work_of(
 
 
 def person(family: Any, given: Any) -> str:
-    """Empty for a group, which has no family name."""
+    """The name as `Family, Given`. Empty for a group, which has no family name."""
     return plain(family) and f"{plain(family)}, {plain(given)}".strip(", ")
 
 
 def person_named(written: Any) -> str:
-    """As near as can be told from a name in one piece. DBLP numbers namesakes, as in `Wei Li 0003`."""
+    """`Family, Given` from a name in one piece, less DBLP's number for a namesake, as in `Wei Li 0003`."""
     name = re.sub(r" [0-9]{4}$|,? (?:Jr|Sr|II|III)\.?$", "", plain(written))
     if "," in name:
         return name

@@ -37,7 +37,7 @@ class Verification(NamedTuple):
 
     @property
     def summary(self) -> dict[str, Any]:
-        """The rate counts a work once, however many records cite it, and only if it was looked up."""
+        """The totals. The fabrication rate counts a work once, and only if it was looked up."""
         standings = [result.standing for result in self.results]
         decided = {one.identifier for one in standings if one.tier in ("T1", "T3", "T4")} - {None}
         fabricated = {one.identifier for one in standings if one.tier == "T4"}

@@ -56,7 +56,7 @@ def _ask_singly(client: Client, doi: str) -> Gathered:
 
 
 def combined(work: Work, others: Iterable[Work | None]) -> Work:
-    """What the others add can widen what matches, but never give grounds for a mismatch."""
+    """The record with what the others add, which can widen what matches but never cause a mismatch."""
     every = [work, *filter(None, others)]
     titles: dict[str, str] = {}
     for title in (title for one in every for title in one.titles):

@@ -14,13 +14,13 @@ UNCOMPARED = "metadata not checked"
 
 
 def standings_of(cited: Cited, facts: Facts) -> list[Standing]:
-    """One for each identifier, or a single one for a citation that has none."""
+    """A standing for each identifier, or a single one for a citation that has none."""
     found = [_of_identifier(one, cited, facts)._replace(identifier=one) for one in cited.identifiers]
     return found or [by_title.standing(cited, facts)]
 
 
 def overall(standings: Iterable[Standing]) -> Standing:
-    """The worst. T1 outranks T2, since one identifier that matches verifies the work."""
+    """The worst standing. T1 outranks T2, since one identifier that matches verifies the work."""
     standings = list(standings)
     order = ("T2", "T1", "unresolved", "T3", "T4")
     worst = max(standings, key=lambda one: order.index(one.tier))
@@ -130,7 +130,7 @@ def _registered(identifier: str, registry: str, work: Work, cited: Cited, facts:
 
 
 def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: Facts) -> Standing:
-    """The title is right, or none is cited."""
+    """The standing by authors, year and venue, where the title is right or none is cited."""
     agreement = comparison.agreement(cited, work, registry)
     # A citation may give the identifiers of two versions, and the details of either.
     for other in _siblings(identifier, cited, facts):
@@ -148,7 +148,7 @@ def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: 
 
 
 def _as_published(preprint: Work, cited: Cited, facts: Facts) -> Standing | None:
-    """None if the published version was never searched for."""
+    """The standing of a preprint that is cited as published. None if no search for that version was made."""
     search = by_title.search_for(cited, facts)
     published = [work for work in search.works if work.kind != "preprint"]
     if found := by_title.of_hits(cited, published, search):
@@ -195,7 +195,7 @@ def _elsewhere(identifier: str, cited: Cited, facts: Facts) -> Work | None:
 
 
 def _is_elsewhere(identifier: str, cited: Cited, work: Work) -> bool:
-    """A search also finds the identifier's own record. That matters only if it has the cited title."""
+    """Whether a hit may be the cited work. The identifier's own record must have the very title."""
     if identifier in work.identifiers:
         return titles.likeness(cited, work) == "same"
     return comparison.could_be(cited, work)

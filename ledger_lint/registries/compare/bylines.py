@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from ledger_lint.registries.compare.words import FILLERS, is_latin, ratio, words
 from ledger_lint.registries.model import Cited, Likeness, Work
+from ledger_lint.text.words import any_of
 
-_GROUP = re.compile(
-    r"(?i)consorti|collabor|group|\bteam|committee|organi[sz]ation|societ|associat|institut|universit|council|"
-    r"network|investigators|project|agency|\bcent(?:er|re)s?\b|foundation|commission|initiative|panel\b|force\b|"
-    r"academ|ministr|department|contributors|developers|community|authors|anonymous|college|\bboard\b"
-)
+_GROUP_STEMS = """
+    consorti collabor group committee organisation organization societ associat institut universit council
+    network investigators project agency foundation commission initiative academ ministr department
+    contributors developers community authors anonymous college
+""".split()
+_GROUP = re.compile(rf"(?i){any_of(_GROUP_STEMS)}|\bteam|\bcent(?:er|re)s?\b|panel\b|force\b|\bboard\b")
 _SAME_NAME_RATIO, _SAME_BESIDE_GIVEN_NAME = 80, 70
 _MOST_COMPARED, _MOST_NAMED = 100, 3
 _LONG_LIST = 6
@@ -23,7 +25,7 @@ class _Person(NamedTuple):
     written: str
     family: tuple[str, ...]
     given: tuple[str, ...]
-    """Without initials."""
+    """The words of the given names, without initials."""
 
 
 class Pairing(NamedTuple):
@@ -51,7 +53,7 @@ def family_of(name: str) -> str:
 
 
 def share_a_name(cited: Cited, work: Work) -> Likeness:
-    """One shared name makes them the same. Groups and other scripts cannot be compared."""
+    """Gives "same" if the lists share even one name, and "unknown" for groups and for different scripts."""
     theirs = {word for name in work.authors for word in _person(name).family}
     ours = {word for name in cited.authors for word in _name_words(name)}
     if theirs & ours or theirs.intersection(words(cited.context)):
@@ -64,7 +66,7 @@ def share_a_name(cited: Cited, work: Work) -> Likeness:
 
 
 def pairing(cited: Cited, work: Work) -> Pairing | None:
-    """None if the two lists cannot be compared."""
+    """Each cited person matched to one in the record. None if the two lists cannot be compared."""
     ours = [_person(name) for name in cited.authors[:_MOST_COMPARED] if not is_group(name)]
     theirs = list(map(_person, work.authors))
     scripts = {is_latin("".join(one.family)) for one in (*ours, *theirs)}
@@ -91,7 +93,8 @@ def difference(cited: Cited, work: Work, paired: Pairing) -> str | None:
     strangers = [one for one, place in zip(paired.cited, paired.places, strict=True) if place is None]
     # A name that is cited twice is a slip in the list, and no stranger.
     strangers = [one for one in strangers if not any(_is_namesake(one, other) for other in matched)]
-    if len(strangers) > cited.is_from_pdf:
+    strangers_allowed = 1 if cited.is_from_pdf else 0
+    if len(strangers) > strangers_allowed:
         return f"the authors do not include {_some([one.written for one in strangers])}"
     if _have_other_given_names(paired, work):
         return "the authors' given names differ"
@@ -120,7 +123,7 @@ def _is_cut_short(cited: Cited, paired: Pairing) -> bool:
 
 
 def _have_other_given_names(paired: Pairing, work: Work) -> bool:
-    """One may be a nickname. Most of them show that common family names met by chance."""
+    """Whether most given names differ, so that the family names met by chance. One may be a nickname."""
     pairs = zip(paired.cited, paired.places, strict=True)
     given = [(one.given, _person(work.authors[place])) for one, place in pairs if place is not None]
     others = sum(

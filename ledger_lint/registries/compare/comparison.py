@@ -1,5 +1,6 @@
 """Holds a citation against a record, field by field. What is in doubt is not compared."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Agreement(NamedTuple):
         return (*self.same, *self.faults)
 
     def without(self, *fields: str) -> "Agreement":
-        """With these fields' faults put in doubt."""
+        """The same agreement, with any faults in these fields counted as not compared."""
         doubted = [field for field in fields if field in self.faults]
         faults = {field: fault for field, fault in self.faults.items() if field not in doubted}
         return Agreement(self.same, faults, (*self.unknown, *doubted))
@@ -34,8 +35,8 @@ class Agreement(NamedTuple):
     def in_words(self, registry: str) -> str:
         if self.faults:
             return "; ".join(self.faults.values())
-        doubt = f"; {_listed(self.unknown)} not compared" if self.unknown else ""
-        return f"matches the record at {registry} in {_listed(self.same)}{doubt}"
+        doubt = f"; {in_a_row(self.unknown)} not compared" if self.unknown else ""
+        return f"matches the record at {registry} in {in_a_row(self.same)}{doubt}"
 
 
 Finding = tuple[Likeness, str]
@@ -74,21 +75,28 @@ def is_cited_as_published(cited: Cited) -> bool:
 
 
 def year_fits(cited: Cited, work: Work) -> bool:
+    """Whether the cited year is the record's, or could be that of another version of the work."""
     if cited.year is None or not work.years or cited.year in work.years:
         return True
     if any(str(year) in cited.context for year in work.years):
         return True
-    first, last = min(work.years), max(work.years)
     # An index gives one year for all versions: that of the preprint, or of the online or the printed one.
     is_second_hand = work.partial and work.kind != "preprint" and bool(work.found_at)
     has_preprint = work.kind == "preprint" or (is_second_hand and any(map(arxiv_id_of, work.identifiers)))
-    latest = last + (_YEARS_INTO_PRINT if has_preprint else is_second_hand)
-    is_near = (has_preprint or is_second_hand) and first - is_second_hand <= cited.year <= latest
-    return is_near and cited.year <= date.today().year + (cited.genre == "other" and bool(cited.venue))
+    if not (has_preprint or is_second_hand):
+        return False
+    slack = 1 if is_second_hand else 0
+    earliest, latest = (
+        min(work.years) - slack,
+        max(work.years) + (_YEARS_INTO_PRINT if has_preprint else slack),
+    )
+    may_be_in_press = cited.genre == "other" and bool(cited.venue)
+    last_possible = date.today().year + (1 if may_be_in_press else 0)
+    return earliest <= cited.year <= min(latest, last_possible)
 
 
 def future_year(cited: Cited) -> str | None:
-    """Next year's issues are on sale already, so only a record can speak against that year."""
+    """The fault, if the cited year comes after the next. Next year's issues are on sale already."""
     is_future = cited.year is not None and cited.year > date.today().year + 1
     return f"the year {cited.year} lies in the future" if is_future else None
 
@@ -124,10 +132,8 @@ def _year(cited: Cited, work: Work, registry: str) -> Finding:
     if not work.years:
         return ("different", fault) if (fault := future_year(cited)) else _UNKNOWN
     if not year_fits(cited, work):
-        return (
-            "different",
-            f"cited as {cited.year}, but {registry} has {' or '.join(map(str, work.years[:3]))}",
-        )
+        years = " or ".join(map(str, work.years[:3]))
+        return "different", f"cited as {cited.year}, but {registry} has {years}"
     return _SAME if cited.year in work.years else _UNKNOWN
 
 
@@ -141,5 +147,6 @@ def _venue(cited: Cited, work: Work, registry: str) -> Finding:
     return _SAME if likeness == "same" else _UNKNOWN
 
 
-def _listed(fields: tuple[str, ...]) -> str:
-    return " and ".join(filter(None, [", ".join(fields[:-1]), *fields[-1:]]))
+def in_a_row(names: Sequence[str], last: str = "and") -> str:
+    """The names as in a sentence: "title, authors and year"."""
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)

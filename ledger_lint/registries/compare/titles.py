@@ -30,7 +30,7 @@ def title_key(title: str) -> str:
 
 
 def title_words(title: str | None) -> str:
-    """Lower-case words alone, which no service takes for operators."""
+    """The title as lower-case words alone, which no service takes for operators."""
     return " ".join(words(_bare(title or "")))
 
 
@@ -49,7 +49,7 @@ def likeness(cited: Cited, work: Work) -> Likeness:
 
 
 def nearness(cited: Cited, work: Work) -> float:
-    """From 0 to 100, by the letters of the whole titles."""
+    """How alike the letters of the whole titles are, from 0 to 100."""
     key = title_words(cited.title)
     return max((ratio(key, title_words(title)) for title in work.titles if key), default=0)
 
@@ -60,11 +60,9 @@ def is_translated(cited: Cited, work: Work) -> bool:
 
 
 def _is_in_context(cited: Cited, work: Work) -> bool:
-    """The title may have been read wrongly from the running text. One that was only lengthened was not."""
-    running, read = (
-        "".join(words(cited.context)),
-        "" if cited.is_from_pdf else "".join(words(cited.title or "")),
-    )
+    """Whether the running text has the record's title, other than as part of a longer cited one."""
+    running = "".join(words(cited.context))
+    read = "" if cited.is_from_pdf else "".join(words(cited.title or ""))
     whole = ("".join(words(title)) for title in work.titles if running and len(words(title)) >= 3)
     return any(title in running and title not in read for title in whole)
 
@@ -109,12 +107,13 @@ def _has_same_words(cited: str, registered: str, is_from_pdf: bool) -> bool:
 
 
 def _spoken(title: str) -> list[str]:
+    """The words, with TeX, numbers and synonyms in one form, and without articles."""
     plain = title_words(_TEX_COMMAND.sub(lambda command: f" {command[1] or ''} ", title[:1000]))
     return [said for word in plain.split() if (said := _SAME_WORDS.get(word, word))]
 
 
 def _is_respelled(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Old records lose Greek letters, and `tumour-specific` may be written as one word or two."""
+    """Whether they differ only in spelling, in spaces, or by a Greek letter that an old record lost."""
     one, other = ("".join(map(in_american_spelling, side)) for side in (ours, theirs))
     if one == other or _LETTER_NAMES.sub("", one) == other:
         return True
@@ -126,8 +125,9 @@ def _is_notation(ours: Sequence[str], theirs: Sequence[str]) -> bool:
 
 
 def _is_garbled(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """A PDF loses ligatures and symbols, and a page number may stray into a line. It adds no `un`."""
+    """Whether a PDF could cause the change: by a lost ligature or symbol, or a stray page number."""
     one, other = "".join(ours), "".join(theirs)
     if _is_notation(ours, theirs) or (one.isdigit() and not other) or one == _LIGATURE.sub("", other):
         return True
+    # The starts must agree, since no PDF turns "supervised" into "unsupervised".
     return one[:2] == other[:2] and ratio(one, other) >= _GARBLED_RATIO

@@ -9,13 +9,17 @@ from ledger_lint.genres import is_meeting
 from ledger_lint.registries.compare.words import is_latin, words
 from ledger_lint.registries.model import Likeness
 from ledger_lint.registries.venue_names import CONFERENCES, JOURNALS, SERIES
+from ledger_lint.text.words import any_of
 
-_NOISE = re.compile(
-    r"of|the|on|and|for|in|at|to|de|des|du|la|der|und|fur|proceedings|proc|annual|annu|vol|volume|part|series|ser"
-    r"|ieee|acm|cvf|rsj|usa|[0-9]+(?:st|nd|rd|th)?|first|second|third|(?:twen|thir|for|fif|six|seven)t(?:y|ieth)"
-    r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
+_NOISE_WORDS = """
+    of the on and for in at to de des du la der und fur proceedings proc annual annu vol volume part series
+    ser ieee acm cvf rsj usa first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+    twenty thirty forty fifty sixty seventy twentieth thirtieth fortieth fiftieth sixtieth seventieth
+""".split()
+_NOISE = re.compile(rf"{any_of(_NOISE_WORDS)}|\w+teenth|[0-9]+(?:st|nd|rd|th)?")
+_OF_ANY_MEETING = frozenset(
+    "int intl international conf conference symp symposium workshop workshops meeting joint".split()
 )
-_OF_ANY_MEETING = re.compile(r"intl?|international|conf|conference|symp|symposium|workshops?|meeting|joint")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]?|\bU\.? ?S\.? ?A\b\.?| of the United States of America")
 _SUBTITLE = re.compile(r"\s*(?::| [-–—=]+ |,(?= [^,]*[0-9]))")
 _SAME_STEM = 6
@@ -23,7 +27,7 @@ _SAME_STEM = 6
 
 class _Name(NamedTuple):
     words: tuple[str, ...]
-    """Of the name proper, without a subtitle or a remark in brackets."""
+    """The telling words of the name proper, without a subtitle or a remark in brackets."""
     all_words: tuple[str, ...]
     known: frozenset[str]
     """The well-known venues that it names, by their keys."""
@@ -38,7 +42,7 @@ class _Name(NamedTuple):
 
     @property
     def subject(self) -> tuple[str, ...]:
-        return tuple(word for word in self.words if not _OF_ANY_MEETING.fullmatch(word))
+        return tuple(word for word in self.words if word not in _OF_ANY_MEETING)
 
 
 def likeness(cited: str, registered: Sequence[str]) -> Likeness:
@@ -59,9 +63,8 @@ def is_named_in(cited: str, remark: str) -> bool:
 
 
 def _likeness(ours: _Name, theirs: _Name) -> Likeness:
-    if not (ours.subject and theirs.subject) or is_latin("".join(ours.words)) != is_latin(
-        "".join(theirs.words)
-    ):
+    is_one_script = is_latin("".join(ours.words)) == is_latin("".join(theirs.words))
+    if not (ours.subject and theirs.subject and is_one_script):
         return "unknown"
     if _is_same(ours, theirs):
         return "same"
@@ -112,7 +115,7 @@ def _matched(some: Sequence[str], others: Sequence[str]) -> int:
 
 
 def _is_one_word(one: str, other: str) -> bool:
-    """`Ecol` shortens `Ecology`, and `Natl` shortens `National`."""
+    """Whether one is the other or shortens it, as `Ecol` does `Ecology`, and `Natl` does `National`."""
     short, long = sorted((one, other), key=len)
     if len(short) >= _SAME_STEM and short[:_SAME_STEM] == long[:_SAME_STEM] and len(long) - len(short) <= 1:
         return short[:-1] == long[: len(short) - 1]

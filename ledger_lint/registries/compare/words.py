@@ -28,7 +28,7 @@ def words(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def key_words(text: str) -> tuple[str, ...]:
-    """Lock files hold searches under these words, so what this gives may never change."""
+    """Lower-case words without accents. Lock files hold searches under them, so they may never change."""
     text = text.casefold()
     if not text.isascii() or "&" in text:
         decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)

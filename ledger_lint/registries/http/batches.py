@@ -30,7 +30,7 @@ def ask_in_batches(client: Client, batch: Batch, wanted: Sequence[str], size: in
 
 
 def _ask(client: Client, batch: Batch, whole: list[str]) -> Iterator[Gathered]:
-    """One identifier that a service objects to fails its whole batch, so such a batch is halved."""
+    """What one batch gave. It is halved if refused, since one bad identifier fails all the others."""
     waiting, halvings = [whole], 0
     while waiting:
         group = waiting.pop()

@@ -33,7 +33,7 @@ class CacheSection(Generic[Value]):
         cache.save(_SECTION, self._key(key), {"time": time.time(), "value": self.dump(value)})
 
     def _key(self, key: str) -> str:
-        """What a mirror said must never pass for the word of the registry itself."""
+        """The key with the mirror's address, so that a mirror's answer never passes for the registry's."""
         return f"{mirror_setting()} {self.name} {key}"
 
 

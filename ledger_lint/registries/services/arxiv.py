@@ -31,7 +31,7 @@ def batch(client: Client, ids: Sequence[str]) -> list[Work]:
 
 
 def single(client: Client, identifier: str) -> Work | None:
-    """None is arXiv's denial."""
+    """The record, or None if arXiv denies the id."""
     works = batch(client, [identifier])
     if works and identifier not in works[0].identifiers:
         raise Unanswered
@@ -39,7 +39,7 @@ def single(client: Client, identifier: str) -> Work | None:
 
 
 def with_all_versions(client: Client, identifier: str) -> Work | None:
-    """Titles and authors can change from one version to the next."""
+    """The record with the titles, authors and years of all its versions."""
     url = _url(id_list=value_of(identifier), max_results=1)
     latest = client.ask(url, _read_versions, _ACCEPT)
     if not latest:

@@ -37,7 +37,7 @@ def batch(client: Client, dois: Sequence[str]) -> list[Work]:
 
 
 def single(client: Client, doi: str) -> Work | None:
-    """An alias redirects to its primary record, which has another DOI."""
+    """The record, if Crossref has one. That of an alias has another DOI."""
     return client.ask(url_of(CROSSREF, f"works/{value_of(doi)}"), read_one)
 
 

@@ -16,7 +16,7 @@ def exists(client: Client, doi: str) -> bool:
 
 
 def agency(client: Client, doi: str) -> str | None:
-    """None if the DOI is said not to exist."""
+    """The name of the agency that registered the DOI, or None if it is said not to exist."""
     return client.ask(url_of(DOI_ORG, f"ra/{value_of(doi)}"), read_agency)
 
 

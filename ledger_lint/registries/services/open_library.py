@@ -13,7 +13,7 @@ _FIELDS = "title,author_name,first_publish_year,publish_year"
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    """By the main title, since the catalogue keeps a subtitle apart."""
+    """The books with the main title, since the catalogue keeps a subtitle apart."""
     title = title_words((cited.title or "").partition(": ")[0])[:300]
     return client.ask(url_of(OPEN_LIBRARY, "search.json", title=title, fields=_FIELDS, limit=20), read_books)
 

@@ -29,7 +29,7 @@ def batch(client: Client, dois: Sequence[str]) -> list[Work]:
 
 
 def single(client: Client, doi: str) -> Work | None:
-    """This costs nothing, and so still works when the day's budget for lists is spent."""
+    """The record, if any. It costs nothing, so it still comes when the day's budget for lists is spent."""
     url = url_of(OPENALEX, f"works/{doi}", select=f"{_SELECT},abstract_inverted_index")
     return client.ask(url.replace("%3A", ":", 1), read_one)
 
@@ -56,7 +56,7 @@ def copies(client: Client, identifier: str) -> Iterator[OpenCopy]:
 
 
 def read_locations(reply: Reply) -> list[OpenCopy]:
-    """A publisher's location often has no PDF where a repository's has, so all of them count."""
+    """The open PDF of every location, since a repository often has one where the publisher has none."""
     if reply.status == 404:
         return []
     work = json_in(reply)
@@ -99,7 +99,7 @@ def record(item: Any) -> Work:
 
 
 def _venue_of(place: Any) -> list[str]:
-    """A repository only keeps a copy."""
+    """The names of a location's venue. A repository, which only keeps a copy, has none."""
     names = [plain(dig(place, "source", "display_name")), plain(dig(place, "raw_source_name"))]
     return [] if dig(place, "source", "type") == "repository" else list(filter(None, names))
 

@@ -35,7 +35,7 @@ def _read_pmcid(reply: Reply) -> str | None:
 
 
 def read_versions(reply: Reply) -> list[str]:
-    """Such as `PMC123.2`, the latest first."""
+    """The names of the versions, such as `PMC123.2`, the latest first."""
     root = xml_in(reply, f"{_BUCKET}ListBucketResult", "ListBucketResult")
     paths = texts(root, "{*}CommonPrefixes/{*}Prefix", "{*}Contents/{*}Key")
     names = {found[1] for path in paths if (found := re.match(r"(PMC[0-9]+\.[0-9]{1,4})/", path))}

@@ -36,7 +36,7 @@ def batch(client: Client, pmids: Sequence[str]) -> list[Work]:
 
 
 def single(client: Client, pmid: str) -> Work | None:
-    """None is PubMed's denial."""
+    """The record, or None if PubMed denies the PMID."""
     try:
         works = batch(client, [pmid])
     except Unanswered:
@@ -94,7 +94,7 @@ def read_articles(reply: Reply) -> list[Work]:
 
 
 def _article(entry: Element) -> Work:
-    """The paths are exact because reference lists hold other papers' identifiers."""
+    """The record. The paths are exact because reference lists hold other papers' identifiers."""
     article = entry.find("MedlineCitation/Article")
     article = Element("Article") if article is None else article
     dois = texts(entry, "PubmedData/ArticleIdList/ArticleId[@IdType='doi']")

@@ -16,7 +16,7 @@ _IDENTIFIERS = {"doi": "DOI", "arxiv": "ArXiv", "pmid": "PubMed"}
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    """It gives its one best match."""
+    """The one best match for the title, if there is any."""
     query = title_words(cited.title)[:300]
     return client.ask(
         url_of(SEMANTIC_SCHOLAR, "graph/v1/paper/search/match", query=query, fields=_FIELDS), read_match

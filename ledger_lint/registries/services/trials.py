@@ -21,7 +21,7 @@ def batch(client: Client, ids: Sequence[str]) -> list[Work]:
 
 
 def single(client: Client, identifier: str) -> Work | None:
-    """None is the registry's denial."""
+    """The record, or None if the registry denies the number."""
     url = url_of(TRIALS, f"api/v2/studies/{value_of(identifier).upper()}", fields=_FIELDS)
     return client.ask(url, partial(read_one, identifier))
 

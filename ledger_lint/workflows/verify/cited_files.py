@@ -46,12 +46,12 @@ class CitedItems(NamedTuple):
 
     @property
     def broken(self) -> list[Ledger]:
-        """Whatever records of these did parse are among the items."""
+        """The ledgers that do not parse. Those of their records that do are among the items."""
         return [ledger for ledger in self.ledgers if not ledger.is_whole]
 
 
 def read_project(project: Project) -> CitedItems:
-    """A folder stands for the ledgers in it. Any other file must be named."""
+    """The citations in the project's paths. A folder stands for the ledgers in it, and for nothing else."""
     reading = CitedItems([], [], [])
     ledgers: dict[Path, Ledger] = {}
     for path in dict.fromkeys(project.paths):
@@ -78,11 +78,9 @@ def read_project(project: Project) -> CitedItems:
 
 def _as_ledger(project: Project, file: Path) -> Ledger | None:
     subject = project.load(file, forced=True) if format_of(file) else None
-    return (
-        subject
-        if isinstance(subject, Ledger) and (project.is_declared(file) or loading.is_ours(subject))
-        else None
-    )
+    if isinstance(subject, Ledger) and (project.is_declared(file) or loading.is_ours(subject)):
+        return subject
+    return None
 
 
 def in_ledger(project: Project, ledger: Ledger) -> Iterator[Item]:
@@ -96,12 +94,12 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
     if file.suffix.lower() == ".pdf" or data.startswith(b"%PDF-"):
         return _in_pdf(file, project.name(file), notes)
     if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(project.tree, file)).entries:
-        notes += [f"Some entries may be missing: {why}." for why in filter(None, [bibliography.problem])]
+        if bibliography.problem:
+            notes.append(f"Some entries may be missing: {bibliography.problem}.")
         return [_of_entry(project, entry) for entry in bibliography.entries]
-    is_manuscript = formats.format_of(project.tree, file) and files.resolved(file).is_relative_to(
-        project.boundary
-    )
-    manuscript = project.works.manuscript_at(files.resolved(file)) if is_manuscript else None
+    real = files.resolved(file)
+    is_manuscript = formats.format_of(project.tree, file) and real.is_relative_to(project.boundary)
+    manuscript = project.works.manuscript_at(real) if is_manuscript else None
     if manuscript and manuscript.format == "docx" and manuscript.prose.strip():
         written = in_text(manuscript.prose, notes, project.name(file), file, has_wrapped_lines=False)
     else:
@@ -110,11 +108,8 @@ def _in_other_file(project: Project, file: Path, notes: list[str]) -> list[Item]
         written = in_text(text, notes, project.name(file), file)
     listed = _cited_entries(project, manuscript, notes) if manuscript else []
     covered = {identifier for item in listed for identifier in item.cited.identifiers}
-    return [
-        item
-        for item in written
-        if not (item.cited.identifiers and covered.issuperset(item.cited.identifiers))
-    ] + listed
+    unlisted = [one for one in written if not one.cited.identifiers or set(one.cited.identifiers) - covered]
+    return unlisted + listed
 
 
 def _in_pdf(file: Path, name: str, notes: list[str]) -> list[Item]:
@@ -133,7 +128,7 @@ def _bibliography(tree: Tree, file: Path) -> Bibliography:
 
 
 def _cells_apart(table: str) -> str:
-    """A DOI may hold a comma or a semicolon, so it would run on into the next cell."""
+    """The CSV table with bars between its cells, since a DOI would run on past a comma or a semicolon."""
     delimiter = max(",;", key=table.partition("\n")[0].count)
     return re.sub(rf'("[^"]*")|{delimiter}', lambda found: found[1] or " | ", table)
 
@@ -166,7 +161,7 @@ def text_of(data: bytes, name: str) -> str:
 def in_text(
     text: str, notes: list[str], path: str = "-", file: Path | None = None, has_wrapped_lines: bool = True
 ) -> list[Item]:
-    """In a Word file each line is a whole paragraph."""
+    """The citations in the text. Without `has_wrapped_lines`, as in Word, each line is a whole paragraph."""
     spacing = 1 if has_wrapped_lines else 2
     mentions, unread = prose.read(text.replace("\n", "\n" * spacing))
     if lines := [str(ceil(line / spacing)) for line in unread]:

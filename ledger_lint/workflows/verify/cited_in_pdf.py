@@ -52,7 +52,7 @@ def _elsewhere(passages: Sequence[Passage], listed: Sequence[OnPage]) -> Iterato
 
 
 def _misspelled(cited: Cited) -> Cited:
-    """Any letter or digit may be wrong, so nothing is left that could accuse the work."""
+    """The citation less all that could accuse the work, for text in which any character may be wrong."""
     guessed = frozenset(cited.identifiers)
     if guessed:
         return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_from_pdf=True)
