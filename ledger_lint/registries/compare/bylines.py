@@ -89,10 +89,7 @@ def difference(cited: Cited, work: Work, paired: Pairing) -> str | None:
         return None if is_misread else "the authors differ"
     if not work.has_all_authors:
         return None
-    matched = [one for one, place in zip(paired.cited, paired.places, strict=True) if place is not None]
-    strangers = [one for one, place in zip(paired.cited, paired.places, strict=True) if place is None]
-    # A name that is cited twice is a slip in the list, and no stranger.
-    strangers = [one for one in strangers if not any(_is_namesake(one, other) for other in matched)]
+    strangers = _strangers(paired)
     strangers_allowed = 1 if cited.is_from_pdf else 0
     if len(strangers) > strangers_allowed:
         return f"the authors do not include {_some([one.written for one in strangers])}"
@@ -103,6 +100,14 @@ def difference(cited: Cited, work: Work, paired: Pairing) -> str | None:
     if paired.places[0] and not (is_sorted or is_group(cited.authors[0])):
         return "the first author differs"
     return "the author list is cut short" if _is_cut_short(cited, paired) else None
+
+
+def _strangers(paired: Pairing) -> list[_Person]:
+    """The cited people whom the record lacks. A name that is cited twice is a slip, and no stranger."""
+    pairs = list(zip(paired.cited, paired.places, strict=True))
+    matched = [one for one, place in pairs if place is not None]
+    unmatched = (one for one, place in pairs if place is None)
+    return [one for one in unmatched if not any(_is_namesake(one, other) for other in matched)]
 
 
 def described(work: Work) -> str:

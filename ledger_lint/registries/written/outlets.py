@@ -193,7 +193,7 @@ def _meeting(text: str, is_announced: bool) -> Outlet | None:
     name = text[: end.start() if end else None]
     if stop := _WHOLE_WORD.search(f"{name} "):
         name = name[: stop.end() - 1]
-    first, *more = name.split(", ")
+    first = name.partition(", ")[0]
     is_proceedings = _PROCEEDINGS.search(first) and (
         is_announced or is_meeting(name) or _WELL_KNOWN_MEETING.search(name)
     )
@@ -202,6 +202,12 @@ def _meeting(text: str, is_announced: bool) -> Outlet | None:
         return None
     if not (is_announced or is_proceedings or (_is_bare_meeting(first) and not is_book(text))):
         return None
+    return _named_meeting(name, text)
+
+
+def _named_meeting(name: str, text: str) -> Outlet:
+    """The conference without its place and year. It has no venue if the end of its name is in doubt."""
+    first, *more = name.split(", ")
     # A place follows a comma, but so does the rest of "Conference on Acoustics, Speech and Signals".
     is_list = re.search(r"\band\b|&", ", ".join(more[:2]))
     venue = _without_year(name if is_list else first)

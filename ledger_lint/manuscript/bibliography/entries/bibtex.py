@@ -106,12 +106,7 @@ def _entry(
     note = _verbatim(f"{get('note', '')} {get('howpublished', '')}")
     link = re.search(r"https?://[^\s{}]+", f"{_verbatim(get('url', ''))} {note}")
     url = link[0] if link else ""
-    eprint, archive = get("eprint", "").strip(), (get("eprinttype") or get("archiveprefix") or "").lower()
-    pmid = get("pmid", "").strip() or (eprint if archive in ("pubmed", "pmid") else "")
-    places = [eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url, note]
-    if eprint and archive in ("arxiv", ""):
-        places.insert(0, f"arXiv:{eprint}")
-    title, subtitle = plain(get("title", "")), plain(get("subtitle", ""))
+    pmid, arxiv = _pmid_and_arxiv_id(fields, f"{url}\n{note}")
     people = " ".join((get("author") or get("editor") or "").split())
     named = _ET_AL.sub("", people)
     venue = get("journal") or get("journaltitle") or get("booktitle") or parent.get("booktitle")
@@ -119,14 +114,14 @@ def _entry(
         key,
         file,
         line,
-        title=f"{title}: {subtitle}" if title and subtitle else title or None,
+        title=_title(fields),
         authors=_names(named),
         year=find_year(next(filter(None, dates), "")),
         doi=find_doi(_verbatim(get("doi", ""))) or doi_in_link(url) or _doi_in_note(note),
         url=url or None,
         isbn=find("isbn", get("isbn", "")),
-        pmid=pmid if pmid.isdecimal() else find("pmid", f"{note} {url}"),
-        arxiv=find("arxiv", "\n".join(places)),
+        pmid=pmid,
+        arxiv=arxiv,
         attachments=_attachments(get("file") or get("pdf") or get("local-url") or ""),
         aliases=_aliases(key, get("ids", "")),
         entry_type=get("entrysubtype") or fields[_TYPE],
@@ -135,6 +130,21 @@ def _entry(
         has_all_authors="author" in fields and named == people,
         has_pages="pages" in fields or "volume" in fields,
     )
+
+
+def _title(fields: dict[str, str]) -> str | None:
+    title, subtitle = plain(fields.get("title", "")), plain(fields.get("subtitle", ""))
+    return f"{title}: {subtitle}" if title and subtitle else title or None
+
+
+def _pmid_and_arxiv_id(fields: dict[str, str], url_and_note: str) -> tuple[str | None, str | None]:
+    get = fields.get
+    eprint, archive = get("eprint", "").strip(), (get("eprinttype") or get("archiveprefix") or "").lower()
+    pmid = get("pmid", "").strip() or (eprint if archive in ("pubmed", "pmid") else "")
+    places = [eprint, get("journal", ""), get("journaltitle", ""), get("volume", ""), url_and_note]
+    if eprint and archive in ("arxiv", ""):
+        places.insert(0, f"arXiv:{eprint}")
+    return pmid if pmid.isdecimal() else find("pmid", url_and_note), find("arxiv", "\n".join(places))
 
 
 def _doi_in_note(note: str) -> str | None:
