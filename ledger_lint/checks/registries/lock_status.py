@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ledger_lint import identifiers
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.errors import LedgerLintError
@@ -12,7 +13,7 @@ from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
-from ledger_lint.registries import identifiers, lock, tiers
+from ledger_lint.registries import lock, tiers
 from ledger_lint.registries.model import Cited, Facts, Standing
 
 if TYPE_CHECKING:

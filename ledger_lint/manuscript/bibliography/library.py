@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from ledger_lint.identifiers import doi_of, identifier_of
 from ledger_lint.manuscript.bibliography.entry_index import EntryIndex, author_and_year
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.keys import doi_of, identifier_of
 
 _MOST_SUGGESTIONS = 200
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ledger_lint.identifiers import identifier_of
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
-from ledger_lint.manuscript.keys import identifier_of
 from ledger_lint.manuscript.model import Citation, Manuscript
 
 if TYPE_CHECKING:

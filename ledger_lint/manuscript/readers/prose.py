@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ledger_lint.manuscript.keys import doi_of, identifier_of
+from ledger_lint.identifiers import doi_of, identifier_of
 from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
 from ledger_lint.manuscript.readers.unread import BY_MANAGER, is_citing_link
 

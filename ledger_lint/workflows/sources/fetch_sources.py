@@ -12,11 +12,10 @@ from urllib.parse import urlsplit
 
 from ledger_lint import files
 from ledger_lint.errors import Refused
-from ledger_lint.identifiers import doi_link
+from ledger_lint.identifiers import doi_link, in_url, normal
 from ledger_lint.registries.compare import titles
 from ledger_lint.registries.http.client import Client
 from ledger_lint.registries.http.download import Downloader, NotDownloaded
-from ledger_lint.registries.identifiers import in_url, normal
 from ledger_lint.registries.model import Cited, OpenCopy, Work
 from ledger_lint.registries.open_copies import open_copies
 from ledger_lint.sources.library.downloaded import fault_of

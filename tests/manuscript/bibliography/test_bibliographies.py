@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from ledger_lint.identifiers import identifier_of
 from ledger_lint.manuscript.bibliography.read import read_bibliography
-from ledger_lint.manuscript.keys import identifier_of
 from ledger_lint.tree import Tree
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ledger_lint.checks.manuscript.rules.anchors import UNCOVERED_CITATION, Namer, place_of, shown
 from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
-from ledger_lint.identifiers import is_doi
+from ledger_lint.identifiers import identifier_of, is_doi
 from ledger_lint.ledger.model import Entry
 
 if TYPE_CHECKING:
@@ -68,8 +68,6 @@ def _unknown(key: str, library: "Library") -> tuple[str, str]:
 
 def check_recorded_key(record: Entry, library: "Library", coverage: "Coverage | None") -> Iterator[Outcome]:
     """A key that is cited as well is reported where it is cited."""
-    from ledger_lint.manuscript.keys import identifier_of
-
     key = record.text("key")
     if not key or library.entries(key) or not record.cites_a_work or identifier_of(key):
         return

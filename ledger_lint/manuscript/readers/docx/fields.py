@@ -9,10 +9,9 @@ from typing import Any
 
 from ledger_lint.document.values import as_list, dig
 from ledger_lint.identifiers import find_doi
-from ledger_lint.manuscript import keys
 from ledger_lint.manuscript.bibliography.data import as_text, load_json
 from ledger_lint.manuscript.bibliography.entries.csl import entry_of
-from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.entry import BibEntry, find_year
 
 _MAX_FIELD_BYTES = 5_000_000
 
@@ -61,7 +60,7 @@ def _paperpile(items: Any, file: Path) -> list[BibEntry]:
             file,
             title=as_text(dig(item, "title")) or None,
             authors=tuple(filter(None, map(_paperpile_name, as_list(dig(item, "author"))))),
-            year=keys.find_year(as_text(dig(item, "published", "year"))),
+            year=find_year(as_text(dig(item, "published", "year"))),
             doi=find_doi(as_text(dig(item, "doi"))),
             pmid=as_text(dig(item, "pmid")) or None,
         )
@@ -83,7 +82,7 @@ def _refworks(code: str, file: Path) -> list[BibEntry]:
 
 def _refworks_entry(id: str, written: str, file: Path) -> BibEntry:
     author = re.split(r"\d", written, maxsplit=1)[0].strip()
-    return BibEntry("", file, authors=(author,) if author else (), year=keys.find_year(written), label=id)
+    return BibEntry("", file, authors=(author,) if author else (), year=find_year(written), label=id)
 
 
 def _csl(item: Any, file: Path) -> BibEntry:
@@ -102,7 +101,7 @@ def _citavi(placeholder: Any, file: Path) -> list[BibEntry]:
             authors=tuple(
                 filter(None, (as_text(dig(one, "LastName")) for one in as_list(dig(work, "Authors"))))
             ),
-            year=keys.find_year(as_text(dig(work, "Year"))),
+            year=find_year(as_text(dig(work, "Year"))),
             doi=find_doi(as_text(dig(work, "Doi"))),
         )
         for work in works
@@ -126,7 +125,7 @@ def _endnote(code: str, file: Path) -> list[BibEntry]:
             file,
             title=_first(cite, "title") or None,
             authors=tuple(_contents(cite.partition("</authors>")[0], "author") or _contents(cite, "Author")),
-            year=keys.find_year(_first(cite, "Year")),
+            year=find_year(_first(cite, "Year")),
             doi=find_doi(_first(cite, "electronic-resource-num")),
         )
         for cite in re.split(r"<Cite\b", code)[1:]
@@ -141,7 +140,7 @@ def word_sources(xml: str, file: Path) -> dict[str, BibEntry]:
             file,
             title=_first(source, "b:Title") or None,
             authors=tuple(_contents(source, "b:Last") or _contents(source, "b:Corporate")),
-            year=keys.find_year(_first(source, "b:Year")),
+            year=find_year(_first(source, "b:Year")),
             doi=find_doi(_first(source, "b:DOI")),
             url=_first(source, "b:URL") or None,
         )

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger_lint.manuscript import keys
+from ledger_lint.identifiers import bare_identifier_of, doi_of, identifier_of
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, FileText, Position
 from ledger_lint.manuscript.readers.reading import Reading
@@ -126,17 +126,17 @@ class MarkdownDocument:
         if footnote := self.footnote_of.get((citation.source, citation.start)):
             citation = citation._replace(host=self.footnote_marks.get(footnote))
         identifier = self._identifier(self.aliases.get(citation.key, (citation.key,))[0])
-        return citation._replace(identifier=identifier, doi=keys.doi_of(identifier))
+        return citation._replace(identifier=identifier, doi=doi_of(identifier))
 
     def _identifier(self, key: str) -> str | None:
-        return keys.identifier_of(key) or (keys.bare_identifier_of(key) if self.is_manubot else None)
+        return identifier_of(key) or (bare_identifier_of(key) if self.is_manubot else None)
 
     def _add_alias_entries(self) -> None:
         """Gives each alias an entry, since it is a key like any other."""
         for alias, (target, position) in self.aliases.items():
             scheme, _, value = (self._identifier(target) or "").partition(":")
             named = {scheme: value}.get
-            entry = BibEntry(alias, position.file, position.line, doi=keys.doi_of(f"{scheme}:{value}"))
+            entry = BibEntry(alias, position.file, position.line, doi=doi_of(f"{scheme}:{value}"))
             self.reading.entries.append(
                 entry._replace(url=named("url"), isbn=named("isbn"), pmid=named("pmid"), arxiv=named("arxiv"))
             )

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Protocol
 
-from ledger_lint.identifiers import DOI_LINK, DOI_START
-from ledger_lint.manuscript import keys
+from ledger_lint.identifiers import DOI_LINK, DOI_START, doi_of, identifier_of
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.readers.markdown import knitr
 from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
@@ -213,7 +212,7 @@ class Inline:
         if _KEY.fullmatch(self.text, start, end):
             self.document.doubtful.add((self.source, start))
         may_cite = self.document.is_myst and (start == end or target.startswith("doi:"))
-        if may_cite and keys.doi_of(keys.identifier_of(target)):
+        if may_cite and doi_of(identifier_of(target)):
             self.prose.add(self.text[start:end], self.source, start)
             self.document.cite(target, self.source, destination.start(1), textual=start == end)
             return True
