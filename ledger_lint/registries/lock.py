@@ -4,56 +4,41 @@ import json
 from collections.abc import Mapping
 from typing import Any, get_args
 
+from ledger_lint.own_files import COUNT, FLAG, TEXT, OwnFormat, as_record, list_of, map_of, object_of
 from ledger_lint.registries.model import Answer, Facts, Kind, Search, Work
 
-VERSION = 2
+_WORK = object_of(
+    {"identifiers": list_of(TEXT)},
+    {
+        **dict.fromkeys(("titles", "authors", "venues"), list_of(TEXT)),
+        **dict.fromkeys(("concern", "abstract", "published_as", "found_at"), TEXT),
+        **dict.fromkeys(("retracted", "translated", "partial", "has_all_authors"), FLAG),
+        "years": list_of(COUNT),
+        "kind": {"enum": list(get_args(Kind))},
+    },
+)
+_ANSWER = object_of(
+    {"registry": TEXT, "date": TEXT, "work": _WORK | {"type": ["object", "null"]}}, {"meant": TEXT}
+)
+_SEARCH = object_of(
+    {"date": TEXT, "thorough": FLAG, "works": list_of(_WORK)},
+    dict.fromkeys(("answered", "silent"), list_of(TEXT)),
+)
+FORMAT = OwnFormat(2, {"identifiers": map_of(_ANSWER), "titles": map_of(_SEARCH)})
 """Version 1 has no venues, whole author lists or names of the services that were searched."""
-_KINDS = get_args(Kind)
-_LISTS = {"identifiers": str, "titles": str, "authors": str, "years": int, "venues": str}
-
-
-class Damaged(ValueError):
-    """The message completes "The lock file …"."""
-
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
-
-
-class Conflicted(Damaged):
-    pass
-
-
-class TooNew(Damaged):
-    pass
 
 
 def parse(data: bytes) -> Facts:
-    try:
-        value = json.loads(data)
-    except json.JSONDecodeError as error:
-        if "\n<<<<<<<" in error.doc:
-            raise Conflicted("holds a merge conflict", error.lineno) from None
-        raise Damaged("is not JSON", error.lineno) from None
-    except UnicodeDecodeError:
-        raise Damaged("is not UTF-8") from None
-    except (ValueError, RecursionError):
-        raise Damaged("is not JSON") from None
-    version = value.get("version") if isinstance(value, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        raise TooNew("was written by a newer ledger-lint")
-    try:
-        _typed(version, int)
-        answers = {name: answer_from(entry) for name, entry in value["identifiers"].items()}
-        return Facts(answers, {key: search_from(entry) for key, entry in value["titles"].items()})
-    except (TypeError, KeyError, AttributeError):
-        raise Damaged("does not hold what `ledger-lint verify` writes") from None
+    """Raises `own_files.Damaged`."""
+    stored = FORMAT.load(data)
+    answers = {name: answer_from(entry) for name, entry in stored["identifiers"].items()}
+    return Facts(answers, {key: search_from(entry) for key, entry in stored["titles"].items()})
 
 
 def render(facts: Facts) -> bytes:
     identifiers = _section({name: answer_to(answer) for name, answer in facts.answers.items()})
     titles = _section({key: search_to(search) for key, search in facts.searches.items()})
-    text = f'{{\n  "version": {VERSION},\n  "identifiers": {identifiers},\n  "titles": {titles}\n}}\n'
+    text = f'{{\n  "version": {FORMAT.version},\n  "identifiers": {identifiers},\n  "titles": {titles}\n}}\n'
     return text.encode("utf-8", "backslashreplace")
 
 
@@ -69,10 +54,7 @@ def answer_to(answer: Answer, with_abstract: bool = False) -> dict[str, Any]:
 
 
 def answer_from(entry: Any) -> Answer:
-    """Raises TypeError, KeyError or AttributeError for anything that `answer_to` does not make."""
-    work = None if entry["work"] is None else _work_from(entry["work"])
-    registry, date, meant = entry["registry"], entry["date"], entry.get("meant", "")
-    return Answer(_typed(registry, str), _typed(date, str), work, _typed(meant, str))
+    return as_record(Answer, entry | {"work": entry["work"] and as_record(Work, entry["work"])})
 
 
 def search_to(search: Search) -> dict[str, Any]:
@@ -82,38 +64,11 @@ def search_to(search: Search) -> dict[str, Any]:
 
 
 def search_from(entry: Any) -> Search:
-    works = tuple(map(_work_from, entry["works"]))
-    answered, silent = (_tuple_of(entry.get(name, []), str) for name in ("answered", "silent"))
-    return Search(_typed(entry["date"], str), works, _typed(entry["thorough"], bool), answered, silent)
+    return as_record(Search, entry | {"works": [as_record(Work, work) for work in entry["works"]]})
 
 
 def _work_to(work: Work) -> dict[str, Any]:
     return {name: value for name, value in work._asdict().items() if value != Work._field_defaults.get(name)}
-
-
-def _work_from(entry: Any) -> Work:
-    fields: dict[str, Any] = {}
-    for name, value in entry.items():
-        if name in _LISTS:
-            fields[name] = _tuple_of(value, _LISTS[name])
-        else:
-            fields[name] = _typed(value, type(Work._field_defaults[name]))
-    work = Work(**fields)
-    if work.kind not in _KINDS:
-        raise TypeError("kind")
-    return work
-
-
-def _tuple_of(values: Any, wanted: type) -> tuple[Any, ...]:
-    if set(map(type, _typed(values, list))) - {wanted}:
-        raise TypeError(wanted.__name__)
-    return tuple(values)
-
-
-def _typed(value: Any, wanted: type) -> Any:
-    if type(value) is not wanted:
-        raise TypeError(wanted.__name__)
-    return value
 
 
 def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:

@@ -10,6 +10,7 @@ import pytest
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.registries.rules import RULES
 from ledger_lint.engine import run
+from ledger_lint.own_files import Damaged
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock
@@ -214,7 +215,7 @@ def test_a_mutated_lock_is_read_or_called_damaged(paper):
         try:
             lock.parse(data[:at] + chance.choice((b"", b"0", b'"', b"[]", b"\xff")) + data[at + 1 :])
             outcomes.add("read")
-        except lock.Damaged:
+        except Damaged:
             outcomes.add("damaged")
     assert outcomes == {"read", "damaged"}
 

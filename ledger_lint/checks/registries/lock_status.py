@@ -12,6 +12,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
+from ledger_lint.own_files import Conflicted, Damaged, TooNew
 from ledger_lint.project.model import Project
 from ledger_lint.registries import lock, tiers
 from ledger_lint.registries.model import Cited, Facts, Standing
@@ -94,9 +95,9 @@ def known(project: Project) -> tuple[Facts, Problem | None]:
     file = project.root / LOCK_NAME
     try:
         return read_lock(project), None
-    except lock.Damaged as error:
-        rule = MERGE_CONFLICT if isinstance(error, lock.Conflicted) else SYNTAX
-        is_too_new = isinstance(error, lock.TooNew)
+    except Damaged as error:
+        rule = MERGE_CONFLICT if isinstance(error, Conflicted) else SYNTAX
+        is_too_new = isinstance(error, TooNew)
         help = "Upgrade ledger-lint." if is_too_new else "Run `ledger-lint verify`, which writes it anew."
         return NO_FACTS, Problem(rule, Point(file, error.line), f"The lock file {error}.", help)
     except LedgerLintError as error:

@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
-from ledger_lint.text.decoding import decode_exactly
+from ledger_lint.own_files import TEXT, TEXT_OR_NULL, OwnFormat
 
 FILE_NAME = "fetched.jsonl"
-_VERSION = 1
+_FORMAT = OwnFormat(
+    1,
+    {
+        **dict.fromkeys(("file", "sha256", "service", "url", "text_version", "date"), TEXT),
+        "licence": TEXT_OR_NULL,
+    },
+)
 DRAFTS = {
     "preprint": "a preprint",
     "accepted": "an accepted manuscript",
@@ -44,14 +50,10 @@ class Origin(NamedTuple):
         }
 
     def to_line(self) -> str:
-        return json.dumps({"version": _VERSION, **self._asdict()})
+        return json.dumps({"version": _FORMAT.version, **self._asdict()})
 
 
 def origins_in(folder: Path) -> Iterator[Origin]:
     """The notes in this folder. A line that cannot be read costs only its own note."""
     with suppress(files.CannotRead):
-        for line in decode_exactly(files.read_bytes(folder / FILE_NAME), "replace").splitlines():
-            with suppress(ValueError, KeyError, TypeError, RecursionError):
-                stored = json.loads(line)
-                origin = Origin(*(stored[field] and str(stored[field]) for field in Origin._fields))
-                yield origin
+        yield from (Origin(**entry) for entry in _FORMAT.load_lines(files.read_bytes(folder / FILE_NAME))[0])

@@ -10,6 +10,7 @@ from ledger_lint.checks.registries import LOCK_NAME, lock_status
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.own_files import Damaged, TooNew
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock, tiers
@@ -111,9 +112,9 @@ def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complet
     with files.locked(file):
         try:
             old = lock_status.read_lock(project)
-        except lock.TooNew as error:
+        except TooNew as error:
             raise LedgerLintError(f"{LOCK_NAME} {error}; upgrade to update it.") from None
-        except lock.Damaged as error:
+        except Damaged as error:
             old, notes = lock_status.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
         kept = _about(cited, old) if has_seen_all else old
         data = lock.render(lock.merged(kept, _about(cited, facts), is_complete))
