@@ -55,7 +55,7 @@ def on_settings(project: Project) -> Iterator[str]:
 
 
 def on_private_ledgers(project: Project) -> Iterator[str]:
-    if not (project.candidates.in_git and project.candidates.guarded) or project.options.rev:
+    if not (project.candidates.in_git and project.candidates.private_anywhere) or project.options.rev:
         return
     for ledger in project.private_ledgers:
         name = project.name(ledger.file)

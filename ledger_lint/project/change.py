@@ -70,7 +70,7 @@ def differences_from(project: Project, commit: str) -> list[revisions.Difference
     if options.staged:
         return revisions.differences(root, "diff-index", "--cached", "--ita-invisible-in-index", commit, "--")
     # Git must look at each working copy, so it is asked about all only where any could leak a quote.
-    wanted = [] if project.candidates.guarded else git.ending_in(OUR_SUFFIXES)
+    wanted = [] if project.candidates.private_anywhere else git.ending_in(OUR_SUFFIXES)
     return revisions.differences(root, "diff-index", commit, "--", *wanted)
 
 

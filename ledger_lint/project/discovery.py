@@ -59,7 +59,7 @@ class Candidates:
         return PrivateNames(self._root, [*patterns, *self._settings.private])
 
     @cached_property
-    def guarded(self) -> PrivateNames:
+    def private_anywhere(self) -> PrivateNames:
         """What is private anywhere in this clone, so that a branch without the settings cannot leak it."""
         on_disk = [one for one in self._patterns_on_disk() if one not in self.private.patterns]
         known = [
@@ -107,15 +107,19 @@ class Candidates:
     def is_excluded(self, name: str) -> bool:
         return config.matches(self._settings.exclude, name)
 
-    def all_guarded(self) -> list[str]:
+    def all_private_anywhere(self) -> list[str]:
         """Excluded or not: their quotes are guarded either way."""
-        if not (self.listing and self.guarded):
+        if not (self.listing and self.private_anywhere):
             return []
         more = (
-            [] if self.guarded is self.private else git.untracked_matching(self._root, self.guarded.for_git())
+            []
+            if self.private_anywhere is self.private
+            else git.untracked_matching(self._root, self.private_anywhere.for_git())
         )
         return [
-            name for name in dict.fromkeys([*self._listed, *filter(format_of, more)]) if name in self.guarded
+            name
+            for name in dict.fromkeys([*self._listed, *filter(format_of, more)])
+            if name in self.private_anywhere
         ]
 
     def directly_in(self, folder: Path) -> list[str]:

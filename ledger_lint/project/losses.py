@@ -20,7 +20,7 @@ class Loss(NamedTuple):
 
 def watched_files(project: Project) -> list[Path]:
     """The private ledgers that this clone has had, unless an old commit tracks a file of that name."""
-    listing, guarded = project.candidates.listing, project.candidates.guarded
+    listing, guarded = project.candidates.listing, project.candidates.private_anywhere
     names = (name for name in kept.names_kept(project.root) if name in guarded)
     found = (project.root / name for name in names if not (listing and name in listing.tracked))
     return [file for file in found if file.is_relative_to(project.boundary)]
@@ -40,7 +40,7 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     if file in project.unreadable or (current and not current.is_whole) or not (versions := store.watched()):
         return []
     is_unchanged = current is not None and kept.digest_of(current.document.to_bytes()) == versions[-1].digest
-    is_private = store.name in project.candidates.guarded
+    is_private = store.name in project.candidates.private_anywhere
     losses: list[Loss] = []
     for version in reversed(versions):
         is_last = version is versions[-1]

@@ -105,7 +105,7 @@ class Project:
         if self.tree.is_disk or self.tree.has(file) or not os.path.lexists(file):
             return self.tree
         name = self.name(file)
-        is_private = format_of(name) and name in self.candidates.guarded
+        is_private = format_of(name) and name in self.candidates.private_anywhere
         return self._disk if is_private or self.candidates.is_ignored(name) else self.tree
 
     @computed_once
@@ -161,9 +161,11 @@ class Project:
     @computed_once
     def private_ledgers(self) -> list[Ledger]:
         """All that are guarded, wherever they lie and whether or not this run lints them."""
-        found = _distinct([*self._load_all(self.candidates.all_guarded()), *self.visible])
+        found = _distinct([*self._load_all(self.candidates.all_private_anywhere()), *self.visible])
         return [
-            one for one in found if isinstance(one, Ledger) and self.name(one.file) in self.candidates.guarded
+            one
+            for one in found
+            if isinstance(one, Ledger) and self.name(one.file) in self.candidates.private_anywhere
         ]
 
     @property

@@ -4,5 +4,5 @@ from ledger_lint.project.model import Project
 
 
 def applies(project: Project) -> bool:
-    has_secrets = project.candidates.guarded or project.options.public_repository
+    has_secrets = project.candidates.private_anywhere or project.options.public_repository
     return bool(has_secrets) or any(ledger.is_redacted for ledger in project.ledgers)

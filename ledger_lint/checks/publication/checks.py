@@ -46,7 +46,7 @@ def check_private_ledgers(project: Project) -> Iterator[Outcome]:
 def check_other_files(project: Project) -> Iterator[Outcome]:
     options = project.options
     judges_a_change = options.since or options.staged or options.rev or project.root in project.paths
-    if judges_a_change and project.candidates.guarded and project.candidates.listing:
+    if judges_a_change and project.candidates.private_anywhere and project.candidates.listing:
         from ledger_lint.checks.publication.leaks import check_leaks
 
         reported = policy.unwaived(project, _tracked_ledgers(project))
@@ -55,7 +55,7 @@ def check_other_files(project: Project) -> Iterator[Outcome]:
 
 @check(rules.PRIVATE_MISSING)
 def check_losses(project: Project) -> Iterator[Outcome]:
-    if project.candidates.guarded and project.candidates.in_git:
+    if project.candidates.private_anywhere and project.candidates.in_git:
         from ledger_lint.project import losses
 
         for file in losses.watched_files(project):

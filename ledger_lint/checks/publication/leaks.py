@@ -75,7 +75,7 @@ def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
         return Skipped(PRIVATE_TEXT_TRACKED, file, f"it is larger than {_MOST_BYTES // 1_000_000} MB")
     if _is_linted_as_public(project, file, data):
         return None
-    if name in project.candidates.guarded and _has_whole_quotes(loading.as_ledger(file, data)):
+    if name in project.candidates.private_anywhere and _has_whole_quotes(loading.as_ledger(file, data)):
         return rules.private_ledger(file, name, commit) if addition.is_real(project) else None
     if (hit := _first_secret(project, addition, file, data)) is None:
         return Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH) if _absent_quotes(project) else None

@@ -81,7 +81,7 @@ def _existing(ledger: Path) -> Path:
     if ledger.exists():
         return ledger
     project = Project.of(ledger, Options())
-    if project.name(files.absolute(ledger)) in project.candidates.guarded:
+    if project.name(files.absolute(ledger)) in project.candidates.private_anywhere:
         raise LedgerLintError(f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}")
     raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
 

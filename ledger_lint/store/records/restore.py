@@ -31,7 +31,9 @@ def targets(file: Path | None) -> list[Target]:
     names = list(kept.names_kept(project.root))
     if file is None:
         names = [
-            name for name in names if name in project.candidates.guarded or (project.root / name).exists()
+            name
+            for name in names
+            if name in project.candidates.private_anywhere or (project.root / name).exists()
         ]
     else:
         names = [name for name in names if name == project.name(files.absolute(file))]
@@ -89,7 +91,7 @@ def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledge
     """Whether the kept version can take the file's place whole, comments and order included."""
     if current is None:
         return True
-    if project.name(current.file) in project.candidates.guarded and revisions.was_committed(
+    if project.name(current.file) in project.candidates.private_anywhere and revisions.was_committed(
         project.root, project.name(current.file), current.document.to_bytes()
     ):
         return True  # git wrote an old tracked version over it

@@ -19,7 +19,11 @@ def check(projects: Sequence[Project]) -> Report:
             from ledger_lint.workflows.lint.unstaged import with_git_add_advice
 
             report = with_git_add_advice(project, report)
-        if (options.since or options.staged) and project.candidates.in_git and project.candidates.guarded:
+        if (
+            (options.since or options.staged)
+            and project.candidates.in_git
+            and project.candidates.private_anywhere
+        ):
             from ledger_lint.store.keep import keep_private
 
             report = report._replace(notes=(*report.notes, *keep_private(project)))

@@ -30,7 +30,9 @@ def _may_lack_an_edit(report: Report) -> bool:
 
 
 def _with_files_named(staged: Project, report: Report) -> Report:
-    unstaged = [name for name in git.unstaged_names(staged.root) if name not in staged.candidates.guarded]
+    unstaged = [
+        name for name in git.unstaged_names(staged.root) if name not in staged.candidates.private_anywhere
+    ]
     if not unstaged:
         return report
     try:

@@ -68,7 +68,4 @@ def _text_of(reply: Reply) -> str:
     header["content-type"] = reply.headers.get("content-type", "")
     text = decode(reply.body, header.get_content_charset()).text
     is_markup = kind.endswith(("html", "xml")) or (kind != "text/plain" and text.lstrip().startswith("<"))
-    try:
-        return markup.markup_text(text) if is_markup else text
-    except Unreadable:
-        raise NotFetched("unreadable html") from None
+    return markup.markup_text(text) if is_markup else text

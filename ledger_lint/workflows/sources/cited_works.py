@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ledger_lint import files
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.identifiers import link_to
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.project.model import Project
@@ -93,7 +94,7 @@ class CitedWorks:
         if scheme in ("doi", "arxiv", "pmid", "url") and not getattr(work, scheme):
             work = CitedWork(**{**work._asdict(), scheme: value.lower() if scheme == "doi" else value})
         elif scheme == "pmcid":
-            work = work._replace(url=f"https://pmc.ncbi.nlm.nih.gov/articles/{value}/")
+            work = work._replace(url=link_to("pmcid", value))
         return work._replace(url=work.url or (record.text("url") if record else None))
 
     def _entry(self, key: str) -> "BibEntry | None":

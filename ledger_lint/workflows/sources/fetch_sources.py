@@ -1,7 +1,6 @@
 """`source fetch`: downloads a legal open copy of each cited work that has no file yet."""
 
 import os
-import re
 import time
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from ledger_lint import files
+from ledger_lint import files, identifiers
 from ledger_lint.errors import Refused
 from ledger_lint.identifiers import doi_link, in_url, normal
 from ledger_lint.registries.compare import titles
@@ -124,10 +123,10 @@ class Fetcher:
 
 
 def _identifiers(work: CitedWork) -> list[str]:
-    pmcid = re.search(r"(?i)\.nih\.gov/(?:pmc/)?articles/(PMC[0-9]+)", work.url or "")
+    pmcid = identifiers.find("pmcid", work.url or "")
     found = [
         in_url(work.url or "")[0],
-        f"pmcid:{pmcid[1]}" if pmcid else None,
+        f"pmcid:{pmcid}" if pmcid else None,
         *(normal(kind, getattr(work, kind)) for kind in ("doi", "pmid", "arxiv")),
     ]
     return [one for one in found if one and not one.startswith("nct:")]
@@ -144,5 +143,5 @@ def _link_to(work: CitedWork) -> str | None:
     if work.doi:
         return doi_link(work.doi)
     if work.arxiv:
-        return f"https://arxiv.org/abs/{work.arxiv}"
-    return f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}/" if work.pmid else work.url
+        return identifiers.link_to("arxiv", work.arxiv)
+    return identifiers.link_to("pmid", work.pmid) if work.pmid else work.url
