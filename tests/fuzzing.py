@@ -1,12 +1,21 @@
 """What the fuzzers share: their bounds, and ways to damage a text, a JSON value or a file."""
 
+import os
 import re
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-bounded = settings(max_examples=1000, deadline=10_000, database=None, suppress_health_check=list(HealthCheck))
-briefly = settings(bounded, max_examples=300)
+BUDGET = int(os.environ.get("FUZZ_BUDGET", 1000))
+"""How many cases a fuzzer tries. They are the same on every run."""
+bounded = settings(
+    max_examples=BUDGET,
+    derandomize=True,
+    deadline=10_000,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+briefly = settings(bounded, max_examples=BUDGET // 3 + 1)
 chances = st.randoms(use_true_random=True)
 _ODD_VALUES = [
     *(None, True, 0, -1, 1.5, 10**30, [], {}, [[]], [None], {"a": {}}),

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.checks.history.helpers import choose, diverge, drive, evidence, found
+from tests.fuzzing import BUDGET
 from tests.support import SUFFIXES, dump, header
 
 HEAD = header(schema_version="0.5.0")
@@ -91,7 +92,7 @@ def check(project, name, status, base, ours, theirs):
         assert [one for one in project.lint()["findings"] if one["severity"] == "error"] == []
 
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 1000), marks=pytest.mark.fuzz)])
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 40 + BUDGET), marks=pytest.mark.fuzz)])
 def test_no_record_is_lost_no_claims_fuse_and_the_result_lints(folder, seeds):
     for seed in seeds:
         name, versions = f"evidence.{SUFFIXES[seed % 3]}", branches(seed)
@@ -109,7 +110,7 @@ def test_the_same_holds_between_real_branches(repo, seed):
     assert [one for one in found(repo) if one[0] == "record-deleted"] == []
 
 
-@pytest.mark.parametrize("seeds", [range(45), pytest.param(range(45, 1500), marks=pytest.mark.fuzz)])
+@pytest.mark.parametrize("seeds", [range(45), pytest.param(range(45, 45 + BUDGET), marks=pytest.mark.fuzz)])
 def test_a_damaged_side_never_costs_the_other_its_records(folder, seeds):
     for seed in seeds:
         chance, suffix = random.Random(seed), SUFFIXES[seed % 3]

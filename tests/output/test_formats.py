@@ -132,3 +132,4 @@ def test_a_plain_lint_imports_no_heavy_library(repo, suffix):
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "ledger_lint.checks.ledger.rules.shape" in modules
     assert set(modules).isdisjoint([*HEAVY.split(), "urllib.request"])
+    assert sum(name.startswith("ledger_lint") for name in modules) <= 185

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.registries.compare import bylines, comparison, titles
@@ -26,6 +26,7 @@ from ledger_lint.registries.services import (
     semantic_scholar,
     trials,
 )
+from tests.fuzzing import briefly
 from tests.registries import stand_in
 from tests.support import corpus
 
@@ -179,7 +180,7 @@ VALUES = st.recursive(
 
 
 @pytest.mark.fuzz
-@settings(max_examples=300, deadline=None, database=None)
+@briefly
 @given(VALUES)
 def test_any_json_raises_nothing_unexpected(value):
     body = json.dumps({"message": {"items": [value]}, "results": [value], "data": {"attributes": value}})

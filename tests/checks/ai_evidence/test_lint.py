@@ -3,7 +3,7 @@ import random
 
 import pytest
 import yaml
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.ledger import schema
@@ -20,6 +20,7 @@ from tests.ai_evidence.objects import (
     signed,
     trust,
 )
+from tests.fuzzing import briefly
 from tests.support import QUOTE, record
 
 WRONG = digest("something else")
@@ -264,7 +265,7 @@ def test_mutated_objects(folder):
 
 
 @pytest.mark.fuzz
-@settings(max_examples=400, deadline=None, suppress_health_check=list(HealthCheck), database=None)
+@briefly
 @given(st.lists(st.tuples(st.sampled_from(FIELDS), st.sampled_from(VALUES) | st.text()), max_size=3))
 def test_fuzzed_objects(folder, changes):
     survives(folder, changes)

@@ -2,10 +2,11 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.review import log, verdict
+from tests.fuzzing import briefly
 from tests.review.reviewing import HARM, HEAD, LEDGER, LOG, PAPER, looked_up, ready, review_rules, submit
 from tests.support import QUOTE, record, symlink
 
@@ -199,7 +200,7 @@ def test_any_value_in_any_field_of_a_log_is_survived(folder):
         leaves, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=6
     )
 
-    @settings(max_examples=300, deadline=None, database=None)
+    @briefly
     @given(st.sampled_from([*entry, "restart"]), anything)
     def check(field, value):
         is_damaged, verdicts = judge_all(folder.path / LOG, json.dumps(entry | {field: value}).encode())

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
@@ -9,6 +9,7 @@ from ledger_lint.manuscript.claims.token_index import TokenIndex
 from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import tex
+from tests.fuzzing import bounded
 
 
 def finder(folder, body, name="paper.tex"):
@@ -219,7 +220,7 @@ def test_random_text(folder):
 def test_any_text(folder):
     texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 
-    @settings(max_examples=1000, deadline=None, database=None)
+    @bounded
     @given(texts, texts)
     def check(body, stray):
         check_drafts_find_their_sentence(finder(folder, body), stray)

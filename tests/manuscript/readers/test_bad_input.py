@@ -6,12 +6,12 @@ import zlib
 from base64 import b64encode
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.manuscript.bibliography.read import read_bibliography
 from ledger_lint.tree import Tree
-from tests.fuzzing import bounded, chances, mutant, pieces, with_odd_bytes, with_odd_values
+from tests.fuzzing import bounded, briefly, chances, mutant, pieces, with_odd_bytes, with_odd_values
 from tests.manuscript.bibliography import test_bibliographies
 from tests.manuscript.readers import test_docx as test_word
 from tests.manuscript.readers import test_latex, test_markdown, test_markdown_habits, test_typst
@@ -65,7 +65,7 @@ def test_mutants(folder, name):
 
 @pytest.mark.fuzz
 @pytest.mark.parametrize("name", SAMPLES)
-@settings(max_examples=300, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@briefly
 @given(data=st.data())
 def test_fuzz(folder, name, data):
     piece = st.sampled_from(

@@ -4,11 +4,12 @@ import random
 from unicodedata import normalize
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.registries.written.printed import citations_in_entry, identifiers_in
 from ledger_lint.registries.written.prose import read
+from tests.fuzzing import briefly
 
 TITLE = "Grazing and the flowering time of marsh orchids"
 REFERENCES = [
@@ -288,7 +289,7 @@ def test_mutated_references():
 
 
 @pytest.mark.fuzz
-@settings(max_examples=500, deadline=None, database=None)
+@briefly
 @given(st.lists(st.text(max_size=4) | st.sampled_from(" ".join(REFERENCES).split()), max_size=40))
 def test_any_text(pieces):
     check_any_text(" ".join(pieces))

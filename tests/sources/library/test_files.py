@@ -5,7 +5,7 @@ import random
 import sys
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.engine import run
@@ -15,6 +15,7 @@ from ledger_lint.sources.quotes import examine
 from ledger_lint.sources.text import markup
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Question
+from tests.fuzzing import bounded
 from tests.pdfs import column, document, line
 from tests.sources.support import ARTICLE, FILLER, RULES, lint_quotes, reasons
 from tests.support import QUOTE, header, need, record
@@ -242,7 +243,7 @@ FUZZ_TEXT = st.lists(PIECES, max_size=40).map("".join)
 
 
 @pytest.mark.fuzz
-@settings(max_examples=1000, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@bounded
 @given(FUZZ_TEXT, FUZZ_TEXT, st.integers(0, 40), st.integers(0, 40))
 def test_any_text_gets_a_verdict(text, other, start, end):
     readings = [markup.markup_text(text), markup.markdown_text(text)]

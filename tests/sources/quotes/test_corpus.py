@@ -25,7 +25,7 @@ def test_true_quotes_raise_nothing_and_falsified_ones_an_error(tmp_path):
         ("paraphrase", "quote-not-found"),
         ("symbol-only", "quote-altered"),
     }
-    assert tally["true", "found"] >= 0.97 * kinds.count("true")
+    assert tally["true", "found"] >= 0.995 * kinds.count("true")
 
 
 def test_no_falsified_sentence_passes(tmp_path):
@@ -38,13 +38,13 @@ def test_sentences_are_confirmed_from_a_locator_export(tmp_path):
     cases = read_cases(corpus("pdfs/sentences.jsonl"))[::13]
     results = outcomes(cases, corpus("pdfs"), tmp_path, "locator")
     assert set(results) <= {"found", "not checked"}
-    assert results.count("found") >= 0.9 * len(results) > 0
+    assert results.count("found") >= 0.97 * len(results) > 0
 
 
 def test_sentences_of_many_publishers_are_found_and_falsified_ones_are_not(tmp_path):
     true, false = true_and_false(read_cases(corpus("pdfs-wide/cases.jsonl")))
     tally = Counter(outcomes(true, corpus("pdfs-wide"), tmp_path))
-    assert tally["found"] >= 0.98 * len(true) > 0
-    assert tally["quote-not-found"] + tally["quote-altered"] <= 0.002 * len(true)
+    assert tally["found"] >= 0.995 * len(true) > 0
+    assert tally["quote-not-found"] + tally["quote-altered"] == 0
     assert false
     assert not PASSED.intersection(outcomes(false[::19], corpus("pdfs-wide"), tmp_path))

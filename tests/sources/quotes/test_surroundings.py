@@ -197,4 +197,4 @@ def test_true_sentences_are_left_alone_and_clipped_ones_are_not(tmp_path):
     measures = surroundings_accuracy.measures(corpus(), tmp_path).values()
     whole, _, tails, heads, own, others = (sum(results) / len(results) for results in measures)
     assert whole <= 0.01 and own == 0
-    assert min(tails, heads, others) >= 0.9
+    assert min(tails, heads, others) >= 0.94

@@ -187,9 +187,10 @@ def test_a_link_out_of_the_root_is_not_read(folder):
 
 
 def test_the_backing_sentence_is_usually_among_the_five(tmp_path):
+    """The ranking was fitted to these papers, so this guards against regressions and proves no accuracy."""
     ranks = passages_accuracy.ranks_of_gold(corpus("passages"), tmp_path)
-    assert sum(rank is not None for rank in ranks) >= 0.60 * len(ranks)
-    assert ranks.count(1) >= 0.35 * len(ranks)
+    assert sum(rank is not None for rank in ranks) >= 0.62 * len(ranks)
+    assert ranks.count(1) >= 0.375 * len(ranks)
 
 
 @pytest.mark.slow
@@ -204,7 +205,7 @@ def test_every_passage_of_real_articles_is_accepted_on_its_page(tmp_path, name):
     assert set(sources_accuracy.outcomes(cases, corpus(name), tmp_path)) == {"found"}
     if name == "pdfs-wide":
         results = passages_accuracy.first_and_whole(corpus(name))
-        assert sum(results) >= 0.9 * len(results)
+        assert sum(results) >= 0.95 * len(results)
 
 
 @pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
