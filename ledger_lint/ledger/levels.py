@@ -3,15 +3,13 @@
 import re
 from typing import Literal
 
+from ledger_lint.text.words import UNSPACED, is_written_in
+
 Level = Literal["full", "masked", "locator"]
 LEVELS: tuple[Level, ...] = ("full", "masked", "locator")
 CUT = "…"
 MAX_FOCUS_WORDS = 25
 _EDGE_WORDS = 3
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-_UNSPACED = (
-    r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af]"
-)
 _LONGEST_UNSPACED_WORD = 8
 _LONGEST_PLAIN_WORD = 30
 # Chemical names and peptides are long too, but have digits or capitals at their joints.
@@ -21,7 +19,7 @@ _RUN_TOGETHER = r"[a-z]{64,}"
 
 
 def author_of_notes(level: str) -> str:
-    """Signs the notes in a PDF or Word copy of a paper, which is how the copy tells its level."""
+    """The name that signs the notes in a PDF or Word copy of a paper, and so tells the copy's level."""
     return f"ledger-lint ({level})"
 
 
@@ -31,17 +29,18 @@ def has_unspaced_passage(text: str) -> bool:
 
 
 def _is_passage(word: str) -> bool:
-    if (
-        not word.isascii()
-        and max(word) >= "\u0e00"
-        and len(re.findall(_UNSPACED, word)) > _LONGEST_UNSPACED_WORD
-    ):
+    if not word.isascii() and sum(map(_is_unspaced_letter, word)) > _LONGEST_UNSPACED_WORD:
         return True
     if len(word) <= _LONGEST_PLAIN_WORD or "/" in word:
         return False
     # A gene sequence is long too, but has few letters.
     is_run_together = any(len(set(run)) > 10 for run in re.findall(_RUN_TOGETHER, word))
     return is_run_together or len(re.findall(_GLUED, word)) > _MOST_JOINTS
+
+
+def _is_unspaced_letter(character: str) -> bool:
+    is_punctuation = "\u3000" <= character <= "\u303f"
+    return is_written_in(UNSPACED, character) and not is_punctuation
 
 
 def focus_words(quote: str, focus: str) -> range:

@@ -2,31 +2,66 @@
 
 import re
 
+from ledger_lint.text.words import any_of
+
 CITATION = "\x01"
 """Stands in the text for a citation, which may follow the full stop of its sentence."""
 TEXTUAL_CITATION = "\x02"
 """Stands for a citation that is printed as words of the sentence."""
 
 _CITATIONS = CITATION + TEXTUAL_CITATION
+_CLOSERS = r"\"'”’)\]"
 _END = re.compile(
-    rf"""[.!?…\n。！？](?:(?<=\n)|(?<=[。！？])[」』”）{CITATION}]*|"""
-    rf"""[.!?"'”’)\]{_CITATIONS}]*+(?:[^\S\n]»)?(?=[^\S\n])(?P<gap>(?:[^\S\n]|{CITATION})*+))"""
+    rf"""
+    [.!?…\n。！？]
+    (?: (?<=\n)                                   # a paragraph's end
+      | (?<=[。！？]) [」』”）{CITATION}]*          # 了。」, which needs no space after it
+      | [.!?{_CLOSERS}{_CITATIONS}]*+ (?:[^\S\n]»)?  # rose?!” or fini. »
+        (?=[^\S\n]) (?P<gap>(?:[^\S\n]|{CITATION})*+)
+    )""",
+    re.VERBOSE,
 )
 _OPENING = re.compile(r"""[ "'“‘„«¿¡(\[]{0,4}(\w+|.?)""")
-_ABBREVIATION = re.compile(
-    r"(?i)(?<![^\W\d])(?:[^\W\d]|al|approx|bzw|ca|cf|ch|chap|co|dr|eds?|eg|eqn?s?|etc|ex|ff|figs?|ie|inc|jr|ltd"
-    r"|mm?e|mrs?|nos?|nr|pp|prof|refs?|resp|sect?|spp?|ssp|st|subsp|suppl?|tab|thm|var"
-    r"|vgl|viz|vol|vs)\Z"
-)
+_ABBREVIATIONS = """
+    al approx bzw ca cf ch chap co dr ed eds eg eq eqn eqns eqs etc ex ff fig figs ie inc jr ltd me mme mr mrs
+    no nos nr pp prof ref refs resp sec sect sp spp ssp st subsp supp suppl tab thm var vgl viz vol vs
+""".split()
+_ABBREVIATION = re.compile(rf"(?i)(?<![^\W\d])(?:[^\W\d]|{any_of(_ABBREVIATIONS)})\Z")
+"""An initial, or one of those."""
 _NEVER_LAST = re.compile(r"(?i)\b(?:e\. ?g|i\. ?e|cf|vs|viz|vgl|z\. ?b|p\. ?ex)\Z")
-_FIRST_WORDS = re.compile(
-    r"(?:A[nst]|A(?:ccording|fter|ll|lthough)|B(?:ecause|oth|ut|y)|Each|F(?:inally|or|rom|urthermore)|Given"
-    r"|H(?:ence|ere|owever)|I[fnt]|Its|Mo(?:st|reover)|N(?:evertheless|ote)|O(?:n|ne|ther|ur)|S(?:ince|ome|uch)"
-    r"|Th(?:e[ny]?|at|eir|ere|erefore|ese|is|us)|To|Using|We|Wh(?:en|ereas|ile)|With|Yet)\Z"
+_FIRST_WORDS = frozenset(
+    """
+    According After All Although An As At Because Both But By Each Finally For From Furthermore Given Hence
+    Here However If In It Its Moreover Most Nevertheless Note On One Other Our Since Some Such That The Their
+    Then There Therefore These They This Thus To Using We When Whereas While With Yet
+    """.split()
 )
+"""Words that open a sentence even after an abbreviation."""
+_FINAL_STOP = rf"[.?!。][{_CLOSERS}]*\s*\Z"
+_FINAL_STOP_AND_CITATION = rf"""(?x)
+    (?: [?!:。] | (?<!\d)\. | \.(?!\d) ) [{_CLOSERS}]*  # a stop or colon, but not the point of 2.5
+    \(? [\d⁰¹²³⁴-⁹⁻,–\[\] -]* \)? \Z                    # ¹², [3, 4] or (5)
+"""
+_POSSIBLE_END = r"[.?!:]\W*\s|[。？！]|\n\n"
+
+
+def has_final_stop(text: str) -> bool:
+    """Whether a text ends in a stop, apart from closing quotation marks and brackets."""
+    return re.search(_FINAL_STOP, text) is not None
+
+
+def is_closed(sentence: str) -> bool:
+    """Whether a sentence ends in a stop or a colon, which the numbers of citations may follow."""
+    return re.search(_FINAL_STOP_AND_CITATION, sentence) is not None
+
+
+def possible_ends(text: str) -> list[int]:
+    """The offsets at which a sentence may end, even after an abbreviation. Lines may be wrapped here."""
+    return [end.end() for end in re.finditer(_POSSIBLE_END, text)]
 
 
 def sentence_starts(text: str) -> list[int]:
+    """The offset of each sentence."""
     starts = [0]
     for end in _END.finditer(text):
         start = end.end() if end["gap"] is None else _start_after(text, end)
@@ -43,7 +78,7 @@ def _start_after(text: str, end: re.Match[str]) -> int | None:
         return None
     stop = end.start()
     if text[stop] == "." and _ABBREVIATION.search(text, max(stop - 6, 0), stop):
-        is_last = _FIRST_WORDS.match(word) and not _NEVER_LAST.search(text, max(stop - 6, 0), stop)
+        is_last = word in _FIRST_WORDS and not _NEVER_LAST.search(text, max(stop - 6, 0), stop)
         return end.end() if is_last else None
     if not word.islower():
         return end.end()

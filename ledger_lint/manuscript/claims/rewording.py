@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -14,6 +15,7 @@ from ledger_lint.manuscript.claims.anchors import Anchor, Finder
 from ledger_lint.manuscript.claims.word_changes import content_of, word_changes, words_in
 from ledger_lint.manuscript.claims.wording import TOKEN
 from ledger_lint.text.spelling import is_respelling
+from ledger_lint.text.words import is_negation
 
 ALIKE = 70
 """From this likeness on, a sentence is taken for a rewording and not for another sentence."""
@@ -25,10 +27,8 @@ _NUMBER_WORD = re.compile(
     r"|eigh|nine)ty|(?:hundred|thousand|[mb]illion|dozen|third|quarter|fifth|tenth)s?|hal(?:f|ved?)|twice"
     r"|(?:doubl|tripl)e[sd]?|\w+fold|[<>≤≥≠]"
 )
-_NEGATION = re.compile(
-    r"nothing|nobody|rarely|seldom|scarcely|fail(?:s|ed)?|lack(?:s|ed)?|kein\w+|jamais|sans"
-    r"|false(?:ly)?|untrue|wrong(?:ly)?|myth|mistaken(?:ly)?|doubtful|(?:suppos|alleg|purport)ed(?:ly)?"
-)
+_DOUBT = r"fail(?:s|ed)?|lack(?:s|ed)?|false(?:ly)?|wrong(?:ly)?|myth|mistaken(?:ly)?|doubtful"
+_HEARSAY = r"(?:suppos|alleg|purport)ed(?:ly)?"
 _UP = (
     r"increas\w*|r[io]ses?|risen|rais\w*|higher|more|greater|larger|above|better|improv\w*|later|positive\w*"
 )
@@ -172,7 +172,8 @@ def _numbers(tokens: list[str]) -> list[str]:
 
 
 def _negations(tokens: list[str]) -> int:
-    return sum(token in alignment.NEGATIONS or bool(_NEGATION.fullmatch(token)) for token in tokens)
+    denials = sum(is_negation(token, before) for before, token in pairwise(["", *tokens]))
+    return denials + _count(_DOUBT, tokens) + _count(_HEARSAY, tokens)
 
 
 def _count(pattern: str, tokens: list[str]) -> int:

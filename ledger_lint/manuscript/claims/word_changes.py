@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger_lint.manuscript.claims import alignment
 from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.manuscript.claims.wording import MINUS, POINT
 from ledger_lint.text.spelling import is_respelling
+from ledger_lint.text.words import is_negation
 
 _MOST_WORDS = 2000
 _FUNCTION_WORD = re.compile(
@@ -18,7 +20,6 @@ _FUNCTION_WORD = re.compile(
     "|and|also|thus|hence|therefore|so|then|moreover|furthermore|indeed"
     "|but|though|although|however|yet|while|whereas"
 )
-_BOUND_TO_THEIR_PLACE = alignment.NEGATIONS | {"only"}
 
 
 class Change(NamedTuple):
@@ -91,7 +92,8 @@ def _is_one_move(changes: list[Change]) -> bool:
         return False
     first, second = changes
     is_moved = first == (second.new, second.old) and not (first.old and first.new)
-    return is_moved and _BOUND_TO_THEIR_PLACE.isdisjoint([*first.old, *first.new])
+    moved = pairwise(["", *first.old, *first.new])
+    return is_moved and not any(word == "only" or is_negation(word, before) for before, word in moved)
 
 
 def as_written(words: Sequence[str], text: str) -> str:

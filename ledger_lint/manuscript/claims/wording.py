@@ -5,6 +5,7 @@ from functools import cache
 from unicodedata import category, normalize
 
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION
+from ledger_lint.text.words import UNSPACED, is_written_in
 
 # Marks that stand in the prose for what the readers cut out. Folding keeps them.
 HOLE = "\x03"
@@ -85,9 +86,5 @@ def splits_word(before: str, after: str) -> bool:
     numeric = POINT + MINUS + BETWEEN_NUMBERS
     if before.isdigit() or before in numeric:
         return after.isdigit() or after in POINT + BETWEEN_NUMBERS
-    return before.isalpha() and after.isalpha() and not (_is_unspaced(before) or _is_unspaced(after))
-
-
-def _is_unspaced(char: str) -> bool:
-    """Thai, Lao, Khmer, Chinese and Japanese put no space between words."""
-    return "\u0e00" <= char <= "\u17ff" or "\u2e80" <= char <= "\u9fff"
+    is_unspaced = is_written_in(UNSPACED, before) or is_written_in(UNSPACED, after)
+    return before.isalpha() and after.isalpha() and not is_unspaced

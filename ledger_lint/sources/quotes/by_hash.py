@@ -15,6 +15,7 @@ from ledger_lint.sources.model import MISDRAWN, plain
 from ledger_lint.sources.text.folding import fold
 from ledger_lint.sources.text.marks import without_marks
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.sentence_ends import possible_ends
 
 _MOST_CHARACTERS = 250_000
 """About 40,000 words."""
@@ -23,7 +24,6 @@ _MOST_SENTENCES = 8
 """In one quote. An abbreviation with a full stop counts as the end of one."""
 _MOST_PAGES_BETWEEN = 2
 _MAY_BE_A_LETTER = re.compile(rf"{MISDRAWN}(?:[^\W_]|.[^\W\d_])")
-_SENTENCE_END = re.compile(r"[.?!:]\W*\s|[。？！]|\n\n")
 
 _Texts = Iterator[tuple[str, range]]
 """Texts to search, each with the pages that it stands on."""
@@ -57,7 +57,7 @@ def find_hashes(
 def find_sought(
     source: Source, sought: Collection[Sought], progress: Callable[[], None]
 ) -> dict[Sought, list[Match]]:
-    """They share the work, but each gets the answer that it would get alone."""
+    """The passages that have each hash. They share the work, but each gets the answer that it would alone."""
     found: dict[Sought, list[Match]] = {one: [] for one in sought}
 
     def search(pages: Mapping[Sought, Collection[int]], *readings: Callable[[Source, int], _Texts]) -> None:
@@ -81,7 +81,7 @@ def find_sought(
 
 
 def _narrowed(source: Source, match: Match) -> Match:
-    """The text around a page break also holds passages that lie on one side of it."""
+    """The match with one page only, if it was found across a page break but lies on one side of it."""
     letters = fold(match.text)
     holding = (index for index in match.pages if letters in fold(source.pages[index]))
     index = next(holding, None) if len(match.pages) > 1 else None
@@ -118,7 +118,7 @@ def _search_sentences(source: Source, found: dict[Sought, list[Match]], progress
 
 def _whole_sentences(page: str, hashes: Collection[str]) -> Iterator[tuple[str, str]]:
     """The runs of sentences that have one of the hashes, each after its hash."""
-    edges = [0, *(match.end() for match in _SENTENCE_END.finditer(page)), len(page)]
+    edges = [0, *possible_ends(page), len(page)]
     sentences = [page[start:end] for start, end in pairwise(edges)]
     for version in KNOWN_VERSIONS:
         wanted = {value[-64:]: value for value in hashes if hash_version(value) == version}

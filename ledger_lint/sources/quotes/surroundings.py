@@ -10,38 +10,60 @@ from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.marks import marks_in
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.verdict import Mark
+from ledger_lint.text.words import NEGATIONS, any_of
 
 _REACH = 400
 """Characters on either side of a quote in which the ends of its sentences are looked for."""
 _MOST_WORDS_GOVERNED = 12
 
-_NEGATOR = (
-    r"no|not|never|neither|nor|none|cannot|\w+n['’]t|nobody|nothing|nowhere|hardly|scarcely|unable|unlikely"
-    r"|fail(?:s|ed|ing|ure)? to|lack(?:s|ed|ing)? of|absence of|untrue|false that"
-    r"|nicht|kein(?:e[mnrs]?)?|nie(?:mals)?|pas|aucune?|jamais|ningun[ao]?|ningún|nunca|não|nenhuma?"
-)
-_NEGATION = re.compile(rf"(?i)(?<![\w-])(?:{_NEGATOR})(?![\w-])|\bwithout(?=(?: \S+)? ?\Z)")
+_WITHOUT = ("without", "sans")
+"""These deny no more than the next word or two."""
+_NEGATORS = any_of(word for word in NEGATIONS if word not in _WITHOUT).replace("'", "['’]")
+_NEGATION = re.compile(rf"(?i)(?<![\w-]){_NEGATORS}(?![\w-])|\b{any_of(_WITHOUT)}(?=(?: \S+)? ?\Z)")
 _NO_NEGATION = re.compile(
-    r"\bNOT?\b(?! [A-Z]{2,}\b)|\b[Nn]o\.|(?i:\bnot (?:only|just|merely|least|surprisingly|unexpectedly)\b"
-    r"|\bno (?:doubt|matter|wonder)\b|\bor not\b|\bnicht nur\b|\bpas seulement\b)"
+    r"""
+      \bNOT?\b (?![ ][A-Z]{2,}\b)  # NO, the gas, but not "NO EFFECT"
+    | \b[Nn]o\.                    # No. 5
+    | (?i: \bnot[ ](?:only|just|merely|least|surprisingly|unexpectedly)\b
+         | \bno[ ](?:doubt|matter|wonder)\b
+         | \bor[ ]not\b
+         | \bnicht[ ]nur\b
+         | \bpas[ ]seulement\b
+      )""",
+    re.VERBOSE,
 )
-_TURN = "but|whereas|while|although|though|yet|however|instead|rather|aber|sondern|mais|pero|sino|mas"
-_NEW_CLAUSE = re.compile(
-    rf"(?i)[,;:.!?—()]| [-–] |\b(?:{_TURN}|and|because|since|so|which|when|where|until|unless|if|und)\b"
-    r"|\bet\b(?! al\b)"
+_TURNS = (
+    "but whereas while although though yet however instead rather aber sondern mais pero sino mas".split()
 )
+_LINKS = "and because since so which when where until unless if und".split()
+_NEW_CLAUSE = re.compile(rf"(?i)[,;:.!?—()]| [-–] |\b{any_of(_TURNS + _LINKS)}\b|\bet\b(?! al\b)")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?i:, (?:however|therefore|in fact|for example|as yet),)")
 _INNER_STOP = re.compile(r"(?<=\b[A-Z])\.|(?<=\bal|\bsp|\bvs)\.|(?<=\bspp)\.|\.(?=[0-9])")
-_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b(?:{_TURN})\b))")
-_AUXILIARY = r"(?:am|is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|should|will|would)"
+_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b{any_of(_TURNS)}\b))")
+_AUXILIARIES = (
+    "am is are was were has have had do does did can could may might must should will would".split()
+)
 _NEGATED_AFTER = re.compile(
-    rf"(?i)\W?\s*(?:(?:{_AUXILIARY} )+(?:\w+ly |also |still )?)?"
-    r"(?:not(?! only| just| merely)|never|no longer|cannot|\w*n?['’]t)\b"
+    rf"""
+    \W?\s* (?: (?:{any_of(_AUXILIARIES)}[ ])+ (?:\w+ly[ ]|also[ ]|still[ ])? )?  # has clearly
+    (?: not (?![ ]only|[ ]just|[ ]merely)
+      | never
+      | no[ ]longer
+      | cannot
+      | \w*n?['’]t  # isn't, or the end of it
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _HANGS = re.compile(r"(?<!\bor )\b(?:[Nn]o|[Nn]ot|never|neither|nor|cannot|\w+n['’]t)\Z")
+"""Those negations that cannot end a statement, as "none" and "unlikely" can."""
 _QUALIFIER = re.compile(
-    r"(?i)(?<!\ball )(?<!\bnothing )(?<!\banything )\bbut\b(?! also| (?:is |are )?not limited| not least)"
-    r"|\bonly (?:if|when)\b|\bunless\b"
+    r"""
+      (?<!\ball[ ]) (?<!\bnothing[ ]) (?<!\banything[ ]) \bbut\b        # but, though not in "all but"
+      (?![ ]also | [ ](?:is[ ]|are[ ])?not[ ]limited | [ ]not[ ]least)  # nor in "but not least"
+    | \bonly[ ](?:if|when)\b
+    | \bunless\b
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _BOTH = re.compile(r"(?i)\bnot (?:only|just|merely)\b")
 
@@ -63,7 +85,7 @@ class Surroundings(NamedTuple):
 
     @classmethod
     def of(cls, text: Folded, start: int, end: int) -> "Surroundings":
-        """`start` and `end` count the text's letters."""
+        """The surroundings of the passage between these two indexes of the text's letters."""
         first, last = text.offsets[start], text.offsets[end - 1] + 1
         left = max(0, first - _REACH)
         window, first, last = text.text[left : last + _REACH], first - left, last - left
@@ -84,7 +106,10 @@ class Surroundings(NamedTuple):
 
 
 def _own_start(before: str, quote: str) -> str:
-    """A heading or a running head has no stop, so a capital at a line's start may open a sentence too."""
+    """The part of `before` that is in the quote's sentence.
+
+    A heading or a running head has no stop, so a capital at a line's start may open a sentence too.
+    """
     if quote[0].islower():
         return before
     if re.search(r"[.?!]\S*\s+\W*\Z", before):
@@ -94,7 +119,7 @@ def _own_start(before: str, quote: str) -> str:
 
 
 def _own_end(after: str) -> str:
-    """A stop just after the quote ends its sentence, even if a running foot in lower case follows."""
+    """The rest of the sentence: only a stop if one comes first, even before a running foot in lower case."""
     stop = re.match(r"[^\w\s,;]*[.?!]\S*(?=\s|\Z)", after)
     return stop[0] if stop else after
 

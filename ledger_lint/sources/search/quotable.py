@@ -11,15 +11,14 @@ from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.sentence_ends import is_closed
 
 _MOST_CHARACTERS = 1500
 _MOST_HEADING_WORDS = 12
-_CLOSED = re.compile(r"""(?:[?!:。]|(?<!\d)\.|\.(?!\d))["'”’)\]]*(?:\(?[\d⁰¹²³⁴-⁹⁻,–\[\] -]*\)?)\Z""")
-"""A sentence's last stop, which citations may follow."""
 
 
 def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
-    """`progress` is told the index of each page before it is laid out."""
+    """A source's sentences and headings. `progress` is told each page's index before it is laid out."""
     for index in range(len(source.pages)) if source.is_pdf else ():
         progress(index)
         source.sheet(index)
@@ -41,7 +40,7 @@ def _is_like_a_heading(text: str) -> bool:
 
 
 def _is_whole(sentence: Sentence, source: Source) -> bool:
-    """Half a sentence may say the opposite of the whole, and a lost character may be a minus sign."""
+    """Whether nothing is missing. Half a sentence may say the opposite, and a lost glyph may be a minus."""
     text = sentence.text
     is_too_long = len(text) > _MOST_CHARACTERS or len(text.split()) > MAX_SPAN_WORDS
     if UNREADABLE in text or is_too_long or is_too_short(text):
@@ -50,7 +49,7 @@ def _is_whole(sentence: Sentence, source: Source) -> bool:
         return True
     lacks_head = sentence.opens_paragraph and re.match(r"[a-z]+\b", text)
     is_figures = sum(map(str.isalpha, text)) < len(text) / 4
-    return bool(_CLOSED.search(text)) and not (lacks_head or is_figures)
+    return is_closed(text) and not (lacks_head or is_figures)
 
 
 def _is_found(sentence: Sentence, source: Source) -> bool:

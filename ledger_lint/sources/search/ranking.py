@@ -12,12 +12,14 @@ from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
 
-_STOP_WORDS = (
-    "a al also an and are as at be been being between both but by can colleagues could demonstrated et for "
-    "found from had has have however in into is it its may more most not of on or other our previous "
-    "previously recent recently reported show showed shown studies study such suggested than that the their "
-    "then there these they this those to was we were which who with"
-)
+from ledger_lint.text.words import UNSPACED
+
+_STOP_WORDS = """
+    a al also an and are as at be been being between both but by can colleagues could demonstrated et for
+    found from had has have however in into is it its may more most not of on or other our previous
+    previously recent recently reported show showed shown studies study such suggested than that the their
+    then there these they this those to was we were which who with
+"""
 _WORDS, _PAIRS, _PIECES, _COVERAGE = 1.5, 2.0, 2.5, 1.5
 _ABSTRACT, _TYPICAL, _LENGTH = 2.0, 1.0, 0.5
 _HIGHLIGHTED, _NEARLY_VERBATIM = 2.5, 10.0
@@ -25,8 +27,6 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 """BM25's usual k1 and b."""
 _PIECE_SIZE = 4
 _MOST_QUERY_CHARACTERS = 2000
-_UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff]"
-"""Scripts that put no spaces between words. Compiling it takes long, so plain English is spared that."""
 
 
 class Index(NamedTuple):
@@ -41,7 +41,10 @@ class Index(NamedTuple):
 
 
 def index_of(sentences: Sequence[str], abstract: range) -> Index:
-    """People mostly cite what the abstract says, in long sentences about the paper's own subject."""
+    """The index of a source's sentences.
+
+    Its priors favour what people mostly cite: the abstract, and long sentences on the paper's own subject.
+    """
     stemmed = _stems(sentences)
     spread = Counter(stem for stems in stemmed for stem in set(stems))
     priors, places = [], defaultdict(list)
@@ -78,8 +81,8 @@ def ranked(index: Index, query: str, highlighted: Collection[int]) -> list[int]:
             (_WORDS * by_word[at] + _PAIRS * by_pair[at]) / best_word
             + _PIECES * by_piece[at] / best_piece
             + _COVERAGE * shared[at] / most_shared
-            + _NEARLY_VERBATIM * share_of_pairs * (share_of_pairs > 0.6)
-            + _HIGHLIGHTED * (at in highlighted)
+            + (_NEARLY_VERBATIM * share_of_pairs if share_of_pairs > 0.6 else 0)
+            + (_HIGHLIGHTED if at in highlighted else 0)
             + index.priors[at]
         )
 
@@ -101,7 +104,7 @@ def _stems_holding(piece: str, known: str) -> Iterator[str]:
 
 
 def _pieces(stems: Iterable[str]) -> set[str]:
-    """Parts of words tie `virus` to `antiviral`, and serve languages that the stemmer does not know."""
+    """The short runs of letters in the stems. They tie `virus` to `antiviral`, in any language."""
     return {
         stem[at : at + _PIECE_SIZE] if len(stem) >= _PIECE_SIZE else f" {stem} "
         for stem in stems
@@ -121,10 +124,7 @@ def _bm25(sizes: Sequence[int], terms: Iterable[Counter[int]]) -> list[float]:
 
 def _stems(texts: Sequence[str]) -> list[list[str]]:
     """Each text's words without the stop words, by the Porter stemmer that SQLite has built in."""
-    spaced = (
-        text if text.isascii() else re.sub(_UNSPACED, r" \g<0> ", text).encode("utf-8", "replace").decode()
-        for text in texts
-    )
+    spaced = map(_with_spaces, texts)
     found: list[list[str]] = [[] for _ in range(len(texts) + 1)]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='porter unicode61')")
@@ -136,3 +136,10 @@ def _stems(texts: Sequence[str]) -> list[list[str]]:
             found[number].append(stem)
     stop_words = set(found.pop())
     return [[stem for stem in stems if stem not in stop_words] for stems in found]
+
+
+def _with_spaces(text: str) -> str:
+    """The text with each character of an unspaced script as a word of its own."""
+    if text.isascii():
+        return text
+    return re.sub(f"[{UNSPACED}]", r" \g<0> ", text).encode("utf-8", "replace").decode()

@@ -9,15 +9,26 @@ from typing import NamedTuple
 
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, WALL, Line, Sheet, plain
 from ledger_lint.sources.text.folding import Folded, fold
+from ledger_lint.text.sentence_ends import has_final_stop
+from ledger_lint.text.words import HANGUL, UNSPACED, any_of
 
+_FLOATS = """
+    fig figure figura tab table tabla tabelle tableau abb abbildung box scheme chart algorithm listing exhibit
+""".split()
 _CAPTION = re.compile(
-    r"(?i)(?:(?:supplementary|extended data) )?"
-    r"(?:fig(?:ure|ura)?|tab(?:le|la|elle|leau)?|abb(?:ildung)?|box|scheme|chart|algorithm|listing|exhibit)"
-    r"\.? ?[A-Z]?[0-9IVX]+(?:\.[0-9]+)?[a-z]?(?:\s*[.:|—–]|\s*$|\s+(?-i:[A-Z])|\s+\(?cont)"
+    rf"""
+    (?:supplementary[ ]|extended[ ]data[ ])? {any_of(_FLOATS)} \.?[ ]?
+    [A-Z]? [0-9IVX]+ (?:\.[0-9]+)? [a-z]?  # S2, IV, 3.1 or 4b
+    (?: \s*[.:|—–]                         # Table 1: Plots
+      | \s*$                               # Table 1
+      | \s+(?-i:[A-Z])                     # Table 1 Plots, but not "Table 1 shows"
+      | \s+\(?cont                         # Table 1 (continued)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
-_SENTENCE_END = re.compile(rf"[.?!。][\"'”’)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?\s*\Z")
-_PHRASE = re.compile(r"[^\W\d_]{2}\S* .*?\S \S*[^\W\d_]{2}|[\u0e00-\u0eff\u2e80-\ud7ff]{6}")
+_LAST_MARK = re.compile(rf"{RAISED}[^{LOWERED}]*{LOWERED}\s*\Z")
+_PHRASE = re.compile(rf"[^\W\d_]{{2}}\S* .*?\S \S*[^\W\d_]{{2}}|[{UNSPACED}{HANGUL}]{{6}}")
 _MOST_BLOCKS_BETWEEN = 400
 """On later pages, only those count that may be text, so that a sentence is followed past long tables."""
 
@@ -46,6 +57,10 @@ class Block(NamedTuple):
         return not any(_PHRASE.search(line.text) for line in self.lines)
 
     @property
+    def is_table(self) -> bool:
+        return len(self.lines) > 2 and self.is_cells
+
+    @property
     def is_caption(self) -> bool:
         return bool(_CAPTION.match(plain(self.lines[0].text)))
 
@@ -55,13 +70,53 @@ class Jump(NamedTuple):
     is_certain: bool
 
 
+class _Gap:
+    """What lies between a block and a later one that may continue its text."""
+
+    def __init__(self, last: Block, ends_sentence: bool, body_size: float) -> None:
+        self._last, self._ends_sentence = last, ends_sentence
+        self._text_sizes = [last.size, body_size] if ends_sentence else [last.size]
+        self._may_hold_text = False
+        self._starts_in_column = False
+        self._notes_page: int | None = None
+        self._float_page: int | None = None
+
+    def surely_ends_at(self, block: Block) -> bool:
+        """Whether the block is set like the last, and nothing before it can be the rest of the text."""
+        if self._may_hold_text or block.is_table or not _is_alike(block.size, self._last.size):
+            return False
+        return self._is_after_break(block) or not self._starts_in_column
+
+    def may_end_at(self, block: Block, has_geometry: bool) -> bool:
+        is_placed_well = self._is_after_break(block) or not has_geometry
+        return is_placed_well and (not self._ends_sentence or block.lines[0].text[:1].islower())
+
+    def take_in(self, block: Block, page_has_caption: bool) -> None:
+        if block.is_furniture:
+            return
+        is_below = _is_below(self._last, block)
+        self._starts_in_column |= is_below
+        if block.is_caption:
+            self._float_page = block.page
+        elif is_below and not self._ends_sentence and _FOOTNOTE.match(block.lines[0].text):
+            self._notes_page = block.page
+        elif any(_is_alike(block.size, size) for size in self._text_sizes):
+            is_note = is_below and self._notes_page == block.page
+            is_in_float = page_has_caption and not is_prose(block, self._last)
+            self._may_hold_text |= not (is_note or is_in_float)
+
+    def _is_after_break(self, block: Block) -> bool:
+        """Whether a column ends before the block, or a captioned float interrupts it."""
+        return not _is_below(self._last, block) or self._float_page == self._last.page
+
+
 class PageRun:
     """The text of a few pages in a row."""
 
     def __init__(self, blocks: Sequence[Block], has_geometry: bool) -> None:
         self._has_geometry = has_geometry
         self.blocks = [block for block in blocks if fold(block.text)]
-        texts = [block.text + WALL * (len(block.lines) > 2 and block.is_cells) for block in self.blocks]
+        texts = [block.text + WALL if block.is_table else block.text for block in self.blocks]
         self.folded = Folded("\n".join(texts))
         self.starts = [0, *accumulate(len(fold(text)) for text in texts)]
         self._ending_at = {end: index for index, end in enumerate(self.starts[1:])}
@@ -82,40 +137,27 @@ class PageRun:
         if last.is_cells and (len(last.lines) > 1 or not last.text[:1].isalpha()):
             return
         ends_sentence = ends_a_sentence(last.lines[-1].text)
-        sizes = [last.size, self._body_size] if ends_sentence else [last.size]
-        is_certain, in_column, notes_page, float_page = True, False, -1, -1
+        gap = _Gap(last, ends_sentence, self._body_size)
         for at in self._following(index):
             block = self.blocks[at]
             if self._has_geometry and _is_read_before(block, last):
                 if not ends_sentence:
                     yield at, False
                 continue
-            is_below = _is_below(last, block)
-            # Within a column, only a captioned float may interrupt a sentence.
-            is_after_break = not is_below or float_page == last.page
-            is_like_last = _is_alike(block.size, last.size) and not (len(block.lines) > 2 and block.is_cells)
-            if is_certain and is_like_last and (is_after_break or not in_column):
+            if gap.surely_ends_at(block):
                 yield at, True
-            elif (is_after_break or not self._has_geometry) and (
-                not ends_sentence or block.lines[0].text[:1].islower()
-            ):
+            elif gap.may_end_at(block, self._has_geometry):
                 yield at, False
-            if block.is_furniture:
-                continue
-            in_column |= is_below
-            if block.is_caption:
-                float_page = block.page
-            elif is_below and not ends_sentence and _FOOTNOTE.match(block.lines[0].text):
-                notes_page = block.page
-            elif any(_is_alike(block.size, size) for size in sizes):
-                is_note = is_below and notes_page == block.page
-                is_certain &= is_note or (self._has_caption(block.page) and not is_prose(block, last))
+            gap.take_in(block, self._has_caption(block.page))
         if not ends_sentence:
-            # The file may hold a page's parts in another order than that in which they are read.
-            earlier = (at for at in range(index) if self.blocks[at].page == last.page)
-            yield from (
-                (at, False) for at in earlier if not (self._has_geometry and _is_below(self.blocks[at], last))
-            )
+            yield from ((at, False) for at in self._stored_too_early(index))
+
+    def _stored_too_early(self, index: int) -> Iterator[int]:
+        """The blocks of its page that the file holds before this one, but that may be read after it."""
+        last = self.blocks[index]
+        for at, block in enumerate(self.blocks[:index]):
+            if block.page == last.page and not (self._has_geometry and _is_below(block, last)):
+                yield at
 
     def _following(self, index: int) -> Iterator[int]:
         size, left = self.blocks[index].size, _MOST_BLOCKS_BETWEEN
@@ -136,7 +178,8 @@ class PageRun:
 
 
 def ends_a_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text))
+    """Whether a line ends in a stop, which a footnote's mark may follow."""
+    return has_final_stop(_LAST_MARK.sub("", text))
 
 
 def _is_alike(size: float, other: float) -> bool:
@@ -168,7 +211,7 @@ def _is_read_before(block: Block, last: Block) -> bool:
 
 
 def is_prose(block: Block, beside: Block) -> bool:
-    """As opposed to the cells of a table or the labels of a figure."""
+    """Whether a block is running text, and not the cells of a table or the labels of a figure."""
     words = plain(block.text).split()
     lower_case = sum(word[0].islower() for word in words)
     if len(block.lines) == 1:
@@ -177,7 +220,7 @@ def is_prose(block: Block, beside: Block) -> bool:
 
 
 def blocks_of(page: int, sheet: Sheet, recurrence: Callable[[str], float]) -> list[Block]:
-    """`recurrence` gives the share of pages that have a line, whatever its numbers."""
+    """A page's lines in blocks. `recurrence` gives the share of pages with a line, whatever its numbers."""
     margins = _Margins(sheet)
     # These are taken out first, since they may sit as close to the text as its own lines do.
     heads = [line for line in sheet.lines if margins.hold(line, 3) and recurrence(line.text) >= 0.4]
