@@ -20,7 +20,8 @@ class SourceText:
 
     def __init__(self, originals: Sequence[Ledger], allowed: Sequence[str]) -> None:
         self._allowed = allowed
-        self._index = copied.QuoteIndex(normal_quotes(originals))
+        quotes = dict(normal_quotes(originals))
+        self._index = copied.RunIndex((quote, record, copied.RUN) for quote, record in quotes.items())
         self._hashes = {
             one.text("quote_hash") for ledger in originals for one in ledger.records if one.text("quote")
         }

@@ -65,10 +65,23 @@ def test_the_index_of_probes_agrees_with_comparing_every_run():
         noise = ["".join(chance.choices("abc", k=chance.randint(0, 12))) for _ in range(2)]
         text = noise[0] + quotes[0][start : start + chance.randint(20, 27)] + noise[1]
         expected = any(text[at : at + 24] in quote for at in range(len(text) - 23) for quote in quotes)
-        assert (copied.QuoteIndex((quote, 1) for quote in quotes).owner_of(text) is not None) is expected
+        assert (copied.RunIndex((quote, 1, 24) for quote in quotes).owner_of(text) is not None) is expected
         assert copied.share_a_run(text, " ".join(quotes)) is expected
         outcomes.add(expected)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("shift", range(12))
+@pytest.mark.parametrize("start", range(3))
+def test_a_run_is_found_once_and_whole_from_its_least_length_on(start, shift):
+    quote = "".join(random.Random(1).choices("abcdefgh", k=100))
+    index, run = (
+        copied.RunIndex([(quote, "long", 64), (quote[40:70], "short", 30)]),
+        quote[start : start + 64],
+    )
+    assert list(index.in_letters(f"{'x' * shift}{run}y{run}")) == [("long", run, shift)]
+    assert index.owner_of(f"{'x' * shift}{run[:-1]}y") is None
+    assert index.owner_of(f"{'x' * shift}{quote[35:75]}") == "short"
 
 
 TEN = "a b c d e f g h i j"

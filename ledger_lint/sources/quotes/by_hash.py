@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ledger_lint.ledger.hashes import KNOWN_VERSIONS, MAX_SPAN_WORDS, HashSearch, hash_version, normal_form
 from ledger_lint.sources.model import MISDRAWN, plain
-from ledger_lint.sources.text.folding import fold
 from ledger_lint.sources.text.marks import without_marks
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import fold
 from ledger_lint.text.sentence_ends import possible_ends
 
 _MOST_CHARACTERS = 250_000

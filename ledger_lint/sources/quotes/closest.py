@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ledger_lint.sources.model import shown
 from ledger_lint.sources.quotes.locate import shares_of
-from ledger_lint.sources.text.folding import Folded, fold
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded, fold
 
 _LEAST_SCORE = 45
 _MOST_LETTERS = 1500

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 
 from ledger_lint.sources.quotes.locate import Sighting
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.text.sentences import Spelling, sentences_of
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Context
+from ledger_lint.text.folding import Folded
 
 _REACH = 600
 """The most characters that are shown on either side."""

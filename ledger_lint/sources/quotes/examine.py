@@ -9,11 +9,11 @@ from ledger_lint.sources.quotes.closest import closest, excerpt
 from ledger_lint.sources.quotes.context import ContextReader
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, shares_of
 from ledger_lint.sources.quotes.surroundings import Surroundings, common_marks
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.legibility import GUESSED_ENCODING, why_illegible
 from ledger_lint.sources.text.numbering import cited_pages
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Context, Question, Verdict
+from ledger_lint.text.folding import Folded
 
 _EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
 _SCAN = "is a scan, whose recognised text may be misspelled"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ledger_lint.memo import computed_once
 from ledger_lint.sources.quotes.walk import APART, BAD_FONT, Passage, Walker, exact_passages
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded
 
 _NEAR, _FAR = 4, 12
 """How many pages away the other end of a quote is sought: on the faintest sign of it, and on a fair one."""

@@ -13,7 +13,7 @@ from ledger_lint.sources.model import (
     RAISED,
     REDRAWN,
 )
-from ledger_lint.sources.text.folding import Folded
+from ledger_lint.text.folding import Folded
 
 _SPELLINGS = {"<=": "≤", ">=": "≥", "!=": "≠", "+/-": "±", "+-": "±", "--": "-", "<<": "≪", ">>": "≫"}
 _ALIKE = str.maketrans(
@@ -42,6 +42,8 @@ _CLOSING_MINUS = re.compile(r"\A(?:[-+−/]*−|[-+/]*-(?=[.,;)/]))(?=[\s.,;:)\]
 """As in `CD4−.` and `HIV (−)`, but not `pre- and post-`."""
 _OWN_SIGNS = re.compile(r"[%‰]|[+−±][+−/]*(?=[\s.,;:)\]-]|\Z)|-(?=[.;)]|\Z)")
 """What belongs to the word or figure before it. An `x` stands for the next word."""
+_OPENS_ASIDE = re.compile(f"[\n{RAISED}]")
+_CLOSES_ASIDE = re.compile(f"[\n{LOWERED}]")
 
 
 class Clash(NamedTuple):
@@ -98,12 +100,21 @@ class _Gap(NamedTuple):
         return bool(re.match(r"\d{3}(?!\d)", self.after))
 
 
+def trust_mark(text: Folded, index: int) -> str:
+    """`MISDRAWN` or `REDRAWN` if a letter is not trusted as it is stored, and otherwise nothing."""
+    if not 0 <= index < len(text.letters):
+        return ""
+    before = text.text[text.offsets[index] - 1 : text.offsets[index]]
+    return before if before in (MISDRAWN, REDRAWN) else ""
+
+
 def first_clash(
     quote: Folded, source: Folded, places: Sequence[int], where_legible: bool = False
 ) -> Clash | None:
-    """`places` gives the index among the source's letters for each of the quote's.
+    """The first sign in which a quote and its source differ, a certain one before any other.
 
-    With `where_legible`, only the signs are compared that have two true letters on either side.
+    `places` gives the index among the source's letters for each of the quote's. With `where_legible`, only
+    the signs are compared that have two true letters on either side.
     """
     clashes = []
     for at in range(len(places) + 1):
@@ -142,7 +153,7 @@ def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -
         )
     if at == 0:
         theirs = theirs.replace(f"{LOWERED}\n", "")
-        if source.mark(places[0] - 1) == MISDRAWN:
+        if trust_mark(source, places[0] - 1) == MISDRAWN:
             theirs = MISDRAWN + theirs
         is_reached = quote.letters[0].isdigit() or _has_signs(quote.gap_before(0))
         return bool((_UNKNOWN_BEFORE_NUMBER if is_reached else _UNKNOWN_BEFORE_WORD).search(theirs))
@@ -166,8 +177,9 @@ def _source_gap(source: Folded, places: Sequence[int], at: int) -> str:
     if at == 0 or places[at] == places[at - 1] + 1:
         return source.gap_before(places[at])
     # A mark or a running head lies between, and its own punctuation does not count.
-    head = re.split(f"[\n{RAISED}]", source.gap_before(places[at - 1] + 1))[0]
-    return f"{head} {re.split(f'[{chr(10)}{LOWERED}]', source.gap_before(places[at]))[-1]}"
+    head = _OPENS_ASIDE.split(source.gap_before(places[at - 1] + 1))[0]
+    tail = _CLOSES_ASIDE.split(source.gap_before(places[at]))[-1]
+    return f"{head} {tail}"
 
 
 def _run_at(text: Folded, at: int) -> str:
@@ -211,7 +223,7 @@ def _symbol_clash(ours: list[str], theirs: list[str]) -> str | None:
 
 
 def _at_start(ours: _Gap, theirs: _Gap) -> str | None:
-    """A quote may start anywhere but between a number and its sign, or within the number."""
+    """What differs at a quote's start, which may lie anywhere but after a number's sign or within it."""
     if ours.symbols and (what := _symbol_clash(ours.symbols, theirs.symbols[-len(ours.symbols) :])):
         return what
     if re.search(r"−|-[)/]", ours.text) and ours.signs != theirs.signs[-len(ours.signs) :]:
@@ -237,7 +249,7 @@ def _at_end(ours: _Gap, theirs: _Gap) -> str | None:
 
 
 def _closing_signs_differ(ours: _Gap, theirs: _Gap) -> bool:
-    """A quote may not add a minus to its last word, nor change or cut off the sign that this has."""
+    """Whether a quote adds a minus to its last word, or changes or cuts off the sign that this has."""
     has_minus = ours.has_closing_minus or re.search(r"\A-(?!-)|−|[+/]-", ours.text)
     is_dash = theirs.text.lstrip().startswith("—")
     if has_minus and not is_dash and ours.signs != theirs.signs[: len(ours.signs)]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.sources.model import shown
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.marks import marks_in
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.verdict import Mark
+from ledger_lint.text.folding import Folded
 from ledger_lint.text.words import NEGATIONS, any_of
 
 _REACH = 400

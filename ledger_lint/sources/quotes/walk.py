@@ -1,17 +1,26 @@
 """Follows a quote through a text, letter by letter, past only what a true quote may leave out."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.sources.model import LIGATURES, LOWERED, MISDRAWN, NO_CHARACTER, ODD_FONT, RAISED, REDRAWN
+from ledger_lint.sources.model import (
+    LIGATURES,
+    LINE_END_HYPHEN,
+    LOWERED,
+    MISDRAWN,
+    NO_CHARACTER,
+    ODD_FONT,
+    RAISED,
+    REDRAWN,
+)
 from ledger_lint.sources.quotes import signs
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.layout import Jump
 from ledger_lint.sources.text.marks import marks_in
+from ledger_lint.text.folding import Folded
+from ledger_lint.text.words import HANGUL, UNSPACED, is_written_in
 
 BAD_FONT = "maps some characters of the passage wrongly"
 APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
@@ -24,6 +33,8 @@ _LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
 _STAND_INS = "¼½þðÞÐÀÂÆ"
 _ODDITY = re.compile(f"{_OFTEN_WRONG.pattern}|{_LOOSE_ACCENT.pattern}|[{_STAND_INS}{ODD_FONT}]")
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
+_HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
+_GLUED = re.compile(r"[^\W\d_]{25}")
 _MOST_STEPS = 300_000
 
 
@@ -56,17 +67,33 @@ def exact_passages(quote: Folded, text: Folded, whole_words: bool = True) -> Ite
 def _has_whole_words(text: Folded, start: int, end: int) -> bool:
     offset = text.offsets[start]
     is_negated = _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
-    return text.is_word_edge(start) and text.is_word_edge(end) and not is_negated
+    return _is_word_edge(text, start) and _is_word_edge(text, end) and not is_negated
+
+
+def _is_word_edge(text: Folded, index: int) -> bool:
+    """Whether a quote may start or end just before this letter."""
+    if index in (0, len(text.letters)):
+        return True
+    gap, before, after = text.gap_before(index), text.character(index - 1), text.character(index)
+    turns_to_capital = before.islower() and after.isupper()
+    if _HYPHENATION.fullmatch(gap.rstrip(REDRAWN)):
+        return turns_to_capital or not (before.isalpha() and after.isalpha())
+    if gap.strip(REDRAWN + ODD_FONT) or "×" in (before, after):
+        return True
+    if signs.trust_mark(text, index - 1) == MISDRAWN:
+        return True
+    # PDFs lose spaces, as between a sentence and a heading, and many scripts have none at all.
+    offset = text.offsets[index]
+    if turns_to_capital or _GLUED.search(text.text[max(0, offset - 24) : offset + 24]):
+        return True
+    return any(is_written_in(UNSPACED + HANGUL, character) for character in (before, after))
 
 
 class Walker:
     def __init__(self, text: Folded, jumps_from: Callable[[int], Iterable[Jump]], flattened: bool) -> None:
         self.text, self._jumps_from = text, jumps_from
-        spans = (map(self._letter_at, span) for span in marks_in(text.text, flattened))
+        spans = (map(text.index_at, span) for span in marks_in(text.text, flattened))
         self._marks = {start: end for start, end in spans if end > start}
-
-    def _letter_at(self, offset: int) -> int:
-        return bisect_left(self.text.offsets, offset)
 
     def passages(self, quote: Folded, whole_words: bool = True) -> Iterator[Passage]:
         text = self.text
@@ -103,20 +130,20 @@ class Walker:
         starts = {match.start() for match in re.finditer(re.escape(first), text.letters)}
         if not first.isascii() or quote.letters.startswith(_LIGATURES):
             starts |= self._oddities
-        whole = (start for start in sorted(starts) if not whole_words or text.is_word_edge(start))
+        whole = (start for start in sorted(starts) if not whole_words or _is_word_edge(text, start))
         return iter(dict.fromkeys([*sorted(self._untrusted), *whole]))
 
     @cached_property
     def _oddities(self) -> frozenset[int]:
         """The letters at which a ligature, a symbol or an accented letter may be stored as something else."""
-        places = (self._letter_at(match.start()) for match in _ODDITY.finditer(self.text.text))
+        places = (self.text.index_at(match.start()) for match in _ODDITY.finditer(self.text.text))
         near = (at for place in places for at in (place - 1, place))
         return frozenset(at for at in near if 0 <= at < len(self.text.letters))
 
     @cached_property
     def _untrusted(self) -> frozenset[int]:
         """The letters that are not trusted, or that follow a glyph which is not."""
-        places = (self._letter_at(match.start()) for match in _UNTRUSTED.finditer(self.text.text))
+        places = (self.text.index_at(match.start()) for match in _UNTRUSTED.finditer(self.text.text))
         return frozenset(at for at in places if at < len(self.text.letters))
 
     def _next_steps(self, quote: Folded, step: _Step) -> Iterator[_Step]:
@@ -137,14 +164,14 @@ class Walker:
             yield _Step((*places, *[at] * ours), at + theirs, BAD_FONT)
 
     def _has_loose_accent(self, quote: Folded, step: _Step) -> bool:
-        """TeX writes `é` as an accent and a letter."""
+        """Whether the text has the wanted letter with its accent apart, as TeX writes `é`."""
         wanted = quote.letters[len(step.places)]
         if wanted.isascii() or normalize("NFD", wanted)[0] != self.text.letters[step.at].replace("ı", "i"):
             return False
         return bool(_LOOSE_ACCENT.search(self.text.gap_before(step.at) + self.text.gap_before(step.at + 1)))
 
     def _is_disguised(self, at: int) -> bool:
-        return bool(self.text.mark(at)) or self.text.character(at) in _STAND_INS
+        return bool(signs.trust_mark(self.text, at)) or self.text.character(at) in _STAND_INS
 
     def _misreadings(self, quote: Folded, step: _Step) -> Iterator[tuple[int, int]]:
         """How many letters of the quote and of the text a wrongly mapped glyph may account for."""

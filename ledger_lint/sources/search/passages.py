@@ -87,7 +87,7 @@ class SourceText:
     def _marked(self, highlights: Sequence[Highlight]) -> set[int]:
         if not highlights:
             return set()
-        from ledger_lint.sources.text.folding import fold
+        from ledger_lint.text.folding import fold
 
         marks = [(one.sheet, fold(one.text)) for one in highlights]
         parts = ((self._parts[at].sheet, fold(self._parts[at].text)) for at in self._quotable)

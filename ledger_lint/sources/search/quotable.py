@@ -7,10 +7,10 @@ from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, plain_sightings
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded
 from ledger_lint.text.sentence_ends import is_closed
 
 _MOST_CHARACTERS = 1500

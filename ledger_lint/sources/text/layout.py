@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, WALL, Line, Sheet, plain
-from ledger_lint.sources.text.folding import Folded, fold
+from ledger_lint.text.folding import Folded, fold
 from ledger_lint.text.sentence_ends import has_final_stop
 from ledger_lint.text.words import HANGUL, UNSPACED, any_of
 
@@ -117,8 +117,8 @@ class PageRun:
         self._has_geometry = has_geometry
         self.blocks = [block for block in blocks if fold(block.text)]
         texts = [block.text + WALL if block.is_table else block.text for block in self.blocks]
-        self.folded = Folded("\n".join(texts))
-        self.starts = [0, *accumulate(len(fold(text)) for text in texts)]
+        self.folded = Folded("\n".join(texts), keep=WALL)
+        self.starts = [0, *accumulate(len(Folded(text, keep=WALL).letters) for text in texts)]
         self._ending_at = {end: index for index, end in enumerate(self.starts[1:])}
         sizes: Counter[float] = Counter()
         for block in self.blocks:

@@ -7,9 +7,9 @@ from typing import Any
 
 from ledger_lint.sources.model import Sheet, plain
 from ledger_lint.sources.text import layout
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.numbering import PageNumbers
 from ledger_lint.sources.text.reference_list import ReferenceList
+from ledger_lint.text.folding import Folded
 
 
 class Source:
