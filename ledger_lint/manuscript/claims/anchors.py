@@ -6,15 +6,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from ledger_lint.manuscript.claims import anchor_markup
+from ledger_lint.manuscript.claims import alignment, anchor_markup
 from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.manuscript.claims.token_index import TokenIndex
-from ledger_lint.manuscript.claims.wording import fold, skeleton, with_accents_attached, without_controls
 from ledger_lint.manuscript.model import Aside, Manuscript
+from ledger_lint.text.matching import LEFTWARDS, RIGHTWARDS, Follower, Span, Word
+from ledger_lint.text.wording import fold, skeleton, with_accents_attached, without_controls
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
 _CONTEXT_WORDS = (6, 20, 60)
 _NO_FIT, _FITS_SENTENCE, _FITS = range(3)
+"""A prefix or suffix must hold within the claim's own sentence. Beyond that it only tells places apart."""
 Choice = TypeVar("Choice")
 
 
@@ -26,7 +28,7 @@ class Anchor(NamedTuple):
 
     @classmethod
     def of(cls, value: Any) -> "Anchor | None":
-        """None if the value is no anchor; the schema rule says so."""
+        """The anchor that a record's value holds, or None if it holds none. The schema rule reports that."""
         given = value if isinstance(value, dict) else {}
         texts = (given.get(field) for field in cls._fields)
         anchor = cls(*(without_controls(text).strip() if isinstance(text, str) else "" for text in texts))
@@ -45,6 +47,35 @@ class Found(NamedTuple):
 
 Preference = Callable[[range], int]
 """How near a place is to a citation of the record's key: 2 in the sentence, 1 in the paragraph, or 0."""
+
+
+class _Context:
+    """An anchor's prefix or suffix, and how well it fits at places in a manuscript."""
+
+    def __init__(self, text: str, index: TokenIndex) -> None:
+        self._text, self._index = text, index
+        self._letters = skeleton(fold(text))
+
+    @cached_property
+    def _words(self) -> list[list[Word]]:
+        return [alignment.words_of(reading) for reading in _readings(self._text)]
+
+    def fit_before(self, place: int) -> int:
+        if self._index.letters.endswith(self._letters, 0, place):
+            return _FITS
+        return self._fit(place, LEFTWARDS, self._index.extent(self._index.sentence_at(place)).start)
+
+    def fit_after(self, place: int) -> int:
+        if self._index.letters.startswith(self._letters, place):
+            return _FITS
+        return self._fit(place, RIGHTWARDS, self._index.extent(self._index.sentence_at(place - 1)).end)
+
+    def _fit(self, place: int, step: int, sentence_edge: int) -> int:
+        followers = [Follower(self._index, words, step, is_cut=True) for words in self._words]
+        if any(follower.match(place) for follower in followers):
+            return _FITS
+        is_reached = any(follower.reaches(place, sentence_edge) for follower in followers)
+        return _FITS_SENTENCE if is_reached else _NO_FIT
 
 
 class Finder:
@@ -72,26 +103,28 @@ class Finder:
         for reading in _readings(anchor.exact):
             if spans := self._literal(reading):
                 break
-            from ledger_lint.manuscript.claims import alignment
-
             if spans := alignment.find(self.index, alignment.words_of(reading), bool(self.manuscript.holes)):
                 names_citation = True
                 break
         else:
             return self._verbatim(anchor.exact), "exact", names_citation
         if anchor.prefix or anchor.suffix:
-            before, after = self._fits(anchor.prefix, spans, -1), self._fits(anchor.suffix, spans, 1)
+            prefix, suffix = _Context(anchor.prefix, self.index), _Context(anchor.suffix, self.index)
+            before = {span: prefix.fit_before(span.start) for span in spans}
+            after = {span: suffix.fit_after(span.end) for span in spans}
             fitting = [span for span in spans if before[span] and after[span]]
             if not fitting:
                 return [], "suffix" if any(before.values()) else "prefix", names_citation
             spans = _best(fitting, lambda span: before[span] + after[span])
-        at = self.index.sentence_at
-        return [range(at(start), at(end - 1) + 1) for start, end in spans], "exact", names_citation
+        return list(map(self._touched, spans)), "exact", names_citation
 
-    def _literal(self, text: str) -> list[tuple[int, int]]:
+    def _touched(self, span: Span) -> range:
+        return range(self.index.sentence_at(span.start), self.index.sentence_at(span.end - 1) + 1)
+
+    def _literal(self, text: str) -> list[Span]:
         wording, is_edge = skeleton(fold(text)), self.index.is_word_edge
         spans = ((place, place + len(wording)) for place in self.index.places_of(wording))
-        return [(start, end) for start, end in spans if is_edge(start) and is_edge(end)]
+        return [Span(start, end) for start, end in spans if is_edge(start) and is_edge(end)]
 
     def _verbatim(self, text: str) -> list[range]:
         if not anchor_markup.has_markup(text):
@@ -99,28 +132,9 @@ class Finder:
         spans = anchor_markup.verbatim_spans(self.manuscript, text)
         return [range(self.sentences.at(start), self.sentences.at(end - 1) + 1) for start, end in spans]
 
-    def _fits(self, context: str, spans: list[tuple[int, int]], step: int) -> dict[tuple[int, int], int]:
-        """Context must hold within the claim's own sentence. Beyond that it only tells places apart."""
-        fits = dict.fromkeys(spans, _NO_FIT)
-        for reading in _readings(context):
-            wording, words = skeleton(fold(reading)), None
-            for span in (span for span in spans if fits[span] != _FITS):
-                place = span[step > 0]
-                if self.index.text.startswith(wording, place if step > 0 else max(place - len(wording), 0)):
-                    fits[span] = _FITS
-                    continue
-                from ledger_lint.manuscript.claims import alignment
-
-                words = words or alignment.words_of(reading)[::step]
-                followed = alignment.follow(self.index, place, words, step, is_cut=True)
-                edge = self.index.extent(self.index.sentence_at(place - (step > 0)))[step > 0]
-                if followed.ends or (followed.furthest - edge) * step >= 0:
-                    fits[span] = _FITS if followed.ends else _FITS_SENTENCE
-        return fits
-
     @cached_property
     def _asides(self) -> dict[str, list[Aside]]:
-        """By each word that they hold."""
+        """The comments, labels and bookmarks, by each word that they hold."""
         by_word: dict[str, list[Aside]] = {}
         for aside in self.manuscript.asides:
             for word in {"", *re.findall(r"\w+", aside.text)}:
@@ -136,8 +150,7 @@ class Finder:
         asides = _best(asides, lambda aside: aside.text.strip() == name)
         places = [max(self._beside(aside), key=preference) for aside in asides]
         if not places:
-            at = self.index.sentence_at
-            printed = [range(at(start), at(end - 1) + 1) for start, end in self._literal(name)]
+            printed = map(self._touched, self._literal(name))
             places = [place for place in printed if _holds(self.sentences.plain(place), name)]
         return list(dict.fromkeys(places))
 

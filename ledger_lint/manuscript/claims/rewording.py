@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from ledger_lint.manuscript.claims import alignment, anchor_markup
+from ledger_lint.manuscript.claims import anchor_markup
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
 from ledger_lint.manuscript.claims.word_changes import content_of, word_changes, words_in
-from ledger_lint.manuscript.claims.wording import TOKEN
 from ledger_lint.text.spelling import is_respelling
+from ledger_lint.text.wording import TOKEN, is_number
 from ledger_lint.text.words import is_negation
 
 ALIKE = 70
@@ -168,7 +168,7 @@ def _counterpart(old: list[str], new: list[str]) -> list[str]:
 
 
 def _numbers(tokens: list[str]) -> list[str]:
-    return [token for token in tokens if alignment.is_number(token) or _NUMBER_WORD.fullmatch(token)]
+    return [token for token in tokens if is_number(token) or _NUMBER_WORD.fullmatch(token)]
 
 
 def _negations(tokens: list[str]) -> int:

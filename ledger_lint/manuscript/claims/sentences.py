@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from ledger_lint.manuscript.claims.wording import HOLE, MARKS, without_controls
 from ledger_lint.manuscript.model import Manuscript, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
+from ledger_lint.text.wording import HOLE, MARKS, without_controls
 
 _CITATIONS = CITATION + TEXTUAL_CITATION
 _WORDS_OF_A_POINTER = 5

@@ -3,26 +3,17 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ledger_lint.manuscript.claims.wording import BREAK, MARKS, fold, skeleton, splits_word
+from ledger_lint.text.matching import MOST_PLACES, Span, Text
+from ledger_lint.text.wording import BETWEEN_NUMBERS, BREAK, MARKS, fold, skeleton, splits_word
 
-_MOST_PLACES = 2000
-
-
-class _Grid(NamedTuple):
-    """Every `stride`th run of characters. Wording that is long enough holds one wherever it stands."""
-
-    run: int
-    stride: int
-    scans_first: int
-    """So many plain searches cost less than building it."""
-
-
-_LONGEST = _Grid(8, 16, 20)
-_LONG = _Grid(8, 6, 40)
-_SHORT = _Grid(5, 4, 200)
+_RUN, _STRIDE = 8, 6
+"""Every sixth run of eight letters is indexed, so wording of thirteen holds one wherever it stands."""
+_SCANS_FIRST = 40
+"""So many plain searches cost less than building the index."""
 
 
 class _Layout(NamedTuple):
@@ -32,29 +23,33 @@ class _Layout(NamedTuple):
     marks: dict[int, str]
 
 
-class TokenIndex:
-    """A *place* is an offset in `text`, the skeleton of all sentences joined."""
+class TokenIndex(Text):
+    """Its `letters` are the skeletons of all sentences, joined."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         folded = fold(BREAK.join(sentences))
         self.folded = folded.split(BREAK)
         skeletons = skeleton(folded).split(BREAK)
-        self.text = "".join(skeletons)
+        self.letters = "".join(skeletons)
         self._starts = [0, *accumulate(map(len, skeletons))]
         self._layouts: dict[int, _Layout] = {}
-        self._searches: Counter[_Grid | None] = Counter()
-        self._indexes: dict[_Grid, dict[str, list[int]]] = {}
+        self._searches = 0
 
     def sentence_at(self, place: int) -> int:
         return min(bisect_right(self._starts, place), len(self.folded)) - 1
 
-    def extent(self, sentence: int) -> tuple[int, int]:
-        return self._starts[sentence], self._starts[sentence + 1]
+    def extent(self, sentence: int) -> Span:
+        return Span(self._starts[sentence], self._starts[sentence + 1])
 
     def is_word_edge(self, place: int) -> bool:
-        if not (0 < place < len(self.text) and splits_word(self.text[place - 1], self.text[place])):
+        if not (0 < place < len(self.letters) and splits_word(self.letters[place - 1], self.letters[place])):
             return True
         return place in self._layout(self.sentence_at(place)).spaces
+
+    def splits_number(self, place: int) -> bool:
+        return BETWEEN_NUMBERS not in self.letters[max(place - 1, 0) : place + 1] and not self.is_word_edge(
+            place
+        )
 
     def marks_at(self, place: int) -> str:
         sentence = self.sentence_at(place)
@@ -78,44 +73,34 @@ class TokenIndex:
                     layout.spaces.add(place)
         return self._layouts[sentence]
 
-    def _runs(self, grid: _Grid) -> dict[str, list[int]]:
-        if grid not in self._indexes:
-            runs = self._indexes[grid] = {}
-            text, run = self.text, grid.run
-            for place in range(0, len(text) - run + 1, grid.stride):
-                runs.setdefault(text[place : place + run], []).append(place)
-        return self._indexes[grid]
+    @cached_property
+    def _runs(self) -> dict[str, list[int]]:
+        runs: dict[str, list[int]] = {}
+        for place in range(0, len(self.letters) - _RUN + 1, _STRIDE):
+            runs.setdefault(self.letters[place : place + _RUN], []).append(place)
+        return runs
 
-    def places_of(self, wording: str) -> list[int]:
-        grids = (one for one in (_LONGEST, _LONG, _SHORT) if len(wording) >= one.run + one.stride - 1)
-        grid = next(grids, None)
-        self._searches[grid] += 1
-        if grid is None or self._searches[grid] <= grid.scans_first:
-            return self._scan(wording)
-        runs, (run, stride, _) = self._runs(grid), grid
-        found: list[int] = []
-        for phase in range(stride):
-            rarest: Sequence[int] | None = None
-            for offset in range(phase, len(wording) - run + 1, stride):
-                places = runs.get(wording[offset : offset + run], ())
-                if rarest is None or len(places) < len(rarest):
-                    rarest, shift = places, offset
-                    if len(places) < 2:
-                        break
-            starts = (place - shift for place in rarest or () if place >= shift)
-            found += [start for start in starts if self.text.startswith(wording, start)]
-        return sorted(found)[:_MOST_PLACES]
+    def places_of(self, letters: str) -> list[int]:
+        self._searches += 1
+        if self._searches <= _SCANS_FIRST or len(letters) < _RUN + _STRIDE - 1:
+            return super().places_of(letters)
+        starts = (start for phase in range(_STRIDE) for start in self._possible_starts(letters, phase))
+        return sorted(start for start in starts if self.letters.startswith(letters, start))[:MOST_PLACES]
 
-    def _scan(self, wording: str) -> list[int]:
-        found: list[int] = []
-        place = -1
-        while wording and len(found) < _MOST_PLACES and (place := self.text.find(wording, place + 1)) >= 0:
-            found.append(place)
-        return found
+    def _possible_starts(self, letters: str, phase: int) -> list[int]:
+        """Where the letters may start if their run at `phase` is an indexed one, judged by their rarest."""
+        rarest: Sequence[int] | None = None
+        for offset in range(phase, len(letters) - _RUN + 1, _STRIDE):
+            places = self._runs.get(letters[offset : offset + _RUN], ())
+            if rarest is None or len(places) < len(rarest):
+                rarest, shift = places, offset
+            if len(rarest) < 2:
+                break
+        return [place - shift for place in rarest or () if place >= shift]
 
     def sentences_like(self, wording: str, most: int) -> list[int]:
         """The sentences that share the most uncommon runs with `wording`."""
-        runs, run = self._runs(_LONG), _LONG.run
-        shared = (runs.get(wording[at : at + run], ()) for at in range(min(len(wording), 1000) - run + 1))
+        runs = (wording[at : at + _RUN] for at in range(min(len(wording), 1000) - _RUN + 1))
+        shared = (self._runs.get(run, ()) for run in runs)
         votes = Counter(self.sentence_at(place) for places in shared if len(places) <= 30 for place in places)
         return [sentence for sentence, _ in votes.most_common(most)]

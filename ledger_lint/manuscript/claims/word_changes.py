@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ledger_lint.manuscript.claims import alignment
 from ledger_lint.manuscript.claims.sentences import Sentences
-from ledger_lint.manuscript.claims.wording import MINUS, POINT
 from ledger_lint.text.spelling import is_respelling
+from ledger_lint.text.wording import MINUS, POINT
 from ledger_lint.text.words import is_negation
 
 _MOST_WORDS = 2000

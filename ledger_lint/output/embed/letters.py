@@ -1,86 +1,61 @@
-"""A text as its letters and digits alone, so that spaces, hyphens and quotation marks make no difference."""
+"""A rendered paper and an anchor as letters and digits, so that spaces, signs and accents do not matter."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
-from unicodedata import normalize
+from itertools import pairwise
 
-UNKNOWN = "\ufffc"
-"""Stands for words that are not known: a formula in the paper, or a figure's number in an anchor."""
+from ledger_lint.text import printed_citations
+from ledger_lint.text.folding import Folded
+from ledger_lint.text.matching import UNKNOWN, Span, Text, Word
+from ledger_lint.text.sentence_ends import CITATION
+from ledger_lint.text.words import UNSPACED
 
-_WORD = re.compile(rf"\d+|[^\W\d_\u02b0-\u02ff]+|{UNKNOWN}")
-_YEAR = r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|n\.\s?d\.|in\spress|forthcoming|\?"
-_IN_PARENTHESES = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){1,900}\)")
-_IN_BRACKETS = re.compile(r"\[[^\[\]]{1,400}\]")
-_CITING = re.compile(rf"{_YEAR}|\A\[.*[\d@]|\A\([\d\s,;–−-]+\)", re.DOTALL)
-_NAME = r"[^\W\da-z][^\s()\[\]]*|et|al\.?|and|und|&|van|von|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]"
-_AUTHORS = re.compile(rf"(?<!\S)(?:(?:{_NAME}),?\s*){{1,8}}+\Z")
-_RAISED_NUMBERS = re.compile(
-    r"(?:(?<=[^\W\d])|(?<=\D[.,;:)”’])|(?<=\d[.)]))\d{1,3}(?:[,–−-]\s?\d{1,3})*(?!\d)"
-)
-_MOST_OF_AUTHORS = 120
+__all__ = ["UNKNOWN", "Letters", "Span"]
+
+_WORD = re.compile(rf"\d+|[{UNSPACED}{UNKNOWN}]|[^\W\d_{UNSPACED}]+")
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-class Letters:
-    """A *place* is an index in `letters`."""
-
+class Letters(Text):
     def __init__(self, text: str, asides: Iterable[Span] = ()) -> None:
-        """The words of `asides`, and whatever looks like a printed citation, may be passed over."""
-        self.text = text
-        self.offsets: list[int] = []
-        """Where each letter is in the text."""
-        self.word_ends: dict[int, int] = {}
-        """By the place where the word starts."""
-        parts = []
-        for word in _WORD.finditer(text):
-            start = len(self.offsets)
-            if word[0].isascii():
-                parts.append(word[0].lower())
-                self.offsets += range(*word.span())
-            else:
-                for offset, letters in enumerate(map(_folded, word[0]), word.start()):
-                    parts.append(letters)
-                    self.offsets += [offset] * len(letters)
-            if len(self.offsets) > start:
-                self.word_ends[start] = len(self.offsets)
-        self.letters = "".join(parts)
-        passable = (range(*map(self.place_of, span)) for span in (*asides, *_printed_citations(text)))
-        self.passable = {place for places in passable for place in places}
+        """`asides`, formulas and whatever looks like a printed citation may be passed over."""
+        self.folded = Folded(text, bare=True, keep=UNKNOWN)
+        self.letters = self.folded.letters
+        cited = (Span(one.start, one.end) for one in printed_citations.in_paper(text))
+        formulas = (Span(*one.span()) for one in re.finditer(UNKNOWN, text))
+        passable = [self._places(span) for span in (*asides, *cited, *formulas)]
+        self._passable = {place for places in passable for place in places}
+        self._edges = {self.folded.index_at(edge) for word in _WORD.finditer(text) for edge in word.span()}
+        self._edges.update(edge for places in passable for edge in (places.start, places.stop))
 
-    def place_of(self, offset: int) -> int:
-        """That of the first letter at or after this offset in the text."""
-        return bisect_left(self.offsets, offset)
+    def _places(self, offsets: Span) -> range:
+        return range(self.folded.index_at(offsets.start), self.folded.index_at(offsets.end))
 
-    def span_of(self, places: Span) -> Span:
-        return Span(self.offsets[places.start], self.offsets[places.end - 1] + 1)
+    def is_word_edge(self, place: int) -> bool:
+        return place in self._edges or not 0 < place < len(self.letters)
 
-    def own_words(self, places: range) -> str:
-        return "".join(self.letters[place] for place in places if place not in self.passable)
+    def is_aside(self, place: int) -> bool:
+        return place in self._passable
 
-    def places_of(self, letters: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-        place = max(start, 0) - 1
-        while (place := self.letters.find(letters, place + 1, end)) >= 0:
-            yield place
+    def marks_at(self, place: int) -> str:
+        return CITATION if place in self._passable or place - 1 in self._passable else ""
 
+    def offsets_of(self, places: Span) -> Span:
+        return Span(self.folded.offsets[places.start], self.folded.offsets[places.end - 1] + 1)
 
-@cache
-def _folded(character: str) -> str:
-    """Accents are dropped, since a PDF may store them apart from their letters."""
-    plain = normalize("NFKD", character).casefold().replace("ı", "i")
-    return "".join(one for one in plain if one.isalnum() or one == UNKNOWN)
+    def own_letters(self, places: range) -> str:
+        """The letters at these places, without those that may be passed over."""
+        return "".join(self.letters[place] for place in places if place not in self._passable)
 
-
-def _printed_citations(text: str) -> Iterator[Span]:
-    for group in (*_IN_PARENTHESES.finditer(text), *_IN_BRACKETS.finditer(text)):
-        if _CITING.search(group[0]):
-            authors = _AUTHORS.search(text, max(group.start() - _MOST_OF_AUTHORS, 0), group.start())
-            is_textual = authors and group[0][1].isdigit()
-            yield Span(authors.start() if authors and is_textual else group.start(), group.end())
-    yield from (Span(*numbers.span()) for numbers in _RAISED_NUMBERS.finditer(text))
+    def words(self) -> Iterator[Word]:
+        """The text as an anchor's words. `UNKNOWN` stands for some that it leaves out."""
+        text = self.folded.text
+        cited = [*printed_citations.in_anchor(text), *printed_citations.in_paper(text)]
+        kinds = {
+            place: certainty
+            for start, end, certainty in sorted(cited, key=lambda one: one.certainty == "citation")
+            if certainty != "name"
+            for place in self._places(Span(start, end))
+        }
+        for start, end in pairwise(sorted({0, *self._edges, len(self.letters)})):
+            word = self.letters[start:end]
+            yield Word("", "left-out") if word == UNKNOWN else Word(word, kinds.get(start, "plain"))

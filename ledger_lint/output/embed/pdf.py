@@ -12,12 +12,12 @@ from ledger_lint import files
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import author_of_notes
 from ledger_lint.output.embed import notes
-from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.placing import Placement, Spot
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.summary.model import Checked
 from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable
 from ledger_lint.sources.pdf.client import Note, PdfReader
+from ledger_lint.text.matching import Span
 
 _YELLOW, _RED = (255, 236, 140), (255, 180, 170)
 _LINE_START = re.compile(f"[\n{LINE_END_HYPHEN}]")
@@ -57,7 +57,7 @@ class PdfPaper:
             return files.read_bytes(copy)
 
     def _notes(self, spot: Spot, level: str) -> Iterator[Note]:
-        """One for each page that the words are on."""
+        """A note for each page that the spot's words are on."""
         spans: dict[int, list[tuple[int, int]]] = {}
         for start, end in spot.pieces:
             for page in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 from ledger_lint.manuscript.claims import anchor_markup
 from ledger_lint.manuscript.claims.anchors import Anchor
-from ledger_lint.output.embed.letters import Span
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.summary.model import Checked, Claim
+from ledger_lint.text.matching import Span
 
 
 class Spot(NamedTuple):
@@ -34,7 +34,7 @@ class Paper(Protocol):
 
 
 def place(claims: Sequence[Claim], printed: Printed) -> Placement:
-    """The claims are numbered again, in the order in which a reader meets them."""
+    """Where each claim goes. They are numbered again, in the order in which a reader meets them."""
     spots: list[Spot] = []
     lost = []
     for claim in claims:
@@ -55,7 +55,7 @@ def place(claims: Sequence[Claim], printed: Printed) -> Placement:
 
 
 def _anchors_of(claim: Claim) -> Iterator[Anchor]:
-    """A marker is not printed, nor is markup, so the manuscript's sentence is tried last."""
+    """The wordings to try: each anchor as written and without its markup, then the manuscript's sentence."""
     evidence = sorted(claim.evidence, key=lambda one: bool(one.withdrawn))
     for anchor in (one.anchor for one in evidence if one.anchor and one.anchor.exact):
         yield anchor

@@ -1,20 +1,18 @@
 """The words of a rendered paper, and where an anchor stands among them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from ledger_lint.manuscript.claims.anchors import Anchor
-from ledger_lint.manuscript.claims.wording import splits_word
-from ledger_lint.output.embed.letters import UNKNOWN, Letters, Span
-from ledger_lint.output.embed.matching import REACH, Match, follow
+from ledger_lint.output.embed.letters import Letters
+from ledger_lint.text.folding import Folded
+from ledger_lint.text.matching import UNKNOWN, Match, Span, Word, matches
 
 _EVENED = str.maketrans("‘’“”«»„‐‑‒–—−", '\'\'"""""------')
-_SEED = 10
-_SEEDS_TRIED = 3
+_LONG_WORDS, _SEEDS_TRIED = 6, 3
 _SHORTEST_ACROSS_A_BREAK = 30
-_MOST_STARTS = 5000
 _CONTEXT = 400
 
 
@@ -32,68 +30,69 @@ class Printed:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return sorted(set(map(self._letters.place_of, self._line_offsets)))
+        return sorted(set(map(self._letters.folded.index_at, self._line_offsets)))
 
     def find(self, anchor: Anchor) -> list[Span]:
         """The anchor's words in the text, in several pieces if a page ends inside them; or nothing."""
         wanted = Letters(anchor.exact.replace("…", UNKNOWN).strip(f" {UNKNOWN}"))
         if not wanted.letters:
             return []
-        matches = self._matches(wanted, ())
-        if not matches and self._line_starts and len(wanted.letters) >= _SHORTEST_ACROSS_A_BREAK:
-            matches = self._matches(wanted, self._line_starts)
-        if not matches:
+        found = self._matches(wanted, ()) + self._cut_from_words(wanted)
+        if not found and self._line_starts and len(wanted.letters) >= _SHORTEST_ACROSS_A_BREAK:
+            found = self._matches(wanted, self._line_starts)
+        if not found:
             return []
-        best = max(matches, key=lambda match: self._rank(match, anchor))
-        return self._with_punctuation([self._letters.span_of(piece) for piece in best.pieces], anchor.exact)
+        best = max(sorted(found, key=lambda match: match.pieces), key=lambda match: self._rank(match, anchor))
+        return self._with_punctuation(list(map(self._letters.offsets_of, best.pieces)), anchor.exact)
 
     def _matches(self, wanted: Letters, line_starts: Sequence[int]) -> list[Match]:
-        starts = sorted(set(self._starts(wanted, REACH if line_starts else 4 * len(wanted.letters) + 1000)))
-        found = (follow(wanted, self._letters, start, line_starts) for start in starts[:_MOST_STARTS])
-        return [one for one in found if one and (self._is_whole(one) or self._is_literal(one, wanted.text))]
+        """Those in which formulas stand for no more than two thirds of the anchor."""
+        words = list(wanted.words())
+        least = sum(len(word.text) for word in words if word.kind == "plain") / 3
+        seeds = (range(number, number + 1) for number in self._seeds(words))
+        found = {match for seed in seeds for match in matches(self._letters, words, seed, line_starts)}
+        return [match for match in found if match.agreed >= least]
 
-    def _starts(self, wanted: Letters, reach: int) -> Iterator[int]:
-        """Where the anchor's first word stands near one of its rarest stretches."""
-        paper = self._letters
-        yield from paper.places_of(wanted.letters)
-        own = next((place for place in wanted.word_ends if place not in wanted.passable), 0)
-        openings = {UNKNOWN, *(wanted.letters[place : wanted.word_ends[place]][:3] for place in (0, own))}
-        seeds = [wanted.letters[at : at + _SEED] for at in range(0, len(wanted.letters) - _SEED + 1, _SEED)]
-        counts = {seed: number for seed in seeds if (number := paper.letters.count(seed))}
-        rarest = sorted(counts, key=counts.__getitem__)[:_SEEDS_TRIED]
-        around = [Span(at - reach, at + reach) for seed in rarest for at in paper.places_of(seed)]
-        for window in around if len(seeds) > 2 else [Span(0, len(paper.letters))]:
-            places = (place for opening in openings for place in paper.places_of(opening, *window))
-            yield from (place for place in places if place in paper.word_ends)
+    def _seeds(self, words: Sequence[Word]) -> list[int]:
+        """The numbers of a few long words that are rare in the paper. A citation may follow any word."""
+        worded = [number for number, word in enumerate(words) if word.text]
+        plain = [number for number in worded if words[number].kind == "plain"]
+        longest = sorted(plain or worded, key=lambda number: -len(words[number].text))
+        counted = ((self._letters.letters.count(words[number].text), number) for number in longest)
+        printed = islice(((count, number) for count, number in counted if count), _LONG_WORDS)
+        return [number for _, number in sorted(printed)[:_SEEDS_TRIED]]
 
-    def _extent(self, match: Match) -> Span:
-        return Span(self._letters.span_of(match.pieces[0]).start, self._letters.span_of(match.pieces[-1]).end)
-
-    def _is_whole(self, match: Match) -> bool:
-        edges = (edge for edge in self._extent(match) if 0 < edge < len(self.text))
-        return not any(splits_word(self.text[edge - 1], self.text[edge]) for edge in edges)
+    def _cut_from_words(self, wanted: Letters) -> list[Match]:
+        """Where the anchor stands to the letter and sign, though it may start or end inside a word."""
+        size = len(wanted.letters)
+        found = (Match(0, size, (Span(at, at + size),)) for at in self._letters.places_of(wanted.letters))
+        return [match for match in found if self._is_literal(match, wanted.folded.text)]
 
     def _is_literal(self, match: Match, exact: str) -> bool:
-        start, end = self._extent(match)
+        start, end = self._letters.offsets_of(match.pieces[0])
         return match.cost == 0 and _evened(self.text[start:end]) in _evened(exact)
 
     def _rank(self, match: Match, anchor: Anchor) -> tuple[bool, int, int, bool]:
-        """Of equals, the first in the paper wins."""
+        """A key by which the best match is the greatest."""
         paper, start, end = self._letters, match.pieces[0].start, match.pieces[-1].end
         before = range(start - 1, max(start - _CONTEXT, 0) - 1, -1)
         after = range(end, min(end + _CONTEXT, len(paper.letters)))
         fit = self._fit(_bare(anchor.prefix)[::-1], before) + self._fit(_bare(anchor.suffix), after)
-        return self._is_whole(match), fit, -match.cost, self._is_literal(match, anchor.exact)
+        is_whole = paper.is_word_edge(start) and paper.is_word_edge(end)
+        return is_whole, fit, -match.cost, self._is_literal(match, anchor.exact)
 
     def _fit(self, context: str, places: range) -> int:
         """How many letters of a prefix or suffix the paper has there, with its citations or without."""
         if not context:
             return 0
-        readings = "".join(self._letters.letters[place] for place in places), self._letters.own_words(places)
+        readings = (
+            "".join(self._letters.letters[place] for place in places),
+            self._letters.own_letters(places),
+        )
         return max(len(_shared_start(context, reading)) for reading in readings)
 
     def _with_punctuation(self, pieces: list[Span], exact: str) -> list[Span]:
-        """Takes in the marks at the anchor's ends, such as its full stop, as far as the paper has them."""
+        """The pieces with the marks at the anchor's ends, such as its full stop, where the paper has them."""
         head, tail = (re.split(r"[^\W_]", text.translate(_EVENED))[0] for text in (exact, exact[::-1]))
         start, end = pieces[0].start, pieces[-1].end
         before = self.text[max(start - len(head), 0) : start].translate(_EVENED)
@@ -109,7 +108,7 @@ def _shared_start(one: str, other: str) -> str:
 
 
 def _bare(context: str) -> str:
-    return Letters(context).letters
+    return Folded(context, bare=True).letters
 
 
 def _evened(text: str) -> str:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
 from ledger_lint.manuscript.claims.token_index import TokenIndex
+from ledger_lint.manuscript.claims.word_changes import words_in
 from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import tex
@@ -82,6 +83,8 @@ CHANGED = [
     (r"Only 50 \cite{ash} plots remain.", "40 plots remain"),
     (r"It lies within [1, 2] \cite{ash}.", "It lies within [1, 3]"),
     (r"Figure~\ref{a} hides it.", "Figure 3 shows"),
+    (r"Figure~\ref{a} show it.", "Figure 3 is unlikely to show it"),
+    (r"Figure~\ref{a} show it.", "Figure 3 doesn't show it"),
     ("% Grazing brings flowering forward.\nNothing.", "brings flowering forward"),
     ("% Grazing \\emph{brings} flowering forward.\nNothing.", r"\emph{brings} flowering forward"),
     ("Grazing helps.", "..."),
@@ -182,11 +185,17 @@ def test_the_index_finds_what_a_scan_finds():
     chance = random.Random(1)
     index = TokenIndex(["".join(chance.choices("ab", k=40)) for _ in range(50)])
     for _ in range(1500):
-        start, size = chance.randrange(len(index.text)), chance.randint(8, 30)
-        wording = index.text[start : start + size]
+        start, size = chance.randrange(len(index.letters)), chance.randint(8, 30)
+        wording = index.letters[start : start + size]
         if len(wording) >= 8:
-            expected = [at for at in range(len(index.text)) if index.text.startswith(wording, at)]
+            expected = [at for at in range(len(index.letters)) if index.letters.startswith(wording, at)]
             assert index.places_of(wording) == expected
+
+
+def test_the_words_that_review_logs_hold_digests_of_stay_the_same():
+    text = "Non-linear di-2-ethyl rose by −2.5% [3, p. 4] in 10,000 (dos Santos 2019) bin-1 (van Ash 2020a)"
+    words = "nonlinear di \x052 ethyl rose by \x052\x045 % in 10000 dos santos 2019 bin 1"
+    assert words_in(text) == words.split()
 
 
 PIECES = [

@@ -25,6 +25,14 @@ def marked(text, anchor):
         ("{Orchids (Okafor et al. 2020) flower early.} Yes.", Anchor("Orchids flower early.")),
         ("{Orchids [3–5] flower early}.", Anchor("Orchids flower early")),
         ("{As Okafor (2020) shows, it rose}.", Anchor("As … shows, it rose")),
+        ("{Orchids [3] flower early}.", Anchor("Orchids (Okafor 2020) flower early")),
+        ("{Okafor et al. [3] saw it}.", Anchor("Okafor and Lind (2020) saw it")),
+        ("{Orchids flower¹² early}.", Anchor("Orchids flower early")),
+        ("{It rose, as} (Okafor 2020) says.", Anchor("It rose, as")),
+        ("{The slope is \ufffc.} Yes.", Anchor("The slope is sin t.")),
+        ("{Mu\u0308ller saw 10000 of them}.", Anchor("Müller saw 10,000 of them")),
+        ("The re{growth stops}.", Anchor("growth stops")),
+        ("我们发现{放牧[3]使花期提前}了。", Anchor("放牧使花期提前")),
         ("The regrowth and the {growth} stop.", Anchor("growth")),
         ("In spring it rose. In autumn {it rose}.", Anchor("it rose", prefix="autumn ")),
         ("{It rose} in spring. It rose in autumn.", Anchor("It rose")),
@@ -46,10 +54,28 @@ def test_an_anchor_is_found_as_it_is_printed(expected, anchor):
         ("It rose by 12 days in all plots.", "It rose by 21 days in all plots"),
         ("As they do not show, it rose.", "As … show, it rose"),
         ("Some words.", "…"),
+        ("As they don’t show, it rose.", "As … show, it rose"),
+        ("As they fail to show, it rose.", "As … show, it rose"),
+        ("Levels of CO rose in all plots.", "Levels of CO2 rose in all plots"),
+        ("The mean \ufffc rose in all plots.", "The mean x never rose in all plots"),
+        ("It is \ufffc.", "It is a claim too long for one formula to stand for"),
     ],
 )
 def test_other_words_are_not_marked(text, exact):
     assert marked(text, Anchor(exact)) == text
+
+
+@pytest.mark.parametrize("cut", [4, 17, 27, 44, 55])
+def test_a_page_may_end_anywhere_in_the_words(cut):
+    sentence = "Winter grazing brings the flowering of marsh orchids forward"
+    lines = [f"So. {sentence[:cut]}", "Annals of Meadow Ecology", f"{sentence[cut:]}. Yes."]
+    text = "\n".join(lines)
+    paper = Printed(text, (), [at + 1 for at, character in enumerate(text) if character == "\n"])
+    assert [text[start:end] for start, end in paper.find(Anchor(sentence))] == [
+        sentence[:cut],
+        sentence[cut:].lstrip(),
+    ]
+    assert paper.find(Anchor(sentence.replace("brings", "never brings"))) == []
 
 
 @pytest.mark.slow
