@@ -24,6 +24,8 @@ _REACH = 12_000
 _MOST_BREAKS = 2
 _COST_OF_A_BREAK = 1000
 _MOST_GUESSED_WORDS = 12
+_MOST_STATES = 300_000
+"""For all the places that a follower tries. Only a text that repeats itself over and over needs more."""
 _PART_OF_A_REFERENCE = r"""(?x)
       [^\W\d]  # Appendix B
     | [ivx]+   # Table IV
@@ -127,6 +129,7 @@ class Follower:
     ) -> None:
         """`step` is `LEFTWARDS` or `RIGHTWARDS`. With `is_cut`, the outermost word may be part of one."""
         self._text, self._step, self._line_starts, self._is_cut = text, step, line_starts, is_cut
+        self._states_left = _MOST_STATES
         self._words = list(words[::step])
         earlier = ["", *(word.text for word in words)]
         self._is_negation = [is_negation(word.text, earlier[at]) for at, word in enumerate(words)][::step]
@@ -150,7 +153,7 @@ class Follower:
     def _states(self, place: int) -> Iterator[_State]:
         """All that can be reached, the cheapest first."""
         waiting, seen = [_State(0, 0, 0, place, (Span(place, place),))], set()
-        while waiting:
+        while waiting and self._states_left > 0:
             state = heapq.heappop(waiting)
             if (key := (state.words_done, state.letters_done, state.place, state.guessed)) in seen:
                 continue
@@ -160,6 +163,7 @@ class Follower:
                 for move in (self._agree, self._pass_anchor_word, self._pass_text_word, self._cross_break):
                     for following in move(state):
                         heapq.heappush(waiting, following)
+                        self._states_left -= 1
 
     def _ahead(self, place: int) -> str:
         """The text's next letter, or nothing at its end."""

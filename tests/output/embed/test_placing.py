@@ -79,6 +79,13 @@ def test_a_page_may_end_anywhere_in_the_words(cut):
 
 
 @pytest.mark.slow
+def test_a_paper_that_repeats_one_line_is_given_up_on():
+    line = "the same line again\n"
+    paper = Printed(line * 3000, (), range(0, 3000 * len(line), len(line)))
+    assert paper.find(Anchor("the same line again the same line again but not")) == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".html", ".docx"])
 @pytest.mark.parametrize("paper", ["manubot", "jupyter-quarto"])
 def test_the_claims_of_real_papers_are_placed(tmp_path, paper, suffix):
