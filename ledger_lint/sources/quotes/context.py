@@ -1,6 +1,7 @@
 """A passage with the sentences around it, for someone who judges what it says."""
 
 import re
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from ledger_lint.sources.quotes.locate import Sighting
@@ -21,16 +22,15 @@ class ContextReader:
         self._running: dict[range, Folded] = {}
 
     def context_of(self, sighting: Sighting) -> Context:
-        """In reading order, and so without running heads, wherever the layout has the passage whole."""
+        """The passage with its neighbours: in reading order, without running heads, if the layout allows."""
         text, start, end = sighting.text, sighting.passage.start, sighting.passage.end
         if self._source.is_paged:
             running = self._running_text(sighting.pages)
             if (at := _place_in(running.letters, text.letters, start, end)) >= 0:
                 text, start, end = running, at, at + end - start
         before, passage, after = _with_neighbours(text.text, text.offsets[start], text.offsets[end - 1] + 1)
-        # A letter at the joint keeps the space there, if there is one.
-        spelled = self._spelling.as_printed
-        return Context(spelled(f"{before}x")[:-1], spelled(passage), spelled(f"x{after}")[1:])
+        spelled = self._spelling.with_spaces_kept
+        return Context(spelled(before).lstrip(), spelled(passage).strip(), spelled(after).rstrip())
 
     def _running_text(self, pages: range) -> Folded:
         near = range(max(0, pages[0] - 1), min(len(self._source.pages), pages[-1] + 2))
@@ -45,7 +45,7 @@ class ContextReader:
 
 
 def _place_in(running: str, letters: str, start: int, end: int) -> int:
-    """Words that stand there twice are told apart by the letters around them."""
+    """Where the running text has some of `letters`, or -1. Repeats are told apart by those around them."""
     for margin in (20, 0):
         left = max(0, start - margin)
         if (at := running.find(letters[left : end + margin])) >= 0:
@@ -62,8 +62,9 @@ def _with_neighbours(text: str, first: int, last: int) -> tuple[str, str, str]:
     left = max(0, first - _REACH)
     window, first, last = text[left : last + _REACH], first - left, last - left
     starts = starts_in(window)
-    opening = [at for at in starts if at <= first][-2:][0]
-    closing = [*(at for at in starts if at >= last), len(window)][:2][-1]
+    own, following = bisect_right(starts, first) - 1, bisect_left(starts, last)
+    opening = starts[max(own - 1, 0)]
+    closing = starts[following + 1] if following + 1 < len(starts) else len(window)
     before, after = window[opening:first], window[last:closing]
     if left and not opening:
         before = "… " + before.partition(" ")[2]

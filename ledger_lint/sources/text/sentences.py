@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -16,6 +16,8 @@ from ledger_lint.sources.text.source import Source
 _BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
 _RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_AFTER_A_SUSPENDED_HYPHEN = ("and", "or", "to")
+"""As in `pre- and post-war`."""
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
 
 
@@ -36,13 +38,21 @@ def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
                 yield Sentence(sentence, paragraph[bisect_right(row_starts, start) - 1].page, start == 0)
 
 
+def with_break_marked(line: str, below: str) -> str:
+    """The line with `LINE_END_HYPHEN` at its end if a hyphen stands there, and another line follows.
+
+    Such lines are joined without a space. `Spelling` then decides what becomes of the hyphen.
+    """
+    if below and re.search(r"\w[-‐\xad]\Z", line):
+        return line[:-1] + LINE_END_HYPHEN
+    return line
+
+
 def _joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
     """Each row with what joins it to the next: a space, or a hyphen that may be part of the word."""
     rows = [normalize("NFC", row.text) for row in paragraph]
     joinable = []
-    for row, following in pairwise([*rows, ""]):
-        if following and re.search(r"\w[-‐\xad]\Z", row) and not re.match(r"(?:and|or|to) ", following):
-            row = row[:-1] + LINE_END_HYPHEN
+    for row in starmap(with_break_marked, pairwise([*rows, ""])):
         is_joined = row.endswith(LINE_END_HYPHEN) or (is_pdf and re.search(r"\S[–/]\Z", row))
         joinable.append(row if is_joined else f"{row} ")
     return joinable
@@ -53,14 +63,22 @@ class Spelling:
         self._source = source
 
     def as_printed(self, text: str) -> str:
+        """The text on one line, without hints, and with its broken words mended."""
+        return self.with_spaces_kept(text).strip()
+
+    def with_spaces_kept(self, text: str) -> str:
+        """The same, but with one space at each end that had any."""
         text = _without_ligatures(text).replace(ODD_FONT, "").replace(REDRAWN, "")
         text = _BROKEN_WORD.sub(self._mended, text)
         text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
-        return " ".join(shown(text).split())
+        return re.sub(r"\s+", " ", shown(text))
 
     def _mended(self, broken: re.Match[str]) -> str:
-        """A hyphen at a line's end stays if the source's other words suggest that it belongs there."""
+        """The first half of a broken word, with its hyphen if the source's other words suggest one."""
         head, tail = broken[1].lower(), broken[2].lower()
+        is_before_word = broken.string.startswith(" ", broken.end(2))
+        if broken[2] in _AFTER_A_SUSPENDED_HYPHEN and is_before_word and head + tail not in self._words:
+            return f"{broken[1]}- "
         if not (head[-1:].isalpha() and broken[2][:1].islower()):
             is_kept = not (broken[1] + broken[2]).isupper() or head + tail not in self._words
         elif head + tail in self._words:
@@ -68,7 +86,7 @@ class Spelling:
         else:
             are_words = all(len(part) > 2 and part in self._words for part in (head, tail))
             is_kept = are_words or f"{head}-{tail}" in self._words
-        return broken[1] + "-" * is_kept
+        return f"{broken[1]}-" if is_kept else broken[1]
 
     @cached_property
     def _words(self) -> set[str]:
