@@ -7,17 +7,33 @@ from ledger_lint.manuscript.model import FileText, Manuscript
 
 _MARKUP = re.compile(r"[\\@$`{}#]|\]\(|\^\[|\[\^|<[a-z/!]|&#?\w+;|\(ref:")
 _BRACES = r"\{(?:[^{}]|\{[^{}]*\})*(?:\}|\Z)"
-_CITATION = (
-    rf"\\[A-Za-z]*[Cc]ite[a-zA-Z]*\*?(?:\s?\[[^\]]*(?:\]|\Z)|\([^()]*\)(?=[(\[{{])|{_BRACES})*"
-    r"|\[[^\[\]@]{0,80}@[^\[\]]*(?:\]|\Z)|\{cite[:\w]*\}`[^`]*`?|#cite\([^()]*\)"
-    r"|(?<![\w\\])-?@[\w{][^\s,;\[\]()]*(?<![.:?!])(?: ?\[[^\[\]]*\](?!\())?"
-)
-_UNPRINTED = (
-    rf"\\(?:[A-Za-z]*ref|label|index|footnote|textcolor|begin|end)\*?{_BRACES}|(?m:(?<![\\\d])(?<!\d )%.*$)"
-    r"|<!--.*?-->|</?[a-zA-Z][\w:.-]*(?: [\w-]+=[^<>]*)?/?>|\]\([^()\s]*\)|\{[#.][^{}]*\}"
-    r"|\^\[[^\]]*\]|\[\^[^\]]*\]|\((?:ref|\\?#[a-z]+):[\w/-]+\)"
-    r"|#footnote\[[^\]]*\]|#[a-z][\w.-]*(?:\([^()]*\))?(?=\[)|\{[a-z:]+\}(?=`)|\A[^\s{}]*(?:\{[^\s{}]*)?\}(?=\W)(?<=\d\})"
-)
+_CITATION = rf"""(?x)
+      \\[A-Za-z]*[Cc]ite[a-zA-Z]*\*?               # \citep
+      (?: \s?\[[^\]]*(?:\]|\Z)                     #   [p. 3]
+        | \([^()]*\)(?=[(\[{{])                    #   (see)
+        | {_BRACES}                                #   {{ash}}
+      )*
+    | \[ [^\[\]@]{{0,80}} @ [^\[\]]* (?:\]|\Z)     # [see @ash, p. 3]
+    | \{{cite[:\w]*\}} `[^`]*`?                    # {{cite:p}}`ash`
+    | \#cite\([^()]*\)                             # #cite(<ash>)
+    | (?<![\w\\]) -?@[\w{{][^\s,;\[\]()]*(?<![.:?!])  # @ash
+      (?:[ ]?\[[^\[\]]*\](?!\())?                  #   [p. 3]
+"""
+_UNPRINTED = rf"""(?x)
+      \\(?:[A-Za-z]*ref|label|index|footnote|textcolor|begin|end)\*?{_BRACES}  # \label{{a}}
+    | (?m:(?<![\\\d])(?<!\d[ ])%.*$)                   # % a comment, but not 5 %
+    | <!--.*?-->                                       # <!-- a comment -->
+    | </?[a-zA-Z][\w:.-]*(?:[ ][\w-]+=[^<>]*)?/?>      # <span class="a">
+    | \]\([^()\s]*\)                                   # ](https://example.org)
+    | \{{[#.][^{{}}]*\}}                               # {{#sec-a}}
+    | \^\[[^\]]*\]                                     # ^[a note]
+    | \[\^[^\]]*\]                                     # [^1]
+    | \((?:ref|\\?\#[a-z]+):[\w/-]+\)                  # (ref:caption) or (#tab:a)
+    | \#footnote\[[^\]]*\]                             # #footnote[a note]
+    | \#[a-z][\w.-]*(?:\([^()]*\))?(?=\[)              # #emph, before its [text]
+    | \{{[a-z:]+\}}(?=`)                               # {{sub}}, before its `text`
+    | \A[^\s{{}}]*(?:\{{[^\s{{}}]*)?\}}(?=\W)(?<=\d\}})  # ash2020}}, cut off at the start
+"""
 
 
 def has_markup(text: str) -> bool:

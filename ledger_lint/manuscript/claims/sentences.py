@@ -7,6 +7,7 @@ from functools import cached_property
 from ledger_lint.manuscript.model import Manuscript, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
 from ledger_lint.text.wording import HOLE, MARKS, without_controls
+from ledger_lint.text.words import any_of
 
 _CITATIONS = CITATION + TEXTUAL_CITATION
 _WORDS_OF_A_POINTER = 5
@@ -15,14 +16,24 @@ _LETTER = re.compile(r"[^\W_]")
 _CLOSING = r"[.,;:)\]](?!\d)"
 _IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
 _ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
+_LEAD_TO_A_CITATION = """
+    see also ref refs and or as by from in of to with following on is are after include includes including
+    using like unlike than et ou de par dans voir und oder von siehe
+""".split()
 _NEEDED = re.compile(
-    # A citation is a word of its sentence where it opens it, follows a word such as "see" or "by",
-    # has punctuation on both sides, or is listed with another.
-    r"(?P<before>^|\b(?i:see|also|cf\.|e\.g\.|i\.e\.|refs?\.?|and|or|as|by|from|in|of|to|with|following"
-    r"|on|is|are|after|includes?|including|using|like|unlike|than"
-    r"|et|ou|de|par|dans|voir|und|oder|von|siehe|vgl\.) ?"
-    rf"|[,;:(] ?(?=. ?{_CLOSING})|\(|(?= ?.,? (?:and|or) ?[{_CITATIONS}])) ?{CITATION}"
+    rf"""
+    (?P<before>
+        ^                                             # [3] found it
+      | \b (?i:{any_of(_LEAD_TO_A_CITATION)}) [ ]?    # as shown by [3]
+      | \b (?i:cf|e\.g|i\.e|refs?|vgl) \. [ ]?        # cf. [3]
+      | [,;:(] [ ]? (?=.[ ]?{_CLOSING})               # one study, [3], found it
+      | \(                                            # ([3] and others)
+      | (?=[ ]?.,?[ ](?:and|or)[ ]?[{_CITATIONS}])    # studies [3] and [4]
+    ) [ ]?{CITATION}
+    """,
+    re.VERBOSE,
 )
+"""A citation that is a word of its sentence."""
 
 
 class Sentences:
@@ -72,7 +83,7 @@ class Sentences:
         return _LETTER.search(self.marked[number]) is not None
 
     def _worded(self, number: int) -> int:
-        """A citation that stands alone, as after a block quotation, belongs to the words before it."""
+        """This sentence, or the last with words before it if it has none, as after a block quotation."""
         if self.has_words(number):
             return number
         index = max(bisect_left(self._all_worded, number) - 1, 0)

@@ -6,60 +6,37 @@ from functools import cache, cached_property
 from unicodedata import normalize
 
 from ledger_lint.identifiers import DOI
+from ledger_lint.text.words import COUNTING, FRACTIONS, SCALES, TENS, YEAR, any_of
 
-_NUMBER = r"[0-9]{1,3}(?:[ \xa0\u202f\u2009'’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[0-9]+(?:[.,·][0-9]+)*"
-_FIGURE = re.compile(rf"(?<![\w.,·])\.?(?:{_NUMBER})")
+# Every lint loads this file, so its patterns are compiled only when a claim states a figure.
+_NUMBER = r"""(?x:
+      [0-9]{1,3} (?:[ \xa0\u202f\u2009'’][0-9]{3})+ (?![0-9]) (?:[.,][0-9]+)?  # 61 500.5
+    | [0-9]+ (?:[.,·][0-9]+)*                                                  # 61,500.5
+)"""
+_FIGURE = rf"(?<![\w.,·])\.?{_NUMBER}"
 _DIGIT = re.compile("[0-9]")
-_BRACKETED_CITATION = re.compile(r"(?<=[^\s=:] )\[[0-9]{1,3}(?:, ?[0-9]{1,3})?\](?=[.,;]|\s*\Z)")
-_WRITTEN_SCALE = re.compile(r"(?i)[ ~](thousand|[mb]illion)\b")
-_METRIC_UNIT = re.compile(r"\s?(?:[kmµμn]?[gmlLMs]|[kMG]?(?:Hz|W|Da|bp?))\b")
+_ENDING_CITATION = r"(?<=[^\s=:] )\[[0-9]{1,3}(?:, ?[0-9]{1,3})?\](?=[.,;]|\s*\Z)"
+"""Only these of a quote's brackets surely hold no figure."""
+_WRITTEN_SCALE = r"(?i)[ ~](thousand|[mb]illion)\b"
+_METRIC_UNIT = r"\s?(?:[kmµμn]?[gmlLMs]|[kMG]?(?:Hz|W|Da|bp?))\b"
 _PERCENT_SIGN = r"(?:\s?(?:[-–]+|to|and)\s?[0-9.,]+)?\s?(?:\\?%|per\s?cent)"
 """What follows a percentage, or the first of two that share their sign."""
-_NUMBERED = (
-    "fig|figure|tab|table|sec|section|chapter|appendix|eq|equation|study|experiment|model|p|page|type|phase"
-    "|stage|grade|step|version|level|wave|no|vol|article|hypothesis|finding|result|theorem|lemma|question"
-)
-_NAMED = (
-    r"factor|receptor|protein|antigen|ligand|peptide|enzyme|channel|transporter|regulator|inhibitor|activator"
-    r"|interleukin|chromosome|trisomy|exon|intron|codon|allele|isoform|subunit|complex|member|domain|family"
-    r"|serotype|genotype|subtype|strain|clade|lineage|coronavirus|class|group|cluster|category|scenario|zone"
-    r"|(?![a-z]*(?:rease|lease|sease|chase))[a-z]{3,}ase|omega|vitamin|carbon|goal|annex"
-)
-"""Words that a number follows as part of a name, as in `growth factor 21` or `caspase 3`."""
-_AS_AN_AMOUNT = r"[0-9]|[.,][0-9]|\s?\\?%|-fold| times"
+_NUMBERED = """
+    fig figure tab table sec section chapter appendix eq equation study experiment model p page type phase
+    stage grade step version level wave no vol article hypothesis finding result theorem lemma question
+""".split()
+_NAMED = """
+    factor receptor protein antigen ligand peptide enzyme channel transporter regulator inhibitor activator
+    interleukin chromosome trisomy exon intron codon allele isoform subunit complex member domain family
+    serotype genotype subtype strain clade lineage coronavirus class group cluster category scenario zone
+    omega vitamin carbon goal annex
+""".split()
+"""Words that a number follows as part of a name, as in `growth factor 21`."""
+_ENZYME = r"(?![a-z]*(?:rease|lease|sease|chase))[a-z]{3,}ase"
+_AS_AN_AMOUNT = r"[0-9]|[.,][0-9]|\s?\\?%|-fold|[ ]times"
 """What shows that the digits before it are no part of a name."""
-_NOT_FIGURES = (
-    # Citations, cross-references and addresses
-    r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{[^}]*\}",
-    rf"\[\^?[0-9,;\s–-]+\]|\[[^\[\]@]*@[^\[\]]*\]|@\S+|https?://\S+|\b{DOI}",
-    r"\b(?i:doi|arxiv|pmid|pmcid|isbn|issn)(?::\s?|\s)[0-9]\S*",
-    r"(?<=[a-z.] )\([0-9]{1,3}(?:[,–-] ?[0-9]{1,3})*\)(?=[.,;]|\s*\Z)",
-    rf"(?i:\b(?:{_NUMBERED})[sp]?)(?:\.\s?|[ ~])[0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|, | and )[0-9]+)*",
-    # Names, such as COVID-19, 5-HT, 3D and Python 3, then ordinals, decades and exponents
-    r"[^\W\d_][-‐‑][0-9][\w.]*|\b[0-9]+[-‐‑]?[A-Z]\w*",
-    rf"(?<=[\w,;] )[A-Z][A-Za-z]+[ ~][0-9]+(?:\.[0-9]+)*(?!{_AS_AN_AMOUNT})",
-    rf"(?i:(?<!\ba )\b(?:{_NAMED}))[ ~][0-9]{{1,3}}[a-z]?(?!{_AS_AN_AMOUNT})",
-    r"\b[0-9]{1,3}(?= \([A-Z][A-Za-z]*-?[0-9]{1,3}\))",
-    r"\b[0-9]+(?:st|nd|rd|th|s)\b|[\^_]\{?[-−]?[0-9]+",
-    # Conventions of reporting, dates and versions
-    r"\b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)|\bper 10[0, ]*",
-    r"\b[pP]\s?(?:[<≤]|\\leq?)\s?0?\.0*[15]\b",
-    r"[0-9]{4}(?:-[0-9]{2}){2}|\b(?:1[5-9]|20)[0-9]{2}[-–/]+[0-9]{2}\b",
-    r"\b[0-9]+\.[0-9]+\.[0-9]{1,2}\b|\b[0-9]+\.[0-9]+ release\b",
-    rf"\b[A-Z][a-z]+[A-Z][A-Za-z]*[ ~][0-9]+\.[0-9]+(?!{_AS_AN_AMOUNT}|{_METRIC_UNIT.pattern})",
-)
 _HEDGE = r"(?i)(?:about|around|roughly|approx\w*|nearly|almost|over|under|than|least|up to|[~≈<>])\W*\Z"
-_SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
-_SCALES |= {"kya": 1e3, "kyr": 1e3, "mya": 1e6, "myr": 1e6}
-_COUNTING = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen",
-    "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
-    "zéro un deux trois quatre cinq six sept huit neuf dix onze douze",
-    "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_SCALES = SCALES | {"k": 1e3, "m": 1e6, "bn": 1e9, "kya": 1e3, "kyr": 1e3, "mya": 1e6, "myr": 1e6}
 _IMPLIED = {
     **dict.fromkeys(("single", "once", "first", "a", "an"), (1,)),
     **dict.fromkeys(("twice", "double", "doubled", "both", "second", "pair"), (2, 100)),
@@ -72,13 +49,51 @@ _IMPLIED = {
     "fourth": (4, 25),
     "fortnight": (2, 14),
 }
-
-
-_SPELLED = (*_COUNTING[0].split()[2:], *_TENS.split())
+_SPELLED = (*COUNTING["English"][2:], *TENS)
 """Never "one", which is mostly a pronoun."""
 _SPELLED_AS_TYPED = frozenset(word + stop for word in _SPELLED for stop in ("", ".", ","))
 _SMALLEST_TELLING = 11
 """Authors count smaller things for themselves, as in "two studies"."""
+
+
+@cache
+def _no_figure() -> re.Pattern[str]:
+    """A pattern for the digits in a claim that state no amount."""
+    from ledger_lint.text.printed_citations import NUMBERS
+
+    return re.compile(
+        rf"""
+          \\(?:[a-zA-Z]*cite[a-zA-Z]*|[a-zA-Z]*ref|label)\*?(?:\[[^\]]*\])*\{{[^}}]*\}}  # \cite{{ash2020}}
+        | \[\^?[0-9,;\s–-]+\]                                          # [3, 5] or [^1]
+        | \[[^\[\]@]*@[^\[\]]*\]                                       # [@ash2020, p. 3]
+        | @\S+                                                         # @ash2020
+        | https?://\S+                                                 # https://example.org/12
+        | \b(?-x:{DOI})                                                # 10.1234/a.12
+        | \b(?i:doi|arxiv|pmid|pmcid|isbn|issn)(?::\s?|\s)[0-9]\S*     # PMID: 123
+        | (?<=[a-z.][ ])\({NUMBERS}\)(?=[.,;]|\s*\Z)                   # rose (3, 5).
+        | (?i:\b{any_of(_NUMBERED)}[sp]?)(?:\.\s?|[ ~])                # Tables
+          [0-9]+(?:\.[0-9]+)*(?:(?:[-–]+|,[ ]|[ ]and[ ])[0-9]+)*       #   2.1 and 3
+        | [^\W\d_][-‐‑][0-9][\w.]*                                     # COVID-19
+        | \b[0-9]+[-‐‑]?[A-Z]\w*                                       # 5-HT or 3D
+        | (?<=[\w,;][ ])[A-Z][A-Za-z]+[ ~]                             # in Python
+          [0-9]+(?:\.[0-9]+)*(?!{_AS_AN_AMOUNT})                       #   3.11
+        | (?i:(?<!\ba[ ])\b(?:{any_of(_NAMED)}|{_ENZYME}))[ ~]         # caspase
+          [0-9]{{1,3}}[a-z]?(?!{_AS_AN_AMOUNT})                        #   3
+        | \b[0-9]{{1,3}}(?=[ ]\([A-Z][A-Za-z]*-?[0-9]{{1,3}}\))        # 21 (FGF21)
+        | \b[0-9]+(?:st|nd|rd|th|s)\b                                  # 21st or 1990s
+        | [\^_]\{{?[-−]?[0-9]+                                         # m^2
+        | \b[0-9]+\s?\\?%\s?(?i:CI|CrI|HPD|HDI|confidence|credible)    # 95% CI
+        | \bper[ ]10[0, ]*                                             # per 100,000
+        | \b[pP]\s?(?:[<≤]|\\leq?)\s?0?\.0*[15]\b                      # p < .05
+        | [0-9]{{4}}(?:-[0-9]{{2}}){{2}}                               # 2020-01-31
+        | \b{YEAR}[-–/]+[0-9]{{2}}\b                                   # 2019–20
+        | \b[0-9]+\.[0-9]+\.[0-9]{{1,2}}\b                             # 1.2.3
+        | \b[0-9]+\.[0-9]+[ ]release\b                                 # 1.2 release
+        | \b[A-Z][a-z]+[A-Z][A-Za-z]*[ ~]                              # SciPy
+          [0-9]+\.[0-9]+(?!{_AS_AN_AMOUNT}|{_METRIC_UNIT})             #   1.0
+        """,
+        re.VERBOSE,
+    )
 
 
 class _Held:
@@ -93,14 +108,14 @@ class _Held:
 
     @cached_property
     def proportions(self) -> set[float]:
-        """A proportion of 0.5 backs "50%", but "0.5%" does not."""
+        """The values that are no percentages. A proportion of 0.5 backs "50%", but "0.5%" does not."""
         # Every number is matched, so that a long list of them is read once and not again from each comma.
         number = rf"(?:{_NUMBER})({_PERCENT_SIGN})?"
         return set(_values_in(re.sub(number, lambda found: " " if found[1] else found[0], self._quotes)))
 
 
 def may_state_a_figure(text: str) -> bool:
-    """A quick test, since it is made of every record."""
+    """Whether a text has a digit or a number word. This is quick, since it is asked of every record."""
     return bool(_DIGIT.search(text)) or not _SPELLED_AS_TYPED.isdisjoint(
         text.lower().replace("-", " ").split()
     )
@@ -112,13 +127,13 @@ def unquoted_figures(claim: str, quotes: str) -> list[str]:
 
 
 def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
-    quotes = _BRACKETED_CITATION.sub(" ", quotes)
+    quotes = re.sub(_ENDING_CITATION, " ", quotes)
     verbatim = set(_with_scales(quotes))
     if verbatim.issuperset(_with_scales(claim)):
         return
-    claim = re.sub("|".join(_NOT_FIGURES), " ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
+    claim = _no_figure().sub(" ", claim[:5000].replace("{,}", ",").replace("\\,", "\u2009"))
     held = _Held(quotes)
-    for match in _FIGURE.finditer(claim):
+    for match in re.finditer(_FIGURE, claim):
         figure, before, after = match[0], claim[: match.start()], claim[match.end() :]
         scale = _written_scale(after)
         is_year = _is_year(figure) and not _is_a_count(before, after, quotes)
@@ -130,15 +145,16 @@ def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
 
 
 def _with_scales(text: str) -> Iterator[tuple[str, str]]:
-    return ((one[0], _written_scale(text[one.end() : one.end() + 10])) for one in _FIGURE.finditer(text))
+    for figure in re.finditer(_FIGURE, text):
+        yield figure[0], _written_scale(text[figure.end() : figure.end() + 10])
 
 
 def _written_scale(after: str) -> str:
-    return found[1].lower() if (found := _WRITTEN_SCALE.match(after)) else ""
+    return found[1].lower() if (found := re.match(_WRITTEN_SCALE, after)) else ""
 
 
 def _is_a_count(before: str, after: str, quotes: str) -> bool:
-    """Of a figure that could be a year: `2000 patients`, where the quote counts patients too."""
+    """Whether what could be a year is a count: `2000 patients`, where the quote counts patients too."""
     is_dated = re.search(r"(?i)(?:\b(?:in|since|by|until|from|before|after|the)\b|[,(])\s*\Z", before[-20:])
     return not is_dated and bool(re.match(r" [a-z]{3,}s\b", after)) and _is_counted_in(after, quotes)
 
@@ -146,26 +162,26 @@ def _is_a_count(before: str, after: str, quotes: str) -> bool:
 def _unquoted_words(claim: str, quotes: str) -> Iterator[str]:
     if not may_state_a_figure(_DIGIT.sub("", claim)):
         return
-    word, scale = f"(?:{'|'.join(_SPELLED)})", "(?:hundred|thousand|[mb]illion)"
+    word, scale = any_of(_SPELLED), any_of(SCALES)
     number = rf"(?i)(?<![\w-])(?:{word}|one {scale})(?:(?:[ -]|(?<=[dn]) and )(?:{word}|one|{scale})\b)*\b"
-    is_no_amount = rf"(?i)[ -](?:(?:{_PARTS.replace(' ', '|')})s?|first|second)\b"
+    no_amount = rf"(?i)[ -](?:{any_of(FRACTIONS)}s?|first|second)\b"
     held = _Held(quotes)
     for match in re.finditer(number, claim):
         before, after = claim[: match.start()], claim[match.end() :]
         *_, value = _spelled_out(re.findall("[a-z]+", match[0].lower()))
         is_telling = value >= _SMALLEST_TELLING or _is_counted_in(after, quotes)
         is_name = match[0][0].isupper() and re.search(r"[\w,;] \Z", before)
-        if is_telling and not (
-            is_name or re.match(is_no_amount, after) or match[0].lower() in quotes.lower().split()
-        ):
-            yield from () if _is_held(f"{value:.0f}", before, after, held) else [match[0]]
+        if not is_telling or is_name or re.match(no_amount, after):
+            continue
+        if not (match[0].lower() in quotes.lower().split() or _is_held(f"{value:.0f}", before, after, held)):
+            yield match[0]
 
 
 def _is_counted_in(after: str, quotes: str) -> bool:
     """Whether the quotes put a number before the word that follows the claim's."""
     if not (noun := re.match(r"[ -]([^\W\d_]{3,}?)s?\b", after)):
         return False
-    return bool(re.search(rf"(?i)(?:[0-9]|\b(?:{'|'.join(_SPELLED)}))[ -]?{noun[1]}s?\b", quotes))
+    return bool(re.search(rf"(?i)(?:[0-9]|\b{any_of(_SPELLED)})[ -]?{noun[1]}s?\b", quotes))
 
 
 def _is_year(figure: str) -> bool:
@@ -174,11 +190,9 @@ def _is_year(figure: str) -> bool:
 
 def _is_held(figure: str, before: str, after: str, held: _Held) -> bool:
     is_hedged = bool(re.search(_HEDGE, before[-20:]))
-    is_percent = re.match(_PERCENT_SIGN, after)
     readings = list(_readings(figure))
-    other_units = (1e3, 1e-3) if _METRIC_UNIT.match(after) else ()
     for value, unit in readings:
-        for scale in (1, _scale(after), 0.01 if is_percent else 100 if value < 1 else 1, *other_units):
+        for scale in _scales_to_try(value, after):
             slack = max(unit / 2, 0.15 * value if is_hedged else 0) * scale * 1.000001
             candidates = held.proportions if scale == 0.01 else held.values
             if any(abs(value * scale - one) <= slack for one in candidates):
@@ -187,6 +201,17 @@ def _is_held(figure: str, before: str, after: str, held: _Held) -> bool:
     parts = re.split(r"[\s,]", figure)
     are_parts_held = all(part.isdigit() and float(part) in held.values for part in parts)
     return not readings or (len(parts) > 1 and are_parts_held)
+
+
+def _scales_to_try(value: float, after: str) -> Iterator[float]:
+    """The factors by which a quote may state the same amount in other units."""
+    yield from (1, _scale(after))
+    if re.match(_PERCENT_SIGN, after):
+        yield 0.01
+    elif value < 1:
+        yield 100
+    if re.match(_METRIC_UNIT, after):
+        yield from (1e3, 1e-3)
 
 
 def _readings(figure: str) -> Iterator[tuple[float, float]]:
@@ -222,26 +247,30 @@ def _values_in(quotes: str) -> Iterator[float]:
 
 @cache
 def _number_words() -> dict[str, int]:
-    tens = {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
-    return {word: number for row in reversed(_COUNTING) for number, word in enumerate(row.split())} | tens
+    tens = {word: 10 * number for number, word in enumerate(TENS, 2)}
+    return {word: number for row in COUNTING.values() for number, word in enumerate(row)} | tens
 
 
 def _spelled_out(words: list[str]) -> Iterator[float]:
-    """Every stage of a running total counts, so `two hundred and five` gives 2, 200, 5 and 205."""
+    """The values that some words state, at every stage: `two hundred and five` gives 2, 200, 5 and 205."""
     total = current = 0.0
     for word in words:
         yield from _IMPLIED.get(word, ())
         if (number := _number_words().get(word)) is not None:
-            yield from (number, *([current / number] if current and number else []))
+            yield number
+            if current and number:
+                yield current / number
             current += number
         elif word in _SCALES and len(word) > 2:
             current = (current or 1) * _SCALES[word]
-            total, current = (total + current, 0) if word != "hundred" else (total, current)
-        elif (part := word.removesuffix("s")) in _PARTS.split():
-            parts = _PARTS.split().index(part) + 2
+            if word != "hundred":
+                total, current = total + current, 0
+        elif (part := word.removesuffix("s")) in FRACTIONS:
+            parts = FRACTIONS.index(part) + 2
             yield from (parts, (current or 1) / parts, current + 1 / parts)
             continue
         else:
-            total, current = (total, current) if word in ("and", "a", "in", "out", "of") else (0, 0)
+            if word not in ("and", "a", "in", "out", "of"):
+                total = current = 0
             continue
         yield total + current

@@ -9,6 +9,7 @@ from ledger_lint.sources.model import shown
 from ledger_lint.sources.text.marks import marks_in
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.verdict import Mark
+from ledger_lint.text import printed_citations
 from ledger_lint.text.folding import Folded
 from ledger_lint.text.words import NEGATIONS, any_of
 
@@ -66,14 +67,6 @@ _QUALIFIER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _BOTH = re.compile(r"(?i)\bnot (?:only|just|merely)\b")
-
-_YEAR = r"(?:1[89]|20)[0-9]{2}[a-z]?\b"
-_MONTH = r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
-_NAME = rf"\b(?!{_MONTH})[A-ZÀ-Þ][^\W\d]+(?: et al\.?)?"
-_CITATION = re.compile(
-    rf"{_NAME},? [(\[]{_YEAR}|[(\[][^()\[\]]*{_NAME},? {_YEAR}|\bet al\b"
-    r"|(?<=[a-z]{3} )\([0-9]{1,3}(?:[,–-] ?[0-9]{1,3})*\)(?=[.,;])"
-)
 
 
 class Surroundings(NamedTuple):
@@ -186,4 +179,4 @@ def _cites_a_work(around: Surroundings) -> bool:
         re.search("[0-9⁰¹²³⁴-⁹]", mark) and not (previous.isalpha() and mark[0] in "0123456789")
         for previous, mark in marks
     )
-    return is_numbered or bool(_CITATION.search(around.sentence))
+    return is_numbered or printed_citations.cites_a_work(around.sentence)

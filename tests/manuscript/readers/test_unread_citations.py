@@ -42,6 +42,7 @@ TYPED = [
     "Ferns do not (van der Berg, 2019, p. 3).",
     "Ferns do not (Berg 2019; Holm 2001).",
     "Ferns do not (see Berg et al. 2019 for a review).",
+    "Ferns do not (do Carmo, 2019).",
     "Ferns do not [12].",
 ]
 NOT_TYPED = [

@@ -8,28 +8,58 @@ from unicodedata import normalize
 
 from ledger_lint.identifiers import find_doi
 from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.text.printed_citations import KEY_PARTICLES
+from ledger_lint.text.words import YEAR, any_of
 
-_YEAR = r"(?<![\w/.–-])(?P<year>(?:1[5-9]|20)\d\d)(?P<letter>[a-z]?)\b"
+# Ledgers hold keys that are made of the authors and years that these patterns find, so they may not change.
+_YEAR = rf"(?<![\w/.–-])(?P<year>{YEAR})(?P<letter>[a-z]?)\b"
 _DATE = re.compile(
-    rf"{_YEAR}(?P<more>(?<=[a-z])(?:, ?[a-z]\b(?![.\w ]))+)?"
-    r"|\b(?:n\. ?d|o\. ?J|s\. ?[df])\.|\bin press\b|\bforthcoming\b"
+    rf"""
+      {_YEAR} (?P<more> (?<=[a-z]) (?:,[ ]?[a-z]\b(?![.\w ]))+ )?  # 2019, or 2019a, b
+    | \b (?:n\.[ ]?d|o\.[ ]?J|s\.[ ]?[df]) \.                      # n.d., o. J., s.d. or s.f.
+    | \bin[ ]press\b
+    | \bforthcoming\b
+    """,
+    re.VERBOSE,
 )
 _FIRST_PRINTED = re.compile(r"\b\d{4}/(?=\d{4}\b)|\[\d{4}\] ?(?=\d{4}\b)")
-_PAGES = re.compile(r"(?:[,:] ?|\b)(?:pp?|S|chap|fig)\. ?\d[\d–-]*|(?<=\d{4})[,:] ?\d{1,3}(?:[–-]\d+)?\b")
-_NEXT_AUTHOR = re.compile(r",? (?:et al\.?|u\. ?a\.)|,? (?:and|&|und|et|y|e|en|och|og) |[,;] ")
+_PAGES = re.compile(
+    r"""
+      (?:[,:][ ]?|\b) (?:pp?|S|chap|fig)\.[ ]? \d[\d–-]*  # , pp. 12–14
+    | (?<=\d{4}) [,:][ ]? \d{1,3} (?:[–-]\d+)? \b         # 2019: 12–14
+    """,
+    re.VERBOSE,
+)
+_AND = rf",?[ ]{any_of('and & und et y e en och og'.split())}[ ]"
+_NEXT_AUTHOR = re.compile(rf",? (?:et al\.?|u\. ?a\.)|{_AND}|[,;] ")
 _INITIALS = re.compile(r"^(?:[^\W\da-z]\.[ -]*)+|(?<=[a-zà-ž]) [A-Z]{1,3}$")
-_OPENERS = r"See|Also|As|But|Cf|E\.g|In|By|From|For|Following|However|Recently|Similarly|Moreover|Vgl|Siehe"
-_PARTICLES = r"(?:(?:van|von|de[lnr]?|d[aiu]|dos|te[nr]|l[ae]) ){0,2}(?:d['’]|[ae]l-)?"
-_WORD = rf"{_PARTICLES}(?!(?:{_OPENERS})\b)[^\W\d_a-zà-öø-ÿ][\w'’.-]*+"
-_AND = r",? (?:and|&|und|et|y|e|en|och|og) "
+_OPENERS = "See Also As But Cf In By From For Following However Recently Similarly Moreover Vgl Siehe".split()
+_PARTICLES = rf"(?:{any_of(KEY_PARTICLES)}[ ]){{0,2}}(?:d['’]|[ae]l-)?"
+_WORD = rf"{_PARTICLES}(?!(?:{any_of(_OPENERS)}|E\.g)\b)[^\W\d_a-zà-öø-ÿ][\w'’.-]*+"
 _AUTHORS = re.compile(
-    rf"(?<![\w'’.-]){_WORD}(?:(?:{_AND}|[,;]? | (?:of|for|on)(?: the)? ){_WORD}){{0,12}}"
-    r"(?:,? et al\.?| u\. ?a\.)?\Z|“[^“”]+”\Z"
+    rf"""
+      (?<![\w'’.-]) {_WORD}                              # Berg
+      (?: (?: {_AND}                                     # and Holm
+            | [,;]?[ ]                                   # , Holm
+            | [ ](?:of|for|on)(?:[ ]the)?[ ]             # Office for the Environment
+          ) {_WORD}
+      ){{0,12}} (?:,?[ ]et[ ]al\.?|[ ]u\.[ ]?a\.)? \Z    # et al.
+    | “[^“”]+” \Z                                        # “A title”, for a work with no author
+    """,
+    re.VERBOSE,
 )
 """At the end of a text, so that the author's own words before the names are left out."""
 _AUTHORS_BEFORE = re.compile(
-    rf"(?<![\w'’.-])({_WORD}(?:(?:, {_WORD}){{0,4}}{_AND}{_WORD}|,? et al\.?| and colleagues)?)"
-    r"(?:['’]s)?,? ?\Z"
+    rf"""
+    (?<![\w'’.-])
+    ( {_WORD}
+      (?: (?:,[ ]{_WORD}){{0,4}} {_AND}{_WORD}  # Berg, Holm and Lind
+        | ,?[ ]et[ ]al\.?                       # Berg et al.
+        | [ ]and[ ]colleagues                   # Berg and colleagues
+      )?
+    ) (?:['’]s)? ,?[ ]? \Z
+    """,
+    re.VERBOSE,
 )
 _UNDATED_WORK = rf"[ (\[]*(?:{_WORD}|“)\D*"
 """Unlike a remark, such as `Fig. 2` or `data not shown`."""
@@ -72,13 +102,13 @@ def first_author(authors: str) -> str:
 
 
 def authors_before(text: str) -> str:
-    """Of "as Berg et al. ", where only the year is in the citation."""
+    """The authors that a text ends with, as "as Berg et al. " does before a citation of only the year."""
     found = _AUTHORS_BEFORE.search(text[-100:])
     return re.sub(r"['’]s\Z| and colleagues", "", found[1]) if found else ""
 
 
 def numbers_in(shown: str) -> list[int]:
-    """Of `[1]–[3]`, `(4, p. 2)` or a raised `1,5`. There are none in any other text."""
+    """The numbers that `[1]–[3]`, `(4, p. 2)` or a raised `1,5` cites. Empty for any other text."""
     bare = re.sub(r"[\[\]()\s]", "", _PAGES.sub("", normalize("NFKC", shown[:_LONGEST])))
     if not re.fullmatch(r"\d{1,3}(?:[,;–−-]\d{1,3})*", bare):
         return []
@@ -88,7 +118,7 @@ def numbers_in(shown: str) -> list[int]:
 
 
 def mentions_in(shown: str) -> list[Mention]:
-    """Of `(see Berg, 2019a, b; Holm et al. 2001)`. There are none if a work in it may have been missed."""
+    """The works in `(see Berg, 2019a, b; Holm et al. 2001)`. Empty if one may have been missed."""
     text = _PAGES.sub("", _FIRST_PRINTED.sub("", " ".join(shown[:_LONGEST].split())))
     mentions: list[Mention] = []
     for part in _NAME_IN_CAPITALS.sub(", ", text).split(";"):
@@ -100,7 +130,7 @@ def mentions_in(shown: str) -> list[Mention]:
 
 
 def _mentions_in_part(part: str, authors: str) -> Iterator[Mention | None]:
-    """None stands for a date that follows words which are no names."""
+    """A work for each date, or None for a date that follows words which are no names."""
     at = 0
     for date in _DATE.finditer(part):
         before, at = part[at : date.start()].strip(" ,()[]"), date.end()
@@ -113,14 +143,14 @@ def _mentions_in_part(part: str, authors: str) -> Iterator[Mention | None]:
 
 
 def is_citation(shown: str) -> bool:
-    """A reference has a title, which follows its year or a full stop."""
+    """Whether a text is a citation, and not a reference with a title after its year or a full stop."""
     bare = _PAGES.sub("", shown[:_LONGEST].strip()).replace("et al.", "")
     ends_in_year = re.search(r"\d{4}[a-z]?[)\]]?\Z", bare) and ". " not in bare
     return bool(numbers_in(shown) or (ends_in_year and mentions_in(shown)))
 
 
 def reference_in(paragraph: str, file: Path, last_author: str) -> Reference:
-    """The title is not guessed, since no style marks where it ends."""
+    """A paragraph of a reference list, read without its title, since no style marks where that ends."""
     number = _NUMBER.match(paragraph)
     text = " ".join(paragraph[number.end() if number else 0 : _LONGEST].split())
     words = re.sub(r"(?:https?://|\b10\.\d{4})\S+", "", text)

@@ -8,36 +8,51 @@ from functools import cache, cached_property
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.model import Manuscript, UnreadCitation
 from ledger_lint.manuscript.readers.unread import TYPED
+from ledger_lint.text.printed_citations import SURNAME, UNDATED, list_of, may_be_an_author
+from ledger_lint.text.words import YEAR
 
 # Most manuscripts need few of these patterns, so they are compiled when they are first used.
-_YEAR = r"([12](?:(?<=1)[6-9]|(?<=2)0)\d\d)[a-z]?(?=[),;:\]]| for | and )"
-_NAME = r"(?:(?:van|von|de[nr]?|d[aiu]|l[ae]) ){0,2}[^\W\d_a-z](?:[-'’]?[^\W\d_]){1,40}"
-_AUTHORS = rf"(?P<first>{_NAME})(?P<others>,? et al\.?|(?:, {_NAME}){{0,4}},? (?:and|&|und|et) {_NAME})?"
-_IN_BRACKETS = rf"[(\[;] ?(?:(?:[Ss]ee|also|cf\.|e\.g\.),? ){{0,3}}{_AUTHORS}(?P<comma>,?) \Z"
-_IN_SENTENCE = rf"(?<![\w-]){_AUTHORS}(?:['’]s)?,? [(\[]?\Z"
-_IN_A_ROW = rf"{_NAME},? [12]\d{{3}}[a-z]?;\Z"
+_YEAR = rf"({YEAR})[a-z]?(?=[),;:\]]| for | and )"
+_AUTHORS = rf"""
+    (?P<first>{SURNAME})
+    (?P<others> ,?[ ]et[ ]al\.?                                               # Berg et al.
+              | (?:,[ ]{SURNAME}){{0,4}} ,?[ ](?:and|&|und|et)[ ]{SURNAME}    # Berg, Holm and Lind
+    )?
+"""
+_IN_BRACKETS = rf"""(?x)
+    [(\[;][ ]? (?:(?:[Ss]ee|also|cf\.|e\.g\.),?[ ]){{0,3}}  # (see also
+    {_AUTHORS} (?P<comma>,?) [ ]\Z                          # Berg et al.,
+"""
+_IN_SENTENCE = rf"(?x) (?<![\w-]) {_AUTHORS} (?:['’]s)? ,?[ ] [(\[]? \Z"
+_IN_A_ROW = rf"{SURNAME},? [12]\d{{3}}[a-z]?;\Z"
 _SPECIES = r"(?:\b[A-Z]\. [a-z]{3,}|\w,? [A-Z][a-z]+ [a-z]{2,}(?:us|a|um|is|i|ae)) \Z"
-_FULL_NAME = rf"\b{_NAME} {_NAME} \Z"
-_NO_AUTHOR = (
-    r"(?i)jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|spring|summer|autumn|fall|winter|version|release|wave|year"
-)
-_NUMBERS = r"\[([1-9]\d{0,2}(?: ?[,–-] ?[1-9]\d{0,2}){0,30})\]"
+_FULL_NAME = rf"\b{SURNAME} {SURNAME} \Z"
+_NUMBERS = rf"\[({list_of('[1-9][0-9]{0,2}')})\]"
 _BEFORE_NUMBERS = r"[^\W\d]{2}(?:[.,)]?\s+|[.,])\Z"
 _OF_A_VALUE = r"(?i)\b(?:interval|range|shape|size|index|array|vector|list|set|IQR|CI)s?\b[^.]*\Z"
+_NOT_FORMATTED = r"""(?x)
+      \{ [^{}\n]{1,80} ,[ ]\d{4}[ ]\#\d     # EndNote: {Berg, 2019 #12}
+    | \{\{ (?:doc:\w+|\d+) [ ][^\W\d]       # RefWorks: {{12 Berg,A. 2019}}
+    | \{ [^{}\n]{1,300} \|z[ug]:            # Zotero: { | Berg, 2019 | | |zu:1:AB}
+"""
 _OTHER_MARKUP = (
     (r"\[(?:cite[/\w]*:|-?)@\w[^\[\]\n]{0,500}\]", ("markdown", "typst")),
     (r"cite[a-z]{0,9}\*?(?:\[[^\[\]]{0,80}\]){0,2}\{\w", ("markdown", "latex")),
-    # EndNote's, RefWorks' and Zotero's citations before they are formatted.
-    (r"\{(?:[^{}\n]{1,80}, \d{4} #\d|\{(?:doc:\w+|\d+) [^\W\d]|[^{}\n]{1,300}\|z[ug]:)", ()),
+    (_NOT_FORMATTED, ()),
     (r"CSL_CITATION \{", ()),
 )
 """Each with the formats in which it is read, and so is printed only on purpose."""
-_REFERENCE_LIST = (
-    r"\n[\d. ]*+(?i:references?(?: list| cited)?|bibliograph(?:y|ie)|(?:works|literature) cited"
-    r"|literatur(?:verzeichnis)?|références|referencias)[: ]*+(?=\n)"
-    r"((?:\n[^\n]*?(?:(?:1[5-9]|20)\d\d|n\.d\.|in press|http)[^\n]*+)*+)"
-)
+_REFERENCE_LIST = rf"""(?x)
+    \n [\d. ]*+                                       # the heading's number
+    (?i: references? (?:[ ]list|[ ]cited)?            # References cited
+       | bibliograph(?:y|ie)
+       | (?:works|literature)[ ]cited
+       | literatur(?:verzeichnis)?
+       | références
+       | referencias
+    ) [: ]*+ (?=\n)
+    ( (?: \n [^\n]*? (?:{YEAR}|{UNDATED}|http) [^\n]*+ )*+ )  # each line with a date or a link
+"""
 _LOOK_BACK = 120
 _GAP = 3
 """So few characters may lie between a typed citation and the real one that it spells out."""
@@ -79,12 +94,15 @@ class TypedCitations:
                 yield year.start() - (len(before) - opening if is_open else 0), year.end()
 
     def _author_cited(self, before: str, year: int) -> str | None:
-        """`(Berg 2019)` has the form of `(Windows 2000)`, so a reference list has to bear it out."""
+        """The family name of the first author, if the text before a year cites a work.
+
+        `(Berg 2019)` has the form of `(Windows 2000)`, so a reference list has to bear it out.
+        """
         bracketed = re.search(_IN_BRACKETS, before)
         if not (named := bracketed or re.search(_IN_SENTENCE, before)):
             return None
         name, others = named["first"].split()[-1], named["others"] or ""
-        if not name[0].isupper() or re.fullmatch(_NO_AUTHOR, name):
+        if not may_be_an_author(name):
             return None
         # After a full name, as in "Ada Berg (Uppsala, 2019)", the brackets tell of that person.
         has_comma = bracketed and bracketed["comma"] and not re.search(_FULL_NAME, before[: named.start()])
@@ -109,14 +127,14 @@ class TypedCitations:
         return name.lower() in key.lower() or any(one.surname == name for one in self._library().entries(key))
 
     def _is_cited_near(self, name: str, offset: int) -> bool:
-        """Authors who cite by number often name a work in words as well."""
+        """Whether a real citation nearby is by this author. Those who cite by number often name one too."""
         start = offset - len(self._before(offset, _NEAR))
         end = offset + len(self.prose[offset : offset + _NEAR].partition("\n")[0])
         near = self.manuscript.citations[bisect_left(self._cited, start) : bisect_right(self._cited, end)]
         return any(self._is_by(name, one.key) for one in near)
 
     def _by_number(self) -> list[tuple[int, int]]:
-        """`[1, 5]` may be an interval, so it counts only where a single number is cited in this way too."""
+        """The spans of citations such as `[1, 5]`. Unless some single number is cited, they are intervals."""
         found = [one for one in re.finditer(_NUMBERS, self.prose) if self._follows_a_claim(one.start())]
         return [one.span() for one in found] if any(one[1].isdigit() for one in found) else []
 
