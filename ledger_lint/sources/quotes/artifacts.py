@@ -41,7 +41,7 @@ class Artifact:
         return False
 
     def holds(self, excerpt: str) -> bool:
-        """Signs, case and spacing count. In a page or a PDF the spacing is the layout's, and does not."""
+        """Whether the file has an excerpt, to its signs and case. Spacing counts unless it is laid out."""
         excerpt = excerpt.replace("\r\n", "\n").strip("\n")
         suffix = self.file.suffix.lower()
         if suffix == ".pdf":
@@ -98,7 +98,7 @@ def _single_spaced(text: str) -> str:
 
 
 def _holds(text: str, excerpt: str) -> bool:
-    """An excerpt may not begin or end inside a number, as `0.4` does in `-0.42`."""
+    """Whether a text has an excerpt that cuts no number, as `0.4` would in `-0.42`."""
     before = r"(?<![0-9])(?<![0-9][.])(?<![\s=(:][-−])" if excerpt[:1].isdigit() else ""
     after = r"(?![0-9]|[.][0-9])" if excerpt[-1:].isdigit() else ""
     return excerpt in text and bool(re.search(before + re.escape(excerpt) + after, text))

@@ -28,7 +28,7 @@ _UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this lo
 
 
 def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
-    """The `reason` of an `unsure` or `unreadable` verdict is a clause that follows the file's name."""
+    """A verdict for each question. The `reason` of one is a clause that follows the file's name."""
     by_hash = (one for one in questions if one.quote is None)
     sought = {one: Sought(one.quote_hash or "", tuple(_cited(source, one))) for one in by_hash}
     found = find_sought(source, sought.values(), progress) if sought else {}
@@ -72,8 +72,8 @@ def _examine_matches(source: Source, question: Question, matches: list[Match]) -
 
 
 def _examine_quote(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
-    if true := [one for one in sightings if one.is_true]:
-        return _in_context(source, question, [one.pages for one in true])
+    if exact := [one for one in sightings if one.is_true]:
+        return _in_context(source, question, [one.pages for one in exact])
     if source.doubtful and any(one.is_true for one in locate(source.doubtful, quote, ())):
         return Verdict("unsure", reason=_HIDDEN)
     if altered := next((one for one in sightings if not one.doubt), None):
@@ -90,12 +90,12 @@ def _examine_quote(source: Source, question: Question, quote: Folded, sightings:
 def _with_surroundings(
     source: Source, question: Question, verdict: Verdict, sightings: list[Sighting], reader: ContextReader
 ) -> Verdict:
-    """A quote that stands in several places is marked only for what is wrong in all that may be meant."""
-    true = [one for one in sightings if one.is_true]
-    if verdict.result != "found" or not true:
+    """The verdict with its context, and with marks for what may mislead in every place that may be meant."""
+    exact = [one for one in sightings if one.is_true]
+    if verdict.result != "found" or not exact:
         return verdict
     cited = set(_cited(source, question))
-    meant = [one for one in true if cited.intersection(one.pages)] or true
+    meant = [one for one in exact if cited.intersection(one.pages)] or exact
     in_text = [one for one in meant if not is_in_references(source, one)]
     if question.with_context:
         verdict = verdict._replace(context=reader.context_of((in_text or meant)[0]))
@@ -146,7 +146,7 @@ def _absent(source: Source, quote: Folded) -> Verdict:
 
 
 def _in_context(source: Source, question: Question, places: list[range]) -> Verdict:
-    """Of several places, those count that have the record's prefix and suffix."""
+    """The verdict on a quote that was found. Of several places, those with its prefix and suffix count."""
     wrong = {}
     for side, context in (("wrong_prefix", question.prefix), ("wrong_suffix", question.suffix)):
         if not (context and Folded(context).letters) or len(context) > _MOST_LETTERS:

@@ -35,14 +35,17 @@ class Sighting(NamedTuple):
 
 
 def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: bool = True) -> list[Sighting]:
-    """The layout is read only if the plain text has no true sighting, or none on a cited page."""
+    """The places where a quote stands, exactly or not.
+
+    The layout is read only if the plain text has no true sighting, or none on a cited page.
+    """
     every = range(len(source.pages))
     plain = [one for index in every for one in plain_sightings(source, quote, index, whole_words)]
-    true = [one for one in plain if one.is_true]
-    if true and (not cited or any(one.pages[0] in cited for one in true)):
-        return true
+    exact = [one for one in plain if one.is_true]
+    if exact and (not cited or any(one.pages[0] in cited for one in exact)):
+        return exact
     shares = shares_of(source, quote)
-    if true:
+    if exact:
         pages = [index for index in cited if shares[index] > 0.2]
     else:
         best = max(shares, default=0)
@@ -55,7 +58,7 @@ def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: b
         if any(one.is_true and (not cited or index in cited) for one in laid_out):
             break
     # The layout knows of superscripts and glyphs, so its word on a sign outranks the plain text's.
-    return true + laid_out or plain
+    return (exact + laid_out) or plain
 
 
 def plain_sightings(source: Source, quote: Folded, index: int, whole_words: bool = True) -> list[Sighting]:

@@ -42,7 +42,7 @@ class Page(NamedTuple):
 
 
 class SourceText:
-    """Raises `Unreadable`."""
+    """A source that can be searched and read. Making one raises `Unreadable` if the file is so."""
 
     def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
         stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
@@ -56,7 +56,7 @@ class SourceText:
         return [self._passage(at, False) for at in self._quotable]
 
     def search(self, query: str, limit: int, highlights: Sequence[Highlight] = ()) -> list[Passage]:
-        """`highlights` are those that are kept outside the file."""
+        """The passages that best fit a query. `highlights` are those that are kept outside the file."""
         marked = self._marked([*self._highlights, *highlights])
         best: dict[str, Passage] = {}
         for number in ranking.ranked(self._index, query, marked):
@@ -67,7 +67,7 @@ class SourceText:
         return list(best.values())
 
     def pages(self) -> list[Page]:
-        """A sentence belongs to the page on which it starts."""
+        """The source's pages. A sentence belongs to the page on which it starts."""
         by_sheet = groupby(sorted(self._parts, key=lambda part: part.sheet), lambda part: part.page)
         pieces = [(name, text) for name, parts in by_sheet for text in _page_sized(list(parts))]
         return [Page(name or str(number), text, bool(name)) for number, (name, text) in enumerate(pieces, 1)]
@@ -120,7 +120,9 @@ def _page_sized(parts: Sequence[Part]) -> Iterator[str]:
             if text and len(text) + len(piece) > _PAGE_CHARACTERS:
                 yield text
                 text = ""
-            text += ("\n" if part.opens_paragraph else " ") * bool(text) + piece
+            if text:
+                text += "\n" if part.opens_paragraph else " "
+            text += piece
     yield text
 
 
@@ -142,7 +144,7 @@ def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:
 
 
 def _abstract(parts: Sequence[Part]) -> range:
-    """Among the quotable sentences: the first few, or those after the heading where there is one."""
+    """The numbers of the abstract's quotable sentences: the first few, or those after its heading."""
     front = [part for part in parts[:_MOST_FRONT_PARTS] if part.sheet < 2]
     heading = next((at for at, part in enumerate(front) if re.match(r"Abstract|ABSTRACT", part.text)), 0)
     start = sum(part.is_quotable for part in front[:heading])

@@ -54,10 +54,9 @@ def _is_whole(sentence: Sentence, source: Source) -> bool:
 
 def _is_found(sentence: Sentence, source: Source) -> bool:
     quote, page = Folded(sentence.text), sentence.page
-    true = _true_on(page, plain_sightings(source, quote, page)) or _true_on(
-        page, locate(source, quote, [page])
-    )
-    return bool(true) and not all(is_in_references(source, one) for one in true)
+    exact = _true_on(page, plain_sightings(source, quote, page))
+    exact = exact or _true_on(page, locate(source, quote, [page]))
+    return any(not is_in_references(source, one) for one in exact)
 
 
 def _true_on(page: int, sightings: list[Sighting]) -> list[Sighting]:

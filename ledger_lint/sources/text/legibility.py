@@ -45,7 +45,7 @@ def _is_textless(source: Source, index: int) -> bool:
 
 
 def _is_garbled(source: Source, index: int) -> bool:
-    """A font with no map to Unicode gives control codes, signs, or letters that form no words."""
+    """Whether a page has control codes, signs or letters that form no words, as from an unmapped font."""
     visible = re.sub(r"[\s0-9]|[.,_·-]", "", source.pages[index])
     if len(visible) < _FEWEST_CHARACTERS:
         return False

@@ -37,7 +37,7 @@ def paragraphs(source: Source, pages: range) -> Iterator[Paragraph]:
 
 
 def _of_markup(text: str) -> Iterator[Paragraph]:
-    """An element's start and end each leave a line end, and a single one is only the file's own wrapping."""
+    """The paragraphs of markup's text. Blank lines part them, and other line ends are only wrapping."""
     for part in re.split(r"\n\s*\n", text):
         if rows := [Row(0, line.strip()) for line in part.split("\n") if line.strip()]:
             yield rows
@@ -82,7 +82,7 @@ def _is_text_like(block: Block, last: Block) -> bool:
 
 
 def _is_unfinished(last: Block, sequel: Block) -> bool:
-    """A heading has no full stop either, but it does not fill its line."""
+    """Whether a block without a last stop goes on. A heading does not, and does not fill its line."""
     line = last.lines[-1]
     is_full = line.right - line.left >= _FULL_LINE * max(last.width, sequel.width)
     return bool(_LEADS_ON.search(plain(line.text))) or (is_full and len(last.lines) > 1)

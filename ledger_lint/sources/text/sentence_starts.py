@@ -13,7 +13,7 @@ _IN_BRACKETS = re.compile(r"\([^()]{1,120}\)")
 
 
 def starts_in(text: str) -> list[int]:
-    """Footnote marks stay with the sentence before them, and no sentence starts within brackets."""
+    """The offset of each sentence. None starts within brackets, or at the mark of a footnote."""
     simple = list(re.sub(r"[\0-\x1f\s]", " ", text))
     for start, end in marks_in(text, flattened=True):
         simple[start:end] = CITATION * (end - start)
@@ -21,4 +21,4 @@ def starts_in(text: str) -> list[int]:
     bare = _UNIT.sub(lambda unit: "0" * len(unit[0]), "".join(simple[at] for at in kept))
     bare = _IN_BRACKETS.sub(lambda aside: re.sub(r"[.?!](?= )", ",", aside[0]), bare)
     starts = [kept[at] for at in sentence_starts(bare)[1:]]
-    return [0, *(at - (text[at - 1] in _HINTS) for at in starts)]
+    return [0, *(at - 1 if text[at - 1] in _HINTS else at for at in starts)]

@@ -32,7 +32,7 @@ def accented(characters: Characters) -> dict[int, str]:
 
 
 def _letters_under(characters: Characters, accent: int) -> Iterator[int]:
-    """The nearest in the text come first."""
+    """The indexes of the letters that an accent is drawn on, the nearest in the text first."""
     text, ink = characters.text, characters.ink(accent)
     x, y = (ink.left + ink.right) / 2, (ink.bottom + ink.top) / 2
     near = range(max(0, accent - _REACH), min(len(text), accent + _REACH))
@@ -44,7 +44,7 @@ def _letters_under(characters: Characters, accent: int) -> Iterator[int]:
 
 
 def _spaces_beside(characters: Characters, accent: int) -> list[int]:
-    """Those that PDFium has put into a word, because the accent was drawn out of turn."""
+    """The indexes of the spaces that PDFium put into a word whose accent was drawn out of turn."""
     text = characters.text
     start = len(text[:accent].rstrip(" \r\n"))
     end = len(text) - len(text[accent + 1 :].lstrip(" \r\n"))

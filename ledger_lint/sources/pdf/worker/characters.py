@@ -61,7 +61,7 @@ class Characters:
             self.text = re.sub(LINE_END_HYPHEN, lambda match: self._character(match.start()), self.text)
 
     def _character(self, index: int) -> str:
-        """The bulk text leaves out control codes, which symbol fonts often use, and gives 0 as a hyphen."""
+        """One character, even a control code, which the bulk text leaves out or gives as a hyphen."""
         code = _unicode(self._address, index)
         if code == 2 and pdfium.FPDFText_IsHyphen(self._raw, index) == 1:
             return LINE_END_HYPHEN
@@ -76,7 +76,7 @@ class Characters:
         return map({one: _font_of(one) for one in set(drawn)}.__getitem__, drawn)
 
     def fonts(self) -> set[int]:
-        """Of the text that is drawn on the page itself. With a form on it, whose fonts are unknown, 0 too."""
+        """The fonts of the text on the page itself, and 0 if it has a form, whose fonts are unknown."""
         page, count = _address(self.page.raw), pdfium.FPDFPage_CountObjects(self.page)
         drawn = [_drawn_on_page(page, at) for at in range(count)]
         fonts = set(map(_font_of, drawn))
@@ -110,7 +110,7 @@ class Characters:
         return 1 if matrix.a >= 0 else -1, 0
 
     def size(self, index: int) -> float:
-        """Negative for text that does not run across the page."""
+        """A character's size, which is negative for text that does not run across the page."""
         matrix = self._matrix
         pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
         size = abs(float(pdfium.FPDFText_GetFontSize(self._raw, index)))

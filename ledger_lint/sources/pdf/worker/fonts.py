@@ -45,7 +45,7 @@ class PageFonts:
         return characters.is_unmapped(index) and not characters.is_unmapped(letter)
 
     def t1_characters(self) -> dict[int, str]:
-        """Only in nameless fonts that spell words: in TeX's fonts for formulas, the same codes are Greek."""
+        """By index, what TeX's T1 codes stand for in nameless fonts of words. In formulas they are Greek."""
         characters, text = self._characters, self._characters.text
         fonts = {font for font, letter in self._spelling.items() if not characters.font_name(letter)}
         if not fonts or _OT1_LIGATURE.search(text):

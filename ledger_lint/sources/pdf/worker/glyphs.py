@@ -14,7 +14,7 @@ _MARKED = re.compile(f"([{MISDRAWN}{REDRAWN}]?)(.)", re.DOTALL)
 
 
 def text_of(textpage: Any) -> str:
-    """As the file stores it, which is the fastest to have."""
+    """A page's text as the file stores it, which is the fastest to have."""
     text: str = textpage.get_text_range()
     if not may_be_t1(text):
         return text
@@ -23,7 +23,7 @@ def text_of(textpage: Any) -> str:
 
 
 def vetted_text_of(textpage: Any) -> str:
-    """With the marks of trust. Accents stay apart from their letters, as in text copied from a PDF."""
+    """A page's text with its untrusted glyphs marked. Accents stay apart, as in text copied from a PDF."""
     characters = Characters(textpage)
     return _replaced(characters.text, misread(characters, with_ligatures=False))
 
@@ -33,7 +33,7 @@ def _replaced(text: str, readings: dict[int, str]) -> str:
 
 
 def with_pairs_joined(text: str) -> str:
-    """PDFium counts in UTF-16, so a character beyond the first plane may have come as two halves."""
+    """The text with each pair of UTF-16 halves, in which PDFium counts, as one character."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -71,7 +71,7 @@ class Glyphs:
         return self._characters.origin(self._stored_at[index])[1]
 
     def size(self, index: int) -> float:
-        """Negative for text that does not run across the page."""
+        """A character's size, which is negative for text that does not run across the page."""
         return self._characters.size(self._stored_at[index])
 
     def is_sideways(self, index: int) -> bool:

@@ -8,7 +8,7 @@ from ledger_lint.sources.model import LIGATURES
 from ledger_lint.sources.pdf.worker.shapes import Shape
 from ledger_lint.sources.pdf.worker.specimens import GREEK_FOR, SYMBOLS, specimens
 
-_SURELY, _CLEARLY, _ROUGHLY = 0.35, 0.7, 1.5
+_SAME_GLYPH, _CLEAR_MATCH, _LOOSE_MATCH = 0.35, 0.7, 1.5
 """Distances between shapes. Nine in ten letters of real fonts lie within the first of some specimen."""
 _LEAD = 0.15
 """How much nearer one specimen must be than another for a glyph to be read as the first."""
@@ -30,53 +30,55 @@ class Likeness:
 
     @property
     def is_as_claimed(self) -> bool:
-        """For a glyph that has nothing but its looks to vouch for it."""
+        """Whether the glyph looks enough like its character, where nothing else vouches for it."""
         if not specimens(self._letter):
-            return self._symbols[0][0] > _CLEARLY
+            return self._symbols[0][0] > _CLEAR_MATCH
         if self._may_be_greek:
             return False
-        return self._own <= _SURELY or self._own <= min(_ROUGHLY, self._symbols[0][0] + _TIE)
+        return self._own <= _SAME_GLYPH or self._own <= min(_LOOSE_MATCH, self._symbols[0][0] + _TIE)
 
     @property
     def is_another_symbol(self) -> bool:
-        return self._own > _ROUGHLY + _SURELY and self._symbols[0][0] <= _SURELY
+        return self._own > _LOOSE_MATCH + _SAME_GLYPH and self._symbols[0][0] <= _SAME_GLYPH
 
     @property
     def is_ligature(self) -> bool:
-        return self._own > 2 * _SURELY and self._ligatures[0][0] <= min(_CLEARLY + _TIE, self._own / 3)
+        return self._own > 2 * _SAME_GLYPH and self._ligatures[0][0] <= min(
+            _CLEAR_MATCH + _TIE, self._own / 3
+        )
 
     @property
     def symbol(self) -> str:
-        """The one that it clearly is, or nothing."""
+        """The symbol that the glyph clearly is, or nothing."""
         (distance, symbol), (next_best, _) = self._symbols[:2]
-        return symbol if distance <= _CLEARLY and distance + _LEAD <= min(next_best, self._own) else ""
+        return symbol if distance <= _CLEAR_MATCH and distance + _LEAD <= min(next_best, self._own) else ""
 
     def ligature(self, following: str) -> str:
-        """The likeliest before that character, or nothing."""
+        """The ligature that the glyph most likely is before that character, or nothing."""
         fitting = [
             (distance - _COMMONEST.get(letters, 0), letters)
             for distance, letters in self._ligatures
-            if distance <= _CLEARLY + _TIE
+            if distance <= _CLEAR_MATCH + _TIE
             and not re.match(_CANNOT_FOLLOW.get(letters[-2:], "(?!)"), following)
         ]
         return min(fitting, default=(0, ""))[1]
 
     @cached_property
     def _may_be_greek(self) -> bool:
-        """An italic alpha that is stored as `a` looks much like an italic `a` too."""
+        """Whether it may be a Greek letter, as an italic alpha that is stored as `a` may."""
         greek = GREEK_FOR.get(self._claim)
-        return greek is not None and self._distance(greek) < min(_CLEARLY, self._own + _TIE)
+        return greek is not None and self._distance(greek) < min(_CLEAR_MATCH, self._own + _TIE)
 
     @property
     def _letter(self) -> str:
-        """An accented letter that the standard fonts lack is compared without its accent."""
+        """The claimed character, without its accent if the standard fonts lack it."""
         return self._claim if self._claim <= "ÿ" else normalize("NFD", self._claim)[0]
 
     @cached_property
     def _own(self) -> float:
         # Figures may be old-style or superior, and letters may be small capitals.
         own = self._distance(self._letter, anywhere=self._claim.isdigit())
-        if own > _SURELY and self._claim.isascii() and self._claim.islower():
+        if own > _SAME_GLYPH and self._claim.isascii() and self._claim.islower():
             return min(own, self._distance(self._claim.upper()))
         return own
 
@@ -96,5 +98,5 @@ class Likeness:
 
 @lru_cache(maxsize=4096)
 def likeness_of(claim: str, shape: Shape) -> Likeness:
-    """The same glyphs recur on every page, and comparing them takes longer than drawing them."""
+    """A glyph's likeness. It is kept, since glyphs recur and comparing them is slow."""
     return Likeness(claim, shape)

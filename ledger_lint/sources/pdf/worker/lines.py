@@ -49,7 +49,7 @@ def read_sheet(page: Any) -> Sheet:
 
 
 def _is_picture(page: Any, area: float, has_little_text: bool) -> bool:
-    """A page-sized picture with only a stamp on it, or one drawn last, over the recognised text."""
+    """Whether a page is one picture: with only a stamp on it, or drawn over the recognised text."""
     count = pdfium.FPDFPage_CountObjects(page)
     kinds = [pdfium.FPDF_PAGEOBJ_IMAGE]
     if has_little_text:
@@ -70,7 +70,7 @@ def _has_invisible_text(glyphs: Glyphs) -> bool:
 
 
 def _words(glyphs: Glyphs) -> Iterator[_Word]:
-    """Without rows of dots. PDFium may put no space between sideways text and what is drawn next."""
+    """A page's words, without rows of dots. Sideways text is parted from what is drawn next."""
     text = _DOTTED_RULE.sub(lambda dots: " " * len(dots[0]), glyphs.text)
     for match in _WORD.finditer(text):
         start, end = match.span()
@@ -91,7 +91,7 @@ def _word(glyphs: Glyphs, start: int, end: int, is_sideways: bool) -> _Word:
 
 
 def _rows(glyphs: Glyphs) -> list[list[_Word]]:
-    """PDFium's own line ends will not do: it puts one after most superscripts."""
+    """A page's words by row. PDFium's own rows will not do: they end after most superscripts."""
     rows: list[list[_Word]] = []
     for word in _words(glyphs):
         if rows and _continues(glyphs.text, rows[-1][-1], word):
@@ -111,7 +111,7 @@ def _continues(text: str, last: _Word, word: _Word) -> bool:
 
 
 def _split_at_gutters(rows: list[list[_Word]]) -> Iterator[list[_Word]]:
-    """Parts line numbers from their lines, and columns that were written across the page."""
+    """The rows, with line numbers and the columns that were written across the page parted."""
     gaps = [
         [at for at in range(1, len(row)) if row[at].left - row[at - 1].right > 0.8 * row[at - 1].height]
         for row in rows

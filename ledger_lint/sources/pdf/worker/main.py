@@ -31,7 +31,7 @@ class _PdfFile:
         self._open: tuple[str, Any] | None = None
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        self._wind_up()
+        self._restart_watchdog()
         try:
             document = self._document(request["file"], reuse="sheet" in request or "vetted" in request)
             if "vetted" in request:
@@ -55,10 +55,10 @@ class _PdfFile:
         finally:
             faulthandler.cancel_dump_traceback_later()
 
-    def _wind_up(self) -> None:
+    def _restart_watchdog(self) -> None:
         # This watchdog is a C thread, so it ends the process even while PDFium holds the interpreter.
         faulthandler.dump_traceback_later(self._patience, exit=True, file=self._quiet)
-        self._wound_at = time.monotonic()
+        self._restarted_at = time.monotonic()
 
     def _document(self, file: str, reuse: bool) -> Any:
         if self._open and not (reuse and self._open[0] == file):
@@ -73,14 +73,14 @@ class _PdfFile:
 
     def _pages(self, document: Any, indexes: Iterable[int]) -> Iterator[Any]:
         for index in indexes:
-            self._wind_up()
+            self._restart_watchdog()
             yield (page := document[index])
             page.close()
 
     def _copy_with_notes(self, document: Any, notes: list[list[Any]], copy: str) -> dict[str, Any]:
         for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
             add_note(page, *note[1:])
-        self._wind_up()
+        self._restart_watchdog()
         document.save(copy)
         return {}
 
@@ -93,8 +93,8 @@ class _PdfFile:
             size += len(text)
             if size > _MOST_CHARACTERS or time.monotonic() > deadline:
                 raise OverflowError
-            if time.monotonic() - self._wound_at > self._patience / 10:
-                self._wind_up()
+            if time.monotonic() - self._restarted_at > self._patience / 10:
+                self._restart_watchdog()
             yield text.replace("\r\n", "\n")
 
 

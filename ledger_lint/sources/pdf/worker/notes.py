@@ -60,7 +60,7 @@ def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
 
 
 def _are_neighbours(one: Box, other: Box) -> bool:
-    """PDFium may give the end of one column and the start of the next as one line."""
+    """Whether two boxes are close. PDFium may give one column's end and the next's start as one line."""
     size = max(one[1] - one[0], one[3] - one[2], other[3] - other[2])
     gaps = other[0] - one[1], one[0] - other[1], other[2] - one[3], one[2] - other[3]
     return max(gaps) < 2 * size

@@ -44,7 +44,7 @@ def _strays(one: Shape, other: Shape) -> float:
 
 
 def shape_of(page: Any, drawing: Drawing) -> Shape | None:
-    """None where nothing is to be seen."""
+    """The shape of a glyph as the page draws it, or None where nothing is to be seen."""
     ink, origin, (dx, dy), is_light = drawing
     left, right = sorted((ink.left * dx + ink.bottom * dy, ink.right * dx + ink.top * dy))
     bottom, top = sorted((ink.bottom * dx - ink.left * dy, ink.top * dx - ink.right * dy))
@@ -64,7 +64,7 @@ def shape_of(page: Any, drawing: Drawing) -> Shape | None:
 
 
 def _render(page: Any, to_picture: tuple[float, ...], frame: tuple[int, int], is_light: bool) -> bytes:
-    """As dark ink on white, even if the glyph is light on dark."""
+    """A picture of a glyph as dark ink on white, even if it is light on dark."""
     blank = b"\0" if is_light else b"\xff"
     greys = ctypes.create_string_buffer(blank * (_ROW * _SIDE), _ROW * _SIDE)
     bitmap = pdfium.FPDFBitmap_CreateEx(_SIDE, _SIDE, pdfium.FPDFBitmap_Gray, greys, _ROW)
@@ -76,7 +76,7 @@ def _render(page: Any, to_picture: tuple[float, ...], frame: tuple[int, int], is
 
 
 def _from_screen(page: Any) -> tuple[float, ...]:
-    """Undoes the turning and shifting with which PDFium shows a page."""
+    """The matrix that undoes the turning and shifting with which PDFium shows a page."""
     x, y = ctypes.c_double(), ctypes.c_double()
     corners = []
     for corner in ((0, 0), (1, 0), (0, 1)):
@@ -96,7 +96,7 @@ def _dots(greys: bytes) -> int:
 
 
 def _without_neighbours(dots: int) -> int:
-    """The letters beside a slanted one reach into its box, but not to the middle."""
+    """The dots that touch the middle of the box, and so not those of a slanted neighbour."""
     kept, grown = 0, dots & _MIDDLE
     while grown != kept:
         kept, wide = grown, grown | grown << 1 | grown >> 1

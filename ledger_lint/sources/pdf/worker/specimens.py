@@ -34,7 +34,7 @@ trailer<</Root 1 0 R>>"""
 
 @cache
 def specimens(text: str) -> tuple[Shape, ...]:
-    """Of one character, or of letters that are set as one. Empty if the fonts lack it."""
+    """The shapes of a character or a ligature in the standard fonts. Empty if they lack it."""
     shapes = []
     if code := _IN_SYMBOL.get(text):
         shapes += [_drawn(bytes([code]), "Symbol", slant) for slant in (0, 0.22)]

@@ -84,7 +84,7 @@ class _PageGlyphs:
         return self._text[index - 1 : index].isalpha() or self._text[index + 1 : index + 2].islower()
 
     def _likeness(self, index: int) -> Likeness | None:
-        """None if the glyph cannot be seen: it is blank or hidden, or the file lacks its font."""
+        """A glyph's likeness, or None if it is blank or hidden, or the file lacks its font."""
         characters, claim = self._characters, self._text[index]
         ink, size = characters.ink(index), characters.size(index) or 1
         # A font may store several glyphs as one character, and their sizes tell them apart.
