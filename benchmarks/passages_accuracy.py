@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.sources_accuracy import read_cases
 from ledger_lint.sources.search.passages import SourceText
-from ledger_lint.sources.text.folding import fold
+from ledger_lint.text.folding import fold
 
 
 def ranks_of_gold(passages: Path, scratch: Path) -> list[int | None]:

@@ -9,8 +9,6 @@ from ledger_lint.ledger.copied import RunIndex
 from ledger_lint.ledger.model import Entry
 from ledger_lint.text.folding import bare_letters
 
-__all__ = ["LongRuns", "bare_letters"]
-
 LONG_RUN = 64
 
 

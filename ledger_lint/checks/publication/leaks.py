@@ -15,13 +15,14 @@ from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.copied import RUN
-from ledger_lint.ledger.long_runs import LongRuns, bare_letters
+from ledger_lint.ledger.long_runs import LongRuns
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading, losses
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import source_folders
 from ledger_lint.text.decoding import decode, is_binary
+from ledger_lint.text.folding import bare_letters
 
 _MOST_BYTES = 50_000_000
 _HEAD_BYTES = 8000

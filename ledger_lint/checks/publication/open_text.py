@@ -7,13 +7,13 @@ from pathlib import Path
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger import levels
 from ledger_lint.ledger.copied import RUN
-from ledger_lint.ledger.long_runs import bare_letters
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.manuscript.bibliography.read import abstracts_in, load_text
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
+from ledger_lint.text.folding import bare_letters
 
 # A run may go on for a few letters past the open text by chance.
 _FEWEST_SECRET_LETTERS = 16

@@ -8,7 +8,6 @@ from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import log_path
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.word_changes import words_in
-from ledger_lint.manuscript.claims.wording import fold, skeleton
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.review import basis, verdict
@@ -17,6 +16,7 @@ from ledger_lint.review.log import Log, parse_log
 from ledger_lint.review.status import Basis, Status, Subject, basis_of, changes_between, with_current_ids
 from ledger_lint.review.verdict import Review
 from ledger_lint.text.spelling import in_american_spelling
+from ledger_lint.text.wording import fold, skeleton
 
 
 def reviewed_ledger(project: Project, ledger: Ledger) -> Ledger:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
 from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plain
-from ledger_lint.sources.text.folding import Folded, fold
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded, fold
 
 _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
 _IMPRINT_BEFORE = 60

@@ -15,7 +15,7 @@ from ledger_lint.sources.verdict import Question, Verdict
 
 if TYPE_CHECKING:
     from ledger_lint.sources.pdf.client import PdfReader
-    from ledger_lint.sources.text.folding import Folded
+    from ledger_lint.text.folding import Folded
 
 _SECTION = "source-answers"
 _MOST_SPARE_ANSWERS = 5000
@@ -122,8 +122,8 @@ class VerdictCache:
         return [at for at, file in enumerate(pdfs) if is_headed_by(self._first_page(file), work)]
 
     def _first_page(self, file: Path) -> "Folded":
-        from ledger_lint.sources.text.folding import Folded
         from ledger_lint.sources.text.read import first_pages
+        from ledger_lint.text.folding import Folded
 
         if file not in self._first_pages:
             self._progress(f"Looking for titles in {file.name}")

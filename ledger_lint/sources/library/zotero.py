@@ -18,7 +18,7 @@ from ledger_lint.identifiers import find_doi
 from ledger_lint.sources.library.index import SUFFIXES
 from ledger_lint.sources.library.zotero_profile import DATABASE, linked_files_folder
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
-from ledger_lint.sources.text.folding import fold
+from ledger_lint.text.folding import fold
 
 _BETTER_BIBTEX = "better-bibtex.sqlite"
 _COMPANIONS = ("", "-wal", "-journal")

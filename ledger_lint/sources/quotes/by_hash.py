@@ -137,7 +137,7 @@ def _hides_a_letter(text: str, start: int, end: int) -> bool:
 
 
 def _as_extracted(source: Source, index: int) -> _Texts:
-    yield source.vetted(index).text, range(index, index + 1)
+    yield source.with_untrusted_glyphs_marked(index).text, range(index, index + 1)
 
 
 def _as_laid_out(source: Source, index: int) -> _Texts:
@@ -150,7 +150,7 @@ def _as_laid_out(source: Source, index: int) -> _Texts:
     flow = source.flow(range(max(0, index - 1), min(len(source.pages), index + _MOST_PAGES_BETWEEN + 1)))
     own = "\n".join(block.text for block in flow.blocks if block.page == index and not block.is_furniture)
     for text in {fold(text): text for text in (own, without_marks(own))}.values():
-        if fold(text) not in source.vetted(index).letters:
+        if fold(text) not in source.with_untrusted_glyphs_marked(index).letters:
             yield text, here
     for at, block in enumerate(flow.blocks):
         if block.page > index or block.is_furniture or len(block.text) < 20:

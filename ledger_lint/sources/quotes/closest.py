@@ -33,7 +33,7 @@ def closest(source: Source, quote: Folded) -> ClosestPassage | None:
         return None
     index = max(aligned, key=lambda index: aligned[index].score)
     # The difference is told from what the page prints, which may not be what it stores.
-    page = source.vetted(index)
+    page = source.with_untrusted_glyphs_marked(index)
     if not (found := aligned[index] if page is source.folded[index] else _aligned(letters, page)):
         return None
     line = page.text.count("\n", 0, page.offsets[found.start]) + 1

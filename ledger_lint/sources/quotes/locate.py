@@ -64,7 +64,7 @@ def locate(source: Source, quote: Folded, cited: Collection[int], whole_words: b
 def plain_sightings(source: Source, quote: Folded, index: int, whole_words: bool = True) -> list[Sighting]:
     if quote.letters not in source.folded[index].letters:
         return []
-    page = source.vetted(index)
+    page = source.with_untrusted_glyphs_marked(index)
     passages = islice(exact_passages(quote, page, whole_words), _MOST_SIGHTINGS_A_PAGE)
     return [Sighting(range(index, index + 1), passage, page) for passage in passages]
 

@@ -20,7 +20,7 @@ def printed_pages(file: Path) -> list[str]:
     """Plain text, without the characters that a PDF may draw as something else. Raises `Unreadable`."""
     with closing(PdfReader()) as reader:
         source = read_source(file, reader)
-        return [shown(source.vetted(index).text) for index in range(len(source.pages))]
+        return [shown(source.with_untrusted_glyphs_marked(index).text) for index in range(len(source.pages))]
 
 
 @contextmanager

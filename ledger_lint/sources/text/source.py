@@ -49,7 +49,7 @@ class Source:
     def reference_list(self) -> ReferenceList:
         return ReferenceList([page.text for page in self.folded])
 
-    def vetted(self, index: int) -> Folded:
+    def with_untrusted_glyphs_marked(self, index: int) -> Folded:
         """A page with its untrusted characters marked. `folded` may find a quote, but never confirm it."""
         if self._read_vetted and index not in self._vetted:
             text = self._read_vetted(index)

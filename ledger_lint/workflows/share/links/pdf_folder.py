@@ -17,9 +17,9 @@ from ledger_lint.sources.library.index import SourceIndex
 from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork
 from ledger_lint.sources.pdf.client import PdfReader
-from ledger_lint.sources.text.folding import fold
 from ledger_lint.sources.text.read import first_pages
 from ledger_lint.sources.text.remembered import remembered
+from ledger_lint.text.folding import fold
 
 _MOST_FILES = 5000
 _PAGES_WITH_AN_ISBN = 10

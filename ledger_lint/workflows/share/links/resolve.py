@@ -21,10 +21,10 @@ from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork, Unreadable
 from ledger_lint.sources.quotes.by_hash import Sought, find_sought
 from ledger_lint.sources.quotes.locate import locate
-from ledger_lint.sources.text.folding import Folded
 from ledger_lint.sources.text.numbering import cited_pages
 from ledger_lint.sources.text.read import read_pdf
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded
 from ledger_lint.workflows.share.links.link_map import Mapped, read_link_map
 from ledger_lint.workflows.share.links.pdf_folder import PdfFolder
 
