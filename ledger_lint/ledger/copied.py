@@ -6,6 +6,8 @@ from itertools import accumulate, takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.ledger.model import Entry
+from ledger_lint.text.folding import bare_letters
 
 RUN = 24
 _PROBE = 13
@@ -15,6 +17,7 @@ _QUOTE_STRIDE, _TEXT_STRIDE = 3, 4
 """Nor do probes at every third letter of a quote and every fourth of a text: they meet once in twelve."""
 
 Owner = TypeVar("Owner")
+LONG_RUN = 64
 
 
 def own_parts(text: str, allowed: Sequence[str]) -> list[str]:
@@ -120,3 +123,17 @@ class RunIndex(Generic[Owner]):
 def _agreeing(one: str, other: str) -> int:
     """For how many characters two strings start alike."""
     return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+
+
+class LongRuns(RunIndex[Entry]):
+    """The quotes of some records and their contexts, for text in `bare_letters`."""
+
+    def __init__(self, records: Iterable[Entry]) -> None:
+        super().__init__(passage for record in records for passage in _passages(record))
+
+
+def _passages(record: Entry) -> Iterator[tuple[str, Entry, int]]:
+    quote = bare_letters(record.text("quote") or "")
+    yield quote, record, min(len(quote), LONG_RUN)
+    for field in ("quote_prefix", "quote_suffix"):
+        yield bare_letters(record.text(field) or ""), record, LONG_RUN

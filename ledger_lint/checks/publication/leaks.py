@@ -14,8 +14,7 @@ from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger import hashes
-from ledger_lint.ledger.copied import RUN
-from ledger_lint.ledger.long_runs import LongRuns
+from ledger_lint.ledger.copied import RUN, LongRuns
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading, losses

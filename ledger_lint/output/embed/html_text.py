@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from ledger_lint.output.embed.letters import UNKNOWN, Span
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.web_page import WebPage
 from ledger_lint.text.html.elements import Sight
 from ledger_lint.text.html.parser import Element, Token, tokens
+from ledger_lint.text.matching import UNKNOWN, Span
 
 _PASSED_OVER = frozenset("nav select svg textarea title".split())
 """A `<mark>` would spoil these, and a table of contents only repeats the headings."""

@@ -10,8 +10,6 @@ from ledger_lint.text.matching import UNKNOWN, Span, Text, Word
 from ledger_lint.text.sentence_ends import CITATION
 from ledger_lint.text.words import UNSPACED
 
-__all__ = ["UNKNOWN", "Letters", "Span"]
-
 _WORD = re.compile(rf"\d+|[{UNSPACED}{UNKNOWN}]|[^\W\d_{UNSPACED}]+")
 
 

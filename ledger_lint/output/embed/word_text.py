@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ledger_lint.manuscript.readers.docx.package import Package
 from ledger_lint.manuscript.readers.docx.walk import Event, Origin, Unit, walk
 from ledger_lint.manuscript.readers.docx.xml_part import Node
-from ledger_lint.output.embed.letters import UNKNOWN, Span
 from ledger_lint.output.embed.printed import Printed
+from ledger_lint.text.matching import UNKNOWN, Span
 
 
 class Character(NamedTuple):

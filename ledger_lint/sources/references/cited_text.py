@@ -75,10 +75,8 @@ def _unbroken(lines: Sequence[str]) -> list[str]:
         is_broken = re.search(rf"(?:{LINE_END_HYPHEN}|[^\W\d][-‐\xad])\Z", line)
         if is_broken and (not below or _IN_A_LINK.search(plain("\n".join(joined[-3:]))[-300:])):
             joined[-1] = joined[-1][:-1] + "-"
-        elif is_broken and not re.match(r"(?:and|or|to) ", below):
+        elif is_broken:
             joined[-1] = joined[-1][:-1] + LINE_END_HYPHEN
             continue
-        elif is_broken:
-            joined[-1] = joined[-1][:-1] + "-"
         joined.append("")
     return joined[:-1]

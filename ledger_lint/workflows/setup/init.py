@@ -24,7 +24,7 @@ from ledger_lint.store.exchange import export
 from ledger_lint.store.keep import keep
 from ledger_lint.store.records import adding
 from ledger_lint.tree import Tree
-from ledger_lint.workflows.setup import main_file, make_private, work_title
+from ledger_lint.workflows.setup import main_file, make_private
 
 
 class Adopted(NamedTuple):
@@ -100,7 +100,7 @@ def _plan(project: Project, main: Path, public: bool) -> _Plan:
 
 
 def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
-    work = {"title": work_title.title_of(plan.main), "type": "manuscript"}
+    work = {"title": main_file.title_of(plan.main), "type": "manuscript"}
     if plan.existing is None:
         adding.create_ledger(
             plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()

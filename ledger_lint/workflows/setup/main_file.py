@@ -1,4 +1,4 @@
-"""Guesses which file of a project is the manuscript."""
+"""Guesses which file of a project is the manuscript, and what its title is."""
 
 import os
 import re
@@ -7,10 +7,13 @@ from pathlib import Path
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.bibliography.tex.symbols import plain
 from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.project.model import Project
+from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.text.messages import listing
+from ledger_lint.tree import Tree
 
 _PROJECT_PAPERS = """readme licence license copying changes changelog news contributing code.of.conduct agents
     claude skill requirements todo security""".split()
@@ -47,6 +50,7 @@ _STAGES = ((".rmd", ".qmd", ".rnw", ".ipynb"), (".md", ".markdown"), (".tex", ".
 _UNREAD = (*UNREAD_FORMATS, ".org")
 _MOST_FILES = 400
 _MOST_CHOICES = 6
+_HEAD_BYTES = 200_000
 
 
 class UnclearMain(LedgerLintError):
@@ -251,3 +255,26 @@ def _files_under(project: Project, folder: Path) -> list[Path]:
         )
         found += (parent / name for name in names)
     return found
+
+
+def _lone_heading(text: str) -> re.Match[str] | None:
+    """A first-level heading that opens the file is its title, unless it is one of several."""
+    is_lone = len(re.findall(r"(?m)^# ", text)) == 1
+    return re.match(r"\s*# +(\w[^\n{#]{0,400})", text) if is_lone else None
+
+
+def title_of(main: Path) -> str:
+    """The title as the main file gives it, or else the file's name."""
+    data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
+    text = decode_exactly(data, "replace")
+    if format_of(Tree(), main) == "latex":
+        found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)
+        title = found and plain(re.sub(r"\\(?:thanks|footnote)\{[^{}]*\}|(?<!\\)%.*", "", found[1]))
+    else:
+        found = re.search(r"""(?m)^ {0,2}title: *["']?(\w.{0,400}?)["',]*\s*$""", text)
+        found = found or _lone_heading(text)
+        title = found and found[1]
+    if title and "\ufffd" in title:
+        title = None  # it is stored, so letters in an unknown encoding are not guessed at
+    name = main.parent.name if is_project(main) else main.stem
+    return " ".join((title or "").split()) or name or "Untitled"

@@ -10,7 +10,7 @@ from urllib.parse import quote as percent_encoded
 import pytest
 import yaml
 
-from ledger_lint.ledger.long_runs import LongRuns
+from ledger_lint.ledger.copied import LongRuns
 from ledger_lint.ledger.model import Entry
 from ledger_lint.text.folding import bare_letters
 from tests.papers_in_git import (
