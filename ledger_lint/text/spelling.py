@@ -1,4 +1,4 @@
-"""Whether two words are spellings of one word. With no dictionary at hand, doubt means that they are not."""
+"""Regional spellings of English words."""
 
 import re
 from functools import cache
@@ -29,9 +29,55 @@ _REGIONAL = (
     ("plough", "plow"),
     ("practis", "practic"),
 )
+
+
 _VOWELS = set("aeiouy")
 _SHORTEST_MISTYPED = 7
 """Below this length, a letter more or less mostly makes another word."""
+_MORE_REGIONAL = (
+    (r"(?<=\w{2}[aeiou])ll(?=ed|ing|ers?\Z|ors?\Z|ous)", "l"),  # modelled, counsellor
+    (r"\A(fulfi|enro|disti|insti|ski|wi)ll?(?=s?\Z|ment|ful)", r"\1l"),  # fulfil, enrolment, skilful
+    (r"(?<=\w{4})is(?=abl)", "iz"),  # recognisable
+    (r"\Amoult", "molt"),
+    (r"(?<=\w{3})oea", "ea"),  # diarrhoea
+    (r"(?<=focu)ss|(?<=bia)ss", "s"),  # focussed
+    (r"(?<=\w\w[bt])ring\Z", "ering"),  # centring
+)
+_NO_VARIANTS = frozenset("pyramids refilled refilling stalled stalling stewards timbre timbres".split())
+"""The rules would make each of these into another word."""
+_RESPELLED = {
+    "aeroplane": "airplane",
+    "meagre": "meager",
+    "woollen": "woolen",
+    "burnt": "burned",
+    "café": "cafe",
+    "draught": "draft",
+    "maneuvre": "maneuver",
+    "naïve": "naive",
+    "rôle": "role",
+    "spelt": "spelled",
+    "tyre": "tire",
+    "tyres": "tires",
+}
+
+
+@cache
+def in_american_spelling(word: str) -> str:
+    """Review logs hold digests of what this gives, so new rules go in `in_one_spelling`."""
+    for pattern, replacement in _REGIONAL:
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+@cache
+def in_one_spelling(word: str) -> str:
+    """One form for the regional spellings of a word in lower case. It need not be a word itself."""
+    if word in _NO_VARIANTS:
+        return word
+    word = in_american_spelling(word)
+    for pattern, replacement in _MORE_REGIONAL:
+        word = re.sub(pattern, replacement, word)
+    return _RESPELLED.get(word, word)
 
 
 def is_respelling(one: str, other: str) -> bool:
@@ -45,13 +91,6 @@ def is_respelling(one: str, other: str) -> bool:
 def _without_accents(word: str) -> str:
     bare = re.sub("[\u0300-\u036f]", "", normalize("NFD", word))
     return bare if bare.isascii() else word
-
-
-@cache
-def in_american_spelling(word: str) -> str:
-    for pattern, replacement in _REGIONAL:
-        word = re.sub(pattern, replacement, word)
-    return word
 
 
 def _is_typing_slip(one: str, other: str) -> bool:
