@@ -22,6 +22,8 @@ class Rule(NamedTuple):
     """A change to the settings could silence it, so its check applies the settings itself."""
     depends_on: "Rule | None" = None
     """Whatever that rule could not check, this one could not either."""
+    is_open_work: bool = False
+    """It reports what nobody has done yet, not what is wrong. Only that can go in the baseline."""
 
     @property
     def default(self) -> str:
@@ -177,6 +179,8 @@ class Report(NamedTuple):
     """`not_checked` in a few plain words."""
     inputs: frozenset[Path] = frozenset()
     """The files that the run read."""
+    is_all_settled: bool = True
+    """Every citation was read and is backed or vouched for, and every quote is confirmed."""
 
     def failed(self, strict: bool = False) -> bool:
         found_nothing = not self.summary["ledgers"]

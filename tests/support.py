@@ -15,6 +15,7 @@ import yaml
 
 from ledger_lint import quote_hash
 from ledger_lint.cli.main import main
+from ledger_lint.ledger.signature import Signature
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -22,6 +23,7 @@ COMMAND = [sys.executable, "-m", "ledger_lint"]
 SUFFIXES = ("jsonl", "json", "yaml")
 QUOTE = "Marsh orchids flowered eleven days earlier on the grazed plots than on the fenced ones"
 AGENT = {"by_type": "agent", "by": "An agent", "model": "model-1"}
+SIGNED = Signature("human", "An author", "2026-01-31")
 
 
 def need(available, what):

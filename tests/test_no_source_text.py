@@ -154,7 +154,11 @@ def planted(repo):
     for name in ("failed.jsonl", "history.jsonl"):
         reviewing.submit(repo, name)
     repo.run("--update-baseline")
+    repo.run("unsupported", "faults.jsonl", "invented", "--note", "It is about walruses.", "--by", "Ada")
     (repo.path / "ledger-lint.baseline.json").rename(repo.path / "baseline.txt")
+    repo.ledger("vanished.jsonl", [marked(quote=f"{MARKER} vanished")], about("Vanished", "paper.md"))
+    repo.run("reanchor", "vanished.jsonl")
+    (repo.path / "vanished.jsonl").unlink()
     plant_file_faults(repo)
     repo.write("chapter.md", "Text.")
     repo.write("book.md", "{{< include chapter.md >}}\n")
@@ -173,7 +177,8 @@ def test_no_output_holds_source_text(planted, tmp_path):
     assert {result.status for result in results} == {1}
     texts = [result.out + result.err for result in results]
     texts += [planted.run("source", "confirm", "--ledger", "faults.jsonl").out]
-    texts += map(planted.read, ("ledger-lint.lock", "baseline.txt", ".ledger-lint/confirmations"))
+    texts += map(planted.read, ("ledger-lint.lock", "baseline.txt"))
+    texts += [file.read_text("utf-8") for file in (planted.path / ".ledger-lint").iterdir()]
 
     event, summary = tmp_path / "event.json", tmp_path / "summary.md"
     event.write_text(json.dumps({"before": planted.git("rev-parse", "HEAD").stdout.strip()}))

@@ -1,5 +1,6 @@
 """What a user hands in: answers at a terminal, or records and changes as JSON, JSON Lines or YAML."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -8,11 +9,12 @@ from typing import Any
 
 import click
 
-from ledger_lint import files
+from ledger_lint import files, git
 from ledger_lint.document.model import Format, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
 from ledger_lint.text.messages import printable
 
@@ -36,6 +38,22 @@ def choices_for(field: str) -> Sequence[str]:
 
 def provenance(by: str, model: str | None) -> dict[str, str]:
     return {"by_type": "agent", "by": by, "model": model} if model else {"by_type": "human", "by": by}
+
+
+def signature(by: str | None, model: str | None) -> Signature:
+    return Signature.today(provenance(by or "", model))
+
+
+def git_name(near: Path) -> str | None:
+    """The user's name as git knows it at this file or folder."""
+    return git.user_name(near if near.is_dir() else near.parent) or os.environ.get("GIT_AUTHOR_NAME")
+
+
+def own_name(near: Path) -> str:
+    """The user's name as git knows it, or else as they give it."""
+    if name := git_name(near) or (ask("Your name") if at_terminal() else None):
+        return name
+    raise click.UsageError("Say who you are: give --by NAME.")
 
 
 def read_objects(file: Path | None) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from ledger_lint.version import __version__
 
 BY_TASK = {
     "Start and check": ("init", "check", "hook", "rule"),
-    "Find the evidence": ("citations", "source"),
+    "Find the evidence": ("citations", "source", "unsupported"),
     "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
     "Check the cited works": ("verify", "review"),
     "Share the evidence": ("summary", "embed", "relink", "export"),

@@ -36,3 +36,10 @@ def work_of_a_bare_ledger(command: Callable[..., Any]) -> Callable[..., Any]:
     return title(
         click.option("--type", "type_", type=_WORK_TYPES, help="The work's type, likewise.")(command)
     )
+
+
+def signer(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--by` and `--model`, for a change whose author is kept beside the ledger."""
+    by = click.option("--by", metavar="NAME", help="Your name.")
+    model = click.option("--model", metavar="NAME", help="With --by: you are an agent, running this model.")
+    return by(model(command))

@@ -14,9 +14,11 @@ from ledger_lint.cli import console, given
 from ledger_lint.cli.record_form import RecordForm
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
 from ledger_lint.store.records.adding import Stored
 from ledger_lint.text.messages import count, printable
+from ledger_lint.workflows.sources import unsupported
 from ledger_lint.workflows.sources.browsing import Opened, open_source
 from ledger_lint.workflows.sources.citations import ListedCitation
 from ledger_lint.workflows.sources.cited_works import CitedWorks
@@ -24,6 +26,7 @@ from ledger_lint.workflows.sources.cited_works import CitedWorks
 _PICK = re.compile(r"(\+?)\s*([1-9])\s*(\+?)")
 _HOW_TO_PICK = "Type a passage's number; 2+ also takes the sentence after it, and +2 the one before."
 _OTHER_WAYS = "p pastes a quote, n marks the claim as not contestable, k skips, q quits."
+_REPORT = "u reports that the source does not say so,"
 
 
 class _Skip(Exception):
@@ -35,11 +38,14 @@ class _Quit(Exception):
 
 
 class Walk:
-    def __init__(self, works: CitedWorks, ledger: Ledger, add: Callable[[dict[str, Any]], Stored]) -> None:
-        self._works, self._ledger, self._add = works, ledger, add
+    def __init__(
+        self, works: CitedWorks, ledger: Ledger, add: Callable[[dict[str, Any]], Stored], by: Signature
+    ) -> None:
+        self._works, self._ledger, self._add, self._by = works, ledger, add, by
+        self._gap: ListedCitation | None = None
         self._records = list(ledger.live)
         self._source: Opened | None = None
-        self.added = 0
+        self.added = self._reported = 0
 
     def through(self, gaps: Sequence[ListedCitation]) -> None:
         """Asks for each gap's record, and saves it at once, so that stopping at any point loses none."""
@@ -58,10 +64,13 @@ class Walk:
             pass
         finally:
             console.say("")
-            console.say(f"Added {count(self.added, 'record')}; {count(len(gaps) - self.added, 'gap')} left.")
+            reported = f" {self._reported:,} reported as unsupported;" if self._reported else ""
+            left = count(len(gaps) - self.added - self._reported, "gap")
+            console.say(f"Added {count(self.added, 'record')};{reported} {left} left.")
 
     def _close(self, gap: ListedCitation) -> None:
         assert gap.draft is not None
+        self._gap = gap
         if gap.note:
             _show(gap.note, "  ")
         anchor = gap.draft.get("anchor")
@@ -121,6 +130,8 @@ class Walk:
             ways = [_HOW_TO_PICK] if passages else []
             if self._source:
                 ways.append("s searches again,")
+            if self._gap:
+                ways.append(_REPORT)
             _show(" ".join([*ways, _OTHER_WAYS]), "")
             answer = given.ask("Your choice").lower()
             if (pick := _PICK.fullmatch(answer)) and int(pick[2]) <= len(passages):
@@ -131,6 +142,8 @@ class Walk:
             elif answer == "p":
                 self._paste(form)
                 break
+            elif answer == "u" and self._gap:
+                self._report_unsupported(self._gap)
             elif answer == "n":
                 form.waive_evidence()
                 return
@@ -139,6 +152,18 @@ class Walk:
         if not form.answers.get("why"):
             form.ask("relation")
             form.ask("why")
+
+    def _report_unsupported(self, gap: ListedCitation) -> None:
+        """Ends this citation's turn, unless the note is refused."""
+        note = given.ask("What the source says instead, in your own words")
+        cited = unsupported.Cited(self._ledger.file, gap.key, gap.sentence)
+        try:
+            unsupported.report(cited, note, self._by, self._works.project.options)
+        except Refused as refusal:
+            console.warn(str(refusal))
+            return
+        self._reported += 1
+        raise _Skip
 
     def _search(self, query: str) -> list[Passage]:
         if self._source is None:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ledger_lint.findings import Outcome, Tally
-from ledger_lint.project import baseline
+from ledger_lint.project import baseline, own_folder
+from ledger_lint.project.allowance import withheld
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import CONFIRMATIONS
 from ledger_lint.settings import config
 from ledger_lint.text.messages import count
 
@@ -19,27 +19,26 @@ def on_untracked_baseline(project: Project) -> Iterator[str]:
 
 
 def on_unused_baseline(
-    project: Project, outcomes: list[Outcome], unused: Counter[baseline.Key], unchecked_rules: Collection[str]
+    project: Project, unused: Counter[baseline.Key], unchecked_rules: Collection[str]
 ) -> Iterator[str]:
     options = project.options
     if not unused or project.root not in project.paths or options.select or options.ignore:
         return
-    from ledger_lint.engine.unverifiable_baseline import unverifiable
-
-    spare = unused - unverifiable(project, outcomes, unused)
+    spare = unused - withheld(project, unused)
     if total := sum(number for (_, rule, _), number in spare.items() if rule not in unchecked_rules):
         yield f"The baseline could shrink by {count(total, 'finding')}: run `ledger-lint --update-baseline`."
 
 
-def on_confirmations(project: Project, outcomes: list[Outcome]) -> Iterator[str]:
-    """What passes here, where the sources are, and will not be checked in CI."""
-    file = project.root / CONFIRMATIONS
-    if project.options.staged and os.path.isfile(file) and not project.tree.has(file):
-        yield f"Git does not track {CONFIRMATIONS} yet; without it, CI cannot tell which quotes were checked."
-    if "quote-not-found" in {*project.options.require, *project.settings.require}:
-        tallies = (one.values for one in outcomes if isinstance(one, Tally))
-        if total := sum(values.get("quotes_to_confirm", 0) for values in tallies):
-            yield f"CI has no confirmation of {count(total, 'quote')}: run `ledger-lint source confirm`."
+def on_own_folder(project: Project, outcomes: list[Outcome]) -> Iterator[str]:
+    """What passes here, and would fail or go unchecked in CI."""
+    if project.options.staged:
+        on_disk = (name for name in own_folder.FILES if os.path.isfile(project.root / name))
+        if any(not project.tree.has(project.root / name) for name in on_disk):
+            yield f"Git lacks files in {own_folder.FOLDER} that CI needs: run `git add {own_folder.FOLDER}`."
+    tallies = (one.values for one in outcomes if isinstance(one, Tally))
+    total = sum(values.get("quotes_to_confirm", 0) for values in tallies)
+    if total and project.candidates.in_git and own_folder.is_set_up(project):
+        yield f"CI has no confirmation of {count(total, 'quote')}: run `ledger-lint source confirm`."
 
 
 def on_settings(project: Project) -> Iterator[str]:

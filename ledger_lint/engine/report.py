@@ -16,7 +16,7 @@ from ledger_lint.project.policy import baseline_key, is_enabled, is_ignored, to_
 from ledger_lint.text.messages import count
 
 _COUNTS = ("ledgers", "records", "errors", "warnings", "not_checked", "ignored", "baselined", "fixed")
-_WAIVED = ("baselined", "ignored")
+_UNSETTLED = ("citations_open", "citations_disputed", "quotes_unconfirmed")
 _HIDDEN = "this rule is off, but what it reports keeps other rules from checking all of the file"
 
 
@@ -27,8 +27,6 @@ class ReportBuilder:
         self._findings: list[Finding] = []
         self._unchecked = Unchecked({subject.file for project in projects for subject in project.subjects})
         self._summary: dict[str, Any] = dict.fromkeys(_COUNTS, 0)
-        self._waived_citations: Counter[str] = Counter()
-        self._waived_others: Counter[str] = Counter()
         self._phrases: dict[str, None] = {}
         self._notes: list[str] = []
         self._inputs: set[Path] = set()
@@ -36,6 +34,8 @@ class ReportBuilder:
     def add(self, project: Project, outcomes: list[Outcome]) -> None:
         for tally in (_size_of(project), *(one for one in outcomes if isinstance(one, Tally))):
             self._add_tally(tally)
+        if any(isinstance(one, Tally) and "citations" in one.values for one in outcomes):
+            self._add_states(project)
         problems = [one for one in outcomes if isinstance(one, Problem)]
         skips = [one for one in outcomes if isinstance(one, Skipped)]
         hidden = (
@@ -44,31 +44,42 @@ class ReportBuilder:
         self._unchecked.add(
             project, [*skips, *(Skipped(one.rule, one.place.file, _HIDDEN) for one in hidden)]
         )
-        fixes = {(fix.file, fix.record, fix.field): fix for fix in outcomes if isinstance(fix, Fix)}
-        allowance = allowance_of(project).copy()
-        for problem in (one for one in problems if is_enabled(project, one.rule)):
-            if is_ignored(project, problem):
-                self._waive(problem, "ignored")
-            elif baseline.can_excuse(problem) and allowance[key := baseline_key(project, problem)] > 0:
-                allowance[key] -= 1
-                self._waive(problem, "baselined")
-            else:
-                own = fixes.get((problem.place.file, problem.record, problem.field or ""))
-                self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
+        allowance = self._add_problems(project, problems, [one for one in outcomes if isinstance(one, Fix)])
         if self._summary["baselined"]:
             self._notes += advice.on_untracked_baseline(project)
-        self._notes += advice.on_unused_baseline(project, outcomes, +allowance, self._unchecked.rules())
-        self._notes += advice.on_confirmations(project, outcomes)
+        self._notes += advice.on_unused_baseline(project, allowance, self._unchecked.rules())
+        self._notes += advice.on_own_folder(project, outcomes)
         self._notes += advice.on_settings(project)
         self._notes += advice.on_private_ledgers(project)
         self._inputs |= project.files_read | project.sources_read
 
+    def _add_problems(
+        self, project: Project, problems: list[Problem], fixes: list[Fix]
+    ) -> Counter[baseline.Key]:
+        """Returns what is left unused of the baseline."""
+        by_field = {(fix.file, fix.record, fix.field): fix for fix in fixes}
+        allowance = allowance_of(project).copy()
+        for problem in (one for one in problems if is_enabled(project, one.rule)):
+            if is_ignored(project, problem):
+                self._waive(problem, "ignored")
+            elif problem.rule.is_open_work and allowance[key := baseline_key(project, problem)] > 0:
+                allowance[key] -= 1
+                self._waive(problem, "baselined")
+            else:
+                own = by_field.get((problem.place.file, problem.record, problem.field or ""))
+                self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
+        return +allowance
+
     def _waive(self, problem: Problem, how: str) -> None:
-        self._summary[how] += 1
-        if problem.citations:
-            self._waived_citations[how] += problem.citations
-        else:
-            self._waived_others[how] += 1
+        more = {f"citations_{how}": problem.citations} if problem.citations else {}
+        self._add_tally(Tally({how: 1, **more}))
+
+    def _add_states(self, project: Project) -> None:
+        from ledger_lint.engine import states
+
+        for main in dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version):
+            if main:
+                self._add_tally(states.tally_of(project, main))
 
     def _add_tally(self, tally: Tally) -> None:
         for name, value in tally.values.items():
@@ -92,7 +103,6 @@ class ReportBuilder:
         }
         if records := self._unchecked.record_count():
             summary["records_not_checked"] = records
-        summary |= {f"citations_{how}": number for how, number in self._waived_citations.items()}
         phrases = tuple(self._all_phrases(summary))
         return Report(
             tuple(findings),
@@ -102,19 +112,24 @@ class ReportBuilder:
             tuple(self._notes),
             unchecked_phrases=self._unchecked.phrases(),
             inputs=frozenset(self._inputs),
+            is_all_settled=not (any(map(summary.get, _UNSETTLED)) or self._unchecked.may_hide_citations()),
         )
 
     def _all_phrases(self, summary: Mapping[str, Any]) -> Iterator[str]:
         if "citations" in summary:
-            yield _citations_phrase(
-                summary["citations_covered"], summary["citations"], self._waived_citations
-            )
+            from ledger_lint.engine.states import STATES, counted
+
+            counts = {state: summary[f"citations_{state}"] for state in STATES}
+            yield counted(counts, summary.get("citations_contrary", 0))
         if "quotes" in summary:
             yield _quotes_phrase(summary)
+        elif summary.get("quotes_unconfirmed"):
+            yield "the quotes were not checked"
         yield from (phrase.format(**summary) for phrase in self._phrases if phrase)
-        for how in (one for one in _WAIVED if self._waived_others[one]):
-            noun = "other finding" if self._waived_citations else "finding"
-            yield f"{count(self._waived_others[how], noun)} {how}"
+        if summary["baselined"]:
+            yield f"{count(summary['baselined'], 'finding')} left for later by the baseline"
+        if summary["ignored"]:
+            yield f"{count(summary['ignored'], 'finding')} ignored"
 
 
 def _size_of(project: Project) -> Tally:
@@ -127,24 +142,15 @@ def _size_of(project: Project) -> Tally:
     return Tally(sizes)
 
 
-def _citations_phrase(covered: int, total: int, waived: Counter[str]) -> str:
-    """Where some citations are waived, the parts add up to the total."""
-    parts = [
-        f"{covered:,} of {total:,} citations covered",
-        *(f"{waived[how]:,} {how}" for how in _WAIVED if waived[how]),
-    ]
-    if waived and (rest := total - covered - waived.total()):
-        parts.append(f"{rest:,} open")
-    return ", ".join(parts)
-
-
 def _quotes_phrase(summary: Mapping[str, Any]) -> str:
-    total, found = summary["quotes"], summary["quotes_found"]
-    earlier = summary.get("quotes_confirmed_earlier")
-    if earlier and not found:
-        return f"{earlier:,} of {total:,} quotes confirmed earlier"
-    more = f", {earlier:,} confirmed earlier" if earlier else ""
-    return f"{found:,} of {total:,} quotes found in their sources{more}"
+    ways = (
+        (summary["quotes_found"], "found in their sources"),
+        (summary["quotes_confirmed_earlier"], "confirmed earlier"),
+        (summary["quotes_vouched"], "vouched for"),
+    )
+    (first, how), *others = [way for way in ways if way[0]] or ways[:1]
+    more = (f"{number:,} {how}" for number, how in others)
+    return ", ".join([f"{first:,} of {summary['quotes']:,} quotes {how}", *more])
 
 
 def _with_fix(finding: Finding, fix: Fix | None) -> Finding:

@@ -20,6 +20,7 @@ _HOW = {
     "derived-from": "for `derived_from`",
     "Publication": "for copied quotes",
     "Manuscript": "against the manuscript",
+    "sentence-changed": "for changes to {their} sentence{s}",
     "Sources": "against {their} source{s}",
     "quote-altered": "for signs",
     "wrong-page": "for {their} page{s}",
@@ -98,6 +99,9 @@ class Unchecked:
             self._other[_WITHOUT_RECORDS[rule.family]] = None
         else:
             self._unread.add(file)
+
+    def may_hide_citations(self) -> bool:
+        return bool(self._citations) or _WITHOUT_RECORDS["Manuscript"] in self._other
 
     def rules(self) -> set[str]:
         return {rule for rule, _, _ in self._groups}

@@ -10,6 +10,7 @@ from ledger_lint.document.model import format_of
 from ledger_lint.merge.commits import Commits
 from ledger_lint.merge.renumbering import OURS, THEIRS, Renumbered
 from ledger_lint.merge.versions import is_ledger
+from ledger_lint.project.own_folder import FOLDER
 
 _MOST_LINES = 5
 
@@ -27,7 +28,7 @@ def uses_of_old_ids(
         if commit is not None:
             version = " of the incoming version" if side == THEIRS else " of our version"
         for path, uses in _search(root, commit, new_ids).items():
-            if path == name or _is_ledger(root, commit, path):
+            if path == name or path.startswith(f"{FOLDER}/") or _is_ledger(root, commit, path):
                 continue
             for old, numbers in uses.items():
                 lines = ", ".join(numbers[:_MOST_LINES]) + (" and more" if len(numbers) > _MOST_LINES else "")

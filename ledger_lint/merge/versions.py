@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.history.rules.records import relation_of
+from ledger_lint.checks.history.rules import relation_of
 from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, integrity
 from ledger_lint.document import splice, values
 from ledger_lint.document.comments import merge_comments

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ledger_lint.checks.history.rules.weakened import Waiver
+from ledger_lint.checks.history.rules import Waiver
 from ledger_lint.output.github import escape_markdown, table
 from ledger_lint.text.messages import count
 

@@ -25,7 +25,10 @@ def render(report: Report, colour: bool = False, verbose: bool = False) -> str:
     if verbose:
         lines += [paint(not_checked_line(entry), "dim") for entry in report.not_checked]
     lines += map(printable, report.notes)
-    role = "bold" if report.findings or report.not_checked or not report.summary["ledgers"] else "ok"
+    is_green = (
+        report.is_all_settled and report.summary["ledgers"] and not (report.findings or report.not_checked)
+    )
+    role = "ok" if is_green else "bold"
     lines.append(paint(summary_line(report, is_explained=verbose), role))
     return "\n".join(lines) + "\n"
 
@@ -65,7 +68,8 @@ def summary_line(report: Report, is_explained: bool = False) -> str:
     summary = report.summary
     problems = [count(summary[f"{kind}s"], kind) for kind in ("error", "warning") if summary[f"{kind}s"]]
     if summary["ledgers"] or problems:
-        parts = [f"{' and '.join(problems) or 'No problems'} in {_scope(summary)}", *report.phrases]
+        verdict = " and ".join(problems) or ("No problems" if report.is_all_settled else "No errors")
+        parts = [f"{verdict} in {_scope(summary)}", *report.phrases]
     elif report.not_checked:
         parts = ["No ledger was read"]
     else:

@@ -1,5 +1,6 @@
 """What the baseline excuses today. Its entries follow a manuscript or ledger that was renamed."""
 
+import os
 from collections import Counter
 from pathlib import PurePosixPath
 
@@ -15,6 +16,16 @@ _OF_CITATIONS = ("uncovered-citation", "unknown-key", "identifier-conflict", "in
 @computed_once
 def allowance_of(project: Project) -> Counter[baseline.Key]:
     return with_renames(project, baseline.read(project.tree, project.root))
+
+
+def withheld(project: Project, entries: Counter[baseline.Key]) -> Counter[baseline.Key]:
+    """The entries of a private ledger that is not here. Another clone may still need them."""
+    absent = {
+        path
+        for path, _, _ in entries
+        if path in project.candidates.private and not os.path.exists(project.root / path)
+    }
+    return Counter({key: number for key, number in entries.items() if key[0] in absent})
 
 
 def with_renames(project: Project, entries: Counter[baseline.Key]) -> Counter[baseline.Key]:

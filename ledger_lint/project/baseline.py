@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.findings import Problem
 from ledger_lint.own_files import COUNT, Damaged, OwnFormat, TooNew, map_of
 from ledger_lint.tree import Tree
 
@@ -15,11 +14,6 @@ _FORMAT = OwnFormat(1, {"findings": map_of(map_of(map_of(COUNT)))})
 
 Key = tuple[str, str, str]
 """A path, a rule, and a record id or citation key."""
-
-
-def can_excuse(problem: Problem) -> bool:
-    """An unreadable file could hide a publication finding, so it cannot be excused either."""
-    return problem.rule.family not in ("Publication", "File") and not problem.rule.applies_settings_itself
 
 
 def read(tree: Tree, root: Path) -> Counter[Key]:

@@ -10,6 +10,7 @@ from ledger_lint.git import revisions
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Push
+from ledger_lint.project.own_folder import FOLDER
 
 NO_ANSWER = "git is missing or did not answer"
 OUR_SUFFIXES = (*FORMATS, ".toml", ".lock", ".reviews")
@@ -70,7 +71,7 @@ def differences_from(project: Project, commit: str) -> list[revisions.Difference
     if options.staged:
         return revisions.differences(root, "diff-index", "--cached", "--ita-invisible-in-index", commit, "--")
     # Git must look at each working copy, so it is asked about all only where any could leak a quote.
-    wanted = [] if project.candidates.private_anywhere else git.ending_in(OUR_SUFFIXES)
+    wanted = [] if project.candidates.private_anywhere else [*git.ending_in(OUR_SUFFIXES), FOLDER]
     return revisions.differences(root, "diff-index", commit, "--", *wanted)
 
 

@@ -1,5 +1,7 @@
 """How the ledgers of a run stand to each other as originals and exports."""
 
+from pathlib import Path
+
 from ledger_lint import files
 from ledger_lint.findings import Problem
 from ledger_lint.ledger.model import Entry, Ledger
@@ -15,6 +17,16 @@ def original_name(project: Project, ledger: Ledger) -> str:
         if original
         else project.settings_for(ledger).export_of or project.name(ledger.file)
     )
+
+
+def filed_under(project: Project, ledger: Ledger) -> Path:
+    """The file whose waivers and baseline entries apply to the ledger's open work, in every clone alike.
+
+    That is its original, unless a clone that lacks the original could not tell its name.
+    """
+    original = project.original_of(ledger) or ledger
+    unnamed = (one for one in tracked_exports(project, original) if not project.settings_for(one).export_of)
+    return next((one.file for one in unnamed), project.root / original_name(project, ledger))
 
 
 @computed_once

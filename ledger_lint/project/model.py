@@ -80,6 +80,10 @@ class Project:
         other.options, other.memo = options, {}
         return other
 
+    def afresh(self) -> "Project":
+        """The project after a write to one of our other files, with the ledgers and manuscripts it read."""
+        return self.with_options(self.options)
+
     @computed_once
     def at(self, commit: str) -> "Project":
         """The same paths as that commit has them, with the settings of its time."""

@@ -13,8 +13,6 @@ from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.settings import user_settings
 
-CONFIRMATIONS = ".ledger-lint/confirmations"
-"""The file, at the root, that stands in for the sources in a clone that lacks them."""
 _OUTSIDE = "lies outside the project; name it with `--sources` to have it read"
 
 
@@ -33,15 +31,6 @@ class Folders(NamedTuple):
     def why_missing(self) -> str:
         """What to say of a record whose source was not found."""
         return "; ".join(self.passed_over) or "there is no source file, such as `sources/<key>.pdf`"
-
-
-@computed_once
-def confirmations_file(project: Project) -> Path | None:
-    """The project's file of confirmations. None if there is none, or if it links to outside the project."""
-    if not project.tree.has(project.root / CONFIRMATIONS):
-        return None
-    file = project.tree.confined(CONFIRMATIONS, project.root, [project.root])
-    return file if file and project.tree.is_file(file) else None
 
 
 def source_folders(project: Project, subject: Subject) -> list[Path]:

@@ -14,6 +14,7 @@ from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.bibliography.library import Library
+    from ledger_lint.manuscript.claims.anchors import Finder
     from ledger_lint.manuscript.entry import BibEntry
     from ledger_lint.manuscript.model import Manuscript
 
@@ -65,7 +66,7 @@ class Works:
             )
         if not inside or re.match(r"[A-Za-z]:[\\/]|~[\\/]", location):
             return WorkLocation(why_not="the work lies outside the project")
-        if setting or _is_named_like_a_document(Path(location)):
+        if setting or is_named_like_a_document(Path(location)):
             return WorkLocation(why_not="the work's file is missing", missing=location)
         return WorkLocation(why_not="`work.location` is not a file here; name the file in the `work` setting")
 
@@ -88,6 +89,12 @@ class Works:
 
         ledgers = (ledger for ledger in self._ledgers() if self.file_of(ledger) == main)
         return with_settled_keys(manuscript, (record for ledger in ledgers for record in ledger.live))
+
+    @computed_once
+    def finder_at(self, main: Path) -> "Finder":
+        from ledger_lint.manuscript.claims.anchors import Finder
+
+        return Finder(self.manuscript_at(main))
 
     def manuscript_of(self, ledger: Ledger) -> "Manuscript | None":
         main = self.file_of(ledger)
@@ -144,7 +151,7 @@ class Works:
         )
 
 
-def _is_named_like_a_document(path: Path) -> bool:
+def is_named_like_a_document(path: Path) -> bool:
     from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS
 
     return path.suffix.lower() in (*FORMATS, *UNREAD_FORMATS, ".pdf") or path.name in PROJECT_FILES

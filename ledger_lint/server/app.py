@@ -18,6 +18,7 @@ CORE_TOOLS = (
     "search_source",
     "read_source",
     "add_record",
+    "report_unsupported",
     "find_records",
     "update_record",
     "withdraw_record",
@@ -33,8 +34,8 @@ can check the citation. Change a ledger only through these tools: they lock, val
 2. `list_citations` drafts a record for each citation that has none. `fetch_sources` \
 downloads open copies; give the user the links of the rest.
 3. `search_source` with the citing sentence gives passages, and `read_source` whole pages. Judge them \
-yourself, then copy one's `text` as `quote`, with its page. If no passage backs the sentence, tell the \
-user and record nothing. Never quote from memory or make up a DOI.
+yourself, then copy one's `text` as `quote`, with its page. If no passage backs the sentence, \
+`report_unsupported` and tell the user. Never quote from memory or make up a DOI.
 4. `add_record`. Ids, hashes, dates and a missing identifier or page are filled in. `anchor.exact` is words \
 of the manuscript. For more evidence on a recorded claim (`find_records`), repeat its `claim_id`, `claim` \
 and `importance`.

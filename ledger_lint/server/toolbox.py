@@ -16,12 +16,13 @@ from typing import Any, TypeVar
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.shared.exceptions import MCPError
-from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.files import absolute
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.options import Options
 from ledger_lint.text.messages import did_you_mean, listing
 
@@ -33,10 +34,24 @@ Item = TypeVar("Item")
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
 _page: ContextVar[dict[str, int | None]] = ContextVar("page")
 _progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress")
+_client: ContextVar[str] = ContextVar("client")
 _SECONDS_BETWEEN_REPORTS = 0.5
+_NEEDLESS = (("additionalProperties", True), ("default", None))
 
 
 class Server(MCPServer[Any]):
+    async def list_tools(self) -> list[Tool]:
+        """Every character of the list is taken from the agent's room to work, so it says nothing twice."""
+        return [
+            tool.model_copy(
+                update={
+                    "input_schema": _brief(tool.input_schema),
+                    "output_schema": _brief(tool.output_schema),
+                }
+            )
+            for tool in await super().list_tools()
+        ]
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
@@ -44,6 +59,8 @@ class Server(MCPServer[Any]):
         warnings, page = list[str](), dict[str, int | None]()
         _warnings.set(warnings)
         _page.set(page)
+        client = context and context.session.client_params
+        _client.set(client.client_info.name if client else "")
         _progress.set(_reporter(context) if context else None)
         try:
             result = await super().call_tool(name, arguments, context)
@@ -64,6 +81,18 @@ class Server(MCPServer[Any]):
             if argument not in known[name]:
                 hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
                 raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
+
+
+def _brief(schema: Any) -> Any:
+    """The schema without `additionalProperties: true`, and without null where that means "not given"."""
+    if not isinstance(schema, dict):
+        return schema
+    kept = {name: _brief(value) for name, value in schema.items() if (name, value) not in _NEEDLESS}
+    match schema:
+        case {"anyOf": [only, {"type": "null"}], "default": None}:
+            del kept["anyOf"]
+            return {**_brief(only), **kept}
+    return kept
 
 
 def _add_beside(result: CallToolResult, warnings: list[str], page: dict[str, int | None]) -> None:
@@ -178,6 +207,10 @@ class Toolbox:
     def reporting(self) -> Options:
         """The options for a long job, whose progress then reaches the client."""
         return self.options._replace(progress=_progress.get())
+
+    def signature(self, provenance: Object | None = None) -> Signature:
+        """Who is calling. That is an agent, whatever it says, and by default goes by its client's name."""
+        return Signature.today({"by": _client.get(), **(provenance or {}), "by_type": "agent"})
 
     def warn(self, warnings: Iterable[str]) -> None:
         """Sends them beside the tool's result: as `warnings`, and as a last text block."""

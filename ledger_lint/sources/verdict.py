@@ -69,6 +69,8 @@ class SourceAnswer(NamedTuple):
     is_other_work: bool = False
     confirmed_on: str = ""
     """The date, where an earlier confirmation answers in the source's place."""
+    read_by: str = ""
+    """The person who gave that confirmation, if no file did."""
 
     @property
     def name(self) -> str:

@@ -1,28 +1,31 @@
 """Notes which quotes were seen in their sources, and keeps that note in step with the ledgers."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ledger_lint import files
 from ledger_lint.checks.sources.quote_lookup import ask
-from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.checks.sources.rules.passages import QUOTE_UNCONFIRMED
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import is_exported_as
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import CONFIRMATIONS, confirmations_file
+from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.sources.library.verdict_cache import VerdictCache
-from ledger_lint.sources.quotes import confirmations
-from ledger_lint.sources.quotes.confirmations import Confirmation, Place, digest
+from ledger_lint.sources.quotes.confirmations import (
+    FORMAT,
+    Confirmation,
+    Place,
+    digest,
+    from_entries,
+    work_of,
+)
 from ledger_lint.sources.verdict import SourceAnswer
-from ledger_lint.store.git_files import add_lines
-from ledger_lint.text.decoding import decode_exactly
-from ledger_lint.text.positions import line_end_of
+from ledger_lint.store.excuses import drop_excuses
+from ledger_lint.store.own_folder import rewrite
 
-Quote = tuple[Place, str]
-"""A place, and the digest of the exact quote."""
+Quote = tuple[Place, str, str | None]
+"""A place, the digest of the exact quote, and the work."""
 
 
 class Confirmed(NamedTuple):
@@ -36,29 +39,33 @@ class Confirmed(NamedTuple):
     """Those of `left` that their source speaks against."""
 
 
-def confirm(project: Project, ledger: Ledger, records: Sequence[Entry]) -> Confirmed:
-    """A confirmation that the source now speaks against is taken back."""
+def confirm(project: Project, ledger: Ledger, records: Sequence[Entry], read_by: str = "") -> Confirmed:
+    """Note the quotes that their sources hold, and take back a confirmation that a source speaks against.
+
+    `read_by` is a person who vouches for those of which no file can tell.
+    """
     answers = ask(project, ledger, [record for record in records if record.text("quote")])
-    reasons = {record: _why_not(record, answer) for record, answer in answers.items()}
+    reasons = {record: _why_not(record, answer, bool(read_by)) for record, answer in answers.items()}
     with VerdictCache(str(ledger.file)) as cache:
         seen = {
-            _quote_of(record): _confirmation(record, answer, cache.digest(answer.file))
+            _quote_of(record): _confirmation(record, answer, cache, read_by)
             for record, answer in answers.items()
-            if answer.file and not reasons[record]
+            if not reasons[record]
         }
     refuted = [record for record, answer in answers.items() if _is_refuted(answer)]
     before: set[Quote] = set()
 
     def change(known: list[Confirmation]) -> Iterable[Confirmation]:
-        by_quote = {(one.place, one.quote_sha256): one for one in known}
+        by_quote = {_quote_in(one): one for one in _tied_to_works(known, ledger)}
         before.update(by_quote)
         for quote, fresh in seen.items():
             by_quote[quote] = _renewed(by_quote.get(quote), fresh)
         taken_back = set(map(_quote_of, refuted)) - seen.keys()
         return _in_step((by_quote[one] for one in by_quote.keys() - taken_back), project, ledger, [])
 
-    if seen or confirmations_file(project):
+    if seen or own_file(project, CONFIRMATIONS):
         _rewrite(project, change)
+    drop_excuses(project, ledger, [str(one.id) for one in reasons if not reasons[one]], [QUOTE_UNCONFIRMED])
     done = Confirmed([], [], {}, [str(record.id) for record in refuted])
     for record, reason in reasons.items():
         if _quote_of(record) in before and record not in refuted:
@@ -72,49 +79,61 @@ def confirm(project: Project, ledger: Ledger, records: Sequence[Entry]) -> Confi
 
 def follow(project: Project, ledger: Ledger, export: Ledger | None = None) -> None:
     """A locator export cannot show that a sign has changed, so the confirmation must go."""
-    if confirmations_file(project) and not ledger.is_redacted:
-        _rewrite(project, lambda known: _in_step(known, project, ledger, [export] if export else []))
-
-
-def has_key(project: Project, key: str) -> bool:
-    file = confirmations_file(project)
-    return bool(file and any(one.key == key for one in confirmations.parse(files.read_bytes(file)).known))
-
-
-def rename_key(project: Project, old: str, new: str) -> None:
-    _rewrite(project, lambda known: (one._replace(key=new) if one.key == old else one for one in known))
+    if own_file(project, CONFIRMATIONS) and not ledger.is_redacted:
+        _rewrite(
+            project,
+            lambda known: _in_step(
+                _tied_to_works(known, ledger), project, ledger, [export] if export else []
+            ),
+        )
 
 
 def _quote_of(record: Entry) -> Quote:
-    return Place.of(record), digest(record.text("quote") or "")
+    return Place.of(record), digest(record.text("quote") or ""), work_of(record)
+
+
+def _quote_in(confirmation: Confirmation) -> Quote:
+    return confirmation.place, confirmation.quote_sha256, confirmation.work
+
+
+def _tied_to_works(known: list[Confirmation], ledger: Ledger) -> Iterator[Confirmation]:
+    """A line of version 1 names no work, and takes that of its record."""
+    works = {_quote_of(record)[:2]: work_of(record) for record in ledger.live}
+    tied = {_quote_in(one)[:2] for one in known if one.work is not None}
+    for one in known:
+        if one.work is not None:
+            yield one
+        elif (quote := _quote_in(one)[:2]) not in tied:
+            yield one._replace(work=works.get(quote))
 
 
 def _is_refuted(answer: SourceAnswer) -> bool:
-    verdict = answer.verdict
-    return verdict.result in ("absent", "altered") or (verdict.page_is == "wrong" and not answer.doubt)
+    return answer.verdict.result in ("absent", "altered")
 
 
-def _why_not(record: Entry, answer: SourceAnswer) -> str:
-    verdict, stored = answer.verdict, record.text("quote_hash")
+def _why_not(record: Entry, answer: SourceAnswer, is_vouched: bool) -> str:
+    stored = record.text("quote_hash")
     version = hashes.hash_version(stored)
-    if verdict.result in ("absent", "altered"):
-        return f"the quote is not in {answer.name} as it stands"
-    if verdict.result != "found":
-        return answer.why_unchecked.replace("<key>", record.text("key") or "<key>")
     if _is_refuted(answer):
-        return f"the quote is on page {verdict.page} of {answer.name}, not on the cited page"
+        return f"the quote is not in {answer.name} as it stands"
+    if answer.verdict.result != "found" and not is_vouched:
+        return answer.why_unchecked.replace("<key>", record.text("key") or "<key>")
     if not version or hashes.quote_hash(record.text("quote") or "", version) != stored:
         return "its `quote_hash` is missing or wrong"
     return ""
 
 
-def _confirmation(record: Entry, answer: SourceAnswer, source_sha256: str) -> Confirmation:
-    place, quote_sha256 = _quote_of(record)
+def _confirmation(record: Entry, answer: SourceAnswer, cache: VerdictCache, read_by: str) -> Confirmation:
+    place, quote_sha256, work = _quote_of(record)
+    today = date.today().isoformat()
+    if not (answer.file and answer.verdict.result == "found"):
+        return Confirmation(*place, quote_sha256, "", today, work=work, read_by=read_by)
     return Confirmation(
         *place,
         quote_sha256,
-        source_sha256,
-        date.today().isoformat(),
+        cache.digest(answer.file),
+        today,
+        work=work,
         marks=tuple(answer.verdict.marks),
         is_page_unknown=answer.verdict.page_is in ("unknown", "wrong"),
         draft=answer.draft,
@@ -125,6 +144,8 @@ def _renewed(old: Confirmation | None, fresh: Confirmation) -> Confirmation:
     """Each co-author's download of one article has its own hash, and that is no reason to change a line."""
     if old is None:
         return fresh
+    if old.read_by or fresh.read_by:
+        return old if fresh.read_by else fresh._replace(masked_sha256=old.masked_sha256)
     is_no_better = (fresh.draft and not old.draft) or (fresh.is_page_unknown and not old.is_page_unknown)
     is_same = (old.marks, old.draft, old.is_page_unknown) == (fresh.marks, fresh.draft, fresh.is_page_unknown)
     return old if is_no_better or is_same else fresh._replace(masked_sha256=old.masked_sha256)
@@ -135,12 +156,12 @@ def _in_step(
 ) -> Iterator[Confirmation]:
     """Lines about other quotes stay: they may serve another branch, or a co-author's private ledger."""
     own = {_quote_of(record): record for record in ledger.live if record.text("quote")}
-    places = {place for place, _ in own}
+    places = {place for place, _, _ in own}
     others = [one for one in project.visible if one.file != ledger.file]
     elsewhere = {_quote_of(record) for one in others if one.level is None for record in one.live}
     exports = [one for one in (*others, *new_exports) if one.level == "masked"]
     for one in known:
-        if record := own.get(quote := (one.place, one.quote_sha256)):
+        if record := own.get(quote := _quote_in(one)):
             masked = {*one.masked_sha256, *map(digest, _masked_forms(record, exports))}
             yield one._replace(masked_sha256=tuple(sorted(masked - {one.quote_sha256})))
         elif one.place not in places or quote in elsewhere:
@@ -153,18 +174,9 @@ def _masked_forms(record: Entry, exports: list[Ledger]) -> Iterator[str]:
 
 
 def _rewrite(project: Project, change: Callable[[list[Confirmation]], Iterable[Confirmation]]) -> None:
-    file = files.confined(CONFIRMATIONS, project.root, [project.boundary])
-    if file is None:
-        raise Refused(f"{CONFIRMATIONS} lies outside the allowed folder.")
-    try:
-        file.parent.mkdir(exist_ok=True)
-    except OSError as error:
-        raise LedgerLintError(f"cannot write {CONFIRMATIONS}: {error.strerror}") from None
-    with files.locked(file):
-        old = files.read_bytes(file) if os.path.lexists(file) else b""
-        known, other_lines = confirmations.parse(old)
-        new = confirmations.to_bytes(change(known), other_lines, line_end_of(decode_exactly(old, "replace")))
-        if new != old:
-            # Git's own `union` driver needs no setting up, so it works in every clone.
-            add_lines(file.with_name(".gitattributes"), [f"{file.name} merge=union"])
-            files.replace_atomically(file, new)
+    rewrite(
+        project,
+        CONFIRMATIONS,
+        FORMAT,
+        lambda entries: (one.to_json() for one in change(from_entries(entries))),
+    )

@@ -1,6 +1,7 @@
 """Each rule's failing example gives that rule's finding and no other, and its passing example gives none."""
 
 import shlex
+import shutil
 
 import pytest
 
@@ -16,6 +17,8 @@ def run(folder, line):
         folder.git(*arguments)
     elif program == "cp":
         folder.write(arguments[1], folder.read(arguments[0]))
+    elif program == "rm" and arguments[0] == "-r":
+        shutil.rmtree(folder.path / arguments[1])
     elif program == "rm":
         (folder.path / arguments[0]).unlink()
     else:

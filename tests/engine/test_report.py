@@ -26,8 +26,9 @@ def closing_line(repo, *arguments):
 
 def test_a_ledger_and_its_export_count_once(repo):
     private_paper(repo).write("sources/ash.txt", QUOTES["ash"] + "\nMore text follows on this page." * 20)
+    repo.run("reanchor")
     assert closing_line(repo, "--ignore", "wrong-page") == (
-        "No problems in 1 ledger and its export (2 records); 2 of 2 citations covered; "
+        "1 error in 1 ledger and its export (2 records); 2 citations: 1 backed, 1 open; "
         "1 of 2 quotes found in their sources; not checked: 1 record against its source (-v says why)."
     )
     assert repo.lint("--ignore", "wrong-page")["summary"]["records_not_checked"] == 1
@@ -47,15 +48,16 @@ def test_the_citation_counts_add_up(repo):
     repo.run("--update-baseline")
     repo.write(SETTINGS, f'[ledgers."{LEDGER}"]\nignore = {{ elm = ["uncovered-citation"] }}')
     repo.write("paper.md", repo.read("paper.md") + "Waived [@elm]. New [@cedar] twice [@cedar].")
-    expected = "1 of 8 citations covered, 4 baselined, 1 ignored, 2 open; 1 other finding baselined"
-    assert expected in closing_line(repo)
+    assert "8 citations: 8 open" in closing_line(repo)
+    assert "2 findings left for later by the baseline; 1 finding ignored" in closing_line(repo)
+    assert repo.lint()["summary"].items() >= {"citations_baselined": 4, "citations_ignored": 1}.items()
 
 
 @pytest.mark.parametrize("rule", ["quote-not-found", "quote-altered"])
 @pytest.mark.parametrize("as_setting", [True, False])
 def test_a_required_rule_fails_for_each_record_that_it_could_not_check(repo, rule, as_setting):
     tracked_paper(repo).write("sources/ash.txt", QUOTES["ash"] + "\nMore text follows on this page." * 20)
-    assert repo.run().status == 0
+    assert repo.run("--update-baseline").status == 0
     if as_setting:
         repo.write(SETTINGS, f'require = ["{rule}"]')
     (finding,) = repo.lint(*([] if as_setting else ["--require", rule]))["findings"]

@@ -72,15 +72,15 @@ def test_each_manuscript_format(repo, format):
         [record(), record(2, anchor={"exact": "words that are gone"}, key="x", doi="10.1234/x")],
         head,
     )
-    repo.write("ledger-lint.toml", '[rules]\nanchor-missing = "warning"\n')
-    baseline = {"version": 1, "findings": {"a.jsonl": {"fabricated-citation": {"R-0002": 1}}}}
+    repo.write("ledger-lint.toml", '[rules]\nfabricated-citation = "warning"\n')
+    baseline = {"version": 1, "findings": {"a.jsonl": {"anchor-missing": {"R-0002": 1}}}}
     repo.write("ledger-lint.baseline.json", json.dumps(baseline))
     reviewing.looked_up(repo, retracted=["10.1234/orchids"], denied=["10.1234/x"])
     repo.write("a.jsonl.reviews", "not a review\n")
     repo.commit()
     on_disk = report(repo, Tree())
     found = {(finding["rule"], finding["severity"]) for finding in on_disk["findings"]}
-    assert {("anchor-missing", "warning"), ("retracted-source", "error"), ("syntax", "error")} <= found
+    assert {("fabricated-citation", "warning"), ("retracted-source", "error"), ("syntax", "error")} <= found
     assert on_disk["summary"]["baselined"] == 1
     assert (("uncovered-citation", "error") in found) is (format != "text")
     empty_the_work_tree(repo)

@@ -16,9 +16,12 @@ def project(repo):
 
 
 def test_its_ledgers_exports_settings_and_baseline_pass(repo):
+    """One of its quotes has no source, so the changelog's step must put that in the baseline."""
+    assert repo.rules() == ["quote-unconfirmed"]
+    assert repo.run("--update-baseline").status == 0
     report = repo.lint("--strict")
     assert report["findings"] == [] and report["notes"] == []
-    expected = {"ledgers": 4, "ignored": 1, "baselined": 1, "citations_covered": 5}
+    expected = {"ledgers": 4, "ignored": 1, "baselined": 2, "citations_covered": 5}
     assert report["summary"].items() >= expected.items()
 
 

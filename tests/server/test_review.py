@@ -45,6 +45,7 @@ def test_an_invented_article_goes_from_kill_through_correction_to_pass(folder, e
 
         agent.call("update_record", path=LEDGER, id="R-0001", changes={"claim": "In fens it comes sooner."})
         folder.write("paper.md", ARTICLE.format("in fens"))
+        agent.call("update_record", path=LEDGER, id="R-0001", changes={"anchor": draft()["anchor"]})
         third = review()
         assert (third["verdict"], third["grade"], third["round"], third["open"]) == ("PASS", "A", 3, [])
     assert folder.rules() == []

@@ -68,6 +68,10 @@ def check_a_paper(agent, folder):
     folder.ledger("paper/a.jsonl", [record(1)], header(work=work))
     assert len(agent.call("list_citations", path="paper/main.md", include_covered=True)["citations"]) == 1
     assert call("propose_anchors") == []
+    report = {"key": "orchids2020", "note": "It is about fens.", "provenance": AGENT}
+    call("report_unsupported", **report)
+    assert [one["state"] for one in call("list_citations")["citations"]] == ["disputed"]
+    call("report_unsupported", **report, undo=True)
     folder.write("paper/sources/orchids2020.txt", f"{QUOTE}.")
     assert call("list_sources")[0]["file"] == call("fetch_sources")["sources"][0]["file"]
     assert call("confirm_quotes")["ledgers"]["a.jsonl"]["new"] == ["R-0001"]

@@ -176,7 +176,7 @@ def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, to
     inputs = ("path", "file", "to", "source", "html", "folder", "bibliography", "link_map")
     inside = dict.fromkeys(inputs, LEDGER) | {"out": "new.json", "link_file": "new.private.json"}
     others = {"id": "R-0001", "reason": "Cut.", "records": [draft()], "key": "a", "query": "a"}
-    others["updates"] = [{"id": "R-0001", "changes": {}}]
+    others |= {"updates": [{"id": "R-0001", "changes": {}}], "note": "a"}
     for name, tool in tools.items():
         schema = tool.input_schema
         given = {key: (inside | others).get(key, {}) for key in schema.get("required", [])}

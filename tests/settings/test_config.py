@@ -3,6 +3,7 @@ import pytest
 from tests.support import record
 
 RECORDS = [record(doi=None), record(2, retrieved_via="memory")]
+UNFINISHED = [record(1, justification=None), record(2, justification=None)]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def test_a_table_for_a_missing_ledger_is_noted_unless_it_is_private(folder):
 
 
 def test_the_hook_says_when_ci_would_lack_the_baseline(repo):
-    repo.ledger("a.json", RECORDS)
+    repo.ledger("a.json", UNFINISHED)
     repo.run("--update-baseline")
     assert "Git does not track" in repo.run("--since", "HEAD").out
     repo.commit()
@@ -75,9 +76,9 @@ def test_the_hook_says_when_ci_would_lack_the_baseline(repo):
 
 def test_a_clone_without_the_private_ledger_is_not_told_to_shrink_the_baseline(repo):
     repo.write("ledger-lint.toml", 'private = ["a.json"]')
-    ledger = repo.ledger("a.json", RECORDS)
+    ledger = repo.ledger("a.json", UNFINISHED)
     repo.run("--update-baseline")
-    repo.ledger("a.json", RECORDS[1:])
+    repo.ledger("a.json", UNFINISHED[1:])
     assert "could shrink by 1 finding" in repo.run().out
     ledger.unlink()
     assert repo.lint()["notes"] == []

@@ -45,7 +45,7 @@ def paper(repo):
 def test_a_quote_that_add_found_passes_where_the_source_is_absent(paper):
     add(paper, SIGNED)
     [line] = lines(paper)
-    assert (line["version"], line["key"], line["page"], len(line["source_sha256"])) == (1, "ash", "32", 64)
+    assert (line["version"], line["key"], line["page"], len(line["source_sha256"])) == (2, "ash", "32", 64)
     assert "Fragments" not in paper.read(FILE)
     without_sources(paper)
     result = paper.run("--strict", "--require", "quote-not-found,quote-altered,wrong-page")
@@ -85,7 +85,7 @@ def test_a_lint_writes_nothing_and_the_command_does(paper):
     paper.run("--fix")
     assert not (paper.path / FILE).exists()
     result = paper.run("source", "confirm")
-    assert result.status == 1 and "R-0002: not confirmed; the quote is on page 32" in result.out
+    assert result.status == 0 and "confirmed 2 quotes" in result.out
     edit(paper, LEDGER, '"page": 31', '"page": 32')
     assert "source confirm" in paper.run(*REQUIRE).out
     done = paper.run("source", "confirm", "--format", "json").json["ledgers"][LEDGER]
@@ -156,7 +156,7 @@ def test_two_branches_merge_without_a_conflict(paper, is_in_base):
 
 def test_lines_that_cannot_be_read_are_kept_and_confirm_nothing(paper):
     add(paper, SIGNED)
-    later = paper.read(FILE).replace('"version": 1', '"version": 2')
+    later = paper.read(FILE).replace('"version": 2', '"version": 3')
     paper.write(FILE, f"<<<<<<< ours\n{later}=======\n[1, 2\n>>>>>>> theirs\n")
     add(paper, FINDING)
     assert later in paper.read(FILE) and "[1, 2\n" in paper.read(FILE) and "=====" not in paper.read(FILE)
@@ -173,7 +173,7 @@ def test_a_renamed_key_stays_confirmed(paper):
 def test_the_hook_judges_the_staged_file_and_says_when_there_is_none(paper):
     add(paper, SIGNED)
     paper.git("add", LEDGER, "paper.md", "refs.bib")
-    assert "Git does not track .ledger-lint/confirmations" in paper.run("--staged").out
+    assert "run `git add .ledger-lint`" in paper.run("--staged").out
     without_sources(paper)
     assert paper.rules("--staged", *REQUIRE) == ["quote-not-found"]
     paper.git("add", ".ledger-lint")

@@ -16,7 +16,17 @@ def test_citations_drafts_records_that_close_the_gaps(folder):
     )
     paper(folder, body, backing(1, "it helps"))
     listed = folder.run("citations", "paper.tex", "--format", "json").json["citations"]
-    assert listed[0] == {"key": "ash", "path": "paper.tex", "line": 3, "column": 16, "covered": True}
+    assert listed[0] == {
+        "key": "ash",
+        "path": "paper.tex",
+        "line": 3,
+        "column": 16,
+        "covered": True,
+        "records": ["R-0001"],
+        "sentence": "It helps [ash].",
+        "state": "open",
+        "reason": "nobody has confirmed the quote",
+    }
     drafts = [one["draft"] for one in listed if "draft" in one]
     assert (len(listed), len(drafts)) == (6, 4)
     assert listed[3]["sentence"] == "[cedar] saw more ([cedar])."
@@ -25,7 +35,7 @@ def test_citations_drafts_records_that_close_the_gaps(folder):
     added = [backing(number, **{"doi": None, **one}) for number, one in enumerate(drafts, 2)]
     paper(folder, body, backing(1, "it helps"), *added)
     assert folder.rules() == []
-    assert folder.run("citations", "paper.tex").out.endswith("6 of 6 citations covered.\n")
+    assert folder.run("citations", "paper.tex").out.endswith("6 citations: 6 open.\n")
 
 
 def test_a_note_that_only_cites_is_anchored_at_its_claim(folder):
@@ -37,9 +47,9 @@ def test_a_note_that_only_cites_is_anchored_at_its_claim(folder):
 def test_citations_of_a_chapter_and_without_a_ledger(repo):
     paper(repo, "First \\cite{ash}. \\input{chapter}", backing(1, "it helps", "birch"))
     repo.write("chapter.tex", "It helps \\cite{birch}.")
-    assert repo.run("citations", "chapter.tex").out.endswith("1 of 1 citations covered.\n")
+    assert repo.run("citations", "chapter.tex").out.endswith("1 citation: 1 open.\n")
     (repo.path / LEDGER).unlink()
-    assert repo.run("citations", "paper.tex").out.endswith("0 of 2 citations covered.\n")
+    assert repo.run("citations", "paper.tex").out.endswith("2 citations: 2 open.\n")
     assert repo.run("citations", "refs.bib").status == repo.run("citations", "absent.tex").status == 2
 
 
@@ -52,9 +62,9 @@ def test_a_reworded_sentence_gets_no_second_record(folder):
 @pytest.mark.parametrize(
     ("anchor", "new", "is_moved"),
     [
-        (OLD, "Grazing brings the flowering forward by 11 days across most marshes", True),
-        (OLD, "Spring grazing brings flowering forward by 11 days in most wet marshes", True),
-        (OLD, OLD.replace("brings", "is bringing"), True),
+        (OLD, "Grazing brings the flowering forward by 11 days across most marshes", False),
+        (OLD, "Spring grazing brings flowering forward by 11 days in most wet marshes", False),
+        (OLD, OLD.replace("brings", "is bringing"), False),
         (OLD, OLD.replace("brings", "moves"), False),
         (OLD, OLD.replace("most ", ""), False),
         (OLD, OLD.replace("brings", "supposedly brings"), False),
@@ -69,8 +79,8 @@ def test_a_reworded_sentence_gets_no_second_record(folder):
         ("Grey seals know their own pups", "Harbour seals know their own pups", False),
         ("Grey seals know their own pups", "Gray seals know their own pups", True),
         ("early grazing causes dense swards", "Dense swards cause early grazing", False),
-        (OLD + " (Ash 2020)", "In most marshes, grazing brings flowering forward by 11 days", True),
-        ("Grazing brings flowering forward", "Grazing brings all flowering forward by 11 days", True),
+        (OLD + " (Ash 2020)", "In most marshes, grazing brings flowering forward by 11 days", False),
+        ("Grazing brings flowering forward", "Grazing brings all flowering forward by 11 days", False),
         (OLD, OLD.replace("11", "12"), False),
         (OLD, OLD.replace("11", "$-11$"), False),
         (OLD, OLD.replace("by 11 days", "by days"), False),
@@ -100,7 +110,7 @@ def test_reanchor_asks(folder, answer, is_moved):
     file = folder.ledger("ledger.yaml", [backing(1, OLD)], head())
     before = folder.write(file.name, "# Mine.\n" + folder.read(file.name)).read_text()
     out = folder.run("reanchor", file.name, stdin=answer).out
-    assert f"old: {OLD}\n  new: {new}.\n  take care: a number changed" in out
+    assert f"old: {OLD}\n  new: {new}.\n  take care: this is only the closest sentence" in out
     after = folder.read(file.name)
     assert after.startswith("# Mine.\n") and (after != before) == is_moved
     assert folder.rules() == ["number-not-in-quote" if is_moved else "anchor-missing"]
@@ -112,7 +122,7 @@ def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
         (gap,) = agent.call("list_citations", path="paper.tex")["citations"]
         agent.call("add_record", path=LEDGER, record=draft(**gap["draft"]), provenance=AGENT)
         assert not agent.warnings
-        assert agent.call("list_citations", path="paper.tex")["citations"] == []
+        assert agent.call("list_citations", path="paper.tex")["covered"] == 1
         stray = draft(**gap["draft"] | {"anchor": {"exact": OLD.replace("most", "all")}})
         agent.call("add_record", path=LEDGER, record=stray, provenance=AGENT)
         assert "anchor-missing" in " ".join(agent.warnings)
@@ -122,15 +132,14 @@ def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
 
 
 @pytest.mark.parametrize(
-    ("old_rest", "new_rest", "caution"),
+    ("old_rest", "new_rest", "change"),
     [
-        ("in most marshes by 11 days", "in most marshes by 12 days", "a number changed"),
-        ("in most marshes, but not in fens", "in most marshes, and in fens", "a negation changed"),
-        ("in most marshes", "in most fens", "a word was replaced"),
-        ("in most marshes, but not in fens", "in most marshes, though not in fens", None),
+        ("in most marshes by 11 days", "in most marshes by 12 days", "“11” became “12”"),
+        ("in most marshes, but not in fens", "in most marshes, and in fens", "“but not” became “and”"),
+        ("in most marshes", "in most fens", "“marshes” became “fens”"),
     ],
 )
-def test_reanchor_compares_the_whole_sentence_that_git_remembers(repo, old_rest, new_rest, caution):
+def test_reanchor_compares_the_whole_sentence_that_git_remembers(repo, old_rest, new_rest, change):
     paper(repo, "\\input{my part}", backing(1, "Grazing brings flowering forward"))
     for sentence in (
         f"Grazing brings flowering forward {old_rest}",
@@ -141,4 +150,4 @@ def test_reanchor_compares_the_whole_sentence_that_git_remembers(repo, old_rest,
         repo.git("commit", "-m", "Write")
     result = repo.run("reanchor", LEDGER, "--yes")
     assert f"old: Grazing brings flowering forward {old_rest}." in result.out
-    assert (f"skipped: {caution}" if caution else "Moved 1 anchor") in result.out
+    assert f"changed: “the” came in, {change}" in result.out and result.status == 1

@@ -27,7 +27,7 @@ def test_exporting_a_record_takes_its_gap_out_of_the_baseline(repo):
 
 def test_reanchor_says_to_export_again(repo):
     private_paper(repo).write("paper.md", repo.read("paper.md").replace("leave dry", "leave the dry"))
-    assert "Git has only the export. Run `ledger-lint export" in repo.run("reanchor", "--yes").out
+    assert "Git has only the export. Run `ledger-lint export" in repo.run("reanchor", stdin="y\n").out
 
 
 @pytest.mark.parametrize("format", ["docx", "pdf"])

@@ -2,7 +2,7 @@
 
 from ledger_lint.project.model import Project
 
-_RULES = ("record-deleted", "evidence-rewritten", "check-weakened", "sentence-changed")
+_RULES = ("record-deleted", "evidence-rewritten", "check-weakened")
 
 
 def applies(project: Project) -> bool:

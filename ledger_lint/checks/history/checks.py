@@ -1,12 +1,9 @@
 """Runs the History rules. A comparison is loaded only if a file that it concerns has changed."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from ledger_lint.checks import check
-from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
-from ledger_lint.checks.history.rules.sentences import SENTENCE_CHANGED
-from ledger_lint.checks.history.rules.weakened import CHECK_WEAKENED
+from ledger_lint.checks.history.rules import CHECK_WEAKENED, EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
@@ -36,27 +33,6 @@ def _without_history(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     if not tracked_exports(project, ledger):
         reason = "git tracks neither this ledger nor an export of it, so it has no history"
         yield from (Skipped(rule, ledger.file, reason) for rule in (RECORD_DELETED, EVIDENCE_REWRITTEN))
-
-
-@check(SENTENCE_CHANGED)
-def check_backed_sentences(project: Project) -> Iterator[Outcome]:
-    bases = bases_of(project).bases
-    works = (project.works.file_of(ledger) for ledger in project.ledgers if bases and ledger.live)
-    for main in dict.fromkeys(filter(None, works)):
-        if any(_may_be_edited(project, main, base) for base in bases):
-            from ledger_lint.checks.history.sentences import check_sentences
-
-            yield from check_sentences(project, main, bases)
-
-
-def _may_be_edited(project: Project, main: Path, base: Base) -> bool:
-    """Of working copies, git is not asked about the manuscript's files."""
-    if project.tree.is_disk:
-        return True
-    changed = {project.root / one.name for one in base.changed}
-    return any(
-        not changed.isdisjoint([file, *file.parents]) for file in project.works.manuscript_at(main).files
-    )
 
 
 @check(CHECK_WEAKENED)

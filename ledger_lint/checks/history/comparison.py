@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ledger_lint.checks.history.rules import records as rules
+from ledger_lint.checks.history import rules as rules
 from ledger_lint.document.model import format_of
 from ledger_lint.git import revisions
 from ledger_lint.ledger.matching import Matches, match_moved, match_records

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from ledger_lint.checks.history import rules as rules
 from ledger_lint.checks.history.comparison import Comparison, Lineage, comparison_with
-from ledger_lint.checks.history.rules import records as rules
-from ledger_lint.checks.history.rules.records import EVIDENCE_REWRITTEN, RECORD_DELETED
+from ledger_lint.checks.history.rules import EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.matching import content_of, match_records
 from ledger_lint.ledger.model import Entry

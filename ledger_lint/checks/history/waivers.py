@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint import checks
-from ledger_lint.checks.history.rules.weakened import Waiver
+from ledger_lint.checks.history.rules import Waiver
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point
 from ledger_lint.project import baseline

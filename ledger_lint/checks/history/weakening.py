@@ -6,17 +6,19 @@ from pathlib import Path
 
 from ledger_lint.checks.history import waivers
 from ledger_lint.checks.history.comparison import comparison_with
-from ledger_lint.checks.history.rules.weakened import CHECK_WEAKENED, Waiver, weakened
+from ledger_lint.checks.history.rules import CHECK_WEAKENED, Waiver, weakened
 from ledger_lint.checks.manuscript.checks import check_includes, check_works
 from ledger_lint.checks.manuscript.rules.anchors import WORK_MISSING
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.checks.review import log_path
+from ledger_lint.checks.sources.rules.passages import QUOTE_UNCONFIRMED
 from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import with_renames
 from ledger_lint.project.change import Base
 from ledger_lint.project.model import Project
+from ledger_lint.project.own_folder import SENTENCES, UNSUPPORTED
 from ledger_lint.review.location import log_file
 
 
@@ -67,6 +69,7 @@ def _adopted(project: Project, earlier: Project, growth: Counter[baseline.Key]) 
     if growth - adopted and not earlier.tree.has(project.root / baseline.FILE_NAME):
         problems = policy.unwaived(earlier, [*check_works.run(earlier), *check_includes.run(earlier)])
         adopted |= with_renames(project, Counter(policy.baseline_key(earlier, one) for one in problems))
+        adopted |= Counter({key: n for key, n in growth.items() if key[1] == QUOTE_UNCONFIRMED.name})
     return adopted
 
 
@@ -108,7 +111,11 @@ def _deleted_results(project: Project, base: Base) -> Iterator[Waiver]:
     """Without its file, a fabricated source or a failed review is merely not checked."""
     rules = {project.name(log_path(project, one)): "review-failed" for one in project.ledgers}
     if project.ledgers:
-        rules[LOCK_NAME] = "fabricated-citation"
+        rules |= {
+            LOCK_NAME: "fabricated-citation",
+            SENTENCES: "sentence-changed",
+            UNSUPPORTED: "unsupported-citation",
+        }
     for name in (one.name for one in base.changed if one.name in rules and one.old.is_file):
         if not project.tree.has(file := project.root / name):
             sentence = f"this file was deleted, and `{rules[name]}` depends on it"

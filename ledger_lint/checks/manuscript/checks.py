@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ledger_lint.checks import check
-from ledger_lint.checks.manuscript.rules import anchors, keys
+from ledger_lint.checks.manuscript import may_lack_a_ledger
+from ledger_lint.checks.manuscript.rules import anchors, keys, sentences
 from ledger_lint.checks.manuscript.rules.anchors import INCLUDE_MISSING
 from ledger_lint.findings import Outcome, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 
 
-@check(*anchors.RULES, *keys.RULES)
+@check(*anchors.RULES, *keys.RULES, *sentences.RULES)
 def check_works(project: Project) -> Iterator[Outcome]:
     by_work: dict[Path, list[Ledger]] = {}
     found: dict[Ledger, list[Outcome]] = {}
@@ -23,10 +24,15 @@ def check_works(project: Project) -> Iterator[Outcome]:
         else:
             found[ledger] = list(_check_without_work(project, ledger))
     for main, linted in by_work.items():
-        from ledger_lint.checks.manuscript import coverage
+        from ledger_lint.checks.manuscript import changed_sentences, coverage
+        from ledger_lint.checks.manuscript.report import current_records
 
+        current = {ledger: current_records(project, ledger) for ledger in linted}
         yield from coverage.check_work(project, main)
-        found |= {ledger: list(coverage.check_records(project, ledger, ledger.live)) for ledger in linted}
+        yield from changed_sentences.check_sentences(
+            project, main, [(ledger, record) for ledger in linted for record in current[ledger]]
+        )
+        found |= {ledger: list(coverage.check_records(project, ledger, current[ledger])) for ledger in linted}
     private = {
         ledger.file: ledger for ledger in found if project.candidates.in_git and not project.is_shared(ledger)
     }
@@ -37,6 +43,14 @@ def check_works(project: Project) -> Iterator[Outcome]:
             yield without_false_blame(project, private[outcome.place.file], outcome)
         else:
             yield outcome
+
+
+@check(anchors.LEDGER_MISSING)
+def check_lost_ledgers(project: Project) -> Iterator[Outcome]:
+    if may_lack_a_ledger(project):
+        from ledger_lint.checks.manuscript.lost_ledgers import check_ledgers_exist
+
+        yield from check_ledgers_exist(project)
 
 
 @check(INCLUDE_MISSING)

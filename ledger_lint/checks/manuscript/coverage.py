@@ -2,70 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from ledger_lint.checks.manuscript.changed_sentences import check_sentences
 from ledger_lint.checks.manuscript.excuses import under_known_keys
+from ledger_lint.checks.manuscript.linking import counted_ledgers, coverage_of
+from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules import anchors, keys
+from ledger_lint.checks.manuscript.rules.sentences import unsupported_citation
 from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.coverage import Coverage
-from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.manuscript.readers.unread.reasons import reasons_of
-from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.model import Project
-
-
-class CoverageReport(NamedTuple):
-    """Which of a work's citations are backed, by their number in the manuscript."""
-
-    coverage: Coverage
-    counted: list[Ledger]
-    """The ledgers that a fresh clone has; all of them if it has none."""
-    covered: set[int]
-    pending_anchor: dict[int, Entry]
-    """Covered once this record's anchor is mended."""
-    covered_privately: set[int]
-    undecided: dict[int, Entry]
-    """Perhaps covered by this record."""
-
-
-@computed_once
-def coverage_of(project: Project, main: Path) -> Coverage:
-    return Coverage(
-        project.works.manuscript_at(main), project.works.library_of(main, _counted(project, main))
-    )
-
-
-def anchored_sentences(project: Project, ledger: Ledger, record: Entry) -> tuple[Sentences, range] | None:
-    """Those that the record's anchor touches, if it is found in one place."""
-    if (main := project.works.file_of(ledger)) is None or not project.works.manuscript_of(ledger):
-        return None
-    coverage = coverage_of(project, main)
-    link = coverage.link(record)
-    return (coverage.sentences, link.places[0]) if link.is_found else None
-
-
-def _counted(project: Project, main: Path) -> list[Ledger]:
-    ledgers = project.ledgers_of(main)
-    return list(filter(project.is_shared, ledgers)) or ledgers
-
-
-@computed_once
-def coverage_report(project: Project, main: Path) -> CoverageReport:
-    coverage, counted = coverage_of(project, main), _counted(project, main)
-    records = [record for ledger in counted for record in ledger.live]
-    private = [one for ledger in project.ledgers_of(main) if ledger not in counted for one in ledger.live]
-    covered = coverage.covered(records)
-    pending_anchor = coverage.pending_anchor(records, covered)
-    undecided: dict[int, Entry] = {}
-    for record in records:
-        free = [one for one in coverage.undecidable(record) if one not in covered and one not in undecided]
-        undecided |= dict.fromkeys(free[:1], record)
-    return CoverageReport(
-        coverage, counted, covered, pending_anchor, coverage.covered(private) - covered, undecided
-    )
 
 
 def check_work(project: Project, main: Path) -> Iterator[Outcome]:
@@ -78,8 +29,6 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
         yield Skipped(anchors.UNCOVERED_CITATION, file, reason, citations=number)
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
-    for record in report.undecided.values():
-        yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.NOTHING_TO_MATCH_BY, [record.id])
     problems: list[Problem] = []
     for outcome in keys.check_cited_keys(report.coverage, project.name):
         if isinstance(outcome, Problem):
@@ -90,6 +39,11 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
         yield Skipped(anchors.UNCOVERED_CITATION, main, "one of its ledgers cannot be read whole")
     else:
         problems = _with_uncovered(project, report, problems)
+    for number, *more in report.coverage.claims(report.unsupported):
+        problem = unsupported_citation(
+            manuscript.citations[number], report.unsupported[number].reported, 1 + len(more)
+        )
+        yield _filed(project, report, problem)
     if problems and report.coverage.has_keyless_citations:
         problems = under_known_keys(project, report.coverage, problems)
     yield from _newest_last(project, problems)
@@ -121,14 +75,14 @@ def _with_uncovered(project: Project, report: CoverageReport, key_problems: list
         for problem in policy.unwaived(project, key_problems)
         if problem.rule is keys.UNKNOWN_KEY and policy.severity_of(project, problem) == "error"
     }
-    settled = report.covered.union(report.pending_anchor, report.undecided)
+    settled = {*report.covered, *report.pending_anchor, *report.unsupported}
     citations = coverage.manuscript.citations
     claims = coverage.claims(number for number in range(len(citations)) if number not in settled)
     sizes: dict[Place, int] = {
         anchors.place_of(citations[one[0]]): len(one) for one in claims if citations[one[0]].key in unknown
     }
     gaps = [claim for claim in claims if citations[claim[0]].key not in unknown]
-    found = anchors.uncovered_citations(gaps, coverage, report.covered_privately, project.name)
+    found = (anchors.uncovered_citation(claim, report, project.name) for claim in gaps)
     return [
         *(problem._replace(citations=sizes.pop(problem.place, 0)) for problem in key_problems),
         *(_filed(project, report, problem) for problem in found),
@@ -167,12 +121,15 @@ def check_records(project: Project, ledger: Ledger, records: Iterable[Entry]) ->
     main = project.works.file_of(ledger)
     assert main is not None
     coverage = coverage_of(project, main)
-    library = project.works.library_of(main, [*_counted(project, main), ledger])
-    others = [one for one in _counted(project, main) if one.file < ledger.file and one.level == ledger.level]
+    library = project.works.library_of(main, [*counted_ledgers(project, main), ledger])
+    others = [
+        one for one in counted_ledgers(project, main) if one.file < ledger.file and one.level == ledger.level
+    ]
     compared = (record for one in (*others, ledger) for record in one.live)
     conflicts = dict(keys.check_dois(compared, library, project.name))
     for record in records:
-        yield from anchors.check_anchor(record, coverage, project.name)
+        if record not in coverage_report(project, main).changes:
+            yield from anchors.check_anchor(record, coverage, project.name)
         yield from filter(None, [conflicts.get(record)])
         of_key = list(keys.check_recorded_key(record, library, coverage))
         yield from of_key
@@ -188,11 +145,23 @@ def _is_beside_a_mistyped_key(record: Entry, coverage: Coverage) -> bool:
     return any(library.key_like(key) == record.text("key") for key in unknown)
 
 
+def _reported_against(project: Project, main: Path, records: Iterable[Entry]) -> Iterator[Problem]:
+    report = coverage_report(project, main)
+    for number in (number for record in records for number in report.coverage.link(record).citations):
+        if unsupported := report.unsupported.get(number):
+            yield unsupported_citation(report.coverage.manuscript.citations[number], unsupported.reported, 1)
+
+
 def anchor_warnings(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> list[str]:
     """What the Manuscript rules will say about these records, which `ledger` holds."""
     work = project.works.locate(ledger)
     if work.file is None:
         return [f"The anchor was not checked: {work.missing} does not exist."] if work.missing else []
     ids = {record.get("id") for record in records}
-    outcomes = check_records(project, ledger, [record for record in ledger.live if record.id in ids])
+    own = [record for record in ledger.live if record.id in ids]
+    outcomes = [
+        *check_records(project, ledger, own),
+        *check_sentences(project, work.file, [(ledger, record) for record in own]),
+        *_reported_against(project, work.file, own),
+    ]
     return [policy.to_finding(project, problem).sentence() for problem in policy.unwaived(project, outcomes)]

@@ -61,7 +61,7 @@ def _branch_of(project: Project, main: Path, record: Entry) -> str | None:
 @computed_once
 def _finder(project: Project, main: Path, commit: str | None) -> Finder:
     if commit is None:
-        return Finder(project.works.manuscript_at(main))
+        return project.works.finder_at(main)
     return Finder(read_manuscript(project.tree_at(commit), main, [project.boundary]))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger_lint.checks import check
-from ledger_lint.checks.registries import LOCK_NAME, rules
+from ledger_lint.checks.registries import LOCK_NAME, has_facts, rules
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.genres import PAPERS
 from ledger_lint.ledger.model import Ledger
@@ -15,9 +15,7 @@ _SIGNS_OF_AN_IDENTIFIER = ("/10.", "=10.", "arxiv.org/", "pubmed", "europepmc.or
 
 @check(*rules.RULES)
 def check_cited_works(project: Project) -> Iterator[Outcome]:
-    if project.options.registry_facts is not None or project.tree_of(lock := project.root / LOCK_NAME).has(
-        lock
-    ):
+    if has_facts(project):
         yield from _by_the_facts(project)
         return
     enabled = [rule for rule in rules.OF_IDENTIFIERS if policy.is_enabled(project, rule)]

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.checks.manuscript.coverage import anchored_sentences, coverage_report
+from ledger_lint.checks.manuscript.linking import coverage_of
+from ledger_lint.checks.manuscript.report import coverage_report
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import log_path
 from ledger_lint.ledger.model import Entry, Ledger
-from ledger_lint.manuscript.claims.word_changes import words_in
+from ledger_lint.manuscript.claims.alignment import words_in
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.review import basis, verdict
@@ -53,9 +54,12 @@ def current_basis(project: Project, ledger: Ledger) -> Basis:
 
 
 def _words_of(project: Project, ledger: Ledger, record: Entry) -> list[str]:
-    """Of the record's sentence, or of its claim where it has none."""
-    anchored = anchored_sentences(project, ledger, record)
-    text = anchored[0].plain(anchored[1]) if anchored else record.text("claim") or ""
+    """The words of the record's sentence, or of its claim where it has none.
+
+    While the sentence says the same, they are the remembered ones, so a harmless edit lifts no judgement.
+    """
+    main = project.works.file_of(ledger)
+    text = (main and coverage_of(project, main).sentence_backed_by(record)) or record.text("claim") or ""
     return list(map(in_american_spelling, words_in(text)))
 
 
@@ -84,7 +88,7 @@ def unrecorded_keys(project: Project, ledger: Ledger) -> list[str]:
     if (main := project.works.file_of(ledger)) is None or not project.works.manuscript_of(ledger):
         return []
     report = coverage_report(project, main)
-    settled = report.covered.union(report.pending_anchor, report.undecided, report.covered_privately)
+    settled = {*report.covered, *report.pending_anchor, *report.undecided, *report.covered_privately}
     citations = enumerate(report.coverage.manuscript.citations)
     cited = dict.fromkeys(citation.key for number, citation in citations if number not in settled)
     recorded = {record.text("key") for one in (ledger, *project.ledgers_of(main)) for record in one.live}

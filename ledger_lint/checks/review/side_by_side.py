@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger_lint.checks.manuscript.coverage import anchored_sentences
+from ledger_lint.checks.manuscript.linking import anchored_sentences
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.checks.sources.confirmed import or_confirmed
 from ledger_lint.ledger.model import Entry, Ledger

@@ -10,9 +10,16 @@ from ledger_lint.checks.sources.rules import artifacts, numbers, passages, surro
 from ledger_lint.findings import Outcome, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
-from ledger_lint.project.exports import is_outside_the_commit, repeats, until_exported
+from ledger_lint.project import policy
+from ledger_lint.project.exports import (
+    filed_under,
+    is_outside_the_commit,
+    repeats,
+    until_exported,
+)
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import confirmations_file, folders_of
+from ledger_lint.project.own_folder import is_bare
+from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
 
 if TYPE_CHECKING:
@@ -28,6 +35,7 @@ def check_numbers(project: Project) -> Iterator[Outcome]:
 
 @check(
     passages.QUOTE_NOT_FOUND,
+    passages.QUOTE_UNCONFIRMED,
     passages.QUOTE_ALTERED,
     passages.WRONG_PAGE,
     passages.WRONG_SOURCE,
@@ -35,10 +43,12 @@ def check_numbers(project: Project) -> Iterator[Outcome]:
 )
 def check_passages(project: Project) -> Iterator[Outcome]:
     for ledger in (one for one in project.ledgers if one.version):
-        if (folders := folders_of(project, ledger)).may_hold_sources or confirmations_file(project):
+        if (folders := folders_of(project, ledger)).may_hold_sources or not is_bare(project, ledger):
             yield from _check_against_sources(project, ledger)
         elif ids := [one.id for one in ledger.live if "quote_hash" in one.data and one.cites_a_work]:
+            repeated = repeats(project).get(ledger, ())
             yield Skipped(passages.QUOTE_NOT_FOUND, ledger.file, folders.why_missing, ids)
+            yield Tally({"quotes_unconfirmed": sum(id not in repeated for id in ids)})
 
 
 def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome]:
@@ -52,20 +62,44 @@ def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome
     yield from passages.check_files(own)
     for record, answer in own.items():
         yield from surroundings.check_surroundings(record, answer.verdict, show_quotes)
+    yield from _unconfirmed(project, ledger, own)
     if own:
         yield _tally(project, own)
+
+
+def _unconfirmed(
+    project: Project, ledger: Ledger, answers: Mapping[Entry, SourceAnswer]
+) -> Iterator[Problem]:
+    is_required = passages.QUOTE_NOT_FOUND.name in {*project.options.require, *project.settings.require}
+    if is_bare(project, ledger) or is_required:  # `require` reports the same records, and heeds no baseline
+        return
+    filed = filed_under(project, ledger)
+    for record, answer in answers.items():
+        if answer.verdict.result in ("unsure", "unreadable"):
+            problem = passages.quote_unconfirmed(record, answer)._replace(ledger=filed)
+            # A quote that was waived where its source speaks against it cannot be confirmed either.
+            refuted = (
+                problem._replace(rule=rule) for rule in (passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED)
+            )
+            yield next((one for one in refuted if policy.is_ignored(project, one)), problem)
 
 
 def _tally(project: Project, answers: Mapping[Entry, SourceAnswer]) -> Tally:
     from ledger_lint.checks.sources.confirmed import confirmation_of
 
-    earlier = sum(bool(answer.confirmed_on) for answer in answers.values())
+    confirmed = [answer for answer in answers.values() if answer.verdict.result == "found"]
     found = [one for one, answer in answers.items() if answer.verdict.result == "found" and answer.file]
-    values = {"quotes": len(answers), "quotes_found": len(found)}
-    if confirmations_file(project):
-        whole = (one for one in found if not answers[one].by_hash)
-        values["quotes_confirmed_earlier"] = earlier
-        values["quotes_to_confirm"] = sum(confirmation_of(project, one) is None for one in whole)
+    by_hand = sum(bool(answer.read_by) for answer in confirmed)
+    values = {
+        "quotes": len(answers),
+        "quotes_found": len(found),
+        "quotes_confirmed_earlier": len(confirmed) - len(found) - by_hand,
+        "quotes_vouched": by_hand,
+        "quotes_unconfirmed": len(answers) - len(confirmed),
+        "quotes_to_confirm": sum(
+            not (answers[one].by_hash or confirmation_of(project, one)) for one in found
+        ),
+    }
     return Tally(values)
 
 

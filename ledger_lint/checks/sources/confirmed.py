@@ -3,7 +3,7 @@
 from ledger_lint.ledger.model import Entry
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import confirmations_file
+from ledger_lint.project.own_folder import CONFIRMATIONS, content_of
 from ledger_lint.sources.quotes import confirmations
 from ledger_lint.sources.quotes.confirmations import Confirmation, Place
 from ledger_lint.sources.verdict import SourceAnswer, Verdict
@@ -11,11 +11,10 @@ from ledger_lint.sources.verdict import SourceAnswer, Verdict
 
 @computed_once
 def _by_quote(project: Project) -> dict[tuple[str, str], list[Confirmation]]:
-    """By key and quote hash, the newest first."""
-    file = confirmations_file(project)
-    known = confirmations.parse(project.tree.read_bytes(file)).known if file else []
+    """By key and quote hash, those that a file gave first, and of these the newest."""
+    known = confirmations.from_entries(confirmations.FORMAT.load_lines(content_of(project, CONFIRMATIONS))[0])
     found: dict[tuple[str, str], list[Confirmation]] = {}
-    for one in sorted(known, key=lambda one: one.date, reverse=True):
+    for one in sorted(known, key=lambda one: (not one.read_by, one.date), reverse=True):
         found.setdefault((one.key, one.quote_hash), []).append(one)
     return found
 
@@ -23,19 +22,23 @@ def _by_quote(project: Project) -> dict[tuple[str, str], list[Confirmation]]:
 def confirmation_of(project: Project, record: Entry) -> Confirmation | None:
     place = Place.of(record)
     alike = _by_quote(project).get((place.key, place.quote_hash), ())
-    return next((one for one in alike if one.page == place.page and one.is_for(record)), None)
+    fitting = [one for one in alike if one.page == place.page and one.is_for(record)]
+    tied = [one for one in fitting if one.work is not None] or fitting
+    return next((one for one in tied if one.work in (None, confirmations.work_of(record))), None)
 
 
 def or_confirmed(project: Project, record: Entry, answer: SourceAnswer) -> SourceAnswer:
-    """A source that can be read always has the last word."""
+    """The answer, or a confirmation in its place. A source that can tell always has the last word."""
     verdict = answer.verdict
-    if verdict.result != "unreadable" or answer.is_other_work or not _by_quote(project):
+    if verdict.result not in ("unreadable", "unsure") or answer.is_other_work or not _by_quote(project):
         return answer
     if confirmed := confirmation_of(project, record):
         verdict = Verdict("found", confirmed.page or None, marks=confirmed.marks)
         verdict = verdict._replace(page_is="unknown") if confirmed.is_page_unknown else verdict
-        return SourceAnswer(verdict, draft=confirmed.draft, confirmed_on=confirmed.date)
+        return SourceAnswer(
+            verdict, draft=confirmed.draft, confirmed_on=confirmed.date, read_by=confirmed.read_by
+        )
     if (record.text("key"), record.text("quote_hash")) in _by_quote(project):
-        reason = f"{verdict.reason}, and the quote or its page has changed since it was confirmed"
+        reason = f"{verdict.reason}, and the quote, its page or its work has changed since it was confirmed"
         return answer._replace(verdict=verdict._replace(reason=reason))
     return answer

@@ -40,6 +40,8 @@ def source_status(project: Project, ledger: Ledger) -> Mapping[str, QuoteStatus]
 
 def status_of(answer: SourceAnswer) -> QuoteStatus:
     verdict = answer.verdict
+    if answer.read_by:
+        return QuoteStatus(True, "vouched for", f"by {answer.read_by} on {answer.confirmed_on}")
     if answer.confirmed_on:
         draft = f", in {answer.draft}" if answer.draft else ""
         return QuoteStatus(True, "confirmed earlier", f"on {answer.confirmed_on}{draft}")

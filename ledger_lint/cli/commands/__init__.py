@@ -1,5 +1,5 @@
 """One module a command, each with a click command named `command`."""
 
 _NAMES = """add check citations embed export find hook init mcp merge reanchor relink restore review rule
-    source summary update upgrade verify withdraw"""
+    source summary unsupported update upgrade verify withdraw"""
 MODULES = {name: name for name in _NAMES.split()} | {"import": "import_", "rename-key": "rename_key"}

@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
-from ledger_lint import files, git
+from ledger_lint import files
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.document.model import format_of, read_document
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.private_names import HOW_TO_GET_IT
@@ -61,8 +62,10 @@ def command(
         return
     project, subject = write.read(target, chosen)
     opened = adding.editable(subject)
-    writer = by or git.user_name(project.root) or given.ask("Your name")
-    _ask_for_records(project, opened, key, blank, lambda draft: add([draft], writer))
+    writer = by or given.own_name(target)
+    _ask_for_records(
+        project, opened, key, blank, lambda draft: add([draft], writer), given.signature(writer, model)
+    )
 
 
 def _holds_drafts(path: Path) -> bool:
@@ -93,13 +96,15 @@ def _report(stored: adding.Stored, ledger: Path) -> None:
         console.warn(f"warning: {warning}")
 
 
-def _ask_for_records(project: Project, ledger: Ledger, key: str | None, blank: bool, add: Adder) -> None:
+def _ask_for_records(
+    project: Project, ledger: Ledger, key: str | None, blank: bool, add: Adder, by: Signature
+) -> None:
     from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
     from ledger_lint.workflows.sources.citations import list_citations
     from ledger_lint.workflows.sources.cited_works import CitedWorks
 
-    walk = Walk(CitedWorks(ledger.file, project.options), ledger, add)
+    walk = Walk(CitedWorks(ledger.file, project.options), ledger, add, by)
     if blank:
         walk.blank()
     elif (work := project.works.locate(ledger)).file is None:

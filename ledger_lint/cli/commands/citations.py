@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -16,10 +17,11 @@ from ledger_lint.project.options import Options
 @click.option("--file", type=PATH, metavar="FILE", help="Only the citations in this part of the manuscript.")
 @options.as_json
 def command(manuscript: Path | None, key: str | None, file: Path | None, as_json: bool) -> None:
-    """List a manuscript's citations, with a draft record for each uncovered one.
+    """List a manuscript's citations with their states, and a draft record for each that has none.
 
     New gaps come first, then those in the baseline. Without MANUSCRIPT it is that of the ledger.
     """
+    from ledger_lint.engine.states import counted
     from ledger_lint.output.json_text import to_json
     from ledger_lint.workflows.sources.citations import list_citations
 
@@ -27,20 +29,21 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, as_json
     if as_json:
         console.write(to_json(listing.to_json()))
         return
-    for cited in sorted(listing.citations, key=lambda one: one.covered):
+    for cited in sorted(listing.citations, key=lambda one: (not one.needs_work, one.covered)):
         place = f"{files.display_name(cited.file)}:{cited.line}:{cited.column}"
-        state = "covered" if cited.covered else "uncovered"
         remark = " (baselined)" if cited.baselined else ""
-        console.say(f"{place}: {state} {cited.key}{remark}")
+        console.say(
+            f"{place}: {cited.state} {cited.key}{remark}{f': {cited.reason}' if cited.reason else ''}"
+        )
         draft = cited.draft and json.dumps(cited.draft, ensure_ascii=False)
         source = None
         if not cited.covered:
             source = "at hand" if cited.has_source else "none"
-        details = {"sentence": cited.sentence, "source": source, "draft": draft, "note": cited.note}
+        sentence = cited.sentence if cited.needs_work else None
+        details = {"sentence": sentence, "source": source, "draft": draft, "note": cited.note}
         for label, text in details.items():
             if text:
                 console.say(f"  {label}: {text}")
     for reason in listing.not_checked:
         console.say(f"not checked: {reason}")
-    covered = sum(cited.covered for cited in listing.citations)
-    console.say(f"{covered:,} of {len(listing.citations):,} citations covered.")
+    console.say(f"{counted(Counter(cited.state for cited in listing.citations))}.")

@@ -1,72 +1,72 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ledger_lint.cli import console
+from ledger_lint.cli import console, given, options
+from ledger_lint.cli.export_advice import advise_exporting
 from ledger_lint.cli.ledger_argument import ledger_or_default
-from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
+from ledger_lint.store import write
+from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.text.messages import count
-
-if TYPE_CHECKING:
-    from ledger_lint.workflows.anchors.reanchor import Move
+from ledger_lint.workflows.anchors import reanchor
+from ledger_lint.workflows.anchors.reanchor import Move
 
 
 @click.command("reanchor")
-@click.argument("ledger", required=False, type=PATH)
-@click.option("-y", "--yes", is_flag=True, help="Do not ask. Skips sentences whose sense may have changed.")
-@click.option("--since", metavar="REF", help="Look for changed sentences since this git ref.")
-def command(ledger: Path | None, yes: bool, since: str | None) -> int:
-    """Tie records to their sentences again after you have reworded them.
+@click.argument("ledger", required=False, type=options.PATH)
+@click.option("-y", "--yes", is_flag=True, help="Do not ask, and follow only harmless changes.")
+@click.option("--since", metavar="REF", help="Take sentences that are not remembered from this git ref.")
+@options.signer
+def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, model: str | None) -> int:
+    """Look at each backed sentence that has changed, and say whether its quote still backs it.
 
-    A record's anchor is the words by which it finds its sentence. Exits with 1 if an anchor is still
-    missing afterwards.
+    Exits with 1 if a changed or missing sentence is left.
     """
-    from ledger_lint.cli.export_advice import advise_exporting
-    from ledger_lint.store import write
-    from ledger_lint.store.records.adding import as_ledger
-    from ledger_lint.workflows.anchors import reanchor
-
-    ledger = ledger_or_default(ledger)
-    moves, moved = reanchor.propose(ledger, Options(since=since)), []
+    ledger, chosen = ledger_or_default(ledger), Options(since=since)
+    reanchor.remember(ledger, chosen)
+    moves = [one for one in reanchor.propose(ledger, chosen) if yes or one.caution]
+    made: list[Move] = []
     try:
         for move in moves:
             _show(move, yes)
             if move.anchor and (not move.caution if yes else _agrees()):
-                moved.append(move)
+                made.append(move)
     finally:
-        reanchor.apply(ledger, moved, Options())
-    left = [move for move in moves if move not in moved]
-    missing = sum(not move.changed for move in left)
-    parts = [f"Moved {count(len(moved), 'anchor')}"]
-    if missing:
-        parts.append(f"{missing:,} still missing")
-    if changed := len(left) - missing:
-        parts.append(f"{count(changed, 'changed sentence')} still to look at")
-    console.say(f"{'; '.join(parts)}." if moves else "No anchor is missing.")
-    if moved:
+        reanchor.apply(ledger, made, given.signature(by or given.git_name(ledger), model), chosen)
+    console.say(_summary(moves, made, yes))
+    if any(one.anchor != one.old_anchor for one in made):
         project, subject = write.read(ledger, Options())
         advise_exporting(project, as_ledger(subject))
-    return int(missing > 0)
+    return int(len(made) < len(moves))
 
 
-def _show(move: "Move", yes: bool) -> None:
+def _show(move: Move, is_unasked: bool) -> None:
     console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
-    console.say(f"  old: {move.old}")
-    if move.new:
-        console.say(f"  new: {move.new}")
-    if move.changed:
-        console.say(f"  changed: {move.changed}")
-    if move.caution:
-        console.say(f"  {'skipped' if yes or not move.anchor else 'take care'}: {move.caution}")
-    if move.quote and move.anchor and not yes:
-        console.say(f"  quote: {' '.join(move.quote.split())}")
+    is_asked = move.anchor and not is_unasked
+    lines = {
+        "old": move.old,
+        "new": move.new,
+        "changed": move.changed,
+        "take care" if is_asked else "skipped": None if is_asked and move.changed else move.caution,
+        "quote": " ".join(move.quote.split()) if is_asked and move.quote else None,
+    }
+    for label, text in lines.items():
+        if text:
+            console.say(f"  {label}: {text}")
+
+
+def _summary(moves: list[Move], made: list[Move], is_unasked: bool) -> str:
+    if not moves:
+        return "No backed sentence has changed."
+    done = f"Moved {count(len(made), 'anchor')}" if is_unasked else f"Accepted {count(len(made), 'change')}"
+    left = len(moves) - len(made)
+    return f"{done}; {count(left, 'record')} still to look at." if left else f"{done}."
 
 
 def _agrees() -> bool:
-    """Whether the user says yes. The end of input is a no, so a script only sees the changes."""
+    """The end of input is a no, so that a run without a terminal only shows the changes."""
     console.write("  Does the quote still back the new sentence? [y/N] ")
     answer = sys.stdin.readline() if sys.stdin else ""
     if not (answer and sys.stdin.isatty()):

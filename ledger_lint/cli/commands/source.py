@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ledger_lint import files
-from ledger_lint.cli import console, options
+from ledger_lint.cli import console, given, options
 from ledger_lint.cli.listing import Listing
 from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
@@ -164,17 +164,28 @@ def read(key: str, page: str | None, path: Path, sources: tuple[Path, ...], as_j
 
 
 @command.command("confirm")
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option(
+    "--by-hand", is_flag=True, help="Vouch that you compared these records' quotes with the source."
+)
+@click.option("--by", metavar="NAME", help="With --by-hand: your name, if git does not know it.")
 @_where
 @options.sources
 @options.as_json
-def confirm(path: Path, sources: tuple[Path, ...], as_json: bool) -> int:
+def confirm(
+    ids: tuple[str, ...], by_hand: bool, by: str | None, path: Path, sources: tuple[Path, ...], as_json: bool
+) -> int:
     """Note which quotes are in their sources, for CI and co-authors who lack the files.
 
+    --by-hand is for a person who has read a source that no file can show, such as a printed book or a scan.
     Commit the folder .ledger-lint afterwards. Exits with 1 if a source speaks against a quote.
     """
     from ledger_lint.workflows.sources.confirm import confirm_ledgers
 
-    results = confirm_ledgers(CitedWorks(path, _options(sources)))
+    if by_hand and not ids:
+        raise click.UsageError("Name the records whose quotes you have compared, such as R-0001.")
+    reader = ((by or "").strip() or given.own_name(path)) if by_hand else ""
+    results = confirm_ledgers(CitedWorks(path, _options(sources)), ids, reader)
     if as_json:
         _print_json(ledgers={name: done._asdict() for name, done in results.items()})
     else:
@@ -186,7 +197,7 @@ def confirm(path: Path, sources: tuple[Path, ...], as_json: bool) -> int:
                 f"{name}: confirmed {count(len(done.new), 'quote')}; "
                 f"{len(done.earlier):,} confirmed earlier; {len(done.left):,} left.{advice}"
             )
-    return int(any(done.refuted for done in results.values()))
+    return int(any(done.refuted or (ids and done.left) for done in results.values()))
 
 
 @command.command("zotero")

@@ -16,6 +16,7 @@ from ledger_lint.store.records import updates
 @click.option("--header", is_flag=True, help="Change the header instead of a record.")
 @click.option("--remove", multiple=True, metavar="FIELD", help="Remove this field.")
 @click.option("--file", type=click.Path(path_type=Path), help="Read the changes from this JSON or YAML file.")
+@options.signer
 @options.sources
 @options.skip_source_check
 def command(
@@ -23,6 +24,8 @@ def command(
     header: bool,
     remove: tuple[str, ...],
     file: Path | None,
+    by: str | None,
+    model: str | None,
     sources: tuple[Path, ...],
     skip_source_check: bool,
 ) -> None:
@@ -34,6 +37,7 @@ def command(
 
     With no FIELD=VALUE, the changes are read from stdin as JSON or YAML, where null removes a field.
     A new quote gets a new hash, and `claim` and `importance` spread to the claim's other records.
+    Giving the anchor accepts its sentence as it now reads.
     """
     ledger, words = split_off_ledger(arguments)
     if not header and (not words or "=" in words[0]):
@@ -44,8 +48,10 @@ def command(
     if header:
         stored = updates.update_header(ledger, changes, Options())
     else:
+        # Away from a terminal this may be an agent, whose change must not stand under the user's name.
+        signature = given.signature(by or (given.git_name(ledger) if given.at_terminal() else None), model)
         stored = updates.update_record(
-            ledger, words[0], changes, Options(sources=sources), not skip_source_check
+            ledger, words[0], changes, signature, Options(sources=sources), not skip_source_check
         )
     console.say(f"Updated {'the header' if header else words[0]} in {ledger}.")
     for warning in stored.warnings:

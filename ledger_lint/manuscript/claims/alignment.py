@@ -1,5 +1,6 @@
 """Finds wording that shows printed citations and numbers in prose from which they were cut."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from unicodedata import normalize
@@ -9,6 +10,7 @@ from ledger_lint.text.matching import Span, Text, Word, matches
 from ledger_lint.text.wording import FENCE, TOKEN, fold, is_number
 
 _SHORTEST_SEED = 8
+_MOST_WORDS_DIGESTED = 2000
 
 
 def words_of(text: str) -> list[Word]:
@@ -61,3 +63,9 @@ def _seeds(words: Sequence[Word], has_holes: bool) -> list[range]:
     longest = runs[0]
     others = [*runs[1:3], *([longest[:3], longest[-3:]] if has_holes and len(longest) > 3 else [])]
     return [longest, *(run for run in others if size(run) >= _SHORTEST_SEED)]
+
+
+def words_in(text: str) -> list[str]:
+    """The folded words, without printed citations. Review logs hold their digests, so keep them so."""
+    text = re.sub(r"\((?:1[5-9]|20)\d\d[a-z]?\)", " ", text)
+    return [word.text for word in words_of(text) if word.kind != "citation"][:_MOST_WORDS_DIGESTED]

@@ -1,18 +1,24 @@
 """Ties records to the citations that they cover."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.identifiers import identifier_of
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.bibliography.library import Library
+from ledger_lint.manuscript.claims import comparison, statements
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
-from ledger_lint.manuscript.model import Citation, Manuscript
+from ledger_lint.manuscript.claims.statements import Difference, Memory, Statement
+from ledger_lint.manuscript.model import Citation
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.claims.rewording import ClosestSentence
+
+_MOST_COMPARED = 100
+_MOST_SPLITS = 2
+"""Into how many more sentences a remembered one may have been split by punctuation alone."""
 
 
 class Link(NamedTuple):
@@ -23,6 +29,10 @@ class Link(NamedTuple):
     field: str = "exact"
     citations: Sequence[int] = ()
     """Those that its places cover."""
+    is_changed: bool = False
+    """The anchor is found, but its sentence no longer says what is remembered."""
+    is_literal: bool = True
+    """False if the anchor's words were changed harmlessly, so that other programs would not find them."""
 
     @property
     def is_found(self) -> bool:
@@ -30,12 +40,14 @@ class Link(NamedTuple):
 
 
 class Coverage:
-    def __init__(self, manuscript: Manuscript, library: Library) -> None:
-        self.manuscript, self.library = manuscript, library
-        self.finder = Finder(manuscript)
-        self.sentences = self.finder.sentences
+    def __init__(
+        self, finder: Finder, library: Library, memory_of: Callable[[Entry], Memory] = lambda _: Memory()
+    ) -> None:
+        self.finder, self.library, self.memory_of = finder, library, memory_of
+        self.manuscript, self.sentences = finder.manuscript, finder.sentences
         self._links: dict[Entry, Link] = {}
         self._closest: dict[Entry, ClosestSentence | None] = {}
+        self._by_gist: dict[str, dict[tuple[str, ...], list[range]]] = {}
 
     def is_known(self, citation: Citation) -> bool:
         return bool(citation.identifier or citation.keyless or self.library.entries(citation.key))
@@ -107,10 +119,14 @@ class Coverage:
 
     def link(self, record: Entry) -> Link:
         if record not in self._links:
-            self._links[record] = self._link(record)
+            self._links[record] = self._link(record, self.memory_of(record))
         return self._links[record]
 
-    def _link(self, record: Entry) -> Link:
+    def link_by_anchor(self, record: Entry) -> Link:
+        """The record's link as if no sentence were remembered for it."""
+        return self._link(record, Memory())
+
+    def _link(self, record: Entry, memory: Memory) -> Link:
         if (anchor := Anchor.of(record.get("anchor"))) is None:
             return Link(None)
         names = self._names(record)
@@ -118,9 +134,99 @@ class Coverage:
         def preference(place: range) -> int:
             return 2 if self._uses(names, place) else int(bool(self._uses(names, self._around(place))))
 
-        found = self.finder.find(anchor, preference)
-        citations = [number for place in found.places for number in self.covered_from(record, place)]
-        return Link(anchor, found.places, found.field, citations)
+        literal, field = self.finder.find(anchor, preference)
+        is_changed = False
+        if not memory.statements:
+            places = self._without_repeats(record, literal or self._holding(record, anchor))
+        elif same := self._unchanged_place(record, literal, bool(memory.has_this_anchor and anchor.exact)):
+            places = [same]
+        else:
+            places = literal if len(literal) == 1 else []
+            is_changed = bool(places)
+        citations = [number for place in places for number in self.covered_from(record, place)]
+        is_literal = any(set(one) & set(place) for one in literal for place in places[:1])
+        return Link(anchor, places, field, citations, is_changed, is_literal)
+
+    def statement_at(self, record: Entry, place: range) -> Statement:
+        """What the record would stand for if its anchor touched these sentences."""
+        own = self.covered_from(record, place)
+        holders = [self.sentences.of_citation[number] for number in own[:1]]
+        citing = [sentences[0] for sentences in holders if set(sentences).isdisjoint(place)]
+        entry = next(iter(self.library.entries(record.text("key") or "")), None)
+        return Statement(
+            sentence=self.sentences.plain(place),
+            citing=self.sentences.plain(_alone(citing[0])) if citing else "",
+            order=statements.order_of(self.citations_in(place), self.manuscript.prose),
+            is_opposed=any(statements.is_opposed(self.manuscript.citations[number]) for number in own),
+            doi=(entry.doi or "").lower() if entry else "",
+            title=(entry.title or "") if entry else "",
+        )
+
+    def sentence_backed_by(self, record: Entry) -> str | None:
+        """The record's sentence, in its remembered words while it says the same. None if it is not found."""
+        if not (link := self.link(record)).is_found:
+            return None
+        now = self.sentences.plain(link.places[0])
+        olds = (old.sentence for old in self.memory_of(record).statements)
+        return next((old for old in olds if comparison.says_the_same(old, now)), now)
+
+    def _is_unchanged(self, record: Entry, place: range) -> bool:
+        now = self.statement_at(record, place)
+        return any(statements.is_unchanged(old, now) for old in self.memory_of(record).statements)
+
+    def _unchanged_place(self, record: Entry, literal: list[range], may_have_moved: bool) -> range | None:
+        """Where the remembered sentence stands, even if harmless edits have hidden it from its anchor."""
+
+        def places() -> Iterator[range]:
+            yield from sorted(
+                literal[:_MOST_COMPARED], key=lambda one: not self._uses(self._names(record), one)
+            )
+            if may_have_moved:
+                for old in self.memory_of(record).statements:
+                    yield from self._saying(record, old.sentence)
+            for place in literal[:1]:
+                yield from self._overlapping(place)
+            if may_have_moved and not literal and (closest := self.closest(record)):
+                yield from self._overlapping(closest.place)
+
+        return next((place for place in places() if self._is_unchanged(record, place)), None)
+
+    def _overlapping(self, place: range) -> Iterator[range]:
+        """The runs of sentences that a sentence here may have been split into, or joined from."""
+        paragraph = self._around(place)
+        for start in range(max(place.start - _MOST_SPLITS, paragraph.start), place.stop):
+            stops = range(max(start, place.start) + 1, min(place.stop + _MOST_SPLITS, paragraph.stop) + 1)
+            yield from (range(start, stop) for stop in stops)
+
+    def _saying(self, record: Entry, sentence: str) -> Iterator[range]:
+        """The sentences that cite the record's work and may say the same as this one."""
+        for name in self._names(record):
+            if name not in self._by_gist:
+                index = self._by_gist[name] = {}
+                for place in dict.fromkeys(_alone(number) for number, _ in self._cited.get(name, ())):
+                    index.setdefault(comparison.gist(self.sentences.plain(place)), []).append(place)
+            yield from self._by_gist[name].get(comparison.gist(sentence), ())
+
+    def _holding(self, record: Entry, anchor: Anchor) -> list[range]:
+        """The sentences that cite the record's work and hold its anchor, but for harmless differences."""
+        from ledger_lint.manuscript.claims.rewording import old_wording
+
+        places = dict.fromkeys(_alone(number) for number, _ in self._everywhere(record)[:_MOST_COMPARED])
+        if not places and (closest := self.closest(record)):
+            places = {closest.place: None}
+        words = old_wording(anchor) if anchor.exact else ""
+        return [place for place in places if comparison.holds(self.sentences.plain(place), words)]
+
+    def _without_repeats(self, record: Entry, places: list[range]) -> list[range]:
+        """Just the first place, if the others repeat it with the same citation."""
+        if len(places) < 2 or not all(self._uses(self._names(record), place) for place in places):
+            return places
+        first, *others = (self.statement_at(record, place) for place in places)
+        return places[:1] if all(statements.is_unchanged(first, other) for other in others) else places
+
+    def sentence_of(self, citation: int) -> str:
+        """The sentence that this citation stands in, without its citations."""
+        return self.sentences.plain(_alone(self.sentences.of_citation[citation][0]))
 
     def citations_in(self, place: range) -> list[Citation]:
         numbers = (number for sentence in place for number in self._by_sentence.get(sentence, ()))
@@ -134,8 +240,54 @@ class Coverage:
                 by_sentence.setdefault(sentence, []).append(number)
         return by_sentence
 
-    def covered(self, records: Iterable[Entry]) -> set[int]:
-        return {number for link in map(self.link, records) if link.is_found for number in link.citations}
+    def covering(self, records: Iterable[Entry]) -> dict[int, list[Entry]]:
+        """By citation, the records that cover it. A record also covers repeats of its sentence."""
+        found = [record for record in records if self.link(record).is_found]
+        covering: dict[int, list[Entry]] = {}
+        for record in found:
+            for number in self.link(record).citations:
+                covering.setdefault(number, []).append(record)
+        with_gaps = {
+            name for name, uses in self._cited.items() if any(number not in covering for _, number in uses)
+        }
+        repeats: dict[int, list[Entry]] = {}
+        for record in (one for one in found if with_gaps and not with_gaps.isdisjoint(self._names(one))):
+            for number in self._repeats(record):
+                repeats.setdefault(number, []).append(record)
+        return repeats | covering
+
+    def _repeats(self, record: Entry) -> Iterator[int]:
+        """The citations in every sentence that says what the record's does."""
+        if not (link := self.link(record)).is_changed:
+            own = self.statement_at(record, link.places[0])
+            for place in dict.fromkeys(self._saying(record, own.sentence)):
+                if statements.is_unchanged(own, self.statement_at(record, place)):
+                    yield from self.covered_from(record, place)
+
+    def change_of(self, record: Entry, intact: set[int]) -> tuple[range, Difference] | None:
+        """What a remembered sentence has become, and where. None if it is unchanged or gone.
+
+        `intact` are the citations that unchanged records cover. Their sentences are nobody's successors.
+        """
+        link, olds = self.link(record), self.memory_of(record).statements
+        if link.is_found or not (olds and link.anchor) or self.manuscript.unread:
+            place = link.places[0] if link.is_changed else None
+        else:
+            place = self._successor(record, intact)
+        if place is None or self._is_unchanged(record, place):
+            return None
+        now = self.statement_at(record, place)
+        differences = (statements.difference_between(old, now) for old in olds)
+        return place, min(differences, key=lambda one: len(one.words) + len(one.others))
+
+    def _successor(self, record: Entry, intact: set[int]) -> range | None:
+        from ledger_lint.manuscript.claims.rewording import ALIKE
+
+        if (closest := self.closest(record)) is None:
+            return None
+        if self.manuscript.marks_citations and record.cites_a_work:
+            return None if intact.issuperset(self.covered_from(record, closest.place)) else closest.place
+        return closest.place if closest.likeness >= ALIKE else None
 
     def undecidable(self, record: Entry) -> list[int]:
         """Word citations beside the record's claim that could be its source: no key or DOI can tell."""
@@ -166,7 +318,9 @@ class Coverage:
     def _lost_wording(self, record: Entry) -> str:
         from ledger_lint.manuscript.claims import rewording
 
-        anchor = self.link(record).anchor
+        if remembered := self.memory_of(record).statements:
+            return remembered[0].sentence
+        anchor = Anchor.of(record.get("anchor"))
         if anchor and anchor.exact:
             return rewording.old_wording(anchor if len(anchor.exact) < 40 else Anchor(anchor.exact))
         return record.text("claim") or ""
@@ -205,8 +359,8 @@ class Coverage:
         from ledger_lint.manuscript.claims.rewording import ALIKE
 
         best = self.closest(record)
-        is_alike = best and best.likeness >= ALIKE and self.covered_from(record, best.place)
-        return best.place if best and is_alike else None
+        is_alike = best and (best.likeness >= ALIKE or self.memory_of(record).statements)
+        return best.place if best and is_alike and self.covered_from(record, best.place) else None
 
     def _likeliest(self, record: Entry, uses: list[tuple[int, int]]) -> list[int]:
         from ledger_lint.manuscript.claims import rewording
@@ -221,6 +375,10 @@ class Coverage:
             name = self.name_of(self.manuscript.citations[number].key)
             groups.setdefault((name, self.sentences.of_citation[number][0]), []).append(number)
         return list(groups.values())
+
+
+def _alone(sentence: int) -> range:
+    return range(sentence, sentence + 1)
 
 
 def _identifier_name(identifier: str) -> str:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.bibliography.library import Library
+from ledger_lint.manuscript.claims.anchors import Finder
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Manuscript
@@ -75,7 +76,7 @@ class _Settler:
 
     @cached_property
     def _coverage(self) -> Coverage:
-        return Coverage(self._manuscript, Library())
+        return Coverage(Finder(self._manuscript), Library())
 
     def _cited_beside(self, record: Entry, works: Sequence[BibEntry]) -> set[str]:
         places, keys = self._coverage.link(record).places, [work.key for work in works]

@@ -31,12 +31,3 @@ record-deleted:
     - add: "records: []"
   passes:
     - run: ledger-lint withdraw R-0001 --reason "The sentence was cut."
-
-sentence-changed:
-  story: In the last commit, the sentence was "Grazing brings flowering forward by 11 days".
-  committed: true
-  options: --since HEAD
-  fails:
-    - {file: paper.md, was: *sentence, now: "It is false that grazing brings flowering forward [@ash2020]."}
-  passes:
-    - {file: paper.md, was: *sentence, now: "**Grazing** brings flowering forward, by 11 days [@ash2020]."}

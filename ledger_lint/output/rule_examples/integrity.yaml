@@ -77,7 +77,7 @@ duplicate-id:
 hash-mismatch:
   story: The hash was made when the quote said "the grazed plots".
   given:
-    - {run: rm sources/ash2020.txt, hidden: true}
+    - {run: rm -r sources, hidden: true}
   fails:
     - was: "quote: Orchids flowered 11 days earlier on the grazed plots."
       now: "quote: Orchids flowered 11 days earlier on all grazed plots."

@@ -1,5 +1,7 @@
 anchor-ambiguous:
+  story: The record was written by hand, so its sentence is not remembered yet.
   given:
+    - {run: rm .ledger-lint/sentences, hidden: true}
     - {file: paper.md, has: "Grazing brings flowering forward by 11 days [@ash2020]."}
     - {file: paper.md, add: We ask whether mowing also brings flowering forward.}
   fails:
@@ -14,7 +16,7 @@ anchor-missing:
   fails:
     - file: paper.md
       was: &sentence "Grazing brings flowering forward by 11 days [@ash2020]."
-      now: "Grazing delays flowering by 11 days [@ash2020]."
+      now: "Voles like long grass [@ash2020]."
   passes:
     - {file: paper.md, was: *sentence, now: "Grazing brings flowering *forward* by 11 days [@ash2020]."}
 
@@ -34,6 +36,22 @@ include-missing:
     - {file: paper.md, has: "bibliography: refs.bib"}
   passes:
     - {file: paper.md, was: "bibliography: refs.bib", now: "bibliography: library.bib"}
+
+ledger-missing:
+  given:
+    - {run: cp paper.md revised.md}
+  options: revised.md
+  fails:
+    - has: "location: paper.md"
+  passes:
+    - run: ledger-lint update --header work.location=revised.md
+
+sentence-changed:
+  story: When R-0001 was made, the sentence was "Grazing brings flowering forward by 11 days".
+  fails:
+    - {file: paper.md, was: *sentence, now: "It is false that grazing brings flowering forward by 11 days [@ash2020]."}
+  passes:
+    - {file: paper.md, was: *sentence, now: "Also, **grazing** brings flowering forward by eleven days [@ash2020]."}
 
 uncited-record:
   given:
@@ -58,6 +76,15 @@ unknown-key:
     - {file: refs.bib, was: "@article{ash2020,", now: "@article{ash2002,"}
   passes:
     - {file: refs.bib, has: "@article{ash2020,"}
+
+unsupported-citation:
+  given:
+    - {file: paper.md, add: "It also drives out voles [@ash2020]."}
+    - run: ledger-lint unsupported ash2020 --sentence voles --note "It does not mention voles." --by Ada
+  fails:
+    - {file: paper.md, has: "It also drives out voles [@ash2020]."}
+  passes:
+    - {file: paper.md, was: "It also drives out voles [@ash2020].", now: We ask whether it drives out voles.}
 
 work-missing:
   fails:

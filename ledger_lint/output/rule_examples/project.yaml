@@ -41,6 +41,10 @@ refs.bib: |
 sources/ash2020.txt: |
   Orchids flowered 11 days earlier on the grazed plots.
 
+.ledger-lint/sentences: >
+  {"version": 1, "ledger": "evidence.ledger.yaml", "record": "R-0001", "evidence": "792f9c643bce9f6a",
+  "anchor": "699edb7c3601b894", "sentence": "Grazing brings flowering forward by 11 days."}
+
 # What `ledger-lint verify` would write if these works had been looked up.
 ledger-lint.lock: |
   {

@@ -92,6 +92,15 @@ quote-too-short:
   passes:
     - has: *quote
 
+quote-unconfirmed:
+  story: The cited work is a printed book, so `sources/` has no file of it.
+  given:
+    - {run: rm sources/ash2020.txt, hidden: true}
+  fails:
+    - has: *quote
+  passes:
+    - run: ledger-lint source confirm --by-hand R-0001 --by "Ada Ash"
+
 wrong-page:
   story: The quote is on the first of the source's two pages.
   given:
@@ -106,6 +115,7 @@ wrong-source:
     - {file: refs.bib, has: "title = {Grazing and the flowering of marsh orchids},"}
   fails:
     - {file: *source, was: *finding, now: "The winter diet of water voles\ndoi:10.1234/voles"}
+    - {run: ledger-lint --update-baseline, hidden: true}
   passes:
     - {file: *source, was: *finding, now: "Grazing and the flowering of marsh orchids\ndoi:10.1234/orchids"}
     - {file: *source, add: *finding, hidden: true}

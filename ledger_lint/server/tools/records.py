@@ -84,11 +84,17 @@ def register(tools: Toolbox) -> None:
         """Correct a record and return it.
 
         A new quote gets a new hash. `claim` and `importance` spread to the claim's other records.
+        Passing `anchor` accepts its sentence as it now reads: do so only if the quote still backs it.
         `id`, `withdrawn`, `quote_hash` and `provenance` cannot be changed, nor can a withdrawn record.
         """
         return reply(
             updating.update_record(
-                tools.path(path), id, changes, tools.relating(related), not skip_source_check
+                tools.path(path),
+                id,
+                changes,
+                tools.signature(),
+                tools.relating(related),
+                not skip_source_check,
             )
         )[0]
 
@@ -101,7 +107,11 @@ def register(tools: Toolbox) -> None:
     ) -> list[Record]:
         """Make several corrections in order, as `update_record` does: all of them, or none."""
         file, options = tools.path(path), tools.relating(related)
-        return reply(updating.update_records(file, _checked(updates), options, not skip_source_check))
+        return reply(
+            updating.update_records(
+                file, _checked(updates), tools.signature(), options, not skip_source_check
+            )
+        )
 
     @tools.writes(destructive=True)
     def move_record(path: LedgerPath, id: RecordId, to: LedgerPath, related: Related = None) -> Object:

@@ -1,12 +1,8 @@
-"""The committed note of which quotes were seen in their sources. It holds hashes, and no source text.
+"""The committed note of which quotes were seen in their sources. It holds hashes, and no source text."""
 
-It has one JSON object a line, sorted, so that git can merge two versions by keeping the lines of both.
-"""
-
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.ledger.model import Entry
@@ -19,14 +15,14 @@ from ledger_lint.own_files import (
 )
 from ledger_lint.sources.verdict import MARKS, Mark
 
-_FORMAT = OwnFormat(
-    1,
+FORMAT = OwnFormat(
+    2,
     dict.fromkeys(("key", "page", "quote_hash", "quote_sha256", "source_sha256", "date"), TEXT),
     {
         "masked_sha256": list_of(TEXT),
         "marks": list_of({"enum": list(MARKS)}),
         "is_page_unknown": FLAG,
-        "draft": TEXT,
+        **dict.fromkeys(("draft", "work", "read_by"), TEXT),
     },
 )
 
@@ -56,6 +52,10 @@ class Confirmation(NamedTuple):
     marks: tuple[Mark, ...] = ()
     is_page_unknown: bool = False
     draft: str = ""
+    work: str | None = None
+    """The record's identifier, by `work_of`. None in a line of version 1, which has only the key."""
+    read_by: str = ""
+    """The person who vouches for the quote, where no file confirmed it."""
 
     @property
     def place(self) -> Place:
@@ -66,17 +66,19 @@ class Confirmation(NamedTuple):
         quote = record.text("quote")
         return quote is None or digest(quote) in (self.quote_sha256, *self.masked_sha256)
 
-    def to_line(self) -> str:
-        fields = {
-            name: value for name, value in self._asdict().items() if value or name not in self._field_defaults
+    def to_json(self) -> dict[str, Any]:
+        defaults = self._field_defaults
+        return {
+            name: value
+            for name, value in self._asdict().items()
+            if name not in defaults or value != defaults[name]
         }
-        return json.dumps({"version": _FORMAT.version, **fields})
 
 
-class Confirmations(NamedTuple):
-    known: list[Confirmation]
-    other_lines: list[str]
-    """Those of a later version, or damaged. They confirm nothing, and are kept."""
+def work_of(record: Entry) -> str:
+    """A digest of the record's best identifier, which may be a private address; empty if it has none."""
+    identifier = next(filter(None, map(record.text, ("doi", "isbn", "url"))), "")
+    return identifier and digest(identifier.lower())[:16]
 
 
 def digest(quote: str) -> str:
@@ -85,11 +87,5 @@ def digest(quote: str) -> str:
     return sha256(words.encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def parse(data: bytes) -> Confirmations:
-    entries, other_lines = _FORMAT.load_lines(data)
-    return Confirmations([as_record(Confirmation, entry) for entry in entries], other_lines)
-
-
-def to_bytes(known: Iterable[Confirmation], other_lines: Iterable[str], line_end: str) -> bytes:
-    lines = sorted({*(one.to_line() for one in known), *other_lines})
-    return "".join(line + line_end for line in lines).encode()
+def from_entries(entries: Iterable[Mapping[str, Any]]) -> list[Confirmation]:
+    return [as_record(Confirmation, entry) for entry in entries]

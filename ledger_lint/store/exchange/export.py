@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.history.rules.records import relation_of
+from ledger_lint.checks.history.rules import relation_of
 from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.document import render
@@ -22,7 +22,7 @@ from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.source_folders import confirmations_file
+from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
@@ -172,7 +172,7 @@ def export_ledger(
     project = Project.of(out, options)
     written = write.vet(project, export.document)
     earlier = _to_replace(project, original, out, force) if os.path.lexists(out) else None
-    if confirmations_file(origin):
+    if own_file(origin, CONFIRMATIONS):
         from ledger_lint.store.confirmations import follow
 
         follow(origin, original, export)

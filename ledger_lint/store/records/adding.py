@@ -14,8 +14,10 @@ from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.source_folders import confirmations_file, folders_of
+from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
+from ledger_lint.project.source_folders import folders_of
 from ledger_lint.store import write
+from ledger_lint.store.news import News
 from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.completion import with_identifier
 from ledger_lint.store.records.notices import notices, repeats, work_notices
@@ -111,6 +113,7 @@ def addition(
     identified = [with_identifier(project, ledger, versions.fitted(ledger, draft)) for draft in drafts]
     taken = [
         *numbering.lost_records(project, ledger),
+        *numbering.used_elsewhere(project, ledger),
         *(one.data for other in others for one in other.records),
     ]
     added = complete(ledger, identified, provenance, taken)
@@ -137,9 +140,10 @@ def addition(
 
 
 def stored_addition(added: list[Record], written: write.Written, check_sources: bool) -> Stored:
-    warnings = stored_with_notices(added, written, check_sources).warnings
     ledger = as_ledger(written.subject)
     of_baseline = shrink_baseline(written.before, written.project, ledger)
+    news = News(added={record["id"] for record in added})
+    warnings = stored_with_notices(added, written, check_sources, news).warnings
     return Stored(added, (*warnings, *repeats(ledger, added), *of_baseline))
 
 
@@ -218,17 +222,32 @@ def stored_header(header: Record, written: write.Written) -> Stored:
     return Stored([header], (*stored([header], written).warnings, *more))
 
 
-def stored_with_notices(records: list[Record], written: write.Written, check_sources: bool) -> Stored:
-    """Also notes the quotes that their sources confirm."""
+def stored_with_notices(
+    records: list[Record], written: write.Written, check_sources: bool, news: News
+) -> Stored:
+    """Also remembers the records' sentences, and notes the quotes that their sources confirm."""
     project, ledger = written.project, as_ledger(written.subject)
-    more = notices(project, ledger, records, check_sources) + _confirm(
-        project, ledger, records, check_sources
+    failures = [*_remember(project, ledger, news), *_confirm(project, ledger, records, check_sources)]
+    more = notices(project.afresh(), ledger, records, check_sources)
+    return Stored(
+        records, (*versions.notice_of_raising(written), *stored(records, written).warnings, *more, *failures)
     )
-    return Stored(records, (*versions.notice_of_raising(written), *stored(records, written).warnings, *more))
+
+
+def _remember(project: Project, ledger: Ledger, news: News) -> list[str]:
+    if not (project.works.file_of(ledger) or news.requoted):
+        return []
+    from ledger_lint.store.sentences import remember
+
+    try:
+        remember(project, ledger, news)
+    except LedgerLintError as error:
+        return [f"The sentence was not remembered: {error}"]
+    return []
 
 
 def _confirm(project: Project, ledger: Ledger, records: list[Record], check_sources: bool) -> list[str]:
-    if not (confirmations_file(project) or folders_of(project, ledger).may_hold_sources):
+    if not (own_file(project, CONFIRMATIONS) or folders_of(project, ledger).may_hold_sources):
         return []
     from ledger_lint.store.confirmations import confirm
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger_lint import files
 from ledger_lint.document import values
-from ledger_lint.errors import Refused
+from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection
 from ledger_lint.project.options import Options
@@ -41,13 +41,12 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
         }
 
     results = write.edit_together(related.with_related([file, to], options), change, options)
+    left, moved = results[1]
     warnings = [finding.sentence() for written, _ in results for finding in written.warnings]
-    left = as_ledger(results[1][0].subject)
-    if numbering.highest([id]) > numbering.highest_number(left, "id"):
-        warnings.append(
-            f"{left.file.name} would give the id {id} to its next record. "
-            f"To keep ids apart, list {to.name} under `related` when you add to it."
-        )
+    try:
+        numbering.note_as_used(left.project, as_ledger(left.subject), moved)
+    except LedgerLintError as error:  # the move is done, and must not look as if it failed
+        warnings.append(f"{file.name} may give the id {id} again: {error}")
     return Stored([results[0][1]], (*versions.notice_of_raising(results[0][0]), *warnings))
 
 

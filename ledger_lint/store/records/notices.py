@@ -10,6 +10,7 @@ from ledger_lint.findings import Outcome
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
+from ledger_lint.project.own_folder import is_bare
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.quotes.numbers import may_state_a_figure
 from ledger_lint.sources.verdict import SourceAnswer
@@ -26,7 +27,11 @@ def notices(
         answers = _answers(project, ledger, records) if check_sources else {}
         outcomes = [*_number_problems(ledger, records), *_source_outcomes(project, answers)]
         sentences = [policy.to_finding(project, one).sentence() for one in policy.unwaived(project, outcomes)]
-        return [*sentences, *_unconfirmed(answers), *_anchor_warnings(project, ledger, records)]
+        return [
+            *sentences,
+            *_unconfirmed(project, ledger, answers),
+            *_anchor_warnings(project, ledger, records),
+        ]
     except LedgerLintError as error:  # the write is done, and must not look as if it failed
         return [f"The manuscript and sources were not checked: {error}"]
 
@@ -57,7 +62,7 @@ def _number_problems(ledger: Ledger, records: list[dict[str, Any]]) -> Iterator[
 
 
 def _answers(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> dict[Entry, SourceAnswer]:
-    if not folders_of(project, ledger).may_hold_sources:
+    if is_bare(project, ledger) and not folders_of(project, ledger).may_hold_sources:
         return {}
     from ledger_lint.checks.sources.quote_lookup import ask
 
@@ -77,14 +82,17 @@ def _source_outcomes(project: Project, answers: Mapping[Entry, SourceAnswer]) ->
         yield from check_surroundings(record, answer.verdict, project.options.show_quotes)
 
 
-def _unconfirmed(answers: Mapping[Entry, SourceAnswer]) -> Iterator[str]:
-    """With a file at hand, a writer who hears nothing would take the quote to have been found in it."""
+def _unconfirmed(project: Project, ledger: Ledger, answers: Mapping[Entry, SourceAnswer]) -> Iterator[str]:
+    """A writer who hears nothing would take the quote to have been found in its source."""
+    if not answers:
+        return
+    from ledger_lint.checks.sources.confirmed import or_confirmed
+    from ledger_lint.checks.sources.rules.passages import quote_unconfirmed
+
     for record, answer in answers.items():
-        if answer.file and not answer.is_other_work and answer.verdict.result in ("unsure", "unreadable"):
-            yield (
-                f"{record.id}: The quote was written, but not confirmed: {answer.why_unchecked}. "
-                "Compare it with the source yourself."
-            )
+        is_unconfirmed = or_confirmed(project, record, answer).verdict.result in ("unsure", "unreadable")
+        if is_unconfirmed and (answer.file or not is_bare(project, ledger)):
+            yield policy.to_finding(project, quote_unconfirmed(record, answer)).sentence()
 
 
 def _anchor_warnings(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> list[str]:

@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger, Record
-from ledger_lint.project import kept, losses
+from ledger_lint.own_files import TEXT, OwnFormat
+from ledger_lint.project import baseline, kept, losses
 from ledger_lint.project.model import Project
+from ledger_lint.project.own_folder import USED_IDS, content_of
+from ledger_lint.project.remembered import all_remembered
+from ledger_lint.store.own_folder import rewrite
 
+_USED_IDS = OwnFormat(1, {"ledger": TEXT, "id": TEXT})
 _NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
 
 
@@ -35,3 +42,27 @@ def lost_records(project: Project, ledger: Ledger) -> list[Record]:
     if not (project.candidates.in_git and kept.Kept(project.root, project.name(ledger.file)).is_private()):
         return []
     return [record.data for loss in losses.losses_of(project, ledger.file) for record in loss.records]
+
+
+def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
+    """Ids that the ledger gave out and may no longer hold, as records with nothing else.
+
+    Those moved away, and those that a waiver, the baseline or a remembered sentence still names.
+    """
+    name = project.name(ledger.file)
+    moved = _USED_IDS.load_lines(content_of(project, USED_IDS))[0]
+    ids = [
+        *(one["id"] for one in moved if one["ledger"] == name),
+        *project.settings_for(ledger).ignore,
+        *(one.record for one in all_remembered(project) if one.ledger == name),
+    ]
+    with suppress(LedgerLintError):  # a damaged baseline excuses nothing
+        ids += (id for path, _, id in baseline.read(project.tree, project.root) if path == name)
+    return [{"id" if id.startswith("R") else "claim_id": id} for id in ids]
+
+
+def note_as_used(project: Project, ledger: Ledger, record: Record) -> None:
+    """For a record that leaves the ledger, so that its ids are not given again."""
+    ids = (record.get(field) for field in ("id", "claim_id"))
+    lines = [{"ledger": project.name(ledger.file), "id": id} for id in ids if isinstance(id, str)]
+    rewrite(project, USED_IDS, _USED_IDS, lambda entries: [*entries, *lines])

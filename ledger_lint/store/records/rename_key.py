@@ -7,20 +7,23 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused, describe_os_error
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project import baseline
+from ledger_lint.project import baseline, unsupported
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import CONFIRMATIONS, folders_at
+from ledger_lint.project.own_folder import CONFIRMATIONS, UNSUPPORTED, content_of
+from ledger_lint.project.source_folders import folders_at
 from ledger_lint.settings import config
 from ledger_lint.sources.library.index import SourceIndex
-from ledger_lint.store import confirmations, source_folder, write
-from ledger_lint.store.baseline import write_baseline
+from ledger_lint.sources.quotes import confirmations
+from ledger_lint.store import source_folder, write
+from ledger_lint.store.excuses import write_baseline
+from ledger_lint.store.own_folder import rewrite
 from ledger_lint.store.records import adding
 from ledger_lint.text.decoding import Encoding
 from ledger_lint.text.messages import count, did_you_mean
@@ -39,7 +42,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
     steps = [
         *_in_ledgers(project, ledgers, old, new),
         *_in_baseline(project, old, new),
-        *_in_confirmations(project, old, new),
+        *_in_own_folder(project, old, new),
         *_in_settings(project, old, new),
         *_in_sources(project, old, new),
     ]
@@ -85,10 +88,14 @@ def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:
         yield Step(f"Renamed it in {baseline.FILE_NAME}.", partial(write_baseline, project, renamed))
 
 
-def _in_confirmations(project: Project, old: str, new: str) -> Iterator[Step]:
-    if confirmations.has_key(project, old):
-        _refuse_read_only(project.root / CONFIRMATIONS)
-        yield Step(f"Renamed it in {CONFIRMATIONS}.", partial(confirmations.rename_key, project, old, new))
+def _in_own_folder(project: Project, old: str, new: str) -> Iterator[Step]:
+    def renamed(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        return (one | {"key": new} if one["key"] == old else one for one in entries)
+
+    for name, format in ((CONFIRMATIONS, confirmations.FORMAT), (UNSUPPORTED, unsupported.FORMAT)):
+        if any(one["key"] == old for one in format.load_lines(content_of(project, name))[0]):
+            _refuse_read_only(project.root / name)
+            yield Step(f"Renamed it in {name}.", partial(rewrite, project, name, format, renamed))
 
 
 def _in_settings(project: Project, old: str, new: str) -> Iterator[Step]:

@@ -9,10 +9,12 @@ from ledger_lint.errors import Refused
 from ledger_lint.findings import Finding
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
+from ledger_lint.store.news import News
 from ledger_lint.store.records import related, versions
 from ledger_lint.store.records.adding import (
     Stored,
@@ -45,24 +47,37 @@ class Update(NamedTuple):
 
 
 def update_record(
-    file: Path, id: str, changes: Changes, options: Options, check_sources: bool = True
+    file: Path, id: str, changes: Changes, by: Signature, options: Options, check_sources: bool = True
 ) -> Stored:
-    """A new `claim` or `importance` spreads to the claim's other records, in related ledgers too."""
-    return _update(file, _Batch([Update(id, changes)], check_sources, is_numbered=False), options)
+    """A new `claim` or `importance` spreads to the claim's other records, in related ledgers too.
+
+    Giving an `anchor`, even the same one, accepts the sentence that it finds.
+    """
+    return _update(file, _Batch([Update(id, changes)], check_sources, is_numbered=False), by, options)
 
 
 def update_records(
-    file: Path, updates: Sequence[Update], options: Options, check_sources: bool = True
+    file: Path, updates: Sequence[Update], by: Signature, options: Options, check_sources: bool = True
 ) -> Stored:
     """In order, and all or none. There is a record for each update, in its final state."""
-    return _update(file, _Batch(updates, check_sources, is_numbered=True), options)
+    return _update(file, _Batch(updates, check_sources, is_numbered=True), by, options)
 
 
-def _update(file: Path, batch: "_Batch", options: Options) -> Stored:
+def _update(file: Path, batch: "_Batch", by: Signature, options: Options) -> Stored:
     (written, records), *others = write.edit_together(
         related.with_related([file], options), batch.edits, options
     )
-    done = stored_with_notices(records, written, batch.check_sources)
+    assert written.before is not None
+    before = as_ledger(written.before.load(written.subject.file, forced=True) or written.subject)
+    news = News(
+        by=by,
+        anchored={one.id for one in batch.updates if "anchor" in _fields(one.changes)},
+        requoted={
+            one["id"] for one in records if one.get("quote") != record_by_id(before, one["id"]).get("quote")
+        },
+        before=before,
+    )
+    done = stored_with_notices(records, written, batch.check_sources, news)
     spread = (f"The claim was changed in {one.subject.file.name} too." for one, _ in others)
     return Stored(records, (*done.warnings, *spread))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger_lint.checks.history import waivers
 from ledger_lint.checks.history.comparison import Comparison, comparison_with
 from ledger_lint.checks.history.deletions import Fate, absences
-from ledger_lint.checks.history.rules.records import relation_of
+from ledger_lint.checks.history.rules import relation_of
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Tally

@@ -22,6 +22,7 @@ from ledger_lint.store import git_files, write
 from ledger_lint.store.baseline import excuse_gaps
 from ledger_lint.store.exchange import export
 from ledger_lint.store.keep import keep
+from ledger_lint.store.own_folder import mark_as_set_up
 from ledger_lint.store.records import adding
 from ledger_lint.tree import Tree
 from ledger_lint.workflows.setup import main_file, make_private
@@ -68,6 +69,7 @@ def adopt(given: Path | None, public: bool) -> Adopted:
         done.append(f"Created {config.SETTINGS_FILE}.")
         settings = ""
     done += _write_ledgers(project, plan)
+    mark_as_set_up(project)
 
     is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
     awaits_settings = bool(settings and plan.existing and not plan.is_attached)

@@ -1,14 +1,16 @@
 """Every citation of a manuscript, and a draft of the record for each that has none."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.manuscript.coverage import CoverageReport, coverage_report, excused_gaps
+from ledger_lint.checks.manuscript.coverage import excused_gaps
+from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules.anchors import no_citations
 from ledger_lint.document.model import format_of
+from ledger_lint.engine.states import State, states_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.bibliography.identification import best_identifier
@@ -28,13 +30,21 @@ class ListedCitation(NamedTuple):
     column: int
     covered: bool
     file: Path
-    sentence: str | None = None
+    state: State
+    sentence: str
+    reason: str | None = None
+    """Why it is not simply backed."""
+    records: Sequence[str] | None = None
     draft: dict[str, Any] | None = None
     """The start of a record. Of citations that one record would cover, only the first has it."""
     note: str | None = None
     baselined: bool | None = None
     has_source: bool | None = None
     """Like `baselined`, it is told only of a citation that is not covered."""
+
+    @property
+    def needs_work(self) -> bool:
+        return self.state in ("open", "disputed")
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value is not None and name != "file"}
@@ -110,32 +120,46 @@ def _work_with(project: Project, target: Path) -> Path:
 def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) -> Iterator[ListedCitation]:
     coverage = report.coverage
     citations = coverage.manuscript.citations
-    gaps = (number for number in range(len(citations)) if number not in report.covered)
+    gaps = (
+        one for one in range(len(citations)) if one not in report.covered and one not in report.unsupported
+    )
     firsts = {claim[0] for claim in coverage.claims(gaps)}
     excused = {number for claim, _ in excused_gaps(project, coverage.manuscript.main) for number in claim}
+    states = states_of(project, coverage.manuscript.main)
     for number in numbers:
-        citation = citations[number]
+        citation, sentence = citations[number], coverage.sentences.of_citation[number][0]
         file, line, column = citation.position
-        cited = ListedCitation(citation.key, project.name(file), line, column, number in report.covered, file)
-        if not cited.covered:
-            sentence = coverage.sentences.of_citation[number][0]
-            place = range(sentence, sentence + 1)
-            cited = cited._replace(
-                sentence=coverage.sentences.with_keys(sentence), baselined=number in excused
-            )
-            if record := report.pending_anchor.get(number):
-                cited = cited._replace(note=f"{record.id or 'A record'} covers it once its anchor is mended.")
-            elif record := report.undecided.get(number):
-                cited = cited._replace(
-                    note=f"If {record.id or 'a record'} is for this source, give it this key."
-                )
-            elif number in report.covered_privately:
-                cited = cited._replace(note="A ledger that git does not have covers it; export that again.")
-            elif number in firsts:
-                cited = _with_draft(cited, citation, place, coverage)
-            else:
-                cited = cited._replace(note="The record for this key's first citation here covers it too.")
-        yield cited
+        cited = ListedCitation(
+            key=citation.key,
+            path=project.name(file),
+            line=line,
+            column=column,
+            covered=number in report.covered,
+            file=file,
+            state=states[number].state,
+            sentence=coverage.sentences.with_keys(sentence),
+            reason=states[number].reason or None,
+            records=list(states[number].records) or None,
+            note=_note(report, number, is_first=number in firsts),
+            baselined=None if number in report.covered else number in excused,
+        )
+        is_gap = number in firsts and not cited.note
+        yield _with_draft(cited, citation, range(sentence, sentence + 1), coverage) if is_gap else cited
+
+
+def _note(report: CoverageReport, number: int, is_first: bool) -> str | None:
+    """What to know of a citation before writing a record for it."""
+    if unsupported := report.unsupported.get(number):
+        return unsupported.note
+    if number in report.covered:
+        return None
+    if record := report.pending_anchor.get(number):
+        return f"{record.id or 'A record'} covers it once `reanchor` has tied it to this sentence."
+    if record := report.undecided.get(number):
+        return f"If {record.id or 'a record'} is for this source, give it this key."
+    if number in report.covered_privately:
+        return "A ledger that git does not have covers it; export that again."
+    return None if is_first else "The record for this key's first citation here covers it too."
 
 
 def _with_draft(

@@ -120,10 +120,10 @@ def test_an_export_is_no_new_home_for_a_deleted_record(committed):
     assert found(committed) == DELETED
 
 
-def test_a_deleted_ledger_is_one_warning(committed):
+def test_a_deleted_ledger_is_one_error(committed):
     committed.git("rm", "-q", NAME)
     (finding,) = history(committed)["findings"]
-    assert (finding["rule"], finding["severity"], finding["path"]) == ("record-deleted", "warning", NAME)
+    assert (finding["rule"], finding["severity"], finding["path"]) == ("record-deleted", "error", NAME)
     assert "3 records, 1 of them contrary" in finding["message"]
     committed.write("ledger-lint.toml", f'[ledgers."{NAME}"]\nignore = {{ ledger = ["record-deleted"] }}')
     assert found(committed) == []

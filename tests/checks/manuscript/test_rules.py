@@ -6,12 +6,15 @@ from tests.support import header, record
 CLAIM = r"Grazing brings flowering forward by eleven days \cite{ash}."
 BACKED = backing(1, "brings flowering forward by eleven days")
 LEDGER = "evidence.ledger.jsonl"
-UNCHECKED = "; not checked: 1 record against its source, 1 record against the registries (-v says why).\n"
+UNCHECKED = (
+    "; the quotes were not checked; "
+    "not checked: 1 record against its source, 1 record against the registries (-v says why).\n"
+)
 
 
 def test_a_covered_paper_is_quiet(folder):
     paper(folder, CLAIM, BACKED)
-    assert folder.run().out == f"No problems in 1 ledger (1 record); 1 of 1 citations covered{UNCHECKED}"
+    assert folder.run().out == f"No errors in 1 ledger (1 record); 1 citation: 1 open{UNCHECKED}"
 
 
 def test_a_new_citation_is_reported_at_its_line(folder):
@@ -19,7 +22,7 @@ def test_a_new_citation_is_reported_at_its_line(folder):
     assert folder.run().out == (
         "paper.tex:4:23: error[uncovered-citation] No record covers this citation of `ash`.\n"
         "  help: Run `ledger-lint add`, or `ledger-lint citations paper.tex` for a draft.\n"
-        f"1 error in 1 ledger (1 record); 1 of 2 citations covered{UNCHECKED}"
+        f"1 error in 1 ledger (1 record); 2 citations: 2 open{UNCHECKED}"
     )
 
 
@@ -69,7 +72,7 @@ def test_a_deleted_sentence_is_one_finding(folder):
 
 
 def test_an_ambiguous_anchor_is_one_finding(folder):
-    paper(folder, f"{CLAIM}\n\n{CLAIM}", BACKED)
+    paper(folder, f"{CLAIM}\n\nIn fens, {CLAIM}", BACKED)
     (finding,) = folder.lint()["findings"]
     assert finding["message"] == "The anchor fits 2 places: paper.tex:3, paper.tex:5."
 
@@ -219,7 +222,7 @@ def test_what_ci_will_fail_does_not_pass_locally(exported):
     assert "uncovered-citation" in exported.rules()
     assert "Export it again" in exported.run(LEDGER).out
     paper(exported, CLAIM.replace("eleven", "nine"), backing(1, "by nine days"))
-    assert ("anchor-missing", "public.jsonl", 2) in found(exported)
+    assert ("uncovered-citation", "paper.tex", 3) in found(exported)
 
 
 def test_a_missing_preamble_file_is_named_and_anchors_are_still_judged(folder):

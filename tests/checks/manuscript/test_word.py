@@ -2,7 +2,7 @@ import json
 import zipfile
 from xml.sax.saxutils import escape
 
-from tests.checks.manuscript.papers import backing, found, head, unchecked
+from tests.checks.manuscript.papers import backing, found, head
 
 LEDGER = "evidence.ledger.jsonl"
 
@@ -34,12 +34,12 @@ def test_a_field_without_a_key_is_matched_by_doi(folder):
     assert folder.rules() == ["uncited-record", "uncovered-citation", "uncovered-citation"]
 
 
-def test_a_field_with_neither_is_not_checked_until_the_record_takes_its_key(folder):
+def test_a_field_with_neither_is_open_until_the_record_takes_its_key(folder):
     write_paper(folder)
     records = [backing(1, "Grazing helps"), backing(2, "Fences harm", "birch")]
     folder.ledger(LEDGER, records, head("paper.docx"))
-    assert folder.rules() == []
-    assert "uncovered-citation" in unchecked(folder)
+    [finding] = folder.lint()["findings"]
+    assert finding["rule"] == "uncovered-citation" and "update R-0002 key=" in finding["help"]
     records[1]["key"] = folder.run("citations", "paper.docx", "--format", "json").json["citations"][1]["key"]
     folder.ledger(LEDGER, records, head("paper.docx"))
-    assert folder.run().out.startswith("No problems in 1 ledger (2 records); 2 of 2 citations covered")
+    assert folder.rules() == [] and folder.lint()["summary"]["citations_covered"] == 2

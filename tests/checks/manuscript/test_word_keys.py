@@ -96,7 +96,7 @@ def test_a_key_outlasts_its_namesake_and_a_new_doi(folder, is_numbered):
     write(folder, MOSS, FERNS)
     ledger(folder, (FERNS, "lund2004-2" if is_numbered else shown_keys(folder)[1]))
     write(folder, claim(FERNS, DOI="10.1234/fern"))
-    assert "No problems in 1 ledger (1 record); 1 of 1 citations covered" in folder.run().out
+    assert folder.rules() == [] and folder.lint()["summary"]["citations_covered"] == 1
 
 
 def test_namesakes_with_one_title_and_a_key_that_a_field_gives(folder):

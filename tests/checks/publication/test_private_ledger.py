@@ -125,8 +125,8 @@ def test_history_is_not_checked_without_a_tracked_export(project):
 
 
 def test_a_clone_keeps_the_baseline_entries_that_it_cannot_judge(project):
-    kept = {PRIVATE: {"quote-from-memory": {"R-0001": 1}}, PUBLIC: {"wrong-page": {"R-0001": 1}}}
-    closed = {PUBLIC: {"wrong-page": {"R-0001": 1, "R-0009": 1}, "quote-from-memory": {"R-0001": 1}}}
+    kept = {PRIVATE: {"missing-evidence": {"R-0001": 1}}}
+    closed = {PUBLIC: {"missing-evidence": {"R-0001": 1, "R-0009": 1}}}
     project.write(BASELINE, json.dumps({"version": 1, "findings": kept | closed}))
     (project.path / PRIVATE).unlink()
     assert project.run("--update-baseline").status == 0

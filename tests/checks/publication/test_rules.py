@@ -122,7 +122,7 @@ def test_without_the_original_a_whole_quote_is_still_caught(folder):
 
 
 def test_the_baseline_never_excuses_a_leak(folder):
-    folder.ledger("a.jsonl", [record(doi=None)], LOCATOR)
+    folder.ledger("a.jsonl", [record()], LOCATOR)
     assert folder.rules("--update-baseline") == ["public-quote"]
     folder.write(
         "ledger-lint.baseline.json",

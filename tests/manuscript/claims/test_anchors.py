@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ledger_lint.manuscript.claims.alignment import words_in
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
 from ledger_lint.manuscript.claims.token_index import TokenIndex
-from ledger_lint.manuscript.claims.word_changes import words_in
 from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.tree import Tree
 from tests.checks.manuscript.papers import tex

@@ -64,7 +64,7 @@ def test_anchors_and_the_bibliography_follow_the_declaration(folder):
     folder.write("refs.bib", "@book{dvořák, title={Moss}}".encode("latin2"))
     record = backing(1, f"{CZECH} left", "dvořák", doi="10.1234/moss")
     folder.ledger("evidence.ledger.jsonl", [record], head())
-    assert "No problems in 1 ledger (1 record); 1 of 1 citations covered" in folder.run().out
+    assert folder.rules() == [] and folder.lint()["summary"]["citations_covered"] == 1
 
 
 @pytest.mark.parametrize(("written", "stored"), FORMS)

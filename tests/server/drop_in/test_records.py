@@ -186,13 +186,14 @@ def test_an_export_does_not_strand_a_dependency(agent, folder):
     assert agent.call("export_ledger", path="a.jsonl", out="b.jsonl", include_withdrawn=True)["records"] == 2
 
 
-def test_moving_the_last_record_warns_that_its_id_is_free(agent, folder):
+def test_a_moved_records_ids_are_not_given_again(agent, folder):
     folder.ledger("a.jsonl", [record(1), record(2), record(3)])
     folder.ledger("b.jsonl", [])
     agent.call("move_record", path="a.jsonl", id="R-0002", to="b.jsonl")
     assert agent.agent.warnings == []
     agent.call("move_record", path="a.jsonl", id="R-0003", to="b.jsonl")
-    assert "list b.jsonl under `related`" in agent.agent.warnings[0]
+    added = agent.call("add_record", path="a.jsonl", record=draft(), provenance=AGENT)
+    assert (added["id"], added["claim_id"]) == ("R-0004", "C-0004")
 
 
 def test_an_id_that_an_analysis_builds_on_is_not_given_again(agent, folder):

@@ -9,7 +9,7 @@ from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.project.options import Options
 from ledger_lint.store.records.adding import add_records
 from ledger_lint.store.records.updates import update_record, withdraw_record
-from tests.support import AGENT, SUFFIXES, draft, record
+from tests.support import AGENT, SIGNED, SUFFIXES, draft, record
 
 AWKWARD = [
     "…",
@@ -119,7 +119,7 @@ def test_adding_only_inserts_and_an_update_keeps_to_its_record(folder, suffix, s
     before = folder.read(name)
     remaining = iter(before)
     assert all(character in remaining for character in old)
-    update_record(file, "R-0004", {"note": (note := text(chance, 9))}, Options())
+    update_record(file, "R-0004", {"note": (note := text(chance, 9))}, SIGNED, Options())
     head, tail = before.split("Fourth")
     assert folder.read(name).startswith(head.rstrip("\"'"))
     assert folder.read(name).endswith(tail.lstrip("\"'"))

@@ -50,7 +50,7 @@ def test_a_quote_that_a_doubtful_file_lacks_is_written_with_a_warning(repo):
     assert "not confirmed" not in add(repo).err
     done = add(repo, quote="Grazing never made any difference to the orchids", locator={"page": 32})
     assert done.status == 0
-    assert "R-0002: The quote was written, but not confirmed: download.pdf does not confirm" in done.err
+    assert "R-0002: Nobody has confirmed the quote: download.pdf does not confirm" in done.err
 
 
 def test_a_given_identifier_stays_and_none_is_made_up(cited):

@@ -11,11 +11,11 @@ from ledger_lint.project.options import Options
 from ledger_lint.store.records.adding import add_records
 from ledger_lint.store.records.queries import RecordFilter, find_records
 from ledger_lint.store.records.updates import update_header, update_record, withdraw_record
-from tests.support import AGENT, QUOTE, SUFFIXES, draft, dump, header, record, symlink
+from tests.support import AGENT, QUOTE, SIGNED, SUFFIXES, draft, dump, header, record, symlink
 
 WRITES = {
     "add": lambda file, options: add_records(file, [draft()], AGENT, options),
-    "update": lambda file, options: update_record(file, "R-0001", {"note": "Checked."}, options),
+    "update": lambda file, options: update_record(file, "R-0001", {"note": "Checked."}, SIGNED, options),
     "withdraw": lambda file, options: withdraw_record(file, "R-0001", "Cut.", options),
     "header": lambda file, options: update_header(file, {"notes": "Draft."}, options),
 }
@@ -111,23 +111,23 @@ def test_ids_follow_the_highest_even_if_it_is_withdrawn(folder):
 def test_a_legacy_hash_stays_legacy(folder):
     file = folder.ledger("a.jsonl", [])
     add_records(file, [draft(quote_hash=quote_hash(QUOTE, "1"))], AGENT, Options())
-    assert update_record(file, "R-0001", {"quote": "New"}, Options()).records[0]["quote_hash"] == quote_hash(
-        "New", "1"
-    )
+    assert update_record(file, "R-0001", {"quote": "New"}, SIGNED, Options()).records[0][
+        "quote_hash"
+    ] == quote_hash("New", "1")
 
 
 def test_claim_and_importance_spread_but_not_to_a_claim_that_a_record_joins(folder):
     file = folder.ledger("a.yaml", [record(1), record(2, claim_id="C-0001"), record(3)])
-    update_record(file, "R-0002", {"claim": "New.", "importance": "critical"}, Options())
+    update_record(file, "R-0002", {"claim": "New.", "importance": "critical"}, SIGNED, Options())
     assert [one.get("importance") for one in folder.records("a.yaml")] == ["critical", "critical", None]
     assert "claim-conflict" in refusal(
-        file, update_record, "R-0003", {"claim_id": "C-0001", "claim": "Mine."}
+        file, update_record, "R-0003", {"claim_id": "C-0001", "claim": "Mine."}, SIGNED
     )
 
 
 def test_a_dotted_key_changes_one_part_and_null_removes(folder):
     file = folder.ledger("a.json", [record(1, note="Old.")])
-    update_record(file, "R-0001", {"locator.section": "2.1", "note": None, "isbn": None}, Options())
+    update_record(file, "R-0001", {"locator.section": "2.1", "note": None, "isbn": None}, SIGNED, Options())
     assert folder.records("a.json") == [record(1, locator={"page": 4, "section": "2.1"})]
 
 
@@ -144,7 +144,7 @@ def test_a_dotted_key_changes_one_part_and_null_removes(folder):
 )
 def test_updates_that_are_refused(folder, id, changes, reason):
     file = folder.ledger("a.jsonl", [record(1), record(2, withdrawn="Cut.")])
-    assert reason in refusal(file, update_record, id, changes)
+    assert reason in refusal(file, update_record, id, changes, SIGNED)
 
 
 def test_a_withdrawal_needs_a_reason(folder):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ledger_lint.checks.history.rules.weakened import Waiver
+from ledger_lint.checks.history.rules import Waiver
 from ledger_lint.output.change_report import ChangeReport, markdown
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options

@@ -28,7 +28,7 @@ def contents(folder):
 def test_init_adopts_a_paper_and_only_new_gaps_fail(thesis):
     result = thesis.run("init")
     assert result.status == 0
-    for words in ("0 of 120 citations covered", "as public as the repository", "pre-commit", "mcpServers"):
+    for words in ("120 citations: 120 open", "as public as the repository", "pre-commit", "mcpServers"):
         assert words in result.out
     work = json.loads(thesis.read("my paper/evidence.ledger.jsonl"))["ledger"]["work"]
     assert work == {"title": "On Orchids", "type": "manuscript", "location": "draft.tex"}
@@ -60,7 +60,7 @@ def test_a_lint_says_when_the_baseline_could_shrink_and_does_not_write_it(thesis
     assert "could shrink by 1 finding" in thesis.run().out
     assert thesis.read(BASELINE) == before
     assert "shrink" not in thesis.run("--update-baseline").out
-    assert thesis.lint()["summary"]["baselined"] == 119
+    assert thesis.lint()["summary"]["citations_baselined"] == 119
 
 
 def test_the_baseline_cannot_excuse_a_publication_finding(repo):
@@ -103,7 +103,7 @@ def test_settings_that_exist_are_left_alone(thesis):
 def test_a_ledger_that_names_no_work_is_adopted(repo):
     paper(repo, "It helps \\cite{ash}. More \\cite{birch}.")
     before = repo.ledger("evidence.ledger.jsonl", [backing(1, "it helps")], header()).read_bytes()
-    assert "1 of 2 citations covered" in repo.run("init").out
+    assert "2 citations: 2 open" in repo.run("init").out
     assert (repo.path / "evidence.ledger.jsonl").read_bytes() == before
 
 
@@ -152,7 +152,7 @@ def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
     setting = '[ledgers."evidence.ledger.jsonl"]\nwork = "paper.tex"\n'
     assert all(line in repo.run("init").out for line in setting.splitlines())
     repo.write("ledger-lint.toml", setting)
-    assert "1 baselined" in repo.run("init").out
+    assert "left for later by the baseline" in repo.run("init").out
 
 
 def test_a_title_in_a_code_page_is_not_guessed_at(folder):

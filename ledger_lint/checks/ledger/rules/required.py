@@ -17,6 +17,7 @@ MISSING_EVIDENCE = Rule(
 
 Read the source and add what is listed; `--fix` adds the hash, and the page if the source is at hand. For
 common ground, set `contestable: false` with a `contestable_reason`.""",
+    is_open_work=True,
 )
 MISSING_REASON = Rule(
     "missing-reason",

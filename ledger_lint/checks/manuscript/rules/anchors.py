@@ -1,6 +1,6 @@
 """The Manuscript rules that hold records against the text: is each claim there, and each citation backed?"""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 
 if TYPE_CHECKING:
+    from ledger_lint.checks.manuscript.report import CoverageReport
     from ledger_lint.manuscript.claims.coverage import Coverage, Link
     from ledger_lint.manuscript.model import Citation
 
@@ -21,16 +22,26 @@ name, is not checked against any text.
 
 Correct the path. If the file is built or kept outside git, name its source file instead.""",
 )
+LEDGER_MISSING = Rule(
+    "ledger-missing",
+    "Manuscript",
+    "A manuscript has no ledger, so nothing about it was checked.",
+    """You named a manuscript that no ledger covers, or the project had a ledger that is gone.
+
+If the manuscript is a new version of another, point the ledger at it with
+`ledger-lint update --header work.location=FILE`. Bring a lost ledger back from git or with
+`ledger-lint restore`. For a new paper, run `ledger-lint init FILE`.""",
+)
 ANCHOR_MISSING = Rule(
     "anchor-missing",
     "Manuscript",
     "A record's anchor is no longer in the manuscript.",
-    """An anchor is the words by which a record finds its sentence in your paper. That sentence was
-reworded, moved into a comment or removed, so the quote may no longer back it. Line breaks, emphasis,
-punctuation, case and citations inside the words change nothing; a word, number or sign does. The
-citation in the reworded sentence is not reported a second time as uncovered.
+    """An anchor is the words by which a record finds its sentence in your paper. No sentence has
+them now, and none is like the one that was remembered. It was removed, moved into a comment or
+written anew. Line breaks, emphasis, punctuation and citations inside the words change nothing.
 
 Run `ledger-lint reanchor` to follow the new wording, or withdraw the record.""",
+    is_open_work=True,
 )
 ANCHOR_AMBIGUOUS = Rule(
     "anchor-ambiguous",
@@ -41,6 +52,7 @@ place, or nobody can tell which sentence the quote backs.
 
 Lengthen `exact`, add a `prefix` or `suffix`, or use each `marker` once.""",
     depends_on=ANCHOR_MISSING,
+    is_open_work=True,
 )
 UNCOVERED_CITATION = Rule(
     "uncovered-citation",
@@ -54,6 +66,7 @@ needs two records. Where git has any of a work's ledgers, only those count, sinc
 an existing paper with its gaps, run `ledger-lint --update-baseline`.
 
 What looks like a citation but cannot be read, such as one typed by hand, is counted as not checked.""",
+    is_open_work=True,
 )
 UNCITED_RECORD = Rule(
     "uncited-record",
@@ -181,20 +194,20 @@ def place_of(citation: "Citation") -> Point:
     return Point(*citation.position, len(citation.key) if is_written else 1)
 
 
-def uncovered_citations(
-    claims: Iterable[Sequence[int]], coverage: "Coverage", covered_privately: set[int], name: Namer
-) -> Iterator[Problem]:
-    work = argument(name(coverage.manuscript.main))
-    draft = f"Run `ledger-lint add`, or `ledger-lint citations {work}` for a draft."
-    for number, *more in claims:
-        citation = coverage.manuscript.citations[number]
-        message, help = f"No record covers this citation of `{citation.key}`.", draft
-        if number in covered_privately:
-            message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
-            help = "CI cannot see it. Export it again with `ledger-lint export LEDGER EXPORT --force`."
-        yield Problem(
-            UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=1 + len(more)
-        )
+def uncovered_citation(claim: Sequence[int], report: "CoverageReport", name: Namer) -> Problem:
+    """`claim` are the citations that one record would cover."""
+    number, manuscript = claim[0], report.coverage.manuscript
+    citation = manuscript.citations[number]
+    message = f"No record covers this citation of `{citation.key}`."
+    help = f"Run `ledger-lint add`, or `ledger-lint citations {argument(name(manuscript.main))}` for a draft."
+    if number in report.covered_privately:
+        message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
+        help = "CI cannot see it. Export it again with `ledger-lint export LEDGER EXPORT --force`."
+    elif record := report.undecided.get(number):
+        help = f"If {record.id} is for this work, run `ledger-lint update {record.id} key={citation.key}`."
+    return Problem(
+        UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=len(claim)
+    )
 
 
 def include_missing(name: str, place: Point) -> Problem:

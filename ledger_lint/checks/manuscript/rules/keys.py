@@ -22,6 +22,7 @@ need no entry. If the bibliography cannot be found or read whole, keys are not c
 Correct the key or add the entry. If the manuscript does not name its bibliography, use the ledger's
 `bibliography` setting.""",
     depends_on=UNCOVERED_CITATION,
+    is_open_work=True,
 )
 IDENTIFIER_CONFLICT = Rule(
     "identifier-conflict",

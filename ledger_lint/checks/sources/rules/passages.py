@@ -14,11 +14,25 @@ QUOTE_NOT_FOUND = Rule(
     """A hash shows that a quote has not changed since it was recorded, not that the source ever said it. When
 the source is at hand, such as `sources/<key>.pdf`, the quote's letters and digits must stand in it as
 whole words. Hyphenation, ligatures, running heads, footnotes, captions and left-out footnote marks do not
-matter. A near match never passes. A missing source, a scan or a damaged file is not checked, unless
-`add` or `ledger-lint source confirm` has confirmed that very quote earlier.
+matter. A near match never passes. With a missing source, a scan or a damaged file, the quote is
+`quote-unconfirmed` instead.
 
 Copy the passage again with `ledger-lint update`, or withdraw the record. `--show-quotes` shows how the
 closest passage differs.""",
+)
+QUOTE_UNCONFIRMED = Rule(
+    "quote-unconfirmed",
+    "Sources",
+    "Nobody has seen a quote in its source.",
+    """An invented quote looks just like a true one, so each must be confirmed once. `add` does that when the
+source is at hand, and notes it in `.ledger-lint/` for clones that lack the file. A change to the quote, its
+page or the work's identifier needs a new confirmation. A ledger is exempt only if `init` did not set its
+project up, and there is no sources folder and no confirmed quote.
+
+Put the source in `sources/`, or let `ledger-lint source fetch` get it, and run `ledger-lint source confirm`.
+For a printed book or a scan, compare the quote yourself and run `ledger-lint source confirm --by-hand ID`.
+To leave it for later, run `ledger-lint --update-baseline`.""",
+    is_open_work=True,
 )
 QUOTE_ALTERED = Rule(
     "quote-altered",
@@ -81,6 +95,18 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
         if answer.draft:
             yield Skipped(WRONG_SOURCE, ledger, f"the quote was confirmed in {answer.draft}", [record.id])
         yield from _check_place(record, answer)
+
+
+def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
+    vouch = f"run `ledger-lint source confirm --by-hand {record.id}`"
+    if answer.file:
+        help = f"Compare it with the source yourself, then {vouch}."
+    else:
+        help = f"Add the source and run `ledger-lint source confirm`. If you read it on paper, {vouch}."
+    field = "quote" if "quote" in record.data else "quote_hash"
+    return record.problem(
+        QUOTE_UNCONFIRMED, field, f"Nobody has confirmed the quote: {answer.why_unchecked}.", help
+    )
 
 
 def check_files(answers: Mapping[Entry, SourceAnswer]) -> Iterator[Problem]:

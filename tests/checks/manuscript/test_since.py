@@ -1,4 +1,4 @@
-"""A backed sentence that changes around its anchor."""
+"""Records that were written by hand have no remembered sentence, so `--since` supplies it."""
 
 import pytest
 
@@ -28,6 +28,7 @@ def backed(repo):
     ("old", "new", "shown"),
     [
         ("In grey", "It is false that in grey", "“It is false that” came in"),
+        ("alters", "altars", "“alters” became “altars”"),
         ("grey marshes", "dry marshes", "“grey” became “dry”"),
         ("In grey marshes, grazing", "Grazing", "“In grey marshes” went"),
         ("colour of", "colour, by 1.5\\%, of", "“by 1.5%” came in"),
@@ -51,18 +52,14 @@ def test_changed_words_are_shown(backed, old, new, shown):
     ("old", "new"),
     [
         ("marshes, grazing", "marshes,\n   grazing"),
-        ("grey marshes,", "\\emph{grey} Marshes ---"),
+        ("grey marshes,", "\\emph{grey} marshes ---"),
         ("grey marshes", "gray marshes"),
         ("colour", "color"),
         ("data set", "dataset"),
-        ("alters", "altres"),
-        ("marshes", "marsshes"),
         ("\\cite{ash}", "\\cite[p.~4]{ash}"),
         ("forward and alters", "forward. And alters"),
-        ("rare. In", "rare; in"),
         ("Orchids are rare.", "Orchids are common."),
         (f"Orchids are rare. {OLD} \\cite{{ash}}.", f"{OLD} \\cite{{ash}}.\n\nOrchids are rare."),
-        (OLD, f"{OLD.partition(', ')[2].capitalize()} in grey marshes"),
     ],
 )
 def test_what_cannot_change_the_sense_is_silent(backed, old, new):
@@ -90,7 +87,7 @@ def test_a_small_change_can_be_another_word(repo, old, new):
     assert repo.rules(*SINCE) == ["sentence-changed"]
 
 
-def test_one_warning_for_a_sentence_with_two_records(repo):
+def test_one_finding_for_a_sentence_with_two_records(repo):
     records = backing(1, ANCHOR), backing(2, "alters the colour", "birch")
     paper(repo, f"{OLD} \\cite{{ash,birch}}.", *records)
     repo.commit()
@@ -99,10 +96,10 @@ def test_one_warning_for_a_sentence_with_two_records(repo):
     assert finding["record"] == "R-0001" and "R-0002" in finding["message"]
 
 
-def test_a_record_that_changed_with_its_sentence_was_looked_at(backed):
+def test_an_update_of_another_field_accepts_nothing(backed):
     rewrite(backed, "grey", "dry")
     backed.run("update", "R-0001", "justification=The marshes there were dry.")
-    assert backed.rules(*SINCE) == []
+    assert backed.rules(*SINCE) == backed.rules() == ["sentence-changed"]
 
 
 def test_the_hook_judges_what_is_staged(backed):
@@ -157,12 +154,12 @@ def test_a_yes_in_reanchor_is_the_way_out(backed, is_committed):
     if is_committed:
         backed.commit()
     skipped = backed.run("reanchor", "--yes")
-    assert skipped.status == 0 and "1 changed sentence" in skipped.out
+    assert skipped.status == 1 and "1 record still to look at" in skipped.out
     assert backed.rules("--since", start) == ["sentence-changed"]
     assert f"quote: {QUOTE}" in backed.run("reanchor", stdin="y\n").out
-    assert backed.records(LEDGER)[0]["anchor"] == {"exact": f"It is false that i{OLD[1:]}."}
+    assert backed.records(LEDGER)[0]["anchor"] == {"exact": ANCHOR}
     assert backed.rules("--since", start) == []
-    assert backed.run("reanchor").out == "No anchor is missing.\n"
+    assert backed.run("reanchor").out == "No backed sentence has changed.\n"
 
 
 def test_a_sentence_that_shrinks_to_its_anchor_can_be_confirmed_too(repo):

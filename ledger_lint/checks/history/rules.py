@@ -1,10 +1,11 @@
-"""The History rules: what became of the evidence since an earlier commit."""
+"""The History rules: what became of the evidence and of the checks since an earlier commit."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.findings import Point, Problem, Rule
+from ledger_lint.findings import Place, Point, Problem, Rule, Severity
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry
@@ -16,8 +17,8 @@ RECORD_DELETED = Rule(
     "A record is gone instead of withdrawn.",
     """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
 Records are withdrawn, never deleted, so that nobody can quietly drop the evidence against a claim. A
-renamed or converted ledger, and a record that was moved or renumbered, are not deletions. Deleting a
-whole ledger is a warning. Exports leave withdrawn records out, so a record missing from one is not
+renamed or converted ledger, and a record that was moved or renumbered, are not deletions.
+Exports leave withdrawn records out, so a record missing from one is not
 checked unless its original is at hand.
 
 Restore the record from git and run `ledger-lint withdraw`. If it truly must go, say so in the settings:
@@ -39,6 +40,22 @@ commit compared with. Otherwise restore the record, withdraw it and add a new on
 
 WHOLE_LEDGER = "ledger"
 _RELATIONS = ("supports", "partially_supports", "background", "method", "contrasts")
+CHECK_WEAKENED = Rule(
+    "check-weakened",
+    "History",
+    "A change makes ledger-lint check less than it did.",
+    """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
+Reported, each at its line, are a new `exclude` or `ignore`, a lowered rule, a baseline that grew, and
+any other setting that checks less. So are a dropped header, a `work.location` that no longer leads to a
+manuscript, a deleted lock file, review log or file in `.ledger-lint`, and a
+ledger that was renamed without its log. Adopting a
+paper with `init` is not.
+
+If you mean it, there is nothing to do: the warning ends once the change is part of the commit compared
+with. To lower this rule or turn it off takes effect only from then on, too.""",
+    "warning",
+    applies_settings_itself=True,
+)
 
 
 def relation_of(record: Entry) -> str:
@@ -68,8 +85,8 @@ def ledger_deleted(lost: Sequence[Entry], file: Path, name: str, since: str) -> 
     contrary = sum(map(_is_contrary, lost))
     among = f", {contrary:,} of them contrary evidence (`contrasts`)" if contrary else ""
     message = f"This whole ledger has been deleted since {since}, with {count(len(lost), 'record')}{among}."
-    help = f"Restore it from git. If it is meant to go, commit as you are, or {_waiver(name, WHOLE_LEDGER)}."
-    return Problem(RECORD_DELETED, Point(file), message, help, key=WHOLE_LEDGER, severity="warning")
+    help = f"Restore it from git. If it is meant to go, {_waiver(name, WHOLE_LEDGER)}."
+    return Problem(RECORD_DELETED, Point(file), message, help, key=WHOLE_LEDGER)
 
 
 def _waiver(name: str, key: str) -> str:
@@ -128,3 +145,28 @@ def _words(quote: str) -> list[str]:
 
 def _cuts(record: Entry) -> int:
     return (record.text("quote") or "").split().count(CUT)
+
+
+class Waiver(NamedTuple):
+    """One way in which less is checked."""
+
+    kind: str
+    path: str
+    subject: str
+    rule: str
+    sentence: str = ""
+    """What happened, to follow "Since HEAD,"."""
+    place: Place | None = None
+
+    @property
+    def row(self) -> tuple[str, str, str, str]:
+        """Its row in the Action's summary, which also tells it from other waivers."""
+        return self.kind, self.path, self.subject, self.rule
+
+
+def weakened(waiver: Waiver, since: str, severity: Severity) -> Problem:
+    assert waiver.place is not None
+    help = "If you mean to check less, go ahead. Otherwise undo it, and mend what it hides."
+    return Problem(
+        CHECK_WEAKENED, waiver.place, f"Since {since}, {waiver.sentence}.", help, severity=severity
+    )

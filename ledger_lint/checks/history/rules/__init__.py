@@ -1,1 +1,0 @@
-"""Pure functions from loaded things to problems, each rule with its manual."""

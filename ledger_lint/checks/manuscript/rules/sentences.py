@@ -1,0 +1,81 @@
+"""The Manuscript rules about what a sentence says: is it still what was backed, and did its source say it?"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ledger_lint.checks.manuscript.rules.anchors import ANCHOR_MISSING, UNCOVERED_CITATION, place_of
+from ledger_lint.findings import Point, Problem, Rule
+from ledger_lint.ledger.brevity import FEWEST_WORDS
+from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.ledger.model import Entry
+from ledger_lint.text.messages import some_of
+
+if TYPE_CHECKING:
+    from ledger_lint.ledger.signature import Signature
+    from ledger_lint.manuscript.claims.statements import Difference
+    from ledger_lint.manuscript.model import Citation
+
+SENTENCE_CHANGED = Rule(
+    "sentence-changed",
+    "Manuscript",
+    "A backed sentence was changed, and nobody has accepted the change.",
+    """Each sentence is remembered as it stood when its record was made or last accepted. Regional spelling,
+punctuation, markup, a word such as "However", and moving or repeating the sentence do not count. Any other
+change does, until someone accepts it. Where no sentence is remembered, as for a record that was written by
+hand, it is taken from the commit that `--since` names.
+
+Run `ledger-lint reanchor`, which shows the quote beside the new sentence, and answer yes if the quote still
+backs it. Otherwise restore the sentence, or withdraw the record.""",
+    depends_on=ANCHOR_MISSING,
+    is_open_work=True,
+)
+UNSUPPORTED_CITATION = Rule(
+    "unsupported-citation",
+    "Manuscript",
+    "Someone looked, and reported that the source does not back the sentence.",
+    """A person does that with `ledger-lint unsupported`, and an agent with the tool `report_unsupported`.
+`ledger-lint citations` shows the note that says what the source has instead.
+
+Cite another work, or make the sentence say what this one does. If the report is mistaken, take it back with
+`ledger-lint unsupported KEY --undo`.""",
+    depends_on=UNCOVERED_CITATION,
+)
+RULES = (SENTENCE_CHANGED, UNSUPPORTED_CITATION)
+
+NOT_REMEMBERED = "its sentence is not remembered, so a change would go unseen; run `ledger-lint reanchor`"
+_MOST_CHANGES_SHOWN, _MOST_WORDS_SHOWN = 3, 8
+
+
+def sentence_changed(records: Sequence[Entry], place: Point, changes: str, help: str) -> Problem:
+    first, *others = records
+    also = f" It is also the sentence of {some_of([str(one.id) for one in others])}." if others else ""
+    message = f"Its sentence has changed: {changes}.{also}"
+    return Problem(SENTENCE_CHANGED, place, message, help, first.id, ledger=first.document.file)
+
+
+def described(difference: "Difference", unshown: str = "") -> str:
+    """The changes as a clause. A manuscript may quote its source, so words in `unshown` are only counted."""
+
+    def shown(text: str) -> str:
+        words = text.split()
+        start = " ".join(words[:_MOST_WORDS_SHOWN])
+        if len(words) >= FEWEST_WORDS and normal_form(start) in normal_form(unshown):
+            return f"{len(words):,} words of the quote"
+        return f"“{start}{' …' if len(words) > _MOST_WORDS_SHOWN else ''}”"
+
+    def phrase(old: str, new: str) -> str:
+        if old and new:
+            return f"{shown(old)} became {shown(new)}"
+        return f"{shown(old)} went" if old else f"{shown(new)} came in"
+
+    phrases = [phrase(*change) for change in difference.words[:_MOST_CHANGES_SHOWN]]
+    more = ["and more"] if len(difference.words) > _MOST_CHANGES_SHOWN else []
+    return ", ".join([*difference.others, *phrases, *more])
+
+
+def unsupported_citation(citation: "Citation", reporter: "Signature", citations: int) -> Problem:
+    message = f"`{citation.key}` does not back this sentence, as {reporter.who} reported on {reporter.date}."
+    help = "`ledger-lint citations` shows their note. Cite another work, or correct the sentence."
+    return Problem(
+        UNSUPPORTED_CITATION, place_of(citation), message, help, key=citation.key, citations=citations
+    )

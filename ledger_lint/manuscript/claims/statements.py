@@ -1,0 +1,102 @@
+"""What a record stands for in the manuscript, and how two versions of that differ."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ledger_lint.manuscript.claims.comparison import WordChange, changes_between, says_the_same
+from ledger_lint.manuscript.model import Citation
+
+_OPPOSING = re.compile(
+    r"""(?ix) \b (?: but \s+ (?:see|cf) | contra | pace | unlike | against | contrary \s+ to )
+    (?: [^\[\]@;]{0,20} -?@                  # [but see @key]
+      | [^\[\]]{0,20} \] \[ [^\]]* \] \{     # \cite[but see][]{key}
+    ) \Z"""
+)
+_SHARE_OF_A_TITLE = 0.6
+"""A corrected or lengthened title keeps at least this share of its words."""
+
+
+class Statement(NamedTuple):
+    sentence: str
+    """Whole, as it reads without its citations. Several, if the record's anchor touches several."""
+    citing: str = ""
+    """The sentence that holds the citation, if that is another."""
+    order: tuple[str, ...] = ()
+    """The keys at each place where the sentence cites, if there are several such places."""
+    is_opposed: bool = False
+    """The work is cited against the sentence, as in "but see"."""
+    doi: str = ""
+    title: str = ""
+    """With `doi`, the work that the bibliography has under the record's key."""
+
+
+class Memory(NamedTuple):
+    """What a record stood for when it was made or last accepted. A merge can leave several answers."""
+
+    statements: Sequence[Statement] = ()
+    has_this_anchor: bool = True
+    """False if the record's anchor was edited by hand since."""
+
+
+class Difference(NamedTuple):
+    old: Statement
+    new: Statement
+    words: Sequence[WordChange]
+    others: Sequence[str]
+    """What else changed, as clauses."""
+
+
+def is_unchanged(old: Statement, new: Statement) -> bool:
+    is_cited_alike = not new.citing or says_the_same(old.citing, new.citing)
+    return says_the_same(old.sentence, new.sentence) and is_cited_alike and not any(_other_changes(old, new))
+
+
+def difference_between(old: Statement, new: Statement) -> Difference:
+    words, others = changes_between(old.sentence, new.sentence), list(_other_changes(old, new))
+    if old.citing and new.citing:
+        words += changes_between(old.citing, new.citing)
+    elif new.citing:
+        others.append("its citation now stands in another sentence")
+    return Difference(old, new, words, others)
+
+
+def _other_changes(old: Statement, new: Statement) -> Iterator[str]:
+    if _have_swapped(old.order, new.order):
+        yield "its citations changed places"
+    if old.is_opposed != new.is_opposed:
+        yield f"the work is {'now' if new.is_opposed else 'no longer'} cited against it"
+    if _is_another_work(old, new):
+        yield "its key now stands for another work"
+
+
+def _have_swapped(old: Sequence[str], new: Sequence[str]) -> bool:
+    if old == new:
+        return False
+    was, now = ({key: at for at, keys in enumerate(order) for key in keys.split()} for order in (old, new))
+    return any((was[a] - was[b]) * (now[a] - now[b]) < 0 for a, b in combinations(was.keys() & now.keys(), 2))
+
+
+def _is_another_work(old: Statement, new: Statement) -> bool:
+    """A corrected DOI or title is the same work. With another title and no DOI in common, it is not."""
+    if old.title == new.title or (old.doi and old.doi == new.doi):
+        return False
+    was, now = (set(re.findall(r"\w+", one.title.casefold())) for one in (old, new))
+    return len(was & now) < _SHARE_OF_A_TITLE * min(len(was), len(now))
+
+
+def order_of(citations: Sequence[Citation], prose: str) -> tuple[str, ...]:
+    """For `Statement.order`. Citations with no word between them stand at one place."""
+    places: list[str] = []
+    for at, one in enumerate(citations):
+        if at and not re.search(r"\w", prose[citations[at - 1].offset : one.offset]):
+            places[-1] += f" {one.key}"
+        else:
+            places.append(one.key)
+    return tuple(places) if len(places) > 1 else ()
+
+
+def is_opposed(citation: Citation) -> bool:
+    """Whether the citation's own note turns it against its sentence. The prose leaves such notes out."""
+    return _OPPOSING.search(citation.source.text[max(citation.start - 80, 0) : citation.start]) is not None
