@@ -68,6 +68,18 @@ class Aside(NamedTuple):
         return self.source.position(self.start)
 
 
+class Notation(NamedTuple):
+    """Markup that may change what a sentence says, though the prose does not show it."""
+
+    offset: int
+    kind: str
+    """`RAISED`, `EXPONENT`, `STRUCK`, or an unknown command that prints something."""
+
+
+RAISED, EXPONENT, STRUCK = "raised", "an exponent", "struck-out text"
+NOTATION_OF_TAGS = {"sup": RAISED, "s": STRUCK, "del": STRUCK, "strike": STRUCK}
+
+
 class Unread(NamedTuple):
     """Something that could not be followed. The reason is a clause that names it."""
 
@@ -134,6 +146,7 @@ class Manuscript(NamedTuple):
     """Unlike `unread`, these hide no sentence."""
     has_preamble: bool = False
     """It is a LaTeX document, and not just a part of one."""
+    notation: Sequence[Notation] = ()
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

@@ -18,7 +18,7 @@ FORMAT = OwnFormat(
     dict.fromkeys(("ledger", "record", "evidence", "anchor"), TEXT),
     {
         **dict.fromkeys(("sentence", "citing", "doi", "title"), TEXT),
-        "order": list_of(TEXT),
+        **dict.fromkeys(("order", "notation"), list_of(TEXT)),
         "is_opposed": FLAG,
         "accepted": SIGNATURE,
         "requoted": SIGNATURE,

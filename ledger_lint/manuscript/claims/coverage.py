@@ -160,6 +160,7 @@ class Coverage:
             is_opposed=any(statements.is_opposed(self.manuscript.citations[number]) for number in own),
             doi=(entry.doi or "").lower() if entry else "",
             title=(entry.title or "") if entry else "",
+            notation=self.sentences.notation(place),
         )
 
     def sentence_backed_by(self, record: Entry) -> str | None:

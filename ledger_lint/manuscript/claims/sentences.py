@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from ledger_lint.manuscript.model import Manuscript, Position
+from ledger_lint.manuscript.model import EXPONENT, RAISED, Manuscript, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
 from ledger_lint.text.wording import HOLE, MARKS, without_controls
 from ledger_lint.text.words import any_of
@@ -131,6 +131,22 @@ class Sentences:
             return "…" if mark[0] == HOLE else ""
 
         return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())
+
+    def notation(self, numbers: range) -> tuple[str, ...]:
+        """What these sentences say by their markup alone."""
+        return tuple(sorted({one for number in numbers for one in self._notation.get(number, ())}))
+
+    @cached_property
+    def _notation(self) -> dict[int, list[str]]:
+        """Raising counts only between digits: `10^5` is not `105`, but `m^2` is `m2`."""
+        prose = self.manuscript.prose
+        found: dict[int, list[str]] = {}
+        for offset, kind in self.manuscript.notation:
+            if kind != RAISED:
+                found.setdefault(self.at(offset), []).append(kind)
+            elif prose[offset - 1 : offset].isdigit() and prose[offset : offset + 1].isdigit():
+                found.setdefault(self.at(offset), []).append(EXPONENT)
+        return found
 
     def plain(self, numbers: range) -> str:
         """The sentences as they read without their citations. `…` stands for one that they cannot spare."""

@@ -30,6 +30,8 @@ class Statement(NamedTuple):
     doi: str = ""
     title: str = ""
     """With `doi`, the work that the bibliography has under the record's key."""
+    notation: tuple[str, ...] = ()
+    """What it says by markup alone, as with an exponent."""
 
 
 class Memory(NamedTuple):
@@ -67,6 +69,8 @@ def _other_changes(old: Statement, new: Statement) -> Iterator[str]:
         yield "its citations changed places"
     if old.is_opposed != new.is_opposed:
         yield f"the work is {'now' if new.is_opposed else 'no longer'} cited against it"
+    yield from (f"{one} went" for one in old.notation if one not in new.notation)
+    yield from (f"{one} came in" for one in new.notation if one not in old.notation)
     if _is_another_work(old, new):
         yield "its key now stands for another work"
 

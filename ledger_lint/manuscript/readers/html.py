@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.model import NOTATION_OF_TAGS, FileText
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.unread import IN_HIDDEN_TEXT
 from ledger_lint.text.html.elements import BLOCK, Sight
@@ -64,6 +64,7 @@ def _is_no_wording(element: Element) -> bool:
 def _note_attributes(reading: Reading, source: FileText, element: Element) -> None:
     """Takes note of the element's ids, link and citations."""
     prose, attributes = reading.prose, element.attributes
+    prose.notate(NOTATION_OF_TAGS.get(element.tag))
     for name in ("id", "name"):
         if attributes.get(name):
             prose.label(attributes[name], source, value_span(source.text, element, name)[0])

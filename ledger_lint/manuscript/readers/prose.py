@@ -1,10 +1,11 @@
 """Collects what a reader finds, and keeps every piece tied to its place in the source."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger_lint.identifiers import doi_of, identifier_of
-from ledger_lint.manuscript.model import Aside, Citation, FileText, UnreadCitation
+from ledger_lint.manuscript.model import EXPONENT, Aside, Citation, FileText, Notation, UnreadCitation
 from ledger_lint.manuscript.readers.unread import BY_MANAGER, is_citing_link
 
 _PIECE = 40
@@ -21,6 +22,7 @@ class Flow:
         self.citations: list[Citation] = []
         self.asides: list[Aside] = []
         self.holes: list[int] = []
+        self.notation: list[Notation] = []
         self.unread_citations: list[UnreadCitation] = []
         self.literal: list[range] = []
 
@@ -40,6 +42,7 @@ class Flow:
         self.citations += [found._replace(offset=found.offset + shift) for found in other.citations]
         self.asides += [found._replace(offset=found.offset + shift) for found in other.asides]
         self.holes += [offset + shift for offset in other.holes]
+        self.notation += [one._replace(offset=one.offset + shift) for one in other.notation]
         self.unread_citations += [
             one._replace(offset=(one.offset or 0) + shift) for one in other.unread_citations
         ]
@@ -74,6 +77,10 @@ class Prose:
         before = self._flow.length
         self.add(text, source, start)
         self._flow.literal.append(range(before, self._flow.length))
+
+    def add_formula(self, printed: str, written: str, source: FileText, start: int) -> None:
+        self.notate(EXPONENT if re.search(r"\d\^[{(]?\d", written) else None)
+        self.add_literal(printed, source, start)
 
     def _at_paragraph_start(self) -> bool:
         return not self._flow.parts or self._flow.parts[-1] == "\n"
@@ -116,6 +123,10 @@ class Prose:
 
     def hole(self) -> None:
         self._flow.holes.append(self._flow.length)
+
+    def notate(self, kind: str | None) -> None:
+        if kind:
+            self._flow.notation.append(Notation(self._flow.length, kind))
 
     @contextmanager
     def set_apart(self, *, host: int | None = None) -> Iterator[None]:

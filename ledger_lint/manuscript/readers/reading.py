@@ -230,6 +230,7 @@ class Reading:
             citations=flow.citations,
             asides=flow.asides,
             holes=flow.holes,
+            notation=flow.notation,
             files=list(self.files),
             unread=self.unread,
             bibliographies=list(self.bibliographies),

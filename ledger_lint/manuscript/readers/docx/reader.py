@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.model import Citation, FileText, Position
+from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, FileText, Position
 from ledger_lint.manuscript.readers.docx import fields, links
 from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.readers.docx.package import Package
@@ -62,15 +62,24 @@ def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
     events: list[Event] = []
     found = {_BODY: events}
 
-    def take(event: Event, _: Origin) -> None:
+    def take(event: Event, origin: Origin) -> None:
         nonlocal events
         if event.kind == "note":
             events = found.setdefault(Event(event.data, event.value), [])
         elif event.kind != "cited":
-            events.append(event)
+            events += [*_notation(event, origin), event]
 
     walk(package, name, take)
     return {mark: links.joined(events) for mark, events in found.items()}
+
+
+def _notation(event: Event, origin: Origin) -> Iterator[Event]:
+    run = origin.node.parent
+    if event.kind == "text" and not event.data and run and run.properties:
+        if run.setting("strike") in ("", "1", "true", "on"):
+            yield Event("notation", STRUCK)
+        if run.setting("vertAlign") == "superscript" and event.value[0].isdigit():
+            yield Event("notation", RAISED)
 
 
 class Printer:
@@ -95,6 +104,8 @@ class Printer:
                     self.prose.end_paragraph()
                 if is_body and self.column:
                     self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
+            elif kind == "notation":
+                self.prose.notate(value)
             elif kind == "field":
                 self._cite(value, data)
             elif kind == "link":

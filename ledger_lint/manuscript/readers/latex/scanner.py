@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.bibliography.tex.syntax import Argument, Expansion, Tex
-from ledger_lint.manuscript.model import FileText, Position
+from ledger_lint.manuscript.model import RAISED, FileText, Position
 from ledger_lint.manuscript.readers.latex import cites, macros, vocabulary
 from ledger_lint.manuscript.readers.latex.macros import Macro
 from ledger_lint.manuscript.readers.reading import Reading
@@ -102,8 +102,10 @@ class Scanner:
             first = token[0]
             if first == "\\":
                 at = self._command(Call(tex, token[1:], start, at))
-            elif first in "{}$^_":
+            elif first in "{}$_":
                 continue
+            elif first == "^":
+                self.prose.notate(RAISED)
             elif first == "\n":
                 self.prose.end_paragraph()
             elif first == "%":
@@ -122,6 +124,7 @@ class Scanner:
 
     def _command(self, call: Call) -> int:
         name = call.name
+        self.prose.notate(vocabulary.NOTATION.get(name))
         if name in self.aliases:
             name = self.aliases[name]
             call = call._replace(name=name)
@@ -156,6 +159,7 @@ class Scanner:
             at = option.after
         if not tex.text.startswith("{", at) or tex.text.startswith("{}", at):
             self.prose.hole()
+            self.prose.notate(f"\\{call.name}")
         elif call.name not in self.unexpanded and (key := _LIKE_A_KEY.match(tex.text, at)):
             self.reading.suspect(BY_COMMAND, tex.source, call.start, key[1])
         return at

@@ -1,5 +1,7 @@
 """What the common commands and environments do to the printed text."""
 
+from ledger_lint.manuscript.model import RAISED, STRUCK
+
 
 def _each(value: int, names: str) -> dict[str, int]:
     return dict.fromkeys(names.split(), value)
@@ -64,6 +66,7 @@ COMPUTED = {
     ),
     **_each(2, "crefrange Crefrange"),
 }
+NOTATION = {"textsuperscript": RAISED, **dict.fromkeys(("sout", "st", "xout", "cancel"), STRUCK)}
 BUILT_IN_MACROS = {
     "enquote": (1, "“#1”"),
     "say": (1, "“#1”"),

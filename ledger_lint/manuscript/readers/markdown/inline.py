@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from ledger_lint.identifiers import DOI_LINK, DOI_START, doi_of, identifier_of
-from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.model import NOTATION_OF_TAGS, RAISED, STRUCK, FileText
 from ledger_lint.manuscript.readers.markdown import knitr
 from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.readers.unread import BY_COMMAND, IN_CODE
@@ -149,6 +149,7 @@ class Inline:
             return self._print(tag[4], stop, tag.end())
         name = tag[2].lower()
         self._tag_attributes(tag)
+        self.prose.notate(None if tag[1] else NOTATION_OF_TAGS.get(name))
         if name in ("script", "style", "pre", "code") and not tag[1]:
             end = self.document.find(self.source, f"</{tag[2]}>", tag.end())
             if end >= 0:
@@ -306,7 +307,9 @@ class Inline:
         """`H~2~O` and `m^2^` lose their marks, and `~5` keeps its own."""
         mark = self.text[start]
         if stop - start == 2:
+            self.prose.notate(STRUCK)
             return stop
+        self.prose.notate(RAISED if mark == "^" else None)
         before = self.text[max(start - 40, 0) : start].rpartition(" ")[2]
         after = self.text[stop : stop + 40].partition(" ")[0]
         return stop if mark in before or mark in after else None

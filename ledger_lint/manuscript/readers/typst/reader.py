@@ -4,7 +4,7 @@ import re
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from ledger_lint.manuscript.model import FileText
+from ledger_lint.manuscript.model import RAISED, STRUCK, FileText
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.typst import maths
 from ledger_lint.manuscript.readers.typst.document import TypstDocument
@@ -132,7 +132,7 @@ class TypstScanner:
         if formula and "<" in formula[1]:
             self.document.labels.update(label[1:-1] for label in re.findall(_LABEL, formula[1]))
         if formula and is_printed:
-            self.prose.add_literal(maths.printed(formula[1]), self.source, start)
+            self.prose.add_formula(maths.printed(formula[1]), formula[1], self.source, start)
         return formula.end() if formula else start + 1
 
     def _comment_end(self, token: str, at: int) -> int:
@@ -206,6 +206,7 @@ class TypstScanner:
             return at
         if not (is_citing or name == "footnote" or _IN_SENTENCE.fullmatch(name) or self.text[at] == "["):
             self.prose.hole()
+        self.prose.notate({"super": RAISED, "strike": STRUCK}.get(name))
         with self._placed(name):
             while self.text.startswith(("(", "["), at):
                 at = self.markup(at + 1) if self.text[at] == "[" else self.code(at + 1, ")", name)
