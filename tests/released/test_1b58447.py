@@ -76,6 +76,16 @@ def test_its_confirmations_stand_in_for_the_sources(project, absent):
     assert (report["findings"], report["summary"]["quotes_confirmed_earlier"]) == ([], 2)
 
 
+def test_one_step_makes_it_green_where_its_quotes_were_never_confirmed(project):
+    (project.path / ".ledger-lint/confirmations").unlink()
+    (project.path / "sources/birch.pdf").unlink()
+    assert project.rules() == ["quote-unconfirmed"]
+    assert project.run("--update-baseline").status == 0
+    report = project.lint("--strict")
+    assert report["findings"] == [] and "sentence-changed" not in str(report["not_checked"])
+    assert (report["summary"]["citations_backed"], report["summary"]["citations_open"]) == (1, 2)
+
+
 def test_its_notes_on_downloads_tell_a_draft_from_the_published_text(project):
     listed = project.run("source", "list", "--format", "json").json["sources"]
     origins = [(one["origin"]["service"], one["origin"]["version"]) for one in listed if one["file"]]
