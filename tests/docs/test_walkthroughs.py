@@ -32,7 +32,8 @@ def save_as_word(folder, sentence):
         archive.writestr("word/document.xml", document)
 
 
-def test_word_without_git(folder):
+def test_word_without_git(folder, monkeypatch):
+    monkeypatch.delenv("GIT_AUTHOR_NAME")
     init, (_, walk), reworded = transcripts("word.md")
     listing, *verifying, embed = commands("word.md")
     save_as_word(folder, "Grazing brings flowering forward")
@@ -49,7 +50,7 @@ def test_word_without_git(folder):
     save_as_word(folder, "Grazing brings the flowering of orchids forward")
     assert shows(folder, reworded) == 1
     with at_terminal("reanchor") as terminal:
-        assert "Moved 1 anchor" in terminal.answer("y")
+        assert "Accepted 1 change" in terminal.answer("y")
     with serving() as registries:
         registries.add(doi="10.1234/ash", authors=("Ash",))
         assert [folder.run(*words).status for words in verifying] == [0, 0]
