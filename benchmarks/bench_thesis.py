@@ -1,6 +1,7 @@
 """A thesis with its ledger: against check-jsonschema on the ledger alone, and at ten times the size."""
 
 import random
+import subprocess
 from pathlib import Path
 
 from benchmarks import harness
@@ -41,6 +42,8 @@ def write_thesis(folder: Path, records: list[Record], suffix: str = ".json") -> 
     )
     work = {"title": "An invented thesis", "type": "manuscript", "location": "thesis.tex"}
     harness.write_ledger(folder / f"evidence.ledger{suffix}", records, harness.HEADER | {"work": work})
+    # This remembers the sentences, as `add` would have.
+    subprocess.run(harness.lint_command("reanchor"), cwd=folder, check=True, capture_output=True)
     return folder
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.identifiers import identifier_of
@@ -45,6 +45,7 @@ class Coverage:
     ) -> None:
         self.finder, self.library, self.memory_of = finder, library, memory_of
         self.manuscript, self.sentences = finder.manuscript, finder.sentences
+        self._names = cache(self._names_of)
         self._links: dict[Entry, Link] = {}
         self._closest: dict[Entry, ClosestSentence | None] = {}
         self._by_gist: dict[str, dict[tuple[str, ...], list[range]]] = {}
@@ -73,7 +74,7 @@ class Coverage:
         entries = self.library.entries(key)
         return entries[0].key if entries else key
 
-    def _names(self, record: Entry) -> list[str]:
+    def _names_of(self, record: Entry) -> list[str]:
         key = (record.text("key") or "").strip()
         key = key if key in self._cited or self.library.entries(key) else key.removeprefix("@")
         dois = [record.text("doi"), *(entry.doi for entry in self.library.entries(key))]
