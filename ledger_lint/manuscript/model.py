@@ -49,6 +49,8 @@ class Citation(NamedTuple):
     """A Word field without a citation key: `key` is made up for display, so match by `doi`."""
     numbered_key: str = ""
     """For such a field, the key that the order of the text gives it, as in `ito2020-2`."""
+    note: str = ""
+    """What is printed with it, such as "but see" or a page, with its markup."""
 
     @property
     def position(self) -> Position:

@@ -9,7 +9,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.signature import SIGNATURE, Signature
 from ledger_lint.manuscript.claims.statements import Statement
 from ledger_lint.memo import computed_once
-from ledger_lint.own_files import FLAG, TEXT, OwnFormat, as_record, list_of
+from ledger_lint.own_files import TEXT, OwnFormat, as_record, list_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SENTENCES, content_of
 
@@ -17,9 +17,8 @@ FORMAT = OwnFormat(
     1,
     dict.fromkeys(("ledger", "record", "evidence", "anchor"), TEXT),
     {
-        **dict.fromkeys(("sentence", "citing", "doi", "title"), TEXT),
+        **dict.fromkeys(("sentence", "citing", "remark", "doi", "title"), TEXT),
         **dict.fromkeys(("order", "notation"), list_of(TEXT)),
-        "is_opposed": FLAG,
         "accepted": SIGNATURE,
         "requoted": SIGNATURE,
     },

@@ -10,6 +10,7 @@ from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.claims import comparison, statements
 from ledger_lint.manuscript.claims.anchors import Anchor, Finder
+from ledger_lint.manuscript.claims.harmless import remark_in
 from ledger_lint.manuscript.claims.statements import Difference, Memory, Statement
 from ledger_lint.manuscript.model import Citation
 
@@ -48,7 +49,7 @@ class Coverage:
         self._names = cache(self._names_of)
         self._links: dict[Entry, Link] = {}
         self._closest: dict[Entry, ClosestSentence | None] = {}
-        self._by_gist: dict[str, dict[tuple[str, ...], list[range]]] = {}
+        self._by_gist: dict[str, dict[str, list[range]]] = {}
 
     def is_known(self, citation: Citation) -> bool:
         return bool(citation.identifier or citation.keyless or self.library.entries(citation.key))
@@ -158,7 +159,7 @@ class Coverage:
             sentence=self.sentences.plain(place),
             citing=self.sentences.plain(_alone(citing[0])) if citing else "",
             order=statements.order_of(self.citations_in(place), self.manuscript.prose),
-            is_opposed=any(statements.is_opposed(self.manuscript.citations[number]) for number in own),
+            remark=remark_in(self.manuscript.citations[number].note for number in own),
             doi=(entry.doi or "").lower() if entry else "",
             title=(entry.title or "") if entry else "",
             notation=self.sentences.notation(place),

@@ -4,14 +4,17 @@ Every rule here must be one that cannot change what a sentence claims. The word 
 another language only punctuation and markup are harmless.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from ledger_lint.manuscript.claims.terms import Term
+from ledger_lint.text.spelling import in_one_spelling
 from ledger_lint.text.words import COUNTING, TENS
 
 
 def _phrases(listed: str) -> list[tuple[str, ...]]:
-    return [tuple(phrase.split()) for phrase in listed.split(",")]
+    return [tuple(map(in_one_spelling, phrase.split())) for phrase in listed.split(",")]
 
 
 _SYNONYMS = {
@@ -19,7 +22,7 @@ _SYNONYMS = {
     for usual, listed in {
         "%": "per cent, percent",
         "while": "whereas",
-        "although": "even though, though",
+        "therefore": "thus, hence",
         "to": "in order to",
         "versus": "vs",
         "a": "an",
@@ -33,10 +36,11 @@ _SYNONYMS = {
     }.items()
     for phrase in _phrases(listed)
 }
-_PREFIXES = frozenset("anti bi co inter intra macro micro multi non over post pre semi sub under".split())
-"""Those that mean the same with a hyphen and without. `re-cover` is not `recover`."""
 
 _ANYWHERE = _phrases("also, moreover, furthermore")
+_CONCEDING = _phrases("but, although, though, even though")
+_NEEDS_CONCEDING = frozenset("all anything as everything none nothing".split())
+"""After these they say something else, as in "all but one" or "as though"."""
 _BETWEEN_COMMAS = _phrases("however, nevertheless, nonetheless, in addition, additionally, indeed, in fact")
 """Without the commas they say something, as in "however large" or "in addition to"."""
 _OPENING_WITH_COMMA = _phrases(
@@ -44,10 +48,20 @@ _OPENING_WITH_COMMA = _phrases(
     "for instance, importantly, in contrast, in particular, interestingly, likewise, meanwhile, notably,"
     "on the other hand, second, similarly, specifically, still, third, thus"
 )
-_OPENING = _phrases("and, but, hence, therefore, yet")
+_OPENING = _phrases("and, hence, therefore, yet")
 """At the start of a sentence, these only tie it to the one before. Further on they tie its own parts."""
 _POINTERS = frozenset("see also cf e g for example instance".split())
 """The words of "(see, e.g., [3])"."""
+_POINTING = _POINTERS | frozenset(
+    """
+    a among an and app appendix art article at bk book box ch chap chaps chapter chapters col column compare
+    details eg eq eqs equation esp especially f ff fig figs figure figures fn footnote in l lemma line
+    lines ll n note notes others overview p page pages para paragraph paras part passim pp pt ref references
+    refs review reviewed reviews s sec secs sect section sections supplement supplementary tab table tables
+    theorem therein thm to vol vols volume kap siehe vgl voir
+    """.split()
+)
+"""The words of a citation's note that only say where to look."""
 
 _REPORTING = frozenset(
     """
@@ -69,6 +83,8 @@ _NEEDS_THAT = frozenset(
 )
 """After these, "that" or "which" is part of what is said."""
 
+_ROMAN = re.compile("c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _NUMBERS = {
     **{word: value for value, word in enumerate(COUNTING["English"])},
     **{word: 10 * tens for tens, word in enumerate(TENS, 2)},
@@ -82,10 +98,18 @@ def essentials(terms: Sequence[Term]) -> list[Term]:
         _without_connectives,
         _in_usual_words,
         _in_digits,
+        _multiplied_out,
         _without_optional_that,
     ):
         terms = list(step(terms))
     return list(terms)
+
+
+def remark_in(notes: Iterable[str]) -> str:
+    """The words of citations' notes that do more than point to a place, such as the "but" of "but see"."""
+    words = re.findall(r"(?<![\w\\])[^\W\d_]{2,}\b", " ".join(notes).lower())
+    said = (word for word in words if word not in _POINTING and not _ROMAN.fullmatch(word))
+    return " ".join(dict.fromkeys(said))
 
 
 def _length_at(terms: Sequence[Term], at: int, phrases: Sequence[tuple[str, ...]]) -> int:
@@ -121,7 +145,7 @@ def _without_connectives(terms: Sequence[Term]) -> Iterator[Term]:
         if length := _connective_at(terms, at, is_opening):
             at += length
         else:
-            yield terms[at]._replace(before=".") if is_opening else terms[at]
+            yield terms[at]._replace(before=f".{terms[at].before}") if is_opening else terms[at]
             at, is_opening = at + 1, False
 
 
@@ -131,6 +155,10 @@ def _connective_at(terms: Sequence[Term], at: int, is_opening: bool) -> int:
         starts = is_opening or any(mark in terms[at].before for mark in ",;.")
         return length > 0 and starts and (is_last or any(mark in terms[at + length].before for mark in ",."))
 
+    if terms[at].key == "yet" and {",", ";"} & set(terms[at].before):
+        return 1
+    if length := _length_at(terms, at, _CONCEDING):
+        return 0 if at and terms[at - 1].key in _NEEDS_CONCEDING and not terms[at].before else length
     set_off = [*_BETWEEN_COMMAS, *_OPENING_WITH_COMMA] if is_opening else _BETWEEN_COMMAS
     if is_set_off(length := _length_at(terms, at, set_off)):
         return length
@@ -144,10 +172,6 @@ def _in_usual_words(terms: Sequence[Term]) -> Iterator[Term]:
         if length:
             usual = _SYNONYMS[tuple(one.key for one in terms[at : at + length])]
             term = term._replace(text=usual.capitalize() if term.text[0].isupper() else usual)
-        elif term.key in _PREFIXES and any(
-            one.before == "-" and one.end > term.end for one in terms[at + 1 : at + 2]
-        ):
-            term, length = term._replace(text=term.text + terms[at + 1].text), 2
         at += length or 1
         yield term._replace(end=terms[at - 1].end)
 
@@ -168,6 +192,18 @@ def _in_digits(terms: Sequence[Term]) -> Iterator[Term]:
             if term.key.endswith("fold"):
                 yield term._replace(text="fold", before="")
         at += 1
+
+
+def _multiplied_out(terms: Sequence[Term]) -> list[Term]:
+    """Makes "2 million" into 2000000."""
+    found: list[Term] = []
+    for term in terms:
+        if term.key in _SCALES and found and re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]{1,3})?", found[-1].text):
+            value = (Decimal(found[-1].text) * _SCALES[term.key]).normalize()
+            found[-1] = found[-1]._replace(text=f"{value:f}", end=term.end)
+        else:
+            found.append(term)
+    return found
 
 
 def _without_optional_that(terms: Sequence[Term]) -> Iterator[Term]:

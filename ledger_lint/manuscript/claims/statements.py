@@ -8,12 +8,6 @@ from typing import NamedTuple
 from ledger_lint.manuscript.claims.comparison import WordChange, changes_between, says_the_same
 from ledger_lint.manuscript.model import Citation
 
-_OPPOSING = re.compile(
-    r"""(?ix) \b (?: but \s+ (?:see|cf) | contra | pace | unlike | against | contrary \s+ to )
-    (?: [^\[\]@;]{0,20} -?@                  # [but see @key]
-      | [^\[\]]{0,20} \] \[ [^\]]* \] \{     # \cite[but see][]{key}
-    ) \Z"""
-)
 _SHARE_OF_A_TITLE = 0.6
 """A corrected or lengthened title keeps at least this share of its words."""
 
@@ -25,8 +19,8 @@ class Statement(NamedTuple):
     """The sentence that holds the citation, if that is another."""
     order: tuple[str, ...] = ()
     """The keys at each place where the sentence cites, if there are several such places."""
-    is_opposed: bool = False
-    """The work is cited against the sentence, as in "but see"."""
+    remark: str = ""
+    """What the citation's note says besides pointing to a place, as in "but see"."""
     doi: str = ""
     title: str = ""
     """With `doi`, the work that the bibliography has under the record's key."""
@@ -52,11 +46,13 @@ class Difference(NamedTuple):
 
 def is_unchanged(old: Statement, new: Statement) -> bool:
     is_cited_alike = not new.citing or says_the_same(old.citing, new.citing)
-    return says_the_same(old.sentence, new.sentence) and is_cited_alike and not any(_other_changes(old, new))
+    is_worded_alike = says_the_same(old.sentence, new.sentence) and old.remark == new.remark
+    return is_worded_alike and is_cited_alike and not any(_other_changes(old, new))
 
 
 def difference_between(old: Statement, new: Statement) -> Difference:
     words, others = changes_between(old.sentence, new.sentence), list(_other_changes(old, new))
+    words += [WordChange(old.remark, new.remark)] if old.remark != new.remark else []
     if old.citing and new.citing:
         words += changes_between(old.citing, new.citing)
     elif new.citing:
@@ -67,8 +63,6 @@ def difference_between(old: Statement, new: Statement) -> Difference:
 def _other_changes(old: Statement, new: Statement) -> Iterator[str]:
     if _have_swapped(old.order, new.order):
         yield "its citations changed places"
-    if old.is_opposed != new.is_opposed:
-        yield f"the work is {'now' if new.is_opposed else 'no longer'} cited against it"
     yield from (f"{one} went" for one in old.notation if one not in new.notation)
     yield from (f"{one} came in" for one in new.notation if one not in old.notation)
     if _is_another_work(old, new):
@@ -99,8 +93,3 @@ def order_of(citations: Sequence[Citation], prose: str) -> tuple[str, ...]:
         else:
             places.append(one.key)
     return tuple(places) if len(places) > 1 else ()
-
-
-def is_opposed(citation: Citation) -> bool:
-    """Whether the citation's own note turns it against its sentence. The prose leaves such notes out."""
-    return _OPPOSING.search(citation.source.text[max(citation.start - 80, 0) : citation.start]) is not None

@@ -92,10 +92,12 @@ class Prose:
                 self.main.extend(flow)
             self._waiting.clear()
 
-    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False) -> None:
+    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False, note: str = "") -> None:
         identifier = identifier_of(key)
         flow, doi = self._flow, doi_of(identifier)
-        flow.citations.append(Citation(key, flow.length, source, start, textual, doi, identifier, self._host))
+        flow.citations.append(
+            Citation(key, flow.length, source, start, textual, doi, identifier, self._host, note=note)
+        )
 
     def add_citation(self, citation: Citation) -> None:
         """Adds a citation, and fills in its `offset` and `host`."""

@@ -17,11 +17,12 @@ from tests.backed_papers import (
     write_paper,
 )
 from tests.checks.manuscript.papers import backing, head
-from tests.manuscript.support import docx, paragraph, run
+from tests.manuscript.support import docx, field, paragraph, run
 from tests.support import corpus
 
 SENTENCE = "In grey marshes, winter grazing brings flowering forward by four days"
 FRAGMENT = "brings flowering forward"
+CITES = {"paper.md": "[@ash]", "paper.tex": r"\cite{ash}", "paper.typ": "@ash"}
 either_anchor = pytest.mark.parametrize("anchor", [SENTENCE, FRAGMENT], ids=["whole", "fragment"])
 
 
@@ -74,6 +75,24 @@ def test_the_citing_command_may_change(folder, new):
     back(set_up(folder, rf"{SENTENCE}~\cite{{ash}}.", name="paper.tex"), SENTENCE)
     edit(folder, r"\cite{ash}", new, "paper.tex")
     assert folder.rules() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "citation", "asks"),
+    [
+        ("paper.md", "[but see @ash, p. 4]", True),
+        ("paper.md", "[contra @ash]", True),
+        ("paper.md", "[@ash, in children only]", True),
+        ("paper.md", "[see also, e.g., @ash, chap. IV, Fig. 2a and references therein]", False),
+        ("paper.md", "[@ash; but see @birch]", False),
+        ("paper.tex", r"\citep[but see][]{ash}", True),
+        ("paper.tex", r"\citep[see, \emph{e.g.},][pp.~xii--xiv, \S 3]{ash}", False),
+    ],
+)
+def test_a_note_that_does_more_than_point_is_part_of_the_sentence(folder, name, citation, asks):
+    back(set_up(folder, f"{SENTENCE} {CITES[name]}.", name=name), FRAGMENT)
+    edit(folder, CITES[name], citation, name)
+    assert ("sentence-changed" in errors(folder)) == asks
 
 
 @either_anchor
@@ -135,8 +154,7 @@ def test_other_markup_does_not(folder, name, old, new):
 
 
 def errors_after(folder, name, old, new):
-    cite = {"paper.md": "[@ash]", "paper.tex": r"\cite{ash}", "paper.typ": "@ash"}[name]
-    back(set_up(folder, f"Grazing drove {old} from the plots {cite}.", name=name), "Grazing drove")
+    back(set_up(folder, f"Grazing drove {old} from the plots {CITES[name]}.", name=name), "Grazing drove")
     edit(folder, old, new, name)
     return errors(folder)
 
@@ -237,3 +255,17 @@ def test_a_sentence_that_quotes_its_source_is_no_new_leak_once_remembered(repo):
     repo.run("export", "evidence.public.jsonl", "--force")
     repo.git("add", "-A")
     assert repo.rules("--staged", "--since", "HEAD") == []
+
+
+@pytest.mark.parametrize(("prefix", "expected"), [("but see", ["sentence-changed"]), ("see also", [])])
+def test_the_prefix_of_a_zotero_citation(folder, prefix, expected):
+    def save(**note):
+        item = {"itemData": {"title": "On ash", "DOI": "10.1234/ash"}, **note}
+        cited = field(f"ADDIN ZOTERO_ITEM CSL_CITATION {json.dumps({'citationItems': [item]})}")
+        folder.write("paper.docx", docx(paragraph(run("Grazing drove out voles "), cited, run("."))))
+
+    save()
+    folder.ledger(LEDGER, [backing(1, "Grazing drove")], head("paper.docx"))
+    succeed(folder, "reanchor")
+    save(prefix=prefix)
+    assert errors(folder) == expected

@@ -26,6 +26,11 @@ def cited_by(code: str, data: str, file: Path, sources: dict[str, BibEntry]) -> 
     raise ValueError("it names no work")
 
 
+def note_of(code: str) -> str:
+    """What Zotero, Mendeley Desktop or EndNote prints before and after the field's citations."""
+    return " ".join(re.findall(r'(?:"(?:pre|suf)fix": ?"|<(?:Pre|Suf)fix>)([^"<]{1,500})', code))
+
+
 def _of_an_add_in(code: str, data: str, file: Path) -> list[BibEntry]:
     if code.startswith("MENDELEY_CITATION"):
         code = _decoded(code.rpartition("_v3_")[2])

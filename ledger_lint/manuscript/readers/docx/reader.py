@@ -150,7 +150,7 @@ class Printer:
         except ValueError as error:
             self.reading.miss(f"cannot read a citation field: {error}", self.paragraph.position(self.column))
             return
-        self._add_citations(entries)
+        self._add_citations(entries, note=fields.note_of(code))
 
     def _link(self, link: Event) -> None:
         if entries := self.references.cited_by(link, self._last_text):
@@ -160,10 +160,10 @@ class Printer:
             self.prose.note_link(link.data, self.paragraph, self.column)
             self._text(link.value)
 
-    def _add_citations(self, entries: list[BibEntry], *, textual: bool = False) -> None:
+    def _add_citations(self, entries: list[BibEntry], *, textual: bool = False, note: str = "") -> None:
         for entry in entries:
             work = self._listed(entry)
-            citation = Citation(work.key, 0, self.paragraph, self.column, textual, entry.doi)
+            citation = Citation(work.key, 0, self.paragraph, self.column, textual, entry.doi, note=note)
             if work.has_made_up_key:
                 citation = citation._replace(keyless=True, numbered_key=work.key)
             self.prose.add_citation(citation)

@@ -188,10 +188,11 @@ class Scanner:
             listed = self.spelled_out(tex[keys])
             if command.is_standard and cites.has_unknown_macro(listed):
                 self.prose.miss_citation(BY_COMMAND, tex.source, call.start)
+            said = " ".join(tex[note] for note in notes if "cite" not in tex[note])
             for key, offset in cites.keys_in(listed):
                 start = min(keys.start + offset, keys.end)
                 if not self._is_repeat(key, tex.source, start):
-                    self.prose.cite(key, tex.source, start, textual=command.textual)
+                    self.prose.cite(key, tex.source, start, textual=command.textual, note=said)
                     if not command.is_standard:
                         self.reading.guesses[tex.source, start] = call.name
             for note in notes:

@@ -81,8 +81,8 @@ class MarkdownDocument:
         self.labels.add(name.lower())
         self.prose.label(name, source, start)
 
-    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False) -> None:
-        self.prose.cite(key, source, start, textual=textual)
+    def cite(self, key: str, source: FileText, start: int, *, textual: bool = False, note: str = "") -> None:
+        self.prose.cite(key, source, start, textual=textual, note=note)
         if self.open_footnote:
             self.footnote_of[source, start] = (self.page, self.open_footnote)
 

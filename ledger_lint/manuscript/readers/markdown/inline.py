@@ -205,7 +205,10 @@ class Inline:
             return False
         found = [key for key in _KEY.finditer(self.text, start, end) if not self._is_in_link(key.start())]
         for key in found:
-            self.document.cite(key[1] or key[2], self.source, key.start())
+            before = self.text[start : key.start()].rpartition(";")[2]
+            after = self.text[key.end() : end].partition(";")[0]
+            note = _KEY.sub("", f"{before} {after}")
+            self.document.cite(key[1] or key[2], self.source, key.start(), note=note)
         return bool(found)
 
     def _is_citing_link(self, start: int, end: int, destination: re.Match[str]) -> bool:
@@ -245,8 +248,8 @@ class Inline:
         is_address = self.text[start - 1 : start] in ("}", ")", "]") and "." in name
         if is_address or _CLOSED_MARKUP.search(self.text, max(start - 4, 0), start):
             self.document.doubtful.add((self.source, start))
-        self.document.cite(name, self.source, start, textual=True)
         locator = re.compile(r"\s?\[[^\[\]@^]{1,60}\](?![(\[{])").match(self.text, key.end(), self.end)
+        self.document.cite(name, self.source, start, textual=True, note=locator[0] if locator else "")
         return locator.end() if locator else key.end()
 
     def _brace(self, start: int, stop: int) -> int | None:
