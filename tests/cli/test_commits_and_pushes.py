@@ -81,7 +81,7 @@ def test_only_the_staged_part_counts(paper):
     paper.git("add", "paper.md", LEDGER)
     write_paper(paper, "ash", "birch", "cedar", "elm")
     passed, output = commit(paper)
-    assert passed and "3 of 3 citations covered" in output, output
+    assert passed and "3 citations: " in output, output
 
 
 def test_an_amendment_is_judged_too(paper):
@@ -104,7 +104,7 @@ def test_a_clean_merge_is_judged_and_not_blamed_for_what_one_side_did(paper):
     paper.write("notes.txt", "Notes")
     commit_unchecked(paper)
     passed, output = attempt(paper, "merge", "--no-edit", "side")
-    assert passed and "No problems" in output, output
+    assert passed and "No errors" in output, output
     passed, output = attempt(paper, "merge", "--no-edit", "faulty")
     assert not passed and "uncovered-citation" in output, output
 
@@ -130,7 +130,7 @@ def test_a_linked_worktree_has_its_own_index_and_does_not_miss_the_private_ledge
     linked = Folder(repo.path.parent / "linked")
     write_paper(linked, "birch", "ash")
     passed, output = commit(linked, "-a")
-    assert passed and "No problems" in output, output
+    assert passed and "No errors" in output, output
     write_paper(linked, "birch", "ash", "elm")
     assert not commit(linked, "-a")[0]
 
@@ -198,7 +198,7 @@ def test_a_record_that_the_rollback_dropped_is_restored(paper, runner):
         finally:
             (paper.path.parent / "go").touch()
     assert "On elm" not in paper.read(LEDGER)
-    assert "R-0003 (now R-0004)" in paper.run("restore").out
+    assert "back into evidence.jsonl: R-0004." in paper.run("restore").out
     assert [one["claim"] for one in paper.records(LEDGER)[2:]] == ["On cedar.", "On elm."]
 
 
@@ -212,7 +212,7 @@ def pushed(repo, runner):
     add_remote(private_paper(repo))
     install(repo, runner, "pre-push")
     passed, output = push(repo, "main")
-    assert passed and "No problems" in output, output
+    assert passed and "No errors" in output, output
     return repo
 
 
@@ -364,7 +364,7 @@ def test_merging_main_does_not_make_its_changes_the_branchs_own(repo, runner):
     passed, output = push(repo, "feature")
     assert not passed and "R-0001" in output and "R-0002" not in output, output
     passed, output = push(repo, "merged:feature")
-    assert passed and "No problems" in output, output
+    assert passed and "No errors" in output, output
 
 
 @pytest.mark.parametrize("runner", ["plain"])
