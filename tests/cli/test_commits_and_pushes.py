@@ -188,6 +188,7 @@ def test_a_record_that_the_rollback_dropped_is_restored(paper, runner):
     hooks = config["repos"][0]["hooks"]
     hooks.append(hooks[0] | {"id": "wait", "entry": waiting})
     paper.write(".pre-commit-config.yaml", json.dumps(config))
+    paper.run("reanchor")
     paper.git("add", "-A")
     add("cedar")
     with subprocess.Popen(["git", "commit", "-qm", "x"], cwd=paper.path, stderr=subprocess.DEVNULL) as git:
@@ -198,7 +199,7 @@ def test_a_record_that_the_rollback_dropped_is_restored(paper, runner):
         finally:
             (paper.path.parent / "go").touch()
     assert "On elm" not in paper.read(LEDGER)
-    assert "back into evidence.jsonl: R-0004." in paper.run("restore").out
+    assert "R-0003 (now R-0004)" in paper.run("restore").out
     assert [one["claim"] for one in paper.records(LEDGER)[2:]] == ["On cedar.", "On elm."]
 
 

@@ -121,7 +121,7 @@ def test_a_writer_killed_at_any_step_leaves_all_ledgers_old_or_all_new(folder, c
     assert writer.returncode == 0
     assert set(states) == {"old", "new"}
     assert min(states.count("old"), states.count("new")) > 3
-    assert sorted(os.listdir(folder.path)) == names
+    assert sorted(set(os.listdir(folder.path)) - {".ledger-lint"}) == names
 
 
 @posix_only
