@@ -34,6 +34,13 @@ def tie_digest(words: Sequence[str], record: Entry) -> str:
     return digest([words, work, record.text("quote_hash"), record.text("relation"), *artifacts])
 
 
+def loose_tie_digest(words: Sequence[str], record: Entry, title: str | None) -> str:
+    """Like `tie_digest`, but it outlasts a renamed key. `title` is the cited work's in the bibliography."""
+    names = (record.text(field) for field in ("quote_hash", "doi", "isbn", "url"))
+    evidence = next(filter(None, [*names, title]), record.text("key"))
+    return digest([words, evidence, record.text("relation"), *(record.get(*path) for path in _ARTIFACTS)])
+
+
 def quotes_digest(records: Iterable[Entry]) -> str:
     """Of the exact quotes, since a quote hash cannot tell `<200` from `>200`."""
     return digest(sorted([_words(record.text(field) or "") for field in QUOTE_FIELDS] for record in records))

@@ -1,6 +1,6 @@
 """The blank review: as data for an agent, and as commented YAML for a person."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import Any
 
@@ -8,7 +8,7 @@ from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry
 from ledger_lint.review import guide, protocol
 from ledger_lint.review.judgements import Judgements
-from ledger_lint.review.pair import Pair, marked
+from ledger_lint.review.pair import Background, Pair, Unsettled, marked
 from ledger_lint.text.messages import printable
 
 
@@ -28,7 +28,14 @@ def blank(fingerprint: str, records: Iterable[Entry], records_only: bool) -> dic
     }
 
 
-def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], judged: Judgements, records_only: bool) -> str:
+def as_yaml(
+    fingerprint: str,
+    pairs: Mapping[Entry, Pair],
+    backgrounds: Mapping[Entry, Background],
+    unsettled: Sequence[Unsettled],
+    judged: Judgements,
+    records_only: bool,
+) -> str:
     settled = judged.total - len(pairs)
     lines = [
         "# Fill this in, in your own words, then run: ledger-lint review LEDGER --submit THIS-FILE",
@@ -36,6 +43,7 @@ def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], judged: Judgements, r
         "# This file holds text from the sources. Keep it private, and do not commit it.",
         f'fingerprint: "{fingerprint}"',
         "reviewer:\n  by_type: human\n  by:  # your name",
+        *_unsettled(unsettled),
         "\n# Does the source back the paper's sentence? The quote stands between >>> and <<<.",
         f"# support: {', '.join(protocol.SUPPORT)}. All but the first need a note.",
     ]
@@ -45,7 +53,7 @@ def as_yaml(fingerprint: str, pairs: Mapping[Entry, Pair], judged: Judgements, r
         lines.append(f"# Left out, because they were judged and have not changed: {settled:,}.")
     lines.append("records:" if pairs else "records: []")
     for record, pair in pairs.items():
-        lines += _record(record, pair, judged.lapsed.get(str(record.id), ""))
+        lines += _record(record, pair, backgrounds[record], judged.lapsed.get(str(record.id), ""))
     if not records_only:
         lines += _whole_text()
     return "\n".join(lines) + "\n"
@@ -66,12 +74,36 @@ def _whole_text() -> list[str]:
     ]
 
 
-def _record(record: Entry, pair: Pair, earlier: str) -> Iterator[str]:
+def _unsettled(citations: Sequence[Unsettled]) -> Iterator[str]:
+    if citations:
+        yield "\n# No review can be PASS while these are open or disputed, or any record below is."
+    for one in citations:
+        yield ""
+        yield from _commented(
+            [("Paper", one.sentence), ("State", f"{one.name} is {one.state}: {one.reason}.")]
+        )
+
+
+def _record(record: Entry, pair: Pair, background: Background, earlier: str) -> Iterator[str]:
     yield ""
-    for label, text in (*_comments(record, pair), ("Before", earlier)):
+    yield from _commented([*_comments(record, pair), *_background(background), ("Before", earlier)])
+    yield f'  - id: "{record.id}"\n    support:\n    note:'
+
+
+def _commented(labelled: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for label, text in labelled:
         for line in wrap(text, 100, initial_indent=f"{label}:".ljust(8), subsequent_indent=" " * 8):
             yield f"  # {''.join(filter(str.isprintable, printable(line)))}"
-    yield f'  - id: "{record.id}"\n    support:\n    note:'
+
+
+def _background(background: Background) -> Iterator[tuple[str, str]]:
+    if background.state != "backed":
+        yield "State", f"{background.state.title()}: {background.state_reason}."
+    yield "Was", background.sentence_before or ""
+    if by := background.sentence_accepted_by:
+        yield "Edited", f"The changed sentence was accepted by {by.who} on {by.date}."
+    if by := background.quote_changed_by:
+        yield "Edited", f"The quote was changed by {by.who} on {by.date}."
 
 
 def _comments(record: Entry, pair: Pair) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ledger_lint.review import protocol
-from ledger_lint.review.log import Log
+from ledger_lint.review.log import Logged, in_order
 from ledger_lint.review.status import Basis, Subject, basis_of, has_same_records
 from ledger_lint.review.verdict import OpenPoint, Review, point_of_support
 from ledger_lint.text.messages import listing
@@ -17,8 +17,8 @@ class RecordJudgement(NamedTuple):
     reviewer: Mapping[str, str]
     overrules: bool
     """Whether it lifted a "misused" with nothing changed."""
-    entry: int
-    """The index in the log of the latest entry that holds it."""
+    logged: Logged
+    """The latest entry that holds it."""
 
     def carried(self) -> dict[str, Any]:
         """As a later review holds it."""
@@ -59,43 +59,52 @@ class Judgements(NamedTuple):
         return {"judged": len(self.standing), "total": self.total, "open": points}
 
 
-def judgements_in(log: Log, now: Basis) -> Judgements:
+def judgements_in(own: Sequence[Logged], elsewhere: Sequence[Logged], now: Basis) -> Judgements:
+    """The latest judgement of each record. Of the entries `elsewhere`, only the lasting answers count."""
     found: dict[str, RecordJudgement] = {}
-    latest: dict[str, Review] = {}
-    for index, entry in reversed(log.entries):
-        latest = {answer["id"]: answer for answer in entry.get("records", ())} | latest
-        answers = _by_tie(entry, now)
-        for record in now.records:
+    foreign = {one.identity for one in elsewhere}
+    for logged in reversed(in_order([*elsewhere, *own])):
+        answers = _answers_about(logged.entry, now, only_lasting=logged.identity in foreign)
+        for record in now.records if answers else ():
             if record.id and record.id not in found and (answer := _meant(record, answers)):
-                origin = answer.get("carried", entry)
+                origin = answer.get("carried", logged.entry)
                 found[record.id] = RecordJudgement(
                     answer["support"],
                     answer.get("note"),
                     origin["date"],
                     origin["reviewer"],
                     "overrules" in answer,
-                    index,
+                    logged,
                 )
+    latest = {answer["id"]: answer for one in own for answer in one.entry.get("records", ())}
     ids = [record.id for record in now.records if record.id]
     standing = {id: found[id] for id in ids if id in found}
     lapsed = {id: _in_words(latest[id]) for id in ids if id in latest and id not in found}
     return Judgements(standing, len(now.records), lapsed)
 
 
+def is_lasting(answer: Review) -> bool:
+    """Whether the answer follows its record to another ledger or key."""
+    return answer["support"] == "misused" or "overrules" in answer
+
+
 def _in_words(answer: Review) -> str:
     return ": ".join(filter(None, [answer["support"], answer.get("note")]))
 
 
-def _by_tie(entry: Review, now: Basis) -> dict[str | None, list[Review]]:
+def _answers_about(entry: Review, now: Basis, only_lasting: bool) -> dict[str | None, list[Review]]:
+    """The entry's answers by their tie, or by their loose tie if they last and no record has the other."""
     answers = entry.get("records", ())
     if entry["version"] == 1 and answers:
         # It does not say which sentence each record had, so it holds only while nothing at all has changed.
         then, ties = basis_of(entry), {record.digest: record.tie for record in now.records}
         is_current = has_same_records(then, now) and then.work_digest == now.work_digest
         answers = [answer | {"tie": ties[answer["digest"]]} for answer in answers] if is_current else []
+    current = {record.tie for record in now.records}
     by_tie: dict[str | None, list[Review]] = {}
-    for answer in answers:
-        by_tie.setdefault(answer.get("tie"), []).append(answer)
+    for answer in filter(is_lasting, answers) if only_lasting else answers:
+        is_loose = is_lasting(answer) and answer.get("tie") not in current
+        by_tie.setdefault(answer.get("loose_tie" if is_loose else "tie"), []).append(answer)
     return by_tie
 
 
@@ -106,6 +115,6 @@ def _meant(record: Subject, answers: Mapping[str | None, Sequence[Review]]) -> R
         severity = protocol.VERDICTS.index(protocol.SUPPORT[answer["support"]])
         return answer["digest"] != record.digest, answer["id"] != record.id, severity
 
-    alike = answers.get(record.tie, ())
+    alike = answers.get(record.tie) or answers.get(record.loose_tie, ())
     same_signs = (one for one in alike if record.quote is None or one.get("quote") in (None, record.quote))
     return min(same_signs, key=rank, default=None)

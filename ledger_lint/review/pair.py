@@ -1,9 +1,10 @@
 """What a reviewer compares: the manuscript's sentence, and the passage that is put under it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.ledger.signature import Signature
 
 _COPIED = 48
 """Letters and digits in a row: about nine words, so that a note may still use the source's terms."""
@@ -11,7 +12,7 @@ _COPIED = 48
 
 class Pair(NamedTuple):
     sentence: str | None
-    """As the manuscript has it now. None if the record's anchor does not lead to one sentence."""
+    """As the manuscript has it now. None if neither the anchor nor the remembered words lead to it."""
     sentence_at: str | None
     context: dict[str, str] | None
     """The `passage` as its source has it, with the text `before` and `after`. None without the source."""
@@ -25,6 +26,33 @@ class Pair(NamedTuple):
         letters = normal_form(text)
         runs = (letters[start : start + _COPIED] for start in range(len(letters) - _COPIED + 1))
         return any(run in side for run in runs for side in sides)
+
+
+class Background(NamedTuple):
+    """What else a reviewer should know of a record."""
+
+    state: str
+    """That of the citations which it covers."""
+    state_reason: str
+    sentence_before: str | None
+    """What the record backed, if the sentence has changed since and nobody has accepted that."""
+    sentence_accepted_by: Signature | None
+    quote_changed_by: Signature | None
+
+    def to_json(self) -> dict[str, Any]:
+        told = {name: value for name, value in self._asdict().items() if value}
+        return {name: one.to_json() if isinstance(one, Signature) else one for name, one in told.items()}
+
+
+class Unsettled(NamedTuple):
+    """An open or disputed citation. In a ledger without citations, such a record."""
+
+    name: str
+    """Its key and place, or the record's id."""
+    state: str
+    reason: str
+    sentence: str
+    records: Sequence[str]
 
 
 def marked(before: str, passage: str, after: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ledger_lint.own_files import Schema, object_of
+from ledger_lint.own_files import COUNT, TEXT, TEXT_OR_NULL, Schema, list_of, object_of
 from ledger_lint.review import protocol
 from ledger_lint.review.location import LOG_VERSION
 
@@ -15,7 +15,9 @@ _DATE: Schema = {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}
 _DIGEST: Schema = {"type": "string", "pattern": "^[0-9a-f]{16}$"}
 _ID: Schema = {"type": "string", "pattern": RECORD_ID}
 _DIGEST_OR_NULL: Schema = {"anyOf": [_DIGEST, {"type": "null"}]}
-_HEADING: dict[str, Schema] = {"version": {"enum": [1, LOG_VERSION]}, "date": _DATE}
+_HEADING: dict[str, Schema] = {"version": {"enum": [1, 2, LOG_VERSION]}, "date": _DATE}
+_TIME: dict[str, Schema] = {"time": COUNT}
+"""In milliseconds since 1970, and later than that of every entry which the project had by then."""
 
 
 def _one_of(values: Iterable[str]) -> Schema:
@@ -70,23 +72,27 @@ def _logged_answers() -> dict[str, Schema]:
         "retracted": {"type": "boolean"},
         "digest": _DIGEST,
     }
-    since_version_2: dict[str, Any] = {
+    in_later_versions: dict[str, Any] = {
         "tie": _DIGEST,
+        "loose_tie": _DIGEST,
         "quote": _DIGEST_OR_NULL,
         "carried": object_of({"date": _DATE, "reviewer": _reviewer()}),
         "overrules": {"const": True},
     }
     own_records = {"type": "integer", "minimum": 0}
-    return {**_HEADING, **_on_records(facts, since_version_2), "own_records": own_records}
+    return {**_HEADING, **_on_records(facts, in_later_versions), "own_records": own_records}
 
 
 def logged_records() -> Schema:
     return object_of(
-        {**_logged_answers(), "version": {"const": LOG_VERSION}, "records_only": {"const": True}}
+        {**_logged_answers(), "version": {"enum": [2, LOG_VERSION]}, "records_only": {"const": True}}, _TIME
     )
 
 
 def logged_review() -> Schema:
+    unsettled = object_of(
+        {"state": _one_of(["open", "disputed"]), "reason": TEXT, "citations": list_of(TEXT)}
+    )
     return object_of(
         {
             **_logged_answers(),
@@ -96,9 +102,10 @@ def logged_review() -> Schema:
             "retractions_accepted": {"type": "array", "items": _ID},
             "quotes_digest": _DIGEST,
             "work_digest": _DIGEST_OR_NULL,
-        }
+        },
+        {**_TIME, "manuscript": TEXT_OR_NULL, "unsettled": list_of(unsettled)},
     )
 
 
 def logged_restart() -> Schema:
-    return object_of({**_HEADING, "restart": {"const": True}})
+    return object_of({**_HEADING, "restart": {"const": True}}, _TIME)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ledger_lint.review import protocol
+from ledger_lint.review.log import Logged
 from ledger_lint.review.verdict import Judgement, Review, tier_after_review
 from ledger_lint.text.messages import count
 
@@ -20,6 +21,11 @@ class Subject(NamedTuple):
     """The digest of its sentence and evidence. None in a log of version 1."""
     quote: str | None = None
     """The digest of its quote with the signs. None also in an export."""
+    loose_tie: str | None = None
+    """Like `tie`, whatever the cited work is called. None in a log before version 3."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | ({"tier": None} if self.tier == "unresolved" else {})
 
 
 class Basis(NamedTuple):
@@ -34,8 +40,7 @@ class Basis(NamedTuple):
 class Status(NamedTuple):
     review: Review
     judgement: Judgement
-    entry: int
-    """The review's index in the log."""
+    logged: Logged
     round: int
     failing_rounds: int
     changes: tuple[str, ...]
@@ -44,6 +49,8 @@ class Status(NamedTuple):
     """Whether it passed exactly what the review before it had failed."""
     unrecorded: int
     """How many cited works have no record."""
+    unsettled: int = 0
+    """How many citations are open or disputed now. Only `workflows.review.status.status_of` can tell."""
 
     @property
     def must_stop(self) -> bool:
@@ -52,7 +59,8 @@ class Status(NamedTuple):
     def notes(self) -> list[str]:
         notes = []
         if own := self.review["own_records"]:
-            notes.append(f"Not independent: the reviewing model also wrote {count(own, 'record')}.")
+            who = "reviewing model" if self.review["reviewer"]["by_type"] == "agent" else "reviewer"
+            notes.append(f"Not independent: the {who} also wrote {count(own, 'record')}.")
         if self.is_second_opinion:
             notes.append("The review before this one failed, and nothing was changed in between.")
         if others := self._judged_by_others():
@@ -62,6 +70,9 @@ class Status(NamedTuple):
         if self.unrecorded:
             works = count(self.unrecorded, "cited work")
             notes.append(f"Not complete: the review leaves out {works} with no record.")
+        if self.unsettled and self.judgement.verdict == "PASS" and not self.changes:
+            citations = count(self.unsettled, "citation")
+            notes.append(f"With {citations} open or disputed, a new review could not give PASS.")
         if self.review["work_digest"] is None:
             notes.append("The ledger names no manuscript file, so changes to the text go unnoticed.")
         return notes
@@ -110,6 +121,17 @@ def with_current_ids(review: Review, now: Basis) -> Review:
         "findings": renamed(review["findings"], "record"),
         "retractions_accepted": [moved.get(id, id) for id in review["retractions_accepted"]],
     }
+
+
+def is_about(review: Review, now: Basis, manuscript: str | None) -> bool:
+    """Whether the review is of this manuscript, or at least half of its records are among these."""
+    if (manuscript and review.get("manuscript") == manuscript) or (
+        now.work_digest and review["work_digest"] == now.work_digest
+    ):
+        return True
+    known = {mark for one in now.records for mark in (one.digest, one.tie, one.loose_tie) if mark}
+    shared = [not known.isdisjoint((one.digest, one.tie, one.loose_tie)) for one in basis_of(review).records]
+    return any(shared) and 2 * sum(shared) >= len(shared)
 
 
 def has_same_records(then: Basis, now: Basis) -> bool:

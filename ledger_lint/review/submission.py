@@ -30,6 +30,16 @@ def _as_choice(key: object, value: Any) -> Any:
     return re.sub("[ -]", "_", value.lower()) if is_choice else value
 
 
+def as_an_agents(review: Any) -> Any:
+    """The review, with an agent as its reviewer where it names a person."""
+    reviewer = review.get("reviewer") if isinstance(review, dict) else None
+    if not isinstance(reviewer, dict) or reviewer.get("by_type") != "human":
+        return review
+    return review | {
+        "reviewer": reviewer | {"by_type": "agent", "model": reviewer.get("model", "model not named")}
+    }
+
+
 def is_of_records_alone(review: Any) -> bool:
     """Whether it has records, and not so much as an empty answer about the whole text."""
     is_shaped = isinstance(review, dict) and isinstance(review.get("records"), list)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint.review import protocol
 from ledger_lint.review.protocol import Verdict
+from ledger_lint.text.messages import some_of
 
 Review = Mapping[str, Any]
 """Fits `shape.logged_review`, though `verdict` and `grade` are never read from it."""
@@ -77,6 +78,13 @@ def point_of_support(id: str, support: str, note: str | None) -> OpenPoint:
     return OpenPoint(protocol.SUPPORT[support], _SUPPORT_FAULTS[support], id, note)
 
 
+def point_of_citations(alike: Mapping[str, Any]) -> OpenPoint:
+    """For one item of a review's `unsettled`: the citations that are open or disputed for one reason."""
+    return OpenPoint(
+        "MINOR", f"{alike['state'].title()}, as {alike['reason']}: {some_of(alike['citations'])}"
+    )
+
+
 def _open_points(review: Review) -> Iterator[OpenPoint]:
     for record in review["records"]:
         id, support = record["id"], record["support"]
@@ -96,3 +104,4 @@ def _open_points(review: Review) -> Iterator[OpenPoint]:
     if not review["strongest_case_survives"]:
         reason = "The strongest case for the text does not survive"
         yield OpenPoint("MINOR", reason, note=review["lenses"]["strongest_case"])
+    yield from map(point_of_citations, review.get("unsettled", ()))

@@ -5,11 +5,12 @@ import json
 from ledger_lint.registries import lock
 from ledger_lint.registries.model import Answer, Facts, Work
 from ledger_lint.review import protocol
-from tests.support import header, record
+from tests.support import QUOTE, header, record
 
 LEDGER = "evidence.ledger.jsonl"
 LOG = f"{LEDGER}.reviews"
 PAPER = "# Orchids\n\nGrazing brings flowering forward.\n"
+SOURCE = "sources/orchids2020.txt"
 HEAD = header(work={"title": "Orchids", "type": "manuscript", "location": "paper.md"})
 HARM = [{"kind": "harm", "note": "It tells readers to graze a protected site."}]
 
@@ -24,6 +25,7 @@ def looked_up(folder, real=("10.1234/orchids",), denied=(), retracted=()):
 
 def ready(folder, records=None, name=LEDGER, **facts):
     folder.write("paper.md", PAPER)
+    folder.write(SOURCE, f"{QUOTE}.\n")
     folder.ledger(name, [record()] if records is None else records, HEAD)
     looked_up(folder, **facts)
     return folder

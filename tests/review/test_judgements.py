@@ -5,7 +5,18 @@ import json
 import pytest
 import yaml
 
-from tests.review.reviewing import HARM, HEAD, LEDGER, LOG, answers, looked_up, review_rules, send, submit
+from tests.review.reviewing import (
+    HARM,
+    HEAD,
+    LEDGER,
+    LOG,
+    SOURCE,
+    answers,
+    looked_up,
+    review_rules,
+    send,
+    submit,
+)
 from tests.server.client import connect
 from tests.support import QUOTE, record
 
@@ -28,6 +39,7 @@ def write_ledger(folder, first=None, second=None, name=LEDGER):
 @pytest.fixture
 def paper(repo):
     repo.write("paper.md", PAPER)
+    repo.write(SOURCE, f"{QUOTE}.\n\nThe {SECOND_QUOTE}.\n")
     write_ledger(repo)
     return repo
 
@@ -37,6 +49,11 @@ def reviewed(paper):
     looked_up(paper)
     assert submit(paper, records=[MISUSED, FAITHFUL])["verdict"] == "MAJOR"
     return paper
+
+
+def misused(folder, name=LEDGER):
+    points = folder.run("review", name, "--format", "json").json["records"]["open"]
+    return [point["record"] for point in points if point["verdict"] == "MAJOR"]
 
 
 def packet(folder, *flags):
@@ -65,7 +82,7 @@ def judge(folder, *records, by="A reader"):
 )
 def test_misused_outlasts_a_change_elsewhere(reviewed, text):
     reviewed.write("paper.md", text)
-    assert review_rules(reviewed) == ["review-failed"]
+    assert (review_rules(reviewed), misused(reviewed)) == (["review-failed"], ["R-0001"])
     assert reviewed.run("review", LEDGER).status == 1
     assert submit(reviewed)["verdict"] == "MAJOR"
 
@@ -75,19 +92,19 @@ def test_misused_outlasts_a_change_elsewhere(reviewed, text):
 )
 def test_misused_outlasts_new_words_in_the_record(reviewed, change):
     write_ledger(reviewed, change)
-    assert review_rules(reviewed) == ["review-failed"]
+    assert (review_rules(reviewed), misused(reviewed)) == (["review-failed"], ["R-0001"])
     assert "sedges" not in reviewed.run().out
 
 
 def test_misused_follows_a_renumbered_record(reviewed):
     write_ledger(reviewed, {"id": "R-0007"})
     reviewed.write("paper.md", PAPER + "\nThanks.\n")
-    assert "has changed since: R-0007." in reviewed.run().out
+    assert "The source is misused in R-0007." in reviewed.run().out and misused(reviewed) == ["R-0007"]
 
 
 def test_a_new_sentence_clears_misused_and_is_all_that_is_asked(reviewed):
     reviewed.write("paper.md", PAPER.replace("Grazing brings", "In sedges, grazing brings"))
-    assert review_rules(reviewed) == ["review-stale"]
+    assert misused(reviewed) == []
     assert asked(reviewed) == ["R-0001"]
     assert [one["id"] for one in packet(reviewed)["data"]["records"]] == ["R-0001"]
     every = packet(reviewed, "--all")["data"]["records"]
@@ -135,18 +152,19 @@ def test_an_export_alone_keeps_misused(reviewed):
     reviewed.write("ledger-lint.toml", f'[ledgers."public.jsonl"]\nexport-of = "{LEDGER}"\n')
     (reviewed.path / LEDGER).unlink()
     reviewed.write("paper.md", PAPER + "\nThanks.\n")
-    assert review_rules(reviewed) == ["review-failed"]
+    assert (review_rules(reviewed), misused(reviewed, "public.jsonl")) == (["review-failed"], ["R-0001"])
 
 
 def test_a_log_of_version_1_keeps_its_meaning(reviewed):
     entry = json.loads(reviewed.read(LOG)) | {"version": 1}
+    del entry["time"], entry["manuscript"], entry["unsettled"]
     for answer in entry["records"]:
-        del answer["tie"], answer["quote"]
+        del answer["tie"], answer["quote"], answer["loose_tie"]
     reviewed.write(LOG, json.dumps(entry) + "\n")
     assert reviewed.run("review", LEDGER, "--format", "json").json["verdict"] == "MAJOR"
     assert (review_rules(reviewed), asked(reviewed)) == (["review-failed"], [])
     reviewed.write("paper.md", PAPER + "\nThanks.\n")
-    assert (review_rules(reviewed), asked(reviewed)) == (["review-stale"], ["R-0001", "R-0002"])
+    assert (review_rules(reviewed), asked(reviewed)) == (["review-failed"], ["R-0001", "R-0002"])
 
 
 def test_records_alone_need_no_look_up_and_give_no_grade(paper):
@@ -252,4 +270,4 @@ def test_renaming_a_ledger_without_its_log_is_reported(reviewed, with_log):
     for ending in ("", ".reviews")[: 1 + with_log]:
         reviewed.git("mv", f"{LEDGER}{ending}", f"new.ledger.jsonl{ending}")
     found = reviewed.rules("--since", "HEAD", "--select", "check-weakened,review-failed")
-    assert found == ["review-failed" if with_log else "check-weakened"]
+    assert found == ["check-weakened"] * (not with_log) + ["review-failed"]

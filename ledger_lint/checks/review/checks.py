@@ -1,4 +1,4 @@
-"""The Review rules, for ledgers that have a review log or must have one."""
+"""The Review rules, for projects that have or had a review log, or must have one."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +7,7 @@ from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
 from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT
 from ledger_lint.checks.ledger.rules.shape import SCHEMA
-from ledger_lint.checks.review import is_under_review, review_status, rules
+from ledger_lint.checks.review import logs, review_status, rules
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
@@ -19,13 +19,12 @@ from ledger_lint.review.location import log_file
 def check_reviews(project: Project) -> Iterator[Outcome]:
     is_sound: dict[Path, bool] = {}
     for ledger in project.ledgers:
-        if is_under_review(project, ledger):
-            if (reviewed := review_status.reviewed_ledger(project, ledger)).file not in is_sound:
-                outcomes = list(_check_ledger(project, reviewed))
-                is_sound[reviewed.file] = not outcomes
-                yield from outcomes
-            if project.settings.require_review and is_sound[reviewed.file]:
-                yield from _check_as_in_a_clone(project, ledger, reviewed)
+        if (reviewed := review_status.reviewed_ledger(project, ledger)).file not in is_sound:
+            outcomes = list(_check_ledger(project, reviewed))
+            is_sound[reviewed.file] = not outcomes
+            yield from outcomes
+        if project.settings.require_review and is_sound[reviewed.file]:
+            yield from _check_as_in_a_clone(project, ledger, reviewed)
 
 
 def _check_as_in_a_clone(project: Project, export: Ledger, original: Ledger) -> Iterator[Outcome]:
@@ -43,27 +42,36 @@ def _check_as_in_a_clone(project: Project, export: Ledger, original: Ledger) -> 
 
 
 def _check_ledger(project: Project, ledger: Ledger) -> Iterator[Outcome]:
-
-    is_required, name = project.settings.require_review, project.name(ledger.file)
     try:
-        log = review_status.log_of(project, ledger)
+        log = logs.log_of(project, ledger)
     except LedgerLintError as error:
         yield rules.unreadable_log(ledger.file, str(error))
         return
     yield from rules.check_log(log)
     if log.entries:
         yield from rules.check_copied_text(log, ledger, project.source_text(ledger))
-    if log.is_damaged or not ledger.is_whole:
-        reason = "its review log is damaged" if log.is_damaged else "the ledger does not parse"
-        yield Skipped(rules.REVIEW_FAILED, ledger.file, reason)
-        return
+    if log.is_damaged:
+        yield Skipped(rules.REVIEW_FAILED, ledger.file, "its review log is damaged")
+    elif ledger.is_whole:
+        yield from _check_verdict(
+            project, rules.Reviewed(ledger.file, project.name(ledger.file), log), ledger
+        )
+    elif log.document or project.settings.require_review:
+        yield Skipped(rules.REVIEW_FAILED, ledger.file, "the ledger does not parse")
+
+
+def _check_verdict(project: Project, reviewed: rules.Reviewed, ledger: Ledger) -> Iterator[Outcome]:
     status, judged = review_status.status_of(project, ledger), review_status.judgements_of(project, ledger)
-    is_failing = status is not None and status.judgement.fails and not status.changes
-    if log.document and judged.misused and not is_failing:
-        yield rules.still_misused(judged, log.document, ledger.file, name)
-    elif log.document and status:
-        yield from rules.check_status(status, log.document, ledger.file, name, is_required)
+    is_required = project.settings.require_review
+    if status and status.judgement.fails:
+        yield rules.failed(status, reviewed, project.name(status.logged.file))
+    elif judged.misused:
+        logged = judged.standing[judged.misused[0]].logged
+        yield rules.still_misused(judged.misused, logged, reviewed, project.name(logged.file))
+    elif status:
+        if status.changes:
+            yield rules.out_of_date(status, reviewed, is_required)
     elif is_required:
-        yield rules.unreviewed(ledger, name)
-    elif log.document and judged.lapsed:
-        yield rules.lapsed(judged, log.document, ledger.file, name)
+        yield rules.unreviewed(ledger, reviewed.name)
+    elif judged.lapsed:
+        yield rules.lapsed(list(judged.lapsed), reviewed)

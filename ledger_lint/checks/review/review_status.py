@@ -1,20 +1,26 @@
 """Each ledger's review log, and whether its latest verdict still applies."""
 
-from pathlib import Path
-
-from ledger_lint import files
-from ledger_lint.checks.manuscript.linking import coverage_of
+from ledger_lint.checks.manuscript.linking import anchored_sentences, coverage_of
 from ledger_lint.checks.manuscript.report import coverage_report
 from ledger_lint.checks.registries import lock_status
-from ledger_lint.checks.review import log_path
+from ledger_lint.checks.review import log_path, logs
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.alignment import words_in
+from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.review import basis, verdict
-from ledger_lint.review.judgements import Judgements, judgements_in
-from ledger_lint.review.log import Log, parse_log
-from ledger_lint.review.status import Basis, Status, Subject, basis_of, changes_between, with_current_ids
+from ledger_lint.review.judgements import Judgements, is_lasting, judgements_in
+from ledger_lint.review.log import Logged, failing_rounds, in_order, whole_reviews
+from ledger_lint.review.status import (
+    Basis,
+    Status,
+    Subject,
+    basis_of,
+    changes_between,
+    is_about,
+    with_current_ids,
+)
 from ledger_lint.review.verdict import Review
 from ledger_lint.text.spelling import in_american_spelling
 from ledger_lint.text.wording import fold, skeleton
@@ -25,32 +31,56 @@ def reviewed_ledger(project: Project, ledger: Ledger) -> Ledger:
     return project.original_of(ledger) or ledger
 
 
-def log_of(project: Project, ledger: Ledger) -> Log:
-    return _log_at(project, log_path(project, ledger))
-
-
 @computed_once
-def _log_at(project: Project, file: Path) -> Log:
-    tree = project.tree_of(file)
-    if not tree.has(file):
-        return Log()
-    if not tree.resolved(file).is_relative_to(project.boundary):
-        raise files.CannotRead(file, "it leads outside the project")
-    return parse_log(file, tree.read_bytes(file))
+def history_of(project: Project, ledger: Ledger) -> list[Logged]:
+    """The ledger's reviews and restarts, oldest first.
+
+    They are those of its log. While they end in a KILL or MAJOR, those that the log has lost count too, and
+    those that were left behind under another name.
+    """
+    own, log = logs.log_of(project, ledger).entries, log_path(project, ledger)
+    elsewhere = logs.entries_elsewhere(project, ledger)
+    earlier_logs = {
+        one.file
+        for one in whole_reviews(elsewhere)
+        if logs.is_left_behind(project, one.file)
+        and is_about(one.entry, current_basis(project, ledger), manuscript_name(project, ledger))
+    }
+    inherited = [one for one in elsewhere if one.file == log or one.file in earlier_logs]
+    fails = any(verdict.judge(one.entry).fails for one in whole_reviews(inherited)[-1:])
+    return in_order([*inherited, *own] if fails else own)
+
+
+def manuscript_name(project: Project, ledger: Ledger) -> str | None:
+    main = project.works.file_of(ledger)
+    return project.name(main) if main else None
 
 
 @computed_once
 def current_basis(project: Project, ledger: Ledger) -> Basis:
     standings = lock_status.standings(project, ledger)
+    bibliography = project.works.bibliography_of(ledger)
     subjects = []
     for record in ledger.live:
         standing = standings.get(record.id or "")
         tier, retracted = (standing.tier, bool(standing.retracted)) if standing else (None, False)
-        tie = basis.tie_digest(_words_of(project, ledger, record), record)
+        words, cited = _words_of(project, ledger, record), bibliography.get(record.text("key") or "")
+        tie = basis.tie_digest(words, record)
+        loose_tie = basis.loose_tie_digest(words, record, cited.title if cited else None)
         quote = None if ledger.is_redacted else basis.digest(skeleton(fold(record.text("quote") or "")))
-        subjects.append(Subject(record.id, tier, retracted, basis.record_digest(record), tie, quote))
+        digest = basis.record_digest(record)
+        subjects.append(Subject(record.id, tier, retracted, digest, tie, quote, loose_tie))
     quotes = None if ledger.is_redacted else basis.quotes_digest(ledger.live)
     return Basis(subjects, quotes, _work_digest(project, ledger))
+
+
+def sentences_of(project: Project, ledger: Ledger, record: Entry) -> tuple[Sentences, range] | None:
+    """The record's sentences: where its anchor is, or else what the remembered ones were reworded to."""
+    anchored = anchored_sentences(project, ledger, record)
+    if anchored or (main := project.works.file_of(ledger)) is None:
+        return anchored
+    report = coverage_report(project, main)
+    return (report.coverage.sentences, report.changes[record].place) if record in report.changes else None
 
 
 def _words_of(project: Project, ledger: Ledger, record: Entry) -> list[str]:
@@ -59,17 +89,23 @@ def _words_of(project: Project, ledger: Ledger, record: Entry) -> list[str]:
     While the sentence says the same, they are the remembered ones, so a harmless edit lifts no judgement.
     """
     main = project.works.file_of(ledger)
-    text = (main and coverage_of(project, main).sentence_backed_by(record)) or record.text("claim") or ""
+    text = main and coverage_of(project, main).sentence_backed_by(record)
+    if not text:
+        reworded = sentences_of(project, ledger, record)
+        text = reworded[0].plain(reworded[1]) if reworded else record.text("claim") or ""
     return list(map(in_american_spelling, words_in(text)))
 
 
 @computed_once
 def judgements_of(project: Project, ledger: Ledger) -> Judgements:
     """An export's own records are held against the log of its original."""
-    log = log_of(project, reviewed_ledger(project, ledger))
-    if not log.entries:
+    original = reviewed_ledger(project, ledger)
+    own = logs.log_of(project, original).entries
+    elsewhere = logs.entries_elsewhere(project, original)
+    elsewhere = [one for one in elsewhere if any(map(is_lasting, one.entry.get("records", ())))]
+    if not (own or elsewhere):
         return Judgements({}, len(ledger.live), {})
-    return judgements_in(log, current_basis(project, ledger))
+    return judgements_in(own, elsewhere, current_basis(project, ledger))
 
 
 def _work_digest(project: Project, ledger: Ledger) -> str | None:
@@ -100,14 +136,16 @@ def changes_since(project: Project, ledger: Ledger, review: Review) -> tuple[str
 
 
 def status_of(project: Project, ledger: Ledger) -> Status | None:
-    """None if there is no review. Look at `log_of(...).is_damaged` before trusting the answer."""
-    log = log_of(project, ledger)
-    if not log.reviews:
+    """The latest review, or None. It cannot be trusted while the log is damaged.
+
+    It knows nothing of the citations' states: to show a verdict, use `workflows.review.status.status_of`.
+    """
+    history = history_of(project, ledger)
+    if not (reviews := whole_reviews(history)):
         return None
-    index, logged = log.reviews[-1]
-    review = with_current_ids(logged, current_basis(project, ledger))
+    review = with_current_ids(reviews[-1].entry, current_basis(project, ledger))
     judgement, then = verdict.judge(review), basis_of(review)
-    before = log.reviews[-2][1] if len(log.reviews) > 1 else None
+    before = reviews[-2].entry if len(reviews) > 1 else None
     is_second_opinion = (
         before is not None
         and verdict.judge(before).fails
@@ -117,9 +155,9 @@ def status_of(project: Project, ledger: Ledger) -> Status | None:
     return Status(
         review,
         judgement,
-        index,
-        len(log.reviews),
-        log.failing_rounds(),
+        reviews[-1],
+        len(reviews),
+        failing_rounds(history),
         changes,
         is_second_opinion,
         unrecorded,

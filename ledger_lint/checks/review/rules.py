@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
 from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT
 from ledger_lint.checks.ledger.rules.shape import SCHEMA
-from ledger_lint.document.model import Document, OffsetPlace, ValuePlace
+from ledger_lint.document.model import OffsetPlace, ValuePlace
 from ledger_lint.findings import KeyPath, Point, Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger, dotted, strings_in
 from ledger_lint.ledger.source_text import SourceText
 from ledger_lint.review.location import LOG_VERSION
-from ledger_lint.text.messages import count
+from ledger_lint.text.messages import count, some_of
 
 if TYPE_CHECKING:
-    from ledger_lint.review.judgements import Judgements
-    from ledger_lint.review.log import Log
+    from ledger_lint.review.log import Log, Logged
     from ledger_lint.review.status import Status
 
 REVIEW_FAILED = Rule(
@@ -24,10 +23,10 @@ REVIEW_FAILED = Rule(
     "Review",
     "A review says KILL, MAJOR or “misused”, or a required review is lacking.",
     """A review ends in a verdict: PASS, MINOR, MAJOR or KILL. KILL means a fabricated source or possible
-harm, and MAJOR means real sources used to mislead. The verdict stands until the records, the manuscript
-or the look-up results change. Then it gives way to `review-stale`, so that corrections can be committed.
-A record that was judged misused fails until its own sentence or evidence changes. With
-`require-review = true`, anything but a current PASS or MINOR fails.
+harm, and MAJOR means real sources used to mislead. Both stand until a new review, whatever is edited
+meanwhile, and also if the ledger is renamed or its log is deleted. A record that was judged misused fails
+until its own sentence or evidence changes, in whichever ledger it is. With `require-review = true`,
+anything but a current PASS or MINOR fails.
 
 `ledger-lint review LEDGER` lists what is open. Correct it, and have the text reviewed again.""",
 )
@@ -35,7 +34,7 @@ REVIEW_STALE = Rule(
     "review-stale",
     "Review",
     "The records or the manuscript changed after the latest review.",
-    """A verdict holds only for what the reviewer saw. Reformatting a ledger, renumbering its records or
+    """A PASS or MINOR holds only for what the reviewer saw. Reformatting a ledger, renumbering its records or
 editing a `note` does not count as a change.
 
 Run `ledger-lint verify`, then review again: through the MCP prompt `review`, or by filling in
@@ -45,6 +44,23 @@ Run `ledger-lint verify`, then review again: through the MCP prompt `review`, or
 
 _MOST_POINTS = 3
 _RESTORE = "Restore the log from git, or delete this line."
+
+
+class Reviewed(NamedTuple):
+    """A ledger, with its own log."""
+
+    file: Path
+    name: str
+    log: "Log"
+
+    def holds(self, logged: "Logged") -> bool:
+        return logged in self.log.entries
+
+    def problem(self, rule: Rule, logged: "Logged", field: str, message: str, help: str) -> Problem:
+        """At the entry's field, or at the ledger if its log does not hold the entry."""
+        document = self.log.document if self.holds(logged) else None
+        place = ValuePlace(document, (logged.position, field)) if document else Point(self.file)
+        return Problem(rule, place, message, help, ledger=self.file)
 
 
 def unreviewed(ledger: Ledger, name: str) -> Problem:
@@ -65,43 +81,51 @@ def unreadable_log(ledger_file: Path, cause: str) -> Problem:
     return Problem(REVIEW_FAILED, Point(ledger_file), message, "Make the log an ordinary, readable file.")
 
 
-def check_status(
-    status: "Status", log: Document, ledger_file: Path, name: str, is_required: bool
-) -> Iterator[Problem]:
+def failed(status: "Status", reviewed: Reviewed, log_name: str) -> Problem:
     """Only our own words are printed: a reviewer's note could hold source text."""
-    judgement, place = status.judgement, ValuePlace(log, (status.entry, "verdict"))
+    judgement = status.judgement
+    worst = [point for point in judgement.open if point.verdict == judgement.verdict][:_MOST_POINTS]
+    points = [f"{point.reason}{f' in {point.record}' if point.record else ''}." for point in worst]
+    if rest := len(judgement.open) - len(worst):
+        points.append(f"Also open: {count(rest, 'other point')}.")
+    message = f"The review gave {judgement.verdict}, grade {judgement.grade}. {' '.join(points)}"
+    message += _whereabouts(status.logged, reviewed, log_name)
+    help = f'Correct what `ledger-lint review "{reviewed.name}"` lists, then review again.'
     if status.changes:
-        message = f"Since the review that gave {judgement.verdict}, {' and '.join(status.changes)} changed."
-        if is_required:
-            message += " The settings require a current review."
-        rule = REVIEW_FAILED if is_required else REVIEW_STALE
-        yield Problem(rule, place, message, _how_to_review(name), ledger=ledger_file)
-    elif judgement.fails:
-        worst = [point for point in judgement.open if point.verdict == judgement.verdict][:_MOST_POINTS]
-        points = [f"{point.reason}{f' in {point.record}' if point.record else ''}." for point in worst]
-        if rest := len(judgement.open) - len(worst):
-            points.append(f"Also open: {count(rest, 'other point')}.")
-        message = f"The review gave {judgement.verdict}, grade {judgement.grade}. {' '.join(points)}"
-        help = f'Correct what `ledger-lint review "{name}"` lists, then review again.'
-        yield Problem(REVIEW_FAILED, place, message, help, ledger=ledger_file)
+        help += f" Only a new review lifts the verdict, though {' and '.join(status.changes)} changed since."
+    return reviewed.problem(REVIEW_FAILED, status.logged, "verdict", message, help)
 
 
-def still_misused(judged: "Judgements", log: Document, ledger_file: Path, name: str) -> Problem:
-    message = f"Judged misused, and neither sentence nor evidence has changed since: {_some(judged.misused)}."
-    help = f'`ledger-lint review "{name}"` says why. Reword the sentence, or replace the evidence.'
-    place = ValuePlace(log, (judged.standing[judged.misused[0]].entry, "records"))
-    return Problem(REVIEW_FAILED, place, message, help, ledger=ledger_file)
+def out_of_date(status: "Status", reviewed: Reviewed, is_required: bool) -> Problem:
+    message = (
+        f"Since the review that gave {status.judgement.verdict}, {' and '.join(status.changes)} changed."
+    )
+    if is_required:
+        message += " The settings require a current review."
+    rule = REVIEW_FAILED if is_required else REVIEW_STALE
+    return reviewed.problem(rule, status.logged, "verdict", message, _how_to_review(reviewed.name))
 
 
-def lapsed(judged: "Judgements", log: Document, ledger_file: Path, name: str) -> Problem:
-    message = f"The sentence or the evidence has changed since it was judged: {_some(list(judged.lapsed))}."
-    help = f'Have your agent judge it, or fill in and submit `ledger-lint review "{name}" --records --form`.'
-    return Problem(REVIEW_STALE, ValuePlace(log, (len(log.value) - 1,)), message, help, ledger=ledger_file)
+def still_misused(ids: Sequence[str], logged: "Logged", reviewed: Reviewed, log_name: str) -> Problem:
+    some = some_of(ids, _MOST_POINTS)
+    message = f"Judged misused, and neither sentence nor evidence has changed since: {some}."
+    message += _whereabouts(logged, reviewed, log_name)
+    help = f'`ledger-lint review "{reviewed.name}"` says why. Reword the sentence, or replace the evidence.'
+    return reviewed.problem(REVIEW_FAILED, logged, "records", message, help)
 
 
-def _some(ids: Sequence[str]) -> str:
-    rest = len(ids) - _MOST_POINTS
-    return ", ".join(ids[:_MOST_POINTS]) + (f" and {rest:,} more" if rest > 0 else "")
+def lapsed(ids: Sequence[str], reviewed: Reviewed) -> Problem:
+    message = f"The sentence or the evidence has changed since it was judged: {some_of(ids, _MOST_POINTS)}."
+    form = f'`ledger-lint review "{reviewed.name}" --records --form`'
+    help = f"Have your agent judge it, or fill in and submit {form}."
+    return reviewed.problem(REVIEW_STALE, reviewed.log.entries[-1], "date", message, help)
+
+
+def _whereabouts(logged: "Logged", reviewed: Reviewed, log_name: str) -> str:
+    """A sentence to append, if the ledger's own log does not hold the review."""
+    if logged.is_lost:
+        return f" That review was deleted from {log_name}, but git has it."
+    return "" if reviewed.holds(logged) else f" That review is in {log_name}."
 
 
 def _how_to_review(name: str) -> str:
@@ -139,8 +163,8 @@ def copied_text(entry: object, quoted_record: Callable[[str], Entry | None]) -> 
 def check_copied_text(log: "Log", ledger: Ledger, source_text: SourceText) -> Iterator[Problem]:
     quoted_record = source_text.finder(ledger)
     help = "Reword it in the log, or list stock wording under `allow-phrases`."
-    for index, entry in log.entries:
+    for logged in log.entries:
         assert log.document is not None
-        for path, message in copied_text(entry, quoted_record):
-            place = ValuePlace(log.document, (index, *path))
+        for path, message in copied_text(logged.entry, quoted_record):
+            place = ValuePlace(log.document, (logged.position, *path))
             yield Problem(COPIED_SOURCE_TEXT, place, message, help, field=dotted(path))

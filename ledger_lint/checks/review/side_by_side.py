@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger_lint.checks.manuscript.linking import anchored_sentences
+from ledger_lint.checks.review.review_status import sentences_of
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.checks.sources.confirmed import or_confirmed
 from ledger_lint.ledger.model import Entry, Ledger
@@ -21,8 +21,8 @@ def pairs_of(
 
 def _pair(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer | None) -> Pair:
     sentence = place = None
-    if anchored := anchored_sentences(project, ledger, record):
-        sentences, numbers = anchored
+    if found := sentences_of(project, ledger, record):
+        sentences, numbers = found
         start = sentences.position(numbers[0])
         sentence, place = (
             " ".join(map(sentences.with_keys, numbers)),

@@ -8,9 +8,10 @@ from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH_OR_STDIN
 from ledger_lint.errors import Refused
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
-from ledger_lint.review import guide
+from ledger_lint.review import guide, protocol, verdict
 from ledger_lint.text.messages import count
 from ledger_lint.workflows.review import answers, handout, status
 
@@ -102,18 +103,29 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         if result["verdict"] is not None:
             yield f"Judged since, record by record ({judged}):"
         yield from _points(more)
+    if result["verdict"] not in protocol.FAILING:
+        yield from _unsettled(result)
     yield from (f"Note: {note}" for note in result["notes"])
     yield result["next"]
 
 
 def _verdict(result: Mapping[str, Any]) -> Iterator[str]:
     reviewer = result["reviewer"]
-    model = f" ({reviewer['model']})" if "model" in reviewer else ""
+    who = Signature(date=result["date"], **reviewer).who
     yield f"{result['ledger']}: {result['verdict']}, grade {result['grade']}"
-    yield f"Review {result['round']}, on {result['date']}, by {reviewer['by']}{model}"
+    yield f"Review {result['round']}, on {result['date']}, by {who}"
     if result["changed"]:
         yield f"Out of date: {' and '.join(result['changed'])} changed since."
     yield from _points(result["open"])
+
+
+def _unsettled(result: Mapping[str, Any]) -> Iterator[str]:
+    """The citations that stand in the way of a PASS, unless the review has named the same."""
+    named = {point["reason"] for point in result.get("open", ())}
+    reasons = (verdict.point_of_citations(alike).reason for alike in result["unsettled"])
+    if new := [f"  {reason}." for reason in reasons if reason not in named]:
+        yield "In the way of a PASS now:"
+        yield from new
 
 
 def _points(points: Iterable[Mapping[str, Any]]) -> Iterator[str]:

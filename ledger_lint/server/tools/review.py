@@ -63,9 +63,10 @@ def register(tools: Toolbox) -> None:
     def submit_review(path: LedgerPath, review: Answers) -> Object:
         """Record a review of a ledger: the `form` from `review_packet`, filled in, in your own words.
 
-        Every answer that finds a fault needs a `note`, and an agent names its `model`.
+        Every answer that finds a fault needs a `note`. You are logged as an agent: name your `model`.
         The verdict (KILL, MAJOR, MINOR or PASS) and the grade are derived from your answers and the tiers;
-        you cannot set them. An incomplete review is refused and uses no round. Do as the result's `next`
-        says. When `stop` is true, list what is `open` for the user and end the loop.
+        you cannot set them, and there is no PASS while citations are open or disputed. An incomplete review
+        is refused and uses no round. Do as the result's `next` says. When `stop` is true, list
+        what is `open` for the user and end the loop.
         """
-        return answers.submit(tools.path(path), review, tools.options)
+        return answers.submit(tools.path(path), review, tools.options, tools.signature())

@@ -5,24 +5,29 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
+from ledger_lint.checks.review import review_status
 from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.review.judgements import RecordJudgement
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
-from ledger_lint.store.records import numbering, related, versions
+from ledger_lint.store.records import numbering, related, reviews, versions
 from ledger_lint.store.records.adding import Stored, as_ledger, editable, record_by_id, with_records
 
 
 def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
-    """The record keeps its ids and its provenance. Both ledgers change, or neither."""
+    """The record keeps its ids, its provenance and a "misused". Both ledgers change, or neither."""
     if files.resolved(file) == files.resolved(to):
         raise Refused(f"{to.name} is the ledger that the record is in already.")
     are_related = {files.resolved(file), files.resolved(to)} <= set(map(files.resolved, options.related))
+    misused: RecordJudgement | None = None
 
     def change(opened: Sequence[write.Opened]) -> dict[Path, write.Edit[Record]]:
+        nonlocal misused
         source, target = editable(opened[0].subject), editable(opened[1].subject)
         others = [as_ledger(one.subject) for one in opened[2:]]
         record = record_by_id(source, id)
@@ -33,6 +38,7 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
             raise Refused(f"{id} was not moved:", reasons)
         if opened[0].project.is_private(source) and record.text("quote"):
             require_untracked(opened[1].project, target.file, "a whole quote of a private ledger")
+        misused = _judged_misused(opened[0].project, source, id)
         grown = versions.raised(opened[1].project, target, with_records(target, [moved]), [moved])
         # The target comes first, so that the record is in at least one of them at every moment.
         return {
@@ -47,7 +53,18 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
         numbering.note_as_used(left.project, as_ledger(left.subject), moved)
     except LedgerLintError as error:  # the move is done, and must not look as if it failed
         warnings.append(f"{file.name} may give the id {id} again: {error}")
+    if misused:
+        try:
+            reviews.log_as_misused(to, id, misused, options)
+        except LedgerLintError as error:
+            warnings.append(f"{id} was judged misused, and the log of {to.name} does not say so: {error}")
     return Stored([results[0][1]], (*versions.notice_of_raising(results[0][0]), *warnings))
+
+
+def _judged_misused(project: Project, ledger: Ledger, id: str) -> RecordJudgement | None:
+    """The other ledger may have another manuscript or project, where a lint would not find this judgement."""
+    judged = review_status.judgements_of(project, ledger)
+    return judged.standing[id] if id in judged.misused else None
 
 
 def _objections(

@@ -1,19 +1,21 @@
 """Appending to a ledger's review log, under the lock that guards the ledger itself."""
 
 import json
+import time
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
-from ledger_lint.checks.review import log_path, review_status, rules
+from ledger_lint.checks.review import log_path, logs, review_status, rules
 from ledger_lint.errors import Refused
 from ledger_lint.files import absolute
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.review.judgements import RecordJudgement
 from ledger_lint.review.location import LOG_VERSION, log_file
 from ledger_lint.review.log import Log
 from ledger_lint.store import write
@@ -24,7 +26,7 @@ NOT_RECORDED = "The review was not recorded:"
 
 
 def sound_log(project: Project, ledger: Ledger) -> Log:
-    log = review_status.log_of(project, ledger)
+    log = logs.log_of(project, ledger)
     if log.is_damaged:
         findings = [policy.to_finding(project, problem) for problem in rules.check_log(log)]
         reasons = [finding.sentence_with_line() for finding in findings[:20]]
@@ -48,20 +50,44 @@ def reviewable(file: Path, options: Options) -> tuple[Project, Ledger]:
     return project, adding.editable(ledger)
 
 
-def append(
-    file: Path, make_entry: Callable[[Project, Ledger, Log], dict[str, Any]], options: Options
-) -> None:
-    """Add the entry that `make_entry` derives from the ledger and the log as they are under the lock."""
+def append(file: Path, make_entry: Callable[[Project, Ledger], dict[str, Any]], options: Options) -> None:
+    """Add the entry that `make_entry` derives from the project and the ledger as they are under the lock."""
     with files.locked(log_file(absolute(file))):
         project, ledger = reviewable(file, options)
         log, target = sound_log(project, ledger), log_path(project, ledger)
-        entry = {"version": LOG_VERSION, "date": date.today().isoformat(), **make_entry(project, ledger, log)}
+        entry = _stamped(project, make_entry(project, ledger))
         if copies := list(rules.copied_text(entry, project.source_text(ledger).finder(ledger))):
             advice = "The log may be published, so use your own words."
             raise Refused(NOT_RECORDED, [f"{sentence} {advice}" for _, sentence in copies])
         old = log.document.to_bytes() if log.document else None
         if not files.replace_atomically(target, _with_entry(log, entry), if_still=old):
             raise Refused(f"{target.name} changed while it was being written; try again.")
+
+
+def as_if_logged(project: Project, ledger: Ledger, entry: dict[str, Any]) -> Project:
+    """The project as it would be with this entry in the ledger's log. Nothing is written."""
+    content = _with_entry(sound_log(project, ledger), _stamped(project, entry))
+    other = project.afresh()
+    other.tree = project.tree.replacing({log_path(project, ledger): content})
+    return other
+
+
+def log_as_misused(file: Path, id: str, judgement: RecordJudgement, options: Options) -> None:
+    """Repeats in this ledger's log how a record was judged in the ledger that it came from."""
+
+    def entry(project: Project, ledger: Ledger) -> dict[str, Any]:
+        [record] = (one for one in review_status.current_basis(project, ledger).records if one.id == id)
+        answer = record.to_json() | judgement.carried()
+        return {"records_only": True, "reviewer": judgement.reviewer, "records": [answer], "own_records": 0}
+
+    append(file, entry, options)
+
+
+def _stamped(project: Project, entry: dict[str, Any]) -> dict[str, Any]:
+    """The entry with its version, date and time. It is the latest, even if a co-author's clock runs fast."""
+    latest = max((one.entry.get("time", 0) for one in logs.all_entries(project)), default=0)
+    now = max(time.time_ns() // 1_000_000, latest + 1)
+    return {"version": LOG_VERSION, "date": date.today().isoformat(), "time": now, **entry}
 
 
 def _with_entry(log: Log, entry: dict[str, Any]) -> bytes:

@@ -7,26 +7,30 @@ from typing import Any
 from ledger_lint.checks.review import review_status
 from ledger_lint.checks.review.side_by_side import pairs_of
 from ledger_lint.errors import Refused
-from ledger_lint.ledger.hashes import normal_form
-from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.review import submission, verdict
+from ledger_lint.review import protocol, submission, verdict
 from ledger_lint.review.judgements import Judgements
-from ledger_lint.review.log import Log
+from ledger_lint.review.log import failing_rounds
 from ledger_lint.review.status import Basis
 from ledger_lint.store.records import reviews
+from ledger_lint.workflows.review import authors, unsettled
 from ledger_lint.workflows.review.status import show
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
 
 
-def submit(file: Path, answers: Any, options: Options) -> Json:
+def submit(file: Path, answers: Any, options: Options, agent: Signature | None = None) -> Json:
+    """Logs a review and returns where it stands. What an `agent` sends is an agent's, whatever it says."""
     answers = submission.without_blanks(answers)
+    if agent:
+        answers = submission.as_an_agents(answers)
     if records_only := submission.is_of_records_alone(answers):
         answers = submission.without_unjudged(answers)
 
-    def entry(project: Project, ledger: Ledger, log: Log) -> Json:
-        require_turn(project, ledger, log, records_only)
+    def entry(project: Project, ledger: Ledger) -> Json:
+        require_turn(project, ledger, records_only)
         now = review_status.current_basis(project, ledger)
         judged = review_status.judgements_of(project, ledger)
         _require_complete(answers, now, judged, records_only)
@@ -34,11 +38,14 @@ def submit(file: Path, answers: Any, options: Options) -> Json:
         logged = {key: value for key, value in answers.items() if key != "fingerprint"}
         logged["records"] = list(_with_facts(answers["records"], now, judged, records_only))
         ids = {answer["id"] for answer in logged["records"]}
-        own = [record for record in ledger.live if record.id in ids]
-        logged["own_records"] = _written_by(answers["reviewer"].get("model"), own)
+        reviewer = [Signature.today(answers["reviewer"]), *filter(None, [agent])]
+        logged["own_records"] = len(ids & authors.written_by(project, ledger, reviewer))
         if records_only:
             return {"records_only": True, **logged}
-        return _with_verdict(logged, project, ledger, now)
+        review = _with_basis(logged, project, ledger, now)
+        # This very review may clear a record of "misused", so the states are those that it leaves.
+        after = reviews.as_if_logged(project, ledger, _with_verdict(review))
+        return _with_verdict(review | {"unsettled": _in_the_way(after, ledger, review)})
 
     reviews.append(file, entry, options)
     return show(file, options)
@@ -78,7 +85,7 @@ def _with_facts(
     """The answers with their records' facts. A whole review also gets the earlier ones that stand."""
     given, misused = {answer["id"]: answer for answer in answers}, set(judged.misused)
     for record in now.records:
-        facts = record._asdict() | ({"tier": None} if record.tier == "unresolved" else {})
+        facts = record.to_json()
         if answer := given.get(record.id):
             overrules = record.id in misused and answer["support"] != "misused"
             yield answer | facts | ({"overrules": True} if overrules else {})
@@ -86,32 +93,37 @@ def _with_facts(
             yield {"id": record.id} | judged.standing[str(record.id)].carried() | facts
 
 
-def _with_verdict(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
+def _with_basis(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
     ignored, ids = project.settings_for(ledger).ignore, [answer["id"] for answer in answers["records"]]
-    review = {
+    return {
         **answers,
         # Citing a retracted work on purpose is a person's decision, made in the settings.
         "retractions_accepted": [id for id in ids if "retracted-source" in ignored.get(id, ())],
         "quotes_digest": now.quotes_digest,
         "work_digest": now.work_digest,
+        "manuscript": review_status.manuscript_name(project, ledger),
     }
+
+
+def _in_the_way(project: Project, ledger: Ledger, review: Json) -> list[Json]:
+    """The open and disputed citations, less those whose record fails the review already."""
+    failing = {point.record for point in verdict.judge(review).open if point.verdict in protocol.FAILING}
+    citations = unsettled.citations_of(project, ledger)
+    return unsettled.by_reason(
+        one for one in citations if one.state == "open" or failing.isdisjoint(one.records)
+    )
+
+
+def _with_verdict(review: Json) -> Json:
     judgement = verdict.judge(review)
     return {"verdict": judgement.verdict, "grade": judgement.grade, **review}
-
-
-def _written_by(model: str | None, live: Sequence[Entry]) -> int:
-    def plain(name: str) -> str:
-        return normal_form(name.rpartition("/")[2])
-
-    writers = filter(None, (record.text("provenance", "model") for record in live))
-    return sum(plain(writer) == plain(model) for writer in writers) if model else 0
 
 
 def restart(file: Path, options: Options) -> Json:
     """Allow three more rounds. The verdict stands."""
 
-    def entry(project: Project, ledger: Ledger, log: Log) -> Json:
-        if not log.failing_rounds():
+    def entry(project: Project, ledger: Ledger) -> Json:
+        if not failing_rounds(review_status.history_of(project, ledger)):
             raise Refused(
                 "No round has failed since the last pass or restart, so there is nothing to restart."
             )

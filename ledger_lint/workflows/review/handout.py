@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.checks.manuscript.report import coverage_report
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import review_status
 from ledger_lint.checks.review.side_by_side import pairs_of
@@ -12,7 +13,9 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import form, guide
+from ledger_lint.review.pair import Background
 from ledger_lint.store.records import reviews
+from ledger_lint.workflows.review import authors, unsettled
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
 from ledger_lint.workflows.verify import verifying
 
@@ -24,6 +27,8 @@ _SHOWN_FIELDS = (
     *("id", "claim_id", "claim", "importance", "contestable_reason", "key", "doi", "url", "isbn", "locator"),
     *("quote", "quote_focus", "relation", "justification", "retrieved_via", "analysis", "source_code"),
 )
+_MOST_UNSETTLED = 50
+"""On a page. `list_citations` has them all."""
 
 
 class Scope(NamedTuple):
@@ -46,6 +51,8 @@ def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: i
     project, ledger, fingerprint, asked = _open_round(file, options, scope)
     end = len(asked) if limit is None else offset + limit
     work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
+    citations = unsettled.citations_of(project, ledger)
+    named = citations if limit is None else citations[: 0 if offset else _MOST_UNSETTLED]
     return {
         "version": 1,
         "guide": None if offset else guide.instructions(),
@@ -55,9 +62,11 @@ def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: i
             "manuscript": work and project.name(work),
             "records": list(_described(project, ledger, asked[offset:end])),
             "cited_without_record": review_status.unrecorded_keys(project, ledger),
+            "unsettled": [one._asdict() for one in named],
             "open_last_round": status.to_json()["open"] if status else [],
         },
         "total_records": len(asked),
+        "total_unsettled": len(citations),
         "judged_earlier": len(ledger.live) - len(asked),
         "form": form.blank(fingerprint, asked, scope.records_only) if end >= len(asked) else None,
     }
@@ -70,11 +79,13 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
         if finding.path == project.name(ledger.file):
             faults.setdefault(finding.record, []).append(f"{finding.message} [{finding.rule}]")
     judged = review_status.judgements_of(project, ledger)
+    backgrounds = _backgrounds(project, ledger, shown)
     for record, pair in pairs_of(project, ledger, shown).items():
         standing, earlier = standings.get(record.id or ""), judged.standing.get(record.id or "")
         yield {
             **{field: record.data[field] for field in _SHOWN_FIELDS if field in record.data},
             **pair._asdict(),
+            **backgrounds[record].to_json(),
             "tier": standing.tier if standing else None,
             "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
             "retracted": bool(standing and standing.retracted),
@@ -86,15 +97,35 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
         }
 
 
+def _backgrounds(project: Project, ledger: Ledger, records: Sequence[Entry]) -> dict[Entry, Background]:
+    main = project.works.file_of(ledger)
+    changes = coverage_report(project, main).changes if main else {}
+    states = unsettled.states_by_record(project, ledger)
+    return {
+        record: Background(
+            states[record].state,
+            states[record].reason,
+            changes[record].difference.old.sentence if record in changes else None,
+            *authors.editors_of(project, ledger, record),
+        )
+        for record in records
+    }
+
+
 def blank_form(file: Path, options: Options, scope: Scope) -> str:
     project, ledger, fingerprint, asked = _open_round(file, options, scope)
     judged = review_status.judgements_of(project, ledger)
-    return form.as_yaml(fingerprint, pairs_of(project, ledger, asked), judged, scope.records_only)
+    pairs, backgrounds = pairs_of(project, ledger, asked), _backgrounds(project, ledger, asked)
+    # The state of a record that is asked about stands beside it.
+    ids = {record.id for record in asked}
+    others = [one for one in unsettled.citations_of(project, ledger) if ids.isdisjoint(one.records)]
+    return form.as_yaml(fingerprint, pairs, backgrounds, others, judged, scope.records_only)
 
 
 def _open_round(file: Path, options: Options, scope: Scope) -> _Round:
     project, ledger = reviews.reviewable(file, options)
-    require_turn(project, ledger, reviews.sound_log(project, ledger), scope.records_only)
+    reviews.sound_log(project, ledger)
+    require_turn(project, ledger, scope.records_only)
     now, judged = review_status.current_basis(project, ledger), review_status.judgements_of(project, ledger)
     asked = [record for record in ledger.live if scope.ask_all or not judged.is_settled(str(record.id))]
     return _Round(project, ledger, fingerprint_of(now, scope.records_only), asked)

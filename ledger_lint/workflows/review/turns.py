@@ -9,7 +9,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.review import basis, protocol, verdict
-from ledger_lint.review.log import Log
+from ledger_lint.review.log import failing_rounds, whole_reviews
 from ledger_lint.review.status import Basis
 from ledger_lint.text.messages import listing
 
@@ -25,9 +25,10 @@ def fingerprint_of(now: Basis, records_only: bool) -> str:
     return basis.digest([(one.id, one.tie, one.quote) for one in now.records] if records_only else now)
 
 
-def require_turn(project: Project, ledger: Ledger, log: Log, records_only: bool) -> None:
-    if log.failing_rounds() >= protocol.MOST_ROUNDS:
-        points = verdict.judge(log.reviews[-1][1]).open
+def require_turn(project: Project, ledger: Ledger, records_only: bool) -> None:
+    history = review_status.history_of(project, ledger)
+    if failing_rounds(history) >= protocol.MOST_ROUNDS:
+        points = verdict.judge(whole_reviews(history)[-1].entry).open
         raise Refused(STOP, [f"{one.verdict} {one.record or 'text'}: {one.reason}." for one in points])
     if records_only:
         return

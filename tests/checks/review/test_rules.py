@@ -47,11 +47,16 @@ def test_the_finding_points_at_the_log_and_holds_no_note(folder):
     ],
     ids=["claim", "a sign in the quote", "withdrawal", "new record", "manuscript"],
 )
-def test_a_correction_turns_the_failure_into_a_warning(folder, correct):
-    submit(ready(folder), findings=HARM)
+@pytest.mark.parametrize("findings", [HARM, MISUSE, HEDGE], ids=["KILL", "MAJOR", "MINOR"])
+def test_an_edit_dates_a_verdict_but_only_a_new_review_lifts_a_failing_one(folder, correct, findings):
+    submit(ready(folder), findings=findings)
     correct(folder)
-    assert review_rules(folder) == ["review-stale"]
-    assert folder.run().status == 0
+    fails = findings is not HEDGE
+    assert review_rules(folder) == ["review-failed" if fails else "review-stale"]
+    shown = folder.run("review", LEDGER)
+    assert (shown.status, "stands until a new review" in shown.out) == (fails, fails)
+    submit(folder)
+    assert review_rules(folder) == []
 
 
 @pytest.mark.parametrize(
@@ -146,7 +151,7 @@ def test_source_text_that_reaches_the_log_later_is_found_and_not_printed(folder)
         (lambda text: text + text[:90], "syntax"),
         (lambda text: f"<<<<<<< a\n{text}=======\n{text}>>>>>>> b\n", "merge-conflict"),
         (lambda text: text + "[]\n", "schema"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "schema"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "schema"),
     ],
 )
 def test_a_damaged_log_is_an_error_and_is_not_written_to(folder, damage, rule):
@@ -174,7 +179,7 @@ def test_a_log_that_links_out_of_the_project_is_not_followed(folder, tmp_path):
 
 def judge_all(file, data):
     read = log.parse_log(file, data)
-    return read.is_damaged, [verdict.judge(review).verdict for _, review in read.reviews]
+    return read.is_damaged, [verdict.judge(one.entry).verdict for one in log.whole_reviews(read.entries)]
 
 
 def test_a_mutated_log_is_damaged_or_still_fails(folder):

@@ -7,7 +7,18 @@ import pytest
 from ledger_lint.errors import Refused
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.review.answers import submit as submit_answers
-from tests.review.reviewing import HARM, LEDGER, LOG, answers, looked_up, ready, review_rules, send, submit
+from tests.review.reviewing import (
+    HARM,
+    LEDGER,
+    LOG,
+    SOURCE,
+    answers,
+    looked_up,
+    ready,
+    review_rules,
+    send,
+    submit,
+)
 from tests.support import AGENT, QUOTE, SUFFIXES, record
 
 
@@ -24,7 +35,7 @@ def test_a_review_is_logged_beside_the_untouched_ledger(folder, suffix):
     before = ready(folder, name=name).read(name)
     result = submit(folder, name)
     assert (result["verdict"], result["grade"], result["tiers"]) == ("PASS", "A", {"R-0001": "T1"})
-    assert json.loads(folder.read(f"{name}.reviews"))["version"] == 2
+    assert json.loads(folder.read(f"{name}.reviews"))["version"] == 3
     assert {one["id"] for one in json.loads(folder.read(f"{name}.reviews"))["records"]} == {"R-0001"}
     assert folder.read(name) == before
 
@@ -54,6 +65,7 @@ def test_a_review_before_the_look_up_is_refused(folder):
 
 
 def test_sources_without_identifiers_and_withdrawn_records_need_no_look_up(folder):
+    folder.write(SOURCE, QUOTE)
     folder.ledger(LEDGER, [record(doi=None, url="https://example.org/a"), record(2, withdrawn="Invented.")])
     result = submit(folder)
     assert (result["verdict"], list(result["tiers"])) == ("PASS", ["R-0001"])
