@@ -153,6 +153,10 @@ def planted(repo):
     assert verified.status == 1 and MARKER not in verified.out + verified.err
     for name in ("failed.jsonl", "history.jsonl"):
         reviewing.submit(repo, name)
+    plain = {"doi": None, "url": "https://example.org/a"}
+    repo.ledger("passed.jsonl", [marked(**plain)], about("Passed"))
+    reviewing.submit(repo, "passed.jsonl")
+    repo.ledger("passed.jsonl", [marked(**plain, relation="background")], about("Passed"))
     repo.run("--update-baseline")
     repo.run("unsupported", "faults.jsonl", "invented", "--note", "It is about walruses.", "--by", "Ada")
     (repo.path / "ledger-lint.baseline.json").rename(repo.path / "baseline.txt")
