@@ -90,3 +90,20 @@ records:
     justification: "We follow this protocol."
     retrieved_via: web
     provenance: {by_type: agent, by: "A writing agent", model: example-model, date: "2026-03-02"}
+
+  - id: R-0006
+    claim_id: C-0005
+    claim: "Grazing did not bring flowering forward on upland sites."
+    claim_type: empirical
+    contestable: true
+    anchor: {exact: "the effect did not appear on upland sites"}
+    key: upland2024
+    url: https://example.org/upland
+    locator: {section: Results}
+    quote: "Above 600 m we found no difference in flowering date between grazed and ungrazed ground."
+    quote_focus: "no difference in flowering date"
+    quote_hash: sha256-n2:2344f57fb21f0861e66bf6358f2cd0cdc4e7b06685a3b4269f5c6816231ed67a
+    relation: supports
+    justification: "The sentence reports this exception, and the source states it."
+    retrieved_via: web
+    provenance: {by_type: human, by: "The author", date: "2026-03-04"}

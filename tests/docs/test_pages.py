@@ -22,8 +22,8 @@ from tests.cli.support import copy_project, replace_in
 from tests.support import ROOT, need
 
 CLEAN_LINE = (
-    "No problems in 1 ledger and its export (5 records); 5 of 5 citations covered; "
-    "4 of 4 quotes found in their sources.\n"
+    "No problems in 1 ledger and its export (6 records); 5 citations: 4 backed, 1 vouched for; "
+    "5 of 5 quotes found in their sources.\n"
 )
 PAGES = [ROOT / "README.md", ROOT / "schema" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -94,6 +94,9 @@ def test_the_example_is_clean_and_its_export_current():
 
 def test_the_example_ends_with_a_clean_line(folder):
     assert folder.run(ROOT / "examples", "-v").out == CLEAN_LINE
+    # In a clone, the project's root is the repository's. Anywhere else it is the example's own folder.
+    shutil.copytree(ROOT / "examples", folder.path, dirs_exist_ok=True)
+    assert folder.run("-v").out == CLEAN_LINE
 
 
 def test_the_readme_shows_a_real_record_and_real_output(folder):
