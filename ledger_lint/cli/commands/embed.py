@@ -45,8 +45,13 @@ def command(
     done = embed(file, work, out, asked, chosen._replace(progress=console.progress()))
     placed = done.claims - len(done.not_located)
     console.say(f"Wrote {out} at level {done.level}: {placed:,} of {count(done.claims, 'claim')} placed.")
+    console.say(done.counted)
     if done.not_located:
         console.say(f"Not found in {work.name}, and listed apart: {some_of(done.not_located, _MOST_NAMED)}.")
+    if done.unmarked:
+        places = some_of(done.unmarked, _MOST_NAMED)
+        console.say(f"Open or disputed, but not found in {work.name}, and so only listed: {places}.")
+    if done.not_located or done.unmarked:
         console.say(
             "Render the paper again if it is out of date; `ledger-lint` reports anchors that are lost."
         )

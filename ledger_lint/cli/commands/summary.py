@@ -26,7 +26,7 @@ def command(
     sources: tuple[Path, ...],
     force: bool,
 ) -> int:
-    """Write one web page that shows a ledger's claims, evidence and checks.
+    """Write one web page that shows each citation's state, and the evidence.
 
     The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
     --level it is the ledger's own, or with --force that of the summary being replaced. From an export,
@@ -38,6 +38,7 @@ def command(
     console.say(
         f"Wrote {out} at level {done.level}: {count(done.claims, 'claim')}, {count(done.records, 'record')}."
     )
+    console.say(done.counted)
     if done.level == "full":
         console.say("It holds whole quotes: keep it private, or use --level masked.")
     return 0

@@ -8,8 +8,10 @@ from ledger_lint import files
 from ledger_lint.errors import Refused
 from ledger_lint.output.embed.html_text import PageText
 from ledger_lint.output.embed.placing import Placement, Spot
+from ledger_lint.output.summary import labels
 from ledger_lint.output.summary import page as summary
-from ledger_lint.output.summary.model import Checked, Claim
+from ledger_lint.output.summary.model import Checked, Claim, Unsettled
+from ledger_lint.output.summary.overview import counts_of
 from ledger_lint.output.web_page import WebPage
 from ledger_lint.text.splices import Splice
 
@@ -38,33 +40,35 @@ class HtmlPaper:
             level=checked.level,
             layout=self._layout if placement.spots else "endnotes",
             placement=placement,
+            counts=counts_of(checked, placement.in_order()),
+            by_name={claim.name: claim for claim in placement.in_order()},
+            marked={one.name for spot in placement.spots for one in spot.marked},
             page_ids=self._page.by_id,
         )
         return self._page.edited([*splices, Splice.at(self._page.body_end, evidence)])
 
     def _marks(self, spot: Spot) -> Iterator[Splice]:
         pieces = [piece for span in spot.pieces for piece in self._text.pieces(span)]
-        opening = (
-            f'<mark class="el-claim el-{_tone(spot.claims)}" data-claim="{escape(spot.claims[0].name)}">'
-        )
+        words = escape(spot.marked[0].name)
+        opening = f'<mark class="el-claim el-{spot.label.tone}" data-claim="{words}">'
         for piece in pieces:
             yield from (Splice.at(piece.start, opening), Splice.at(piece.end, "</mark>"))
         if pieces:
             # HTML allows no link inside a link, so ours goes after one that the words end in.
             last = pieces[-1]
             end = last.link.end if last.link else last.end
-            yield from (Splice.at(end, _link(claim, spot)) for claim in spot.claims)
+            yield from (Splice.at(end, _link(one, words)) for one in spot.marked)
 
 
-def _link(claim: Claim, spot: Spot) -> str:
-    name, words = escape(claim.name), escape(spot.claims[0].name)
-    shown, said = ("!", ", which needs attention") if claim.is_faulty else ("", "")
+def _link(target: Claim | Unsettled, words: str) -> str:
+    """It shows the state by a sign, and one that needs attention by its word too."""
+    name, label = escape(target.name), target.label
+    number = target.number if isinstance(target, Claim) else None
+    word = label.text.lower() if label in labels.UNSETTLED else None
+    shown = "&nbsp;".join(filter(None, [f"E{number}" if number else None, labels.SIGNS[label.tone], word]))
+    said = f"Evidence {number}" if number else "Sentence"
     return (
-        f'<sup class="el-ref el-{_tone([claim])}">'
+        f'<sup class="el-ref el-{label.tone}">'
         f'<a id="el-at-{name}" href="#el-{name}" data-words="{words}" '
-        f'aria-label="Evidence {claim.number}{said}">E{claim.number}{shown}</a></sup>'
+        f'aria-label="{said}: {label.text.lower()}">{shown}</a></sup>'
     )
-
-
-def _tone(claims: list[Claim]) -> str:
-    return "faulty" if any(claim.is_faulty for claim in claims) else "plain"

@@ -19,7 +19,7 @@
     panel.querySelector("[role=status]").textContent = `${current + 1} of ${links.length}`;
     panel.hidden = false;
     panel.scrollTop = 0;
-    document.documentElement.classList.add("el-open");
+    document.documentElement.classList.add("el-has-panel");
     light(link.dataset.words);
     if (!panel.contains(document.activeElement)) panel.focus({preventScroll: true});
     bringIntoView(link);
@@ -35,7 +35,7 @@
   function close() {
     if (panel.hidden) return;
     panel.hidden = true;
-    document.documentElement.classList.remove("el-open");
+    document.documentElement.classList.remove("el-has-panel");
     light(null);
     links[current].focus();
   }

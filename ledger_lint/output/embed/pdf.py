@@ -1,4 +1,4 @@
-"""Highlights the claims in a PDF, each with its evidence as a note."""
+"""Highlights the claims in a PDF, each in the colour of its state and with its evidence as a note."""
 
 import re
 import tempfile
@@ -19,7 +19,14 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable
 from ledger_lint.sources.pdf.client import Note, PdfReader
 from ledger_lint.text.matching import Span
 
-_YELLOW, _RED = (255, 236, 140), (255, 180, 170)
+_COLOURS = {
+    "good": (180, 232, 196),
+    "vouched": (184, 216, 255),
+    "open": (255, 226, 110),
+    "bad": (255, 170, 160),
+    "contrary": (222, 196, 250),
+    "unknown": (220, 220, 220),
+}
 _LINE_START = re.compile(f"[\n{LINE_END_HYPHEN}]")
 # A manuscript for review has its lines numbered.
 _LINE_NUMBER = re.compile(rf"(?<![^\n{LINE_END_HYPHEN}])\d{{1,4}}(?!\d)|(?<!\d)\d{{1,4}} ?(?=\r?\n)")
@@ -48,10 +55,10 @@ class PdfPaper:
 
     def with_evidence(self, placement: Placement, checked: Checked) -> bytes:
         level = checked.level
-        wanted = [note for spot in placement.spots for note in self._notes(spot, level)]
-        if placement.lost:
-            text = "\n".join(notes.note_on_lost(placement.lost, level))
-            wanted.append(Note(0, [], text, author_of_notes(level), _RED))
+        opening = "\n".join(notes.opening_note(placement, checked))
+        tone = placement.unsettled[0].label.tone if placement.unsettled else "unknown"
+        wanted = [Note(0, [], opening, author_of_notes(level), _COLOURS[tone])]
+        wanted += (note for spot in placement.spots for note in self._notes(spot, level))
         with tempfile.TemporaryDirectory() as scratch, self._reader() as reader:
             reader.copy_with_notes(self._file, copy := Path(scratch, "copy.pdf"), wanted)
             return files.read_bytes(copy)
@@ -64,6 +71,6 @@ class PdfPaper:
                 spans.setdefault(page, []).append(
                     (max(start - self._starts[page], 0), end - self._starts[page])
                 )
-        text = "\n".join(notes.note_on(spot.claims, level))
-        colour = _RED if any(claim.is_faulty for claim in spot.claims) else _YELLOW
+        text = "\n".join(notes.note_on(spot, level))
+        colour = _COLOURS[spot.label.tone]
         return (Note(page, own, text, author_of_notes(level), colour) for page, own in spans.items())

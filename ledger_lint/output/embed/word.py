@@ -57,10 +57,10 @@ class WordPaper:
         ids, marks, comments = self._free_ids(), _Marks(self._document, self._text.root.prefix), []
         for spot, id in zip(placement.spots, ids, strict=False):
             marks.around(id, *self._text.characters_at_ends(Span(spot.pieces[0].start, spot.pieces[-1].end)))
-            comments.append(self._comment(id, notes.note_on(spot.claims, checked.level), checked))
-        if placement.lost and self._text.first_paragraph:
+            comments.append(self._comment(id, notes.note_on(spot, checked.level), checked))
+        if self._text.first_paragraph:
             marks.at_start_of(self._text.first_paragraph, id := next(ids))
-            comments.append(self._comment(id, notes.note_on_lost(placement.lost, checked.level), checked))
+            comments.append(self._comment(id, notes.opening_note(placement, checked), checked))
         part = self._comments.edited([self._comments.appending(self._comments_root, "".join(comments))])
         with self._refusing():
             return copy_of(self._file, self._package, self._document.edited(marks.splices()), part)

@@ -1,8 +1,37 @@
 """The page's vocabulary, in words that need no knowledge of ledgers. Each table is in display order."""
 
+from collections.abc import Iterable
+
+from ledger_lint.engine.states import State
+from ledger_lint.ledger.model import Entry
 from ledger_lint.output.summary.model import Label
 
+SIGNS = {
+    "good": "✓",
+    "vouched": "✎",
+    "open": "?",
+    "fair": "!",
+    "bad": "✕",
+    "contrary": "≠",
+    "plain": "?",
+    "unknown": "–",
+}
+"""By tone, so that nothing is told by colour alone."""
+
+BACKED, VOUCHED = Label("Backed", "good"), Label("Vouched for", "vouched")
+DISPUTED, OPEN = Label("Disputed", "bad"), Label("Open", "open")
+STATES: dict[State, Label] = {"backed": BACKED, "vouched": VOUCHED, "disputed": DISPUTED, "open": OPEN}
+MEANINGS = {
+    BACKED: "the quote was found in the cited work, and no change to the sentence was seen",
+    VOUCHED: "no file confirms it, but a person read the quote, or the claim is marked as not contestable",
+    DISPUTED: "it was checked, and the source does not back the sentence",
+    OPEN: "it has no record, or the sentence has changed, or nobody has confirmed the quote",
+}
+UNSETTLED = (DISPUTED, OPEN)
+WITHDRAWN = Label("Withdrawn", "unknown")
 CONTRARY = Label("Contrary evidence", "contrary")
+WORST_FIRST = (*UNSETTLED, CONTRARY, VOUCHED, BACKED, WITHDRAWN)
+
 NO_RELATION = Label("Relation not given", "unknown")
 RELATIONS = {
     "supports": Label("Supports", "good"),
@@ -11,6 +40,14 @@ RELATIONS = {
     "background": Label("Background", "plain"),
     "method": Label("Method", "method"),
 }
+OFFERED_AS = {
+    "supports": "offered as support",
+    "partially_supports": "offered as partial support",
+    "contrasts": "offered as contrary evidence",
+    "background": "offered as background",
+    "method": "offered as a method",
+}
+"""In place of `RELATIONS` where a record is not backed, so that the relation is only its writer's word."""
 TIERS = {
     "T1": Label("Source verified (T1)", "good"),
     "T2": Label("Source needs a human check (T2)", "plain"),
@@ -22,6 +59,7 @@ RETRACTED = Label("Source retracted", "bad")
 QUOTES = {
     "found in source": Label("Quote found in source", "good"),
     "confirmed earlier": Label("Quote confirmed earlier", "good"),
+    "vouched for": Label("Quote vouched for by a person", "vouched"),
     "altered": Label("Quote differs from source", "bad"),
     "not in source": Label("Quote not found in source", "bad"),
     "not checked": Label("Quote not checked", "unknown"),
@@ -36,6 +74,8 @@ VERDICT_TONES = {"PASS": "good", "MINOR": "fair", "MAJOR": "bad", "KILL": "bad"}
 RATING_TONES = {"excellent": "good", "good": "good", "fair": "fair", "poor": "bad"}
 
 FINDINGS = {
+    "only-contrary-evidence": Label("Only contrary evidence", "bad"),
+    "artifact-changed": Label("Cited file has changed", "bad"),
     "number-not-in-quote": Label("Claim's number not in quote", "fair"),
     "quote-clipped": Label("Quote is cut short", "fair"),
     "quote-too-short": Label("Quote too short to tell", "fair"),
@@ -48,7 +88,14 @@ FINDINGS = {
 }
 """By rule: what a lint finds in a record that no other label tells."""
 
-ONLY_CONTRARY = Label("Only contrary evidence", "bad")
 NO_QUOTE = Label("No quote recorded", "fair")
 INCOMPLETE = Label("Page or justification missing", "fair")
 FROM_MEMORY = Label("Cited from memory", "fair")
+
+
+def worst(found: Iterable[Label]) -> Label:
+    return min(found, key=WORST_FIRST.index)
+
+
+def relation_of(record: Entry) -> Label:
+    return RELATIONS.get(record.text("relation") or "", NO_RELATION)

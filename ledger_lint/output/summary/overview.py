@@ -4,11 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ledger_lint.engine import states
 from ledger_lint.output.summary import labels
-from ledger_lint.output.summary.model import CitedSource, Claim, Evidence, Label
+from ledger_lint.output.summary.model import Checked, CitedSource, Claim, Evidence, Label
+from ledger_lint.text.messages import count
 
 _CALLS_FOR_ATTENTION = ("bad", "fair", "contrary")
 Shares = Sequence[tuple[Label, int]]
+
+
+class Counts(NamedTuple):
+    """The states of the manuscript's citations or, if none was read, of the records."""
+
+    shares: Shares
+    """All four states, also those that nothing has."""
+    line: str
 
 
 class Overview(NamedTuple):
@@ -17,21 +27,37 @@ class Overview(NamedTuple):
     by_agent: int
     sources: Sequence[CitedSource]
     relations: Shares
+    """Of the records that are backed, or are sound contrary evidence."""
     tiers: Shares
     quotes: Shares
     attention: Sequence[tuple[Label, Sequence[int]]]
     """Each gap or fault, worst first, with the numbers of the claims that it touches."""
 
 
+def counts_of(checked: Checked, claims: Sequence[Claim]) -> Counts:
+    if checked.citations:
+        by_state = Counter(one.state.state for one in checked.citations)
+        contrary = sum(one.state.reason == states.CONTRARY for one in checked.citations)
+        shares = [(label, by_state[state]) for state, label in labels.STATES.items()]
+        return Counts(shares, f"{states.counted(by_state, contrary)}.")
+    found = Counter(one.heading.label for claim in claims for one in claim.live)
+    shares = [(label, found[label]) for label in labels.STATES.values()]
+    shares += _shares(found.elements(), [labels.CONTRARY])
+    parts = ", ".join(f"{number:,} {label.text.lower()}" for label, number in shares if number)
+    records = ": ".join(filter(None, [count(found.total(), "record"), parts]))
+    return Counts(shares, f"{records}. They were not checked against the citations of a manuscript.")
+
+
 def overview_of(claims: Sequence[Claim]) -> Overview:
     live = [evidence for claim in claims for evidence in claim.live]
+    backed = [one for one in live if one.heading.label in (labels.BACKED, labels.CONTRARY)]
     sources = _sources(claims)
     return Overview(
         claims=sum(bool(claim.live) for claim in claims),
         records=len(live),
         by_agent=sum(evidence.by_agent for evidence in live),
         sources=sources,
-        relations=_shares((one.relation for one in live), [*labels.RELATIONS.values(), labels.NO_RELATION]),
+        relations=_shares((one.relation for one in backed), [*labels.RELATIONS.values(), labels.NO_RELATION]),
         tiers=_shares(map(_worst_tier, sources), labels.TIERS.values()),
         quotes=_shares((one.quote_check for one in live), labels.QUOTES.values()),
         attention=_attention(claims),
@@ -73,7 +99,6 @@ def _attention(claims: Sequence[Claim]) -> list[tuple[Label, Sequence[int]]]:
 
 
 def _labels_of(claim: Claim) -> Iterator[Label]:
-    yield from claim.gaps
     for one in claim.live:
         yield from one.checks
         if one.relation == labels.CONTRARY:

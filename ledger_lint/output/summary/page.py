@@ -1,15 +1,16 @@
 """Fills the template. Everything is escaped, and the page runs no script and loads nothing."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
 
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.output.summary import labels
-from ledger_lint.output.summary.claims import claims_of
-from ledger_lint.output.summary.model import Checked
-from ledger_lint.output.summary.overview import overview_of
+from ledger_lint.output.summary.claims import unsettled_of
+from ledger_lint.output.summary.model import Checked, Claim
+from ledger_lint.output.summary.overview import counts_of, overview_of
 from ledger_lint.review.protocol import CRITERIA
 from ledger_lint.text.messages import count
 from ledger_lint.version import __version__
@@ -51,14 +52,16 @@ def _data_of(checked: Checked) -> dict[str, object]:
     }
 
 
-def render(checked: Checked) -> bytes:
-    ledger, claims = checked.ledger, claims_of(checked)
+def render(checked: Checked, claims: Sequence[Claim]) -> bytes:
     page = template("summary/page.html").render(
         checked=checked,
-        header=ledger.header_text,
+        header=checked.ledger.header_text,
         level=checked.level,
         claims=claims,
         claim_numbers={one.id: claim.number for claim in claims for one in claim.evidence},
+        by_name={claim.name: claim for claim in claims},
+        counts=counts_of(checked, claims),
+        unsettled=unsettled_of(checked),
         overview=overview_of(claims),
         criteria=CRITERIA,
         version=__version__,

@@ -20,7 +20,7 @@ def register(tools: Toolbox) -> None:
         The level `full` shows whole quotes and is private; `masked` and `locator` may be shared.
         """
         done = summarize(tools.path(path), tools.path(out), level, include_withdrawn, tools.options)
-        return {**done._asdict(), "path": str(done.path)}
+        return done.to_json()
 
     @tools.writes()
     def embed_ledger(
@@ -37,7 +37,7 @@ def register(tools: Toolbox) -> None:
         """
         asked = EmbedOptions(level, layout, include_withdrawn)
         done = embed(tools.path(path), tools.path(work), tools.path(out), asked, tools.reporting)
-        return {**done._asdict(), "path": str(done.path)}
+        return done.to_json()
 
     @tools.writes(idempotent=True)
     def resolve_links(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.checks.ledger.rules.required import lacking_evidence
+from ledger_lint.checks.manuscript.linking import coverage_of
 from ledger_lint.checks.sources.quote_lookup import question_of
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
@@ -28,6 +29,7 @@ from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.text.decoding import decode
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.share import given_sources
+from ledger_lint.workflows.share.states import anchor_as_it_reads
 
 
 class Against(NamedTuple):
@@ -58,7 +60,7 @@ def cross_check(file: Path, against: Against, include_withdrawn: bool, options: 
         "gaps": _gaps(ledger, records, project.level_of(ledger), keys),
     }
     if work:
-        result["anchors"] = _anchors(records, work)
+        result["anchors"] = _anchors(project, ledger, records, work)
     if against.revision is not None:
         result["revision"] = _revisions(records, against.revision)
     if against.sources is not None or against.source_urls is not None:
@@ -119,14 +121,24 @@ class _Work:
         return bool(is_plain or self._finder.find(Anchor(anchor.exact)).places)
 
 
-def _anchors(records: Sequence[Entry], work: _Work) -> dict[str, Any]:
+def _anchors(project: Project, ledger: Ledger, records: Sequence[Entry], work: _Work) -> dict[str, Any]:
     anchors = {record: anchor for record in records if (anchor := Anchor.of(record.get("anchor")))}
     worded = {record: anchor for record, anchor in anchors.items() if anchor.exact}
+    lacking = (record for record, anchor in worded.items() if not work.has(anchor))
     return {
         "checked": len(worded),
-        "not_found": [_name(record) for record, anchor in worded.items() if not work.has(anchor)],
+        "not_found": [_name(one) for one in lacking if not _has_reworded(project, ledger, one, work)],
         "marker_only": [_name(record) for record in anchors if record not in worded],
     }
+
+
+def _has_reworded(project: Project, ledger: Ledger, record: Entry, work: _Work) -> bool:
+    """Whether a harmless edit hid the record's anchor, and the work has its sentence as it now reads."""
+    if (main := project.works.file_of(ledger)) is None:
+        return False
+    coverage = coverage_of(project, main)
+    link = coverage.link(record)
+    return link.is_found and not link.is_literal and work.has(anchor_as_it_reads(coverage, link.places[0]))
 
 
 def _revisions(records: Sequence[Entry], revision: str) -> dict[str, list[str]]:

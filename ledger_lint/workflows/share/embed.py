@@ -2,12 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.output.embed.placing import Paper, place
-from ledger_lint.output.summary.claims import claims_of
+from ledger_lint.output.summary.claims import claims_of, unsettled_of
+from ledger_lint.output.summary.overview import counts_of
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.workflows.share.summary import checked_for
@@ -34,6 +35,17 @@ class Embedded(NamedTuple):
     not_located: list[str]
     overlapping: dict[str, str]
     """The claims that share another's mark, each with that claim."""
+    counted: str
+    """The states, in a line for the user."""
+    unmarked: list[str]
+    """Where the manuscript has an open or disputed sentence that the paper lacks."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The result of evidence-ledger-mcp's `embed_ledger`."""
+        fields = {
+            name: value for name, value in self._asdict().items() if name not in ("counted", "unmarked")
+        }
+        return fields | {"path": str(self.path)}
 
 
 def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Options) -> Embedded:
@@ -47,7 +59,7 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         raise Refused(f"{work.name} holds evidence already. Name the paper as it was rendered.")
     checked = checked_for(file, out, asked.level or earlier_level, asked.include_withdrawn, options)
     claims = claims_of(checked)
-    placement = place(claims, paper.printed)
+    placement = place(claims, unsettled_of(checked), paper.printed)
     copy = paper.with_evidence(placement, checked)
     write.write_new(out, copy, files.read_bytes(out) if earlier_level else None)
     return Embedded(
@@ -56,9 +68,11 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         layout=asked.layout if placement.spots and _kind_of(out) == "HTML" else "endnotes",
         records=len(checked.ledger.records),
         claims=len(claims),
-        located=len(placement.spots),
+        located=sum(bool(spot.claims) for spot in placement.spots),
         not_located=[claim.name for claim in placement.lost],
         overlapping={one.name: spot.claims[0].name for spot in placement.spots for one in spot.claims[1:]},
+        counted=counts_of(checked, claims).line,
+        unmarked=list(placement.lost_sentences.values()),
     )
 
 

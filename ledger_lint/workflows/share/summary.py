@@ -19,7 +19,9 @@ from ledger_lint.errors import Refused
 from ledger_lint.files import absolute
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.output.summary import page
+from ledger_lint.output.summary.claims import claims_of
 from ledger_lint.output.summary.model import Checked
+from ledger_lint.output.summary.overview import counts_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import verdict
@@ -28,6 +30,7 @@ from ledger_lint.store import write
 from ledger_lint.store.exchange import export
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import adding, reviews
+from ledger_lint.workflows.share.states import PageStates
 
 _LEFT_OUT = "(Left out, because it repeats a quote.)"
 
@@ -37,6 +40,12 @@ class Summary(NamedTuple):
     level: str
     claims: int
     records: int
+    counted: str
+    """The states, in a line for the user."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The result of evidence-ledger-mcp's `summarize_ledger`."""
+        return {"path": str(self.path), "level": self.level, "claims": self.claims, "records": self.records}
 
 
 def summarize(
@@ -55,9 +64,10 @@ def summarize(
     is_replaced = force and os.path.lexists(out)
     if is_replaced and not _earlier_level(out):
         raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
-    write.write_new(out, page.render(checked), files.read_bytes(out) if is_replaced else None)
-    claims = {record.text("claim_id") for record in checked.ledger.records}
-    return Summary(out, checked.level, len(claims), len(checked.ledger.records))
+    claims = claims_of(checked)
+    write.write_new(out, page.render(checked, claims), files.read_bytes(out) if is_replaced else None)
+    ids = {record.text("claim_id") for record in checked.ledger.records}
+    return Summary(out, checked.level, len(ids), len(checked.ledger.records), counts_of(checked, claims).line)
 
 
 def checked_for(
@@ -73,7 +83,7 @@ def checked_for(
     if is_from_sources:
         require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
-    return _check(export.view(file, out, extent, options), level)
+    return _check(export.view(file, out, extent, options), level, include_withdrawn)
 
 
 def _earlier_level(out: Path) -> str | None:
@@ -84,7 +94,7 @@ def _has_passages(project: Project, ledger: Ledger) -> bool:
     return any(pair.context for pair in pairs_of(project, ledger, ledger.live).values())
 
 
-def _check(view: export.View, level: str) -> Checked:
+def _check(view: export.View, level: str, include_withdrawn: bool) -> Checked:
     project, ledger = view.project, view.original
     # The export has vetted the ledger's own text. This vets what joins it from other files.
     is_full = level == "full"
@@ -93,27 +103,38 @@ def _check(view: export.View, level: str) -> Checked:
     def vetted(text: str | None) -> str:
         return "" if not text or quoted_record(text) else text
 
+    def or_left_out(text: str) -> str:
+        return text and (vetted(text) or _LEFT_OUT)
+
+    shown = zip(ledger.records if include_withdrawn else ledger.live, view.export.records, strict=True)
+    states = PageStates(project, ledger, {one: own for one, own in shown if not one.withdrawn}, or_left_out)
+    # A note on an unsupported citation may hold words of a source that no record quotes.
+    citations = states.citations(with_notes=is_full)
     bibliography = project.works.bibliography_of(ledger)
-    keys = {record.text("key") or "" for record in ledger.records} & bibliography.keys()
+    keys = {record.text("key") or "" for record in ledger.records}.union(one.key for one in citations)
+    keys &= bibliography.keys()
     standings = lock_status.standings(project, ledger)
+    quotes = quote_lookup.source_status(project, ledger)
     report = run.report_on([project])
     pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
     review, judged = _review(view, quoted_record), review_status.judgements_of(project, ledger)
     return Checked(
         ledger=view.export,
         level=level,
-        pairs={record.id: one._replace(sentence=vetted(one.sentence)) for record, one in pairs.items()},
+        citations=citations,
+        states=states.records(),
+        pairs={record.id: one for record, one in pairs.items()},
         judgements={
-            id: one._replace(note=vetted(one.note) or _LEFT_OUT) if one.note else one
-            for id, one in judged.standing.items()
+            id: one._replace(note=one.note and or_left_out(one.note)) for id, one in judged.standing.items()
         },
         date=date.today().isoformat(),
         standings={id: one._replace(reason=vetted(one.reason)) for id, one in standings.items()},
-        quotes=quote_lookup.source_status(project, ledger),
+        quotes={id: one._replace(detail=vetted(one.detail)) for id, one in quotes.items()},
         bibliography={key: bibliography[key]._replace(title=vetted(bibliography[key].title)) for key in keys},
         review=review,
         lint=report.summary,
         findings={(one.record, one.rule) for one in report.findings if one.path == project.name(ledger.file)},
+        not_checked=report.unchecked_phrases,
         withdrawn=len(ledger.records) - len(ledger.live),
     )
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.output.embed.papers import MARKUP, anchored, embedded, paper
+from tests.output.test_states import copy_of, with_every_state
 from tests.pdfs import column, document
 from tests.support import QUOTE, record
 
@@ -73,3 +74,13 @@ def test_markup_in_a_ledger_is_shown_and_not_run_in_a_relinked_page(browser, fol
     assert page.evaluate("window.ran") is None
     link = page.locator("#el-panel").get_by_text("Open your PDF")
     assert link.evaluate("link => link.href") == f"{source.as_uri()}#page=2"
+
+
+def test_a_sentence_without_a_record_opens_in_the_panel_and_every_link_leads_somewhere(browser, folder):
+    page = opened(browser, copy_of(with_every_state(folder), "html", "--layout", "panel"), **PHONE)
+    assert page.evaluate(
+        "[...document.querySelectorAll('[href^=\"#\"]')].every(a => document.querySelector(a.hash))"
+    )
+    page.tap("mark.el-bad")
+    assert "reported it as unsupported" in page.inner_text("#el-panel")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -20,7 +20,8 @@ def test_the_results_of_the_checks_stand_with_the_evidence(folder, format):
         registries.add(doi="10.1234/fences", retracted_at=("api.crossref.org",))
         folder.run("verify")
     reviewing.submit(folder, "a.jsonl")
-    first, _, second = evidence_in(embedded(folder, format, paper(format, TEXT))).partition("C-0002")
+    evidence = evidence_in(embedded(folder, format, paper(format, TEXT)))
+    first, _, second = evidence.partition("C-0001")[2].partition("C-0002")
     assert QUOTE in first and "Quote found in source" in first and "(T1)" in first
     assert "Quote not found in source" in second and "retracted" in second.lower()
     assert "review" in first.lower()

@@ -4,9 +4,7 @@ import pytest
 
 from tests.output.embed.papers import anchored, embedded
 
-_OURS = re.compile(
-    r'</?mark[^>]*>|<sup class="el-ref.*?</sup>|<style>\nmark.el-claim.*</script>\s*', re.DOTALL
-)
+_OURS = re.compile(r'</?mark[^>]*>|<sup class="el-ref.*?</sup>|<style>\n\.el-good.*</script>\s*', re.DOTALL)
 
 
 def copy_of(folder, page, *anchors):

@@ -11,7 +11,7 @@ def test_a_highlight_covers_its_own_lines_in_both_columns(folder):
     right = column("orchids forward by many days\nand then other words follow.", 320, 720)
     folder.ledger("a.jsonl", anchored(SENTENCE))
     copy = embedded(folder, "pdf", document([left + line("Journal of Meadows 7", 72, 40) + right]))
-    [(page, note)] = annotations(copy)
+    _, (page, note) = annotations(copy)
     assert (page, note["/Subtype"], note["/T"]) == (1, "/Highlight", "ledger-lint (full)")
     corners = note["/QuadPoints"]
     starts = [(corners[at], corners[at + 5]) for at in range(0, len(corners), 8)]
@@ -24,7 +24,7 @@ def test_a_sentence_across_pages_has_its_note_on_both_and_the_text_is_unchanged(
     second = line("Okafor and Lind", 72, 760) + line("ering of marsh orchids forward by many days.", 72, 720)
     folder.ledger("a.jsonl", anchored(SENTENCE))
     copy = embedded(folder, "pdf", document([first, second]))
-    assert [(page, len(note["/QuadPoints"])) for page, note in annotations(copy)] == [(1, 8), (2, 8)]
+    assert [(page, len(note["/QuadPoints"])) for page, note in annotations(copy)[1:]] == [(1, 8), (2, 8)]
     before, after = (pypdf.PdfReader(file).pages for file in (folder.path / "paper.pdf", copy))
     assert [page.extract_text() for page in before] == [page.extract_text() for page in after]
 

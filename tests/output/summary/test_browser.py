@@ -1,10 +1,12 @@
 import json
 import random
 import re
+from functools import partial
 
 import pypdfium2
 import pytest
 
+from tests.output.test_states import with_every_state
 from tests.review.reviewing import LEDGER, ready, submit
 from tests.support import header, record
 
@@ -83,8 +85,9 @@ def test_ledger_text_stays_text(browser, folder):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_is_legible_on_a_phone(browser, folder, scheme):
-    page = opened(browser, varied(folder, 8), viewport={"width": 320, "height": 640}, color_scheme=scheme)
+@pytest.mark.parametrize("filled", [partial(varied, number=8), with_every_state], ids=["records", "states"])
+def test_it_is_legible_on_a_phone(browser, folder, scheme, filled):
+    page = opened(browser, filled(folder), viewport={"width": 320, "height": 640}, color_scheme=scheme)
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert page.evaluate(LOWEST_CONTRAST) >= 4.5
     red = int(re.findall(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0])

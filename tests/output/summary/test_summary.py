@@ -31,8 +31,9 @@ def test_the_overview_counts_live_records(folder, suffix):
     name = folder.ledger(f"e.{suffix}", records).name
     shown = page(folder, ledger=name)
     for fact in (
-        "2 claims 2 sources 3 evidence records 1 of 3 recorded by an AI agent",
-        "2 Supports 1 Contrary evidence",
+        "3 records: 3 open. They were not checked against the citations of a manuscript.",
+        "2 claims, 2 sources and 3 evidence records. An AI agent recorded or changed 1 of 3.",
+        "No record is backed.",
         "2 Source not looked up",
         "2 Quote not checked",
         "Not reviewed.",
