@@ -1,9 +1,12 @@
 """What a change did to the evidence, for reviewers. It names records and never holds source text."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger_lint.checks.history.rules import Waiver
+from ledger_lint.engine.states import STATES, State
 from ledger_lint.output.github import escape_markdown, table
+from ledger_lint.output.summary import labels
 from ledger_lint.text.messages import count
 
 KINDS = ("deleted", "missing", "rewritten", "withdrawn", "added")
@@ -20,18 +23,14 @@ class RecordChange(NamedTuple):
     detail: str = ""
 
 
-class CoveredShare(NamedTuple):
-    covered: int
-    citations: int
-
-
 class ChangeReport(NamedTuple):
     since: str | None = None
     """The commit compared with; None if there is none."""
     records: tuple[RecordChange, ...] = ()
     waivers: tuple[Waiver, ...] = ()
-    coverage_before: CoveredShare | None = None
-    coverage_after: CoveredShare | None = None
+    states_before: Mapping[State, int] | None = None
+    """How many citations had each state; None if no manuscript could be read."""
+    states_now: Mapping[State, int] | None = None
     not_checked: tuple[str, ...] = ()
 
 
@@ -41,9 +40,8 @@ def markdown(report: ChangeReport) -> str:
     if report.since is None:
         return "\n".join(["### Changes", "", *unchecked, ""]) if unchecked else ""
     lines = [f"### Changes since {escape_markdown(report.since)}", "", _tally(report), "", *unchecked]
-    if report.coverage_before or report.coverage_after:
-        before, after = _share(report.coverage_before), _share(report.coverage_after)
-        lines += [f"Citations covered by a record: {before} before, {after} now.", ""]
+    if report.states_before or report.states_now:
+        lines += table(["Citations", "Before", "Now"], [_state_row(report, state) for state in STATES])
     if report.waivers:
         lines += [f"**{count(len(report.waivers), 'new waiver')}**", ""]
         lines += _table(["Waiver", "File", "For", "Rule"], [list(waiver.row) for waiver in report.waivers])
@@ -61,8 +59,9 @@ def _tally(report: ChangeReport) -> str:
     )
 
 
-def _share(coverage: CoveredShare | None) -> str:
-    return f"{coverage.covered:,} of {coverage.citations:,}" if coverage else "not known"
+def _state_row(report: ChangeReport, state: State) -> list[str]:
+    counts = (report.states_before, report.states_now)
+    return [labels.STATES[state].text, *("not known" if one is None else f"{one[state]:,}" for one in counts)]
 
 
 def _table(heads: list[str], rows: list[list[str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """Gathers what a change did to the evidence, for the Action's job summary."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,11 +8,10 @@ from ledger_lint.checks.history import waivers
 from ledger_lint.checks.history.comparison import Comparison, comparison_with
 from ledger_lint.checks.history.deletions import Fate, absences
 from ledger_lint.checks.history.rules import relation_of
-from ledger_lint.engine import run
+from ledger_lint.engine.states import State, states_of
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.findings import Tally
 from ledger_lint.ledger.model import Entry
-from ledger_lint.output.change_report import ChangeReport, CoveredShare, RecordChange
+from ledger_lint.output.change_report import ChangeReport, RecordChange
 from ledger_lint.project.change import bases_of
 from ledger_lint.project.model import Project
 
@@ -44,8 +44,8 @@ def change_report_of(project: Project) -> ChangeReport:
         base.label,
         records,
         new_waivers,
-        _coverage(earlier) if earlier else None,
-        _coverage(project),
+        _states(earlier) if earlier else None,
+        _states(project),
         tuple(unread),
     )
 
@@ -68,12 +68,11 @@ def _record_changes(project: Project, comparison: Comparison) -> Iterator[Record
     )
 
 
-def _coverage(project: Project) -> CoveredShare | None:
-    selected = project.with_options(project.options._replace(select=frozenset(["uncovered-citation"])))
+def _states(project: Project) -> Counter[State] | None:
+    """How many citations have each state. None if no manuscript's citations can be read."""
     try:
-        outcomes = run.outcomes_of(selected, ["manuscript"])
+        works = dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version)
+        mains = [main for main in works if main and project.works.manuscript_at(main).marks_citations]
+        return Counter(one.state for main in mains for one in states_of(project, main)) if mains else None
     except LedgerLintError:
         return None
-    tallies = [one.values for one in outcomes if isinstance(one, Tally) and "citations" in one.values]
-    totals = (sum(values.get(name, 0) for values in tallies) for name in ("citations_covered", "citations"))
-    return CoveredShare(*totals) if tallies else None

@@ -11,6 +11,8 @@ from ledger_lint.project.options import Options
 from ledger_lint.workflows.lint.changes import change_report_of
 from ledger_lint.workflows.lint.fetch_base import fetch_base
 from tests.checks.history.helpers import NAME, RULES, evidence, found, history
+from tests.cli.support import replace_in
+from tests.output import papers
 from tests.support import Folder, header
 
 ALL = [evidence(1), evidence(2), evidence(3, relation="contrasts")]
@@ -122,7 +124,7 @@ def test_a_record_that_left_an_export_is_listed_with_its_relation(repo):
     assert [one[:4] for one in changes(repo).records] == [("missing", "public.jsonl", "R-0003", "contrasts")]
 
 
-def test_coverage_before_and_after(repo):
+def test_the_states_before_and_after(repo):
     head = header(work={"title": "Orchids", "type": "manuscript", "location": "main.tex"})
     repo.write("main.tex", "\\begin{document}\n\\input{body}\n\\end{document}\n")
     repo.write("body.tex", "Some words on t1 \\cite{t1}.\n\nSome words on t2 \\cite{t2}.\n")
@@ -130,7 +132,20 @@ def test_coverage_before_and_after(repo):
     repo.commit()
     repo.write("body.tex", repo.read("body.tex") + "\nMore \\cite{t9}.\n")
     repo.ledger(NAME, ALL[:2], head)
-    assert "Citations covered by a record: 1 of 2 before, 2 of 3 now." in markdown(changes(repo))
+    assert "| Disputed | 0 | 0 |\n| Open | 2 | 3 |" in markdown(changes(repo))
+
+
+def test_a_sentence_that_changed_moves_from_backed_to_open(repo):
+    papers.started(repo).commit()
+    replace_in(repo, "paper.md", "Winter grazing", "It is false that winter grazing")
+    repo.run("unsupported", "cedar", "--note", "It is about hay.", "--by", "Ada")
+    table = "| Backed | 3 | 1 |\n| Vouched for | 0 | 0 |\n| Disputed | 0 | 1 |\n| Open | 0 | 1 |\n"
+    assert f"| Citations | Before | Now |\n| --- | --- | --- |\n{table}" in markdown(changes(repo))
+
+
+def test_the_states_of_a_new_manuscript_were_not_known_before(repo):
+    repo.commit()
+    assert "| Backed | not known | 3 |" in markdown(changes(papers.started(repo)))
 
 
 def test_there_is_no_report_without_a_commit_to_compare_with(repo):
