@@ -1,8 +1,8 @@
 """The words of a rendered paper, and where an anchor stands among them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 from itertools import islice, takewhile
 
 from ledger_lint.manuscript.claims.anchors import Anchor
@@ -27,6 +27,10 @@ class Printed:
     @cached_property
     def _letters(self) -> Letters:
         return Letters(self.text, self._asides)
+
+    @cached_property
+    def _count(self) -> Callable[[str], int]:
+        return cache(self._letters.letters.count)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -58,7 +62,7 @@ class Printed:
         worded = [number for number, word in enumerate(words) if word.text]
         plain = [number for number in worded if words[number].kind == "plain"]
         longest = sorted(plain or worded, key=lambda number: -len(words[number].text))
-        counted = ((self._letters.letters.count(words[number].text), number) for number in longest)
+        counted = ((self._count(words[number].text), number) for number in longest)
         printed = islice(((count, number) for count, number in counted if count), _LONG_WORDS)
         return [number for _, number in sorted(printed)[:_SEEDS_TRIED]]
 
