@@ -123,8 +123,7 @@ def test_the_summary_page_does_not_call_a_paper_with_few_records_free_of_gaps(re
     repo.run("--update-baseline")
     repo.run("summary", LEDGER, "page.html")
     page = " ".join(repo.read("page.html").split())
-    assert "<b>2 of 2 citations</b> in the manuscript have no record" in page
-    assert "No record shows a gap" not in page
+    assert "2 citations: 2 open." in page and page.count("no record covers it") == 2
 
 
 def test_requiring_a_comparison_without_asking_for_one_fails(repo):
