@@ -131,7 +131,12 @@ def _open_points(
         if record in report.changes:
             yield "the sentence has changed since it was backed"
         if not report.coverage.link(record).is_found:
-            yield "its record's anchor does not find the sentence"
+            is_unread = report.coverage.manuscript.unread
+            yield (
+                "the manuscript could not be read"
+                if is_unread
+                else "its record's anchor does not find the sentence"
+            )
     if answer and answer.verdict.result != "found":
         yield "nobody has confirmed the quote"
     needs_a_quote = record.cites_a_work and record.get("contestable") is not False

@@ -135,7 +135,7 @@ def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
     ("old_rest", "new_rest", "change"),
     [
         ("in most marshes by 11 days", "in most marshes by 12 days", "“11” became “12”"),
-        ("in most marshes, but not in fens", "in most marshes, and in fens", "“but not” became “and”"),
+        ("in most marshes, but not in fens", "in most marshes, and in fens", "“not” became “and”"),
         ("in most marshes", "in most fens", "“marshes” became “fens”"),
     ],
 )

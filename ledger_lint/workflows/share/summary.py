@@ -30,6 +30,7 @@ from ledger_lint.store import write
 from ledger_lint.store.exchange import export
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import adding, reviews
+from ledger_lint.workflows.review.status import status_of
 from ledger_lint.workflows.share.states import PageStates
 
 _LEFT_OUT = "(Left out, because it repeats a quote.)"
@@ -143,7 +144,7 @@ def _review(view: export.View, quoted_record: Callable[[str], Any]) -> Status | 
     project, ledger = view.project, view.original
     original = review_status.reviewed_ledger(project, ledger)
     reviews.sound_log(project, original)
-    if (status := review_status.status_of(project, original)) is None:
+    if (status := status_of(project, original)) is None:
         return None
     if original is not ledger and not status.changes:
         status = status._replace(changes=review_status.changes_since(project, ledger, status.review))

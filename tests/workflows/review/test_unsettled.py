@@ -161,3 +161,20 @@ def test_an_agent_that_edited_under_its_clients_name_is_no_independent_reviewer(
         review = filled(agent.call("review_packet", path=LEDGER)["form"], reviewer=AGENT)
         assert "also wrote 1 record" in agent.call("submit_review", path=LEDGER, review=review)["notes"][0]
     assert send(paper, review).json["notes"] == []
+
+
+def summary_of(folder):
+    assert folder.run("summary", LEDGER, "summary.html").status == 0
+    return folder.read("summary.html")
+
+
+def test_the_summary_does_not_show_a_pass_as_current_once_a_quote_is_disputed(paper):
+    submit(paper)
+    paper.write(SOURCE, "Sedges were not affected at all by the sheep in any year. " * 20)
+    assert "Out of date" in summary_of(paper)
+
+
+def test_the_summary_says_that_a_failing_verdict_stands_after_an_edit(paper):
+    submit(paper, records=[MISUSED])
+    paper.write("paper.md", f"{BACKED}\nWe thank the warden.\n")
+    assert "It stands until a new review" in summary_of(paper)
