@@ -18,6 +18,7 @@ from ledger_lint.registries.written.references import (
     reference_in_fields,
 )
 from ledger_lint.text.positions import LineIndex
+from ledger_lint.text.words import YEAR
 
 _NEARBY = 1500
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
@@ -97,6 +98,9 @@ _ONLY_LABELS = re.compile(
     )*"""
 )
 """What may stand between two identifiers of one work."""
+_LIST_HEADING = r"(?i)\W*(?:references|bibliography|works cited|literature cited)\W*"
+_NUMBERED = r" ?(?:\[[0-9]{1,3}\]|\(?[0-9]{1,3}[.)])[ \t]+"
+_LONGEST_ENTRY = 600
 
 
 class Mention(NamedTuple):
@@ -107,7 +111,7 @@ class Mention(NamedTuple):
 class Reading(NamedTuple):
     mentions: list[Mention]
     unread: list[int]
-    """The lines that start like a reference, and gave neither a title nor an identifier."""
+    """The lines where a reference starts that gave neither a title nor an identifier."""
 
 
 class _Hit(NamedTuple):
@@ -117,17 +121,56 @@ class _Hit(NamedTuple):
     is_guess: bool = False
 
 
+class _Block(NamedTuple):
+    start: int
+    text: str
+    marker: str
+    """What opens it, such as a list item's number."""
+    found: list[tuple[Cited, int]]
+    """Its citations, each with its offset in `text`."""
+
+
 def read(text: str) -> Reading:
     text = re.sub(_INVISIBLE, "", text).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     text = normalize("NFC", text)
-    lines, reading = LineIndex(text), Reading([], [])
-    for start, end in _blocks(text):
-        block = text[start:end]
-        found = [Mention(cited, lines.position(start + offset)[0]) for cited, offset in _in_block(block)]
-        reading.mentions.extend(found)
-        if not found and opens_like_an_entry(block):
-            reading.unread.append(lines.position(start)[0])
-    return reading
+    lines = LineIndex(text)
+    blocks = [
+        _Block(start, text[start:end], marker, list(_in_block(text[start:end])))
+        for marker, start, end in _blocks(text)
+    ]
+    listed = {block.start for block in _list_entries(blocks)}
+    unread = (
+        one for one in blocks if not one.found and (one.start in listed or opens_like_an_entry(one.text))
+    )
+    return Reading(
+        [Mention(cited, lines.position(one.start + at)[0]) for one in blocks for cited, at in one.found],
+        [lines.position(one.start)[0] for one in unread],
+    )
+
+
+def _list_entries(blocks: list[_Block]) -> Iterator[_Block]:
+    """The entries of reference lists, whether or not they could be read.
+
+    A list is a run of blocks that each have a date or a citation. It stands under a heading such as
+    "References", or else it is numbered and at least half of it was read as references.
+    """
+    is_headed, run = False, list[_Block]()
+    for block in [*blocks, _Block(0, "The end", "", [])]:
+        is_heading = any(re.fullmatch(_LIST_HEADING, part) for part in (block.marker, block.text))
+        is_remark = not block.text.strip() or block.marker.startswith(("  ", "\t"))
+        is_dated = len(block.text) < _LONGEST_ENTRY and re.search(rf"\b{YEAR}[a-z]?\b", block.text)
+        is_entry = not is_remark and "#" not in block.marker and bool(block.found or is_dated)
+        if is_heading or not (is_entry or is_remark):
+            yield from run if is_headed else _numbered_list(run)
+            is_headed, run = is_heading, []
+        if is_entry:
+            run.append(block)
+
+
+def _numbered_list(run: list[_Block]) -> list[_Block]:
+    numbered = [block for block in run if re.fullmatch(_NUMBERED, block.marker)]
+    titled = sum(any(cited.title for cited, _ in block.found) for block in numbered)
+    return numbered if 2 * titled >= len(numbered) else []
 
 
 def citations_in_entry(entry: str) -> list[Cited]:
@@ -149,13 +192,14 @@ def identifiers_in(text: str) -> list[Cited]:
     return [_identified(Cited(), group) for group in _grouped(text)]
 
 
-def _blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Paragraphs, list items and table rows without their markers, and lines that are whole references."""
+def _blocks(text: str) -> Iterator[tuple[str, int, int]]:
+    """The marker, start and end of each paragraph, list item, table row, and line that is a reference."""
     edges = [0, *(edge for marker in _BLOCK_START.finditer(text) for edge in marker.span()), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
+    for before, start, end in zip([0, *edges[1::2]], edges[::2], edges[1::2], strict=False):
         lines = _LINE_AFTER_A_STOP.finditer(text, start, end)
         entries = [one.start(1) for one in lines if _starts_an_entry(one[1])]
-        yield from pairwise([start, *entries, end])
+        for first, last in pairwise([start, *entries, end]):
+            yield text[before:start] if first == start else "", first, last
 
 
 def _starts_an_entry(line: str) -> bool:

@@ -237,6 +237,28 @@ def test_a_reference_that_cannot_be_read_is_counted(folder, registries):
     assert report["notes"] == ["-: 2 references could not be read and went unchecked (lines 5, 6)."]
 
 
+READABLE = f"Okafor N. {TITLE}. Oikos. 2017;3:1-9."
+ODD = "Walruses as pollinators of arctic meadows (Ghost, 2021) Meadow Ecology"
+
+
+@pytest.mark.parametrize(
+    ("text", "unread"),
+    [
+        (f"References\n\n1. {ODD}\n2. Ghost G et al., Meadow Ecol. 12, 345 (2021).", [3, 4]),
+        (f"## References\n\n- {READABLE}\n- {ODD}", [4]),
+        (f"**Bibliography**\n\n{ODD}\n\n{READABLE}", [3]),
+        (f"[1] {READABLE}\n[2] {ODD}", [2]),
+        (f"References\n\n1. {READABLE}\n   - It reports the census of 2015.", []),
+        (f"References\n\n{READABLE}\n\n## The census of 2015\n\nWe counted in 2015.", []),
+        (f"References\n\n{READABLE}\n\nAppendix\n\nWe counted in 2015.", []),
+        ("1. We fenced the plots in 2015.\n2. We counted in 2016.", []),
+        (f"{READABLE}\n\nWe counted in 2016.", []),
+    ],
+)
+def test_an_entry_of_a_list_is_unread_however_it_starts(text, unread):
+    assert read(text).unread == unread
+
+
 def test_names_that_cannot_be_followed_accuse_nobody():
     ((cited, _),) = citations_in(f"Okafor, N. ja Berg, P. (2017). {TITLE}. Oikos, 3(1), 1-9. doi:10.1234/a1")
     assert cited.authors == ()
