@@ -10,15 +10,18 @@ from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError, describe_crash
-from ledger_lint.output import change_report, formats, github
+from ledger_lint.output import change_report, formats, github, verification
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.registries.results import Verification
+from ledger_lint.text.messages import printable
 from ledger_lint.workflows.lint.changes import change_report_of
 from ledger_lint.workflows.lint.fetch_base import with_change_of
 from ledger_lint.workflows.verify import verifying
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
+_MOST_LISTED = 50
 
 
 def _input(name: str) -> str:
@@ -44,14 +47,24 @@ def _event() -> dict[str, Any]:
     return event if isinstance(event, dict) else {}
 
 
-def _ask_registries(project: Project, strict: bool) -> tuple[Project, bool]:
-    """The project as judged by their answers, and whether, under `strict`, an answer is missing."""
-    project, verification = verifying.verify_afresh(project)
-    if verification.is_all_silent:
+def _ask_registries(project: Project) -> tuple[Project, Verification]:
+    """The project as judged by their answers, and those answers."""
+    project, found = verifying.verify_afresh(project)
+    if found.is_all_silent:
         raise LedgerLintError(verifying.ALL_SILENT)
-    for note in verification.notes:
-        console.say(note)
-    return project, strict and verification.lacks_answers
+    return project, found
+
+
+def _tell(found: Verification, strict: bool) -> None:
+    """Says what is outstanding in the log and the job's summary, since not all of it is a lint finding."""
+    lines = [*verification.outstanding_lines(found), *found.notes, *verification.ways_out(found)]
+    last = f"verify: {verification.last_line(found)}"
+    mark = "::error title=ledger-lint::" if found.failed(strict) else ""
+    console.write(
+        "".join(f"{printable(line)}\n" for line in lines) + f"{mark}{github.escape_message(last)}\n"
+    )
+    listed = "".join(f"- {github.escape_markdown(line)}\n" for line in lines[:_MOST_LISTED])
+    _append("GITHUB_STEP_SUMMARY", f"\n### References\n\n{github.escape_markdown(last)}\n\n{listed}")
 
 
 def _append(variable: str, text: str) -> None:
@@ -70,23 +83,25 @@ def _lint() -> int:
         require=frozenset(_input("require").replace(",", " ").split()),
         progress=console.progress(),
     )
-    projects, unverified = [], False
+    projects, verifications = [], []
     for project in run.open_projects(_paths(), options):
         project = with_change_of(project, event)
         if _choice("verify") == "true":
-            project, is_incomplete = _ask_registries(project, strict)
-            unverified |= is_incomplete
+            project, found = _ask_registries(project)
+            verifications.append(found)
         projects.append(project)
     report = run.report_on(projects)
     console.write(github.annotations(report))
     changes = "".join(change_report.markdown(change_report_of(project)) for project in projects)
     _append("GITHUB_STEP_SUMMARY", github.job_summary(report, changes))
+    for found in verifications:
+        _tell(found, strict)
     _append(
         "GITHUB_OUTPUT", "".join(f"{name.replace('_', '-')}={report.summary[name]}\n" for name in _OUTPUTS)
     )
     if sarif_file := _input("sarif-file"):
         formats.save(report, "sarif", Path(sarif_file))
-    return int(report.failed(strict) or unverified)
+    return int(report.failed(strict) or any(found.failed(strict) for found in verifications))
 
 
 def main() -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from ledger_lint.checks import review
 from ledger_lint.checks.ledger.rules.integrity import ONLY_CONTRARY_EVIDENCE
@@ -18,9 +18,6 @@ from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.sources.verdict import SourceAnswer
 from ledger_lint.text.messages import count
-
-if TYPE_CHECKING:
-    from ledger_lint.registries.model import Standing
 
 State = Literal["backed", "vouched", "disputed", "open"]
 STATES: tuple[State, ...] = get_args(State)
@@ -58,6 +55,9 @@ def _of_citation(
     own = {record: state_of_record(project, ledgers[record], record) for record in records}
     if disputed := next((one for one in own.values() if one.state == "disputed"), None):
         return disputed._replace(records=ids)
+    manuscript = report.coverage.manuscript
+    if reason := _disputed_works(project, manuscript.main).get(manuscript.citations[number].key):
+        return CitationState("disputed", reason, ids)
     if not own:
         return CitationState("open", _why_uncovered(report, number))
     meant = [one for record, one in own.items() if not _is_against(project, ledgers[record], record)]
@@ -114,11 +114,8 @@ def _disputes(project: Project, ledger: Ledger, record: Entry, answer: SourceAns
         yield "the source does not have the quote as it is recorded"
     if answer and "negation" in answer.verdict.marks:
         yield "the quote is cut off from its negation"
-    if standing := _in_registries(project, ledger).get(record.id or ""):
-        if standing.tier == "T4":
-            yield "no registry knows the cited work"
-        if standing.retracted and not _is_waived(project, ledger, record, "retracted-source"):
-            yield "the cited work is retracted"
+    if reason := _in_registries(project, ledger).get(record):
+        yield reason
     if record.id in _misused(project, ledger):
         yield "a reviewer judged the source misused"
 
@@ -145,12 +142,22 @@ def _open_points(
 
 
 @computed_once
-def _in_registries(project: Project, ledger: Ledger) -> "Mapping[str, Standing]":
+def _in_registries(project: Project, ledger: Ledger) -> Mapping[Entry, str]:
     if not has_facts(project):
         return {}
     from ledger_lint.checks.registries import lock_status
 
-    return lock_status.standings(project, ledger)
+    return lock_status.disputes(project, ledger)
+
+
+@computed_once
+def _disputed_works(project: Project, main: Path) -> Mapping[str, str]:
+    """By key, why the registries speak against a work, whether or not it has a record."""
+    if not has_facts(project):
+        return {}
+    from ledger_lint.checks.registries import references
+
+    return references.disputes(project, main)
 
 
 @computed_once

@@ -1,20 +1,49 @@
 """What `verify` found, for a terminal."""
 
+from collections.abc import Iterator
+from shlex import quote
+
 from ledger_lint import files
+from ledger_lint.checks.registries import rules
+from ledger_lint.findings import Rule
 from ledger_lint.output.text import Paint, painter
-from ledger_lint.registries.model import TIER_NAMES
-from ledger_lint.registries.results import Result, Verification
+from ledger_lint.registries.model import TIER_NAMES, Fault
+from ledger_lint.registries.results import Result, Unread, Verification
 from ledger_lint.registries.tiers import UNCOMPARED
 from ledger_lint.text.messages import count, printable
 
 _ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
+_OUTSTANDING = {
+    "fabricated": "{:,} fabricated",
+    "mismatch": "{:,} cited wrongly",
+    "retracted": "{:,} retracted",
+    "not_found": "{:,} not found",
+    "unresolved": "{:,} unresolved",
+    "unread": "{:,} unread",
+}
+_WAYS_OUT: dict[Fault, str] = {
+    "fabricated": "Fabricated: copy the identifier again from the source, or take the citation out",
+    "mismatch": "Cited wrongly: correct the reference as its line says",
+    "retracted": "Retracted: rest the claim on another source",
+    "not_found": "Not found: add the paper's DOI, or its true type if it is a report, thesis or book",
+    "unresolved": "Unresolved: a service gave no answer, so run this again later",
+}
+_FOR_UNREAD_REFERENCES = "Unread: give each reference a title or a DOI, best in a bibliography file"
+_FOR_AN_UNREAD_PART = "Unread: supply what is missing, or run `ledger-lint verify` on the bibliography file"
 
 
 def render(verification: Verification, colour: bool = False) -> str:
     paint = painter(colour)
     lines = [_line(result, paint) for result in verification.results]
     lines += map(printable, verification.notes)
-    return "\n".join([*lines, paint(summary_line(verification), "bold")]) + "\n"
+    lines += (f"{paint('help:', 'dim')} {printable(one)}" for one in ways_out(verification))
+    lines += [summary_line(verification), paint(last_line(verification), "bold")]
+    return "\n".join(lines) + "\n"
+
+
+def outstanding_lines(verification: Verification) -> list[str]:
+    """The lines of the references that fail the run."""
+    return [_line(result, painter(False)) for result in verification.results if result.outstanding]
 
 
 def _line(result: Result, paint: Paint) -> str:
@@ -24,24 +53,63 @@ def _line(result: Result, paint: Paint) -> str:
     flags = ["NOT FOUND"] if standing.not_found else []
     if standing.retracted:
         flags.append("RETRACTED")
-    label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags)])
-    names = " ".join(filter(None, (result.record or result.key, standing.identifier)))
+    waived = ["(waived)"] if result.waived and not result.outstanding else []
+    label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags), *waived])
+    made_up = result.name if standing.faults and not standing.identifier else None
+    names = " ".join(filter(None, (result.record or result.key or made_up, standing.identifier)))
     return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"
+
+
+def ways_out(verification: Verification) -> Iterator[str]:
+    """For each kind of thing that is outstanding, how to mend it, and how to waive its first case."""
+    for fault, way_out in _WAYS_OUT.items():
+        if first := next((one for one in verification.results if fault in one.outstanding), None):
+            case = "you cite it as retracted" if fault == "retracted" else "you have checked it yourself"
+            yield f"{way_out}. If {case}, {_waiver(first, rules.rule_of(fault, first.standing))}."
+    if unread := next((one for one in verification.unread if not one.is_waived), None):
+        waiver = _waiver(unread, rules.REFERENCE_NOT_FOUND)
+        way_out = _FOR_UNREAD_REFERENCES if unread.references else _FOR_AN_UNREAD_PART
+        yield f"{way_out}. If you have checked that yourself, {waiver}."
+
+
+def _waiver(subject: Result | Unread, rule: Rule) -> str:
+    if subject.ledger:
+        return rules.how_to_waive(rule, subject.name, subject.ledger)
+    return f"add `--waive {quote(subject.name)}`"
+
+
+def last_line(verification: Verification) -> str:
+    """What is outstanding, and then what passes without having been verified."""
+    counts, summary = verification.outstanding, verification.summary
+    parts = [words.format(counts[name]) for name, words in _OUTSTANDING.items() if counts[name]]
+    if counts["unread_parts"]:
+        parts.append(f"{count(counts['unread_parts'], 'unread part')} of a file")
+    if counts["unparsed"]:
+        parts.append(f"{count(counts['unparsed'], 'ledger')} that did not parse")
+    rest = {
+        "that no registry can settle, to check by hand": summary["T2"] - summary["not_found"],
+        "not fully checked for retraction": summary["retraction_unchecked"],
+        "waived": summary["waived"],
+    }
+    others = ", ".join(f"{number:,} {words}" for words, number in rest.items() if number)
+    if parts:
+        return f"Outstanding: {', '.join(parts)}." + (f" Also {others}." if others else "")
+    if others:
+        return f"Nothing is outstanding but {others}."
+    return "Nothing is outstanding." if summary["citations"] else "Nothing was verified."
 
 
 def summary_line(verification: Verification) -> str:
     summary = verification.summary
-    unparsed = f"; {count(summary['unparsed'], 'ledger')} did not parse" if summary["unparsed"] else ""
     if not summary["citations"]:
-        return f"No citation found{unparsed}."
+        return "No citation found."
     names = {tier: name if tier == name else f"{name} ({tier})" for tier, name in TIER_NAMES.items()}
     labels: dict[str, str] = dict([*sorted(names.items()), ("retracted", "retracted")])
     if uncompared := sum(UNCOMPARED in one.standing.reason for one in verification.results):
         labels["T1"] = f"{TIER_NAMES['T1']} (T1; {uncompared:,} with {UNCOMPARED})"
     if summary["not_found"]:
         labels["T2"] = f"{TIER_NAMES['T2']} (T2; {summary['not_found']:,} not found)"
-    labels["retraction_unchecked"] = "not fully checked for retraction"
     parts = ", ".join(f"{summary[field]:,} {label}" for field, label in labels.items() if summary[field])
     rate = summary["fabrication_rate"]
     ending = "" if rate is None else f"; fabrication rate {rate:.1%}"
-    return f"{count(summary['citations'], 'citation')}: {parts}{ending}{unparsed}."
+    return f"{count(summary['citations'], 'citation')}: {parts}{ending}."

@@ -60,7 +60,7 @@ def standing(cited: Cited, facts: Facts) -> Standing:
     if not is_complete(cited, search):
         return Standing("T2", NOT_SEARCHED if cited.genre in PAPERS else _BY_HAND)
     missing = f"no identifier, and not found at {in_a_row(services, 'or')}"
-    if not _is_expected(cited):
+    if not is_expected(cited):
         return Standing("T2", f"{missing}, which lack many such works; check it by hand")
     return Standing("T2", f"{missing}; check that it exists", not_found=True)
 
@@ -146,7 +146,7 @@ def is_complete(cited: Cited, search: Search) -> bool:
     return set(FITTING[cited.genre]) <= set(search.answered)
 
 
-def _is_expected(cited: Cited) -> bool:
+def is_expected(cited: Cited) -> bool:
     """Whether the indexes hold nearly all works like this one."""
     is_old = cited.year is not None and cited.year < _FIRST_YEAR_INDEXED
     is_foreign = not is_latin(cited.title or "") or titles.is_translated(cited, Work(()))

@@ -18,14 +18,18 @@ _WORK = object_of(
     },
 )
 _ANSWER = object_of(
-    {"registry": TEXT, "date": TEXT, "work": _WORK | {"type": ["object", "null"]}}, {"meant": TEXT}
+    {"registry": TEXT, "date": TEXT, "work": _WORK | {"type": ["object", "null"]}},
+    {"meant": TEXT, "retraction_unchecked": FLAG},
 )
 _SEARCH = object_of(
     {"date": TEXT, "thorough": FLAG, "works": list_of(_WORK)},
     dict.fromkeys(("answered", "silent"), list_of(TEXT)),
 )
-FORMAT = OwnFormat(2, {"identifiers": map_of(_ANSWER), "titles": map_of(_SEARCH)})
-"""Version 1 has no venues, whole author lists or names of the services that were searched."""
+FORMAT = OwnFormat(3, {"identifiers": map_of(_ANSWER), "titles": map_of(_SEARCH)})
+"""Version 2 does not say which retraction checks were incomplete.
+
+Version 1 also has no venues, whole author lists or names of the services that were searched.
+"""
 
 
 def parse(data: bytes) -> Facts:
@@ -49,8 +53,9 @@ def _section(entries: Mapping[str, Any]) -> str:
 
 def answer_to(answer: Answer, with_abstract: bool = False) -> dict[str, Any]:
     work = answer.work and _work_to(answer.work if with_abstract else answer.work._replace(abstract=""))
-    meant = {"meant": answer.meant} if answer.meant else {}
-    return {"registry": answer.registry, "date": answer.date, "work": work, **meant}
+    optional = {"meant": answer.meant, "retraction_unchecked": answer.retraction_unchecked}
+    given = {name: value for name, value in optional.items() if value}
+    return {"registry": answer.registry, "date": answer.date, "work": work, **given}
 
 
 def answer_from(entry: Any) -> Answer:
@@ -76,8 +81,7 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
     answers = dict(old.answers)
     for name, answer in new.answers.items():
         before = answers.get(name)
-        is_fuller = before and before.work and answer.work and _says_more(before.work, answer.work)
-        if is_complete or not is_fuller:
+        if is_complete or not (before and _says_more(before, answer)):
             answers[name] = answer
     searches = dict(old.searches)
     for key, search in new.searches.items():
@@ -87,11 +91,26 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
     return Facts(answers, searches)
 
 
-def _says_more(old: Work, new: Work) -> bool:
+def with_retractions(new: Facts, old: Facts) -> Facts:
+    """The new facts, with each retraction that the old ones know and an outage hid from the new."""
+    retracted = {name for name, answer in old.answers.items() if answer.work and answer.work.retracted}
+    hidden = {
+        name: answer._replace(work=answer.work._replace(retracted=True), retraction_unchecked=False)
+        for name, answer in new.answers.items()
+        if name in retracted and answer.work and answer.retraction_unchecked
+    }
+    return new._replace(answers={**new.answers, **hidden})
+
+
+def _says_more(before: Answer, now: Answer) -> bool:
+    old, new = before.work, now.work
+    if not (old and new):
+        return False
     if old.retracted != new.retracted:
         return old.retracted
     return (
-        (new.partial and not old.partial)
+        (now.retraction_unchecked and not before.retraction_unchecked)
+        or (new.partial and not old.partial)
         or set(old.years) > set(new.years)
         or set(old.venues) > set(new.venues)
     )

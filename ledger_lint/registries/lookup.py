@@ -59,8 +59,6 @@ class Lookup:
         self, afresh: bool = False, progress: Callable[[str], None] | None = None, deadline: float = math.inf
     ) -> None:
         self.client = Client(deadline)
-        self.partly_asked: set[str] = set()
-        """The DOIs whose retraction could have been missed, because a service gave no answer."""
         self._afresh, self._progress = afresh, progress or (lambda _: None)
         self._today = datetime.now(UTC).date().isoformat()
         self._answers: dict[str, Answer] = {}
@@ -161,11 +159,11 @@ class Lookup:
             if answer.work is None:
                 continue
             work = combined(answer.work, [opinion.at_pubmed, opinion.at_openalex])
-            self._answers[doi] = answer._replace(work=work)
-            if first[doi] and opinion.is_complete:
+            is_complete = first[doi] is not None and opinion.is_complete
+            is_unchecked = not (is_complete or work.retracted)
+            self._answers[doi] = answer._replace(work=work, retraction_unchecked=is_unchecked)
+            if is_complete:
                 cached.ANSWERS.put(doi, self._answers[doi])
-            elif not work.retracted:
-                self.partly_asked.add(doi)
 
     def _read_earlier_versions(self, citations: Sequence[Cited]) -> None:
         for cited in citations:

@@ -17,6 +17,9 @@ TIER_NAMES: dict[Tier, str] = {
 
 NOT_SEARCHED = "no identifier to look up, and its title has not been searched for"
 
+Fault = Literal["fabricated", "mismatch", "retracted", "not_found", "unresolved"]
+"""What keeps `verify` from passing a reference."""
+
 Likeness = Literal["same", "close", "different", "unknown"]
 
 Kind = Literal["article", "preprint", "collection", "revised", "trial"]
@@ -78,6 +81,8 @@ class Answer(NamedTuple):
     work: Work | None = None
     meant: str = ""
     """A registered identifier that differs from the denied one only by a copying mistake."""
+    retraction_unchecked: bool = False
+    """A service that might know of the work's retraction gave no answer."""
 
 
 class Search(NamedTuple):
@@ -110,6 +115,20 @@ class Standing(NamedTuple):
     """A paper that no fitting service knows. It is T2, since no index is complete."""
     found_as: str | None = None
     """The identifier of a work that was cited without one."""
+    unregistered: bool = False
+    """Its registry denies the identifier, so the citation is wrong even while its tier is unresolved."""
+    retraction_unchecked: bool = False
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        found: dict[Fault, bool] = {
+            "fabricated": self.tier == "T4",
+            "mismatch": self.tier == "T3",
+            "retracted": self.retracted,
+            "not_found": self.not_found,
+            "unresolved": self.tier == "unresolved",
+        }
+        return tuple(fault for fault, applies in found.items() if applies)
 
     @property
     def awaits_search(self) -> bool:

@@ -23,8 +23,11 @@ def overall(standings: Iterable[Standing]) -> Standing:
     """The worst standing. T1 outranks T2, since one identifier that matches verifies the work."""
     standings = list(standings)
     order = ("T2", "T1", "unresolved", "T3", "T4")
-    worst = max(standings, key=lambda one: order.index(one.tier))
-    return worst._replace(retracted=any(one.retracted for one in standings))
+    worst = max(standings, key=lambda one: (order.index(one.tier), one.unregistered, one.not_found))
+    return worst._replace(
+        retracted=any(one.retracted for one in standings),
+        retraction_unchecked=any(one.retraction_unchecked for one in standings),
+    )
 
 
 def totals(standings: Iterable[Standing]) -> dict[str, int]:
@@ -75,19 +78,38 @@ def _of_identifier(identifier: str, cited: Cited, facts: Facts) -> Standing:
     reason = standing.reason + by_title.notes_on(work, cited, others)
     is_another_work = standing.tier in ("T3", "T4") and titles.likeness(cited, work) == "different"
     retracted = standing.retracted or (work.retracted and not is_another_work)
-    return standing._replace(reason=reason, retracted=retracted)
+    is_unchecked = answer.retraction_unchecked and not (retracted or is_another_work)
+    return standing._replace(reason=reason, retracted=retracted, retraction_unchecked=is_unchecked)
 
 
 def _denied(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Standing:
     denial = f"not registered at {answer.registry}"
     if identifier in cited.guessed:
-        return Standing("T2", f"{denial}, but it may have been misread from a URL or across a line break")
+        doubt = f"{denial}, but it may have been misread from a URL or across a line break"
+        return _by_title_alone(doubt, identifier, cited, facts)
+    if _is_acm_number(identifier) and not (answer.meant or _elsewhere(identifier, cited, facts)):
+        doubt = "an ACM catalogue number, not a registered DOI; cite its URL instead"
+        return _by_title_alone(doubt, identifier, cited, facts)
+    return _unregistered(identifier, answer, cited, facts)._replace(unregistered=True)
+
+
+def _by_title_alone(doubt: str, identifier: str, cited: Cited, facts: Facts) -> Standing:
+    """The standing where a denial proves nothing: T2, and not found if no index has the paper either."""
+    search = by_title.search_for(cited, facts)
+    if by_title.is_expected(cited) and not _elsewhere(identifier, cited, facts):
+        if search.thorough:
+            return Standing("T2", f"{doubt}; no work with the cited title was found", not_found=True)
+        if search.silent:
+            return Standing("unresolved", f"{doubt}; the search for the cited title has no full answer")
+    return Standing("T2", doubt)
+
+
+def _unregistered(identifier: str, answer: Answer, cited: Cited, facts: Facts) -> Standing:
+    denial = f"not registered at {answer.registry}"
     if answer.meant:
         return Standing("T3", f"{denial}, but {answer.meant} is")
     if real := _elsewhere(identifier, cited, facts):
         return Standing("T3", f"{denial}; {_pointer(identifier, real, cited)}", _is_retracted(real, cited))
-    if _is_acm_number(identifier):
-        return Standing("T2", "an ACM catalogue number, not a registered DOI; cite its URL instead")
     if not _has_title(cited):
         return Standing("T4", "not registered; check for a typo")
     if not by_title.search_for(cited, facts).thorough:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.checks.manuscript.papers import paper
 from tests.cli.support import copy_example, copy_project, replace_in
 from tests.papers_in_git import (
     PRIVATE,
@@ -21,7 +22,7 @@ from tests.papers_in_git import (
     write_ledger,
     write_paper,
 )
-from tests.registries.stand_in import serving
+from tests.registries.stand_in import SCHOLAR, serving
 from tests.support import ROOT, Folder, need, record
 
 PUBLIC = {"repository": {"private": False}}
@@ -144,6 +145,23 @@ def test_verify_asks_afresh_and_does_not_trust_the_lock(repo, action):
         assert (job.status, "(fabricated-citation)" in job.log) == (1, True)
         registries.fail()
         assert action(verify="true").status == 2
+
+
+@pytest.mark.slow
+def test_verify_fails_on_a_work_without_a_record_that_is_not_found_or_unresolved(repo, action):
+    paper(repo, "It helps [@ash].", name="paper.md")
+    repo.write("refs.bib", "@article{ash, title={Llamas as pollinators of meadows}, author={Ash, A.}}")
+    repo.run("--update-baseline")
+    with serving() as registries:
+        job = action(verify="true")
+        assert (job.status, "::verify: Outstanding: 1 not found." in job.log) == (1, True)
+        assert "1 not found" in job.summary and "(fabricated-citation)" not in job.log
+        registries.fail(SCHOLAR)
+        job = action(verify="true")
+        assert (job.status, "Outstanding: 1 unresolved." in job.log) == (1, True)
+        waiver = 'ignore = { ash = ["reference-not-found"] }'
+        repo.write("ledger-lint.toml", f'[ledgers."evidence.ledger.jsonl"]\n{waiver}\n')
+        assert action(verify="true").status == 0
 
 
 def tool(name):

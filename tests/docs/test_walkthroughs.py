@@ -35,7 +35,7 @@ def save_as_word(folder, sentence):
 def test_word_without_git(folder, monkeypatch):
     monkeypatch.delenv("GIT_AUTHOR_NAME")
     init, (_, walk), reworded = transcripts("word.md")
-    listing, *verifying, embed = commands("word.md")
+    listing, verify, embed = commands("word.md")
     save_as_word(folder, "Grazing brings flowering forward")
     assert shows(folder, init) == 0
     assert "not in git" in folder.run(*init[0]).out
@@ -53,7 +53,7 @@ def test_word_without_git(folder, monkeypatch):
         assert "Accepted 1 change" in terminal.answer("y")
     with serving() as registries:
         registries.add(doi="10.1234/ash", authors=("Ash",))
-        assert [folder.run(*words).status for words in verifying] == [0, 0]
+        assert folder.run(*verify).status == 0
     assert "1 of 1 claim placed" in folder.run(*embed).out
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 
@@ -15,7 +16,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock
 from ledger_lint.workflows.verify import verifying
-from tests.registries.stand_in import CROSSREF, OPENALEX, Paper
+from tests.registries.stand_in import CROSSREF, OPENALEX, PUBMED, Paper
 from tests.server.client import connect
 from tests.support import QUOTE, ROOT, header, record
 
@@ -129,9 +130,41 @@ def test_an_outage_takes_nothing_from_the_lock(paper, registries):
     registries.papers[0] = registries.papers[0]._replace(retracted_at=(OPENALEX,))
     paper.run("verify")
     before = paper.read(LOCK)
-    for hosts, status in (((), 2), ((OPENALEX,), 0), ((CROSSREF,), 1)):
+    for hosts, status in (((), 2), ((OPENALEX,), 1), ((CROSSREF,), 1)):
         registries.fail(*hosts)
         assert (paper.run("verify", "--refresh").status, paper.read(LOCK)) == (status, before)
+
+
+def retraction_unchecked(folder):
+    return [one["records"] for one in folder.lint()["not_checked"] if one["rule"] == "retracted-source"]
+
+
+@pytest.mark.parametrize("down", [CROSSREF, OPENALEX, PUBMED])
+def test_an_incomplete_retraction_check_is_remembered_until_one_is_complete(paper, registries, down):
+    registries.papers[0] = registries.papers[0]._replace(pmid="12")
+    registries.fail(down)
+    result = paper.run("verify")
+    assert (result.status, paper.run("verify", "--strict").status) == (0, 1)
+    assert result.out.endswith("1 not fully checked for retraction.\n")
+    assert (retraction_unchecked(paper), unchecked(paper)) == ([["R-0001"]], [])
+    assert "retracted-source" in paper.rules("--require", "retracted-source")
+    registries.intercept = lambda request: None
+    paper.run("verify")
+    complete = paper.read(LOCK)
+    registries.fail(down)
+    paper.run("verify", "--refresh")
+    assert (retraction_unchecked(paper), paper.read(LOCK)) == ([], complete)
+
+
+def test_a_denied_doi_is_wrong_but_not_fabricated_while_an_index_is_down(paper, registries):
+    registries.papers.clear()
+    registries.fail(OPENALEX)
+    result = paper.run("verify")
+    assert (result.status, "fabricated" in result.out.lower()) == (1, False)
+    assert findings(paper) == [("citation-mismatch", "R-0001", "doi")]
+    registries.intercept = lambda request: None
+    paper.run("verify")
+    assert findings(paper) == [("fabricated-citation", "R-0001", "doi")]
 
 
 def test_only_a_run_on_the_whole_project_drops_entries(paper):
@@ -181,12 +214,12 @@ def test_the_manuals_example(folder, registries):
     registries.add(doi="10.1234/beetles", title="Beetles")
     keys = enumerate(("orchids", "beetles", "llamas"), 1)
     folder.ledger("evidence.ledger.jsonl", [record(n, key=key, doi=f"10.1234/{key}") for n, key in keys])
-    assert folder.run("verify").out == shown
+    assert re.sub(r"If you have checked it.*", "...", folder.run("verify").out) == shown
 
 
 def test_a_newer_lock_is_left_alone(paper):
-    paper.write(LOCK, '{"version": 3}')
-    assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 3}')
+    paper.write(LOCK, '{"version": 4}')
+    assert (paper.run("verify").status, paper.read(LOCK)) == (2, '{"version": 4}')
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -41,7 +41,8 @@ def paper(*pages, heading="References"):
 def read(folder):
     def citations_and_notes(content):
         folder.write("paper.pdf", content)
-        return read_pdf(folder.path / "paper.pdf", "paper.pdf")
+        found, notes, unread = read_pdf(folder.path / "paper.pdf", "paper.pdf")
+        return found, [*(one.note for one in unread), *notes]
 
     return citations_and_notes
 
@@ -134,6 +135,14 @@ def test_the_report_names_pages_and_what_was_not_read(folder, registries):
         "Größe 1.PDF: the reference list has 4 entries, "
         "of which 1 could not be read and went unchecked (page 2)."
     ]
+    assert result.json["summary"]["outstanding"] == {"mismatch": 1, "not_found": 1, "unread": 1}
+
+
+def test_a_pdf_whose_list_was_not_found_does_not_pass(folder, registries):
+    folder.write("a.pdf", document([BODY]))
+    result = folder.run("verify", "a.pdf")
+    assert (result.status, result.out.splitlines()[-1]) == (1, "Outstanding: 1 unread part of a file.")
+    assert folder.run("verify", "a.pdf", "--waive", "a.pdf").status == 0
 
 
 @pytest.mark.parametrize(
@@ -174,7 +183,8 @@ def test_a_scan_is_an_error_and_no_pass(folder, registries):
     ],
 )
 def test_publishers_lists(folder, name, entries, titled, first):
-    found, notes = read_pdf(corpus(name), name)
+    found, notes, unread = read_pdf(corpus(name), name)
+    notes += [one.note for one in unread]
     titles = [cited.title for cited, _ in found if cited.title]
     assert f"has {entries} entries" in notes[0] and len(titles) >= titled
     assert titles[0].startswith(first)

@@ -104,7 +104,22 @@ def test_a_paper_that_nobody_knows_is_set_apart(folder, verify):
     assert (found["tier"], found["not_found"]) == ("T2", True)
     result = folder.run("verify", "refs.bib")
     assert "T2 NOT FOUND ash" in result.out and "1 review needed (T2; 1 not found)" in result.out
-    assert (result.status, folder.run("verify", "refs.bib", "--strict").status) == (0, 1)
+    assert (result.status, folder.run("verify", "refs.bib", "--waive", "ash").status) == (1, 0)
+    assert result.out.endswith("Outstanding: 1 not found.\n") and "fabricated" not in result.out
+
+
+@pytest.mark.parametrize(
+    "link", [{"url": "https://publisher.example/doi/10.1234/a/1"}, {"doi": "10.5555/12345"}]
+)
+def test_an_identifier_whose_denial_proves_nothing_does_not_hide_an_invented_paper(verify, registries, link):
+    registries.fail(OPENALEX)
+    assert verify(**link, pages="1--9")["tier"] == "unresolved"
+    registries.intercept = lambda request: None
+    found = verify(**link, pages="1--9")
+    assert (found["tier"], found["not_found"]) == ("T2", True)
+    assert not verify(**link, kind="techreport", journal=None)["not_found"]
+    registries.add(doi="10.1234/real", title="Beetles of the upper Rhine valley")
+    assert not verify(**link, pages="1--9", title="Beetles of the upper Rhine valley")["not_found"]
 
 
 @pytest.mark.parametrize(

@@ -289,8 +289,13 @@ notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref in title, aut
 notes é.md:2: T3 doi:10.1234/real: cited as 2011, but Crossref has 2020
 notes é.md:3: T4 pmid:99: not registered; check for a typo
 notes é.md:4: T2 isbn:0306406152: ISBNs are not looked up; check it in a library catalogue
+help: Fabricated: copy the identifier again from the source, or take the citation out. \
+If you have checked it yourself, add `--waive pmid:99`.
+help: Cited wrongly: correct the reference as its line says. \
+If you have checked it yourself, add `--waive doi:10.1234/real`.
 4 citations: 1 verified (T1), 1 review needed (T2), 1 mismatch (T3), 1 fabricated (T4); \
 fabrication rate 50.0%.
+Outstanding: 1 fabricated, 1 cited wrongly. Also 1 that no registry can settle, to check by hand.
 """,
         "",
     )

@@ -53,7 +53,8 @@ def test_its_ledger_takes_a_new_record_and_its_export_is_renewed(project):
 
 
 def test_its_lock_file_is_believed(project):
-    assert "fabricated-citation" not in str(project.lint()["not_checked"])
+    (unasked,) = (one for one in project.lint()["not_checked"] if one["rule"] == "fabricated-citation")
+    assert unasked["reason"].endswith("(cedar)")  # it has no record, so that release never looked it up
     project.write("refs.bib", project.read("refs.bib").replace("year={2020}", "year={1990}"))
     assert project.rules().count("citation-mismatch") >= 2
 

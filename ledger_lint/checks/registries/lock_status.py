@@ -1,26 +1,27 @@
 """What each record cites, and how that stands by the lock file. Nothing here uses the network."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ledger_lint import identifiers
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
-from ledger_lint.checks.registries import LOCK_NAME
+from ledger_lint.checks.registries import LOCK_NAME, rules
+from ledger_lint.checks.registries.cited_works import waivers_of_record
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point, Problem
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.model import Citation
 from ledger_lint.memo import computed_once
 from ledger_lint.own_files import Conflicted, Damaged, TooNew
 from ledger_lint.project.model import Project
 from ledger_lint.registries import lock, tiers
 from ledger_lint.registries.model import Cited, Facts, Standing
 
-if TYPE_CHECKING:
-    from ledger_lint.manuscript.entry import BibEntry
-
 NO_FACTS = Facts({}, {})
+_KINDS_OF_KEY = ("doi", "pmid", "arxiv", "nct", "isbn", "url")
 
 
 class CitingRecord(NamedTuple):
@@ -37,27 +38,36 @@ class CitingRecord(NamedTuple):
 
 def standings(project: Project, ledger: Ledger) -> Mapping[str, Standing]:
     """By id, for each live record that cites a work. One that awaits its look-up is `unresolved`."""
-    pairs = judged(project, ledger, known(project)[0])
-    return {id: standing for citation, standing in pairs if (id := citation.record.id)}
+    return {id: standing for citation, standing in judged(project, ledger) if (id := citation.record.id)}
 
 
-def judged(project: Project, ledger: Ledger, facts: Facts) -> Iterator[tuple[CitingRecord, Standing]]:
-    standing_of = cache(lambda cited: tiers.overall(tiers.standings_of(cited, facts)))
-    return ((citation, standing_of(citation.cited)) for citation in citations(project, ledger))
+@computed_once
+def disputes(project: Project, ledger: Ledger) -> Mapping[Entry, str]:
+    """By record, why the registries speak against its work."""
+    faulty = ((one.record, standing) for one, standing in judged(project, ledger) if standing.faults)
+    reasons = {
+        one: rules.dispute(standing, waivers_of_record(project, ledger, one)) for one, standing in faulty
+    }
+    return {record: reason for record, reason in reasons.items() if reason}
 
 
+@computed_once
+def judged(project: Project, ledger: Ledger) -> list[tuple[CitingRecord, Standing]]:
+    return [(one, standing_of(project, one.cited)) for one in citations(project, ledger)]
+
+
+@computed_once
+def standing_of(project: Project, cited: Cited) -> Standing:
+    return tiers.overall(tiers.standings_of(cited, known(project)[0]))
+
+
+@computed_once
 def citations(project: Project, ledger: Ledger) -> list[CitingRecord]:
     bibliography = project.works.bibliography_of(ledger)
 
     @cache
     def cited(key: str | None, doi: str | None, url: str | None, isbn: str | None) -> Cited:
-        own = _cited_by(doi=doi, url=url, isbn=isbn)
-        if (entry := bibliography.get(key or "")) is None:
-            return own
-        listed = cited_in(entry)
-        sure = {one for source in (own, listed) for one in source.identifiers if one not in source.guessed}
-        names = tuple(dict.fromkeys(own.identifiers + listed.identifiers))
-        return listed._replace(identifiers=names, guessed=frozenset(names) - sure)
+        return _with_entry(project, _cited_by(doi=doi, url=url, isbn=isbn), bibliography.get(key or ""))
 
     return [
         CitingRecord(record, cited(*map(record.text, ("key", "doi", "url", "isbn"))))
@@ -66,7 +76,32 @@ def citations(project: Project, ledger: Ledger) -> list[CitingRecord]:
     ]
 
 
-def cited_in(entry: "BibEntry") -> Cited:
+def cited_at(project: Project, citation: Citation, entry: BibEntry | None) -> Cited:
+    """What a citation in the manuscript says of its work, by its key and its entry."""
+    kind, _, value = (citation.identifier or "").partition(":")
+    own = _cited_by(**{kind: value}) if kind in _KINDS_OF_KEY else Cited()
+    return _with_entry(project, own, entry)
+
+
+def _with_entry(project: Project, own: Cited, entry: BibEntry | None) -> Cited:
+    if entry is None or (own.identifiers and _is_only_text(entry)):
+        return own
+    listed = cited_in(project, entry)
+    sure = {one for source in (own, listed) for one in source.identifiers if one not in source.guessed}
+    names = tuple(dict.fromkeys(own.identifiers + listed.identifiers))
+    return listed._replace(identifiers=names, guessed=frozenset(names) - sure)
+
+
+def _is_only_text(entry: BibEntry) -> bool:
+    return not (entry.title or entry.doi or entry.pmid or entry.arxiv or entry.url or entry.isbn)
+
+
+def cited_in(project: Project, entry: BibEntry) -> Cited:
+    if _is_only_text(entry):
+        from ledger_lint.checks.registries import written
+
+        if cited := written.in_entry(project, entry):
+            return cited
     found = _cited_by(doi=entry.doi, pmid=entry.pmid, arxiv=entry.arxiv, url=entry.url, isbn=entry.isbn)
     return found._replace(
         title=entry.title,

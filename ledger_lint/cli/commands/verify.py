@@ -12,17 +12,28 @@ from ledger_lint.project.options import Options
 @click.command("verify")
 @click.argument("paths", nargs=-1, type=PATH_OR_STDIN)
 @options.as_json
-@click.option("--strict", is_flag=True, help="Also fail on what is not found, or got no answer.")
+@click.option("--strict", is_flag=True, help="Also fail if a check for retractions was incomplete.")
+@click.option(
+    "--waive", multiple=True, metavar="NAME", help="Pass a reference that you have checked yourself."
+)
 @click.option("--refresh", is_flag=True, help="Ask again instead of using cached answers.")
 @click.option("--config", type=PATH, metavar="FILE", help="Read the settings from this file.")
-def command(paths: tuple[Path, ...], as_json: bool, strict: bool, refresh: bool, config: Path | None) -> int:
+def command(
+    paths: tuple[Path, ...],
+    as_json: bool,
+    strict: bool,
+    waive: tuple[str, ...],
+    refresh: bool,
+    config: Path | None,
+) -> int:
     """Look the cited works up online: do they exist, match and still stand?
 
-    PATHS are ledgers, folders of ledgers, bibliographies, PDFs or text files; `-` is standard input.
-    Answers about ledgers are kept in ledger-lint.lock for the offline lint.
+    With no PATHS it looks up every work that the project's manuscripts and ledgers cite, and keeps the
+    answers in ledger-lint.lock for the offline lint. PATHS are ledgers, folders, manuscripts, bibliographies,
+    PDFs or text files; `-` is standard input.
 
-    Exits with 1 on a mismatch (tier T3), a fabrication (T4), a retraction or a ledger that does not parse,
-    and 2 if no registry answered.
+    Exits with 1 if a reference is wrong, retracted, not found, unresolved or unread, and with 2 if no
+    registry answered.
     """
     from ledger_lint.output import json_text, verification
     from ledger_lint.workflows.verify import cited_files, verifying
@@ -32,7 +43,8 @@ def command(paths: tuple[Path, ...], as_json: bool, strict: bool, refresh: bool,
     if len(named) < len(paths):
         data = sys.stdin.buffer.read(cited_files.MOST_BYTES + 1) if sys.stdin else b""
         text = cited_files.text_of(data, "standard input")
-    found = verifying.verify(named, Options(config=config, progress=console.progress()), text, refresh)
+    chosen = Options(config=config, progress=console.progress())
+    found = verifying.verify(named, chosen, text, refresh, waived=waive)
     console.write(
         json_text.to_json(found.to_json()) if as_json else verification.render(found, console.wants_colour())
     )

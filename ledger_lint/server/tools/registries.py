@@ -14,9 +14,10 @@ def register(tools: Toolbox) -> None:
     def verify_citations(text: str | None = None, path: str | None = None) -> Object:
         """Ask the registries about each reference and identifier in `text`, or at `path`.
 
-        `path` is a ledger, a folder of ledgers, a bibliography, a PDF or a text file. For ledgers the
-        answers are kept in ledger-lint.lock, which the lint and the review read. While `finished` is
-        false, make the same call again; it goes on where it stopped.
+        `path` is a ledger, a folder, a manuscript, a bibliography, a PDF or a text file. For a ledger or
+        its manuscript, every cited work is looked up, record or no record, and the answers are kept in
+        ledger-lint.lock for the lint and the review. While `finished` is false, make the same call again.
+        `passed` is false while a reference is wrong, not found, unresolved or unread.
 
         Tiers: T1 verified; T2 needs a check by hand, above all if `not_found`; T3 a real work cited
         wrongly, with the right value in `reason`; T4 fabricated; `unresolved` got no answer, so try again
@@ -31,6 +32,7 @@ def register(tools: Toolbox) -> None:
             raise LedgerLintError(" ".join([verifying.ALL_SILENT, *found.notes]))
         return {
             "finished": not found.is_unfinished,
+            "passed": not (found.failed() or found.is_unfinished),
             "next": _GO_ON if found.is_unfinished else None,
             **found.to_json(),
         }

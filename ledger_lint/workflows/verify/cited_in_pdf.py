@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.registries.model import Cited
+from ledger_lint.registries.results import Unread
 from ledger_lint.registries.written import printed
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.references.cited_text import CitedText, Passage, read_cited_text
@@ -21,6 +22,7 @@ class OnPage(NamedTuple):
 class PdfCitations(NamedTuple):
     found: list[OnPage]
     notes: list[str]
+    unread: list[Unread]
 
 
 def read_pdf(file: Path, name: str) -> PdfCitations:
@@ -37,7 +39,20 @@ def read_pdf(file: Path, name: str) -> PdfCitations:
         raise LedgerLintError(f"cannot read {files.display_name(file)}: it {text.why_lost}")
     if text.is_scanned or text.why_lost:
         found = [OnPage(_misspelled(cited), page) for cited, page in found]
-    return PdfCitations(found, [f"{name}{note}." for note in _notes(text, entries)])
+    citations = PdfCitations(found, [], [])
+    if text.why_lost:
+        citations.unread.append(
+            Unread(f"{name} {text.why_lost}, so citations may be missing or misread.", name)
+        )
+    elif text.is_scanned:
+        so = "so its citations can be confirmed but not refuted"
+        citations.notes.append(f"{name} is a scan whose text may be misspelled, {so}.")
+    note, unread = f"{name}: {_on_the_list(text, entries)}.", entries.count([])
+    if unread or not entries:
+        citations.unread.append(Unread(note, name, unread))
+    else:
+        citations.notes.append(note)
+    return citations
 
 
 def _elsewhere(passages: Sequence[Passage], listed: Sequence[OnPage]) -> Iterator[OnPage]:
@@ -59,14 +74,10 @@ def _misspelled(cited: Cited) -> Cited:
     return cited._replace(venue=None, genre="other", has_all_authors=False)
 
 
-def _notes(text: CitedText, entries: Sequence[Sequence[OnPage]]) -> Iterator[str]:
-    if text.why_lost:
-        yield f" {text.why_lost}, so citations may be missing or misread"
-    elif text.is_scanned:
-        yield " is a scan whose text may be misspelled, so its citations can be confirmed but not refuted"
+def _on_the_list(text: CitedText, entries: Sequence[Sequence[OnPage]]) -> str:
+    """How much of the reference list was read, as a clause."""
     if not entries:
-        yield ": no reference list was found, so only the identifiers printed in it were checked"
-        return
+        return "no reference list was found, so only the identifiers printed in it were checked"
     unread = [passage.page for passage, entry in zip(text.entries, entries, strict=True) if not entry]
     untitled = sum(bool(entry) and not any(one.cited.title for one in entry) for entry in entries)
     size = "1 entry" if len(entries) == 1 else f"{len(entries):,} entries"
@@ -74,4 +85,4 @@ def _notes(text: CitedText, entries: Sequence[Sequence[OnPage]]) -> Iterator[str
     where = f"{'page' if len(pages) == 1 else 'pages'} {some_of(pages)}"
     outcome = f"{len(unread):,} could not be read and went unchecked ({where})" if unread else "all were read"
     bare = f"; of {untitled:,} only the identifier was read" if untitled else ""
-    yield f": the reference list has {size}, of which {outcome}{bare}"
+    return f"the reference list has {size}, of which {outcome}{bare}"

@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.checks.registries import LOCK_NAME, lock_status
+from ledger_lint.checks.registries import LOCK_NAME, lock_status, references, rules
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
@@ -17,10 +17,10 @@ from ledger_lint.registries import lock, tiers
 from ledger_lint.registries.compare.titles import title_key
 from ledger_lint.registries.http import cached
 from ledger_lint.registries.lookup import Lookup
-from ledger_lint.registries.model import Cited, Facts
+from ledger_lint.registries.model import Cited, Facts, Standing
 from ledger_lint.registries.results import Result, Verification
-from ledger_lint.workflows.verify import cited_files
-from ledger_lint.workflows.verify.cited_files import CitedItems, Item
+from ledger_lint.workflows.verify import cited_files, cited_in_project
+from ledger_lint.workflows.verify.reading import Item, Reading
 
 ALL_SILENT = "no registry answered, so nothing was verified. Check the connection and try again."
 
@@ -31,36 +31,44 @@ def verify(
     text: str | None = None,
     afresh: bool = False,
     seconds: float = math.inf,
+    waived: Collection[str] = (),
 ) -> Verification:
-    """Verify the files and the text; with neither, the ledgers in the current folder."""
+    """What the registries say of the files and the text; with neither, of the current folder's project.
+
+    `waived` names the references that the user has checked by hand.
+    """
     deadline = time.monotonic() + seconds
+    readings = _read(paths, options, text)
+    whole = Reading()
+    for reading in (*readings.values(), cited_files.in_text(text or "")):
+        whole.extend(reading)
+    lookup = Lookup(afresh, options.progress, deadline)
+    facts = judged_by = lookup.facts_on([*(item.cited for item in whole.items), *whole.kept])
+    for project, reading in readings.items():
+        if (reading.ledgers or reading.kept) and not lookup.is_all_silent:
+            judged_by = lock.with_retractions(judged_by, lock_status.known(project)[0])
+            whole.notes += _update_lock(project, reading, facts, lookup)
+    return _verification(whole, judged_by, lookup, waived)
+
+
+def _read(paths: Sequence[Path], options: Options, text: str | None) -> dict[Project, Reading]:
     projects = run.open_projects(paths, options) if paths or text is None else []
-    readings = [(project, cited_files.read_project(project)) for project in projects]
-    notes = [note for _, reading in readings for note in reading.notes]
-    items = [item for _, reading in readings for item in reading.items]
-    items += cited_files.in_text(text or "", notes)
-    has_ledger = any(reading.ledgers for _, reading in readings)
+    readings = {project: cited_files.read_project(project) for project in projects}
+    has_ledger = any(reading.ledgers for reading in readings.values())
     if text is None and not has_ledger and all(map(Path.is_dir, paths)):
         raise LedgerLintError(
             "no ledger found. Name a bibliography or a text file, or `-` for standard input."
         )
-    lookup = Lookup(afresh, options.progress, deadline)
-    facts = lookup.facts_on([item.cited for item in items])
-    notes += _update_locks(readings, facts, lookup)
-    broken = [files.display_name(ledger.file) for _, reading in readings for ledger in reading.broken]
-    notes += [
-        f"{name} does not parse, so not all of it was read; `ledger-lint` says where." for name in broken
-    ]
-    return _verification(items, facts, lookup, notes)._replace(unparsed=len(broken))
+    return readings
 
 
 def verify_afresh(project: Project) -> tuple[Project, Verification]:
-    """Ask past the cache, and give the project as judged by the answers. Its lock file is left alone."""
-    items = [item for ledger in project.ledgers for item in cited_files.in_ledger(project, ledger)]
+    """The project as judged by answers from past the cache, and those answers. No lock file is written."""
+    reading = cited_in_project.in_ledgers(project, project.ledgers)
     lookup = Lookup(afresh=True, progress=project.options.progress)
-    facts = lookup.facts_on([item.cited for item in items])
+    facts = lock.with_retractions(lookup.facts_on(reading.kept), lock_status.known(project)[0])
     judged = project.with_options(project.options._replace(registry_facts=facts))
-    return judged, _verification(items, facts, lookup, [])
+    return judged, _verification(reading, facts, lookup)
 
 
 def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
@@ -72,12 +80,23 @@ def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
     return {id: abstract for id, abstract in found.items() if id and abstract}
 
 
-def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: list[str]) -> Verification:
+def _verification(
+    reading: Reading, facts: Facts, lookup: Lookup, waived: Collection[str] = ()
+) -> Verification:
     results = tuple(
-        Result(standing, item.path, item.file, item.line, item.record, item.key)
-        for item in items
+        _result(item, standing, waived)
+        for item in reading.items
         for standing in tiers.standings_of(item.cited, facts)
     )
+    unread = tuple(
+        one._replace(is_waived=one.is_waived or one.name in waived or one.path in waived)
+        for one in reading.unread
+    )
+    broken = [
+        f"{files.display_name(one.file)} does not parse, so not all of it was read; `ledger-lint` says where."
+        for one in reading.ledgers
+        if not one.is_whole
+    ]
     outages = [
         f"{service} did not always answer ({why}), so what only it knows is not checked."
         for service, why in sorted(lookup.client.outages.items())
@@ -85,29 +104,34 @@ def _verification(items: Iterable[Item], facts: Facts, lookup: Lookup, notes: li
     is_unfinished = lookup.client.is_out_of_time
     return Verification(
         results,
-        (*notes, *outages),
-        lookup.is_all_silent and not is_unfinished,
-        retraction_unchecked=len(lookup.partly_asked),
+        notes=(*(one.note for one in unread), *reading.notes, *broken, *outages),
+        unread=unread,
+        is_all_silent=lookup.is_all_silent and not is_unfinished,
+        unparsed=len(broken),
         is_unfinished=is_unfinished,
     )
 
 
-def _update_locks(
-    readings: Sequence[tuple[Project, CitedItems]], facts: Facts, lookup: Lookup
-) -> Iterator[str]:
-    """Keeps the answers in the lock file of each project that has ledgers, and says what was written."""
-    is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
-    for project, reading in readings:
-        if reading.ledgers and not lookup.is_all_silent:
-            yield from _update_lock(project, reading, facts, is_complete)
+def _result(item: Item, standing: Standing, waived: Collection[str]) -> Result:
+    names = list(filter(None, (item.key, item.record, *references.names_of(item.cited))))
+    is_named = any(name in waived for name in names)
+    faults = tuple(
+        fault for fault in standing.faults if is_named or rules.rule_of(fault, standing).name in item.waived
+    )
+    return Result(
+        standing, item.path, item.file, item.line, item.record, item.key, names[0], item.ledger, faults
+    )
 
 
-def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complete: bool) -> list[str]:
+def _update_lock(project: Project, reading: Reading, facts: Facts, lookup: Lookup) -> list[str]:
+    """Notes on what was written, once the lock file holds the facts on what the project cites."""
     file = lock_status.lock_file(project)
     if not file.is_relative_to(project.boundary):
         return [f"{LOCK_NAME} lies outside the allowed folder, and was left alone."]
-    cited = [one.cited for ledger in reading.ledgers for one in lock_status.citations(project, ledger)]
-    has_seen_all = project.root in project.paths and not reading.broken
+    is_complete = not (lookup.client.outages or lookup.client.is_out_of_time)
+    is_all_read = all(one.is_waived for one in reading.unread) and all(
+        one.is_whole for one in reading.ledgers
+    )
     notes = []
     with files.locked(file):
         try:
@@ -116,9 +140,9 @@ def _update_lock(project: Project, reading: CitedItems, facts: Facts, is_complet
             raise LedgerLintError(f"{LOCK_NAME} {error}; upgrade to update it.") from None
         except Damaged as error:
             old, notes = lock_status.NO_FACTS, [f"{LOCK_NAME} {error}, so it was written anew."]
-        kept = _about(cited, old) if has_seen_all else old
-        data = lock.render(lock.merged(kept, _about(cited, facts), is_complete))
-        if notes or data != lock.render(old) or (cited and not file.exists()):
+        kept = _about(reading.kept, old) if is_all_read and project.root in project.paths else old
+        data = lock.render(lock.merged(kept, _about(reading.kept, facts), is_complete))
+        if notes or data != lock.render(old) or (reading.kept and not file.exists()):
             files.replace_atomically(file, data)
             notes.append(
                 f"Updated {files.display_name(file)}; commit it, so that the lint can use it offline."

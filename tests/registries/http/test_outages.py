@@ -121,9 +121,9 @@ def test_a_service_that_is_down_is_left_alone(folder, registries):
     registries.fail(TRIALS)
     text = "PMID: 12\n" + "\n".join(f"NCT{number:08}" for number in range(1, 40))
     result = folder.run("verify", "-", stdin=text)
-    assert (result.status, len(registries.asked(TRIALS))) == (0, 4)
+    assert (result.status, len(registries.asked(TRIALS))) == (1, 4)
     assert "ClinicalTrials.gov did not always answer (HTTP 503)" in result.out
-    assert folder.run("verify", "-", "--strict", stdin=text).status == 1
+    assert result.out.endswith("Outstanding: 39 unresolved.\n")
 
 
 def test_other_services_confirm_a_work_whose_own_is_down(registries):
