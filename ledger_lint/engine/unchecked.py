@@ -38,6 +38,7 @@ _NEED_THE_ORIGINAL = ("hash-mismatch", "copied-source-text", "stale-export")
 _WITHOUT_RECORDS = {
     "Manuscript": "part of the manuscript",
     "Publication": "some files for private quotes",
+    "Registries": "cited works against the registries",
     "History": "the change against earlier commits",
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from ledger_lint.checks.registries.cited_works import waivers_of_record
 from ledger_lint.checks.review import review_status
 from ledger_lint.checks.review.side_by_side import pairs_of
 from ledger_lint.errors import Refused
@@ -94,11 +95,12 @@ def _with_facts(
 
 
 def _with_basis(answers: Json, project: Project, ledger: Ledger, now: Basis) -> Json:
-    ignored, ids = project.settings_for(ledger).ignore, [answer["id"] for answer in answers["records"]]
+    ids = [answer["id"] for answer in answers["records"]]
+    waived = {record.id: waivers_of_record(project, ledger, record) for record in ledger.live}
     return {
         **answers,
         # Citing a retracted work on purpose is a person's decision, made in the settings.
-        "retractions_accepted": [id for id in ids if "retracted-source" in ignored.get(id, ())],
+        "retractions_accepted": [id for id in ids if "retracted-source" in waived.get(id, ())],
         "quotes_digest": now.quotes_digest,
         "work_digest": now.work_digest,
         "manuscript": review_status.manuscript_name(project, ledger),
