@@ -46,14 +46,6 @@ def is_too_long(source: Source) -> bool:
     return (sum(lengths) if source.is_paged else max(lengths)) > _MOST_CHARACTERS
 
 
-def find_hashes(
-    source: Source, cited: Mapping[str, Collection[int]], progress: Callable[[], None]
-) -> dict[str, list[Match]]:
-    """For each hash, with the pages that are cited for it, the passages that have it."""
-    sought = [Sought(value, tuple(pages)) for value, pages in cited.items()]
-    return {one.quote_hash: matches for one, matches in find_sought(source, sought, progress).items()}
-
-
 def find_sought(
     source: Source, sought: Collection[Sought], progress: Callable[[], None]
 ) -> dict[Sought, list[Match]]:
