@@ -1,4 +1,4 @@
-"""Asks the worker process for a PDF's text. A worker that died is replaced for the next request."""
+"""Asks the worker process for a PDF's text. A worker that died is replaced."""
 
 import json
 import os
@@ -20,6 +20,8 @@ _START = (
 )
 _KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(16 << 20)}
 """Otherwise Linux takes memory back after every page, which is a quarter of the time of reading it."""
+_KILLED = (-9, -15)
+"""The status after SIGKILL and SIGTERM, which come from the user or the system and never from a file."""
 
 
 class Note(NamedTuple):
@@ -64,7 +66,8 @@ class PdfReader:
             with suppress(OSError), worker:
                 worker.kill()
 
-    def _ask(self, request: dict[str, Any]) -> Any:
+    def _ask(self, request: dict[str, Any], is_second_try: bool = False) -> Any:
+        """The worker's reply. One that died may have been paused or killed, so the file gets a second try."""
         worker = self._worker or self._start()
         assert worker.stdin and worker.stdout
         try:
@@ -73,6 +76,10 @@ class PdfReader:
             reply = json.loads(worker.stdout.readline())
         except (OSError, ValueError):
             self.close()
+            if not is_second_try:
+                return self._ask(request, is_second_try=True)
+            if worker.returncode in _KILLED:
+                raise Unreadable("was not read, because the PDF reader was stopped", lasting=False) from None
             raise Unreadable("hangs or crashes the PDF reader") from None
         if "error" in reply:
             raise Unreadable(reply["error"])

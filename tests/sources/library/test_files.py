@@ -177,20 +177,50 @@ def test_files_that_cannot_be_read_are_not_checked(folder):
     assert all(cause in reason for (_, cause), reason in zip(UNREADABLE.values(), given, strict=True))
 
 
+def sabotage(monkeypatch, tally, mishap, times=99):
+    """The reader has this mishap the first few times that it opens bad.pdf. `tally` grows by each."""
+    tally.write_text("")
+    code = f"""
+import os, time, pypdfium2
+real, tally = pypdfium2.PdfDocument, {str(tally)!r}
+def opening(file):
+    if 'bad.pdf' in str(file) and os.path.getsize(tally) < {times}:
+        with open(tally, 'a') as opened:
+            opened.write('.')
+        {mishap}
+    return real(file)
+pypdfium2.PdfDocument = opening
+"""
+    monkeypatch.setattr(client, "_START", code + client._START)
+    monkeypatch.setattr(client, "PATIENCE_SECONDS", 1.5)
+
+
+@pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "time.sleep(9)"])
+def test_a_reader_that_is_killed_or_paused_once_changes_nothing(folder, monkeypatch, tmp_path, mishap):
+    sabotage(monkeypatch, tmp_path / "tally", mishap, times=1)
+    folder.write("sources/bad.pdf", ARTICLE)
+    assert lint_quotes(folder, {"key": "bad", "quote": INVENTED}) == ["quote-not-found"]
+
+
+def test_a_reader_that_keeps_being_killed_is_no_fault_of_the_file(folder, monkeypatch, tmp_path):
+    need(sys.platform != "win32", "signals")
+    folder.write("sources/bad.pdf", ARTICLE)
+    with monkeypatch.context() as patch:
+        sabotage(patch, tmp_path / "tally", "os.kill(os.getpid(), 9)")
+        assert lint_quotes(folder, {"key": "bad", "quote": FILLER}) == [UNCHECKED]
+    assert lint_quotes(folder, {"key": "bad", "quote": FILLER}) == ["found"]
+
+
 @pytest.mark.parametrize("mishap", ["while True: pass", "os.abort()"])
 @pytest.mark.slow
-def test_a_hang_or_crash_costs_one_file(folder, monkeypatch, mishap):
-    sabotage = (
-        "import os, pypdfium2\nreal = pypdfium2.PdfDocument\n"
-        f"def opening(file):\n    if 'bad.pdf' in str(file):\n        {mishap}\n    return real(file)\n"
-        "pypdfium2.PdfDocument = opening\n"
-    )
-    monkeypatch.setattr(client, "_START", sabotage + client._START)
-    monkeypatch.setattr(client, "PATIENCE_SECONDS", 1.5)
+def test_a_hang_or_crash_costs_one_file_in_one_run(folder, monkeypatch, tmp_path, mishap):
+    sabotage(monkeypatch, tmp_path / "tally", mishap)
     folder.write("sources/bad.pdf", ARTICLE)
     folder.write("sources/good.pdf", ARTICLE)
     assert lint_quotes(folder, {"key": "bad"}, {"key": "good", "quote": FILLER}) == [UNCHECKED, "found"]
     assert "bad.pdf hangs or crashes" in reasons(folder)
+    assert lint_quotes(folder, {"key": "bad", "quote": INVENTED}) == [UNCHECKED]
+    assert (tmp_path / "tally").read_text() == ".."
 
 
 def test_the_cache_serves_until_the_file_changes(folder, monkeypatch):

@@ -85,13 +85,13 @@ class _PdfFile:
         return {}
 
     def _texts(self, document: Any, count: int) -> Iterator[str]:
-        deadline, size = time.monotonic() + _STEPS_A_FILE * self._patience, 0
+        deadline, size = time.process_time() + _STEPS_A_FILE * self._patience, 0
         for index in range(count):
             page = document[index]
             text = text_of(page.get_textpage())
             page.close()
             size += len(text)
-            if size > _MOST_CHARACTERS or time.monotonic() > deadline:
+            if size > _MOST_CHARACTERS or time.process_time() > deadline:
                 raise OverflowError
             if time.monotonic() - self._restarted_at > self._patience / 10:
                 self._restart_watchdog()
