@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ledger_lint import files
-from ledger_lint.cli import console, given
+from ledger_lint.cli import console, given, weak_matches
 from ledger_lint.cli.record_form import RecordForm
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger
@@ -45,6 +45,7 @@ class Walk:
         self._gap: ListedCitation | None = None
         self._records = list(ledger.live)
         self._source: Opened | None = None
+        self._asked_about: set[str] = set()
         self.added = self._reported = 0
 
     def through(self, gaps: Sequence[ListedCitation]) -> None:
@@ -116,6 +117,9 @@ class Walk:
             pass
 
     def _open(self, key: str) -> None:
+        if self._by.by_type == "human" and key not in self._asked_about:
+            self._asked_about.add(key)
+            self._works = weak_matches.settled(self._works, [key])
         try:
             self._source = open_source(self._works, key)
             cautions = self._source.cautions

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import Folders
-from ledger_lint.sources.library import origins
+from ledger_lint.sources.library import origins, passed_over
 from ledger_lint.sources.library.index import SourceIndex
 from ledger_lint.sources.library.verdict_cache import VerdictCache
-from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
+from ledger_lint.sources.model import CitedWork, Highlight, Identity, Unreadable
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.entry import BibEntry
     from ledger_lint.sources.library.zotero import ZoteroLibrary
 
-_BY_DOI = "was matched only by its DOI, which errata carry too"
-_BY_TITLE = "was matched only by its title, which other versions carry too"
+_BY_DOI = "was matched by its DOI, which errata and comments carry too"
+_BY_TITLE = "was matched by its title, which other versions carry too"
 _SNAPSHOT = "is an attachment that may hold only part of the work"
 
 
@@ -34,6 +34,11 @@ class SourceFile(NamedTuple):
     is_other_work: bool = False
     origin: origins.Origin | None = None
     zotero_id: int | None = None
+
+    @property
+    def is_weak_match(self) -> bool:
+        """Whether only a person can tell that it is the cited text."""
+        return bool(self.doubt) and not (self.draft or self.is_other_work)
 
 
 def cited_work(key: str, entry: "BibEntry | None", doi: str | None = None) -> CitedWork:
@@ -81,9 +86,12 @@ class SourceFinder:
         return "; ".join(filter(None, [self._folders.why_missing, self._zotero_failure]))
 
     def files_of(self, work: CitedWork) -> list[SourceFile]:
-        """The files from the first way that finds any. Those of another work come only if all are such."""
+        """The files from the first way that finds more than an erratum or a supplement, the surest first.
+
+        Those of another work come only if all are such.
+        """
         if work not in self._found:
-            found = [self._identified(one, work) for one in next(filter(None, self._steps(work)), [])]
+            found = sorted(self._search(work), key=lambda one: (bool(one.draft), bool(one.doubt)))
             self._found[work] = [one for one in found if not one.is_other_work] or found
         return self._found[work]
 
@@ -103,6 +111,20 @@ class SourceFinder:
 
     def by_title(self, work: CitedWork) -> list[Path]:
         return self._cache.by_title(self._index, work)
+
+    def _search(self, work: CitedWork) -> list[SourceFile]:
+        found: dict[Path, SourceFile] = {}
+        for step in self._steps(work):
+            is_work_found = False
+            for source in (one for one in step if one.file not in found):
+                identity = self._cache.identity(source.file, work)
+                if source.doubt and (identity.is_by_others or self._is_passed_over(source.file, work)):
+                    continue
+                found[source.file] = self._identified(source, identity)
+                is_work_found |= not identity.companion
+            if is_work_found:
+                break
+        return list(found.values())
 
     def _steps(self, work: CitedWork) -> Iterator[list[SourceFile]]:
         yield [SourceFile(file, "its name") for file in self.by_name(work)]
@@ -145,12 +167,25 @@ class SourceFinder:
                     doubt = _BY_TITLE
                 yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
 
-    def _identified(self, source: SourceFile, work: CitedWork) -> SourceFile:
-        identity, origin = self._cache.identity(source.file, work), self._origin(source.file)
+    def _identified(self, source: SourceFile, identity: Identity) -> SourceFile:
+        origin = self._origin(source.file)
         draft = identity.draft or (origins.DRAFTS.get(origin.text_version, "") if origin else "")
-        if draft:
+        if identity.companion:
+            draft = identity.companion
+            source = source._replace(doubt=f"is {draft}, and not the work itself")
+        elif draft:
             source = source._replace(doubt=f"is {draft}, and the published wording may differ")
+        elif source.doubt and identity.is_the_text:
+            how = source.how if source.zotero_id else "its DOI and title"
+            source = source._replace(how=how, doubt="")
         return source._replace(draft=draft, is_other_work=identity.is_other_work, origin=origin)
+
+    def _is_passed_over(self, file: Path, work: CitedWork) -> bool:
+        return bool(self._passed_over) and (work.key, self._cache.digest(file)) in self._passed_over
+
+    @cached_property
+    def _passed_over(self) -> set[tuple[str, str]]:
+        return {one for folder in self._folders.usable for one in passed_over.noted_in(folder)}
 
     def _origin(self, file: Path) -> origins.Origin | None:
         return self._origins.get(self._cache.digest(file)) if self._origins else None

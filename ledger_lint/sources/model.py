@@ -113,3 +113,9 @@ class Identity(NamedTuple):
     is_other_work: bool = False
     draft: str = ""
     """What it says that it is, if that is not the published text which is cited."""
+    companion: str = ""
+    """What it is, if it only goes with the work: `an erratum`, for one."""
+    is_by_others: bool = False
+    """That companion is a comment or the like, and so holds none of the work's own words."""
+    is_the_text: bool = False
+    """It has the work's very DOI and is headed by its title, and nothing suggests another version."""

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Result = Literal["found", "altered", "absent", "unsure", "unreadable"]
-Mark = Literal["negation", "qualifier", "short", "references", "second-hand"]
+Mark = Literal["negation", "near-negation", "qualifier", "short", "references", "second-hand"]
 MARKS: dict[Mark, str] = {
-    "negation": "The quote is cut off from a negation, or from what that denies, in its sentence.",
-    "qualifier": "The quote stops before a “but”, “only if” or “unless” in its sentence.",
+    "negation": "The quote leaves out a negation that governs it in the source.",
+    "near-negation": "The quote is cut close to a negation in its sentence, which may change its meaning.",
+    "qualifier": "The quote leaves out a “but”, a condition or a hedge from its sentence.",
     "short": "The quote is too short to identify a passage.",
     "references": "The quote stands only in the source's reference list.",
     "second-hand": "The quoted sentence itself cites another work.",
@@ -55,6 +56,10 @@ class Verdict(NamedTuple):
     context: Sequence[str] = ()
     """The fields of a `Context`, if it was asked for and the passage was found."""
 
+    @property
+    def speaks_against(self) -> bool:
+        return self.result in ("absent", "altered") or "negation" in self.marks
+
 
 class SourceAnswer(NamedTuple):
     """A verdict with the file that gave it."""
@@ -71,6 +76,8 @@ class SourceAnswer(NamedTuple):
     """The date, where an earlier confirmation answers in the source's place."""
     read_by: str = ""
     """The person who gave that confirmation, if no file did."""
+    is_weak_match: bool = False
+    """The file would speak against the quote, if it were known to be the cited text."""
 
     @property
     def name(self) -> str:

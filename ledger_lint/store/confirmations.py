@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ledger_lint.checks.sources.quote_lookup import ask
+from ledger_lint.checks.sources.quote_lookup import ask, errors_in
 from ledger_lint.checks.sources.rules.passages import QUOTE_UNCONFIRMED
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.model import Entry, Ledger
@@ -68,7 +68,11 @@ def confirm(project: Project, ledger: Ledger, records: Sequence[Entry], read_by:
     drop_excuses(project, ledger, [str(one.id) for one in reasons if not reasons[one]], [QUOTE_UNCONFIRMED])
     done = Confirmed([], [], {}, [str(record.id) for record in refuted])
     for record, reason in reasons.items():
-        if _quote_of(record) in before and record not in refuted:
+        if _is_clipped(project, record, answers[record]):
+            # It is noted all the same, with its mark, so that a clone without the source says so too.
+            done.left[str(record.id)] = f"the quote leaves out a negation in {answers[record].name}"
+            done.refuted.append(str(record.id))
+        elif _quote_of(record) in before and record not in refuted:
             done.earlier.append(str(record.id))
         elif reason:
             done.left[str(record.id)] = reason
@@ -109,6 +113,10 @@ def _tied_to_works(known: list[Confirmation], ledger: Ledger) -> Iterator[Confir
 
 def _is_refuted(answer: SourceAnswer) -> bool:
     return answer.verdict.result in ("absent", "altered")
+
+
+def _is_clipped(project: Project, record: Entry, answer: SourceAnswer) -> bool:
+    return "negation" in answer.verdict.marks and bool(errors_in(project, record, answer))
 
 
 def _why_not(record: Entry, answer: SourceAnswer, is_vouched: bool) -> str:

@@ -108,11 +108,17 @@ def test_another_download_of_the_article_changes_no_line(paper):
     assert paper.run("source", "confirm").status == 0 and paper.read(FILE) == before
 
 
-def test_ci_gives_the_warnings_that_the_source_gave(paper):
+def test_ci_gives_the_findings_that_the_source_gave(paper):
     paper.write("sources/ash.pdf", article(body="We saw no change in the flowering time."))
-    add(paper, "change in the flowering time")
+    add(paper, "change in the flowering time", "--skip-source-check", locator={"page": 32})
+    result = paper.run("source", "confirm")
+    assert result.status == 1 and "leaves out a negation" in result.out
     without_sources(paper)
-    assert paper.rules(*REQUIRE) == ["quote-clipped"]
+    assert paper.rules() == ["quote-clipped"] and paper.run().status == 1
+    [line] = lines(paper)
+    del line["work"]
+    paper.write(FILE, json.dumps(line | {"version": 1}))
+    assert paper.rules() == ["quote-clipped"] and paper.run().status == 0, "version 1 could not tell"
 
 
 @pytest.mark.parametrize("level", [["locator"], ["masked"], ["masked", "--max-words", "6"]])

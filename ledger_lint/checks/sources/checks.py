@@ -59,7 +59,8 @@ def _check_against_sources(project: Project, ledger: Ledger) -> Iterator[Outcome
     for record, answer in answers.items():
         yield from passages.check_passage(record, answer, show_quotes)
     own = {record: answer for record, answer in answers.items() if record.id not in repeated}
-    yield from passages.check_files(own)
+    for problem in passages.check_files(own):
+        yield problem._replace(severity="warning") if is_bare(project, ledger) else problem
     for record, answer in own.items():
         yield from surroundings.check_surroundings(record, answer.verdict, show_quotes)
     yield from _unconfirmed(project, ledger, own)
@@ -74,14 +75,22 @@ def _unconfirmed(
     if is_bare(project, ledger) or is_required:  # `require` reports the same records, and heeds no baseline
         return
     filed = filed_under(project, ledger)
+    explained = keys_with_a_wrong_file(project, answers)
     for record, answer in answers.items():
-        if answer.verdict.result in ("unsure", "unreadable"):
+        if answer.verdict.result in ("unsure", "unreadable") and record.text("key") not in explained:
             problem = passages.quote_unconfirmed(record, answer)._replace(ledger=filed)
             # A quote that was waived where its source speaks against it cannot be confirmed either.
             refuted = (
                 problem._replace(rule=rule) for rule in (passages.QUOTE_NOT_FOUND, passages.QUOTE_ALTERED)
             )
             yield next((one for one in refuted if policy.is_ignored(project, one)), problem)
+
+
+def keys_with_a_wrong_file(project: Project, answers: Mapping[Entry, SourceAnswer]) -> set[str | None]:
+    """The keys that fail as `wrong-source`. That their quotes are unconfirmed is the same mistake."""
+    problems = policy.unwaived(project, passages.check_files(answers))
+    ids = {one.record for one in problems if policy.severity_of(project, one) == "error"}
+    return {record.text("key") for record in answers if record.id in ids}
 
 
 def _tally(project: Project, answers: Mapping[Entry, SourceAnswer]) -> Tally:

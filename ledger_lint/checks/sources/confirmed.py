@@ -30,9 +30,12 @@ def confirmation_of(project: Project, record: Entry) -> Confirmation | None:
 def or_confirmed(project: Project, record: Entry, answer: SourceAnswer) -> SourceAnswer:
     """The answer, or a confirmation in its place. A source that can tell always has the last word."""
     verdict = answer.verdict
-    if verdict.result not in ("unreadable", "unsure") or answer.is_other_work or not _by_quote(project):
+    if verdict.result not in ("unreadable", "unsure") or not _by_quote(project):
         return answer
-    if confirmed := confirmation_of(project, record):
+    confirmed = confirmation_of(project, record)
+    if answer.is_other_work and not (confirmed and confirmed.read_by):
+        return answer  # that very file may have given the confirmation, before the entry was changed
+    if confirmed:
         verdict = Verdict("found", confirmed.page or None, marks=confirmed.marks)
         verdict = verdict._replace(page_is="unknown") if confirmed.is_page_unknown else verdict
         return SourceAnswer(

@@ -5,10 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint.checks.sources.confirmed import or_confirmed
+from ledger_lint.checks.sources.rules.passages import check_passage
+from ledger_lint.checks.sources.rules.surroundings import check_surroundings
+from ledger_lint.findings import Problem
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
+from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
@@ -102,6 +106,14 @@ def ask(
     }
 
 
+def errors_in(project: Project, record: Entry, answer: SourceAnswer) -> list[Problem]:
+    """What the source has against a record's quote, as far as the settings make it an error."""
+    shown = project.options.show_quotes
+    outcomes = [*check_passage(record, answer, shown), *check_surroundings(record, answer.verdict, shown)]
+    problems = (one for one in policy.unwaived(project, outcomes) if one.field == "quote")
+    return [one for one in problems if policy.severity_of(project, one) == "error"]
+
+
 def question_of(record: Entry, ledger: Ledger) -> Question | None:
     if not record.cites_a_work:
         return None
@@ -124,12 +136,15 @@ def _answer(
     if candidate.is_other_work:
         return SourceAnswer(Verdict("unreadable", reason=OTHER_WORK), candidate.file, is_other_work=True)
     verdict = verdicts[candidate.file, question]
-    if candidate.doubt and verdict.result in ("absent", "altered"):
-        verdict = Verdict("unreadable", reason=f"does not confirm the quote, but {candidate.doubt}")
-    by_hash = question.quote is None
-    return SourceAnswer(verdict, candidate.file, by_hash, candidate.doubt, candidate.draft)
+    is_doubted = bool(candidate.doubt) and verdict.speaks_against
+    if is_doubted:
+        what = "has the quote only beside a negation" if verdict.marks else "does not confirm the quote"
+        verdict = Verdict("unreadable", reason=f"{what}, but {candidate.doubt}")
+    answer = SourceAnswer(verdict, candidate.file, question.quote is None, candidate.doubt, candidate.draft)
+    return answer._replace(is_weak_match=is_doubted and candidate.is_weak_match)
 
 
-def _rank(answer: SourceAnswer) -> tuple[int, bool]:
+def _rank(answer: SourceAnswer) -> tuple[int, bool, bool]:
     verdict = answer.verdict
-    return _PREFERENCE.index(verdict.result), verdict.page_is != "right" and verdict.page is None
+    lacks_page = verdict.page_is != "right" and verdict.page is None
+    return _PREFERENCE.index(verdict.result), verdict.speaks_against, lacks_page

@@ -58,7 +58,10 @@ def command(
         return adding.add_records(target, signed, None, chosen, not skip_source_check)
 
     if file is not None or not given.at_terminal():
-        _report(add(given.read_objects(file), by), target)
+        drafts = given.read_objects(file)
+        if given.at_terminal() and not (model or skip_source_check):
+            _ask_about_sources(target, drafts, chosen)
+        _report(add(drafts, by), target)
         return
     project, subject = write.read(target, chosen)
     opened = adding.editable(subject)
@@ -87,6 +90,14 @@ def _existing(ledger: Path) -> Path:
     if project.name(files.absolute(ledger)) in project.candidates.private_anywhere:
         raise LedgerLintError(f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}")
     raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
+
+
+def _ask_about_sources(ledger: Path, drafts: list[dict[str, Any]], chosen: Options) -> None:
+    from ledger_lint.cli import weak_matches
+    from ledger_lint.workflows.sources.cited_works import CitedWorks
+
+    keys = (one.get("key") for one in drafts if one.get("quote"))
+    weak_matches.settled(CitedWorks(ledger, chosen), [key for key in keys if isinstance(key, str)])
 
 
 def _report(stored: adding.Stored, ledger: Path) -> None:

@@ -65,6 +65,7 @@ def list_(path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
             remarks = [
                 f"by {source.how}",
                 *([source.origin.summary] if source.origin else filter(None, [source.draft])),
+                *(["not surely the cited text"] if source.is_weak_match else []),
             ]
             console.say(f"{key}: {files.display_name(source.file)} ({'; '.join(remarks)})")
         else:
@@ -180,12 +181,17 @@ def confirm(
     --by-hand is for a person who has read a source that no file can show, such as a printed book or a scan.
     Commit the folder .ledger-lint afterwards. Exits with 1 if a source speaks against a quote.
     """
+    from ledger_lint.cli.weak_matches import settled
     from ledger_lint.workflows.sources.confirm import confirm_ledgers
+    from ledger_lint.workflows.sources.weak_matches import keys_in_doubt
 
     if by_hand and not ids:
         raise click.UsageError("Name the records whose quotes you have compared, such as R-0001.")
     reader = ((by or "").strip() or given.own_name(path)) if by_hand else ""
-    results = confirm_ledgers(CitedWorks(path, _options(sources)), ids, reader)
+    works = CitedWorks(path, _options(sources))
+    if given.at_terminal() and not (as_json or by_hand):
+        works = settled(works, keys_in_doubt(works, ids))
+    results = confirm_ledgers(works, ids, reader)
     if as_json:
         _print_json(ledgers={name: done._asdict() for name, done in results.items()})
     else:

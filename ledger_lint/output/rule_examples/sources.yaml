@@ -115,7 +115,6 @@ wrong-source:
     - {file: refs.bib, has: "title = {Grazing and the flowering of marsh orchids},"}
   fails:
     - {file: *source, was: *finding, now: "The winter diet of water voles\ndoi:10.1234/voles"}
-    - {run: ledger-lint --update-baseline, hidden: true}
   passes:
     - {file: *source, was: *finding, now: "Grazing and the flowering of marsh orchids\ndoi:10.1234/orchids"}
     - {file: *source, add: *finding, hidden: true}

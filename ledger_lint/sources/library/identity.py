@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
+from ledger_lint.sources.library.first_page import BY_OTHERS, CITING, FirstPage
 from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plain
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.folding import Folded, fold
@@ -12,6 +14,8 @@ _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
 _IMPRINT_BEFORE = 60
 _SHORTEST_TELLING_TITLE = 20
 _ALIKE_TITLES = 88
+_READINGS = 4
+"""How many `dois_in` gives of each DOI."""
 _PREPRINT = re.compile(
     r"""(?x)
       (?:bio|med)Rxiv\ preprint
@@ -26,7 +30,29 @@ _ACCEPTED = re.compile(
     | (?im: ^\W* (?:author(?:['’]s)?\ )? accepted\ manuscript \W*$ )
     | (?im: ^\W* journal\ pre-proof \W*$ )
     | (?im: ^This\ is\ (?:an?|the)\ (?:author\S*\ )?(?:final\ )?accepted\ (?:manuscript|version) )
+    | (?im: ^\W* (?:(?:document\ )?version:\ )? (?:accepted\ (?:version|article)|post-?print) \W*$ )
+    | (?im: ^\W* author\ manuscript \W*$ )
+    | Published\ in\ final\ edited\ form\ as
+    | (?i: has\ not\ been\ through\ the\ copyediting )
     """
+)
+_DRAFT = re.compile(
+    r"""(?imx) ^\W* (?:
+          (?:manuscript\ |first\ |working\ )? draft (?:\ version|\ manuscript)?  # Manuscript Draft
+          (?: \W*$ | \ ?[:,–—-]\  | \ of\ [0-9] )                              # DRAFT - do not cite
+        | uncorrected\ (?:author\ )?proofs? \W*$                                # UNCORRECTED PROOF
+        | for\ (?:peer\ review|review\ only) \W*$                               # For Peer Review
+        | submitted\ (?:version|manuscript) \W*$                                # Submitted version
+    )"""
+)
+_MAY_BE_A_DRAFT = re.compile(
+    r"""(?ix) \b (?:
+          (?:pre|post)-?print                                        # This is a post-print of
+        | (?:accepted|submitted|author\S*)\s(?:manuscript|version)   # the author's version
+        | draft\b (?!\s(?:genom|sequence|assembl))                   # an early draft, but no draft genome
+        | uncorrected | unedited                                     # an unedited manuscript
+        | article\sin\spress | working\spaper                        # ARTICLE IN PRESS
+    )"""
 )
 
 
@@ -43,7 +69,53 @@ def identify(source: Source, work: CitedWork) -> Identity:
     is_excused = (draft or not work.doi) and bool(work.author) and fold(work.author or "") in letters
     own = "\n".join([*pages[:2], imprint]) if source.is_pdf else head
     is_other = bool(work.title and any(dois_in(own))) and not (has_identifier or has_title or is_excused)
-    return Identity(has_identifier, has_title, is_other, "" if is_other else draft)
+    identity = Identity(has_identifier, has_title, is_other, "" if is_other else draft)
+    if is_other or not (source.is_pdf and pages):
+        return identity
+    return _with_first_page(identity, source, work, work.doi in {*dois_in(f"{head}\n{imprint}")})
+
+
+def _with_first_page(identity: Identity, source: Source, work: CitedWork, has_the_doi: bool) -> Identity:
+    """The identity with what the top of a PDF's first page adds: is it the work, or does it go with it?"""
+    top = FirstPage(source.sheet(0), work.title or "")
+    companion = top.companion(len(source.pages))
+    has_own_doi = _has_another_doi_first(source, work)
+    if not (companion or top.has_heading) and identity.has_identifier and work.title:
+        is_citing = _is_only_in_references(source, work) or (has_own_doi and not top.mentions_title)
+        companion = CITING if is_citing else ""
+    if companion:
+        return identity._replace(companion=companion, is_by_others=companion in BY_OTHERS)
+    is_doubtful = has_own_doi or top.has_odd_label or _MAY_BE_A_DRAFT.search(_beside_title(source, work))
+    return identity._replace(is_the_text=has_the_doi and top.has_heading and not is_doubtful)
+
+
+def _beside_title(source: Source, work: CitedWork) -> str:
+    """The first page, without the words that the title has too."""
+    own = set(re.findall(r"\w+", (work.title or "").lower()))
+    return re.sub(r"\w+", lambda word: "" if word[0].lower() in own else word[0], plain(source.pages[0]))
+
+
+def _has_another_doi_first(source: Source, work: CitedWork) -> bool:
+    """Whether the first page has a DOI that may be its own: before the cited one, or of that publisher."""
+    if not work.doi:
+        return False
+    page, is_past_cited = source.folded[0].text, False
+    for start in (match.start() for match in re.finditer(DOI_START, page)):
+        readings = list(islice(dois_in(page[start:]), _READINGS))
+        if any(one.startswith(work.doi) for one in readings):
+            is_past_cited = True
+        elif readings and not source.reference_list.holds(0, start):
+            is_same_publisher = readings[0].partition("/")[0] == work.doi.partition("/")[0]
+            if is_same_publisher or not is_past_cited:
+                return True
+    return False
+
+
+def _is_only_in_references(source: Source, work: CitedWork) -> bool:
+    pages = enumerate(source.folded[:_FRONT_PAGES])
+    doi = re.escape(fold(work.doi or work.arxiv or ""))
+    places = [(at, page.offsets[one.start()]) for at, page in pages for one in re.finditer(doi, page.letters)]
+    return bool(places) and all(source.reference_list.holds(*place) for place in places)
 
 
 def _closing_imprint(source: Source) -> str:
@@ -76,7 +148,9 @@ def _kind_of_draft(first_page: str, has_identifier: bool) -> str:
     text = plain(first_page)
     if _PREPRINT.search(text) or (not has_identifier and any(map(is_preprint_doi, dois_in(text)))):
         return "a preprint"
-    return "an accepted manuscript" if _ACCEPTED.search(text) else ""
+    if _ACCEPTED.search(text):
+        return "an accepted manuscript"
+    return "a draft" if _DRAFT.search(text) else ""
 
 
 def is_headed_by(page: Folded, work: CitedWork) -> bool:

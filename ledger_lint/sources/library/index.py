@@ -19,6 +19,12 @@ def loose_name(name: str) -> str:
     return re.sub(r'[:/\\*?"<>|_-]', "_", normalize("NFC", name).casefold())
 
 
+def how_to_settle(key: str, file: Path) -> str:
+    """What to do about a file that may or may not be a key's work, as a sentence."""
+    name = loose_name(key) + file.suffix.lower()
+    return f"If it is the cited text, copy it to `sources/{name}`; if not, save the right one there."
+
+
 class SourceIndex:
     suffixes: Sequence[str] = SUFFIXES
     depth = 2

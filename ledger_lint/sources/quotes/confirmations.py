@@ -88,4 +88,11 @@ def digest(quote: str) -> str:
 
 
 def from_entries(entries: Iterable[Mapping[str, Any]]) -> list[Confirmation]:
-    return [as_record(Confirmation, entry) for entry in entries]
+    return [_with_marks_of_today(as_record(Confirmation, entry)) for entry in entries]
+
+
+def _with_marks_of_today(one: Confirmation) -> Confirmation:
+    """In a line of version 1, `negation` stands for any negation near the quote, governing or not."""
+    if one.work is not None:
+        return one
+    return one._replace(marks=tuple("near-negation" if mark == "negation" else mark for mark in one.marks))

@@ -1,9 +1,9 @@
 """Answers questions about one source: is the quote there, unaltered, on that page, in that context?"""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.sources.quotes import omissions
 from ledger_lint.sources.quotes.by_hash import Match, Sought, find_sought, is_too_long
 from ledger_lint.sources.quotes.closest import closest, excerpt
 from ledger_lint.sources.quotes.context import ContextReader
@@ -15,7 +15,6 @@ from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Context, Question, Verdict
 from ledger_lint.text.folding import Folded
 
-_EDITORIAL = re.compile(r"\[?(?:…|\.\s?\.\s?\.)\]?|\[(?=[^\[\]]*[^\W\d_])[^\[\]\d]{1,200}\]")
 _SCAN = "is a scan, whose recognised text may be misspelled"
 _HIDDEN = "holds the quote only with words that the page may hide, or without some that it may show"
 _NO_SUCH_HASH = "has no passage of up to 150 words with this `quote_hash`"
@@ -25,6 +24,7 @@ _TOO_LONG = (
 )
 _MOST_LETTERS = 20_000
 _UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this long, or one without letters")
+Places = dict[Sighting, Surroundings]
 
 
 def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
@@ -35,17 +35,13 @@ def examine(source: Source, questions: Sequence[Question], progress: Callable[[]
     reader = ContextReader(source)
     for question in questions:
         if question.quote is not None:
-            quote = Folded(question.quote)
-            is_searchable = 0 < len(quote.letters) <= _MOST_LETTERS
-            sightings = locate(source, quote, _cited(source, question)) if is_searchable else []
-            verdict = _examine_quote(source, question, quote, sightings) if is_searchable else _UNSEARCHABLE
-            yield _with_surroundings(source, question, verdict, sightings, reader)
+            yield _examine_quote(source, question, Folded(question.quote), reader)
         elif matches := found[sought[question]]:
             sightings = locate(source, Folded(matches[0].text), _cited(source, question))
             verdict = _examine_matches(source, question, matches)
             if question.with_context:
                 verdict = verdict._replace(context=Context("", " ".join(matches[0].text.split()), ""))
-            yield _with_surroundings(source, question, verdict, sightings, reader)
+            yield _with_surroundings(source, question, verdict, _exact(sightings), reader)
         else:
             reason = _TOO_LONG if is_too_long(source) else _NO_SUCH_HASH
             yield _illegible(source, question) or Verdict("unsure", reason=reason)
@@ -71,37 +67,61 @@ def _examine_matches(source: Source, question: Question, matches: list[Match]) -
     return verdict
 
 
-def _examine_quote(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
-    if exact := [one for one in sightings if one.is_true]:
-        return _in_context(source, question, [one.pages for one in exact])
+def _examine_quote(source: Source, question: Question, quote: Folded, reader: ContextReader) -> Verdict:
+    if not 0 < len(quote.letters) <= _MOST_LETTERS:
+        return _UNSEARCHABLE
+    cited = _cited(source, question)
+    sightings = locate(source, quote, cited)
+    places, ends = _exact(sightings), (quote.text, quote.text)
+    if not places and (elided := omissions.elided_places(source, quote, cited)):
+        places = {one.sighting: one.around for one in elided if not one.doubt}
+        ends = omissions.outer_parts(quote)
+        if doubtful := _only_doubtful(elided):
+            return Verdict("unsure", _name(source, doubtful.sighting.pages[0]), doubtful.doubt)
+    if not places:
+        return _not_found(source, question, quote, sightings)
+    verdict = _in_context(source, question, ends, [one.pages for one in places])
+    return _with_surroundings(source, question, verdict, places, reader)
+
+
+def _exact(sightings: list[Sighting]) -> Places:
+    exact = (one for one in sightings if one.is_true)
+    return {one: Surroundings.of(one.text, one.passage.start, one.passage.end) for one in exact}
+
+
+def _only_doubtful(elided: list[omissions.Elided]) -> omissions.Elided | None:
+    """A place that a person must look at, unless another is fair. It outweighs one that would accuse."""
+    if any(not one.doubt and one.around.clip != "negation" for one in elided):
+        return None
+    return next((one for one in elided if one.doubt), None)
+
+
+def _not_found(source: Source, question: Question, quote: Folded, sightings: list[Sighting]) -> Verdict:
     if source.doubtful and any(one.is_true for one in locate(source.doubtful, quote, ())):
         return Verdict("unsure", reason=_HIDDEN)
     if altered := next((one for one in sightings if not one.doubt), None):
         return _altered(source, altered)
     if sightings:
         return Verdict("unsure", _name(source, sightings[0].pages[0]), sightings[0].doubt)
-    if _is_there_in_parts(source, quote, _cited(source, question)):
-        return Verdict(
-            "unsure", reason="holds the parts of the quote, but it has an omission or an insertion"
-        )
+    if omissions.is_there_in_parts(source, quote, _cited(source, question)):
+        return Verdict("unsure", reason=omissions.SCATTERED)
     return _illegible(source, question) or _absent(source, quote)
 
 
 def _with_surroundings(
-    source: Source, question: Question, verdict: Verdict, sightings: list[Sighting], reader: ContextReader
+    source: Source, question: Question, verdict: Verdict, exact: Places, reader: ContextReader
 ) -> Verdict:
     """The verdict with its context, and with marks for what may mislead in every place that may be meant."""
-    exact = [one for one in sightings if one.is_true]
     if verdict.result != "found" or not exact:
         return verdict
     cited = set(_cited(source, question))
-    meant = [one for one in exact if cited.intersection(one.pages)] or exact
+    meant = [one for one in exact if cited.intersection(one.pages)] or list(exact)
     in_text = [one for one in meant if not is_in_references(source, one)]
     if question.with_context:
         verdict = verdict._replace(context=reader.context_of((in_text or meant)[0]))
     if not in_text:
         return verdict._replace(marks=["references"])
-    places = [Surroundings.of(one.text, one.passage.start, one.passage.end) for one in in_text]
+    places = [exact[one] for one in in_text]
     if marks := common_marks(places):
         return verdict._replace(marks=marks, difference=f"The source has “{places[0].sentence}”")
     return verdict
@@ -116,16 +136,6 @@ def _altered(source: Source, sighting: Sighting) -> Verdict:
         return Verdict("unsure", page, GUESSED_ENCODING)
     near = excerpt(sighting.text, clash.place, clash.place, margin=6)
     return Verdict("altered", page, clash.what, f"The source has “{near}”.")
-
-
-def _is_there_in_parts(source: Source, quote: Folded, cited: list[int]) -> bool:
-    parts = [part for part in map(Folded, _EDITORIAL.split(quote.text)) if part.letters]
-    if not (parts and _EDITORIAL.search(quote.text)) or len(parts) > 20:
-        return False
-    return all(
-        any(one.is_true or one.doubt for one in locate(source, part, cited, whole_words=False))
-        for part in parts
-    )
 
 
 def _illegible(source: Source, question: Question) -> Verdict | None:
@@ -145,13 +155,16 @@ def _absent(source: Source, quote: Folded) -> Verdict:
     return Verdict("absent", _name(source, near.page), difference=near.difference, line=line)
 
 
-def _in_context(source: Source, question: Question, places: list[range]) -> Verdict:
-    """The verdict on a quote that was found. Of several places, those with its prefix and suffix count."""
+def _in_context(source: Source, question: Question, ends: tuple[str, str], places: list[range]) -> Verdict:
+    """The verdict on a quote that was found. Of several places, those with its prefix and suffix count.
+
+    `ends` are the quote's first and last unbroken parts.
+    """
     wrong = {}
     for side, context in (("wrong_prefix", question.prefix), ("wrong_suffix", question.suffix)):
         if not (context and Folded(context).letters) or len(context) > _MOST_LETTERS:
             continue
-        whole = f"{context} {question.quote}" if side == "wrong_prefix" else f"{question.quote} {context}"
+        whole = f"{context} {ends[0]}" if side == "wrong_prefix" else f"{ends[1]} {context}"
         cited = [index for index in _cited(source, question) if any(index in pages for pages in places)]
         sightings = locate(source, Folded(whole), cited, whole_words=False)
         fitting = [pages for pages in places if any(set(pages) & set(one.pages) for one in sightings)]

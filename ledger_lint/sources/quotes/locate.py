@@ -97,7 +97,7 @@ class Stretch:
 
 
 @computed_once
-def _stretch(source: Source, pages: range) -> Stretch:
+def stretch_of(source: Source, pages: range) -> Stretch:
     if not source.has_lines:
         return Stretch(Walker(source.folded[pages[0]], lambda _: (), flattened=True), [0], pages)
     flow = source.flow(pages)
@@ -108,7 +108,7 @@ def _stretch(source: Source, pages: range) -> Stretch:
 def _around(source: Source, quote: Folded, index: int, whole_words: bool) -> list[Sighting]:
     found: list[Sighting] = []
     for pages in _stretches(source, quote, index):
-        stretch = _stretch(source, pages)
+        stretch = stretch_of(source, pages)
         for passage in islice(stretch.walker.passages(quote, whole_words), _MOST_SIGHTINGS_A_PAGE):
             ends = sorted((stretch.page_at(passage.start), stretch.page_at(max(0, passage.end - 1))))
             found.append(Sighting(range(ends[0], ends[1] + 1), passage, stretch.walker.text))

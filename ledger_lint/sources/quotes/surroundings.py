@@ -6,57 +6,15 @@ from typing import NamedTuple
 
 from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.sources.model import shown
+from ledger_lint.sources.quotes import negation
 from ledger_lint.sources.text.marks import marks_in
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.verdict import Mark
 from ledger_lint.text import printed_citations
 from ledger_lint.text.folding import Folded
-from ledger_lint.text.words import NEGATIONS, any_of
 
 _REACH = 400
 """Characters on either side of a quote in which the ends of its sentences are looked for."""
-_MOST_WORDS_GOVERNED = 12
-
-_WITHOUT = ("without", "sans")
-"""These deny no more than the next word or two."""
-_NEGATORS = any_of(word for word in NEGATIONS if word not in _WITHOUT).replace("'", "['’]")
-_NEGATION = re.compile(rf"(?i)(?<![\w-]){_NEGATORS}(?![\w-])|\b{any_of(_WITHOUT)}(?=(?: \S+)? ?\Z)")
-_NO_NEGATION = re.compile(
-    r"""
-      \bNOT?\b (?![ ][A-Z]{2,}\b)  # NO, the gas, but not "NO EFFECT"
-    | \b[Nn]o\.                    # No. 5
-    | (?i: \bnot[ ](?:only|just|merely|least|surprisingly|unexpectedly)\b
-         | \bno[ ](?:doubt|matter|wonder)\b
-         | \bor[ ]not\b
-         | \bnicht[ ]nur\b
-         | \bpas[ ]seulement\b
-      )""",
-    re.VERBOSE,
-)
-_TURNS = (
-    "but whereas while although though yet however instead rather aber sondern mais pero sino mas".split()
-)
-_LINKS = "and because since so which when where until unless if und".split()
-_NEW_CLAUSE = re.compile(rf"(?i)[,;:.!?—()]| [-–] |\b{any_of(_TURNS + _LINKS)}\b|\bet\b(?! al\b)")
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?i:, (?:however|therefore|in fact|for example|as yet),)")
-_INNER_STOP = re.compile(r"(?<=\b[A-Z])\.|(?<=\bal|\bsp|\bvs)\.|(?<=\bspp)\.|\.(?=[0-9])")
-_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b{any_of(_TURNS)}\b))")
-_AUXILIARIES = (
-    "am is are was were has have had do does did can could may might must should will would".split()
-)
-_NEGATED_AFTER = re.compile(
-    rf"""
-    \W?\s* (?: (?:{any_of(_AUXILIARIES)}[ ])+ (?:\w+ly[ ]|also[ ]|still[ ])? )?  # has clearly
-    (?: not (?![ ]only|[ ]just|[ ]merely)
-      | never
-      | no[ ]longer
-      | cannot
-      | \w*n?['’]t  # isn't, or the end of it
-    )\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_HANGS = re.compile(r"(?<!\bor )\b(?:[Nn]o|[Nn]ot|never|neither|nor|cannot|\w+n['’]t)\Z")
-"""Those negations that cannot end a statement, as "none" and "unlikely" can."""
 _QUALIFIER = re.compile(
     r"""
       (?<!\ball[ ]) (?<!\bnothing[ ]) (?<!\banything[ ]) \bbut\b        # but, though not in "all but"
@@ -75,6 +33,10 @@ class Surroundings(NamedTuple):
     before: str
     quote: str
     after: str
+    kept: str = ""
+    """The words that are quoted, if an ellipsis or brackets hide some of `quote`."""
+    hidden: Mark | None = None
+    """What may mislead about the hidden ones."""
 
     @classmethod
     def of(cls, text: Folded, start: int, end: int) -> "Surroundings":
@@ -90,11 +52,19 @@ class Surroundings(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return _words("".join(self))
+        return on_one_line(self.before + self.quote + self.after)
+
+    @property
+    def clip(self) -> Mark | None:
+        """The gravest thing that the quote leaves out of its sentences."""
+        before, quote, after = map(on_one_line, (self.before, self.quote, self.after))
+        negations = negation.negation_before(before, quote), negation.negation_after(before, quote, after)
+        qualifier: Mark | None = "qualifier" if _is_qualified(before, quote, after) else None
+        return negation.worst([*negations, self.hidden, qualifier])
 
     @property
     def is_whole_sentence(self) -> bool:
-        is_alone = not any(map(str.isalpha, self.before + self.after))
+        is_alone = not self.kept and not any(map(str.isalpha, self.before + self.after))
         return is_alone and len(self.quote.split()) > 1 and bool(re.search("[.?!]", self.after))
 
 
@@ -107,7 +77,7 @@ def _own_start(before: str, quote: str) -> str:
         return before
     if re.search(r"[.?!]\S*\s+\W*\Z", before):
         return re.split(r"\s", before)[-1]
-    is_at_line_start = re.search(r"\n\W*\Z", before) and not _HANGS.search(_words(before))
+    is_at_line_start = re.search(r"\n\W*\Z", before) and not negation.is_unfinished(on_one_line(before))
     return before.rpartition("\n")[2] if is_at_line_start else before
 
 
@@ -117,49 +87,21 @@ def _own_end(after: str) -> str:
     return stop[0] if stop else after
 
 
-def _words(text: str) -> str:
+def on_one_line(text: str) -> str:
     return " ".join(shown(text).split())
 
 
 def common_marks(places: Sequence[Surroundings]) -> list[Mark]:
     """What may mislead in every one of a quote's places. The same cure serves all but the last mark."""
     marks: list[Mark] = []
-    if all(clips := [_clip(place) for place in places]):
-        marks.append("negation" if "negation" in clips else "qualifier")
-    elif is_too_short(_words(places[0].quote)) and not any(place.is_whole_sentence for place in places):
+    clips = [clip for place in places if (clip := place.clip)]
+    if len(clips) == len(places):
+        marks.append(next((clip for clip in clips if clip != "negation"), "negation"))
+    elif is_too_short(on_one_line(places[0].kept or places[0].quote)) and not any(
+        place.is_whole_sentence for place in places
+    ):
         marks.append("short")
     return [*marks, "second-hand"] if all(map(_cites_a_work, places)) else marks
-
-
-def _clip(around: Surroundings) -> Mark | None:
-    before, quote, after = map(_words, around)
-    if _is_negated(before, quote) or _stops_at_negation(quote, after):
-        return "negation"
-    return "qualifier" if _is_qualified(before, quote, after) else None
-
-
-def _is_negated(before: str, quote: str) -> bool:
-    """Whether a negation stands before the quote in its clause, or in one that the quote's depends on."""
-    before = _NO_NEGATION.sub("", _ASIDE.sub(" ", before))
-    before = _INNER_STOP.sub("", before)
-    for negation in _NEGATION.finditer(before):
-        between = before[negation.end() :]
-        if not re.search(r"[\w,;:.)]", between):
-            return True
-        reach = f"{between} {quote.partition(' ')[0]}"
-        that = _THAT_CLAUSE.search(reach)
-        clause = reach[: that.start()] if that else reach
-        # In "plots with no fence flowered", only the fence is denied.
-        if not that and before[: negation.end()].lower().endswith(" with no"):
-            continue
-        if len(clause.split()) <= _MOST_WORDS_GOVERNED and not _NEW_CLAUSE.search(clause):
-            return True
-    return False
-
-
-def _stops_at_negation(quote: str, after: str) -> bool:
-    goes_on = bool(re.match(r"[^.,;:?!]*\w", after))
-    return goes_on and bool(_HANGS.search(quote) or _NEGATED_AFTER.match(after))
 
 
 def _is_qualified(before: str, quote: str, after: str) -> bool:
@@ -172,7 +114,7 @@ def _is_qualified(before: str, quote: str, after: str) -> bool:
 
 
 def _cites_a_work(around: Surroundings) -> bool:
-    text = "".join(around)
+    text = around.before + around.quote + around.after
     marks = ((text[start - 1], text[start:end]) for start, end in marks_in(text, flattened=True))
     # Digits glued to a word, with nothing to show that they are raised, are as likely a gene's name.
     is_numbered = any(

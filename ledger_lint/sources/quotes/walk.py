@@ -65,9 +65,13 @@ def exact_passages(quote: Folded, text: Folded, whole_words: bool = True) -> Ite
 
 
 def _has_whole_words(text: Folded, start: int, end: int) -> bool:
+    return is_word_start(text, start) and _is_word_edge(text, end)
+
+
+def is_word_start(text: Folded, start: int) -> bool:
+    """Whether a quote may start at this letter: at a word's edge, but not after "non-"."""
     offset = text.offsets[start]
-    is_negated = _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
-    return _is_word_edge(text, start) and _is_word_edge(text, end) and not is_negated
+    return _is_word_edge(text, start) and not _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
 
 
 def _is_word_edge(text: Folded, index: int) -> bool:
@@ -95,10 +99,14 @@ class Walker:
         spans = (map(text.index_at, span) for span in marks_in(text.text, flattened))
         self._marks = {start: end for start, end in spans if end > start}
 
-    def passages(self, quote: Folded, whole_words: bool = True) -> Iterator[Passage]:
+    def passages(
+        self, quote: Folded, whole_words: bool = True, within: range | None = None
+    ) -> Iterator[Passage]:
+        """The places where the quote stands. With `within`, only those that start at these letters."""
         text = self.text
         seen: set[tuple[int, int, str]] = set()
-        pending = [_Step((), start, "") for start in self._starts(quote, whole_words)]
+        starts = self._starts(quote, whole_words)
+        pending = [_Step((), start, "") for start in starts if within is None or start in within]
         while pending and len(seen) < _MOST_STEPS:
             step = pending.pop()
             if (state := (len(step.places), step.at, step.doubt)) in seen:
@@ -112,18 +120,18 @@ class Walker:
                 yield Passage(start, step.at, step.doubt, clash)
 
     def _is_whole(self, step: _Step) -> bool:
-        text, end = self.text, step.at
+        return is_word_start(self.text, step.places[0]) and self.ends_a_word(step.at)
+
+    def ends_a_word(self, end: int) -> bool:
+        """Whether a quote may end before this letter: at a word's edge or a mark, but not at an exponent."""
+        text = self.text
         cuts_off_power = (
             text.letters[end - 1].isdigit()
             and text.letters[end : end + 1].isdigit()
             and text.gap_before(end).startswith(RAISED)
             and end not in self._marks
         )
-        ends_at_mark = end in self._marks
-        return (
-            _has_whole_words(text, step.places[0], self._marks[end] if ends_at_mark else end)
-            and not cuts_off_power
-        )
+        return _is_word_edge(text, self._marks.get(end, end)) and not cuts_off_power
 
     def _starts(self, quote: Folded, whole_words: bool) -> Iterator[int]:
         text, first = self.text, quote.letters[0]

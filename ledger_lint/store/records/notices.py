@@ -86,10 +86,14 @@ def _unconfirmed(project: Project, ledger: Ledger, answers: Mapping[Entry, Sourc
     """A writer who hears nothing would take the quote to have been found in its source."""
     if not answers:
         return
+    from ledger_lint.checks.sources.checks import keys_with_a_wrong_file
     from ledger_lint.checks.sources.confirmed import or_confirmed
     from ledger_lint.checks.sources.rules.passages import quote_unconfirmed
 
+    explained = keys_with_a_wrong_file(project, answers)
     for record, answer in answers.items():
+        if record.text("key") in explained:
+            continue
         is_unconfirmed = or_confirmed(project, record, answer).verdict.result in ("unsure", "unreadable")
         if is_unconfirmed and (answer.file or not is_bare(project, ledger)):
             yield policy.to_finding(project, quote_unconfirmed(record, answer)).sentence()

@@ -7,7 +7,6 @@ from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record, page_value
-from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
@@ -18,7 +17,7 @@ _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`ski
 
 class Misquoted(Refused):
     def __init__(self, ledger: Ledger, reasons: Sequence[str], records: list[Record]) -> None:
-        advice = f"Copy the passage word for word; {_SEARCH} {_WAY_OUT}"
+        advice = f"Copy the whole sentence word for word; {_SEARCH} {_WAY_OUT}"
         super().__init__(f"Nothing was written to {ledger.file.name}:", [*reasons, advice])
         self.records = records
         """With a page wherever a true quote would gain one, so that none is blamed for lacking it."""
@@ -43,17 +42,10 @@ def misquotes(
     """What the sources say of each quote, and the errors that a lint would make of that."""
     if not folders_of(project, ledger).may_hold_sources:
         return {}, []
-    from ledger_lint.checks.sources.quote_lookup import ask
-    from ledger_lint.checks.sources.rules.passages import check_passage
+    from ledger_lint.checks.sources.quote_lookup import ask, errors_in
 
-    answers, shown = ask(project, ledger, entries), project.options.show_quotes
-    return answers, [
-        (entry, problem)
-        for entry in entries
-        if entry in answers
-        for problem in policy.unwaived(project, check_passage(entry, answers[entry], shown))
-        if problem.field == "quote" and policy.severity_of(project, problem) == "error"
-    ]
+    answers = ask(project, ledger, entries)
+    return answers, [(entry, one) for entry in answers for one in errors_in(project, entry, answers[entry])]
 
 
 def _likely_page(answer: SourceAnswer) -> str | None:

@@ -9,6 +9,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
 from ledger_lint.project.source_files import SourceFile
+from ledger_lint.sources.library.index import how_to_settle
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
 from ledger_lint.sources.search.passages import Page, Passage, SourceText
 from ledger_lint.sources.verdict import OTHER_WORK
@@ -25,7 +26,8 @@ class Listed(NamedTuple):
         if (source := self.source) is None:
             return {"key": self.key, "file": None, "why_none": self.why_none}
         name = files.name_within(source.file, root)
-        note = {"note": f"It {source.doubt}."} if source.doubt else {}
+        advice = f" {how_to_settle(self.key, source.file)}" if source.is_weak_match else ""
+        note = {"note": f"It {source.doubt}.{advice}"} if source.doubt else {}
         origin = {"origin": source.origin.to_json()} if source.origin else {}
         return {"key": self.key, "file": name, "matched_by": source.how, **note, **origin}
 

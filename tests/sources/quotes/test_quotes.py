@@ -52,8 +52,8 @@ ALTERED = {
 UNSURE = {
     "the 2 that is stored for a minus": "The ditch lay at (22.629, 118.993)",
     "the m that is stored for a mu": "and held 50 ml of water",
-    "omission": "Grazing did … delay the flowering",
-    "insertion": "Grazing [by cattle] did not delay",
+    "parts out of order": "delay the flowering … Grazing did not",
+    "a replaced word": "Grazing did not [hasten] the flowering",
     "no letters": "?!",
 }
 

@@ -1,6 +1,8 @@
 """True quotes that mislead by what they leave out, and those that do not."""
 
+import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -34,7 +36,18 @@ def rules_for(folder, marked, select=RULES, **changes):
         "Grazing did not |delay the flowering of orchids|.",
         "Grazing didn’t |delay the flowering of orchids|.",
         "We found no evidence that |grazing delays the flowering of orchids|.",
-        "We did not, however, find that in dry years, |grazing delays flowering|.",
+        "We did not, however, find that |grazing delays the flowering|.",
+        "We found no evidence that\n|Highland cattle delay the flowering|.",
+        "There is little evidence that |grazing delays the flowering|.",
+        "No study has shown that |grazing delays the flowering|.",
+        "This does not mean that |grazing delays the flowering|.",
+        "The data do not support the view that |grazing delays the flowering|.",
+        "The data do not support |the view that grazing delays the flowering|.",
+        "It is false that |grazing delays the flowering|.",
+        "Grazing did not appear to |delay the flowering of orchids|.",
+        "Grazing did not significantly |delay the flowering of orchids|.",
+        "Grazing was not associated with |later flowering of orchids|.",
+        "Neither sheep nor cattle |delayed the flowering of orchids|.",
         "There was no (or next to no) |effect of grazing on flowering|.",
         "None of the plots |showed a rise in orchid numbers|.",
         "It is unlikely that |sheep trample the young shoots|.",
@@ -43,19 +56,62 @@ def rules_for(folder, marked, select=RULES, **changes):
         "Orchids flowered without |any help from the sheep|.",
         "|An effect of grazing on flowering| was not found.",
         "|The grazing of the wet plots did| not matter.",
-        "|The grazing of the wet plots did not| matter.",
-        "|Orchids flowered on the grazed plots| in May but were absent elsewhere.",
-        "|Orchids flowered on the grazed plots|, but only in wet years.",
-        "|Grazing brings the flowering forward| only if the soil is wet.",
-        "|Grazing brings the flowering forward|, unless the soil is dry.",
         "No isolate of E. coli |was resistant to the new drug|.",
         "We could not confirm the finding of Ash et al. (2010) that |grazing increases seed set|.",
         "Es gab keinen |Unterschied zwischen den beiden Flächen|.",
     ],
 )
-def test_a_clipped_quote(folder, marked):
-    assert rules_for(folder, marked) == ["quote-clipped"]
+def test_a_quote_cut_from_its_negation_is_an_error(folder, marked):
+    assert rules_for(folder, marked) == ["quote-clipped"] and folder.run().status == 1
     assert rules_for(folder, f"|{marked.replace('|', '')}|") == []
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "|The grazing of the wet plots did not| matter.",
+        "|Orchids flowered on the grazed plots| in May but were absent elsewhere.",
+        "|Orchids flowered on the grazed plots|, but only in wet years.",
+        "|Grazing brings the flowering forward| only if the soil is wet.",
+        "|Grazing brings the flowering forward|, unless the soil is dry.",
+        "We did not, however, find that in dry years, |grazing delays flowering|.",
+        "Plots that were not grazed |flowered later than the others|.",
+        "Plots that received no water |flowered later than the others|.",
+        "Those that did not |were mown again in the autumn|.",
+        "Although it did not rain |orchids flowered early on all plots|.",
+        "In the absence of sheep |orchids flowered late on all plots|.",
+        "The lack of an effect suggests that |orchids tolerate light grazing|.",
+        "No change was seen suggesting that |orchids tolerate light grazing|.",
+        "It is not surprising that |orchids tolerate light grazing|.",
+        "We cannot rule out that |orchids tolerate light grazing|.",
+        "Farmers did not know that |orchids tolerate light grazing|.",
+        "It is not uncommon for |orchids to flower twice in a year|.",
+        "Seeds did not sprout before |frost had broken their coats|.",
+        "We did not study |the well-known decline of marsh orchids|.",
+        "Plots were mown with or without |removal of the cut hay|.",
+        "Why |orchids flower early under grazing| is not known.",
+        "|Orchids flowered early but sedges| did not.",
+        "Os dados foram analisados no |programa de estatística da universidade|.",
+        "Fenced Yes No\n|Orchids flowered early on all plots|.",
+    ],
+)
+def test_a_condition_or_a_negation_that_may_not_govern_is_a_warning(folder, marked):
+    assert rules_for(folder, marked) == ["quote-clipped"] and folder.run().status == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [
+        ('rules = { quote-clipped = "off" }', 0),
+        ('rules = { quote-clipped = "warning" }', 0),
+        (f'[ledgers."{LEDGER}".ignore]\nR-0001 = ["quote-clipped"]', 0),
+        (f'[ledgers."{LEDGER}".ignore]\nR-0002 = ["quote-clipped"]', 1),
+    ],
+)
+def test_the_settings_decide_for_the_lint_and_for_confirming(folder, settings, status):
+    rules_for(folder, "Grazing did not |delay the flowering of orchids|.")
+    folder.write("ledger-lint.toml", settings)
+    assert (folder.run().status, folder.run("source", "confirm").status) == (status, status)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +137,7 @@ def test_a_clipped_quote(folder, marked):
         "No |orchids flowered on the plots| at first. Later, orchids flowered on the plots.",
         "Plots with no fence |had a higher seed set than the others|.",
         "|Nobody died.|",
+        "Nie et al. found |that orchids flowered early on all plots|.",
     ],
 )
 def test_a_fair_quote_is_silent(folder, marked):
@@ -124,9 +181,19 @@ def test_a_clipped_passage_is_seen_by_its_hash(folder):
     assert folder.rules() == ["quote-clipped"]
 
 
-def test_a_write_passes_the_warning_back(folder):
+@pytest.mark.parametrize("quote", ["change in the flowering time", "We saw … change in the flowering time"])
+def test_a_write_refuses_a_quote_without_its_negation(folder, quote):
     citing(folder, entry())
     folder.write("sources/ash.pdf", article(body="We saw no change in the flowering time."))
+    fields = draft(key="ash", doi=None, locator=None, quote=quote, anchor={"exact": "Grazing"})
+    result = folder.run("add", LEDGER, "-", "--by", "A", stdin=json.dumps(fields))
+    assert result.status == 1 and "[quote-clipped]" in result.err and "flowering" not in result.err
+    assert folder.records(LEDGER) == []
+
+
+def test_a_write_passes_the_warning_back(folder):
+    citing(folder, entry())
+    folder.write("sources/ash.pdf", article(body="We saw a change in the flowering time, but only once."))
     fields = draft(
         key="ash", doi=None, locator=None, quote="change in the flowering time", anchor={"exact": "Grazing"}
     )
@@ -198,6 +265,18 @@ def test_the_careless_authors_records(folder):
 @pytest.mark.slow
 def test_true_sentences_are_left_alone_and_clipped_ones_are_not(tmp_path):
     measures = surroundings_accuracy.measures(corpus(), tmp_path).values()
-    whole, _, tails, heads, own, others = (sum(results) / len(results) for results in measures)
-    assert whole <= 0.01 and own == 0
-    assert min(tails, heads, others) >= 0.94
+    whole, clauses, asides, portuguese, tails, hidden, heads, _ = map(Counter, measures)
+    assert (
+        whole["Silent"] == whole.total() and clauses["Error"] == asides["Error"] == portuguese["Error"] == 0
+    )
+    assert asides["Silent"] >= 0.97 * asides.total() and hidden["Silent"] == hidden["Warning"] == 0
+    assert all(one["Error"] >= 0.9 * one.total() for one in (tails, hidden))
+    assert heads["Silent"] <= 0.06 * heads.total()
+
+
+@pytest.mark.slow
+def test_real_articles_are_known_under_their_own_entry_only():
+    own, others = surroundings_accuracy.identities(corpus())
+    assert not any(one.is_other_work or one.companion or one.draft for one in own)
+    assert sum(one.is_the_text for one in own) >= 0.9 * len(own)
+    assert all(one.is_other_work and not one.is_the_text for one in others)

@@ -62,11 +62,11 @@ WRONG_SOURCE = Rule(
     "Sources",
     "The file that is filed under a key is another work.",
     """Its first pages carry a DOI, but neither the DOI nor the title that the bibliography gives for the key.
-Its quotes are then neither found nor accused. A preprint or accepted manuscript of the cited article can
-confirm a quote, and is listed as not checked for this rule, since the published text may differ.
+Its quotes are then neither found nor accused, and this one finding stands for them all. In a bare ledger
+it is a warning. A preprint, draft, erratum or supplement of the cited article can confirm a quote, and is
+listed as not checked for this rule, since the published text may differ.
 
 Put the right file in its place, or correct the bibliography's entry.""",
-    "warning",
 )
 _SEE = " `--show-quotes` shows how it differs."
 
@@ -99,7 +99,14 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
 
 def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
     vouch = f"run `ledger-lint source confirm --by-hand {record.id}`"
-    if answer.file:
+    if answer.is_weak_match and answer.file:
+        from ledger_lint.sources.library.index import how_to_settle
+
+        help = (
+            "Open that file; `ledger-lint source list` says where it is. "
+            f"{how_to_settle(record.text('key') or '', answer.file)} Then run `ledger-lint source confirm`."
+        )
+    elif answer.file:
         help = f"Compare it with the source yourself, then {vouch}."
     else:
         help = f"Add the source and run `ledger-lint source confirm`. If you read it on paper, {vouch}."
@@ -110,14 +117,17 @@ def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
 
 
 def check_files(answers: Mapping[Entry, SourceAnswer]) -> Iterator[Problem]:
-    """One wrong file is one mistake, however many records quote it."""
+    """A problem for each wrong file. That is one mistake, however many records quote it."""
     by_file: dict[tuple[str, str | None], list[Entry]] = {}
     for record, answer in answers.items():
         if answer.is_other_work:
             by_file.setdefault((answer.name, record.text("key")), []).append(record)
     for (name, _), records in by_file.items():
         message = f"{name} {OTHER_WORK}, so {count(len(records), 'quote')} could not be checked."
-        help = "Put the cited work in its place, or correct the bibliography's entry."
+        help = (
+            "Put the cited work in its place, or correct the bibliography's entry. "
+            "Then run `ledger-lint source confirm`."
+        )
         yield records[0].problem(WRONG_SOURCE, "key", message, help)
 
 

@@ -13,11 +13,12 @@ QUOTE_CLIPPED = Rule(
     "Sources",
     "A quote leaves out a negation or a condition from its own sentence.",
     """"Significant differences were detected" is a true quote of "no significant differences were detected".
-This rule reports a negation that governs the quote or directly follows it, and a "but", "only if",
-"only when" or "unless" later in its sentence. Conditions are known in English only.
+It is an error if a negation plainly governs the quote, or if an ellipsis or square brackets hide such a one,
+and `add` refuses the quote. It is a warning if a negation only stands close by, or if the quote leaves out
+a "but", "only if" or "unless". Conditions are known in English only.
 
-Quote the whole sentence, and check that it still backs the claim. `--show-quotes` shows the sentence.""",
-    "warning",
+Quote the whole sentence, and check that it still backs the claim. `--show-quotes` shows the sentence. If
+the quote is fair all the same, waive the rule for that record.""",
     depends_on=QUOTE_NOT_FOUND,
 )
 QUOTE_TOO_SHORT = Rule(
@@ -57,6 +58,7 @@ RULES = (QUOTE_CLIPPED, QUOTE_TOO_SHORT, QUOTE_IN_REFERENCES, QUOTE_SECOND_HAND)
 _WHOLE_SENTENCE = "Quote the whole sentence, and check that it still backs the claim."
 _BY_MARK: dict[Mark, tuple[Rule, str]] = {
     "negation": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
+    "near-negation": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
     "qualifier": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
     "short": (QUOTE_TOO_SHORT, "Quote the sentence that holds it."),
     "references": (QUOTE_IN_REFERENCES, "Quote the source's own text, or cite the work that it lists."),
@@ -70,4 +72,5 @@ def check_surroundings(record: Entry, verdict: Verdict, show_quotes: bool) -> It
         if rule is QUOTE_SECOND_HAND and record.text("found_via", "route") == "cited_in":
             continue
         shown = f" {verdict.difference}" if show_quotes and verdict.difference else ""
-        yield record.problem(rule, "quote", MARKS[mark] + shown, help)
+        problem = record.problem(rule, "quote", MARKS[mark] + shown, help)
+        yield problem if mark == "negation" else problem._replace(severity="warning")
