@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Result = Literal["found", "altered", "absent", "unsure", "unreadable"]
 Mark = Literal["negation", "near-negation", "qualifier", "short", "references", "second-hand"]
 MARKS: dict[Mark, str] = {
-    "negation": "The quote leaves out a negation that governs it in the source.",
+    "negation": "The quote is cut off from a negation that governs it in the source.",
     "near-negation": "The quote is cut close to a negation in its sentence, which may change its meaning.",
     "qualifier": "The quote leaves out a “but”, a condition or a hedge from its sentence.",
     "short": "The quote is too short to identify a passage.",

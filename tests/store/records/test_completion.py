@@ -46,7 +46,7 @@ def test_add_fills_in_the_identifier_and_the_page(cited, fields, filled):
 
 def test_a_quote_that_a_doubtful_file_lacks_is_written_with_a_warning(repo):
     citing(repo, entry())
-    repo.write("sources/download.pdf", article())
+    repo.write("sources/download.pdf", article(doi=None))
     assert "not confirmed" not in add(repo).err
     done = add(repo, quote="Grazing never made any difference to the orchids", locator={"page": 32})
     assert done.status == 0
