@@ -10,11 +10,15 @@ from ledger_lint.checks.ledger.rules.integrity import ONLY_CONTRARY_EVIDENCE
 from ledger_lint.checks.ledger.rules.required import lacking_evidence
 from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report
 from ledger_lint.checks.registries import has_facts
+from ledger_lint.checks.sources.checks import artifact_outcomes
 from ledger_lint.checks.sources.quote_lookup import answers_of
+from ledger_lint.checks.sources.rules.artifacts import ARTIFACT_CHANGED, names_an_artifact
+from ledger_lint.checks.sources.rules.surroundings import QUOTE_CLIPPED
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.findings import Tally
+from ledger_lint.findings import Problem, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
+from ledger_lint.project.exports import is_waived
 from ledger_lint.project.model import Project
 from ledger_lint.sources.verdict import SourceAnswer
 from ledger_lint.text.messages import count
@@ -76,43 +80,51 @@ def _why_uncovered(report: CoverageReport, number: int) -> str:
 def _is_against(project: Project, ledger: Ledger, record: Entry) -> bool:
     """Whether it is contrary evidence, and no waiver says that the sentence cites it as such on purpose."""
     is_contrary = record.text("relation") == "contrasts"
-    return is_contrary and not _is_waived(project, ledger, record, ONLY_CONTRARY_EVIDENCE.name)
-
-
-def _is_waived(project: Project, ledger: Ledger, record: Entry, rule: str) -> bool:
-    return rule in project.settings_for(ledger).ignore.get(record.id or "", ())
+    return is_contrary and not is_waived(project, ledger, record, ONLY_CONTRARY_EVIDENCE)
 
 
 def state_of_record(project: Project, ledger: Ledger, record: Entry) -> CitationState:
     """What a live record makes of the citations that it covers, whatever its `relation`."""
-    original = project.original_of(ledger)
-    whole = original.by_id.get(record.id or "") if original else None
-    if original and whole and not whole.withdrawn and whole.get("quote_hash") == record.get("quote_hash"):
-        answer = answers_of(project, original).get(whole)
-    else:
-        answer = answers_of(project, ledger).get(record)
+    fullest = _fullest(project, ledger, record)
+    answer = answers_of(project, fullest[0]).get(fullest[1])
     if reason := next(_disputes(project, ledger, record, answer), None):
         return CitationState("disputed", reason)
     if reason := next(_open_points(project, ledger, record, answer), None):
         return CitationState("open", reason)
-    if answer is None:
-        is_own_work = not record.cites_a_work and record.get("contestable") is not False
-        return (
-            CitationState("backed")
-            if is_own_work
-            else CitationState("vouched", "the claim is marked as not contestable")
-        )
-    return (
-        CitationState("vouched", f"{answer.read_by} read the quote in the source")
-        if answer.read_by
-        else CitationState("backed")
-    )
+    if answer and answer.read_by:
+        return CitationState("vouched", f"{answer.read_by} read the quote in the source")
+    if answer:
+        return CitationState("backed")
+    if record.get("contestable") is False:
+        return CitationState("vouched", "the claim is marked as not contestable")
+    return _of_own_work(project, *fullest)
+
+
+def _fullest(project: Project, ledger: Ledger, record: Entry) -> tuple[Ledger, Entry]:
+    """An export's record as its original has it, where that is at hand and says the same."""
+    original = project.original_of(ledger)
+    whole = original.by_id.get(record.id or "") if original else None
+    if original and whole and not whole.withdrawn and whole.get("quote_hash") == record.get("quote_hash"):
+        return original, whole
+    return ledger, record
+
+
+def _of_own_work(project: Project, ledger: Ledger, record: Entry) -> CitationState:
+    """Analysis or code is backed only by the file that the record names."""
+    outcomes = list(artifact_outcomes(project, ledger, record))
+    is_changed = any(isinstance(one, Problem) for one in outcomes)
+    if is_changed and not is_waived(project, ledger, record, ARTIFACT_CHANGED):
+        return CitationState("open", "the report or code that it rests on has changed")
+    if outcomes or not names_an_artifact(record):
+        return CitationState("vouched", "it rests on the authors' own work, which no file here confirms")
+    return CitationState("backed")
 
 
 def _disputes(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer | None) -> Iterator[str]:
     if answer and answer.verdict.result in ("absent", "altered"):
         yield "the source does not have the quote as it is recorded"
-    if answer and "negation" in answer.verdict.marks:
+    is_cut = answer and "negation" in answer.verdict.marks
+    if is_cut and not is_waived(project, ledger, record, QUOTE_CLIPPED):
         yield "the quote is cut off from its negation"
     if reason := _in_registries(project, ledger).get(record):
         yield reason

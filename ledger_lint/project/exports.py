@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ledger_lint import files
-from ledger_lint.findings import Problem
+from ledger_lint.findings import Problem, Rule
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
@@ -27,6 +27,14 @@ def filed_under(project: Project, ledger: Ledger) -> Path:
     original = project.original_of(ledger) or ledger
     unnamed = (one for one in tracked_exports(project, original) if not project.settings_for(one).export_of)
     return next((one.file for one in unnamed), project.root / original_name(project, ledger))
+
+
+def is_waived(project: Project, ledger: Ledger, record: Entry, rule: Rule) -> bool:
+    """Whether the settings waive a rule for this record, in the ledger or in the one it is filed under."""
+    if not project.settings.ledgers:
+        return False
+    names = map(project.name, (ledger.file, filed_under(project, ledger)))
+    return any(rule.name in project.settings.for_ledger(one).ignore.get(record.id or "", ()) for one in names)
 
 
 @computed_once

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from ledger_lint.checks.sources.confirmed import confirmation_of, is_overruled
 from ledger_lint.checks.sources.quote_lookup import ask, errors_in
 from ledger_lint.checks.sources.rules.passages import QUOTE_UNCONFIRMED
 from ledger_lint.ledger import hashes
@@ -20,7 +21,7 @@ from ledger_lint.sources.quotes.confirmations import (
     from_entries,
     work_of,
 )
-from ledger_lint.sources.verdict import SourceAnswer
+from ledger_lint.sources.verdict import SourceAnswer, Verdict
 from ledger_lint.store.excuses import drop_excuses
 from ledger_lint.store.own_folder import rewrite
 
@@ -42,9 +43,12 @@ class Confirmed(NamedTuple):
 def confirm(project: Project, ledger: Ledger, records: Sequence[Entry], read_by: str = "") -> Confirmed:
     """Note the quotes that their sources hold, and take back a confirmation that a source speaks against.
 
-    `read_by` is a person who vouches for those of which no file can tell.
+    `read_by` is a person who vouches for those of which no file can tell, or whose file is overruled.
     """
     answers = ask(project, ledger, [record for record in records if record.text("quote")])
+    for record, answer in answers.items():
+        if is_overruled(project, ledger, record, answer) and (read_by or _is_vouched(project, record)):
+            answers[record] = SourceAnswer(Verdict("unsure", reason="lacks the quote"), answer.file)
     reasons = {record: _why_not(record, answer, bool(read_by)) for record, answer in answers.items()}
     with VerdictCache(str(ledger.file)) as cache:
         seen = {
@@ -109,6 +113,11 @@ def _tied_to_works(known: list[Confirmation], ledger: Ledger) -> Iterator[Confir
             yield one
         elif (quote := _quote_in(one)[:2]) not in tied:
             yield one._replace(work=works.get(quote))
+
+
+def _is_vouched(project: Project, record: Entry) -> bool:
+    known = confirmation_of(project, record)
+    return bool(known and known.read_by)
 
 
 def _is_refuted(answer: SourceAnswer) -> bool:

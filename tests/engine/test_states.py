@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from hashlib import sha256
 
 import pytest
 
 from tests.backed_papers import (
+    FILLING,
     LEDGER,
     QUOTES,
     back,
@@ -90,6 +92,44 @@ def test_nobody_can_vouch_against_the_source(paper):
     assert paper.run("source", "confirm", "--by-hand", "R-0002", "--by", "Ada").status != 0
     paper.run("--update-baseline")
     assert (errors(paper), states(paper)) == (["quote-not-found"], ["backed", "disputed"])
+
+
+def waive(folder, rule):
+    folder.write("ledger-lint.toml", f'[ledgers."{LEDGER}"]\nignore = {{ R-0002 = ["{rule}"] }}\n')
+
+
+def test_a_waiver_and_a_named_reader_together_overrule_a_garbled_file(paper):
+    record = json.dumps(drafted(VOLES, "birch", quote=INVENTED))
+    succeed(paper, "add", "--by", "Ada", "--skip-source-check", stdin=record)
+    waive(paper, "quote-not-found")
+    assert (errors(paper), states(paper)) == ([], ["backed", "disputed"])
+    succeed(paper, "source", "confirm", "--by-hand", "R-0002", "--by", "Ada")
+    succeed(paper, "source", "confirm")
+    assert (errors(paper), states(paper)) == ([], ["backed", "vouched"])
+    waive(paper, "wrong-page")
+    assert (errors(paper), states(paper)) == (["quote-not-found"], ["backed", "disputed"])
+
+
+def test_a_quote_cut_from_its_negation_is_disputed_unless_it_is_waived(paper):
+    paper.write("sources/birch.txt", f"{FILLING} We found no evidence that cattle drive out the water voles.")
+    record = json.dumps(drafted(VOLES, "birch", quote="cattle drive out the water voles"))
+    succeed(paper, "add", "--by", "Ada", "--skip-source-check", stdin=record)
+    assert (errors(paper), states(paper)) == (["quote-clipped"], ["backed", "disputed"])
+    waive(paper, "quote-clipped")
+    assert (errors(paper), states(paper)) == ([], ["backed", "backed"])
+
+
+@pytest.mark.parametrize(
+    ("now", "state"), [("voles = 3", "backed"), ("voles = 4", "open"), (None, "vouched")]
+)
+def test_own_work_is_backed_only_by_its_unchanged_file(paper, now, state):
+    file = paper.write("fit.txt", "voles = 3")
+    own = {"report": {"path": "fit.txt", "sha256": sha256(b"voles = 3").hexdigest(), "locator": "line 1"}}
+    back(
+        paper, VOLES, "birch", quote="voles = 3", locator=None, evidence_type="analysis_output", analysis=own
+    )
+    file.write_text(now) if now else file.unlink()
+    assert states(paper) == ["backed", state]
 
 
 def test_a_confirmation_does_not_pass_to_another_work_under_the_same_key(paper):

@@ -114,7 +114,7 @@ def test_a_record_takes_the_finding_and_the_waiver_by_key_holds_for_it_too(folde
     assert (outstanding(folder), found(folder), folder.lint()["summary"]["ignored"]) == ({}, [], 1)
     write(folder, body, recorded(1, "It harms", key))
     assert (outstanding(folder), found(folder)) == ({}, [])
-    assert disputed(folder) == (2 if key == "ghost" else 0)
+    assert disputed(folder) == 0
     folder.write(SETTINGS, "")
     assert (sum(outstanding(folder).values()), found(folder)) == (1, [(RULE_OF[key], LEDGER, 2)])
     assert disputed(folder) == (2 if key in ("ghost", "gone") else 0)

@@ -115,8 +115,8 @@ def unchecked_by(standing: "Standing") -> Iterator[tuple[Rule, str]]:
 
 
 def dispute(standing: "Standing", waived: Container[str]) -> str | None:
-    """Why a citation of the work is disputed, if it is. A retracted work can be cited on purpose."""
-    if standing.tier == "T4":
+    """Why a citation of the work is disputed, if it is. A waiver says that the authors know better."""
+    if standing.tier == "T4" and FABRICATED_CITATION.name not in waived:
         return "no registry knows the cited work"
     return (
         "the cited work is retracted" if standing.retracted and RETRACTED_SOURCE.name not in waived else None

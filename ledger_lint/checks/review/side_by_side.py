@@ -15,7 +15,7 @@ def pairs_of(
     project: Project, ledger: Ledger, records: Sequence[Entry], with_context: bool = True
 ) -> dict[Entry, Pair]:
     answers = quote_lookup.ask(project, ledger, records, with_context)
-    answers = {record: or_confirmed(project, record, answer) for record, answer in answers.items()}
+    answers = {record: or_confirmed(project, ledger, record, answer) for record, answer in answers.items()}
     return {record: _pair(project, ledger, record, answers.get(record)) for record in records}
 
 

@@ -1,7 +1,9 @@
 """Answers for a record from the project's confirmations, where its source cannot."""
 
-from ledger_lint.ledger.model import Entry
+from ledger_lint.checks.sources.rules.passages import QUOTE_ALTERED, QUOTE_NOT_FOUND
+from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
+from ledger_lint.project.exports import is_waived
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import CONFIRMATIONS, content_of
 from ledger_lint.sources.quotes import confirmations
@@ -27,14 +29,21 @@ def confirmation_of(project: Project, record: Entry) -> Confirmation | None:
     return next((one for one in tied if one.work in (None, confirmations.work_of(record))), None)
 
 
-def or_confirmed(project: Project, record: Entry, answer: SourceAnswer) -> SourceAnswer:
-    """The answer, or a confirmation in its place. A source that can tell always has the last word."""
+def is_overruled(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer) -> bool:
+    """Whether a waiver says that the file is wrong to lack the quote, as when its text is garbled."""
+    rule = {"absent": QUOTE_NOT_FOUND, "altered": QUOTE_ALTERED}.get(answer.verdict.result)
+    return rule is not None and is_waived(project, ledger, record, rule)
+
+
+def or_confirmed(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer) -> SourceAnswer:
+    """The answer, or a confirmation in its place. A source that can tell has the last word, unless waived."""
     verdict = answer.verdict
-    if verdict.result not in ("unreadable", "unsure") or not _by_quote(project):
+    is_in_doubt = answer.is_other_work or is_overruled(project, ledger, record, answer)
+    if not (is_in_doubt or verdict.result in ("unreadable", "unsure")) or not _by_quote(project):
         return answer
     confirmed = confirmation_of(project, record)
-    if answer.is_other_work and not (confirmed and confirmed.read_by):
-        return answer  # that very file may have given the confirmation, before the entry was changed
+    if is_in_doubt and not (confirmed and confirmed.read_by):
+        return answer  # that very file may have given the confirmation, so only a person's counts
     if confirmed:
         verdict = Verdict("found", confirmed.page or None, marks=confirmed.marks)
         verdict = verdict._replace(page_is="unknown") if confirmed.is_page_unknown else verdict

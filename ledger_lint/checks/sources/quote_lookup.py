@@ -69,7 +69,7 @@ def status_of(answer: SourceAnswer) -> QuoteStatus:
 def answers_of(project: Project, ledger: Ledger) -> Mapping[Entry, SourceAnswer]:
     """By the sources, or else by what was confirmed earlier."""
     answers = ask(project, ledger, ledger.live)
-    return {record: or_confirmed(project, record, answer) for record, answer in answers.items()}
+    return {record: or_confirmed(project, ledger, record, answer) for record, answer in answers.items()}
 
 
 def ask(

@@ -94,8 +94,8 @@ def _unconfirmed(project: Project, ledger: Ledger, answers: Mapping[Entry, Sourc
     for record, answer in answers.items():
         if record.text("key") in explained:
             continue
-        is_unconfirmed = or_confirmed(project, record, answer).verdict.result in ("unsure", "unreadable")
-        if is_unconfirmed and (answer.file or not is_bare(project, ledger)):
+        result = or_confirmed(project, ledger, record, answer).verdict.result
+        if result in ("unsure", "unreadable") and (answer.file or not is_bare(project, ledger)):
             yield policy.to_finding(project, quote_unconfirmed(record, answer)).sentence()
 
 

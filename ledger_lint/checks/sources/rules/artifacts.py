@@ -25,6 +25,10 @@ _QUOTED = (("analysis", "report"), ("source_code",))
 _SCRIPT = ("analysis", "script")
 
 
+def names_an_artifact(record: Entry) -> bool:
+    return any(record.text(*path, "sha256") for path in _QUOTED)
+
+
 def check_artifacts(
     record: Entry, has_whole_quote: bool, load: Callable[[str], "Artifact | str"]
 ) -> Iterator[Outcome]:
