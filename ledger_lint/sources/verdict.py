@@ -86,3 +86,7 @@ class SourceAnswer(NamedTuple):
     @property
     def why_unchecked(self) -> str:
         return f"{self.name} {self.verdict.reason}".strip()
+
+    def why_unchecked_for(self, key: str | None) -> str:
+        """The same, with the file that is missing named after this key."""
+        return self.why_unchecked.replace("<key>", key or "<key>")

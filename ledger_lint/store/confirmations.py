@@ -134,7 +134,7 @@ def _why_not(record: Entry, answer: SourceAnswer, is_vouched: bool) -> str:
     if _is_refuted(answer):
         return f"the quote is not in {answer.name} as it stands"
     if answer.verdict.result != "found" and not is_vouched:
-        return answer.why_unchecked.replace("<key>", record.text("key") or "<key>")
+        return answer.why_unchecked_for(record.text("key"))
     if not version or hashes.quote_hash(record.text("quote") or "", version) != stored:
         return "its `quote_hash` is missing or wrong"
     return ""

@@ -111,9 +111,8 @@ def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
     else:
         help = f"Add the source and run `ledger-lint source confirm`. If you read it on paper, {vouch}."
     field = "quote" if "quote" in record.data else "quote_hash"
-    return record.problem(
-        QUOTE_UNCONFIRMED, field, f"Nobody has confirmed the quote: {answer.why_unchecked}.", help
-    )
+    why = answer.why_unchecked_for(record.text("key"))
+    return record.problem(QUOTE_UNCONFIRMED, field, f"Nobody has confirmed the quote: {why}.", help)
 
 
 def check_files(answers: Mapping[Entry, SourceAnswer]) -> Iterator[Problem]:
