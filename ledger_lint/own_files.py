@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ledger_lint.text.decoding import decode_exactly
 
@@ -49,6 +49,12 @@ class TooNew(Damaged):
     pass
 
 
+class Lines(NamedTuple):
+    entries: list[dict[str, Any]]
+    damaged: dict[str, Damaged]
+    """Each line that is damaged or too new, with the cause."""
+
+
 class OwnFormat:
     """One kind of file. `version` is the one that we write, and the schema fits every earlier one too."""
 
@@ -82,19 +88,16 @@ class OwnFormat:
             raise Damaged("does not hold what ledger-lint writes there")
         return {name: field for name, field in value.items() if name != "version"}
 
-    def load_lines(self, data: bytes) -> tuple[list[dict[str, Any]], list[str]]:
-        """For a file with one object a line: their fields, and the lines that are damaged or too new.
-
-        Git's conflict markers are dropped, since the lines of both sides count.
-        """
-        entries, others = [], []
-        for line in filter(None, map(str.strip, decode_exactly(data, "replace").split("\n"))):
-            try:
-                entries.append(self.load(line))
-            except Damaged:
-                if not line.startswith(_CONFLICT_MARKERS):
-                    others.append(line)
-        return entries, others
+    def load_lines(self, data: bytes) -> Lines:
+        """For a file with one object a line. Git's conflict markers are dropped, since both sides count."""
+        found = Lines([], {})
+        for number, line in enumerate(map(str.strip, decode_exactly(data, "replace").split("\n")), 1):
+            if line and not line.startswith(_CONFLICT_MARKERS):
+                try:
+                    found.entries.append(self.load(line))
+                except Damaged as error:
+                    found.damaged[line] = Damaged(str(error), number)
+        return found
 
 
 def as_record(kind: Callable[..., Record], fields: Mapping[str, Any]) -> Record:

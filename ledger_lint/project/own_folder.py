@@ -4,12 +4,16 @@ Each has one JSON object a line, sorted, so that git merges two versions by keep
 """
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
+
+if TYPE_CHECKING:
+    from ledger_lint.own_files import Lines, OwnFormat
 
 FOLDER = ".ledger-lint"
 CONFIRMATIONS = f"{FOLDER}/confirmations"
@@ -29,9 +33,10 @@ def own_file(project: Project, name: str) -> Path | None:
     return file if file and project.tree.is_file(file) else None
 
 
-def content_of(project: Project, name: str) -> bytes:
+@computed_once
+def own_lines(project: Project, name: str, format: "OwnFormat") -> "Lines":
     file = own_file(project, name)
-    return project.tree.read_bytes(file) if file else b""
+    return format.load_lines(project.tree.read_bytes(file) if file else b"")
 
 
 @computed_once

@@ -11,7 +11,7 @@ from ledger_lint.manuscript.claims.statements import Statement
 from ledger_lint.memo import computed_once
 from ledger_lint.own_files import TEXT, OwnFormat, as_record, list_of
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import SENTENCES, content_of
+from ledger_lint.project.own_folder import SENTENCES, own_lines
 
 FORMAT = OwnFormat(
     1,
@@ -76,7 +76,7 @@ def _digest(value: Any) -> str:
 
 @computed_once
 def all_remembered(project: Project) -> list[Remembered]:
-    return list(map(Remembered.of, FORMAT.load_lines(content_of(project, SENTENCES))[0]))
+    return list(map(Remembered.of, own_lines(project, SENTENCES, FORMAT).entries))
 
 
 @computed_once

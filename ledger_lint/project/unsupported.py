@@ -7,7 +7,7 @@ from ledger_lint.ledger.signature import SIGNATURE, Signature
 from ledger_lint.manuscript.claims.comparison import says_the_same
 from ledger_lint.own_files import TEXT, OwnFormat
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import UNSUPPORTED, content_of
+from ledger_lint.project.own_folder import UNSUPPORTED, own_lines
 
 if TYPE_CHECKING:
     from ledger_lint.manuscript.claims.coverage import Coverage
@@ -38,7 +38,7 @@ class Unsupported(NamedTuple):
 def reports_on(project: Project, coverage: "Coverage") -> dict[int, Unsupported]:
     """By the number of each citation that is reported."""
     by_name: dict[str, list[Unsupported]] = {}
-    for report in map(Unsupported.of, FORMAT.load_lines(content_of(project, UNSUPPORTED))[0]):
+    for report in map(Unsupported.of, own_lines(project, UNSUPPORTED, FORMAT).entries):
         by_name.setdefault(coverage.name_of(report.key), []).append(report)
     return {
         number: report

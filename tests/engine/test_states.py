@@ -177,6 +177,15 @@ def test_a_report_may_not_repeat_the_source(paper):
     assert states(paper) == ["backed", "open"]
 
 
+@pytest.mark.parametrize("name", ["sentences", "unsupported"])
+@pytest.mark.parametrize(("now", "cause"), [("1,,", "is not JSON"), ("9,", "a newer ledger-lint")])
+def test_a_line_that_cannot_be_read_does_not_lift_what_it_held(paper, name, now, cause):
+    report(paper)
+    edit(paper, '"version": 1,', f'"version": {now}', f".ledger-lint/{name}")
+    paper.run("--update-baseline")
+    assert "own-file-damaged" in errors(paper) and cause in paper.run().out
+
+
 def test_a_deleted_ledger_is_an_error_that_lasts(paper):
     paper.git("init", "-q")
     paper.commit()

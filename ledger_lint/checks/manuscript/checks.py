@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger_lint.checks import check
 from ledger_lint.checks.manuscript import may_lack_a_ledger
 from ledger_lint.checks.manuscript.rules import anchors, keys, sentences
 from ledger_lint.checks.manuscript.rules.anchors import INCLUDE_MISSING
-from ledger_lint.findings import Outcome, Problem, Skipped
+from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
+from ledger_lint.project.own_folder import SENTENCES, UNSUPPORTED, own_file, own_lines
+
+if TYPE_CHECKING:
+    from ledger_lint.own_files import OwnFormat
 
 
 @check(*anchors.RULES, *keys.RULES, *sentences.RULES)
@@ -51,6 +56,26 @@ def check_lost_ledgers(project: Project) -> Iterator[Outcome]:
         from ledger_lint.checks.manuscript.lost_ledgers import check_ledgers_exist
 
         yield from check_ledgers_exist(project)
+
+
+@check(sentences.OWN_FILE_DAMAGED)
+def check_own_files(project: Project) -> Iterator[Outcome]:
+    """A confirmation that cannot be read needs no finding of its own, since its quote then fails."""
+    if own_file(project, SENTENCES):
+        from ledger_lint.project import remembered
+
+        yield from _damaged(project, SENTENCES, remembered.FORMAT)
+    if own_file(project, UNSUPPORTED):
+        from ledger_lint.project import unsupported
+
+        yield from _damaged(project, UNSUPPORTED, unsupported.FORMAT)
+
+
+def _damaged(project: Project, name: str, format: "OwnFormat") -> Iterator[Problem]:
+    if error := next(iter(own_lines(project, name, format).damaged.values()), None):
+        help = "Undo the edit, or take the file back from git. If it is too new, upgrade ledger-lint."
+        place = Point(project.root / name, error.line)
+        yield Problem(sentences.OWN_FILE_DAMAGED, place, f"This line {error}.", help)
 
 
 @check(INCLUDE_MISSING)

@@ -5,7 +5,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project.exports import is_waived
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import CONFIRMATIONS, content_of
+from ledger_lint.project.own_folder import CONFIRMATIONS, own_lines
 from ledger_lint.sources.quotes import confirmations
 from ledger_lint.sources.quotes.confirmations import Confirmation, Place
 from ledger_lint.sources.verdict import SourceAnswer, Verdict
@@ -14,7 +14,7 @@ from ledger_lint.sources.verdict import SourceAnswer, Verdict
 @computed_once
 def _by_quote(project: Project) -> dict[tuple[str, str], list[Confirmation]]:
     """By key and quote hash, those that a file gave first, and of these the newest."""
-    known = confirmations.from_entries(confirmations.FORMAT.load_lines(content_of(project, CONFIRMATIONS))[0])
+    known = confirmations.from_entries(own_lines(project, CONFIRMATIONS, confirmations.FORMAT).entries)
     found: dict[tuple[str, str], list[Confirmation]] = {}
     for one in sorted(known, key=lambda one: (not one.read_by, one.date), reverse=True):
         found.setdefault((one.key, one.quote_hash), []).append(one)

@@ -46,6 +46,12 @@ ledger-missing:
   passes:
     - run: ledger-lint update --header work.location=revised.md
 
+own-file-damaged:
+  fails:
+    - {file: .ledger-lint/sentences, was: '"record": "R-0001"', now: '"record": R-0001'}
+  passes:
+    - {file: paper.md, has: "Grazing brings flowering forward by 11 days [@ash2020]."}
+
 sentence-changed:
   story: When R-0001 was made, the sentence was "Grazing brings flowering forward by 11 days".
   fails:

@@ -56,4 +56,6 @@ class Origin(NamedTuple):
 def origins_in(folder: Path) -> Iterator[Origin]:
     """The notes in this folder. A line that cannot be read costs only its own note."""
     with suppress(files.CannotRead):
-        yield from (Origin(**entry) for entry in _FORMAT.load_lines(files.read_bytes(folder / FILE_NAME))[0])
+        yield from (
+            Origin(**entry) for entry in _FORMAT.load_lines(files.read_bytes(folder / FILE_NAME)).entries
+        )

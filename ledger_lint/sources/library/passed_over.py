@@ -19,5 +19,5 @@ def line_for(key: str, file: Path, sha256: str) -> str:
 def noted_in(folder: Path) -> Iterator[tuple[str, str]]:
     """Each citation key with the hash of a file that is not its work."""
     with suppress(files.CannotRead):
-        entries = _FORMAT.load_lines(files.read_bytes(folder / FILE_NAME))[0]
+        entries = _FORMAT.load_lines(files.read_bytes(folder / FILE_NAME)).entries
         yield from ((entry["key"], entry["sha256"]) for entry in entries)

@@ -9,7 +9,7 @@ from ledger_lint.ledger.model import Ledger, Record
 from ledger_lint.own_files import TEXT, OwnFormat
 from ledger_lint.project import baseline, kept, losses
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import USED_IDS, content_of
+from ledger_lint.project.own_folder import USED_IDS, own_lines
 from ledger_lint.project.remembered import all_remembered
 from ledger_lint.store.own_folder import rewrite
 
@@ -50,7 +50,7 @@ def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
     Those moved away, and those that a waiver, the baseline or a remembered sentence still names.
     """
     name = project.name(ledger.file)
-    moved = _USED_IDS.load_lines(content_of(project, USED_IDS))[0]
+    moved = own_lines(project, USED_IDS, _USED_IDS).entries
     ids = [
         *(one["id"] for one in moved if one["ledger"] == name),
         *project.settings_for(ledger).ignore,

@@ -16,7 +16,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline, unsupported
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import CONFIRMATIONS, UNSUPPORTED, content_of
+from ledger_lint.project.own_folder import CONFIRMATIONS, UNSUPPORTED, own_lines
 from ledger_lint.project.source_folders import folders_at
 from ledger_lint.settings import config
 from ledger_lint.sources.library.index import SourceIndex
@@ -93,7 +93,7 @@ def _in_own_folder(project: Project, old: str, new: str) -> Iterator[Step]:
         return (one | {"key": new} if one["key"] == old else one for one in entries)
 
     for name, format in ((CONFIRMATIONS, confirmations.FORMAT), (UNSUPPORTED, unsupported.FORMAT)):
-        if any(one["key"] == old for one in format.load_lines(content_of(project, name))[0]):
+        if any(one["key"] == old for one in own_lines(project, name, format).entries):
             _refuse_read_only(project.root / name)
             yield Step(f"Renamed it in {name}.", partial(rewrite, project, name, format, renamed))
 

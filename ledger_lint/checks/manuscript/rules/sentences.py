@@ -40,6 +40,15 @@ Cite another work, or make the sentence say what this one does. If the report is
 `ledger-lint unsupported KEY --undo`.""",
     depends_on=UNCOVERED_CITATION,
 )
+OWN_FILE_DAMAGED = Rule(
+    "own-file-damaged",
+    "Manuscript",
+    "A remembered sentence or a report of an unsupported citation cannot be read.",
+    """They are kept in the folder `.ledger-lint`. Without them, a changed sentence or a disputed citation
+would pass unseen.
+
+Undo the edit, or take the file back from git or a backup. If a newer ledger-lint wrote the line, upgrade.""",
+)
 RULES = (SENTENCE_CHANGED, UNSUPPORTED_CITATION)
 
 NOT_REMEMBERED = "its sentence is not remembered, so a change would go unseen; run `ledger-lint reanchor`"
