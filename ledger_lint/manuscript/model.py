@@ -75,10 +75,12 @@ class Notation(NamedTuple):
 
     offset: int
     kind: str
-    """`RAISED`, `EXPONENT`, `STRUCK`, or an unknown command that prints something."""
+    """`RAISED`, `EXPONENT`, `STRUCK`, `FORMULA`, or code or an unknown command that prints something."""
+    formula: str = ""
+    """As it is written."""
 
 
-RAISED, EXPONENT, STRUCK = "raised", "an exponent", "struck-out text"
+RAISED, EXPONENT, STRUCK, FORMULA = "raised", "an exponent", "struck-out text", "a formula"
 NOTATION_OF_TAGS = {"sup": RAISED, "s": STRUCK, "del": STRUCK, "strike": STRUCK}
 
 

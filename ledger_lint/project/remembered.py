@@ -18,7 +18,7 @@ FORMAT = OwnFormat(
     dict.fromkeys(("ledger", "record", "evidence", "anchor"), TEXT),
     {
         **dict.fromkeys(("sentence", "citing", "remark", "doi", "title"), TEXT),
-        **dict.fromkeys(("order", "notation"), list_of(TEXT)),
+        **dict.fromkeys(("order", "notation", "formulas"), list_of(TEXT)),
         "accepted": SIGNATURE,
         "requoted": SIGNATURE,
     },

@@ -13,7 +13,7 @@ from ledger_lint.manuscript.claims.terms import Term, terms_of
 
 _MOST_TERMS_ALIGNED = 2000
 _NEEDS_ITS_HYPHEN = re.compile("(?:re|de|un)-(?!e)")
-_MOVABLE = {"-": 1, ",;:.—()": 3}
+_MOVABLE = {"-": 1, ",;:.—()": 3, ";.": 12}
 """A mark that moves past so few words regroups them: "large-fish predators", "large fish-predators"."""
 _QUOTATION_MARKS = "'‘\"“”„‚«»‹›"
 """Their style is free, but new ones disown a word or put it in someone's mouth."""
@@ -24,6 +24,8 @@ _SENSITIVE_COMMA = re.compile(
     | (?: more | less | most | no | not | only ) , \S+              # more, severe floods
     """
 )
+_MAY_NARROW = re.compile(r"with|without|(?!including|during)\w{3,}ing")
+"""Set off on both sides, such a phrase is said of all: "patients, taking statins, live longer"."""
 
 
 class WordChange(NamedTuple):
@@ -115,6 +117,9 @@ def _repunctuated(was: Sequence[Term], now: Sequence[Term]) -> Iterator[slice]:
                 yield slice(first - 1, second + 1)
     if quoted := list(gains(_QUOTATION_MARKS)):
         yield slice(max(quoted[0] - 1, 0), quoted[-1] + 1)
+    for (first, came_in), (second, also_came_in) in pairwise(gains(",—()").items()):
+        if first and came_in == also_came_in and _MAY_NARROW.fullmatch(was[first].key):
+            yield slice(first - 1, second + 1)
     for at in gains(",—("):
         if at and _SENSITIVE_COMMA.fullmatch(f"{was[at - 1].key},{was[at].key}"):
             yield slice(at - 1, at + 1)

@@ -91,6 +91,7 @@ class Coverage(CitationIndex):
             doi=(entry.doi or "").lower() if entry else "",
             title=(entry.title or "") if entry else "",
             notation=self.sentences.notation(place),
+            formulas=self.sentences.formulas(place),
         )
 
     def sentence_backed_by(self, record: Entry) -> str | None:

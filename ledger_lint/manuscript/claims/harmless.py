@@ -46,8 +46,9 @@ _BETWEEN_COMMAS = _phrases("however, nevertheless, nonetheless, in addition, add
 _OPENING_WITH_COMMA = _phrases(
     "accordingly, as a result, besides, by contrast, consequently, conversely, finally, first, for example,"
     "for instance, importantly, in contrast, in particular, interestingly, likewise, meanwhile, notably,"
-    "on the other hand, second, similarly, specifically, still, third, thus"
+    "on the other hand, second, similarly, specifically, third, thus"
 )
+_ORDINALS = frozenset("first second third fourth".split())
 _OPENING = _phrases("and, hence, therefore, yet")
 """At the start of a sentence, these only tie it to the one before. Further on they tie its own parts."""
 _POINTERS = frozenset("see also cf e g for example instance".split())
@@ -159,6 +160,8 @@ def _connective_at(terms: Sequence[Term], at: int, is_opening: bool) -> int:
         return 1
     if length := _length_at(terms, at, _CONCEDING):
         return 0 if at and terms[at - 1].key in _NEEDS_CONCEDING and not terms[at].before else length
+    if terms[at].key in _ORDINALS and any(one.key in _ORDINALS for one in terms[at + 1 : at + 2]):
+        return 0  # First, second and third doses
     set_off = [*_BETWEEN_COMMAS, *_OPENING_WITH_COMMA] if is_opening else _BETWEEN_COMMAS
     if is_set_off(length := _length_at(terms, at, set_off)):
         return length

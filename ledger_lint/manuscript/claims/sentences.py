@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from ledger_lint.manuscript.model import EXPONENT, RAISED, Manuscript, Position
+from ledger_lint.manuscript.model import EXPONENT, FORMULA, RAISED, Manuscript, Notation, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
 from ledger_lint.text.wording import HOLE, MARKS, without_controls
 from ledger_lint.text.words import any_of
@@ -134,18 +134,25 @@ class Sentences:
 
     def notation(self, numbers: range) -> tuple[str, ...]:
         """What these sentences say by their markup alone."""
-        return tuple(sorted({one for number in numbers for one in self._notation.get(number, ())}))
+        kinds = {one.kind for number in numbers for one in self._notation.get(number, ())}
+        return tuple(sorted(kinds - {FORMULA}))
+
+    def formulas(self, numbers: range) -> tuple[str, ...]:
+        found = (one for number in numbers for one in self._notation.get(number, ()))
+        return tuple(one.formula for one in found if one.kind == FORMULA)
 
     @cached_property
-    def _notation(self) -> dict[int, list[str]]:
+    def _notation(self) -> dict[int, list[Notation]]:
         """Raising counts only between digits: `10^5` is not `105`, but `m^2` is `m2`."""
         prose = self.manuscript.prose
-        found: dict[int, list[str]] = {}
-        for offset, kind in self.manuscript.notation:
-            if kind != RAISED:
-                found.setdefault(self.at(offset), []).append(kind)
-            elif prose[offset - 1 : offset].isdigit() and prose[offset : offset + 1].isdigit():
-                found.setdefault(self.at(offset), []).append(EXPONENT)
+        found: dict[int, list[Notation]] = {}
+        for one in self.manuscript.notation:
+            if one.kind != RAISED:
+                found.setdefault(self.at(one.offset), []).append(one)
+            elif (
+                prose[one.offset - 1 : one.offset].isdigit() and prose[one.offset : one.offset + 1].isdigit()
+            ):
+                found.setdefault(self.at(one.offset), []).append(one._replace(kind=EXPONENT))
         return found
 
     def plain(self, numbers: range) -> str:

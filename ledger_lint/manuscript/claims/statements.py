@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from ledger_lint.manuscript.claims import formulas
 from ledger_lint.manuscript.claims.comparison import WordChange, changes_between, says_the_same
 from ledger_lint.manuscript.model import Citation
 
@@ -26,6 +27,8 @@ class Statement(NamedTuple):
     """With `doi`, the work that the bibliography has under the record's key."""
     notation: tuple[str, ...] = ()
     """What it says by markup alone, as with an exponent."""
+    formulas: tuple[str, ...] = ()
+    """As they are written."""
 
 
 class Memory(NamedTuple):
@@ -65,6 +68,8 @@ def _other_changes(old: Statement, new: Statement) -> Iterator[str]:
         yield "its citations changed places"
     yield from (f"{one} went" for one in old.notation if one not in new.notation)
     yield from (f"{one} came in" for one in new.notation if one not in old.notation)
+    if not formulas.are_alike(old.formulas, new.formulas):
+        yield "the signs in a formula differ"
     if _is_another_work(old, new):
         yield "its key now stands for another work"
 

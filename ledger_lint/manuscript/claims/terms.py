@@ -47,6 +47,8 @@ _TERM = re.compile(
     """
 )
 _OPERATORS = frozenset("+−×·/^÷")
+_MINUS = re.compile(r"\d[eE]\0\d|[=<>≈] ?\0|(?<![\w\0)-])\0[^\W\d_]\b")
+"""With a null for the hyphen: 1e-3, r = - 0.5, and -x."""
 _WRITTEN_OUT = {"<=": "≤", ">=": "≥", "+/-": "±", "&": "and"}
 _CONTRACTED = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _IRREGULAR = {
@@ -95,10 +97,13 @@ def _as_sign(mark: str, before: str, after: str) -> str | None:
         if follows_number and precedes_number and before.endswith(" ") == after.startswith(" "):
             return "to"
         is_minus = re.match(r"[$€£¥]?\.?\d", after) and not re.search(r"[\w)-]\Z", before)
+        is_in_notation = _MINUS.search(f"{before}\0{after}")
         is_negative_marker = re.search(r"[A-Z]\w*\Z", before) and not re.match(r"[\w-]", after)  # CD4- cells
-        return "−" if is_minus or is_negative_marker else None
+        return "−" if is_minus or is_in_notation or is_negative_marker else None
     if mark in ":*":
         return mark if before[-1:].isdigit() and after[:1].isdigit() else None
+    if mark == "!":
+        return mark if re.search(r"\b\w\Z", before) and re.match(r"\)| [a-z]", after) else None  # n! steps
     if mark == "(":
         return mark if before.rstrip()[-1:] in _OPERATORS or before[-1:].isdigit() else None
     if mark == ")":

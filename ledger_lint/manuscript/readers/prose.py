@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger_lint.identifiers import doi_of, identifier_of
-from ledger_lint.manuscript.model import EXPONENT, Aside, Citation, FileText, Notation, UnreadCitation
+from ledger_lint.manuscript.model import (
+    EXPONENT,
+    FORMULA,
+    Aside,
+    Citation,
+    FileText,
+    Notation,
+    UnreadCitation,
+)
 from ledger_lint.manuscript.readers.unread import BY_MANAGER, is_citing_link
 
 _PIECE = 40
@@ -80,6 +88,7 @@ class Prose:
 
     def add_formula(self, printed: str, written: str, source: FileText, start: int) -> None:
         self.notate(EXPONENT if re.search(r"\d\^[{(]?\d", written) else None)
+        self.note_formula(written)
         self.add_literal(printed, source, start)
 
     def _at_paragraph_start(self) -> bool:
@@ -129,6 +138,13 @@ class Prose:
     def notate(self, kind: str | None) -> None:
         if kind:
             self._flow.notation.append(Notation(self._flow.length, kind))
+
+    def note_formula(self, written: str) -> None:
+        self._flow.notation.append(Notation(self._flow.length, FORMULA, written.strip("$ \n")))
+
+    def note_code(self, code: str) -> None:
+        """Code whose result is printed here. Only the code can be compared."""
+        self.notate(f"the code `{''.join(code.split())}`")
 
     @contextmanager
     def set_apart(self, *, host: int | None = None) -> Iterator[None]:

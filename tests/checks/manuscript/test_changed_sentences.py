@@ -132,6 +132,16 @@ def test_a_change_gives_one_finding_in_the_manuscript(folder, anchor, old, new, 
         ("paper.tex", r"$\sim 5$ voles", "$5$ voles"),
         ("paper.tex", r"\SI{5}{\milli\gram} of voles", r"\SI{5}{\kilo\gram} of voles"),
         ("paper.tex", "not many voles", r"\sout{not} many voles"),
+        *(
+            (name, f"${old}$ voles", f"${new}$ voles")
+            for name in CITES
+            for old, new in [("2^n", "2 n"), ("x_2", "x^2"), ("a - b", "a b"), ("[0, 1]", "(0, 1)")]
+        ),
+        ("paper.tex", r"\(\hat{x}\) voles", r"\(\bar{x}\) voles"),
+        ("paper.tex", "$e^{a+b}$ voles", "$e^a+b$ voles"),
+        ("paper.tex", r"\begin{equation}e^{-x}\end{equation}", r"\begin{equation}e^{x}\end{equation}"),
+        ("paper.tex", r"\Sexpr{mean(n)} voles", r"\Sexpr{max(n)} voles"),
+        ("paper.md", "`r mean(n)` voles", "`r max(n)` voles"),
         ("paper.tex", r"\ourmodel{} voles", r"\baseline{} voles"),
     ],
 )
@@ -145,6 +155,10 @@ def test_markup_that_says_something_counts(folder, name, old, new):
         ("paper.md", "CO2 and 5 m2 of voles", "CO~2~ and 5 m^2^ of voles"),
         ("paper.md", "10^5^ voles", "$10^{5}$ voles"),
         ("paper.tex", "the voles", r"the \emph{voles}\linebreak{} \hfill\newline"),
+        ("paper.tex", r"$x^2-(a+b_{max})$ voles", r"\( x^{2} - \left(a + b_\mathrm{max}\right) \) voles"),
+        ("paper.tex", "$p<0.05$ and CO$_2$ voles", r"$p$ < 0.05 and CO\textsubscript{2} voles"),
+        ("paper.md", "$R^2$ voles", "*R*^2^ voles"),
+        ("paper.md", "`r round(n,1)` voles", "`r round(n, 1)` voles"),
         ("paper.tex", "the voles", r"the \ourstyle{voles}"),
         ("paper.tex", r"voles (Fig.~\ref{a})", r"voles (Fig.~\ref{b})"),
     ],

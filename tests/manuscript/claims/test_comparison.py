@@ -41,6 +41,14 @@ HARMLESS = [
     ("The cafe\u0301 is shut.", "The café is shut."),
 ]
 CHANGED = [
+    ("The rate was 1e-3.", "The rate was 1e3."),
+    ("The slope is -x, so r = - 0.5.", "The slope is x, so r = - 0.5."),
+    ("It gave r = - 0.5.", "It gave r = 0.5."),
+    ("It takes O(n!) steps.", "It takes O(n) steps."),
+    ("First, second and third doses helped.", "Second and third doses helped."),
+    ("Still, shallow water holds larvae.", "Shallow water holds larvae."),
+    ("Patients taking statins live longer.", "Patients, taking statins, live longer."),
+    ("Sales fell in the north of Spain; prices rose.", "Sales fell; in the north of Spain prices rose."),
     ("Grazing is a cause of it.", "Grazing is the cause of it."),
     ("Few botanists saw it.", "A few botanists saw it."),
     ("The dose was 5 mM.", "The dose was 5 mm."),

@@ -121,6 +121,7 @@ def _computed(scanner: Scanner, call: Call) -> int:
     scanner.prose.hole()
     after = call.tex.after_groups(call.at, vocabulary.COMPUTED[call.name])
     if call.name in ("Sexpr", "rinline"):
+        scanner.prose.note_code(call.tex.text[call.at : after].strip("{}"))
         scanner.reading.pass_over_code(call.tex.source, call.at, after, scanner.folders)
     return after
 

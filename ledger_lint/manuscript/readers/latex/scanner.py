@@ -27,6 +27,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_FORMULA = re.compile(
+    r"""(?xs)
+      (\$\$?) ( (?: [^$\\] | \\. ){1,2000}+ ) \1
+    | \\ [(\[] ( .{1,2000}? ) \\ [)\]]
+    | \\begin\{ (?:equation|align|gather|multline|displaymath) \*? \} ( .{1,2000}? ) \\end\{
+    """
+)
 _ACCENTED = re.compile(symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
 _LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?\s*$")
@@ -94,12 +101,17 @@ class Scanner:
 
     def _scan(self, tex: Tex, at: int, end: int) -> None:
         text, source, add, search = tex.text, tex.source, self.prose.add, _TOKEN.search
+        formula_end = 0
         while found := search(text, at, end):
             start, token = found.start(), found[0]
             if start > at:
                 add(text[at:start], source, at)
             at = found.end()
             first = token[0]
+            is_new = token in ("$", "\\(", "\\[", "\\begin") and start >= formula_end
+            if is_new and (formula := _FORMULA.match(text, start, end)):
+                self.prose.note_formula(formula[formula.lastindex or 0])
+                formula_end = formula.end()
             if first == "\\":
                 at = self._command(Call(tex, token[1:], start, at))
             elif first in "{}$_":

@@ -117,6 +117,7 @@ class Inline:
             self.document.reading.pass_over(IN_CODE, self.source, stop, end)
             return self._hole(end + len(fence))
         if _INLINE_CODE.match(self.text, stop):
+            self.prose.note_code(self.text[stop:end].split(maxsplit=1)[-1])
             self.document.pass_over_code(self.source, stop, end)
             for name in knitr.children_in_code(self.document, self.source, stop, end):
                 self.include(name, self.source, start, is_child=True)
