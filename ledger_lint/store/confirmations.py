@@ -17,6 +17,7 @@ from ledger_lint.sources.quotes.confirmations import (
     FORMAT,
     Confirmation,
     Place,
+    Quote,
     digest,
     from_entries,
     work_of,
@@ -24,9 +25,6 @@ from ledger_lint.sources.quotes.confirmations import (
 from ledger_lint.sources.verdict import SourceAnswer, Verdict
 from ledger_lint.store.excuses import drop_excuses
 from ledger_lint.store.own_folder import rewrite
-
-Quote = tuple[Place, str, str | None]
-"""A place, the digest of the exact quote, and the work."""
 
 
 class Confirmed(NamedTuple):
@@ -60,16 +58,20 @@ def confirm(project: Project, ledger: Ledger, records: Sequence[Entry], read_by:
     before: set[Quote] = set()
 
     def change(known: list[Confirmation]) -> Iterable[Confirmation]:
-        by_quote = {_quote_in(one): one for one in _tied_to_works(known, ledger)}
-        before.update(by_quote)
+        by_quote = {one.quote: one for one in _tied_to_works(known, ledger)}
+        before.update(quote for quote, one in by_quote.items() if not one.is_taken_back)
         for quote, fresh in seen.items():
             by_quote[quote] = _renewed(by_quote.get(quote), fresh)
-        taken_back = set(map(_quote_of, refuted)) - seen.keys()
-        return _in_step((by_quote[one] for one in by_quote.keys() - taken_back), project, ledger, [])
+        for quote in before.intersection(map(_quote_of, refuted)) - seen.keys():
+            old = by_quote[quote]
+            by_quote[quote] = old._replace(is_taken_back=True, turn=old.turn + 1)
+        return _in_step(by_quote.values(), project, ledger, [])
 
     if seen or own_file(project, CONFIRMATIONS):
         _rewrite(project, change)
-    drop_excuses(project, ledger, [str(one.id) for one in reasons if not reasons[one]], [QUOTE_UNCONFIRMED])
+    # A false quote loses its excuse too, so that a clone without the source does not pass it.
+    settled = [str(one.id) for one in reasons if one in refuted or not reasons[one]]
+    drop_excuses(project, ledger, settled, [QUOTE_UNCONFIRMED])
     done = Confirmed([], [], {}, [str(record.id) for record in refuted])
     for record, reason in reasons.items():
         if _is_clipped(project, record, answers[record]):
@@ -100,18 +102,14 @@ def _quote_of(record: Entry) -> Quote:
     return Place.of(record), digest(record.text("quote") or ""), work_of(record)
 
 
-def _quote_in(confirmation: Confirmation) -> Quote:
-    return confirmation.place, confirmation.quote_sha256, confirmation.work
-
-
 def _tied_to_works(known: list[Confirmation], ledger: Ledger) -> Iterator[Confirmation]:
     """A line of version 1 names no work, and takes that of its record."""
     works = {_quote_of(record)[:2]: work_of(record) for record in ledger.live}
-    tied = {_quote_in(one)[:2] for one in known if one.work is not None}
+    tied = {one.quote[:2] for one in known if one.work is not None}
     for one in known:
         if one.work is not None:
             yield one
-        elif (quote := _quote_in(one)[:2]) not in tied:
+        elif (quote := one.quote[:2]) not in tied:
             yield one._replace(work=works.get(quote))
 
 
@@ -161,6 +159,9 @@ def _renewed(old: Confirmation | None, fresh: Confirmation) -> Confirmation:
     """Each co-author's download of one article has its own hash, and that is no reason to change a line."""
     if old is None:
         return fresh
+    fresh = fresh._replace(turn=old.turn + old.is_taken_back)
+    if old.is_taken_back:
+        return fresh
     if old.read_by or fresh.read_by:
         return old if fresh.read_by else fresh._replace(masked_sha256=old.masked_sha256)
     is_no_better = (fresh.draft and not old.draft) or (fresh.is_page_unknown and not old.is_page_unknown)
@@ -178,7 +179,7 @@ def _in_step(
     elsewhere = {_quote_of(record) for one in others if one.level is None for record in one.live}
     exports = [one for one in (*others, *new_exports) if one.level == "masked"]
     for one in known:
-        if record := own.get(quote := _quote_in(one)):
+        if record := own.get(quote := one.quote):
             masked = {*one.masked_sha256, *map(digest, _masked_forms(record, exports))}
             yield one._replace(masked_sha256=tuple(sorted(masked - {one.quote_sha256})))
         elif one.place not in places or quote in elsewhere:

@@ -98,7 +98,7 @@ def test_the_source_outranks_a_confirmation_and_takes_it_back(paper):
     paper.write("sources/ash.pdf", article())
     assert paper.rules() == ["quote-not-found"]
     assert paper.run("source", "confirm").status == 1
-    assert lines(paper) == []
+    assert [one["is_taken_back"] for one in lines(paper)] == [True]
 
 
 def test_another_download_of_the_article_changes_no_line(paper):

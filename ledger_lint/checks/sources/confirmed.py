@@ -26,7 +26,8 @@ def confirmation_of(project: Project, record: Entry) -> Confirmation | None:
     alike = _by_quote(project).get((place.key, place.quote_hash), ())
     fitting = [one for one in alike if one.page == place.page and one.is_for(record)]
     tied = [one for one in fitting if one.work is not None] or fitting
-    return next((one for one in tied if one.work in (None, confirmations.work_of(record))), None)
+    found = next((one for one in tied if one.work in (None, confirmations.work_of(record))), None)
+    return None if found and found.is_taken_back else found
 
 
 def is_overruled(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer) -> bool:
@@ -50,7 +51,10 @@ def or_confirmed(project: Project, ledger: Ledger, record: Entry, answer: Source
         return SourceAnswer(
             verdict, draft=confirmed.draft, confirmed_on=confirmed.date, read_by=confirmed.read_by
         )
-    if (record.text("key"), record.text("quote_hash")) in _by_quote(project):
-        reason = f"{verdict.reason}, and the quote, its page or its work has changed since it was confirmed"
+    if alike := _by_quote(project).get((record.text("key") or "", record.text("quote_hash") or "")):
+        since = "the quote, its page or its work has changed since it was confirmed"
+        if any(one.is_taken_back for one in alike):
+            since = "the source lacked the quote when they were last compared"
+        reason = f"{verdict.reason}, and {since}"
         return answer._replace(verdict=verdict._replace(reason=reason))
     return answer

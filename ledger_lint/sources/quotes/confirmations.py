@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from operator import attrgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.ledger.model import Entry
 from ledger_lint.own_files import (
+    COUNT,
     FLAG,
     TEXT,
     OwnFormat,
@@ -21,7 +23,8 @@ FORMAT = OwnFormat(
     {
         "masked_sha256": list_of(TEXT),
         "marks": list_of({"enum": list(MARKS)}),
-        "is_page_unknown": FLAG,
+        **dict.fromkeys(("is_page_unknown", "is_taken_back"), FLAG),
+        "turn": COUNT,
         **dict.fromkeys(("draft", "work", "read_by"), TEXT),
     },
 )
@@ -37,6 +40,10 @@ class Place(NamedTuple):
     @classmethod
     def of(cls, record: Entry) -> "Place":
         return cls(record.text("key") or "", record.page or "", record.text("quote_hash") or "")
+
+
+Quote = tuple[Place, str, str | None]
+"""A place, the digest of the exact quote, and the work."""
 
 
 class Confirmation(NamedTuple):
@@ -56,10 +63,18 @@ class Confirmation(NamedTuple):
     """The record's identifier, by `work_of`. None in a line of version 1, which has only the key."""
     read_by: str = ""
     """The person who vouches for the quote, where no file confirmed it."""
+    is_taken_back: bool = False
+    """A source has since spoken against it. The line stays, as a merge can bring back a deleted one."""
+    turn: int = 0
+    """How often it was taken back or given again. Only the lines of its last turn count."""
 
     @property
     def place(self) -> Place:
         return Place(self.key, self.page, self.quote_hash)
+
+    @property
+    def quote(self) -> Quote:
+        return self.place, self.quote_sha256, self.work
 
     def is_for(self, record: Entry) -> bool:
         """Whether a record at this place shows the confirmed quote, a masked form of it, or none."""
@@ -88,7 +103,9 @@ def digest(quote: str) -> str:
 
 
 def from_entries(entries: Iterable[Mapping[str, Any]]) -> list[Confirmation]:
-    return [_with_marks_of_today(as_record(Confirmation, entry)) for entry in entries]
+    known = [_with_marks_of_today(as_record(Confirmation, entry)) for entry in entries]
+    last = {one.quote: one.turn for one in sorted(known, key=attrgetter("turn"))}
+    return [one for one in known if one.turn == last[one.quote]]
 
 
 def _with_marks_of_today(one: Confirmation) -> Confirmation:
