@@ -35,10 +35,14 @@ def tie_digest(words: Sequence[str], record: Entry) -> str:
 
 
 def loose_tie_digest(words: Sequence[str], record: Entry, title: str | None) -> str:
-    """Like `tie_digest`, but it outlasts a renamed key. `title` is the cited work's in the bibliography."""
+    """Like `tie_digest`, but it outlasts a renamed key, and a new relation unless one is `contrasts`.
+
+    `title` is the cited work's in the bibliography.
+    """
     names = (record.text(field) for field in ("quote_hash", "doi", "isbn", "url"))
     evidence = next(filter(None, [*names, title]), record.text("key"))
-    return digest([words, evidence, record.text("relation"), *(record.get(*path) for path in _ARTIFACTS)])
+    is_contrary = record.text("relation") == "contrasts"
+    return digest([words, evidence, is_contrary, *(record.get(*path) for path in _ARTIFACTS)])
 
 
 def quotes_digest(records: Iterable[Entry]) -> str:

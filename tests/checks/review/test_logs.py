@@ -258,6 +258,13 @@ def test_misused_follows_a_renamed_key(folder, fields):
     assert folder.lint()["summary"]["citations_disputed"] == 1
 
 
+@pytest.mark.parametrize(("relation", "ids"), [("background", ["R-0001"]), ("contrasts", [])])
+def test_misused_outlasts_a_new_relation_unless_that_turns_the_evidence_round(folder, relation, ids):
+    judge(ready(folder, [record()]), "misused")
+    folder.ledger(LEDGER, [record(relation=relation)], HEAD)
+    assert misused(folder) == ids
+
+
 def test_misused_does_not_spread_to_another_work_with_the_same_words(folder):
     ready(folder, [record(), record(2, key="tea", doi="10.1234/tea")])
     judge(folder, "misused")
