@@ -131,6 +131,14 @@ def test_the_lints_advice_waives_one_rule_for_one_work(folder, registries):
     assert [rule for rule, _, _ in found(folder)] == ["citation-mismatch", "fabricated-citation"]
 
 
+def test_a_commit_is_judged_by_a_lock_file_that_git_does_not_have_yet(repo):
+    write(repo, "It helps [@gone].")
+    repo.commit()
+    repo.run("verify")
+    assert found(repo, "--staged") == [("retracted-source", "paper.md", 5)]
+    assert f"git add {LOCK}" in repo.run("--staged").out
+
+
 def test_a_withdrawn_record_hides_nothing(folder):
     write(folder, "It helps [@ghost].", backing(1, "It helps", "ghost", withdrawn="It was wrong."))
     assert (outstanding(folder), found(folder)) == (

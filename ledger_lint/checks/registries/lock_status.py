@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger_lint import identifiers
 from ledger_lint.checks.ledger.rules.file import MERGE_CONFLICT, SYNTAX
-from ledger_lint.checks.registries import LOCK_NAME, rules
+from ledger_lint.checks.registries import LOCK_NAME, rules, tree_with_lock
 from ledger_lint.checks.registries.cited_works import waivers_of_record
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.findings import Point, Problem
@@ -149,5 +149,5 @@ def lock_file(project: Project) -> Path:
 
 def read_lock(project: Project) -> Facts:
     file = lock_file(project)
-    tree, is_allowed = project.tree_of(file), file.is_relative_to(project.boundary)
+    tree, is_allowed = tree_with_lock(project, file), file.is_relative_to(project.boundary)
     return lock.parse(tree.read_bytes(file)) if is_allowed and tree.has(file) else NO_FACTS
