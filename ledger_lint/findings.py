@@ -94,6 +94,8 @@ class Problem(NamedTuple):
     """How many of the manuscript's citations it leaves uncovered."""
     ledger: Path | None = None
     """The ledger whose `ignore` setting applies, when the place is in another file."""
+    wording: str = ""
+    """A digest of the text at fault, where the baseline excuses only that very text."""
 
 
 class Skipped(NamedTuple):

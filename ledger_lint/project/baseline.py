@@ -13,7 +13,7 @@ FILE_NAME = "ledger-lint.baseline.json"
 _FORMAT = OwnFormat(1, {"findings": map_of(map_of(map_of(COUNT)))})
 
 Key = tuple[str, str, str]
-"""A path, a rule, and a record id or citation key."""
+"""A path, a rule, and a record id or citation key. For a changed sentence, a digest follows the id."""
 
 
 def read(tree: Tree, root: Path) -> Counter[Key]:

@@ -52,7 +52,7 @@ def baseline_key(project: Project, problem: Problem) -> baseline.Key:
     return (
         project.name(problem.ledger or problem.place.file),
         problem.rule.name,
-        problem.record or problem.key or "",
+        " ".join(filter(None, [problem.record or problem.key, problem.wording])),
     )
 
 

@@ -1,8 +1,6 @@
 """`.ledger-lint/sentences`: each record's sentence as it stood when the record was made or last accepted."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from ledger_lint.ledger.model import Entry, Ledger
@@ -12,6 +10,7 @@ from ledger_lint.memo import computed_once
 from ledger_lint.own_files import TEXT, OwnFormat, as_record, list_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SENTENCES, own_lines
+from ledger_lint.review.basis import digest
 
 FORMAT = OwnFormat(
     1,
@@ -33,7 +32,7 @@ class Identity(NamedTuple):
 
     @classmethod
     def of(cls, record: Entry) -> "Identity":
-        return cls(_digest(record.get("quote_hash") or record.get("key")), _digest(record.get("anchor")))
+        return cls(digest(record.get("quote_hash") or record.get("key")), digest(record.get("anchor")))
 
 
 class Remembered(NamedTuple):
@@ -68,10 +67,6 @@ class Remembered(NamedTuple):
             **{name: value for name, value in stated.items() if value},
             **{name: one.to_json() for name, one in signed.items() if one},
         }
-
-
-def _digest(value: Any) -> str:
-    return sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 @computed_once

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger_lint.ledger.signature import SIGNATURE, Signature
-from ledger_lint.manuscript.claims.comparison import says_the_same
 from ledger_lint.own_files import TEXT, OwnFormat
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import UNSUPPORTED, own_lines
@@ -32,7 +31,7 @@ class Unsupported(NamedTuple):
         """Whether this citation is of the reported work, in a sentence that still says the same."""
         key = coverage.manuscript.citations[number].key
         is_same_work = coverage.name_of(key) == coverage.name_of(self.key)
-        return is_same_work and says_the_same(self.sentence, coverage.sentence_of(number))
+        return is_same_work and coverage.is_cited_for(number, self.sentence)
 
 
 def reports_on(project: Project, coverage: "Coverage") -> dict[int, Unsupported]:

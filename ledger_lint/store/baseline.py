@@ -50,9 +50,10 @@ def _taken_stock_of(project: Project) -> Project:
     Returns the project as it will be judged then, with a baseline.
     """
     for ledger in project.ledgers:
-        if ledger.version and ledger.is_whole and not (ledger.is_redacted or project.original_of(ledger)):
+        if ledger.version and ledger.is_whole and not project.original_of(ledger):
             remember(project, ledger)
-            confirm(project, ledger, ledger.live)
+            if not ledger.is_redacted:
+                confirm(project, ledger, ledger.live)
     tree, file = Tree(), project.root / baseline.FILE_NAME
     with_baseline = tree if tree.has(file) else tree.replacing({file: baseline.to_bytes({})})
     return Project(project.root, project.options, project.paths, with_baseline)

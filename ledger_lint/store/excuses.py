@@ -7,14 +7,16 @@ from ledger_lint import files
 from ledger_lint.findings import Rule
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline
-from ledger_lint.project.allowance import with_renames
+from ledger_lint.project.allowance import allowance_of, with_renames
 from ledger_lint.project.model import Project
 from ledger_lint.tree import Tree
 
 
 def drop_excuses(project: Project, ledger: Ledger, ids: Collection[str], rules: Iterable[Rule]) -> None:
-    name = project.name(ledger.file)
-    drop(project, Counter((name, rule.name, id) for rule in rules for id in ids))
+    name, names = project.name(ledger.file), {rule.name for rule in rules}
+    excused = allowance_of(project) if ids else ()
+    own = (key for key in excused if key[0] == name and key[1] in names)
+    drop(project, Counter(key for key in own if key[2].partition(" ")[0] in ids))
 
 
 def drop(project: Project, settled: Counter[baseline.Key]) -> None:

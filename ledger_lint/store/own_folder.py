@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.own_files import OwnFormat
+from ledger_lint.project import set_up
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SET_UP
 from ledger_lint.store.git_files import add_lines
@@ -45,5 +47,17 @@ def rewrite(
             files.replace_atomically(file, new)
 
 
-def mark_as_set_up(project: Project) -> None:
-    rewrite(project, SET_UP, OwnFormat(1, {}), lambda _: [{}])
+def mark_as_set_up(project: Project, main: Path) -> None:
+    """Notes the ledgers that check this manuscript: those that a clone has, or else the private ones."""
+    ledgers, work = project.ledgers_of(main), project.name(main)
+    names = [project.name(one.file) for one in list(filter(project.is_shared, ledgers)) or ledgers]
+
+    def change(entries: list[dict[str, Any]]) -> Iterator[Fields]:
+        # A line stays while no ledger that a clone has takes its place.
+        is_replaced = any(map(project.is_shared, ledgers))
+        for one in entries:
+            if one["ledger"] not in names and not (is_replaced and one["work"] == work):
+                yield one
+        yield from (set_up.Charge(name, work)._asdict() for name in names)
+
+    rewrite(project, SET_UP, set_up.FORMAT, change)

@@ -11,18 +11,21 @@ from ledger_lint.checks.manuscript.linking import coverage_of, statements_at
 from ledger_lint.checks.manuscript.rules.anchors import ANCHOR_AMBIGUOUS, ANCHOR_MISSING
 from ledger_lint.checks.manuscript.rules.sentences import SENTENCE_CHANGED
 from ledger_lint.checks.sources.rules.passages import QUOTE_UNCONFIRMED
+from ledger_lint.ledger.copied import LongRuns
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.claims.statements import Statement, is_unchanged
 from ledger_lint.memo import computed_once
 from ledger_lint.project import remembered
+from ledger_lint.project.exports import original_name
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import SENTENCES
+from ledger_lint.project.own_folder import SENTENCES, is_set_up
 from ledger_lint.project.remembered import Identity, Remembered
 from ledger_lint.store.excuses import drop_excuses
 from ledger_lint.store.news import NO_NEWS, News
-from ledger_lint.store.own_folder import rewrite
+from ledger_lint.store.own_folder import mark_as_set_up, rewrite
+from ledger_lint.text.folding import bare_letters
 
 _MOST_VERSIONS = 20
 
@@ -34,23 +37,37 @@ def remember(project: Project, ledger: Ledger, news: News = NO_NEWS) -> None:
         lines = list(map(Remembered.of, entries))
         earlier = remembered.matched(lines, (news.before or ledger).records)
         by_id = {record.id: own for record, own in earlier.items()}
-        name, live = project.name(ledger.file), [record for record in ledger.live if record.id]
+        name, live = original_name(project, ledger), [record for record in ledger.live if record.id]
         # A new record starts afresh, even if a withdrawn one had the same quote and anchor.
         own = {record: [] if record.id in news.added else by_id.get(record.id, []) for record in live}
         replaced = {line for old in own.values() for line in old}
-        yield from (one.to_json() for one in lines if one not in replaced or one.ledger != name)
+        left = [one for one in lines if one not in replaced or one.ledger != name]
+        yield from (one.to_json() for one in _without_source_text(left, ledger, replaced))
         for record, old in own.items():
             yield from (one.to_json() for one in _lines(project, ledger, record, old, news))
 
     rewrite(project, SENTENCES, remembered.FORMAT, change)
+    if is_set_up(project) and (main := project.works.file_of(ledger)):
+        mark_as_set_up(project, main)
     drop_excuses(project, ledger, news.anchored, [SENTENCE_CHANGED, ANCHOR_MISSING, ANCHOR_AMBIGUOUS])
     drop_excuses(project, ledger, news.requoted, [QUOTE_UNCONFIRMED, MISSING_EVIDENCE])
+
+
+def _without_source_text(
+    lines: list[Remembered], ledger: Ledger, in_use: set[Remembered]
+) -> Iterator[Remembered]:
+    """A withdrawn record's sentence may have repeated its quote, which the manuscript no longer shows."""
+    quotes = LongRuns(record for record in ledger.records if record.withdrawn)
+    for line in lines:
+        text = f"{line.statement.sentence} {line.statement.citing}" if line.statement else ""
+        if line in in_use or not (quotes and any(quotes.in_letters(bare_letters(text)))):
+            yield line
 
 
 def _lines(
     project: Project, ledger: Ledger, record: Entry, old: list[Remembered], news: News
 ) -> Iterator[Remembered]:
-    blank = Remembered(project.name(ledger.file), str(record.id), Identity.of(record), None)
+    blank = Remembered(original_name(project, ledger), str(record.id), Identity.of(record), None)
     # An anchor that was edited by hand keeps its old digest, so that it must still be found literally.
     lines = [
         line._replace(

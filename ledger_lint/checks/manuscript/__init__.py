@@ -11,8 +11,4 @@ def applies(project: Project) -> bool:
 
 def may_lack_a_ledger(project: Project) -> bool:
     names_a_manuscript = any(project.tree.is_file(path) and not format_of(path) for path in project.paths)
-    return (
-        names_a_manuscript
-        or own_folder.is_set_up(project)
-        or project.tree.has(project.root / own_folder.SENTENCES)
-    )
+    return names_a_manuscript or own_folder.is_set_up(project)

@@ -8,10 +8,12 @@ from ledger_lint.checks.manuscript.rules import sentences as rules
 from ledger_lint.checks.manuscript.rules.anchors import argument
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.manuscript.claims.comparison import gist
 from ledger_lint.project import policy
 from ledger_lint.project.exports import filed_under, original_name
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import is_bare
+from ledger_lint.review.basis import digest
 
 _Named = tuple[str, str | None]
 """The name of a record's original ledger, and its id. A record and its exports share that."""
@@ -59,4 +61,6 @@ def _problem(
     else:
         help = f"If the quote still backs it, say so in `ledger-lint reanchor {argument(original)}`."
     problem = rules.sentence_changed(records, place, rules.described(change.difference, quotes), help)
-    return problem._replace(ledger=filed_under(project, ledger))
+    new = change.difference.new
+    wording = digest([gist(new.sentence), gist(new.citing), new.remark, change.difference.others])
+    return problem._replace(ledger=filed_under(project, ledger), wording=wording)

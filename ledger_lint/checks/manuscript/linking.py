@@ -72,7 +72,8 @@ def statements_at(project: Project, commit: str, record: Entry) -> Sequence[Stat
     """What the record stood for at a commit. None if the commit does not have it, or cannot be read."""
     with suppress(LedgerLintError):
         earlier = project.at(commit)
-        if twin := _committed_records(earlier).get(Identity.of(record)):
+        committed, identity = _committed_records(earlier), Identity.of(record)
+        if twin := committed.get(identity) or committed.get((identity.evidence, record.id)):
             main, old = twin
             coverage = coverage_of(earlier, main)
             link = coverage.link(old)
@@ -82,8 +83,15 @@ def statements_at(project: Project, commit: str, record: Entry) -> Sequence[Stat
 
 
 @computed_once
-def _committed_records(earlier: Project) -> dict[Identity, tuple[Path, Entry]]:
-    """A private ledger is read from disk whatever the commit, and so says nothing of the past."""
+def _committed_records(earlier: Project) -> dict[tuple[str, str | None], tuple[Path, Entry]]:
+    """By identity, and for an anchor that was edited by hand also by evidence and id.
+
+    A private ledger is read from disk whatever the commit, and so says nothing of the past.
+    """
     committed = (ledger for ledger in earlier.visible if earlier.tree.has(ledger.file))
     works = ((ledger, earlier.works.file_of(ledger)) for ledger in committed)
-    return {Identity.of(one): (main, one) for ledger, main in works if main for one in ledger.live}
+    found: dict[tuple[str, str | None], tuple[Path, Entry]] = {}
+    for main, record in ((main, one) for ledger, main in works if main for one in ledger.live):
+        identity = Identity.of(record)
+        found[identity] = found[identity.evidence, record.id] = main, record
+    return found

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.checks.manuscript.rules.anchors import LEDGER_MISSING, argument
-from ledger_lint.document.model import format_of
 from ledger_lint.findings import Point, Problem
 from ledger_lint.project import own_folder
 from ledger_lint.project.change import bases_of
 from ledger_lint.project.model import Project
-from ledger_lint.project.remembered import Identity, Remembered, all_remembered
+from ledger_lint.project.set_up import Charge, charges_of
 from ledger_lint.project.works import is_named_like_a_document
 
 
@@ -20,10 +19,18 @@ def check_ledgers_exist(project: Project) -> Iterator[Problem]:
             yield _uncovered(project, path)
     if project.root not in project.paths:
         return
-    gone = list(_remembered_and_gone(project))
+    waived = {
+        name
+        for name, own in project.settings.ledgers.items()
+        if "record-deleted" in own.ignore.get("ledger", ())
+    }
+    dropped = {one.work: one for one in charges_of(project) if _is_dropped(project, one)}
+    problems = [_dropped(project, one) for one in dropped.values() if one.ledger not in waived]
     is_emptied = own_folder.is_set_up(project) and not (project.subjects or _may_be_unseen(project))
-    if (gone or is_emptied) and not _is_deleted_by_this_change(project) and not _is_waived(project, gone):
-        yield from map(_gone, [project.root / name for name in gone] or [project.root / own_folder.FOLDER])
+    if is_emptied and not (dropped or waived):
+        problems.append(_gone(project.root / own_folder.FOLDER, "This project was set up, but its ledger"))
+    if problems and not _is_deleted_by_this_change(project):
+        yield from problems
 
 
 def _uncovered(project: Project, manuscript: Path) -> Problem:
@@ -38,30 +45,41 @@ def _uncovered(project: Project, manuscript: Path) -> Problem:
     return Problem(LEDGER_MISSING, Point(manuscript), message, help)
 
 
-def _gone(file: Path) -> Problem:
-    message = "This ledger is gone" if format_of(file) else "This project was set up, but its ledger is gone"
+def _is_dropped(project: Project, charge: Charge) -> bool:
+    """Whether the manuscript is still here, and nothing checks it. A ledger may move on to another file."""
+    file, work = (project.tree.confined(name, project.root, [project.boundary]) for name in charge)
+    if not (file and work and project.tree_of(work).exists(work)):
+        return False
+    if project.tree_of(file).has(file):
+        ledger = next((one for one in project.visible if one.file == file), None)
+        if ledger is None or not (ledger.version and ledger.is_whole):
+            return False  # another rule says why it cannot be read
+        located = project.works.locate(ledger)
+        if located.file or located.missing:
+            return False
+    elif _may_be_elsewhere(project, charge.ledger):
+        return False
+    return not any(project.is_shared(one) and project.works.covers(one, work) for one in project.visible)
+
+
+def _dropped(project: Project, charge: Charge) -> Problem:
+    file = project.root / charge.ledger
+    if not project.tree_of(file).has(file):
+        return _gone(file, "This ledger")
+    message = f"This ledger no longer names its manuscript, so nothing checks {charge.work}."
+    help = (
+        f"Run `ledger-lint update {argument(charge.ledger)} --header work.location={argument(charge.work)}`."
+    )
+    return Problem(LEDGER_MISSING, Point(file), message, help, key="ledger")
+
+
+def _gone(file: Path, what: str) -> Problem:
     help = (
         "Bring it back from git, or with `ledger-lint restore`. If it is meant to go, set "
         '`ignore = { ledger = ["record-deleted"] }` under its table in ledger-lint.toml.'
     )
-    return Problem(
-        LEDGER_MISSING, Point(file), f"{message}, so nothing checks its paper.", help, key="ledger"
-    )
-
-
-def _remembered_and_gone(project: Project) -> Iterator[str]:
-    """The ledgers that sentences are remembered for, and whose records are nowhere, not even in an export."""
-    by_ledger: dict[str, list[Remembered]] = {}
-    for line in all_remembered(project):
-        by_ledger.setdefault(line.ledger, []).append(line)
-    for name, lines in by_ledger.items():
-        file = project.tree.confined(name, project.root, [project.boundary])
-        if file and not project.tree_of(file).has(file) and not _may_be_elsewhere(project, name):
-            present = {
-                Identity.of(record).evidence for ledger in project.visible for record in ledger.records
-            }
-            if present.isdisjoint(line.identity.evidence for line in lines):
-                yield name
+    message = f"{what} is gone, so nothing checks its paper."
+    return Problem(LEDGER_MISSING, Point(file), message, help, key="ledger")
 
 
 def _may_be_elsewhere(project: Project, name: str) -> bool:
@@ -79,16 +97,10 @@ def _may_be_unseen(project: Project) -> bool:
 
 
 def _is_deleted_by_this_change(project: Project) -> bool:
-    """Then `record-deleted` says so."""
+    """Then `record-deleted` says so, unless the ledger had no record."""
     bases = bases_of(project).bases if project.options.since else ()
-    deleted = (one.name for base in bases for one in base.changed if one.old.is_file and format_of(one.name))
-    return any(not project.tree.has(project.root / name) for name in deleted)
-
-
-def _is_waived(project: Project, gone: list[str]) -> bool:
-    waived = {
-        name
-        for name, own in project.settings.ledgers.items()
-        if "record-deleted" in own.ignore.get("ledger", ())
-    }
-    return bool(waived) and waived.issuperset(gone)
+    for earlier in (project.at(base.commit) for base in bases):
+        files = (ledger.file for ledger in earlier.visible if ledger.records)
+        if any(earlier.tree.has(file) and not project.tree.has(file) for file in files):
+            return True
+    return False

@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -34,7 +35,8 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
             if move.anchor and (not move.caution if yes else _agrees()):
                 made.append(move)
     finally:
-        reanchor.apply(ledger, made, given.signature(by or given.git_name(ledger), model), chosen)
+        name = by or given.git_name(ledger) or os.environ.get("USERNAME") or os.environ.get("USER")
+        reanchor.apply(ledger, made, given.signature(name, model), chosen)
     console.say(_summary(moves, made, yes))
     if any(one.anchor != one.old_anchor for one in made):
         project, subject = write.read(ledger, Options())

@@ -69,7 +69,8 @@ class Coverage(CitationIndex):
         if not memory.statements:
             places = self._without_repeats(record, literal or self._holding(record, anchor))
         elif same := self._unchanged_place(record, literal, bool(memory.has_this_anchor and anchor.exact)):
-            places = [same]
+            reworded = self._cited_rewording(record, same)
+            places, is_changed = [reworded or same], reworded is not None
         else:
             places = literal if len(literal) == 1 else []
             is_changed = bool(places)
@@ -123,6 +124,17 @@ class Coverage(CitationIndex):
 
         return next((place for place in places() if self._is_unchanged(record, place)), None)
 
+    def _cited_rewording(self, record: Entry, unchanged: range) -> range | None:
+        """The sentence that cites the work, if the unchanged one is only a copy, as in an abstract."""
+        if self.covered_from(record, unchanged) or not self.is_cited(record):
+            return None
+        from ledger_lint.manuscript.claims import rewording
+
+        citing = {sentence for sentence, _ in self._everywhere(record)[:_MOST_COMPARED]}
+        best = rewording.ranked(self.finder, self._lost_wording(record), citing)[0]
+        is_reworded = best.likeness >= rewording.ALIKE and not self._is_unchanged(record, best.place)
+        return best.place if is_reworded else None
+
     def _overlapping(self, place: range) -> Iterator[range]:
         """The runs of sentences that a sentence here may have been split into, or joined from."""
         paragraph = self._around(place)
@@ -159,6 +171,11 @@ class Coverage(CitationIndex):
     def sentence_of(self, citation: int) -> str:
         """The sentence that this citation stands in, without its citations."""
         return self.sentences.plain(_alone(self.sentences.of_citation[citation][0]))
+
+    def is_cited_for(self, citation: int, sentence: str) -> bool:
+        """Whether the citation stands in this sentence, but for harmless edits such as a new full stop."""
+        places = self._overlapping(_alone(self.sentences.of_citation[citation][0]))
+        return any(comparison.says_the_same(sentence, self.sentences.plain(place)) for place in places)
 
     def covering(self, records: Iterable[Entry]) -> dict[int, list[Entry]]:
         """By citation, the records that cover it. A record also covers repeats of its sentence."""

@@ -17,7 +17,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.store import write
-from ledger_lint.store.news import News
+from ledger_lint.store.news import NO_NEWS, News
 from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.completion import with_identifier
 from ledger_lint.store.records.notices import notices, repeats, work_notices
@@ -217,8 +217,14 @@ def stored(entries: list[Record], written: write.Written) -> Stored:
     return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
 
 
+def stored_withdrawal(record: Record, written: write.Written) -> Stored:
+    failures = _remember(written.project, as_ledger(written.subject), NO_NEWS)
+    return Stored([record], (*stored([record], written).warnings, *failures))
+
+
 def stored_header(header: Record, written: write.Written) -> Stored:
-    more = work_notices(written.project, as_ledger(written.subject))
+    project, ledger = written.project, as_ledger(written.subject)
+    more = [*work_notices(project, ledger), *_remember(project, ledger, NO_NEWS)]
     return Stored([header], (*stored([header], written).warnings, *more))
 
 

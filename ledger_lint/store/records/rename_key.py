@@ -13,10 +13,10 @@ from ledger_lint import files
 from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused, describe_os_error
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.project import baseline, unsupported
+from ledger_lint.project import baseline, remembered, unsupported
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import CONFIRMATIONS, UNSUPPORTED, own_lines
+from ledger_lint.project.own_folder import CONFIRMATIONS, SENTENCES, UNSUPPORTED, own_lines
 from ledger_lint.project.source_folders import folders_at
 from ledger_lint.settings import config
 from ledger_lint.sources.library.index import SourceIndex
@@ -90,10 +90,21 @@ def _in_baseline(project: Project, old: str, new: str) -> Iterator[Step]:
 
 def _in_own_folder(project: Project, old: str, new: str) -> Iterator[Step]:
     def renamed(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-        return (one | {"key": new} if one["key"] == old else one for one in entries)
+        for one in entries:
+            if "order" in one:
+                places = ([new if key == old else key for key in keys.split()] for keys in one["order"])
+                yield one | {"order": list(map(" ".join, places))}
+            else:
+                yield one | {"key": new} if one.get("key") == old else one
 
-    for name, format in ((CONFIRMATIONS, confirmations.FORMAT), (UNSUPPORTED, unsupported.FORMAT)):
-        if any(one["key"] == old for one in own_lines(project, name, format).entries):
+    formats = {
+        CONFIRMATIONS: confirmations.FORMAT,
+        SENTENCES: remembered.FORMAT,
+        UNSUPPORTED: unsupported.FORMAT,
+    }
+    for name, format in formats.items():
+        entries = own_lines(project, name, format).entries
+        if list(renamed(entries)) != entries:
             _refuse_read_only(project.root / name)
             yield Step(f"Renamed it in {name}.", partial(rewrite, project, name, format, renamed))
 

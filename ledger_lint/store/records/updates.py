@@ -22,9 +22,9 @@ from ledger_lint.store.records.adding import (
     editable,
     hash_like,
     record_by_id,
-    stored,
     stored_header,
     stored_with_notices,
+    stored_withdrawal,
 )
 from ledger_lint.store.records.source_check import checked_against_sources
 
@@ -210,7 +210,7 @@ def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Store
         return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn)]), withdrawn)
 
     written, record = write.edit(file, change, options)
-    return stored([record], written)
+    return stored_withdrawal(record, written)
 
 
 def update_header(file: Path, changes: Changes, options: Options) -> Stored:

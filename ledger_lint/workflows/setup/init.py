@@ -69,7 +69,7 @@ def adopt(given: Path | None, public: bool) -> Adopted:
         done.append(f"Created {config.SETTINGS_FILE}.")
         settings = ""
     done += _write_ledgers(project, plan)
-    mark_as_set_up(project)
+    mark_as_set_up(Project(root, Options(), [root, plan.ledger]), main)
 
     is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
     awaits_settings = bool(settings and plan.existing and not plan.is_attached)
