@@ -28,6 +28,14 @@ _ABBREVIATIONS = """
 """.split()
 _ABBREVIATION = re.compile(rf"(?i)(?<![^\W\d])(?:[^\W\d]|{any_of(_ABBREVIATIONS)})\Z")
 """An initial, or one of those."""
+_OFTEN_LAST = re.compile(
+    r"""(?x) (?:
+          \d \s? (?: [dghlms] | [°º]\s?[CF] )  # for 24 h.
+        | \b (?i: appendix|figure|group|hepatitis|panel|table|type|vitamin ) \s [A-Z]  # vitamin D.
+        | \b (?: etc | et\sal )
+    ) \Z"""
+)
+"""Before a capital letter, these end their sentence."""
 _NEVER_LAST = re.compile(r"(?i)\b(?:e\. ?g|i\. ?e|cf|vs|viz|vgl|z\. ?b|p\. ?ex)\Z")
 _FIRST_WORDS = frozenset(
     """
@@ -79,6 +87,8 @@ def _start_after(text: str, end: re.Match[str]) -> int | None:
     stop = end.start()
     if text[stop] == "." and _ABBREVIATION.search(text, max(stop - 6, 0), stop):
         is_last = word in _FIRST_WORDS and not _NEVER_LAST.search(text, max(stop - 6, 0), stop)
+        is_before_capital = text[end.end()].isupper()
+        is_last |= is_before_capital and bool(_OFTEN_LAST.search(text, max(stop - 12, 0), stop))
         return end.end() if is_last else None
     if not word.islower():
         return end.end()
