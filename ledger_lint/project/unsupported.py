@@ -34,10 +34,14 @@ class Unsupported(NamedTuple):
         return is_same_work and coverage.is_cited_for(number, self.sentence)
 
 
+def all_reports(project: Project) -> list[Unsupported]:
+    return list(map(Unsupported.of, own_lines(project, UNSUPPORTED, FORMAT).entries))
+
+
 def reports_on(project: Project, coverage: "Coverage") -> dict[int, Unsupported]:
     """By the number of each citation that is reported."""
     by_name: dict[str, list[Unsupported]] = {}
-    for report in map(Unsupported.of, own_lines(project, UNSUPPORTED, FORMAT).entries):
+    for report in all_reports(project):
         by_name.setdefault(coverage.name_of(report.key), []).append(report)
     return {
         number: report

@@ -108,6 +108,40 @@ def test_a_copy_in_the_abstract_does_not_hide_a_change_to_the_cited_sentence(pap
     assert (errors(paper), states(paper)) == ([], ["backed"])
 
 
+def test_nobody_can_accept_keys_that_were_swapped_between_two_sentences(folder):
+    back(set_up(folder, f"{GRAZING} [@ash]. {VOLES} [@birch]."), GRAZING)
+    back(folder, VOLES, "birch")
+    write_paper(folder, f"{GRAZING} [@birch]. {VOLES} [@ash].")
+    folder.run("reanchor", stdin="y\ny\n")
+    assert (errors(folder), states(folder)) == (["uncovered-citation"] * 2, ["open", "open"])
+
+
+def test_a_sentence_that_takes_over_the_citation_is_shown_to_author_and_reviewer(paper):
+    edit(paper, " [@ash]", ". Orchids are extinct [@ash]")
+    assert "cited in: Orchids are extinct [ash]." in succeed(paper, "reanchor", stdin="y\n").out
+    assert "Orchids are extinct" in succeed(paper, "review", "--records", "--form").out
+
+
+def test_whoever_accepts_a_rewording_sees_the_objection_to_the_old_one(paper):
+    succeed(paper, "unsupported", "ash", "--note", "It is about sedges.", "--by", "Bo")
+    edit(paper, "11", "fully 11")
+    assert "Bo reported it as unsupported: It is about sedges." in paper.run("reanchor").out
+
+
+def test_a_changed_sentence_that_is_reported_has_one_finding(paper):
+    edit(paper, "11", "40")
+    succeed(paper, "unsupported", "ash", "--note", "It gives no such figure.", "--by", "Bo")
+    assert errors(paper) == ["unsupported-citation"]
+    succeed(paper, "unsupported", "ash", "--undo", "--by", "Bo")
+    assert errors(paper) == ["sentence-changed"]
+
+
+def test_a_sentence_with_no_word_left_is_offered_by_its_citation(paper):
+    write_paper(paper, "Cows make it bloom sooner [@ash].")
+    assert "new: Cows make it bloom sooner." in succeed(paper, "reanchor", stdin="y\n").out
+    assert states(paper) == ["backed"]
+
+
 def test_editing_the_anchor_by_hand_accepts_nothing(paper):
     (paper.path / SENTENCES).unlink()
     save(paper)

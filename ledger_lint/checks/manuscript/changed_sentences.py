@@ -26,6 +26,8 @@ def check_sentences(
     by_sentence: dict[int, dict[_Named, tuple[Ledger, Entry]]] = {}
     for ledger, record in sorted(records, key=lambda one: one[0].level is not None):
         if change := report.changes.get(record):
+            if not report.unsupported.keys().isdisjoint(report.coverage.covered_from(record, change.place)):
+                continue  # someone has looked at the new sentence, and `unsupported-citation` says so
             named = original_name(project, ledger), record.id
             by_sentence.setdefault(change.sentence, {}).setdefault(named, (ledger, record))
         elif _is_unguarded(project, main, ledger, record):

@@ -68,8 +68,8 @@ def _changes(coverage: Coverage, records: list[Entry], intact: set[int]) -> Iter
     for record in records:
         if change := coverage.change_of(record, intact):
             place, difference = change
-            citing = [coverage.sentences.of_citation[one][0] for one in coverage.covered_from(record, place)]
-            is_elsewhere = difference.new.citing and difference.old.sentence == difference.new.sentence
+            citing, old = coverage.citing_sentences(record, place), difference.old
+            is_elsewhere = citing and old.citing and old.sentence == difference.new.sentence
             yield record, Change(place, citing[0] if is_elsewhere else place.start, difference)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ledger_lint.checks.manuscript.linking import coverage_of
 from ledger_lint.checks.review.review_status import sentences_of
 from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.checks.sources.confirmed import or_confirmed
@@ -21,9 +22,10 @@ def pairs_of(
 
 def _pair(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer | None) -> Pair:
     sentence = place = None
-    if found := sentences_of(project, ledger, record):
-        sentences, numbers = found
-        start = sentences.position(numbers[0])
+    if (found := sentences_of(project, ledger, record)) and (main := project.works.file_of(ledger)):
+        sentences, own = found
+        numbers = sorted([*own, *coverage_of(project, main).citing_sentences(record, own)])
+        start = sentences.position(own[0])
         sentence, place = (
             " ".join(map(sentences.with_keys, numbers)),
             f"{project.name(start.file)}:{start.line}",

@@ -14,6 +14,11 @@ from ledger_lint.text.messages import count
 from ledger_lint.workflows.anchors import reanchor
 from ledger_lint.workflows.anchors.reanchor import Move
 
+_WAYS_ON = (
+    "Where the quote no longer fits, restore the sentence, or run `ledger-lint withdraw ID --reason TEXT` "
+    "and then `ledger-lint add`."
+)
+
 
 @click.command("reanchor")
 @click.argument("ledger", required=False, type=options.PATH)
@@ -32,12 +37,14 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
     try:
         for move in moves:
             _show(move, yes)
-            if move.anchor and (not move.caution if yes else _agrees()):
+            if move.anchor and (not move.caution if yes else _agrees(move)):
                 made.append(move)
     finally:
         name = by or given.git_name(ledger) or os.environ.get("USERNAME") or os.environ.get("USER")
         reanchor.apply(ledger, made, given.signature(name, model), chosen)
     console.say(_summary(moves, made, yes))
+    if not yes and len(made) < len(moves):
+        console.say(_WAYS_ON)
     if any(one.anchor != one.old_anchor for one in made):
         project, subject = write.read(ledger, Options())
         advise_exporting(project, as_ledger(subject))
@@ -50,7 +57,9 @@ def _show(move: Move, is_unasked: bool) -> None:
     lines = {
         "old": move.old,
         "new": move.new,
+        "cited in": move.cited_in,
         "changed": move.changed,
+        "objection": move.objection,
         "take care" if is_asked else "skipped": None if is_asked and move.changed else move.caution,
         "quote": " ".join(move.quote.split()) if is_asked and move.quote else None,
     }
@@ -67,9 +76,10 @@ def _summary(moves: list[Move], made: list[Move], is_unasked: bool) -> str:
     return f"{done}; {count(left, 'record')} still to look at." if left else f"{done}."
 
 
-def _agrees() -> bool:
+def _agrees(move: Move) -> bool:
     """The end of input is a no, so that a run without a terminal only shows the changes."""
-    console.write("  Does the quote still back the new sentence? [y/N] ")
+    also = ", and the one that cites it" if move.cited_in else ""
+    console.write(f"  Does the quote still back the new sentence{also}? [y/N] ")
     answer = sys.stdin.readline() if sys.stdin else ""
     if not (answer and sys.stdin.isatty()):
         console.write("\n")

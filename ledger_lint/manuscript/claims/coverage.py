@@ -75,14 +75,24 @@ class Coverage(CitationIndex):
             places = literal if len(literal) == 1 else []
             is_changed = bool(places)
         citations = [number for place in places for number in self.covered_from(record, place)]
+        if is_changed and self._cites_another_work_instead(record, places[0]):
+            citations, is_changed = [], False
         is_literal = any(set(one) & set(place) for one in literal for place in places[:1])
         return Link(anchor, places, field, citations, is_changed, is_literal)
 
+    def _cites_another_work_instead(self, record: Entry, place: range) -> bool:
+        """Then a citation of the record's work nearby is not this sentence's, as when keys were swapped."""
+        olds, now = self.memory_of(record).statements, self.statement_at(record, place)
+        return bool(now.citing and self.citations_in(place)) and not any(old.citing for old in olds)
+
+    def citing_sentences(self, record: Entry, place: range) -> list[int]:
+        """The sentence that holds the record's citation, if that is outside this place."""
+        holders = [self.sentences.of_citation[number] for number in self.covered_from(record, place)[:1]]
+        return [sentences[0] for sentences in holders if set(sentences).isdisjoint(place)]
+
     def statement_at(self, record: Entry, place: range) -> Statement:
         """What the record would stand for if its anchor touched these sentences."""
-        own = self.covered_from(record, place)
-        holders = [self.sentences.of_citation[number] for number in own[:1]]
-        citing = [sentences[0] for sentences in holders if set(sentences).isdisjoint(place)]
+        own, citing = self.covered_from(record, place), self.citing_sentences(record, place)
         entry = next(iter(self.library.entries(record.text("key") or "")), None)
         return Statement(
             sentence=self.sentences.plain(place),

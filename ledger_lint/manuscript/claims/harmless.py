@@ -46,6 +46,7 @@ _BETWEEN_COMMAS = _phrases("however, nevertheless, nonetheless, in addition, add
 _OPENING_WITH_COMMA = _phrases(
     "accordingly, as a result, besides, by contrast, consequently, conversely, finally, first, for example,"
     "for instance, importantly, in contrast, in particular, interestingly, likewise, meanwhile, notably,"
+    "in conclusion, in short, in sum, in summary,"
     "on the other hand, second, similarly, specifically, third, thus"
 )
 _ORDINALS = frozenset("first second third fourth".split())

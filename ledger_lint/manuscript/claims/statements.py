@@ -55,11 +55,13 @@ def is_unchanged(old: Statement, new: Statement) -> bool:
 
 def difference_between(old: Statement, new: Statement) -> Difference:
     words, others = changes_between(old.sentence, new.sentence), list(_other_changes(old, new))
-    words += [WordChange(old.remark, new.remark)] if old.remark != new.remark else []
+    if old.remark != new.remark:
+        others.append("the note in its citation differs")
+        words.append(WordChange(old.remark, new.remark))
     if old.citing and new.citing:
         words += changes_between(old.citing, new.citing)
     elif new.citing:
-        others.append("its citation now stands in another sentence")
+        others.append("it has lost its citation, and only another sentence cites the work")
     return Difference(old, new, words, others)
 
 

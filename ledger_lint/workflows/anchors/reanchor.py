@@ -1,18 +1,22 @@
 """Shows what became of each backed sentence that changed, and accepts the changes that someone agrees to."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules.sentences import described
+from ledger_lint.checks.review.review_status import judgements_of
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.manuscript.claims.anchors import Anchor
+from ledger_lint.manuscript.claims.comparison import says_the_same
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.unsupported import all_reports
 from ledger_lint.store import sentences, write
 from ledger_lint.store.records import adding, updates
 
@@ -33,6 +37,10 @@ class Move(NamedTuple):
     quote: str | None = None
     changed: str | None = None
     """The words that changed, if the old sentence is known."""
+    cited_in: str | None = None
+    """The sentence that holds the citation, if that is another. The record covers it too."""
+    objection: str | None = None
+    """What someone had against the old sentence. It does not hold for the new one."""
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if name != "old_anchor"}
@@ -56,7 +64,23 @@ def propose(file: Path, options: Options) -> list[Move]:
     """Where no sentence is remembered, the last commit supplies it."""
     project, ledger, main = _open(file, options._replace(since=options.since or "HEAD"))
     report = coverage_report(project, main)
-    return [move for record in ledger.live if record.id for move in _moves(project, report, record)]
+    moves = (
+        (record, move) for record in ledger.live if record.id for move in _moves(project, report, record)
+    )
+    return [move._replace(objection=_objection(project, ledger, report, record)) for record, move in moves]
+
+
+def _objection(project: Project, ledger: Ledger, report: CoverageReport, record: Entry) -> str | None:
+    coverage = report.coverage
+    olds = [text for old in coverage.memory_of(record).statements for text in (old.sentence, old.citing)]
+    for one in all_reports(project):
+        is_same_work = coverage.name_of(one.key) == coverage.name_of(record.text("key") or "")
+        if is_same_work and any(says_the_same(one.sentence, old) for old in olds):
+            return f"{one.reported.who} reported it as unsupported: {one.note}"
+    with suppress(LedgerLintError):  # the lint reports a review log that cannot be read
+        if (judged := judgements_of(project, ledger).lapsed.get(str(record.id), "")).startswith("misused"):
+            return f"a reviewer judged the source {judged}"
+    return None
 
 
 def _moves(project: Project, report: CoverageReport, record: Entry) -> Iterator[Move]:
@@ -76,6 +100,10 @@ def _moves(project: Project, report: CoverageReport, record: Entry) -> Iterator[
     elif closest := coverage.closest(record):
         move = move._replace(caution="this is only the closest sentence")
         yield _to(project, coverage, record, move, closest.place)
+    elif waiting := [number for number, one in report.pending_anchor.items() if one is record]:
+        move = move._replace(caution="this sentence only cites the same work")
+        sentence = coverage.sentences.of_citation[waiting[0]][0]
+        yield _to(project, coverage, record, move, range(sentence, sentence + 1))
     else:
         yield move._replace(caution="no sentence is close to it")
 
@@ -93,6 +121,9 @@ def _to(project: Project, coverage: Coverage, record: Entry, move: Move, place: 
             .to_json()
         )
     position = coverage.sentences.position(place.start)
+    move = move._replace(
+        cited_in=next(map(coverage.sentences.with_keys, coverage.citing_sentences(record, place)), None)
+    )
     return move._replace(new=sentence, path=project.name(position.file), line=position.line, anchor=anchor)
 
 

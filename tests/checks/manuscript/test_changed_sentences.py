@@ -167,6 +167,18 @@ def test_other_markup_does_not(folder, name, old, new):
     assert errors_after(folder, name, old, new) == []
 
 
+@pytest.mark.parametrize("ending", ["24 h", "4 °C", "vitamin D", "Appendix A", "voles, etc", "Berg et al"])
+def test_the_sentence_before_may_end_in_an_abbreviation(folder, ending):
+    back(set_up(folder, "Grazing drove the voles away [@ash]."), "Grazing drove")
+    edit(folder, "Grazing", f"We came to {ending}. Grazing")
+    assert errors(folder) == []
+
+
+def test_a_long_change_is_not_shown_without_its_negation(folder):
+    errors_after(folder, "paper.md", "voles", "voles in the first year of the long study but never later")
+    assert "“in the first year of the long study … never …” came in" in folder.run().out
+
+
 def errors_after(folder, name, old, new):
     back(set_up(folder, f"Grazing drove {old} from the plots {CITES[name]}.", name=name), "Grazing drove")
     edit(folder, old, new, name)
@@ -177,6 +189,7 @@ def errors_after(folder, name, old, new):
     ("format", "expected"),
     [
         ('<w:vertAlign w:val="superscript"/>', 1),
+        ("<w:vanish/>", 1),
         ("<w:strike/>", 1),
         ('<w:strike w:val="0"/>', 0),
         ("<w:b/>", 0),

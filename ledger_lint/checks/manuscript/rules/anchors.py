@@ -132,7 +132,10 @@ def _missing(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -> 
         "exact": f"The anchor's words are not in {work}.",
         "marker": f"The anchor's marker is not in {work}.",
     }.get(link.field, f"The anchor's words are in {work}, but not with its `{link.field}`.")
-    help = "Correct the anchor, or withdraw the record if the claim is gone."
+    help = (
+        f"If you rewrote the sentence, run `ledger-lint reanchor {argument(name(record.document.file))}`. "
+        f"If the claim is gone, run `ledger-lint withdraw {record.id or 'ID'} --reason TEXT`."
+    )
     # The manuscript may quote its source, so the sentence is named and not shown.
     if closest := coverage.closest(record):
         message += f" The closest sentence is at {_line(coverage, closest.place, name)}."
@@ -172,7 +175,8 @@ def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Ou
         reason = f"the citation may be in a part that was not read: {manuscript.unread[0].reason}"
         yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id])
     else:
-        where = f"the paragraph at {_line(coverage, link.places[0], name)}"
+        part = "sentence" if coverage.covered_from(record, link.places[0]) else "paragraph"
+        where = f"the {part} at {_line(coverage, link.places[0], name)}"
         message = (
             f"{shown(key)} is not cited in {where if coverage.is_cited(record) else name(manuscript.main)}."
         )

@@ -9,6 +9,7 @@ from ledger_lint.ledger.brevity import FEWEST_WORDS
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry
 from ledger_lint.text.messages import some_of
+from ledger_lint.text.words import is_negation
 
 if TYPE_CHECKING:
     from ledger_lint.ledger.signature import Signature
@@ -70,7 +71,9 @@ def described(difference: "Difference", unshown: str = "") -> str:
         start = " ".join(words[:_MOST_WORDS_SHOWN])
         if len(words) >= FEWEST_WORDS and normal_form(start) in normal_form(unshown):
             return f"{len(words):,} words of the quote"
-        return f"“{start}{' …' if len(words) > _MOST_WORDS_SHOWN else ''}”"
+        rest = words[_MOST_WORDS_SHOWN:]
+        negations = [word for word in rest if is_negation(word.lower().strip(",;."))]
+        return f"“{' … '.join([start, *negations[:1], '']).strip() if rest else start}”"
 
     def phrase(old: str, new: str) -> str:
         if old and new:

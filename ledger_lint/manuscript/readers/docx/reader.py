@@ -15,6 +15,7 @@ from ledger_lint.manuscript.readers.unread import BY_MANAGER
 from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.tree import Tree
 
+_ON = ("", "1", "true", "on")
 _BODY = Event("body")
 _CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
 # The Symbol font puts Greek and signs in the places of other characters.
@@ -76,8 +77,10 @@ def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
 def _notation(event: Event, origin: Origin) -> Iterator[Event]:
     run = origin.node.parent
     if event.kind == "text" and not event.data and run and run.properties:
-        if run.setting("strike") in ("", "1", "true", "on"):
+        if run.setting("strike") in _ON:
             yield Event("notation", STRUCK)
+        if run.setting("vanish") in _ON and event.value.strip():
+            yield Event("notation", "hidden text")
         if run.setting("vertAlign") == "superscript" and event.value[0].isdigit():
             yield Event("notation", RAISED)
 
