@@ -120,6 +120,8 @@ def test_a_sentence_that_takes_over_the_citation_is_shown_to_author_and_reviewer
     edit(paper, " [@ash]", ". Orchids are extinct [@ash]")
     assert "cited in: Orchids are extinct [ash]." in succeed(paper, "reanchor", stdin="y\n").out
     assert "Orchids are extinct" in succeed(paper, "review", "--records", "--form").out
+    succeed(paper, "summary", "page.html")
+    assert "Orchids are extinct" in paper.read("page.html")
 
 
 def test_whoever_accepts_a_rewording_sees_the_objection_to_the_old_one(paper):

@@ -69,10 +69,14 @@ class PageStates:
         if self._report is None:
             return None
         coverage = self._report.coverage
-        if change:
-            return self._sentence(coverage, change.place)
-        link = coverage.link(record)
-        return self._sentence(coverage, link.places[0]) if link.is_found else None
+        if not (change or coverage.link(record).is_found):
+            return None
+        place = change.place if change else coverage.link(record).places[0]
+        sentence = self._sentence(coverage, place)
+        if citing := coverage.citing_sentences(record, place):
+            text = " ".join(map(coverage.sentences.with_keys, sorted([*place, *citing])))
+            return sentence._replace(text=self._vetted(text))
+        return sentence
 
     def _sentence_at(self, coverage: Coverage, place: range) -> Sentence:
         start = coverage.sentences.position(place.start)
