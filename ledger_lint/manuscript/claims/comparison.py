@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.manuscript.claims.harmless import essentials
+from ledger_lint.manuscript.claims.harmless import OPTIONAL_COMMA, essentials
 from ledger_lint.manuscript.claims.terms import Term, terms_of
 
 _MOST_TERMS_ALIGNED = 2000
@@ -102,7 +102,8 @@ def _differences(was: list[Term], now: list[Term]) -> Iterator[tuple[Sequence[Te
 
 def _repunctuated(was: Sequence[Term], now: Sequence[Term]) -> Iterator[slice]:
     """Where two lists of the same terms are punctuated so that they may read differently."""
-    changed = [at for at, one in enumerate(was) if one.before != now[at].before]
+    marks_at = ({one.before, other.before} for one, other in zip(was, now, strict=True))
+    changed = [at for at, both in enumerate(marks_at) if len(both) > 1 and OPTIONAL_COMMA not in both]
 
     def gains(marks: str) -> dict[int, bool]:
         """By place, True where such a mark came in and False where one went."""

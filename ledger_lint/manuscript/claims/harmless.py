@@ -49,6 +49,8 @@ _OPENING_WITH_COMMA = _phrases(
     "in conclusion, in short, in sum, in summary,"
     "on the other hand, second, similarly, specifically, third, thus"
 )
+OPTIONAL_COMMA = ",,"
+"""The punctuation that a connective leaves behind, as in "voles, however, fled"."""
 _ORDINALS = frozenset("first second third fourth".split())
 _OPENING = _phrases("and, hence, therefore, yet")
 """At the start of a sentence, these only tie it to the one before. Further on they tie its own parts."""
@@ -142,13 +144,18 @@ def _is_page(terms: Sequence[Term]) -> bool:
 
 
 def _without_connectives(terms: Sequence[Term]) -> Iterator[Term]:
-    at, is_opening = 0, True
+    at, is_opening, follows_one = 0, True, False
     while at < len(terms):
         if length := _connective_at(terms, at, is_opening):
-            at += length
-        else:
-            yield terms[at]._replace(before=f".{terms[at].before}") if is_opening else terms[at]
-            at, is_opening = at + 1, False
+            at, follows_one = at + length, True
+            continue
+        term = terms[at]
+        if is_opening:
+            term = term._replace(before=f".{term.before}")
+        elif follows_one and term.before == ",":
+            term = term._replace(before=OPTIONAL_COMMA)
+        yield term
+        at, is_opening, follows_one = at + 1, False, False
 
 
 def _connective_at(terms: Sequence[Term], at: int, is_opening: bool) -> int:

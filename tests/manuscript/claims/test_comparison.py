@@ -5,6 +5,8 @@ import pytest
 from ledger_lint.manuscript.claims.comparison import changes_between, gist, holds, says_the_same
 
 HARMLESS = [
+    ("The guilds retained control.", "The guilds, however, retained control."),
+    ("In winter, increased rain helps.", "In winter, however, increased rain helps."),
     ("The species hybridise in grey marshes.", "The species hybridize in gray marshes."),
     ("We modelled the colour of foetal tissue.", "We modeled the color of fetal tissue."),
     ("Ischaemia was analysed at the centre.", "Ischemia was analyzed at the center."),
