@@ -117,7 +117,7 @@ class SourceFinder:
         for step in self._steps(work):
             is_work_found = False
             for source in (one for one in step if one.file not in found):
-                identity = self._cache.identity(source.file, work)
+                identity = self._cache.identity(source.file, work, is_in_doubt=bool(source.doubt))
                 if source.doubt and (identity.is_by_others or self._is_passed_over(source.file, work)):
                     continue
                 found[source.file] = self._identified(source, identity)

@@ -57,9 +57,9 @@ class FirstPage:
         """The title stands near the top, on lines of its own."""
         self.mentions_title = bool(title) and self._title in fold("".join(one.text for one in sheet.lines))
         end = max(map(rows.index, heading)) + 1 if heading else len(top)
-        self._above = [_text(row) for row in rows[:end]]
-        self._below = [_text(row) for row in rows[end : end + _LINES_BELOW]] if heading else []
-        self._labels_above = [_text(row) for row in rows[:end] if row not in heading]
+        self._above = [_text(row.text) for row in rows[:end]]
+        self._below = [_text(row.text) for row in rows[end : end + _LINES_BELOW]] if heading else []
+        self._labels_above = [_text(row.text) for row in rows[:end] if row not in heading]
 
     def companion(self, pages: int) -> str:
         """What a label near the title calls the file, if that is not the work itself."""
@@ -84,9 +84,16 @@ class FirstPage:
                 yield kind
 
 
-def _text(line: Line) -> str:
+def may_have_a_label(page: str) -> bool:
+    """Whether a line starts or ends like a label. This is quick, and `FirstPage` then decides."""
+    label = "|".join(_LABELS.values())
+    pattern = re.compile(rf"(?ix) \A\W* (?:{label}) | [:–—-][ ]? (?:{label}) \W*\Z")
+    return any(pattern.search(_text(line)) for line in page.splitlines())
+
+
+def _text(line: str) -> str:
     """A line's words. A label in spaced capitals, such as "E R R AT U M", is closed up."""
-    words = plain(line.text).removesuffix("Open Access").split()
+    words = plain(line).removesuffix("Open Access").split()
     is_spaced = len(words) > 2 and all(word.isupper() and len(word) <= 3 for word in words)
     return ("" if is_spaced else " ").join(words)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
-from ledger_lint.sources.library.first_page import BY_OTHERS, CITING, FirstPage
+from ledger_lint.sources.library.first_page import BY_OTHERS, CITING, FirstPage, may_have_a_label
 from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plain
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.folding import Folded, fold
@@ -56,7 +56,8 @@ _MAY_BE_A_DRAFT = re.compile(
 )
 
 
-def identify(source: Source, work: CitedWork) -> Identity:
+def identify(source: Source, work: CitedWork, is_in_doubt: bool = True) -> Identity:
+    """`is_the_text` is worked out only for a file that is in doubt, since it needs the page's layout."""
     pages = source.pages[:_FRONT_PAGES] if source.is_paged else [source.pages[0][:_FRONT_CHARACTERS]]
     front, letters = "\n".join(pages), fold("".join(pages))
     # A file of notes or excerpts may name other works further down.
@@ -71,6 +72,11 @@ def identify(source: Source, work: CitedWork) -> Identity:
     is_other = bool(work.title and any(dois_in(own))) and not (has_identifier or has_title or is_excused)
     identity = Identity(has_identifier, has_title, is_other, "" if is_other else draft)
     if is_other or not (source.is_pdf and pages):
+        return identity
+    may_cite_it = has_identifier and (
+        _has_another_doi_first(source, work) or _is_only_in_references(source, work)
+    )
+    if not (is_in_doubt or may_cite_it or may_have_a_label(plain(source.pages[0]))):
         return identity
     return _with_first_page(identity, source, work, work.doi in {*dois_in(f"{head}\n{imprint}")})
 

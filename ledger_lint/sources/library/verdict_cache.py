@@ -89,10 +89,11 @@ class VerdictCache:
             self.unreadable[file] = None
             return ""
 
-    def identity(self, file: Path, work: CitedWork) -> Identity:
+    def identity(self, file: Path, work: CitedWork, is_in_doubt: bool = False) -> Identity:
         if not (work.doi or work.title or work.arxiv):
             return Identity()
-        return Identity(*self._once(fingerprint(file), work, partial(self._identify, file, work), ()))
+        compute = partial(self._identify, file, work, is_in_doubt)
+        return Identity(*self._once(fingerprint(file), (work, is_in_doubt), compute, ()))
 
     def digest(self, file: Path) -> str:
         """The file's SHA-256, or nothing if it cannot be read."""
@@ -135,13 +136,13 @@ class VerdictCache:
                 self._first_pages[file] = Folded("")
         return self._first_pages[file]
 
-    def _identify(self, file: Path, work: CitedWork) -> Identity:
+    def _identify(self, file: Path, work: CitedWork, is_in_doubt: bool) -> Identity:
         from ledger_lint.sources.library.identity import identify
         from ledger_lint.sources.text.read import read_source
 
         self._files_read += 1
         self._progress(f"Reading source {self._files_read}: {file.name}")
-        return identify(read_source(file, self.pdf_reader()), work)
+        return identify(read_source(file, self.pdf_reader()), work, is_in_doubt)
 
     def _recall(self, key: str) -> Any:
         if key in self._stored:
