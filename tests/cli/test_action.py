@@ -344,7 +344,7 @@ def under_act(repo, tmp_path, name, event):
 @pytest.mark.slow
 def test_the_real_steps_on_a_pull_request_and_in_a_merge_queue(repo, tmp_path, pull_request):
     status, log = under_act(repo, tmp_path, "pull_request", pull_request)
-    assert (status, "No problems in 1 ledger" in log) == (0, True), log
+    assert (status, "No errors in 1 ledger" in log) == (0, True), log
     queued = {"merge_group": {"base_sha": pull_request["pull_request"]["base"]["sha"]}}
     status, log = under_act(repo, tmp_path, "merge_group", queued)
     assert (status, "(record-deleted)" in log, "(check-weakened)" in log) == (1, True, True), log
