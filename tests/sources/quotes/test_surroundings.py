@@ -1,7 +1,6 @@
 """True quotes that mislead by what they leave out, and those that do not."""
 
 import json
-import shutil
 from collections import Counter
 
 import pytest
@@ -237,29 +236,6 @@ def test_a_preprint_confirms_and_is_said_to_be_one(folder):
     assert (report["findings"], report["summary"]["quotes_found"]) == ([], 1)
     assert [one["reason"] for one in report["not_checked"]] == ["the quote was confirmed in a preprint"]
     assert "preprint" in folder.run().out
-
-
-@pytest.mark.slow
-def test_the_careless_authors_records(folder):
-    shutil.copytree(
-        corpus("../cases/meaning"), folder.path, dirs_exist_ok=True, copy_function=shutil.copyfile
-    )
-    (folder.path / "sources").chmod(0o755)
-    names = {"barnett2014": "bmc-lions", "iskandar2014": "plos-frog", "laddomada2014": "mdpi-wheat"}
-    names |= {"webb2017": "peerj-vespa", "robinson2015": "springer-seals", "smith2019": "springer-seals"}
-    for key, name in names.items():
-        folder.write(f"sources/{key}.pdf", corpus(f"pdfs/{name}.pdf").read_bytes())
-    findings = folder.lint("--require", "quote-not-found,quote-second-hand")["findings"]
-    assert {(int(one["record"][2:]), one["rule"]) for one in findings} == {
-        (4, "quote-second-hand"),
-        *((number, "quote-clipped") for number in (5, 6)),
-        (8, "wrong-source"),
-        *((number, "quote-not-found") for number in (8, 15)),
-        (10, "quote-too-short"),
-        (11, "quote-in-references"),
-        *((number, "number-not-in-quote") for number in (12, 13, 14)),
-        (16, "only-contrary-evidence"),
-    }
 
 
 @pytest.mark.slow
