@@ -7,6 +7,8 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SET_UP, own_lines
 
 FORMAT = OwnFormat(1, {"ledger": TEXT, "work": TEXT})
+NO_LEDGER = ""
+"""Stands in a line until the settings tie a ledger to the manuscript."""
 
 
 class Charge(NamedTuple):
@@ -17,4 +19,8 @@ class Charge(NamedTuple):
 
 
 def charges_of(project: Project) -> list[Charge]:
-    return [Charge(**entry) for entry in own_lines(project, SET_UP, FORMAT).entries]
+    return [
+        Charge(**entry)
+        for entry in own_lines(project, SET_UP, FORMAT).entries
+        if entry["ledger"] != NO_LEDGER
+    ]

@@ -51,6 +51,7 @@ def mark_as_set_up(project: Project, main: Path) -> None:
     """Notes the ledgers that check this manuscript: those that a clone has, or else the private ones."""
     ledgers, work = project.ledgers_of(main), project.name(main)
     names = [project.name(one.file) for one in list(filter(project.is_shared, ledgers)) or ledgers]
+    names = names or [set_up.NO_LEDGER]
 
     def change(entries: list[dict[str, Any]]) -> Iterator[Fields]:
         # A line stays while no ledger that a clone has takes its place.

@@ -17,6 +17,7 @@ from tests.backed_papers import (
     succeed,
     write_paper,
 )
+from tests.support import record
 
 GRAZING, VOLES = "Grazing brings flowering forward", "Cattle drive out voles"
 SENTENCES = ".ledger-lint/sentences"
@@ -184,6 +185,15 @@ def test_a_ledger_that_stops_naming_its_manuscript_fails_until_it_does_again(pap
     assert finding["rule"] == "ledger-missing"
     succeed(paper, *finding["help"].split("`")[1].split()[1:])
     assert errors(paper) == []
+
+
+def test_init_ends_the_bare_state_of_a_ledger_that_still_awaits_its_settings(folder):
+    write_paper(folder, "Orchids are rare.")
+    folder.write("ledger-lint.toml", "version = 1\n")
+    folder.ledger(LEDGER, [record()])
+    assert errors(folder) == []
+    folder.run("init", "paper.md")
+    assert errors(folder) == ["quote-unconfirmed"]
 
 
 def test_a_ledger_may_be_renamed_or_move_on_to_a_new_version_of_the_paper(paper):
