@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -118,6 +119,7 @@ def test_other_formats(folder, name):
     ids=range(6),
 )
 def test_problems_are_named(folder, name, content, cause):
+    gc.collect()  # the finalizers of earlier tests' objects would fail if they ran at the recursion limit
     assert cause in read_bibliography(Tree(), folder.write(name, content)).problem
 
 
