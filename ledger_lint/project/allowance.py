@@ -71,7 +71,7 @@ def _work_citing(project: Project, entries: list[baseline.Key], taken: set[str])
 def _ledgers_holding(project: Project, entries: list[baseline.Key], taken: set[str]) -> list[str]:
     """The one ledger, with its exports, that has the old folder or name and all of these records."""
     old = PurePosixPath(entries[0][0])
-    ids = {subject.partition(" ")[0] for _, _, subject in entries if subject}
+    ids = set(filter(None, map(baseline.id_in, entries)))
     if not format_of(old.name) or project.tree.has(project.root / old):
         return []
     found: dict[str, list[str]] = {}

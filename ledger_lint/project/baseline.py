@@ -16,6 +16,11 @@ Key = tuple[str, str, str]
 """A path, a rule, and a record id or citation key. For a changed sentence, a digest follows the id."""
 
 
+def id_in(key: Key) -> str:
+    """The record id of a key, without the digest that may follow it."""
+    return key[2].partition(" ")[0]
+
+
 def read(tree: Tree, root: Path) -> Counter[Key]:
     file = root / FILE_NAME
     return parse(tree.read_bytes(file)) if tree.is_file(file) else Counter()

@@ -16,7 +16,7 @@ def drop_excuses(project: Project, ledger: Ledger, ids: Collection[str], rules: 
     name, names = project.name(ledger.file), {rule.name for rule in rules}
     excused = allowance_of(project) if ids else ()
     own = (key for key in excused if key[0] == name and key[1] in names)
-    drop(project, Counter(key for key in own if key[2].partition(" ")[0] in ids))
+    drop(project, Counter(key for key in own if baseline.id_in(key) in ids))
 
 
 def drop(project: Project, settled: Counter[baseline.Key]) -> None:

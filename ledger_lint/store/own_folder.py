@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger_lint import files
+from ledger_lint.checks.manuscript.linking import counted_ledgers
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.own_files import OwnFormat
 from ledger_lint.project import set_up
@@ -49,9 +50,8 @@ def rewrite(
 
 def mark_as_set_up(project: Project, main: Path) -> None:
     """Notes the ledgers that check this manuscript: those that a clone has, or else the private ones."""
-    ledgers, work = project.ledgers_of(main), project.name(main)
-    names = [project.name(one.file) for one in list(filter(project.is_shared, ledgers)) or ledgers]
-    names = names or [set_up.NO_LEDGER]
+    ledgers, work = counted_ledgers(project, main), project.name(main)
+    names = [project.name(one.file) for one in ledgers] or [set_up.NO_LEDGER]
 
     def change(entries: list[dict[str, Any]]) -> Iterator[Fields]:
         # A line stays while no ledger that a clone has takes its place.

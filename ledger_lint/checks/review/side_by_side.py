@@ -23,13 +23,10 @@ def pairs_of(
 def _pair(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer | None) -> Pair:
     sentence = place = None
     if (found := sentences_of(project, ledger, record)) and (main := project.works.file_of(ledger)):
-        sentences, own = found
-        numbers = sorted([*own, *coverage_of(project, main).citing_sentences(record, own)])
-        start = sentences.position(own[0])
-        sentence, place = (
-            " ".join(map(sentences.with_keys, numbers)),
-            f"{project.name(start.file)}:{start.line}",
-        )
+        sentences, numbers = found
+        start = sentences.position(numbers[0])
+        sentence = coverage_of(project, main).text_with_citation(record, numbers)
+        place = f"{project.name(start.file)}:{start.line}"
     if answer is None:
         return Pair(sentence, place, None, [], None)
     verdict = answer.verdict

@@ -82,13 +82,18 @@ class Coverage(CitationIndex):
 
     def _cites_another_work_instead(self, record: Entry, place: range) -> bool:
         """Then a citation of the record's work nearby is not this sentence's, as when keys were swapped."""
-        olds, now = self.memory_of(record).statements, self.statement_at(record, place)
-        return bool(now.citing and self.citations_in(place)) and not any(old.citing for old in olds)
+        was_cited_here = not any(old.citing for old in self.memory_of(record).statements)
+        return was_cited_here and bool(self.citing_sentences(record, place) and self.citations_in(place))
 
     def citing_sentences(self, record: Entry, place: range) -> list[int]:
         """The sentence that holds the record's citation, if that is outside this place."""
         holders = [self.sentences.of_citation[number] for number in self.covered_from(record, place)[:1]]
         return [sentences[0] for sentences in holders if set(sentences).isdisjoint(place)]
+
+    def text_with_citation(self, record: Entry, place: range) -> str:
+        """These sentences as a reader is shown them, together with the one that holds the citation."""
+        numbers = sorted([*place, *self.citing_sentences(record, place)])
+        return " ".join(map(self.sentences.with_keys, numbers))
 
     def statement_at(self, record: Entry, place: range) -> Statement:
         """What the record would stand for if its anchor touched these sentences."""

@@ -73,9 +73,8 @@ class PageStates:
             return None
         place = change.place if change else coverage.link(record).places[0]
         sentence = self._sentence(coverage, place)
-        if citing := coverage.citing_sentences(record, place):
-            text = " ".join(map(coverage.sentences.with_keys, sorted([*place, *citing])))
-            return sentence._replace(text=self._vetted(text))
+        if coverage.citing_sentences(record, place):
+            return sentence._replace(text=self._vetted(coverage.text_with_citation(record, place)))
         return sentence
 
     def _sentence_at(self, coverage: Coverage, place: range) -> Sentence:
