@@ -1,7 +1,7 @@
 """After a change to a private ledger, says how to bring its exports up to date."""
 
 from ledger_lint import files
-from ledger_lint.checks.publication.rules import export_command
+from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.cli import console
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.exports import tracked_exports

@@ -1,12 +1,10 @@
-"""Compares exports with their originals, and private ledgers with what git tracks."""
+"""Compares private ledgers with what git tracks."""
 
-from collections.abc import Collection, Iterator
-from functools import partial
+from collections.abc import Iterator
 
-from ledger_lint import files
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE
-from ledger_lint.checks.publication import rules
+from ledger_lint.checks.publication import exports, rules
 from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
@@ -16,18 +14,9 @@ from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 
 
-@check(rules.STALE_EXPORT)
+@check(exports.STALE_EXPORT)
 def check_exports(project: Project) -> Iterator[Outcome]:
-    for export in (ledger for ledger in project.ledgers if ledger.is_redacted):
-        original = project.original_of(export)
-        names = files.display_name((original or export).file), files.display_name(export.file)
-        yield from rules.check_export(export, original, names, partial(_not_due, project, export))
-
-
-def _not_due(project: Project, export: Ledger, original: Ledger) -> Collection[str]:
-    from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
-
-    return records_of_other_branches(project, original, export) if project.is_shared(export) else ()
+    return exports.check_exports(project)
 
 
 @check(PUBLIC_QUOTE)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ledger_lint import files, git
-from ledger_lint.checks.publication.rules import export_command
+from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.cli import console, given
 from ledger_lint.cli.options import PATH
 from ledger_lint.errors import LedgerLintError
