@@ -217,9 +217,9 @@ def stored(entries: list[Record], written: write.Written) -> Stored:
     return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
 
 
-def stored_withdrawal(record: Record, written: write.Written) -> Stored:
+def stored_withdrawal(records: list[Record], written: write.Written) -> Stored:
     failures = _remember(written.project, as_ledger(written.subject), NO_NEWS)
-    return Stored([record], (*stored([record], written).warnings, *failures))
+    return Stored(records, (*stored(records, written).warnings, *failures))
 
 
 def stored_header(header: Record, written: write.Written) -> Stored:

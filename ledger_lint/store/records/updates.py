@@ -1,6 +1,6 @@
 """Changing and withdrawing records, and changing the header."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -198,19 +198,45 @@ def _shared_by_the_claim(old: Record, new: Record, changes: Changes) -> Changes:
 
 
 def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Stored:
+    return withdraw_records(file, [id], reason, options)
 
-    def change(project: Project, subject: Subject) -> write.Edit[Record]:
-        ledger = editable(subject)
-        record = record_by_id(ledger, id)
+
+def withdraw_records(file: Path, ids: Sequence[str], reason: str, options: Options) -> Stored:
+    """All of them or none."""
+
+    def withdrawn(record: Entry) -> Record:
         if record.withdrawn:
-            raise Refused(f"{id} is already withdrawn.")
+            raise Refused(f"{record.id} is already withdrawn.")
         if not reason.strip():
             raise Refused("Give a reason for the withdrawal; it stays in the ledger.")
-        withdrawn = {**record.data, "withdrawn": reason}
-        return write.Edit(values.with_values(ledger.document.value, [(record.path, withdrawn)]), withdrawn)
+        return {**record.data, "withdrawn": reason}
 
-    written, record = write.edit(file, change, options)
-    return stored_withdrawal(record, written)
+    written, records = _replace_records(file, ids, withdrawn, options)
+    return stored_withdrawal(records, written)
+
+
+def undo_withdrawals(file: Path, ids: Sequence[str], options: Options) -> Stored:
+    """All of them or none. Each is judged by the sentence that it had when it was withdrawn."""
+
+    def live(record: Entry) -> Record:
+        if not record.withdrawn:
+            raise Refused(f"{record.id} is not withdrawn.")
+        return {field: value for field, value in record.data.items() if field != "withdrawn"}
+
+    written, records = _replace_records(file, ids, live, options)
+    return stored_with_notices(records, written, True, News())
+
+
+def _replace_records(
+    file: Path, ids: Sequence[str], replacement: Callable[[Entry], Record], options: Options
+) -> tuple[write.Written, list[Record]]:
+    def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
+        ledger = editable(subject)
+        old = [record_by_id(ledger, id) for id in dict.fromkeys(ids)]
+        new = {record.path: replacement(record) for record in old}
+        return write.Edit(values.with_values(ledger.document.value, new.items()), list(new.values()))
+
+    return write.edit(file, change, options)
 
 
 def update_header(file: Path, changes: Changes, options: Options) -> Stored:
