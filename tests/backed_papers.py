@@ -6,6 +6,7 @@ from tests.checks.manuscript.papers import BIB, tex
 from tests.support import draft
 
 LEDGER = "evidence.ledger.jsonl"
+EXPORT = "evidence.public.jsonl"
 QUOTES = {
     "ash": "Marsh orchids on plots grazed in winter opened their first flowers early.",
     "birch": "Voles were seldom trapped where cattle had kept the sward short.",
@@ -24,13 +25,13 @@ def write_paper(folder, *paragraphs, name="paper.md"):
     folder.write(name, texts[name])
 
 
-def set_up(folder, *paragraphs, name="paper.md"):
+def set_up(folder, *paragraphs, name="paper.md", is_private=False):
     """The paper has no citation while `init` runs, so that the baseline excuses none."""
     folder.write("refs.bib", BIB)
     write_paper(folder, "Orchids are rare.", name=name)
     for key, quote in QUOTES.items():
         folder.write(f"sources/{key}.txt", f"{FILLING}\n\n{quote}\n\n{FILLING}")
-    succeed(folder, "init", name)
+    succeed(folder, "init", name, *([] if is_private else ["--track-quotes"]))
     write_paper(folder, *paragraphs, name=name)
     return folder
 

@@ -9,18 +9,23 @@ import click
 from ledger_lint import files
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.text.messages import listing
 
 
-def ledger_or_default(given: Path | str | None) -> Path:
-    """The given ledger, or else the project's full one. Of several, that under the current folder."""
+def ledger_or_default(given: Path | str | None, to_change: bool = False) -> Path:
+    """The given ledger, or else the project's full one. Of several, that under the current folder.
+
+    In a clone that lacks a private ledger it is the export, or `to_change` the ledger that a write rebuilds.
+    """
     if given is not None:
         return Path(given)
     project = Project.of(Path.cwd(), Options())
     full = [one.file for one in project.visible if one.level is None and not project.is_public(one)]
+    exports = {original: export.file for export, original in reversed(absent_originals(project).items())}
+    full += exports if to_change else exports.values()
     near = [file for file in full if file.is_relative_to(project.paths[0])] or full
     if len(near) == 1:
         return Path(files.display_name(near[0]))
@@ -30,15 +35,17 @@ def ledger_or_default(given: Path | str | None) -> Path:
         export = files.display_name(project.visible[0].file)
         raise LedgerLintError(
             f"there is only an export here. To read it, put its name, `{export}`, in the command. "
-            f"For its private original, {HOW_TO_GET_IT}"
+            "For its private original, ask a co-author."
         )
     raise LedgerLintError("there is no ledger here. `ledger-lint init` starts one.")
 
 
-def split_off_ledger(words: Sequence[str]) -> tuple[Path, list[str]]:
+def split_off_ledger(words: Sequence[str], to_change: bool = False) -> tuple[Path, list[str]]:
     """The ledger, and the other words. The first word is the ledger if it is named like a file."""
     is_named = bool(words) and (os.path.isfile(words[0]) or (format_of(words[0]) and "=" not in words[0]))
-    return (Path(words[0]), list(words[1:])) if is_named else (ledger_or_default(None), list(words))
+    return (
+        (Path(words[0]), list(words[1:])) if is_named else (ledger_or_default(None, to_change), list(words))
+    )
 
 
 def ledger_and_out(first: Path, second: Path | None) -> tuple[Path, Path]:

@@ -1,12 +1,12 @@
 """A ledger: the header and records of a document, however broken they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.document.model import Document, ValuePlace
+from ledger_lint.document.model import Document, Format, ValuePlace
 from ledger_lint.document.values import dig
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
 from ledger_lint.ledger import headers
@@ -46,6 +46,10 @@ class Entry:
     @property
     def withdrawn(self) -> bool:
         return "withdrawn" in self.data and self.text("withdrawn") is not None
+
+    @property
+    def is_header(self) -> bool:
+        return self.path[-1:] == ("ledger",)
 
     @property
     def cites_a_work(self) -> bool:
@@ -175,6 +179,13 @@ class Ledger:
     def entry_at(self, path: KeyPath) -> Entry | None:
         """The record or header that holds `path`."""
         return self._by_path.get(path[:2]) or self._by_path.get(path[:1])
+
+
+def ledger_value(header: Record, records: Sequence[Record], format: Format | None) -> Any:
+    """A whole ledger, laid out for its format."""
+    return (
+        [{"ledger": header}, *records] if format == "jsonl" else {"ledger": header, "records": list(records)}
+    )
 
 
 def strings_in(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:

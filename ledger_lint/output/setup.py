@@ -1,5 +1,10 @@
 """The snippets that `init` prints for the hook, the Action and an MCP client."""
 
+import json
+from pathlib import Path
+
+from ledger_lint import files
+
 HOOK = """\
 default_install_hook_types: [pre-commit, pre-merge-commit, pre-push]
 repos:
@@ -20,11 +25,18 @@ jobs:
       - uses: actions/checkout@v7
       - uses: OWNER/ledger-lint@main
 """
-MCP_CLIENT = """\
-{"mcpServers": {"ledger-lint": {"command": "ledger-lint-mcp", "args": ["--tools", "core"]}}}
-"""
-STEPS = (
+RECIPES = (
     ("To check commits and pushes, put this in .pre-commit-config.yaml and run `pre-commit install`:", HOOK),
     ("To check on GitHub, save this as .github/workflows/ledger-lint.yml:", WORKFLOW),
-    ("To let an agent write records, add this to its MCP settings, such as .mcp.json:", MCP_CLIENT),
 )
+
+
+def has_hook(root: Path) -> bool:
+    file = root / ".pre-commit-config.yaml"
+    return file.is_file() and b"ledger-lint" in files.read_bytes(file)
+
+
+def mcp_client(root: Path) -> str:
+    """`--root` keeps the agent inside the project."""
+    server = {"command": "ledger-lint-mcp", "args": ["--tools", "core", "--root", root.as_posix()]}
+    return json.dumps({"mcpServers": {"ledger-lint": server}}, ensure_ascii=False)

@@ -1,5 +1,6 @@
 """How the ledgers of a run stand to each other as originals and exports."""
 
+import os
 from pathlib import Path
 
 from ledger_lint import files
@@ -64,6 +65,24 @@ def _shared_exports(project: Project) -> dict[Ledger | None, list[Ledger]]:
     for export in (one for one in project.visible if one.level and project.is_shared(one)):
         by_original.setdefault(project.original_of(export), []).append(export)
     return by_original
+
+
+def absent_originals(project: Project) -> dict[Ledger, Path]:
+    """For each export whose private ledger is not in this clone, where the settings say that it belongs."""
+    named = ((one, project.settings_for(one).export_of) for one in project.visible if one.is_redacted)
+    places = (
+        (one, files.absolute(project.root / name))
+        for one, name in named
+        if name and name in project.candidates.private
+    )
+    absent = (
+        (one, file)
+        for one, file in places
+        if file.is_relative_to(project.boundary) and not os.path.lexists(file)
+    )
+    return (
+        dict(sorted(absent, key=lambda pair: pair[0].level != "locator")) if project.candidates.in_git else {}
+    )
 
 
 def is_outside_the_commit(project: Project, ledger: Ledger, record: Entry) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger_lint import files
 from ledger_lint.git import revisions
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project import kept, loading
@@ -45,29 +44,28 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     for version in reversed(versions):
         is_last = version is versions[-1]
         may_hold_more = not is_unchanged if is_last else bool(version.lost)
-        if may_hold_more and (old := _parsed(project, store, version, is_private)):
-            suspects = old.records if is_last else [old.records[index] for index in version.lost]
-            gone = _not_in(old, suspects, current, allows_rewrite=is_last and is_private)
+        if may_hold_more and (old := parsed(project, store, version, is_private)):
+            if is_last:
+                gone = _not_in(old, current, allows_rewrite=is_private)
+            else:
+                gone = _not_among(
+                    [old.records[index] for index in version.lost], current.records if current else []
+                )
             found_before = [record for loss in losses for record in loss.records]
             if gone and (records := _not_elsewhere(project, file, gone, found_before)):
                 losses.append(Loss(version, old, records))
     return losses
 
 
-def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_private: bool) -> Ledger | None:
+def parsed(project: Project, store: kept.Kept, version: kept.Version, is_private: bool) -> Ledger | None:
     """A version that git holds too is no loss when a tracked ledger changes with the branch."""
-    try:
-        data = files.read_bytes(store.file_of(version.digest))
-    except files.CannotRead:
-        return None
-    if kept.digest_of(data) != version.digest or (
-        not is_private and revisions.was_committed(project.root, store.name, data)
-    ):
+    data = store.content_of(version)
+    if data is None or (not is_private and revisions.was_committed(project.root, store.name, data)):
         return None
     return loading.as_ledger(project.root / store.name, data, is_declared=True)
 
 
-def _not_in(old: Ledger, suspects: list[Entry], current: Ledger | None, allows_rewrite: bool) -> list[Entry]:
+def _not_in(old: Ledger, current: Ledger | None, allows_rewrite: bool) -> list[Entry]:
     """With `allows_rewrite`, a record lives on even if both its claim and its quote were edited by hand."""
     from ledger_lint.ledger.matching import match_records
 
@@ -78,16 +76,23 @@ def _not_in(old: Ledger, suspects: list[Entry], current: Ledger | None, allows_r
             return False
         return allows_rewrite or any(record.get(field) == new.get(field) for field in ("claim", "quote"))
 
-    return [record for record in suspects if not lives_on(record)]
+    return [record for record in old.records if not lives_on(record)]
 
 
 def _not_elsewhere(project: Project, file: Path, gone: list[Entry], found_before: list[Entry]) -> list[Entry]:
-    """A record that moved to another private ledger is not lost. A tracked one changes with the branch."""
+    """A record that moved to another ledger is not lost. For a private one, a tracked ledger is no home."""
+    is_private = project.name(file) in project.candidates.private_anywhere
+    ledgers = on_disk_only(project) if is_private else [one for one in project.visible if one.level is None]
+    homes = (one for one in ledgers if one.file != file and not one.is_redacted)
+    return _not_among(gone, [*found_before, *(record for home in homes for record in home.records)])
+
+
+def _not_among(records: list[Entry], others: list[Entry]) -> list[Entry]:
+    """By content alone, since the id of a record that is gone may have been given again."""
     from ledger_lint.ledger.matching import match_moved
 
-    homes = (one for one in on_disk_only(project) if one.file != file and not one.is_redacted)
-    moved = match_moved(gone, [*found_before, *(record for home in homes for record in home.records)])
-    return [record for record in gone if record not in moved]
+    found = match_moved(records, others)
+    return [record for record in records if record not in found]
 
 
 def on_disk_only(project: Project) -> list[Ledger]:
@@ -102,6 +107,6 @@ def absent_ledgers(project: Project) -> Iterator[Ledger]:
         if (
             watched
             and project.load(file) is None
-            and (ledger := _parsed(project, store, watched[-1], is_private=True))
+            and (ledger := parsed(project, store, watched[-1], is_private=True))
         ):
             yield ledger

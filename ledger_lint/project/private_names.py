@@ -11,8 +11,6 @@ from ledger_lint.settings import config
 from ledger_lint.text.decoding import decode
 from ledger_lint.tree import Tree
 
-HOW_TO_GET_IT = "ask a co-author for it, or run `ledger-lint restore` if you had it."
-
 
 class PrivateNames:
     """Accents match in either Unicode form, and letter case counts only if it does for git."""

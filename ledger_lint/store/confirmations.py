@@ -174,7 +174,9 @@ def _in_step(
 ) -> Iterator[Confirmation]:
     """Lines about other quotes stay: they may serve another branch, or a co-author's private ledger."""
     own = {_quote_of(record): record for record in ledger.live if record.text("quote")}
-    places = {place for place, _, _ in own}
+    known = list(known)
+    # Where our own quote is confirmed, another line for its place is for a co-author's punctuation of it.
+    places = {place for place, _, _ in own.keys() - {one.quote for one in known if not one.is_taken_back}}
     others = [one for one in project.visible if one.file != ledger.file]
     elsewhere = {_quote_of(record) for one in others if one.level is None for record in one.live}
     exports = [one for one in (*others, *new_exports) if one.level == "masked"]

@@ -21,6 +21,7 @@ from ledger_lint.project import remembered
 from ledger_lint.project.exports import original_name
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SENTENCES, is_set_up
+from ledger_lint.project.pairing import only_in_export
 from ledger_lint.project.remembered import Identity, Remembered
 from ledger_lint.store.excuses import drop_excuses
 from ledger_lint.store.news import NO_NEWS, News
@@ -35,9 +36,10 @@ def remember(project: Project, ledger: Ledger, news: News = NO_NEWS) -> None:
 
     def change(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         lines = list(map(Remembered.of, entries))
-        earlier = remembered.matched(lines, (news.before or ledger).records)
+        earlier = remembered.matched(lines, news.before or ledger.records)
         by_id = {record.id: own for record, own in earlier.items()}
         name, live = original_name(project, ledger), [record for record in ledger.live if record.id]
+        live += (record for record in only_in_export(project, ledger)[1] if record.id in news.anchored)
         # A new record starts afresh, even if a withdrawn one had the same quote and anchor.
         own = {record: [] if record.id in news.added else by_id.get(record.id, []) for record in live}
         replaced = {line for old in own.values() for line in old}

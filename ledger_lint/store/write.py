@@ -14,11 +14,21 @@ from ledger_lint.engine.run import check_content
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
 from ledger_lint.findings import Finding, KeyPath, Problem
+from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import journal, loading, policy
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.pairing import stand_in
 from ledger_lint.store.keep import keep
+from ledger_lint.store.private.catching_up import (
+    NOTHING_NEW,
+    CatchUp,
+    catch_up_with,
+    confirm_again,
+    empty_original,
+)
+from ledger_lint.store.private.renewal import Renewal, renewable_exports, renewed
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
@@ -56,6 +66,8 @@ class Written(NamedTuple):
     """Those that the write brought in."""
     before: Project | None = None
     """The project as it was, if the file was there already."""
+    notes: tuple[str, ...] = ()
+    """What became of a private ledger and its export besides, in sentences."""
 
 
 def read(file: Path, options: Options) -> Opened:
@@ -106,19 +118,103 @@ def edit_together(
     change: Callable[[Sequence[Opened]], Mapping[Path, Edit[Result]]],
     options: Options,
     dry_run: bool = False,
+    ids: Collection[str] = (),
 ) -> list[tuple[Written, Result]]:
-    """As `edit`, for several files: all of them change, or none. There is an answer for each edit."""
+    """As `edit`, for several files: all of them change, or none. There is an answer for each edit.
+
+    A private ledger first takes in what git has brought its export, and that export changes with it.
+    `ids` are those by which the caller names records, since that may renumber them.
+    """
+    notes: list[str] = []
     for _ in range(_ATTEMPTS):
         for path in paths:
             journal.settle(path)
+            start_from_export(path, options)
         with journal.locked(paths):
             opened = [read(path, options) for path in paths]
+            if not dry_run and (news := [one for one in map(_catch_up, opened) if one.is_needed]):
+                notes += (sentence for one in news for sentence in one.sentences)
+                if any(id in one.renumbered for one in news for id in ids):
+                    raise Refused("Ids have changed, so check the one that you named and try again:", notes)
+                opened = [read(path, options) for path in paths]
             edits = change(opened)
-            before = {one.subject.file: one for one in opened}
-            written = _vet_together([(before[file], wanted) for file, wanted in edits.items()])
-            if dry_run or _replace([(before[one.subject.file], one) for one in written]):
+            if written := _write(opened, edits, dry_run):
+                written[0] = written[0]._replace(notes=(*notes, *written[0].notes))
                 return [(one, edits[one.subject.file].result) for one in written]
     raise Refused(f"{paths[0].name} keeps changing while it is being written; try again.")
+
+
+def bring_in_step(file: Path, options: Options) -> CatchUp:
+    """Let a private ledger take in what git has brought its export. Any other ledger stays as it is."""
+    start_from_export(file, options)
+    with journal.locked([file]):
+        return _catch_up(read(file, options))
+
+
+def read_in_step(file: Path, options: Options) -> Opened:
+    """As `read`, for those who must see the records of co-authors too."""
+    start_from_export(file, options)
+    opened = read(file, options)
+    is_carried = isinstance(opened.subject, Ledger) and stand_in(opened.project, opened.subject)
+    return read(file, options) if is_carried and bring_in_step(file, options).is_needed else opened
+
+
+def start_from_export(file: Path, options: Options) -> None:
+    """A clone that never had a private ledger gets one with the header of its export."""
+    if not os.path.lexists(file) and (value := empty_original(absolute(file), options)):
+        create(file, value, options, may_have_errors=True)
+
+
+def _catch_up(opened: Opened) -> CatchUp:
+    project, ledger = opened
+    if not (isinstance(ledger, Ledger) and (export := stand_in(project, ledger))):
+        return NOTHING_NEW
+    news = catch_up_with(project, ledger, export)
+    if news.is_needed:
+        written = _write([opened], {ledger.file: Edit(news.value, None, may_add_errors=True)})
+        if written is None:
+            raise Refused(f"{ledger.file.name} keeps changing while it is being written; try again.")
+        keep(written[0].project, written[0].subject, is_our_write=True, is_exported=True)
+        confirm_again(written[0].project, ledger.file, [*news.added, *news.changed])
+    return news
+
+
+def _write(
+    opened: Sequence[Opened], edits: Mapping[Path, Edit[Any]], dry_run: bool = False
+) -> list[Written] | None:
+    """None if a file was saved meanwhile. An edit may also be for the export of an opened ledger."""
+    exported = [(one, export) for one in opened for export in renewable_exports(*one)]
+    before = {export.file: Opened(one.project, export) for one, export in exported}
+    before |= {one.subject.file: one for one in opened}
+    written = _vet_together([(before[file], wanted) for file, wanted in edits.items()])
+    after = {one.subject.file: one.subject for one in written}
+    notes, renewing = [], set()
+    for (project, old), export in (pair for pair in exported if pair[0].subject.file in edits):
+        project = reduce(Project.replacing, after.values(), project)
+        renewal = renewed(project, old, export)
+        notes += _notes_on(renewal, project, edits[old.file])
+        after[export.file] = renewal.export
+        renewing.add(old.file)
+    if not (dry_run or _replace([(before[file], new) for file, new in after.items()], renewing)):
+        return None
+    if renewing:
+        written = [
+            one._replace(project=reduce(Project.replacing, after.values(), one.project)) for one in written
+        ]
+    return [written[0]._replace(notes=tuple(notes)), *written[1:]]
+
+
+def _notes_on(renewal: Renewal, project: Project, edit: Edit[Any]) -> list[str]:
+    """Refuses an edit that would put source text into the export."""
+    if renewal.leaks and not (edit.may_add_errors or edit.may_reveal):
+        findings = [policy.to_finding(project, problem) for problem in renewal.leaks]
+        note = f"Git publishes all but the quotes in {renewal.export.file.name}"
+        fields = [finding.field for finding in findings if finding.field]
+        raise refusal(renewal.original, list(map(edit.explain, findings)), note, fields)
+    return [
+        f"{record.id or 'The header'} was not exported, as it fails `{problem.rule.name}`."
+        for record, problem in renewal.held_back.items()
+    ]
 
 
 def _vet_together(edits: Sequence[tuple[Opened, Edit[Any]]]) -> list[Written]:
@@ -140,21 +236,19 @@ def objections(opened: Opened, edit: Edit[Any]) -> list[str]:
     return []
 
 
-def _replace(changes: Sequence[tuple[Opened, Written]]) -> bool:
-    changes = [(old, new) for old, new in changes if new.subject.document is not old.subject.document]
+def _replace(versions: Sequence[tuple[Opened, Subject]], exported: Collection[Path]) -> bool:
+    changes = [(old, new) for old, new in versions if new.document is not old.subject.document]
     for old, _ in changes:
         keep(*old)
     replacements = [
-        journal.Replacement(
-            old.subject.file, old.subject.document.to_bytes(), new.subject.document.to_bytes()
-        )
+        journal.Replacement(new.file, old.subject.document.to_bytes(), new.document.to_bytes())
         for old, new in changes
     ]
     if not journal.replace_together(replacements):
         return False
-    for _, new in changes:
-        keep(new.project, new.subject, is_our_write=True)
-        keep_parsed(new.subject.document)
+    for old, new in reversed(changes):
+        keep(old.project, new, is_our_write=True, is_exported=new.file in exported)
+        keep_parsed(new.document)
     return True
 
 

@@ -24,7 +24,7 @@ def test_the_tool_list_and_each_schema_fit(folder):
 
 
 def test_the_server_that_init_suggests_is_small_and_names_only_its_own_tools(folder):
-    flags = json.loads(setup.MCP_CLIENT)["mcpServers"]["ledger-lint"]["args"]
+    flags = json.loads(setup.mcp_client(folder.path))["mcpServers"]["ledger-lint"]["args"]
     with connect(stdio=True, flags=[*flags, "--schema-version", "0.5.2"]) as agent, connect() as whole:
         tools = listed(agent)
         assert len(json.dumps({"tools": tools})) < 15_000

@@ -123,6 +123,6 @@ def _once_for_original_and_export(project: Project, found: dict[Ledger, list[Out
 
 
 def _for_export(problem: Problem, ledger: Ledger) -> Problem:
-    if not ledger.is_redacted:
+    if not ledger.is_redacted or "`ledger-lint repair" in problem.help:
         return problem
     return problem._replace(help="This is an export: mend its original if need be, and export it again.")

@@ -11,6 +11,7 @@ from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.claims.statements import Difference
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
+from ledger_lint.project.pairing import pairing_of, shown_in, stand_in
 from ledger_lint.project.unsupported import Unsupported, reports_on
 from ledger_lint.review.basis import record_digest
 
@@ -43,7 +44,12 @@ class CoverageReport(NamedTuple):
 def coverage_report(project: Project, main: Path) -> CoverageReport:
     coverage, counted = coverage_of(project, main), counted_ledgers(project, main)
     records = [record for ledger in counted for record in current_records(project, ledger)]
-    private = [one for ledger in project.ledgers_of(main) if ledger not in counted for one in ledger.live]
+    private = [
+        one
+        for ledger in project.ledgers_of(main)
+        if ledger not in counted
+        for one in current_records(project, ledger)
+    ]
     covered = coverage.covering(records)
     intact = {
         number for number, own in covered.items() if not all(coverage.link(one).is_changed for one in own)
@@ -75,20 +81,32 @@ def _changes(coverage: Coverage, records: list[Entry], intact: set[int]) -> Iter
 
 @computed_once
 def current_records(project: Project, ledger: Ledger) -> list[Entry]:
-    """The live records, less those of an export that were withdrawn or changed in its original since."""
+    """The live records, less those of which its original or its export has a later version."""
     original = project.original_of(ledger)
-    if original is None or not original.is_whole:
+    if original is None:
+        export = stand_in(project, ledger)
+        newer = pairing_of(project, ledger, export).newer if export else ()
+        return [record for record in ledger.live if record not in newer] if newer else ledger.live
+    if not original.is_whole:
         return ledger.live
-    pairs = ((record, original.by_id.get(record.id or "")) for record in ledger.live)
+    pairing = pairing_of(project, original, ledger)
     stale = {
-        old.id for old, new in pairs if new and (new.withdrawn or record_digest(new) != record_digest(old))
+        own.id: twin
+        for own, twin in pairing.differing.items()
+        if own not in pairing.newer
+        and (own.withdrawn or _digest_in(project, ledger, own) != record_digest(twin))
     }
     if not stale or _is_an_earlier_commit(project):
         return ledger.live
     from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 
-    stale.difference_update(records_of_other_branches(project, original, ledger))
-    return [record for record in ledger.live if record.id not in stale]
+    elsewhere = records_of_other_branches(project, original, ledger)
+    outdated = {twin for id, twin in stale.items() if id not in elsewhere}
+    return [record for record in ledger.live if record not in outdated]
+
+
+def _digest_in(project: Project, export: Ledger, record: Entry) -> str:
+    return record_digest(Entry(export.document, (), shown_in(project, export, record) or record.data))
 
 
 def _is_an_earlier_commit(project: Project) -> bool:

@@ -13,7 +13,6 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.private_names import HOW_TO_GET_IT
 from ledger_lint.store import write
 from ledger_lint.store.records import adding
 
@@ -50,7 +49,7 @@ def command(
         raise click.UsageError("--model needs --by.")
     if ledger and file is None and _holds_drafts(ledger):
         ledger, file = None, ledger
-    target = _existing(ledger_or_default(ledger))
+    target = _existing(ledger_or_default(ledger, to_change=True))
     chosen = Options(sources=sources, progress=console.progress())
 
     def add(drafts: list[dict[str, Any]], writer: str | None) -> adding.Stored:
@@ -84,11 +83,14 @@ def _holds_drafts(path: Path) -> bool:
 
 
 def _existing(ledger: Path) -> Path:
+    write.start_from_export(ledger, Options())
     if ledger.exists():
         return ledger
     project = Project.of(ledger, Options())
     if project.name(files.absolute(ledger)) in project.candidates.private_anywhere:
-        raise LedgerLintError(f"there is no {ledger}. Git does not carry a private ledger: {HOW_TO_GET_IT}")
+        raise LedgerLintError(
+            f"there is no {ledger}. Git does not carry a private ledger: run `ledger-lint restore`."
+        )
     raise LedgerLintError(f"there is no {ledger}. `ledger-lint init` starts a ledger.")
 
 
@@ -110,7 +112,6 @@ def _report(stored: adding.Stored, ledger: Path) -> None:
 def _ask_for_records(
     project: Project, ledger: Ledger, key: str | None, blank: bool, add: Adder, by: Signature
 ) -> None:
-    from ledger_lint.cli.export_advice import advise_exporting
     from ledger_lint.cli.walk import Walk
     from ledger_lint.workflows.sources.citations import list_citations
     from ledger_lint.workflows.sources.cited_works import CitedWorks
@@ -124,8 +125,6 @@ def _ask_for_records(
         walk.through(gaps)
     else:
         console.say(f"No citation lacks a record. {_TRY_BLANK}")
-    if walk.added:
-        advise_exporting(project, ledger)
 
 
 def _signed(draft: dict[str, Any], by: str | None, model: str | None) -> dict[str, Any]:

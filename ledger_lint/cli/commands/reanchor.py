@@ -5,11 +5,8 @@ from pathlib import Path
 import click
 
 from ledger_lint.cli import console, given, options
-from ledger_lint.cli.export_advice import advise_exporting
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.project.options import Options
-from ledger_lint.store import write
-from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.text.messages import count
 from ledger_lint.workflows.anchors import reanchor
 from ledger_lint.workflows.anchors.reanchor import Move
@@ -30,7 +27,7 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
 
     Exits with 1 if a changed or missing sentence is left.
     """
-    ledger, chosen = ledger_or_default(ledger), Options(since=since)
+    ledger, chosen = ledger_or_default(ledger, to_change=True), Options(since=since)
     reanchor.remember(ledger, chosen)
     moves = [one for one in reanchor.propose(ledger, chosen) if yes or one.caution]
     made: list[Move] = []
@@ -45,9 +42,6 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
     console.say(_summary(moves, made, yes))
     if not yes and len(made) < len(moves):
         console.say(_WAYS_ON)
-    if any(one.anchor != one.old_anchor for one in made):
-        project, subject = write.read(ledger, Options())
-        advise_exporting(project, as_ledger(subject))
     return int(len(made) < len(moves))
 
 

@@ -4,7 +4,8 @@ import click
 
 from ledger_lint import files
 from ledger_lint.cli import console
-from ledger_lint.cli.options import PATH
+from ledger_lint.cli.options import PATH, sources
+from ledger_lint.project.options import Options
 from ledger_lint.store.records import restore
 from ledger_lint.text.messages import count, listing
 
@@ -14,11 +15,13 @@ from ledger_lint.text.messages import count, listing
 @click.option("--list", "list_", is_flag=True, help="Show the kept versions, newest first.")
 @click.option("--to", type=click.IntRange(1), metavar="NUMBER", help="Replace the ledger with this version.")
 @click.option("--forget", is_flag=True, help="Accept that the ledger, or records of it, are gone.")
-def command(ledger: Path | None, list_: bool, to: int | None, forget: bool) -> None:
-    """Bring back a ledger, or the records that it has lost.
+@sources
+def command(ledger: Path | None, list_: bool, to: int | None, forget: bool, sources: tuple[Path, ...]) -> int:
+    """Bring back a ledger, or the records that it lacks.
 
-    Versions are kept in git's own folder whenever ledger-lint writes a ledger, and whenever the hook sees
-    that a private one has changed. Records that were added since stay.
+    Lost records come from the versions that are kept in git's own folder. On a new computer, and for the
+    records of co-authors, a private ledger is rebuilt from its export and the sources. Records that were
+    added here stay. Exits with 1 if a record's quote could not be found.
     """
     if sum(map(bool, (list_, to, forget))) > 1:
         raise click.UsageError("Give only one of --list, --to and --forget.")
@@ -36,11 +39,23 @@ def command(ledger: Path | None, list_: bool, to: int | None, forget: bool) -> N
         restore.accept_losses(targets[0])
         console.say(f"{files.display_name(targets[0].file)} is accepted as it is.")
     else:
-        done = [sentence for target in targets for sentence in restore.restore(target)]
-        for sentence in done or [
-            "Nothing is missing. `--list` shows the kept versions, and `--to` restores one."
-        ]:
-            console.say(sentence)
+        return _restore(targets, Options(sources=sources, progress=console.progress()))
+    return 0
+
+
+def _restore(targets: list[restore.Target], options: Options) -> int:
+    results = [restore.restore(target, options) for target in targets]
+    done, left = ([line for lines in column for line in lines] for column in zip(*results, strict=True))
+    for sentence in done:
+        console.say(sentence)
+    if left:
+        console.say(f"{count(len(left), 'record')} could not be rebuilt, and the export keeps them:")
+        for sentence in left:
+            console.say(f"  {sentence}")
+        console.say("Get their sources, as with `ledger-lint source fetch`, and run this again.")
+    elif not done:
+        console.say("Nothing is missing. `--list` shows the kept versions, and `--to` restores one.")
+    return int(bool(left))
 
 
 def _list(target: restore.Target) -> None:

@@ -39,7 +39,7 @@ def command(
     A new quote gets a new hash, and `claim` and `importance` spread to the claim's other records.
     Giving the anchor accepts its sentence as it now reads.
     """
-    ledger, words = split_off_ledger(arguments)
+    ledger, words = split_off_ledger(arguments, to_change=True)
     if not header and (not words or "=" in words[0]):
         raise click.UsageError("Name a record, such as R-0001, or give --header.")
     changes = dict(map(_change, words if header else words[1:])) | dict.fromkeys(remove)

@@ -14,7 +14,7 @@ from ledger_lint.store.records import queries, updates
 @click.option("--undo", is_flag=True, help="Bring withdrawn records back.")
 def command(words: tuple[str, ...], reason: str | None, undo: bool) -> None:
     """Withdraw records, or bring them back. Records are never deleted."""
-    ledger, ids = split_off_ledger(words)
+    ledger, ids = split_off_ledger(words, to_change=True)
     if not ids:
         raise click.UsageError("Name a record, such as R-0001.")
     if undo and reason is not None:

@@ -1,13 +1,13 @@
 """A ledger at an export level, vetted by the linter's own rules before a byte is written."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
 from ledger_lint.checks.history.rules import relation_of
-from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
+from ledger_lint.checks.ledger.rules import publication
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.document import render
 from ledger_lint.document.model import Format, format_of, keep_parsed, parse_text
@@ -17,21 +17,23 @@ from ledger_lint.files import absolute
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import levels
 from ledger_lint.ledger.matching import match_records
-from ledger_lint.ledger.model import Entry, Ledger, Record
+from ledger_lint.ledger.model import Entry, Ledger, Record, ledger_value
 from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
+from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
+from ledger_lint.project.pairing import pairing_of
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
-from ledger_lint.store.records.adding import as_ledger, ledger_value, shrink_baseline
+from ledger_lint.store.private.catching_up import lost_in
+from ledger_lint.store.private.renewal import GUARDS, wrong_hashes
+from ledger_lint.store.records.adding import as_ledger, shrink_baseline
 from ledger_lint.tree import Tree
 
-_GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
-# A field that the schema does not know could hold anything, such as a quote under a misspelt key.
-_GUARDS_BELOW_FULL = (*_GUARDS, shape.SCHEMA)
+_GUARDS_AT_FULL = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
 _MOST_REASONS = 100
 _LOWER_LEVEL = " A copy at the level `masked` or `locator` may go anywhere."
 
@@ -46,6 +48,8 @@ class Extent(NamedTuple):
     """`title` and `type`, for a ledger that has no header."""
     held_back: Mapping[str, Record | None] = {}
     """By id, what to give in a record's place; None for nothing."""
+    more: Sequence[Record] = ()
+    """Records to give besides, as they are."""
 
 
 class View(NamedTuple):
@@ -74,20 +78,18 @@ class Exported(NamedTuple):
 
 
 def view(file: Path, out: Path, extent: Extent, options: Options, format: Format = "jsonl") -> View:
-    """The header and records that `out` may hold. Writes nothing.
+    """The header and records that `out` may hold, with those that git has brought from co-authors.
 
     Refuses wrong hashes and whatever fails the publication check. No setting but `allow-phrases` waives it.
     """
-    project, subject = write.read(file, options)
+    project, subject = write.read_in_step(file, options)
     original, out = as_ledger(subject), absolute(out)
     projection = _projection(original, out, extent)
-    hashes = quotes.check_quotes.run(LedgerInput(original, original.own_level))
-    wrong = (quotes.HASH_MISMATCH, quotes.HASH_UNSUPPORTED)
-    _refuse(project, out, [one for one in hashes if isinstance(one, Problem) and one.rule in wrong])
+    _refuse(project, out, wrong_hashes(original))
     header = projection.header(_header(original, extent.work), project.root)
     value = ledger_value(header, _records(original, projection, extent, out), format)
     export = Ledger(parse_text(out, render.new_text(value, format), format))
-    guards = _GUARDS if extent.level == "full" else _GUARDS_BELOW_FULL
+    guards = _GUARDS_AT_FULL if extent.level == "full" else GUARDS
     outcomes = check_content(project, export)
     _refuse(project, out, [one for one in outcomes if isinstance(one, Problem) and one.rule in guards])
     has_quotes = any(record.text("quote") for record in export.records)
@@ -144,7 +146,7 @@ def _records(original: Ledger, projection: Projection, extent: Extent, out: Path
     if reasons:
         summary = f"Nothing was written to {out.name}. Mend these records, or leave the word budget out:"
         raise Refused(summary, reasons[:_MOST_REASONS])
-    return records
+    return [*records, *extent.more]
 
 
 def _refuse(project: Project, out: Path, problems: list[Problem]) -> None:
@@ -178,12 +180,14 @@ def export_ledger(
         follow(origin, original, export)
     write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
     keep(written.project, written.subject)
+    if export.is_redacted and project.is_shared(export) and not origin.is_shared(original):
+        keep(origin, original, is_exported=True)
     replaced = earlier.records if earlier else []
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
         f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "
         "not have it, even as withdrawn. Restore it there, or the hook will report `record-deleted`."
-        for record in _absent(replaced, original)[:_MOST_REASONS]
+        for record in _absent(_absent(replaced, export), original)[:_MOST_REASONS]
         if not record.withdrawn
     ]
     # Only what git has covers a citation, so a private record closes its gap when it is exported.
@@ -210,8 +214,8 @@ def _links_out_of(original: Ledger, export: Ledger) -> list[str]:
 
 
 def _for_this_branch(file: Path, out: Path, extent: Extent, options: Options) -> tuple[Extent, list[str]]:
-    """A tracked export must fit its branch's manuscript, while a private ledger serves all branches."""
-    project, subject = write.read(file, options)
+    """A tracked export must fit its branch's manuscript, and keep the records that only co-authors have."""
+    project, subject = write.read_in_step(file, options)
     keep_parsed(subject.document)
     is_in_git = project.candidates.in_git and out.is_relative_to(project.root)
     if extent.level == "full" or not is_in_git or project.candidates.is_ignored(project.name(out)):
@@ -224,7 +228,23 @@ def _for_this_branch(file: Path, out: Path, extent: Extent, options: Options) ->
         f"{id} was left {'as it was' if id in known else 'out'}: its claim is only on the branch {branch}."
         for id, branch in branches.items()
     ]
-    return extent._replace(held_back={id: known.get(id) for id in branches}), notes
+    extent = extent._replace(held_back={id: known.get(id) for id in branches})
+    return extent._replace(more=_of_co_authors(project, as_ledger(subject), out, extent)), notes
+
+
+def _of_co_authors(project: Project, original: Ledger, out: Path, extent: Extent) -> list[Record]:
+    """The records that git brought into the export, and whose quotes were not found here."""
+    earlier = next((one for one in tracked_exports(project, original) if one.file == out), None)
+    if earlier is None or not earlier.is_redacted:
+        return []
+    lost = lost_in(project, original, earlier)
+    theirs = [one for one in pairing_of(project, original, earlier).only_exported if one not in lost]
+    if theirs and (earlier.level, budget_of(earlier)) != (extent.level, extent.max_words):
+        raise Refused(
+            f"{out.name} has records that {original.file.name} lacks, so it must keep its level. "
+            "`ledger-lint restore` says which sources they need."
+        )
+    return [one.data for one in theirs if extent.include_withdrawn or not one.withdrawn]
 
 
 def _to_replace(project: Project, original: Ledger, out: Path, force: bool) -> Ledger:

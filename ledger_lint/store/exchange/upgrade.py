@@ -14,7 +14,7 @@ from ledger_lint.document.yaml_scalars import DATE
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Finding, KeyPath
 from ledger_lint.ledger import hashes, schema
-from ledger_lint.ledger.model import Entry, Ledger, Record
+from ledger_lint.ledger.model import Entry, Ledger, Record, ledger_value
 from ledger_lint.ledger.projection import Projection
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
@@ -22,7 +22,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import queries
-from ledger_lint.store.records.adding import as_ledger, ledger_value
+from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.store.records.completion import missing_ids
 from ledger_lint.store.records.updates import with_header
 from ledger_lint.text.messages import listing

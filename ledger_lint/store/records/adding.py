@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.document import values
-from ledger_lint.document.model import Format, format_of
+from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import hashes, schema
-from ledger_lint.ledger.model import Entry, Ledger, Record
+from ledger_lint.ledger.model import Entry, Ledger, Record, ledger_value
 from ledger_lint.project import baseline
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
@@ -30,13 +30,6 @@ class Stored(NamedTuple):
     records: list[Record]
     """What was asked for, as it now stands in the ledger."""
     warnings: tuple[str, ...]
-
-
-def ledger_value(header: Record, records: Sequence[Record], format: Format | None) -> Any:
-    """A whole ledger, laid out for its format."""
-    return (
-        [{"ledger": header}, *records] if format == "jsonl" else {"ledger": header, "records": list(records)}
-    )
 
 
 def create_ledger(
@@ -66,7 +59,8 @@ def editable(subject: Subject) -> Ledger:
     ledger = as_ledger(subject)
     if ledger.is_redacted:
         raise Refused(
-            f"{ledger.file.name} is a {ledger.level} export. Change its private original and export again."
+            f"{ledger.file.name} is a {ledger.level} export. Change its private original, "
+            "which `ledger-lint restore` can rebuild."
         )
     if ledger.version is None:
         raise Refused(
@@ -214,7 +208,7 @@ def _objections(draft: Record) -> list[str]:
 
 
 def stored(entries: list[Record], written: write.Written) -> Stored:
-    return Stored(entries, tuple(warning.sentence() for warning in written.warnings))
+    return Stored(entries, (*written.notes, *(warning.sentence() for warning in written.warnings)))
 
 
 def stored_withdrawal(records: list[Record], written: write.Written) -> Stored:

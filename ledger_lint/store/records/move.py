@@ -46,7 +46,7 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
             source.file: write.Edit(_without(source, record), moved),
         }
 
-    results = write.edit_together(related.with_related([file, to], options), change, options)
+    results = write.edit_together(related.with_related([file, to], options), change, options, ids=[id])
     left, moved = results[1]
     warnings = [finding.sentence() for written, _ in results for finding in written.warnings]
     try:

@@ -1,29 +1,24 @@
 """Which record and claim numbers are taken."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.ids import highest
 from ledger_lint.ledger.model import Ledger, Record
 from ledger_lint.own_files import TEXT, OwnFormat
 from ledger_lint.project import baseline, kept, losses
+from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import USED_IDS, own_lines
 from ledger_lint.project.remembered import all_remembered
 from ledger_lint.store.own_folder import rewrite
 
 _USED_IDS = OwnFormat(1, {"ledger": TEXT, "id": TEXT})
-_NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
 
 
 def highest_number(ledger: Ledger, field: str) -> int:
     return highest(record.data.get(field) for record in ledger.records)
-
-
-def highest(ids: Iterable[object]) -> int:
-    matches = (_NUMBERED.match(id) for id in ids if isinstance(id, str))
-    return max((int(match[1]) for match in matches if match), default=0)
 
 
 def last_numbers(ledger: Ledger, others: Sequence[Record]) -> tuple[int, int]:
@@ -47,7 +42,7 @@ def lost_records(project: Project, ledger: Ledger) -> list[Record]:
 def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
     """Ids that the ledger gave out and may no longer hold, as records with nothing else.
 
-    Those moved away, and those that a waiver, the baseline or a remembered sentence still names.
+    Those moved away, and those that its export, a waiver, the baseline or a remembered sentence names.
     """
     name = project.name(ledger.file)
     moved = own_lines(project, USED_IDS, _USED_IDS).entries
@@ -56,6 +51,8 @@ def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
         *project.settings_for(ledger).ignore,
         *(one.record for one in all_remembered(project) if one.ledger == name),
     ]
+    exported = (record for export in tracked_exports(project, ledger) for record in export.records)
+    ids += filter(None, (record.text(field) for record in exported for field in ("id", "claim_id")))
     with suppress(LedgerLintError):  # a damaged baseline excuses nothing
         ids += (id for path, _, id in baseline.read(project.tree, project.root) if path == name)
     return [{"id" if id.startswith("R") else "claim_id": id} for id in ids]

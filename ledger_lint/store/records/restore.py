@@ -1,4 +1,4 @@
-"""Brings back a ledger, or the records that it lost, from its kept versions."""
+"""Brings back a ledger, or the records that it lost, from its kept versions and from its export."""
 
 import os
 from collections.abc import Sequence
@@ -6,15 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint import files
+from ledger_lint.document import splice
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.git import revisions
+from ledger_lint.ledger.ids import with_free_ids
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import kept, losses
+from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.pairing import stand_in
 from ledger_lint.store import keep, write
-from ledger_lint.store.records import adding, numbering
+from ledger_lint.store.private.catching_up import lost_in
+from ledger_lint.store.private.renewal import renewable_exports, with_changes
+from ledger_lint.store.records import adding
 from ledger_lint.text.messages import count, some_of
 
 
@@ -28,7 +34,9 @@ def targets(file: Path | None) -> list[Target]:
     project = Project.of(file or Path.cwd(), Options())
     if not project.candidates.in_git:
         raise LedgerLintError("versions are kept in git's own folder, and this is not in a git repository.")
-    names = list(kept.names_kept(project.root))
+    carried = (ledger.file for ledger in project.private_ledgers if stand_in(project, ledger))
+    rebuilt = map(project.name, (*carried, *absent_originals(project).values()))
+    names = list(dict.fromkeys([*kept.names_kept(project.root), *rebuilt]))
     if file is None:
         names = [
             name
@@ -42,8 +50,26 @@ def targets(file: Path | None) -> list[Target]:
     return [Target(project.root / name, kept.Kept(project.root, name)) for name in names]
 
 
-def restore(target: Target) -> list[str]:
-    """Bring back what was lost, and keep what was added since. Returns a sentence for each step."""
+class Restored(NamedTuple):
+    done: list[str]
+    """A sentence for each step."""
+    left: list[str]
+    """A sentence for each record of the export that could not be rebuilt."""
+
+
+def restore(target: Target, options: Options) -> Restored:
+    """Bring back what was lost and what co-authors have added, and keep what was added here since."""
+    done = _from_kept_versions(target)
+    if not (target.file.exists() or absent_originals(_project(target.file))):
+        return Restored(done, [])
+    is_new = not target.file.exists()
+    news = write.bring_in_step(target.file, options)
+    started = [f"Rebuilt {files.display_name(target.file)} from its export."] if is_new else []
+    left = [f"{one.id} ({one.text('key')}): {why}." for one, why in news.left.items() if not one.withdrawn]
+    return Restored([*done, *started, *news.sentences], left)
+
+
+def _from_kept_versions(target: Target) -> list[str]:
     file, name = target.file, files.display_name(target.file)
     project = _project(file)
     current = losses.working_ledger(project, file)
@@ -72,7 +98,7 @@ def restore_version(target: Target, number: int) -> str:
         raise Refused(f"There is no version {number}; `--list` shows the {len(versions)} that are kept.")
     version = versions[number - 1]
     _replace(_project(target.file), target, version)
-    keep.forget(_project(target.file), target.file)
+    _accept_losses(_project(target.file), target.file)
     name = files.display_name(target.file)
     return f"Restored {name} as it was on {version.time}. What it replaced is kept too."
 
@@ -80,7 +106,17 @@ def restore_version(target: Target, number: int) -> str:
 def accept_losses(target: Target) -> None:
     """This is also how a ledger stops being private, once the settings no longer say so."""
     project = _project(target.file)
-    keep.forget(project, target.file, is_private=target.store.name in project.candidates.private)
+    _accept_losses(project, target.file, is_private=target.store.name in project.candidates.private)
+
+
+def _accept_losses(project: Project, file: Path, is_private: bool | None = None) -> None:
+    """They leave the export too, or else the next write would take them in again."""
+    ledger = losses.working_ledger(project, file)
+    for export in renewable_exports(project, ledger) if ledger else ():
+        if ledger and (lost := lost_in(project, ledger, export)):
+            content = splice.rewrite(export.document, with_changes(export, {}, {}, lost)).to_bytes()
+            write.write_new(export.file, content, export.document.to_bytes())
+    keep.forget(project, file, is_private)
 
 
 def _project(file: Path) -> Project:
@@ -105,7 +141,8 @@ def _holds_nothing_more(project: Project, current: Ledger | None, version: Ledge
 
 
 def _replace(project: Project, target: Target, version: kept.Version) -> None:
-    data = files.read_bytes(target.store.file_of(version.digest))
+    if (data := target.store.content_of(version)) is None:
+        raise Refused(f"The version of {version.time} is damaged, so nothing was replaced. Choose another.")
     replaced = files.read_bytes(target.file) if os.path.lexists(target.file) else None
     if replaced:
         keep.keep_unwatched(project, target.file, replaced)
@@ -115,7 +152,7 @@ def _replace(project: Project, target: Target, version: kept.Version) -> None:
 def _add_again(file: Path, missing: Sequence[Entry]) -> list[str]:
     def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
         ledger = adding.editable(subject)
-        added = _with_free_ids(ledger, missing)
+        added = with_free_ids(ledger.records, missing)
         return write.Edit(adding.with_records(ledger, added), added, may_add_errors=True)
 
     _, added = write.edit(file, change, Options())
@@ -123,33 +160,3 @@ def _add_again(file: Path, missing: Sequence[Entry]) -> list[str]:
     return [
         f"{old.id}" if old.get("id") == new.get("id") else f"{old.id} (now {new['id']})" for old, new in pairs
     ]
-
-
-def _with_free_ids(ledger: Ledger, missing: Sequence[Entry]) -> list[Record]:
-    """An id or claim id that was given out again meanwhile is replaced by a new one."""
-    everything = [*ledger.records, *missing]
-    last_id, last_claim = (
-        numbering.highest(one.get(field) for one in everything) for field in ("id", "claim_id")
-    )
-    taken = {record.text("id") for record in ledger.records}
-    claims = {record.text("claim_id"): record.text("claim") for record in ledger.records}
-    new_ids: dict[str | None, str] = {}
-    new_claim_ids: dict[tuple[str | None, str | None], str] = {}
-    added = []
-    for record in missing:
-        data, id = dict(record.data), record.text("id")
-        claim_id, claim = record.text("claim_id"), record.text("claim")
-        if id and id in taken:
-            last_id += 1
-            data["id"] = new_ids[id] = f"R-{last_id:04}"
-        if claim_id and claims.setdefault(claim_id, claim) != claim:
-            data["claim_id"] = new_claim_ids.setdefault(
-                (claim_id, claim), f"C-{last_claim + len(new_claim_ids) + 1:04}"
-            )
-        if isinstance(links := data.get("derived_from"), list):
-            data["derived_from"] = [
-                new_ids.get(link, link) if isinstance(link, str) else link for link in links
-            ]
-        taken.add(id)
-        added.append(data)
-    return added

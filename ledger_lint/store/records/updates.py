@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.document import values
+from ledger_lint.document.model import Document
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Finding
 from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record
+from ledger_lint.ledger.model import DEFAULT_VERSION, QUOTE_FIELDS, Entry, Ledger, Record
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.pairing import only_in_export
 from ledger_lint.store import write
 from ledger_lint.store.news import News
 from ledger_lint.store.records import related, versions
@@ -64,21 +66,23 @@ def update_records(
 
 
 def _update(file: Path, batch: "_Batch", by: Signature, options: Options) -> Stored:
-    (written, records), *others = write.edit_together(
-        related.with_related([file], options), batch.edits, options
-    )
+    paths, ids = related.with_related([file], options), [one.id for one in batch.updates]
+    (written, records), *others = write.edit_together(paths, batch.edits, options, ids=ids)
     assert written.before is not None
     before = as_ledger(written.before.load(written.subject.file, forced=True) or written.subject)
+    quotes = {record.text("id"): record.get("quote") for record in before.records}
     news = News(
         by=by,
         anchored={one.id for one in batch.updates if "anchor" in _fields(one.changes)},
-        requoted={
-            one["id"] for one in records if one.get("quote") != record_by_id(before, one["id"]).get("quote")
-        },
-        before=before,
+        requoted={one["id"] for one in records if one.get("quote") != quotes.get(one["id"])},
+        before=[*before.records, *only_in_export(written.before, before)[1]],
     )
     done = stored_with_notices(records, written, batch.check_sources, news)
-    spread = (f"The claim was changed in {one.subject.file.name} too." for one, _ in others)
+    spread = (
+        f"The claim was changed in {one.subject.file.name} too."
+        for one, _ in others
+        if not as_ledger(one.subject).is_redacted
+    )
     return Stored(records, (*done.warnings, *spread))
 
 
@@ -92,20 +96,27 @@ class _Batch(NamedTuple):
         project, ledger = opened[0].project, editable(opened[0].subject)
         others = [as_ledger(one.subject) for one in opened[1:]]
         family = [ledger, *(one for one in others if not one.is_redacted)]
-        state = {record: record.data for one in family for record in one.records}
+        export, borrowed = only_in_export(project, ledger)
+        holders = [*family, export] if export else family
+        state = {record: record.data for one in holders for record in one.records}
         reasons = list(self._apply_all(project, ledger, state))
-        by_id = {record.text("id"): record for record in ledger.records}
+        by_id = {record.text("id"): record for record in (*borrowed, *ledger.records)}
         records = [state[by_id[update.id]] for update in self.updates if update.id in by_id]
         for other in family[1:]:
             reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
         if others:
             reasons += related.ambiguities([ledger, *others], records)
-        value = versions.raised(project, ledger, _value_of(ledger, state), records)
+        value = versions.raised(project, ledger, _with_records(ledger.document, state), records)
         edits = {ledger.file: write.Edit(value, records, explain=self._explain)}
         if reasons:
             raise write.refusal(ledger.file, reasons + write.objections(opened[0], edits[ledger.file]))
         changed = (one for one in family[1:] if any(state[own] != own.data for own in one.records))
-        return edits | {one.file: write.Edit(_value_of(editable(one), state), records) for one in changed}
+        edits |= {
+            one.file: write.Edit(_with_records(editable(one).document, state), records) for one in changed
+        }
+        if export and any(state[one] != one.data for one in borrowed):
+            edits[export.file] = write.Edit(_with_records(export.document, state), records)
+        return edits
 
     def _apply_all(self, project: Project, ledger: Ledger, state: dict[Entry, Record]) -> Iterator[str]:
         """Yields the reasons of the updates that are refused."""
@@ -134,7 +145,9 @@ class _Batch(NamedTuple):
 def _apply(
     project: Project, ledger: Ledger, state: dict[Entry, Record], update: Update, check_sources: bool
 ) -> None:
-    record = record_by_id(ledger, update.id)
+    record = _record_to_change(project, ledger, update.id)
+    if record.document is not ledger.document and not _fields(update.changes).isdisjoint(QUOTE_FIELDS):
+        raise Refused(f"The quote of {update.id} is not on this computer. Withdraw it and add a new record.")
     if record.withdrawn:
         raise Refused(f"{update.id} is withdrawn and cannot be changed. Add a new record instead.")
     _refuse_fixed(ledger, update.changes, _FIXED_IN_RECORD)
@@ -148,9 +161,10 @@ def _apply(
     state[record] = new
 
 
-def _value_of(ledger: Ledger, state: Mapping[Entry, Record]) -> Any:
-    changed = ((one.path, state[one]) for one in ledger.records if state[one] is not one.data)
-    return values.with_values(ledger.document.value, changed)
+def _record_to_change(project: Project, ledger: Ledger, id: str) -> Entry:
+    """A co-author's record whose quote was not found here is changed in the export."""
+    borrowed = [] if id in ledger.by_id else only_in_export(project, ledger)[1]
+    return next((one for one in borrowed if one.id == id), None) or record_by_id(ledger, id)
 
 
 def _fields(keys: Iterable[str]) -> set[str]:
@@ -230,13 +244,21 @@ def undo_withdrawals(file: Path, ids: Sequence[str], options: Options) -> Stored
 def _replace_records(
     file: Path, ids: Sequence[str], replacement: Callable[[Entry], Record], options: Options
 ) -> tuple[write.Written, list[Record]]:
-    def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
-        ledger = editable(subject)
-        old = [record_by_id(ledger, id) for id in dict.fromkeys(ids)]
-        new = {record.path: replacement(record) for record in old}
-        return write.Edit(values.with_values(ledger.document.value, new.items()), list(new.values()))
+    def change(opened: Sequence[write.Opened]) -> dict[Path, write.Edit[list[Record]]]:
+        project, ledger = opened[0].project, editable(opened[0].subject)
+        old = (_record_to_change(project, ledger, id) for id in dict.fromkeys(ids))
+        new = {record: replacement(record) for record in old}
+        documents = dict.fromkeys([ledger.document, *(record.document for record in new)])
+        return {one.file: write.Edit(_with_records(one, new), list(new.values())) for one in documents}
 
-    return write.edit(file, change, options)
+    return write.edit_together([file], change, options, ids=ids)[0]
+
+
+def _with_records(document: Document, new: Mapping[Entry, Record]) -> Any:
+    changed = (
+        (one.path, data) for one, data in new.items() if one.document is document and data is not one.data
+    )
+    return values.with_values(document.value, changed)
 
 
 def update_header(file: Path, changes: Changes, options: Options) -> Stored:

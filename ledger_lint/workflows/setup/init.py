@@ -1,9 +1,8 @@
 """Sets a project up around an existing manuscript. Nothing that is there already is overwritten."""
 
-import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +17,15 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.settings import config
-from ledger_lint.store import git_files, write
+from ledger_lint.store import git_files
 from ledger_lint.store.baseline import excuse_gaps
 from ledger_lint.store.exchange import export
 from ledger_lint.store.keep import keep
 from ledger_lint.store.own_folder import mark_as_set_up
 from ledger_lint.store.records import adding
+from ledger_lint.text.messages import listing
 from ledger_lint.tree import Tree
-from ledger_lint.workflows.setup import main_file, make_private
+from ledger_lint.workflows.setup import main_file, make_private, new_settings
 
 
 class Adopted(NamedTuple):
@@ -57,17 +57,20 @@ class _Plan(NamedTuple):
     is_hidden: bool
 
 
-def adopt(given: Path | None, public: bool) -> Adopted:
+def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) -> Adopted:
+    """`others_may_see` is asked, about the repository, only if git could get a ledger that it has not yet."""
     project, main = _project_and_main(given)
     root = project.root
     baseline.read(project.tree, root)  # a damaged one stops us before anything is written
-    plan = _plan(project, main, public)
+    plan = _plan(project, main, public, others_may_see)
     done = _ignore(project, main, plan.ledger if plan.is_hidden else None)
-    settings = _settings(project, plan)
-    if not project.settings.file and (settings or not project.candidates.in_git):
-        write.write_new(root / config.SETTINGS_FILE, f"version = 1\n{settings}".encode())
-        done.append(f"Created {config.SETTINGS_FILE}.")
-        settings = ""
+    wanted, settings = _wanted_settings(project, plan), "".join(_note_on_move(project, plan))
+    if not (wanted.is_empty and (project.settings.file or project.candidates.in_git)):
+        if not settings and new_settings.add_settings(project, wanted):
+            file = project.settings.file
+            done.append(f"Added to {file.name}." if file else f"Created {config.SETTINGS_FILE}.")
+        else:
+            settings += new_settings.as_toml(project.settings, wanted)
     done += _write_ledgers(project, plan)
     mark_as_set_up(Project(root, Options(), [root, plan.ledger]), main)
 
@@ -76,7 +79,7 @@ def adopt(given: Path | None, public: bool) -> Adopted:
     adopted = Project(root, Options(), [root, plan.ledger])
     excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
     if plan.is_hidden and (ledger := adopted.load(plan.ledger)):
-        done += filter(None, [keep(adopted, ledger, is_private=True)])
+        done += filter(None, [keep(adopted, ledger, is_private=True, is_exported=not plan.has_export)])
     is_tracked_whole = plan.ledger != plan.export and not (
         plan.is_hidden or git.is_ignored(root, project.name(plan.ledger))
     )
@@ -84,11 +87,12 @@ def adopt(given: Path | None, public: bool) -> Adopted:
     return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))
 
 
-def _plan(project: Project, main: Path, public: bool) -> _Plan:
+def _plan(project: Project, main: Path, public: bool, others_may_see: Callable[[], bool]) -> _Plan:
     covering = [one for one in project.visible if project.works.file_of(one) == main]
     existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
     ledger = existing.file if existing else _free_name(project, main)
     earlier = next((one.file for one in covering if one.is_redacted), None)
+    public = public or (_is_undecided(project, existing, earlier) and others_may_see())
     export = earlier or (_export_name(ledger) if public else None)
     if export and not earlier and os.path.lexists(export):
         raise Refused(
@@ -98,6 +102,15 @@ def _plan(project: Project, main: Path, public: bool) -> _Plan:
         ledger = make_private.safe_path(project, existing)
     return _Plan(
         main, existing, bool(covering), ledger, export, earlier is not None, public and ledger != export
+    )
+
+
+def _is_undecided(project: Project, ledger: Ledger | None, export: Path | None) -> bool:
+    """Whether `git add` would put the ledger's quotes into git for the first time."""
+    if not project.candidates.in_git:
+        return False
+    return ledger is None or not (
+        project.is_tracked(ledger) or (export and not project.is_shared(ledger)) or ledger.is_redacted
     )
 
 
@@ -164,54 +177,47 @@ def _export_name(ledger: Path) -> Path:
     return ledger.with_name(f"{ledger.stem.removesuffix('.ledger').removesuffix('.private')}.public.jsonl")
 
 
-def _toml(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def _note_on_move(project: Project, plan: _Plan) -> Iterator[str]:
     """A comment for the settings, if they name the ledger by the path that it is moved from."""
     if plan.existing and plan.existing.file != plan.ledger:
         old, tables = project.name(plan.existing.file), project.settings.ledgers
         if old in tables or any(old == one.export_of for one in tables.values()):
-            yield f"# Wherever the settings say {_toml(old)}, write {_toml(project.name(plan.ledger))}."
+            old, new = map(new_settings.quoted, (old, project.name(plan.ledger)))
+            yield f"# Wherever the settings say {old}, write {new}.\n"
 
 
-def _settings(project: Project, plan: _Plan) -> str:
-    """What the settings lack, as TOML."""
-    settings, lines = project.settings, list(_note_on_move(project, plan))
-    ledger, out, is_hidden = plan.ledger, plan.export, plan.is_hidden
-    work = plan.main if plan.existing and not plan.is_attached else None
-    tables: dict[str, dict[str, Path]] = {
-        project.name(file): {"work": work} if work else {} for file in (ledger, out) if file
-    }
-    if is_hidden and out:
-        for key, patterns, file in (("private", settings.private, ledger), ("public", settings.public, out)):
-            if not config.matches(patterns, name := project.name(file)):
-                lines.append(f"{key} = [{', '.join(map(_toml, [*patterns, config.pattern_for(name)]))}]")
-        if not settings.for_ledger(project.name(out)).export_of:
-            tables[project.name(out)]["export-of"] = ledger
-    for name, table in tables.items():
-        if table:
-            lines += ["", f"[ledgers.{_toml(name)}]"]
-            lines += (f"{key} = {_toml(project.name(file))}" for key, file in table.items())
-    return "".join(f"{line}\n" for line in lines)
+def _wanted_settings(project: Project, plan: _Plan) -> new_settings.Wanted:
+    settings, ledger, out = (
+        project.settings,
+        project.name(plan.ledger),
+        plan.export and project.name(plan.export),
+    )
+    work = {"work": project.name(plan.main)} if plan.existing and not plan.is_attached else {}
+    tables = {name: dict(work) for name in (ledger, out) if name}
+    patterns = {}
+    if plan.is_hidden and out:
+        for key, known, name in (("private", settings.private, ledger), ("public", settings.public, out)):
+            if not config.matches(known, name):
+                patterns[key] = config.pattern_for(name)
+        if not settings.for_ledger(out).export_of:
+            tables[out]["export-of"] = ledger
+    return new_settings.Wanted(patterns, {name: table for name, table in tables.items() if table})
 
 
 def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
     # The manuscript itself may live in a folder of that name.
     wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
     if private:
-        wanted[f"{project.name(private)} and its backups"] = _private_patterns(project, private)
-        wanted["the private pages of `relink`"] = ["*.private.html", "*.private.json"]
+        wanted[project.name(private)] = _private_patterns(project, private)
+        wanted["private pages"] = ["*.private.html", "*.private.json"]
     if private and project.candidates.in_git:
         # An older branch has its own .gitignore, but this file holds for all of them.
         (info := git.common_folder(project.root) / "info").mkdir(exist_ok=True)
         git_files.add_lines(info / "exclude", _private_patterns(project, private))
-    return [
-        f"Added {what} to .gitignore."
-        for what, patterns in wanted.items()
-        if git_files.add_lines(project.root / ".gitignore", patterns)
+    added = [
+        what for what, lines in wanted.items() if git_files.add_lines(project.root / ".gitignore", lines)
     ]
+    return [f"Added {listing(added)} to .gitignore."] if added else []
 
 
 def _private_patterns(project: Project, ledger: Path) -> list[str]:
