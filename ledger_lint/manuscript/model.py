@@ -84,6 +84,20 @@ RAISED, EXPONENT, STRUCK, FORMULA = "raised", "an exponent", "struck-out text", 
 NOTATION_OF_TAGS = {"sup": RAISED, "s": STRUCK, "del": STRUCK, "strike": STRUCK}
 
 
+class Inset(NamedTuple):
+    """How a hole or a formula is written. It serves to draft a claim, and no comparison looks at it."""
+
+    start: int
+    end: int
+    """It takes the place of the prose between these offsets, which for a hole are the same."""
+    written: str
+    kind: str = ""
+    """`FORMULA`, or `REFERENCE` with a label as `written`. Any other is shown as it is written."""
+
+
+REFERENCE = "a cross-reference"
+
+
 class Unread(NamedTuple):
     """Something that could not be followed. The reason is a clause that names it."""
 
@@ -151,6 +165,8 @@ class Manuscript(NamedTuple):
     has_preamble: bool = False
     """It is a LaTeX document, and not just a part of one."""
     notation: Sequence[Notation] = ()
+    insets: Sequence[Inset] = ()
+    """In the order of the prose."""
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""

@@ -14,13 +14,13 @@ _WORDS_OF_A_POINTER = 5
 """A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
 _CLOSING = r"[.,;:)\]](?!\d)"
-_IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
-_ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
+IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
+ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
 _LEAD_TO_A_CITATION = """
     see also ref refs and or as by from in of to with following on is are after include includes including
     using like unlike than et ou de par dans voir und oder von siehe
 """.split()
-_NEEDED = re.compile(
+NEEDED = re.compile(
     rf"""
     (?P<before>
         ^                                             # [3] found it
@@ -109,10 +109,14 @@ class Sentences:
     def _places(self) -> list[int]:
         return list(self._mark_places.values())
 
+    def offset(self, number: int, index: int = 0) -> int:
+        """Where in the prose this character of a marked sentence stands."""
+        place = self._starts[number] + index
+        return place - bisect_left(self._places, place)
+
     def position(self, number: int) -> Position:
         text = self.marked[number]
-        place = self._starts[number] + len(text) - len(text.lstrip(f" {MARKS}"))
-        return self.manuscript.position(place - bisect_left(self._places, place))
+        return self.manuscript.position(self.offset(number, len(text) - len(text.lstrip(f" {MARKS}"))))
 
     @cached_property
     def _keys(self) -> dict[int, list[str]]:
@@ -158,11 +162,14 @@ class Sentences:
     def plain(self, numbers: range) -> str:
         """The sentences as they read without their citations. `…` stands for one that they cannot spare."""
         text = " ".join(" ".join(self.marked[number] for number in numbers).split())
-        text = _ADJACENT.sub(_as_one, _IN_BRACKETS.sub(CITATION, text))
-        text = re.sub(f"[{TEXTUAL_CITATION}{HOLE}]", " … ", _NEEDED.sub(rf"\g<before>{HOLE}", text))
-        text = " ".join(re.sub(rf" ?{CITATION} ?(?={_CLOSING})", "", text).replace(CITATION, " ").split())
-        return re.sub(rf"(?<=…) (?={_CLOSING}|['’]s\b)|(?<=[(\[]) (?=…)", "", text)
+        text = ADJACENT.sub(as_one, IN_BRACKETS.sub(CITATION, text))
+        text = re.sub(f"[{TEXTUAL_CITATION}{HOLE}]", " … ", NEEDED.sub(rf"\g<before>{HOLE}", text))
+        return re.sub(rf"(?<=…) (?={_CLOSING}|['’]s\b)|(?<=[(\[]) (?=…)", "", without_citations(text))
 
 
-def _as_one(citations: re.Match[str]) -> str:
+def without_citations(text: str) -> str:
+    return " ".join(re.sub(rf" ?{CITATION} ?(?={_CLOSING})", "", text).replace(CITATION, " ").split())
+
+
+def as_one(citations: re.Match[str]) -> str:
     return TEXTUAL_CITATION if TEXTUAL_CITATION in citations[0] else CITATION

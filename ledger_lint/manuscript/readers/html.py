@@ -13,6 +13,32 @@ _BRACKET = re.compile(r"(?:<a [^<>]*>)?(?:[(\[]|<sup)")
 """Opens a citation that is no part of its sentence."""
 
 
+_AROUND_PARTS = {
+    "msup": ("", "^{", "}"),
+    "msub": ("", "_{", "}"),
+    "msubsup": ("", "_{", "}^{", "}"),
+    "mfrac": ("(", ")/(", ")"),
+    "mroot": ("(", ")^{1/", "}"),
+    "msqrt": ("√(", ")"),
+}
+"""In one line of text, what stands before each child of a MathML element, and last what ends it."""
+
+
+class _Maths:
+    def __init__(self) -> None:
+        self._open: list[list[str]] = []
+        """For each open element of a formula, its signs that are still to come."""
+
+    def sign_at(self, token: Token) -> str:
+        if token.kind == "end" and self._open:
+            return "".join(self._open.pop()[-1:])
+        if token.kind != "start" or not (self._open or token.element.tag == "math"):
+            return ""
+        around = self._open[-1] if self._open else []
+        self._open.append(list(_AROUND_PARTS.get(token.element.tag, ())))
+        return around.pop(0) if len(around) > 1 else ""
+
+
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
         _read_page(reading, source)
@@ -22,6 +48,7 @@ def read(reading: Reading) -> None:
 def _read_page(reading: Reading, source: FileText) -> None:
     skipped: Element | None = None
     open_code = 0
+    maths = _Maths()
     for token in tokens(source.text):
         element = token.element
         if skipped:
@@ -35,6 +62,7 @@ def _read_page(reading: Reading, source: FileText) -> None:
             if element.tag in ("code", "pre") and token.kind != "text":
                 open_code += 1 if token.kind == "start" else -1
             if element.sight <= Sight.FOLDED:
+                reading.prose.inset(maths.sign_at(token))
                 _print(reading, source, token, is_code=open_code > 0)
             if token.kind == "start":
                 _note_attributes(reading, source, element)

@@ -1,16 +1,18 @@
 """Collects what a reader finds, and keeps every piece tied to its place in the source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ledger_lint.identifiers import doi_of, identifier_of
 from ledger_lint.manuscript.model import (
     EXPONENT,
     FORMULA,
+    REFERENCE,
     Aside,
     Citation,
     FileText,
+    Inset,
     Notation,
     UnreadCitation,
 )
@@ -31,6 +33,7 @@ class Flow:
         self.asides: list[Aside] = []
         self.holes: list[int] = []
         self.notation: list[Notation] = []
+        self.insets: list[Inset] = []
         self.unread_citations: list[UnreadCitation] = []
         self.literal: list[range] = []
 
@@ -51,6 +54,7 @@ class Flow:
         self.asides += [found._replace(offset=found.offset + shift) for found in other.asides]
         self.holes += [offset + shift for offset in other.holes]
         self.notation += [one._replace(offset=one.offset + shift) for one in other.notation]
+        self.insets += [one._replace(start=one.start + shift, end=one.end + shift) for one in other.insets]
         self.unread_citations += [
             one._replace(offset=(one.offset or 0) + shift) for one in other.unread_citations
         ]
@@ -89,7 +93,20 @@ class Prose:
     def add_formula(self, printed: str, written: str, source: FileText, start: int) -> None:
         self.notate(EXPONENT if re.search(r"\d\^[{(]?\d", written) else None)
         self.note_formula(written)
+        close = self.open_formula(written)
         self.add_literal(printed, source, start)
+        close()
+
+    def open_formula(self, written: str) -> Callable[[], None]:
+        """What is printed from here on is this formula, until the returned function is called."""
+        flow = self._flow
+        start, parts, insets = flow.length, len(flow.parts), len(flow.insets)
+
+        def close() -> None:
+            if "\n" not in flow.parts[parts:]:  # else a stray dollar sign opened it
+                flow.insets[insets:] = [Inset(start, flow.length, written, FORMULA)]
+
+        return close
 
     def _at_paragraph_start(self) -> bool:
         return not self._flow.parts or self._flow.parts[-1] == "\n"
@@ -132,8 +149,17 @@ class Prose:
     def comment(self, text: str, source: FileText, start: int) -> None:
         self._flow.asides.append(Aside(text, self._flow.length, source, start))
 
-    def hole(self) -> None:
+    def hole(self, written: str = "", kind: str = "") -> None:
+        """Something that only typesetting knows. Without `written`, the sentence reads well without it."""
         self._flow.holes.append(self._flow.length)
+        self.inset(written, kind)
+
+    def refer(self, label: str) -> None:
+        self.hole(label, REFERENCE)
+
+    def inset(self, written: str, kind: str = "") -> None:
+        if written:
+            self._flow.insets.append(Inset(self._flow.length, self._flow.length, written, kind))
 
     def notate(self, kind: str | None) -> None:
         if kind:

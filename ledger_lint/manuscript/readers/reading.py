@@ -10,7 +10,16 @@ from ledger_lint.manuscript.bibliography.entry_index import EntryIndex, index_of
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.bibliography.read import load_text
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.model import Citation, FileText, Manuscript, Position, Unread, UnreadCitation
+from ledger_lint.manuscript.model import (
+    REFERENCE,
+    Citation,
+    FileText,
+    Inset,
+    Manuscript,
+    Position,
+    Unread,
+    UnreadCitation,
+)
 from ledger_lint.manuscript.readers.prose import Prose
 from ledger_lint.manuscript.readers.unread import passed_over
 from ledger_lint.manuscript.readers.unread.typed import TypedCitations
@@ -202,7 +211,9 @@ class Reading:
         flow = self.prose.main
         verdicts = [(citation, is_reference(citation)) for citation in flow.citations]
         flow.citations = [citation for citation, dropped in verdicts if not dropped]
-        flow.holes = sorted([*flow.holes, *(citation.offset for citation, dropped in verdicts if dropped)])
+        references = [Inset(one.offset, one.offset, one.key, REFERENCE) for one, drop in verdicts if drop]
+        flow.holes = sorted([*flow.holes, *(one.start for one in references)])
+        flow.insets = sorted([*flow.insets, *references], key=lambda one: (one.start, one.end))
 
     def _drop_wrong_guesses(self) -> None:
         """Drops the citations of a command that never names anything like a key, as `\\tocite{survey}`."""
@@ -231,6 +242,7 @@ class Reading:
             asides=flow.asides,
             holes=flow.holes,
             notation=flow.notation,
+            insets=flow.insets,
             files=list(self.files),
             unread=self.unread,
             bibliographies=list(self.bibliographies),

@@ -7,6 +7,7 @@ from pathlib import Path
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, FileText, Position
 from ledger_lint.manuscript.readers.docx import fields, links
+from ledger_lint.manuscript.readers.docx.layout import Layout
 from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.readers.docx.package import Package
 from ledger_lint.manuscript.readers.docx.walk import Event, Origin, walk
@@ -62,13 +63,14 @@ def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
     """The events of each note in a part, by its mark, and those outside all notes under `_BODY`."""
     events: list[Event] = []
     found = {_BODY: events}
+    layout = Layout()
 
     def take(event: Event, origin: Origin) -> None:
         nonlocal events
         if event.kind == "note":
             events = found.setdefault(Event(event.data, event.value), [])
         elif event.kind != "cited":
-            events += [*_notation(event, origin), event]
+            events += [*layout.signs_before(event, origin), *_notation(event, origin), event]
 
     walk(package, name, take)
     return {mark: links.joined(events) for mark, events in found.items()}
@@ -109,6 +111,8 @@ class Printer:
                     self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
             elif kind == "notation":
                 self.prose.notate(value)
+            elif kind == "sign":
+                self.prose.inset(value)
             elif kind == "field":
                 self._cite(value, data)
             elif kind == "link":

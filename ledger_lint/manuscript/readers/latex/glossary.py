@@ -51,7 +51,7 @@ def _use(scanner: Scanner, call: Call) -> int:
         return call.at
     name, key = call.name.lower(), call.tex[label]
     if key not in scanner.acronyms:
-        scanner.prose.hole()
+        scanner.prose.hole("" if key.isalpha() else key)
     short, long = scanner.acronyms.get(key, (key if key.isalpha() else "", ""))
     plural = "s" if short and name.endswith(("p", "pl")) else ""
     printed = short + plural

@@ -118,8 +118,12 @@ def _label(scanner: Scanner, call: Call) -> int:
 
 
 def _computed(scanner: Scanner, call: Call) -> int:
-    scanner.prose.hole()
     after = call.tex.after_groups(call.at, vocabulary.COMPUTED[call.name])
+    written = call.tex.text[call.start : after]
+    if "ref" in call.name:
+        scanner.prose.refer(",".join(re.findall(r"\{([^{}]*)\}", written)))
+    else:
+        scanner.prose.hole(written)
     if call.name in ("Sexpr", "rinline"):
         scanner.prose.note_code(call.tex.text[call.at : after].strip("{}"))
         scanner.reading.pass_over_code(call.tex.source, call.at, after, scanner.folders)

@@ -101,7 +101,7 @@ class Scanner:
 
     def _scan(self, tex: Tex, at: int, end: int) -> None:
         text, source, add, search = tex.text, tex.source, self.prose.add, _TOKEN.search
-        formula_end = 0
+        formula_end, written_end, close_formula = 0, 0, None
         while found := search(text, at, end):
             start, token = found.start(), found[0]
             if start > at:
@@ -112,10 +112,13 @@ class Scanner:
             if is_new and (formula := _FORMULA.match(text, start, end)):
                 self.prose.note_formula(formula[formula.lastindex or 0])
                 formula_end = formula.end()
+                if not close_formula:
+                    written, written_end = self._written(formula, end)
+                    close_formula = self.prose.open_formula(written)
             if first == "\\":
                 at = self._command(Call(tex, token[1:], start, at))
             elif first in "{}$_":
-                continue
+                pass
             elif first == "^":
                 self.prose.notate(RAISED)
             elif first == "\n":
@@ -127,7 +130,24 @@ class Scanner:
                 add(_GERMAN[token[1]] if self.is_german else token, source, start)
             else:
                 add(symbols.LIGATURES.get(token, " "), source, start)
+            if close_formula and at >= written_end:
+                close_formula()
+                close_formula = None
         add(text[at:end], source, at)
+
+    def _written(self, formula: re.Match[str], limit: int) -> tuple[str, int]:
+        """A formula with the figures that macros hold, and where it ends, after any environment inside it."""
+        text, group = formula.string, formula.lastindex or 0
+        (start, stop), end = formula.span(group), formula.end()
+        if formula[0].startswith("\\begin"):
+            closing = "\\end" + text[formula.start() + len("\\begin") : start]
+            stop = max(stop, text.find(closing, stop, min(limit, stop + 2000)))
+            end = stop + 1
+
+        def figure(call: re.Match[str]) -> str:
+            return body if re.search(r"\d", body := self._constant(call)) else call[0]
+
+        return re.sub(r"\\([a-zA-Z]+)", figure, text[start:stop]), end
 
     @staticmethod
     def _after_spaces(text: str, at: int) -> int:
@@ -170,7 +190,7 @@ class Scanner:
         while tex.text.startswith("[", at) and (option := tex.option(at)) and "cite" not in tex[option]:
             at = option.after
         if not tex.text.startswith("{", at) or tex.text.startswith("{}", at):
-            self.prose.hole()
+            self.prose.hole(f"\\{call.name}")
             self.prose.notate(f"\\{call.name}")
         elif call.name not in self.unexpanded and (key := _LIKE_A_KEY.match(tex.text, at)):
             self.reading.suspect(BY_COMMAND, tex.source, call.start, key[1])

@@ -238,7 +238,11 @@ class Blocks:
         elif name in ("=latex", "=tex", "math"):
             from ledger_lint.manuscript.readers.markdown.raw_latex import read_passage
 
-            read_passage(self.document, self.source, self.options(start, end), end)
+            start = self.options(start, end)
+            close = self.document.prose.open_formula(self.text[start:end])
+            read_passage(self.document, self.source, start, end)
+            if name == "math":
+                close()
         elif name.startswith("=") or name == "raw":
             self.document.reading.pass_over(IN_CODE, self.source, start, end)
         else:

@@ -42,7 +42,8 @@ _CITING_TEMPLATE = re.compile(r"\{%-? *cite|\{\{< *cite|\{\{(?:doc:\w+|\d+) [^\W
 _ROLE = re.compile(r"\{([a-z][\w:-]{0,40})\}(`+)([^`]*+)\2")
 _MATH = re.compile(r"(?s)\$\$((?:[^$\\]|\\.|\$(?!\$))*+)\$\$|\$(?!\s)((?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)((?:\s[^<>]*+)?)/?>|<([\w.+-]++[:@][^\s<>]++)>")
-_COMPUTING_ROLES = ("ref", "numref", "eq", "eval", "doc", "prf:ref", "glue", "glue:text", "sub-ref")
+_REFERRING_ROLES = ("ref", "numref", "eq", "doc", "prf:ref")
+_COMPUTING_ROLES = ("eval", "glue", "glue:text", "sub-ref")
 _CLOSED_MARKUP = re.compile(r"[^\W_](?:[$`~^]|[*_]{1,2})\Z")
 """Before the `@` of `**Recall**@10` or `Fe~3~O~4~@SiO~2~`."""
 _INLINE_CODE = re.compile(r"(?:r|\{(?:r|python|julia|ojs)\}) ")
@@ -90,14 +91,18 @@ class Inline:
         self.prose.add_literal(printed, self.source, start)
         return after
 
-    def _hole(self, after: int) -> int:
-        self.prose.hole()
+    def _hole(self, start: int, after: int) -> int:
+        self.prose.hole(self.text[start:after])
+        return after
+
+    def _refer(self, label: str, after: int) -> int:
+        self.prose.refer(label)
         return after
 
     def _backslash(self, start: int, stop: int) -> int | None:
         following = self.text[stop : stop + 1]
         if self.text.startswith("@ref(", stop) and (end := self.text.find(")", stop, stop + 200)) > 0:
-            return self._hole(end + 1)
+            return self._refer(self.text[stop + len("@ref(") : end], end + 1)
         if following.isascii() and following.isalpha():
             from ledger_lint.manuscript.readers.markdown.raw_latex import read_command
 
@@ -115,13 +120,13 @@ class Inline:
             return self._print(fence, start, stop)
         if self.text.startswith("{=", end + len(fence)):
             self.document.reading.pass_over(IN_CODE, self.source, stop, end)
-            return self._hole(end + len(fence))
+            return self._hole(start, end + len(fence))
         if _INLINE_CODE.match(self.text, stop):
             self.prose.note_code(self.text[stop:end].split(maxsplit=1)[-1])
             self.document.pass_over_code(self.source, stop, end)
             for name in knitr.children_in_code(self.document, self.source, stop, end):
                 self.include(name, self.source, start, is_child=True)
-            return self._hole(end + len(fence))
+            return self._hole(start, end + len(fence))
         return self._print_literal(self.text[stop:end], stop, end + len(fence))
 
     def _math(self, start: int, stop: int) -> int | None:
@@ -223,7 +228,7 @@ class Inline:
             return True
         self.prose.note_link(target, self.source, start)
         if start == end and target.startswith("#"):
-            self.prose.hole()
+            self.prose.refer(target[1:])
         return False
 
     def _close_bracket(self, start: int, stop: int) -> int | None:
@@ -245,7 +250,7 @@ class Inline:
         ):
             name = name.rstrip("_") or name  # in `_@key_`, the last underscore closes the emphasis
         if name == "ref" and (target := re.compile(r"\([\w:.-]+\)").match(self.text, key.end())):
-            return self._hole(target.end())  # bookdown's, without its backslash
+            return self._refer(target[0][1:-1], target.end())  # bookdown's, without its backslash
         is_address = self.text[start - 1 : start] in ("}", ")", "]") and "." in name
         if is_address or _CLOSED_MARKUP.search(self.text, max(start - 4, 0), start):
             self.document.doubtful.add((self.source, start))
@@ -260,9 +265,9 @@ class Inline:
                 self.include(words[1].strip().strip("\"'"), self.source, start)
             elif _CITING_TEMPLATE.match(template[0]):
                 self.prose.miss_citation(BY_COMMAND, self.source, start)
-                self.prose.hole()
+                self.prose.hole(template[0])
             elif self.text[stop] == "{":
-                self.prose.hole()
+                self.prose.hole(template[0])
             return template.end()
         if role := _ROLE.match(self.text, start, self.end):
             self._role(role)
@@ -283,8 +288,10 @@ class Inline:
             for key in re.finditer(r"\{[^{}]*\}|([^\s,;{}]+)", role[3]):
                 if key[1]:
                     self.document.cite(key[1], self.source, start + key.start(), textual=textual)
+        elif name in _REFERRING_ROLES:
+            self.prose.refer(role[3].rpartition("<")[2].rstrip(">"))
         elif name in _COMPUTING_ROLES:
-            self.prose.hole()
+            self.prose.hole(role[0])
         elif name == "math":
             from ledger_lint.manuscript.readers.markdown.raw_latex import print_math
 
@@ -325,7 +332,7 @@ class Inline:
 
     def _text_reference(self, start: int, stop: int) -> int | None:
         reference = _TEXT_REFERENCE.match(self.text, start, self.end)
-        return self._hole(reference.end()) if reference else None
+        return self._hole(start, reference.end()) if reference else None
 
     def _dash(self, start: int, stop: int) -> int:
         return self._print("–" if stop - start == 2 else "—", start, stop)

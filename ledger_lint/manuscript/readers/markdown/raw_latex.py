@@ -19,12 +19,14 @@ def print_math(document: MarkdownDocument, source: FileText, start: int, end: in
         for label in re.finditer(r"\\label\{([^{}]*)\}", math):
             document.label(label[1], source, start + label.start(1))
     document.reading.pass_over(IN_FORMULA, source, start, end)
+    close = document.prose.open_formula(math)
     math = re.sub(r"\\(?:label|begin|end|tag)\{[^{}]*\}", "", math)
     math = re.sub(r"(\\[dt]?frac\{(?:[^{}]|\{[^{}]*+\})*+\})", r"\1/", math)
     for name in _COMMAND.findall(math):
         is_known = name in symbols.SYMBOLS or name in UNPRINTED_ARGUMENTS or name in BUILT_IN_MACROS
         document.prose.notate(None if is_known else f"\\{name}")
     document.prose.add_formula(symbols.plain(f"${math}"), math, source, start)
+    close()
 
 
 def read_command(document: MarkdownDocument, source: FileText, start: int) -> int:

@@ -30,6 +30,9 @@ _NAME = re.compile(r"[^\W\d](?:[\w-]*\w)?(?:\.[^\W\d](?:[\w-]*\w)?)*")
 _FORMULA = re.compile(rf'\$((?:[^$\\"]++|\\.|{_STRING})*+)\$', re.DOTALL)
 _DEFINITION = re.compile(r'let +([\w-]+)(?: *= *(?:"([^"\\\n]{0,200})"|\[([^\[\]#@$\\\n]{0,200})\]) *\n)?')
 _IN_SENTENCE = re.compile(r"emph|strong|text|underline|highlight|smallcaps|box|super|sub|quote|raw|link")
+_SHORT_CALL = re.compile(r'\((?:"([^"\\\n]{1,200})"|[^()\[\]\n]{0,200})\)')
+_UNWORDED = ("figure", "table", "place", "image", "h", "v", "linebreak", "pagebreak", "ref", "label")
+"""Functions that add no word to the sentence around them, or whose words are read elsewhere."""
 _STATEMENTS = ("let", "set", "show", "import", "include")
 _BRANCHES = ("if", "for", "while", "context")
 _VARIABLE_KEY = re.compile(r"""\s*(?:label\([^"]|[^\W\d][\w.-]*+(?![:(]))(?![^\n]*form: *none)""")
@@ -183,7 +186,7 @@ class TypstScanner:
         if printed:
             self.prose.add(printed, self.source, start)
         else:
-            self.prose.hole()
+            self.prose.hole(f"#{name}")
 
     def _statement(self, keyword: str, start: int) -> int:
         with self.prose.set_apart() if keyword in ("let", "set", "show") else nullcontext():
@@ -205,7 +208,9 @@ class TypstScanner:
         if not self.text.startswith(("(", "["), at):
             return at
         if not (is_citing or name == "footnote" or _IN_SENTENCE.fullmatch(name) or self.text[at] == "["):
-            self.prose.hole()
+            call = _SHORT_CALL.match(self.text, at)
+            written = (call[1] or f"#{name}{call[0]}") if call else f"#{name}"
+            self.prose.hole("" if name in _UNWORDED else written)
         self.prose.notate({"super": RAISED, "strike": STRUCK}.get(name))
         with self._placed(name):
             while self.text.startswith(("(", "["), at):
