@@ -15,7 +15,7 @@ from ledger_lint.text.messages import closest
 from ledger_lint.version import __version__
 
 BY_TASK = {
-    "Start and check": ("init", "check", "hook", "rule"),
+    "Start and check": ("init", "check", "repair", "hook", "rule"),
     "Find the evidence": ("citations", "source", "unsupported"),
     "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
     "Check the cited works": ("verify", "review"),

@@ -40,6 +40,20 @@ def ledger_or_default(given: Path | str | None, to_change: bool = False) -> Path
     raise LedgerLintError("there is no ledger here. `ledger-lint init` starts one.")
 
 
+def ledgers_with_a_manuscript(given: Path | None, to_change: bool = False) -> list[Path]:
+    """The given ledger, or else one for each manuscript of the project."""
+    if given and format_of(given):
+        return [given]
+    project = Project.of(given or Path.cwd(), Options())
+    absent = absent_originals(project)
+    own = (
+        one for one in project.ledgers if one in absent or (one.level is None and not project.is_public(one))
+    )
+    by_work = {project.works.file_of(one): one for one in reversed(list(own))}
+    found = [absent.get(one, one.file) if to_change else one.file for main, one in by_work.items() if main]
+    return sorted(Path(files.display_name(file)) for file in found) or [ledger_or_default(given, to_change)]
+
+
 def split_off_ledger(words: Sequence[str], to_change: bool = False) -> tuple[Path, list[str]]:
     """The ledger, and the other words. The first word is the ledger if it is named like a file."""
     is_named = bool(words) and (os.path.isfile(words[0]) or (format_of(words[0]) and "=" not in words[0]))

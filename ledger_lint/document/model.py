@@ -197,7 +197,7 @@ def _decode(data: bytes) -> tuple[str, Encoding, Fault | None]:
 
 def _parse(text: str, format: Format, shortcut: _Parser | None) -> Parsed:
     conflicts = _conflicts(text)
-    help = "Run `ledger-lint merge`, or keep both sides' records by hand and delete the marker lines."
+    help = "Run `ledger-lint repair` or `ledger-lint merge`, or keep both sides' records by hand."
     faults = [
         Fault("merge-conflict", conflict.start, "Git's merge conflict markers are still here.", help)
         for conflict in conflicts

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from ledger_lint.ledger.model import Entry, Record
 
+NEW_CLAIM = "new"
+"""In an update, a `claim_id` that gives the record a claim of its own."""
 _NUMBERED = re.compile(r"[RC]-([0-9]{1,18})\Z")
 
 

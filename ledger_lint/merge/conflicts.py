@@ -68,7 +68,7 @@ def mend_conflicts(folder: Path) -> list[MergedFile]:
     listing = git.list_files(root, list(FORMATS))
     if listing is None:
         raise LedgerLintError("git is missing or did not answer.")
-    marked = {name for name in listing.tracked if _has_markers(root / name)}
+    marked = {name for name in listing.tracked if has_markers(root / name)}
     # Someone may have run `git add` with the markers still in.
     stages = {name: ids for name, ids in git.conflict_stages(root, resolved=True).items() if name in marked}
     stages |= git.conflict_stages(root)
@@ -82,6 +82,8 @@ def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[MergedFile
     commits = under_way(root)
     if commits.theirs is None:
         commits = just_merged(root) or commits
+    if commits.theirs is None:
+        return
     base, ours, theirs = (_file_ids(root, commit) for commit in commits)
     for name in sorted(names.intersection(base, ours, theirs)):
         file, blobs = root / name, (base[name], ours[name], theirs[name])
@@ -99,7 +101,7 @@ def _file_ids(root: Path, commit: str | None) -> dict[str, str]:
     return {name: item.id for name, item in (items or {}).items() if item.is_file}
 
 
-def _has_markers(file: Path) -> bool:
+def has_markers(file: Path) -> bool:
     try:
         data = files.read_bytes(file)
     except LedgerLintError:
@@ -121,7 +123,7 @@ def _mend(root: Path, name: str, stages: dict[int, str]) -> MergedFile | None:
         advice = "has conflict markers, but git no longer has the versions behind them; mend it by hand."
     elif not {2, 3} <= stages.keys():
         advice = "one side deleted or renamed it. Keep it with `git add`, or remove it with `git rm`."
-    elif (merged := _merge(file, versions)).failed and _has_markers(file):
+    elif (merged := _merge(file, versions)).failed and has_markers(file):
         return _result(root, name, merged)
     elif current != merged.data and _is_edited(current, versions, merged.data):
         advice = (

@@ -246,8 +246,9 @@ def _replace(versions: Sequence[tuple[Opened, Subject]], exported: Collection[Pa
     ]
     if not journal.replace_together(replacements):
         return False
-    for old, new in reversed(changes):
-        keep(old.project, new, is_our_write=True, is_exported=new.file in exported)
+    for old, new in reversed(versions):
+        is_changed = new.document is not old.subject.document
+        keep(old.project, new, is_our_write=is_changed, is_exported=new.file in exported)
         keep_parsed(new.document)
     return True
 

@@ -25,6 +25,14 @@ class Terminal:
         self.screen = self._read()
         return self.screen
 
+    def press(self, *keys):
+        """One at a time, without Enter."""
+        for key in keys:
+            os.write(self._keyboard, key.encode())
+            self.answers += 1
+            self.screen = self._read()
+        return self.screen
+
     def _read(self):
         """Until the command waits at a question, or ends."""
         data = b""

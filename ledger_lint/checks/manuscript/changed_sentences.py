@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ledger_lint.checks.manuscript.report import Change, coverage_report
 from ledger_lint.checks.manuscript.rules import sentences as rules
-from ledger_lint.checks.manuscript.rules.anchors import argument
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.comparison import gist
@@ -57,12 +56,7 @@ def _problem(
     project: Project, ledger: Ledger, records: Sequence[Entry], place: Point, change: Change
 ) -> Problem:
     quotes = "" if project.options.show_quotes else " ".join(one.text("quote") or "" for one in records)
-    original = original_name(project, ledger)
-    if ledger.is_redacted and project.original_of(ledger) is None:
-        help = "Whoever has the original ledger can accept the change in `ledger-lint reanchor`."
-    else:
-        help = f"If the quote still backs it, say so in `ledger-lint reanchor {argument(original)}`."
-    problem = rules.sentence_changed(records, place, rules.described(change.difference, quotes), help)
+    problem = rules.sentence_changed(records, place, rules.described(change.difference, quotes))
     new = change.difference.new
     wording = digest([gist(new.sentence), gist(new.citing), new.remark, change.difference.others])
     return problem._replace(ledger=filed_under(project, ledger), wording=wording)

@@ -110,7 +110,10 @@ def still_misused(ids: Sequence[str], logged: "Logged", reviewed: Reviewed, log_
     some = some_of(ids, _MOST_POINTS)
     message = f"Judged misused, and neither sentence nor evidence has changed since: {some}."
     message += _whereabouts(logged, reviewed, log_name)
-    help = f'`ledger-lint review "{reviewed.name}"` says why. Reword the sentence, or replace the evidence.'
+    help = (
+        f'`ledger-lint review "{reviewed.name}"` says why. Reword the sentence, '
+        "or pick a new passage in `ledger-lint repair`."
+    )
     return reviewed.problem(REVIEW_FAILED, logged, "records", message, help)
 
 

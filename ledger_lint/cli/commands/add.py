@@ -1,6 +1,5 @@
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,14 +8,15 @@ from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.document.model import format_of, read_document
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger.model import Ledger
-from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.records import adding
 
-Adder = Callable[[dict[str, Any]], adding.Stored]
+if TYPE_CHECKING:
+    from ledger_lint.cli.walk.recording import Writer
+
+_GAPS = ("uncovered", "returned")
 _TRY_BLANK = "`ledger-lint add --blank` asks for a record field by field."
 
 
@@ -52,22 +52,18 @@ def command(
     target = _existing(ledger_or_default(ledger, to_change=True))
     chosen = Options(sources=sources, progress=console.progress())
 
-    def add(drafts: list[dict[str, Any]], writer: str | None) -> adding.Stored:
-        signed = [_signed(draft, writer, model) for draft in drafts]
-        return adding.add_records(target, signed, None, chosen, not skip_source_check)
-
     if file is not None or not given.at_terminal():
         drafts = given.read_objects(file)
         if given.at_terminal() and not (model or skip_source_check):
             _ask_about_sources(target, drafts, chosen)
-        _report(add(drafts, by), target)
+        signed = [_signed(draft, by, model) for draft in drafts]
+        _report(adding.add_records(target, signed, None, chosen, not skip_source_check), target)
         return
-    project, subject = write.read(target, chosen)
-    opened = adding.editable(subject)
-    writer = by or given.own_name(target)
-    _ask_for_records(
-        project, opened, key, blank, lambda draft: add([draft], writer), given.signature(writer, model)
-    )
+    from ledger_lint.cli.walk.recording import Writer
+
+    adding.editable(write.read(target, chosen).subject)
+    signature = given.signature(by or given.own_name(target), model)
+    _ask_for_records(Writer(target, signature, chosen, not skip_source_check), key, blank)
 
 
 def _holds_drafts(path: Path) -> bool:
@@ -109,20 +105,22 @@ def _report(stored: adding.Stored, ledger: Path) -> None:
         console.warn(f"warning: {warning}")
 
 
-def _ask_for_records(
-    project: Project, ledger: Ledger, key: str | None, blank: bool, add: Adder, by: Signature
-) -> None:
-    from ledger_lint.cli.walk import Walk
-    from ledger_lint.workflows.sources.citations import list_citations
+def _ask_for_records(writer: "Writer", key: str | None, blank: bool) -> None:
+    from ledger_lint.cli.walk import recording, screen
+    from ledger_lint.cli.walk.picking import Sources
+    from ledger_lint.cli.walk.walk import Walk
     from ledger_lint.workflows.sources.cited_works import CitedWorks
 
-    walk = Walk(CitedWorks(ledger.file, project.options), ledger, add, by)
+    file, by, chosen, check_sources = writer
+    project, subject = write.read_in_step(file, chosen)
+    ledger = adding.editable(subject)
     if blank:
-        walk.blank()
+        with screen.keyboard():
+            recording.blank(writer, ledger, Sources(CitedWorks(file, chosen), by.by_type == "human"))
     elif (work := project.works.locate(ledger)).file is None:
         console.say(f"There are no citations to go through: {work.why_not}. {_TRY_BLANK}")
-    elif gaps := [one for one in list_citations(ledger.file, project.options, key).citations if one.draft]:
-        walk.through(gaps)
+    elif (walk := Walk(file, chosen, lambda task: task.kind in _GAPS and key in (None, task.key))).left:
+        walk.run(by, check_sources)
     else:
         console.say(f"No citation lacks a record. {_TRY_BLANK}")
 

@@ -6,15 +6,12 @@ import click
 
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.options import Options
 from ledger_lint.text.messages import count
-from ledger_lint.workflows.anchors import reanchor
-from ledger_lint.workflows.anchors.reanchor import Move
-
-_WAYS_ON = (
-    "Where the quote no longer fits, restore the sentence, or run `ledger-lint withdraw ID --reason TEXT` "
-    "and then `ledger-lint add`."
-)
+from ledger_lint.workflows.work import actions
+from ledger_lint.workflows.work.moves import Move, moves_of
+from ledger_lint.workflows.work.opening import Paper, open_paper
 
 
 @click.command("reanchor")
@@ -25,37 +22,57 @@ _WAYS_ON = (
 def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, model: str | None) -> int:
     """Look at each backed sentence that has changed, and say whether its quote still backs it.
 
-    Exits with 1 if a changed or missing sentence is left.
+    At a terminal this is `repair` for just those sentences. Exits with 1 if one of them is left.
     """
     ledger, chosen = ledger_or_default(ledger, to_change=True), Options(since=since)
-    reanchor.remember(ledger, chosen)
-    moves = [one for one in reanchor.propose(ledger, chosen) if yes or one.caution]
+    for sentence in actions.prepare(ledger, chosen):
+        console.say(sentence)
+    name = by or given.git_name(ledger) or os.environ.get("USERNAME") or os.environ.get("USER")
+    signature = given.signature(name, model)
+    if given.at_terminal() and not yes:
+        return _walk(ledger, chosen, signature)
+    paper, opened = open_paper(ledger, chosen)
+    moves = [
+        one for one in moves_of(paper) if paper.home_of(one.record) == opened.file and (yes or one.caution)
+    ]
     made: list[Move] = []
-    try:
-        for move in moves:
-            _show(move, yes)
-            if move.anchor and (not move.caution if yes else _agrees(move)):
-                made.append(move)
-    finally:
-        name = by or given.git_name(ledger) or os.environ.get("USERNAME") or os.environ.get("USER")
-        reanchor.apply(ledger, made, given.signature(name, model), chosen)
+    for move in moves:
+        _show(paper, move, yes)
+        if move.changes and (not move.caution if yes else _agrees(move)):
+            made.append(move)
+    actions.accept(paper, made, signature)
     console.say(_summary(moves, made, yes))
-    if not yes and len(made) < len(moves):
-        console.say(_WAYS_ON)
+    if len(made) < len(moves):
+        console.say("`ledger-lint repair` at a terminal offers every way to settle them.")
     return int(len(made) < len(moves))
 
 
-def _show(move: Move, is_unasked: bool) -> None:
-    console.say(f"{move.record}{f' at {move.path}:{move.line}' if move.anchor else ''}")
-    is_asked = move.anchor and not is_unasked
+def _walk(ledger: Path, options: Options, by: Signature) -> int:
+    from ledger_lint.cli.walk.walk import Walk
+
+    walk = Walk(ledger, options, lambda task: task.kind in ("changed", "deleted"))
+    if walk.left:
+        walk.run(by)
+    else:
+        console.say(_summary([], [], False))
+    return int(bool(walk.left))
+
+
+def _show(paper: Paper, move: Move, is_unasked: bool) -> None:
+    position = move.place and paper.coverage.sentences.position(move.place.start)
+    console.say(
+        f"{move.record.id}{f' at {paper.project.name(position.file)}:{position.line}' if position else ''}"
+    )
+    is_asked, quote = move.changes and not is_unasked, paper.quote_of(move.record)
+    cautions = [None if is_asked and move.changed else move.caution, *move.risks]
     lines = {
         "old": move.old,
         "new": move.new,
         "cited in": move.cited_in,
         "changed": move.changed,
         "objection": move.objection,
-        "take care" if is_asked else "skipped": None if is_asked and move.changed else move.caution,
-        "quote": " ".join(move.quote.split()) if is_asked and move.quote else None,
+        "take care" if is_asked else "skipped": ", and ".join(filter(None, cautions)),
+        "quote": " ".join(quote.split()) if is_asked and quote else None,
     }
     for label, text in lines.items():
         if text:

@@ -133,9 +133,9 @@ class Coverage(CitationIndex):
                 for old in self.memory_of(record).statements:
                     yield from self._saying(record, old.sentence)
             for place in literal[:1]:
-                yield from self._overlapping(place)
+                yield from self.overlapping(place)
             if may_have_moved and not literal and (closest := self.closest(record)):
-                yield from self._overlapping(closest.place)
+                yield from self.overlapping(closest.place)
 
         return next((place for place in places() if self._is_unchanged(record, place)), None)
 
@@ -150,7 +150,7 @@ class Coverage(CitationIndex):
         is_reworded = best.likeness >= rewording.ALIKE and not self._is_unchanged(record, best.place)
         return best.place if is_reworded else None
 
-    def _overlapping(self, place: range) -> Iterator[range]:
+    def overlapping(self, place: range) -> Iterator[range]:
         """The runs of sentences that a sentence here may have been split into, or joined from."""
         paragraph = self._around(place)
         for start in range(max(place.start - _MOST_SPLITS, paragraph.start), place.stop):
@@ -189,7 +189,7 @@ class Coverage(CitationIndex):
 
     def is_cited_for(self, citation: int, sentence: str) -> bool:
         """Whether the citation stands in this sentence, but for harmless edits such as a new full stop."""
-        places = self._overlapping(_alone(self.sentences.of_citation[citation][0]))
+        places = self.overlapping(_alone(self.sentences.of_citation[citation][0]))
         return any(comparison.says_the_same(sentence, self.sentences.plain(place)) for place in places)
 
     def covering(self, records: Iterable[Entry]) -> dict[int, list[Entry]]:

@@ -67,3 +67,18 @@ def closest(finder: Finder, text: str, citing: Sequence[int]) -> ClosestSentence
         default=None,
     )
     return best if best and best.likeness >= _WORTH_SHOWING else None
+
+
+def best_whole(finder: Finder, text: str, places: Sequence[range]) -> range:
+    """The run of sentences that is most like `text` from end to end. The first wins unless clearly beaten."""
+    wording = " ".join(_tokens(text))
+
+    def likeness(place: range) -> float:
+        words = TOKEN.findall(" ".join(finder.index.folded[place.start : place.stop])[: 2 * _MOST_CHARACTERS])
+        return fuzz.ratio(wording, " ".join(words)) + (_HEAD_START / 2 if place == places[0] else 0)
+
+    return max(places, key=likeness)
+
+
+def shared_words(one: str, other: str) -> int:
+    return len({word for word in _tokens(one) if len(word) > 3}.intersection(_tokens(other)))

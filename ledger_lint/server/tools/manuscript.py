@@ -6,8 +6,8 @@ from pydantic import Field
 
 from ledger_lint.server.arguments import LedgerPath, Limit, Offset, Provenance
 from ledger_lint.server.toolbox import Object, Toolbox
-from ledger_lint.workflows.anchors import reanchor
 from ledger_lint.workflows.sources import citations, unsupported
+from ledger_lint.workflows.work import actions, listing, moves
 
 
 def register(tools: Toolbox) -> None:
@@ -20,30 +20,31 @@ def register(tools: Toolbox) -> None:
         key: str | None = None,
         file: str | None = None,
     ) -> Object:
-        """List the citations whose `state` is `open` or `disputed`, new gaps before `baselined` ones.
+        """The work list: the citations that are `open` or `disputed`, the most urgent first.
 
-        `path` is the manuscript or its ledger; `key` and `file` narrow the list. A gap comes with
-        `has_source` and a `draft`: add the claim and its evidence, and pass it to `add_record`.
+        `path` is the manuscript or its ledger; `key` and `file` narrow the list. Each entry has a `kind`, and
+        `todo` says what settles each kind. Records that no citation has are under `strays`.
         """
-        listing = citations.list_citations(
-            tools.path(path), tools.options, key, tools.optional_path(file or None)
+        asked = citations.asked_for(tools.path(path), tools.options, key, tools.optional_path(file or None))
+        return listing.for_agent(
+            asked, include_covered, lambda entries: tools.page_of(entries, offset, limit)
         )
-        wanted = [one for one in listing.citations if include_covered or one.needs_work]
-        return {
-            **listing._replace(citations=list(tools.page_of(wanted, offset, limit))).to_json(),
-            "total": len(listing.citations),
-            "covered": sum(one.covered for one in listing.citations),
-        }
 
     @tools.reads()
     def propose_anchors(path: str) -> list[Object]:
         """For each record of the ledger at `path` whose anchor is missing or whose sentence has `changed`,
         give the old and new sentence.
 
-        If the `quote` still backs the new sentence, pass `anchor` to `update_record`, which accepts it in
+        If the `quote` still backs the new sentence, pass `changes` to `update_record`, which accepts it in
         your name. Only where there is no `caution` is the change known to be harmless.
         """
-        return [move.to_json() for move in reanchor.propose(tools.path(path), tools.options)]
+        return [*moves.propose(tools.path(path), tools.options)]
+
+    @tools.writes(idempotent=True)
+    def merge_ledgers(path: str) -> Object:
+        """After git has stopped a merge at a ledger or its export: merge those by record, and stage them."""
+        target = tools.path(path)
+        return {"done": list(actions.finish_merge(target if target.is_dir() else target.parent))}
 
     @tools.writes(idempotent=True)
     def report_unsupported(

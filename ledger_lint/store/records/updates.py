@@ -9,15 +9,16 @@ from ledger_lint.document.model import Document
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Finding
 from ledger_lint.ledger import schema
+from ledger_lint.ledger.ids import NEW_CLAIM
 from ledger_lint.ledger.model import DEFAULT_VERSION, QUOTE_FIELDS, Entry, Ledger, Record
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.pairing import only_in_export
+from ledger_lint.project.pairing import only_in_export, pairing_of
 from ledger_lint.store import write
 from ledger_lint.store.news import News
-from ledger_lint.store.records import related, versions
+from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.adding import (
     Stored,
     as_ledger,
@@ -101,6 +102,12 @@ class _Batch(NamedTuple):
         state = {record: record.data for one in holders for record in one.records}
         reasons = list(self._apply_all(project, ledger, state))
         by_id = {record.text("id"): record for record in (*borrowed, *ledger.records)}
+        for own, twin in pairing_of(project, ledger, export).twins.items() if export else ():
+            if own in state and state[own] is not own.data:
+                state[twin] = {
+                    **twin.data,
+                    **{field: state[own].get(field) for field in ("claim", "claim_id")},
+                }
         records = [state[by_id[update.id]] for update in self.updates if update.id in by_id]
         for other in family[1:]:
             reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
@@ -153,12 +160,28 @@ def _apply(
     _refuse_fixed(ledger, update.changes, _FIXED_IN_RECORD)
     old, order = state[record], schema.field_order(ledger.version or DEFAULT_VERSION)
     new = versions.fitted(ledger, _with_new_hash(old, _changed(old, update.changes, order), order))
+    if new.get("claim_id") == NEW_CLAIM:
+        new = {**new, "claim_id": _own_claim_id(project, ledger, state, record, new)}
     if check_sources and any(new.get(field) != old.get(field) for field in ("quote", "key")):
         [new] = checked_against_sources(project, ledger, [new])
     if shared := _shared_by_the_claim(old, new, update.changes):
         siblings = (one for one, data in state.items() if data.get("claim_id") == new["claim_id"])
         state.update({one: _changed(state[one], shared, order) for one in siblings})
     state[record] = new
+
+
+def _own_claim_id(
+    project: Project, ledger: Ledger, state: Mapping[Entry, Record], record: Entry, new: Record
+) -> str:
+    """That of a record which makes the same claim in the same place, or else one that no other record has."""
+    others = [data for one, data in state.items() if one.id != record.id and "withdrawn" not in data]
+    for other in others:
+        if all(other.get(field) == new.get(field) for field in ("claim", "anchor", "importance")):
+            return str(other.get("claim_id"))
+    if all(other.get("claim_id") != state[record].get("claim_id") for other in others):
+        return str(state[record].get("claim_id"))
+    _, last = numbering.last_numbers(ledger, [*state.values(), *numbering.used_elsewhere(project, ledger)])
+    return f"C-{last + 1:04}"
 
 
 def _record_to_change(project: Project, ledger: Ledger, id: str) -> Entry:

@@ -1,7 +1,7 @@
 """Every citation of a manuscript, and a draft of the record for each that has none."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.bibliography.identification import best_identifier
 from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.claims.drafting import claim_of
 from ledger_lint.manuscript.model import Citation
 from ledger_lint.manuscript.readers.unread.reasons import reasons_of
 from ledger_lint.project.model import Project
@@ -30,6 +31,8 @@ class ListedCitation(NamedTuple):
     column: int
     covered: bool
     file: Path
+    number: int
+    """Its place among the manuscript's citations."""
     state: State
     sentence: str
     reason: str | None = None
@@ -47,7 +50,11 @@ class ListedCitation(NamedTuple):
         return self.state in ("open", "disputed")
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in self._asdict().items() if value is not None and name != "file"}
+        return {
+            name: value
+            for name, value in self._asdict().items()
+            if value is not None and name not in ("file", "number")
+        }
 
 
 class CitationList(NamedTuple):
@@ -59,18 +66,40 @@ class CitationList(NamedTuple):
         return {"version": 1, "citations": citations, "not_checked": self.not_checked}
 
 
+class Asked(NamedTuple):
+    project: Project
+    main: Path
+    key: str | None
+    only_in: Path | None
+
+    def wants(self, key: str, file: Path | None) -> bool:
+        return self.key in (None, key) and self.only_in in (None, file)
+
+
 def list_citations(
     file: Path, options: Options, key: str | None = None, within: Path | None = None
 ) -> CitationList:
+    asked = asked_for(file, options, key, within)
+    listing = citations_of(asked.project, asked.main)
+    return listing._replace(citations=[one for one in listing.citations if asked.wants(one.key, one.file)])
+
+
+def asked_for(file: Path, options: Options, key: str | None, within: Path | None) -> Asked:
     """The citations in a manuscript, in a file that it includes, or in the manuscript of a ledger."""
     if not os.path.exists(file):
         raise LedgerLintError(f"cannot read {file}: there is no such file")
     project = Project.of(file, options)
     target = _work_of(project) or files.resolved(file)
     main = _work_with(project, target)
-    only_in = None if main == target or target.is_dir() else target
-    if within:
-        only_in = files.resolved(within)
+    if not within:
+        return Asked(project, main, key, None if main == target or target.is_dir() else target)
+    if files.resolved(within) not in project.works.manuscript_at(main).files:
+        name = files.display_name(files.absolute(within))
+        raise LedgerLintError(f"{name} is no part of {project.name(main)}")
+    return Asked(project, main, key, files.resolved(within))
+
+
+def citations_of(project: Project, main: Path) -> CitationList:
     report = coverage_report(project, main)
     manuscript = report.coverage.manuscript
     if manuscript.unread and not manuscript.prose:
@@ -79,16 +108,9 @@ def list_citations(
     gaps += [f"{project.name(one.file)}: {one.clause}" for one in reasons_of(manuscript)]
     gaps += [] if manuscript.marks_citations else [no_citations(main)]
     gaps += [f"{project.name(one.file)} cannot be read whole" for one in report.counted if not one.is_whole]
-    if within and only_in not in manuscript.files:
-        raise LedgerLintError(
-            f"{files.display_name(files.absolute(within))} is no part of {project.name(main)}"
-        )
-    numbers = [
-        number
-        for number, one in enumerate(manuscript.citations)
-        if key in (None, one.key) and only_in in (None, one.source.file)
-    ]
-    cited = _with_sources(list(_describe(project, report, numbers)), CitedWorks(main, options))
+    cited = _with_sources(
+        list(_describe(project, report)), CitedWorks(main, project.options, project=project)
+    )
     if any(one.baselined for one in cited):
         cited.sort(key=lambda one: (one.covered, bool(one.baselined)))
     return CitationList(cited, gaps)
@@ -117,7 +139,7 @@ def _work_with(project: Project, target: Path) -> Path:
     return target if target in mains else next(including, target)
 
 
-def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) -> Iterator[ListedCitation]:
+def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitation]:
     coverage = report.coverage
     citations = coverage.manuscript.citations
     gaps = (
@@ -126,7 +148,7 @@ def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) 
     firsts = {claim[0] for claim in coverage.claims(gaps)}
     excused = {number for claim, _ in excused_gaps(project, coverage.manuscript.main) for number in claim}
     states = states_of(project, coverage.manuscript.main)
-    for number in numbers:
+    for number in range(len(citations)):
         citation, sentence = citations[number], coverage.sentences.of_citation[number][0]
         file, line, column = citation.position
         cited = ListedCitation(
@@ -136,6 +158,7 @@ def _describe(project: Project, report: CoverageReport, numbers: Iterable[int]) 
             column=column,
             covered=number in report.covered,
             file=file,
+            number=number,
             state=states[number].state,
             sentence=coverage.sentences.with_keys(sentence),
             reason=states[number].reason or None,
@@ -154,7 +177,7 @@ def _note(report: CoverageReport, number: int, is_first: bool) -> str | None:
     if number in report.covered:
         return None
     if record := report.pending_anchor.get(number):
-        return f"{record.id or 'A record'} covers it once `reanchor` has tied it to this sentence."
+        return f"{record.id or 'A record'} covers it once the change to its sentence is accepted."
     if record := report.undecided.get(number):
         return f"If {record.id or 'a record'} is for this source, give it this key."
     if number in report.covered_privately:
@@ -165,13 +188,19 @@ def _note(report: CoverageReport, number: int, is_first: bool) -> str | None:
 def _with_draft(
     cited: ListedCitation, citation: Citation, place: range, coverage: Coverage
 ) -> ListedCitation:
-    entry = next(iter(coverage.library.entries(citation.key)), None)
-    draft: dict[str, Any] = {"key": citation.key, **best_identifier(entry, citation)}
-    notes = []
+    draft, notes = draft_for(coverage, citation, place), []
     if not (coverage.is_known(citation) or coverage.library.gaps):
         notes.append("The key is not in the bibliography.")
-    if anchor := coverage.finder.anchor_for(place):
-        draft["anchor"] = anchor.to_json()
-    else:
+    if "anchor" not in draft:
         notes.append("No words single this place out; put a marker there and name it in `anchor.marker`.")
     return cited._replace(draft=draft, note=" ".join(notes) or None)
+
+
+def draft_for(coverage: Coverage, citation: Citation, place: range) -> dict[str, Any]:
+    """It has a `claim` only where the anchor's words would not do for one, as when they skip a formula."""
+    entry = next(iter(coverage.library.entries(citation.key)), None)
+    draft: dict[str, Any] = {"key": citation.key, **best_identifier(entry, citation)}
+    if anchor := coverage.finder.anchor_for(place):
+        draft["anchor"] = anchor.to_json()
+    claim = claim_of(coverage, place)
+    return draft if anchor and anchor.exact == claim else {**draft, "claim": claim}

@@ -26,12 +26,14 @@ if TYPE_CHECKING:
 
 
 class CitedWorks:
-    def __init__(self, path: Path, options: Options, may_guess: bool = True) -> None:
+    def __init__(
+        self, path: Path, options: Options, may_guess: bool = True, project: Project | None = None
+    ) -> None:
         """`path` is a ledger, a manuscript or a folder. Guessing a folder's manuscript reads many files."""
         if not os.path.exists(path):
             raise LedgerLintError(f"cannot read {path}: there is no such file or folder")
         self.path, self._may_guess = files.absolute(path), may_guess
-        self.project = Project.of(path, options)
+        self.project = project or Project.of(path, options)
         self.folder = self.path if self.path.is_dir() else self.path.parent
 
     @cached_property

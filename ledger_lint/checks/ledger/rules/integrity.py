@@ -70,7 +70,12 @@ def duplicate_ids(entries: Iterable[Entry], field: str) -> Iterator[Problem]:
     for entry in entries:
         if (id := entry.text(field)) and (first := first_uses.setdefault(id, entry)) is not entry:
             message = f"This `{field}` is already used on line {first.place(field).span().line}."
-            yield entry.problem(DUPLICATE_ID, field, message, "Give this record an unused id.")
+            yield entry.problem(
+                DUPLICATE_ID,
+                field,
+                message,
+                "Give this record an unused id. After a merge, `ledger-lint repair` does that.",
+            )
 
 
 def _claim_conflicts(records: Iterable[Entry]) -> Iterator[Problem]:

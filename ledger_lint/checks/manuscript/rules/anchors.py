@@ -40,7 +40,7 @@ ANCHOR_MISSING = Rule(
 them now, and none is like the one that was remembered. It was removed, moved into a comment or
 written anew. Line breaks, emphasis, punctuation and citations inside the words change nothing.
 
-Run `ledger-lint reanchor` to follow the new wording, or withdraw the record.""",
+Run `ledger-lint repair` to follow the new wording, or to withdraw the record.""",
     is_open_work=True,
 )
 ANCHOR_AMBIGUOUS = Rule(
@@ -62,7 +62,7 @@ UNCOVERED_CITATION = Rule(
 none, in the nearest sentence of that paragraph that cites the key. One source cited for two claims
 needs two records. Where git has any of a work's ledgers, only those count, since CI sees no others.
 
-`ledger-lint add` walks you through the gaps, and `ledger-lint citations` drafts their records. To adopt
+`ledger-lint repair` walks you through the gaps, and `ledger-lint citations` drafts their records. To adopt
 an existing paper with its gaps, run `ledger-lint --update-baseline`.
 
 What looks like a citation but cannot be read, such as one typed by hand, is counted as not checked.""",
@@ -132,16 +132,10 @@ def _missing(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -> 
         "exact": f"The anchor's words are not in {work}.",
         "marker": f"The anchor's marker is not in {work}.",
     }.get(link.field, f"The anchor's words are in {work}, but not with its `{link.field}`.")
-    help = (
-        f"If you rewrote the sentence, run `ledger-lint reanchor {argument(name(record.document.file))}`. "
-        f"If the claim is gone, run `ledger-lint withdraw {record.id or 'ID'} --reason TEXT`."
-    )
+    help = "Run `ledger-lint repair` to follow the new wording, or to withdraw the record."
     # The manuscript may quote its source, so the sentence is named and not shown.
     if closest := coverage.closest(record):
         message += f" The closest sentence is at {_line(coverage, closest.place, name)}."
-        help = (
-            f"If the quote still backs it, run `ledger-lint reanchor {argument(name(record.document.file))}`."
-        )
     return record.problem(ANCHOR_MISSING, ("anchor", link.field), message, help)
 
 
@@ -149,7 +143,9 @@ def _ambiguous(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -
     lines = ", ".join(dict.fromkeys(_line(coverage, place, name) for place in link.places[:_MOST_PLACES]))
     more = " and more" if len(link.places) > _MOST_PLACES else ""
     help = (
-        "Use each marker once." if link.field == "marker" else "Lengthen it, or add a `prefix` or `suffix`."
+        "Use each marker once."
+        if link.field == "marker"
+        else "Run `ledger-lint repair`, or lengthen the anchor."
     )
     message = f"The anchor fits {len(link.places):,} places: {lines}{more}."
     return record.problem(ANCHOR_AMBIGUOUS, ("anchor", link.field), message, help)
@@ -180,7 +176,7 @@ def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Ou
         message = (
             f"{shown(key)} is not cited in {where if coverage.is_cited(record) else name(manuscript.main)}."
         )
-        help = "Cite it beside the claim, correct `key`, or withdraw the record."
+        help = "Cite it beside the claim, correct `key`, or withdraw the record in `ledger-lint repair`."
         yield record.problem(UNCITED_RECORD, "key", message, help)
 
 
@@ -203,10 +199,13 @@ def uncovered_citation(claim: Sequence[int], report: "CoverageReport", name: Nam
     number, manuscript = claim[0], report.coverage.manuscript
     citation = manuscript.citations[number]
     message = f"No record covers this citation of `{citation.key}`."
-    help = f"Run `ledger-lint add`, or `ledger-lint citations {argument(name(manuscript.main))}` for a draft."
+    help = "Run `ledger-lint repair` to pick the passage that backs it."
     if number in report.covered_privately:
         message = f"Only a ledger that git does not have covers this citation of `{citation.key}`."
-        help = "CI cannot see it. Export it again with `ledger-lint export LEDGER EXPORT --force`."
+        help = (
+            "CI cannot see it. Commit the export too, after `ledger-lint repair` or "
+            "`ledger-lint export LEDGER EXPORT --force` has renewed it."
+        )
     elif record := report.undecided.get(number):
         help = f"If {record.id} is for this work, run `ledger-lint update {record.id} key={citation.key}`."
     return Problem(

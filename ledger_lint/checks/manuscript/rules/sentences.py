@@ -25,8 +25,8 @@ punctuation, markup, a word such as "However", and moving or repeating the sente
 change does, until someone accepts it. Where no sentence is remembered, as for a record that was written by
 hand, it is taken from the commit that `--since` names.
 
-Run `ledger-lint reanchor`, which shows the quote beside the new sentence, and answer yes if the quote still
-backs it. Otherwise restore the sentence, or withdraw the record.""",
+Run `ledger-lint repair`, which shows the quote beside the new sentence. Accept the change if the quote still
+backs it. Otherwise pick another passage there, or restore the sentence.""",
     depends_on=ANCHOR_MISSING,
     is_open_work=True,
 )
@@ -35,7 +35,7 @@ UNSUPPORTED_CITATION = Rule(
     "Manuscript",
     "Someone looked, and reported that the source does not back the sentence.",
     """A person does that with `ledger-lint unsupported`, and an agent with the tool `report_unsupported`.
-`ledger-lint citations` shows the note that says what the source has instead.
+`ledger-lint repair` shows the note that says what the source has instead.
 
 Cite another work, or make the sentence say what this one does. If the report is mistaken, take it back with
 `ledger-lint unsupported KEY --undo`.""",
@@ -52,14 +52,15 @@ Undo the edit, or take the file back from git or a backup. If a newer ledger-lin
 )
 RULES = (SENTENCE_CHANGED, UNSUPPORTED_CITATION)
 
-NOT_REMEMBERED = "its sentence is not remembered, so a change would go unseen; run `ledger-lint reanchor`"
+NOT_REMEMBERED = "its sentence is not remembered, so a change would go unseen; run `ledger-lint repair`"
 _MOST_CHANGES_SHOWN, _MOST_WORDS_SHOWN = 3, 8
 
 
-def sentence_changed(records: Sequence[Entry], place: Point, changes: str, help: str) -> Problem:
+def sentence_changed(records: Sequence[Entry], place: Point, changes: str) -> Problem:
     first, *others = records
     also = f" It is also the sentence of {some_of([str(one.id) for one in others])}." if others else ""
     message = f"Its sentence has changed: {changes}.{also}"
+    help = "Run `ledger-lint repair`, and say whether the quote still backs it."
     return Problem(SENTENCE_CHANGED, place, message, help, first.id, ledger=first.document.file)
 
 
@@ -87,7 +88,7 @@ def described(difference: "Difference", unshown: str = "") -> str:
 
 def unsupported_citation(citation: "Citation", reporter: "Signature", citations: int) -> Problem:
     message = f"`{citation.key}` does not back this sentence, as {reporter.who} reported on {reporter.date}."
-    help = "`ledger-lint citations` shows their note. Cite another work, or correct the sentence."
+    help = "Cite another work, or correct the sentence. `ledger-lint repair` shows their note."
     return Problem(
         UNSUPPORTED_CITATION, place_of(citation), message, help, key=citation.key, citations=citations
     )

@@ -80,11 +80,11 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
         place = f" on line {verdict.line}" if verdict.line else on_page
         near = f" The closest passage is{place}." if place else ""
         message = f"The quote is not in {name}.{near if verdict.difference else ' Nothing there is like it.'}"
-        help = f"Copy the passage from the source again, or withdraw the record.{hint}"
+        help = f"Copy the passage from the source again, or pick one in `ledger-lint repair`.{hint}"
         yield record.problem(QUOTE_NOT_FOUND, "quote", message + detail, help)
     elif verdict.result == "altered":
         message = f"The quote differs from the passage{on_page} of {name} in {verdict.reason}."
-        help = f"Copy the passage from the source again, and check that it still backs the claim.{hint}"
+        help = f"Pick the passage again in `ledger-lint repair`, if it still backs the claim.{hint}"
         yield record.problem(QUOTE_ALTERED, "quote", message + detail, help)
     elif verdict.result != "found":
         yield Skipped(QUOTE_NOT_FOUND, ledger, answer.why_unchecked, [record.id])
@@ -98,7 +98,7 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
 
 
 def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
-    vouch = f"run `ledger-lint source confirm --by-hand {record.id}`"
+    vouch = "vouch for it in `ledger-lint repair`"
     if answer.is_weak_match and answer.file:
         from ledger_lint.sources.library.index import how_to_settle
 
@@ -109,7 +109,7 @@ def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
     elif answer.file:
         help = f"Compare it with the source yourself, then {vouch}."
     else:
-        help = f"Add the source and run `ledger-lint source confirm`. If you read it on paper, {vouch}."
+        help = f"Add the source. If you read it on paper, {vouch}."
     field = "quote" if "quote" in record.data else "quote_hash"
     why = answer.why_unchecked_for(record.text("key"))
     return record.problem(QUOTE_UNCONFIRMED, field, f"Nobody has confirmed the quote: {why}.", help)

@@ -57,7 +57,10 @@ Read and cite the other work, or set the record's `found_via.route` to `cited_in
 RULES = (QUOTE_CLIPPED, QUOTE_TOO_SHORT, QUOTE_IN_REFERENCES, QUOTE_SECOND_HAND)
 _WHOLE_SENTENCE = "Quote the whole sentence, and check that it still backs the claim."
 _BY_MARK: dict[Mark, tuple[Rule, str]] = {
-    "negation": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
+    "negation": (
+        QUOTE_CLIPPED,
+        "Pick the whole sentence in `ledger-lint repair`, if it still backs the claim.",
+    ),
     "near-negation": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
     "qualifier": (QUOTE_CLIPPED, _WHOLE_SENTENCE),
     "short": (QUOTE_TOO_SHORT, "Quote the sentence that holds it."),

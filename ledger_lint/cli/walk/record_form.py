@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger_lint.cli import given
 from ledger_lint.identifiers import DOI_LINK, bare_doi
-from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, page_value
+from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Record, page_value
 from ledger_lint.manuscript.claims.anchors import Anchor
 
 _QUESTIONS = {
@@ -36,13 +36,15 @@ _NO_IDENTIFIER = "The bibliography gives none."
 
 
 class RecordForm:
-    def __init__(self, started: dict[str, Any], same_claim: Entry | None) -> None:
-        """`same_claim` is a record that backs this sentence with another source."""
+    def __init__(self, started: Record, same_claim: Record | None) -> None:
+        """`same_claim` is a record that backs this sentence with another passage."""
         self._anchor = Anchor.of(started.get("anchor")) or Anchor()
-        self._same_claim = same_claim
-        self.answers = {
-            "claim": (same_claim and same_claim.text("claim")) or self._anchor.exact,
-            "type": (same_claim and same_claim.text("claim_type")) or "empirical",
+        self._other_places: Record = {}
+        self.same_claim = same_claim
+        shared = same_claim or {}
+        self.answers: dict[str, str] = {
+            "claim": shared.get("claim") or started.get("claim") or self._anchor.exact,
+            "type": shared.get("claim_type") or "empirical",
             "anchor": self._anchor.exact,
             "key": started["key"],
             "identifier": next((started[one] for one in IDENTIFIER_FIELDS if one in started), _NO_IDENTIFIER),
@@ -54,7 +56,18 @@ class RecordForm:
     def is_contestable(self) -> bool:
         return "reason" not in self.answers
 
+    @property
+    def has_marker(self) -> bool:
+        return bool(self._anchor.marker)
+
+    def take_place_of(self, record: Entry) -> None:
+        """For the quote of another record: where that one was read, and how."""
+        parts = (part for part in ("figure", "table") if record.get("locator", part))
+        self._other_places = {part: record.data["locator"][part] for part in parts}
+        self.answers["read"] = record.text("retrieved_via") or self.answers["read"]
+
     def set_quote(self, quote: str, page: str | None = None, section: str | None = None) -> None:
+        self._other_places = {}
         self.answers.pop("reason", None)
         self.answers |= {"quote": quote, "page": page or "", "section": section or ""}
 
@@ -71,10 +84,11 @@ class RecordForm:
         if name == "page" and not (self.answers["page"] or self.answers.get("section")):
             self.ask("section")
 
-    def lines(self) -> Iterator[str]:
-        for name, answer in self.answers.items():
-            if answer or (name == "page" and not self.answers.get("section")):
-                yield f"{name + ':':<12}{answer or '(looked up in the source)'}"
+    def shown(self) -> Iterator[tuple[str, str]]:
+        """The answers worth a last look, each after its name."""
+        for name in ("claim", "quote", "page", "section", "relation", "why", "reason"):
+            if answer := self.answers.get(name):
+                yield name, answer
 
     def at_fault(self, fields: Iterable[str]) -> list[str]:
         """The answers behind these fields of a record."""
@@ -91,15 +105,14 @@ class RecordForm:
             **_identifier_field(answers["identifier"]),
             **{field: answers[name] for name, field in _CHOSEN_FROM.items()},
         }
-        if self._same_claim and self._same_claim.text("claim") == answers["claim"]:
+        if self.same_claim and self.same_claim.get("claim") == answers["claim"]:
             draft |= {
-                field: self._same_claim.get(field)
-                for field in ("claim_id", "importance", "importance_reason")
+                field: self.same_claim.get(field) for field in ("claim_id", "importance", "importance_reason")
             }
         if not self.is_contestable:
             return draft | {"contestable": False, "contestable_reason": answers["reason"]}
         places = {"page": answers["page"] and page_value(answers["page"]), "section": answers["section"]}
-        locator = {name: place for name, place in places.items() if place != ""} or None
+        locator = {name: place for name, place in places.items() if place != ""} | self._other_places or None
         return draft | {"locator": locator, "quote": answers["quote"], "justification": answers.get("why")}
 
 

@@ -1,0 +1,1 @@
+"""The work list at a terminal, for `repair`, `add` and `reanchor`."""

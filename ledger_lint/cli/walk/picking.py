@@ -1,0 +1,170 @@
+"""Lets a person pick the passage for one record: from the source, from those recorded, or by pasting it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import click
+
+from ledger_lint.cli import console, given, weak_matches
+from ledger_lint.cli.walk import screen
+from ledger_lint.cli.walk.record_form import RecordForm
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.hashes import normal_form
+from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
+from ledger_lint.workflows.sources.browsing import Opened, open_source
+from ledger_lint.workflows.sources.cited_works import CitedWorks
+from ledger_lint.workflows.sources.viewing import open_at_page
+from ledger_lint.workflows.work.drafts import Recorded
+
+
+class _Offer(NamedTuple):
+    passage: Passage
+    recorded: Recorded | None = None
+
+
+class Picker:
+    """For one work. `pick` may be called again, and then goes on with the passages that were last shown."""
+
+    def __init__(self, works: CitedWorks, key: str, recorded: Sequence[Recorded] = ()) -> None:
+        self._recorded = recorded
+        self._offers: list[_Offer] = []
+        self._taken: Passage | None = None
+        self.source: Opened | None = None
+        try:
+            self.source = open_source(works, key)
+            cautions = self.source.cautions
+        except Refused as refusal:
+            cautions = [str(refusal)]
+        for caution in cautions:
+            screen.show(caution, "  ")
+
+    def search(self, query: str) -> None:
+        query = re.sub(r"\[[^\[\]]*\]", " ", query)
+        found = self.source.search(query, USUAL_LIMIT) if self.source and any(map(str.isalnum, query)) else []
+        recorded = {normal_form(one.quote): one for one in self._recorded}
+        self._offers = [_Offer(one, recorded.pop(normal_form(one.text), None)) for one in found]
+        for one in recorded.values():
+            passage = Passage(one.quote, one.record.page, "", "", one.record.text("locator", "section"))
+            self._offers.append(_Offer(passage, one))
+        self.show()
+
+    def show(self, with_context: bool = False) -> None:
+        console.say("")
+        for number, (passage, recorded) in enumerate(self._offers, 1):
+            marks = [
+                "highlighted" if passage.is_highlighted else "",
+                recorded and f"quoted in {recorded.record.id}",
+            ]
+            remarks = ", ".join(filter(None, [passage.place, *marks]))
+            text = (
+                f"{passage.before} »{passage.text}« {passage.after}".strip() if with_context else passage.text
+            )
+            screen.show(f"{number}. {text}{f' ({remarks})' if remarks else ''}", "  ", "     ")
+        if self._offers or self.source:
+            console.say("" if self._offers else "  No passage has these words.")
+
+    def pick(self, form: RecordForm, more: Mapping[str, str]) -> str | None:
+        """Puts the evidence in the form, or else returns the key that was chosen of `more`."""
+        while True:
+            key = screen.choose("Your choice", {**self._choices(), **more})
+            if key in more:
+                return key
+            if key.isdigit():
+                self._take(form, self._offers[int(key) - 1])
+            elif key == "p":
+                self._paste(form)
+            elif key == "n":
+                form.waive_evidence()
+            else:
+                self._look(key)
+                continue
+            return None
+
+    def _choices(self) -> dict[str, str]:
+        numbers = dict.fromkeys(map(str, range(1, len(self._offers) + 1)), "")
+        if numbers:
+            numbers["1"] = f"to [{len(numbers)}] take a passage" if len(numbers) > 1 else "take the passage"
+        looks = {"m": "more context", "s": "search"} if self.source else {}
+        opens = {"o": "open the PDF"} if self._is_pdf else {}
+        return numbers | looks | opens | {"p": "paste a quote", "n": "needs no evidence"}
+
+    @property
+    def _is_pdf(self) -> bool:
+        return self.source is not None and self.source.source.file.suffix.lower() == ".pdf"
+
+    def _look(self, key: str) -> None:
+        if key == "s":
+            self.search(given.ask("Search for"))
+        elif key == "m":
+            self.show(with_context=True)
+        else:
+            pages = {str(number): one.passage.page for number, one in enumerate(self._offers, 1)}
+            at = screen.choose(
+                "At which passage", dict.fromkeys(pages, "") | {screen.ENTER: "the first page"}
+            )
+            self._open(pages.get(at))
+
+    def _open(self, page: str | None) -> None:
+        assert self.source is not None
+        if not open_at_page(self.source.source.file, page):
+            console.say(f"No browser could be started. The file is {self.source.source.file}.")
+
+    def _take(self, form: RecordForm, offer: _Offer) -> None:
+        passage = self._taken = offer.passage
+        form.set_quote(passage.text, passage.page, passage.section)
+        form.answers["read"] = "pdf" if self._is_pdf else "web"
+        if offer.recorded:
+            form.take_place_of(offer.recorded.record)
+        elif not passage.place:
+            form.ask("section")
+
+    def _paste(self, form: RecordForm) -> None:
+        # Text pasted from a PDF has line breaks, which must not answer the next questions.
+        lines = [given.ask("Quote, word for word (end with an empty line)")]
+        while line := click.prompt("", "", show_default=False, prompt_suffix=""):
+            lines.append(line.strip())
+        self._taken = None
+        form.set_quote(" ".join(lines).strip())
+        form.answers["read"] = "human" if self.source is None else "pdf" if self._is_pdf else "web"
+        if self.source is None:
+            form.ask("page")
+
+    def adjustments(self) -> dict[str, str]:
+        """The keys that `adjust` takes for the passage that was picked."""
+        taken = self._taken
+        possible = {
+            "+": taken and taken.after and "add the source's next sentence",
+            "-": taken and taken.before and "add its sentence before",
+            "o": taken and self._is_pdf and "open the PDF here",
+        }
+        return {key: text for key, text in possible.items() if isinstance(text, str) and text}
+
+    def adjust(self, form: RecordForm, key: str) -> None:
+        taken = self._taken
+        assert taken is not None
+        if key == "o":
+            self._open(taken.page)
+            return
+        if key == "+":
+            taken = taken._replace(text=f"{taken.text} {taken.after}", after="")
+        else:
+            # The sentence before may start on an earlier page, so that is looked up again.
+            taken = taken._replace(text=f"{taken.before} {taken.text}", before="", page=None)
+        self._taken = taken
+        form.set_quote(taken.text, taken.page, taken.section)
+        screen.show(taken.text, "  ")
+
+
+class Sources:
+    """Opens each work's file, and asks once whether a weakly matched one is the cited text."""
+
+    def __init__(self, works: CitedWorks, may_ask: bool) -> None:
+        self._works, self._may_ask = works, may_ask
+        self._asked_about: set[str] = set()
+
+    def picker(self, key: str, recorded: Sequence[Recorded] = ()) -> Picker:
+        if self._may_ask and key not in self._asked_about:
+            self._asked_about.add(key)
+            self._works = weak_matches.settled(self._works, [key])
+        return Picker(self._works, key, recorded)

@@ -1,1 +1,0 @@
-"""Moving anchors after the manuscript was edited."""

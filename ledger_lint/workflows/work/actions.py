@@ -1,0 +1,117 @@
+"""What settles a task. Each action goes through the write path, and returns its warnings."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ledger_lint import files, git
+from ledger_lint.checks.sources.confirmed import confirmation_of
+from ledger_lint.errors import Refused
+from ledger_lint.ledger.model import Entry, Record
+from ledger_lint.ledger.signature import Signature
+from ledger_lint.merge import conflicts
+from ledger_lint.project.options import Options
+from ledger_lint.store import confirmations, sentences, write
+from ledger_lint.store.records import adding, updates
+from ledger_lint.workflows.sources import unsupported
+from ledger_lint.workflows.work.moves import Move, moves_of
+from ledger_lint.workflows.work.opening import Paper, open_paper
+from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
+
+_REPLACED = "Another passage was recorded in its place."
+
+
+def finish_merge(folder: Path) -> Iterator[str]:
+    """Merges the ledgers that git has left in conflict, and says what was done."""
+    root = git.top_level(files.resolved(folder))
+    if root is None or git.commit_of(root, "HEAD") is None:
+        return
+    for result in conflicts.mend_conflicts(root):
+        yield from (f"{result.name}: {note}" for note in result.notes)
+    if left := [name for name in git.conflict_stages(root) if conflicts.has_markers(root / name)]:
+        raise Refused(f"{left[0]} still has git's conflict markers. Choose between the two versions first.")
+
+
+def prepare(file: Path, options: Options) -> list[str]:
+    """Does all that needs no judgement: takes in co-authors' records, and notes what the sources confirm."""
+    written, _ = write.edit(
+        file, lambda _, old: write.Edit(adding.editable(old).document.value, None), options
+    )
+    paper, ledger = open_paper(file, options)
+    sentences.remember(paper.project, ledger)
+    if waiting := [one for one in ledger.live if not confirmation_of(paper.project, one)]:
+        confirmations.confirm(paper.project, ledger, waiting)
+    return list(written.notes)
+
+
+def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
+    """Refuses if a sentence or quote is no longer the one that was shown."""
+    warnings: list[str] = []
+    for file, records in _by_home(paper, [move.record for move in moves]).items():
+        own = [move for move in moves if move.record in records]
+        current = set(map(_as_shown, moves_of(open_paper(file, paper.project.options)[0])))
+        if gone := [move.record.id for move in own if _as_shown(move) not in current]:
+            raise Refused(f"{gone[0]} or its sentence was changed meanwhile, so nothing was written.")
+        changes = [updates.Update(str(move.record.id), move.changes or {}) for move in own]
+        warnings += updates.update_records(file, changes, by, paper.project.options, False).warnings
+    return warnings
+
+
+def _as_shown(move: Move) -> tuple[str | None, ...]:
+    return move.record.id, move.new, move.cited_in, move.record.text("quote_hash"), move.record.text("quote")
+
+
+def withdraw(paper: Paper, records: Sequence[Entry], reason: str = CUT_FROM_THE_PAPER) -> list[str]:
+    homes = _by_home(paper, records).items()
+    done = [updates.withdraw_records(file, _ids(own), reason, paper.project.options) for file, own in homes]
+    return [warning for one in done for warning in one.warnings]
+
+
+def bring_back(paper: Paper, records: Sequence[Entry]) -> list[str]:
+    homes = _by_home(paper, records).items()
+    done = [updates.undo_withdrawals(file, _ids(own), paper.project.options) for file, own in homes]
+    return [warning for one in done for warning in one.warnings]
+
+
+def retire(paper: Paper, task: Task) -> list[str]:
+    """Withdraws the task's records once a new passage backs its sentence. Contrary evidence stays."""
+    live = (one for one in task.records if not one.withdrawn)
+    return withdraw(paper, [one for one in live if one.text("relation") != "contrasts"], _REPLACED)
+
+
+def vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> list[str]:
+    if by.by_type != "human":
+        raise Refused("Only a person can vouch for a quote.")
+    project, subject = write.read(ledger, options)
+    opened = adding.editable(subject)
+    done = confirmations.confirm(project, opened, [adding.record_by_id(opened, id) for id in ids], by.by)
+    return [f"{id} was not confirmed: {why}." for id, why in done.left.items()]
+
+
+def report_unsupported(ledger: Path, paper: Paper, task: Task, note: str, by: Signature) -> None:
+    unsupported.report(_cited(ledger, task), note, by, paper.project.options)
+
+
+def take_report_back(ledger: Path, paper: Paper, task: Task, by: Signature) -> None:
+    unsupported.take_back(_cited(ledger, task), by, paper.project.options)
+
+
+def record(
+    ledger: Path, draft: Record, by: Signature, options: Options, check_sources: bool
+) -> adding.Stored:
+    return adding.add_records(ledger, [draft], dict(by.to_json()), options, check_sources)
+
+
+def _cited(ledger: Path, task: Task) -> unsupported.Cited:
+    assert task.cited is not None
+    return unsupported.Cited(ledger, task.cited.key, task.cited.sentence)
+
+
+def _by_home(paper: Paper, records: Sequence[Entry]) -> dict[Path, list[Entry]]:
+    homes: dict[Path, list[Entry]] = {}
+    for one in records:
+        homes.setdefault(paper.home_of(one), []).append(one)
+    return homes
+
+
+def _ids(records: Sequence[Entry]) -> list[str]:
+    return [str(one.id) for one in records]
