@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger_lint import files
+from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.document import render, splice
 from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
 from ledger_lint.engine.run import check_content
@@ -195,6 +196,7 @@ def _write(
         notes += _notes_on(renewal, project, edits[old.file])
         after[export.file] = renewal.export
         renewing.add(old.file)
+    notes += (note for one in opened if one.subject.file in edits for note in _reminders(one, after))
     if not (dry_run or _replace([(before[file], new) for file, new in after.items()], renewing)):
         return None
     if renewing:
@@ -202,6 +204,15 @@ def _write(
             one._replace(project=reduce(Project.replacing, after.values(), one.project)) for one in written
         ]
     return [written[0]._replace(notes=tuple(notes)), *written[1:]]
+
+
+def _reminders(opened: Opened, written: Collection[Path]) -> Iterator[str]:
+    """A masked export shows words of the sources, so only the author renews it."""
+    project, ledger = opened
+    export = stand_in(project, ledger) if isinstance(ledger, Ledger) else None
+    if export and export.file not in written:
+        names = files.display_name(ledger.file), files.display_name(export.file)
+        yield f"Git has only the export. Run `{export_command(export, names)}`."
 
 
 def _notes_on(renewal: Renewal, project: Project, edit: Edit[Any]) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import re
 import select
 import subprocess
+import time
 from contextlib import contextmanager
 
 from tests.support import COMMAND, ROOT, need
@@ -24,6 +25,11 @@ class Terminal:
         self.answers += 1
         self.screen = self._read()
         return self.screen
+
+    def type(self, keys):
+        """For keys that bring no new question. They must not arrive together with the next."""
+        os.write(self._keyboard, keys.encode())
+        time.sleep(0.3)
 
     def press(self, *keys):
         """One at a time, without Enter."""

@@ -1,4 +1,6 @@
 import json
+import shlex
+import sys
 
 import pytest
 
@@ -23,40 +25,58 @@ def excused(repo):
     return json.loads(repo.read("ledger-lint.baseline.json"))["findings"]
 
 
-def test_a_pick_fills_in_the_record_and_shrinks_the_baseline(repo):
+def test_four_keys_make_a_record_and_shrink_the_baseline(repo):
     with at_terminal("add") as terminal:
-        assert "[1 of 2] birch at paper.md:7 (new)" in terminal.screen
-        assert f"1. {FINDING} (page 32)" in terminal.answer("k")
-        terminal.answer("")
-        assert "relation" not in terminal.answer("9"), "nothing is picked for the user"
-        for answer in ("1", "", "It compares both treatments."):
-            terminal.answer(answer)
-        assert terminal.answer("").endswith("Added R-0001. Added 1 record; 1 gap left.")
+        assert "[1 of 2] paper.md:7: No record backs this citation." in terminal.screen
+        assert "“The winter diet of water voles”" in terminal.screen
+        assert f"1. {FINDING} (page 32)" in terminal.press("k")
+        assert "bears on" in terminal.press("1")
+        assert terminal.press("s", "1", "\n").endswith("Added R-0001. 1 record added; 1 task left.")
     [added] = repo.records(LEDGER)
     assert (added["quote"], added["locator"], added["doi"]) == (FINDING, {"page": 32}, "10.1234/ash")
+    assert (added["relation"], added["justification"]) == ("supports", "It states this directly.")
     assert added["claim"] == added["anchor"]["exact"] and added["provenance"]["by"] == "From Git"
     assert (excused(repo), repo.rules()) == ({}, ["uncovered-citation"])
 
 
+@pytest.mark.parametrize("slip", ["\n", "9", "\x1b[A", "no, pasted text\n", "é"])
+def test_what_is_no_answer_picks_nothing(repo, slip):
+    with at_terminal("add", "--key", "ash") as terminal:
+        terminal.type(slip)
+        assert terminal.press("q").endswith("Nothing was changed; 1 task left.")
+
+
 def test_searching_again_extending_and_changing_a_field(repo):
     with at_terminal("add", "--key", "ash") as terminal:
-        terminal.answer("s")
+        terminal.press("s")
         assert "1. Voles were rare" in terminal.answer("voles")
-        for answer in ("+1", "contrasts", "It differs.", "claim", "Grazing matters.", ""):
+        assert f"1. {FINDING} »Voles were rare in that year.«" in terminal.press("m")
+        terminal.press("1", "-", "c")
+        terminal.type("I")
+        for answer in ("t differs.", "e", "claim", "Grazing matters.", ""):
             terminal.answer(answer)
     [added] = repo.records(LEDGER)
     assert (added["quote"], added["locator"]) == (f"{FINDING} Voles were rare in that year.", {"page": 32})
     assert (added["claim"], added["relation"]) == ("Grazing matters.", "contrasts")
+    assert added["justification"] == "It differs."
+
+
+def test_going_back_a_question_and_a_citation(repo):
+    with at_terminal("add") as terminal:
+        assert "[1 of 2] paper.md:7" in terminal.press("k", "b")
+        assert f"1. {FINDING}" in terminal.press("k", "1", "b")
+        terminal.press("1", "s", "1", "b", "g", "2", "y")
+    assert [(one["relation"], one["key"]) for one in repo.records(LEDGER)] == [("background", "ash")]
 
 
 def test_after_a_refusal_only_the_quote_is_asked_for_again(repo):
     with at_terminal("add", "--key", "ash") as terminal:
-        terminal.answer("p")
+        terminal.press("p")
         terminal.answer("Marsh orchids flowered twelve days", "earlier on the grazed plots", "")
         for answer in ("", "It compares both treatments.", ""):
             terminal.answer(answer)
-        assert "[quote-not-found]" in terminal.screen and "`ledger-lint source search" in terminal.screen
-        assert "Added R-0001." in terminal.answer("1")
+        assert "[quote-not-found]" in terminal.screen
+        assert "Added R-0001." in terminal.press("1", "\n")
     assert repo.records(LEDGER)[0]["justification"] == "It compares both treatments."
 
 
@@ -69,14 +89,31 @@ def test_a_claim_that_is_not_contestable_is_saved_even_if_the_walk_is_then_kille
     assert (added["contestable"], "quote" in added, repo.rules()) == (False, False, [])
 
 
-def test_without_a_source_a_pasted_quote_needs_its_page(repo):
+def test_a_long_quote_from_paper_is_kept_whole_and_can_be_vouched_for(repo):
+    long = " ".join(f"In winter {number} the voles ate mostly roots." for number in range(150))
     with at_terminal("add") as terminal:
-        terminal.answer("p")
-        assert "Printed page" in terminal.answer("Voles ate mostly roots in winter.", "")
-        for answer in ("12", "", "It says so.", ""):
-            terminal.answer(answer)
-        assert terminal.answer("q").endswith("Added 1 record; 1 gap left.")
-    assert repo.records(LEDGER)[0]["locator"] == {"page": 12}
+        terminal.press("p")
+        assert "Printed page" in terminal.answer("Voles:", long, "")
+        terminal.answer("12")
+        assert terminal.press("s", "1", "v", "q").endswith("1 record added; 1 task left.")
+    [added] = repo.records(LEDGER)
+    assert (added["quote"], added["locator"], added["retrieved_via"]) == (
+        f"Voles: {long}",
+        {"page": 12},
+        "human",
+    )
+    assert repo.lint()["summary"]["citations_vouched"] == 1
+
+
+def test_the_pdf_opens_at_the_page_of_a_passage(repo, monkeypatch, tmp_path):
+    copy = tmp_path / "opened.html"
+    script = (
+        f"import sys, urllib.request as r; open({str(copy)!r}, 'wb').write(r.urlopen(sys.argv[1]).read())"
+    )
+    monkeypatch.setenv("BROWSER", f"{shlex.join([sys.executable, '-c', script])} %s")
+    with at_terminal("add", "--key", "ash") as terminal:
+        terminal.press("1", "o")
+    assert f"{(repo.path / 'sources/ash.pdf').as_uri()}#page=2" in copy.read_text()
 
 
 def test_a_blank_form_asks_for_everything_and_after_a_refusal_only_for_what_was_wrong(repo):
@@ -88,7 +125,8 @@ def test_a_blank_form_asks_for_everything_and_after_a_refusal_only_for_what_was_
         for answer in ("7", "contrasts", "It says so.", ""):
             terminal.answer(answer)
         assert "`doi`" in terminal.screen
-        assert "Added R-0002." in terminal.answer("https://doi.org/10.1234/sheep")
+        terminal.answer("https://doi.org/10.1234/sheep")
+        assert "Added R-0002." in terminal.answer("")
     added = repo.records("a.yaml")[1]
     assert (added["claim"], added["anchor"]) == ("Orchids like sheep.", {"exact": "like sheep"})
     assert (added["quote"], added["doi"], added["locator"]) == ("Two lines", "10.1234/sheep", {"page": 7})

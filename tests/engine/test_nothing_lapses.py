@@ -163,7 +163,7 @@ def test_a_withdrawn_record_leaves_no_copy_of_its_quote(folder):
 @pytest.mark.parametrize("has_a_record", [False, True])
 def test_the_loss_of_a_second_papers_ledger_is_an_error_until_that_paper_goes_too(paper, has_a_record):
     paper.write("talk/talk.md", paper.read("paper.md").replace("refs.bib", "../refs.bib"))
-    succeed(paper, "init", "talk/talk.md")
+    succeed(paper, "init", "talk/talk.md", "--track-quotes")
     ledger = paper.path / "talk" / LEDGER
     if has_a_record:
         paper.write(ledger, paper.read(ledger) + paper.read(LEDGER).splitlines(True)[1])
@@ -189,7 +189,7 @@ def test_a_ledger_that_stops_naming_its_manuscript_fails_until_it_does_again(pap
 
 def test_init_ends_the_bare_state_of_a_ledger_that_still_awaits_its_settings(folder):
     write_paper(folder, "Orchids are rare.")
-    folder.write("ledger-lint.toml", "version = 1\n")
+    folder.write("ledger-lint.toml", f'[ledgers."{LEDGER}"]\n')
     folder.ledger(LEDGER, [record()])
     assert errors(folder) == []
     folder.run("init", "paper.md")

@@ -25,9 +25,9 @@ def test_exporting_a_record_takes_its_gap_out_of_the_baseline(repo):
     assert added(repo) == [("uncovered-citation", "paper.md")]
 
 
-def test_reanchor_says_to_export_again(repo):
+def test_accepting_a_change_needs_no_export(repo):
     private_paper(repo).write("paper.md", repo.read("paper.md").replace("leave dry", "leave the dry"))
-    assert "Git has only the export. Run `ledger-lint export" in repo.run("reanchor", stdin="y\n").out
+    assert (repo.run("reanchor", stdin="y\n").status, added(repo)) == (0, [])
 
 
 @pytest.mark.parametrize("format", ["docx", "pdf"])

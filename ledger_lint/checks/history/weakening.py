@@ -17,6 +17,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import with_renames
 from ledger_lint.project.change import Base
+from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SENTENCES, UNSUPPORTED
 from ledger_lint.review.location import log_file
@@ -59,7 +60,10 @@ def _was_in_use(earlier: Project) -> bool:
 
 def _adopted(project: Project, earlier: Project, growth: Counter[baseline.Key]) -> Counter[baseline.Key]:
     """What `init` excuses: the gaps of a work that had no ledger, and in a first baseline those it had."""
-    had_work = {one.file: main for one in earlier.visible if (main := earlier.works.file_of(one))}
+    # A private ledger is read from disk whatever the commit, and so says nothing of the past.
+    exported = {one.file for one in project.visible if tracked_exports(project, one)}
+    committed = (one for one in earlier.visible if earlier.tree.has(one.file) or one.file not in exported)
+    had_work = {one.file: main for one in committed if (main := earlier.works.file_of(one))}
     new_names: set[str] = set()
     for main in {main for one in project.visible if (main := project.works.file_of(one))}:
         own = [ledger.file for ledger in project.ledgers_of(main)]

@@ -57,7 +57,8 @@ def command(
         raise click.UsageError("Give only one of --public and --track-quotes.")
 
     def others_may_see() -> bool:
-        return not track_quotes and (not given.at_terminal() or click.confirm(_WHO_SEES_IT, default=True))
+        may_ask = given.at_terminal() and git.top_level(files.resolved(manuscript or Path.cwd()))
+        return not track_quotes and (not may_ask or click.confirm(_WHO_SEES_IT, default=True))
 
     adopted = _adopt(manuscript, public, others_may_see)
     for line in (f"Manuscript: {adopted.manuscript}", *adopted.done, *_baseline_line(adopted)):
@@ -99,9 +100,11 @@ def _baseline_line(adopted: "Adopted") -> Iterator[str]:
 def _who_sees_quotes(adopted: "Adopted") -> Iterator[str]:
     if adopted.export == adopted.ledger:
         yield f"{adopted.ledger} is an export. `ledger-lint restore` rebuilds its private original."
+    elif not git.top_level(adopted.root):
+        return
     elif not adopted.is_tracked_whole:
         yield f"The quotes stay on this computer: git ignores {adopted.ledger}, so back it up."
-    elif git.top_level(adopted.root):
+    else:
         yield (
             f"The quotes in {adopted.ledger} will be as public as the repository. "
             "`ledger-lint init --public` keeps them out of it."

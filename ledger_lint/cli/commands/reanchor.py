@@ -40,7 +40,8 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
         _show(paper, move, yes)
         if move.changes and (not move.caution if yes else _agrees(move)):
             made.append(move)
-    actions.accept(paper, made, signature)
+    for warning in actions.accept(paper, made, signature):
+        console.warn(f"warning: {warning}")
     console.say(_summary(moves, made, yes))
     if len(made) < len(moves):
         console.say("`ledger-lint repair` at a terminal offers every way to settle them.")

@@ -126,7 +126,8 @@ class Picker:
             lines.append(line.strip())
         self._taken = None
         form.set_quote(" ".join(lines).strip())
-        form.answers["read"] = "human" if self.source is None else "pdf" if self._is_pdf else "web"
+        if "read" not in form.asked:
+            form.answers["read"] = "human" if self.source is None else "pdf" if self._is_pdf else "web"
         if self.source is None:
             form.ask("page")
 

@@ -41,6 +41,7 @@ class RecordForm:
         self._anchor = Anchor.of(started.get("anchor")) or Anchor()
         self._other_places: Record = {}
         self.same_claim = same_claim
+        self.asked: set[str] = set()
         shared = same_claim or {}
         self.answers: dict[str, str] = {
             "claim": shared.get("claim") or started.get("claim") or self._anchor.exact,
@@ -78,6 +79,7 @@ class RecordForm:
         self.ask("reason")
 
     def ask(self, name: str) -> None:
+        self.asked.add(name)
         choices = given.choices_for(_CHOSEN_FROM[name]) if name in _CHOSEN_FROM else ()
         answer = given.ask(_QUESTIONS[name], self.answers.get(name) or None, choices)
         self.answers[name] = "" if name == "page" and answer == "-" else answer
@@ -98,7 +100,7 @@ class RecordForm:
     def draft(self) -> dict[str, Any]:
         answers = self.answers
         anchor = self._anchor if answers["anchor"] == self._anchor.exact else Anchor(answers["anchor"])
-        draft = {
+        draft: Record = {
             "claim": answers["claim"],
             "anchor": anchor.to_json(),
             "key": answers["key"],

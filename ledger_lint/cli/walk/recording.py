@@ -161,7 +161,7 @@ def blank(writer: Writer, ledger: Ledger, sources: Sources) -> None:
     form = RecordForm({"key": key, "anchor": anchor, **known}, same_claim.data if same_claim else None)
     if not known:
         form.answers["identifier"] = ""
-    for name in ("identifier",) if same_claim else ("identifier", "type", "anchor"):
+    for name in ("identifier", "read") if same_claim else ("identifier", "read", "type", "anchor"):
         form.ask(name)
     picker = sources.picker(key)
     picker.search(form.answers["claim"])

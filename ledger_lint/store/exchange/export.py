@@ -180,7 +180,7 @@ def export_ledger(
         follow(origin, original, export)
     write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
     keep(written.project, written.subject)
-    if export.is_redacted and project.is_shared(export) and not origin.is_shared(original):
+    if export.is_redacted and origin.is_private(original):
         keep(origin, original, is_exported=True)
     replaced = earlier.records if earlier else []
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))

@@ -23,7 +23,6 @@ from ledger_lint.store.exchange import export
 from ledger_lint.store.keep import keep
 from ledger_lint.store.own_folder import mark_as_set_up
 from ledger_lint.store.records import adding
-from ledger_lint.text.messages import listing
 from ledger_lint.tree import Tree
 from ledger_lint.workflows.setup import main_file, make_private, new_settings
 
@@ -92,25 +91,28 @@ def _plan(project: Project, main: Path, public: bool, others_may_see: Callable[[
     existing = min(covering, key=lambda one: one.is_redacted, default=None) or _unattached(project, main)
     ledger = existing.file if existing else _free_name(project, main)
     earlier = next((one.file for one in covering if one.is_redacted), None)
-    public = public or (_is_undecided(project, existing, earlier) and others_may_see())
-    export = earlier or (_export_name(ledger) if public else None)
+    is_hidden = public or (_is_undecided(project, existing, earlier) and others_may_see())
+    # A folder that is not in git may be one day, so its ledger is hidden too. It needs no export until then.
+    export = earlier or (
+        _export_name(ledger) if public or (is_hidden and project.candidates.in_git) else None
+    )
     if export and not earlier and os.path.lexists(export):
         raise Refused(
             f"{project.name(export)} already exists and is no export of this work. Nothing was written."
         )
-    if public and existing:
+    if is_hidden and existing:
         ledger = make_private.safe_path(project, existing)
     return _Plan(
-        main, existing, bool(covering), ledger, export, earlier is not None, public and ledger != export
+        main, existing, bool(covering), ledger, export, earlier is not None, is_hidden and ledger != export
     )
 
 
 def _is_undecided(project: Project, ledger: Ledger | None, export: Path | None) -> bool:
-    """Whether `git add` would put the ledger's quotes into git for the first time."""
-    if not project.candidates.in_git:
-        return False
-    return ledger is None or not (
-        project.is_tracked(ledger) or (export and not project.is_shared(ledger)) or ledger.is_redacted
+    """Whether git has neither the ledger nor an export in its place."""
+    if ledger is None:
+        return True
+    return not (
+        project.is_tracked(ledger) or ledger.is_redacted or (export and not project.is_shared(ledger))
     )
 
 
@@ -195,12 +197,12 @@ def _wanted_settings(project: Project, plan: _Plan) -> new_settings.Wanted:
     work = {"work": project.name(plan.main)} if plan.existing and not plan.is_attached else {}
     tables = {name: dict(work) for name in (ledger, out) if name}
     patterns = {}
-    if plan.is_hidden and out:
-        for key, known, name in (("private", settings.private, ledger), ("public", settings.public, out)):
-            if not config.matches(known, name):
-                patterns[key] = config.pattern_for(name)
-        if not settings.for_ledger(out).export_of:
-            tables[out]["export-of"] = ledger
+    lists = ("private", settings.private, ledger), ("public", settings.public, out)
+    for key, known, name in lists if plan.is_hidden else ():
+        if name and not config.matches(known, name):
+            patterns[key] = config.pattern_for(name)
+    if plan.is_hidden and out and not settings.for_ledger(out).export_of:
+        tables[out]["export-of"] = ledger
     return new_settings.Wanted(patterns, {name: table for name, table in tables.items() if table})
 
 
@@ -208,8 +210,8 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
     # The manuscript itself may live in a folder of that name.
     wanted = {} if "sources" in project.name(main).split("/") else {"sources/": ["sources/"]}
     if private:
-        wanted[project.name(private)] = _private_patterns(project, private)
-        wanted["private pages"] = ["*.private.html", "*.private.json"]
+        # The last two are the private pages of `relink`.
+        wanted["the ledger"] = [*_private_patterns(project, private), "*.private.html", "*.private.json"]
     if private and project.candidates.in_git:
         # An older branch has its own .gitignore, but this file holds for all of them.
         (info := git.common_folder(project.root) / "info").mkdir(exist_ok=True)
@@ -217,7 +219,7 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
     added = [
         what for what, lines in wanted.items() if git_files.add_lines(project.root / ".gitignore", lines)
     ]
-    return [f"Added {listing(added)} to .gitignore."] if added else []
+    return [f"Added {' and '.join(added)} to .gitignore."] if added else []
 
 
 def _private_patterns(project: Project, ledger: Path) -> list[str]:

@@ -40,7 +40,7 @@ def prepare(file: Path, options: Options) -> list[str]:
     sentences.remember(paper.project, ledger)
     if waiting := [one for one in ledger.live if not confirmation_of(paper.project, one)]:
         confirmations.confirm(paper.project, ledger, waiting)
-    return list(written.notes)
+    return [note for note in written.notes if "`ledger-lint export" not in note]
 
 
 def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:

@@ -86,7 +86,7 @@ def adopted(repo):
     write_paper(repo, "ash", "birch", "cedar")
     repo.write("refs.bib", BIBLIOGRAPHY)
     write_ledger(repo, "elm")
-    repo.run("init", "paper.md")
+    repo.run("init", "paper.md", "--track-quotes")
     repo.commit()
     return repo
 
@@ -166,7 +166,8 @@ def test_each_branch_exports_its_own_records(repo):
     write_paper(repo, "elm", "ash", "birch")
     repo.ledger(PRIVATE, [*records, backing("elm")], head("../paper.md"))
     warnings = repo.run("export", PRIVATE, EXPORT, "--force").err
-    assert "R-0002 was left as it was" in warnings and "R-0003 was left out" in warnings
+    assert "R-0003 was left out" in warnings
+    assert repo.records(EXPORT)[1]["anchor"] == backing("birch")["anchor"]
     assert added(repo) == []
     repo.commit()
     assert repo.rules(clone(repo).path, "--since", "HEAD~") == []

@@ -54,9 +54,12 @@ def test_after_init_a_fresh_clone_finds_the_required_review(repo):
     assert review_rules(repo, "../clone") == ["review-failed"]
 
 
-def test_init_tells_how_to_repeat_the_export_that_is_there(repo):
+def test_a_write_tells_how_to_repeat_a_masked_export(repo):
     ready(repo).run("export", PRIVATE, PUBLIC, "--level", "masked", "--max-words", "5")
-    assert "--level masked --max-words 5 --force`" in repo.run("init", "--public").out
+    repo.run("init", "--public")
+    before = repo.read(PUBLIC)
+    assert "--level masked --max-words 5 --force`" in repo.run("update", "R-0001", "note=Seen.").err
+    assert repo.read(PUBLIC) == before
 
 
 def test_init_gives_an_export_one_table(repo):
@@ -113,7 +116,7 @@ def test_a_withdrawal_is_exported_without_a_warning(project):
 
 def test_an_out_of_date_original_is_not_simply_told_to_export(project):
     project.ledger(PRIVATE, [evidence(1)])
-    assert "bring the original up to date first" in project.run().out
+    assert "`ledger-lint restore" in project.run().out and "ledger-lint export" not in project.run().out
 
 
 def test_history_is_not_checked_without_a_tracked_export(project):

@@ -115,10 +115,10 @@ def test_a_loss_can_be_accepted(paper):
     assert (paper.run("restore", "--to", "1").status, len(paper.records(PRIVATE))) == (0, 2)
 
 
-def test_a_fresh_clone_is_quiet_and_has_nothing_to_restore(paper):
+def test_a_fresh_clone_is_quiet_and_restore_names_what_it_cannot_rebuild(paper):
     fresh = clone(paper)
     assert paper.rules(fresh.path, "--since", "HEAD") == []
-    assert "has kept no version" in paper.run("restore", fresh.path / PRIVATE).err
+    assert "2 records could not be rebuilt" in paper.run("restore", fresh.path / PRIVATE).out
 
 
 def test_the_ledger_of_a_removed_worktree_can_be_had_from_the_main_one(paper):
@@ -148,6 +148,7 @@ def test_git_overwriting_a_path_that_it_once_tracked(repo):
     repo.git("tag", "old")
     repo.git("rm", "-q", "--cached", PRIVATE)
     private_paper(repo).run("update", PRIVATE, "R-0001", "justification=Better.")
+    repo.commit()
     before = repo.read(PRIVATE)
     repo.git("checkout", "-q", "old")
     repo.git("checkout", "-q", "main")
@@ -190,7 +191,7 @@ def test_init_says_which_settings_must_follow_the_move(repo):
 
 
 def test_the_ledger_is_guarded_even_before_those_settings_are_pasted(repo):
-    tracked_paper(repo).write(SETTINGS, "[rules]\n")
+    tracked_paper(repo).write(SETTINGS, "public = [ # none yet\n]\n[rules]\n")
     assert repo.run("init", "--public").out.endswith("such as [rules].\n")
     repo.write("notes.txt", f"They say: {QUOTES['ash']}.")
     assert ("private-text-tracked", "notes.txt") in added(repo)
@@ -245,3 +246,35 @@ def test_a_ledger_that_is_a_link_to_a_shared_folder(repo, tmp_path):
     write_ledger(repo, "ash", name=PRIVATE)
     assert missing(repo) and repo.run("restore").status == 0
     assert (repo.path / PRIVATE).is_symlink() and len(repo.records(PRIVATE)) == 2
+
+
+def test_a_lost_record_is_seen_though_its_id_went_to_the_same_quote(repo):
+    tracked_paper(repo)
+    older = repo.read("evidence.jsonl")
+    for claim in ("Copper corrodes.", "Salt is to blame."):
+        repo.write("evidence.jsonl", older)
+        new = draft(claim=claim, quote=QUOTES["cedar"])
+        assert repo.run("add", "--by", "Ada", stdin=json.dumps(new)).status == 0
+    assert "R-0003 (now R-0004)" in repo.run("restore").out
+    assert [one["claim"] for one in repo.records("evidence.jsonl")[2:]] == [
+        "Salt is to blame.",
+        "Copper corrodes.",
+    ]
+
+
+def test_a_record_that_is_in_another_ledger_by_now_is_not_doubled(repo):
+    tracked_paper(repo)
+    older = repo.read("evidence.jsonl")
+    repo.run("add", "--by", "Ada", stdin=json.dumps(draft(quote=QUOTES["cedar"])))
+    repo.ledger("other.jsonl", repo.records("evidence.jsonl")[2:], head())
+    repo.write("evidence.jsonl", older)
+    assert repo.run("restore").out.startswith("Nothing is missing")
+
+
+def test_a_damaged_version_is_never_installed(paper):
+    paper.run("update", "R-0001", "justification=Better.")
+    before = paper.read(PRIVATE)
+    for file in (paper.path / ".git/ledger-lint").glob("*/*.jsonl"):
+        file.write_bytes(file.read_bytes()[:50])
+    result = paper.run("restore", "--to", "2")
+    assert (result.status, "damaged" in result.err, paper.read(PRIVATE)) == (1, True, before)

@@ -5,6 +5,7 @@ import yaml
 
 from ledger_lint.output import setup
 from tests.checks.manuscript.papers import BIB, backing, found, head, paper, tex
+from tests.cli.terminal import at_terminal
 from tests.support import header, record
 
 BASELINE = "ledger-lint.baseline.json"
@@ -28,8 +29,9 @@ def contents(folder):
 def test_init_adopts_a_paper_and_only_new_gaps_fail(thesis):
     result = thesis.run("init")
     assert result.status == 0
-    for words in ("120 citations: 120 open", "as public as the repository", "pre-commit", "mcpServers"):
+    for words in ("120 citations: 120 open", "The quotes stay on this computer", "--recipes", '"--root"'):
         assert words in result.out
+    assert len(result.out.splitlines()) <= 12
     work = json.loads(thesis.read("my paper/evidence.ledger.jsonl"))["ledger"]["work"]
     assert work == {"title": "On Orchids", "type": "manuscript", "location": "draft.tex"}
     assert json.loads(thesis.read(BASELINE))["findings"] == {
@@ -54,7 +56,7 @@ def test_a_second_init_changes_nothing(thesis):
 
 
 def test_a_lint_says_when_the_baseline_could_shrink_and_does_not_write_it(thesis):
-    thesis.run("init")
+    thesis.run("init", "--track-quotes")
     thesis.ledger("my paper/evidence.ledger.jsonl", [backing(1, "Finding 2 holds")], head("draft.tex"))
     before = thesis.read(BASELINE)
     assert "could shrink by 1 finding" in thesis.run().out
@@ -94,10 +96,58 @@ def test_public_tracks_only_an_export(thesis):
     assert "is an export" in thesis.run("init", "--public").out
 
 
-def test_settings_that_exist_are_left_alone(thesis):
-    thesis.write("ledger-lint.toml", 'private = ["old.jsonl"]\n')
-    assert 'private = ["old.jsonl", "/my paper/evidence.ledger.jsonl"]' in thesis.run("init", "--public").out
-    assert thesis.read("ledger-lint.toml") == 'private = ["old.jsonl"]\n'
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("ledger-lint.toml", '# Ours.\r\nprivate = ["old.jsonl"]\r\n[rules]\r\nwrong-page = "off"\r\n'),
+        (
+            "pyproject.toml",
+            '# Ours.\n[tool.ledger-lint]\nprivate = [\n  "old.jsonl",\n]\n[tool.other]\npublic = 1\n',
+        ),
+    ],
+)
+def test_settings_that_exist_are_added_to(thesis, name, settings):
+    thesis.write(name, settings)
+    assert f"Added to {name}." in thesis.run("init").out
+    assert 'private = ["old.jsonl", "/my paper/evidence.ledger.jsonl"]' in thesis.read(name)
+    assert thesis.read(name).startswith("# Ours.") and settings.splitlines(True)[-1] in thesis.read(name)
+    assert thesis.run("--strict").status == 0
+
+
+def test_settings_that_cannot_be_added_to_safely_are_left_alone(thesis):
+    thesis.write("ledger-lint.toml", settings := 'private = ["old.jsonl", # the first try\n]\n')
+    assert 'private = ["old.jsonl", "/my paper/evidence.ledger.jsonl"]' in thesis.run("init").out
+    assert thesis.read("ledger-lint.toml") == settings
+
+
+@pytest.mark.parametrize(("answer", "is_tracked"), [("", False), ("y", False), ("n", True)])
+def test_at_a_terminal_one_question_decides_whether_git_gets_the_quotes(thesis, answer, is_tracked):
+    with at_terminal("init") as terminal:
+        assert "Can anyone but the authors ever see this repository?" in terminal.screen
+        assert terminal.answer(answer).endswith("closes the gaps.")
+    thesis.commit()
+    tracked = thesis.git("ls-files", "my paper/*.jsonl").stdout
+    assert tracked == f"my paper/evidence.{'ledger' if is_tracked else 'public'}.jsonl\n"
+
+
+def test_a_ledger_that_git_tracks_is_left_as_it_is(thesis):
+    thesis.run("init", "--track-quotes")
+    thesis.commit()
+    assert "as public as the repository" in thesis.run("init").out
+    assert thesis.git("status", "--porcelain").stdout == ""
+
+
+def test_a_folder_that_goes_into_git_later_publishes_no_quote(folder):
+    paper(folder, "It helps \\cite{ash}.")
+    (folder.path / "evidence.ledger.jsonl").unlink(missing_ok=True)
+    said = folder.run("init").out
+    assert [word for word in ("commit", "GitHub", "repository", "export") if word in said] == []
+    folder.git("init", "-q")
+    folder.commit()
+    assert folder.git("ls-files", "*.jsonl").stdout == ""
+    assert folder.run().status == folder.run("init").status == 0
+    folder.commit()
+    assert folder.git("ls-files", "*.jsonl").stdout == "evidence.public.jsonl\n"
 
 
 def test_a_ledger_that_names_no_work_is_adopted(repo):
@@ -131,26 +181,29 @@ def test_without_a_manuscript_nothing_is_written(repo, arguments):
 
 
 def test_the_merge_driver_is_installed_only_when_asked(thesis):
-    assert "--merge-driver" in thesis.run("init").out
+    thesis.run("init")
     assert not (thesis.path / ".gitattributes").exists()
     thesis.run("init", "--merge-driver")
-    assert "ledger-lint" in thesis.git("check-attr", "merge", "my paper/evidence.ledger.jsonl").stdout
+    assert "ledger-lint" in thesis.git("check-attr", "merge", "my paper/evidence.public.jsonl").stdout
 
 
-def test_the_snippets_parse():
+def test_the_snippets_parse(folder):
+    assert "pre-commit install" in folder.run("init", "--recipes").out and not any(folder.path.iterdir())
     assert yaml.safe_load(setup.HOOK)["repos"][0]["hooks"] == [{"id": "ledger-lint"}]
     assert yaml.safe_load(setup.WORKFLOW)["jobs"]["ledger-lint"]["steps"][-1]["uses"].endswith(
         "ledger-lint@main"
     )
-    assert json.loads(setup.MCP_CLIENT)["mcpServers"]["ledger-lint"]["command"] == "ledger-lint-mcp"
+    assert (
+        json.loads(setup.mcp_client(folder.path))["mcpServers"]["ledger-lint"]["command"] == "ledger-lint-mcp"
+    )
 
 
 def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
     paper(repo, "It helps \\cite{ash}.")
     repo.ledger("evidence.ledger.jsonl", [], header())
-    repo.write("ledger-lint.toml", "")
+    repo.write("ledger-lint.toml", '[ledgers."evidence.ledger.jsonl"]\n')
     setting = '[ledgers."evidence.ledger.jsonl"]\nwork = "paper.tex"\n'
-    assert all(line in repo.run("init").out for line in setting.splitlines())
+    assert all(line in repo.run("init", "--track-quotes").out for line in setting.splitlines())
     repo.write("ledger-lint.toml", setting)
     assert "left for later by the baseline" in repo.run("init").out
 

@@ -102,6 +102,6 @@ def test_at_a_terminal_the_user_is_asked(repo, monkeypatch, answer, status, ledg
     monkeypatch.setattr(given, "at_terminal", lambda: True)
     for name in ("one.tex", "two.tex"):
         repo.write(name, tex(ONE))
-    result = repo.run("init", "--no-merge-driver", "--no-zotero", stdin=f"{answer}\n")
+    result = repo.run("init", "--track-quotes", "--no-merge-driver", "--no-zotero", stdin=f"{answer}\n")
     assert (result.status, len(list(repo.path.glob("*.jsonl")))) == (status, ledgers)
     assert ("Manuscript: two.tex" in result.out) == bool(ledgers)
