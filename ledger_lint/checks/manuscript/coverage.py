@@ -2,21 +2,30 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger_lint.checks.manuscript.changed_sentences import check_sentences
-from ledger_lint.checks.manuscript.excuses import under_known_keys
+from ledger_lint.checks.manuscript.excuses import recency, under_known_keys
 from ledger_lint.checks.manuscript.linking import counted_ledgers, coverage_of
 from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules import anchors, keys
 from ledger_lint.checks.manuscript.rules.sentences import unsupported_citation
-from ledger_lint.findings import Outcome, Place, Point, Problem, Skipped, Tally
+from ledger_lint.findings import Outcome, Place, Problem, Skipped, Tally
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.readers.unread.reasons import reasons_of
+from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
 from ledger_lint.project.model import Project
+
+
+class _Gap(NamedTuple):
+    """Its place cannot tell its citations: all those in a Word field, or in a macro, have the same."""
+
+    problem: Problem
+    claim: list[int]
+    """The uncovered citations that the problem stands for, if any."""
 
 
 def check_work(project: Project, main: Path) -> Iterator[Outcome]:
@@ -29,24 +38,15 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
         yield Skipped(anchors.UNCOVERED_CITATION, file, reason, citations=number)
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
-    problems: list[Problem] = []
-    for outcome in keys.check_cited_keys(report.coverage, project.name):
-        if isinstance(outcome, Problem):
-            problems.append(_filed(project, report, outcome))
-        else:
-            yield outcome
-    if any(not ledger.is_whole or ledger.version is None for ledger in report.counted):
+    yield from (one for one in _of_keys(project, main) if not isinstance(one, Problem))
+    if not _are_ledgers_whole(report):
         yield Skipped(anchors.UNCOVERED_CITATION, main, "one of its ledgers cannot be read whole")
-    else:
-        problems = _with_uncovered(project, report, problems)
     for number, *more in report.coverage.claims(report.unsupported):
         problem = unsupported_citation(
             manuscript.citations[number], report.unsupported[number].reported, 1 + len(more)
         )
         yield _filed(project, report, problem)
-    if problems and report.coverage.has_keyless_citations:
-        problems = under_known_keys(project, report.coverage, problems)
-    yield from _newest_last(project, problems)
+    yield from (gap.problem for gap in _gaps(project, main))
     if manuscript.citations or (manuscript.marks_citations and not manuscript.unread):
         counts = {"citations": len(manuscript.citations), "citations_covered": len(report.covered)}
         yield Tally(counts)
@@ -56,18 +56,39 @@ def excused_gaps(project: Project, main: Path) -> Iterator[tuple[list[int], base
     """The citations of each uncovered claim that the baseline excuses, with the entry that does."""
     if not (allowance := allowance_of(project).copy()):
         return
-    report = coverage_report(project, main)
-    citations = report.coverage.manuscript.citations
-    gaps = report.coverage.claims(number for number in range(len(citations)) if number not in report.covered)
-    claims: dict[Place, list[int]] = {anchors.place_of(citations[claim[0]]): claim for claim in gaps}
-    for problem in policy.unwaived(project, check_work(project, main)):
-        if allowance[key := policy.baseline_key(project, problem)] > 0:
+    for problem, claim in _gaps(project, main):
+        if (
+            policy.unwaived(project, [problem])
+            and allowance[key := policy.baseline_key(project, problem)] > 0
+        ):
             allowance[key] -= 1
-            if problem.citations and problem.place in claims:
-                yield claims[problem.place], key
+            if claim:
+                yield claim, key
 
 
-def _with_uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[Problem]:
+@computed_once
+def _of_keys(project: Project, main: Path) -> list[Outcome]:
+    return list(keys.check_cited_keys(coverage_of(project, main), project.name))
+
+
+def _are_ledgers_whole(report: CoverageReport) -> bool:
+    return all(ledger.is_whole and ledger.version is not None for ledger in report.counted)
+
+
+@computed_once
+def _gaps(project: Project, main: Path) -> list[_Gap]:
+    """In the order in which the baseline excuses them."""
+    report = coverage_report(project, main)
+    of_keys = [_filed(project, report, one) for one in _of_keys(project, main) if isinstance(one, Problem)]
+    is_whole = _are_ledgers_whole(report)
+    gaps = _with_uncovered(project, report, of_keys) if is_whole else [_Gap(one, []) for one in of_keys]
+    if gaps and report.coverage.has_keyless_citations:
+        known = under_known_keys(project, report.coverage, [gap.problem for gap in gaps])
+        gaps = [_Gap(problem, gap.claim) for problem, gap in zip(known, gaps, strict=True)]
+    return list(_newest_last(project, report.coverage, gaps))
+
+
+def _with_uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[_Gap]:
     """An unknown key that fails the run is not also called uncovered, and so stands for its citations."""
     coverage = report.coverage
     unknown = {
@@ -77,16 +98,16 @@ def _with_uncovered(project: Project, report: CoverageReport, key_problems: list
     }
     settled = {*report.covered, *report.pending_anchor, *report.unsupported}
     citations = coverage.manuscript.citations
-    claims = coverage.claims(number for number in range(len(citations)) if number not in settled)
-    sizes: dict[Place, int] = {
-        anchors.place_of(citations[one[0]]): len(one) for one in claims if citations[one[0]].key in unknown
-    }
-    gaps = [claim for claim in claims if citations[claim[0]].key not in unknown]
-    found = (anchors.uncovered_citation(claim, report, project.name) for claim in gaps)
-    return [
-        *(problem._replace(citations=sizes.pop(problem.place, 0)) for problem in key_problems),
-        *(_filed(project, report, problem) for problem in found),
-    ]
+    of_unknown: dict[tuple[Place, str | None], list[int]] = {}
+    uncovered = []
+    for claim in coverage.claims(number for number in range(len(citations)) if number not in settled):
+        if (first := citations[claim[0]]).key in unknown:
+            of_unknown[anchors.place_of(first), first.key] = claim
+        else:
+            problem = anchors.uncovered_citation(claim, report, project.name)
+            uncovered.append(_Gap(_filed(project, report, problem), claim))
+    paired = ((one, of_unknown.pop((one.place, one.key), [])) for one in key_problems)
+    return [*(_Gap(one._replace(citations=len(claim)), claim) for one, claim in paired), *uncovered]
 
 
 def _filed(project: Project, report: CoverageReport, problem: Problem) -> Problem:
@@ -100,19 +121,17 @@ def _filed(project: Project, report: CoverageReport, problem: Problem) -> Proble
     return next(ignored, problem._replace(ledger=report.coverage.manuscript.main))
 
 
-def _newest_last(project: Project, problems: list[Problem]) -> Iterator[Problem]:
+def _newest_last(project: Project, coverage: Coverage, gaps: list[_Gap]) -> Iterator[_Gap]:
     """Puts each key's newest citation last, so that the baseline, which only counts, excuses the old ones."""
-    allowance = allowance_of(project) if problems else {}
-    groups: dict[baseline.Key, list[Problem]] = {}
-    for problem in problems:
-        groups.setdefault(policy.baseline_key(project, problem), []).append(problem)
+    allowance = allowance_of(project) if gaps else {}
+    groups: dict[baseline.Key, list[_Gap]] = {}
+    for gap in gaps:
+        groups.setdefault(policy.baseline_key(project, gap.problem), []).append(gap)
     for key, group in groups.items():
         if 0 < allowance.get(key, 0) < len(group):
-            from ledger_lint.checks.manuscript.excuses import recency
-
-            group.sort(key=lambda one: recency(project, Point(one.place.file, *one.place.span()[:2])))
+            group.sort(key=lambda gap: recency(project, coverage, gap.problem.place, gap.claim))
             excused = f" The baseline excuses {allowance[key]:,} of this key's {len(group):,}."
-            group = [problem._replace(message=problem.message + excused) for problem in group]
+            group = [_Gap(one._replace(message=one.message + excused), claim) for one, claim in group]
         yield from group
 
 

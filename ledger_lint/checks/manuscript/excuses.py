@@ -1,9 +1,12 @@
 """Which of a key's gaps the baseline excuses, since it only counts them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from ledger_lint.findings import Point, Problem
+from ledger_lint import git
+from ledger_lint.findings import Place, Problem
 from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.model import Citation, Manuscript
 from ledger_lint.manuscript.readers.docx.made_up_keys import plain_part
 from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
@@ -15,14 +18,33 @@ from ledger_lint.text.decoding import decode
 _CONTEXT = 40
 
 
-def recency(project: Project, place: Point) -> tuple[bool, ...]:
-    """Sorts higher the more recently the words around `place` were written."""
-    lines = _lines(project, place.file)
-    line = lines[place.line - 1] if place.line <= len(lines) else ""
-    words = " ".join(line[max(place.column - _CONTEXT, 0) : place.column + _CONTEXT // 2].split())
+def recency(project: Project, coverage: Coverage, place: Place, claim: Sequence[int]) -> tuple[bool, ...]:
+    """Sorts higher the more recently the words around these citations were written."""
     tip, bases = tips_of(project)[0], bases_of(project).bases if project.options.since else ()
     refs = (tip, *(base.commit for base in bases), f"{tip}~1")
+    manuscript = coverage.manuscript
+    if manuscript.format == "docx":  # it has no lines to compare
+        cited = {_in_context(manuscript, manuscript.citations[number]) for number in claim}
+        return tuple(cited.isdisjoint(_cited_at(project, ref, manuscript.main)) for ref in refs)
+    lines, (number, column) = _lines(project, place.file), place.span()[:2]
+    line = lines[number - 1] if number <= len(lines) else ""
+    words = " ".join(line[max(column - _CONTEXT, 0) : column + _CONTEXT // 2].split())
     return tuple(words not in _text_at(project, ref, place.file) for ref in refs)
+
+
+def _in_context(manuscript: Manuscript, citation: Citation) -> tuple[str, str]:
+    before = manuscript.prose[max(citation.offset - _CONTEXT, 0) : citation.offset]
+    return plain_part(citation.numbered_key or citation.key), before.rpartition("\n")[2]
+
+
+@computed_once
+def _cited_at(project: Project, ref: str, main: Path) -> set[tuple[str, str]]:
+    from ledger_lint.manuscript.readers.read import read_manuscript
+
+    if not (commit := project.candidates.in_git and git.commit_of(project.root, ref)):
+        return set()
+    earlier = read_manuscript(project.tree_at(commit), main, [project.boundary])
+    return {_in_context(earlier, citation) for citation in earlier.citations}
 
 
 @computed_once
