@@ -6,8 +6,8 @@ from ledger_lint.findings import Finding, Report
 from ledger_lint.output import text
 from ledger_lint.text.messages import printable
 
-_MOST_ROWS = 500
-_LONGEST_CELL = 400
+MOST_ROWS = 500
+LONGEST_CELL = 400
 
 
 def _worst_first(report: Report) -> list[Finding]:
@@ -51,10 +51,14 @@ def escape_markdown(words: str) -> str:
 
 def table(heads: list[str], rows: list[list[str]]) -> list[str]:
     """A Markdown table of untrusted text, cut to a size that GitHub accepts."""
-    body = [[escape_markdown(cell[:_LONGEST_CELL]) for cell in row] for row in rows[:_MOST_ROWS]]
+    body = [[escape_markdown(_cut(cell)) for cell in row] for row in rows[:MOST_ROWS]]
     lines = [f"| {' | '.join(cells)} |" for cells in (heads, ["---"] * len(heads), *body)]
-    more = [f"And {len(rows) - _MOST_ROWS:,} more; see the log.", ""] if len(rows) > _MOST_ROWS else []
+    more = [f"And {len(rows) - MOST_ROWS:,} more; see the log.", ""] if len(rows) > MOST_ROWS else []
     return [*lines, "", *more]
+
+
+def _cut(cell: str) -> str:
+    return cell if len(cell) <= LONGEST_CELL else f"{cell[: LONGEST_CELL - 1]}…"
 
 
 def job_summary(report: Report, changes: str = "") -> str:

@@ -1,38 +1,81 @@
-"""The changes to a sentence that are easiest to overlook and likeliest to make it false."""
+"""Points out the changes of wording that most often make a true sentence false."""
 
 import re
+from collections.abc import Iterator
 
+from ledger_lint.manuscript.claims.comparison import WordChange, changes_between
 from ledger_lint.text.words import COUNTING, FRACTIONS, SCALES, TENS, is_negation
 
-NEGATION, NUMBER = "a negation has changed", "a number has changed"
-_TOKEN = re.compile(r"(?:[<>≤≥±~≈]\s?)?(?:(?<!\w)[-−–])?\d+(?:[.,]\d+)*|[^\W\d_]+|[%‰°,;.]")
+NEGATION, NUMBER = "a negation changed", "a number changed"
+DIRECTION, STRENGTH = "a direction changed", "its certainty or reach changed"
+
+_TOKEN = re.compile(r"(?:[<>≤≥±~≈]\s?)?(?:(?<!\w)[-−–])?\d+(?:[.,]\d+)*|[^\W\d_]+|[%‰°<>≤≥,;.]")
 _NUMBER_WORDS = frozenset(
-    (*COUNTING["English"][2:], *TENS, *FRACTIONS, *SCALES, *"one once twice double doubles halves".split())
+    (
+        *COUNTING["English"][2:],
+        *TENS,
+        *FRACTIONS,
+        *SCALES,
+        *"one once twice double doubles doubled halves".split(),
+    )
 )
 _BOUNDS = frozenset("than least most over under above below nearly almost".split())
 """Before a number, these are part of it: "at least 11" is not "at most 11"."""
-_NEGATING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis", "a")
-_SHORTEST_STEM = 4
+_DENYING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis")
+_UP = """
+    increase increases increased increasing rise rises rose risen raise raises raised higher highest more most
+    greater larger longer faster later after above positive positively improve improves improved better
+""".split()
+_DOWN = """
+    decrease decreases decreased decreasing fall falls fell fallen reduce reduces reduced lower lowers lowered
+    lowest less least fewer smaller shorter slower earlier before below negative negatively worse worsened
+    decline declines declined
+""".split()
+_QUALIFIERS = frozenset(
+    """
+    may might could possibly perhaps probably likely suggest suggests suggested appears seems some sometimes
+    often usually partly associated all always every only prove proves proved proven cause causes caused
+    """.split()
+)
 
 
 def cautions_between(old: str, new: str) -> list[str]:
-    """As clauses."""
-    was, now = (_TOKEN.findall(text.casefold()) for text in (old, new))
-    is_negated = _negations(was) != _negations(now) or _gains_a_prefix(was, now) or _gains_a_prefix(now, was)
-    changes = {NEGATION: is_negated, NUMBER: _numbers(was) != _numbers(now)}
-    return [caution for caution, has_changed in changes.items() if has_changed]
+    """The gravest first. A change that has none may still be false: only a reader can tell."""
+    changes = changes_between(old, new)
+    was, now = _words(old), _words(new)
+    found = {caution for change in changes for caution in _cautions(change)}
+    if changes and _negations(was) != _negations(now):
+        found.add(NEGATION)
+    if changes and _numbers(was) != _numbers(now):
+        found.add(NUMBER)
+    return [one for one in (NEGATION, NUMBER, DIRECTION, STRENGTH) if one in found]
+
+
+def _cautions(change: WordChange) -> Iterator[str]:
+    old, new = map(_words, change)
+
+    if _denies(old, new) or _denies(new, old):
+        yield NEGATION
+    ways = [{word in _UP for word in words if word in _UP or word in _DOWN} for words in (old, new)]
+    if all(ways) and ways[0] != ways[1]:
+        yield DIRECTION
+    if [word for word in old if word in _QUALIFIERS] != [word for word in new if word in _QUALIFIERS]:
+        yield STRENGTH
+
+
+def _words(text: str) -> list[str]:
+    return _TOKEN.findall(text.casefold())
+
+
+def _denies(words: list[str], others: list[str]) -> bool:
+    """As "insignificant" denies "significant"."""
+    return any(prefix + word in words for word in others if len(word) > 3 for prefix in _DENYING_PREFIXES)
 
 
 def _negations(words: list[str]) -> list[tuple[str, str]]:
     """Each with the word that follows it, so that one which has moved counts as changed."""
     runs = zip(["", *words], words, [*words[1:], ""], strict=False)
     return [(word, after) for before, word, after in runs if is_negation(word, before) or word == "non"]
-
-
-def _gains_a_prefix(was: list[str], now: list[str]) -> bool:
-    lost, gained = set(was) - set(now), set(now) - set(was)
-    stems = (word for word in lost if len(word) >= _SHORTEST_STEM)
-    return any(prefix + stem in gained for stem in stems for prefix in _NEGATING_PREFIXES)
 
 
 def _numbers(words: list[str]) -> list[tuple[list[str], str, str]]:
@@ -44,7 +87,7 @@ def _numbers(words: list[str]) -> list[tuple[list[str], str, str]]:
             _unit(words[at + 1 : at + 2]),
         )
         for at, word in enumerate(words)
-        if word[-1].isdigit() or word in _NUMBER_WORDS
+        if word[-1].isdigit() or word in _NUMBER_WORDS or word in "<>≤≥"
     ]
 
 

@@ -1,7 +1,7 @@
 """Gathers what a change did to the evidence, for the Action's job summary."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ledger_lint.checks.history import waivers
@@ -11,9 +11,13 @@ from ledger_lint.checks.history.rules import relation_of
 from ledger_lint.engine.states import State, states_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Entry
-from ledger_lint.output.change_report import ChangeReport, RecordChange
+from ledger_lint.output.change_report import ChangeReport, RecordChange, Row
 from ledger_lint.project.change import bases_of
 from ledger_lint.project.model import Project
+from ledger_lint.workflows.lint.authors import Authors
+from ledger_lint.workflows.lint.change_rows import Rows
+from ledger_lint.workflows.lint.quote_filter import QuoteFilter
+from ledger_lint.workflows.lint.versions import Version, pairs_of
 
 _ABSENT: dict[Fate, tuple[str, str]] = {
     "deleted": ("deleted", ""),
@@ -23,6 +27,11 @@ _ABSENT: dict[Fate, tuple[str, str]] = {
     "no original": ("missing", "left the export; not checked whether it was withdrawn"),
     "unreadable": ("missing", "not checked: the file cannot be read in full"),
 }
+_EDITABLE = """
+    claim claim_type contestable contestable_reason importance anchor key doi isbn url relation justification
+    retrieved_via provenance
+""".split()
+"""Only these names are printed, since an unknown field's name could be a piece of a quote."""
 
 
 def change_report_of(project: Project) -> ChangeReport:
@@ -37,9 +46,16 @@ def change_report_of(project: Project) -> ChangeReport:
     unread = [f"the earlier version of {project.name(file)} cannot be read" for file in comparison.unreadable]
     unread += filter(None, [found.failure])
     earlier = waivers.project_at(project, base.commit)
+    # As a named commit, its export is not held against a private ledger of today.
+    earlier = earlier and earlier.with_options(earlier.options._replace(rev=base.commit))
     growth = waivers.baseline_growth(project, earlier)
     new_waivers = (*waivers.in_settings(project, earlier), *waivers.in_baseline(project, growth))
     records = tuple(_record_changes(project, comparison))
+    try:
+        rows = tuple(_rows(project, earlier, comparison, unread))
+    except LedgerLintError:
+        rows = ()
+        unread.append("the sentences, since a file of one version cannot be read")
     return ChangeReport(
         base.label,
         records,
@@ -47,6 +63,67 @@ def change_report_of(project: Project) -> ChangeReport:
         _states(earlier) if earlier else None,
         _states(project),
         tuple(unread),
+        rows,
+    )
+
+
+def _rows(
+    project: Project, earlier: Project | None, comparison: Comparison, unread: list[str]
+) -> Iterator[Row]:
+    """Adds to `unread` what cannot be compared."""
+    if earlier is None:
+        unread.append("the sentences, since the earlier settings cannot be read")
+        return
+    successors = _successors(project, earlier, comparison)
+    versions = [
+        (_earlier_version(earlier, project, main, successors), Version(project, main))
+        for main in _mains(project)
+    ]
+    ledgers = [*project.visible, *project.private_ledgers, *earlier.visible]
+    prose = [one.manuscript.prose for both in versions for one in both if one]
+    quotes = QuoteFilter([record for ledger in dict.fromkeys(ledgers) for record in ledger.records], prose)
+    rows = Rows(project, earlier, successors, Authors(project, comparison.base.commit), quotes)
+    for old, new in versions:
+        was, now = ({part.reason for part in one.manuscript.unread} if one else set() for one in (old, new))
+        if was != now:
+            name = project.name(new.manuscript.main)
+            unread.append(f"which sentences came or went, since a version of {name} cannot be read in full")
+        for pair in pairs_of(old, new, successors):
+            may_be_unread = (now - was and not pair.new) or (was - now and not pair.old)
+            if not may_be_unread and (row := rows.of_sentence(old, new, pair)):
+                yield row
+    yield from rows.of_records()
+
+
+def _successors(project: Project, earlier: Project, comparison: Comparison) -> dict[Entry, Entry]:
+    """Today's version of each record. The comparison has only the ledgers that changed."""
+    changed = {one.old.file: one for one in comparison.lineages}
+    today = {ledger.file: ledger for ledger in project.visible}
+    found: dict[Entry, Entry] = {}
+    for ledger in earlier.visible:
+        if lineage := changed.get(ledger.file):
+            later = [lineage.matches.get(record) for record in lineage.old.records]
+        else:
+            by_id = today[ledger.file].by_id if ledger.file in today else {}
+            later = [by_id.get(record.id or "") for record in ledger.records]
+        found |= {old: new for old, new in zip(ledger.records, later, strict=False) if new}
+    return found
+
+
+def _earlier_version(
+    earlier: Project, project: Project, main: Path, successors: Mapping[Entry, Entry]
+) -> Version | None:
+    """The manuscript that the same records were for, under whatever name, or else the one of this name."""
+    own = {record for ledger in project.ledgers_of(main) for record in ledger.records}
+    same = (one for one in earlier.visible if not own.isdisjoint(map(successors.get, one.records)))
+    names = [*map(earlier.works.file_of, same), main]
+    known = sorted((one for one in names if one and earlier.tree.exists(one)), key=lambda one: one != main)
+    return Version(earlier, known[0]) if known else None
+
+
+def _mains(project: Project) -> list[Path]:
+    return list(
+        filter(None, dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version))
     )
 
 
@@ -55,6 +132,7 @@ def _record_changes(project: Project, comparison: Comparison) -> Iterator[Record
         name = project.name(file or record.document.file)
         return RecordChange(kind, name, record.id or "no id", relation_of(record), detail.replace("`", ""))
 
+    rewritten = {(record, field): detail for record, field, detail in comparison.rewrites()}
     for lineage in comparison.lineages:
         for record, fate in absences(project, lineage):
             kind, detail = _ABSENT[fate]
@@ -62,17 +140,26 @@ def _record_changes(project: Project, comparison: Comparison) -> Iterator[Record
         for old, new in lineage.matches.items():
             if new.withdrawn and not old.withdrawn:
                 yield change("withdrawn", new)
-    yield from (change("rewritten", record, detail) for record, _, detail in comparison.rewrites())
+            elif edited := [field for field in _edited_fields(old, new) if (new, field) not in rewritten]:
+                yield change("edited", new, ", ".join(edited))
+    yield from (change("rewritten", record, detail) for (record, _), detail in rewritten.items())
     yield from (
         change("added", one, "already withdrawn" if one.withdrawn else "") for one in comparison.added()
     )
 
 
+def _edited_fields(old: Entry, new: Entry) -> Iterator[str]:
+    if old.data != new.data:
+        yield from (field for field in _EDITABLE if old.get(field) != new.get(field))
+        # An export leaves out the locator's other parts.
+        parts = ("page", "section", "figure", "table")
+        yield from (part for part in parts if old.get("locator", part) != new.get("locator", part))
+
+
 def _states(project: Project) -> Counter[State] | None:
     """How many citations have each state. None if no manuscript's citations can be read."""
     try:
-        works = dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version)
-        mains = [main for main in works if main and project.works.manuscript_at(main).marks_citations]
+        mains = [main for main in _mains(project) if project.works.manuscript_at(main).marks_citations]
         return Counter(one.state for main in mains for one in states_of(project, main)) if mains else None
     except LedgerLintError:
         return None

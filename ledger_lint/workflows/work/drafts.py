@@ -78,8 +78,9 @@ def cautions_of(paper: Paper, tasks: Sequence[Task]) -> list[str]:
     cautions = list(dict.fromkeys(caution for task in tasks for caution in task.cautions))
     moves = [move for task in tasks for move in task.moves]
     olds = list(dict.fromkeys(move.old for move in moves))
-    if len(olds) > 1 and not cautions_between(" ".join(olds), moves[0].new or ""):
-        cautions = [one for one in cautions if one not in (NEGATION, NUMBER)]
+    if len(olds) > 1:
+        together = cautions_between(" ".join(olds), moves[0].new or "")
+        cautions = [one for one in cautions if one in together or one not in (NEGATION, NUMBER)]
     records = [move.record for move in moves]
     if NUMBER in cautions and (missing := figures_not_quoted(paper, records, moves[0].new or "")):
         cautions.append(f"no quote holds {listing(missing)}")

@@ -12,7 +12,7 @@ from ledger_lint.ledger.ids import NEW_CLAIM
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.claims import rewording
 from ledger_lint.manuscript.claims.anchors import Anchor
-from ledger_lint.manuscript.claims.cautions import NEGATION, cautions_between
+from ledger_lint.manuscript.claims.cautions import NEGATION, STRENGTH, cautions_between
 from ledger_lint.manuscript.claims.comparison import holds, says_the_same
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.claims.drafting import claim_of
@@ -133,7 +133,7 @@ def _to(coverage: Coverage, move: Move, place: range) -> Move:
     cautions = cautions_between(f"{move.old} {citing if now_citing else ''}", f"{sentence} {now_citing}")
     if not _claim_still_holds(record, move.old, sentence, cautions):
         changes["claim"] = claim_of(coverage, place)
-    return move._replace(risks=[*cautions, *move.risks])
+    return move._replace(risks=[*(one for one in cautions if one != STRENGTH), *move.risks])
 
 
 def _claim_still_holds(record: Entry, old: str, new: str, cautions: list[str]) -> bool:

@@ -28,7 +28,7 @@ def live(folder):
 def test_a_run_of_y_cannot_accept_a_negation(paper):
     edit(paper, "brings", "never brings")
     with repair() as terminal:
-        assert "take care: a negation has changed" in terminal.screen
+        assert "take care: a negation changed" in terminal.screen
         for key in ("y", "y\n", "yyy", "\n", "\x1b[A"):
             terminal.type(key)
         terminal.press("q")
@@ -123,7 +123,7 @@ def test_a_sentence_that_is_saved_again_while_it_is_shown_is_not_accepted_unseen
     edit(paper, "brings", "moves")
     with repair() as terminal:
         edit(paper, "moves", "never moves")
-        assert "changed meanwhile" in terminal.press("y") and "a negation has changed" in terminal.screen
+        assert "changed meanwhile" in terminal.press("y") and "a negation changed" in terminal.screen
     assert errors(paper) == ["sentence-changed"]
 
 
