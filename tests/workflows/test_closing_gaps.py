@@ -30,7 +30,12 @@ def test_citations_drafts_records_that_close_the_gaps(folder):
     drafts = [one["draft"] for one in listed if "draft" in one]
     assert (len(listed), len(drafts)) == (6, 4)
     assert listed[3]["sentence"] == "[cedar] saw more ([cedar])."
-    assert drafts[2] == {"key": "cedar", "doi": "10.1234/cedar", "anchor": {"exact": "… saw more."}}
+    assert drafts[2] == {
+        "key": "cedar",
+        "doi": "10.1234/cedar",
+        "anchor": {"exact": "… saw more."},
+        "claim": "cedar saw more.",
+    }
     assert drafts[3]["url"] == "https://arxiv.org/abs/2101.00001"
     added = [backing(number, **{"doi": None, **one}) for number, one in enumerate(drafts, 2)]
     paper(folder, body, backing(1, "it helps"), *added)

@@ -17,6 +17,9 @@ from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.sources.viewing import open_at_page
 from ledger_lint.workflows.work.drafts import Recorded
 
+_NO_HEADING = "Main text"
+"""The locator of a passage in a source that has neither pages nor headings."""
+
 
 class _Offer(NamedTuple):
     passage: Passage
@@ -111,13 +114,12 @@ class Picker:
             console.say(f"No browser could be started. The file is {self.source.source.file}.")
 
     def _take(self, form: RecordForm, offer: _Offer) -> None:
-        passage = self._taken = offer.passage
+        is_placed = offer.passage.place or offer.recorded
+        passage = self._taken = offer.passage if is_placed else offer.passage._replace(section=_NO_HEADING)
         form.set_quote(passage.text, passage.page, passage.section)
         form.answers["read"] = "pdf" if self._is_pdf else "web"
         if offer.recorded:
             form.take_place_of(offer.recorded.record)
-        elif not passage.place:
-            form.ask("section")
 
     def _paste(self, form: RecordForm) -> None:
         # Text pasted from a PDF has line breaks, which must not answer the next questions.

@@ -55,7 +55,8 @@ def add_settings(project: Project, wanted: Wanted) -> bool:
 
 def _edited(text: str, settings: config.Settings, wanted: Wanted) -> str:
     own_table = re.search(r"(?m)^\[tool\.ledger-lint\].*\n", text)
-    start = own_table.end() if own_table else 0
+    opening_comment = re.match(r"(?:#.*\n)*", text)
+    start = found.end() if (found := own_table or opening_comment) else 0
     head, rest = text[:start], text[start:]
     for key, pattern in wanted.patterns.items():
         line = _list_line(settings, key, pattern)

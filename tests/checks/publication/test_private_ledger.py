@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import textwrap
 import tomllib
 
@@ -132,6 +133,7 @@ def test_a_clone_keeps_the_baseline_entries_that_it_cannot_judge(project):
     closed = {PUBLIC: {"missing-evidence": {"R-0001": 1, "R-0009": 1}}}
     project.write(BASELINE, json.dumps({"version": 1, "findings": kept | closed}))
     (project.path / PRIVATE).unlink()
+    shutil.rmtree(project.path / ".git/ledger-lint")
     assert project.run("--update-baseline").status == 0
     assert json.loads(project.read(BASELINE))["findings"] == kept
 

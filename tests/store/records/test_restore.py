@@ -1,6 +1,7 @@
 """Kept versions, `private-missing`, `restore`, and the writes that must not destroy a private ledger."""
 
 import json
+import shutil
 import sys
 
 import pytest
@@ -132,12 +133,14 @@ def test_the_ledger_of_a_removed_worktree_can_be_had_from_the_main_one(paper):
 
 
 def test_a_plain_lint_writes_nothing(repo):
-    private_paper(repo).lint()
+    shutil.rmtree(private_paper(repo).path / ".git/ledger-lint")
+    repo.lint()
     assert not (repo.path / ".git/ledger-lint").exists()
 
 
 def test_a_failure_to_keep_is_said_and_stops_nothing(repo):
-    private_paper(repo).write(".git/ledger-lint", "in the way")
+    shutil.rmtree(private_paper(repo).path / ".git/ledger-lint")
+    repo.write(".git/ledger-lint", "in the way")
     add(repo, 1)
     assert "could be kept" in repo.lint("--staged")["notes"][-1]
 
@@ -253,7 +256,7 @@ def test_a_lost_record_is_seen_though_its_id_went_to_the_same_quote(repo):
     older = repo.read("evidence.jsonl")
     for claim in ("Copper corrodes.", "Salt is to blame."):
         repo.write("evidence.jsonl", older)
-        new = draft(claim=claim, quote=QUOTES["cedar"])
+        new = draft(claim=claim, anchor={"exact": claim}, quote=QUOTES["cedar"])
         assert repo.run("add", "--by", "Ada", stdin=json.dumps(new)).status == 0
     assert "R-0003 (now R-0004)" in repo.run("restore").out
     assert [one["claim"] for one in repo.records("evidence.jsonl")[2:]] == [
