@@ -4,6 +4,8 @@ from collections import Counter
 
 from ledger_lint.ai_evidence import conversion
 from ledger_lint.ai_evidence.conversion import Unconvertible
+from ledger_lint.document.values import with_values
+from ledger_lint.ledger import addresses
 from ledger_lint.ledger.evidence import content_hash, validator
 from ledger_lint.ledger.model import Record
 
@@ -18,6 +20,7 @@ _CARRIED = ("id", "claim", "relation", "note", "quote_hash", "provenance.date")
 
 def to_object(record: Record, with_text: bool) -> tuple[Record, Counter[str]]:
     """The object for a valid record of a full ledger, and the fields that were left out."""
+    record = with_values(record, addresses.cleaned(record))
     field, uri = _source_of(record)
     via, section = record["retrieved_via"], record.get("locator", {}).get("section", "")
     selector = conversion.selector_in(section)

@@ -18,6 +18,8 @@ _QUOTE_STRIDE, _TEXT_STRIDE = 3, 4
 
 Owner = TypeVar("Owner")
 LONG_RUN = 64
+# A run may go on for a few letters past the open text by chance.
+_FEWEST_SECRET_LETTERS = 16
 
 
 def own_parts(text: str, allowed: Sequence[str]) -> list[str]:
@@ -51,6 +53,15 @@ def share_a_run(part: str, quote: str) -> bool:
 def _starts_around(text: str, probe: int) -> range:
     """Where the runs start that hold the probe at this offset."""
     return range(max(probe - _STARTS + 1, 0), min(probe, len(text) - RUN) + 1)
+
+
+def is_open(letters: str, open_text: str) -> bool:
+    """Whether a run of a quote is published anyway. Both are in `bare_letters`."""
+    if letters in open_text:
+        return True
+    starts = (start for start in range(len(letters) - RUN + 1) if letters[start : start + RUN] in open_text)
+    shown = {index for start in starts for index in range(start, start + RUN)}
+    return len(letters) - len(shown) < _FEWEST_SECRET_LETTERS
 
 
 class Run(NamedTuple, Generic[Owner]):

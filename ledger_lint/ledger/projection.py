@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
 from ledger_lint.document import values
-from ledger_lint.ledger import levels
+from ledger_lint.document.model import Document
+from ledger_lint.findings import KeyPath
+from ledger_lint.ledger import addresses, levels
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
+from ledger_lint.ledger.source_text import SourceText, claim_and_anchor
+from ledger_lint.settings.config import find_root
 
-_ARTIFACT_PATHS = (("analysis", "report", "path"), ("analysis", "script", "path"), ("source_code", "path"))
 _NOT_RELATIVE = r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\~]|[^/\\]+@[^/\\]+:"
 _DOCUMENT = r"(?i).*\.(?:tex|ltx|rnw|md|markdown|qmd|rmd|typ|txt|docx|odt|pdf)"
 
@@ -27,8 +31,10 @@ class Projection(NamedTuple):
 
     def record(self, record: Entry) -> dict[str, Any]:
         """Raises ValueError with the reason if the quote has no masked form."""
-        data = self.rebased(record)
+        data = self._cleaned(self._for_others().rebased(record))
         if self.level != "full":
+            if record.withdrawn:
+                data = values.with_values(data, _quotes_cut(record))
             kept = "quote" if self.level == "masked" and record.text("quote") else None
             data = {key: value for key, value in data.items() if key == kept or key not in QUOTE_FIELDS}
             if kept and not self.is_masked_already:
@@ -41,19 +47,42 @@ class Projection(NamedTuple):
         """A copy whose relative paths lead from the destination to the same files."""
         data = dict(record.data)
         if "analysis" in data or "source_code" in data:
-            written = ((path, record.text(*path)) for path in _ARTIFACT_PATHS)
+            written = ((path, record.text(*path)) for path in addresses.ARTIFACT_PATHS)
             moved = [(path, self._rebased(name, self.origin)) for path, name in written if name]
             data = values.with_values(data, moved)
         return data
 
     def header(self, header: dict[str, Any], root: Path) -> dict[str, Any]:
-        return {**self.relocated(header, root), "level": self.level, "max_words": self.max_words}
+        header = self._cleaned(self._for_others().relocated(header, root))
+        return {**header, "level": self.level, "max_words": self.max_words}
 
     def relocated(self, header: dict[str, Any], root: Path) -> dict[str, Any]:
         work = header.get("work")
         if isinstance(work, dict) and isinstance(location := work.get("location"), str):
             header = {**header, "work": {**work, "location": self._location(location, [self.origin, root])}}
         return header
+
+    def _for_others(self) -> "Projection":
+        """From far away, a relative path would name the folders above the project, so use its root."""
+        if self.destination == self.origin or self.destination.is_relative_to(self.origin.parent):
+            return self
+        root = find_root(self.origin)
+        return self if self.destination.is_relative_to(root.parent) else self._replace(destination=root)
+
+    def _cleaned(self, data: dict[str, Any]) -> dict[str, Any]:
+        changes = list(addresses.cleaned(data, self._shortened))
+        return values.with_values(data, changes) if changes else data
+
+    def _shortened(self, names: list[str]) -> str:
+        """A full path may come from another clone, so it also counts as inside if its end is here."""
+        root = find_root(self.origin)
+        top = [name for name in root.parts if name != root.anchor]
+        ends = (names[start:] for start in range(len(names)))
+        inside = names[len(top) :] if names[: len(top)] == top else None
+        inside = inside or next((end for end in ends if os.path.isfile(root.joinpath(*end))), None)
+        if not inside or ".." in inside:
+            return addresses.file_name(names)
+        return files.relative_name(root.joinpath(*inside), self._for_others().destination)
 
     def _location(self, written: str, bases: Iterable[Path]) -> str:
         """A location may also be a repository's name or any other text, which stays."""
@@ -70,6 +99,18 @@ class Projection(NamedTuple):
         return files.relative_name(base / written.replace("\\", "/"), self.destination)
 
 
+def _quotes_cut(record: Entry) -> Iterator[tuple[KeyPath, str]]:
+    """A withdrawn record's sentence may have quoted a source, and may be gone from the manuscript."""
+    passages = _passage_finder(record.document)
+    return ((path, levels.CUT) for path, text in claim_and_anchor(record) if passages(text))
+
+
+@lru_cache(maxsize=1)
+def _passage_finder(document: Document) -> Callable[[str], object]:
+    ledger = Ledger(document)
+    return SourceText([] if ledger.is_redacted else [ledger], ()).passage_finder(ledger)
+
+
 def budget_of(export: Ledger) -> int | None:
     """The word budget that a masked export declares, if it is a usable one."""
     budget = export.header.get("max_words") if export.header and export.level == "masked" else None
@@ -82,12 +123,25 @@ def is_exported_as(record: Entry, export: Ledger) -> bool:
         return False
     projection = _projection_for(export, record.document.file)
     try:
-        if exported.data == projection.record(record):
-            return True
         # Other tools export without rebasing paths.
-        return exported.data == projection._replace(destination=projection.origin).record(record)
+        ways = (projection, projection._replace(destination=projection.origin))
+        return any(_is_alike(exported, way.record(record), record) for way in ways)
     except ValueError:
         return False
+
+
+def _is_alike(exported: Entry, expected: dict[str, Any], original: Entry) -> bool:
+    """A clone that lacks a file cannot tell which folder of the project a full path meant."""
+    if exported.data == expected:
+        return True
+    patterns = addresses.cleaned(original.data, lambda names: f"\0{addresses.file_name(names)}")
+    shortened = [
+        (path, text)
+        for path, pattern in patterns
+        if re.fullmatch(re.escape(pattern).replace("\0", "(?:.*/)?"), text := str(exported.get(*path)))
+    ]
+    is_clean = not any(addresses.cleaned(exported.data))
+    return is_clean and exported.data == values.with_values(expected, shortened)
 
 
 def _projection_for(export: Ledger, original: Path) -> Projection:

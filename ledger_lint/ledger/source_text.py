@@ -1,10 +1,27 @@
 """The quotes that public text must not repeat."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
+from ledger_lint.findings import KeyPath
 from ledger_lint.ledger import copied, hashes
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, strings_in
+from ledger_lint.text.folding import bare_letters
+
+
+class Wording(NamedTuple):
+    """What the authors print in their own work, in `bare_letters`."""
+
+    letters: str = ""
+    gap: str = ""
+    """Why the manuscript, or a part of it, could not be read."""
+
+
+def claim_and_anchor(record: Entry) -> Iterator[tuple[KeyPath, str]]:
+    """The texts that a record takes from the manuscript."""
+    for field in ("claim", "anchor"):
+        yield from strings_in(record.data.get(field), (field,))
 
 
 def normal_quotes(ledgers: Iterable[Ledger]) -> Iterator[tuple[str, Entry]]:
@@ -19,12 +36,19 @@ class SourceText:
     """The quotes of the full ledgers that we can see."""
 
     def __init__(self, originals: Sequence[Ledger], allowed: Sequence[str]) -> None:
-        self._allowed = allowed
-        quotes = dict(normal_quotes(originals))
-        self._index = copied.RunIndex((quote, record, copied.RUN) for quote, record in quotes.items())
+        self._originals, self._allowed = originals, allowed
         self._hashes = {
             one.text("quote_hash") for ledger in originals for one in ledger.records if one.text("quote")
         }
+
+    @cached_property
+    def _index(self) -> copied.RunIndex[Entry]:
+        quotes = dict(normal_quotes(self._originals))
+        return copied.RunIndex((quote, record, copied.RUN) for quote, record in quotes.items())
+
+    @cached_property
+    def _long_runs(self) -> copied.LongRuns:
+        return copied.LongRuns(record for ledger in self._originals for record in ledger.records)
 
     def unseen(self, ledger: Ledger) -> dict[str, Entry]:
         """By hash, the records whose quotes are in no ledger that we can see."""
@@ -50,3 +74,21 @@ class SourceText:
             return None
 
         return quoted_record
+
+    def passage_finder(self, ledger: Ledger) -> Callable[[str], list[copied.Run[Entry]]]:
+        """A function that gives a text's whole quotes and long runs of one. A paraphrase has none."""
+        unseen = self.unseen(ledger)
+        search = hashes.HashSearch(unseen)
+
+        @cache
+        def passages(text: str) -> list[copied.Run[Entry]]:
+            if len(letters := bare_letters(text)) < copied.RUN:
+                return []
+            spans = search.spans(text, copied.RUN) if unseen else ()
+            by_hash = (
+                copied.Run(unseen[one.quote_hash], bare_letters(text[one.start : one.end]), 0)
+                for one in spans
+            )
+            return [*self._long_runs.in_letters(letters), *by_hash]
+
+        return passages

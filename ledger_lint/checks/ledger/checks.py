@@ -1,7 +1,7 @@
 """Runs the ledger rules on each ledger."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger import may_have_unread_ledgers
@@ -9,6 +9,7 @@ from ledger_lint.checks.ledger.rules import LedgerInput, check_ledger, ledger_ch
 from ledger_lint.checks.ledger.rules.file import SYNTAX
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.source_text import Wording
 from ledger_lint.project.exports import neighbours_of
 from ledger_lint.project.model import Project
 
@@ -28,4 +29,11 @@ def check_ledgers(project: Project) -> Iterator[Outcome]:
 def check_content(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     source_text, neighbours = partial(project.source_text, ledger), partial(neighbours_of, project, ledger)
     level = project.level_of(ledger)
-    return check_ledger(LedgerInput(ledger, level, project.allowed_phrases, source_text, neighbours))
+    given = LedgerInput(ledger, level, project.allowed_phrases, source_text, neighbours)
+    return check_ledger(given._replace(wording=cache(partial(_wording, project, ledger))))
+
+
+def _wording(project: Project, ledger: Ledger) -> Wording:
+    from ledger_lint.project.open_text import wording_for
+
+    return wording_for(project, ledger)

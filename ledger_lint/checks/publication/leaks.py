@@ -14,7 +14,7 @@ from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger import hashes
-from ledger_lint.ledger.copied import RUN, LongRuns
+from ledger_lint.ledger.copied import RUN, LongRuns, is_open
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading, losses
@@ -136,7 +136,7 @@ def _keys(project: Project) -> set[str | None]:
 def _first_secret(project: Project, addition: Addition, file: Path, data: bytes) -> _Hit | None:
     text, open_text = decode(data).text, None
     for hit in _hits(project, text):
-        from ledger_lint.checks.publication.open_text import is_open, open_text_for
+        from ledger_lint.project.open_text import open_text_for
 
         open_text = open_text or open_text_for(project, addition.commit, file, data, text)
         if not is_open(hit.letters, open_text):

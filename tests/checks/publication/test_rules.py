@@ -87,14 +87,14 @@ def test_runs_are_compared_with_every_full_ledger_in_sight(repo, original, ignor
     assert ("copied-source-text" in unchecked(repo)) is not seen
 
 
-def test_the_header_and_comments_count_but_claim_anchor_and_short_runs_do_not(folder):
+def test_the_header_claim_and_comments_count_but_short_runs_do_not(folder):
     folder.ledger("full.json", [record()])
     entry = public(claim=QUOTE, anchor={"exact": QUOTE}, note="Marsh orchids flowered ele # x")
     folder.write(
         "a.yaml",
         dump("yaml", [entry], LOCATOR | {"description": PART}) + "# orchids flowered\n# eleven days\n",
     )
-    assert found(folder) == [("copied-source-text", "description"), ("copied-source-text", None)]
+    assert found(folder) == [("copied-source-text", field) for field in ("description", "claim", None)]
 
 
 def test_stock_wording_is_excused_but_not_what_surrounds_it(folder):

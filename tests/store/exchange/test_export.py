@@ -86,7 +86,9 @@ def test_a_quote_of_another_ledger_in_the_project_counts(repo):
 
 def test_allowed_phrases_and_the_works_own_words_may_repeat_a_quote(folder):
     folder.write("ledger-lint.toml", 'allow-phrases = ["flowered eleven days earlier on the grazed"]')
-    folder.ledger("a.jsonl", [record(1, note=SHIFTED, claim=QUOTE, anchor={"exact": QUOTE})])
+    folder.write("paper.md", QUOTE)
+    top = header(work={"title": "Orchids", "type": "manuscript", "location": "paper.md"})
+    folder.ledger("a.jsonl", [record(1, note=SHIFTED, claim=QUOTE, anchor={"exact": QUOTE})], top)
     assert export(folder, "--level", "masked").status == 0
 
 
@@ -138,7 +140,10 @@ def test_artifact_paths_are_rebased(folder):
     own = record(1, evidence_type="analysis_output", analysis=analysis, locator=None)
     folder.ledger("a.jsonl", [own], header(schema_version="0.5.0"))
     export(folder, "--level", "locator")
-    assert folder.records(PUBLIC)[0]["analysis"] == analysis | {"report": report | {"path": "../out/fit.txt"}}
+    assert folder.records(PUBLIC)[0]["analysis"] == {
+        "report": report | {"path": "../out/fit.txt"},
+        "script": {"path": "fit.R"},
+    }
     assert "stale-export" not in folder.rules()
 
 

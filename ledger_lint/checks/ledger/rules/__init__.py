@@ -10,7 +10,7 @@ from ledger_lint.checks import Check, registered_in
 from ledger_lint.findings import Outcome
 from ledger_lint.ledger.levels import Level
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.ledger.source_text import SourceText
+from ledger_lint.ledger.source_text import SourceText, Wording
 
 
 class LedgerInput(NamedTuple):
@@ -26,6 +26,8 @@ class LedgerInput(NamedTuple):
     """The other ledgers whose records it may build on."""
     is_excerpt: bool = False
     """It may name records that it does not hold."""
+    wording: Callable[[], Wording] = Wording
+    """What its manuscript says. It is read only if a claim or anchor repeats a quote."""
 
 
 @cache

@@ -6,25 +6,31 @@ from pathlib import Path
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger import levels
-from ledger_lint.ledger.copied import RUN
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.projection import budget_of
+from ledger_lint.ledger.source_text import Wording
 from ledger_lint.manuscript.bibliography.read import abstracts_in, load_text
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
+from ledger_lint.project.remembered import remembered_of
+from ledger_lint.project.works import is_named_like_a_document
 from ledger_lint.text.folding import bare_letters
 
-# A run may go on for a few letters past the open text by chance.
-_FEWEST_SECRET_LETTERS = 16
 
-
-def is_open(letters: str, open_text: str) -> bool:
-    if letters in open_text:
-        return True
-    starts = (start for start in range(len(letters) - RUN + 1) if letters[start : start + RUN] in open_text)
-    shown = {index for start in starts for index in range(start, start + RUN)}
-    return len(letters) - len(shown) < _FEWEST_SECRET_LETTERS
+def wording_for(project: Project, ledger: Ledger) -> Wording:
+    """What the claims and anchors of a public ledger may repeat of a quote."""
+    # The `work` setting may name the manuscript of the original alone.
+    both = [ledger, *filter(None, [project.original_of(ledger)])]
+    places = [project.works.locate(one) for one in both]
+    main = next((place.file for place in places if place.file), None)
+    texts = [*project.settings.allow_phrases, *_masked_quotes(ledger), *_remembered(project, ledger)]
+    if main is None:
+        is_named = is_named_like_a_document(Path(ledger.header_text("work", "location") or ""))
+        gaps = (one.why_not for one in places if one.missing or is_named)
+        return Wording(_joined(texts), next(gaps, ""))
+    gap = "some of the manuscript cannot be read" if project.works.manuscript_at(main).unread else ""
+    return Wording(f"{_joined(texts)} {letters_of(project, main)}", gap)
 
 
 def open_text_for(project: Project, commit: str | None, file: Path, data: bytes, text: str) -> str:
@@ -44,18 +50,24 @@ def _shown_by(project: Project) -> str:
     texts = list(project.settings.allow_phrases)
     ledgers = dict.fromkeys([*project.visible, *project.private_ledgers])
     for ledger in ledgers:
-        # Every export shows claims and anchors, which are the author's own words.
-        texts += (
-            record.text(*path) or ""
-            for record in ledger.records
-            for path in (("claim",), ("anchor", "exact"))
-        )
+        texts += _remembered(project, ledger)
         if project.is_shared(ledger):
             texts += _masked_quotes(ledger)
         texts += (entry.title or "" for entry in project.works.bibliography_of(ledger).values())
-    for main in set(filter(None, map(project.works.file_of, ledgers))):
-        texts += _wording_of(project, main)
-    return _joined(texts)
+    mains = set(filter(None, map(project.works.file_of, ledgers)))
+    return " ".join([_joined(texts), *(letters_of(project, main) for main in mains)])
+
+
+def _remembered(project: Project, ledger: Ledger) -> Iterator[str]:
+    """The sentences that live records stood for. That one is gone is another rule's finding."""
+    for record, lines in remembered_of(project, ledger).items():
+        for statement in (line.statement for line in lines if line.statement and not record.withdrawn):
+            yield from (statement.sentence, statement.citing)
+
+
+@computed_once
+def letters_of(project: Project, main: Path) -> str:
+    return _joined(_wording_of(project, main))
 
 
 def _wording_of(project: Project, main: Path) -> Iterator[str]:
