@@ -10,8 +10,8 @@ inputs:
     default: "."
   public:
     description: >-
-      `true` treats every ledger as public, except `private` ones. `auto` warns about tracked quotes
-      when the repository is public. `false` does neither.
+      `true` treats every ledger as public, except `private` ones. `auto` fails on tracked quotes,
+      sources and private pages when the repository is public. `false` is for those who may publish them.
     default: auto
   strict:
     description: Fail on warnings too, and when no ledger is found.

@@ -76,9 +76,10 @@ def _append(variable: str, text: str) -> None:
 def _lint() -> int:
     event, public = _event(), _choice("public", ("auto", "true", "false"))
     strict = _choice("strict") == "true"
+    is_public = (event.get("repository") or {}).get("private") is False
     options = Options(
         public=public == "true",
-        public_repository=public == "auto" and (event.get("repository") or {}).get("private") is False,
+        public_repository=public == "true" or (public == "auto" and is_public),
         config=Path(_input("config")) if _input("config") else None,
         require=frozenset(_input("require").replace(",", " ").split()),
         progress=console.progress(),

@@ -9,7 +9,7 @@ from ledger_lint.cli import console
 from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.project.model import Project
-from ledger_lint.project.options import Options, Push
+from ledger_lint.project.options import Options, Push, Sent
 
 _NO_HOOK = (
     "No commit or push was seen, so the files on disk are checked. "
@@ -17,7 +17,17 @@ _NO_HOOK = (
 )
 
 
-def open_projects(paths: Sequence[Path], options: Options) -> list[Project]:
+def open_projects(paths: Sequence[Path], options: Options, is_hook: bool) -> list[Project]:
+    """The projects that `check` or `hook` judges, where it runs."""
+    projects = _as_git_records_them(paths, options) if is_hook else run.open_projects(paths, options)
+    if os.environ.get("GITLAB_CI"):
+        from ledger_lint.workflows.lint.gitlab import in_pipeline
+
+        return [in_pipeline(project, os.environ) for project in projects]
+    return projects
+
+
+def _as_git_records_them(paths: Sequence[Path], options: Options) -> list[Project]:
     """The projects as git is about to record them. Those of other repositories are read from disk."""
     options = options._replace(since=options.since or "HEAD")
     if options.staged or options.rev:
@@ -53,6 +63,10 @@ def _for_running_hook(options: Options) -> Options | None:
         known = _last_seen(remote, ref)
         if known and git.answer(Path.cwd(), "merge-base", known, pushed) != known:
             before = known
+        from ledger_lint.git import pushing
+
+        refs, is_certain = pushing.refs_under_way(Path.cwd(), remote)
+        options = options._replace(sent=Sent(remote, (pushed, *refs), is_certain))
         judged = _for_push(options, remote, ref, pushed, before)
         # A ref that the user named outranks what the remote has.
         return judged if options.since == "HEAD" else options._replace(rev=pushed)
@@ -70,7 +84,7 @@ def pushes(options: Options, remote: str, request: str) -> Iterator[tuple[str, O
         _, pushed, ref, before = words
         # A tag may point at a file instead of a commit.
         if pushed.strip("0") and git.commit_of(Path.cwd(), pushed):
-            yield ref, _for_push(options, remote, ref, pushed, before)
+            yield ref, _for_push(options._replace(sent=Sent(remote, (pushed,))), remote, ref, pushed, before)
 
 
 def _for_push(options: Options, remote: str, ref: str, pushed: str, before: str) -> Options:

@@ -54,7 +54,6 @@ def _check(names: list[str], is_hook: bool, staged: bool, since: str | None) -> 
     from pathlib import Path
 
     from ledger_lint.cli import hook
-    from ledger_lint.engine.run import open_projects
     from ledger_lint.output import text
     from ledger_lint.project.options import Options
     from ledger_lint.workflows.lint.check import check
@@ -63,7 +62,7 @@ def _check(names: list[str], is_hook: bool, staged: bool, since: str | None) -> 
     options = Options(since=since, staged=staged, progress=console.progress())
     if not is_hook:
         hook.refuse_to_pass_for_the_hook(options)
-    report = check(hook.open_projects(paths, options) if is_hook else open_projects(paths, options))
+    report = check(hook.open_projects(paths, options, is_hook))
     console.write(text.render(report, console.wants_colour()))
     return int(report.failed())
 

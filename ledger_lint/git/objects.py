@@ -62,8 +62,9 @@ class ObjectReader:
         return Content(size, data) if process.stdout.read(1) == b"\n" else None
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        # In a partial clone git would download what it lacks, which only the Action may do.
-        offline = () if os.environ.get("GITHUB_ACTIONS") else ("-c", "protocol.allow=never")
+        # In a partial clone git would download what it lacks, which only a CI job may do.
+        is_a_job = os.environ.get("GITHUB_ACTIONS") or os.environ.get("GITLAB_CI")
+        offline = () if is_a_job else ("-c", "protocol.allow=never")
         self._process = subprocess.Popen(
             [*git.COMMAND, *offline, "cat-file", "--batch"],
             cwd=self.root,

@@ -30,7 +30,7 @@ def wording_for(project: Project, ledger: Ledger) -> Wording:
         gaps = (one.why_not for one in places if one.missing or is_named)
         return Wording(_joined(texts), next(gaps, ""))
     gap = "some of the manuscript cannot be read" if project.works.manuscript_at(main).unread else ""
-    return Wording(f"{_joined(texts)} {letters_of(project, main)}", gap)
+    return Wording(f"{_joined(texts)} {_letters_of(project, main)}", gap)
 
 
 def open_text_for(project: Project, commit: str | None, file: Path, data: bytes, text: str) -> str:
@@ -55,7 +55,7 @@ def _shown_by(project: Project) -> str:
             texts += _masked_quotes(ledger)
         texts += (entry.title or "" for entry in project.works.bibliography_of(ledger).values())
     mains = set(filter(None, map(project.works.file_of, ledgers)))
-    return " ".join([_joined(texts), *(letters_of(project, main) for main in mains)])
+    return " ".join([_joined(texts), *(_letters_of(project, main) for main in mains)])
 
 
 def _remembered(project: Project, ledger: Ledger) -> Iterator[str]:
@@ -66,17 +66,19 @@ def _remembered(project: Project, ledger: Ledger) -> Iterator[str]:
 
 
 @computed_once
-def letters_of(project: Project, main: Path) -> str:
-    return _joined(_wording_of(project, main))
+def _letters_of(project: Project, main: Path) -> str:
+    return _joined(wording_of(project, main))
 
 
-def _wording_of(project: Project, main: Path) -> Iterator[str]:
+@computed_once
+def wording_of(project: Project, main: Path) -> list[str]:
     """As it is printed and as it is written."""
     manuscript = project.works.manuscript_at(main)
-    yield manuscript.prose
+    texts = [manuscript.prose]
     for file in manuscript.files:
         with suppress(LedgerLintError):
-            yield load_text(project.tree, file)
+            texts.append(load_text(project.tree, file))
+    return texts
 
 
 def _masked_quotes(export: Ledger) -> list[str]:

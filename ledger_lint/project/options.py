@@ -19,10 +19,19 @@ class Push(NamedTuple):
     """The remote's default branch, unless that is the one being pushed."""
 
 
+class Sent(NamedTuple):
+    """All the branches and tags of a push. Besides the one that is linted, they are searched for leaks."""
+
+    remote: str
+    refs: tuple[str, ...]
+    is_certain: bool = True
+    """False if they are merely all that it could send."""
+
+
 class Options(NamedTuple):
     public: bool = False
     public_repository: bool = False
-    """Warn about tracked quotes, without treating every ledger as public."""
+    """Refuse tracked quotes and sources, without treating every ledger as public."""
     select: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
     config: Path | None = None
@@ -32,6 +41,7 @@ class Options(NamedTuple):
     rev: str | None = None
     push: Push | None = None
     """Takes the place of the commit that `since` names."""
+    sent: Sent | None = None
     require: frozenset[str] = frozenset()
     sources: tuple[Path, ...] = ()
     related: tuple[Path, ...] = ()

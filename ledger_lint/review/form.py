@@ -11,6 +11,8 @@ from ledger_lint.review.judgements import Judgements
 from ledger_lint.review.pair import Background, Pair, Unsettled, marked
 from ledger_lint.text.messages import printable
 
+_PRIVATE = ("# This file holds text from the sources. Keep it private, and do not commit it.",)
+
 
 def blank(fingerprint: str, records: Iterable[Entry], records_only: bool) -> dict[str, Any]:
     whole_text = {
@@ -40,7 +42,7 @@ def as_yaml(
     lines = [
         "# Fill this in, in your own words, then run: ledger-lint review LEDGER --submit THIS-FILE",
         "# Put double quotation marks around a note that holds a colon or a # sign.",
-        "# This file holds text from the sources. Keep it private, and do not commit it.",
+        *(_PRIVATE if any(pair.context or one.text("quote") for one, pair in pairs.items()) else ()),
         f'fingerprint: "{fingerprint}"',
         "reviewer:\n  by_type: human\n  by:  # your name",
         *_unsettled(unsettled),

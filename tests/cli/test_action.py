@@ -74,8 +74,7 @@ def test_errors_fail_the_job_with_annotations_summary_outputs_and_sarif(repo, ac
 @pytest.mark.parametrize(
     ("event", "inputs", "status", "level"),
     [
-        (PUBLIC, {}, 0, "::warning"),
-        (PUBLIC, {"strict": "true"}, 1, "::warning"),
+        (PUBLIC, {}, 1, "::error"),
         (PUBLIC, {"public": "false"}, 0, None),
         ({"repository": {"private": True}}, {}, 0, None),
         ({}, {"public": "True"}, 1, "::error"),
@@ -87,6 +86,24 @@ def test_public(repo, action, event, inputs, status, level):
     job = action(event, **inputs)
     annotations = [line.split()[0] for line in job.log.splitlines() if "(public-quote)" in line]
     assert (job.status, annotations) == (status, [level] if level else [])
+
+
+@pytest.mark.parametrize("make", [private_paper, tracked_paper])
+def test_a_public_repository_fails_on_private_files_however_old(repo, action, make):
+    make(repo).write("review.yaml", repo.run("review", "--records", "--form").out)
+    repo.write("sources/ash.pdf", b"%PDF-1.7\n")
+    repo.write("figure.pdf", b"%PDF-1.7\n")
+    repo.commit()
+    repo.write("notes.txt", "Later")
+    repo.commit()
+    event, checkout = {"before": commit_id(repo, "HEAD~")}, clone(repo)
+
+    def named(event, **inputs):
+        lines = action(event, checkout, **inputs).log.splitlines()
+        return [line.split(",")[0] for line in lines if "::error" in line and "private-text-tracked" in line]
+
+    assert named(event | PUBLIC) == ["::error file=review.yaml", "::error file=sources/ash.pdf"]
+    assert named(event | PUBLIC, public="false") == named(event) == []
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The hook judges what git records. Each test runs under a plain git hook, pre-commit and prek."""
 
 import json
+import os
 import subprocess
 import time
 
@@ -289,14 +290,39 @@ def test_a_private_record_for_another_branch_blocks_neither_commit_nor_push(push
     assert commit(pushed, "--allow-empty")[0] and push(pushed, "main")[0] and push(pushed, "revision")[0]
 
 
-@pytest.mark.parametrize("runner", ["plain"])
-def test_a_plain_hook_judges_every_ref_of_a_push(pushed):
-    pushed.git("branch", "a-sound")
+def test_every_ref_of_a_push_is_searched_and_no_other(pushed):
+    pushed.git("checkout", "-qb", "a-sound")
+    pushed.git("commit", "-qnm", "Sound", "--allow-empty")
     pushed.git("checkout", "-qb", "b-leaky")
     pushed.write("notes.txt", QUOTES["ash"])
     commit_unchecked(pushed)
     pushed.git("tag", "-am", "Tag", "v1")
-    assert not push(pushed, "a-sound", "b-leaky")[0] and not push(pushed, "v1")[0]
+    pushed.git("tag", "-am", "Tag", "v0", "a-sound")
+    pushed.git("checkout", "-q", "a-sound")
+    for arguments in (["a-sound", "b-leaky"], ["v1"], ["--all"], ["--tags"], ["refs/heads/*:refs/heads/*"]):
+        passed, output = push(pushed, *arguments)
+        assert not passed and "notes.txt" in output, output
+    assert attempt(pushed, "-c", "ledger-lint.one-branch=" + str(os.name == "nt"), "push", "origin", "HEAD")[
+        0
+    ]
+
+
+@pytest.mark.parametrize("runner", FRAMEWORKS)
+def test_a_push_that_cannot_be_told_apart_is_searched_whole_and_has_a_way_out(pushed):
+    pushed.git("checkout", "-qb", "leaky")
+    pushed.git("commit", "-qnm", QUOTES["ash"], "--allow-empty")
+    pushed.git("checkout", "-q", "main")
+    pushed.git("commit", "-qnm", "Sound", "--allow-empty")
+    passed, output = push(pushed, "--ipv4", "main")
+    assert not passed and "`leaky`" in output and "git -c ledger-lint.one-branch=true push" in output, output
+    assert attempt(pushed, "-c", "ledger-lint.one-branch=true", "push", "--ipv4", "origin", "main")[0]
+
+
+def test_the_message_of_a_pushed_tag_is_searched(pushed):
+    pushed.git("commit", "-qnm", "Sound", "--allow-empty")
+    pushed.git("tag", "-am", QUOTES["ash"], "v1")
+    passed, output = push(pushed, "main", "--follow-tags")
+    assert not passed and "the tag `v1`" in output, output
 
 
 def test_a_branch_from_before_the_ledger_was_private_does_not_leak_it(repo, runner):

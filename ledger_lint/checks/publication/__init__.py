@@ -5,4 +5,5 @@ from ledger_lint.project.model import Project
 
 def applies(project: Project) -> bool:
     has_secrets = project.candidates.private_anywhere or project.options.public_repository
-    return bool(has_secrets) or any(ledger.is_redacted for ledger in project.ledgers)
+    has_evidence_files = len(project.subjects) > len(project.ledgers)
+    return bool(has_secrets) or has_evidence_files or any(ledger.is_redacted for ledger in project.ledgers)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from ledger_lint.checks import check
-from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE
+from ledger_lint.checks.ledger.rules.publication import COPIED_SOURCE_TEXT, PUBLIC_QUOTE
 from ledger_lint.checks.publication import exports, rules
 from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.document.model import format_of
 from ledger_lint.findings import Outcome, Skipped
-from ledger_lint.ledger.model import Ledger
+from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
+from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 
 
@@ -22,8 +23,19 @@ def check_exports(project: Project) -> Iterator[Outcome]:
 @check(PUBLIC_QUOTE)
 def check_public_repository(project: Project) -> Iterator[Outcome]:
     if project.options.public_repository:
-        for ledger in _tracked_in_full(project):
-            yield from rules.warn_of_tracked_quotes(ledger)
+        reported = {problem.place.file for problem in policy.unwaived(project, _tracked_ledgers(project))}
+        for subject in project.subjects:
+            if _is_unguarded(project, subject) and subject.file not in reported:
+                yield from rules.check_tracked_quotes(subject)
+
+
+@check(PUBLIC_QUOTE, COPIED_SOURCE_TEXT)
+def check_evidence_files(project: Project) -> Iterator[Outcome]:
+    for subject in project.subjects:
+        if isinstance(subject, EvidenceFile):
+            from ledger_lint.checks.publication.evidence_files import check_evidence
+
+            yield from check_evidence(project, subject)
 
 
 @check(rules.PRIVATE_TRACKED)
@@ -35,10 +47,13 @@ def check_private_ledgers(project: Project) -> Iterator[Outcome]:
 def check_other_files(project: Project) -> Iterator[Outcome]:
     options = project.options
     judges_a_change = options.since or options.staged or options.rev or project.root in project.paths
-    if judges_a_change and project.candidates.private_anywhere and project.candidates.listing:
+    is_guarded = options.public_repository or (judges_a_change and project.candidates.private_anywhere)
+    if is_guarded and project.candidates.listing:
         from ledger_lint.checks.publication.leaks import check_leaks
 
-        reported = policy.unwaived(project, _tracked_ledgers(project))
+        reported = policy.unwaived(
+            project, [*_tracked_ledgers(project), *check_public_repository.run(project)]
+        )
         yield from check_leaks(project, {problem.place.file for problem in reported})
 
 
@@ -61,15 +76,13 @@ def _tracked_ledgers(project: Project) -> list[Outcome]:
     return [*_private_tracked(project), *_private_copies(project)] if project.candidates.private else []
 
 
-def _tracked_in_full(project: Project) -> Iterator[Ledger]:
-    """Those that no other Publication rule guards."""
-    for ledger in project.ledgers:
-        if project.is_tracked(ledger) and not (project.is_public(ledger) or project.is_private(ledger)):
-            yield ledger
+def _is_unguarded(project: Project, subject: Subject) -> bool:
+    """Whether git tracks it, and no other Publication rule looks at its quotes."""
+    return project.is_tracked(subject) and not (project.is_public(subject) or project.is_private(subject))
 
 
 def _private_copies(project: Project) -> Iterator[Outcome]:
-    for ledger in _tracked_in_full(project):
+    for ledger in (one for one in project.ledgers if _is_unguarded(project, one)):
         for private in filter(project.is_private, project.visible):
             yield from rules.check_private_copy(ledger, project.name(ledger.file), private)
 

@@ -1,43 +1,27 @@
-"""Searches what a change puts into git for the quotes of private ledgers."""
+"""Searches what a change puts into git for private quotes, cited works, and our own private files."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from itertools import accumulate
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from ledger_lint import files
-from ledger_lint.checks.publication import rules
-from ledger_lint.checks.publication.additions import Addition, additions_of
+from ledger_lint.checks.publication import private_quotes, rules, source_copies, unpacking
+from ledger_lint.checks.publication.additions import Addition, additions_of, messages_of, way_past
+from ledger_lint.checks.publication.private_kinds import private_kind
 from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
+from ledger_lint.checks.publication.unpacking import Part
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
-from ledger_lint.ledger import hashes
-from ledger_lint.ledger.copied import RUN, LongRuns, is_open
+from ledger_lint.ledger.addresses import ARTIFACT_PATHS
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
-from ledger_lint.project import loading, losses
+from ledger_lint.project import loading
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import source_folders
-from ledger_lint.text.decoding import decode, is_binary
-from ledger_lint.text.folding import bare_letters
+from ledger_lint.sources.pdf.client import PdfReader
+from ledger_lint.text.messages import some_of
 
-_MOST_BYTES = 50_000_000
 _HEAD_BYTES = 8000
 _BY_HASH = "without the private ledger, only whole quotes that stand by themselves were looked for"
-
-
-class _Hit(NamedTuple):
-    record: Entry
-    letters: str
-    reading: str
-    """The text that it was found in, and `offset` where in that text's bare letters."""
-    offset: int
-
-    def line(self) -> int:
-        ends = list(accumulate(len(bare_letters(line)) for line in self.reading.split("\n")))
-        return bisect_right(ends, self.offset) + 1
 
 
 def check_leaks(project: Project, reported: Collection[Path]) -> Iterator[Outcome]:
@@ -45,58 +29,124 @@ def check_leaks(project: Project, reported: Collection[Path]) -> Iterator[Outcom
     additions, gap = additions_of(project)
     if gap:
         yield Skipped(PRIVATE_TEXT_TRACKED, project.root, gap)
-    done = set(reported)
-    for addition in additions:
-        file = project.root / addition.name
-        if file in done or addition.name == LOCK_NAME or file in _own_files(project):
-            continue
-        if file.is_relative_to(project.boundary) and (outcome := _judge(project, addition, file)):
-            if isinstance(outcome, Problem):
+    done = {*reported, project.root / LOCK_NAME}
+    binaries: dict[str, None] = {}
+    with closing(PdfReader()) as pdfs:
+        for addition in additions:
+            file = project.root / addition.name
+            if file in done or not file.is_relative_to(project.boundary):
+                continue
+            outcome = _judge(project, addition, pdfs)
+            if isinstance(outcome, Problem) and addition.is_real(project):
                 done.add(file)
-            yield outcome
+                yield _with_its_branch(project, outcome, addition.commit)
+            elif isinstance(outcome, Skipped) and not addition.is_old and private_quotes.are_any(project):
+                if outcome.reason == unpacking.NO_TEXT:
+                    binaries[addition.name] = None
+                else:
+                    yield outcome
+    if binaries:
+        yield Skipped(PRIVATE_TEXT_TRACKED, project.root, f"{unpacking.NO_TEXT}: {some_of([*binaries], 3)}")
+    yield from _in_messages(project)
+
+
+def _in_messages(project: Project) -> Iterator[Problem]:
+    for message in messages_of(project):
+        if hit := private_quotes.first_in(project, Part("", text=message.text), message.commit):
+            what = _quote_of(project, hit.record)
+            problem = rules.quote_in_message(project.root, what, message.commit, message.tag)
+            yield _with_its_branch(project, problem, message.commit, message.tag)
+
+
+def _with_its_branch(project: Project, problem: Problem, commit: str | None, tag: str = "") -> Problem:
+    return problem._replace(help=way_past(project, commit, tag) + problem.help)
+
+
+def _judge(project: Project, addition: Addition, pdfs: PdfReader) -> Outcome | None:
+    name, commit, file = addition.name, addition.commit, project.root / addition.name
+    is_own = file in _own_files(project)
+    if not is_own and source_copies.is_named_as_a_source(project, file):
+        return _as_a_source(project, addition)
+    data, gap = _content(project, addition)
+    if gap:
+        return Skipped(PRIVATE_TEXT_TRACKED, file, gap)
+    if _is_linted_as_public(project, file, data):
+        return None
+    if name in project.candidates.private_anywhere and _has_whole_quotes(loading.as_ledger(file, data)):
+        return rules.private_ledger(file, name, commit)
+    for part in unpacking.Unpacker(pdfs).parts(name, data):
+        # The manuscript may well describe a review form, but it may also be a copy that `embed` made.
+        if (kind := private_kind(part)) and (not is_own or part.note_authors):
+            return rules.private_file(file, name, commit, *kind)
+        if is_own:
+            continue
+        hit = None if addition.is_old else private_quotes.first_in(project, part, commit)
+        if _is_a_source(project, file, part, has_a_quote=bool(hit)):
+            if problem := _as_a_source(project, addition):
+                return problem
+        elif hit:
+            place = Point(file, hit.line() if part.data is data and not data.startswith(b"%PDF-") else 1)
+            return rules.quote_in_file(place, name, _quote_of(project, hit.record), commit)
+        gap = part.gap if part.gap and (part.gap != unpacking.NO_TEXT or not gap) else gap
+    if is_own:
+        return None
+    if gap:
+        return Skipped(PRIVATE_TEXT_TRACKED, file, gap)
+    return (
+        Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH)
+        if private_quotes.are_known_by_hash(project)
+        else None
+    )
+
+
+def _is_a_source(project: Project, file: Path, part: Part, has_a_quote: bool) -> bool:
+    return (
+        source_copies.is_named_as_a_source(project, project.root / part.name)
+        or source_copies.has_confirmed_a_quote(project, part.data)
+        or (
+            has_a_quote
+            and source_copies.is_in_a_sources_folder(project, file)
+            and "quote_hash" not in part.text
+        )
+    )
+
+
+def _as_a_source(project: Project, addition: Addition) -> Problem | None:
+    if source_copies.may_be_published(project, addition.name):
+        return None
+    return rules.source_tracked(project.root / addition.name, addition.name, addition.commit)
+
+
+def _quote_of(project: Project, record: Entry) -> str:
+    ledger = project.name(record.document.file)
+    original = project.settings.for_ledger(ledger).export_of or ledger
+    return f"the quote of {record.id or 'a record'} in {original}, which is private"
+
+
+def _content(project: Project, addition: Addition) -> tuple[bytes, str]:
+    """Or else why it is not searched."""
+    if (start := addition.read(project, _HEAD_BYTES)) is None:
+        return b"", "its content cannot be read"
+    if not unpacking.may_hold_text(start):
+        return b"", unpacking.NO_TEXT
+    data = addition.read(project, unpacking.MOST_BYTES + 1) or b""
+    return (b"", unpacking.TOO_LARGE) if len(data) > unpacking.MOST_BYTES else (data, "")
 
 
 @computed_once
 def _own_files(project: Project) -> set[Path]:
-    """The manuscripts' files. What an author quotes there is quoted on purpose."""
-    manuscripts = map(project.works.manuscript_of, [*project.visible, *project.private_ledgers])
-    return {file for manuscript in manuscripts if manuscript for file in manuscript.files}
-
-
-def _judge(project: Project, addition: Addition, file: Path) -> Outcome | None:
-    name, commit = addition.name, addition.commit
-    if (head := addition.read(project, _HEAD_BYTES)) is None:
-        return Skipped(PRIVATE_TEXT_TRACKED, file, "its content cannot be read")
-    if _is_named_as_a_source(project, file) and addition.is_real(project):
-        return rules.source_tracked(file, name, commit)
-    if is_binary(head):
-        return _judge_binary(project, addition, file)
-    if len(data := addition.read(project, _MOST_BYTES + 1) or b"") > _MOST_BYTES:
-        return Skipped(PRIVATE_TEXT_TRACKED, file, f"it is larger than {_MOST_BYTES // 1_000_000} MB")
-    if _is_linted_as_public(project, file, data):
-        return None
-    if name in project.candidates.private_anywhere and _has_whole_quotes(loading.as_ledger(file, data)):
-        return rules.private_ledger(file, name, commit) if addition.is_real(project) else None
-    if (hit := _first_secret(project, addition, file, data)) is None:
-        return Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH) if _absent_quotes(project) else None
-    if not addition.is_real(project):
-        return None
-    if _may_be_a_source(project, file) and b"quote_hash" not in data:
-        return rules.source_tracked(file, name, commit)
-    ledger = project.name(hit.record.document.file)
-    original = project.settings.for_ledger(ledger).export_of or ledger
-    return rules.quote_in_file(Point(file, hit.line()), name, hit.record, original, commit)
-
-
-def _judge_binary(project: Project, addition: Addition, file: Path) -> Problem | None:
-    if file.suffix.lower() not in (".pdf", ".docx"):
-        return None
-    from ledger_lint.checks.publication import paper_copies
-
-    is_full_copy = paper_copies.has_whole_quotes(file, addition.read(project, _MOST_BYTES) or b"")
-    if is_full_copy and addition.is_real(project):
-        return rules.full_copy(file, addition.name, addition.commit)
-    return None
+    """The manuscripts' files, where a quote stands on purpose, and the authors' own results and code."""
+    ledgers = [*project.visible, *project.private_ledgers]
+    manuscripts = filter(None, map(project.works.manuscript_of, ledgers))
+    artifacts = (
+        files.absolute(base / written.replace("\\", "/"))
+        for ledger in ledgers
+        for record in ledger.records
+        if not record.cites_a_work
+        for written in filter(None, (record.text(*path) for path in ARTIFACT_PATHS))
+        for base in (ledger.file.parent, project.root)
+    )
+    return {file for manuscript in manuscripts for file in manuscript.files}.union(artifacts)
 
 
 def _is_linted_as_public(project: Project, file: Path, data: bytes) -> bool:
@@ -109,86 +159,3 @@ def _is_linted_as_public(project: Project, file: Path, data: bytes) -> bool:
 
 def _has_whole_quotes(ledger: Ledger | None) -> bool:
     return bool(ledger and not ledger.is_redacted and any(record.text("quote") for record in ledger.records))
-
-
-def _may_be_a_source(project: Project, file: Path) -> bool:
-    from ledger_lint.sources.library.index import SUFFIXES
-
-    if file.suffix.lower() not in SUFFIXES:
-        return False
-    folders = {folder for ledger in project.visible for folder in source_folders(project, ledger)}
-    # A pushed branch may have such a folder where the working copy has none.
-    homes = (*(one.file for one in project.visible), *map(project.works.file_of, project.visible))
-    folders.update(home.parent / "sources" for home in homes if home)
-    return any(map(file.is_relative_to, folders - {project.root}))
-
-
-def _is_named_as_a_source(project: Project, file: Path) -> bool:
-    is_pdf, is_key = file.suffix.lower() == ".pdf", file.stem in _keys(project)
-    return (is_pdf and is_key) or ((is_pdf or is_key) and _may_be_a_source(project, file))
-
-
-@computed_once
-def _keys(project: Project) -> set[str | None]:
-    return {one.text("key") for ledger in project.visible for one in ledger.records if one.cites_a_work}
-
-
-def _first_secret(project: Project, addition: Addition, file: Path, data: bytes) -> _Hit | None:
-    text, open_text = decode(data).text, None
-    for hit in _hits(project, text):
-        from ledger_lint.project.open_text import open_text_for
-
-        open_text = open_text or open_text_for(project, addition.commit, file, data, text)
-        if not is_open(hit.letters, open_text):
-            return hit
-    return None
-
-
-def _hits(project: Project, text: str) -> Iterator[_Hit]:
-    from ledger_lint.checks.publication import escapes
-
-    if quotes := _private_quotes(project):
-        for reading in escapes.readings(text):
-            for run in quotes.in_letters(bare_letters(reading)):
-                yield _Hit(run.record, run.letters, reading, run.offset)
-    if absent := _absent_quotes(project):
-        for value, start in escapes.whole_values(text, RUN):
-            for reading in escapes.readings(value):
-                if record := absent.get(hashes.quote_hash(reading)):
-                    yield _Hit(record, bare_letters(reading), text, len(bare_letters(text[:start])))
-
-
-@computed_once
-def _originals(project: Project) -> list[Ledger]:
-    """A linked worktree has no private ledger of its own, so the clone's kept version stands in."""
-    return [one for one in (*project.private_ledgers, *losses.absent_ledgers(project)) if not one.is_redacted]
-
-
-@computed_once
-def _private_quotes(project: Project) -> LongRuns:
-    return LongRuns(record for ledger in _originals(project) for record in _guarded(project, ledger))
-
-
-@computed_once
-def _absent_quotes(project: Project) -> dict[str | None, Entry]:
-    """By hash, the records of exports whose original is not here, as in CI."""
-    known = {project.name(original.file) for original in _originals(project)}
-    exports = (
-        one
-        for one in project.visible
-        if one.is_redacted
-        and project.original_of(one) is None
-        and project.settings_for(one).export_of not in known
-    )
-    return {
-        one.text("quote_hash"): one
-        for export in exports
-        for one in _guarded(project, export)
-        if one.text("quote_hash")
-    }
-
-
-def _guarded(project: Project, ledger: Ledger) -> Iterator[Entry]:
-    own = project.settings_for(ledger)
-    ignore = {**project.settings.for_ledger(own.export_of or "").ignore, **own.ignore}
-    return (one for one in ledger.records if PRIVATE_TEXT_TRACKED.name not in ignore.get(one.id or "", ()))

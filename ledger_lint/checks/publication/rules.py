@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE, PUBLISH_AN_EXPORT
-from ledger_lint.findings import Point, Problem, Rule
+from ledger_lint.checks.ledger.rules.publication import PUBLIC_QUOTE
+from ledger_lint.findings import KeyPath, Point, Problem, Rule
+from ledger_lint.ledger.evidence import EvidenceFile
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.text.messages import count, some_of
 
@@ -21,17 +22,21 @@ committed before, it is still in the history.""",
 PRIVATE_TEXT_TRACKED = Rule(
     "private-text-tracked",
     "Publication",
-    "A commit adds a file that holds a private ledger's quote.",
-    """Each text file that a change adds or alters is searched, whatever its name and even if it is excluded:
-a backup, a full summary, a review packet, the file that you gave to `add`. It is reported if it holds a
-whole quote, or 64 letters and digits of one in a row. What your manuscript quotes openly, what a masked
-export shows, and a bibliography's titles and abstracts are left alone. A tracked source file is a warning.
-Word files and PDFs are not searched, but one that `embed` made at the level `full` is reported.
+    "A commit adds a private ledger's quote, a cited work, or a private page or review form.",
+    """Each file that a change adds or alters is searched, whatever its name and even if it is excluded: text,
+Word files, PDFs, and zip, tar and gzip archives. So is the message of each pushed commit. It is reported
+if it holds a whole quote, or 64 letters and digits of one in a row. What your manuscript quotes openly,
+what a masked export shows, and a bibliography's titles and abstracts are left alone. Other binary files
+are not checked.
 A push is searched commit by commit, since a file that was removed again is still in the history.
+
+A cited work, a review form or packet with source text, and a private page are known without their quotes.
+In a public repository, the Action and the GitLab job report those among all tracked files.
 
 Take the file out with `git rm --cached FILE`, and add it to `.gitignore`. If it is in a commit already,
 that commit must be rewritten: `git reset --soft` to the commit before it, take the file out, and commit
-again. If a quote may be public, list this rule under `ignore` for its record in the private ledger.""",
+again. If a quote may be public, list this rule under `ignore` for its record in the private ledger. If a
+cited work may be, list its exact path under `public`.""",
 )
 PRIVATE_MISSING = Rule(
     "private-missing",
@@ -45,14 +50,23 @@ Run `ledger-lint restore`. If the ledger or the records are meant to go, add `--
 )
 
 
-def warn_of_tracked_quotes(ledger: Ledger) -> Iterator[Problem]:
-    quoting = [record for record in ledger.records if record.text("quote")]
+def check_tracked_quotes(subject: Ledger | EvidenceFile) -> Iterator[Problem]:
+    if isinstance(subject, Ledger):
+        quoting: list[tuple[Entry, KeyPath]] = [
+            (record, ("quote",)) for record in subject.records if record.text("quote")
+        ]
+        help = "Run `ledger-lint init --public`, which keeps the ledger out of git and tracks an export."
+    else:
+        quoting = [(record, paths[0]) for record in subject.records if (paths := record.source_text_paths())]
+        help = "Keep it out of git, or export it again with `--level locator`."
     if quoting:
         message = (
-            f"The repository is public, and this tracked ledger holds {count(len(quoting), 'whole quote')}."
+            f"The repository is public, and this tracked file holds {count(len(quoting), 'whole quote')}."
         )
-        help = f"{PUBLISH_AN_EXPORT} If you may publish them, set the Action's `public` to false."
-        yield quoting[0].problem(PUBLIC_QUOTE, "quote", message, help, severity="warning")
+        help += " If you may publish them, give the Action `public: false`"
+        help += " (on GitLab, set `LEDGER_LINT_PUBLIC` to false)."
+        record, path = quoting[0]
+        yield record.problem(PUBLIC_QUOTE, path, message, help)
 
 
 def private_tracked(file: Path, name: str, why: str = "the settings call it private") -> Problem:
@@ -70,8 +84,7 @@ def _quoted_claims(ledger: Ledger) -> set[tuple[str | None, str]]:
     return {(one.text("claim"), quote) for one in ledger.records if (quote := one.text("quote"))}
 
 
-def quote_in_file(place: Point, name: str, record: Entry, ledger_name: str, commit: str | None) -> Problem:
-    what = f"the quote of {record.id or 'a record'} in {ledger_name}, which is private"
+def quote_in_file(place: Point, name: str, what: str, commit: str | None) -> Problem:
     message = (
         f"Commit {commit[:7]} has a version of this file with {what}."
         if commit
@@ -95,18 +108,30 @@ def private_ledger(file: Path, name: str, commit: str | None) -> Problem:
     return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help)
 
 
-def full_copy(file: Path, name: str, commit: str | None) -> Problem:
-    subject = f"Commit {commit[:7]} holds" if commit else "This is"
-    message = f"{subject} a copy of the paper with whole quotes in its notes."
-    instead = f"Make it again with `embed --level masked --force`, or {_how_to_untrack(name)}"
-    help = _how_to_rewrite(name, commit) if commit else instead
-    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help)
+def quote_in_message(root: Path, what: str, commit: str | None, tag: str) -> Problem:
+    if commit:
+        help = (
+            "If it is the last commit, reword it with `git commit --amend`. Otherwise run "
+            f"`git reset --soft {commit[:7]}~` on that branch, which keeps your files, and commit again."
+        )
+    else:
+        help = f'Run `git tag -d "{tag}"`, and make the tag again with another message.'
+    whose = f"commit {commit[:7]}" if commit else f"the tag `{tag}`"
+    return Problem(PRIVATE_TEXT_TRACKED, Point(root), f"The message of {whose} holds {what}.", help)
+
+
+def private_file(file: Path, name: str, commit: str | None, what: str, instead: str = "") -> Problem:
+    message = f"{f'Commit {commit[:7]} holds' if commit else 'This is'} {what}."
+    help = f"{f'{instead}, or' if instead else 'To keep it private,'} {_how_to_untrack(name)}"
+    return Problem(
+        PRIVATE_TEXT_TRACKED, Point(file), message, _how_to_rewrite(name, commit) if commit else help
+    )
 
 
 def source_tracked(file: Path, name: str, commit: str | None) -> Problem:
-    message = f"{f'Commit {commit[:7]}' if commit else 'This change'} puts a copy of a cited work into git."
-    help = _how_to_rewrite(name, commit) if commit else f"Unless you may publish it, {_how_to_untrack(name)}"
-    return Problem(PRIVATE_TEXT_TRACKED, Point(file), message, help, severity="warning")
+    problem = private_file(file, name, commit, "a copy of a cited work")
+    way_out = f'If you may publish it, list "{name}" under `public` in ledger-lint.toml.'
+    return problem._replace(help=f"{problem.help} {way_out}")
 
 
 def _how_to_untrack(name: str) -> str:

@@ -89,7 +89,7 @@ def command(
         return _check_pushes(
             paths, options, pre_push, strict, lambda report: _show(report, format_, color, verbose)
         )
-    projects = hook.open_projects(paths, options) if is_hook else run.open_projects(paths, options)
+    projects = hook.open_projects(paths, options, is_hook)
     if fixes:
         from ledger_lint.store.records.fix import Fixing
 

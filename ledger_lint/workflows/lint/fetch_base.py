@@ -1,4 +1,4 @@
-"""Works out from GitHub's event which change the Action judges, and fetches its commits."""
+"""Works out from GitHub's event which change a job judges, and fetches its commits."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ def with_change_of(project: Project, event: Mapping[str, Any]) -> Project:
     elif since := _text(event, "before"):
         push = _push(root, event, since)
     project = project.with_options(project.options._replace(since=since, push=push))
-    if since and project.candidates.private:
+    if since and (project.candidates.private or project.options.public_repository):
         _fetch_every_commit(project)
     if _lacks_a_part(project) and git.is_shallow(root):
         git.run(root, *_FETCH, "--unshallow", "origin")

@@ -219,10 +219,14 @@ def test_a_quote_may_be_made_public_by_its_record(paper):
         ("sources/report.txt", ASH),
     ],
 )
-def test_a_tracked_source_is_a_warning(paper, name, content):
+def test_a_tracked_source_is_an_error_unless_its_very_path_is_public(paper, name, content):
     paper.write(name, content)
     paper.git("add", "-A")
-    assert [(one["path"], one["severity"]) for one in staged(paper, "--select", RULE)] == [(name, "warning")]
+    assert [(one["path"], one["severity"]) for one in staged(paper, "--select", RULE)] == [(name, "error")]
+    paper.write(SETTINGS, f'public = ["sources/*"]\n{PRIVATE_SETTINGS}')
+    assert added(paper, "--select", RULE) == [(RULE, name)]
+    paper.write(SETTINGS, f'public = ["{name}"]\n{PRIVATE_SETTINGS}')
+    assert added(paper, "--select", RULE) == []
 
 
 def test_a_clone_without_the_ledger_says_that_it_saw_less(paper):
@@ -300,7 +304,7 @@ def test_patterns_with_accents_hold_in_a_locale_without_them(repo, monkeypatch):
 def test_not_all_in_a_folder_called_sources_is_a_source(paper, name):
     paper.write(name, paper.read(PRIVATE) if "backup" in name else ASH)
     paper.git("add", "-A")
-    assert [one["severity"] for one in staged(paper, "--select", RULE)] == ["error"]
+    assert ["cited work" in one["message"] for one in staged(paper, "--select", RULE)] == [False]
 
 
 def test_nested_settings_guard_the_commit_even_if_it_lacks_them(repo):

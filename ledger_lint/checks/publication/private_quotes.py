@@ -1,0 +1,99 @@
+"""Finds the quotes of private ledgers in a text: by their letters, or by hash where the ledger is absent."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from ledger_lint.checks.publication import escapes
+from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
+from ledger_lint.checks.publication.unpacking import Part
+from ledger_lint.ledger import hashes
+from ledger_lint.ledger.copied import RUN, LongRuns, is_open
+from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.memo import computed_once
+from ledger_lint.project import losses
+from ledger_lint.project.model import Project
+from ledger_lint.text.folding import bare_letters
+
+
+class Hit(NamedTuple):
+    record: Entry
+    letters: str
+    reading: str
+    """The text that it was found in, and `offset` where in that text's bare letters."""
+    offset: int
+
+    def line(self) -> int:
+        ends = list(accumulate(len(bare_letters(line)) for line in self.reading.split("\n")))
+        return bisect_right(ends, self.offset) + 1
+
+
+def are_any(project: Project) -> bool:
+    return bool(_private_quotes(project)) or are_known_by_hash(project)
+
+
+def are_known_by_hash(project: Project) -> bool:
+    return bool(_absent_quotes(project))
+
+
+def first_in(project: Project, part: Part, commit: str | None) -> Hit | None:
+    """The first that the project does not publish on purpose, now or at that commit."""
+    open_text = None
+    for hit in _hits(project, part.text):
+        from ledger_lint.project.open_text import open_text_for
+
+        open_text = open_text or open_text_for(
+            project, commit, project.root / part.name, part.data, part.text
+        )
+        if not is_open(hit.letters, open_text):
+            return hit
+    return None
+
+
+def _hits(project: Project, text: str) -> Iterator[Hit]:
+    if quotes := _private_quotes(project):
+        for reading in escapes.readings(text):
+            for run in quotes.in_letters(bare_letters(reading)):
+                yield Hit(run.record, run.letters, reading, run.offset)
+    if absent := _absent_quotes(project):
+        for value, start in escapes.whole_values(text, RUN):
+            for reading in escapes.readings(value):
+                if record := absent.get(hashes.quote_hash(reading)):
+                    yield Hit(record, bare_letters(reading), text, len(bare_letters(text[:start])))
+
+
+@computed_once
+def _originals(project: Project) -> list[Ledger]:
+    """A linked worktree has no private ledger of its own, so the clone's kept version stands in."""
+    return [one for one in (*project.private_ledgers, *losses.absent_ledgers(project)) if not one.is_redacted]
+
+
+@computed_once
+def _private_quotes(project: Project) -> LongRuns:
+    return LongRuns(record for ledger in _originals(project) for record in _guarded(project, ledger))
+
+
+@computed_once
+def _absent_quotes(project: Project) -> dict[str | None, Entry]:
+    """By hash, the records of exports whose original is not here, as in CI."""
+    known = {project.name(original.file) for original in _originals(project)}
+    exports = (
+        one
+        for one in project.visible
+        if one.is_redacted
+        and project.original_of(one) is None
+        and project.settings_for(one).export_of not in known
+    )
+    return {
+        one.text("quote_hash"): one
+        for export in exports
+        for one in _guarded(project, export)
+        if one.text("quote_hash")
+    }
+
+
+def _guarded(project: Project, ledger: Ledger) -> Iterator[Entry]:
+    own = project.settings_for(ledger)
+    ignore = {**project.settings.for_ledger(own.export_of or "").ignore, **own.ignore}
+    return (one for one in ledger.records if PRIVATE_TEXT_TRACKED.name not in ignore.get(one.id or "", ()))
