@@ -33,13 +33,11 @@ _WORD = r"""[^\s/\\:*?"<>|`{}$]"""
 _SPACED = rf"(?:{_WORD}++(?<![.,;])(?<!\.\w\w\w) ){{0,5}}"
 _TO_A_FILE = rf"(?:{_SPACED}{_WORD}++[/\\]++){{0,40}}{_SPACED}{_WORD}+\.[A-Za-z]\w{{0,7}}\b(?![/\\])"
 _TO_A_SPACE = rf"(?:{_WORD}|[/\\])*(?<![.,;)\]'])"
-_PERSONAL = (
-    rf"(?i:file:)/++(?:[A-Za-z]:[/\\])?|/(?:{_OWN_FOLDERS})/|~[/\\](?!\.)|[A-Za-z]:[/\\]++Users[/\\]++"
-)
+_PERSONAL = rf"(?i:file:)/++(?:[A-Za-z]:[/\\])?|/(?:{_OWN_FOLDERS})/|~/(?!\.)|[A-Za-z]:[/\\]++Users[/\\]++"
 # In a sentence, `/api/v1` and `X:\Omega\to` are no local paths, so more than a slash must speak for one.
 _PATH_IN_PROSE = (
     r"(?i:https?)://\S+|(?<![\w/\\.~-])"
-    rf"((?:{_PERSONAL}|[A-Za-z]:[/\\]++|\\\\){_TO_A_FILE}|(?:{_PERSONAL}){_TO_A_SPACE})"
+    rf"((?:{_PERSONAL}|[A-Za-z]:[/\\]++|[~\\]\\){_TO_A_FILE}|(?:{_PERSONAL}){_TO_A_SPACE})"
 )
 
 Shorten = Callable[[list[str]], str]

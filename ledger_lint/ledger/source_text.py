@@ -46,10 +46,6 @@ class SourceText:
         quotes = dict(normal_quotes(self._originals))
         return copied.RunIndex((quote, record, copied.RUN) for quote, record in quotes.items())
 
-    @cached_property
-    def _long_runs(self) -> copied.LongRuns:
-        return copied.LongRuns(record for ledger in self._originals for record in ledger.records)
-
     def unseen(self, ledger: Ledger) -> dict[str, Entry]:
         """By hash, the records whose quotes are in no ledger that we can see."""
         hashed = ((record.text("quote_hash"), record) for record in ledger.records)
@@ -82,13 +78,14 @@ class SourceText:
 
         @cache
         def passages(text: str) -> list[copied.Run[Entry]]:
-            if len(letters := bare_letters(text)) < copied.RUN:
+            if len(normal := hashes.normal_form(text)) < copied.RUN:
                 return []
             spans = search.spans(text, copied.RUN) if unseen else ()
             by_hash = (
                 copied.Run(unseen[one.quote_hash], bare_letters(text[one.start : one.end]), 0)
                 for one in spans
             )
-            return [*self._long_runs.in_letters(letters), *by_hash]
+            near = dict.fromkeys(run.record for run in self._index.in_letters(normal))
+            return [*(copied.LongRuns(near).in_letters(bare_letters(text)) if near else ()), *by_hash]
 
         return passages

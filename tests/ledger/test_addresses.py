@@ -56,7 +56,7 @@ def test_what_is_taken_out(text, expected):
         "https://doi.org/10.1002/(SICI)1097-0258(19980815)17:15<1661::AID>3.0.CO;2-#",
         "ssh://git@example.org/a.git, or write to ann@example.org",
         "Either/or, 3 mg/kg/day, p=0.05/n, /api/v1/users.json, /etc/hosts and ~/.bashrc",
-        r"For $X:\Omega\to\mathbb{R}$, and A:/B",
+        r"For $X:\Omega\to\mathbb{R}$, A:/B and~\cite{ash}",
         "results/home/fit.txt and ../tmp/fit.txt",
     ],
 )

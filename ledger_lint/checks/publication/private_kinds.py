@@ -16,7 +16,7 @@ _MARKS = (
         _MASKED_INSTEAD,
     ),
 )
-_OF_A_FORM = (r"(?m)^[ \t]*support:", r"(?m)^[ \t]*# Quote: (?!\(There is none)", ">>>")
+_OF_A_FORM = (r"(?m)^[ \t]*support:", r"(?m)^[ \t]*# Quote: ++(?!\(There is none)", ">>>")
 
 
 def private_kind(part: Part) -> tuple[str, str] | None:

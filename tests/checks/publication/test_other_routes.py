@@ -164,7 +164,7 @@ def test_a_form_or_packet_without_source_text_passes(paper):
 def test_a_released_summary_and_a_renamed_source_are_known_in_ci(repo):
     project = unpack("1b58447/project", repo)
     project.write("copy.bin", (project.path / "sources/ash.pdf").read_bytes())
-    project.write("summary.html", project.read("summary.html").replace('"masked">', '"full">'))
+    project.write("summary.html", project.read("summary.html").replace('"locator">', '"full">'))
     project.commit()
     findings = project.lint(clone(project).path, "--rev", "HEAD", "--select", RULE)["findings"]
     assert [one["path"] for one in findings] == ["copy.bin", "summary.html"]
