@@ -78,7 +78,9 @@ def _judge(project: Project, addition: Addition, pdfs: PdfReader) -> Outcome | N
         # The manuscript may well describe a review form, but it may also be a copy that `embed` made.
         if (kind := private_kind(part)) and (not is_own or part.note_authors):
             return rules.private_file(file, name, commit, *kind)
-        if is_own:
+        # The comments in a Word manuscript are no part of what the paper says.
+        is_word_comments = part.note_authors and not part.data
+        if is_own and not is_word_comments:
             continue
         hit = None if addition.is_old else private_quotes.first_in(project, part, commit)
         if _is_a_source(project, file, part, has_a_quote=bool(hit)):
@@ -88,15 +90,9 @@ def _judge(project: Project, addition: Addition, pdfs: PdfReader) -> Outcome | N
             place = Point(file, hit.line() if part.data is data and not data.startswith(b"%PDF-") else 1)
             return rules.quote_in_file(place, name, _quote_of(project, hit.record), commit)
         gap = part.gap if part.gap and (part.gap != unpacking.NO_TEXT or not gap) else gap
-    if is_own:
+    if is_own or not (gap or private_quotes.are_known_by_hash(project)):
         return None
-    if gap:
-        return Skipped(PRIVATE_TEXT_TRACKED, file, gap)
-    return (
-        Skipped(PRIVATE_TEXT_TRACKED, project.root, _BY_HASH)
-        if private_quotes.are_known_by_hash(project)
-        else None
-    )
+    return Skipped(PRIVATE_TEXT_TRACKED, file if gap else project.root, gap or _BY_HASH)
 
 
 def _is_a_source(project: Project, file: Path, part: Part, has_a_quote: bool) -> bool:

@@ -158,4 +158,4 @@ def _document_part(name: str, data: bytes) -> Part:
     """A paragraph a line. Comments, footnotes and deleted text count, since they travel with the file."""
     xml = decode_exactly(data, "replace")
     text = re.sub(_MARKUP, "", re.sub(_PARAGRAPH_END, "\n", xml))
-    return Part(name, text=text, note_authors=re.findall(r':author="([^"]*)"', xml))
+    return Part(name, text=text, note_authors=re.findall(r':comment\s[^<>]*:author="([^"]*)"', xml))

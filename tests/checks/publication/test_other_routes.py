@@ -99,6 +99,14 @@ def test_without_the_ledger_a_paragraph_is_found_by_its_hash(paper):
     assert [one["path"] for one in findings] == ["a.docx", "b.zip"]
 
 
+def test_the_comments_of_a_word_manuscript_are_searched(paper):
+    paper.ledger(PRIVATE, [backing("ash")], head("../paper.docx"))
+    members = {"[Content_Types].xml": "<Types/>", "word/document.xml": f"<w:p>{ASH}</w:p>"}
+    assert judged(paper, {"paper.docx": zipped(members)})[0] == []
+    members["word/comments.xml"] = f'<w:comment w:id="1" w:author="Ann"><w:p>{ASH}</w:p></w:comment>'
+    assert judged(paper, {"paper.docx": zipped(members)})[0] == ["paper.docx"]
+
+
 def test_figures_pass_with_one_short_entry(paper):
     figures = {f"{number}.png": PICTURE + bytes([number]) for number in range(5)}
     refused, reasons = judged(paper, {**figures, "plot.pdf": pdf("Days"), "scan.pdf": pdfs.document([""])})

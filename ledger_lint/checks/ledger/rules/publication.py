@@ -60,14 +60,17 @@ def own_words(entry: Entry) -> list[tuple[KeyPath, str]]:
             if (len(value) >= copied.RUN or not value.isascii()) and key not in _NOT_OWN_WORDS:
                 found.append(((key,), value))
         elif key not in _NOT_OWN_WORDS and _may_hold_a_run(value):
-            found += (one for one in strings_in(value, (key,)) if not _is_a_name(*one))
+            found += (one for one in strings_in(value, (key,)) if not _is_a_name(entry, *one))
     return found
 
 
-def _is_a_name(path: KeyPath, text: str) -> bool:
+def _is_a_name(entry: Entry, path: KeyPath, text: str) -> bool:
     """A title or heading names its subject in the very terms that a quote uses."""
     if path != _SECTION:
         return path == _TITLE
+    quote = bare_letters(entry.text("quote") or "")
+    if len(quote) >= copied.RUN and quote in bare_letters(text):
+        return False
     is_an_excerpt = text.lstrip()[:1].islower() or re.search(r'["“”„«»…]|\.\.\.|(?<!\w)[\'‘]', text)
     return not is_an_excerpt and len(text.split()) <= _MOST_WORDS_OF_A_HEADING
 
@@ -153,7 +156,9 @@ def _passages(given: LedgerInput, source_text: SourceText) -> Iterator[Outcome]:
     ledger, passages = given.ledger, source_text.passage_finder(given.ledger)
     for entry in (*filter(None, [ledger.header]), *ledger.records):
         names = [
-            (path, text) for path in (_TITLE, _SECTION) if _is_a_name(path, text := entry.text(*path) or "")
+            (path, text)
+            for path in (_TITLE, _SECTION)
+            if _is_a_name(entry, path, text := entry.text(*path) or "")
         ]
         for path, text in (*claim_and_anchor(entry), *names):
             if (runs := passages(text)) and (outcome := _judge_passages(given, entry, path, runs)):
