@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
 
+from ledger_lint.document.values import dig, with_values
+from ledger_lint.ledger.addresses import cleaned, without_tokens
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry
 
 # All of these survive an export at any level, so an export can stand in for its private original.
@@ -24,7 +26,8 @@ def digest(value: Any) -> str:
 
 
 def record_digest(record: Entry) -> str:
-    return digest([*map(record.data.get, _REVIEWED), *(record.get(*path) for path in _NESTED)])
+    data = with_values(record.data, cleaned(record.data))
+    return digest([*map(data.get, _REVIEWED), *(dig(data, *path) for path in _NESTED)])
 
 
 def tie_digest(words: Sequence[str], record: Entry) -> str:
@@ -39,7 +42,7 @@ def loose_tie_digest(words: Sequence[str], record: Entry, title: str | None) -> 
 
     `title` is the cited work's in the bibliography.
     """
-    names = (record.text(field) for field in ("quote_hash", "doi", "isbn", "url"))
+    names = (without_tokens(record.text(field) or "") for field in ("quote_hash", "doi", "isbn", "url"))
     evidence = next(filter(None, [*names, title]), record.text("key"))
     is_contrary = record.text("relation") == "contrasts"
     return digest([words, evidence, is_contrary, *(record.get(*path) for path in _ARTIFACTS)])

@@ -8,6 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger_lint.ledger import addresses
+from ledger_lint.project.model import Project
+from ledger_lint.project.options import Options
+from ledger_lint.review.basis import record_digest
+from ledger_lint.sources.quotes.confirmations import work_of
 from tests.papers_in_git import EXPORT, PRIVATE, added, backing, clone, export, head, private_paper
 
 LONG = "a1b2c3d4e5f6a7b8c9d0e1f2"
@@ -124,3 +128,14 @@ def test_a_tracked_export_that_holds_one_is_a_finding(repo):
     paper.write(EXPORT, paper.read(EXPORT).replace("Invented.", "See https://example.org/?token=hush", 1))
     assert ("public-quote", EXPORT) in added(paper)
     assert "hush" not in paper.run().out
+
+
+def test_a_confirmation_and_a_review_hold_for_the_export(repo):
+    paper = private_paper(repo)
+    write(paper, backing("ash", url="https://example.org/a?token=hush", justification="See /home/ann/a.pdf"))
+    export(paper)
+    ours, theirs = (
+        Project.of(paper.path / name, Options()).ledgers[0].records[0] for name in (PRIVATE, EXPORT)
+    )
+    assert ours.data["url"] != theirs.data["url"]
+    assert (work_of(ours), record_digest(ours)) == (work_of(theirs), record_digest(theirs))

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ledger_lint.ledger.addresses import without_tokens
 from ledger_lint.ledger.model import Entry
 from ledger_lint.own_files import (
     COUNT,
@@ -93,7 +94,7 @@ class Confirmation(NamedTuple):
 def work_of(record: Entry) -> str:
     """A digest of the record's best identifier, which may be a private address; empty if it has none."""
     identifier = next(filter(None, map(record.text, ("doi", "isbn", "url"))), "")
-    return identifier and digest(identifier.lower())[:16]
+    return identifier and digest(without_tokens(identifier).lower())[:16]
 
 
 def digest(quote: str) -> str:

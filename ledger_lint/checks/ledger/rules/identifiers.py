@@ -7,6 +7,7 @@ from datetime import date
 from ledger_lint.checks import check
 from ledger_lint.checks.ledger.rules import LedgerInput
 from ledger_lint.findings import Problem, Rule
+from ledger_lint.ledger.addresses import without_tokens
 from ledger_lint.ledger.model import Entry, dotted
 
 BAD_IDENTIFIER = Rule(
@@ -21,10 +22,6 @@ Copy the value again from the source. If a password or token was committed, chan
 )
 
 _URLS = (("url",), ("source_code", "url"), ("analysis", "report", "url"), ("analysis", "script", "url"))
-_CREDENTIALS = re.compile(
-    r"^https?://[^/?#]*@|[?&](?:access_token|api_?key|password|x-amz-signature|x-amz-security-token)=[^&]",
-    re.IGNORECASE,
-)
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\Z")
 
 
@@ -70,6 +67,6 @@ def _check_date(entry: Entry, *path: str) -> Iterator[Problem]:
 
 
 def _check_url(entry: Entry, *path: str) -> Iterator[Problem]:
-    if _CREDENTIALS.search(entry.text(*path) or ""):
+    if (url := entry.text(*path)) and without_tokens(url) != url:
         message = f"`{dotted(path)}` carries credentials: a user name, password or token."
         yield entry.problem(BAD_IDENTIFIER, path, message, "Remove them; if they were shared, change them.")
