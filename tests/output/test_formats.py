@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from ledger_lint.checks import all_rules
-from tests.support import SUFFIXES, corpus, need, record
+from tests.support import COMMAND, SUFFIXES, corpus, need, record
 
 RECORDS = [record(retrieved_via="memory"), record(2, relation="suports")]
 
@@ -111,6 +111,47 @@ def test_no_file_name_fires_a_workflow_command(folder, format):
 def test_a_report_never_overwrites_a_ledger(folder):
     before = folder.ledger("a.json", RECORDS).read_bytes()
     assert (folder.run("--output", "a.json").status, (folder.path / "a.json").read_bytes()) == (2, before)
+
+
+@pytest.mark.parametrize("records", [[], [record()], [record(doi=None), record(2, quote_hash=None)]])
+@pytest.mark.parametrize("format", ["text", "github", "json", "sarif", "gitlab"])
+def test_a_report_of_any_format_is_replaced(folder, format, records):
+    if records:
+        folder.ledger("[draft] a.jsonl", records)
+        folder.write("ledger-lint.toml", '[ledgers."gone.jsonl"]\n')
+    assert folder.run("--format", format, "-v", "--diff", "--output", "out").status != 2
+    folder.write("out", folder.read("out").replace("\n", "\r\n").encode("utf-16"))
+    assert folder.run("--format", "json", "--output", "out").status != 2
+    assert json.loads(folder.read("out"))["version"] == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Three weeks of work",
+        "Ask Ann about this.\nNo problems in 1 ledger (1 record).\n",
+        "No problems in 1 ledger (1 record).\nAsk Ann about this.\n",
+        '{"version": 1, "findings": {}}',
+        '{"runs": [{"tool": {"driver": {"name": "another"}}}]}',
+        '[{"check_name": "E501", "fingerprint": "a"}]',
+        '[{"id": "ash"}]',
+        "\0\1\2",
+    ],
+)
+def test_no_other_file_is_replaced(folder, content):
+    folder.write("mine", content)
+    assert "not an earlier report" in folder.run("--output", "mine").err
+    assert folder.read("mine") == content
+
+
+def test_an_empty_file_takes_the_report_and_a_log_behind_stdout_keeps_its_lines(folder):
+    folder.write("empty", "")
+    folder.run("--output", "empty")
+    assert folder.read("empty").startswith("No ledger found")
+    need(os.path.exists("/dev/stdout"), "/dev/stdout")
+    with open(folder.write("log", "Earlier\n"), "ab") as log:
+        subprocess.run([*COMMAND, "--output", "/dev/stdout"], stdout=log, check=True)
+    assert folder.read("log") == "Earlier\n" + folder.read("empty")
 
 
 def test_rules_are_listed_and_explained(folder):
