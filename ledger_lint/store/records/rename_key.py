@@ -25,6 +25,7 @@ from ledger_lint.store import source_folder, write
 from ledger_lint.store.excuses import write_baseline
 from ledger_lint.store.own_folder import rewrite
 from ledger_lint.store.records import adding
+from ledger_lint.store.records.same_work import KeyedWork, difference
 from ledger_lint.text.decoding import Encoding
 from ledger_lint.text.messages import count, did_you_mean
 
@@ -39,6 +40,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
     if old == new or not new.strip() or not new.isprintable():
         raise Refused("The new key must differ from the old one, and must not be blank.")
     ledgers = sorted(project.visible, key=lambda ledger: ledger.is_redacted)
+    _refuse_another_work(project, ledgers, old, new)
     steps = [
         *_in_ledgers(project, ledgers, old, new),
         *_in_baseline(project, old, new),
@@ -57,6 +59,26 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
             yield f"{project.name(main)} still has {count(cited, 'citation')} of `{old}`; change those too."
         if project.works.library_of(main, ledgers).by_key.keys() & {old, new} == {old}:
             yield f"The bibliography of {project.name(main)} still has `{old}`; change it too."
+
+
+def _refuse_another_work(project: Project, ledgers: Sequence[Ledger], old: str, new: str) -> None:
+    """Each paper has keys of its own, so only those that use `old` count."""
+    papers: dict[Path | None, list[Ledger]] = {}
+    for ledger in ledgers:
+        papers.setdefault(project.works.file_of(ledger), []).append(ledger)
+    for main, own in papers.items():
+        library = project.works.library_of(main, own)
+        before, after = (
+            KeyedWork(
+                [one for ledger in own for one in ledger.live if one.get("key") == key], library.entries(key)
+            )
+            for key in (old, new)
+        )
+        if reason := difference(before, after):
+            raise Refused(
+                f"`{new}` is already the key of another work than `{old}`: {reason}. Nothing was renamed. "
+                "Choose a free key or, if they are one work, first give both the same identifier."
+            )
 
 
 def _in_ledgers(project: Project, ledgers: Sequence[Ledger], old: str, new: str) -> Iterator[Step]:
