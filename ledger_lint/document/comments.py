@@ -40,9 +40,7 @@ def merge_comments(
     if merged.format != "yaml" or not ("#" in theirs.text or "#" in base.text):
         return merged
     incoming, present = _comments(theirs), _comments(merged)
-    before, own, other = (
-        Counter(one.text for one in side) for side in (_comments(base), _comments(ours), incoming)
-    )
+    before, own, other = map(comment_texts, (base, ours, theirs))
     edits = [
         _removal(merged, one)
         for one in present
@@ -52,6 +50,10 @@ def merge_comments(
     placed = [one._replace(path=one.path and locate(one.path)) for one in incoming if wanted[one.text]]
     edits += [_insertion(merged, one) for one in placed if (one.text, one.path) not in there]
     return _edited(merged, edits) if edits else merged
+
+
+def comment_texts(document: Document) -> Counter[str]:
+    return Counter(one.text for one in _comments(document))
 
 
 def _edited(document: Document, edits: list[Splice]) -> Document:

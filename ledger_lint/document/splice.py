@@ -45,9 +45,9 @@ def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -
 
 
 def _wraps(new: Any, old: Any) -> bool:
-    """Whether a filled list has become the last member of a map."""
-    is_map = isinstance(new, dict) and bool(new)
-    return is_map and isinstance(old, list) and bool(old) and same(old, [*new.values()][-1])
+    """Whether a filled list has become the last member of a map. Its items may have changed."""
+    last = [*new.values()][-1] if isinstance(new, dict) and new else None
+    return isinstance(old, list) and isinstance(last, list) and len(old) == len(last) > 0
 
 
 class _Splicer:
@@ -64,6 +64,7 @@ class _Splicer:
         node = member.node
         if parent is None and _wraps(new, old):
             yield from self._wrap(node, new)
+            yield from self.edits(member, None, old, [*new.values()][-1], path)
             return
         pairs = self._pairs(node, old, new)
         if node.style != "lines" and not any(origin for _, origin in pairs):

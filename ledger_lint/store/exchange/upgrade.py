@@ -1,14 +1,17 @@
 """Brings a ledger of any earlier format version up to the latest, in place or in a new file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint import files
-from ledger_lint.document import values
+from ledger_lint.checks.ledger.rules.required import is_cut_short
+from ledger_lint.document import splice, values
+from ledger_lint.document.comments import comment_texts
+from ledger_lint.document.cut_values import refuse_cut_values
 from ledger_lint.document.model import Document, format_of, parse_bytes
 from ledger_lint.document.yaml_scalars import DATE
 from ledger_lint.errors import Refused
@@ -21,11 +24,12 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
+from ledger_lint.store.keep import keep
 from ledger_lint.store.records import queries
 from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.store.records.completion import missing_ids
 from ledger_lint.store.records.updates import with_header
-from ledger_lint.text.messages import listing
+from ledger_lint.text.messages import count, listing
 
 _VERSIONS = ("0.2.0", "0.3.0", "0.4.0", "0.5.0", "0.5.1", "0.5.2")
 LATEST = _VERSIONS[-1]
@@ -41,34 +45,55 @@ class Upgraded(NamedTuple):
     """The ids of `contrasts` records. Before 0.5.2 that also meant a passage which only qualifies a claim."""
 
 
-def import_ledger(source: Path, out: Path, work: Record | None, options: Options) -> Upgraded:
-    """`source` is never changed. Invalid records are written too, and reported."""
+def import_ledger(
+    source: Path,
+    out: Path,
+    work: Record | None,
+    options: Options,
+    warn: Callable[[Iterable[str]], object] = list,
+) -> Upgraded:
+    """`source` is never changed. Invalid records are kept and reported. `warn` hears of lost comments."""
     source, out = files.absolute(source), files.absolute(out)
     if os.path.lexists(out):
         raise Refused(f"{files.display_name(out)} already exists, and was left alone.")
     project, old = Project.of(source, options), Ledger(_read(source))
+    refuse_cut_values(old.document, in_doubt=False)
     header = _header(old, work)
     if project.is_private(old):
         require_untracked(Project.of(out, options), out, "whole quotes of a private ledger")
     projection = Projection("full", None, source.parent, out.parent)
     records = [projection.rebased(Entry(old.document, (), one)) for one in _records(project, old)]
-    value = ledger_value(projection.relocated(header, project.root), records, format_of(out))
-    return _result(old, write.create(out, value, options, may_have_errors=True))
+    header = projection.relocated(header, project.root)
+    if old.document.format == format_of(out) == "yaml":
+        edit = _edit(old, header, records)
+        data = splice.rewrite(old.document, edit.value, edit.requote).to_bytes()
+        written = write.vet(Project.of(out, options), parse_bytes(out, data), may_have_errors=True)
+        write.write_new(out, data)
+        keep(written.project, written.subject)
+    else:
+        written = write.create(
+            out, ledger_value(header, records, format_of(out)), options, may_have_errors=True
+        )
+    warn(_on_comments(old, as_ledger(written.subject)))
+    return _result(old, written)
 
 
 def upgrade_in_place(file: Path, work: Record | None, options: Options) -> Upgraded:
-    """Keeps the file's layout and comments."""
-
     def change(project: Project, subject: Subject) -> write.Edit[Ledger]:
         old = as_ledger(subject)
-        header = _header(old, work)
-        records = zip((record.path for record in old.records), _records(project, old), strict=True)
-        value = values.with_values(old.document.value, records)
-        bare_dates = [path for path, _ in _bare_dates(old)] if old.header else []
-        return write.Edit(with_header(old, value, header), old, bare_dates, may_add_errors=True)
+        return _edit(old, _header(old, work), _records(project, old))
 
     written, old = write.edit(file, change, options)
     return _result(old, written)
+
+
+def _edit(old: Ledger, header: Record, records: list[Record]) -> write.Edit[Ledger]:
+    """Keeps the file's layout and comments."""
+    value = values.with_values(
+        old.document.value, zip((one.path for one in old.records), records, strict=True)
+    )
+    bare_dates = [path for path, _ in _bare_dates(old)] if old.header else []
+    return write.Edit(with_header(old, value, header), old, bare_dates, may_add_errors=True)
 
 
 def _read(file: Path) -> Document:
@@ -114,7 +139,8 @@ def _records(project: Project, old: Ledger) -> list[Record]:
     records = []
     for entry in old.records:
         record = values.with_values(_with_plain_dates(old, entry), added.get(entry.path, ()), order)
-        if entry.get("quote_hash") is None and not old.is_redacted and (quote := entry.text("quote")):
+        needs_hash = entry.get("quote_hash") is None and not (old.is_redacted or is_cut_short(entry))
+        if needs_hash and (quote := entry.text("quote")):
             record = values.with_key(record, "quote_hash", hashes.quote_hash(quote), order)
         if record.get("evidence_kind") == "literature":
             rest = {key: value for key, value in record.items() if key != "evidence_kind"}
@@ -155,6 +181,12 @@ def _result(old: Ledger, written: write.Written) -> Upgraded:
         problems=list(map(_problem, errors)),
         review=[] if version == LATEST else contrary,
     )
+
+
+def _on_comments(old: Ledger, new: Ledger) -> Iterator[str]:
+    if lost := (comment_texts(old.document) - comment_texts(new.document)).total():
+        why = "" if new.document.format == "yaml" else ": only YAML can hold comments"
+        yield f"{new.file.name} lacks {count(lost, 'comment')} of {old.file.name}{why}."
 
 
 def _problem(finding: Finding) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import yaml
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.document.samples import damaged
 from tests.fuzzing import briefly, chances, with_odd_values
-from tests.support import SUFFIXES, dump, header, record
+from tests.support import QUOTE, SUFFIXES, dump, header, record
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -86,3 +87,33 @@ def test_any_ledger_is_upgraded_or_left_alone(folder, chance, suffix, out):
     else:
         assert "in format 0.5.2" in done.out, done.err
         assert "syntax" not in folder.rules(f"new.{out}" if out else old)
+
+
+def commented(head):
+    text = dump("yaml", [record(evidence_kind="literature"), record(2, id=None, quote_hash=None)], head)
+    text = text.replace("relation: supports", "relation: supports  # Ask Ann").replace(
+        "- id", "# First\n- id"
+    )
+    return f"# Top\n{text}# End\n"
+
+
+@pytest.mark.parametrize("out", [[], ["elsewhere/b.yaml"]])
+@pytest.mark.parametrize("head", [None, False])
+def test_yaml_keeps_its_comments(folder, head, out):
+    before = folder.write("a.yaml", commented(head)).read_text()
+    work = [] if head is None else ["--title", "A", "--type", "manuscript"]
+    done = folder.run("upgrade", "a.yaml", *out, *work)
+    after = folder.read(out[0] if out else "a.yaml")
+    assert (done.status, "comment" in done.out, "0.5.2" in after) == (0, False, True)
+    assert re.findall("#.*", after) == re.findall("#.*", before)
+
+
+def test_comments_that_json_cannot_hold_are_counted(folder):
+    folder.write("a.yaml", commented(None))
+    assert "b.jsonl lacks 5 comments of a.yaml" in folder.run("upgrade", "a.yaml", "b.jsonl").out
+
+
+def test_a_quote_that_a_number_sign_cuts_is_neither_copied_nor_hashed(folder):
+    folder.write("a.yaml", dump("yaml", [record(quote_hash=None)]).replace(QUOTE, "It grew on plot #3 only"))
+    assert "would lose text" in folder.run("upgrade", "a.yaml", "b.jsonl").err
+    assert (folder.run("upgrade", "a.yaml").status, "quote_hash" in folder.read("a.yaml")) == (1, False)
