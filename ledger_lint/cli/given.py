@@ -9,8 +9,9 @@ from typing import Any
 
 import click
 
-from ledger_lint import files, git
+from ledger_lint import files, git, limits
 from ledger_lint.document.model import Format, parse_text
+from ledger_lint.document.syntax import Fault
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION
@@ -58,10 +59,14 @@ def own_name(near: Path) -> str:
 
 def read_objects(file: Path | None) -> list[dict[str, Any]]:
     """One object or a list of them, from a file, or from stdin for None and `-`."""
+    from ledger_lint.document.cut_values import refuse_cut_values
+
     if file and str(file) != "-":
-        name, data = file.name, files.read_bytes(file)
+        name, data = file.name, files.read_bytes(file, limits.REQUEST + 1)
     else:
-        name, data = "the input", sys.stdin.buffer.read() if sys.stdin else b""
+        name, data = "the input", sys.stdin.buffer.read(limits.REQUEST + 1) if sys.stdin else b""
+    if len(data) > limits.REQUEST:
+        raise Refused(f"{name} {limits.exceeded(limits.REQUEST)}. Split it into several parts.")
     try:
         text = decode_exactly(data)
     except UnicodeDecodeError:
@@ -74,11 +79,17 @@ def read_objects(file: Path | None) -> list[dict[str, Any]]:
     document = parse_text(Path(name), text, _format_of(text))
     if document.faults:
         places = ((document.lines.position(fault.offset)[0], fault) for fault in document.faults[:10])
-        raise Refused(f"{name} does not parse:", [f"line {line}: {fault.message}" for line, fault in places])
+        reasons = [f"line {line}: {_fault_in_words(fault)}" for line, fault in places]
+        raise Refused(f"{name} does not parse:", reasons)
+    refuse_cut_values(document)
     objects = document.value if isinstance(document.value, list) else [document.value]
     if not objects or not all(isinstance(one, dict) for one in objects):
         raise Refused(f"{name} should hold fields with their values, such as `claim: ...`.")
     return objects
+
+
+def _fault_in_words(fault: Fault) -> str:
+    return f"{'A field ' if fault.kind == 'duplicate-key' else ''}{fault.message} {fault.help}"
 
 
 def _format_of(text: str) -> Format:

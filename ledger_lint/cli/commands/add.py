@@ -49,11 +49,12 @@ def command(
         raise click.UsageError("--model needs --by.")
     if ledger and file is None and _holds_drafts(ledger):
         ledger, file = None, ledger
+    from_file = given.read_objects(file) if file else None
     target = _existing(ledger_or_default(ledger, to_change=True))
     chosen = Options(sources=sources, progress=console.progress())
 
     if file is not None or not given.at_terminal():
-        drafts = given.read_objects(file)
+        drafts = from_file or given.read_objects(None)
         if given.at_terminal() and not (model or skip_source_check):
             _ask_about_sources(target, drafts, chosen)
         signed = [_signed(draft, by, model) for draft in drafts]
@@ -67,15 +68,19 @@ def command(
 
 
 def _holds_drafts(path: Path) -> bool:
-    """Whether a lone argument is FILE and not LEDGER: it holds records, and none of them has an id yet."""
+    """Whether a lone argument is FILE and not LEDGER. One that does not parse is, so its fault is named."""
     if str(path) == "-" or not (path.is_file() and format_of(path)):
         return str(path) == "-" or path.is_file()
     project = Project.of(path, Options())
-    if project.is_declared(files.absolute(path)) or project.load(files.absolute(path)):
+    if project.is_declared(files.absolute(path)):
         return False
-    value = read_document(project.tree, path).value
-    items = value if isinstance(value, list) else [value]
-    return bool(items) and all(isinstance(one, dict) and "claim" in one and "id" not in one for one in items)
+    document = read_document(project.tree, path)
+    if document.faults:
+        return True
+    items = document.value if isinstance(document.value, list) else [document.value]
+    is_laid_out = any(isinstance(one, dict) and one.keys() & {"ledger", "records"} for one in items)
+    is_numbered = document.value is items and all(isinstance(one, dict) and "id" in one for one in items)
+    return not (is_laid_out or is_numbered or project.load(files.absolute(path)))
 
 
 def _existing(ledger: Path) -> Path:

@@ -1,0 +1,27 @@
+"""The largest inputs, in bytes. `benchmarks/bench_memory.py` shows that each is read in 2 GB of memory."""
+
+MB = 1_000_000
+
+LEDGER = 90 * MB
+YAML_LEDGER = 50 * MB
+MANUSCRIPT = 15 * MB
+"""The text of all its files together."""
+WEB_PAGE = 20 * MB
+"""A manuscript or a rendered paper in HTML, much of which is tags."""
+FILE_WITH_PICTURES = 80 * MB
+"""One file of either, with the pictures, scripts and results that it carries."""
+WORD_XML = 60 * MB
+BIBLIOGRAPHY = 70 * MB
+SOURCE_TEXT = 30 * MB
+MARKDOWN_SOURCE = 5 * MB
+"""It is rendered, which for a table takes 300 times its size."""
+PDF_TEXT = 15 * MB
+"""The text of a PDF, be it a source or a rendered paper."""
+PAPER_TO_EMBED = 500 * MB
+"""A PDF, or an unpacked Word file."""
+REQUEST = 20 * MB
+"""What `add`, `update`, `review` and an MCP tool are handed at once."""
+
+
+def exceeded(limit: int) -> str:
+    return f"is larger than {limit // MB} MB"
