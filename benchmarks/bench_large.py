@@ -1,31 +1,19 @@
 """100,000 JSON Lines records: time and memory."""
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import (
-    Command,
     Row,
     lint_command,
     make_records,
     new_project,
+    peak_megabytes,
     rival_command,
     seconds,
     write_ledger,
 )
-
-# Asked of a small process in between: a child's peak starts from its parent's, and this one is large.
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
-
-
-def peak_megabytes(command: Command, cwd: Path) -> float:
-    peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, *command], cwd=cwd))
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def measure(scratch: Path) -> Iterator[Row]:

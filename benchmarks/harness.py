@@ -22,6 +22,11 @@ Command = Sequence[str | Path]
 Record = dict[str, Any]
 HEADER = {"schema_version": "0.4.0", "work": {"title": "An invented thesis", "type": "manuscript"}}
 _TYPESET = ("“{}”", "{}’s", "é{}ü", "{}ﬁ")
+# Asked of a small process in between: a child's peak starts from its parent's, and this one is large.
+_PEAK = (
+    "import resource, subprocess, sys; done = subprocess.run(sys.argv[1:], capture_output=True); "
+    "print(done.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 class Row(NamedTuple):
@@ -176,6 +181,14 @@ def side_by_side(
                     f"{command} exited with {done.returncode}:\n{done.stdout[-900:] + done.stderr}"
                 )
     return [statistics.median(times) for times in samples]
+
+
+def peak_megabytes(command: Command, cwd: Path, status: int = 0) -> float:
+    """Of the largest process of a command, which must exit with `status`."""
+    ended, peak = map(int, subprocess.check_output([sys.executable, "-c", _PEAK, *command], cwd=cwd).split())
+    if ended != status:
+        raise SystemExit(f"{command} exited with {ended}")
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def _clock() -> float:

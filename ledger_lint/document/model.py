@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ledger_lint import limits
 from ledger_lint.document import json_reader, syntax
 from ledger_lint.document.syntax import Fault, Member, Node, Parsed
 from ledger_lint.findings import KeyPath, Span
@@ -129,8 +130,9 @@ class OffsetPlace(NamedTuple):
 
 def read_document(tree: Tree, file: Path) -> Document:
     format = format_of(file) or "json"
-    cause = "The file is larger than 256 MB."
-    if not tree.is_file(file) or tree.size(file) <= syntax.MAX_FILE_BYTES:
+    limit = limits.YAML_LEDGER if format == "yaml" else limits.LEDGER
+    cause = f"The file {limits.exceeded(limit)}."
+    if not tree.is_file(file) or tree.size(file) <= limit:
         try:
             return _read(tree, file, format)
         except MemoryError:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from ledger_lint import limits
 from ledger_lint.findings import KeyPath
 
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_BYTES = limits.YAML_LEDGER
+"""A file within this is parsed whatever its format."""
 MAX_STRING_BYTES = 2**20
 MAX_DEPTH = 64
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.project.options import Options
 from ledger_lint.server import tools
+from ledger_lint.server.sizes import BoundedServer
 from ledger_lint.server.toolbox import Server, Toolbox
 from ledger_lint.version import __version__
 
@@ -61,7 +62,7 @@ _WITH_CORE_TOOLS = "Verifying, reviewing and embedding need this server started 
 def build(root: Path | None = None, only_core: bool = False, schema_version: str | None = None) -> Server:
     """The server with its tools. With `root`, none of them reads or writes outside that folder."""
     instructions = _INSTRUCTIONS.format(afterwards=_WITH_CORE_TOOLS if only_core else _WITH_ALL_TOOLS)
-    server = Server("ledger-lint", instructions=instructions, version=__version__, log_level="WARNING")
+    server = BoundedServer("ledger-lint", instructions=instructions, version=__version__, log_level="WARNING")
     options = Options(confine_to=root and files.resolved(root), schema_version=schema_version)
     toolbox = Toolbox(server, options, CORE_TOOLS if only_core else None)
     for module in pkgutil.iter_modules(tools.__path__):

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from ledger_lint import cache
+from ledger_lint import cache, limits
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.bibliography.read import MAX_BYTES, read_bibliography
+from ledger_lint.manuscript.bibliography.read import read_bibliography
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.tree import Tree
 
@@ -106,7 +106,7 @@ def _open(tree: Tree, file: Path, code_page: str | None) -> EntryIndex:
 
 
 def _cache_key(tree: Tree, file: Path, code_page: str | None) -> str:
-    return f"{tree.digest(file, MAX_BYTES + 1)} {file.name} {code_page}"
+    return f"{tree.digest(file, limits.BIBLIOGRAPHY + 1)} {file.name} {code_page}"
 
 
 def _encoded(value: object) -> bytes:

@@ -3,12 +3,12 @@
 from importlib import import_module
 from pathlib import Path
 
+from ledger_lint import limits
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.tree import Tree
 
-MAX_BYTES = 100_000_000
 _FORMATS = {
     **dict.fromkeys((".bib", ".bibtex", ".biblatex"), "bibtex"),
     **dict.fromkeys((".json", ".yaml", ".yml"), "csl"),
@@ -24,7 +24,7 @@ def is_bibliography(name: str) -> bool:
 def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> Bibliography:
     """Never raises: a file that cannot be read gives a `problem`."""
     try:
-        text = load_text(tree, file, code_page)
+        text = load_text(tree, file, code_page, limits.BIBLIOGRAPHY)
     except LedgerLintError as error:
         return Bibliography(problem=str(error))
     module = _FORMATS.get(file.suffix.lower())
@@ -52,11 +52,13 @@ def abstracts_in(text: str, file: Path) -> list[str]:
     return list(import_module(f"ledger_lint.manuscript.bibliography.entries.{module}").abstracts(text, file))
 
 
-def load_text(tree: Tree, file: Path, code_page: str | None = None) -> str:
+def load_text(
+    tree: Tree, file: Path, code_page: str | None = None, limit: int = limits.FILE_WITH_PICTURES
+) -> str:
     """The text of a manuscript or bibliography file, however it was saved, with `\\n` line ends."""
-    data = tree.read_bytes(file, MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise LedgerLintError(f"{file.name} is larger than {MAX_BYTES // 1_000_000} MB")
+    data = tree.read_bytes(file, limit + 1)
+    if len(data) > limit:
+        raise LedgerLintError(f"{file.name} {limits.exceeded(limit)}")
     if data.startswith(b"version https://git-lfs"):
         raise LedgerLintError(f"{file.name} is a Git LFS pointer; run `git lfs pull`")
     if is_binary(data):

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from ledger_lint import limits
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.tree import Tree
 
-MAX_XML_BYTES = 60_000_000
 _WORKBOOK_TEXT = r"xl/(?:sharedStrings|worksheets/sheet\d{1,2})\.xml"
 _DAMAGE = (LedgerLintError, OSError, EOFError, KeyError, RuntimeError, ValueError, BadZipFile, zlib.error)
 
@@ -38,7 +38,7 @@ def open_part(archive: ZipFile, name: str) -> IO[bytes]:
     return archive.open(name)
 
 
-def read_part(archive: ZipFile, name: str, limit: int = MAX_XML_BYTES) -> bytes:
+def read_part(archive: ZipFile, name: str, limit: int = limits.WORD_XML) -> bytes:
     with open_part(archive, name) as part:
         return part.read(min(limit, archive.getinfo(name).file_size))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ledger_lint import limits
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.bibliography.entry_index import EntryIndex, index_of
 from ledger_lint.manuscript.bibliography.library import Library
@@ -24,10 +25,12 @@ from ledger_lint.manuscript.readers.prose import Prose
 from ledger_lint.manuscript.readers.unread import passed_over
 from ledger_lint.manuscript.readers.unread.typed import TypedCitations
 from ledger_lint.text.messages import printable
+from ledger_lint.text.payload import length_without_payload
 from ledger_lint.tree import Tree
 
 MAX_DEPTH = 60
 _MAX_UNREAD = 200
+_TOO_SHORT_TO_MATTER = 100_000
 _MAX_TABLE_BYTES = 1_000_000
 _NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
@@ -58,7 +61,7 @@ class Reading:
         """Places of keys whose command only looks as if it cites, each with that command."""
         self._suspects: list[passed_over.Suspect] = []
         self._data: dict[Path, list[passed_over.Suspect]] = {}
-        self._depth = 0
+        self._depth = self._length = 0
         self._paths: dict[tuple[str, Path], Path | None] = {}
 
     def load(self, file: Path) -> FileText | None:
@@ -67,10 +70,26 @@ class Reading:
             return None
         self.files[file] = None
         try:
-            return FileText(file, load_text(self.tree, file, self.next_code_page or self.code_page))
+            text = load_text(self.tree, file, self.next_code_page or self.code_page)
         except LedgerLintError as error:
             self.miss(str(error), Position(file, 1, 1))
             return None
+        source = FileText(file, text)
+        # A notebook is mostly results, so only its cells are counted, as they are read.
+        return source if file.suffix.lower() == ".ipynb" or self.admits(source) else None
+
+    def admits(self, source: FileText) -> bool:
+        """Whether the manuscript stays within its limit with this text. If not, that is noted."""
+        is_page = source.file.suffix.lower() in (".html", ".htm", ".xhtml")
+        limit, length = limits.WEB_PAGE if is_page else limits.MANUSCRIPT, len(source.text)
+        if length > _TOO_SHORT_TO_MATTER:
+            length = length_without_payload(source.text, is_page)
+        if self._length + length > limit:
+            reason = f"with {source.file.name}, the manuscript's text {limits.exceeded(limit)}"
+            self.miss(reason, Position(source.file, 1, 1))
+            return False
+        self._length += length
+        return True
 
     def miss(self, reason: str, position: Position) -> None:
         self.note(Unread(printable(reason), position))

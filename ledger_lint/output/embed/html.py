@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from ledger_lint import files
+from ledger_lint import files, limits
 from ledger_lint.errors import Refused
 from ledger_lint.output.embed.html_text import PageText
 from ledger_lint.output.embed.placing import Placement, Spot
@@ -13,6 +13,7 @@ from ledger_lint.output.summary import page as summary
 from ledger_lint.output.summary.model import Checked, Claim, Unsettled
 from ledger_lint.output.summary.overview import counts_of
 from ledger_lint.output.web_page import WebPage
+from ledger_lint.text.payload import length_without_payload
 from ledger_lint.text.splices import Splice
 
 _SECTION = "el-evidence"
@@ -20,7 +21,7 @@ _SECTION = "el-evidence"
 
 class HtmlPaper:
     def __init__(self, file: Path, layout: str = "endnotes") -> None:
-        self._page, self._layout = WebPage(files.read_bytes(file), file.name), layout
+        self._page, self._layout = WebPage(_within_limits(file), file.name), layout
         if any(one.tag == "base" and "href" in one.attributes for one in self._page.elements):
             raise Refused(
                 f"{file.name} has a `<base href>`, so links to the evidence would lead away from the page. "
@@ -58,6 +59,16 @@ class HtmlPaper:
             last = pieces[-1]
             end = last.link.end if last.link else last.end
             yield from (Splice.at(end, _link(one, words)) for one in spot.marked)
+
+
+def _within_limits(file: Path) -> bytes:
+    data = files.read_bytes(file, limits.FILE_WITH_PICTURES + 1)
+    if len(data) > limits.FILE_WITH_PICTURES:
+        excess = limits.exceeded(limits.FILE_WITH_PICTURES)
+        raise Refused(f"{file.name} {excess}. Render it with its pictures in files of their own.")
+    if length_without_payload(data.decode("latin-1"), is_page=True) > limits.WEB_PAGE:
+        raise Refused(f"The text of {file.name} {limits.exceeded(limits.WEB_PAGE)}. Render it in parts.")
+    return data
 
 
 def _link(target: Claim | Unsettled, words: str) -> str:

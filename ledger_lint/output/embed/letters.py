@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 from ledger_lint.text import printed_citations
 from ledger_lint.text.folding import Folded
@@ -21,28 +21,32 @@ class Letters(Text):
         cited = (Span(one.start, one.end) for one in printed_citations.in_paper(text))
         formulas = (Span(*one.span()) for one in re.finditer(UNKNOWN, text))
         passable = [self._places(span) for span in (*asides, *cited, *formulas)]
-        self._passable = {place for places in passable for place in places}
-        self._edges = {self.folded.index_at(edge) for word in _WORD.finditer(text) for edge in word.span()}
-        self._edges.update(edge for places in passable for edge in (places.start, places.stop))
+        # One flag for each place, which for a book takes far less memory than a set of places.
+        self._passable, self._edges = bytearray(len(self.letters) + 1), bytearray(len(self.letters) + 1)
+        for places in passable:
+            self._passable[places.start : places.stop] = b"\1" * len(places)
+            self._edges[places.start] = self._edges[places.stop] = 1
+        for edge in (edge for word in _WORD.finditer(text) for edge in word.span()):
+            self._edges[self.folded.index_at(edge)] = 1
 
     def _places(self, offsets: Span) -> range:
         return range(self.folded.index_at(offsets.start), self.folded.index_at(offsets.end))
 
     def is_word_edge(self, place: int) -> bool:
-        return place in self._edges or not 0 < place < len(self.letters)
+        return not 0 < place < len(self.letters) or bool(self._edges[place])
 
     def is_aside(self, place: int) -> bool:
-        return place in self._passable
+        return 0 <= place < len(self.letters) and bool(self._passable[place])
 
     def marks_at(self, place: int) -> str:
-        return CITATION if place in self._passable or place - 1 in self._passable else ""
+        return CITATION if self.is_aside(place) or self.is_aside(place - 1) else ""
 
     def offsets_of(self, places: Span) -> Span:
         return Span(self.folded.offsets[places.start], self.folded.offsets[places.end - 1] + 1)
 
     def own_letters(self, places: range) -> str:
         """The letters at these places, without those that may be passed over."""
-        return "".join(self.letters[place] for place in places if place not in self._passable)
+        return "".join(self.letters[place] for place in places if not self.is_aside(place))
 
     def words(self) -> Iterator[Word]:
         """The text as an anchor's words. `UNKNOWN` stands for some that it leaves out."""
@@ -54,6 +58,6 @@ class Letters(Text):
             if certainty != "name"
             for place in self._places(Span(start, end))
         }
-        for start, end in pairwise(sorted({0, *self._edges, len(self.letters)})):
+        for start, end in pairwise(sorted({0, *compress(count(), self._edges), len(self.letters)})):
             word = self.letters[start:end]
             yield Word("", "left-out") if word == UNKNOWN else Word(word, kinds.get(start, "plain"))

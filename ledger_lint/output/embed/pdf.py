@@ -1,14 +1,13 @@
 """Highlights the claims in a PDF, each in the colour of its state and with its evidence as a note."""
 
 import re
-import tempfile
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import accumulate
 from pathlib import Path
 
-from ledger_lint import files
+from ledger_lint import limits
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import author_of_notes
 from ledger_lint.output.embed import notes
@@ -35,6 +34,10 @@ _LINE_NUMBER = re.compile(rf"(?<![^\n{LINE_END_HYPHEN}])\d{{1,4}}(?!\d)|(?<!\d)\
 class PdfPaper:
     def __init__(self, file: Path) -> None:
         self._file = file
+        if file.stat().st_size > limits.PAPER_TO_EMBED:
+            raise Refused(
+                f"{file.name} {limits.exceeded(limits.PAPER_TO_EMBED)}. Render it with smaller pictures."
+            )
         with self._reader() as reader:
             pages, authors = reader.printed(file)
         text = "".join(f"{page}\n" for page in pages)
@@ -59,9 +62,8 @@ class PdfPaper:
         tone = placement.unsettled[0].label.tone if placement.unsettled else "unknown"
         wanted = [Note(0, [], opening, author_of_notes(level), _COLOURS[tone])]
         wanted += (note for spot in placement.spots for note in self._notes(spot, level))
-        with tempfile.TemporaryDirectory() as scratch, self._reader() as reader:
-            reader.copy_with_notes(self._file, copy := Path(scratch, "copy.pdf"), wanted)
-            return files.read_bytes(copy)
+        with self._reader() as reader:
+            return reader.copy_with_notes(self._file, wanted)
 
     def _notes(self, spot: Spot, level: str) -> Iterator[Note]:
         """A note for each page that the spot's words are on."""

@@ -11,6 +11,7 @@ from html import escape
 from itertools import count
 from pathlib import Path
 
+from ledger_lint import limits
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.levels import author_of_notes
 from ledger_lint.manuscript.readers import office
@@ -26,7 +27,6 @@ from ledger_lint.tree import Tree
 
 _NO_RELATIONS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
-_MOST_BYTES = 2_000_000_000
 
 
 class WordPaper:
@@ -34,6 +34,8 @@ class WordPaper:
         self._file = file
         with self._refusing():
             self._package = package = Package(Tree(), file)
+            if sum(package.sizes.values()) > limits.PAPER_TO_EMBED:
+                raise ValueError(f"unpacked, it {limits.exceeded(limits.PAPER_TO_EMBED)}")
             self._document, self._text = package.part(package.main), DocumentText(package)
             root = self._text.root
             declaration = f"xmlns:{root.prefix[:-1]}"
@@ -44,6 +46,8 @@ class WordPaper:
             self._comments = package.part(name) if name else XmlPart(empty)
             self._comments_root, comments = self._comments.outline()
         self.printed = self._text.printed
+        if len(self.printed.text) > limits.MANUSCRIPT:
+            raise Refused(f"The text of {file.name} {limits.exceeded(limits.MANUSCRIPT)}. Save it in parts.")
         self.level = next(filter(None, (notes.level_of(one.get("author")) for one in comments)), None)
 
     @contextmanager
@@ -140,8 +144,6 @@ def _text(w: str, text: str) -> str:
 
 
 def copy_of(file: Path, package: Package, document: bytes, comments: bytes) -> bytes:
-    if sum(package.sizes.values()) > _MOST_BYTES:
-        raise ValueError("it unpacks to more than 2 GB")
     changed, out = {package.main: document, **_with_comments(package, comments)}, io.BytesIO()
     with office.archive_at(Tree(), file) as archive, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as copy:
         for name in dict.fromkeys([*package.sizes, *changed]):

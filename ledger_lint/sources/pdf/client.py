@@ -57,8 +57,9 @@ class PdfReader:
         pages = self._ask({"file": str(file), "printed": True})["printed"]
         return [text for text, _ in pages], [author for _, authors in pages for author in authors]
 
-    def copy_with_notes(self, file: Path, copy: Path, notes: list[Note]) -> None:
-        self._ask({"file": str(file), "notes": notes, "copy": str(copy)})
+    def copy_with_notes(self, file: Path, notes: list[Note]) -> bytes:
+        """It comes through the pipe, since PDFium would not tell that a full disk had cut a file short."""
+        return bytes(self._ask({"file": str(file), "notes": notes})["bytes"])
 
     def close(self) -> None:
         if worker := self._worker:
@@ -74,6 +75,9 @@ class PdfReader:
             worker.stdin.write(json.dumps(request).encode() + b"\n")
             worker.stdin.flush()
             reply = json.loads(worker.stdout.readline())
+            reply["bytes"] = worker.stdout.read(reply["size"])
+            if len(reply["bytes"]) < reply["size"]:
+                raise BrokenPipeError
         except (OSError, ValueError):
             self.close()
             if not is_second_try:

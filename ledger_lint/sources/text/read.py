@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from ledger_lint import limits
 from ledger_lint.sources.model import Sheet, Unreadable, shown
 from ledger_lint.sources.pdf.client import PdfReader, as_sheet
 from ledger_lint.sources.text.remembered import remembered
@@ -13,7 +14,6 @@ from ledger_lint.sources.text.source import Source
 from ledger_lint.text.decoding import decode, is_binary
 
 _PAGES_WITH_A_DOI = 2
-_MOST_TEXT_BYTES = 30_000_000
 
 
 def printed_pages(file: Path) -> list[str]:
@@ -75,9 +75,10 @@ def _head(file: Path, size: int) -> bytes:
 def _read_text(file: Path) -> Source:
     from ledger_lint.sources.text import markup
 
-    data, suffix = _head(file, _MOST_TEXT_BYTES + 1), file.suffix.lower()
-    if len(data) > _MOST_TEXT_BYTES:
-        raise Unreadable("is too large to read")
+    suffix = file.suffix.lower()
+    limit = limits.MARKDOWN_SOURCE if suffix == ".md" else limits.SOURCE_TEXT
+    if len(data := _head(file, limit + 1)) > limit:
+        raise Unreadable(f"{limits.exceeded(limit)}, which is too large to read")
     if is_binary(data):
         raise Unreadable("is not a text file")
     text, is_guessed = decode(data)

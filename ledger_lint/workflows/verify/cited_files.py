@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ledger_lint import files
+from ledger_lint import files, limits
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import Ledger
@@ -20,7 +20,7 @@ from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.workflows.verify import cited_in_project
 from ledger_lint.workflows.verify.reading import Item, Reading, unread_lines
 
-MOST_BYTES = 50_000_000
+MOST_BYTES = limits.MANUSCRIPT
 _BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".bbl", ".ris", ".json", ".yaml", ".yml")
 
 
@@ -58,6 +58,10 @@ def _in_other_file(project: Project, file: Path, covering: list[Ledger]) -> Read
     data = files.read_bytes(file, MOST_BYTES + 1)
     if file.suffix.lower() == ".pdf" or data.startswith(b"%PDF-"):
         return _in_pdf(file, project.name(file))
+    if file.suffix.lower() in _BIBLIOGRAPHIES and file.stat().st_size > limits.BIBLIOGRAPHY:
+        raise LedgerLintError(
+            f"cannot read {files.display_name(file)}: it {limits.exceeded(limits.BIBLIOGRAPHY)}"
+        )
     if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(project, file)).entries:
         return _in_bibliography(project, file, bibliography, covering)
     real = files.resolved(file)
@@ -65,6 +69,8 @@ def _in_other_file(project: Project, file: Path, covering: list[Ledger]) -> Read
     manuscript = project.works.manuscript_at(real) if is_manuscript else None
     if manuscript and (manuscript.citations or (manuscript.format == "docx" and manuscript.prose.strip())):
         return cited_in_project.in_manuscript(project, real)
+    if manuscript and manuscript.format == "docx" and manuscript.unread:
+        raise LedgerLintError(f"{manuscript.unread[0].reason}.")
     text = text_of(data, files.display_name(file))
     reading = in_text(_cells_apart(text) if file.suffix.lower() == ".csv" else text, project.name(file), file)
     if manuscript:
@@ -85,7 +91,9 @@ def _bibliography(project: Project, file: Path) -> Bibliography:
     if file.suffix.lower() != ".ris":
         return read_bibliography(project.tree, file)
     # Reference managers export no ID. A manuscript cannot cite such an entry, but it can be verified.
-    return ris.parse(re.sub(r"(?m)^ER {1,2}-.*", "ID  - ", load_text(project.tree, file)), file)
+    return ris.parse(
+        re.sub(r"(?m)^ER {1,2}-.*", "ID  - ", load_text(project.tree, file, None, limits.BIBLIOGRAPHY)), file
+    )
 
 
 def _in_bibliography(project: Project, file: Path, read: Bibliography, covering: list[Ledger]) -> Reading:
@@ -106,7 +114,7 @@ def _cells_apart(table: str) -> str:
 
 def text_of(data: bytes, name: str) -> str:
     if len(data) > MOST_BYTES:
-        raise LedgerLintError(f"cannot read {name}: it is larger than {MOST_BYTES // 1_000_000} MB")
+        raise LedgerLintError(f"cannot read {name}: it {limits.exceeded(MOST_BYTES)}")
     text = decode(data).text
     if is_binary(data) or text.startswith("{\\rtf"):
         raise LedgerLintError(f"cannot read {name}: it is not plain text. Save it as text first.")

@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 
-from ledger_lint.manuscript.readers import office
+from ledger_lint import limits
 from tests.manuscript.support import (
     csl_citation,
     docx,
@@ -162,5 +162,5 @@ def test_damage_is_named(folder, content, cause):
 
 
 def test_an_oversized_file_is_not_unpacked(folder):
-    manuscript = read(folder, "a.docx", docx(" " * office.MAX_XML_BYTES))
+    manuscript = read(folder, "a.docx", docx(" " * limits.WORD_XML))
     assert reasons(manuscript.unread) == ["cannot read a.docx: its text unpacks to more than 60 MB"]

@@ -1,7 +1,11 @@
+import subprocess
+
 import pypdf
+import pytest
 
 from tests.output.embed.papers import anchored, annotations, embedded
 from tests.pdfs import column, document, line
+from tests.support import COMMAND
 
 SENTENCE = "Grazing in winter brings the flowering of marsh orchids forward by many days"
 
@@ -33,3 +37,17 @@ def test_a_scan_is_refused(folder):
     folder.ledger("a.jsonl", anchored(SENTENCE))
     folder.write("paper.pdf", document([""]))
     assert "only pictures" in folder.run("embed", "paper.pdf", "copy.pdf").err
+
+
+def test_a_copy_that_does_not_fit_is_never_left_cut_short(folder):
+    resource = pytest.importorskip("resource")
+    folder.ledger("a.jsonl", anchored(SENTENCE))
+    size = folder.write("paper.pdf", document([column(SENTENCE)] * 100)).stat().st_size
+    done = subprocess.run(
+        [*COMMAND, "embed", "paper.pdf", "copy.pdf"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size // 2, size // 2)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "cannot write copy.pdf" in done.stderr) == (2, True)
+    assert not list(folder.path.glob("*copy*"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
+from ledger_lint import limits
 from ledger_lint.manuscript.readers import office
 from ledger_lint.manuscript.readers.docx.xml_part import XmlPart
 from ledger_lint.tree import Tree
@@ -42,8 +43,8 @@ class Package:
 
     def _unpack(self, archive: ZipFile, *names: str) -> None:
         for name in filter(self.sizes.__contains__, names):
-            if sum(map(len, self.parts.values())) + self.sizes[name] > office.MAX_XML_BYTES:
-                raise office.Unfit(f"its text unpacks to more than {office.MAX_XML_BYTES // 1_000_000} MB")
+            if sum(map(len, self.parts.values())) + self.sizes[name] > limits.WORD_XML:
+                raise office.Unfit(f"its text unpacks to more than {limits.WORD_XML // limits.MB} MB")
             self.parts[name] = office.read_part(archive, name)
 
     def part(self, name: str) -> XmlPart:

@@ -51,7 +51,9 @@ def cells_of(document: MarkdownDocument, source: FileText) -> Iterator[tuple[Cel
         for label in strings(dig(cell, "metadata", "label")):
             document.label(label, source, start)
         kind = dig(cell, "cell_type")
-        yield Cell(source, text, start, end), kind == "markdown" or (kind == "raw" and text.startswith("---"))
+        if not document.reading.admits(found := Cell(source, text, start, end)):
+            return
+        yield found, kind == "markdown" or (kind == "raw" and text.startswith("---"))
 
 
 def _written_sources(text: str) -> Iterator[tuple[Any, tuple[int, int]]]:

@@ -1,9 +1,10 @@
 """The process that runs PDFium, so that a file which hangs or crashes it costs only that file.
 
-It reads one JSON request a line and writes one JSON reply a line.
+It reads one JSON request a line and writes one JSON reply a line. A reply's `bytes` follow its line.
 """
 
 import faulthandler
+import io
 import json
 import os
 import sys
@@ -14,14 +15,18 @@ from typing import Any
 
 import pypdfium2
 
+from ledger_lint import limits
 from ledger_lint.sources.pdf.worker.glyphs import text_of, vetted_text_of
 from ledger_lint.sources.pdf.worker.highlights import highlights_on
 from ledger_lint.sources.pdf.worker.lines import read_sheet
 from ledger_lint.sources.pdf.worker.notes import add_note, printed_on
 
-_MOST_MEMORY = 3 << 30
-_MOST_CHARACTERS = 30_000_000
+_MOST_MEMORY = 1_400 * limits.MB
 _STEPS_A_FILE = 15
+
+
+class _TooMuchText(Exception):
+    pass
 
 
 class _PdfFile:
@@ -42,14 +47,16 @@ class _PdfFile:
             if "highlights" in request:
                 return {"highlights": list(self._highlights(document))}
             if "printed" in request:
-                return {"printed": list(map(printed_on, self._pages(document, range(len(document)))))}
+                return {"printed": list(self._printed(document))}
             if "notes" in request:
-                return self._copy_with_notes(document, request["notes"], request["copy"])
+                return self._copy_with_notes(document, request["notes"])
             pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
             return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
         except pypdfium2.PdfiumError as error:
             locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
             return {"error": "is encrypted" if error.err_code in locked else "is damaged or not a PDF"}
+        except _TooMuchText:
+            return {"error": f"is too large to read: its text {limits.exceeded(limits.PDF_TEXT)}"}
         except (OverflowError, MemoryError):
             return {"error": "is too large to read"}
         finally:
@@ -71,18 +78,28 @@ class _PdfFile:
         for index, page in enumerate(self._pages(document, range(len(document)))):
             yield from ((index, text) for text in highlights_on(page))
 
+    def _printed(self, document: Any) -> Iterator[tuple[str, list[str]]]:
+        size = 0
+        for text, authors in map(printed_on, self._pages(document, range(len(document)))):
+            if (size := size + len(text)) > limits.PDF_TEXT:
+                raise _TooMuchText
+            yield text, authors
+
     def _pages(self, document: Any, indexes: Iterable[int]) -> Iterator[Any]:
         for index in indexes:
             self._restart_watchdog()
             yield (page := document[index])
             page.close()
 
-    def _copy_with_notes(self, document: Any, notes: list[list[Any]], copy: str) -> dict[str, Any]:
+    def _copy_with_notes(self, document: Any, notes: list[list[Any]]) -> dict[str, Any]:
         for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
             add_note(page, *note[1:])
         self._restart_watchdog()
-        document.save(copy)
-        return {}
+        document.save(copy := io.BytesIO())
+        # PDFium goes on as if nothing had happened when a write fails.
+        if not (data := copy.getvalue())[-20:].rstrip().endswith(b"%%EOF"):
+            raise MemoryError
+        return {"bytes": data}
 
     def _texts(self, document: Any, count: int) -> Iterator[str]:
         deadline, size = time.process_time() + _STEPS_A_FILE * self._patience, 0
@@ -91,7 +108,9 @@ class _PdfFile:
             text = text_of(page.get_textpage())
             page.close()
             size += len(text)
-            if size > _MOST_CHARACTERS or time.process_time() > deadline:
+            if size > limits.PDF_TEXT:
+                raise _TooMuchText
+            if time.process_time() > deadline:
                 raise OverflowError
             if time.monotonic() - self._restarted_at > self._patience / 10:
                 self._restart_watchdog()
@@ -115,4 +134,8 @@ def serve(patience: float) -> None:
     reader = _PdfFile(patience)
     print("{}", flush=True)
     for line in sys.stdin:
-        print(json.dumps(reader.answer(json.loads(line))), flush=True)
+        reply = reader.answer(json.loads(line))
+        data = reply.pop("bytes", b"")
+        sys.stdout.buffer.write(json.dumps(reply | {"size": len(data)}).encode() + b"\n")
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
