@@ -139,7 +139,12 @@ def cases() -> Iterator[tuple[str, int, Make, tuple[str, ...]]]:
     for suffix, limit in (("jsonl", limits.LEDGER), ("json", limits.LEDGER), ("yaml", limits.YAML_LEDGER)):
         make = partial(ledger, f"evidence.{suffix}")
         yield f"Ledger, .{suffix}", limit, make, _LINT
-        yield f"Ledger, .{suffix}, updated", limit, make, ("update", "R-0002", "note=Read.", "--by", "A")
+        yield (
+            f"Ledger, .{suffix}, updated",
+            limits.LEDGER_TO_CHANGE,
+            make,
+            ("update", "R-0002", "note=Read.", "--by", "A"),
+        )
     for name, make in {
         "text on one line": text("sources/source1.txt", "TEXT. "),
         "Markdown": text("sources/source1.md", "TEXT *in situ*.\n\n"),

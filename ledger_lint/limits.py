@@ -4,6 +4,8 @@ MB = 1_000_000
 
 LEDGER = 90 * MB
 YAML_LEDGER = 50 * MB
+LEDGER_TO_CHANGE = 50 * MB
+"""A change holds the old and the new version at once."""
 MANUSCRIPT = 15 * MB
 """The text of all its files together."""
 WEB_PAGE = 20 * MB
@@ -17,7 +19,7 @@ MARKDOWN_SOURCE = 5 * MB
 """It is rendered, which for a table takes 300 times its size."""
 PDF_TEXT = 15 * MB
 """The text of a PDF, be it a source or a rendered paper."""
-PAPER_TO_EMBED = 500 * MB
+PAPER_TO_EMBED = 300 * MB
 """A PDF, or an unpacked Word file."""
 REQUEST = 20 * MB
 """What `add`, `update`, `review` and an MCP tool are handed at once."""

@@ -86,3 +86,10 @@ def test_the_server_refuses_a_large_request_and_repeats_no_long_one(folder):
         for method in ("read_resource", "get_prompt"):
             with pytest.raises(MCPError, match=r"^A name or an address is longer than 5,000 characters\.$"):
                 agent.ask(method, "ledger-lint://rules/" + "a" * 100_000)
+
+
+def test_a_ledger_too_large_to_change_is_left_as_it_is(folder, monkeypatch):
+    monkeypatch.setattr(limits, "LEDGER_TO_CHANGE", 100)
+    before = folder.ledger("a.jsonl", [record()]).read_bytes()
+    assert "too large to change" in folder.run("update", "R-0001", "note=Read.").err
+    assert (folder.path / "a.jsonl").read_bytes() == before

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from ledger_lint import limits
 from ledger_lint.document.model import Document
 from ledger_lint.document.render import Renderer, model_for
 from ledger_lint.document.syntax import Member, Node
@@ -28,6 +29,9 @@ class _Addition(NamedTuple):
 
 def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -> Document:
     """The document with `value`, parsed again to prove it. Strings at `requote` are written anew."""
+    if len(document.text) > limits.LEDGER_TO_CHANGE:
+        excess = limits.exceeded(limits.LEDGER_TO_CHANGE)
+        raise Refused(f"{document.file.name} {excess}, too large to change. Split it into several ledgers.")
     try:
         found = _Splicer(document, requote).edits(document.find(())[0], None, document.value, value, ())
         edits = sorted(found, key=lambda edit: edit[:2])
@@ -38,9 +42,9 @@ def rewrite(document: Document, value: Any, requote: Collection[KeyPath] = ()) -
     except (ValueError, TypeError, RecursionError):
         raise Refused("The new values hold NaN, half a surrogate pair or something else not JSON.") from None
     if document.faults or not same(document.value, value):
-        limits = [fault.message for fault in document.faults if fault.kind == "too-large"]
+        excesses = [fault.message for fault in document.faults if fault.kind == "too-large"]
         reason = "A YAML anchor, alias or merge key (&, *, <<) ties this value to others; edit it by hand."
-        raise Refused("The change cannot be written, so the file is untouched.", limits or [reason])
+        raise Refused("The change cannot be written, so the file is untouched.", excesses or [reason])
     return document
 
 

@@ -9,7 +9,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any
 
@@ -27,6 +27,18 @@ _STEPS_A_FILE = 15
 
 class _TooMuchText(Exception):
     pass
+
+
+class _WatchedBuffer(io.BytesIO):
+    """Tells of each write, so that saving a large file is not taken for a hang."""
+
+    def __init__(self, on_write: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_write = on_write
+
+    def write(self, data: Any) -> int:
+        self._on_write()
+        return super().write(data)
 
 
 class _PdfFile:
@@ -67,6 +79,10 @@ class _PdfFile:
         faulthandler.dump_traceback_later(self._patience, exit=True, file=self._quiet)
         self._restarted_at = time.monotonic()
 
+    def _note_progress(self) -> None:
+        if time.monotonic() - self._restarted_at > self._patience / 10:
+            self._restart_watchdog()
+
     def _document(self, file: str, reuse: bool) -> Any:
         if self._open and not (reuse and self._open[0] == file):
             self._open[1].close()
@@ -95,7 +111,7 @@ class _PdfFile:
         for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
             add_note(page, *note[1:])
         self._restart_watchdog()
-        document.save(copy := io.BytesIO())
+        document.save(copy := _WatchedBuffer(self._note_progress))
         # PDFium goes on as if nothing had happened when a write fails.
         if not (data := copy.getvalue())[-20:].rstrip().endswith(b"%%EOF"):
             raise MemoryError
@@ -112,8 +128,7 @@ class _PdfFile:
                 raise _TooMuchText
             if time.process_time() > deadline:
                 raise OverflowError
-            if time.monotonic() - self._restarted_at > self._patience / 10:
-                self._restart_watchdog()
+            self._note_progress()
             yield text.replace("\r\n", "\n")
 
 
