@@ -34,8 +34,8 @@ def command(
     """Copy a rendered paper with the evidence at each claim.
 
     WORK is HTML, PDF or Word, and is never changed. The copy OUT has endnotes and a side panel, highlights
-    with notes, or comments. The level `full` shows whole quotes and is private; `masked` and `locator` may
-    be shared. Without --level it is the ledger's own, or with --force that of the copy being replaced.
+    with notes, or comments. Without --level it is `masked`, or `locator` if the ledger or the copy being
+    replaced is that. Both may be shared. `full` shows whole quotes and is private.
     """
     if len(paths) not in (2, 3):
         raise click.UsageError("Name the rendered paper and the copy to write, such as: paper.pdf copy.pdf")
@@ -55,5 +55,5 @@ def command(
         console.say(
             "Render the paper again if it is out of date; `ledger-lint` reports anchors that are lost."
         )
-    if done.level == "full":
-        console.say("It holds whole quotes: keep it private, or use --level masked.")
+    if done.note:
+        console.say(done.note)

@@ -4,10 +4,14 @@ import click
 
 from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_and_out
+from ledger_lint.document.model import keep_parsed
 from ledger_lint.ledger.levels import LEVELS, MAX_FOCUS_WORDS, Level
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.project.options import Options
+from ledger_lint.store import write
 from ledger_lint.store.exchange import export
+from ledger_lint.store.exchange.sharing import Sharing, sharing
+from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.text.messages import count
 
 
@@ -35,23 +39,27 @@ def command(
 
     OUT's extension names the format.
 
-    The level `full` keeps whole quotes and is private; `masked` and `locator` may be published.
-    Without --level it is `full`, or with --force that of the export being replaced.
+    Without --level it is `masked`, which keeps a few words of each quote, or `locator`, which keeps none,
+    if the ledger or the export being replaced is that. `full` keeps whole quotes and is private.
     """
     ledger, out = ledger_and_out(first, second)
+    if to == "ai-evidence" and (max_words or title or type_):
+        raise click.UsageError("--max-words, --title and --type have no meaning for AI Evidence.")
+    project, subject = write.read(ledger, Options())
+    keep_parsed(subject.document)
+    earlier = export.earlier_export(out) if force and not level else None
+    chosen, note = sharing(project, as_ledger(subject), level, earlier.level if earlier else None)
     if to == "ai-evidence":
-        if max_words or title or type_:
-            raise click.UsageError("--max-words, --title and --type have no meaning for AI Evidence.")
-        return _to_evidence(ledger, out, level, include_withdrawn, force)
-    chosen: str = level or "full"
-    if level is None and force and (earlier := export.earlier_export(out)):
-        chosen, max_words = str(earlier.level), max_words or budget_of(earlier)
+        return _to_evidence(ledger, out, Sharing(chosen, note), include_withdrawn, force)
+    if earlier and chosen == "masked" and not as_ledger(subject).is_redacted:
+        max_words = max_words or budget_of(earlier)
     work = {"title": title, "type": type_} if title or type_ else None
     done = export.export_ledger(
         ledger, out, export.Extent(chosen, max_words, include_withdrawn, work), Options(), force=force
     )
-    caution = " It holds whole quotes: keep it private." if chosen == "full" else ""
-    console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}.{caution}")
+    console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}.")
+    if note:
+        console.say(note)
     if done.dropped:
         console.say(f"Dropped from the earlier export: {', '.join(done.dropped)}.")
     for warning in done.warnings:
@@ -59,12 +67,12 @@ def command(
     return 0
 
 
-def _to_evidence(ledger: Path, out: Path, level: Level | None, include_withdrawn: bool, force: bool) -> int:
+def _to_evidence(ledger: Path, out: Path, shared: Sharing, include_withdrawn: bool, force: bool) -> int:
     from ledger_lint.store.exchange.evidence_export import export_evidence
 
     conversion = export_evidence(
-        ledger, out, level, options=Options(), include_withdrawn=include_withdrawn, force=force
+        ledger, out, shared.level, options=Options(), include_withdrawn=include_withdrawn, force=force
     )
-    for line in conversion.lines():
+    for line in filter(None, [*conversion.lines(), shared.note]):
         console.say(line)
     return int(bool(conversion.refused))

@@ -28,9 +28,9 @@ def command(
 ) -> int:
     """Write one web page that shows each citation's state, and the evidence.
 
-    The level `full` shows whole quotes and is private; `masked` and `locator` may be shared. Without
-    --level it is the ledger's own, or with --force that of the summary being replaced. From an export,
-    `full` shows the passages that its hashes find in your own --sources.
+    Without --level it is `masked`, or `locator` if the ledger or the summary being replaced is that. Both
+    may be shared. `full` shows whole quotes and is private; from an export, it shows the passages that the
+    hashes find in your own --sources.
     """
     ledger, out = ledger_and_out(first, second)
     chosen = Options(sources=sources, progress=console.progress())
@@ -39,6 +39,6 @@ def command(
         f"Wrote {out} at level {done.level}: {count(done.claims, 'claim')}, {count(done.records, 'record')}."
     )
     console.say(done.counted)
-    if done.level == "full":
-        console.say("It holds whole quotes: keep it private, or use --level masked.")
+    if done.note:
+        console.say(done.note)
     return 0

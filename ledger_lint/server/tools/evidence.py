@@ -5,6 +5,7 @@ from typing import Literal
 from ledger_lint.ai_evidence.from_evidence import Supplement
 from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, Provenance, SkipSourceCheck
+from ledger_lint.server.levels import chosen_level
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store.exchange import evidence_export, evidence_import
 
@@ -27,7 +28,7 @@ def register(tools: Toolbox) -> None:
         Optional arguments give what objects lack:
         `claim_type` for new claims; `justification`, in your own words, for objects with
         text; `contestable_reason` for those without; `retrieved_via` for sources that are not on the web;
-        `title` to start a ledger that does not exist. Reasons name them as `--claim-type` and so on.
+        `title` to start a ledger that does not exist.
         Read `refused` in the reply, then call again: what the ledger already has is passed over.
         """
         supplement = Supplement(claim_type, justification, retrieved_via, contestable_reason)
@@ -43,13 +44,14 @@ def register(tools: Toolbox) -> None:
         return conversion.to_json()
 
     @tools.writes()
-    def export_evidence(path: LedgerPath, out: str, level: Level = "full") -> Object:
+    def export_evidence(path: LedgerPath, out: str, level: Level | None = None) -> Object:
         """Write the ledger's live records as AI Evidence objects to `out`, a new .json or .jsonl file.
 
-        At `masked` and `locator` the objects hold hashes but no source text. The reply lists the records
-        that were `refused`, with reasons, and the fields that were `left_out` or `derived`.
+        Unless `level` is `full`, which is private, they hold hashes but no source text. The reply lists the
+        records that were `refused`, with reasons, and the fields that were `left_out` or `derived`.
         """
+        file = tools.path(path)
         conversion = evidence_export.export_evidence(
-            tools.path(path), tools.path(out), level, options=tools.options
+            file, tools.path(out), chosen_level(tools, file, level), options=tools.options
         )
         return conversion.to_json()

@@ -1,7 +1,7 @@
 """Tools that show the evidence to people: the summary, the paper with its evidence, and links to PDFs."""
 
-from ledger_lint.ledger.levels import Level
 from ledger_lint.server.arguments import LedgerPath, NewFile
+from ledger_lint.server.levels import FullByDefault, reference_level
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.workflows.share.embed import EmbedOptions, Layout, embed
 from ledger_lint.workflows.share.links import private_copies
@@ -12,14 +12,17 @@ from ledger_lint.workflows.share.summary import summarize
 def register(tools: Toolbox) -> None:
     @tools.writes()
     def summarize_ledger(
-        path: LedgerPath, out: NewFile, level: Level = "full", include_withdrawn: bool = False
+        path: LedgerPath, out: NewFile, level: FullByDefault = None, include_withdrawn: bool = False
     ) -> Object:
         """Write one self-contained HTML page for people: an overview, then each claim with its evidence,
         the sources' tiers and the review's verdict. Name `out` NAME.html.
 
         The level `full` shows whole quotes and is private; `masked` and `locator` may be shared.
         """
-        done = summarize(tools.path(path), tools.path(out), level, include_withdrawn, tools.options)
+        file = tools.path(path)
+        done = summarize(
+            file, tools.path(out), reference_level(tools, file, level), include_withdrawn, tools.options
+        )
         return done.to_json()
 
     @tools.writes()
@@ -27,7 +30,7 @@ def register(tools: Toolbox) -> None:
         path: LedgerPath,
         work: str,
         out: NewFile,
-        level: Level = "full",
+        level: FullByDefault = None,
         layout: Layout = "endnotes",
         include_withdrawn: bool = False,
     ) -> Object:
@@ -35,8 +38,9 @@ def register(tools: Toolbox) -> None:
 
         An HTML copy goes in the same folder. `full` is private. Tell the user what is `not_located`.
         """
-        asked = EmbedOptions(level, layout, include_withdrawn)
-        done = embed(tools.path(path), tools.path(work), tools.path(out), asked, tools.reporting)
+        file = tools.path(path)
+        asked = EmbedOptions(reference_level(tools, file, level), layout, include_withdrawn)
+        done = embed(file, tools.path(work), tools.path(out), asked, tools.reporting)
         return done.to_json()
 
     @tools.writes(idempotent=True)

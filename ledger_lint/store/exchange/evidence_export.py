@@ -27,7 +27,7 @@ _NO_WORK = {"title": "-", "type": "other"}
 def export_evidence(
     file: Path,
     out: Path,
-    level: str | None = None,
+    level: str,
     *,
     include_withdrawn: bool = False,
     force: bool = False,
@@ -36,7 +36,6 @@ def export_evidence(
     """Writes the records that have a true counterpart, and names the others. Refuses if none has.
 
     A masked quote would not have the span's hash, so below `full` an object holds no source text at all.
-    With no `level` it is `full`, unless that would bring source text into an export that had none.
     """
     out = absolute(out)
     if include_withdrawn:
@@ -46,10 +45,6 @@ def export_evidence(
     if as_ledger(write.read(file, options)[1]).is_redacted:
         raise Refused(f"{file.name} lacks the whole quotes that the hashes need; use its private original.")
     earlier = _earlier_export(out) if force else None
-    if level is None:
-        level = (
-            "locator" if earlier and not any(one.source_text_paths() for one in earlier.records) else "full"
-        )
     extent = export.Extent("locator" if level == "masked" else level, work=_NO_WORK)
     ledger = export.view(file, out, extent, options).original
     objects, refused, left_out = _convert(ledger, with_text=level == "full")

@@ -19,7 +19,7 @@ _KINDS = {".html": "HTML", ".htm": "HTML", ".pdf": "PDF", ".docx": "Word"}
 
 class EmbedOptions(NamedTuple):
     level: str | None = None
-    """With none, it is that of the copy being replaced, or else the ledger's own."""
+    """With none, it is one that may be shared."""
     layout: Layout = "endnotes"
     include_withdrawn: bool = False
     force: bool = False
@@ -39,12 +39,12 @@ class Embedded(NamedTuple):
     """The states, in a line for the user."""
     unmarked: list[str]
     """Where the manuscript has an open or disputed sentence that the paper lacks."""
+    note: str | None
 
     def to_json(self) -> dict[str, Any]:
         """The result of evidence-ledger-mcp's `embed_ledger`."""
-        fields = {
-            name: value for name, value in self._asdict().items() if name not in ("counted", "unmarked")
-        }
+        ours = ("counted", "unmarked", "note")
+        fields = {name: value for name, value in self._asdict().items() if name not in ours}
         return fields | {"path": str(self.path)}
 
 
@@ -57,7 +57,7 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         raise Refused(f"{work.name} has no text. Render the paper again.")
     if paper.level:
         raise Refused(f"{work.name} holds evidence already. Name the paper as it was rendered.")
-    checked = checked_for(file, out, asked.level or earlier_level, asked.include_withdrawn, options)
+    checked, note = checked_for(file, out, asked.level, earlier_level, asked.include_withdrawn, options)
     claims = claims_of(checked)
     placement = place(claims, unsettled_of(checked), paper.printed)
     copy = paper.with_evidence(placement, checked)
@@ -73,6 +73,7 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         overlapping={one.name: spot.claims[0].name for spot in placement.spots for one in spot.claims[1:]},
         counted=counts_of(checked, claims).line,
         unmarked=list(placement.lost_sentences.values()),
+        note=note,
     )
 
 

@@ -28,6 +28,7 @@ from ledger_lint.review import verdict
 from ledger_lint.review.status import Status
 from ledger_lint.store import write
 from ledger_lint.store.exchange import export
+from ledger_lint.store.exchange.sharing import sharing
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import adding, reviews
 from ledger_lint.workflows.review.status import status_of
@@ -43,6 +44,7 @@ class Summary(NamedTuple):
     records: int
     counted: str
     """The states, in a line for the user."""
+    note: str | None
 
     def to_json(self) -> dict[str, Any]:
         """The result of evidence-ledger-mcp's `summarize_ledger`."""
@@ -57,34 +59,36 @@ def summarize(
     options: Options,
     force: bool = False,
 ) -> Summary:
-    """Writes the summary, by default at the level of the one that it replaces, or else of the ledger."""
+    """Writes the summary, by default at a level that may be shared."""
     out = absolute(out)
     if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
         raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
-    checked = checked_for(file, out, level or _earlier_level(out), include_withdrawn, options)
+    checked, note = checked_for(file, out, level, _earlier_level(out), include_withdrawn, options)
     is_replaced = force and os.path.lexists(out)
     if is_replaced and not _earlier_level(out):
         raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
     claims = claims_of(checked)
     write.write_new(out, page.render(checked, claims), files.read_bytes(out) if is_replaced else None)
     ids = {record.text("claim_id") for record in checked.ledger.records}
-    return Summary(out, checked.level, len(ids), len(checked.ledger.records), counts_of(checked, claims).line)
+    return Summary(
+        out, checked.level, len(ids), len(checked.ledger.records), counts_of(checked, claims).line, note
+    )
 
 
 def checked_for(
-    file: Path, out: Path, level: str | None, include_withdrawn: bool, options: Options
-) -> Checked:
-    """All that a file at `out` may show of a ledger. Refuses what an export would refuse."""
+    file: Path, out: Path, asked: str | None, replaced: str | None, include_withdrawn: bool, options: Options
+) -> tuple[Checked, str | None]:
+    """All that a file at `out` may show of a ledger, and a note on its level. Refuses as an export does."""
     project, subject = write.read(file, options)
     ledger = adding.as_ledger(subject)
-    level = level or project.level_of(ledger)
+    level, note = sharing(project, ledger, asked, replaced)
     untitled = {"title": ledger.file.name, "type": "other"}
     # An export has no whole quotes, but its hashes find them in the reader's own copies of the sources.
     is_from_sources = level == "full" and ledger.is_redacted and _has_passages(project, ledger)
     if is_from_sources:
         require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
-    return _check(export.view(file, out, extent, options), level, include_withdrawn)
+    return _check(export.view(file, out, extent, options), level, include_withdrawn), note
 
 
 def _earlier_level(out: Path) -> str | None:
