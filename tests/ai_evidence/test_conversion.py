@@ -30,7 +30,7 @@ def imported(folder, value, *more):
 
 
 def export(folder, *more, ledger="ledger.jsonl", out="out.json"):
-    return folder.run("export", ledger, out, "--to", "ai-evidence", *more)
+    return folder.run("export", ledger, out, "--to", "ai-evidence", "--level", "full", *more)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

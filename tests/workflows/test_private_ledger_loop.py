@@ -47,6 +47,8 @@ def test_a_damaged_word_file_is_no_copy(repo):
 
 def test_the_way_out_for_a_full_page_works(repo):
     private_paper(repo).write("rendered.html", paper("html", CLAIMS["ash"]))
-    assert "Add its name to .gitignore" in repo.run("embed", "rendered.html", "full.html").err
+    assert (
+        "Add its name to .gitignore" in repo.run("embed", "rendered.html", "full.html", "--level", "full").err
+    )
     repo.write(".gitignore", "/ledger/\nfull.html\n")
-    assert repo.run("embed", "rendered.html", "full.html").status == 0
+    assert repo.run("embed", "rendered.html", "full.html", "--level", "full").status == 0

@@ -90,7 +90,7 @@ def test_what_our_own_commands_hand_out_is_found(paper):
     paper.write("new.yaml", yaml.safe_dump({"claim": "X holds.", "quote": ASH}))
     paper.write("packet.json", paper.run("review", PRIVATE, "--packet").out)
     paper.write("found.txt", paper.run("find", PRIVATE, "--format", "json").out)
-    paper.run("summary", PRIVATE, "../summary.html")
+    paper.run("summary", PRIVATE, "../summary.html", "--level", "full")
     paper.write("summary.html", paper.read("../summary.html"))
     before, names = (
         commit_id(paper),

@@ -20,7 +20,7 @@ def test_the_results_of_the_checks_stand_with_the_evidence(folder, format):
         registries.add(doi="10.1234/fences", retracted_at=("api.crossref.org",))
         folder.run("verify")
     reviewing.submit(folder, "a.jsonl")
-    evidence = evidence_in(embedded(folder, format, paper(format, TEXT)))
+    evidence = evidence_in(embedded(folder, format, paper(format, TEXT), "--level", "full"))
     first, _, second = evidence.partition("C-0001")[2].partition("C-0002")
     assert QUOTE in first and "Quote found in source" in first and "(T1)" in first
     assert "Quote not found in source" in second and "retracted" in second.lower()
@@ -72,8 +72,8 @@ def test_whole_quotes_of_a_private_ledger_go_only_where_git_ignores_them(repo, f
         repo.run("embed", "a.jsonl", f"paper.{format}", f"{name}.{format}", *options)
         return (repo.path / f"{name}.{format}").exists()
 
-    assert not is_written("copy")
-    assert is_written("mine") and is_written("copy", "--level", "masked")
+    assert not is_written("copy", "--level", "full")
+    assert is_written("mine", "--level", "full") and is_written("copy", "--level", "masked")
 
 
 def test_a_damaged_paper_is_refused_by_name(folder, format):

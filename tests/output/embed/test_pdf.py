@@ -16,7 +16,7 @@ def test_a_highlight_covers_its_own_lines_in_both_columns(folder):
     folder.ledger("a.jsonl", anchored(SENTENCE))
     copy = embedded(folder, "pdf", document([left + line("Journal of Meadows 7", 72, 40) + right]))
     _, (page, note) = annotations(copy)
-    assert (page, note["/Subtype"], note["/T"]) == (1, "/Highlight", "ledger-lint (full)")
+    assert (page, note["/Subtype"], note["/T"]) == (1, "/Highlight", "ledger-lint (masked)")
     corners = note["/QuadPoints"]
     starts = [(corners[at], corners[at + 5]) for at in range(0, len(corners), 8)]
     expected = [(72, 112), (72, 100), (320, 720)]

@@ -73,7 +73,7 @@ def test_a_coauthors_comments_stay_and_a_footnotes_claim_goes_to_its_mark(folder
     folder.ledger("a.jsonl", anchored("Fences delay it"))
     copy = embedded(folder, "docx", word_file(paragraph(run("It rose."), note), **parts))
     comments = list(word_part(copy, "comments"))
-    assert [one.get(f"{W}author") for one in comments] == ["Ito", *["ledger-lint (full)"] * 2]
+    assert [one.get(f"{W}author") for one in comments] == ["Ito", *["ledger-lint (masked)"] * 2]
     assert text_of(comments[0]) == "Really?" and comments[1].get(f"{W}id") != "0"
     *_, start, mark, _, _ = word_part(copy, "document").find(f".//{W}p")
     assert start.get(f"{W}id") == comments[1].get(f"{W}id") and mark.find(f"{W}footnoteReference") is not None

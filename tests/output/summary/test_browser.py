@@ -33,7 +33,7 @@ LOWEST_CONTRAST = """() => {
 
 
 def opened(browser, folder, **context):
-    result = folder.run("summary", LEDGER, "out.html", "--include-withdrawn")
+    result = folder.run("summary", LEDGER, "out.html", "--include-withdrawn", "--level", "full")
     assert result.status == 0, result.err
     page, requests = browser.new_page(offline=True, **context), []
     page.on("request", lambda request: requests.append(request.url))

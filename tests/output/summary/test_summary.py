@@ -105,7 +105,7 @@ def test_no_part_of_the_page_holds_more_than_its_level(folder, level):
 
 def test_a_full_page_is_marked_private_and_marks_the_focus(folder):
     folder.ledger(LEDGER, [record(quote_focus="eleven days earlier")])
-    shown = page(folder)
+    shown = page(folder, "--level", "full")
     assert "<title>Private: " in shown and "flowered <mark>eleven days earlier</mark> on" in shown
 
 
@@ -136,7 +136,11 @@ def test_only_force_overwrites_only_a_summary_and_it_keeps_the_level(folder):
 
 def test_only_web_addresses_become_links(folder):
     folder.ledger(LEDGER, [record(doi="10.1234/a<b>#c", url="javascript:alert(1)")])
-    outward = {link for link in re.findall('href="(.*?)"', page(folder)) if not link.startswith("#")}
+    outward = {
+        link
+        for link in re.findall('href="(.*?)"', page(folder, "--level", "full"))
+        if not link.startswith("#")
+    }
     assert outward == {"https://doi.org/10.1234/a%3Cb%3E%23c"}
 
 
@@ -160,7 +164,7 @@ def test_own_analysis_is_no_source_and_shows_no_folder(folder):
 def test_fields_of_the_wrong_type_do_not_crash_it(folder, odd):
     fields = [field for field in record() if not field.startswith("quote")]
     folder.ledger(LEDGER, [record(number, **{field: odd}) for number, field in enumerate(fields, 1)])
-    assert page(folder).count("<article") == len(fields)
+    assert page(folder, "--level", "full").count("<article") == len(fields)
 
 
 def test_the_tool_writes_a_new_file_inside_the_root(folder):

@@ -75,7 +75,7 @@ def test_no_setting_lets_a_leak_or_a_wrong_hash_through(folder, settings, record
 def test_whole_quotes_never_go_to_a_public_path(folder):
     folder.write("ledger-lint.toml", f'public = ["paper/*"]\n{WAIVE_ALL}')
     folder.ledger("a.jsonl", [record(1)])
-    assert "[public-quote]" in refusal(folder)
+    assert "[public-quote]" in refusal(folder, "--level", "full")
 
 
 def test_a_quote_of_another_ledger_in_the_project_counts(repo):
@@ -107,14 +107,14 @@ def test_a_budget_that_cannot_be_kept_is_refused(folder, changes, reason):
 
 def test_a_budget_needs_the_masked_level(folder):
     folder.ledger("a.jsonl", [record(1)])
-    assert export(folder, "--max-words", "3").status == 2
+    assert export(folder, "--max-words", "3", "--level", "full").status == 2
 
 
 def test_a_headerless_ledger_needs_a_title_and_type(folder):
     folder.ledger("a.jsonl", [record(1)], head=False)
     assert "--title" in refusal(folder)
     export(folder, "--title", "Orchids", "--type", "manuscript")
-    assert header_of(folder) == header(level="full", max_words=None)
+    assert header_of(folder) == header(level="masked", max_words=None)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_artifact_paths_are_rebased(folder):
 def test_an_export_can_be_lowered_but_not_raised(folder):
     folder.ledger("a.jsonl", [record(1)])
     export(folder, "--level", "masked", "--max-words", "8")
-    assert "lacks the whole quotes" in folder.run("export", PUBLIC, "b.json").err
+    assert "lacks the whole quotes" in folder.run("export", PUBLIC, "b.json", "--level", "full").err
     assert folder.run("export", PUBLIC, "b.yaml", "--level", "masked").status == 0
     assert folder.records("b.yaml") == folder.records(PUBLIC)
     assert folder.run("export", PUBLIC, "c.json", "--level", "locator").status == 0

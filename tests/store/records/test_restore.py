@@ -208,7 +208,7 @@ def test_the_ledger_is_guarded_even_before_those_settings_are_pasted(repo):
 )
 def test_export_never_replaces_a_working_ledger_that_was_once_converted(folder, settings):
     write_ledger(folder, "ash", name="old.json")
-    assert folder.run("export", "old.json", "work.jsonl").status == 0
+    assert folder.run("export", "old.json", "work.jsonl", "--level", "full").status == 0
     assert folder.run("export", "work.jsonl", "p.jsonl", "--level", "locator").status == 0
     folder.write(SETTINGS, settings)
     add(folder, 1, "work.jsonl")
