@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import itertools
-import json
 import math
 import os
 import time
@@ -16,7 +15,7 @@ from typing import Any, TypeVar
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.shared.exceptions import MCPError
-from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
+from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from ledger_lint import files
@@ -24,6 +23,8 @@ from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.files import absolute
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.options import Options
+from ledger_lint.server import replies
+from ledger_lint.server.advice import Adviser
 from ledger_lint.text.messages import did_you_mean, listing
 
 Object = Mapping[str, Any]
@@ -40,8 +41,12 @@ _NEEDLESS = (("additionalProperties", True), ("default", None))
 
 
 class Server(MCPServer[Any]):
+    first: Sequence[str] = ()
+    """The tools that head the list, in order."""
+
     async def list_tools(self) -> list[Tool]:
         """Every character of the list is taken from the agent's room to work, so it says nothing twice."""
+        places = {name: at for at, name in enumerate(self.first)}
         return [
             tool.model_copy(
                 update={
@@ -49,7 +54,7 @@ class Server(MCPServer[Any]):
                     "output_schema": _brief(tool.output_schema),
                 }
             )
-            for tool in await super().list_tools()
+            for tool in sorted(await super().list_tools(), key=lambda one: places.get(one.name, len(places)))
         ]
 
     async def call_tool(
@@ -69,7 +74,7 @@ class Server(MCPServer[Any]):
                 raise ToolError(_explain_arguments(name, error.__cause__)) from None
             raise
         if isinstance(result, CallToolResult):
-            _add_beside(result, warnings, page)
+            replies.add_beside(result, name, warnings, page)
         return result
 
     async def _refuse_unknown(self, name: str, arguments: Iterable[str]) -> None:
@@ -93,17 +98,6 @@ def _brief(schema: Any) -> Any:
             del kept["anyOf"]
             return {**_brief(only), **kept}
     return kept
-
-
-def _add_beside(result: CallToolResult, warnings: list[str], page: dict[str, int | None]) -> None:
-    """Adds the page and the warnings to both forms of a result, since a client may show only one of them."""
-    if page:
-        result.content.append(TextContent(type="text", text=json.dumps({"page": page})))
-        result.structured_content = {"page": page, **result.structured_content}
-    if warnings:
-        text = "\n".join(["Warnings:", *(f"- {warning}" for warning in warnings)])
-        result.content.append(TextContent(type="text", text=text))
-        result.structured_content = {"warnings": warnings, **result.structured_content}
 
 
 def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
@@ -137,6 +131,7 @@ class Toolbox:
         self.options = options
         """Pass these to everything that opens a project."""
         self._only = only
+        self._arguments: dict[str, Collection[str]] = {}
 
     def offers(self, name: str) -> bool:
         return self._only is None or name in self._only
@@ -162,9 +157,10 @@ class Toolbox:
         )
 
         def register(function: Function) -> Function:
+            self._arguments[function.__name__] = inspect.signature(function).parameters
             if self.offers(function.__name__):
                 self.server.add_tool(
-                    _with_clear_errors(function),
+                    _with_advice(_with_clear_errors(function), self._adviser(function.__name__)),
                     title=function.__name__.replace("_", " ").capitalize(),
                     description=inspect.getdoc(function),
                     annotations=hints,
@@ -172,6 +168,9 @@ class Toolbox:
             return function
 
         return register
+
+    def _adviser(self, called: str) -> Adviser:
+        return Adviser(self._arguments, self._only or self._arguments, called)
 
     def path(self, written: str) -> Path:
         """The absolute path that an argument names. Refuses one outside the server's root."""
@@ -213,8 +212,24 @@ class Toolbox:
         return Signature.today({"by": _client.get(), **(provenance or {}), "by_type": "agent"})
 
     def warn(self, warnings: Iterable[str]) -> None:
-        """Sends them beside the tool's result: as `warnings`, and as a last text block."""
+        """Sends them beside the tool's result: as `warnings`, and as a text block."""
         _warnings.get().extend(warnings)
+
+
+def _with_advice(function: Callable[..., Any], adviser: Adviser) -> Callable[..., Any]:
+    """Whatever a tool says passes through here, so no message needs a second wording for agents."""
+
+    @wraps(function)
+    def advised(**arguments: Any) -> Any:
+        try:
+            result = function(**arguments)
+        except ToolError as error:
+            raise ToolError(adviser.reworded(str(error))) from None
+        warnings = _warnings.get()
+        warnings[:] = map(adviser.reworded, warnings)
+        return adviser.within(result)
+
+    return advised
 
 
 def _with_clear_errors(function: Callable[..., Any]) -> Callable[..., Any]:

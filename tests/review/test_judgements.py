@@ -108,7 +108,7 @@ def test_a_new_sentence_clears_misused_and_is_all_that_is_asked(reviewed):
     assert asked(reviewed) == ["R-0001"]
     assert [one["id"] for one in packet(reviewed)["data"]["records"]] == ["R-0001"]
     every = packet(reviewed, "--all")["data"]["records"]
-    assert [one["judged"] is None for one in every] == [True, False]
+    assert ["judged" not in one for one in every] == [True, False]
     assert asked(reviewed, "--all") == ["R-0001", "R-0002"]
     assert "lacks `R-0001`" in send(reviewed, answers(reviewed, records=[])).err
     result = submit(reviewed, reviewer={"by_type": "human", "by": "Another"})

@@ -1,6 +1,8 @@
 """The SDK's own client, with a blocking interface."""
 
+import json
 import os
+from collections import Counter
 from contextlib import contextmanager
 from functools import partial
 
@@ -20,6 +22,8 @@ class Agent:
         self.warnings = []
         """Those of the last call."""
         self.page = None
+        self.characters = Counter()
+        """By tool, how long its replies were: as text or as structured content, whichever is longer."""
 
     def ask(self, method, *arguments, **more):
         """Any method of the SDK's client, such as `list_tools`, `read_resource` or `get_prompt`."""
@@ -33,7 +37,10 @@ class Agent:
         self.called.add(tool)
         self.warnings = reply.structured_content.get("warnings", [])
         self.page = reply.structured_content.get("page")
-        assert all(warning in reply.content[-1].text for warning in self.warnings)
+        text = "".join(block.text for block in reply.content)
+        assert all(warning in text for warning in self.warnings)
+        structured = json.dumps(reply.structured_content, ensure_ascii=False, separators=(",", ":"))
+        self.characters[tool] += max(len(text), len(structured))
         return reply.structured_content["result"]
 
     def refusal(self, tool, /, **arguments):

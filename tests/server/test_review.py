@@ -59,23 +59,23 @@ def test_the_prompt_is_the_skill_and_names_real_tools(folder):
         tools = {tool.name: tool for tool in agent.ask("list_tools").tools}
         assert "Ask which" in agent.ask("get_prompt", "review").messages[0].content.text
     assert text.startswith(guide.instructions()) and text.endswith("paper.md\n")
-    for name in ("add_records", "verify_citations", "review_packet", "submit_review", "withdraw_record"):
+    for name in ("add_records", "verify_citations", "review_packet", "submit_review", "withdraw_records"):
         assert f"`{name}`" in text and name in tools
     assert "checklist" in tools["submit_review"].input_schema["properties"]["review"]["properties"]
 
 
 def test_a_long_packet_comes_in_pages_and_the_form_last(folder):
-    ready(folder, [record(number) for number in range(1, 26)])
+    ready(folder, [record(number) for number in range(1, 16)])
     with connect() as agent:
         first = agent.call("review_packet", path=LEDGER)
         last = agent.call("review_packet", path=LEDGER, offset=agent.page["next_offset"])
-    assert agent.page == {"total": 25, "next_offset": None}
-    assert (first["form"], last["guide"]) == (None, None)
+    assert agent.page == {"total": 15, "next_offset": None}
+    assert first["form"] is None and "## 6. Submit" in last["guide"] and "## 6" not in first["guide"]
     assert (
         first["data"]["records"] + last["data"]["records"]
         == (folder.run("review", LEDGER, "--packet").json["data"]["records"])
     )
-    assert len(last["form"]["records"]) == 25
+    assert len(last["form"]["records"]) == 15
 
 
 def test_a_root_that_hides_the_lock_file_is_named_as_the_cause(repo):

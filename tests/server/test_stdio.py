@@ -40,6 +40,8 @@ def keep_a_ledger(agent, folder):
     assert agent.call("validate_record", record=first) == []
     assert call("update_record", id="R-0001", changes={"quote": "New"})["quote_hash"] == quote_hash("New")
     assert call("withdraw_record", id="R-0003", reason="Cut")["withdrawn"] == "Cut"
+    assert call("withdraw_records", ids=["R-0003"], undo=True) == {"revived": ["R-0003"]}
+    call("withdraw_records", ids=["R-0003"], reason="Cut")
     assert [one["id"] for one in call("find_records", text="GRAZING")] == ["R-0001", "R-0002"]
     assert call("find_records", missing_evidence=True) == []
     assert "already withdrawn" in agent.refusal("withdraw_record", path=LEDGER, id="R-0003", reason="Cut")
@@ -80,7 +82,7 @@ def check_a_paper(agent, folder):
     assert '"T1"' in json.dumps(call("verify_citations"))
     assert call("submit_review", review=filled(call("review_packet")["form"], reviewer=AGENT))["round"] == 1
     assert call("summarize_ledger", out="a.html", level="masked")["path"] == str(folder.path / "a.html")
-    call("export_evidence", out="objects.json")
+    call("export_evidence", out="objects.json", level="full")
     more = {"file": "objects.json", "provenance": AGENT, "claim_type": "empirical", "retrieved_via": "pdf"}
     agent.call("import_evidence", path="b.jsonl", title="Imported", justification="It says so.", **more)
     assert folder.records("b.jsonl")[0]["quote_hash"] == record()["quote_hash"]

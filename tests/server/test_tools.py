@@ -132,7 +132,8 @@ def test_validation_lists_errors_and_sends_warnings_aside(agent, folder):
 
 def test_lint_gives_what_the_command_gives(agent, folder):
     folder.ledger(LEDGER, [record(1, doi=None), record(1)])
-    assert agent.call("lint") == folder.lint()
+    worded = json.dumps(folder.lint()).replace("run `ledger-lint verify`", "call `verify_citations`")
+    assert agent.call("lint") == json.loads(worded)
 
 
 def test_create_never_overwrites_and_gives_the_version_asked_for(agent):
@@ -176,7 +177,7 @@ def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, to
     inputs = ("path", "file", "to", "source", "html", "folder", "bibliography", "link_map")
     inside = dict.fromkeys(inputs, LEDGER) | {"out": "new.json", "link_file": "new.private.json"}
     others = {"id": "R-0001", "reason": "Cut.", "records": [draft()], "key": "a", "query": "a"}
-    others |= {"updates": [{"id": "R-0001", "changes": {}}], "note": "a"}
+    others |= {"updates": [{"id": "R-0001", "changes": {}}], "note": "a", "ids": ["R-0001"]}
     for name, tool in tools.items():
         schema = tool.input_schema
         given = {key: (inside | others).get(key, {}) for key in schema.get("required", [])}

@@ -77,17 +77,27 @@ def list_(path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
 
 @command.command("fetch")
 @click.argument("keys", nargs=-1, metavar="[KEY]...")
+@click.option("--url", metavar="URL", help="Save this web page or PDF as the source of one KEY.")
 @_where
 @options.sources
 @options.as_json
-def fetch(keys: tuple[str, ...], path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
-    """Download legal open copies of the works that have no file.
+def fetch(
+    keys: tuple[str, ...], url: str | None, path: Path, sources: tuple[Path, ...], as_json: bool
+) -> None:
+    """Download legal open copies of the works that have no file, or the page at --url.
 
     Nothing is overwritten, and git is told to ignore the copies. Run it again to go on where it stopped.
     """
-    from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher
+    from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher, fetch_named
 
     works = CitedWorks(path, _options(sources))
+    if url is not None:
+        saved = fetch_named(works, keys, url).to_json(works.project.root)
+        if as_json:
+            _print_json(sources=[saved])
+        else:
+            console.say(f"Saved {saved['file']}, from {saved['origin']['service']}.")
+        return
     fetcher, results = Fetcher(works, keys), []
     total = len(fetcher.waiting)
     for number, result in enumerate(fetcher.fetch(), 1):

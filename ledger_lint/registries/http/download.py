@@ -52,11 +52,15 @@ class Downloader:
 
     def reply_to(self, url: str) -> Reply:
         """The reply with HTTP 200 that the redirects end in. Raises `NotDownloaded`."""
+        return self.follow(url)[1]
+
+    def follow(self, url: str) -> tuple[str, Reply]:
+        """The address that the redirects end at, and its reply."""
         for _ in range(self._most_redirects + 1):
             url, host = _plain(self._as_at_its_origin(url))
             reply = self._ask(url, host)
             if reply.status == 200:
-                return reply
+                return url, reply
             if reply.redirect is None:
                 wall = ", as a paywall or a bot wall does" if reply.status in _WALLS else ""
                 raise NotDownloaded(f"{host} answered with HTTP {reply.status}{wall}", f"HTTP {reply.status}")

@@ -30,6 +30,10 @@ class Reply(NamedTuple):
         """The address that it sends the client on to, if any."""
         return self.headers.get("location") if self.status in (301, 302, 303, 307, 308) else None
 
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
 
 class Limits(NamedTuple):
     most_bytes: int

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from ledger_lint.engine import run
 from ledger_lint.findings import Finding, NotChecked
+from ledger_lint.project.model import Project
+from ledger_lint.project.own_folder import is_set_up
 from ledger_lint.server.arguments import LedgerPath, Limit, Offset, Related, WholeRecord
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.store import write
@@ -13,11 +15,18 @@ from ledger_lint.store.records import queries
 from ledger_lint.store.records.fix import Fixing, fix_and_lint
 from ledger_lint.workflows.share.cross_check import Against, cross_check
 
+_NOT_JUDGED = "This does not judge whether each citation is backed, or its sentence has changed. Call `lint`."
+
 
 def register(tools: Toolbox) -> None:
     def errors_of(validation: queries.Validation) -> list[str]:
         tools.warn(validation.warnings)
         return validation.errors
+
+    def tell_limits(path: str) -> None:
+        """Where the hook will judge more, an empty result must not be taken for its pass."""
+        if is_set_up(Project.of(tools.path(path), tools.options)):
+            tools.warn([_NOT_JUDGED])
 
     @tools.reads()
     def lint(
@@ -26,7 +35,7 @@ def register(tools: Toolbox) -> None:
         offset: Offset = 0,
         limit: Limit = 25,
     ) -> Object:
-        """Check ledgers, with their manuscripts and sources, as the `ledger-lint` command does. Offline.
+        """Check ledgers, with their manuscripts and sources, as the commit hook does. Offline.
 
         Returns `findings`, `not_checked` (neither passed nor failed) and `summary`. Pages go through the
         first two in turn.
@@ -39,7 +48,10 @@ def register(tools: Toolbox) -> None:
 
     @tools.reads()
     def validate_ledger(path: LedgerPath, related: Related = None) -> list[str]:
-        """The errors in a ledger itself; empty if it is valid. `lint` also checks manuscript and sources."""
+        """The errors in a ledger's own format; empty if it is valid. It does not judge whether citations have
+        records, sentences have changed or quotes are in their sources: `lint` does.
+        """
+        tell_limits(path)
         as_given = {tools.path(name): name for name in reversed(related or ())}
         return errors_of(
             queries.validate_ledger(tools.path(path), tools.relating(related), as_given.__getitem__)
@@ -57,8 +69,10 @@ def register(tools: Toolbox) -> None:
     ) -> Object:
         """List the ids of records with `gaps`. Also, if given: anchors that the file `work` lacks, records
         of another `revision`, keys not in `bibliography`, and quotes not in `sources` (key to whole text)
-        or at `source_urls` (key to URL, downloaded). `lint` checks more, from the project's own files.
+        or at `source_urls` (key to URL, downloaded). It does not judge whether citations have records,
+        sentences have changed or quotes back their claims, and confirms no quote for `lint`.
         """
+        tell_limits(path)
         paths = tools.optional_path(work), tools.optional_path(bibliography)
         against = Against(paths[0], revision, paths[1], sources, source_urls)
         return cross_check(tools.path(path), against, include_withdrawn, tools.options)

@@ -8,6 +8,7 @@ from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Record
 from ledger_lint.server import arguments
 from ledger_lint.server.arguments import Draft, LedgerPath, Provenance, RecordId, Related, SkipSourceCheck
+from ledger_lint.server.replies import receipts
 from ledger_lint.server.toolbox import Object, Toolbox
 from ledger_lint.settings.config import SchemaVersion
 from ledger_lint.store.exchange import upgrade
@@ -63,15 +64,12 @@ def register(tools: Toolbox) -> None:
         skip_source_check: SkipSourceCheck = False,
         related: Related = None,
     ) -> list[Record]:
-        """Add several records as `add_record` does: all of them, or none.
+        """Add records as `add_record` does, all or none, and return their ids and locators.
 
         Records that back one new claim share it if you give them the same unused `claim_id`.
         """
-        return reply(
-            store.add_records(
-                tools.path(path), records, provenance, tools.relating(related), not skip_source_check
-            )
-        )
+        file, options = tools.path(path), tools.relating(related)
+        return receipts(reply(store.add_records(file, records, provenance, options, not skip_source_check)))
 
     @tools.writes(destructive=True, idempotent=True)
     def update_record(
@@ -104,14 +102,16 @@ def register(tools: Toolbox) -> None:
         updates: Annotated[list[arguments.Update], Field(min_length=1)],
         skip_source_check: SkipSourceCheck = False,
         related: Related = None,
+        brief: Annotated[bool, Field(description="Return ids and locators, not whole records.")] = False,
     ) -> list[Record]:
         """Make several corrections in order, as `update_record` does: all of them, or none."""
         file, options = tools.path(path), tools.relating(related)
-        return reply(
+        records = reply(
             updating.update_records(
                 file, _checked(updates), tools.signature(), options, not skip_source_check
             )
         )
+        return receipts(records) if brief else records
 
     @tools.writes(destructive=True)
     def move_record(path: LedgerPath, id: RecordId, to: LedgerPath, related: Related = None) -> Object:
@@ -130,11 +130,26 @@ def register(tools: Toolbox) -> None:
 
     @tools.writes(destructive=True, idempotent=True)
     def withdraw_record(path: LedgerPath, id: RecordId, reason: str) -> Object:
-        """Retire a record for good, and return it. It stays in the ledger with the reason.
+        """Retire a record, and return it. It stays in the ledger with the reason.
 
         Evidence that contradicts the claim is no reason: keep it as `relation: contrasts`.
         """
         return reply(updating.withdraw_record(tools.path(path), id, reason, tools.options))[0]
+
+    @tools.writes(destructive=True, idempotent=True)
+    def withdraw_records(
+        path: LedgerPath,
+        ids: Annotated[list[str], Field(min_length=1)],
+        reason: Annotated[str, Field(description="Needed, unless you `undo`.")] = "",
+        undo: Annotated[bool, Field(description="Bring withdrawn records back.")] = False,
+    ) -> Object:
+        """Retire records as `withdraw_record` does, all or none, and return their ids."""
+        file = tools.path(path)
+        if undo:
+            stored = updating.undo_withdrawals(file, ids, tools.options)
+        else:
+            stored = updating.withdraw_records(file, ids, reason, tools.options)
+        return {"revived" if undo else "withdrawn": [record["id"] for record in reply(stored)]}
 
     @tools.writes(destructive=True, idempotent=True)
     def update_header(path: LedgerPath, changes: arguments.HeaderChanges) -> Object:

@@ -21,6 +21,7 @@ _NOTICE = re.compile(
 )
 _WEB_PAGE = "a web page in place of the paper: a landing page, a paywall or a bot wall"
 _STUB = "a stub without the paper's text"
+_SHORT_PAGE = 600
 
 
 def fault_of(data: bytes, is_xml: bool, works: Iterable[CitedWork]) -> str | None:
@@ -44,11 +45,17 @@ def _body_of(article: bytes) -> bytes:
     return own.partition(b"<body")[2].partition(b"</body>")[0] if b"<article" in own else b""
 
 
-def _fault_of_text(source: Source, works: Iterable[CitedWork]) -> str | None:
+def why_no_text(source: Source) -> str | None:
+    """What a download is, if it cannot be read or only stands in for the text."""
     if reason := why_illegible(source, (), ""):
         return f"a file that {reason}"
-    if source.is_pdf and len(source.pages) <= 2 and _NOTICE.search(" ".join(" ".join(source.pages).split())):
-        return _STUB
+    is_short = len(source.pages) <= 2 if source.is_pdf else len(source.pages[0]) < _SHORT_PAGE
+    return _STUB if is_short and _NOTICE.search(" ".join(" ".join(source.pages).split())) else None
+
+
+def _fault_of_text(source: Source, works: Iterable[CitedWork]) -> str | None:
+    if fault := why_no_text(source):
+        return fault
     if not any(one.has_identifier or one.has_title for one in map(partial(identify, source), works)):
         return "a paper that carries neither the cited DOI nor the title"
     return None

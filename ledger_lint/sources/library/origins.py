@@ -1,10 +1,12 @@
 """The note of where each downloaded source came from: one JSON object a line, beside the files."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
 from ledger_lint import files
 from ledger_lint.own_files import TEXT, TEXT_OR_NULL, OwnFormat
@@ -17,6 +19,7 @@ _FORMAT = OwnFormat(
         "licence": TEXT_OR_NULL,
     },
 )
+_NAMING_PARAMETERS = ("id", "p", "page", "doi", "title", "article", "oldid", "lang")
 DRAFTS = {
     "preprint": "a preprint",
     "accepted": "an accepted manuscript",
@@ -51,6 +54,14 @@ class Origin(NamedTuple):
 
     def to_line(self) -> str:
         return json.dumps({"version": _FORMAT.version, **self._asdict()})
+
+
+def without_secrets(url: str) -> str:
+    """The address without what may be a token, a signature or a session. What names the page stays."""
+    parts = urlsplit(url)
+    query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0].lower() in _NAMING_PARAMETERS])
+    path = re.sub(r";[^/]*|/\(S\(\w+\)\)", "", parts.path)
+    return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], path, query, ""))
 
 
 def origins_in(folder: Path) -> Iterator[Origin]:

@@ -15,7 +15,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.review import form, guide
 from ledger_lint.review.pair import Background
 from ledger_lint.store.records import reviews
-from ledger_lint.workflows.review import authors, unsettled
+from ledger_lint.workflows.review import authors, brevity, unsettled
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
 from ledger_lint.workflows.verify import verifying
 
@@ -27,7 +27,7 @@ _SHOWN_FIELDS = (
     *("id", "claim_id", "claim", "importance", "contestable_reason", "key", "doi", "url", "isbn", "locator"),
     *("quote", "quote_focus", "relation", "justification", "retrieved_via", "analysis", "source_code"),
 )
-_MOST_UNSETTLED = 50
+_MOST_UNSETTLED = 10
 """On a page. `list_citations` has them all."""
 
 
@@ -47,32 +47,40 @@ class _Round(NamedTuple):
 
 
 def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: int | None = None) -> Json:
-    """The records to judge, beside their sources. The first page has the guide, and the last the form."""
+    """The records to judge, beside their sources. The last page has the form."""
     project, ledger, fingerprint, asked = _open_round(file, options, scope)
     end = len(asked) if limit is None else offset + limit
     work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
     citations = unsettled.citations_of(project, ledger)
-    named = citations if limit is None else citations[: 0 if offset else _MOST_UNSETTLED]
+    records = brevity.shortened(_described(project, ledger, asked[offset:end], scope))
+    once = {
+        "title": ledger.header_text("work", "title"),
+        "manuscript": work and project.name(work),
+        "cited_without_record": review_status.unrecorded_keys(project, ledger),
+        "unsettled": [one._asdict() for one in citations[: limit and _MOST_UNSETTLED]],
+        "open_last_round": status.to_json()["open"] if status else [],
+    }
+    is_last = end >= len(asked)
     return {
-        "version": 1,
-        "guide": None if offset else guide.instructions(),
+        "version": 2,
+        "warnings": brevity.warnings(records, 0 if offset else len(citations)),
         "notice": NOTICE,
-        "data": {
-            "title": ledger.header_text("work", "title"),
-            "manuscript": work and project.name(work),
-            "records": list(_described(project, ledger, asked[offset:end])),
-            "cited_without_record": review_status.unrecorded_keys(project, ledger),
-            "unsettled": [one._asdict() for one in named],
-            "open_last_round": status.to_json()["open"] if status else [],
-        },
+        "guide": _guide(not offset, is_last, scope) or None,
+        "data": {**({} if offset else once), "records": records},
         "total_records": len(asked),
         "total_unsettled": len(citations),
         "judged_earlier": len(ledger.live) - len(asked),
-        "form": form.blank(fingerprint, asked, scope.records_only) if end >= len(asked) else None,
+        "form": form.blank(fingerprint, asked, scope.records_only) if is_last else None,
     }
 
 
-def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iterator[Json]:
+def _guide(is_first: bool, is_last: bool, scope: Scope) -> str:
+    """How to judge comes with the first records, and how to answer comes with the form."""
+    judging, answering = ((0, 3), (6,)) if scope.records_only else ((0, 2, 3), (4, 5, 6, 7))
+    return guide.steps(*(judging if is_first else ()), *(answering if is_last else ()))
+
+
+def _described(project: Project, ledger: Ledger, shown: Sequence[Entry], scope: Scope) -> Iterator[Json]:
     standings, abstracts = lock_status.standings(project, ledger), verifying.abstracts(project, ledger)
     faults: dict[str | None, list[str]] = {}
     for finding in run.report_on([project]).findings:
@@ -82,12 +90,15 @@ def _described(project: Project, ledger: Ledger, shown: Sequence[Entry]) -> Iter
     backgrounds = _backgrounds(project, ledger, shown)
     for record, pair in pairs_of(project, ledger, shown).items():
         standing, earlier = standings.get(record.id or ""), judged.standing.get(record.id or "")
+        tier = {
+            "tier": standing.tier if standing else None,
+            "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
+        }
         yield {
             **{field: record.data[field] for field in _SHOWN_FIELDS if field in record.data},
             **pair._asdict(),
             **backgrounds[record].to_json(),
-            "tier": standing.tier if standing else None,
-            "tier_reason": standing.reason if standing else "it has nothing that a registry could confirm",
+            **({} if scope.records_only and tier["tier"] in (None, "unresolved") else tier),
             "retracted": bool(standing and standing.retracted),
             "not_found": bool(standing and standing.not_found),
             "abstract": abstracts.get(record.id or ""),

@@ -46,14 +46,12 @@ def _require_look_up(project: Project, ledger: Ledger) -> None:
     if not (waiting := [id for id, standing in standings.items() if standing.tier == "unresolved"]):
         return
     names = listing(waiting) if len(waiting) <= 10 else f"{len(waiting):,} records"
-    way_out = (
-        f'Run `ledger-lint verify "{files.display_name(ledger.file)}"`, or the tool `verify_citations` on it.'
-    )
+    way_out = f'Run `ledger-lint verify "{files.display_name(ledger.file)}"`.'
     if not project.root.is_relative_to(project.boundary):
         way_out = (
             f"The answers are kept in {project.root}, so the server's `--root` must include that folder."
         )
     raise Refused(
         f"The look-up comes before the review, and no registry has answered for {names}. {way_out}"
-        " To judge records alone, with no look-up and no verdict, ask with `--records`, or `records_only`."
+        " To judge records alone, with no look-up and no verdict, ask with `--records`."
     )

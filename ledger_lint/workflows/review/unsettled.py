@@ -13,8 +13,8 @@ from ledger_lint.review.pair import Unsettled
 
 WAY_OUT = (
     "No review can be PASS while citations are open or disputed, also those in the baseline. Give each a "
-    "record whose quote is confirmed, or correct its sentence; `ledger-lint citations` and the lint say what "
-    "each lacks. Then review again."
+    "record whose quote is confirmed, or correct its sentence; `ledger-lint repair` goes through them. "
+    "Then review again."
 )
 _UNSETTLED = ("open", "disputed")
 

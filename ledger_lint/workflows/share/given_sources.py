@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from email.message import Message
 
+from ledger_lint.registries.http import content
 from ledger_lint.registries.http.client import Client
 from ledger_lint.registries.http.download import Downloader, NotDownloaded, Resolver
 from ledger_lint.registries.http.transport import Limits, Reply
@@ -11,7 +11,6 @@ from ledger_lint.sources.model import Unreadable, plain
 from ledger_lint.sources.text import markup
 from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.text.source import Source
-from ledger_lint.text.decoding import decode, is_binary
 
 LIMITS = Limits(most_bytes=10_000_000, silence_seconds=15, total_seconds=15)
 _MOST_REDIRECTS = 5
@@ -42,7 +41,7 @@ class Fetcher:
             reply = self._downloader.reply_to(url)
         except NotDownloaded as failure:
             raise NotFetched(failure.cause) from None
-        if b"%PDF-" not in reply.body[:1024] and "pdf" not in _media_type(reply):
+        if not content.is_pdf(reply):
             yield of_text(_text_of(reply))
             return
         try:
@@ -56,16 +55,7 @@ class Fetcher:
             raise NotFetched(_PDF_FAULTS.get(str(cause), "unreadable pdf")) from None
 
 
-def _media_type(reply: Reply) -> str:
-    return reply.headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
 def _text_of(reply: Reply) -> str:
-    kind = _media_type(reply)
-    if is_binary(reply.body) or kind.startswith(("image/", "audio/", "video/")):
+    if (page := content.text_of(reply)) is None:
         raise NotFetched("unsupported content type")
-    header = Message()
-    header["content-type"] = reply.headers.get("content-type", "")
-    text = decode(reply.body, header.get_content_charset()).text
-    is_markup = kind.endswith(("html", "xml")) or (kind != "text/plain" and text.lstrip().startswith("<"))
-    return markup.markup_text(text) if is_markup else text
+    return markup.markup_text(page.text) if content.is_markup(reply, page.text) else page.text

@@ -1,25 +1,29 @@
-"""`source fetch`: downloads a legal open copy of each cited work that has no file yet."""
+"""`source fetch`: downloads a legal open copy of each cited work that has no file, or a named address."""
 
 import os
+import re
 import time
 from collections.abc import Iterator, Sequence
 from datetime import date
 from hashlib import md5, sha256
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ledger_lint import files, identifiers
 from ledger_lint.errors import Refused
 from ledger_lint.identifiers import doi_link, in_url, normal
 from ledger_lint.registries.compare import titles
+from ledger_lint.registries.http import content
 from ledger_lint.registries.http.client import Client
 from ledger_lint.registries.http.download import Downloader, NotDownloaded
 from ledger_lint.registries.model import Cited, OpenCopy, Work
 from ledger_lint.registries.open_copies import open_copies
+from ledger_lint.sources.library import named_page
 from ledger_lint.sources.library.downloaded import fault_of
-from ledger_lint.sources.library.origins import Origin
-from ledger_lint.sources.model import CitedWork
+from ledger_lint.sources.library.origins import Origin, without_secrets
+from ledger_lint.sources.model import CitedWork, Unreadable
+from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.store import source_folder
 from ledger_lint.text.messages import did_you_mean
@@ -48,11 +52,16 @@ class Fetched(NamedTuple):
         return {"key": self.key, "status": self.status, **{name: one for name, one in fields.items() if one}}
 
 
+class _Whence(NamedTuple):
+    service: str
+    url: str
+    version: str
+    licence: str | None
+
+
 class Fetcher:
     def __init__(self, works: CitedWorks, keys: Sequence[str] = ()) -> None:
-        if unknown := next((key for key in keys if not works.knows(key)), None):
-            hint = did_you_mean(unknown, (one.key for one in works.cited()))
-            raise Refused(f"`{unknown}` is neither cited nor in the bibliography.{hint}")
+        _refuse_unknown(works, keys)
         self._works, self.client = works, Client()
         self._downloader = Downloader(self.client)
         wanted = list(map(works.wanted, dict.fromkeys(keys))) if keys else works.cited()
@@ -79,7 +88,8 @@ class Fetcher:
                 return missing._replace(reasons=(f"{source.file.name} {OTHER_WORK}; rename or remove it",))
             return Fetched(work.key, "present", source.file)
         if not (identifiers := _identifiers(work)):
-            return missing._replace(reasons=("it has no DOI, PMID or arXiv id to look it up by",))
+            way = "; if the link is the work, give it as `--url`" if work.url else ""
+            return missing._replace(reasons=(f"it has no DOI, PMID or arXiv id to look it up by{way}",))
         unanswered: list[str] = []
         failures: dict[str, str] = {}
         for copy in open_copies(self.client, identifiers, unanswered):
@@ -103,23 +113,87 @@ class Fetcher:
         return data
 
     def _save(self, work: CitedWork, copy: OpenCopy, data: bytes) -> Fetched:
-        file = self._folder() / f"{source_folder.stem_for(work.key)}.{'xml' if copy.is_xml else 'pdf'}"
-        if os.path.lexists(file):
-            raise NotDownloaded(f"{file.name} exists already, and was left alone")
-        digest, today = sha256(data).hexdigest(), date.today().isoformat()
-        origin = Origin(file.name, digest, copy.service, copy.url, copy.version, copy.licence, today)
-        source_folder.save(self._works.project, file, data, origin)
-        return Fetched(work.key, "fetched", file, origin)
+        suffix = ".xml" if copy.is_xml else ".pdf"
+        return _save(
+            self._works, work, suffix, data, _Whence(copy.service, copy.url, copy.version, copy.licence)
+        )
 
-    def _folder(self) -> Path:
-        project = self._works.project
-        folders = [home / "sources" for home in self._works.homes]
-        chosen = next(filter(os.path.lexists, folders), folders[0])
-        if not files.confined(chosen.name, chosen.parent, [project.boundary]) or os.path.isfile(chosen):
+
+def fetch_named(works: CitedWorks, keys: Sequence[str], url: str) -> Fetched:
+    """Saves the page or PDF at an address that the caller names, if it is the key's work."""
+    if len(keys) != 1:
+        raise Refused("An address is that of one work, so name exactly one key with it.")
+    _refuse_unknown(works, keys)
+    work = works.wanted(keys[0])
+    with works.finder() as finder:
+        # A file under the key's name would be searched in place of one that was found in another way.
+        sure = [one.file for one in finder.files_of(work) if not (one.doubt or one.is_other_work)]
+        if taken := finder.by_name(work) or sure:
             raise Refused(
-                f"{project.name(chosen)} is not a folder inside the project, so nothing is saved there."
+                f"`{work.key}` has the file {taken[0].name} already, which was left alone. "
+                "To use another, rename or remove it first."
             )
-        return chosen
+    try:
+        return _save(works, work, *_download_named(work, url.strip()))
+    except NotDownloaded as failure:
+        raise Refused(
+            f"Nothing was saved: {failure}. A person who has the work in their browser can save it "
+            f"as sources/{source_folder.stem_for(work.key)}.html or .pdf."
+        ) from None
+
+
+def _download_named(work: CitedWork, url: str) -> tuple[str, bytes, _Whence]:
+    last, reply = Downloader(Client()).follow(url)
+    host, suffix, data = str(urlsplit(last).hostname), ".pdf", reply.body
+    text, is_guessed = "", False
+    if not content.is_pdf(reply):
+        if (page := content.text_of(reply)) is None:
+            raise NotDownloaded(f"{host} sent neither a page nor a PDF")
+        text, is_guessed = page
+        # The server's word on the encoding is not saved with the file. UTF-8 needs none.
+        suffix, data = ".html" if content.is_markup(reply, text) else ".txt", text.encode(errors="replace")
+    # With no title to go by, a redirect could as well end at a home page or a log-in.
+    is_cited = _place(work.url or "") in (_place(last), _place(url if work.title else last))
+    try:
+        with source_in(data, suffix) as source:
+            fault, is_sure = named_page.judge(source, text if suffix == ".html" else None, work, is_cited)
+    except Unreadable as cause:
+        raise NotDownloaded(f"{host} sent a file that {cause}") from None
+    if fault:
+        raise NotDownloaded(f"{host} sent {fault}")
+    return suffix, data, _Whence(host, url, "published" if is_sure and not is_guessed else "unknown", None)
+
+
+def _place(url: str) -> str:
+    """An address without what never tells two pages apart."""
+    return re.sub(r"(?i)\Ahttps?://(www\.)?|/?(#.*)?\Z", "", unquote(url))
+
+
+def _refuse_unknown(works: CitedWorks, keys: Sequence[str]) -> None:
+    if unknown := next((key for key in keys if not works.knows(key)), None):
+        hint = did_you_mean(unknown, (one.key for one in works.cited()))
+        raise Refused(f"`{unknown}` is neither cited nor in the bibliography.{hint}")
+
+
+def _save(works: CitedWorks, work: CitedWork, suffix: str, data: bytes, whence: _Whence) -> Fetched:
+    file = _folder(works) / f"{source_folder.stem_for(work.key)}{suffix}"
+    if os.path.lexists(file):
+        raise NotDownloaded(f"{file.name} exists already, and was left alone")
+    noted = whence._replace(url=without_secrets(whence.url))
+    origin = Origin(file.name, sha256(data).hexdigest(), *noted, date.today().isoformat())
+    source_folder.save(works.project, file, data, origin)
+    return Fetched(work.key, "fetched", file, origin)
+
+
+def _folder(works: CitedWorks) -> Path:
+    project = works.project
+    folders = [home / "sources" for home in works.homes]
+    chosen = next(filter(os.path.lexists, folders), folders[0])
+    if not files.confined(chosen.name, chosen.parent, [project.boundary]) or os.path.isfile(chosen):
+        raise Refused(
+            f"{project.name(chosen)} is not a folder inside the project, so nothing is saved there."
+        )
+    return chosen
 
 
 def _identifiers(work: CitedWork) -> list[str]:

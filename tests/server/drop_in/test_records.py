@@ -207,6 +207,6 @@ def test_an_export_is_replaced_only_by_force_and_at_its_own_level(agent, folder)
     folder.ledger("a.jsonl", [record(1)])
     agent.call("export_ledger", **files, level="locator")
     folder.ledger("a.jsonl", [record(1), record(2)])
-    assert "`force` over MCP" in agent.refusal("export_ledger", **files, level="locator")
+    assert "with `force`" in agent.refusal("export_ledger", **files, level="locator")
     assert "its level, `locator`" in agent.refusal("export_ledger", **files, force=True)
     assert agent.call("export_ledger", **files, level="locator", force=True)["records"] == 2

@@ -231,7 +231,7 @@ def test_the_reviewer_hears_what_the_lint_found_and_what_has_no_record(folder):
     folder.write("paper.md", "Grazing brings flowering forward [@orchids2020]. Tea heals [@tea].\n")
     data = folder.run("review", LEDGER, "--packet").json["data"]
     assert data["cited_without_record"] == ["tea"]
-    assert data["records"][0]["lint"] == []
+    assert "lint" not in data["records"][0]
     assert "[number-not-in-quote]" in data["records"][1]["lint"][0]
     assert submit(folder)["notes"] == ["Not complete: the review leaves out 1 cited work with no record."]
 

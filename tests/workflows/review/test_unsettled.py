@@ -53,7 +53,7 @@ def test_an_open_citation_keeps_a_review_from_pass(paper, is_baselined):
     result = submit(paper)
     assert (result["verdict"], result["current"], review_rules(paper)) == ("MINOR", True, [])
     assert [point["reason"] for point in result["open"]] == ["Open, as no record covers it: tea (paper.md:3)"]
-    assert "`ledger-lint citations`" in result["next"]
+    assert "`ledger-lint repair`" in result["next"]
     assert json.loads(paper.read(LOG))["verdict"] == "MINOR" and "heals" not in paper.read(LOG)
     paper.write("paper.md", BACKED)
     assert submit(paper)["verdict"] == "PASS"

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from benchmarks.agent_replies import back_all
 from benchmarks.sources_accuracy import read_cases
 from tests.cli.terminal import at_terminal
 from tests.registries.full_text import FullText
@@ -59,6 +60,14 @@ def test_an_agent_needs_only_the_server(repo):
         report = agent.call("lint")
     assert report["findings"] == []
     assert_all_are_checked(repo, report)
+
+
+def test_backing_a_citation_costs_an_agent_at_most_3000_characters(repo):
+    with connect(repo.path) as agent:
+        assert agent.call("fetch_sources", path=LEDGER)["remaining"] == []
+        report = back_all(agent, LEDGER)
+    assert_all_are_checked(repo, report)
+    assert agent.characters.total() / 10 <= 3000, agent.characters
 
 
 def test_a_person_gives_four_answers_a_citation(repo):
