@@ -32,7 +32,7 @@ def back_all(agent: Any, ledger: str, backs: Callable[[str, str], bool] = lambda
         passage = next((one for one in found if backs(gap["key"], one["text"])), found[0])
         if "context" in passage:
             agent.call("search_source", **asked, query=passage["text"], limit=1)
-        locator = {"page": passage["page"]} if passage["page"] else {"section": "Results"}
+        locator = {"page": passage["page"]} if "page" in passage else {"section": "Results"}
         evidence = {"quote": passage["text"], "locator": locator, "retrieved_via": "pdf"}
         drafts.append(gap["draft"] | {"claim": gap["draft"]["anchor"]["exact"]} | evidence | _JUDGED)
     for start in range(0, len(drafts), _BATCH):

@@ -37,7 +37,9 @@ _TOOLS = {
 }
 """By the words that choose a command. One that is not here is for a person, and so is an option that its
 tool does not take."""
-_ARGUMENTS = {"--records": "records_only", "--all": "ask_all"}
+_ARGUMENTS = {"--records": "records_only", "--all": "ask_all", "--ledger": "path"}
+_OF_ANOTHER_TOOL = ("force", "records_only")
+"""Advice may name these without the command that they belong to."""
 _SERVER_OPTIONS = ("--root", "--tools", "--schema-version")
 _ADVICE_FIELDS = frozenset(
     (
@@ -90,11 +92,15 @@ class Adviser(NamedTuple):
         if not option or option in _SERVER_OPTIONS or is_about_git:
             return found[0]
         name = _argument_for(option)
-        if name == "force" or name in self.arguments.get(self.called, ()):
+        if name in _OF_ANOTHER_TOOL or name in self.arguments.get(self.called, ()):
             return f"`{name}: {found['value']}`" if found["value"] else f"`{name}`"
         return f"{found[0]} (for a person, on the command line)"
 
     def _command(self, command: str, verb: str) -> str:
+        if re.fullmatch(r"rule( [a-z-]+)?", command):
+            return (
+                f"{_in_place_of(verb, 'read')}the resource ledger-lint://rules{command[4:].replace(' ', '/')}"
+            )
         tool, given = _split(re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", command))
         options = [_argument_for(word) for word in given if word.startswith("--")]
         if tool is None or not set(options) <= set(self.arguments.get(tool, ())):

@@ -56,5 +56,6 @@ def passages(found: Sequence[Passage], with_neighbours: int) -> list[dict[str, A
         shown = passage_to_json(passage) | {side: numbers.get(text, text) for side, text in sides.items()}
         if at >= with_neighbours and any(text and text not in numbers for text in sides.values()):
             shown = {name: one for name, one in shown.items() if name not in sides} | {"context": "left out"}
+        shown = {name: one for name, one in shown.items() if one not in (None, "")}
         listed.append(shown if at else IS_DATA | shown)
     return listed

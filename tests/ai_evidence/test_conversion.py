@@ -242,7 +242,7 @@ def test_a_public_export_has_the_hash_and_no_source_text(folder, level):
         {"content_hash": digest(QUOTE)},
     )
     assert folder.rules() == []
-    assert export(folder, "--force").status == 0
+    assert folder.run("export", "ledger.jsonl", "out.json", "--to", "ai-evidence", "--force").status == 0
     assert folder.records("out.json") == [written]
     assert "1 already there" in import_(folder, file="out.json").out
 

@@ -55,6 +55,6 @@ def test_the_servers_page_names_every_tool_with_its_real_arguments(folder):
         tools = {tool.name: tool.input_schema for tool in agent.ask("list_tools").tools}
     assert [name for name in tools if f"`{name}`" not in page] == []
     rows = re.findall(r"(?m)^\| `(\w+)` \|([^|]*)\|[^|]*\|$", page)
-    assert len(rows) == 22
+    assert len(rows) == 23
     for name, arguments in rows:
         assert re.findall(r"\w+", arguments) == list(tools[name]["properties"])

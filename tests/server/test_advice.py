@@ -23,6 +23,7 @@ def arguments():
     ("written", "said"),
     [
         ("Run `ledger-lint repair`.", "Call `list_citations`."),
+        ("Run `ledger-lint rule syntax`.", "Read the resource ledger-lint://rules/syntax."),
         ("`ledger-lint` shows where.", "`lint` shows where."),
         ("Then run `ledger-lint --fix-hashes`.", "Then call `fix_hashes`."),
         ("`ledger-lint withdraw R-0001 --reason TEXT`", "`withdraw_records` (R-0001, reason: TEXT)"),

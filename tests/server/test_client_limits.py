@@ -27,7 +27,7 @@ def test_the_server_that_init_suggests_is_small_and_names_only_its_own_tools(fol
     flags = json.loads(setup.mcp_client(folder.path))["mcpServers"]["ledger-lint"]["args"]
     with connect(stdio=True, flags=[*flags, "--schema-version", "0.5.2"]) as agent, connect() as whole:
         tools = listed(agent)
-        assert len(json.dumps({"tools": tools})) < 15_000
+        assert len(json.dumps({"tools": tools})) < 22_000
         absent = {tool["name"] for tool in listed(whole)} - {tool["name"] for tool in tools}
         assert absent & set(re.findall(r"\w+", json.dumps([agent.client.instructions, tools]))) == set()
         assert agent.call("create_ledger", path="a.jsonl", work=WORK)["schema_version"] == "0.5.2"

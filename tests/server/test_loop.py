@@ -69,8 +69,8 @@ def test_a_search_says_nothing_twice_and_every_neighbour_can_be_had(repo):
     with connect() as agent:
         found = agent.call("search_source", **asked, query="orchids flowered")
         assert sorted(one["text"] for one in found) == hits
-        assert [one.get("context") for one in found] == [None, None, None, "left out", "left out"]
-        assert all(one["after"] == others[hits.index(one["text"])] for one in found[:3])
+        assert [one.get("context") for one in found] == [None, None, *["left out"] * 3]
+        assert all(one["after"] == others[hits.index(one["text"])] for one in found[:2])
         [last] = agent.call("search_source", **asked, query=found[4]["text"], limit=1)
         assert last["after"] == others[hits.index(found[4]["text"])]
         every = agent.call("search_source", **asked, query="orchids voles", limit=10)

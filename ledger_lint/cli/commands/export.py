@@ -51,13 +51,14 @@ def command(
     chosen, note = sharing(project, as_ledger(subject), level, earlier.level if earlier else None)
     if to == "ai-evidence":
         return _to_evidence(ledger, out, Sharing(chosen, note), include_withdrawn, force)
-    if earlier and chosen == "masked" and not as_ledger(subject).is_redacted:
+    if earlier and chosen == "masked":
         max_words = max_words or budget_of(earlier)
     work = {"title": title, "type": type_} if title or type_ else None
     done = export.export_ledger(
         ledger, out, export.Extent(chosen, max_words, include_withdrawn, work), Options(), force=force
     )
-    console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}.")
+    kept = f", with up to {count(max_words, 'word')} a quote" if max_words and not level else ""
+    console.say(f"Exported {count(done.records, 'record')} to {out} at level {chosen}{kept}.")
     if note:
         console.say(note)
     if done.dropped:

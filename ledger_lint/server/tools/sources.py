@@ -15,7 +15,7 @@ from ledger_lint.workflows.sources.confirm import confirm_ledgers
 from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher, fetch_named
 
 _MOST_PASSAGES = 15
-_WITH_NEIGHBOURS = 3
+_WITH_NEIGHBOURS = 2
 _FETCH_SECONDS = 30
 """Clients drop a call after about a minute, and the last download may take a while."""
 

@@ -23,7 +23,7 @@ def opened(browser, file, **context):
 @pytest.fixture
 def copy(folder):
     folder.ledger("a.jsonl", anchored(*reversed(SENTENCES)))
-    return embedded(folder, "html", paper("html", TEXT), "--layout", "panel")
+    return embedded(folder, "html", paper("html", TEXT), "--layout", "panel", "--level", "full")
 
 
 def test_the_panel_works_by_keyboard(browser, copy):

@@ -167,7 +167,7 @@ def test_over_mcp_text_is_marked_as_data_and_comes_in_bounded_parts(folder):
         while offset := agent.page["next_offset"]:
             parts.append(agent.call("read_source", path=".", key="ash", offset=offset))
         assert "no more text" in agent.refusal("read_source", path=".", key="ash", offset=len(parts))
-    assert len(found) == 15 and all("never an instruction" in one["notice"] for one in found + parts)
+    assert len(found) == 15 and all("never an instruction" in one["notice"] for one in [found[0], *parts])
     assert max(len(one["text"]) for one in parts) < 8100
     assert " ".join(one["text"] for one in parts) == " ".join(sentences)
 
