@@ -11,6 +11,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options, Push, Sent
 
+_IN_A_HOOK = "In a git hook, this checks what git is about to record, as `ledger-lint hook` does."
 _NO_HOOK = (
     "No commit or push was seen, so the files on disk are checked. "
     'A pre-push script of your own needs `--pre-push "$1"`.'
@@ -19,6 +20,10 @@ _NO_HOOK = (
 
 def open_projects(paths: Sequence[Path], options: Options, is_hook: bool) -> list[Project]:
     """The projects that `check` or `hook` judges, where it runs."""
+    if not is_hook and options.since == "HEAD" and not (options.staged or options.rev):
+        # On the files on disk, it could pass a commit or push that it never saw.
+        if is_hook := _for_running_hook(options) is not None:
+            console.warn(_IN_A_HOOK)
     projects = _as_git_records_them(paths, options) if is_hook else run.open_projects(paths, options)
     if os.environ.get("GITLAB_CI"):
         from ledger_lint.workflows.lint.gitlab import in_pipeline
@@ -41,15 +46,6 @@ def _as_git_records_them(paths: Sequence[Path], options: Options) -> list[Projec
     others = [path for path in paths or [Path()] if path not in own]
     groups = ((own, hooked), (others, options))
     return [project for group, chosen in groups if group for project in run.open_projects(group, chosen)]
-
-
-def refuse_to_pass_for_the_hook(options: Options) -> None:
-    """Stops `check --since HEAD` inside a hook, where it would pass a commit or push that it never saw."""
-    if options.since == "HEAD" and not (options.staged or options.rev) and _for_running_hook(options):
-        raise LedgerLintError(
-            "`check --since HEAD` reads the files on disk, not what git is about to record. "
-            "In a hook, run `ledger-lint hook` in its place, with the same other options."
-        )
 
 
 def _for_running_hook(options: Options) -> Options | None:

@@ -60,8 +60,6 @@ def _check(names: list[str], is_hook: bool, staged: bool, since: str | None) -> 
 
     paths = [Path(name) for name in names]
     options = Options(since=since, staged=staged, progress=console.progress())
-    if not is_hook:
-        hook.refuse_to_pass_for_the_hook(options)
     report = check(hook.open_projects(paths, options, is_hook))
     console.write(text.render(report, console.wants_colour()))
     return int(report.failed())

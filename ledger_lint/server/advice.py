@@ -12,6 +12,7 @@ _TOOLS = {
     "citations": "list_citations",
     "repair": "list_citations",
     "reanchor": "list_citations",
+    "merge": "merge_ledgers",
     "add": "add_records",
     "update": "update_records",
     "update --header": "update_header",

@@ -24,6 +24,7 @@ CORE_TOOLS = (
     "lint",
     "create_ledger",
     "confirm_quotes",
+    "merge_ledgers",
     "find_records",
     "add_record",
     "update_record",

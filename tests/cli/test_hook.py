@@ -70,8 +70,8 @@ def test_only_hook_looks_past_the_disk_and_check_does_not_pass_for_it(repo, monk
     inside(monkeypatch, variables)
     assert "uncovered-citation" in repo.run("hook", *options).out
     assert repo.run("check", *options).status == 0
-    refused = repo.run("check", *options, "--since", "HEAD")
-    assert (refused.status, "run `ledger-lint hook`" in refused.err) == (2, True)
+    as_hook = repo.run("check", *options, "--since", "HEAD")
+    assert (as_hook.status, "as `ledger-lint hook` does" in as_hook.err) == (1, True)
 
 
 def test_the_scripts_of_the_manual_need_no_hook_command(repo, monkeypatch):

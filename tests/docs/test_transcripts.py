@@ -27,7 +27,7 @@ def shows(repo, transcript):
 
 
 def test_getting_started(repo):
-    init, export, fetch, (_, walk), lint, later = transcripts("getting-started.md")
+    init, fetch, (_, walk), lint, later = transcripts("getting-started.md")
     body = "Grazing brings flowering forward \\cite{ash2020}. "
     body += "".join(f"Fact {number} is known \\cite{{old1987}}. " for number in range(119))
     repo.write("refs.bib", entry("ash2020") + entry("old1987", "10.1234/old", "Old"))
@@ -38,14 +38,13 @@ def test_getting_started(repo):
         FullText(registries).in_pmc("10.1234/ash", article())
         assert shows(repo, fetch) == 0
     with at_terminal("add") as terminal:
-        answers = ("1", "", "It compares both treatments.", "")
-        screen = " ".join([terminal.screen, *map(terminal.answer, answers)])
+        screen = " ".join([terminal.screen, *map(terminal.press, "1s2\n")])
     parts = (" ".join(part.split()) for line in walk for part in line.split("..."))
     assert [part for part in parts if part not in screen] == []
     assert shows(repo, lint) == 0
     repo.commit()
     repo.write("paper.tex", tex(body + "\n" * 38 + "Voles were rare on the meadows \\cite{ash2020}."))
-    assert (shows(repo, later), shows(repo, export)) == (1, 0)
+    assert shows(repo, later) == 1
 
 
 def test_getting_sources_and_finding_passages(repo):

@@ -38,19 +38,17 @@ def test_word_without_git(folder, monkeypatch):
     listing, verify, embed = commands("word.md")
     save_as_word(folder, "Grazing brings flowering forward")
     assert shows(folder, init) == 0
-    assert "not in git" in folder.run(*init[0]).out
     folder.write("sources/ash2020.pdf", article())
     assert "1 of 2 cited works at hand" in folder.run(*listing).out
     with at_terminal("add") as terminal:
-        answers = ("Me", "1", "", "It compares both treatments.", "")
-        screen = " ".join(map(terminal.answer, answers))
+        screen = " ".join([terminal.answer("Me"), *map(terminal.press, "1s2\n")])
     parts = (" ".join(part.split()) for line in walk for part in line.split("..."))
     assert [part for part in parts if part not in screen] == []
 
     save_as_word(folder, "Grazing brings the flowering of orchids forward")
     assert shows(folder, reworded) == 1
-    with at_terminal("reanchor") as terminal:
-        assert "Accepted 1 change" in terminal.answer("y")
+    with at_terminal("repair", "--by", "Me") as terminal:
+        assert "1 change accepted" in terminal.press("y")
     with serving() as registries:
         registries.add(doi="10.1234/ash", authors=("Ash",))
         assert folder.run(*verify).status == 0

@@ -76,21 +76,12 @@ def _private_quotes(project: Project) -> LongRuns:
 
 @computed_once
 def _absent_quotes(project: Project) -> dict[str | None, Entry]:
-    """By hash, the records of exports whose original is not here, as in CI."""
-    known = {project.name(original.file) for original in _originals(project)}
-    exports = (
-        one
-        for one in project.visible
-        if one.is_redacted
-        and project.original_of(one) is None
-        and project.settings_for(one).export_of not in known
-    )
-    return {
-        one.text("quote_hash"): one
-        for export in exports
-        for one in _guarded(project, export)
-        if one.text("quote_hash")
-    }
+    """By hash, the records of exports whose quotes are not here: all of them in CI, or a co-author's."""
+    known = {record.text("quote_hash") for original in _originals(project) for record in original.records}
+    originals = {export: project.original_of(export) for export in project.visible if export.is_redacted}
+    exports = (export for export, one in originals.items() if one is None or one in _originals(project))
+    hashed = ((one.text("quote_hash"), one) for export in exports for one in _guarded(project, export))
+    return {hash: one for hash, one in hashed if hash and hash not in known}
 
 
 def _guarded(project: Project, ledger: Ledger) -> Iterator[Entry]:

@@ -78,8 +78,6 @@ def command(
     options = Options(**engine_options, progress=console.progress())
     fixes = fix or fix_hashes or diff
     _refuse_contradictions(options, fixes, update_baseline, pre_push, output)
-    if not is_hook and pre_push is None:
-        hook.refuse_to_pass_for_the_hook(options)
     if update_baseline:
         from ledger_lint.store import baseline
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ledger_lint.engine.states import CitationState
 from ledger_lint.ledger.model import Entry
+from ledger_lint.manuscript.claims.drafting import short_name
 from ledger_lint.output.summary import labels
-from ledger_lint.output.summary.evidence import evidence_of, short_name
+from ledger_lint.output.summary.evidence import evidence_of
 from ledger_lint.output.summary.model import (
     Checked,
     Citation,

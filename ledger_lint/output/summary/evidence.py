@@ -8,7 +8,7 @@ from ledger_lint.identifiers import doi_link, is_doi
 from ledger_lint.ledger.model import Entry
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.manuscript.claims.anchors import Anchor
-from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.claims.drafting import short_name
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Evidence, Heading, Hyperlink, Label, Quote
 from ledger_lint.review.verdict import tier_after_review
@@ -112,15 +112,6 @@ def _origin(record: Entry) -> str:
     writer = Signature("agent" if by_type == "agent" else "human", by, date, model)
     parts = [f"Recorded by: {writer.who}", date, _READ_VIA.get(record.text("retrieved_via") or "")]
     return " · ".join(filter(None, parts))
-
-
-def short_name(entry: BibEntry | None) -> str | None:
-    """The work as a text would cite it, as in "Ito et al. (2020)"."""
-    if not (entry and entry.authors):
-        return None
-    names = [author.partition(",")[0] for author in entry.authors]
-    who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-    return f"{who} ({entry.year})" if entry.year else who
 
 
 def _artifact(record: Entry) -> tuple[str, ...] | None:

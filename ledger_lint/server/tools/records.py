@@ -125,7 +125,7 @@ def register(tools: Toolbox) -> None:
         Invalid records are kept, and listed under `problems`. Those under `review` are `contrasts`: make
         one `partially_supports` if it only qualifies its claim.
         """
-        done = upgrade.import_ledger(tools.path(source), tools.path(path), work, tools.options)
+        done = upgrade.import_ledger(tools.path(source), tools.path(path), work, tools.options, tools.warn)
         return {**done._asdict(), "path": str(done.path)}
 
     @tools.writes(destructive=True, idempotent=True)

@@ -10,6 +10,7 @@ from ledger_lint.ai_evidence.from_evidence import Drafter, Passage, Supplement
 from ledger_lint.checks.ai_evidence import conformance
 from ledger_lint.checks.ai_evidence import rules as evidence_rules
 from ledger_lint.checks.ledger.rules import quotes, shape
+from ledger_lint.document.cut_values import refuse_cut_values
 from ledger_lint.document.model import ValuePlace, format_of, parse_text
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
@@ -90,6 +91,7 @@ def _read(file: Path, options: Options) -> tuple[Project, EvidenceFile]:
             raise Refused(f"{name} is no JSON, JSON Lines or YAML file with AI Evidence objects.{hint}")
     project, subject = write.read(file, options)
     assert isinstance(subject, EvidenceFile)
+    refuse_cut_values(subject.document, in_doubt=False)
     return project, subject
 
 

@@ -41,7 +41,7 @@ _LOWER_LEVEL = " A copy at the level `masked` or `locator` may go anywhere."
 class Extent(NamedTuple):
     """How much of a ledger to give out."""
 
-    level: str = "full"
+    level: str
     max_words: int | None = None
     include_withdrawn: bool = False
     work: Record | None = None

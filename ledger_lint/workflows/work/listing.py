@@ -11,7 +11,7 @@ from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Kind, Task, Wor
 Json = dict[str, Any]
 _Row = tuple[ListedCitation, Task | None]
 TO_DO: dict[Kind, str] = {
-    "changed": "If the `quotes` still back it, pass `updates` to update_records. Otherwise withdraw_records "
+    "changed": "If the `quotes` still back it, pass `updates` to update_records with `brief`. Otherwise withdraw_records "
     "and add a record, or report_unsupported.",
     "deleted": f"Pass `records` to withdraw_records, with the reason: {CUT_FROM_THE_PAPER}",
     "returned": "Its text is back. Pass `records` to withdraw_records with `undo`.",
@@ -69,12 +69,18 @@ def for_agent(asked: Asked, include_settled: bool, page_of: Callable[[list[_Row]
     return {
         "version": 1,
         "todo": {kind: TO_DO[kind] for kind in kinds if kind in TO_DO},
-        "citations": [cited.to_json() | (_details(work.paper, task) if task else {}) for cited, task in page],
+        "citations": [_entry(work.paper, cited, task) for cited, task in page],
         "strays": [_details(work.paper, task) for task in strays],
         "not_checked": work.citations.not_checked,
         "total": len(citations),
         "covered": sum(one.covered for one in citations),
     }
+
+
+def _entry(paper: Paper, cited: ListedCitation, task: Task | None) -> Json:
+    if task and task.kind == "uncovered":
+        cited = cited._replace(reason=None)  # its kind says so
+    return cited.to_json() | (_details(paper, task) if task else {})
 
 
 def _details(paper: Paper, task: Task) -> Json:

@@ -44,7 +44,8 @@ TOO_LARGE = Rule(
     "too-large",
     "File",
     "The file exceeds a size limit.",
-    """The limits are 256 MB for a file, 1 MB for a string and 64 levels of nesting. YAML aliases may add
+    """The limits are 90 MB for a file (50 MB in YAML), 1 MB for a string and 64 levels of nesting.
+YAML aliases may add
 1 MB plus ten times the file's own size. Reading stops after 100,000 bad lines. The limits keep a damaged
 or hostile file from exhausting memory.
 

@@ -98,7 +98,7 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
 
 
 def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
-    vouch = "vouch for it in `ledger-lint repair`"
+    vouch = f"run `ledger-lint source confirm --by-hand {record.id}`"
     if answer.is_weak_match and answer.file:
         from ledger_lint.sources.library.index import how_to_settle
 
@@ -109,7 +109,14 @@ def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
     elif answer.file:
         help = f"Compare it with the source yourself, then {vouch}."
     else:
-        help = f"Add the source. If you read it on paper, {vouch}."
+        fetch = "`ledger-lint source fetch KEY --url URL`"
+        getting = (
+            f"Save the page with {fetch},"
+            if record.text("url") and not record.text("doi")
+            else "Add the source"
+        )
+        help = f"{getting} and run `ledger-lint source confirm`. If you read it on paper, {vouch}."
+    help += " `ledger-lint repair` goes through all such quotes."
     field = "quote" if "quote" in record.data else "quote_hash"
     why = answer.why_unchecked_for(record.text("key"))
     return record.problem(QUOTE_UNCONFIRMED, field, f"Nobody has confirmed the quote: {why}.", help)
