@@ -20,10 +20,10 @@ _NO_HOOK = (
 
 def open_projects(paths: Sequence[Path], options: Options, is_hook: bool) -> list[Project]:
     """The projects that `check` or `hook` judges, where it runs."""
-    if not is_hook and options.since == "HEAD" and not (options.staged or options.rev):
-        # On the files on disk, it could pass a commit or push that it never saw.
-        if is_hook := _for_running_hook(options) is not None:
-            console.warn(_IN_A_HOOK)
+    judges_the_disk = options.since == "HEAD" and not (is_hook or options.staged or options.rev)
+    if judges_the_disk and _for_running_hook(options):
+        console.warn(_IN_A_HOOK)  # by the files on disk, it could pass a commit or push that it never saw
+        is_hook = True
     projects = _as_git_records_them(paths, options) if is_hook else run.open_projects(paths, options)
     if os.environ.get("GITLAB_CI"):
         from ledger_lint.workflows.lint.gitlab import in_pipeline

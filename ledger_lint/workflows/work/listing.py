@@ -11,8 +11,8 @@ from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Kind, Task, Wor
 Json = dict[str, Any]
 _Row = tuple[ListedCitation, Task | None]
 TO_DO: dict[Kind, str] = {
-    "changed": "If the `quotes` still back it, pass `updates` to update_records with `brief`. Otherwise withdraw_records "
-    "and add a record, or report_unsupported.",
+    "changed": "If the `quotes` still back it, pass `updates` to update_records with `brief`. "
+    "Otherwise withdraw_records and add a record, or report_unsupported.",
     "deleted": f"Pass `records` to withdraw_records, with the reason: {CUT_FROM_THE_PAPER}",
     "returned": "Its text is back. Pass `records` to withdraw_records with `undo`.",
     "uncovered": "Find a passage, or take a `recorded` quote, and complete `draft` for add_records.",
