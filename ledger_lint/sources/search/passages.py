@@ -1,20 +1,19 @@
 """A source as passages to search and pages to read. It is laid out once, and then read from the cache."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.sources.model import Highlight, Part, Unreadable
 from ledger_lint.sources.search import ranking
+from ledger_lint.sources.search.pages import Page, pages_of
 from ledger_lint.sources.text.remembered import remembered
 
 USUAL_LIMIT = 5
 _ABSTRACT_SENTENCES = 12
 _MOST_FRONT_PARTS = 600
-_PAGE_CHARACTERS = 8000
 _SHORTEST_HIGHLIGHT, _SHARED_WITH_HIGHLIGHT = 8, 24
 
 
@@ -33,18 +32,11 @@ class Passage(NamedTuple):
         return f"page {self.page}" if self.page else self.section or ""
 
 
-class Page(NamedTuple):
-    """A page, or a page-sized part of a long one. A source without pages has its parts numbered."""
-
-    name: str
-    text: str
-    is_printed: bool
-
-
 class SourceText:
     """A source that can be searched and read. Making one raises `Unreadable` if the file is so."""
 
     def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
+        self._file = file
         stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
         self._parts = [Part(*part) for part in stored["parts"]]
         self._index = ranking.Index(*stored["index"])
@@ -67,10 +59,8 @@ class SourceText:
         return list(best.values())
 
     def pages(self) -> list[Page]:
-        """The source's pages. A sentence belongs to the page on which it starts."""
-        by_sheet = groupby(sorted(self._parts, key=lambda part: part.sheet), lambda part: part.page)
-        pieces = [(name, text) for name, parts in by_sheet for text in _page_sized(list(parts))]
-        return [Page(name or str(number), text, bool(name)) for number, (name, text) in enumerate(pieces, 1)]
+        """The source's pages, each with only its own text."""
+        return pages_of(self._file)
 
     def _passage(self, at: int, is_highlighted: bool) -> Passage:
         part = self._parts[at]
@@ -110,20 +100,6 @@ def _continues(first: str, second: str) -> bool:
     """Whether the end of one text is the start of the other."""
     start = first.find(second[:_SHARED_WITH_HIGHLIGHT])
     return start >= 0 and second.startswith(first[start:])
-
-
-def _page_sized(parts: Sequence[Part]) -> Iterator[str]:
-    text = ""
-    for part in parts:
-        for start in range(0, len(part.text), _PAGE_CHARACTERS):
-            piece = part.text[start : start + _PAGE_CHARACTERS]
-            if text and len(text) + len(piece) > _PAGE_CHARACTERS:
-                yield text
-                text = ""
-            if text:
-                text += "\n" if part.opens_paragraph else " "
-            text += piece
-    yield text
 
 
 def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:

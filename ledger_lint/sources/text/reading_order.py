@@ -13,6 +13,7 @@ from ledger_lint.sources.text.source import Source
 _LEADS_ON = re.compile(r"(?:[,;(=–]|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))\s*\Z")
 _FULL_LINE = 0.85
 _MOST_CHOICES = 6
+_FEWEST_NAMES = 5
 
 
 class Row(NamedTuple):
@@ -54,6 +55,8 @@ def _chain(flow: PageRun, start: int, taken: set[int]) -> Iterator[int]:
 def _sequel(flow: PageRun, at: int, taken: set[int]) -> int | None:
     last = flow.blocks[at]
     is_open = not ends_a_sentence(last.lines[-1].text)
+    if is_open and _is_a_list(last) and not _breaks_off(last.lines[-1]):
+        return None
     offered = (
         (to, is_certain)
         for to, is_certain in flow.sequels(at)
@@ -78,7 +81,27 @@ def _sequel(flow: PageRun, at: int, taken: set[int]) -> int | None:
 
 def _is_text_like(block: Block, last: Block) -> bool:
     is_aside = block.is_furniture or block.is_caption or abs(block.size - last.size) > 0.05 * abs(last.size)
-    return not is_aside and (not block.is_cells or ends_a_sentence(block.text))
+    is_cells = block.is_cells or (_is_figures(block) and not _breaks_off(last.lines[-1]))
+    return not is_aside and (not is_cells or ends_a_sentence(block.text))
+
+
+def _is_figures(block: Block) -> bool:
+    """Whether it is a table's row, such as `0 mm 22 mm`, whose units look like words."""
+    text = plain(block.text)
+    return len(re.findall(r"(?<!\S)[-−<>(]?[0-9]", text)) > 2 * len(re.findall(r"[^\W\d_]{4,}", text)) + 1
+
+
+def _is_a_list(block: Block) -> bool:
+    """Whether it is a line of authors or keywords, an address or a table's row. Those end without a stop."""
+    if len(block.lines) < 4 and re.match("(?i)key ?words:", block.text):
+        return True
+    words = re.findall(r"\w[\w@.-]*", plain(block.text))
+    others = sum(not (word[0].isupper() or word[0].isdigit()) for word in words)
+    return len(words) >= _FEWEST_NAMES and others < 0.25 * len(words)
+
+
+def _breaks_off(line: Line) -> bool:
+    return line.text.endswith((LINE_END_HYPHEN, "-")) or bool(_LEADS_ON.search(plain(line.text)))
 
 
 def _is_unfinished(last: Block, sequel: Block) -> bool:
@@ -111,8 +134,8 @@ def _split(blocks: Sequence[Block]) -> Iterator[Paragraph]:
 
 def _ends_paragraph(line: Line, below: Line, right: float) -> bool:
     """Whether the line stops although the next word, which starts afresh, would have had room on it."""
-    text, following = plain(line.text), plain(below.text).strip()
-    if line.text.endswith((LINE_END_HYPHEN, "-")) or _LEADS_ON.search(text) or not following:
+    following = plain(below.text).strip()
+    if _breaks_off(line) or not following:
         return False
     letter_width = (below.right - below.left) / len(following)
     has_room = right - line.right > letter_width * (1.3 * len(following.split()[0]) + 4)

@@ -29,7 +29,18 @@ class Sentence(NamedTuple):
 
 
 def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
+    """The sentences of some pages, each whole even if it runs from one of them to another."""
+    return _sentences(source, pages, Spelling(source))
+
+
+def sentences_by_page(source: Source) -> Iterator[list[Sentence]]:
+    """Each page read by itself, so that it holds nothing of another. A sentence may be cut at its ends."""
     spelling = Spelling(source)
+    for index in range(len(source.pages) if source.has_lines else 1):
+        yield list(_sentences(source, range(index, index + 1), spelling))
+
+
+def _sentences(source: Source, pages: range, spelling: "Spelling") -> Iterator[Sentence]:
     for paragraph in paragraphs(source, pages):
         rows = _joinable(paragraph, source.is_pdf)
         text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]

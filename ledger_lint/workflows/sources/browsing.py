@@ -11,7 +11,8 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.source_files import SourceFile
 from ledger_lint.sources.library.index import how_to_settle
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
-from ledger_lint.sources.search.passages import Page, Passage, SourceText
+from ledger_lint.sources.search.pages import Page
+from ledger_lint.sources.search.passages import Passage, SourceText
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.text.messages import did_you_mean
 from ledger_lint.workflows.sources.cited_works import CitedWorks
