@@ -7,6 +7,7 @@ from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, plain_sightings
+from ledger_lint.sources.search.front_matter import front_matter
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
 from ledger_lint.sources.text.source import Source
@@ -23,6 +24,7 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
         progress(index)
         source.sheet(index)
     sentences, section = list(sentences_of(source, range(len(source.pages)))), None
+    front = front_matter(sentences, source)
     for at, sentence in enumerate(sentences):
         is_alone = sentence.opens_paragraph and (
             at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
@@ -30,7 +32,8 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
         is_heading = is_alone and _is_like_a_heading(sentence.text)
         section = sentence.text if is_heading else section
         page = source.numbering.name(sentence.page) if source.is_paged else None
-        is_quotable = not is_heading and _is_whole(sentence, source) and _is_found(sentence, source)
+        is_text = not is_heading and at not in front
+        is_quotable = is_text and _is_whole(sentence, source) and _is_found(sentence, source)
         yield Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
 
 

@@ -14,6 +14,14 @@ _NOTE_BODIES = frozenset(("fn", "note", "footnote", "fig", "table-wrap", "aside"
 _NOTE_CLASSES = re.compile(r"\b(sidenote|marginnote|ltx_note_outer)\b")
 _UNTITLED = {"abstract": "\n\nAbstract\n", "ref-list": "\n\nReferences\n"}
 """Parts of a JATS article whose heading is often left to whoever displays it."""
+_FRONT_TAGS = frozenset("title h1 nav footer address front teiheader ack".split())
+_FRONT_NAMES = re.compile(
+    r"(?!has|with|no)(?:[a-z]+[-_]+){0,3}(?:byline|affiliations?|keywords|copyright|how-to-cite)|contentinfo|ltx_authors"
+)
+_LONGEST_NAMED_FRONT = 5000
+"""Characters of markup. A longer element with such a class may well hold the whole text."""
+_BODY_NAMES = re.compile(r"abstract|note|summary|highlights")
+"""These make an element part of the text even where it stands in front matter."""
 
 
 class Markup:
@@ -33,11 +41,46 @@ def source_of(source: str, is_guessed: bool) -> Source:
     shown = list(dict.fromkeys(map(markup.text, (Sight.FOLDED, Sight.LIKELY))))
     others = [text for text in map(markup.text, (Sight.HIDDEN, Sight.SEEN)) if text not in shown]
     doubtful = Source(others, is_paged=False, has_lines=False) if others else None
-    return Source(shown, is_paged=False, has_lines=False, is_guessed=is_guessed, doubtful=doubtful)
+    return Source(
+        shown, is_paged=False, has_lines=False, is_guessed=is_guessed, doubtful=doubtful, markup=source
+    )
 
 
 def markup_text(source: str) -> str:
     return Markup(source).text()
+
+
+def front_and_body(source: str) -> tuple[str, str]:
+    """The text of the elements that hold front matter or a site's menus, and that of all others."""
+    pieces: list[tuple[str, Element | None]] = []
+    fronts: list[Element | None] = [None]
+    for token in tokens(source):
+        if token.kind == "start":
+            fronts.append(_front_of(token.element, fronts[-1]))
+        elif token.kind == "end":
+            fronts.pop()
+        elif token.kind == "text" and token.element.sight <= Sight.FOLDED:
+            pieces.append((token.text, fronts[-1]))
+    texts: tuple[list[str], list[str]] = [], []
+    for text, front in pieces:
+        texts[front is None or _may_hold_the_text(front)].append(text)
+    return "".join(texts[0]), "".join(texts[1])
+
+
+def _may_hold_the_text(element: Element) -> bool:
+    lacks_end_tag = element.end == element.content_end
+    return lacks_end_tag or (
+        element.tag not in _FRONT_TAGS and element.end - element.start > _LONGEST_NAMED_FRONT
+    )
+
+
+def _front_of(element: Element, outer: Element | None) -> Element | None:
+    """The element that makes this one front matter, if any does."""
+    names = f"{element.attributes.get('class', '')} {element.attributes.get('role', '')}".lower()
+    if element.tag in ("body", "main", "article") or "abstract" in element.tag or _BODY_NAMES.search(names):
+        return None
+    is_front = element.tag in _FRONT_TAGS or any(map(_FRONT_NAMES.fullmatch, names.split()))
+    return outer or (element if is_front else None)
 
 
 def markdown_text(source: str) -> str:

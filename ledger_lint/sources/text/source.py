@@ -23,6 +23,7 @@ class Source:
         read_vetted: Callable[[int], str] | None = None,
         is_guessed: bool = False,
         doubtful: "Source | None" = None,
+        markup: str = "",
     ) -> None:
         """Without `has_lines`, as in markup, each of `pages` is one run of text."""
         self.pages = pages
@@ -32,6 +33,8 @@ class Source:
         """Its encoding had to be guessed, so its text may not be what its author wrote."""
         self.doubtful = doubtful
         """Other readings of a web page. A quote that only they hold is neither found nor an error."""
+        self.markup = markup
+        """The HTML or XML that it was read from."""
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
