@@ -7,6 +7,7 @@ a word that may also be a source's subject, such as "funding" or "copyright", ne
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from ledger_lint.sources.model import plain
 from ledger_lint.sources.search import front_phrases as phrases
@@ -26,17 +27,23 @@ _TITLE_SIZE = 1.15
 _MOST_PARAGRAPHS_ABOVE_AUTHORS = 8
 
 
-def front_matter(sentences: Sequence[Sentence], source: Source) -> set[int]:
-    """The indexes of the sentences that are front matter, wherever they are printed."""
+class Asides(NamedTuple):
+    """Indexes of sentences."""
+
+    front_matter: set[int]
+    """Wherever it is printed."""
+    declarations: set[int]
+    """The closing sections on who did the work, paid for it or helped."""
+
+
+def asides_of(sentences: Sequence[Sentence], source: Source) -> Asides:
     text = _Text(sentences, source)
-    return {
-        *text.notices(),
-        *text.statements(),
-        *text.sections(),
-        *text.names_and_addresses(),
-        *text.titles(),
-        *_tagged(text.sentences, source),
-    }
+    front = {*text.notices(), *text.statements(), *text.names_and_addresses(), *text.titles()}
+    asides = Asides(front.union(_tagged(text.sentences, source)), set())
+    for section in text.sections():
+        is_closing = text.is_late(section.start) and phrases.heads_declaration(text.sentences[section.start])
+        (asides.declarations if is_closing else asides.front_matter).update(section)
+    return asides
 
 
 class _Text:
@@ -76,19 +83,19 @@ class _Text:
             if self._length(paragraph) <= _LONGEST_NOTICE and phrases.is_about_work(self._joined(paragraph)):
                 yield from self._before_abstract(paragraph)
 
-    def sections(self) -> Iterator[int]:
+    def sections(self) -> Iterator[range]:
         """What stands under a heading such as `Acknowledgements`, up to the next heading."""
         for number, (heading, first) in enumerate(pairwise(self._paragraphs)):
             if len(heading) > 1 or not phrases.is_heading(self.sentences[heading.start], self._joined(first)):
                 continue
             stop = first.stop
             # On the first pages, the text itself may come next without any heading.
-            for later in self._paragraphs[number + 2 : number + 40] if self._is_late(heading) else ():
+            for later in self._paragraphs[number + 2 : number + 40] if self.is_late(heading.start) else ():
                 if self._is_heading(later) or self._length(range(first.start, later.stop)) > _LONGEST_SECTION:
                     break
                 stop = later.stop
             if self._length(first) <= _LONGEST_SECTION:
-                yield from self._before_abstract(range(heading.start, stop))
+                yield self._before_abstract(range(heading.start, stop))
 
     def names_and_addresses(self) -> Iterator[int]:
         opening = {at for paragraph in self._opening for at in paragraph}
@@ -136,18 +143,16 @@ class _Text:
             ):
                 return
 
-    def _before_abstract(self, sentences: range) -> Iterator[int]:
-        for at in sentences:
-            if at > sentences.start and phrases.opens_abstract(self.sentences[at]):
-                return
-            yield at
+    def _before_abstract(self, sentences: range) -> range:
+        ends = (at for at in sentences[1:] if phrases.opens_abstract(self.sentences[at]))
+        return range(sentences.start, next(ends, sentences.stop))
 
     def _is_heading(self, paragraph: range) -> bool:
         text = self._joined(paragraph)
         return len(text.split()) <= _MOST_HEADING_WORDS and not ends_a_sentence(text)
 
-    def _is_late(self, paragraph: range) -> bool:
-        return self._offsets[paragraph.start] > self._offsets[-1] / 2
+    def is_late(self, at: int) -> bool:
+        return self._offsets[at] > self._offsets[-1] / 2
 
     def _length(self, sentences: range) -> int:
         return self._offsets[sentences.stop] - self._offsets[sentences.start]

@@ -45,7 +45,8 @@ _FIELD = r"""(?:
 """These are labels only with a colon."""
 _TRANSLATION = r"(?:[^\W\d_][^/.:]{2,30}/)?"
 """As in `Palavras-chave/Keywords`."""
-_AFTER_LABEL = r"\s?(?:[:：—–.]|-\ |(?-i:(?<=\ )[A-Z]))"
+_SEPARATOR = r"\s?(?:[:：—–]|[.-](?!\S))"
+_AFTER_LABEL = rf"(?:{_SEPARATOR}|\ (?-i:[A-Z]))"
 _DAY = rf"(?:[0-9]{{1,4}}(?:st|nd|rd|th)?[ ./-]|{any_of(month[:3] for month in MONTHS)}[a-z]*\.?[ ])"
 _WORK = r"(?:article|work|paper|manuscript|preprint|chapter|book|page|document|content|material|version|text)"
 _NOTICE = re.compile(
@@ -59,7 +60,7 @@ _NOTICE = re.compile(
     | (?:published|downloaded)\ (?:by|from)\ (?-i:[A-Z]|http|www) [^,]* $
     | correspondence\ (?:and\ requests|should\ be|concerning)
     | (?:all|these|both|the)\ (?:\w+\ )? authors\ (?:have\ )?
-      (?:contributed\ equally|read\ and\ approved|declare\ (?:(?:that\ )?no\b|that\ the\w+\ (?:ha|are|is)))
+      (?:contributed\ equally|declare\ (?:(?:that\ )?no\b|that\ the\w+\ (?:ha|are|is)))
     | (?:we|the\ authors?)\ (?:\w+\ |would\ (?:also\ )?like\ to\ |wish\ to\ )? thanks?\b
     | the\ funders?\ had\ no\ role
     | this\ (?:is\ an?\ open[ -]access | is\ the\ (?:author|accepted|peer[ -]reviewed) | is\ a\ pdf\ file)
@@ -80,7 +81,8 @@ _TERMS_OF_USE = re.compile(
     r"(?i)licen[cs]e|copyright|creative commons|published by|\bpermi[ts]|\bre-?use\b|or reproduction"
 )
 _STATEMENT = re.compile(
-    rf"(?ix) \W{{0,4}} (?: {_STATEMENT_LABEL} | (?P<unsure>{_UNSURE_LABEL}) ) {_AFTER_LABEL}"
+    rf"""(?ix) \W{{0,4}} (?: {_STATEMENT_LABEL} {_AFTER_LABEL}
+    | (?P<unsure>{_UNSURE_LABEL}) (?:{_SEPARATOR}|\ (?-i:This|The|We|All|None)\b) )"""
 )
 _HEADING = re.compile(
     rf"""(?ix) [\W0-9]{{0,6}} {_TRANSLATION}
@@ -139,6 +141,11 @@ def is_heading(text: str, below: str) -> bool:
     if found["list"]:
         return not has_verb(below) and (bool(re.search("[,;·]", below)) or is_names(below))
     return not found["unsure"] or bool(_ITSELF.search(below)) or is_about_work(below)
+
+
+def heads_declaration(heading: str) -> bool:
+    """Whether such a line heads thanks, contributions, funding or interests, which someone may cite."""
+    return bool(re.search(r"(?i)acknowledg|agradec|contribu|interes|funding|financial|disclos", heading))
 
 
 def opens_abstract(sentence: str) -> bool:

@@ -58,6 +58,11 @@ class SourceText:
                 break
         return list(best.values())
 
+    def candidates(self, query: str) -> list[tuple[str, ranking.Candidate]]:
+        """The text of each passage that a search weighs, with what speaks for it."""
+        found = ranking.candidates(self._index, query)
+        return [(self._parts[self._quotable[one.number]].text, one) for one in found]
+
     def pages(self) -> list[Page]:
         """The source's pages, each with only its own text."""
         return pages_of(self._file)
@@ -113,10 +118,13 @@ def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:
         if reason := why_illegible(source, (), ""):
             raise Unreadable(reason)
         count = len(source.pages)
-        parts = list(parts_of(source, lambda at: progress(f"Reading page {at + 1} of {count}: {file.name}")))
+        found = list(parts_of(source, lambda at: progress(f"Reading page {at + 1} of {count}: {file.name}")))
         highlights = reader.highlights(file) if source.is_pdf else []
-    quotable = [part.text for part in parts if part.is_quotable]
-    return {"parts": parts, "index": ranking.index_of(quotable, _abstract(parts)), "highlights": highlights}
+    parts = [part for part, _ in found]
+    quotable = [(part.text, is_declared) for part, is_declared in found if part.is_quotable]
+    declarations = [at for at, (_, is_declared) in enumerate(quotable) if is_declared]
+    index = ranking.index_of([text for text, _ in quotable], _abstract(parts), declarations)
+    return {"parts": parts, "index": index, "highlights": highlights}
 
 
 def _abstract(parts: Sequence[Part]) -> range:

@@ -7,7 +7,7 @@ from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, plain_sightings
-from ledger_lint.sources.search.front_matter import front_matter
+from ledger_lint.sources.search.front_matter import asides_of
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
 from ledger_lint.sources.text.source import Source
@@ -18,13 +18,16 @@ _MOST_CHARACTERS = 1500
 _MOST_HEADING_WORDS = 12
 
 
-def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
-    """A source's sentences and headings. `progress` is told each page's index before it is laid out."""
+def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[tuple[Part, bool]]:
+    """A source's sentences and headings, each with whether it is part of a closing declaration.
+
+    `progress` is told each page's index before it is laid out.
+    """
     for index in range(len(source.pages)) if source.is_pdf else ():
         progress(index)
         source.sheet(index)
     sentences, section = list(sentences_of(source, range(len(source.pages)))), None
-    front = front_matter(sentences, source)
+    front, declarations = asides_of(sentences, source)
     for at, sentence in enumerate(sentences):
         is_alone = sentence.opens_paragraph and (
             at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
@@ -34,7 +37,8 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[Part]:
         page = source.numbering.name(sentence.page) if source.is_paged else None
         is_text = not is_heading and at not in front
         is_quotable = is_text and _is_whole(sentence, source) and _is_found(sentence, source)
-        yield Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
+        part = Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
+        yield part, at in declarations
 
 
 def _is_like_a_heading(text: str) -> bool:

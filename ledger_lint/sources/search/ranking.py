@@ -1,6 +1,6 @@
-"""Ranks a source's sentences by how likely each is to back a claim. It counts words, and runs no model.
+"""Ranks a source's sentences by how likely each is to back a claim or to refute it. It runs no model.
 
-The weights were fitted to the Citation-Integrity data and rounded; docs/finding-passages.md has the figures.
+`benchmarks/passages_accuracy.py` fits the weights, and docs/finding-passages.md has the figures.
 """
 
 import math
@@ -10,22 +10,45 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
+from operator import mul
 from typing import NamedTuple
 
-from ledger_lint.text.words import UNSPACED
+from ledger_lint.sources.search import figures
+from ledger_lint.text.words import NEGATIONS, UNSPACED, any_of
 
 _STOP_WORDS = """
-    a al also an and are as at be been being between both but by can colleagues could demonstrated et for
-    found from had has have however in into is it its may more most not of on or other our previous
-    previously recent recently reported show showed shown studies study such suggested than that the their
-    then there these they this those to was we were which who with
+    a about across after again against al all along already also although among an and another any are as at
+    be because been before being between both but by can colleagues could demonstrated despite did do does
+    during each either et for found from further furthermore had has have hence here how however if in indeed
+    into is it its many may might more moreover most much must nevertheless of often on only or other our
+    over previous previously rather recent recently reported same should show showed shown since so some
+    studies study such suggested than that the their them then there therefore these they this those though
+    through thus to too under until upon very via was we were what when where whereas whether which while who
+    whose why will with within would yet
 """
-_WORDS, _PAIRS, _PIECES, _COVERAGE = 1.5, 2.0, 2.5, 1.5
-_ABSTRACT, _TYPICAL, _LENGTH = 2.0, 1.0, 0.5
-_HIGHLIGHTED, _NEARLY_VERBATIM = 2.5, 10.0
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
-"""BM25's usual k1 and b."""
+_DENIAL = rf"\b(?!NO\b)(?i:{any_of(NEGATIONS)}|non(?=-))\b"
+"""In capitals, NO is nitric oxide."""
+_DIRECTION = r"""(?ix) \b(?:
+      (?:in|de)creas(?:e[sd]?|ing) | reduc(?:e[sd]?|ing|tions?) | declin(?:e[sd]?|ing) | elevated
+    | rais(?:e[sd]?|ing) | lower(?:s|ed|ing)? | higher | rose | fell
+)\b"""
+WEIGHTS = {
+    "words": 1.8,
+    "pairs": 1.6,
+    "pieces": 2.9,
+    "words nearby": 2.5,
+    "same figures": 1.8,
+    "same unit": 0.9,
+    "abstract": 2.1,
+    "typical": 1.4,
+    "length": 0.5,
+}
+_HIGHLIGHTED, _COVERAGE, _NEARLY_VERBATIM = 2.5, 5.0, 10.0
+"""Not fitted. The last two serve a search by a few words, or by the passage itself."""
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.4
+"""BM25's k1 and b."""
 _PIECE_SIZE = 4
+_NEARBY = 4
 _MOST_QUERY_CHARACTERS = 2000
 
 
@@ -34,65 +57,108 @@ class Index(NamedTuple):
 
     stems: list[str]
     """Of each sentence, with a space before and after each, so that a pair is a piece of this text."""
-    priors: list[float]
-    """What speaks for each sentence whatever is asked."""
+    abstract: list[int]
+    declarations: list[int]
+    """Thanks and the like. They are offered only to a search that is plainly for them."""
+    typical: list[float]
+    """How much each sentence is about the paper's own subject."""
     places: dict[str, str]
     """For each stem, the number of its sentence once for each use, parted by spaces."""
+    figure_places: dict[str, str]
+    """Likewise for each figure and unit."""
 
 
-def index_of(sentences: Sequence[str], abstract: range) -> Index:
-    """The index of a source's sentences.
+class Candidate(NamedTuple):
+    """A sentence that shares something with the query."""
 
-    Its priors favour what people mostly cite: the abstract, and long sentences on the paper's own subject.
-    """
+    number: int
+    signs: tuple[float, ...]
+    """One for each of `WEIGHTS`, in that order."""
+    bonus: float
+    """For having most of the query's words, or for nearly being the query."""
+
+    def score(self, weights: Iterable[float]) -> float:
+        return self.bonus + sum(map(mul, weights, self.signs), 0.0)
+
+
+def index_of(sentences: Sequence[str], abstract: range, declarations: Sequence[int] = ()) -> Index:
     stemmed = _stems(sentences)
     spread = Counter(stem for stems in stemmed for stem in set(stems))
-    priors, places = [], defaultdict(list)
-    for at, stems in enumerate(stemmed):
-        typical = sum(math.log(spread[stem]) for stem in set(stems)) / (len(set(stems)) + 3)
-        prior = _ABSTRACT * (at in abstract) + _TYPICAL * typical + _LENGTH * math.log(len(stems) + 1)
-        priors.append(round(prior, 3))
-        for stem in stems:
-            places[stem].append(str(at))
+    typical = [
+        round(sum(math.log(spread[stem]) for stem in stems) / (len(stems) + 3), 3)
+        for stems in map(set, stemmed)
+    ]
     spaced = [f" {' '.join(stems)} " for stems in stemmed]
-    return Index(spaced, priors, {stem: " ".join(numbers) for stem, numbers in places.items()})
+    places, figure_places = _places(stemmed), _places(map(figures.terms_of, sentences))
+    return Index(spaced, list(abstract), list(declarations), typical, places, figure_places)
+
+
+def _places(sentences: Iterable[Iterable[str]]) -> dict[str, str]:
+    places = defaultdict(list)
+    for at, terms in enumerate(sentences):
+        for term in terms:
+            places[term].append(str(at))
+    return {term: " ".join(numbers) for term, numbers in places.items()}
 
 
 def ranked(index: Index, query: str, highlighted: Collection[int]) -> list[int]:
     """The sentences that share something with the query, the best first."""
-    [stems] = _stems([query[:_MOST_QUERY_CHARACTERS]])
-    words = {stem: _uses(index, [stem]) for stem in sorted(set(stems))}
+    weights = list(WEIGHTS.values())
+    scores = {
+        one.number: one.score(weights) + _HIGHLIGHTED * (one.number in highlighted)
+        for one in candidates(index, query)
+    }
+    return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def candidates(index: Index, query: str) -> Iterator[Candidate]:
+    query = query[:_MOST_QUERY_CHARACTERS]
+    [stems] = _stems([query])
+    words = {stem: _uses(index.places, [stem]) for stem in sorted(set(stems))}
     pairs = [
         Counter({at: times for at in words[one] if (times := index.stems[at].count(f" {one} {other} "))})
         for one, other in sorted(set(pairwise(stems)))
     ]
     known = f" {'  '.join(index.places)} "
-    pieces = [_uses(index, _stems_holding(piece, known)) for piece in sorted(_pieces(stems))]
+    pieces = [_uses(index.places, _stems_holding(piece, known)) for piece in sorted(_pieces(stems))]
     sizes = [text.count(" ") - 1 for text in index.stems]
     by_word, by_pair, by_piece = (_bm25(sizes, terms) for terms in (words.values(), pairs, pieces))
-    shared, shared_pairs = (Counter(at for uses in terms for at in uses) for terms in (words.values(), pairs))
-    best_word, best_piece, most_shared = (
-        max(one, default=0) or 1 for one in (by_word, by_piece, shared.values())
-    )
+    best_word, best_piece = (max(one, default=0) or 1 for one in (by_word, by_piece))
+    shared_pairs = Counter(at for uses in pairs for at in uses)
+    covered = _coverage(len(sizes), words.values())
+    by_figure, with_unit = _by_figures(index, query)
+    abstract, passed_over = set(index.abstract), {at for at in index.declarations if covered[at] < 0.6}
+    for at, size in enumerate(sizes):
+        if (by_word[at] or by_piece[at] > best_piece / 2) and at not in passed_over:
+            nearby = sum(by_word[max(0, at - _NEARBY) : at + _NEARBY + 1]) - by_word[at]
+            signs = (
+                by_word[at] / best_word,
+                by_pair[at] / best_word,
+                by_piece[at] / best_piece,
+                nearby / (2 * _NEARBY * best_word),
+                by_figure.get(at, 0),
+                at in with_unit,
+                at in abstract,
+                index.typical[at],
+                math.log(size + 1),
+            )
+            share_of_pairs = shared_pairs.get(at, 0) / max(len(pairs), 3)
+            verbatim = _NEARLY_VERBATIM * share_of_pairs if share_of_pairs > 0.6 else 0
+            yield Candidate(at, signs, verbatim + _COVERAGE * covered[at] ** 2)
 
-    def score(at: int) -> float:
-        share_of_pairs = shared_pairs[at] / max(len(pairs), 3)
-        return (
-            (_WORDS * by_word[at] + _PAIRS * by_pair[at]) / best_word
-            + _PIECES * by_piece[at] / best_piece
-            + _COVERAGE * shared[at] / most_shared
-            + (_NEARLY_VERBATIM * share_of_pairs if share_of_pairs > 0.6 else 0)
-            + (_HIGHLIGHTED if at in highlighted else 0)
-            + index.priors[at]
-        )
 
-    related = (at for at in range(len(sizes)) if at in shared or by_piece[at] > best_piece / 2)
-    return sorted(related, key=score, reverse=True)
+def _by_figures(index: Index, query: str) -> tuple[dict[int, float], Collection[int]]:
+    """The share of the query's figures that each sentence has, and the sentences with one of its units."""
+    terms = set(figures.terms_of(query))
+    values = {term for term in terms if term.startswith(figures.VALUE)}
+    shared = Counter(at for value in values for at in _uses(index.figure_places, [value]))
+    shares = {at: number / len(values) for at, number in shared.items()}
+    return shares, _uses(index.figure_places, terms - values)
 
 
-def _uses(index: Index, stems: Iterable[str]) -> Counter[int]:
-    """How often each sentence has any of these stems."""
-    return Counter(map(int, " ".join(index.places.get(stem, "") for stem in stems).split()))
+def _uses(places: dict[str, str], terms: Iterable[str]) -> Counter[int]:
+    """How often each sentence has any of these terms."""
+    return Counter(map(int, " ".join(places.get(term, "") for term in terms).split()))
 
 
 def _stems_holding(piece: str, known: str) -> Iterator[str]:
@@ -115,16 +181,30 @@ def _pieces(stems: Iterable[str]) -> set[str]:
 def _bm25(sizes: Sequence[int], terms: Iterable[Counter[int]]) -> list[float]:
     usual_size, scores = sum(sizes) / max(len(sizes), 1), [0.0] * len(sizes)
     for uses in terms:
-        rarity = math.log(1 + (len(sizes) - len(uses) + 0.5) / (len(uses) + 0.5))
+        rarity = _rarity(len(sizes), uses)
         for at, times in uses.items():
             damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * sizes[at] / usual_size)
             scores[at] += rarity * times * (_SATURATION + 1) / (times + damping)
     return scores
 
 
+def _coverage(count: int, terms: Collection[Counter[int]]) -> list[float]:
+    """The share of the terms that each sentence has, in which a rare one counts for more."""
+    shares, total = [0.0] * count, sum(_rarity(count, uses) for uses in terms)
+    for uses in terms:
+        share = _rarity(count, uses) / total
+        for at in uses:
+            shares[at] += share
+    return shares
+
+
+def _rarity(count: int, uses: Counter[int]) -> float:
+    return math.log(1 + (count - len(uses) + 0.5) / (len(uses) + 0.5))
+
+
 def _stems(texts: Sequence[str]) -> list[list[str]]:
     """Each text's words without the stop words, by the Porter stemmer that SQLite has built in."""
-    spaced = map(_with_spaces, texts)
+    spaced = (_with_spaces(_neutral(text)) for text in texts)
     found: list[list[str]] = [[] for _ in range(len(texts) + 1)]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='porter unicode61')")
@@ -136,6 +216,11 @@ def _stems(texts: Sequence[str]) -> list[list[str]]:
             found[number].append(stem)
     stop_words = set(found.pop())
     return [[stem for stem in stems if stem not in stop_words] for stems in found]
+
+
+def _neutral(text: str) -> str:
+    """The text without what says yes or no, up or down. So a sentence and its denial score alike."""
+    return re.sub(_DIRECTION, "increase", re.sub(_DENIAL, " ", text.replace("’", "'")))
 
 
 def _with_spaces(text: str) -> str:

@@ -141,7 +141,7 @@ def test_the_trash_serves_nothing(folder, zotero):
 
 def test_highlights_are_marked_and_favoured_until_they_are_deleted(folder, zotero):
     def first():
-        return folder.run("source", "search", KEY, "the year", "--format", "json").json["passages"][0]
+        return folder.run("source", "search", KEY, "observed", "--format", "json").json["passages"][0]
 
     attachment = zotero.attach()
     matched_by(folder)

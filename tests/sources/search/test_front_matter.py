@@ -32,7 +32,7 @@ FRONT_MATTER = [
     "Correspondence should be addressed to Ada Okafor, ada@example.org.",
     "Funding: This study was paid for by the Meadow Trust. The trust saw no draft.",
     "Competing interests: The authors declare that they have none.",
-    "Acknowledgements\n\nWe are grateful to the farmers. Mei Tanaka drew the maps.",
+    "About the authors\n\nAda Okafor teaches botany. Mei Tanaka draws maps for a living.",
     "Keywords\n\nwinter grazing, marsh orchids, flowering time",
 ]
 NEAR_MISSES = [
@@ -43,6 +43,8 @@ NEAR_MISSES = [
     "The authors declared no conflicts in 12 of the 30 trials.",
     "Copyright lasts for 70 years after the death of the author.",
     "Open access articles were cited 18% more often.",
+    "Open Access Journals were counted in this study.",
+    "Citation.js was used in this study.",
     "The program is distributed under the GNU General Public License.",
     "Published 3 May 2020, the report found that orchids had declined.",
     "Received wisdom holds that grazing harms orchids.",
@@ -94,6 +96,14 @@ def test_a_section_on_such_a_subject_is_offered(folder, heading):
 )
 def test_the_text_may_go_on_in_the_paragraph_of_a_notice(folder, front):
     assert offered(folder, "a.txt", f"{ABSTRACT} {front} {FINDING}") == [ABSTRACT, FINDING]
+
+
+def test_a_closing_declaration_is_offered_only_to_a_search_for_it(folder):
+    patent = "PL holds a patent on a fence for orchids."
+    text = paper("md", FILLER, FINDING, "## Competing interests", f"{patent} The others declare none.")
+    source = SourceText(folder.write("a.md", text))
+    assert [one.text for one in source.search("Orchids flower later behind a fence", 5)] == [FINDING]
+    assert source.search("One of them holds a patent on a fence", 5)[0].text == patent
 
 
 def test_a_title_with_a_full_stop_is_known_by_the_authors_below_it(folder):

@@ -107,15 +107,15 @@ def highlighted(data, words):
 
 def test_a_highlighted_passage_is_marked_and_favoured(folder):
     folder.write("sources/ash.pdf", article())
-    assert search(folder, "the year")[0]["page"] != 33
-    folder.write("sources/ash.pdf", highlighted(article(), "stay in place for another"))
+    assert search(folder, "the year")[0]["page"] != 32
+    folder.write("sources/ash.pdf", highlighted(article(), "Voles were rare"))
     first, *others = search(folder, "the year")
     assert (first["page"], first["highlighted"], any("highlighted" in one for one in others)) == (
-        33,
+        32,
         True,
         False,
     )
-    assert "1. page 33, highlighted" in folder.run("source", "search", "ash", "the", "year").out
+    assert "1. page 32, highlighted" in folder.run("source", "search", "ash", "the", "year").out
 
 
 def test_a_highlight_in_a_real_article_is_read(folder):
@@ -189,8 +189,8 @@ def test_a_link_out_of_the_root_is_not_read(folder):
 def test_the_backing_sentence_is_usually_among_the_five(tmp_path):
     """The ranking was fitted to these papers, so this guards against regressions and proves no accuracy."""
     ranks = passages_accuracy.ranks_of_gold(corpus("passages"), tmp_path)
-    assert sum(rank is not None for rank in ranks) >= 0.62 * len(ranks)
-    assert ranks.count(1) >= 0.375 * len(ranks)
+    assert sum(rank is not None for rank in ranks) >= 0.65 * len(ranks)
+    assert ranks.count(1) >= 0.385 * len(ranks)
 
 
 @pytest.mark.slow
