@@ -89,8 +89,9 @@ class _Text:
             if len(heading) > 1 or not phrases.is_heading(self.sentences[heading.start], self._joined(first)):
                 continue
             stop = first.stop
-            # On the first pages, the text itself may come next without any heading.
-            for later in self._paragraphs[number + 2 : number + 40] if self.is_late(heading.start) else ():
+            # On the first pages or after keywords, the text itself may come next without any heading.
+            goes_on = self.is_late(heading.start) and phrases.heads_section(self.sentences[heading.start])
+            for later in self._paragraphs[number + 2 : number + 40] if goes_on else ():
                 if self._is_heading(later) or self._length(range(first.start, later.stop)) > _LONGEST_SECTION:
                     break
                 stop = later.stop

@@ -148,6 +148,11 @@ def heads_declaration(heading: str) -> bool:
     return bool(re.search(r"(?i)acknowledg|agradec|contribu|interes|funding|financial|disclos", heading))
 
 
+def heads_section(heading: str) -> bool:
+    """Whether such a line may have several paragraphs under it."""
+    return heads_declaration(heading) or bool(re.search(r"(?i)authors?\b|affiliation", heading))
+
+
 def opens_abstract(sentence: str) -> bool:
     return bool(_ABSTRACT.match(sentence))
 

@@ -141,13 +141,13 @@ def test_the_trash_serves_nothing(folder, zotero):
 
 def test_highlights_are_marked_and_favoured_until_they_are_deleted(folder, zotero):
     def first():
-        return folder.run("source", "search", KEY, "observed", "--format", "json").json["passages"][0]
+        return folder.run("source", "search", KEY, "the year", "--format", "json").json["passages"][0]
 
     attachment = zotero.attach()
     matched_by(folder)
     assert "highlighted" not in (plain := first())
-    mark = zotero.highlight(attachment, "fences will <i>stay</i> in\nplace", 2)
-    assert (first()["highlighted"], first()["page"], plain["page"] != 33) == (True, 33, True)
+    mark = zotero.highlight(attachment, "Voles were <i>rare</i> in\nthat", 1)
+    assert (first()["highlighted"], first()["page"], plain["page"] != 32) == (True, 32, True)
     zotero.trash(mark)
     assert first() == plain
 

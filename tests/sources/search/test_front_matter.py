@@ -106,6 +106,10 @@ def test_a_closing_declaration_is_offered_only_to_a_search_for_it(folder):
     assert source.search("One of them holds a patent on a fence", 5)[0].text == patent
 
 
+def test_the_text_may_follow_keywords_without_a_heading(folder):
+    assert offered(folder, "a.md", paper("md", ABSTRACT, FRONT_MATTER[-1], FINDING)) == [ABSTRACT, FINDING]
+
+
 def test_a_title_with_a_full_stop_is_known_by_the_authors_below_it(folder):
     text = paper(
         "txt",
