@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from benchmarks.sources_accuracy import read_cases
 from ledger_lint.sources.search.passages import SourceText
-from ledger_lint.sources.search.ranking import WEIGHTS
+from ledger_lint.sources.search.ranking import WEIGHTS, in_order
 from ledger_lint.text.folding import fold
 
 _STEPS, _STEP_SIZE, _MOMENTUM, _PENALTY = 60, 1.0, 0.85, 0.003
@@ -82,8 +82,8 @@ def held_out_ranks(queries: list[Query]) -> Iterator[int | None]:
     for paper in dict.fromkeys(query.paper for query in queries):
         weights = fitted(query for query in queries if query.paper != paper)
         for query in (one for one in queries if one.paper == paper):
-            found = sorted(query.source.candidates(query.text), key=lambda one: -one[1].score(weights))
-            yield query.rank_in(text for text, _ in found)
+            texts = {one: text for text, one in query.source.candidates(query.text)}
+            yield query.rank_in(texts[one] for one in in_order(texts, weights))
 
 
 def first_and_whole(pdfs: Path) -> list[bool]:

@@ -11,7 +11,7 @@ from ledger_lint.sources.search import ranking
 from ledger_lint.sources.search.pages import Page, pages_of
 from ledger_lint.sources.text.remembered import remembered
 
-USUAL_LIMIT = 5
+USUAL_LIMIT = ranking.USUAL_LIMIT
 _ABSTRACT_SENTENCES = 12
 _MOST_FRONT_PARTS = 600
 _SHORTEST_HIGHLIGHT, _SHARED_WITH_HIGHLIGHT = 8, 24

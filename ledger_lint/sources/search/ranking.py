@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ledger_lint.sources.search import figures
 from ledger_lint.text.words import NEGATIONS, UNSPACED, any_of
 
+USUAL_LIMIT = 5
 _STOP_WORDS = """
     a about across after again against al all along already also although among an and another any are as at
     be because been before being between both but by can colleagues could demonstrated despite did do does
@@ -47,6 +48,8 @@ _HIGHLIGHTED, _COVERAGE, _NEARLY_VERBATIM = 2.5, 5.0, 10.0
 """Not fitted. The last two serve a search by a few words, or by the passage itself."""
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.4
 """BM25's k1 and b."""
+_FAIR_FIT, _CLOSE_FIT = 0.3, 0.5
+"""As shares of the best sentence's score for words."""
 _PIECE_SIZE = 4
 _NEARBY = 4
 _MOST_QUERY_CHARACTERS = 2000
@@ -60,6 +63,7 @@ class Index(NamedTuple):
     abstract: list[int]
     declarations: list[int]
     """Thanks and the like. They are offered only to a search that is plainly for them."""
+    negated: list[int]
     typical: list[float]
     """How much each sentence is about the paper's own subject."""
     places: dict[str, str]
@@ -76,6 +80,10 @@ class Candidate(NamedTuple):
     """One for each of `WEIGHTS`, in that order."""
     bonus: float
     """For having most of the query's words, or for nearly being the query."""
+    has_unit: bool
+    """It fits fairly well, and has a figure in one of the query's units."""
+    may_deny: bool
+    """It fits closely, and either it or the query has a negation, but not both."""
 
     def score(self, weights: Iterable[float]) -> float:
         return self.bonus + sum(map(mul, weights, self.signs), 0.0)
@@ -89,8 +97,9 @@ def index_of(sentences: Sequence[str], abstract: range, declarations: Sequence[i
         for stems in map(set, stemmed)
     ]
     spaced = [f" {' '.join(stems)} " for stems in stemmed]
+    negated = [at for at, text in enumerate(sentences) if _is_negated(text)]
     places, figure_places = _places(stemmed), _places(map(figures.terms_of, sentences))
-    return Index(spaced, list(abstract), list(declarations), typical, places, figure_places)
+    return Index(spaced, list(abstract), list(declarations), negated, typical, places, figure_places)
 
 
 def _places(sentences: Iterable[Iterable[str]]) -> dict[str, str]:
@@ -103,12 +112,23 @@ def _places(sentences: Iterable[Iterable[str]]) -> dict[str, str]:
 
 def ranked(index: Index, query: str, highlighted: Collection[int]) -> list[int]:
     """The sentences that share something with the query, the best first."""
-    weights = list(WEIGHTS.values())
-    scores = {
-        one.number: one.score(weights) + _HIGHLIGHTED * (one.number in highlighted)
-        for one in candidates(index, query)
-    }
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+    return [one.number for one in in_order(candidates(index, query), list(WEIGHTS.values()), highlighted)]
+
+
+def in_order(
+    found: Iterable[Candidate], weights: Sequence[float], highlighted: Collection[int] = ()
+) -> list[Candidate]:
+    """By score, but the usual few always hold the best that could correct the query's figure or deny it.
+
+    Such a sentence is often short and far from the abstract, so that those which repeat the subject beat it.
+    """
+    ordered = sorted(found, key=lambda one: -one.score(weights) - _HIGHLIGHTED * (one.number in highlighted))
+    with_unit = next((one for one in ordered if one.has_unit), None)
+    denial = next((one for one in ordered if one.may_deny), None)
+    kept = [one for one in dict.fromkeys((with_unit, denial)) if one]
+    others = [one for one in ordered[:USUAL_LIMIT] if one not in kept]
+    first = {one.number for one in [*kept, *others][:USUAL_LIMIT]}
+    return sorted(ordered, key=lambda one: one.number not in first)
 
 
 def candidates(index: Index, query: str) -> Iterator[Candidate]:
@@ -128,6 +148,7 @@ def candidates(index: Index, query: str) -> Iterator[Candidate]:
     covered = _coverage(len(sizes), words.values())
     by_figure, with_unit = _by_figures(index, query)
     abstract, passed_over = set(index.abstract), {at for at in index.declarations if covered[at] < 0.6}
+    negated, is_negated = set(index.negated), _is_negated(query)
     for at, size in enumerate(sizes):
         if (by_word[at] or by_piece[at] > best_piece / 2) and at not in passed_over:
             nearby = sum(by_word[max(0, at - _NEARBY) : at + _NEARBY + 1]) - by_word[at]
@@ -144,7 +165,9 @@ def candidates(index: Index, query: str) -> Iterator[Candidate]:
             )
             share_of_pairs = shared_pairs.get(at, 0) / max(len(pairs), 3)
             verbatim = _NEARLY_VERBATIM * share_of_pairs if share_of_pairs > 0.6 else 0
-            yield Candidate(at, signs, verbatim + _COVERAGE * covered[at] ** 2)
+            has_unit = at in with_unit and signs[0] >= _FAIR_FIT
+            may_deny = (at in negated) != is_negated and signs[0] >= _CLOSE_FIT
+            yield Candidate(at, signs, verbatim + _COVERAGE * covered[at] ** 2, has_unit, may_deny)
 
 
 def _by_figures(index: Index, query: str) -> tuple[dict[int, float], Collection[int]]:
@@ -216,6 +239,10 @@ def _stems(texts: Sequence[str]) -> list[list[str]]:
             found[number].append(stem)
     stop_words = set(found.pop())
     return [[stem for stem in stems if stem not in stop_words] for stems in found]
+
+
+def _is_negated(text: str) -> bool:
+    return bool(re.search(_DENIAL, text.replace("’", "'")))
 
 
 def _neutral(text: str) -> str:

@@ -67,5 +67,21 @@ def test_a_sentence_with_all_of_a_few_words_beats_the_abstract():
     assert ranking.ranked(ranking.index_of(sentences, range(12)), "voles grazing", ())[0] == 12
 
 
+@pytest.mark.parametrize(
+    ("query", "last", "is_offered"),
+    [
+        ("Winter grazing moved the flowering of orchids by 20 days", "Flowering moved by 11 days.", True),
+        ("Winter grazing moved the flowering of orchids by 20 days", "Flowering moved by 11 plots.", False),
+        ("Winter grazing moved the flowering of orchids", "Flowering did not move with grazing.", True),
+        ("Winter grazing moved the flowering of orchids", "Flowering did move with grazing.", False),
+        ("Winter grazing moved the flowering of orchids", "The orchids had no voles.", False),
+    ],
+)
+def test_the_abstract_does_not_crowd_out_a_correction_or_a_denial(query, last, is_offered):
+    abstract = ["Winter grazing moved the flowering of the orchids in the wet meadows."] * 6
+    index = ranking.index_of([*abstract, *["Voles were rare."] * 60, last], range(6))
+    assert (66 in ranking.ranked(index, query, ())[:5]) == is_offered
+
+
 def test_nitric_oxide_is_no_denial():
     assert best("NO", "No vole was seen.", "The cells gave off NO.") == ["The cells gave off NO."]
