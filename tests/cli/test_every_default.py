@@ -34,7 +34,7 @@ def everything_in(remote):
 def test_every_default_publishes_no_source_text_and_needs_no_extra_command(repo, monkeypatch, tmp_path):
     use_this_environment(monkeypatch, tmp_path)
     repo.git("config", "user.name", "Me")
-    repo.write("refs.bib", entry("ash2020"))
+    repo.write("refs.bib", entry("ash2020", author="Ash, Ada"))
     repo.write("paper.tex", tex(f"{SENTENCE} \\cite{{ash2020}}."))
     remote = add_remote(repo)
     install(repo, "pre-commit", "pre-commit", "pre-push")

@@ -18,8 +18,8 @@ RECORD_DELETED = Rule(
     """This rule compares with an earlier commit, as the hook and the Action do through `--since`.
 Records are withdrawn, never deleted, so that nobody can quietly drop the evidence against a claim. A
 renamed or converted ledger, and a record that was moved or renumbered, are not deletions.
-Exports leave withdrawn records out, so a record missing from one is not
-checked unless its original is at hand.
+An export may leave withdrawn records out. So in a project that `init` did not set up, a record that is
+missing from one is not checked unless its original is at hand.
 
 Restore the record from git and run `ledger-lint withdraw`. If it truly must go, say so in the settings:
 `ignore = { R-0007 = ["record-deleted"] }` under its ledger's table, or `ledger` in place of the id for a

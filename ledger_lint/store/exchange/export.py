@@ -23,14 +23,15 @@ from ledger_lint.project import loading, policy
 from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
-from ledger_lint.project.pairing import pairing_of
+from ledger_lint.project.own_folder import CONFIRMATIONS, SET_UP, own_file
+from ledger_lint.project.pairing import pairing_of, twins_of
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
 from ledger_lint.store.private.catching_up import lost_in
 from ledger_lint.store.private.renewal import GUARDS, wrong_hashes
 from ledger_lint.store.records.adding import as_ledger, shrink_baseline
+from ledger_lint.store.records.numbering import note_as_used
 from ledger_lint.tree import Tree
 
 _GUARDS_AT_FULL = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
@@ -183,6 +184,11 @@ def export_ledger(
     if export.is_redacted and origin.is_private(original):
         keep(origin, original, is_exported=True)
     replaced = earlier.records if earlier else []
+    if earlier and own_file(origin, SET_UP) and origin.is_tracked(earlier):
+        # Without this note, a check that lacks the original would take them for deleted.
+        gone = twins_of(earlier, original)
+        withdrawn = (one.data for one in _absent(replaced, export) if one in gone and gone[one].withdrawn)
+        note_as_used(origin, earlier, *withdrawn)
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
         f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "

@@ -261,3 +261,16 @@ def test_a_lost_record_leaves_the_export_only_when_its_loss_is_accepted(ada):
     succeed(ada, "restore", "--forget")
     succeed(ada, "update", "R-0001", "relation=supports")
     assert list(ada.ids(EXPORT)) == list(ada.ids(LEDGER)) == ["ash"]
+
+
+@pytest.mark.parametrize(("is_withdrawn", "expected"), [(True, []), (False, ["record-deleted"])])
+def test_a_clone_without_the_ledger_tells_a_withdrawal_from_a_deletion(ada, is_withdrawn, expected):
+    back(ada, CLAIMS["ash"], relation="contrasts", quote="The trial ran for four years on six wet meadows")
+    ada.commit()
+    if is_withdrawn:
+        succeed(ada, "withdraw", "R-0002", "--reason", "Misread.")
+        succeed(ada, "export", EXPORT, "--force")
+    else:
+        ada.write(EXPORT, "".join(ada.read(EXPORT).splitlines(True)[:2]))
+    ada.commit()
+    assert (len(ada.records(EXPORT)), errors(joins(ada), "--since", "HEAD~")) == (1, expected)
