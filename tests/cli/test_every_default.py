@@ -61,10 +61,10 @@ def test_every_default_publishes_no_source_text_and_needs_no_extra_command(repo,
         terminal.press("y")
     then_commit()
     repo.write("paper.html", f"<p>{SENTENCE} in marshes (Ash 2020).</p>")
+    assert repo.run("withdraw", "R-0001", "--reason", "Unsure.").status == 0
     for command in (
-        "update R-0001 relation=partially_supports",
-        "withdraw R-0001 --reason Unsure.",
         "withdraw --undo R-0001",
+        "update R-0001 relation=partially_supports",
         "source confirm",
         "export journal.jsonl",
         "export --to ai-evidence evidence.json",
