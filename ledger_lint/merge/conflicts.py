@@ -54,13 +54,15 @@ def _keep(file: Path) -> None:
             keep(project, subject)
 
 
-def _merge(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -> Merged:
+def _merge(
+    file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE, keeps_our_wording: bool = False
+) -> Merged:
     if file.name == baseline.FILE_NAME:
         return merge_baselines(versions, marker_size)
-    return merge_versions(file, versions, marker_size)
+    return merge_versions(file, versions, marker_size, keeps_our_wording)
 
 
-def mend_conflicts(folder: Path) -> list[MergedFile]:
+def mend_conflicts(folder: Path, keeps_our_wording: bool = False) -> list[MergedFile]:
     """Merge each conflicted ledger again from the three versions in git's index, and stage the clean ones."""
     root = git.top_level(files.resolved(folder))
     if root is None:
@@ -73,7 +75,7 @@ def mend_conflicts(folder: Path) -> list[MergedFile]:
     stages = {name: ids for name, ids in git.conflict_stages(root, resolved=True).items() if name in marked}
     stages |= git.conflict_stages(root)
     conflicted = marked.union(filter(format_of, stages))
-    results = (_mend(root, name, stages.get(name, {})) for name in sorted(conflicted))
+    results = (_mend(root, name, stages.get(name, {}), keeps_our_wording) for name in sorted(conflicted))
     return [*filter(None, results), *_mend_clean_merges(root, listing.tracked - conflicted)]
 
 
@@ -113,7 +115,7 @@ def has_markers(file: Path) -> bool:
     )
 
 
-def _mend(root: Path, name: str, stages: dict[int, str]) -> MergedFile | None:
+def _mend(root: Path, name: str, stages: dict[int, str], keeps_our_wording: bool) -> MergedFile | None:
     file = root / name
     versions = Sides(*(_checked_out(root, name, stages.get(stage)) for stage in (1, 2, 3)))
     current = files.read_bytes(file) if file.is_file() else b""
@@ -123,9 +125,9 @@ def _mend(root: Path, name: str, stages: dict[int, str]) -> MergedFile | None:
         advice = "has conflict markers, but git no longer has the versions behind them; mend it by hand."
     elif not {2, 3} <= stages.keys():
         advice = "one side deleted or renamed it. Keep it with `git add`, or remove it with `git rm`."
-    elif (merged := _merge(file, versions)).failed and has_markers(file):
+    elif (merged := _merge(file, versions, MARKER_SIZE, keeps_our_wording)).failed and has_markers(file):
         return _result(root, name, merged)
-    elif current != merged.data and _is_edited(current, versions, merged.data):
+    elif current != merged.data and _is_edited(current, versions, merged.data, _merge(file, versions).data):
         advice = (
             "was edited since the conflict, and is left alone. Finish it and run `git add`, "
             "or drop those edits with `git checkout --merge` on it and run this again."
@@ -143,10 +145,10 @@ def _checked_out(root: Path, name: str, blob: str | None) -> bytes:
     return data
 
 
-def _is_edited(current: bytes, versions: Sides[bytes], merged: bytes) -> bool:
+def _is_edited(current: bytes, versions: Sides[bytes], *merged: bytes) -> bool:
     """Whether the file holds someone's work that merging again would overwrite."""
     text = decode_exactly(current, "replace")
-    known = [decode_exactly(data, "replace").splitlines() for data in (*versions, merged)]
+    known = [decode_exactly(data, "replace").splitlines() for data in (*versions, *merged)]
     if not MARKER.search(text):
         return bool(text) and text.splitlines() not in known
     return not set().union(*known).issuperset(filter(None, MARKER.sub("", text).splitlines()))

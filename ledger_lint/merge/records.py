@@ -14,11 +14,14 @@ _CLAIM_FIELDS = ("claim", "importance")
 class Merge:
     """Holds two results, which differ only in conflicts: one settles them our way, one theirs."""
 
-    def __init__(self, ledgers: Sides[Ledger]) -> None:
+    def __init__(self, ledgers: Sides[Ledger], keeps_our_wording: bool = False) -> None:
+        """With `keeps_our_wording`, it is no conflict that both sides accepted a change to one sentence."""
         self._ledgers = ledgers
         self.slots = line_up(Sides(*(ledger.records for ledger in ledgers)))
         self._numbering = Numbering(self.slots)
         self._versions = {slot: self._numbering.translated(slot) for slot in self.slots}
+        if keeps_our_wording:
+            self._versions = {slot: _in_our_wording(versions) for slot, versions in self._versions.items()}
         self._results = {
             side: {slot: _merged_record(versions, side) for slot, versions in self._versions.items()}
             for side in (OURS, THEIRS)
@@ -75,6 +78,15 @@ def _frame(ledger: Ledger) -> Record:
     if isinstance(value, dict):
         return {key: item for key, item in value.items() if key != "records"}
     return value[0] if ledger.header else {}
+
+
+def _in_our_wording(versions: Sides[Record | None]) -> Sides[Record | None]:
+    """The merged sentence is then compared with ours, and someone is asked if it differs."""
+    base, ours, theirs = versions
+    if not (base and ours and theirs) or len({repr(one.get("anchor")) for one in (base, ours, theirs)}) < 3:
+        return versions
+    wording = {field: ours[field] for field in ("anchor", "claim", "claim_id") if field in ours}
+    return Sides(base, ours, theirs | wording)
 
 
 def _merged_record(versions: Sides[Record | None], side: int) -> Record | None:

@@ -64,7 +64,9 @@ def _is_declared(file: Path) -> bool:
     return is_declared(settings, files.relative_name(files.absolute(file), root))
 
 
-def merge_versions(file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE) -> Merged:
+def merge_versions(
+    file: Path, versions: Sides[bytes], marker_size: int = MARKER_SIZE, keeps_our_wording: bool = False
+) -> Merged:
     """Never fails, and never gives one side alone: whatever goes wrong, the text is merged instead."""
     if versions.ours == versions.base:
         return Merged(versions.theirs, True)
@@ -74,7 +76,8 @@ def merge_versions(file: Path, versions: Sides[bytes], marker_size: int = MARKER
         subjects = [_interpret(file, data, _format(file, versions.ours)) for data in versions]
         if not _any_is_ledger(file, subjects):
             return Merged(*merge_text(versions, marker_size))
-        return _merge(_mergeable(Sides(*(Ledger(one.document) for one in subjects))), marker_size)
+        ledgers = _mergeable(Sides(*(Ledger(one.document) for one in subjects)))
+        return _merge(Merge(ledgers, keeps_our_wording), ledgers, marker_size)
     except _CannotMerge as error:
         reason = str(error)
     except Refused as error:
@@ -115,8 +118,7 @@ def _mergeable(ledgers: Sides[Ledger]) -> Sides[Ledger]:
     return ledgers
 
 
-def _merge(ledgers: Sides[Ledger], marker_size: int) -> Merged:
-    merge = Merge(ledgers)
+def _merge(merge: Merge, ledgers: Sides[Ledger], marker_size: int) -> Merged:
     result = _written(merge, ledgers, OURS)
     causes = _dispute_new_errors(merge, ledgers, Ledger(result), OURS)
     if any(merge.conflicts()):

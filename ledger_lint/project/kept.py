@@ -24,7 +24,7 @@ MOST_VERSIONS = 20
 MOST_BYTES = 50_000_000
 _KEPT = object_of(
     {"digest": TEXT, "time": TEXT, "size": COUNT, "records": COUNT, "worktree": TEXT, "lost": list_of(COUNT)},
-    {"is_watched": FLAG, "is_exported": FLAG},
+    {"is_watched": FLAG},
 )
 _FORMAT = OwnFormat(1, {"ledger": TEXT, "private": FLAG, "kept": list_of(_KEPT)})
 _INDEX = "index.json"
@@ -41,8 +41,6 @@ class Version(NamedTuple):
     """The positions of its records that went missing from the next version by no write of ours."""
     is_watched: bool = True
     """Whether a lint reports records that only this version has. False after `restore --forget`."""
-    is_exported: bool = False
-    """Whether the ledger's export was brought up to date from it. What differs since was edited by hand."""
 
 
 def digest_of(data: bytes) -> str:
@@ -91,6 +89,9 @@ class Kept:
     def file_of(self, digest: str) -> Path:
         return self._folder / f"{digest}{Path(self.name).suffix}"
 
+    def file_named(self, name: str) -> Path:
+        return self._folder / name
+
     def content_of(self, version: Version) -> bytes | None:
         """None if its file is gone or damaged."""
         with suppress(files.CannotRead):
@@ -126,10 +127,7 @@ class Kept:
 
 def _within_bounds(versions: list[Version]) -> list[Version]:
     """The oldest go first. Each worktree's latest, and those that alone hold a lost record, go last."""
-    latest = [
-        *{one.worktree: one for one in versions if one.is_watched}.values(),
-        *{one.worktree: one for one in versions if one.is_exported}.values(),
-    ]
+    latest = {one.worktree: one for one in versions if one.is_watched}.values()
     kept = list(versions)
     for version in sorted(versions[:-1], key=lambda one: one in latest or bool(one.lost)):
         is_too_large = sum(one.size for one in kept) > MOST_BYTES and not (version.lost or version in latest)

@@ -44,7 +44,7 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     for version in reversed(versions):
         is_last = version is versions[-1]
         may_hold_more = not is_unchanged if is_last else bool(version.lost)
-        if may_hold_more and (old := parsed(project, store, version, is_private)):
+        if may_hold_more and (old := _parsed(project, store, version, is_private)):
             if is_last:
                 gone = _not_in(old, current, allows_rewrite=is_private)
             else:
@@ -57,7 +57,7 @@ def losses_of(project: Project, file: Path) -> list[Loss]:
     return losses
 
 
-def parsed(project: Project, store: kept.Kept, version: kept.Version, is_private: bool) -> Ledger | None:
+def _parsed(project: Project, store: kept.Kept, version: kept.Version, is_private: bool) -> Ledger | None:
     """A version that git holds too is no loss when a tracked ledger changes with the branch."""
     data = store.content_of(version)
     if data is None or (not is_private and revisions.was_committed(project.root, store.name, data)):
@@ -107,6 +107,6 @@ def absent_ledgers(project: Project) -> Iterator[Ledger]:
         if (
             watched
             and project.load(file) is None
-            and (ledger := parsed(project, store, watched[-1], is_private=True))
+            and (ledger := _parsed(project, store, watched[-1], is_private=True))
         ):
             yield ledger

@@ -14,6 +14,7 @@ from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
+from ledger_lint.review.basis import digest
 
 
 class Pairing(NamedTuple):
@@ -25,6 +26,8 @@ class Pairing(NamedTuple):
     """Those of the twins that do not say the same."""
     newer: dict[Entry, set[str]]
     """For a record of the original, the fields in which git has brought the export a later value."""
+    unclear: set[Entry]
+    """Those of `differing` of which nothing tells whose change it is."""
     only_exported: list[Entry]
 
 
@@ -51,10 +54,16 @@ def shown_in(project: Project, export: Ledger, entry: Entry) -> Record:
 def pairing_of(project: Project, original: Ledger, export: Ledger) -> Pairing:
     twins = twins_of(original, export)
     differing = {own: twin for own, twin in twins.items() if shown_in(project, export, own) != twin.data}
-    is_carried = project.candidates.in_git and export in tracked_exports(project, original)
-    newer = dict(_newer(project, original, export, differing)) if differing and is_carried else {}
+    is_carried = differing and export is stand_in(project, original)
+    brought = dict(_brought_by_git(project, original, export, differing)) if is_carried else {}
     paired = set(twins.values())
-    return Pairing(twins, differing, newer, [record for record in export.records if record not in paired])
+    return Pairing(
+        twins,
+        differing,
+        newer={own: fields for own, fields in brought.items() if fields},
+        unclear={own for own, fields in brought.items() if fields is None},
+        only_exported=[record for record in export.records if record not in paired],
+    )
 
 
 def only_in_export(project: Project, ledger: Ledger) -> tuple[Ledger | None, list[Entry]]:
@@ -68,49 +77,92 @@ def only_in_export(project: Project, ledger: Ledger) -> tuple[Ledger | None, lis
 
 def twins_of(one: Ledger, other: Ledger) -> dict[Entry, Entry]:
     """Between two versions of a ledger at any levels. A merge may have given a record another id."""
-    twins = {one.header: other.header} if one.header and other.header else {}
-    twins |= match_records(one.records, other.records)
-    left = set(other.records).difference(twins.values())
-    for record in (record for record in one.records if record not in twins):
-        namesake = other.by_id.get(record.id or "")
-        if namesake in left and namesake and namesake.get("provenance") == record.get("provenance"):
-            twins[record] = namesake
-            left.remove(namesake)
-    return twins
+    headers = {one.header: other.header} if one.header and other.header else {}
+    return headers | _same_evidence(one.records, other.records)
 
 
-def _newer(
+def _same_evidence(records: list[Entry], others: list[Entry]) -> dict[Entry, Entry]:
+    """Two authors may give one id to records of the same sentence, for different works."""
+    pairs = match_records(records, others).items()
+    return {
+        one: other
+        for one, other in pairs
+        if any(one.get(key) == other.get(key) for key in ("key", "quote_hash"))
+    }
+
+
+@computed_once
+def _agreed_records(project: Project, original: Ledger) -> list[Entry]:
+    from ledger_lint.project.agreed import last_agreed
+
+    return [Entry(original.document, (), data) for data in last_agreed(project, original).records]
+
+
+@computed_once
+def bases_of(project: Project, original: Ledger) -> dict[Entry, Entry]:
+    """Each record as it was when it last agreed with the export."""
+    from ledger_lint.project.agreed import last_agreed
+
+    header, own = last_agreed(project, original).header, original.header
+    headers = {own: Entry(own.document, own.path, header)} if own and header else {}
+    return headers | _same_evidence(original.records, _agreed_records(project, original))
+
+
+def deleted_by_hand(
+    project: Project, original: Ledger, export: Ledger, twins: dict[Entry, Entry]
+) -> dict[Entry, Entry]:
+    """From each record that the original had and has no more, to the export's version of it."""
+    taken = {*bases_of(project, original).values(), *twins.values()}
+    gone, alone = (
+        [one for one in records if one not in taken]
+        for records in (_agreed_records(project, original), export.records)
+    )
+    # A record also leaves when git brings it a quote that cannot be found here.
+    return {
+        one: twin
+        for one, twin in match_records(gone, alone).items()
+        if one.get("quote_hash") == twin.get("quote_hash")
+    }
+
+
+def _brought_by_git(
     project: Project, original: Ledger, export: Ledger, differing: dict[Entry, Entry]
-) -> Iterator[tuple[Entry, set[str]]]:
-    """The export is the newer if git once had what the original last gave it. Edits by hand since stay."""
-    last = _last_exported(project, original)
-    earlier = twins_of(original, last) if last else {}
-    olds = {own: earlier.get(own, own) for own in differing}
-    committed = ever_committed(project, export, olds.values())
+) -> Iterator[tuple[Entry, set[str] | None]]:
+    """The fields that the export has changed since the two agreed, or None if that cannot be told.
+
+    An export that has merely gone back, before our change was ever committed, brings nothing: the change may
+    just be left out of this commit.
+    """
+    from ledger_lint.project.agreed import last_agreed
+
+    bases, shown_before = bases_of(project, original), set(last_agreed(project, original).shown)
+    olds = {own: bases.get(own, own) for own in differing}
+    doubtful = {
+        olds[own] for own, twin in differing.items() if own not in bases or digest(twin.data) in shown_before
+    }
+    theirs = {own: _changes(project, export, old, differing[own]) for own, old in olds.items()}
+    committed = _ever_committed(
+        project, export, (old for own, old in olds.items() if theirs[own] and old in doubtful)
+    )
     for own, old in olds.items():
-        twin = differing[own]
-        if old in committed or own.id != twin.id:
-            # A withdrawn record may show less of itself, and that is no change to take over.
-            alike = Entry(old.document, old.path, {**old.data, "withdrawn": twin.get("withdrawn")})
-            theirs = _fields_changed(shown_in(project, export, alike), twin.data)
-            theirs |= {"withdrawn"} if old.get("withdrawn") != twin.get("withdrawn") else set()
-            if fields := theirs - _fields_changed(old.data, own.data):
-                yield own, fields
+        if old not in doubtful or old in committed:
+            yield own, theirs[own] & _changes(project, export, own, differing[own])
+        elif own not in bases:
+            yield own, None
 
 
-def _fields_changed(old: Record, new: Record) -> set[str]:
+def _changes(project: Project, export: Ledger, record: Entry, twin: Entry) -> set[str]:
+    """A withdrawn record may show less of itself, and that is no change."""
+    alike = Entry(record.document, record.path, {**record.data, "withdrawn": twin.get("withdrawn")})
+    fields = fields_changed(shown_in(project, export, alike), twin.data)
+    return fields | {"withdrawn"} if record.get("withdrawn") != twin.get("withdrawn") else fields
+
+
+def fields_changed(old: Record, new: Record) -> set[str]:
     return {field for field in (*old, *new) if old.get(field) != new.get(field)}
 
 
-def _last_exported(project: Project, original: Ledger) -> Ledger | None:
-    from ledger_lint.project import kept, losses
-
-    store = kept.Kept(project.root, project.name(original.file))
-    versions = [one for one in store.versions() if one.is_exported and one.worktree == store.worktree]
-    return losses.parsed(project, store, versions[-1], is_private=True) if versions else None
-
-
-def ever_committed(project: Project, export: Ledger, entries: Iterable[Entry]) -> set[Entry]:
+def _ever_committed(project: Project, export: Ledger, entries: Iterable[Entry]) -> set[Entry]:
     """Those of the original's entries that some commit of this clone shows in the export just as they are."""
     sought = {entry: shown_in(project, export, entry) for entry in entries}
     found: set[Entry] = set()

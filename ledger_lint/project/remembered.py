@@ -8,6 +8,7 @@ from ledger_lint.ledger.signature import SIGNATURE, Signature
 from ledger_lint.manuscript.claims.statements import Statement
 from ledger_lint.memo import computed_once
 from ledger_lint.own_files import TEXT, OwnFormat, as_record, list_of
+from ledger_lint.project.exports import original_name
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SENTENCES, own_lines
 from ledger_lint.review.basis import digest
@@ -76,11 +77,13 @@ def all_remembered(project: Project) -> list[Remembered]:
 
 @computed_once
 def remembered_of(project: Project, ledger: Ledger) -> dict[Entry, list[Remembered]]:
-    return matched(all_remembered(project), ledger.records)
+    return matched(all_remembered(project), ledger.records, original_name(project, ledger))
 
 
-def matched(lines: Sequence[Remembered], records: Iterable[Entry]) -> dict[Entry, list[Remembered]]:
-    """The lines of each record that has any.
+def matched(
+    lines: Sequence[Remembered], records: Iterable[Entry], ledger: str = ""
+) -> dict[Entry, list[Remembered]]:
+    """The lines of each record that has any. Those under its ledger's name outrank another paper's.
 
     A record whose quote or anchor was edited by hand keeps the line that has its id and the other of the two.
     """
@@ -97,6 +100,7 @@ def matched(lines: Sequence[Remembered], records: Iterable[Entry]) -> dict[Entry
 
     def lines_of(record: Entry, identity: Identity) -> list[Remembered]:
         if exact := by_identity.get(identity):
+            exact = [one for one in exact if one.ledger == ledger] or exact
             # Two records may share quote and anchor, and only one of them have been accepted anew.
             return [one for one in exact if one.record == record.id] or exact
         namesakes = left_over.get(record.id, ())

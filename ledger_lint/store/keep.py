@@ -11,12 +11,7 @@ from ledger_lint.project.model import Project
 
 
 def keep(
-    project: Project,
-    subject: Subject,
-    *,
-    is_our_write: bool = False,
-    is_private: bool = False,
-    is_exported: bool = False,
+    project: Project, subject: Subject, *, is_our_write: bool = False, is_private: bool = False
 ) -> str | None:
     """Keep the project's present version of a ledger. A failure stops nothing, and is returned as a sentence.
 
@@ -32,13 +27,11 @@ def keep(
         store = kept.Kept(project.root, project.name(subject.file))
         watched = store.watched()
         is_private = is_private or store.is_private() or project.is_private(subject)
-        is_kept = watched and watched[-1].digest == kept.digest_of(data)
-        if is_kept and is_private == store.is_private() and (watched[-1].is_exported or not is_exported):
+        if watched and watched[-1].digest == kept.digest_of(data) and is_private == store.is_private():
             return None
         with store.locked():
             versions = store.versions() if is_our_write else _with_losses_marked(project, store, subject.file)
-            versions = _with_version(store, versions, data, len(subject.records), is_exported=is_exported)
-            store.save(versions, data, is_private)
+            store.save(_with_version(store, versions, data, len(subject.records)), data, is_private)
     except LedgerLintError as error:
         return f"No version of {project.name(subject.file)} could be kept for `restore`: {error}"
     return None
@@ -92,21 +85,13 @@ def _with_losses_marked(project: Project, store: kept.Kept, file: Path) -> list[
 
 
 def _with_version(
-    store: kept.Kept,
-    versions: list[kept.Version],
-    data: bytes,
-    records: int,
-    is_watched: bool = True,
-    is_exported: bool = False,
+    store: kept.Kept, versions: list[kept.Version], data: bytes, records: int, is_watched: bool = True
 ) -> list[kept.Version]:
     now = time.strftime("%Y-%m-%d %H:%M:%S")
-    new = kept.Version(
-        kept.digest_of(data), now, len(data), records, store.worktree, (), is_watched, is_exported
-    )
+    new = kept.Version(kept.digest_of(data), now, len(data), records, store.worktree, is_watched=is_watched)
 
     def is_superseded(old: kept.Version) -> bool:
         is_same = (old.digest, old.worktree) == (new.digest, new.worktree)
-        has_its_marks = (is_watched or not old.is_watched) and (is_exported or not old.is_exported)
-        return is_same and has_its_marks and not old.lost
+        return is_same and not old.lost and (is_watched or not old.is_watched)
 
     return [*(one for one in versions if not is_superseded(one)), new]

@@ -36,7 +36,7 @@ def remember(project: Project, ledger: Ledger, news: News = NO_NEWS) -> None:
 
     def change(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         lines = list(map(Remembered.of, entries))
-        earlier = remembered.matched(lines, news.before or ledger.records)
+        earlier = remembered.matched(lines, news.before or ledger.records, original_name(project, ledger))
         by_id = {record.id: own for record, own in earlier.items()}
         name, live = original_name(project, ledger), [record for record in ledger.live if record.id]
         live += (record for record in only_in_export(project, ledger)[1] if record.id in news.anchored)

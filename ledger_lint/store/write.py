@@ -22,6 +22,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.pairing import stand_in
 from ledger_lint.store.keep import keep
+from ledger_lint.store.private.agreeing import note_agreement
 from ledger_lint.store.private.catching_up import (
     NOTHING_NEW,
     CatchUp,
@@ -30,6 +31,7 @@ from ledger_lint.store.private.catching_up import (
     empty_original,
 )
 from ledger_lint.store.private.renewal import Renewal, renewable_exports, renewed
+from ledger_lint.text.messages import some_of
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
@@ -130,13 +132,13 @@ def edit_together(
     for _ in range(_ATTEMPTS):
         for path in paths:
             journal.settle(path)
-            start_from_export(path, options)
+            if not dry_run:
+                start_from_export(path, options)
         with journal.locked(paths):
             opened = [read(path, options) for path in paths]
             if not dry_run and (news := [one for one in map(_catch_up, opened) if one.is_needed]):
                 notes += (sentence for one in news for sentence in one.sentences)
-                if any(id in one.renumbered for one in news for id in ids):
-                    raise Refused("Ids have changed, so check the one that you named and try again:", notes)
+                _refuse_renumbered(news, ids)
                 opened = [read(path, options) for path in paths]
             edits = change(opened)
             if written := _write(opened, edits, dry_run):
@@ -145,19 +147,29 @@ def edit_together(
     raise Refused(f"{paths[0].name} keeps changing while it is being written; try again.")
 
 
-def bring_in_step(file: Path, options: Options) -> CatchUp:
+def bring_in_step(file: Path, options: Options, takes_all: bool = False) -> CatchUp:
     """Let a private ledger take in what git has brought its export. Any other ledger stays as it is."""
     start_from_export(file, options)
     with journal.locked([file]):
-        return _catch_up(read(file, options))
+        return _catch_up(read(file, options), takes_all)
 
 
-def read_in_step(file: Path, options: Options) -> Opened:
-    """As `read`, for those who must see the records of co-authors too."""
+def read_in_step(file: Path, options: Options, ids: Collection[str] = ()) -> Opened:
+    """As `read`, for those who must see the records of co-authors too, and name records by these ids."""
     start_from_export(file, options)
     opened = read(file, options)
-    is_carried = isinstance(opened.subject, Ledger) and stand_in(opened.project, opened.subject)
-    return read(file, options) if is_carried and bring_in_step(file, options).is_needed else opened
+    if not (isinstance(opened.subject, Ledger) and stand_in(opened.project, opened.subject)):
+        return opened
+    keep_parsed(opened.subject.document)
+    news = bring_in_step(file, options)
+    _refuse_renumbered([news], ids)
+    return read(file, options) if news.is_needed else opened
+
+
+def _refuse_renumbered(news: Sequence[CatchUp], ids: Collection[str]) -> None:
+    if any(id in one.renumbered for one in news for id in ids):
+        sentences = [sentence for one in news for sentence in one.sentences]
+        raise Refused("Ids have changed, so check the one that you named and try again:", sentences)
 
 
 def start_from_export(file: Path, options: Options) -> None:
@@ -166,16 +178,15 @@ def start_from_export(file: Path, options: Options) -> None:
         create(file, value, options, may_have_errors=True)
 
 
-def _catch_up(opened: Opened) -> CatchUp:
+def _catch_up(opened: Opened, takes_all: bool = False) -> CatchUp:
     project, ledger = opened
     if not (isinstance(ledger, Ledger) and (export := stand_in(project, ledger))):
         return NOTHING_NEW
-    news = catch_up_with(project, ledger, export)
+    news = catch_up_with(project, ledger, export, takes_all)
     if news.is_needed:
         written = _write([opened], {ledger.file: Edit(news.value, None, may_add_errors=True)})
         if written is None:
             raise Refused(f"{ledger.file.name} keeps changing while it is being written; try again.")
-        keep(written[0].project, written[0].subject, is_our_write=True, is_exported=True)
         confirm_again(written[0].project, ledger.file, [*news.added, *news.changed])
     return news
 
@@ -189,30 +200,37 @@ def _write(
     before |= {one.subject.file: one for one in opened}
     written = _vet_together([(before[file], wanted) for file, wanted in edits.items()])
     after = {one.subject.file: one.subject for one in written}
-    notes, renewing = [], set()
+    notes: list[str] = []
     for (project, old), export in (pair for pair in exported if pair[0].subject.file in edits):
-        project = reduce(Project.replacing, after.values(), project)
-        renewal = renewed(project, old, export)
-        notes += _notes_on(renewal, project, edits[old.file])
+        changed = reduce(Project.replacing, after.values(), project)
+        renewal = renewed(project, changed, old, export)
+        notes += _notes_on(renewal, changed, edits[old.file])
         after[export.file] = renewal.export
-        renewing.add(old.file)
-    notes += (note for one in opened if one.subject.file in edits for note in _reminders(one, after))
-    if not (dry_run or _replace([(before[file], new) for file, new in after.items()], renewing)):
+    if dry_run:
+        return written
+    if not _replace([(before[file], new) for file, new in after.items()]):
         return None
-    if renewing:
-        written = [
-            one._replace(project=reduce(Project.replacing, after.values(), one.project)) for one in written
-        ]
+    for index, one in enumerate(written):
+        if isinstance(one.subject, Ledger) and stand_in(one.project, one.subject):
+            one = written[index] = one._replace(
+                project=reduce(Project.replacing, after.values(), one.project)
+            )
+            notes += _after_writing(
+                one, after, is_changed=one.subject.document is not before[one.subject.file].subject.document
+            )
     return [written[0]._replace(notes=tuple(notes)), *written[1:]]
 
 
-def _reminders(opened: Opened, written: Collection[Path]) -> Iterator[str]:
-    """A masked export shows words of the sources, so only the author renews it."""
-    project, ledger = opened
-    export = stand_in(project, ledger) if isinstance(ledger, Ledger) else None
-    if export and export.file not in written:
-        names = files.display_name(ledger.file), files.display_name(export.file)
-        yield f"Git has only the export. Run `{export_command(export, names)}`."
+def _after_writing(one: Written, renewed_files: Collection[Path], is_changed: bool) -> list[str]:
+    """For a private ledger. A masked export shows words of the sources, so only the author renews it."""
+    ledger = one.subject
+    if not (isinstance(ledger, Ledger) and (export := stand_in(one.project, ledger))):
+        return []
+    note_agreement(one.project, ledger, export)
+    if export.file in renewed_files or not is_changed:
+        return []
+    names = files.display_name(ledger.file), files.display_name(export.file)
+    return [f"Git has only the export. Run `{export_command(export, names)}`."]
 
 
 def _notes_on(renewal: Renewal, project: Project, edit: Edit[Any]) -> list[str]:
@@ -222,7 +240,8 @@ def _notes_on(renewal: Renewal, project: Project, edit: Edit[Any]) -> list[str]:
         note = f"Git publishes all but the quotes in {renewal.export.file.name}"
         fields = [finding.field for finding in findings if finding.field]
         raise refusal(renewal.original, list(map(edit.explain, findings)), note, fields)
-    return [
+    edited = [f"Exported what was edited by hand in {some_of(renewal.by_hand)}."] if renewal.by_hand else []
+    return edited + [
         f"{record.id or 'The header'} was not exported, as it fails `{problem.rule.name}`."
         for record, problem in renewal.held_back.items()
     ]
@@ -247,7 +266,7 @@ def objections(opened: Opened, edit: Edit[Any]) -> list[str]:
     return []
 
 
-def _replace(versions: Sequence[tuple[Opened, Subject]], exported: Collection[Path]) -> bool:
+def _replace(versions: Sequence[tuple[Opened, Subject]]) -> bool:
     changes = [(old, new) for old, new in versions if new.document is not old.subject.document]
     for old, _ in changes:
         keep(*old)
@@ -257,9 +276,8 @@ def _replace(versions: Sequence[tuple[Opened, Subject]], exported: Collection[Pa
     ]
     if not journal.replace_together(replacements):
         return False
-    for old, new in reversed(versions):
-        is_changed = new.document is not old.subject.document
-        keep(old.project, new, is_our_write=is_changed, is_exported=new.file in exported)
+    for old, new in reversed(changes):
+        keep(old.project, new, is_our_write=True)
         keep_parsed(new.document)
     return True
 

@@ -31,6 +31,10 @@ class Terminal:
         os.write(self._keyboard, keys.encode())
         time.sleep(0.3)
 
+    def slip(self, keys):
+        """For what is no answer."""
+        assert "Press one of the keys above" in self.press(keys)
+
     def press(self, *keys):
         """One at a time, without Enter."""
         for key in keys:
@@ -43,7 +47,7 @@ class Terminal:
         """Until the command waits at a question, or ends."""
         data = b""
         while select.select(
-            [self._keyboard], [], [], 0.02 if _QUESTION.search(data.decode("latin-1")) else 90
+            [self._keyboard], [], [], 0.02 if _QUESTION.search(data.decode("latin-1")) else 30
         )[0]:
             try:
                 data += (chunk := os.read(self._keyboard, 65536))

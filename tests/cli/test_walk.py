@@ -42,7 +42,7 @@ def test_four_keys_make_a_record_and_shrink_the_baseline(repo):
 @pytest.mark.parametrize("slip", ["\n", "9", "\x1b[A", "no, pasted text\n", "é"])
 def test_what_is_no_answer_picks_nothing(repo, slip):
     with at_terminal("add", "--key", "ash") as terminal:
-        terminal.type(slip)
+        terminal.slip(slip)
         assert terminal.press("q").endswith("Nothing was changed; 1 task left.")
 
 

@@ -48,7 +48,7 @@ def test_word_without_git(folder, monkeypatch):
     save_as_word(folder, "Grazing brings the flowering of orchids forward")
     assert shows(folder, reworded) == 1
     with at_terminal("repair", "--by", "Me") as terminal:
-        assert "1 change accepted" in terminal.press("y")
+        assert "1 change accepted" in terminal.press("y", "q")
     with serving() as registries:
         registries.add(doi="10.1234/ash", authors=("Ash",))
         assert folder.run(*verify).status == 0

@@ -241,7 +241,9 @@ def test_a_private_record_that_is_not_exported_yet_is_open(repo):
     repo.write("ledger-lint.toml", f'private = ["{LEDGER}"]\n')
     repo.write(".gitignore", f"{LEDGER}\nsources/\n")
     started(repo, recorded=["ash", "beech"]).run("export", LEDGER, "public.jsonl", "--level", "locator")
+    exported = repo.read("public.jsonl")
     add(repo, "cedar")
+    repo.write("public.jsonl", exported)
     replace_in(repo, "paper.md", "brings flowering forward", "holds flowering back")
     shown = said(repo, "summary", "--level", "masked")
     assert counted_by_the_lint(repo) in shown and "“brings” became “holds”" in shown

@@ -327,7 +327,7 @@ def test_batches_are_not_cut_at_a_services_default_size(folder, registries):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("paper.docx", b"PK\x03\x04\0\0", "not plain text"),
+        ("paper.docx", b"PK\x03\x04\0\0", "Word"),
         ("paper.pdf", b"%PDF-1.7", "damaged"),
     ],
 )

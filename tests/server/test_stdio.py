@@ -69,7 +69,7 @@ def check_a_paper(agent, folder):
     work = {"title": "A paper", "type": "manuscript", "location": "main.md"}
     folder.ledger("paper/a.jsonl", [record(1)], header(work=work))
     assert len(agent.call("list_citations", path="paper/main.md", include_covered=True)["citations"]) == 1
-    assert call("propose_anchors") == []
+    assert call("propose_anchors") == call("merge_ledgers")["done"] == []
     report = {"key": "orchids2020", "note": "It is about fens.", "provenance": AGENT}
     call("report_unsupported", **report)
     assert [one["state"] for one in call("list_citations")["citations"]] == ["disputed"]

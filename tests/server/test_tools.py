@@ -133,7 +133,11 @@ def test_validation_lists_errors_and_sends_warnings_aside(agent, folder):
 def test_lint_gives_what_the_command_gives(agent, folder):
     folder.ledger(LEDGER, [record(1, doi=None), record(1)])
     worded = json.dumps(folder.lint()).replace("run `ledger-lint verify`", "call `verify_citations`")
-    assert agent.call("lint") == json.loads(worded)
+    assert agent.call("lint") == json.loads(
+        worded.replace("`ledger-lint merge`", "`merge_ledgers`").replace(
+            "`ledger-lint repair`", "`list_citations`"
+        )
+    )
 
 
 def test_create_never_overwrites_and_gives_the_version_asked_for(agent):

@@ -9,7 +9,6 @@ from ledger_lint.checks.history.rules import EVIDENCE_REWRITTEN, RECORD_DELETED
 from ledger_lint.findings import Outcome, Skipped
 from ledger_lint.ledger.matching import content_of, match_records
 from ledger_lint.ledger.model import Entry
-from ledger_lint.project import used_ids
 from ledger_lint.project.change import Base, bases_of, common_ancestor
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import SET_UP, own_file
@@ -92,13 +91,13 @@ def absences(project: Project, lineage: Lineage) -> list[Absence]:
 
 def _left_out(project: Project, export: Lineage) -> list[Absence]:
     live = [record for record in export.missing if not record.withdrawn]
-    noted = used_ids.ids_of(project, project.name(export.file))
     original = project.original_of(export.new) if export.new else None
     if original is None or not original.is_whole:
-        # Where `init` has run, a withdrawn record either stays in the export or is noted as it leaves.
+        # Where `init` has run, a withdrawn record stays in the export.
         is_ours = own_file(project, SET_UP) and export.new and project.settings_for(export.new).export_of
-        unexplained: Fate = "deleted" if is_ours else "no original"
-        return [Absence(record, "withdrawn" if record.id in noted else unexplained) for record in live]
+        return [Absence(record, "deleted" if is_ours else "no original") for record in live]
     sources = match_records(export.old.records, original.records, trust_ids=True)
-    withdrawn = {one for one in live if one.id in noted or (one in sources and sources[one].withdrawn)}
-    return [Absence(record, "withdrawn" if record in withdrawn else "dropped") for record in live]
+    return [
+        Absence(record, "withdrawn" if record in sources and sources[record].withdrawn else "dropped")
+        for record in live
+    ]

@@ -8,7 +8,7 @@ from ledger_lint.findings import Outcome, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.projection import budget_of, is_exported_as
 from ledger_lint.project.model import Project
-from ledger_lint.project.pairing import Pairing, pairing_of, stand_in
+from ledger_lint.project.pairing import Pairing, deleted_by_hand, pairing_of, stand_in
 from ledger_lint.text.messages import some_of
 
 STALE_EXPORT = Rule(
@@ -42,12 +42,16 @@ def check_exports(project: Project) -> Iterator[Outcome]:
 def _compare(project: Project, original: Ledger, export: Ledger, header: Entry) -> Iterator[Outcome]:
     pairing = pairing_of(project, original, export)
     groups = _not_exported(project, original, export, pairing)
-    only_exported = sorted(record.id for record in pairing.only_exported if record.id)
-    if export is not stand_in(project, original):
-        groups["only in the export"] = only_exported
-    elif live := [record.id for record in pairing.only_exported if not record.withdrawn]:
+    is_carried = pairing.only_exported and export is stand_in(project, original)
+    ours = (
+        deleted_by_hand(project, original, export, pairing.twins).values()
+        if is_carried
+        else pairing.only_exported
+    )
+    groups["only in the export"] = sorted(record.id for record in ours if record.id)
+    if theirs := [one.id for one in pairing.only_exported if not (one in ours or one.withdrawn)]:
         reason = f"{original.file.name} lacks these records; `ledger-lint restore` brings them in"
-        yield Skipped(STALE_EXPORT, export.file, reason, live)
+        yield Skipped(STALE_EXPORT, export.file, reason, theirs)
     differences = [f"{some_of(ids)} {state}" for state, ids in groups.items() if ids]
     is_header_due = original.header in pairing.differing and original.header not in pairing.newer
     if is_header_due and any(export.header_text(*key) != original.header_text(*key) for key in _HEADER_TEXT):
@@ -56,7 +60,7 @@ def _compare(project: Project, original: Ledger, export: Ledger, header: Entry) 
         message = f"This export no longer matches {original.file.name}: {'; '.join(differences)}."
         names = files.display_name(original.file), files.display_name(export.file)
         help = f"If you mean to publish the changes, run `{export_command(export, names)}`."
-        if groups.get("only in the export"):
+        if groups["only in the export"]:
             help = f"Exporting drops what only the export has, so bring the original up to date first. {help}"
         yield header.problem(STALE_EXPORT, (), message, help)
 

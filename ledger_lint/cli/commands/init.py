@@ -130,7 +130,7 @@ def _set_up_merging(adopted: "Adopted", wanted: bool | None) -> None:
     from ledger_lint.merge.driver import install_driver
 
     if install_driver(adopted.root, [adopted.export or adopted.ledger]):
-        console.say("Git now merges the ledger record by record. Each co-author runs `ledger-lint init` too.")
+        console.say("Git now merges the ledger record by record.")
 
 
 def _offer_zotero(wanted: bool | None) -> None:

@@ -28,6 +28,7 @@ _RELATION_KEYS = {
     "m": "method",
     "c": "contradicts",
 }
+_SHORTEST_REASON = 3
 
 
 class Writer(NamedTuple):
@@ -82,6 +83,8 @@ class Recording:
     def _reason(self) -> str:
         stock = {str(n): text for n, text in enumerate(STOCK_REASONS[self.form.answers["relation"]], 1)}
         answer = screen.choose("Why? Take one, or write your own", stock, takes_text=True)
+        if answer not in stock and len(answer) < _SHORTEST_REASON:
+            return "reason"  # a key that was meant for another question
         self.form.answers["why"] = stock.get(answer, answer)
         return "saving"
 

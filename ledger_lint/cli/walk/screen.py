@@ -1,9 +1,12 @@
 """Shows wrapped text, and asks questions that one key answers."""
 
 import os
+import select
 import shutil
+import signal
 import sys
 import textwrap
+import time
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,7 +18,7 @@ from ledger_lint.text.messages import printable
 
 ENTER = "\n"
 MOVING_ON = {"k": "skip", "b": "go back", "q": "quit"}
-_MOST_KEYS_AHEAD = 2
+_PAUSE = 0.3
 _typed_ahead: deque[str] = deque()
 
 
@@ -32,8 +35,8 @@ class Quit(Exception):
 
 
 def move_on_if_asked(key: str) -> None:
-    if signal := {"k": Skip, "b": Back, "q": Quit}.get(key):
-        raise signal
+    if way := {"k": Skip, "b": Back, "q": Quit}.get(key):
+        raise way
 
 
 def show(text: str, indent: str = "", further_indent: str | None = None) -> None:
@@ -62,11 +65,24 @@ def choose(
     with _terminal_without("ECHO"):
         console.write(f"{question}: ")
         while (answer := _answer(choices, words, takes_text)) is None:
-            pass
+            # The rest of a word that was typed by mistake must not be taken for keys.
+            while _is_waiting(_PAUSE):
+                _read()
+            console.write(f"\nPress one of the keys above. {question}: ")
     if takes_text and answer not in choices and not answer.endswith(ENTER):
-        return (answer + input(printable(answer))).strip()
+        return _line_starting_with(answer).strip()
     console.say(answer.strip())
     return answer if answer in choices else answer.strip()
+
+
+def _line_starting_with(start: str) -> str:
+    if (readline := sys.modules.get("readline")) is None:
+        return start + input(printable(start))
+    readline.set_startup_hook(lambda: readline.insert_text(start))
+    try:
+        return input()
+    finally:
+        readline.set_startup_hook()
 
 
 def _answer(choices: Mapping[str, str], words: Mapping[str, str], takes_text: bool) -> str | None:
@@ -79,21 +95,38 @@ def _answer(choices: Mapping[str, str], words: Mapping[str, str], takes_text: bo
         return words.get(line) or line or typed
     if takes_text:
         return typed if line.isprintable() and line else None
-    if 1 < len(line) <= 1 + _MOST_KEYS_AHEAD and line[0] in choices and not line.isalpha():
-        _typed_ahead.extend(line[1:])
+    if len(line) == 2 and line[0] in choices and line[1] in "+-":
+        _typed_ahead.append(line[1])
         return line[0]
     return None
 
 
 def _read() -> str:
     """One key, or all of a text that arrives at once."""
-    if sys.platform == "win32":
-        key = click.getchar()
-        return "\x1b" if len(key) > 1 else key.replace("\r", ENTER)
-    data = os.read(sys.stdin.fileno(), 4096)
-    if data in (b"", b"\x04"):
+    if not sys.stdin.isatty():
+        typed = sys.stdin.readline()
+    elif sys.platform == "win32":
+        typed = click.getchar()
+        typed = "\x1b" if len(typed) > 1 else typed  # such as an arrow key
+        while _is_waiting(0):
+            typed += click.getchar()
+    else:
+        typed = os.read(sys.stdin.fileno(), 4096).decode(sys.stdin.encoding, "replace")
+    if typed in ("", "\x04"):
         raise click.Abort
-    return data.decode(sys.stdin.encoding, "replace").replace("\r\n", ENTER).replace("\r", ENTER)
+    return typed.replace("\r\n", ENTER).replace("\r", ENTER)
+
+
+def _is_waiting(seconds: float) -> bool:
+    """Whether a key is pressed within this time."""
+    if not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":
+        import msvcrt
+
+        time.sleep(seconds)
+        return msvcrt.kbhit()
+    return bool(select.select([sys.stdin], [], [], seconds)[0])
 
 
 @contextmanager
@@ -108,7 +141,7 @@ def keyboard() -> Iterator[None]:
 
 @contextmanager
 def _terminal_without(flag: str) -> Iterator[None]:
-    if sys.platform == "win32":
+    if sys.platform == "win32" or not sys.stdin.isatty():
         yield
     else:
         import termios
@@ -117,8 +150,13 @@ def _terminal_without(flag: str) -> Iterator[None]:
         wanted[3] &= ~getattr(termios, flag)
         wanted[6][termios.VMIN], wanted[6][termios.VTIME] = 1, 0
         termios.tcsetattr(sys.stdin, termios.TCSANOW, wanted)
+        # After Ctrl-Z, the shell hands the terminal back in its own mode.
+        handler = signal.signal(
+            signal.SIGCONT, lambda *_: termios.tcsetattr(sys.stdin, termios.TCSANOW, wanted)
+        )
         try:
             yield
         finally:
+            signal.signal(signal.SIGCONT, handler)
             with suppress(termios.error):  # the window was closed
                 termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

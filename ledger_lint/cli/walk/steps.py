@@ -76,7 +76,7 @@ class Steps:
 
     def _recorded(self, tasks: Sequence[Task]) -> Sequence[Task]:
         """A citation that is disputed, unconfirmed or settled."""
-        [task], paper, (ledger, by, options, _) = tasks, self._paper, self._writer
+        [task], paper, (ledger, by, _, _) = tasks, self._paper, self._writer
         assert task.cited is not None
         screen.show(task.sentence, "  ")
         self._show_evidence(task)
@@ -93,7 +93,7 @@ class Steps:
             "Your choice", {**({} if task.kind == "unexported" else choices), **screen.MOVING_ON}
         )
         if key == "v":
-            warn_of(actions.vouch(paper.home_of(task.records[0]), task.ids, by, options))
+            warn_of(actions.vouch_for(paper, task.records, by))
             self._done["vouched for"] += len(task.ids)
         elif key == "t":
             actions.take_report_back(ledger, paper, task, by)
@@ -114,15 +114,16 @@ class Steps:
         if key == "w":
             warn_of(actions.withdraw(self._paper, task.records, _NO_BACKING))
             self._done["withdrawn"] += len(task.records)
+            console.say(f"Withdrew {', '.join(task.ids)}. `b` undoes that.")
         elif task.cited is None:
             console.say("This sentence cites no such work, so the record can only be accepted or withdrawn.")
             return []
         elif key == "u":
             self._report(task)
-        elif self._record(task, {"b": "go back"}) is None:
+        elif (instead := self._record(task, {"u": _OTHER_EVIDENCE["u"], **screen.MOVING_ON})) is None:
             warn_of(actions.retire(self._paper, task))
         else:
-            return []
+            return [] if instead == "b" else self._replace(instead, [task])
         return [task]
 
     def _one_of(self, tasks: Sequence[Task]) -> Task:
@@ -153,6 +154,7 @@ class Steps:
         note = given.ask("What the source says instead, in your own words")
         actions.report_unsupported(self._writer.ledger, self._paper, task, note, self._writer.by)
         self._done["reported as unsupported"] += 1
+        console.say("Noted. The check fails until you correct the sentence or cite another work.")
 
     def _record(self, task: Task, more: dict[str, str]) -> str | None:
         """None once a record is saved, or else the key that was chosen of `more`."""
@@ -175,6 +177,7 @@ class Steps:
             if not (key == "i" and longer):
                 return key
             place = longer
+            screen.show_labelled("claim", drafts.draft_of(paper, task, place)["claim"])
 
 
 def _remarks(record: Entry) -> str:

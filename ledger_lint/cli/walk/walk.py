@@ -97,13 +97,13 @@ class Walk:
         return steps_of([task for task in self.left if (task.kind, _name(task)) not in seen])
 
     def _step_before(self) -> Sequence[Task]:
-        """As it now stands. Records that it has withdrawn in bulk come back."""
+        """As it now stands. The records that it has withdrawn come back, unless others took their place."""
         if not self._history:
             return ()
         step = self._history.pop()
-        if step[0].kind == "deleted":
-            ids = {id for task in step for id in task.ids}
-            withdrawn = [record for record in self._work.paper.withdrawn if record.id in ids]
+        ids = {record.id for task in step for record in task.records if not record.withdrawn}
+        gone = (record for record in self._work.paper.withdrawn if record.id in ids)
+        if withdrawn := [record for record in gone if record.text("withdrawn") != actions.REPLACED]:
             actions.bring_back(self._work.paper, withdrawn)
             self._done["withdrawn"] -= len(withdrawn)
             self._work = open_work(self._ledger, self._options)

@@ -54,7 +54,7 @@ def cautions_between(old: str, new: str) -> list[str]:
 def _cautions(change: WordChange) -> Iterator[str]:
     old, new = map(_words, change)
 
-    if _denies(old, new) or _denies(new, old):
+    if _negations(old) != _negations(new) or _denies(old, new) or _denies(new, old):
         yield NEGATION
     ways = [{word in _UP for word in words if word in _UP or word in _DOWN} for words in (old, new)]
     if all(ways) and ways[0] != ways[1]:
@@ -72,10 +72,8 @@ def _denies(words: list[str], others: list[str]) -> bool:
     return any(prefix + word in words for word in others if len(word) > 3 for prefix in _DENYING_PREFIXES)
 
 
-def _negations(words: list[str]) -> list[tuple[str, str]]:
-    """Each with the word that follows it, so that one which has moved counts as changed."""
-    runs = zip(["", *words], words, [*words[1:], ""], strict=False)
-    return [(word, after) for before, word, after in runs if is_negation(word, before) or word == "non"]
+def _negations(words: list[str]) -> int:
+    return sum(map(is_negation, words, ["", *words])) + words.count("non")
 
 
 def _numbers(words: list[str]) -> list[tuple[list[str], str, str]]:

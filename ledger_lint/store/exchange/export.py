@@ -1,7 +1,7 @@
 """A ledger at an export level, vetted by the linter's own rules before a byte is written."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,18 +20,17 @@ from ledger_lint.ledger.matching import match_records
 from ledger_lint.ledger.model import Entry, Ledger, Record, ledger_value
 from ledger_lint.ledger.projection import Projection, budget_of
 from ledger_lint.project import loading, policy
-from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, SET_UP, own_file
-from ledger_lint.project.pairing import pairing_of, twins_of
+from ledger_lint.project.pairing import pairing_of, stand_in
 from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
-from ledger_lint.store.private.catching_up import lost_in
+from ledger_lint.store.private.agreeing import note_agreement
+from ledger_lint.store.private.catching_up import never_had
 from ledger_lint.store.private.renewal import GUARDS, wrong_hashes
 from ledger_lint.store.records.adding import as_ledger, shrink_baseline
-from ledger_lint.store.records.numbering import note_as_used
 from ledger_lint.tree import Tree
 
 _GUARDS_AT_FULL = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT)
@@ -49,6 +48,8 @@ class Extent(NamedTuple):
     """`title` and `type`, for a ledger that has no header."""
     held_back: Mapping[str, Record | None] = {}
     """By id, what to give in a record's place; None for nothing."""
+    withdrawn_too: Collection[str] = ()
+    """The ids of withdrawn records to give all the same."""
     more: Sequence[Record] = ()
     """Records to give besides, as they are."""
 
@@ -136,7 +137,9 @@ def _records(original: Ledger, projection: Projection, extent: Extent, out: Path
     if original.strays or not isinstance(value.get("records") if isinstance(value, dict) else [], list):
         raise Refused(f"{original.file.name} is not laid out as a ledger; `ledger-lint` shows where.")
     records, reasons = [], []
-    for record in original.records if extent.include_withdrawn else original.live:
+    for record in original.records:
+        if record.withdrawn and not (extent.include_withdrawn or record.id in extent.withdrawn_too):
+            continue
         try:
             if record.id not in extent.held_back:
                 records.append(projection.record(record))
@@ -181,14 +184,9 @@ def export_ledger(
         follow(origin, original, export)
     write.write_new(out, export.document.to_bytes(), files.read_bytes(out) if earlier else None)
     keep(written.project, written.subject)
-    if export.is_redacted and origin.is_private(original):
-        keep(origin, original, is_exported=True)
     replaced = earlier.records if earlier else []
-    if earlier and own_file(origin, SET_UP) and origin.is_tracked(earlier):
-        # Without this note, a check that lacks the original would take them for deleted.
-        gone = twins_of(earlier, original)
-        withdrawn = (one.data for one in _absent(replaced, export) if one in gone and gone[one].withdrawn)
-        note_as_used(origin, earlier, *withdrawn)
+    if export.is_redacted and origin.is_private(original):
+        _note_agreement(original.file, out, options)
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
         f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "
@@ -200,6 +198,12 @@ def export_ledger(
     if earlier:
         warnings += shrink_baseline(project.replacing(earlier), written.project, as_ledger(written.subject))
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
+
+
+def _note_agreement(file: Path, out: Path, options: Options) -> None:
+    project, subject = write.read(file, options)
+    if (export := stand_in(project, as_ledger(subject))) and export.file == out:
+        note_agreement(project, as_ledger(subject), export)
 
 
 def _links_out_of(original: Ledger, export: Ledger) -> list[str]:
@@ -235,22 +239,25 @@ def _for_this_branch(file: Path, out: Path, extent: Extent, options: Options) ->
         for id, branch in branches.items()
     ]
     extent = extent._replace(held_back={id: known.get(id) for id in branches})
-    return extent._replace(more=_of_co_authors(project, as_ledger(subject), out, extent)), notes
+    return _for_co_authors(project, as_ledger(subject), out, extent), notes
 
 
-def _of_co_authors(project: Project, original: Ledger, out: Path, extent: Extent) -> list[Record]:
-    """The records that git brought into the export, and whose quotes were not found here."""
-    earlier = next((one for one in tracked_exports(project, original) if one.file == out), None)
-    if earlier is None or not earlier.is_redacted:
-        return []
-    lost = lost_in(project, original, earlier)
-    theirs = [one for one in pairing_of(project, original, earlier).only_exported if one not in lost]
+def _for_co_authors(project: Project, original: Ledger, out: Path, extent: Extent) -> Extent:
+    """The export that git carries keeps their records whose quotes were not found here.
+
+    Where `init` has run it also keeps a record once it is withdrawn, since only so do they learn of that.
+    """
+    earlier = stand_in(project, original)
+    if earlier is None or earlier.file != out:
+        return extent
+    theirs = never_had(project, original, earlier)
     if theirs and (earlier.level, budget_of(earlier)) != (extent.level, extent.max_words):
         raise Refused(
             f"{out.name} has records that {original.file.name} lacks, so it must keep its level. "
             "`ledger-lint restore` says which sources they need."
         )
-    return [one.data for one in theirs if extent.include_withdrawn or not one.withdrawn]
+    exported = pairing_of(project, original, earlier).twins if own_file(project, SET_UP) else ()
+    return extent._replace(more=[one.data for one in theirs], withdrawn_too={str(one.id) for one in exported})
 
 
 def _to_replace(project: Project, original: Ledger, out: Path, force: bool) -> Ledger:

@@ -21,7 +21,7 @@ from ledger_lint.project import losses
 from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
-from ledger_lint.project.pairing import Pairing, pairing_of, twins_of
+from ledger_lint.project.pairing import deleted_by_hand, pairing_of, twins_of
 from ledger_lint.store.confirmations import confirm
 from ledger_lint.store.private.lost_quotes import find_quotes
 from ledger_lint.text.messages import count, some_of
@@ -35,6 +35,8 @@ class CatchUp(NamedTuple):
     changed: list[str]
     renumbered: dict[str, str]
     """From the id that a record had here to the one that it gets."""
+    dropped: list[str]
+    """Those that leave the ledger, since the export has a new quote for them that was not found."""
     left: dict[Entry, str]
     """The export's records whose quotes were not found, each with the reason."""
 
@@ -48,17 +50,22 @@ class CatchUp(NamedTuple):
             yield f"Took {count(len(self.added), 'record')} from {self.export}: {some_of(self.added)}."
         if self.changed:
             yield f"Took the changes that {self.export} has to {some_of(self.changed)}."
+        if self.dropped:
+            yield f"Only {self.export} has {some_of(self.dropped)} now, for want of the new quote."
         if self.renumbered:
             moves = some_of([f"{old} is now {new}" for old, new in self.renumbered.items()])
             yield f"The ids follow {self.export}: {moves}."
 
 
-NOTHING_NEW = CatchUp(None, "", [], [], {}, {})
+NOTHING_NEW = CatchUp(None, "", [], [], {}, [], {})
 
 
-def catch_up_with(project: Project, ledger: Ledger, export: Ledger) -> CatchUp:
+def catch_up_with(project: Project, ledger: Ledger, export: Ledger, takes_all: bool) -> CatchUp:
+    """With `takes_all`, even the records that were deleted from the ledger by hand."""
     pairing = pairing_of(project, ledger, export)
-    strangers = _never_had(project, ledger, export, pairing)
+    strangers = (
+        [one for one in pairing.only_exported if one.id] if takes_all else never_had(project, ledger, export)
+    )
     requoted = [pairing.twins[own] for own, fields in pairing.newer.items() if "quote_hash" in fields]
     found, left = find_quotes(project, ledger, export, [*strangers, *requoted])
     back = Projection("full", None, export.file.parent, ledger.file.parent)
@@ -79,7 +86,8 @@ def catch_up_with(project: Project, ledger: Ledger, export: Ledger) -> CatchUp:
     added = [_as_original(project, back, one, found[one]) for one in strangers if one in found]
     renumbered = {own.id: data["id"] for own, data in new.items() if own.id and own.id != data.get("id")}
     value = _with_content(ledger, new.get(ledger.header) if ledger.header else None, [*records, *added])
-    return CatchUp(value, export.file.name, [one["id"] for one in added], changed, renumbered, left)
+    dropped = [str(pairing.twins[own].id) for own in pairing.newer if pairing.twins[own] in left]
+    return CatchUp(value, export.file.name, [one["id"] for one in added], changed, renumbered, dropped, left)
 
 
 def empty_original(file: Path, options: Options) -> Any:
@@ -94,11 +102,16 @@ def empty_original(file: Path, options: Options) -> Any:
     return ledger_value(header, [], format_of(file))
 
 
-def _never_had(project: Project, ledger: Ledger, export: Ledger, pairing: Pairing) -> list[Entry]:
-    """A record that the ledger has lost is for `restore` to bring back, or to forget."""
-    only_exported = [record for record in pairing.only_exported if record.id]
-    lost = lost_in(project, ledger, export) if only_exported else []
-    return [record for record in only_exported if record not in lost]
+def never_had(project: Project, ledger: Ledger, export: Ledger) -> list[Entry]:
+    """Of the records that only the export has. One that the ledger has lost is for `restore`."""
+    pairing = pairing_of(project, ledger, export)
+    if not pairing.only_exported:
+        return []
+    had = {
+        *lost_in(project, ledger, export),
+        *deleted_by_hand(project, ledger, export, pairing.twins).values(),
+    }
+    return [record for record in pairing.only_exported if record.id and record not in had]
 
 
 def lost_in(project: Project, ledger: Ledger, export: Ledger) -> list[Entry]:

@@ -9,6 +9,7 @@ from ledger_lint.checks.sources.quote_lookup import ask
 from ledger_lint.ledger import hashes
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
 from ledger_lint.project import kept, loading
+from ledger_lint.project.agreed import last_agreed
 from ledger_lint.project.model import Project
 from ledger_lint.sources.quotes.confirmations import digest
 from ledger_lint.sources.verdict import Context
@@ -41,11 +42,13 @@ def find_quotes(
 
 
 def _once_had(project: Project, ledger: Ledger, wanted: set[str]) -> dict[str | None, Record]:
+    agreed, versions = last_agreed(project, ledger), (*_kept_versions(project, ledger, wanted), ledger)
+    displaced = ({**fields, "quote_hash": hash} for hash, fields in agreed.quotes.items())
+    noted = (Entry(ledger.document, (), data) for data in (*displaced, *agreed.records))
     found: dict[str | None, Record] = {}
-    for version in (*_kept_versions(project, ledger, wanted), ledger):
-        for record in version.records:
-            if (hash := record.text("quote_hash")) in wanted and _has_hash(record.text("quote") or "", hash):
-                found[hash] = {field: record.data[field] for field in QUOTE_FIELDS if field in record.data}
+    for record in (*noted, *(record for version in versions for record in version.records)):
+        if (hash := record.text("quote_hash")) in wanted and _has_hash(record.text("quote") or "", hash):
+            found[hash] = {field: record.data[field] for field in QUOTE_FIELDS if field in record.data}
     return found
 
 

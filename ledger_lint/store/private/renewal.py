@@ -4,22 +4,25 @@ It shows no source text, so every write renews it. It keeps what only co-authors
 stays in it, so that the withdrawal reaches them.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
+from ledger_lint.checks.manuscript.report import coverage_report
 from ledger_lint.document import splice, values
 from ledger_lint.document.model import ValuePlace
 from ledger_lint.engine.run import check_content
 from ledger_lint.findings import Problem
+from ledger_lint.ledger.copied import own_parts, share_a_run
+from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.project import policy
 from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.pairing import ever_committed, shown_in, stand_in, twins_of
+from ledger_lint.project.pairing import bases_of, fields_changed, pairing_of, shown_in, stand_in, twins_of
 
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
 GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT, shape.SCHEMA)
@@ -33,6 +36,8 @@ class Renewal(NamedTuple):
     """The original's records that are not fit to be exported, each with its first fault."""
     leaks: list[Problem]
     """Those of the faults that are source text which this very write has brought in."""
+    by_hand: list[str]
+    """The ids of the records that the export had otherwise, though this write did not change them."""
 
 
 def renewable_exports(project: Project, subject: Subject) -> list[Ledger]:
@@ -42,24 +47,39 @@ def renewable_exports(project: Project, subject: Subject) -> list[Ledger]:
     return [one for one in exports if one.level == "locator" and one.is_whole and not one.strays]
 
 
-def renewed(project: Project, old: Subject, old_export: Ledger) -> Renewal:
-    """`project` has the files as a write leaves them. `old` and `old_export` are as it found them."""
+def renewed(before: Project, project: Project, old: Subject, old_export: Ledger) -> Renewal:
+    """`project` has the files as a write leaves them. The others are as it found them."""
     original, export = (project.load(one.file, forced=True) for one in (old, old_export))
     assert isinstance(old, Ledger) and isinstance(original, Ledger) and isinstance(export, Ledger)
-    twins = twins_of(original, export)
+    twins = _twins_after(old, original, export)
     removed = _removed(old, original, export, twins)
-    due = dict(_due(project, original, export, twins))
+    unclear = {own.id: own for own in pairing_of(before, old, old_export).unclear}
+    due = dict(_due(project, original, export, twins, unclear))
     held_back = _with_wrong_hashes(original, due) if due else {}
     while True:
         fit = {own: data for own, data in due.items() if own not in held_back}
         new = Ledger(splice.rewrite(export.document, with_changes(export, fit, twins, removed)))
-        if not (faults := dict(_faults(project, new, fit, twins))):
+        if not (
+            faults := dict(_faults(project, new, fit, twins))
+            or dict(_with_replaced_quotes(project, old, fit))
+        ):
             break
         held_back |= faults
-    before = [one.data for one in (*old.records, old.header) if one] if held_back else []
-    written = (problem for own, problem in held_back.items() if own.data not in before)
+    earlier = {own.id: own.data for own in (*old.records, old.header) if own}
+    written = (problem for own, problem in held_back.items() if own.data != earlier.get(own.id))
     leaks = [problem for problem in written if problem.rule.family == "Publication"]
-    return Renewal(original.file, new, held_back, leaks)
+    by_hand = [own.id for own in fit if own.id and own in twins and own.data == earlier.get(own.id)]
+    return Renewal(original.file, new, held_back, leaks, by_hand)
+
+
+def _twins_after(old: Ledger, new: Ledger, export: Ledger) -> dict[Entry, Entry]:
+    """An update can change a record past recognition, but never its id."""
+    twins = twins_of(new, export)
+    alone = [record for record in new.records if record not in twins and record.id in old.by_id]
+    earlier = twins_of(old, export) if alone else {}
+    free = set(export.records).difference(twins.values())
+    found = ((record, earlier.get(old.by_id[str(record.id)])) for record in alone)
+    return twins | {record: twin for record, twin in found if twin and twin in free}
 
 
 def _removed(old: Ledger, new: Ledger, export: Ledger, twins: dict[Entry, Entry]) -> list[Entry]:
@@ -77,15 +97,51 @@ def _removed(old: Ledger, new: Ledger, export: Ledger, twins: dict[Entry, Entry]
 
 
 def _due(
-    project: Project, original: Ledger, export: Ledger, twins: dict[Entry, Entry]
+    project: Project,
+    original: Ledger,
+    export: Ledger,
+    twins: dict[Entry, Entry],
+    unclear: Mapping[str | None, Entry],
 ) -> Iterator[tuple[Entry, Record]]:
+    """Of a record that was `unclear` before the write, only what the write changed is due."""
     absent = [one for one in original.live if one not in twins and one.id and one.id not in export.by_id]
-    # What git once had in the export and has no more was taken out on purpose, or is on another branch.
-    gone = ever_committed(project, export, absent)
-    shown = {own: shown_in(project, export, own) for own in (*twins, *absent) if own not in gone}
+    shown = {own: shown_in(project, export, own) for own in (*twins, *_wanted(project, original, absent))}
+    for own in (own for own in twins if own.id in unclear):
+        changed = fields_changed(shown_in(project, export, unclear[own.id]), shown[own])
+        kept = {
+            field: value
+            for field, value in twins[own].data.items()
+            if field in shown[own] or field not in changed
+        }
+        shown[own] = kept | {field: value for field, value in shown[own].items() if field in changed}
     due = {own: data for own, data in shown.items() if own not in twins or data != twins[own].data}
     elsewhere = records_of_other_branches(project, original, export) if due else {}
     return ((own, data) for own, data in due.items() if own.id not in elsewhere)
+
+
+def _wanted(project: Project, original: Ledger, absent: list[Entry]) -> list[Entry]:
+    """A record that the export once had and has no more goes back only if a citation needs it."""
+    bases, main = bases_of(project, original) if absent else {}, project.works.file_of(original)
+
+    def is_needed(record: Entry) -> bool:
+        report = coverage_report(project, main) if main else None
+        return bool(report and report.covered_privately.intersection(report.coverage.link(record).citations))
+
+    return [record for record in absent if record not in bases or is_needed(record)]
+
+
+def _with_replaced_quotes(
+    project: Project, old: Ledger, due: Collection[Entry]
+) -> Iterator[tuple[Entry, Problem]]:
+    """The publication check knows only the quotes that the ledger has now."""
+    for own in due:
+        was = old.by_id.get(own.id or "")
+        if was and was.get("quote") != own.get("quote"):
+            quote = normal_form(was.text("quote") or "")
+            for path, text in publication.own_words(own):
+                if any(share_a_run(part, quote) for part in own_parts(text, project.allowed_phrases)):
+                    rule, help = publication.COPIED_SOURCE_TEXT, "Reword it."
+                    yield own, publication.at_own_words(rule, own, path, "repeats its earlier quote.", help)
 
 
 def _with_wrong_hashes(original: Ledger, due: Collection[Entry]) -> dict[Entry, Problem]:

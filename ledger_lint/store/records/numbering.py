@@ -6,12 +6,15 @@ from contextlib import suppress
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.ids import highest
 from ledger_lint.ledger.model import Ledger, Record
-from ledger_lint.project import baseline, kept, losses, used_ids
+from ledger_lint.own_files import TEXT, OwnFormat
+from ledger_lint.project import baseline, kept, losses
 from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import USED_IDS
+from ledger_lint.project.own_folder import USED_IDS, own_lines
 from ledger_lint.project.remembered import all_remembered
 from ledger_lint.store.own_folder import rewrite
+
+_USED_IDS = OwnFormat(1, {"ledger": TEXT, "id": TEXT})
 
 
 def highest_number(ledger: Ledger, field: str) -> int:
@@ -42,8 +45,9 @@ def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
     Those moved away, and those that its export, a waiver, the baseline or a remembered sentence names.
     """
     name = project.name(ledger.file)
+    moved = own_lines(project, USED_IDS, _USED_IDS).entries
     ids = [
-        *used_ids.ids_of(project, name),
+        *(one["id"] for one in moved if one["ledger"] == name),
         *project.settings_for(ledger).ignore,
         *(one.record for one in all_remembered(project) if one.ledger == name),
     ]
@@ -54,8 +58,8 @@ def used_elsewhere(project: Project, ledger: Ledger) -> list[Record]:
     return [{"id" if id.startswith("R") else "claim_id": id} for id in ids]
 
 
-def note_as_used(project: Project, ledger: Ledger, *records: Record) -> None:
-    """For records that leave a ledger or an export on purpose."""
-    ids = (record.get(field) for record in records for field in ("id", "claim_id"))
+def note_as_used(project: Project, ledger: Ledger, record: Record) -> None:
+    """For a record that leaves the ledger, so that its ids are not given again."""
+    ids = (record.get(field) for field in ("id", "claim_id"))
     lines = [{"ledger": project.name(ledger.file), "id": id} for id in ids if isinstance(id, str)]
-    rewrite(project, USED_IDS, used_ids.FORMAT, lambda entries: [*entries, *lines])
+    rewrite(project, USED_IDS, _USED_IDS, lambda entries: [*entries, *lines])

@@ -63,7 +63,7 @@ def restore(target: Target, options: Options) -> Restored:
     if not (target.file.exists() or absent_originals(_project(target.file))):
         return Restored(done, [])
     is_new = not target.file.exists()
-    news = write.bring_in_step(target.file, options)
+    news = write.bring_in_step(target.file, options, takes_all=True)
     started = [f"Rebuilt {files.display_name(target.file)} from its export."] if is_new else []
     left = [f"{one.id} ({one.text('key')}): {why}." for one, why in news.left.items() if not one.withdrawn]
     return Restored([*done, *started, *news.sentences], left)
@@ -98,7 +98,7 @@ def restore_version(target: Target, number: int) -> str:
         raise Refused(f"There is no version {number}; `--list` shows the {len(versions)} that are kept.")
     version = versions[number - 1]
     _replace(_project(target.file), target, version)
-    _accept_losses(_project(target.file), target.file)
+    keep.forget(_project(target.file), target.file)
     name = files.display_name(target.file)
     return f"Restored {name} as it was on {version.time}. What it replaced is kept too."
 
@@ -106,17 +106,13 @@ def restore_version(target: Target, number: int) -> str:
 def accept_losses(target: Target) -> None:
     """This is also how a ledger stops being private, once the settings no longer say so."""
     project = _project(target.file)
-    _accept_losses(project, target.file, is_private=target.store.name in project.candidates.private)
-
-
-def _accept_losses(project: Project, file: Path, is_private: bool | None = None) -> None:
-    """They leave the export too, or else the next write would take them in again."""
-    ledger = losses.working_ledger(project, file)
+    ledger = losses.working_ledger(project, target.file)
+    # Lost records leave the export too, or else it would go on showing them.
     for export in renewable_exports(project, ledger) if ledger else ():
         if ledger and (lost := lost_in(project, ledger, export)):
             content = splice.rewrite(export.document, with_changes(export, {}, {}, lost)).to_bytes()
             write.write_new(export.file, content, export.document.to_bytes())
-    keep.forget(project, file, is_private)
+    keep.forget(project, target.file, is_private=target.store.name in project.candidates.private)
 
 
 def _project(file: Path) -> Project:

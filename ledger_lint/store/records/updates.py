@@ -173,10 +173,10 @@ def _apply(
 def _own_claim_id(
     project: Project, ledger: Ledger, state: Mapping[Entry, Record], record: Entry, new: Record
 ) -> str:
-    """That of a record which makes the same claim in the same place, or else one that no other record has."""
+    """That of a record which makes the same claim, or else one that no other record has."""
     others = [data for one, data in state.items() if one.id != record.id and "withdrawn" not in data]
     for other in others:
-        if all(other.get(field) == new.get(field) for field in ("claim", "anchor", "importance")):
+        if all(other.get(field) == new.get(field) for field in ("claim", "importance")):
             return str(other.get("claim_id"))
     if all(other.get("claim_id") != state[record].get("claim_id") for other in others):
         return str(state[record].get("claim_id"))

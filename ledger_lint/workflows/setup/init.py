@@ -78,7 +78,7 @@ def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) 
     adopted = Project(root, Options(), [root, plan.ledger])
     excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
     if plan.is_hidden and (ledger := adopted.load(plan.ledger)):
-        done += filter(None, [keep(adopted, ledger, is_private=True, is_exported=not plan.has_export)])
+        done += filter(None, [keep(adopted, ledger, is_private=True)])
     is_tracked_whole = plan.ledger != plan.export and not (
         plan.is_hidden or git.is_ignored(root, project.name(plan.ledger))
     )

@@ -25,7 +25,7 @@ def confirm_ledgers(works: CitedWorks, ids: Sequence[str] = (), read_by: str = "
         )
     done = {}
     for file in (one.file for one in (_holding(originals, ids) if ids else originals)):
-        project, subject = write.read(file, works.project.options)
+        project, subject = write.read_in_step(file, works.project.options, ids)
         ledger = adding.editable(subject)
         done[project.name(file)] = confirm(
             project, ledger, _quoting(ledger, ids) if ids else ledger.live, read_by

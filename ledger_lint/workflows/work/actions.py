@@ -10,6 +10,7 @@ from ledger_lint.ledger.model import Entry, Record
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.merge import conflicts
 from ledger_lint.project.options import Options
+from ledger_lint.project.remembered import remembered_of
 from ledger_lint.store import confirmations, sentences, write
 from ledger_lint.store.records import adding, updates
 from ledger_lint.workflows.sources import unsupported
@@ -17,7 +18,7 @@ from ledger_lint.workflows.work.moves import Move, moves_of
 from ledger_lint.workflows.work.opening import Paper, open_paper
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
-_REPLACED = "Another passage was recorded in its place."
+REPLACED = "Another passage was recorded in its place."
 
 
 def finish_merge(folder: Path) -> Iterator[str]:
@@ -25,7 +26,7 @@ def finish_merge(folder: Path) -> Iterator[str]:
     root = git.top_level(files.resolved(folder))
     if root is None or git.commit_of(root, "HEAD") is None:
         return
-    for result in conflicts.mend_conflicts(root):
+    for result in conflicts.mend_conflicts(root, keeps_our_wording=True):
         yield from (f"{result.name}: {note}" for note in result.notes)
     if left := [name for name in git.conflict_stages(root) if conflicts.has_markers(root / name)]:
         raise Refused(f"{left[0]} still has git's conflict markers. Choose between the two versions first.")
@@ -36,11 +37,13 @@ def prepare(file: Path, options: Options) -> list[str]:
     written, _ = write.edit(
         file, lambda _, old: write.Edit(adding.editable(old).document.value, None), options
     )
-    paper, ledger = open_paper(file, options)
-    sentences.remember(paper.project, ledger)
-    if waiting := [one for one in ledger.live if not confirmation_of(paper.project, one)]:
-        confirmations.confirm(paper.project, ledger, waiting)
-    return [note for note in written.notes if "`ledger-lint export" not in note]
+    project, subject = write.read(file, options)
+    ledger = adding.as_ledger(subject)
+    if any(record not in remembered_of(project, ledger) for record in ledger.live):
+        sentences.remember(project, ledger)
+    if waiting := [one for one in ledger.live if not confirmation_of(project, one)]:
+        confirmations.confirm(project, ledger, waiting)
+    return list(written.notes)
 
 
 def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
@@ -57,7 +60,7 @@ def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
 
 
 def _as_shown(move: Move) -> tuple[str | None, ...]:
-    return move.record.id, move.new, move.cited_in, move.record.text("quote_hash"), move.record.text("quote")
+    return move.record.id, move.new, move.cited_in
 
 
 def withdraw(paper: Paper, records: Sequence[Entry], reason: str = CUT_FROM_THE_PAPER) -> list[str]:
@@ -75,13 +78,18 @@ def bring_back(paper: Paper, records: Sequence[Entry]) -> list[str]:
 def retire(paper: Paper, task: Task) -> list[str]:
     """Withdraws the task's records once a new passage backs its sentence. Contrary evidence stays."""
     live = (one for one in task.records if not one.withdrawn)
-    return withdraw(paper, [one for one in live if one.text("relation") != "contrasts"], _REPLACED)
+    return withdraw(paper, [one for one in live if one.text("relation") != "contrasts"], REPLACED)
+
+
+def vouch_for(paper: Paper, records: Sequence[Entry], by: Signature) -> list[str]:
+    homes = _by_home(paper, records).items()
+    return [warning for file, own in homes for warning in vouch(file, _ids(own), by, paper.project.options)]
 
 
 def vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> list[str]:
     if by.by_type != "human":
         raise Refused("Only a person can vouch for a quote.")
-    project, subject = write.read(ledger, options)
+    project, subject = write.read_in_step(ledger, options, ids)
     opened = adding.editable(subject)
     done = confirmations.confirm(project, opened, [adding.record_by_id(opened, id) for id in ids], by.by)
     return [f"{id} was not confirmed: {why}." for id, why in done.left.items()]
@@ -107,10 +115,20 @@ def _cited(ledger: Path, task: Task) -> unsupported.Cited:
 
 
 def _by_home(paper: Paper, records: Sequence[Entry]) -> dict[Path, list[Entry]]:
+    """Refuses if one is no longer the record that was shown, as when a pull has given its id to another."""
     homes: dict[Path, list[Entry]] = {}
     for one in records:
         homes.setdefault(paper.home_of(one), []).append(one)
+    for file, own in homes.items():
+        now = open_paper(file, paper.project.options)[0]
+        current = {_evidence(one) for one in (*now.live, *now.withdrawn)}
+        if gone := [one.id for one in own if _evidence(one) not in current]:
+            raise Refused(f"{gone[0]} was changed meanwhile, so nothing was written.")
     return homes
+
+
+def _evidence(record: Entry) -> tuple[str | None, ...]:
+    return record.id, *map(record.text, ("key", "quote_hash", "quote"))
 
 
 def _ids(records: Sequence[Entry]) -> list[str]:

@@ -11,7 +11,7 @@ from ledger_lint.sources.quotes.numbers import unquoted_figures
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.sources.citations import draft_for
 from ledger_lint.workflows.work.opening import Paper
-from ledger_lint.workflows.work.tasks import Task
+from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
 MOST_RECORDED = 4
 STOCK_REASONS = {
@@ -54,7 +54,8 @@ def next_sentence(paper: Paper, place: range) -> range | None:
 def recorded_quotes(paper: Paper, task: Task) -> list[Recorded]:
     """Those of the task's work that other sentences rest on, the most like its sentence first."""
     name = paper.coverage.name_of(task.key)
-    of_work = (one for one in paper.live if paper.coverage.name_of(one.text("key") or "") == name)
+    cut = (one for one in paper.withdrawn if one.text("withdrawn") == CUT_FROM_THE_PAPER)
+    of_work = (one for one in (*cut, *paper.live) if paper.coverage.name_of(one.text("key") or "") == name)
     own = {record.text("quote_hash") for record in task.records}
     by_hash = {one.text("quote_hash"): one for one in of_work if one.text("quote_hash") not in own}
     quoted = [Recorded(one, quote) for one in by_hash.values() if (quote := paper.quote_of(one))]

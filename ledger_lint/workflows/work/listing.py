@@ -8,6 +8,7 @@ from ledger_lint.workflows.work import drafts
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Kind, Task, WorkList, work_list
 
+_MOST_STRAYS = 50
 Json = dict[str, Any]
 _Row = tuple[ListedCitation, Task | None]
 TO_DO: dict[Kind, str] = {
@@ -70,7 +71,8 @@ def for_agent(asked: Asked, include_settled: bool, page_of: Callable[[list[_Row]
         "version": 1,
         "todo": {kind: TO_DO[kind] for kind in kinds if kind in TO_DO},
         "citations": [_entry(work.paper, cited, task) for cited, task in page],
-        "strays": [_details(work.paper, task) for task in strays],
+        "strays": [_details(work.paper, task) for task in strays[:_MOST_STRAYS]],
+        "total_strays": len(strays),
         "not_checked": work.citations.not_checked,
         "total": len(citations),
         "covered": sum(one.covered for one in citations),

@@ -84,7 +84,8 @@ def _moves(paper: Paper, record: Entry) -> Iterator[Move]:
     move = Move(record, old, None, objection=_objection(paper, record))
     if change:
         move = move._replace(old=change.difference.old.sentence, caution=REWORDED)
-        place = _with_split_parts(coverage, record, move.old, change.place)
+        place = change.place if change.difference.old.citing else _with_citation(paper, record, change.place)
+        place = _with_split_parts(coverage, record, move.old, place)
         difference = difference_between(change.difference.old, coverage.statement_at(record, place))
         yield _to(coverage, move._replace(changed=described(difference), risks=difference.others), place)
     elif link.is_found:
@@ -101,6 +102,19 @@ def _moves(paper: Paper, record: Entry) -> Iterator[Move]:
         yield _to(coverage, move._replace(caution=ONLY_CLOSEST), closest.place)
     else:
         yield move._replace(caution="no sentence is close to it")
+
+
+def _with_citation(paper: Paper, record: Entry, place: range) -> range:
+    """A split may leave the citation to the next sentence, which then is the record's, or a part of it."""
+    coverage, covered = paper.coverage, paper.report.covered
+    others = (one for number in coverage.covered_from(record, place) for one in covered.get(number, ()))
+    is_taken = any(one.id != record.id and not coverage.link(one).is_changed for one in others)
+    citing = next(iter(coverage.citing_sentences(record, place)), None)
+    if is_taken or citing is None or citing not in (place.start - 1, place.stop):
+        return place
+    if coverage.citations_in(place):
+        return range(citing, citing + 1)
+    return range(min(place.start, citing), max(place.stop, citing + 1))
 
 
 def _with_split_parts(coverage: Coverage, record: Entry, old: str, place: range) -> range:
@@ -144,13 +158,13 @@ def _claim_still_holds(record: Entry, old: str, new: str, cautions: list[str]) -
 
 
 def _with_own_claim(paper: Paper, move: Move, moves: Sequence[Move]) -> Move:
-    """Records share their claim. One that parts from the others, as in a split, needs a claim of its own."""
+    """Records that a split parts need claims of their own, and those that a join unites share one."""
     if not (move.changes and "claim" in move.changes):
         return move
     claim_id, home = move.record.get("claim_id"), paper.home_of(move.record)
     siblings = {one for one in paper.live if one.get("claim_id") == claim_id and paper.home_of(one) == home}
     alike = {one.record for one in moves if one.changes and one.changes.get("claim") == move.changes["claim"]}
-    return move if siblings <= alike else move._replace(changes={**move.changes, "claim_id": NEW_CLAIM})
+    return move if siblings == alike else move._replace(changes={**move.changes, "claim_id": NEW_CLAIM})
 
 
 def _objection(paper: Paper, record: Entry) -> str | None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report, current_records
 from ledger_lint.checks.sources.quote_lookup import ask
 from ledger_lint.errors import LedgerLintError
@@ -11,7 +12,7 @@ from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.project.exports import original_name
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
-from ledger_lint.project.pairing import pairing_of
+from ledger_lint.project.pairing import pairing_of, stand_in
 from ledger_lint.sources.verdict import Context
 from ledger_lint.store import write
 from ledger_lint.store.records import adding
@@ -31,7 +32,11 @@ class Paper(NamedTuple):
         withdrawn = live.copy()
         for ledger in dict.fromkeys([*report.counted, *project.ledgers_of(main)]):
             name = original_name(project, ledger)
-            for record in (one for one in current_records(project, ledger) if one.id):
+            export = stand_in(project, ledger)
+            elsewhere = records_of_other_branches(project, ledger, export) if export else ()
+            for record in (
+                one for one in current_records(project, ledger) if one.id and one.id not in elsewhere
+            ):
                 live.setdefault((name, str(record.id)), (record, ledger))
             gone = (one for one in ledger.records if one.id and one.withdrawn)
             withdrawn |= {(name, str(record.id)): (record, ledger) for record in gone}

@@ -165,8 +165,18 @@ def _of_moves(paper: Paper, moves: Sequence[Move], cited: dict[int, ListedCitati
 
 
 def _returned(paper: Paper) -> dict[int, list[Entry]]:
-    """By citation, the withdrawn records that would cover it just as they did."""
-    return paper.coverage.covering(one for one in paper.withdrawn if not paper.coverage.link(one).is_changed)
+    """By citation, the withdrawn records whose sentence it stands in, even if that has changed a little."""
+    coverage = paper.coverage
+    returned = coverage.covering(paper.withdrawn)
+    gaps = {one.key for at, one in enumerate(coverage.manuscript.citations) if at not in paper.report.covered}
+    for record in (
+        one for one in paper.withdrawn if one.text("key") in gaps and not coverage.link(one).is_found
+    ):
+        if (closest := coverage.closest(record)) and closest.likeness >= ALIKE:
+            own = coverage.covered_from(record, closest.place)
+            for number in (one for one in own if coverage.sentences.of_citation[one][0] in closest.place):
+                returned.setdefault(number, []).append(record)
+    return returned
 
 
 def _of_citation(paper: Paper, cited: ListedCitation, returned: dict[int, list[Entry]]) -> Task:

@@ -21,7 +21,7 @@ def test_a_new_citation_is_reported_at_its_line(folder):
     paper(folder, CLAIM + "\nFences delay it \\cite{ash}.", BACKED)
     assert folder.run().out == (
         "paper.tex:4:23: error[uncovered-citation] No record covers this citation of `ash`.\n"
-        "  help: Run `ledger-lint add`, or `ledger-lint citations paper.tex` for a draft.\n"
+        "  help: Run `ledger-lint repair` to pick the passage that backs it.\n"
         f"1 error in 1 ledger (1 record); 2 citations: 2 open{UNCHECKED}"
     )
 
@@ -220,7 +220,7 @@ def test_a_fault_shared_with_the_export_is_reported_once(exported):
 def test_what_ci_will_fail_does_not_pass_locally(exported):
     paper(exported, CLAIM + " It helps \\cite{birch}.", BACKED, backing(2, "it helps", "birch"))
     assert "uncovered-citation" in exported.rules()
-    assert "Export it again" in exported.run(LEDGER).out
+    assert "Commit the export too" in exported.run(LEDGER).out
     paper(exported, CLAIM.replace("eleven", "nine"), backing(1, "by nine days"))
     assert ("uncovered-citation", "paper.tex", 3) in found(exported)
 

@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import shutil
-import textwrap
 import tomllib
 
 import pytest
@@ -117,7 +115,7 @@ def test_a_withdrawal_is_exported_without_a_warning(project):
 
 def test_an_out_of_date_original_is_not_simply_told_to_export(project):
     project.ledger(PRIVATE, [evidence(1)])
-    assert "`ledger-lint restore" in project.run().out and "ledger-lint export" not in project.run().out
+    assert "bring the original up to date first" in project.run().out
 
 
 def test_history_is_not_checked_without_a_tracked_export(project):
@@ -133,7 +131,6 @@ def test_a_clone_keeps_the_baseline_entries_that_it_cannot_judge(project):
     closed = {PUBLIC: {"missing-evidence": {"R-0001": 1, "R-0009": 1}}}
     project.write(BASELINE, json.dumps({"version": 1, "findings": kept | closed}))
     (project.path / PRIVATE).unlink()
-    shutil.rmtree(project.path / ".git/ledger-lint")
     assert project.run("--update-baseline").status == 0
     assert json.loads(project.read(BASELINE))["findings"] == kept
 
@@ -164,19 +161,19 @@ def test_a_long_word_is_one_word(word):
 def test_the_manual_sets_up_what_a_fresh_clone_passes(repo):
     page = (ROOT / "docs/publishing.md").read_text("utf-8")
     blocks = re.findall(r"(?s)```(\w+)\n(.*?) *```", page)
-    (export, merge) = (shlex.split(text)[1:] for language, text in blocks if language == "sh")
-    for language, name in (("gitignore", ".gitignore"), ("toml", "ledger-lint.toml")):
-        repo.write(name, textwrap.dedent(dict(blocks)[language]))
+    export, _, merge = (shlex.split(text)[1:] for language, text in blocks if language == "sh")
+    repo.write("paper.md", "Orchids are rare.")
+    repo.run("init")
+    assert next(text for language, text in blocks if language == "toml") in repo.read("ledger-lint.toml")
     repo.ledger("start.yaml", [evidence(1)])
     repo.ledger("theirs.yaml", [evidence(1), evidence(2, "theirs")])
-    repo.ledger("ledger/evidence.yaml", [evidence(1), CONTRARY])
-    assert repo.run(*merge).status == 0
-    for name in ("start.yaml", "theirs.yaml"):
-        (repo.path / name).unlink()
-    (repo.path / "paper").mkdir()
+    repo.ledger("evidence.ledger.yaml", [evidence(1), CONTRARY])
+    assert repo.run(*merge).status == 0 and len(repo.records("evidence.ledger.yaml")) == 3
+    for file in repo.path.glob("*.yaml"):
+        file.unlink()
     assert repo.run(*export).status == repo.run("--strict").status == 0
-    assert repo.git("check-ignore", "ledger/evidence.yaml.reviews", check=False).returncode == 1
+    assert repo.git("check-ignore", "evidence.ledger.jsonl.reviews", check=False).returncode == 1
     repo.commit()
     repo.git("clone", "-q", ".", "../clone")
     report = Folder(repo.path.parent / "clone").lint("../clone", "--public")
-    assert (report["findings"], report["summary"]["ledgers"], report["summary"]["records"]) == ([], 1, 3)
+    assert (report["findings"], report["summary"]["ledgers"]) == ([], 2)

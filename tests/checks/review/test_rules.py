@@ -128,7 +128,7 @@ def test_a_required_review_that_a_clone_could_not_confirm_fails_here_too(repo):
     assert "git add --force" in advice()
     repo.git("add", "--force", LOG)
     assert advice() == ""
-    repo.run("update", LEDGER, "R-0001", "relation=background")
+    repo.write(LEDGER, repo.read(LEDGER).replace('"supports"', '"background"', 1))
     submit(repo)
     assert "again, so that this copy" in advice()
     repo.run("export", LEDGER, "public.jsonl", "--force")

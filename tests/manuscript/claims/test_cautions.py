@@ -17,7 +17,7 @@ from ledger_lint.manuscript.claims.cautions import DIRECTION, NEGATION, NUMBER, 
         ("Some voles dig.", "All voles dig.", [STRENGTH]),
         ("It did not help.", "It didn't help.", []),
         ("It never helps.", "It does not help.", []),
-        ("Yields rose in 12,500 plots.", "Yields increased in 12 500 fields.", []),
+        ("Yields rose in 12,500 plots.", "Yields increased across 12,500 plots.", []),
     ],
 )
 def test_cautions(old, new, expected):

@@ -186,6 +186,7 @@ def test_force_keeps_the_level_and_names_what_it_drops(folder):
         ([record(1), record(2), record(3)], None, "R-0003 not exported yet"),
         ([record(1), record(2, quote=QUOTE.replace("eleven", "ten"))], None, "R-0002 changed"),
         ([record(1), record(2, withdrawn="Cut.")], None, "R-0002 withdrawn since"),
+        ([record(1)], None, "R-0002 only in the export"),
         ([record(1), record(2)], header(notes="New."), "the header changed"),
     ],
 )

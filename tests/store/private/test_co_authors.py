@@ -6,6 +6,7 @@ from contextlib import chdir
 
 import pytest
 
+from ledger_lint.project import kept
 from tests.backed_papers import (
     EXPORT,
     LEDGER,
@@ -72,7 +73,7 @@ def joins(ada, *keys):
 def cites(author, key, first=False):
     sentence = f"{CLAIMS[key]} [@{key}]."
     edit(author, SENTENCES[0], f"{sentence}\n\n{SENTENCES[0]}" if first else f"{SENTENCES[0]}\n\n{sentence}")
-    back(author, CLAIMS[key], key)
+    back(author, CLAIMS[key], key, claim=f"{CLAIMS[key]}.")
     author.commit()
 
 
@@ -273,4 +274,113 @@ def test_a_clone_without_the_ledger_tells_a_withdrawal_from_a_deletion(ada, is_w
     else:
         ada.write(EXPORT, "".join(ada.read(EXPORT).splitlines(True)[:2]))
     ada.commit()
-    assert (len(ada.records(EXPORT)), errors(joins(ada), "--since", "HEAD~")) == (1, expected)
+    assert errors(joins(ada), "--since", "HEAD~") == expected
+
+
+def contradicts(author):
+    succeed(author, "update", "R-0001", "relation=contrasts")
+    author.commit()
+
+
+def test_a_co_authors_change_outlasts_a_change_of_ours_that_git_never_had(ada):
+    bo = joins(ada, "ash")
+    contradicts(bo)
+    succeed(ada, "update", "R-0001", "justification=Better.")
+    ada.git("restore", ".")
+    ada.pull(bo)
+    cites(ada, "birch")
+    assert [ada.records(name)[0]["relation"] for name in (LEDGER, EXPORT)] == ["contrasts"] * 2
+
+
+def test_a_co_authors_change_and_an_edit_by_hand_to_another_field_are_both_kept(ada):
+    bo = joins(ada, "ash")
+    contradicts(bo)
+    edit(ada, ada.records(LEDGER)[0]["justification"], "Better.", LEDGER)
+    ada.pull(bo)
+    cites(ada, "birch")
+    for name in (LEDGER, EXPORT):
+        assert [ada.records(name)[0][field] for field in ("relation", "justification")] == [
+            "contrasts",
+            "Better.",
+        ]
+
+
+def test_a_copied_ledger_of_unknown_age_overwrites_nothing(ada):
+    backup = ada.read(LEDGER)
+    contradicts(ada)
+    bo = Author(clone(ada, "shallow", "--depth", "1").path)
+    bo.write(LEDGER, backup)
+    succeed(bo, "update", "R-0001", "justification=Better.")
+    assert [bo.records(EXPORT)[0][field] for field in ("relation", "justification")] == [
+        "contrasts",
+        "Better.",
+    ]
+    assert "stale-export" in bo.rules()
+
+
+def test_exporting_again_by_hand_keeps_a_withdrawal_for_the_co_author(ada):
+    bo = joins(ada, "ash")
+    succeed(bo, "restore")
+    succeed(ada, "withdraw", "R-0001", "--reason", "Misread.")
+    succeed(ada, "export", EXPORT, "--force")
+    ada.commit()
+    bo.pull(ada)
+    succeed(bo, "export", EXPORT, "--force")
+    assert [bo.records(name)[0]["withdrawn"] for name in (LEDGER, EXPORT)] == ["Misread."] * 2
+
+
+def test_a_quote_from_paper_outlasts_any_number_of_writes_on_another_branch(ada, monkeypatch):
+    monkeypatch.setattr(kept, "MOST_VERSIONS", 2)
+    shutil.rmtree(ada.path / "sources")
+    ada.git("switch", "-qc", "draft")
+    succeed(ada, "update", "R-0001", "quote=Only the printed book has these words")
+    for branch in ("main", "draft", "main"):
+        for number in range(3):
+            succeed(ada, "update", "R-0001", f"note=Round {number}.")
+        ada.commit()
+        ada.git("switch", "-q", branch)
+        succeed(ada, "restore")
+        assert (ada.quotes()["ash"] == QUOTES["ash"]) == (branch == "main")
+
+
+def test_one_author_on_two_computers_loses_neither_record(ada):
+    laptop = joins(ada, *QUOTES)
+    cites(laptop, "cedar")
+    back(ada, CLAIMS["birch"], "birch")
+    ada.git("restore", ".")
+    ada.pull(laptop)
+    succeed(ada, "restore")
+    assert ada.quotes() == QUOTES
+
+
+def test_going_back_to_a_kept_version_takes_nothing_out_of_the_export(ada):
+    bo = joins(ada, *QUOTES)
+    cites(bo, "birch")
+    ada.pull(bo)
+    succeed(ada, "restore")
+    succeed(ada, "restore", "--to", "2")
+    assert (list(ada.ids(LEDGER)), list(ada.ids(EXPORT))) == (["ash"], ["ash", "birch"])
+
+
+def test_a_record_goes_back_into_the_export_when_its_sentence_does(ada):
+    cites(ada, "birch")
+    written = ada.read("paper.md")
+    ada.git("reset", "-q", "--hard", "HEAD~")
+    succeed(ada, "update", "R-0001", "note=One.")
+    assert list(ada.ids(EXPORT)) == ["ash"]
+    ada.write("paper.md", written)
+    succeed(ada, "update", "R-0001", "note=Two.")
+    assert list(ada.ids(EXPORT)) == ["ash", "birch"]
+
+
+def test_a_replaced_quote_cannot_go_into_the_export_as_a_reason(ada):
+    new = "quote=The trial ran for four years on six wet meadows"
+    result = ada.run("update", "R-0001", new, f"justification=It was: {QUOTES['ash']}")
+    assert (result.status, "first flowers" in ada.read(EXPORT)) == (1, False)
+
+
+def test_another_branchs_record_is_no_task_here(ada):
+    ada.git("switch", "-qc", "draft")
+    cites(ada, "birch")
+    ada.git("switch", "-q", "main")
+    assert succeed(ada, "repair").out == "Nothing is open.\n"

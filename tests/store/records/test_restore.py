@@ -223,7 +223,7 @@ def test_a_record_added_by_hand_survives_a_restore_even_if_git_has_stashed_it(pa
     paper.git("stash", "-aq")
     paper.git("stash", "pop", "-q")
     paper.run("restore")
-    assert paper.records(PRIVATE) == [backing("ash"), backing("cedar", 2), backing("birch", 3)]
+    assert paper.records(PRIVATE) == [backing("ash"), backing("cedar", 3), backing("birch", 2)]
 
 
 @pytest.mark.parametrize("has_settings", [False, True])

@@ -255,10 +255,10 @@ def test_a_split_sentence_is_one_row(repo):
 @pytest.mark.parametrize("is_private", [False, True])
 def test_a_claim_or_a_sentence_that_repeats_a_quote_does_not_show_it(repo, tmp_path, is_private):
     set_up(repo, is_private)
-    succeed(repo, "update", IDS["birch"], f"claim=As they say: {quote('birch')}")
+    edit(repo, SENTENCES["elm"], f"{SENTENCES['elm']}: “{quote('elm')}”")
+    succeed(repo, "update", IDS["birch"], f"claim=As they say: {quote('elm' if is_private else 'birch')}")
     if not is_private:
         succeed(repo, "update", IDS["cedar"], f"claim=See {quote('dale')[:34]} too", "relation=method")
-    edit(repo, SENTENCES["elm"], f"{SENTENCES['elm']}: “{quote('elm')}”")
     export(repo)
     commit(repo, "Bo")
     summary = summary_of_the_action(repo, tmp_path)

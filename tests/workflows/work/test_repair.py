@@ -30,7 +30,7 @@ def test_a_run_of_y_cannot_accept_a_negation(paper):
     with repair() as terminal:
         assert "take care: a negation changed" in terminal.screen
         for key in ("y", "y\n", "yyy", "\n", "\x1b[A"):
-            terminal.type(key)
+            terminal.slip(key)
         terminal.press("q")
     assert errors(paper) == ["sentence-changed"]
 
@@ -75,11 +75,11 @@ def test_the_next_sentence_and_a_second_passage_for_its_figure(paper):
         assert "next: It took 11 days less." in terminal.screen
         first = terminal.press("i").partition(f". {QUOTES['ash']}")[0][-1]
         assert "The claim states `11`, which no quote holds." in terminal.press(first, "s", "1")
-        terminal.type("\n")
+        terminal.slip("\n")
         assert len(live(paper)) == 1, "Enter does not save past a missing figure"
         second = terminal.press("a").partition(f". {OTHER}")[0][-1]
         assert "no quote holds" not in terminal.press(second, "s", "3")
-        terminal.press("\n")
+        assert "2 records added" in terminal.press("\n")
     _, one, other = live(paper)
     assert one["claim"].endswith("early. It took 11 days less.") and one["claim_id"] == other["claim_id"]
     assert paper.rules() == []
@@ -140,3 +140,50 @@ def test_without_a_terminal_it_lists_and_changes_nothing(paper):
     assert {file: file.read_bytes() for file in before} == before
     write_paper(paper, GRAZING)
     assert succeed(paper, "repair").out == "Nothing is open.\n"
+
+
+def test_going_back_undoes_a_withdrawal_by_a_slip(paper):
+    write_paper(paper, GRAZING.replace("brings", "moves"))
+    with repair() as terminal:
+        assert "Withdrew R-0001" in terminal.press("w")
+        assert "A backed sentence has changed" in terminal.press("b")
+    assert len(live(paper)) == 1
+
+
+def test_text_that_comes_back_a_little_changed_takes_two_answers(paper):
+    write_paper(paper, "Orchids are rare.")
+    with repair() as terminal:
+        terminal.press("y")
+    write_paper(paper, GRAZING.replace("flowering", "the flowering"))
+    with repair() as terminal:
+        assert terminal.press("y", "y").endswith("0 tasks left.")
+    assert (len(paper.records(LEDGER)), states(paper)) == (1, ["backed"])
+
+
+def test_two_authors_who_reword_one_sentence_are_asked_about_the_result(paper):
+    paper.git("init", "-q", "-b", "main")
+    succeed(paper, "init")
+    paper.commit()
+    for branch, verb in (("theirs", "moves"), ("ours", "shifts")):
+        paper.git("switch", "-qc", branch, "main")
+        edit(paper, "brings", verb)
+        succeed(paper, "reanchor", stdin="y\n")
+        paper.commit()
+    assert paper.git("merge", "theirs", check=False).returncode
+    with repair() as terminal:
+        assert "paper.md still has git's conflict markers" in terminal.screen
+    write_paper(paper, GRAZING.replace("brings", "moves and shifts"))
+    with repair() as terminal:
+        assert terminal.press("y").endswith("0 tasks left.")
+    assert (paper.rules(), live(paper)[0]["claim"]) == ([], "Grazing moves and shifts flowering forward.")
+
+
+def test_an_own_reason_can_be_erased_and_a_stray_key_is_none(paper):
+    write_paper(paper, GRAZING, "Orchids flowered sooner [@ash].")
+    with repair() as terminal:
+        terminal.press("1", "\n")
+        assert terminal.answer("s").endswith("write your own:")
+        terminal.type("T")
+        terminal.answer("\x7fIt fits.")
+        terminal.press("\n")
+    assert live(paper)[1]["justification"] == "It fits."

@@ -44,7 +44,8 @@ def test_an_agent_clears_each_refusal_of_a_week(repo, is_private):
         for name, (old, new) in week.EDITS.items():
             edit(repo, old, new)
             assert week.refusals(repo), name
-            assert "list_citations" in agent.call("lint")["findings"][0]["help"], name
+            advice = [one["help"] for one in agent.call("lint")["findings"] if one["severity"] == "error"]
+            assert advice and all("`list_citations`" in one for one in advice), name
             settle(agent)
             assert week.refusals(repo) == [], name
             repo.commit(name)
@@ -153,3 +154,54 @@ def test_risky_changes_come_first_then_reading_order_and_works_without_a_file_la
 )
 def test_what_takes_another_key(old, new, cautions):
     assert [one for one in cautions_between(old, new) if one in (NEGATION, NUMBER)] == cautions
+
+
+@pytest.mark.parametrize(
+    ("parts", "claim"),
+    [
+        (
+            "Genes show hidden lineages in lions [@ash]. So do those of frogs [@cedar].",
+            "So do those of frogs.",
+        ),
+        (
+            "Genes show hidden lineages in lions. So do those of frogs [@ash; @cedar].",
+            "Genes show hidden lineages in lions. So do those of frogs.",
+        ),
+    ],
+)
+def test_after_a_split_a_record_goes_with_its_citation(folder, parts, claim):
+    whole = "Genes show hidden lineages in both lions and frogs"
+    set_up(folder, f"{whole} [@ash; @cedar].")
+    for key in ("ash", "cedar"):
+        back(folder, whole, key, claim=f"{whole}.", claim_id="C-0001")
+    write_paper(folder, parts)
+    with connect() as agent:
+        settle(agent)
+    assert (folder.records(LEDGER)[1]["claim"], folder.rules()) == (claim, [])
+
+
+def test_joined_sentences_share_one_claim_and_so_their_figures(folder):
+    set_up(folder, "The trial ran for 4 years [@ash]. Orchids opened early [@ash].")
+    back(
+        folder,
+        "The trial ran for 4 years",
+        claim="The trial ran for 4 years.",
+        quote="The trial ran for four years",
+    )
+    back(folder, "Orchids opened early", claim="Orchids opened early.")
+    write_paper(folder, "The trial ran for 4 years, in which orchids opened early [@ash].")
+    with connect() as agent:
+        settle(agent)
+    assert (len({one["claim_id"] for one in folder.records(LEDGER)}), folder.rules()) == (1, [])
+
+
+def test_two_papers_with_one_sentence_are_accepted_apart(folder):
+    set_up(folder, f"{WHOLE} [@ash].")
+    back(folder, WHOLE)
+    folder.write("talk/paper.md", folder.read("paper.md").replace("refs.bib", "../refs.bib"))
+    folder.write(f"talk/{LEDGER}", folder.read(LEDGER))
+    succeed(folder, "reanchor", f"talk/{LEDGER}")
+    edit(folder, "fens", "fens alike", "talk/paper.md")
+    succeed(folder, "reanchor", f"talk/{LEDGER}", stdin="y\n")
+    edit(folder, "fens", "fens alike")
+    assert "sentence-changed" in errors(folder)

@@ -50,6 +50,8 @@ make that the claim: the quote then `supports` it.""",
 )
 _IMPORTANCE = (None, "critical", "substantial", "supporting")
 
+_RENUMBER = "Give this record an unused id. After a merge, `ledger-lint merge` or `ledger-lint repair` does."
+
 
 @check(DUPLICATE_ID, CLAIM_CONFLICT, DERIVED_FROM, ONLY_CONTRARY_EVIDENCE)
 def check_integrity(given: LedgerInput) -> Iterator[Outcome]:
@@ -74,7 +76,7 @@ def duplicate_ids(entries: Iterable[Entry], field: str) -> Iterator[Problem]:
                 DUPLICATE_ID,
                 field,
                 message,
-                "Give this record an unused id. After a merge, `ledger-lint repair` does that.",
+                _RENUMBER,
             )
 
 

@@ -1,0 +1,45 @@
+"""Notes in what a private ledger and its export now agree."""
+
+from contextlib import suppress
+
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
+from ledger_lint.project import agreed
+from ledger_lint.project.model import Project
+from ledger_lint.project.pairing import bases_of, deleted_by_hand, fields_changed, shown_in, twins_of
+from ledger_lint.review.basis import digest
+
+
+def note_agreement(project: Project, ledger: Ledger, export: Ledger) -> None:
+    """A failure stops nothing. Without the note, a later difference is left for the author to settle."""
+    old, bases, twins = (
+        agreed.last_agreed(project, ledger),
+        bases_of(project, ledger),
+        twins_of(ledger, export),
+    )
+    entries = {own: base.data for own, base in bases.items()}
+    for own, twin in twins.items():
+        apart = fields_changed(shown_in(project, export, own), twin.data)
+        if not apart or own in entries:
+            entries[own] = _without_changes_in(own, entries.get(own, {}), apart)
+    records = [data for own, data in entries.items() if not own.is_header]
+    # A record that was deleted from the ledger by hand must not look like a co-author's new one.
+    records += (base.data for base in deleted_by_hand(project, ledger, export, twins))
+    shown = dict.fromkeys([*old.shown, *(digest(twin.data) for twin in twins.values())])
+    header = entries.get(ledger.header, {}) if ledger.header else {}
+    new = agreed.Agreed(header, records, list(shown), old.quotes | _replaced_quotes(old.records, records))
+    if new != old:
+        with suppress(LedgerLintError):
+            agreed.save(project, ledger, new)
+
+
+def _without_changes_in(own: Entry, base: Record, fields: set[str]) -> Record:
+    fields = fields.union(QUOTE_FIELDS) if "quote_hash" in fields else fields
+    kept = {field: value for field, value in own.data.items() if field not in fields}
+    return kept | {field: value for field, value in base.items() if field in fields}
+
+
+def _replaced_quotes(old: list[Record], new: list[Record]) -> dict[str, Record]:
+    left = {str(record.get("quote_hash")) for record in new}
+    gone = (one for one in old if isinstance(one.get("quote_hash"), str) and one["quote_hash"] not in left)
+    return {one["quote_hash"]: {field: one[field] for field in QUOTE_FIELDS if field in one} for one in gone}
