@@ -114,8 +114,14 @@ class Picker:
             console.say(f"No browser could be started. The file is {self.source.source.file}.")
 
     def _take(self, form: RecordForm, offer: _Offer) -> None:
-        is_placed = offer.passage.place or offer.recorded
-        passage = self._taken = offer.passage if is_placed else offer.passage._replace(section=_NO_HEADING)
+        passage = offer.passage
+        if not passage.place:
+            earlier = offer.recorded.record if offer.recorded else None
+            page, section = (
+                (earlier.page, earlier.text("locator", "section")) if earlier else (None, _NO_HEADING)
+            )
+            passage = passage._replace(page=page, section=section)
+        self._taken = passage
         form.set_quote(passage.text, passage.page, passage.section)
         form.answers["read"] = "pdf" if self._is_pdf else "web"
         if offer.recorded:
