@@ -76,7 +76,10 @@ class Walk:
             try:
                 dealt_with = Steps(writer, self._work.paper, sources, self._done).take(step)
             except screen.Skip:
-                dealt_with = step
+                self._history.append(step)
+                if self._work.paper.is_current:
+                    continue
+                dealt_with = ()
             except screen.Back:
                 again = self._step_before()
                 continue

@@ -15,7 +15,7 @@ from ledger_lint.store import confirmations, sentences, write
 from ledger_lint.store.records import adding, updates
 from ledger_lint.workflows.sources import unsupported
 from ledger_lint.workflows.work.moves import Move, moves_of
-from ledger_lint.workflows.work.opening import Paper, open_paper
+from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
 REPLACED = "Another passage was recorded in its place."
@@ -48,12 +48,13 @@ def prepare(file: Path, options: Options) -> list[str]:
 
 def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
     """Refuses if a sentence or quote is no longer the one that was shown."""
+    now = paper.as_it_is_now()
+    current = set(map(_as_shown, moves if now is paper else moves_of(now)))
+    if gone := [move.record.id for move in moves if _as_shown(move) not in current]:
+        raise Refused(f"{gone[0]} or its sentence was changed meanwhile, so nothing was written.")
     warnings: list[str] = []
     for file, records in _by_home(paper, [move.record for move in moves]).items():
         own = [move for move in moves if move.record in records]
-        current = set(map(_as_shown, moves_of(open_paper(file, paper.project.options)[0])))
-        if gone := [move.record.id for move in own if _as_shown(move) not in current]:
-            raise Refused(f"{gone[0]} or its sentence was changed meanwhile, so nothing was written.")
         changes = [updates.Update(str(move.record.id), move.changes or {}) for move in own]
         warnings += updates.update_records(file, changes, by, paper.project.options, False).warnings
     return warnings
@@ -116,14 +117,13 @@ def _cited(ledger: Path, task: Task) -> unsupported.Cited:
 
 def _by_home(paper: Paper, records: Sequence[Entry]) -> dict[Path, list[Entry]]:
     """Refuses if one is no longer the record that was shown, as when a pull has given its id to another."""
+    now = paper.as_it_is_now()
+    current = set(map(_evidence, (*now.live, *now.withdrawn)))
+    if gone := [one.id for one in records if _evidence(one) not in current]:
+        raise Refused(f"{gone[0]} was changed meanwhile, so nothing was written.")
     homes: dict[Path, list[Entry]] = {}
     for one in records:
         homes.setdefault(paper.home_of(one), []).append(one)
-    for file, own in homes.items():
-        now = open_paper(file, paper.project.options)[0]
-        current = {_evidence(one) for one in (*now.live, *now.withdrawn)}
-        if gone := [one.id for one in own if _evidence(one) not in current]:
-            raise Refused(f"{gone[0]} was changed meanwhile, so nothing was written.")
     return homes
 
 

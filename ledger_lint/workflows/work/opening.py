@@ -1,8 +1,10 @@
 """A manuscript with the records that stand for it, wherever each of them is kept."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint import files
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.checks.manuscript.report import CoverageReport, coverage_report, current_records
 from ledger_lint.checks.sources.quote_lookup import ask
@@ -24,6 +26,8 @@ class Paper(NamedTuple):
     live: dict[Entry, Ledger]
     """Each record once: as git has it, or else as only a private ledger does."""
     withdrawn: dict[Entry, Ledger]
+    stamps: dict[Path, str]
+    """Of the manuscript's files and the ledgers, as they were read."""
 
     @classmethod
     def of(cls, project: Project, main: Path) -> "Paper":
@@ -41,7 +45,19 @@ class Paper(NamedTuple):
             gone = (one for one in ledger.records if one.id and one.withdrawn)
             withdrawn |= {(name, str(record.id)): (record, ledger) for record in gone}
         gone_for_good = (pair for name, pair in withdrawn.items() if name not in live)
-        return cls(project, report, dict(live.values()), dict(gone_for_good))
+        read = (*report.coverage.manuscript.files, *(ledger.file for ledger in project.ledgers_of(main)))
+        return cls(project, report, dict(live.values()), dict(gone_for_good), _stamps(read))
+
+    @property
+    def is_current(self) -> bool:
+        """False once one of its files was saved."""
+        return _stamps(self.stamps) == self.stamps
+
+    def as_it_is_now(self) -> "Paper":
+        if self.is_current:
+            return self
+        project = Project(self.project.root, self.project.options, self.project.paths)
+        return Paper.of(project, self.coverage.manuscript.main)
 
     @property
     def coverage(self) -> Coverage:
@@ -65,6 +81,10 @@ class Paper(NamedTuple):
                 return own.text("quote")
         answer = ask(self.project, ledger, [record], with_context=True).get(record)
         return Context(*answer.verdict.context).passage if answer and answer.verdict.context else None
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, str]:
+    return {file: files.fingerprint(file) for file in paths}
 
 
 def open_paper(file: Path, options: Options) -> tuple[Paper, Ledger]:
