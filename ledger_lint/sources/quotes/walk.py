@@ -55,8 +55,10 @@ class _Step(NamedTuple):
     doubt: str
 
 
-def exact_passages(quote: Folded, text: Folded, whole_words: bool = True) -> Iterator[Passage]:
-    start = text.letters.find(quote.letters)
+def exact_passages(
+    quote: Folded, text: Folded, whole_words: bool = True, start: int = 0
+) -> Iterator[Passage]:
+    start = text.letters.find(quote.letters, start)
     while start >= 0:
         places = range(start, start + len(quote.letters))
         if not whole_words or _has_whole_words(text, start, places.stop):

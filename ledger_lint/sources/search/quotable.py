@@ -7,6 +7,7 @@ from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, plain_sightings
+from ledger_lint.sources.quotes.walk import exact_passages
 from ledger_lint.sources.search.front_matter import asides_of
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
@@ -28,6 +29,7 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[tuple[
         source.sheet(index)
     sentences, section = list(sentences_of(source, range(len(source.pages)))), None
     front, declarations = asides_of(sentences, source)
+    places = _Places(source)
     for at, sentence in enumerate(sentences):
         is_alone = sentence.opens_paragraph and (
             at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
@@ -36,7 +38,7 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[tuple[
         section = sentence.text if is_heading else section
         page = source.numbering.name(sentence.page) if source.is_paged else None
         is_text = not is_heading and at not in front
-        is_quotable = is_text and _is_whole(sentence, source) and _is_found(sentence, source)
+        is_quotable = is_text and _is_whole(sentence, source) and places.is_found(sentence)
         part = Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
         yield part, at in declarations
 
@@ -59,11 +61,24 @@ def _is_whole(sentence: Sentence, source: Source) -> bool:
     return is_closed(text) and not (lacks_head or is_figures)
 
 
-def _is_found(sentence: Sentence, source: Source) -> bool:
-    quote, page = Folded(sentence.text), sentence.page
-    exact = _true_on(page, plain_sightings(source, quote, page))
-    exact = exact or _true_on(page, locate(source, quote, [page]))
-    return any(not is_in_references(source, one) for one in exact)
+class _Places:
+    """Looks for each sentence where the last one ended, since a text without pages may be very long."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._end = source, 0
+
+    def is_found(self, sentence: Sentence) -> bool:
+        source, quote, page = self._source, Folded(sentence.text), sentence.page
+        if not source.is_pdf:
+            text = source.folded[page]
+            passage = next(exact_passages(quote, text, start=self._end), None)
+            self._end = passage.end if passage else 0
+            near = [Sighting(range(page, page + 1), passage, text)] if passage else []
+            if any(not is_in_references(source, one) for one in _true_on(page, near)):
+                return True
+        exact = _true_on(page, plain_sightings(source, quote, page))
+        exact = exact or _true_on(page, locate(source, quote, [page]))
+        return any(not is_in_references(source, one) for one in exact)
 
 
 def _true_on(page: int, sightings: list[Sighting]) -> list[Sighting]:

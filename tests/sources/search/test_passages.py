@@ -8,6 +8,7 @@ from pypdf.annotations import Highlight
 from pypdf.generic import ArrayObject, FloatObject
 
 from benchmarks import passages_accuracy, sources_accuracy
+from ledger_lint.sources.search import quotable
 from ledger_lint.sources.search.passages import SourceText
 from tests.pdfs import column, document, line
 from tests.server.client import connect
@@ -212,3 +213,11 @@ def test_every_passage_of_real_articles_is_accepted_on_its_page(tmp_path, name):
 def test_a_unit_ends_a_sentence_whatever_space_comes_before_it(folder, space):
     folder.write("sources/ash.txt", f"The orchids were kept at 5{space}°C. Voles were rare in that year.")
     assert search(folder, "orchids")[0]["text"] == "The orchids were kept at 5 °C."
+
+
+def test_a_long_text_is_not_searched_anew_for_each_sentence(folder, monkeypatch):
+    searches = []
+    monkeypatch.setattr(quotable, "plain_sightings", lambda *given: searches.append(given) or [])
+    sentences = [f"The orchids on plot {number} flowered early in that year." for number in range(300)]
+    folder.write("sources/ash.txt", " ".join(sentences))
+    assert (search(folder, sentences[250], "--limit", "1")[0]["text"], searches) == (sentences[250], [])
