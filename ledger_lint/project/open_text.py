@@ -1,5 +1,6 @@
 """The source text that an author publishes on purpose, and that is therefore no leak."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.ledger.source_text import Wording
 from ledger_lint.manuscript.bibliography.read import abstracts_in, load_text
+from ledger_lint.manuscript.model import Aside
 from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
@@ -41,7 +43,8 @@ def open_text_for(project: Project, commit: str | None, file: Path, data: bytes,
     then = ""
     if commit:
         with suppress(LedgerLintError):
-            then = _shown_by(project.at(commit))
+            old = project.at(commit)
+            then = " ".join([_shown_by(old), *(_letters_of(old, main) for main in _mains(project))])
     return " ".join([_shown_by(project), then, _joined(own)])
 
 
@@ -54,8 +57,11 @@ def _shown_by(project: Project) -> str:
         if project.is_shared(ledger):
             texts += _masked_quotes(ledger)
         texts += (entry.title or "" for entry in project.works.bibliography_of(ledger).values())
-    mains = set(filter(None, map(project.works.file_of, ledgers)))
-    return " ".join([_joined(texts), *(_letters_of(project, main) for main in mains)])
+    return " ".join([_joined(texts), *(_letters_of(project, main) for main in _mains(project))])
+
+
+def _mains(project: Project) -> set[Path]:
+    return set(filter(None, map(project.works.file_of, [*project.visible, *project.private_ledgers])))
 
 
 def _remembered(project: Project, ledger: Ledger) -> Iterator[str]:
@@ -72,13 +78,24 @@ def _letters_of(project: Project, main: Path) -> str:
 
 @computed_once
 def wording_of(project: Project, main: Path) -> list[str]:
-    """As it is printed and as it is written."""
+    """As it is printed and as it is written, but for its comments."""
     manuscript = project.works.manuscript_at(main)
-    texts = [manuscript.prose]
+    texts, asides = [manuscript.prose], defaultdict(list)
+    for aside in manuscript.asides:
+        asides[aside.source.file].append(aside)
     for file in manuscript.files:
         with suppress(LedgerLintError):
-            texts.append(load_text(project.tree, file))
+            texts.append(_without(asides[file], load_text(project.tree, file).replace("\r\n", "\n")))
     return texts
+
+
+def _without(asides: list[Aside], text: str) -> str:
+    kept, at = [], 0
+    for aside in sorted(asides, key=lambda one: one.start):
+        if text.startswith(aside.text, aside.start):
+            kept.append(text[at : aside.start])
+            at = max(at, aside.start + len(aside.text))
+    return " ".join([*kept, text[at:]])
 
 
 def _masked_quotes(export: Ledger) -> list[str]:

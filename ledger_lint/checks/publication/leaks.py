@@ -18,6 +18,7 @@ from ledger_lint.memo import computed_once
 from ledger_lint.project import loading
 from ledger_lint.project.model import Project
 from ledger_lint.sources.pdf.client import PdfReader
+from ledger_lint.text.decoding import decode
 from ledger_lint.text.messages import some_of
 
 _HEAD_BYTES = 8000
@@ -81,6 +82,8 @@ def _judge(project: Project, addition: Addition, pdfs: PdfReader) -> Outcome | N
         # The comments in a Word manuscript are no part of what the paper says.
         is_word_comments = part.note_authors and not part.data
         if is_own and not is_word_comments:
+            if part.data is data and (problem := _in_comments(project, addition, part)):
+                return problem
             continue
         hit = None if addition.is_old else private_quotes.first_in(project, part, commit)
         if _is_a_source(project, file, part, has_a_quote=bool(hit)):
@@ -93,6 +96,20 @@ def _judge(project: Project, addition: Addition, pdfs: PdfReader) -> Outcome | N
     if is_own or not (gap or private_quotes.are_known_by_hash(project)):
         return None
     return Skipped(PRIVATE_TEXT_TRACKED, file if gap else project.root, gap or _BY_HASH)
+
+
+def _in_comments(project: Project, addition: Addition, part: Part) -> Problem | None:
+    """Git publishes a manuscript's comments too. Words that the file held before are no new leak."""
+    commit, file = addition.commit, project.root / addition.name
+    if (
+        addition.is_old
+        or file not in _manuscript_files(project)
+        or not private_quotes.first_in(project, part, commit)
+    ):
+        return None
+    before = project.objects.data(addition.replaces) if addition.replaces else None
+    hit = private_quotes.first_in(project, part, commit, decode(before or b"").text)
+    return hit and rules.quote_in_comment(Point(file, hit.line()), _quote_of(project, hit.record), commit)
 
 
 def _is_a_source(project: Project, file: Path, part: Part, has_a_quote: bool) -> bool:
@@ -133,7 +150,6 @@ def _content(project: Project, addition: Addition) -> tuple[bytes, str]:
 def _own_files(project: Project) -> set[Path]:
     """The manuscripts' files, where a quote stands on purpose, and the authors' own results and code."""
     ledgers = [*project.visible, *project.private_ledgers]
-    manuscripts = filter(None, map(project.works.manuscript_of, ledgers))
     artifacts = (
         files.absolute(base / written.replace("\\", "/"))
         for ledger in ledgers
@@ -142,7 +158,13 @@ def _own_files(project: Project) -> set[Path]:
         for written in filter(None, (record.text(*path) for path in ARTIFACT_PATHS))
         for base in (ledger.file.parent, project.root)
     )
-    return {file for manuscript in manuscripts for file in manuscript.files}.union(artifacts)
+    return _manuscript_files(project).union(artifacts)
+
+
+@computed_once
+def _manuscript_files(project: Project) -> set[Path]:
+    manuscripts = map(project.works.manuscript_of, [*project.visible, *project.private_ledgers])
+    return {file for manuscript in manuscripts if manuscript for file in manuscript.files}
 
 
 def _is_linted_as_public(project: Project, file: Path, data: bytes) -> bool:

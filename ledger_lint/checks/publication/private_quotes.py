@@ -37,14 +37,15 @@ def are_known_by_hash(project: Project) -> bool:
     return bool(_absent_quotes(project))
 
 
-def first_in(project: Project, part: Part, commit: str | None) -> Hit | None:
-    """The first that the project does not publish on purpose, now or at that commit."""
+def first_in(project: Project, part: Part, commit: str | None, before: str = "") -> Hit | None:
+    """The first that the project does not publish on purpose, now or at that commit, and `before` lacks."""
     open_text = None
     for hit in _hits(project, part.text):
         from ledger_lint.project.open_text import open_text_for
 
-        open_text = open_text or open_text_for(
-            project, commit, project.root / part.name, part.data, part.text
+        file = project.root / part.name
+        open_text = open_text or open_text_for(project, commit, file, part.data, part.text) + bare_letters(
+            before
         )
         if not is_open(hit.letters, open_text):
             return hit

@@ -26,8 +26,8 @@ PRIVATE_TEXT_TRACKED = Rule(
     """Each file that a change adds or alters is searched, whatever its name and even if it is excluded: text,
 Word files, PDFs, and zip, tar and gzip archives. So is the message of each pushed commit. It is reported
 if it holds a whole quote, or 64 letters and digits of one in a row. What your manuscript quotes openly,
-what a masked export shows, and a bibliography's titles and abstracts are left alone. Other binary files
-are not checked.
+what a masked export shows, and a bibliography's titles and abstracts are left alone. A comment in the
+manuscript is not. Other binary files are not checked.
 A push is searched commit by commit, since a file that was removed again is still in the history.
 
 A cited work, a review form or packet with source text, and a private page are known without their quotes.
@@ -94,6 +94,14 @@ def quote_in_file(place: Point, name: str, what: str, commit: str | None) -> Pro
     return Problem(PRIVATE_TEXT_TRACKED, place, message, help)
 
 
+def quote_in_comment(place: Point, what: str, commit: str | None) -> Problem:
+    help = "Delete the quote from the comment. The ledger keeps it."
+    if commit:
+        help = _how_to_rewrite(None, commit)
+    where = f"In commit {commit[:7]}, a" if commit else "A"
+    return Problem(PRIVATE_TEXT_TRACKED, place, f"{where} comment in the manuscript holds {what}.", help)
+
+
 def private_ledger(file: Path, name: str, commit: str | None) -> Problem:
     if commit:
         message = (
@@ -138,12 +146,13 @@ def _how_to_untrack(name: str) -> str:
     return f'run `git rm --cached "{name}"`, which keeps your copy, and add the file to .gitignore.'
 
 
-def _how_to_rewrite(name: str, commit: str) -> str:
+def _how_to_rewrite(name: str | None, commit: str) -> str:
+    """With no `name`, the file must stay in git."""
+    or_untrack = f', or run `git rm --cached --ignore-unmatch "{name}"`' if name else ""
     return (
         f"To clean the history, run `git reset --soft {commit[:7]}~` on that branch, which keeps your files "
-        "(for the very first commit: `git update-ref -d HEAD`). Delete the quote, or run "
-        f'`git rm --cached --ignore-unmatch "{name}"`. Then commit again. If it was pushed already, push '
-        "with `--force` and ask the host to purge it."
+        f"(for the very first commit: `git update-ref -d HEAD`). Delete the quote{or_untrack}. "
+        "Then commit again. If it was pushed already, push with `--force` and ask the host to purge it."
     )
 
 

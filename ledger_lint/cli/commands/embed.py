@@ -57,3 +57,5 @@ def command(
         )
     if done.note:
         console.say(done.note)
+    for warning in done.warnings:
+        console.warn(f"warning: {warning}")

@@ -41,4 +41,6 @@ def command(
     console.say(done.counted)
     if done.note:
         console.say(done.note)
+    for warning in done.warnings:
+        console.warn(f"warning: {warning}")
     return 0

@@ -23,6 +23,7 @@ def register(tools: Toolbox) -> None:
         done = summarize(
             file, tools.path(out), reference_level(tools, file, level), include_withdrawn, tools.options
         )
+        tools.warn(done.warnings)
         return done.to_json()
 
     @tools.writes()
@@ -41,6 +42,7 @@ def register(tools: Toolbox) -> None:
         file = tools.path(path)
         asked = EmbedOptions(reference_level(tools, file, level), layout, include_withdrawn)
         done = embed(file, tools.path(work), tools.path(out), asked, tools.reporting)
+        tools.warn(done.warnings)
         return done.to_json()
 
     @tools.writes(idempotent=True)

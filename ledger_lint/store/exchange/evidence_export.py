@@ -17,6 +17,7 @@ from ledger_lint.project import loading
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
 from ledger_lint.store.exchange import export
+from ledger_lint.store.exchange.sharing import unchecked_claims
 from ledger_lint.store.records.adding import as_ledger
 from ledger_lint.tree import Tree
 
@@ -46,7 +47,7 @@ def export_evidence(
         raise Refused(f"{file.name} lacks the whole quotes that the hashes need; use its private original.")
     earlier = _earlier_export(out) if force else None
     extent = export.Extent("locator" if level == "masked" else level, work=_NO_WORK)
-    ledger = export.view(file, out, extent, options).original
+    project, ledger, vetted = export.view(file, out, extent, options)
     objects, refused, left_out = _convert(ledger, with_text=level == "full")
     if not objects:
         reasons = list(grouped(refused)) or [f"{file.name} has no record that is not withdrawn."]
@@ -56,7 +57,7 @@ def export_evidence(
         raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
     ids = [evidence["evidence_id"] for evidence in objects]
     written = write.create(out, objects, options, earlier.document.to_bytes() if earlier else None)
-    warnings = [warning.sentence() for warning in written.warnings]
+    warnings = [*unchecked_claims(project, vetted), *(warning.sentence() for warning in written.warnings)]
     if earlier and (dropped := sorted({str(record.id) for record in earlier.records}.difference(ids))):
         warnings.append(f"The earlier export also had {', '.join(dropped)}.")
     path = files.display_name(out)

@@ -40,10 +40,11 @@ class Embedded(NamedTuple):
     unmarked: list[str]
     """Where the manuscript has an open or disputed sentence that the paper lacks."""
     note: str | None
+    warnings: list[str]
 
     def to_json(self) -> dict[str, Any]:
         """The result of evidence-ledger-mcp's `embed_ledger`."""
-        ours = ("counted", "unmarked", "note")
+        ours = ("counted", "unmarked", "note", "warnings")
         fields = {name: value for name, value in self._asdict().items() if name not in ours}
         return fields | {"path": str(self.path)}
 
@@ -57,7 +58,9 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         raise Refused(f"{work.name} has no text. Render the paper again.")
     if paper.level:
         raise Refused(f"{work.name} holds evidence already. Name the paper as it was rendered.")
-    checked, note = checked_for(file, out, asked.level, earlier_level, asked.include_withdrawn, options)
+    checked, note, warnings = checked_for(
+        file, out, asked.level, earlier_level, asked.include_withdrawn, options
+    )
     claims = claims_of(checked)
     placement = place(claims, unsettled_of(checked), paper.printed)
     copy = paper.with_evidence(placement, checked)
@@ -74,6 +77,7 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         counted=counts_of(checked, claims).line,
         unmarked=list(placement.lost_sentences.values()),
         note=note,
+        warnings=warnings,
     )
 
 

@@ -28,7 +28,7 @@ from ledger_lint.review import verdict
 from ledger_lint.review.status import Status
 from ledger_lint.store import write
 from ledger_lint.store.exchange import export
-from ledger_lint.store.exchange.sharing import sharing
+from ledger_lint.store.exchange.sharing import sharing, unchecked_claims
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import adding, reviews
 from ledger_lint.workflows.review.status import status_of
@@ -45,6 +45,7 @@ class Summary(NamedTuple):
     counted: str
     """The states, in a line for the user."""
     note: str | None
+    warnings: list[str]
 
     def to_json(self) -> dict[str, Any]:
         """The result of evidence-ledger-mcp's `summarize_ledger`."""
@@ -63,7 +64,7 @@ def summarize(
     out = absolute(out)
     if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
         raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
-    checked, note = checked_for(file, out, level, _earlier_level(out), include_withdrawn, options)
+    checked, note, warnings = checked_for(file, out, level, _earlier_level(out), include_withdrawn, options)
     is_replaced = force and os.path.lexists(out)
     if is_replaced and not _earlier_level(out):
         raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
@@ -71,14 +72,20 @@ def summarize(
     write.write_new(out, page.render(checked, claims), files.read_bytes(out) if is_replaced else None)
     ids = {record.text("claim_id") for record in checked.ledger.records}
     return Summary(
-        out, checked.level, len(ids), len(checked.ledger.records), counts_of(checked, claims).line, note
+        out,
+        checked.level,
+        len(ids),
+        len(checked.ledger.records),
+        counts_of(checked, claims).line,
+        note,
+        warnings,
     )
 
 
 def checked_for(
     file: Path, out: Path, asked: str | None, replaced: str | None, include_withdrawn: bool, options: Options
-) -> tuple[Checked, str | None]:
-    """All that a file at `out` may show of a ledger, and a note on its level. Refuses as an export does."""
+) -> tuple[Checked, str | None, list[str]]:
+    """All that a file at `out` may show of a ledger, a note on its level, and warnings."""
     project, subject = write.read(file, options)
     ledger = adding.as_ledger(subject)
     level, note = sharing(project, ledger, asked, replaced)
@@ -88,7 +95,8 @@ def checked_for(
     if is_from_sources:
         require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
-    return _check(export.view(file, out, extent, options), level, include_withdrawn), note
+    view = export.view(file, out, extent, options)
+    return _check(view, level, include_withdrawn), note, unchecked_claims(view.project, view.export)
 
 
 def _earlier_level(out: Path) -> str | None:

@@ -114,3 +114,19 @@ def test_a_deleted_sentence_is_one_finding_and_a_withdrawal_cuts_its_words(paper
     assert "abandoned" not in paper.read(EXPORT)
     assert json.loads(paper.read(EXPORT).splitlines()[-1])["anchor"] == {"exact": "…"}
     assert added(paper) == []
+
+
+def test_a_comment_in_the_manuscript_exempts_no_claim(paper):
+    write_paper(paper, "ash", "birch", more=f"<!-- {ASH} -->\n")
+    assert RULE in exporting(paper, claim=ASH).err
+
+
+@pytest.mark.parametrize("command", ["summary out.html", "embed paper.html out.html"])
+def test_sharing_warns_if_the_manuscript_cannot_be_read_to_check_a_claim(paper, command):
+    name, *rest = command.split()
+    paper.write("paper.html", "<p>Text.</p>")
+    paper.write("paper.md", b"\0" * 100)
+    assert "was not checked" not in paper.run(name, PRIVATE, *rest).err
+    paper.ledger(PRIVATE, [backing("ash", claim=ASH), backing("birch")], head("../paper.md"))
+    done = paper.run(name, PRIVATE, *rest, "--force")
+    assert done.status == 0 and "R-0001 repeats a quote" in done.err and "was not checked" in done.err

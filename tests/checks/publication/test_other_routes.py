@@ -199,3 +199,31 @@ def test_a_public_ai_evidence_file_holds_no_token_and_no_quote_as_its_claim(pape
     (one,) = json.loads(paper.read("objects.json"))
     paper.write("objects.json", json.dumps([one | {"claim_text": ASH, "notes": "https://a.test/?token=x"}]))
     assert sorted(rule for rule, _ in added(paper, *rules)) == ["copied-source-text", "public-quote"]
+
+
+COMMENTS = {
+    "paper.md": f"Text.\n\n<!-- {ASH} -->\n",
+    "paper.tex": f"\\begin{{document}}\r\nText.\r\n% {ASH[:40]}\r\n% {ASH[40:]}\r\n\\end{{document}}\r\n",
+    "paper.typ": f"Text.\n\n// {ASH}\n",
+}
+
+
+@pytest.mark.parametrize("name", COMMENTS)
+def test_a_quote_pasted_into_a_comment_of_the_manuscript_is_refused(paper, name):
+    paper.ledger(PRIVATE, [backing("ash")], head(f"../{name}"))
+    assert judged(paper, {name: COMMENTS[name].encode()})[0] == [name]
+    paper.commit()
+    [finding] = paper.lint("--since", "HEAD~", "--select", RULE)["findings"]
+    assert (finding["line"], "git rm" in finding["help"]) == (3, False)
+
+
+def test_an_open_quotation_may_be_commented_out_but_hides_no_other_quote(paper):
+    write_paper(paper, "ash", "birch", more=f'They say "{ASH}".\n')
+    paper.commit()
+    write_paper(paper, "ash", "birch", more=f'<!-- They say "{ASH}". -->\n')
+    assert judged(paper, {})[0] == []
+    paper.commit()
+    assert paper.lint("--since", "HEAD~2", "--select", RULE)["findings"] == []
+    assert judged(paper, {"paper.md": f"{paper.read('paper.md')}\n<!-- {QUOTES['birch']} -->"})[0] == [
+        "paper.md"
+    ]
