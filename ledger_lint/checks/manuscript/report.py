@@ -11,9 +11,12 @@ from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.claims.statements import Difference
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
-from ledger_lint.project.pairing import pairing_of, shown_in, stand_in
+from ledger_lint.project.pairing import fields_changed, pairing_of, shown_in, stand_in, twins_of
 from ledger_lint.project.unsupported import Unsupported, reports_on
 from ledger_lint.review.basis import record_digest
+
+_VARY_BY_EXPORT = {"quote", "analysis", "source_code"}
+"""By its level, and by the folder that its paths start from."""
 
 
 class Change(NamedTuple):
@@ -83,6 +86,8 @@ def _changes(coverage: Coverage, records: list[Entry], intact: set[int]) -> Iter
 def current_records(project: Project, ledger: Ledger) -> list[Entry]:
     """The live records, less those of which its original or its export has a later version."""
     original = project.original_of(ledger)
+    if original is None and ledger.is_redacted:
+        return _not_overtaken(project, ledger)
     if original is None:
         export = stand_in(project, ledger)
         newer = pairing_of(project, ledger, export).newer if export else ()
@@ -103,6 +108,20 @@ def current_records(project: Project, ledger: Ledger) -> list[Entry]:
     elsewhere = records_of_other_branches(project, original, ledger)
     outdated = {twin for id, twin in stale.items() if id not in elsewhere}
     return [record for record in ledger.live if record not in outdated]
+
+
+def _not_overtaken(project: Project, export: Ledger) -> list[Entry]:
+    """Where the original is absent, the export that every write renews tells what has become of a record."""
+    main = project.works.file_of(export)
+    siblings = project.ledgers_of(main) if main else []
+    renewed = [one for one in siblings if one.level == "locator" and project.settings_for(one).export_of]
+    overtaken = {
+        own
+        for later in (() if export in renewed else renewed)
+        for own, twin in twins_of(export, later).items()
+        if own.id == twin.id and fields_changed(own.data, twin.data) - _VARY_BY_EXPORT
+    }
+    return [record for record in export.live if record not in overtaken]
 
 
 def _digest_in(project: Project, export: Ledger, record: Entry) -> str:

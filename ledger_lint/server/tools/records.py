@@ -15,6 +15,7 @@ from ledger_lint.store.exchange import upgrade
 from ledger_lint.store.records import adding as store
 from ledger_lint.store.records import move
 from ledger_lint.store.records import updates as updating
+from ledger_lint.workflows.setup.init import keep_private
 
 
 def register(tools: Toolbox) -> None:
@@ -32,10 +33,13 @@ def register(tools: Toolbox) -> None:
     ) -> Object:
         """Start a ledger and return its header. Never overwrites.
 
-        Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked.
+        Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked
+        and git gets only an export without the quotes.
         """
         file = tools.path(path)
-        return reply(store.create_ledger(file, work, tools.options, description, notes, schema_version))[0]
+        [header] = reply(store.create_ledger(file, work, tools.options, description, notes, schema_version))
+        tools.warn(keep_private(file, tools.options))
+        return header
 
     @tools.writes()
     def add_record(

@@ -1,9 +1,14 @@
 """What a record lacks and the project already knows: its identifier, and for `--fix` its ids and page."""
 
+import os
 from collections.abc import Iterator
 from itertools import count
+from pathlib import Path
 
+from ledger_lint import files
+from ledger_lint.document import values
 from ledger_lint.findings import Fix
+from ledger_lint.ledger.addresses import ARTIFACT_PATHS
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger, Record, page_value
 from ledger_lint.project.model import Project
 from ledger_lint.store.records import numbering
@@ -12,6 +17,22 @@ from ledger_lint.store.records.source_check import misquotes
 
 def with_identifier(project: Project, ledger: Ledger, draft: Record) -> Record:
     return draft | _missing_identifier(project, ledger, Entry(ledger.document, (), draft))
+
+
+def with_relative_paths(project: Project, ledger: Ledger, draft: Record) -> Record:
+    """A full path into the project would lead nowhere on a co-author's computer."""
+    written = ((path, values.dig(draft, *path)) for path in ARTIFACT_PATHS)
+    full = (
+        (path, files.absolute(Path(name)))
+        for path, name in written
+        if isinstance(name, str) and os.path.isabs(name)
+    )
+    inside = [
+        (path, files.relative_name(file, ledger.file.parent))
+        for path, file in full
+        if file.is_relative_to(project.root)
+    ]
+    return values.with_values(draft, inside) if inside else draft
 
 
 def _missing_identifier(project: Project, ledger: Ledger, record: Entry) -> dict[str, str]:

@@ -17,7 +17,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review.location import log_file
 from ledger_lint.settings import config
-from ledger_lint.store import git_files
+from ledger_lint.store import git_files, write
 from ledger_lint.store.baseline import excuse_gaps
 from ledger_lint.store.exchange import export
 from ledger_lint.store.keep import keep
@@ -62,17 +62,9 @@ def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) 
     root = project.root
     baseline.read(project.tree, root)  # a damaged one stops us before anything is written
     plan = _plan(project, main, public, others_may_see)
-    done = _ignore(project, main, plan.ledger if plan.is_hidden else None)
-    wanted, settings = _wanted_settings(project, plan), "".join(_note_on_move(project, plan))
-    if not (wanted.is_empty and (project.settings.file or project.candidates.in_git)):
-        if not settings and new_settings.add_settings(project, wanted):
-            file = project.settings.file
-            done.append(f"Added to {file.name}." if file else f"Created {config.SETTINGS_FILE}.")
-        else:
-            settings += new_settings.as_toml(project.settings, wanted)
-    done += _write_ledgers(project, plan)
-    mark_as_set_up(Project(root, Options(), [root, plan.ledger]), main)
-
+    if plan.existing and plan.export and not plan.has_export:
+        write.read(plan.existing.file, Options())  # and so does a ledger that could not be exported
+    done, settings = _set_up(project, plan)
     is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
     awaits_settings = bool(settings and plan.existing and not plan.is_attached)
     adopted = Project(root, Options(), [root, plan.ledger])
@@ -84,6 +76,44 @@ def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) 
     )
     names = project.name(main), project.name(plan.ledger), project.name(plan.export) if plan.export else None
     return Adopted(root, *names, is_tracked_whole, done, excused, settings, run.lint([root], Options()))
+
+
+def keep_private(file: Path, options: Options) -> list[str]:
+    """Does for a ledger that an agent has just created what `init` would, but for the baseline.
+
+    A project whose authors let git track a whole ledger has chosen otherwise. Returns what to tell the user.
+    """
+    root = config.find_root(file)
+    project = Project(root, options, [root, file])
+    ledger = project.load(file)
+    if not (project.candidates.in_git and isinstance(ledger, Ledger) and project.is_shared(ledger)):
+        return []
+    others = [one for one in project.visible if one.file != file]
+    if any(project.is_shared(one) and not one.is_redacted for one in others):
+        return []
+    main, out = project.works.file_of(ledger), _export_name(file)
+    is_in_reach = root.is_relative_to(options.confine_to or root) and not os.path.lexists(out)
+    if not (main and is_in_reach) or make_private.safe_path(project, ledger) != file:
+        return [f"Git would publish the quotes in {file.name}. `ledger-lint init` keeps them out of it."]
+    _, settings = _set_up(project, _Plan(main, ledger, True, file, out, False, True))
+    said = f"Git gets only {out.name}, an export without quotes. Tell the user to back {file.name} up."
+    return [said, *([f"Ask the user to put this in the settings: {settings}"] if settings else [])]
+
+
+def _set_up(project: Project, plan: _Plan) -> tuple[list[str], str]:
+    """Returns what was done, and the settings that the user must add."""
+    done = _ignore(project, plan.main, plan.ledger if plan.is_hidden else None)
+    wanted, settings = _wanted_settings(project, plan), "".join(_note_on_move(project, plan))
+    if not (wanted.is_empty and (project.settings.file or project.candidates.in_git)):
+        if not settings and new_settings.add_settings(project, wanted):
+            file = project.settings.file
+            done.append(f"Added to {file.name}." if file else f"Created {config.SETTINGS_FILE}.")
+        else:
+            settings += new_settings.as_toml(project.settings, wanted)
+    done += _let_git_see(project, plan.export)
+    done += _write_ledgers(project, plan)
+    mark_as_set_up(Project(project.root, Options(), [project.root, plan.ledger]), plan.main)
+    return done, settings
 
 
 def _plan(project: Project, main: Path, public: bool, others_may_see: Callable[[], bool]) -> _Plan:
@@ -220,6 +250,17 @@ def _ignore(project: Project, main: Path, private: Path | None) -> list[str]:
         what for what, lines in wanted.items() if git_files.add_lines(project.root / ".gitignore", lines)
     ]
     return [f"Added {' and '.join(added)} to .gitignore."] if added else []
+
+
+def _let_git_see(project: Project, export: Path | None) -> list[str]:
+    """A line such as `*.jsonl` would hide the export too, and git would then carry no evidence at all."""
+    name = project.name(export) if export else ""
+    if not (name and git.is_ignored(project.root, name)):
+        return []
+    git_files.add_lines(project.root / ".gitignore", [f"!{config.pattern_for(name)}"])
+    if git.is_ignored(project.root, name):
+        return [f"Git ignores {name}, which it must track. `git check-ignore -v` names the line to change."]
+    return [f"Excepted {name} in .gitignore, so that git tracks it."]
 
 
 def _private_patterns(project: Project, ledger: Path) -> list[str]:
