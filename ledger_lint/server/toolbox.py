@@ -133,6 +133,11 @@ class Toolbox:
         self._only = only
         self._arguments: dict[str, Collection[str]] = {}
 
+    @property
+    def is_core(self) -> bool:
+        """False if the server has all its tools, and so stands in for evidence-ledger-mcp."""
+        return self._only is not None
+
     def offers(self, name: str) -> bool:
         return self._only is None or name in self._only
 

@@ -30,15 +30,18 @@ def register(tools: Toolbox) -> None:
         description: str | None = None,
         notes: str | None = None,
         schema_version: SchemaVersion | None = None,
+        private: Annotated[
+            bool, Field(description="In git, let it track only an export without quotes.")
+        ] = tools.is_core,
     ) -> Object:
         """Start a ledger and return its header. Never overwrites.
 
-        Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked
-        and git gets only an export without the quotes.
+        Set `work.location` to the manuscript's path from the ledger's folder, so that citations are checked.
         """
         file = tools.path(path)
         [header] = reply(store.create_ledger(file, work, tools.options, description, notes, schema_version))
-        tools.warn(keep_private(file, tools.options))
+        if private:
+            tools.warn(keep_private(file, tools.options))
         return header
 
     @tools.writes()

@@ -39,7 +39,8 @@ def prepare(file: Path, options: Options) -> list[str]:
     )
     project, subject = write.read(file, options)
     ledger = adding.as_ledger(subject)
-    if any(record not in remembered_of(project, ledger) for record in ledger.live):
+    lines, name = remembered_of(project, ledger), project.name(ledger.file)
+    if not all(any(one.ledger == name for one in lines.get(record, ())) for record in ledger.live):
         sentences.remember(project, ledger)
     if waiting := [one for one in ledger.live if not confirmation_of(project, one)]:
         confirmations.confirm(project, ledger, waiting)

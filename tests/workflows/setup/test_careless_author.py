@@ -37,7 +37,7 @@ def tracked(paper):
 
 def test_a_ledger_that_an_agent_starts_is_private(paper):
     with connect(paper.path) as agent:
-        agent.call("create_ledger", path=LEDGER, work=WORK)
+        agent.call("create_ledger", private=True, path=LEDGER, work=WORK)
         assert EXPORT in agent.warnings[-1]
         agent.call("add_records", path=LEDGER, records=[as_draft(backing("ash"))], provenance=AGENT)
         assert [one["rule"] for one in agent.call("lint")["findings"]] == ["uncovered-citation"]
@@ -48,13 +48,13 @@ def test_a_ledger_that_an_agent_starts_is_private(paper):
 def test_an_agent_follows_authors_who_track_their_quotes(repo):
     write_paper(tracked_paper(repo), "elm", name="letter.md")
     with connect() as agent:
-        agent.call("create_ledger", path="letter.jsonl", work={**WORK, "location": "letter.md"})
+        agent.call("create_ledger", private=True, path="letter.jsonl", work={**WORK, "location": "letter.md"})
     assert "letter.jsonl" in tracked(repo) and agent.warnings == []
 
 
 def test_an_agent_is_warned_of_a_ledger_that_cannot_be_made_private(paper):
     with connect() as agent:
-        agent.call("create_ledger", path=LEDGER, work={"title": "Code", "type": "software"})
+        agent.call("create_ledger", private=True, path=LEDGER, work={"title": "Code", "type": "software"})
     assert "Git would publish the quotes" in agent.warnings[-1]
 
 
@@ -93,3 +93,11 @@ def test_a_full_path_into_the_project_is_stored_as_a_relative_one(paper):
     own["analysis"]["report"]["path"] = str(paper.path / "results" / "fit.txt")
     add(paper, own)
     assert json.loads(paper.read(LEDGER).splitlines()[-1])["analysis"]["report"]["path"] == "results/fit.txt"
+
+
+@pytest.mark.parametrize(("flags", "is_private"), [(["--tools", "core"], True), ([], False)])
+def test_only_the_stand_in_for_the_reference_server_leaves_a_new_ledger_to_git(repo, flags, is_private):
+    repo.write("paper.md", "Orchids are rare.")
+    with connect(stdio=True, flags=flags) as agent:
+        agent.call("create_ledger", path=LEDGER, work=WORK)
+    assert (repo.git("check-ignore", LEDGER, check=False).returncode == 0) == is_private
