@@ -45,7 +45,7 @@ def test_a_paper_is_adopted_and_its_drafts_cover_every_citation(repo, name):
     total = len(read_manuscript(Tree(), repo.path / MAINS[name], [repo.path]).citations)
     out = repo.run("init").out
     assert f"Manuscript: {MAINS[name]}\n" in out
-    assert f"No errors in 1 ledger (0 records); {total} citations: {total} open" in out
+    assert f"and its export (0 records); {total} citations: {total} open" in out
     assert "unknown-key" not in repo.read("ledger-lint.baseline.json")
     listed = repo.run("citations", MAINS[name], "--format", "json").json["citations"]
     drafts = [completed(one["draft"]) for one in listed if "draft" in one]

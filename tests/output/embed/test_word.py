@@ -146,7 +146,7 @@ def test_endlessly_nested_fields_are_refused(folder):
 def test_libreoffice_opens_the_copy_with_its_comments_and_changes(folder, tmp_path):
     need(shutil.which("soffice"), "soffice")
     folder.ledger("a.jsonl", anchored(*ANCHORS, "words that are gone"))
-    copy = embedded(folder, "docx", word_file(BODY))
+    copy = embedded(folder, "docx", word_file(BODY), "--level", "full")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "fodt", copy], check=True, timeout=300)
     opened = ElementTree.parse(copy.with_suffix(".fodt"))
