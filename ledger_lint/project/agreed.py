@@ -25,7 +25,7 @@ class Agreed(NamedTuple):
     header: Record
     records: list[Record]
     shown: list[str]
-    """The digests of every form in which the export has shown them."""
+    """The digests of the forms that git then had, to which the export goes back if a change is left out."""
     quotes: dict[str, Record]
     """By hash, the quotes that they once had. Another branch may need one, and no source may have it."""
 

@@ -53,6 +53,7 @@ def shown_in(project: Project, export: Ledger, entry: Entry) -> Record:
 @computed_once
 def pairing_of(project: Project, original: Ledger, export: Ledger) -> Pairing:
     twins = twins_of(original, export)
+    twins |= _rewritten(project, original, export, twins)
     differing = {own: twin for own, twin in twins.items() if shown_in(project, export, own) != twin.data}
     is_carried = differing and export is stand_in(project, original)
     brought = dict(_brought_by_git(project, original, export, differing)) if is_carried else {}
@@ -88,6 +89,33 @@ def _same_evidence(records: list[Entry], others: list[Entry]) -> dict[Entry, Ent
         one: other
         for one, other in pairs
         if any(one.get(key) == other.get(key) for key in ("key", "quote_hash"))
+    }
+
+
+def _rewritten(
+    project: Project, original: Ledger, export: Ledger, twins: dict[Entry, Entry]
+) -> dict[Entry, Entry]:
+    """Records whose claim, anchor and quote have all changed, so that only id, work and author are left.
+
+    Two records can share those by chance. So ours must be safe: git has it, or the export has only gone back.
+    """
+    paired = set(twins.values())
+    namesakes = ((own, export.by_id.get(own.id or "")) for own in original.records if own not in twins)
+    alike = {
+        own: twin
+        for own, twin in namesakes
+        if twin and twin not in paired and all(own.get(key) == twin.get(key) for key in ("key", "provenance"))
+    }
+    if not alike or export is not stand_in(project, original):
+        return {}
+    from ledger_lint.project.agreed import last_agreed
+
+    bases, shown_before = bases_of(project, original), last_agreed(project, original).shown
+    committed = _ever_committed(project, export, (bases.get(own, own) for own in alike))
+    return {
+        own: twin
+        for own, twin in alike.items()
+        if bases.get(own, own) in committed or (own in bases and digest(twin.data) in shown_before)
     }
 
 

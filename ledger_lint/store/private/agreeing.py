@@ -1,10 +1,11 @@
 """Notes in what a private ledger and its export now agree."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
-from ledger_lint.project import agreed
+from ledger_lint.project import agreed, loading
 from ledger_lint.project.model import Project
 from ledger_lint.project.pairing import bases_of, deleted_by_hand, fields_changed, shown_in, twins_of
 from ledger_lint.review.basis import digest
@@ -25,12 +26,20 @@ def note_agreement(project: Project, ledger: Ledger, export: Ledger) -> None:
     records = [data for own, data in entries.items() if not own.is_header]
     # A record that was deleted from the ledger by hand must not look like a co-author's new one.
     records += (base.data for base in deleted_by_hand(project, ledger, export, twins))
-    shown = dict.fromkeys([*old.shown, *(digest(twin.data) for twin in twins.values())])
+    shown = dict.fromkeys(digest(entry.data) for entry in _held_by_git(project, export))
     header = entries.get(ledger.header, {}) if ledger.header else {}
     new = agreed.Agreed(header, records, list(shown), old.quotes | _replaced_quotes(old.records, records))
     if new != old:
         with suppress(LedgerLintError):
             agreed.save(project, ledger, new)
+
+
+def _held_by_git(project: Project, export: Ledger) -> Iterator[Entry]:
+    """The export's header and records in the last commit, and as they are staged."""
+    name = project.name(export.file)
+    for data in dict.fromkeys(project.objects.data(f"{place}:./{name}") for place in ("HEAD", ":0")):
+        if version := data and loading.as_ledger(export.file, data, is_declared=True):
+            yield from filter(None, (version.header, *version.records))
 
 
 def _without_changes_in(own: Entry, base: Record, fields: set[str]) -> Record:

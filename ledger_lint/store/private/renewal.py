@@ -51,9 +51,10 @@ def renewed(before: Project, project: Project, old: Subject, old_export: Ledger)
     """`project` has the files as a write leaves them. The others are as it found them."""
     original, export = (project.load(one.file, forced=True) for one in (old, old_export))
     assert isinstance(old, Ledger) and isinstance(original, Ledger) and isinstance(export, Ledger)
-    twins = _twins_after(old, original, export)
+    pairing = pairing_of(before, old, old_export)
+    twins = _twins_after(original, export, pairing.twins)
     removed = _removed(old, original, export, twins)
-    unclear = {own.id: own for own in pairing_of(before, old, old_export).unclear}
+    unclear = {own.id: own for own in pairing.unclear}
     due = dict(_due(project, original, export, twins, unclear))
     held_back = _with_wrong_hashes(original, due) if due else {}
     while True:
@@ -72,13 +73,12 @@ def renewed(before: Project, project: Project, old: Subject, old_export: Ledger)
     return Renewal(original.file, new, held_back, leaks, by_hand)
 
 
-def _twins_after(old: Ledger, new: Ledger, export: Ledger) -> dict[Entry, Entry]:
+def _twins_after(new: Ledger, export: Ledger, earlier: dict[Entry, Entry]) -> dict[Entry, Entry]:
     """An update can change a record past recognition, but never its id."""
     twins = twins_of(new, export)
-    alone = [record for record in new.records if record not in twins and record.id in old.by_id]
-    earlier = twins_of(old, export) if alone else {}
+    by_id = {own.id: export.by_id.get(twin.id) for own, twin in earlier.items() if own.id and twin.id}
     free = set(export.records).difference(twins.values())
-    found = ((record, earlier.get(old.by_id[str(record.id)])) for record in alone)
+    found = ((record, by_id.get(record.id or "")) for record in new.records if record not in twins)
     return twins | {record: twin for record, twin in found if twin and twin in free}
 
 

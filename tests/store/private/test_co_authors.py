@@ -384,3 +384,77 @@ def test_another_branchs_record_is_no_task_here(ada):
     cites(ada, "birch")
     ada.git("switch", "-q", "main")
     assert succeed(ada, "repair").out == "Nothing is open.\n"
+
+
+def test_a_co_authors_return_to_an_old_value_outlasts_a_change_of_ours_that_git_never_had(ada):
+    contradicts(ada)
+    bo = joins(ada, "ash")
+    succeed(bo, "update", "R-0001", "relation=supports")
+    bo.commit()
+    succeed(ada, "update", "R-0001", "justification=Better.")
+    ada.git("restore", ".")
+    ada.pull(bo)
+    cites(ada, "birch")
+    assert [ada.records(name)[0]["relation"] for name in (LEDGER, EXPORT)] == ["supports"] * 2
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_change_that_git_never_had_outlasts_an_export_that_went_back(ada, is_staged):
+    if is_staged:
+        succeed(ada, "update", "R-0001", "relation=background")
+        ada.git("add", "-A")
+    succeed(ada, "update", "R-0001", "justification=Better.")
+    ada.git("restore", ".")
+    cites(ada, "birch")
+    assert [ada.records(name)[0]["justification"] for name in (LEDGER, EXPORT)] == ["Better."] * 2
+
+
+def rewrites(author):
+    """Gives the record another sentence, claim and quote."""
+    edit(author, CLAIMS["ash"], "The trial was long")
+    succeed(
+        author,
+        "update",
+        "R-0001",
+        "claim=The trial was long.",
+        "anchor.exact=The trial was long",
+        "--by",
+        "Bo",
+    )
+    succeed(author, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
+    author.commit()
+
+
+def test_a_record_that_a_co_author_rewrote_stays_one_record(ada):
+    bo = joins(ada, "ash")
+    rewrites(bo)
+    ada.pull(bo)
+    assert ada.is_green()
+    succeed(ada, "restore")
+    assert (ada.records(LEDGER), ada.is_green()) == (bo.records(LEDGER), True)
+
+
+def test_a_record_that_was_rewritten_on_a_branch_stays_one_record(ada):
+    before = ada.records(LEDGER)
+    ada.git("switch", "-qc", "draft")
+    rewrites(ada)
+    ada.git("switch", "-q", "main")
+    succeed(ada, "restore")
+    assert (ada.records(LEDGER), ada.is_green()) == (before, True)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_two_records_of_one_author_and_work_that_got_one_id_are_both_kept(ada, is_committed):
+    laptop = joins(ada, "ash")
+    ada.git("switch", "-qc", "draft")
+    back(ada, "brings flowering", claim="One.", quote="The trial ran for four years")
+    ada.commit() if is_committed else ada.git("restore", ".")
+    back(laptop, "Grazing brings", claim="Two.", quote="on six wet meadows beside the river")
+    laptop.commit()
+    ada.git("switch", "-q", "main")
+    ada.pull(laptop)
+    succeed(ada, "restore")
+    if ada.git("merge", "draft", check=False).returncode:
+        succeed(ada, "merge")
+    succeed(ada, "restore")
+    assert {one["claim"] for one in ada.records(LEDGER)[1:]} == {"One.", "Two."}
