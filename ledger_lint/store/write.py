@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger_lint import files
-from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.document import render, splice
 from ledger_lint.document.model import Document, ValuePlace, format_of, keep_parsed, parse_text
 from ledger_lint.engine.run import check_content
@@ -22,16 +21,16 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.pairing import stand_in
 from ledger_lint.store.keep import keep
-from ledger_lint.store.private.agreeing import note_agreement
+from ledger_lint.store.private.agreeing import after_writing
 from ledger_lint.store.private.catching_up import (
     NOTHING_NEW,
     CatchUp,
     catch_up_with,
     confirm_again,
     empty_original,
+    refuse_renumbered,
 )
 from ledger_lint.store.private.renewal import Renewal, renewable_exports, renewed
-from ledger_lint.text.messages import some_of
 
 _ATTEMPTS = 5
 _MOST_REASONS = 100
@@ -138,7 +137,7 @@ def edit_together(
             opened = [read(path, options) for path in paths]
             if not dry_run and (news := [one for one in map(_catch_up, opened) if one.is_needed]):
                 notes += (sentence for one in news for sentence in one.sentences)
-                _refuse_renumbered(news, ids)
+                refuse_renumbered(news, ids)
                 opened = [read(path, options) for path in paths]
             edits = change(opened)
             if written := _write(opened, edits, dry_run):
@@ -162,14 +161,8 @@ def read_in_step(file: Path, options: Options, ids: Collection[str] = ()) -> Ope
         return opened
     keep_parsed(opened.subject.document)
     news = bring_in_step(file, options)
-    _refuse_renumbered([news], ids)
+    refuse_renumbered([news], ids)
     return read(file, options) if news.is_needed else opened
-
-
-def _refuse_renumbered(news: Sequence[CatchUp], ids: Collection[str]) -> None:
-    if any(id in one.renumbered for one in news for id in ids):
-        sentences = [sentence for one in news for sentence in one.sentences]
-        raise Refused("Ids have changed, so check the one that you named and try again:", sentences)
 
 
 def start_from_export(file: Path, options: Options) -> None:
@@ -204,7 +197,8 @@ def _write(
     for (project, old), export in (pair for pair in exported if pair[0].subject.file in edits):
         changed = reduce(Project.replacing, after.values(), project)
         renewal = renewed(project, changed, old, export)
-        notes += _notes_on(renewal, changed, edits[old.file])
+        _refuse_leaks(renewal, changed, edits[old.file])
+        notes += renewal.sentences
         after[export.file] = renewal.export
     if dry_run:
         return written
@@ -212,39 +206,19 @@ def _write(
         return None
     for index, one in enumerate(written):
         if isinstance(one.subject, Ledger) and stand_in(one.project, one.subject):
-            one = written[index] = one._replace(
-                project=reduce(Project.replacing, after.values(), one.project)
-            )
-            notes += _after_writing(
-                one, after, is_changed=one.subject.document is not before[one.subject.file].subject.document
-            )
+            project = reduce(Project.replacing, after.values(), one.project)
+            written[index] = one._replace(project=project)
+            is_changed = one.subject.document is not before[one.subject.file].subject.document
+            notes += after_writing(project, one.subject, after, is_changed)
     return [written[0]._replace(notes=tuple(notes)), *written[1:]]
 
 
-def _after_writing(one: Written, renewed_files: Collection[Path], is_changed: bool) -> list[str]:
-    """For a private ledger. A masked export shows words of the sources, so only the author renews it."""
-    ledger = one.subject
-    if not (isinstance(ledger, Ledger) and (export := stand_in(one.project, ledger))):
-        return []
-    note_agreement(one.project, ledger, export)
-    if export.file in renewed_files or not is_changed:
-        return []
-    names = files.display_name(ledger.file), files.display_name(export.file)
-    return [f"Git has only the export. Run `{export_command(export, names)}`."]
-
-
-def _notes_on(renewal: Renewal, project: Project, edit: Edit[Any]) -> list[str]:
-    """Refuses an edit that would put source text into the export."""
+def _refuse_leaks(renewal: Renewal, project: Project, edit: Edit[Any]) -> None:
     if renewal.leaks and not (edit.may_add_errors or edit.may_reveal):
         findings = [policy.to_finding(project, problem) for problem in renewal.leaks]
         note = f"Git publishes all but the quotes in {renewal.export.file.name}"
         fields = [finding.field for finding in findings if finding.field]
         raise refusal(renewal.original, list(map(edit.explain, findings)), note, fields)
-    edited = [f"Exported what was edited by hand in {some_of(renewal.by_hand)}."] if renewal.by_hand else []
-    return edited + [
-        f"{record.id or 'The header'} was not exported, as it fails `{problem.rule.name}`."
-        for record, problem in renewal.held_back.items()
-    ]
 
 
 def _vet_together(edits: Sequence[tuple[Opened, Edit[Any]]]) -> list[Written]:

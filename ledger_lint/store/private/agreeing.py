@@ -1,14 +1,35 @@
 """Notes in what a private ledger and its export now agree."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from pathlib import Path
 
+from ledger_lint import files
+from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
 from ledger_lint.project import agreed, loading
 from ledger_lint.project.model import Project
-from ledger_lint.project.pairing import bases_of, deleted_by_hand, fields_changed, shown_in, twins_of
+from ledger_lint.project.pairing import (
+    bases_of,
+    deleted_by_hand,
+    fields_changed,
+    shown_in,
+    stand_in,
+    twins_of,
+)
 from ledger_lint.review.basis import digest
+
+
+def after_writing(project: Project, ledger: Ledger, renewed: Collection[Path], is_changed: bool) -> list[str]:
+    """A masked export shows words of the sources, so the author is asked to renew it."""
+    if not (export := stand_in(project, ledger)):
+        return []
+    note_agreement(project, ledger, export)
+    if export.file in renewed or not is_changed:
+        return []
+    names = files.display_name(ledger.file), files.display_name(export.file)
+    return [f"Git has only the export. Run `{export_command(export, names)}`."]
 
 
 def note_agreement(project: Project, ledger: Ledger, export: Ledger) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ledger_lint.checks.sources.confirmed import confirmation_of
 from ledger_lint.document import values
 from ledger_lint.document.model import format_of
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.ids import with_free_ids
 from ledger_lint.ledger.matching import NUMBERED_FIELDS
@@ -58,6 +58,12 @@ class CatchUp(NamedTuple):
 
 
 NOTHING_NEW = CatchUp(None, "", [], [], {}, [], {})
+
+
+def refuse_renumbered(news: Sequence[CatchUp], ids: Collection[str]) -> None:
+    if any(id in one.renumbered for one in news for id in ids):
+        sentences = [sentence for one in news for sentence in one.sentences]
+        raise Refused("Ids have changed, so check the one that you named and try again:", sentences)
 
 
 def catch_up_with(project: Project, ledger: Ledger, export: Ledger, takes_all: bool) -> CatchUp:

@@ -23,6 +23,7 @@ from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.pairing import bases_of, fields_changed, pairing_of, shown_in, stand_in, twins_of
+from ledger_lint.text.messages import some_of
 
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
 GUARDS = (publication.PUBLIC_QUOTE, publication.COPIED_SOURCE_TEXT, shape.SCHEMA)
@@ -38,6 +39,13 @@ class Renewal(NamedTuple):
     """Those of the faults that are source text which this very write has brought in."""
     by_hand: list[str]
     """The ids of the records that the export had otherwise, though this write did not change them."""
+
+    @property
+    def sentences(self) -> Iterator[str]:
+        if self.by_hand:
+            yield f"Exported what was edited by hand in {some_of(self.by_hand)}."
+        for record, problem in self.held_back.items():
+            yield f"{record.id or 'The header'} was not exported, as it fails `{problem.rule.name}`."
 
 
 def renewable_exports(project: Project, subject: Subject) -> list[Ledger]:
