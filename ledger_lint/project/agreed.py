@@ -17,15 +17,21 @@ from ledger_lint.project.model import Project
 
 _OBJECT = {"type": "object"}
 _FORMAT = OwnFormat(
-    1, {"header": _OBJECT, "records": list_of(_OBJECT), "shown": list_of(TEXT), "quotes": map_of(_OBJECT)}
+    1,
+    {
+        "header": _OBJECT,
+        "records": list_of(_OBJECT),
+        "shown": map_of(list_of(TEXT)),
+        "quotes": map_of(_OBJECT),
+    },
 )
 
 
 class Agreed(NamedTuple):
     header: Record
     records: list[Record]
-    shown: list[str]
-    """The digests of the forms that git then had, to which the export goes back if a change is left out."""
+    shown: dict[str, list[str]]
+    """By id, digests of the forms that git then had. The export goes back to one if a change is left out."""
     quotes: dict[str, Record]
     """By hash, the quotes that they once had. Another branch may need one, and no source may have it."""
 
@@ -40,7 +46,7 @@ def last_agreed(project: Project, ledger: Ledger) -> Agreed:
     """Empty if the file is absent or damaged."""
     with suppress(Damaged, files.CannotRead):
         return Agreed(**_FORMAT.load(files.read_bytes(_file_of(project, ledger)[1])))
-    return Agreed({}, [], [], {})
+    return Agreed({}, [], {}, {})
 
 
 def save(project: Project, ledger: Ledger, agreed: Agreed) -> None:

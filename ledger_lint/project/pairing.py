@@ -97,7 +97,7 @@ def _rewritten(
 ) -> dict[Entry, Entry]:
     """Records whose claim, anchor and quote have all changed, so that only id, work and author are left.
 
-    Two records can share those by chance. So ours must be safe: git has it, or the export has only gone back.
+    Two records can share those by chance. So git must have ours, and then a mistake loses nothing.
     """
     paired = set(twins.values())
     namesakes = ((own, export.by_id.get(own.id or "")) for own in original.records if own not in twins)
@@ -113,9 +113,7 @@ def _rewritten(
     bases, shown_before = bases_of(project, original), last_agreed(project, original).shown
     committed = _ever_committed(project, export, (bases.get(own, own) for own in alike))
     return {
-        own: twin
-        for own, twin in alike.items()
-        if bases.get(own, own) in committed or (own in bases and digest(twin.data) in shown_before)
+        own: twin for own, twin in alike.items() if own.id in shown_before or bases.get(own, own) in committed
     }
 
 
@@ -163,10 +161,12 @@ def _brought_by_git(
     """
     from ledger_lint.project.agreed import last_agreed
 
-    bases, shown_before = bases_of(project, original), set(last_agreed(project, original).shown)
+    bases, shown_before = bases_of(project, original), last_agreed(project, original).shown
     olds = {own: bases.get(own, own) for own in differing}
     doubtful = {
-        olds[own] for own, twin in differing.items() if own not in bases or digest(twin.data) in shown_before
+        olds[own]
+        for own, twin in differing.items()
+        if own not in bases or digest(twin.data) in shown_before.get(twin.id or "", ())
     }
     theirs = {own: _changes(project, export, old, differing[own]) for own, old in olds.items()}
     committed = _ever_committed(

@@ -27,6 +27,7 @@ from ledger_lint.store.private.catching_up import (
     CatchUp,
     catch_up_with,
     confirm_again,
+    confirm_late,
     empty_original,
     refuse_renumbered,
 )
@@ -208,8 +209,10 @@ def _write(
         if isinstance(one.subject, Ledger) and stand_in(one.project, one.subject):
             project = reduce(Project.replacing, after.values(), one.project)
             written[index] = one._replace(project=project)
-            is_changed = one.subject.document is not before[one.subject.file].subject.document
-            notes += after_writing(project, one.subject, after, is_changed)
+            old = before[one.subject.file].subject
+            notes += after_writing(project, one.subject, after, one.subject.document is not old.document)
+            if isinstance(old, Ledger) and (old_export := stand_in(before[old.file].project, old)):
+                confirm_late(project, old, old_export)
     return [written[0]._replace(notes=tuple(notes)), *written[1:]]
 
 

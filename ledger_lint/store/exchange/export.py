@@ -28,7 +28,7 @@ from ledger_lint.store import write
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
 from ledger_lint.store.private.agreeing import note_agreement
-from ledger_lint.store.private.catching_up import never_had
+from ledger_lint.store.private.catching_up import confirm_late, never_had
 from ledger_lint.store.private.renewal import GUARDS, wrong_hashes
 from ledger_lint.store.records.adding import as_ledger, shrink_baseline
 from ledger_lint.tree import Tree
@@ -186,7 +186,7 @@ def export_ledger(
     keep(written.project, written.subject)
     replaced = earlier.records if earlier else []
     if export.is_redacted and origin.is_private(original):
-        _note_agreement(original.file, out, options)
+        _note_agreement(original.file, out, earlier, options)
     dropped = sorted(filter(None, (record.id for record in _absent(replaced, export))))
     warnings = [warning.sentence() for warning in written.warnings] + [
         f"{record.id or 'A record'} ({relation_of(record)}) was in the earlier export, but {file.name} does "
@@ -200,10 +200,12 @@ def export_ledger(
     return Exported(out, extent.level, chosen, len(export.records), tuple(dropped), (*left_out, *warnings))
 
 
-def _note_agreement(file: Path, out: Path, options: Options) -> None:
+def _note_agreement(file: Path, out: Path, earlier: Ledger | None, options: Options) -> None:
     project, subject = write.read(file, options)
     if (export := stand_in(project, as_ledger(subject))) and export.file == out:
         note_agreement(project, as_ledger(subject), export)
+        if earlier:
+            confirm_late(project, as_ledger(subject), earlier)
 
 
 def _links_out_of(original: Ledger, export: Ledger) -> list[str]:

@@ -47,9 +47,11 @@ def note_agreement(project: Project, ledger: Ledger, export: Ledger) -> None:
     records = [data for own, data in entries.items() if not own.is_header]
     # A record that was deleted from the ledger by hand must not look like a co-author's new one.
     records += (base.data for base in deleted_by_hand(project, ledger, export, twins))
-    shown = dict.fromkeys(digest(entry.data) for entry in _held_by_git(project, export))
+    shown: dict[str, list[str]] = {}
+    for entry in _held_by_git(project, export):
+        shown.setdefault(entry.id or "", []).append(digest(entry.data))
     header = entries.get(ledger.header, {}) if ledger.header else {}
-    new = agreed.Agreed(header, records, list(shown), old.quotes | _replaced_quotes(old.records, records))
+    new = agreed.Agreed(header, records, shown, old.quotes | _replaced_quotes(old.records, records))
     if new != old:
         with suppress(LedgerLintError):
             agreed.save(project, ledger, new)

@@ -21,6 +21,7 @@ from ledger_lint.project import losses
 from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
+from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.project.pairing import deleted_by_hand, pairing_of, twins_of
 from ledger_lint.store.confirmations import confirm
 from ledger_lint.store.private.lost_quotes import find_quotes
@@ -155,6 +156,16 @@ def _with_content(ledger: Ledger, header: Record | None, records: Sequence[Recor
     return values.with_values(
         value, [(ledger.records_path, [*(value[:1] if has_header_line else ()), *records])]
     )
+
+
+def confirm_late(project: Project, old: Ledger, old_export: Ledger) -> None:
+    """For quotes that reach the export only now. Git may have taken back their confirmations with them."""
+    if own_file(project, CONFIRMATIONS) and isinstance(export := project.load(old_export.file), Ledger):
+        had, exported, has = (
+            {(record.id, record.text("quote_hash")) for record in one.live}
+            for one in (old, old_export, export)
+        )
+        confirm_again(project, old.file, {id for id, _ in (had & has) - exported if id})
 
 
 def confirm_again(project: Project, file: Path, ids: Collection[str]) -> None:

@@ -422,12 +422,12 @@ def rewrites(author):
         "Bo",
     )
     succeed(author, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
-    author.commit()
 
 
 def test_a_record_that_a_co_author_rewrote_stays_one_record(ada):
     bo = joins(ada, "ash")
     rewrites(bo)
+    bo.commit()
     ada.pull(bo)
     assert ada.is_green()
     succeed(ada, "restore")
@@ -438,6 +438,7 @@ def test_a_record_that_was_rewritten_on_a_branch_stays_one_record(ada):
     before = ada.records(LEDGER)
     ada.git("switch", "-qc", "draft")
     rewrites(ada)
+    ada.commit()
     ada.git("switch", "-q", "main")
     succeed(ada, "restore")
     assert (ada.records(LEDGER), ada.is_green()) == (before, True)
@@ -458,3 +459,23 @@ def test_two_records_of_one_author_and_work_that_got_one_id_are_both_kept(ada, i
         succeed(ada, "merge")
     succeed(ada, "restore")
     assert {one["claim"] for one in ada.records(LEDGER)[1:]} == {"One.", "Two."}
+
+
+@pytest.mark.parametrize("command", [("update", "--header", "notes=One."), ("export", EXPORT, "--force")])
+def test_a_quote_that_reaches_the_export_late_is_confirmed_for_co_authors(ada, command):
+    succeed(ada, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
+    ada.git("restore", ".")
+    succeed(ada, *command)
+    ada.commit()
+    assert ada.records(EXPORT)[0]["quote_hash"] == ada.records(LEDGER)[0]["quote_hash"]
+    assert joins(ada).is_green()
+
+
+def test_a_rewriting_that_git_never_had_gives_way_to_a_co_authors_change(ada):
+    bo = joins(ada, "ash")
+    contradicts(bo)
+    rewrites(ada)
+    ada.git("restore", ".")
+    ada.pull(bo)
+    succeed(ada, "restore")
+    assert ada.records(LEDGER) == bo.records(LEDGER)
