@@ -7,6 +7,7 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.ledger.matching import NUMBERED_FIELDS
 from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
 from ledger_lint.project import agreed, loading
 from ledger_lint.project.model import Project
@@ -40,6 +41,11 @@ def note_agreement(project: Project, ledger: Ledger, export: Ledger) -> None:
         twins_of(ledger, export),
     )
     entries = {own: base.data for own, base in bases.items()}
+    # A record that the export lacks may have given way. That is no change for the branch that has it.
+    for own in entries.keys() - twins.keys():
+        entries[own] = entries[own] | {
+            field: own.data[field] for field in NUMBERED_FIELDS if field in own.data
+        }
     for own, twin in twins.items():
         apart = fields_changed(shown_in(project, export, own), twin.data)
         if not apart or own in entries:

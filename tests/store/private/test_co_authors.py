@@ -479,3 +479,17 @@ def test_a_rewriting_that_git_never_had_gives_way_to_a_co_authors_change(ada):
     ada.pull(bo)
     succeed(ada, "restore")
     assert ada.records(LEDGER) == bo.records(LEDGER)
+
+
+def test_a_record_that_gave_way_on_another_branch_gets_its_id_back(ada):
+    bo = joins(ada, *QUOTES)
+    cites(bo, "cedar")
+    ada.git("switch", "-qc", "draft")
+    cites(ada, "birch")
+    ada.git("switch", "-q", "main")
+    ada.pull(bo)
+    succeed(ada, "restore")
+    ada.commit()
+    ada.git("switch", "-q", "draft")
+    succeed(ada, "update", "R-0001", "note=One.")
+    assert ada.ids(LEDGER)["birch"] == ada.ids(EXPORT)["birch"] == "R-0002"
