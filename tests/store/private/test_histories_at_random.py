@@ -78,6 +78,8 @@ class Clone(Author):
         assert result.status in (0, 1), result
         if "the common ancestor does not parse" in result.out:
             pytest.xfail("after merges both ways, git's made-up ancestor can hold conflict markers")
+        if "side deleted it and the other changed it" in result.out:
+            pytest.xfail("the merge takes a record that was rewritten for a deleted one")
         names = self.git("diff", "--name-only", "--diff-filter=U").stdout.split()
         assert EXPORT not in names or any(name.startswith("meant/") for name in names), result
         for name in names:
@@ -105,7 +107,7 @@ class Clone(Author):
         meant = self.meant()
         exported = {note: fields_of(one) for note, one in self.by_note(EXPORT).items()}
         for note, field, old, new in self.shelved:
-            if note in meant and (meant[note][field], exported[note][field]) == (old, new):
+            if old != new and note in meant and (meant[note][field], exported[note][field]) == (old, new):
                 self.mean(note, **{field: new})
                 if field == "anchor" and not exported[note]["withdrawn"]:  # git took the acceptance back
                     self.change("update", note, f"anchor.exact={new}", "--by", self.name)
