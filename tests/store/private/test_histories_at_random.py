@@ -246,13 +246,11 @@ class History:
         bo.restore()
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.fuzz) for n in range(2, 24))]
-)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.fuzz) for n in range(1, 24))])
 def test_nothing_is_lost_and_both_end_alike(repo, monkeypatch, seed):
     monkeypatch.setattr(kept, "MOST_VERSIONS", 2)
     history = History(repo, seed)
-    for _ in range(20 if seed < 2 else 50):
+    for _ in range(50 if seed else 20):
         history.step()
     history.finish()
 
