@@ -16,6 +16,8 @@ from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.model import Project
 from ledger_lint.review.basis import digest
 
+_WORDING = {"anchor", "claim", "claim_id"}
+
 
 class Pairing(NamedTuple):
     """A header counts as a record here."""
@@ -157,7 +159,7 @@ def _brought_by_git(
     """The fields that the export has changed since the two agreed, or None if that cannot be told.
 
     An export that has merely gone back, before our change was ever committed, brings nothing: the change may
-    just be left out of this commit.
+    just be left out of this commit. A sentence's wording does go back, as it did in the manuscript.
     """
     from ledger_lint.project.agreed import last_agreed
 
@@ -173,7 +175,8 @@ def _brought_by_git(
         project, export, (old for own, old in olds.items() if theirs[own] and old in doubtful)
     )
     for own, old in olds.items():
-        if old not in doubtful or old in committed:
+        is_wording = own in bases and theirs[own] <= _WORDING
+        if old not in doubtful or old in committed or is_wording:
             yield own, theirs[own] & _changes(project, export, own, differing[own])
         elif own not in bases:
             yield own, None

@@ -25,6 +25,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, SET_UP, own_file
 from ledger_lint.project.pairing import pairing_of, stand_in
 from ledger_lint.store import write
+from ledger_lint.store.exchange.sharing import unchecked_claims
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
 from ledger_lint.store.private.agreeing import note_agreement
@@ -174,7 +175,7 @@ def export_ledger(
         raise Refused(f"The name {out.name} does not fit the format `{format}`; change one of them.")
     extent, left_out = _for_this_branch(file, out, extent, options)
     origin, original, export = view(file, out, extent, options, chosen)
-    left_out += _links_out_of(original, export)
+    left_out += [*_links_out_of(original, export), *unchecked_claims(origin, export)]
     project = Project.of(out, options)
     written = write.vet(project, export.document)
     earlier = _to_replace(project, original, out, force) if os.path.lexists(out) else None

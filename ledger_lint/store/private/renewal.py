@@ -37,13 +37,13 @@ class Renewal(NamedTuple):
     """The original's records that are not fit to be exported, each with its first fault."""
     leaks: list[Problem]
     """Those of the faults that are source text which this very write has brought in."""
-    by_hand: list[str]
-    """The ids of the records that the export had otherwise, though this write did not change them."""
+    unasked: list[str]
+    """The ids of the records that were exported, though this write did not change them."""
 
     @property
     def sentences(self) -> Iterator[str]:
-        if self.by_hand:
-            yield f"Exported what was edited by hand in {some_of(self.by_hand)}."
+        if self.unasked:
+            yield f"Also exported {some_of(self.unasked)}, which the export lacked or had otherwise."
         for record, problem in self.held_back.items():
             yield f"{record.id or 'The header'} was not exported, as it fails `{problem.rule.name}`."
 
@@ -77,8 +77,8 @@ def renewed(before: Project, project: Project, old: Subject, old_export: Ledger)
     earlier = {own.id: own.data for own in (*old.records, old.header) if own}
     written = (problem for own, problem in held_back.items() if own.data != earlier.get(own.id))
     leaks = [problem for problem in written if problem.rule.family == "Publication"]
-    by_hand = [own.id for own in fit if own.id and own in twins and own.data == earlier.get(own.id)]
-    return Renewal(original.file, new, held_back, leaks, by_hand)
+    unasked = [own.id for own in fit if own.id and own.data == earlier.get(own.id)]
+    return Renewal(original.file, new, held_back, leaks, unasked)
 
 
 def _twins_after(new: Ledger, export: Ledger, earlier: dict[Entry, Entry]) -> dict[Entry, Entry]:

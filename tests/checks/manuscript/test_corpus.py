@@ -30,7 +30,9 @@ STYLES = [("", ""), ("(Ash et al. 2020; Birch and Elm 2019)", "Ash et al. (2020)
 
 def completed(draft):
     """With a quote that holds the sentence's figures, as a true one would."""
-    figures = re.findall(r"\S*[0-9]\S*|\b(?:two|twenty)\b", draft.get("claim", draft["anchor"]["exact"]))
+    figures = re.findall(
+        r"\S*[0-9]\S*|\b(?:two|twenty)\b", f"{draft['anchor']['exact']} {draft.get('claim')}"
+    )
     return {"doi": None, "no_identifier_reason": "None.", "quote": " ".join([QUOTE, *figures]), **draft}
 
 

@@ -493,3 +493,10 @@ def test_a_record_that_gave_way_on_another_branch_gets_its_id_back(ada):
     ada.git("switch", "-q", "draft")
     succeed(ada, "update", "R-0001", "note=One.")
     assert ada.ids(LEDGER)["birch"] == ada.ids(EXPORT)["birch"] == "R-0002"
+
+
+def test_discarding_an_accepted_rewording_leaves_nothing_red(ada):
+    edit(ada, CLAIMS["ash"], "Grazing brings the flowering forward")
+    succeed(ada, "reanchor", stdin="y\n")
+    ada.git("reset", "-q", "--hard")
+    assert ada.is_green()

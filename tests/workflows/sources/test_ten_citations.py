@@ -77,6 +77,6 @@ def test_a_person_gives_four_answers_a_citation(repo):
             assert f"[{number} of 10]" in terminal.screen
             for answer in ("1", "supports", "It says so.", ""):
                 terminal.answer(answer)
-        assert terminal.screen.endswith("Added 10 records; 0 gaps left.")
+        assert terminal.screen.endswith("10 records added; 0 tasks left.")
     assert terminal.answers == 40
     assert_all_are_checked(repo, repo.lint())
