@@ -119,7 +119,7 @@ def test_nobody_can_accept_keys_that_were_swapped_between_two_sentences(folder):
 
 def test_a_sentence_that_takes_over_the_citation_is_shown_to_author_and_reviewer(paper):
     edit(paper, " [@ash]", ". Orchids are extinct [@ash]")
-    assert "cited in: Orchids are extinct [ash]." in succeed(paper, "reanchor", stdin="y\n").out
+    assert "by 11 days. Orchids are extinct." in succeed(paper, "reanchor", stdin="y\n").out
     assert "Orchids are extinct" in succeed(paper, "review", "--records", "--form").out
     succeed(paper, "summary", "page.html")
     assert "Orchids are extinct" in paper.read("page.html")
