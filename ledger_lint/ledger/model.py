@@ -27,6 +27,10 @@ def dotted(path: KeyPath) -> str | None:
     return ".".join(map(str, path)) or None
 
 
+def quote_fields_of(record: Record) -> Record:
+    return {field: record[field] for field in QUOTE_FIELDS if field in record}
+
+
 def page_value(typed: str) -> int | str:
     """A page as a record holds it: a number if it is one, and otherwise text such as `xii`."""
     return int(typed) if re.fullmatch(r"0|[1-9][0-9]{0,8}", typed) else typed

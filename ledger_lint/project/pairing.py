@@ -193,6 +193,12 @@ def fields_changed(old: Record, new: Record) -> set[str]:
     return {field for field in (*old, *new) if old.get(field) != new.get(field)}
 
 
+def with_fields_from(record: Record, other: Record, fields: set[str]) -> Record:
+    """Each of the fields is as `other` has it, or is dropped if `other` lacks it."""
+    kept = {field: value for field, value in record.items() if field in other or field not in fields}
+    return kept | {field: value for field, value in other.items() if field in fields}
+
+
 def _ever_committed(project: Project, export: Ledger, entries: Iterable[Entry]) -> set[Entry]:
     """Those of the original's entries that some commit of this clone shows in the export just as they are."""
     sought = {entry: shown_in(project, export, entry) for entry in entries}

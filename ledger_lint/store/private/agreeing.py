@@ -8,7 +8,7 @@ from ledger_lint import files
 from ledger_lint.checks.publication.exports import export_command
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.ledger.matching import NUMBERED_FIELDS
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record, quote_fields_of
 from ledger_lint.project import agreed, loading
 from ledger_lint.project.model import Project
 from ledger_lint.project.pairing import (
@@ -18,6 +18,7 @@ from ledger_lint.project.pairing import (
     shown_in,
     stand_in,
     twins_of,
+    with_fields_from,
 )
 from ledger_lint.review.basis import digest
 
@@ -73,11 +74,10 @@ def _held_by_git(project: Project, export: Ledger) -> Iterator[Entry]:
 
 def _without_changes_in(own: Entry, base: Record, fields: set[str]) -> Record:
     fields = fields.union(QUOTE_FIELDS) if "quote_hash" in fields else fields
-    kept = {field: value for field, value in own.data.items() if field not in fields}
-    return kept | {field: value for field, value in base.items() if field in fields}
+    return with_fields_from(own.data, base, fields)
 
 
 def _replaced_quotes(old: list[Record], new: list[Record]) -> dict[str, Record]:
     left = {str(record.get("quote_hash")) for record in new}
     gone = (one for one in old if isinstance(one.get("quote_hash"), str) and one["quote_hash"] not in left)
-    return {one["quote_hash"]: {field: one[field] for field in QUOTE_FIELDS if field in one} for one in gone}
+    return {one["quote_hash"]: quote_fields_of(one) for one in gone}

@@ -22,7 +22,7 @@ from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
-from ledger_lint.project.pairing import deleted_by_hand, pairing_of, twins_of
+from ledger_lint.project.pairing import deleted_by_hand, pairing_of, twins_of, with_fields_from
 from ledger_lint.store.confirmations import confirm
 from ledger_lint.store.private.lost_quotes import find_quotes
 from ledger_lint.text.messages import count, some_of
@@ -144,8 +144,7 @@ def _as_original(project: Project, back: Projection, entry: Entry, quote_fields:
 
 def _updated(own: Entry, theirs: Record, fields: set[str]) -> Record:
     fields = fields.union(QUOTE_FIELDS) if "quote_hash" in fields else fields.difference(QUOTE_FIELDS)
-    data = {field: value for field, value in own.data.items() if field in theirs or field not in fields}
-    return data | {field: value for field, value in theirs.items() if field in fields}
+    return with_fields_from(own.data, theirs, fields)
 
 
 def _with_content(ledger: Ledger, header: Record | None, records: Sequence[Record]) -> Any:

@@ -7,7 +7,7 @@ from itertools import product
 from ledger_lint.checks.sources.confirmed import confirmation_of
 from ledger_lint.checks.sources.quote_lookup import ask
 from ledger_lint.ledger import hashes
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record
+from ledger_lint.ledger.model import Entry, Ledger, Record, quote_fields_of
 from ledger_lint.project import kept, loading
 from ledger_lint.project.agreed import last_agreed
 from ledger_lint.project.model import Project
@@ -48,7 +48,7 @@ def _once_had(project: Project, ledger: Ledger, wanted: set[str]) -> dict[str | 
     found: dict[str | None, Record] = {}
     for record in (*noted, *(record for version in versions for record in version.records)):
         if (hash := record.text("quote_hash")) in wanted and _has_hash(record.text("quote") or "", hash):
-            found[hash] = {field: record.data[field] for field in QUOTE_FIELDS if field in record.data}
+            found[hash] = quote_fields_of(record.data)
     return found
 
 

@@ -22,7 +22,15 @@ from ledger_lint.project import policy
 from ledger_lint.project.exports import tracked_exports
 from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
-from ledger_lint.project.pairing import bases_of, fields_changed, pairing_of, shown_in, stand_in, twins_of
+from ledger_lint.project.pairing import (
+    bases_of,
+    fields_changed,
+    pairing_of,
+    shown_in,
+    stand_in,
+    twins_of,
+    with_fields_from,
+)
 from ledger_lint.text.messages import some_of
 
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
@@ -116,12 +124,7 @@ def _due(
     shown = {own: shown_in(project, export, own) for own in (*twins, *_wanted(project, original, absent))}
     for own in (own for own in twins if own.id in unclear):
         changed = fields_changed(shown_in(project, export, unclear[own.id]), shown[own])
-        kept = {
-            field: value
-            for field, value in twins[own].data.items()
-            if field in shown[own] or field not in changed
-        }
-        shown[own] = kept | {field: value for field, value in shown[own].items() if field in changed}
+        shown[own] = with_fields_from(twins[own].data, shown[own], changed)
     due = {own: data for own, data in shown.items() if own not in twins or data != twins[own].data}
     elsewhere = records_of_other_branches(project, original, export) if due else {}
     return ((own, data) for own, data in due.items() if own.id not in elsewhere)
