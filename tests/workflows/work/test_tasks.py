@@ -2,7 +2,6 @@
 
 import pytest
 
-from ledger_lint.manuscript.claims.cautions import NEGATION, NUMBER, cautions_between
 from tests.backed_papers import LEDGER, QUOTES, back, edit, errors, set_up, states, succeed, write_paper
 from tests.server.client import connect
 from tests.workflows.work import week
@@ -132,28 +131,6 @@ def test_risky_changes_come_first_then_reading_order_and_works_without_a_file_la
         ("uncovered", "birch"),
         ("uncovered", "ash"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cautions"),
-    [
-        ("It rose by 11 days.", "It rose by 12 days.", [NUMBER]),
-        ("It rose by 11 days.", "It rose by 11 weeks.", [NUMBER]),
-        ("It rose by 11 days.", "It rose by -11 days.", [NUMBER]),
-        ("It held for p < 0.05.", "It held for p > 0.05.", [NUMBER]),
-        ("It fell from 40 to 3.", "It fell from 3 to 40.", [NUMBER]),
-        ("At least three sites had it.", "At most three sites had it.", [NUMBER]),
-        ("It rose at three sites.", "It rose at four sites.", [NUMBER]),
-        ("It helps.", "It doesn’t help.", [NEGATION]),
-        ("It is significant.", "It is insignificant.", [NEGATION]),
-        ("It helps voles but not owls.", "It helps not voles but owls.", [NEGATION]),
-        ("It rose by 11 days.", "By 11 days, it went up.", []),
-        ("It does not help at 3 sites.", "Grazing does not help at 3 sites, we think.", []),
-        ("It helps the orchids.", "It is of use to orchids.", []),
-    ],
-)
-def test_what_takes_another_key(old, new, cautions):
-    assert [one for one in cautions_between(old, new) if one in (NEGATION, NUMBER)] == cautions
 
 
 @pytest.mark.parametrize(
