@@ -14,7 +14,7 @@ from ledger_lint.store import write
 from ledger_lint.store.records import adding
 
 if TYPE_CHECKING:
-    from ledger_lint.cli.walk.recording import Writer
+    from ledger_lint.workflows.work.actions import Writer
 
 _GAPS = ("uncovered", "returned")
 _TRY_BLANK = "`ledger-lint add --blank` asks for a record field by field."
@@ -60,7 +60,7 @@ def command(
         signed = [_signed(draft, by, model) for draft in drafts]
         _report(adding.add_records(target, signed, None, chosen, not skip_source_check), target)
         return
-    from ledger_lint.cli.walk.recording import Writer
+    from ledger_lint.workflows.work.actions import Writer
 
     adding.editable(write.read(target, chosen).subject)
     signature = given.signature(by or given.own_name(target), model)

@@ -1,29 +1,20 @@
 """Lets a person pick the passage for one record: from the source, from those recorded, or by pasting it."""
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import click
 
 from ledger_lint.cli import console, given, weak_matches
 from ledger_lint.cli.walk import screen
-from ledger_lint.cli.walk.record_form import RecordForm
+from ledger_lint.cli.walk.questions import ask
 from ledger_lint.errors import Refused
-from ledger_lint.ledger.hashes import normal_form
-from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
+from ledger_lint.sources.search.passages import Passage
 from ledger_lint.workflows.sources.browsing import Opened, open_source
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.sources.viewing import open_at_page
 from ledger_lint.workflows.work.drafts import Recorded
-
-_NO_HEADING = "Main text"
-"""The locator of a passage in a source that has neither pages nor headings."""
-
-
-class _Offer(NamedTuple):
-    passage: Passage
-    recorded: Recorded | None = None
+from ledger_lint.workflows.work.offers import Offer, offers_for, way_of_reading
+from ledger_lint.workflows.work.record_form import RecordForm
 
 
 class Picker:
@@ -31,7 +22,7 @@ class Picker:
 
     def __init__(self, works: CitedWorks, key: str, recorded: Sequence[Recorded] = ()) -> None:
         self._recorded = recorded
-        self._offers: list[_Offer] = []
+        self._offers: list[Offer] = []
         self._taken: Passage | None = None
         self.source: Opened | None = None
         try:
@@ -43,22 +34,13 @@ class Picker:
             screen.show(caution, "  ")
 
     def search(self, query: str) -> None:
-        query = re.sub(r"\[[^\[\]]*\]", " ", query)
-        found = self.source.search(query, USUAL_LIMIT) if self.source and any(map(str.isalnum, query)) else []
-        recorded = {normal_form(one.quote): one for one in self._recorded}
-        self._offers = [_Offer(one, recorded.pop(normal_form(one.text), None)) for one in found]
-        for one in recorded.values():
-            passage = Passage(one.quote, one.record.page, "", "", one.record.text("locator", "section"))
-            self._offers.append(_Offer(passage, one))
+        self._offers = offers_for(self.source, query, self._recorded)
         self.show()
 
     def show(self, with_context: bool = False) -> None:
         console.say("")
-        for number, (passage, recorded) in enumerate(self._offers, 1):
-            marks = [
-                "highlighted" if passage.is_highlighted else "",
-                recorded and f"quoted in {recorded.record.id}",
-            ]
+        for number, (passage, record) in enumerate(self._offers, 1):
+            marks = ["highlighted" if passage.is_highlighted else "", record and f"quoted in {record.id}"]
             remarks = ", ".join(filter(None, [passage.place, *marks]))
             text = (
                 f"{passage.before} »{passage.text}« {passage.after}".strip() if with_context else passage.text
@@ -78,7 +60,8 @@ class Picker:
             elif key == "p":
                 self._paste(form)
             elif key == "n":
-                form.waive_evidence()
+                form.waive_evidence("")
+                ask(form, "reason")
             else:
                 self._look(key)
                 continue
@@ -113,19 +96,12 @@ class Picker:
         if not open_at_page(self.source.source.file, page):
             console.say(f"No browser could be started. The file is {self.source.source.file}.")
 
-    def _take(self, form: RecordForm, offer: _Offer) -> None:
-        passage = offer.passage
-        if not passage.place:
-            earlier = offer.recorded.record if offer.recorded else None
-            page, section = (
-                (earlier.page, earlier.text("locator", "section")) if earlier else (None, _NO_HEADING)
-            )
-            passage = passage._replace(page=page, section=section)
-        self._taken = passage
+    def _take(self, form: RecordForm, offer: Offer) -> None:
+        self._taken = passage = offer.placed
         form.set_quote(passage.text, passage.page, passage.section)
         form.answers["read"] = "pdf" if self._is_pdf else "web"
-        if offer.recorded:
-            form.take_place_of(offer.recorded.record)
+        if offer.record:
+            form.take_place_of(offer.record)
 
     def _paste(self, form: RecordForm) -> None:
         # Text pasted from a PDF has line breaks, which must not answer the next questions.
@@ -135,9 +111,9 @@ class Picker:
         self._taken = None
         form.set_quote(" ".join(lines).strip())
         if "read" not in form.asked:
-            form.answers["read"] = "human" if self.source is None else "pdf" if self._is_pdf else "web"
+            form.answers["read"] = way_of_reading(self.source.source.file if self.source else None)
         if self.source is None:
-            form.ask("page")
+            ask(form, "page")
 
     def adjustments(self) -> dict[str, str]:
         """The keys that `adjust` takes for the passage that was picked."""

@@ -3,21 +3,19 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
 from ledger_lint.cli import console, given
 from ledger_lint.cli.walk import screen
 from ledger_lint.cli.walk.picking import Picker, Sources
-from ledger_lint.cli.walk.record_form import RecordForm
+from ledger_lint.cli.walk.questions import ask
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger, Record
-from ledger_lint.ledger.signature import Signature
-from ledger_lint.project.options import Options
 from ledger_lint.sources.quotes.numbers import unquoted_figures
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.work import actions
+from ledger_lint.workflows.work.actions import Writer
 from ledger_lint.workflows.work.drafts import STOCK_REASONS
+from ledger_lint.workflows.work.record_form import RecordForm
 
 _RELATIONS = {"s": "supports", "p": "partially_supports", "g": "background", "m": "method", "c": "contrasts"}
 _RELATION_KEYS = {
@@ -29,15 +27,6 @@ _RELATION_KEYS = {
     "c": "contradicts",
 }
 _SHORTEST_REASON = 3
-
-
-class Writer(NamedTuple):
-    """Who writes to which ledger."""
-
-    ledger: Path
-    by: Signature
-    options: Options
-    check_sources: bool = True
 
 
 class Recording:
@@ -90,7 +79,7 @@ class Recording:
 
     def _saving(self) -> str:
         if not self.form.answers["anchor"] and not self.form.has_marker:
-            self.form.ask("anchor")
+            ask(self.form, "anchor")
         console.say("")
         for label, text in self.form.shown():
             screen.show_labelled(label, text)
@@ -124,26 +113,20 @@ class Recording:
                 self.picker.search(self.form.answers["quote"])
                 screen.move_on_if_asked(self.picker.pick(self.form, {"k": "skip", "q": "quit"}) or "")
             else:
-                self.form.ask(name)
+                ask(self.form, name)
         return "saving"
 
     def _save(self, is_vouched: bool, then: str) -> str:
-        ledger, by, options, check_sources = self._writer
         try:
-            stored = actions.record(ledger, self.form.draft(), by, options, check_sources)
+            added, warnings = actions.record(self._writer, self.form.draft(), is_vouched)
         except Refused as refusal:
             for line in str(refusal).split("\n"):
                 console.warn(line)
             return self._ask_again(self.form.at_fault(refusal.fields))
-        [added], warnings = stored
         self.saved.append(added)
         self.form.same_claim = added
         console.say(f"Added {added['id']}.")
-        # The person has just been told of a missing figure, and vouching settles an unconfirmed quote.
-        known = ("[number-not-in-quote]", *(["[quote-unconfirmed]"] if is_vouched else ()))
-        warn_of([one for one in warnings if not any(rule in one for rule in known)])
-        if is_vouched:
-            warn_of(actions.vouch(ledger, [added["id"]], by, options))
+        warn_of(warnings)
         if then:
             self.picker.show()
         return then
@@ -165,7 +148,7 @@ def blank(writer: Writer, ledger: Ledger, sources: Sources) -> None:
     if not known:
         form.answers["identifier"] = ""
     for name in ("identifier", "read") if same_claim else ("identifier", "read", "type", "anchor"):
-        form.ask(name)
+        ask(form, name)
     picker = sources.picker(key)
     picker.search(form.answers["claim"])
     with suppress(screen.Skip, screen.Quit):

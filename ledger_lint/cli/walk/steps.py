@@ -7,16 +7,23 @@ from functools import partial
 from ledger_lint.cli import console, given
 from ledger_lint.cli.walk import screen
 from ledger_lint.cli.walk.picking import Sources
-from ledger_lint.cli.walk.record_form import RecordForm
-from ledger_lint.cli.walk.recording import Recording, Writer, warn_of
+from ledger_lint.cli.walk.recording import Recording, warn_of
 from ledger_lint.ledger.model import Entry
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.work import actions, drafts
+from ledger_lint.workflows.work.actions import Writer
+from ledger_lint.workflows.work.choices import Action, actions_for
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import Task
 
 _OTHER_EVIDENCE = {"p": "pick a new passage", "u": "the source does not say so", "w": "withdraw"}
-_NO_BACKING = "Its passage does not back the sentence."
+_KEYS: dict[Action, dict[str, str]] = {
+    "vouch": {"v": "vouch that you read this in the source"},
+    "take_back": {"t": "take the report back"},
+    "record": {"p": _OTHER_EVIDENCE["p"]},
+    "report": {"u": _OTHER_EVIDENCE["u"]},
+    "withdraw": {"w": _OTHER_EVIDENCE["w"]},
+}
 
 
 class Steps:
@@ -82,16 +89,8 @@ class Steps:
         self._show_evidence(task)
         screen.show_labelled(task.cited.state, task.cited.reason)
         screen.show_labelled("note", task.cited.note)
-        choices = dict(_OTHER_EVIDENCE)
-        if not task.records:
-            del choices["w"]
-        if task.cited.number in paper.report.unsupported:
-            choices = {"t": "take the report back"} | {key: choices[key] for key in choices if key == "w"}
-        elif task.kind == "unconfirmed" and by.by_type == "human" and all(map(paper.quote_of, task.records)):
-            choices = {"v": "vouch that you read this in the source", **choices}
-        key = screen.choose(
-            "Your choice", {**({} if task.kind == "unexported" else choices), **screen.MOVING_ON}
-        )
+        choices = {key: text for one in actions_for(paper, task, by) for key, text in _KEYS[one].items()}
+        key = screen.choose("Your choice", {**choices, **screen.MOVING_ON})
         if key == "v":
             warn_of(actions.vouch_for(paper, task.records, by))
             self._done["vouched for"] += len(task.ids)
@@ -112,7 +111,7 @@ class Steps:
         screen.move_on_if_asked(key)
         task = self._one_of(tasks)
         if key == "w":
-            warn_of(actions.withdraw(self._paper, task.records, _NO_BACKING))
+            warn_of(actions.withdraw(self._paper, task.records, actions.NO_BACKING))
             self._done["withdrawn"] += len(task.records)
             console.say(f"Withdrew {', '.join(task.ids)}. `b` undoes that.")
         elif task.cited is None:
@@ -163,9 +162,7 @@ class Steps:
         while True:
             if longer := drafts.next_sentence(paper, place):
                 screen.show_labelled("next", paper.coverage.sentences.with_keys(longer[-1]))
-            beside = [one for one in drafts.records_beside(paper, place) if one not in task.records]
-            shared = next((one.data for one in beside if paper.home_of(one) == self._writer.ledger), None)
-            form = RecordForm(drafts.draft_of(paper, task, place), shared)
+            form, beside = drafts.form_for(paper, task, place, self._writer.ledger)
             picker.search(form.answers["claim"])
             recording = Recording(
                 self._writer, form, picker, partial(drafts.figures_not_quoted, paper, beside)

@@ -8,7 +8,7 @@ from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.cli.walk import screen
 from ledger_lint.cli.walk.picking import Sources
-from ledger_lint.cli.walk.recording import Writer, warn_of
+from ledger_lint.cli.walk.recording import warn_of
 from ledger_lint.cli.walk.steps import Steps
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.signature import Signature
@@ -16,19 +16,11 @@ from ledger_lint.project.options import Options
 from ledger_lint.text.messages import count
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.work import actions
+from ledger_lint.workflows.work.actions import Writer
+from ledger_lint.workflows.work.choices import HEADINGS
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import Task, WorkList, open_work, steps_of
 
-_HEADINGS = {
-    "changed": "A backed sentence has changed",
-    "deleted": "This text, or its citation, is no longer in the paper",
-    "returned": "This text is back in the paper",
-    "uncovered": "No record backs this citation",
-    "unconfirmed": "The evidence is not confirmed",
-    "disputed": "This citation is disputed",
-    "unexported": "Its record is not in the export yet",
-    "settled": "This citation is settled",
-}
 _COUNTED = {"added": "record", "accepted": "change", "reported as unsupported": "citation"}
 _Name = tuple[str, str, tuple[str, ...]]
 """What a task is known by in the next list: its key, its sentence, and the records if the text is gone."""
@@ -37,10 +29,10 @@ _Name = tuple[str, str, tuple[str, ...]]
 def heading(paper: Paper, step: Sequence[Task]) -> str:
     task = step[0]
     if task.kind in ("deleted", "returned"):
-        return f"{_HEADINGS[task.kind]}."
+        return f"{HEADINGS[task.kind]}."
     position = paper.coverage.sentences.position(task.place.start)
     excused = " (left for later)" if task.is_excused else ""
-    return f"{files.display_name(position.file)}:{position.line}: {_HEADINGS[task.kind]}{excused}."
+    return f"{files.display_name(position.file)}:{position.line}: {HEADINGS[task.kind]}{excused}."
 
 
 class Walk:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ledger_lint import files, git
 from ledger_lint.checks.sources.confirmed import confirmation_of
@@ -11,6 +12,7 @@ from ledger_lint.ledger.signature import Signature
 from ledger_lint.merge import conflicts
 from ledger_lint.project.options import Options
 from ledger_lint.project.remembered import remembered_of
+from ledger_lint.project.unsupported import Unsupported
 from ledger_lint.store import confirmations, sentences, write
 from ledger_lint.store.records import adding, updates
 from ledger_lint.workflows.sources import unsupported
@@ -19,6 +21,16 @@ from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
 REPLACED = "Another passage was recorded in its place."
+NO_BACKING = "Its passage does not back the sentence."
+
+
+class Writer(NamedTuple):
+    """Who writes to which ledger."""
+
+    ledger: Path
+    by: Signature
+    options: Options
+    check_sources: bool = True
 
 
 def finish_merge(folder: Path) -> Iterator[str]:
@@ -78,9 +90,8 @@ def bring_back(paper: Paper, records: Sequence[Entry]) -> list[str]:
 
 
 def retire(paper: Paper, task: Task) -> list[str]:
-    """Withdraws the task's records once a new passage backs its sentence. Contrary evidence stays."""
-    live = (one for one in task.records if not one.withdrawn)
-    return withdraw(paper, [one for one in live if one.text("relation") != "contrasts"], REPLACED)
+    """Withdraws the task's records once a new passage backs its sentence."""
+    return withdraw(paper, task.replaceable, REPLACED)
 
 
 def vouch_for(paper: Paper, records: Sequence[Entry], by: Signature) -> list[str]:
@@ -97,18 +108,21 @@ def vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> 
     return [f"{id} was not confirmed: {why}." for id, why in done.left.items()]
 
 
-def report_unsupported(ledger: Path, paper: Paper, task: Task, note: str, by: Signature) -> None:
-    unsupported.report(_cited(ledger, task), note, by, paper.project.options)
+def report_unsupported(ledger: Path, paper: Paper, task: Task, note: str, by: Signature) -> Unsupported:
+    return unsupported.report(_cited(ledger, task), note, by, paper.project.options)
 
 
 def take_report_back(ledger: Path, paper: Paper, task: Task, by: Signature) -> None:
     unsupported.take_back(_cited(ledger, task), by, paper.project.options)
 
 
-def record(
-    ledger: Path, draft: Record, by: Signature, options: Options, check_sources: bool
-) -> adding.Stored:
-    return adding.add_records(ledger, [draft], dict(by.to_json()), options, check_sources)
+def record(writer: Writer, draft: Record, is_vouched: bool = False) -> tuple[Record, list[str]]:
+    ledger, by, options, check_sources = writer
+    [added], warnings = adding.add_records(ledger, [draft], dict(by.to_json()), options, check_sources)
+    # The person has just been told of a missing figure, and vouching settles an unconfirmed quote.
+    known = ("[number-not-in-quote]", *(["[quote-unconfirmed]"] if is_vouched else ()))
+    news = [one for one in warnings if not any(rule in one for rule in known)]
+    return added, news + (vouch(ledger, [added["id"]], by, options) if is_vouched else [])
 
 
 def _cited(ledger: Path, task: Task) -> unsupported.Cited:

@@ -1,6 +1,7 @@
 """What a new record can start from: its sentence, and the quotes that its work has already."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint.ledger.model import Entry, Record
@@ -11,6 +12,7 @@ from ledger_lint.sources.quotes.numbers import unquoted_figures
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.sources.citations import draft_for
 from ledger_lint.workflows.work.opening import Paper
+from ledger_lint.workflows.work.record_form import RecordForm
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
 MOST_RECORDED = 4
@@ -40,6 +42,13 @@ def draft_of(paper: Paper, task: Task, place: range) -> Record:
     return {"claim": claim_of(paper.coverage, place), **draft_for(paper.coverage, citation, place)}
 
 
+def form_for(paper: Paper, task: Task, place: range, ledger: Path) -> tuple[RecordForm, list[Entry]]:
+    """The form for a new record in that ledger, and the other records of these sentences."""
+    beside = [one for one in _records_beside(paper, place) if one not in task.records]
+    shared = next((one.data for one in beside if paper.home_of(one) == ledger), None)
+    return RecordForm(draft_of(paper, task, place), shared), beside
+
+
 def next_sentence(paper: Paper, place: range) -> range | None:
     """The place with its next sentence, if that cites nothing and so may go on about the same work."""
     sentences, following = paper.coverage.sentences, range(place.stop, place.stop + 1)
@@ -62,7 +71,7 @@ def recorded_quotes(paper: Paper, task: Task) -> list[Recorded]:
     return sorted(quoted, key=lambda one: -rewording.shared_words(task.sentence, one.quote))[:MOST_RECORDED]
 
 
-def records_beside(paper: Paper, place: range) -> Iterator[Entry]:
+def _records_beside(paper: Paper, place: range) -> Iterator[Entry]:
     """The records of any work that stand for just these sentences, as they now read."""
     links = ((record, paper.coverage.link(record)) for record in paper.live)
     return (record for record, link in links if list(link.places) == [place] and not link.is_changed)

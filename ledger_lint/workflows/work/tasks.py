@@ -38,10 +38,17 @@ class Task(NamedTuple):
     moves: Sequence[Move] = ()
     is_excused: bool = False
     """By the baseline, so that it fails no lint."""
+    numbers: Sequence[int] = ()
+    """Those of all the citations that it is about."""
 
     @property
     def ids(self) -> list[str]:
         return [str(record.id) for record in self.records]
+
+    @property
+    def replaceable(self) -> list[Entry]:
+        """The records that a new passage takes the place of. Contrary evidence stays."""
+        return [one for one in self.records if not one.withdrawn and one.text("relation") != "contrasts"]
 
     @property
     def cautions(self) -> list[str]:
@@ -85,8 +92,8 @@ def work_list(paper: Paper) -> WorkList:
     taken -= paper.report.unsupported.keys()
     claims = paper.coverage.claims(number for number in sorted(by_number) if number not in taken)
     returned = _returned(paper)
-    tasks = [*moved, *deleted, *(_of_citation(paper, by_number[claim[0]], returned) for claim in claims)]
-    return WorkList(paper, listing, sorted(tasks, key=_order))
+    cited = (_of_citation(paper, by_number[claim[0]], returned)._replace(numbers=claim) for claim in claims)
+    return WorkList(paper, listing, sorted([*moved, *deleted, *cited], key=_order))
 
 
 def steps_of(tasks: Sequence[Task]) -> list[Sequence[Task]]:
@@ -158,10 +165,11 @@ def _of_moves(paper: Paper, moves: Sequence[Move], cited: dict[int, ListedCitati
             groups.setdefault((move.record.text("key") or "", move.place), []).append(move)
     for (key, place), own in groups.items():
         records = [move.record for move in own]
-        first = next((cited[number] for number in _covered_by(paper, own[0])), None)
+        numbers = _covered_by(paper, own[0])
+        first = cited[numbers[0]] if numbers else None
         sentence = " ".join(map(paper.coverage.sentences.with_keys, place))
         is_excused = all(move.caution != REWORDED for move in own) and _is_excused(paper, records)
-        yield Task("changed", key, sentence, records, place, first, own, is_excused)
+        yield Task("changed", key, sentence, records, place, first, own, is_excused, numbers)
 
 
 def _returned(paper: Paper) -> dict[int, list[Entry]]:

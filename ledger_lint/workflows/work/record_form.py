@@ -1,30 +1,16 @@
-"""A record in the making at a terminal: what is known so far, and a question for each field."""
+"""A record in the making: what a person has answered so far, and the draft that it gives."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger_lint.cli import given
 from ledger_lint.identifiers import DOI_LINK, bare_doi
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Record, page_value
 from ledger_lint.manuscript.claims.anchors import Anchor
 
-_QUESTIONS = {
-    "claim": "The claim",
-    "type": "Kind of claim",
-    "anchor": "Words of your text that make the claim",
-    "key": "Citation key",
-    "identifier": "DOI, ISBN or URL (or why there is none)",
-    "page": "Printed page (or - if there is none)",
-    "section": "Section",
-    "read": "How you read the source",
-    "relation": "How the passage bears on the claim",
-    "why": "Why, in your own words",
-    "reason": "Why the claim needs no evidence",
-}
-_CHOSEN_FROM = {"type": "claim_type", "relation": "relation", "read": "retrieved_via"}
+CHOSEN_FROM = {"type": "claim_type", "relation": "relation", "read": "retrieved_via"}
 _ANSWER_FOR = {
-    **{field: name for name, field in _CHOSEN_FROM.items()},
+    **{field: name for name, field in CHOSEN_FROM.items()},
     **dict.fromkeys(IDENTIFIER_FIELDS, "identifier"),
     "claim_id": "claim",
     "locator": "page",
@@ -72,19 +58,10 @@ class RecordForm:
         self.answers.pop("reason", None)
         self.answers |= {"quote": quote, "page": page or "", "section": section or ""}
 
-    def waive_evidence(self) -> None:
+    def waive_evidence(self, reason: str) -> None:
         for name in ("quote", "page", "section", "why"):
             self.answers.pop(name, None)
-        self.answers |= {"relation": "background", "read": "human"}
-        self.ask("reason")
-
-    def ask(self, name: str) -> None:
-        self.asked.add(name)
-        choices = given.choices_for(_CHOSEN_FROM[name]) if name in _CHOSEN_FROM else ()
-        answer = given.ask(_QUESTIONS[name], self.answers.get(name) or None, choices)
-        self.answers[name] = "" if name == "page" and answer == "-" else answer
-        if name == "page" and not (self.answers["page"] or self.answers.get("section")):
-            self.ask("section")
+        self.answers |= {"relation": "background", "read": "human", "reason": reason}
 
     def shown(self) -> Iterator[tuple[str, str]]:
         """The answers worth a last look, each after its name."""
@@ -105,7 +82,7 @@ class RecordForm:
             "anchor": anchor.to_json(),
             "key": answers["key"],
             **_identifier_field(answers["identifier"]),
-            **{field: answers[name] for name, field in _CHOSEN_FROM.items()},
+            **{field: answers[name] for name, field in CHOSEN_FROM.items()},
         }
         if self.same_claim and self.same_claim.get("claim") == answers["claim"]:
             draft |= {
