@@ -2,9 +2,24 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.genres import Genre, genre_of
+
+if TYPE_CHECKING:
+    from ledger_lint.registries.model import Cited
+
+
+class Typed(NamedTuple):
+    """What else is known of an entry in a typed reference list."""
+
+    text: str
+    """As printed, without its number."""
+    cited: "tuple[Cited, ...]"
+    """What the registries are asked. It knows which parts may have been misread, and the fields do not."""
+    number: str = ""
+    is_uncited: bool = False
+    """Set only where it is sure that no mark was missed."""
 
 
 class BibEntry(NamedTuple):
@@ -37,6 +52,7 @@ class BibEntry(NamedTuple):
     label: str = ""
     """Tells it from other works where a Word file gives no title: its printed reference, or an id."""
     has_made_up_key: bool = False
+    typed: Typed | None = None
 
     @property
     def all_keys(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ FORMATS = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb"), "markdown"),
     ".typ": "typst",
     **dict.fromkeys((".docx", ".docm"), "docx"),
+    ".pdf": "pdf",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".txt", ".text"), "text"),
 }

@@ -1,7 +1,7 @@
 """A manuscript as every reader hands it over, whatever its format."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,17 @@ class FileText:
         return Position(self.file, *self._lines.position(index))
 
 
+class Part(FileText):
+    """Where a file has no lines: a Word file's paragraph or a PDF's page. Its number stands for the line."""
+
+    def __init__(self, file: Path, number: int) -> None:
+        super().__init__(file, "")
+        self.number = number
+
+    def position(self, index: int) -> Position:
+        return Position(self.file, self.number, index + 1)
+
+
 class Citation(NamedTuple):
     """One key of one citation command."""
 
@@ -46,11 +57,13 @@ class Citation(NamedTuple):
     host: int | None = None
     """In a footnote: where in the prose the footnote's mark stands."""
     keyless: bool = False
-    """A Word field without a citation key: `key` is made up for display, so match by `doi`."""
+    """A Word field without a citation key, or typed: `key` is made up for display, so match by `doi`."""
     numbered_key: str = ""
-    """For such a field, the key that the order of the text gives it, as in `ito2020-2`."""
+    """For such a citation, the key that the order of the text gives it, as in `ito2020-2`."""
     note: str = ""
     """What is printed with it, such as "but see" or a page, with its markup."""
+    printed: str = ""
+    """For a typed citation, the whole mark that was cut out, such as `[3–5]`."""
 
     @property
     def position(self) -> Position:
@@ -125,7 +138,7 @@ class UnreadCitation(NamedTuple):
 class Manuscript(NamedTuple):
     main: Path
     format: str
-    """`latex`, `markdown`, `typst`, `docx`, `html`, `text` or `unknown`."""
+    """`latex`, `markdown`, `typst`, `docx`, `pdf`, `html`, `text` or `unknown`."""
     prose: str = ""
     """The rendered wording. A line is a paragraph, and spaces may come in runs.
 
@@ -143,7 +156,7 @@ class Manuscript(NamedTuple):
     bibliographies: Sequence[Path] = ()
     """Existing files, for `read_bibliography`."""
     entries: Sequence[BibEntry] = ()
-    """Entries held by the manuscript itself: `\\bibitem`, front matter, Word fields."""
+    """Entries held by the manuscript itself: `\\bibitem`, front matter, Word fields, a typed list."""
     unread_bibliographies: Sequence[Unread] = ()
     marks_citations: bool = True
     """False where citations cannot be told from other text, so that finding none means nothing."""
@@ -167,9 +180,18 @@ class Manuscript(NamedTuple):
     notation: Sequence[Notation] = ()
     insets: Sequence[Inset] = ()
     """In the order of the prose."""
+    literal: Sequence[range] = ()
+    """The prose that cites nothing, whatever it looks like: code, a formula or a generated reference list."""
+    notes: Mapping[int, int] = {}
+    """By the offset of a footnote's paragraph, where its mark stands."""
+
+    @property
+    def unit(self) -> str:
+        """What the `line` of a position counts."""
+        return {"docx": "paragraph", "pdf": "page"}.get(self.format, "line")
 
     def position(self, offset: int) -> Position:
-        """Where the prose at `offset` is written. In a Word file, the line is the paragraph's number."""
+        """Where the prose at `offset` is written."""
         source, start = self.origin(offset)
         return source.position(start)
 

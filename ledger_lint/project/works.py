@@ -154,4 +154,4 @@ class Works:
 def is_named_like_a_document(path: Path) -> bool:
     from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS
 
-    return path.suffix.lower() in (*FORMATS, *UNREAD_FORMATS, ".pdf") or path.name in PROJECT_FILES
+    return path.suffix.lower() in (*FORMATS, *UNREAD_FORMATS) or path.name in PROJECT_FILES

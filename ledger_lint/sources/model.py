@@ -1,6 +1,7 @@
 """What is read from a source file. Typographic hints are kept in the text as Unicode noncharacters."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,18 @@ class Line(NamedTuple):
     size: float
 
 
+class Link(NamedTuple):
+    """A link to another place in the same file."""
+
+    text: str
+    left: float
+    middle: float
+    """Halfway up its box."""
+    to_page: int
+    to_left: float
+    to_top: float
+
+
 class Sheet(NamedTuple):
     """A page as it is laid out."""
 
@@ -66,6 +79,7 @@ class Sheet(NamedTuple):
     top: float
     is_scanned: bool = False
     """Its text was recognised from a picture, and may be misspelled."""
+    links: Sequence[Link] = ()
 
 
 class Part(NamedTuple):

@@ -6,8 +6,8 @@ from pathlib import Path
 from ledger_lint import git
 from ledger_lint.findings import Place, Problem
 from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.manuscript.made_up_keys import plain_part
 from ledger_lint.manuscript.model import Citation, Manuscript
-from ledger_lint.manuscript.readers.docx.made_up_keys import plain_part
 from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
 from ledger_lint.project.allowance import allowance_of
@@ -23,7 +23,7 @@ def recency(project: Project, coverage: Coverage, place: Place, claim: Sequence[
     tip, bases = tips_of(project)[0], bases_of(project).bases if project.options.since else ()
     refs = (tip, *(base.commit for base in bases), f"{tip}~1")
     manuscript = coverage.manuscript
-    if manuscript.format == "docx":  # it has no lines to compare
+    if manuscript.unit != "line":
         cited = {_in_context(manuscript, manuscript.citations[number]) for number in claim}
         return tuple(cited.isdisjoint(_cited_at(project, ref, manuscript.main)) for ref in refs)
     lines, (number, column) = _lines(project, place.file), place.span()[:2]

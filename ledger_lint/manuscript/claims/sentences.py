@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from ledger_lint.manuscript.model import EXPONENT, FORMULA, RAISED, Manuscript, Notation, Position
+from ledger_lint.manuscript.model import EXPONENT, FORMULA, RAISED, Citation, Manuscript, Notation, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
 from ledger_lint.text.wording import HOLE, MARKS, without_controls
 from ledger_lint.text.words import any_of
@@ -119,19 +119,20 @@ class Sentences:
         return self.manuscript.position(self.offset(number, len(text) - len(text.lstrip(f" {MARKS}"))))
 
     @cached_property
-    def _keys(self) -> dict[int, list[str]]:
-        keys: dict[int, list[str]] = {}
+    def _cited_at(self) -> dict[int, list[Citation]]:
+        cited: dict[int, list[Citation]] = {}
         for one in self.manuscript.citations:
             place = self._mark_places[one.offset, TEXTUAL_CITATION if one.textual else CITATION]
-            keys.setdefault(place, []).append(one.key)
-        return keys
+            cited.setdefault(place, []).append(one)
+        return cited
 
     def with_keys(self, number: int) -> str:
-        """The sentence as it reads, with `[key]` for each citation."""
+        """The sentence as it reads, with `[key]` for each citation, or the mark that was typed."""
 
         def shown(mark: re.Match[str]) -> str:
-            if keys := self._keys.get(self._starts[number] + mark.start()):
-                return f"[{'; '.join(keys)}]"
+            if cited := self._cited_at.get(self._starts[number] + mark.start()):
+                keys = "; ".join(one.key for one in cited if not one.printed)
+                return "".join(dict.fromkeys(one.printed for one in cited)) + (keys and f"[{keys}]")
             return "…" if mark[0] == HOLE else ""
 
         return " ".join(re.sub(f"[{MARKS}]", shown, self.marked[number]).split())

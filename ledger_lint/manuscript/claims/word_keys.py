@@ -13,8 +13,8 @@ from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.claims.anchors import Finder
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.made_up_keys import lasting_keys, plain_key, plain_part
 from ledger_lint.manuscript.model import Manuscript
-from ledger_lint.manuscript.readers.docx.made_up_keys import lasting_keys, plain_key, plain_part
 
 
 def with_settled_keys(manuscript: Manuscript, records: Iterable[Entry]) -> Manuscript:

@@ -1,4 +1,4 @@
-"""HTML. Its citations are known only where Pandoc or Quarto marked them."""
+"""HTML. Pandoc and Quarto mark its citations. Any others are typed."""
 
 import re
 from html import unescape
@@ -42,13 +42,14 @@ class _Maths:
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
         _read_page(reading, source)
-    reading.marks_citations = bool(reading.prose.main.citations)
+    reading.marks_citations = False
 
 
 def _read_page(reading: Reading, source: FileText) -> None:
     skipped: Element | None = None
     open_code = 0
     maths = _Maths()
+    hosts: dict[str, int] = {}
     for token in tokens(source.text):
         element = token.element
         if skipped:
@@ -66,13 +67,25 @@ def _read_page(reading: Reading, source: FileText) -> None:
                 _print(reading, source, token, is_code=open_code > 0)
             if token.kind == "start":
                 _note_attributes(reading, source, element)
+                _follow_footnotes(reading, element, hosts)
                 skipped = element if _is_no_wording(element) else None
+
+
+def _follow_footnotes(reading: Reading, element: Element, hosts: dict[str, int]) -> None:
+    """`hosts` has the offset of each footnote's mark so far, by the id that it links to."""
+    attributes = element.attributes
+    if "doc-noteref" in attributes.get("role", ""):
+        hosts[attributes.get("href", "").removeprefix("#")] = reading.prose.offset
+    elif (host := hosts.pop(attributes.get("id") or "#", None)) is not None:
+        reading.prose.main.notes[reading.prose.offset] = host
 
 
 def _print(reading: Reading, source: FileText, token: Token, is_code: bool) -> None:
     prose = reading.prose
     if token.kind == "text":
         (prose.add_literal if is_code else prose.add)(token.text, source, token.start)
+    elif token.element.tag == "sup":
+        prose.is_raised = token.kind == "start"
     elif token.element.tag in BLOCK:
         prose.end_paragraph()
     elif not token.element.is_inline:

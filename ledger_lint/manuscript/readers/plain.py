@@ -1,4 +1,4 @@
-"""Plain text. Nothing in it marks a citation, so it serves anchors only."""
+"""Plain text. Its citations can only be typed."""
 
 import re
 

@@ -24,7 +24,9 @@ _PIECE = 40
 class Flow:
     """The main text, or one footnote or float. Offsets count from its own start."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: int | None = None) -> None:
+        self.host = host
+        """For a footnote, where in the main text its mark stands."""
         self.parts: list[str] = []
         self.length = 0
         self.run_offsets: list[int] = []
@@ -36,6 +38,8 @@ class Flow:
         self.insets: list[Inset] = []
         self.unread_citations: list[UnreadCitation] = []
         self.literal: list[range] = []
+        self.raised: list[range] = []
+        self.notes: dict[int, int] = {}
 
     def end_paragraph(self) -> None:
         ends_in_citation = bool(self.citations) and self.citations[-1].offset == self.length
@@ -59,6 +63,10 @@ class Flow:
             one._replace(offset=(one.offset or 0) + shift) for one in other.unread_citations
         ]
         self.literal += [range(span.start + shift, span.stop + shift) for span in other.literal]
+        self.raised += [range(span.start + shift, span.stop + shift) for span in other.raised]
+        if other.host is not None:
+            starts = re.finditer("(?m)^.", "".join(other.parts))
+            self.notes |= {shift + start.start(): other.host for start in starts}
 
 
 class Prose:
@@ -66,7 +74,8 @@ class Prose:
         self.main = self._flow = Flow()
         self.note_marks: list[int] = []
         self._waiting: list[Flow] = []
-        self._host: int | None = None
+        self.is_raised = False
+        """Whether the text that is added now is a superscript."""
         self._last_link: tuple[FileText | None, str, int] = None, "", 0
 
     @property
@@ -83,6 +92,8 @@ class Prose:
         flow.run_origins.append((source, start))
         flow.parts.append(text.replace("\n", " "))
         flow.length += len(text)
+        if self.is_raised:
+            flow.raised.append(range(flow.length - len(text), flow.length))
 
     def add_literal(self, text: str, source: FileText, start: int) -> None:
         """Adds text that cites nothing, whatever it looks like: code, a formula or a reference list."""
@@ -112,6 +123,7 @@ class Prose:
         return not self._flow.parts or self._flow.parts[-1] == "\n"
 
     def end_paragraph(self) -> None:
+        self.is_raised = False
         self._flow.end_paragraph()
         if self._waiting and self._flow is self.main:
             for flow in self._waiting:
@@ -122,12 +134,12 @@ class Prose:
         identifier = identifier_of(key)
         flow, doi = self._flow, doi_of(identifier)
         flow.citations.append(
-            Citation(key, flow.length, source, start, textual, doi, identifier, self._host, note=note)
+            Citation(key, flow.length, source, start, textual, doi, identifier, flow.host, note=note)
         )
 
     def add_citation(self, citation: Citation) -> None:
         """Adds a citation, and fills in its `offset` and `host`."""
-        self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._host))
+        self._flow.citations.append(citation._replace(offset=self._flow.length, host=self._flow.host))
 
     def miss_citation(self, kind: str, source: FileText, start: int) -> None:
         self._flow.unread_citations.append(UnreadCitation(kind, source, start, self._flow.length))
@@ -175,14 +187,13 @@ class Prose:
     @contextmanager
     def set_apart(self, *, host: int | None = None) -> Iterator[None]:
         """Hold text back until the current paragraph ends, so that it splits no sentence."""
-        outer = self._flow, self._host
-        self._flow, self._host = Flow(), host
+        outer, self._flow = self._flow, Flow(host)
         self._waiting.append(self._flow)
         try:
             yield
         finally:
             self._flow.end_paragraph()
-            self._flow, self._host = outer
+            self._flow = outer
 
     @contextmanager
     def unprinted(self) -> Iterator[None]:
@@ -195,6 +206,6 @@ class Prose:
     def mark_footnote(self) -> int | None:
         """Notes that a footnote's number is printed here, and returns the host for its text."""
         if self._flow is not self.main:
-            return self._host
+            return self._flow.host
         self.note_marks.append(self.offset)
         return self.offset

@@ -14,6 +14,7 @@ _READERS = {
     "markdown": "markdown.project",
     "typst": "typst.reader",
     "docx": "docx.reader",
+    "pdf": "pdf",
     "html": "html",
     "text": "plain",
 }

@@ -22,6 +22,7 @@ from ledger_lint.manuscript.model import (
     UnreadCitation,
 )
 from ledger_lint.manuscript.readers.prose import Prose
+from ledger_lint.manuscript.readers.typed.model import PrintedList
 from ledger_lint.manuscript.readers.unread import passed_over
 from ledger_lint.manuscript.readers.unread.typed import TypedCitations
 from ledger_lint.text.messages import printable
@@ -32,6 +33,7 @@ MAX_DEPTH = 60
 _MAX_UNREAD = 200
 _TOO_SHORT_TO_MATTER = 100_000
 _MAX_TABLE_BYTES = 1_000_000
+_MAY_BE_TYPED = ("pdf", "docx", "markdown", "html", "text")
 _NAME_AND_YEAR = r"[^\W\d]{2}[:_-]?\d\d"
 
 
@@ -56,6 +58,9 @@ class Reading:
         self.entries: list[BibEntry] = []
         self.unchecked_keys: set[str] = set()
         self.marks_citations = True
+        """False for a format in which finding no citation means nothing."""
+        self.printed_list: PrintedList | None = None
+        """From a reader that finds the reference list by its layout."""
         self.has_preamble = False
         self.guesses: dict[tuple[FileText, int], str] = {}
         """Places of keys whose command only looks as if it cites, each with that command."""
@@ -267,7 +272,6 @@ class Reading:
             bibliographies=list(self.bibliographies),
             entries=self.entries,
             unread_bibliographies=self.unread_bibliographies,
-            marks_citations=self.marks_citations,
             run_offsets=flow.run_offsets,
             run_origins=flow.run_origins,
             unchecked_keys=frozenset(self.unchecked_keys),
@@ -277,7 +281,15 @@ class Reading:
             root=self.root,
             unread_citations=flow.unread_citations,
             has_preamble=self.has_preamble,
+            literal=flow.literal,
+            notes=flow.notes,
         )
+        if format in _MAY_BE_TYPED:
+            from ledger_lint.manuscript.readers.typed.tying import with_typed_citations
+
+            manuscript = with_typed_citations(manuscript, flow.raised, self.printed_list)
+            self.entries = list(manuscript.entries)
+        manuscript = manuscript._replace(marks_citations=self.marks_citations or bool(manuscript.citations))
         return manuscript._replace(unread_citations=self._unread_citations(manuscript))
 
     def _unread_citations(self, manuscript: Manuscript) -> list[UnreadCitation]:
@@ -286,6 +298,6 @@ class Reading:
         in_data = (one for file, some in self._data.items() if file not in self.files for one in some)
         if suspects := [*self._suspects, *in_data]:
             found += passed_over.unread_among(suspects, manuscript.citations, self.known_keys)
-        if self.marks_citations:  # where none is marked, that is said of the whole manuscript
-            found += TypedCitations(manuscript, self.prose.main.literal, self.library)
+        if manuscript.marks_citations:  # where none is marked, that is said of the whole manuscript
+            found += TypedCitations(manuscript, self.library)
         return found

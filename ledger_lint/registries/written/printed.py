@@ -55,6 +55,14 @@ def identifiers_in(passage: str) -> list[Cited]:
     return [_from_pdf(cited, doubtful) for cited in prose.identifiers_in(text)]
 
 
+def as_misspelled(cited: Cited) -> Cited:
+    """The citation less all that could accuse the work, for text in which any character may be wrong."""
+    guessed = frozenset(cited.identifiers)
+    if guessed:
+        return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_from_pdf=True)
+    return cited._replace(venue=None, genre="other", has_all_authors=False)
+
+
 def _from_pdf(cited: Cited, doubtful: list[str]) -> Cited:
     unsure = {one for one in cited.identifiers if any(value_of(one) in part for part in doubtful)}
     return cited._replace(guessed=cited.guessed | unsure, is_from_pdf=True)

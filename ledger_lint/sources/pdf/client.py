@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint.sources.model import Highlight, Line, Sheet, Unreadable
+from ledger_lint.sources.model import Highlight, Line, Link, Sheet, Unreadable
 
 PATIENCE_SECONDS = 15.0
 """How long opening a file or reading one page may take."""
@@ -48,6 +48,14 @@ class PdfReader:
 
     def sheet(self, file: Path, index: int) -> Sheet:
         return as_sheet(self._ask({"file": str(file), "sheet": index})["sheet"])
+
+    def picture(self, file: Path, index: int, width: int) -> bytes:
+        """A PNG of one page, about this many pixels wide."""
+        return bytes(self._ask({"file": str(file), "picture": index, "width": width})["bytes"])
+
+    def words(self, file: Path, index: int) -> list[tuple[str, list[float]]]:
+        """Each word of one page, with its box in percent of the picture."""
+        return list(self._ask({"file": str(file), "words": index})["words"])
 
     def highlights(self, file: Path) -> list[Highlight]:
         return [Highlight(*one) for one in self._ask({"file": str(file), "highlights": True})["highlights"]]
@@ -106,4 +114,5 @@ class PdfReader:
 
 
 def as_sheet(stored: list[Any]) -> Sheet:
-    return Sheet([Line(*line) for line in stored[0]], *stored[1:])
+    lines, bottom, top, is_scanned, links = stored
+    return Sheet([Line(*one) for one in lines], bottom, top, is_scanned, [Link(*one) for one in links])

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from ledger_lint.identifiers import DOI_PREFIX, DOI_START
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, RAISED, plain
 from ledger_lint.sources.pdf.client import PdfReader
-from ledger_lint.sources.references.list_entries import entries_in, opening_text
+from ledger_lint.sources.references.list_entries import Entry, entries_in, opening_text
 from ledger_lint.sources.references.list_rows import rows_of
 from ledger_lint.sources.text.legibility import why_lost
 from ledger_lint.sources.text.read import read_pdf
@@ -46,19 +46,24 @@ def read_cited_text(file: Path) -> CitedText:
         listed = {row for entry in entries for row in entry}
         blocks = groupby((row for row in rows if row not in listed), lambda row: (row.page, row.block))
         return CitedText(
+            [Passage(entry_text(entry, spelling), entry[0].page + 1) for entry in entries],
             [
-                _passage([opening_text(first), *(row.line.text for row in more)], first.page, spelling)
-                for first, *more in entries
+                Passage(_text((row.line.text for row in block), spelling), page + 1)
+                for (page, _), block in blocks
             ],
-            [_passage((row.line.text for row in block), page, spelling) for (page, _), block in blocks],
             why_lost(source),
             any(source.sheet(entry[0].page).is_scanned for entry in entries),
         )
 
 
-def _passage(lines: Iterable[str], page: int, spelling: Spelling) -> Passage:
+def entry_text(entry: Entry, spelling: Spelling) -> str:
+    """Without its number."""
+    return _text([opening_text(entry[0]), *(row.line.text for row in entry[1:])], spelling)
+
+
+def _text(lines: Iterable[str], spelling: Spelling) -> str:
     joined = _unbroken([_without_marks(normalize("NFC", line)) for line in lines])
-    return Passage("\n".join(map(spelling.as_printed, joined)), page + 1)
+    return "\n".join(map(spelling.as_printed, joined))
 
 
 def _without_marks(line: str) -> str:

@@ -116,14 +116,26 @@ class PageRun:
     def __init__(self, blocks: Sequence[Block], has_geometry: bool) -> None:
         self._has_geometry = has_geometry
         self.blocks = [block for block in blocks if fold(block.text)]
-        texts = [block.text + WALL if block.is_table else block.text for block in self.blocks]
-        self.folded = Folded("\n".join(texts), keep=WALL)
-        self.starts = [0, *accumulate(len(Folded(text, keep=WALL).letters) for text in texts)]
-        self._ending_at = {end: index for index, end in enumerate(self.starts[1:])}
         sizes: Counter[float] = Counter()
         for block in self.blocks:
             sizes[block.size] += len(block.text)
         self._body_size = max(sizes, key=sizes.__getitem__, default=0)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [block.text + WALL if block.is_table else block.text for block in self.blocks]
+
+    @cached_property
+    def folded(self) -> Folded:
+        return Folded("\n".join(self._texts), keep=WALL)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(len(Folded(text, keep=WALL).letters) for text in self._texts)]
+
+    @cached_property
+    def _ending_at(self) -> dict[int, int]:
+        return {end: index for index, end in enumerate(self.starts[1:])}
 
     def jumps_from(self, letter: int) -> list[Jump]:
         """Where the text may go on, if a block ends just before this letter."""

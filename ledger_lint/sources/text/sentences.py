@@ -12,10 +12,10 @@ from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED
 from ledger_lint.sources.text.reading_order import Paragraph, paragraphs
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.text.source import Source
+from ledger_lint.text.printed_citations import SUPERSCRIPTS
 
 _BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
 _RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _AFTER_A_SUSPENDED_HYPHEN = ("and", "or", "to")
 """As in `pre- and post-war`."""
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
@@ -42,7 +42,7 @@ def sentences_by_page(source: Source) -> Iterator[list[Sentence]]:
 
 def _sentences(source: Source, pages: range, spelling: "Spelling") -> Iterator[Sentence]:
     for paragraph in paragraphs(source, pages):
-        rows = _joinable(paragraph, source.is_pdf)
+        rows = joinable(paragraph, source.is_pdf)
         text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]
         for start, end in pairwise([*starts_in(text), len(text)]):
             if sentence := spelling.as_printed(text[start:end]):
@@ -59,14 +59,14 @@ def with_break_marked(line: str, below: str) -> str:
     return line
 
 
-def _joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
+def joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
     """Each row with what joins it to the next: a space, or a hyphen that may be part of the word."""
     rows = [normalize("NFC", row.text) for row in paragraph]
-    joinable = []
+    joined = []
     for row in starmap(with_break_marked, pairwise([*rows, ""])):
         is_joined = row.endswith(LINE_END_HYPHEN) or (is_pdf and re.search(r"\S[–/]\Z", row))
-        joinable.append(row if is_joined else f"{row} ")
-    return joinable
+        joined.append(row if is_joined else f"{row} ")
+    return joined
 
 
 class Spelling:
@@ -81,7 +81,7 @@ class Spelling:
         """The same, but with one space at each end that had any."""
         text = _without_ligatures(text).replace(ODD_FONT, "").replace(REDRAWN, "")
         text = _BROKEN_WORD.sub(self._mended, text)
-        text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
+        text = _RAISED_NUMBER.sub(lambda raised: raised[1].translate(SUPERSCRIPTS), text)
         return re.sub(r"\s+", " ", shown(text))
 
     def _mended(self, broken: re.Match[str]) -> str:

@@ -35,6 +35,8 @@ class ListedCitation(NamedTuple):
     """Its place among the manuscript's citations."""
     state: State
     sentence: str
+    reference: str | None = None
+    """For a typed citation, the printed entry that it points to."""
     reason: str | None = None
     """Why it is not simply backed."""
     records: Sequence[str] | None = None
@@ -161,6 +163,7 @@ def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitati
             number=number,
             state=states[number].state,
             sentence=coverage.sentences.with_keys(sentence),
+            reference=_reference(coverage, citation),
             reason=states[number].reason or None,
             records=list(states[number].records) or None,
             note=_note(report, number, is_first=number in firsts),
@@ -168,6 +171,11 @@ def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitati
         )
         is_gap = number in firsts and not cited.note
         yield _with_draft(cited, citation, range(sentence, sentence + 1), coverage) if is_gap else cited
+
+
+def _reference(coverage: Coverage, citation: Citation) -> str | None:
+    entry = coverage.library.by_key.get(citation.key)
+    return entry.typed.text if entry and entry.typed else None
 
 
 def _note(report: CoverageReport, number: int, is_first: bool) -> str | None:

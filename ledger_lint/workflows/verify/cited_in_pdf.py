@@ -38,7 +38,7 @@ def read_pdf(file: Path, name: str) -> PdfCitations:
     if text.why_lost and not found:
         raise LedgerLintError(f"cannot read {files.display_name(file)}: it {text.why_lost}")
     if text.is_scanned or text.why_lost:
-        found = [OnPage(_misspelled(cited), page) for cited, page in found]
+        found = [OnPage(printed.as_misspelled(cited), page) for cited, page in found]
     citations = PdfCitations(found, [], [])
     if text.why_lost:
         citations.unread.append(
@@ -64,14 +64,6 @@ def _elsewhere(passages: Sequence[Passage], listed: Sequence[OnPage]) -> Iterato
         if new := tuple(one for one in cited.identifiers if one not in seen):
             seen.update(new)
             yield OnPage(cited._replace(identifiers=new, guessed=frozenset(new) - sure), page)
-
-
-def _misspelled(cited: Cited) -> Cited:
-    """The citation less all that could accuse the work, for text in which any character may be wrong."""
-    guessed = frozenset(cited.identifiers)
-    if guessed:
-        return Cited(cited.identifiers, context=cited.context, guessed=guessed, is_from_pdf=True)
-    return cited._replace(venue=None, genre="other", has_all_authors=False)
 
 
 def _on_the_list(text: CitedText, entries: Sequence[Sequence[OnPage]]) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.readers.docx import printed
 from ledger_lint.manuscript.readers.docx.walk import REFWORKS, Event
+from ledger_lint.manuscript.readers.typed import printed
 
 _PAPERPILE = re.compile(r"paperpile\.com/([bc])/\w+/([\w+]+)")
 """`b` is a reference and `c` a citation. The last part is the id of each work."""

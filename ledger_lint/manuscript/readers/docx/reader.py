@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger_lint.manuscript.entry import BibEntry
-from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, FileText, Position
+from ledger_lint.manuscript.made_up_keys import identity, plain_key
+from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, Part, Position
 from ledger_lint.manuscript.readers.docx import fields, links
 from ledger_lint.manuscript.readers.docx.layout import Layout
-from ledger_lint.manuscript.readers.docx.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.readers.docx.package import Package
 from ledger_lint.manuscript.readers.docx.walk import Event, Origin, walk
 from ledger_lint.manuscript.readers.reading import Reading
@@ -23,15 +23,6 @@ _CITING_BOOKMARKS = ("ZOTERO_BREF_", "Mendeley_Bookmark_")
 _SYMBOL_FONT = dict(zip("abgdehqlmpstfcwDSW£³±´°»<>=", "αβγδεηθλμπστφχωΔΣΩ≤≥±×°≈<>=", strict=True))
 
 
-class Paragraph(FileText):
-    def __init__(self, file: Path, number: int) -> None:
-        super().__init__(file, "")
-        self.number = number
-
-    def position(self, index: int) -> Position:
-        return Position(self.file, self.number, index + 1)
-
-
 def read(reading: Reading) -> None:
     file = reading.main
     reading.files[file] = None
@@ -43,7 +34,7 @@ def read(reading: Reading) -> None:
         printer = Printer(reading, notes, sources)
         printer.print(iter(list(printer.references.take_from(body))), is_body=True)
     reading.prose.end_paragraph()
-    reading.marks_citations = bool(reading.prose.main.citations)
+    reading.marks_citations = False
 
 
 def _unpack(tree: Tree, file: Path) -> tuple[list[Event], dict[Event, list[Event]], dict[str, BibEntry]]:
@@ -85,6 +76,8 @@ def _notation(event: Event, origin: Origin) -> Iterator[Event]:
             yield Event("notation", "hidden text")
         if run.setting("vertAlign") == "superscript" and event.value[0].isdigit():
             yield Event("notation", RAISED)
+        if run.setting("vertAlign") == "superscript":
+            yield Event("raised")
 
 
 class Printer:
@@ -93,7 +86,7 @@ class Printer:
     ) -> None:
         self.reading, self.prose = reading, reading.prose
         self.notes, self.sources = notes, sources
-        self.paragraph, self.column = Paragraph(reading.main, 1), 0
+        self.paragraph, self.column = Part(reading.main, 1), 0
         self.references = links.ReferenceList(reading.main)
         self._last_text = ""
         self._works: dict[str, BibEntry] = {}
@@ -108,9 +101,11 @@ class Printer:
                 if kind == "paragraph":
                     self.prose.end_paragraph()
                 if is_body and self.column:
-                    self.paragraph, self.column = Paragraph(self.reading.main, self.paragraph.number + 1), 0
+                    self.paragraph, self.column = Part(self.reading.main, self.paragraph.number + 1), 0
             elif kind == "notation":
                 self.prose.notate(value)
+            elif kind == "raised":
+                self.prose.is_raised = True
             elif kind == "sign":
                 self.prose.inset(value)
             elif kind == "field":
@@ -134,6 +129,7 @@ class Printer:
 
     def _text(self, text: str) -> None:
         self.prose.add(text, self.paragraph, self.column)
+        self.prose.is_raised = False
         self.column += len(text)
         self._last_text = (self._last_text if self.column > len(text) else "")[-100:] + text
 

@@ -134,6 +134,7 @@ class Blocks:
     def _running_text(self, block: re.Match[str], end: int) -> int:
         if block["footnote"]:
             self.document.open_footnote = block["footnote"]
+            self.document.footnote_starts[self.prose.offset] = self.document.page, block["footnote"]
         if block["reused"]:
             self.prose.label(block["reused"].strip(), self.source, block.start("reused"))
         if block["example"]:

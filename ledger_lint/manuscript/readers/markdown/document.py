@@ -42,6 +42,7 @@ class MarkdownDocument:
         self.doubtful: set[tuple[FileText, int]] = set()
         """Places of keys that cite only if the bibliography has them, such as `[@name](profile)`."""
         self.footnote_marks: dict[tuple[Path, str], int | None] = {}
+        self.footnote_starts: dict[int, tuple[Path, str]] = {}
         self.footnote_of: dict[tuple[FileText, int], tuple[Path, str]] = {}
         self.open_footnote: str | None = None
         self.as_tex: dict[FileText, Tex] = {}
@@ -102,6 +103,8 @@ class MarkdownDocument:
     def finish(self) -> None:
         self.prose.end_paragraph()
         flow = self.prose.main
+        hosts = ((start, self.footnote_marks.get(name)) for start, name in self.footnote_starts.items())
+        flow.notes |= {start: host for start, host in hosts if host is not None}
         if self.aliases or self.footnote_of or self.is_manubot:
             flow.citations = [self._settled(citation) for citation in self._printed(flow.citations)]
         if any(map(self.may_be_reference, flow.citations)):

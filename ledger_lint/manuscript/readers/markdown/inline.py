@@ -156,6 +156,8 @@ class Inline:
         name = tag[2].lower()
         self._tag_attributes(tag)
         self.prose.notate(None if tag[1] else NOTATION_OF_TAGS.get(name))
+        if name == "sup":
+            self.prose.is_raised = not tag[1]
         if name in ("script", "style", "pre", "code") and not tag[1]:
             end = self.document.find(self.source, f"</{tag[2]}>", tag.end())
             if end >= 0:
@@ -323,6 +325,8 @@ class Inline:
         self.prose.notate(RAISED if mark == "^" else None)
         before = self.text[max(start - 40, 0) : start].rpartition(" ")[2]
         after = self.text[stop : stop + 40].partition(" ")[0]
+        if mark == "^":
+            self.prose.is_raised = mark in after and not self.prose.is_raised
         return stop if mark in before or mark in after else None
 
     def _emphasis(self, start: int, stop: int) -> int | None:

@@ -20,9 +20,7 @@ def reasons_of(manuscript: Manuscript) -> Iterator[Reason]:
         groups.setdefault((one.position.file, one.kind), []).append(one.position.line)
     for (file, kind), lines in groups.items():
         numbers = [str(line) for line in sorted(set(lines))]
-        unit = "paragraph" if manuscript.format == "docx" else "line"
-        if len(numbers) > 1:
-            unit += "s"
+        unit = manuscript.unit + "s" * (len(numbers) > 1)
         what = f"{count(len(lines), 'apparent citation')} {kind}"
         where = "" if file.suffix.lower() == ".xlsx" else f" ({unit} {some_of(numbers, 10)})"
         yield Reason(file, f"could not read {what}{where}", len(lines))

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.model import Manuscript, UnreadCitation
 from ledger_lint.manuscript.readers.unread import TYPED
-from ledger_lint.text.printed_citations import SURNAME, UNDATED, list_of, may_be_an_author
+from ledger_lint.text.printed_citations import IBID, SURNAME, UNDATED, list_of, may_be_an_author
 from ledger_lint.text.words import YEAR
 
 # Most manuscripts need few of these patterns, so they are compiled when they are first used.
-_YEAR = rf"({YEAR})[a-z]?(?=[),;:\]]| for | and )"
+_YEAR = rf"({YEAR})[a-z]?(?=[),;:\]）；]| for | and )"
 _AUTHORS = rf"""
     (?P<first>{SURNAME})
     (?P<others> ,?[ ]et[ ]al\.?                                               # Berg et al.
@@ -24,6 +25,14 @@ _IN_BRACKETS = rf"""(?x)
     {_AUTHORS} (?P<comma>,?) [ ]\Z                          # Berg et al.,
 """
 _IN_SENTENCE = rf"(?x) (?<![\w-]) {_AUTHORS} (?:['’]s)? ,?[ ] [(\[]? \Z"
+_IN_CHINESE = r"""(?x) (?P<first>[\u4e00-\u9fff]{2,3}?)
+    (?: (?P<others> 等人?[ ]?[，,（(] | [和与][\u4e00-\u9fff]{2,3}[，,] ) | [，,（(] ) [ ]?\Z    # 张三等，
+"""
+_IN_A_NOTE = rf"""(?x)
+      (?<![^\W\d]) {IBID} | \b (?:op|loc)\.[ ]?cit\b
+    | \( [^():\n]{{2,40}} :[ ] [^()\n]{{2,80}} ,[ ] {YEAR} \)     # (Leiden: Polder Books, 2004)
+    | \d [ ] \( (?:\w+[ ])? {YEAR} \) [:,] [ ] \d                 # 12 (2004): 112
+"""
 _IN_A_ROW = rf"{SURNAME},? [12]\d{{3}}[a-z]?;\Z"
 _SPECIES = r"(?:\b[A-Z]\. [a-z]{3,}|\w,? [A-Z][a-z]+ [a-z]{2,}(?:us|a|um|is|i|ae)) \Z"
 _FULL_NAME = rf"\b{SURNAME} {SURNAME} \Z"
@@ -59,18 +68,48 @@ _GAP = 3
 _NEAR = 1000
 
 
+class Author(NamedTuple):
+    name: str
+    """The first one's family name."""
+    start: int
+    """Counted back from the year, and so negative."""
+    is_sure: bool
+    """`(Berg 2019)` has the form of `(Windows 2000)`, so a reference list has to bear that out."""
+
+
+def apparent_author(before: str) -> Author | None:
+    """The first author, if the text before a year seems to cite a work."""
+    before = before.rpartition("\n")[2]
+    if in_chinese := re.search(_IN_CHINESE, before):
+        return Author(
+            in_chinese["first"], in_chinese.start("first") - len(before), bool(in_chinese["others"])
+        )
+    bracketed = re.search(_IN_BRACKETS, before)
+    if not (named := bracketed or re.search(_IN_SENTENCE, before)):
+        return None
+    name, others = named["first"].split()[-1], named["others"] or ""
+    # After a full name, as in "Ada Berg (Uppsala, 2019)", the brackets tell of that person.
+    has_comma = bracketed and bracketed["comma"] and not re.search(_FULL_NAME, before[: named.start()])
+    is_in_a_row = bracketed and re.search(_IN_A_ROW, before[: named.start() + 1])
+    is_sure = "et al" in others or "&" in others or (bracketed and others) or has_comma or is_in_a_row
+    # The brackets after the name of a species say who described it.
+    is_sure = is_sure and not (bracketed and not others and re.search(_SPECIES, before[: named.start()]))
+    has_bracket = bracketed or not before.endswith(" ")
+    is_apparent = may_be_an_author(name) and (is_sure or has_bracket)
+    return Author(name, named.start("first") - len(before), bool(is_sure)) if is_apparent else None
+
+
 class TypedCitations:
-    def __init__(
-        self, manuscript: Manuscript, literal: Sequence[range], library: Callable[[], Library]
-    ) -> None:
+    def __init__(self, manuscript: Manuscript, library: Callable[[], Library]) -> None:
         self.manuscript, self.prose = manuscript, manuscript.prose
-        self._literal, self._library = literal, cache(library)
+        self._literal, self._library = manuscript.literal, cache(library)
         self._cited = [one.offset for one in manuscript.citations]
         missed = (one.offset for one in manuscript.unread_citations if one.offset is not None)
         self._marks = sorted([*self._cited, *missed])
 
     def __iter__(self) -> Iterator[UnreadCitation]:
         places = dict([*self._by_author_and_year(), *self._by_number(), *self._in_other_markup()])
+        places |= self._in_notes()
         for start, end in sorted(places.items()):
             is_counted = bisect_left(self._marks, start - 1) != bisect_right(self._marks, end + _GAP)
             if not (is_counted or _is_within(self._literal, start) or _is_within(self._lists, start)):
@@ -86,32 +125,13 @@ class TypedCitations:
     def _by_author_and_year(self) -> Iterator[tuple[int, int]]:
         for year in re.finditer(_YEAR, self.prose):
             before = self._before(year.start(), _LOOK_BACK)
-            name = self._author_cited(re.sub(r"\s+", " ", before), int(year[1]))
-            if name and not self._is_cited_near(name, year.start()):
+            author = apparent_author(re.sub(r"\s+", " ", before))
+            is_cited = author and (author.is_sure or self._is_listed(author.name, int(year[1])))
+            if author and is_cited and not self._is_cited_near(author.name, year.start()):
                 # All the works between two brackets make one place.
-                opening = max(before.rfind("("), before.rfind("["))
-                is_open = opening > max(before.rfind(")"), before.rfind("]"))
+                opening = max(map(before.rfind, "([（"))
+                is_open = opening > max(map(before.rfind, ")]）"))
                 yield year.start() - (len(before) - opening if is_open else 0), year.end()
-
-    def _author_cited(self, before: str, year: int) -> str | None:
-        """The family name of the first author, if the text before a year cites a work.
-
-        `(Berg 2019)` has the form of `(Windows 2000)`, so a reference list has to bear it out.
-        """
-        bracketed = re.search(_IN_BRACKETS, before)
-        if not (named := bracketed or re.search(_IN_SENTENCE, before)):
-            return None
-        name, others = named["first"].split()[-1], named["others"] or ""
-        if not may_be_an_author(name):
-            return None
-        # After a full name, as in "Ada Berg (Uppsala, 2019)", the brackets tell of that person.
-        has_comma = bracketed and bracketed["comma"] and not re.search(_FULL_NAME, before[: named.start()])
-        is_in_a_row = bracketed and re.search(_IN_A_ROW, before[: named.start() + 1])
-        is_sure = "et al" in others or "&" in others or (bracketed and others) or has_comma or is_in_a_row
-        # The brackets after the name of a species say who described it.
-        is_sure = is_sure and not (bracketed and not others and re.search(_SPECIES, before[: named.start()]))
-        has_bracket = bracketed or not before.endswith(" ")
-        return name if is_sure or (has_bracket and self._is_listed(name, year)) else None
 
     def _is_listed(self, name: str, year: int) -> bool:
         return (name, year) in self._typed_references or self._library().has_work_by(name, year)
@@ -145,6 +165,13 @@ class TypedCitations:
         source, start = self.manuscript.origin(offset)
         is_formula = source.text.endswith(("$", "\\(", "\\left", "\\texttt{"), 0, start)
         return not (is_formula or _is_within(self._literal, offset))
+
+    def _in_notes(self) -> Iterator[tuple[int, int]]:
+        """The footnotes that point to a work, and in which no citation was read."""
+        for start, end in map(self.manuscript.paragraph, self.manuscript.notes):
+            is_counted = bisect_left(self._marks, start) != bisect_right(self._marks, end)
+            if not is_counted and (found := re.compile(_IN_A_NOTE).search(self.prose, start, end)):
+                yield found.span()
 
     def _in_other_markup(self) -> Iterator[tuple[int, int]]:
         for pattern, own_formats in _OTHER_MARKUP:

@@ -19,6 +19,7 @@ from ledger_lint.sources.model import (
     Sheet,
 )
 from ledger_lint.sources.pdf.worker.glyphs import Glyphs, with_pairs_joined
+from ledger_lint.sources.pdf.worker.links import links_on
 
 _WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
@@ -38,14 +39,15 @@ class _Word(NamedTuple):
 
 
 def read_sheet(page: Any) -> Sheet:
-    glyphs = Glyphs(page.get_textpage())
+    glyphs = Glyphs(textpage := page.get_textpage())
     rows = _rows(glyphs)
     lines = [_line(glyphs, words) for words in _split_at_gutters(rows)]
     left, bottom, right, top = page.get_bbox()
     area = (right - left) * (top - bottom)
     is_scanned = _has_invisible_text(glyphs) or _is_picture(page, area, len(glyphs.text) < FEW_CHARACTERS)
+    links = list(links_on(page, textpage))
     page.close()
-    return Sheet(lines, bottom, top, is_scanned)
+    return Sheet(lines, bottom, top, is_scanned, links)
 
 
 def _is_picture(page: Any, area: float, has_little_text: bool) -> bool:
@@ -79,7 +81,19 @@ def _words(glyphs: Glyphs) -> Iterator[_Word]:
             turn = next(index for index in range(start, end) if glyphs.is_sideways(index) != is_sideways)
             yield _word(glyphs, start, turn, is_sideways)
             start, is_sideways = turn, not is_sideways
-        yield _word(glyphs, start, end, is_sideways)
+        word = _word(glyphs, start, end, is_sideways)
+        if word.ends_higher and not is_sideways:
+            # PDFium misses some line ends where a font is far taller than its letters, as Cambria Math is.
+            for index in range(start + 1, end):
+                if _is_next_line(glyphs, index - 1, index):
+                    yield _word(glyphs, word.start, index, False)
+                    word = _word(glyphs, index, end, False)
+        yield word
+
+
+def _is_next_line(glyphs: Glyphs, before: int, index: int) -> bool:
+    drop = glyphs.baseline(before) - glyphs.baseline(index)
+    return drop > 0 and drop > glyphs.size(index) and glyphs.box(index)[0] < glyphs.box(before)[0] - drop / 2
 
 
 def _word(glyphs: Glyphs, start: int, end: int, is_sideways: bool) -> _Word:
@@ -94,20 +108,22 @@ def _rows(glyphs: Glyphs) -> list[list[_Word]]:
     """A page's words by row. PDFium's own rows will not do: they end after most superscripts."""
     rows: list[list[_Word]] = []
     for word in _words(glyphs):
-        if rows and _continues(glyphs.text, rows[-1][-1], word):
+        if rows and _continues(glyphs, rows[-1][-1], word):
             rows[-1].append(word)
         else:
             rows.append([word])
     return rows
 
 
-def _continues(text: str, last: _Word, word: _Word) -> bool:
+def _continues(glyphs: Glyphs, last: _Word, word: _Word) -> bool:
     if last.is_sideways or word.is_sideways:
         return last.is_sideways == word.is_sideways and word.left < last.right and last.left < word.right
     height = min(last.height, word.height)
     overlap = min(last.bottom + last.height, word.bottom + word.height) - max(last.bottom, word.bottom)
-    has_line_end = text[last.end : word.start] != " "
-    return overlap > 0.25 * height and not (has_line_end and word.left < last.left - height)
+    has_line_end = glyphs.text[last.end : word.start] != " "
+    if overlap <= 0.25 * height or (has_line_end and word.left < last.left - height):
+        return False
+    return word.left >= last.right or not _is_next_line(glyphs, last.end - 1, word.start)
 
 
 def _split_at_gutters(rows: list[list[_Word]]) -> Iterator[list[_Word]]:

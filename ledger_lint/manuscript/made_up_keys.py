@@ -1,4 +1,4 @@
-"""Keys for the works that a Word file cites without one."""
+"""Keys for the works that a Word field or a typed reference list names without one."""
 
 import re
 from hashlib import sha256

@@ -1,0 +1,117 @@
+"""Reads a PDF. It has no lines to point to, so a position is a page's number and a place on that page."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from ledger_lint import cache, limits
+from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.entry import Typed
+from ledger_lint.manuscript.model import Part, Position
+from ledger_lint.manuscript.readers.reading import Reading
+from ledger_lint.manuscript.readers.typed.model import Link, PrintedEntry, PrintedList
+from ledger_lint.registries.written import printed
+from ledger_lint.sources.model import Unreadable
+from ledger_lint.sources.references.paper_text import ListedEntry, PaperText, Piece, paper_text
+from ledger_lint.sources.text.read import source_in
+from ledger_lint.tree import Tree
+
+
+def read(reading: Reading) -> None:
+    file = reading.main
+    reading.files[file] = None
+    reading.marks_citations = False
+    try:
+        text = _text_of(reading.tree, file)
+    except Unreadable as error:
+        reading.miss(f"cannot read {file.name}: it {error}", Position(file, 1, 1))
+        return
+    except LedgerLintError as error:
+        reading.miss(str(error), Position(file, 1, 1))
+        return
+    if text.why_lost:
+        reading.miss(f"{file.name} {text.why_lost}", Position(file, 1, 1))
+    _Printer(reading, text).print()
+
+
+def _text_of(tree: Tree, file: Path) -> PaperText:
+    """From the cache if it can be, since the file may be git's copy and has to be read by its content."""
+    if len(data := tree.read_bytes(file, limits.PAPER_TO_EMBED + 1)) > limits.PAPER_TO_EMBED:
+        raise Unreadable(limits.exceeded(limits.PAPER_TO_EMBED))
+
+    def extract() -> Any:
+        with source_in(data, ".pdf") as source:
+            return paper_text(source)
+
+    return PaperText.from_json(cache.get("paper-text", sha256(data).hexdigest(), extract))
+
+
+class _Printer:
+    def __init__(self, reading: Reading, text: PaperText) -> None:
+        self._reading, self._prose, self._text = reading, reading.prose, text
+        self._pages: dict[int, Part] = {}
+        self._columns: Counter[int] = Counter()
+        self._links: list[Link] = []
+        self._page_ends: dict[int, int] = {}
+        # Where the list is numbered, a raised number points into it.
+        is_numbered = any(entry.number for entry in text.entries)
+        notes = [] if is_numbered else [one for one in text.paragraphs if one[0].note]
+        self._notes = {(note[0].page, note[0].note): note for note in notes}
+        self._hosts: dict[tuple[int, str], int] = {}
+
+    def print(self) -> None:
+        notes = set(map(id, self._notes.values()))
+        for paragraph in (one for one in self._text.paragraphs if id(one) not in notes):
+            self._paragraph(paragraph)
+        for name, (first, *more) in list(self._notes.items()):
+            if name in self._hosts:
+                self._prose.main.notes[self._prose.offset] = self._hosts[name]
+                first = first._replace(text=re.sub(r"\A[0-9⁰¹²³⁴-⁹]+\.? ?", "", first.text))
+            self._paragraph([first, *more])
+        entries = list(map(self._entry, self._text.entries))
+        self._reading.printed_list = PrintedList(entries, self._is_sure(), links=self._links)
+
+    def _paragraph(self, pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            start = self._prose.offset
+            for at, text in enumerate(
+                re.split(r"((?<=\S)[⁰¹²³⁴-⁹]+)", piece.text) if self._notes else [piece.text]
+            ):
+                if not (at % 2 and self._mark_note(piece.page, text)):
+                    self._add(text, piece.page)
+            self._links += (Link(range(start, self._prose.offset), *link) for link in piece.links)
+        self._prose.end_paragraph()
+
+    def _add(self, text: str, page: int) -> None:
+        part = self._pages.setdefault(page, Part(self._reading.main, page))
+        self._prose.add(text, part, self._columns[page])
+        self._columns[page] += len(text)
+        self._page_ends[page] = self._prose.offset
+
+    def _mark_note(self, page: int, raised: str) -> bool:
+        """Whether the raised number is the mark of a footnote on this page. If so, that is noted."""
+        name = page, raised.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"))
+        if name not in self._notes or name in self._hosts:
+            return False
+        self._hosts[name] = self._prose.offset
+        self._prose.mark_footnote()
+        return True
+
+    def _entry(self, entry: ListedEntry) -> PrintedEntry:
+        cited = printed.citations_in_entry(entry.text)
+        if self._text.is_scanned or self._text.why_lost:
+            cited = list(map(printed.as_misspelled, cited))
+        typed = Typed(" ".join(entry.text.split()), tuple(cited), entry.number)
+        offset = max((end for page, end in self._page_ends.items() if page <= entry.page), default=0)
+        return PrintedEntry(typed, Position(self._reading.main, entry.page, 1), offset)
+
+    def _is_sure(self) -> bool:
+        """Whether the list shows no sign of a lost entry, such as a gap in its numbers."""
+        numbers = [int(entry.number) for entry in self._text.entries if entry.number.isdecimal()]
+        has_gap = any(
+            number not in (1, last + 1) for last, number in zip([0, *numbers], numbers, strict=False)
+        )
+        return not (has_gap or self._text.is_scanned or self._text.why_lost)

@@ -1,0 +1,1 @@
+"""Citations that were typed as text, each tied to its entry in a typed reference list."""

@@ -1,0 +1,194 @@
+"""Citations by number: `[3, 5–7]`, `(3)` and raised ones. Much else is written in the same way."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+from unicodedata import normalize
+
+from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
+from ledger_lint.text.words import YEAR
+
+Verdict = Literal["citation", "doubtful", "other"]
+
+_DASH = "–—−‐‑-"
+_NUMBERS = rf"[0-9]{{1,4}}[a-z]?(?:(?: ?[,;，{_DASH}]+ ?|,? (?:and|&) )[0-9]{{1,4}}[a-z]?){{0,60}}"
+_LOCATOR = r"[,:] ?(?:pp?|S|[Cc]h|[Ss]ec|[Ff]ig|[Ee]q|[Tt]h|Table|Lemma|с)[^\[\]()\n]{1,30}"
+_ONE_SQUARE = rf"\[ ?{_NUMBERS},?(?:{_LOCATOR})? ?\]"
+_SQUARE = rf"{_ONE_SQUARE}(?: ?[,{_DASH}]* ?{_ONE_SQUARE}){{0,60}}"
+_ROUND = rf"\( ?{_NUMBERS}(?:{_LOCATOR})? ?\)(?:[{_DASH}]\([0-9]{{1,3}}\))?"
+_FIGURES = "⁰¹²³⁴-⁹"
+_RAISED = rf"⁽?[{_FIGURES}]+(?: ?[,⁻{_DASH}]+ ?[{_FIGURES}]+){{0,60}}⁾?"
+_NAMED = rf"(?<=\b[Rr]ef[.s] ){_NUMBERS}\b(?![./]\d)|(?<=\b[Rr]efs\. ){_NUMBERS}\b(?![./]\d)"
+_LETTERED = r"[^\W\d_][\w+]{0,9}[0-9]{2}[a-z]?"
+_VALUE_BEFORE = r"(?<![\w.-])([0-9]+(?:\.[0-9]+)?) ?(?:%|[a-z]{1,6})? ?\Z"
+_INTERVAL_BEFORE = r"(?:\b(?:CI|IQR|[Ii]nterval|range|shape|size|vector|array)s?(?: of| is)?|[=∈×<>±]) ?\Z"
+_LABEL_BEFORE = r"""(?xi) (?: \b (?: eqn?s? | equations? | formulae? | fig\w* | tables? | steps?
+    | schemes? | reactions? | conditions? | cases? | examples? | problems? | n | no ) \.? | [=±] ) \s? \Z"""
+_TAKES_A_POWER = r"""(?x) (?:
+      (?<![^\W\d_]) (?: [^\W\d_] | [kcmμµnd]m | ft | [Cc]hi | eta | sin | cos | log | Hz | ms )
+    | [0-9] \)?
+) \Z"""
+_MOST_IN_A_RANGE = 60
+_MOST_BEYOND_THE_LIST = 5
+_LOOK_BACK = 40
+
+
+class Numbering:
+    """Which entry has which number. A thesis may have a list for each chapter, each counted from 1."""
+
+    def __init__(self, listed: PrintedList) -> None:
+        self.listed = listed
+        self.is_printed = any(one.typed.number for one in listed.entries)
+        """Otherwise the entries are counted, since Word and browsers do not store automatic numbers."""
+        self._lists: list[dict[str, int]] = []
+        self._offsets: list[int] = []
+        for at, (typed, _, offset) in enumerate(listed.entries):
+            number = typed.number if self.is_printed else str(at + 1)
+            if not self._lists or (number == "1" and number in self._lists[-1]):
+                self._lists.append({})
+                self._offsets.append(offset)
+            if number:
+                self._lists[-1].setdefault(number, at)
+
+    def for_text_at(self, offset: int) -> dict[str, int]:
+        """The next list, or after the last one the longest."""
+        following = bisect_right(self._offsets, offset)
+        return self._lists[following] if following < len(self._lists) else max(self._lists, key=len)
+
+
+def marks_by_number(text: str, listed: PrintedList) -> list[Mark]:
+    """Those in the style that cites the most entries. Square brackets mean the same in any style."""
+    numbering = Numbering(listed)
+    square = [*_marks(text, _SQUARE, _judge_square, numbering), *_lettered(text, numbering)]
+    others = (_marks(text, _ROUND, _judge_round, numbering), _marks(text, _RAISED, _judge_raised, numbering))
+    best = max(square, *map(list, others), key=entries_cited)
+    needed = 0 if best is square and numbering.is_printed else len(listed.entries) / 4
+    if entries_cited(best) <= needed:
+        return []
+    named = _marks(text, _NAMED, lambda *_: "citation", numbering)
+    return [*best, *(() if best is square else square), *named]
+
+
+def entries_cited(marks: Sequence[Mark]) -> int:
+    return len({entry for mark in marks for entry in mark.entries})
+
+
+def numbers_in(mark: str) -> list[int]:
+    """Empty if it holds a zero, or a range that no citation would have."""
+    plain = normalize("NFKC", re.sub(_LOCATOR, "", mark))
+    numbers: list[int] = []
+    for low, high in re.findall(rf"([0-9]+)(?:[a-z]?[\]) ]*[{_DASH}]+[\[( ]*([0-9]+))?", plain):
+        # Some journals write 21–3 for 21–23.
+        span = range(int(low), int(low[: max(len(low) - len(high), 0)] + high) + 1)
+        if low[0] == "0" or not 0 < len(span) <= _MOST_IN_A_RANGE:
+            return []
+        numbers += span
+    return list(dict.fromkeys(numbers))
+
+
+def _marks(
+    text: str, pattern: str, judge: Callable[[str, re.Match[str]], Verdict], numbering: Numbering
+) -> Iterator[Mark]:
+    for found in re.finditer(pattern, text):
+        start, end = found.span()
+        before = text[max(start - _LOOK_BACK, 0) : start].rpartition("\n")[2]
+        known, numbers = numbering.for_text_at(start), numbers_in(found[0])
+        entries = [known[str(one)] for one in numbers if str(one) in known]
+        missing = [one for one in numbers if str(one) not in known]
+        verdict = judge(before, found) if numbers and max(numbers) < 1500 else "other"
+        if entries and entries[0] in numbering.listed.linked_from(start, end, str(numbers[0])):
+            verdict = "citation"
+        if verdict == "citation" and missing:
+            verdict = _judge_missing(missing, len(known), before, found[0], numbering.listed.is_sure)
+        if verdict == "citation":
+            yield Mark(start, end, entries, [f"[{one}]" for one in missing])
+        elif verdict == "doubtful":
+            yield Mark(start, end)
+
+
+def _judge_missing(missing: Sequence[int], size: int, before: str, mark: str, is_sure: bool) -> Verdict:
+    """A number far beyond the list's last is more often a value than a slip."""
+    is_near = max(missing) <= size + _MOST_BEYOND_THE_LIST
+    is_plain = mark.strip("[]").isdecimal() and mark[0] == "["
+    if not (is_near or mark[0] == "["):
+        return "other"
+    follows_a_claim = re.search(r"[^\W\d]{2}[.,)”]? ?\Z", before)
+    return "citation" if is_sure and follows_a_claim and (is_near or is_plain) else "doubtful"
+
+
+def _lettered(text: str, numbering: Numbering) -> Iterator[Mark]:
+    for found in re.finditer(rf"\[({_LETTERED}(?:[,;] ?{_LETTERED})*)(?:{_LOCATOR})?\]", text):
+        entries = [numbering.for_text_at(found.start()).get(one) for one in re.split("[,;] ?", found[1])]
+        if any(one is not None for one in entries):
+            yield Mark(*found.span(), () if None in entries else [one or 0 for one in entries])
+
+
+def _is_interval(before: str, mark: str) -> bool:
+    """Whether it gives the bounds of the value before it, as in `12 [10–14]`."""
+    bounds, value = [int(one) for one in re.findall("[0-9]+", mark)], re.search(_VALUE_BEFORE, before)
+    return len(bounds) == 2 and value is not None and bounds[0] <= float(value[1]) <= bounds[1]
+
+
+def _judge_square(before: str, found: re.Match[str]) -> Verdict:
+    is_index = re.search(r"(?<![^\W\d])[^\W\d]\Z|_\w+\Z", before) and not re.search(r"[0-9°] ?\w\Z", before)
+    is_in_a_name = re.match(r"-?[a-z]{3}", found.string[found.end() : found.end() + 4]) and before[-1:] != " "
+    if is_index or is_in_a_name or _is_interval(before, found[0]):
+        return "other"
+    is_pair = len(re.findall("[0-9]+", found[0])) == 2 and found[0].count("[") == 1
+    return "doubtful" if is_pair and re.search(_INTERVAL_BEFORE, before) else "citation"
+
+
+def _judge_round(before: str, found: re.Match[str]) -> Verdict:
+    after = found.string[found.end() : found.end() + 3]
+    if re.search(_LABEL_BEFORE, before) or _is_interval(before, found[0]) or after[:1].isalnum():
+        return "other"
+    if found[0][1:-1].isdecimal() and (_is_an_item(before, found) or _numbers_an_equation(found)):
+        return "other"
+    if re.search(r"(?<![\w.-])[0-9.]*[0-9]%? ?\Z", before) and not re.search(rf"{YEAR} ?\Z", before):
+        # In a table, `12 (34)` is a count and its share.
+        return "citation" if re.search(r"[a-z]{3} \S+ ?\Z", before) and after[:1] in tuple(".,;") else "other"
+    return "citation"
+
+
+def _is_an_item(before: str, found: re.Match[str]) -> bool:
+    """Whether it numbers what follows it, as in "two causes: (1) frost and (2) drought"."""
+    if not re.match(r" [^\W\d]", found.string[found.end() : found.end() + 2]):
+        return False
+    if re.search(r"(?:\A|[:;]|[,;] (?:and|or)) ?\Z", before):
+        return True
+    number, text = int(found[0][1:-1]), found.string
+    around = text[max(found.start() - 400, 0) : found.end() + 400]
+    neighbour = rf"(?:[:;,.]|\b(?:and|or)) \((?:{number - 1}|{number + 1})\) [^\W\d]"
+    return number < 10 and re.search(neighbour, around) is not None
+
+
+def _numbers_an_equation(found: re.Match[str]) -> bool:
+    line = found.string[max(found.start() - 60, 0) : found.start()].rpartition("\n")[2]
+    is_last = found.string[found.end() : found.end() + 1] not in tuple(".,;")
+    return is_last and not re.search(r"[a-z]{3}\W*\Z", line) and (not line.strip() or "=" in line)
+
+
+def _judge_raised(before: str, found: re.Match[str]) -> Verdict:
+    after = found.string[found.end() : found.end() + 2]
+    is_isotope = after[:1].isalpha() and before[-1:] in ("", " ", "(", "[", "/", "-")
+    if not before.strip() or is_isotope or before[-1] in "⁻⁺" or after[:1] in ("⁺", "⁻"):
+        return "other"
+    if _is_among_authors(found):
+        return "other"
+    if re.search(_TAKES_A_POWER, before) and not re.search(rf"{YEAR}[a-z]?\)?\Z", before):
+        if re.search(r"(?<![\w.-])[0-9.]+\Z|(?<![\w.])[(0-9]\Z", before) or found[0] in ("²", "³"):
+            return "other"
+        return "citation" if re.search(r"[^\W\d]-?[0-9]+\)?\Z|\)\Z|[0-9°] ?\w+\Z", before) else "doubtful"
+    return "citation"
+
+
+def _is_among_authors(found: re.Match[str]) -> bool:
+    """Whether it points to an address: it stands in a row of names or addresses near the start."""
+    text = found.string
+    if found.start() > 8000:
+        return False
+    start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.end())
+    words = re.findall(r"[^\W\d_]{2,}", text[start:end])
+    is_address = re.match(rf"[{_FIGURES}]", text[start:end]) is not None
+    return is_address or 3 * sum(word.islower() for word in words) <= len(words)

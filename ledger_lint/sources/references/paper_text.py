@@ -1,0 +1,128 @@
+"""A PDF that is read as a manuscript: its paragraphs in reading order, apart from its reference list."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, Line, Link, Sheet, plain
+from ledger_lint.sources.references.cited_text import entry_text
+from ledger_lint.sources.references.list_entries import Entry, entries_in
+from ledger_lint.sources.references.list_rows import ListRow, rows_of
+from ledger_lint.sources.text.legibility import why_lost
+from ledger_lint.sources.text.reading_order import Paragraph, Row, paragraphs
+from ledger_lint.sources.text.sentences import Spelling, joinable
+from ledger_lint.sources.text.source import Source
+from ledger_lint.text.printed_citations import SUPERSCRIPTS
+
+_RAISED_MARK = re.compile(rf"{RAISED}(\(?[0-9][-−–0-9, ]*[).,]?)(?=[*†‡,]*{LOWERED})")
+_OPENS_A_NOTE = re.compile(rf"{RAISED}([0-9]{{1,3}}) ?{LOWERED} ?|([0-9]{{1,3}})\.? (?=[^\W\d]|[“‘\"])")
+_SMALLER = 0.96
+
+
+class Piece(NamedTuple):
+    """A line, or several that broken words join, with the space that follows it."""
+
+    text: str
+    page: int
+    """Counted from 1."""
+    links: Sequence[tuple[str, int]] = ()
+    """The text of each link that leads to an entry, with that entry's index."""
+    note: str = ""
+    """The number of the footnote that it may open."""
+
+
+class ListedEntry(NamedTuple):
+    text: str
+    """With a line feed at each line's end, unless a word was broken there."""
+    page: int
+    number: str
+
+
+class PaperText(NamedTuple):
+    paragraphs: list[list[Piece]]
+    entries: list[ListedEntry]
+    why_lost: str | None
+    """Why much of the text is missing or garbled, as a clause that follows the file's name."""
+    is_scanned: bool
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "PaperText":
+        body = [[Piece(*piece) for piece in paragraph] for paragraph in stored[0]]
+        return cls(body, [ListedEntry(*entry) for entry in stored[1]], *stored[2:])
+
+
+def paper_text(source: Source) -> PaperText:
+    """Raises `Unreadable`."""
+    rows, spelling = rows_of(source), Spelling(source)
+    entries = entries_in(rows)
+    body = _Body(source, rows, entries, spelling)
+    return PaperText(
+        list(body.paragraphs()),
+        [
+            ListedEntry(entry_text(entry, spelling), entry[0].page + 1, entry[0].marker.strip("[]()."))
+            for entry in entries
+        ],
+        why_lost(source),
+        any(source.sheet(entry[0].page).is_scanned for entry in entries),
+    )
+
+
+class _Body:
+    def __init__(
+        self, source: Source, rows: Sequence[ListRow], entries: Sequence[Entry], spelling: Spelling
+    ) -> None:
+        self._source, self._entries, self._spelling = source, entries, spelling
+        self._lines: list[list[Line]] = [[] for _ in source.pages]
+        listed = {row for entry in entries for row in entry}
+        for row in (row for row in rows if row not in listed):
+            text = f"{row.label} {row.line.text}" if row.label else row.line.text
+            self._lines[row.page].append(row.line._replace(text=text))
+        self._by_text = {Row(page, one.text): one for page, some in enumerate(self._lines) for one in some}
+        sizes = sorted(line.size for line in self._by_text.values() if len(line.text) > 30)
+        self._note_size = _SMALLER * sizes[len(sizes) * 3 // 4] if sizes else 0
+
+    def paragraphs(self) -> Iterator[list[Piece]]:
+        body = Source(self._source.pages, read_sheet=self._sheet)
+        for paragraph in paragraphs(body, range(len(body.pages))):
+            pieces = list(self._pieces(paragraph))
+            starts = [at for at, piece in enumerate(pieces) if piece.note or not at]
+            yield from (pieces[start:end] for start, end in pairwise([*starts, len(pieces)]))
+
+    def _sheet(self, page: int) -> Sheet:
+        return self._source.sheet(page)._replace(lines=self._lines[page])
+
+    def _pieces(self, paragraph: Paragraph) -> Iterator[Piece]:
+        text, rows = "", list[Row]()
+        for row, joined in zip(paragraph, joinable(paragraph, is_pdf=True), strict=True):
+            text += joined
+            rows.append(row)
+            if not joined.endswith(LINE_END_HYPHEN) or row is paragraph[-1]:
+                links = [link for one in rows for link in self._links_from(one)]
+                yield Piece(self._as_printed(text), rows[0].page + 1, links, self._note_opened(rows[0]))
+                text, rows = "", []
+
+    def _as_printed(self, text: str) -> str:
+        text = _RAISED_MARK.sub(lambda mark: RAISED + mark[1].translate(SUPERSCRIPTS), text)
+        return normalize("NFC", self._spelling.with_spaces_kept(text))
+
+    def _note_opened(self, row: Row) -> str:
+        number = _OPENS_A_NOTE.match(row.text) if self._by_text[row].size < self._note_size else None
+        return (number[1] or number[2]) if number else ""
+
+    def _links_from(self, row: Row) -> Iterator[tuple[str, int]]:
+        line = self._by_text[row]
+        for link in self._source.sheet(row.page).links:
+            is_here = line.left - 2 <= link.left < line.right and -2 < link.middle - line.baseline < line.size
+            if is_here and (entry := self._entry_at(link)) is not None:
+                yield plain(link.text), entry
+
+    def _entry_at(self, link: Link) -> int | None:
+        """The first entry below the top of the view that the link opens."""
+        near = []
+        for at, (first, *_) in enumerate(self._entries):
+            below, aside = link.to_top - first.line.baseline, abs(first.line.left - link.to_left)
+            if first.page == link.to_page and -2 < below < 4 * first.line.size:
+                near.append((aside > 100 and link.to_left > 0, below, at))
+        return min(near)[2] if near else None
