@@ -9,7 +9,7 @@ _HEADINGS = """
     references, reference, references cited, cited references, reference list, list of references,
     references and notes, notes and references, references and links, references and further reading,
     references and recommended reading, supplementary references, supplemental references,
-    additional references, methods references, literature, literature cited, cited literature,
+    additional references, methods references, literature cited, cited literature,
     literature references, works cited, work cited, sources cited,
     bibliography, selected bibliography, select bibliography, bibliographic references,
     bibliographical references,
@@ -26,6 +26,7 @@ _HEADINGS = """
     література, список літератури, список використаних джерел, βιβλιογραφία,
     参考文献, 參考文獻, 引用文献, 文献, 참고문헌, المراجع, منابع, ביבליוגרפיה, เอกสารอ้างอิง
 """
+"""Not "Literature" alone, which also heads a review of it."""
 _NUMBERING = r"\A\W*(?:[0-9]{1,2}|[IVX]{1,4}\b|[A-Z]\.|[一二三四五六七八九十]{1,2}、)"
 _LONGEST = 70
 

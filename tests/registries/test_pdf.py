@@ -91,6 +91,36 @@ def test_a_list_needs_no_heading_either_to_be_verified_or_to_be_no_evidence(read
     assert (lists.holds(0, 0), lists.holds(1, 0), lists.holds(1, len(text) - 1)) == (False, True, True)
 
 
+AUTHORS = ("Berg", "Holm", "Lund", "Vogt")
+BOOKS = [
+    f"{name}, N. (2020). Grazing and the spread of {topic}. Oslo: Marsh Press, for the Friends of the Fens."
+    for name, topic in zip(AUTHORS, TOPICS, strict=False)
+]
+
+
+def test_a_short_list_without_a_heading_is_known_by_its_order(read):
+    first = "Anna Aas and Per Lund. (2018). Grazing and the spread of reeds. Oslo: Marsh Press, for the Fens."
+    found, _ = read(paper(listed([first, *BOOKS], indent=12), heading=""))
+    assert topics_in(found) == ("reeds", *TOPICS[:4])
+    assert read(paper(listed(BOOKS[::-1], indent=12), heading=""))[0] == []
+
+
+def test_a_page_number_beside_the_foot_neither_joins_nor_cuts_an_entry(read):
+    foot = line("Annals of Marshes, volume twelve", 40, 50, 7) + line("Printed on straw", 40, 41, 7)
+    start, rest = textwrap.wrap(ENTRIES[2], 70)
+    pages = [
+        listed(ENTRIES[:2], indent=12) + line(start, 72, 646, 9) + line("2", 380, 50, 9) + foot,
+        line(rest, 84, 701, 9) + listed(ENTRIES[3:], indent=12) + line("3", 380, 50, 9) + foot,
+    ]
+    found, _ = read(paper(*pages))
+    assert [cited.title for cited, _ in found] == [entry.split(". ")[1] for entry in ENTRIES]
+
+
+def test_a_number_that_lacks_its_stop_still_opens_an_entry(read):
+    entries = [f"{number}{'.' * (number != 3)} {entry}" for number, entry in enumerate(ENTRIES, 1)]
+    assert topics_in(read(paper(listed(entries, indent=12)))[0]) == TOPICS
+
+
 def test_numbered_addresses_are_not_the_start_of_a_list(read):
     address = line("1 Marsh Institute, Oslo, Norway", 72, 740, 7)
     found, _ = read(paper(address + listed(ENTRIES, "{}. ", 12), heading=""))
@@ -178,6 +208,8 @@ def test_a_scan_is_an_error_and_no_pass(folder, registries):
     [
         ("pdfs/peerj-vespa.pdf", 24, 23, "The Galaxy platform for accessible, reproducible and"),
         ("pdfs/bmc-lions.pdf", 73, 68, "The impact of past climate change on genetic"),
+        ("typed/pmc6281068.pdf", 154, 140, "Epidemiology and diagnosis of periodontal diseases"),
+        ("typed/jose.00209.pdf", 5, 3, "Datacarpentry/genomics-workshop"),
         ("pdfs-wide/bmc2006.pdf", 28, 28, "Apoptosis in recent myocardial infarction"),
         ("pdfs-wide/scirep17.pdf", 52, 49, "Application of nanoparticles in waste water"),
     ],

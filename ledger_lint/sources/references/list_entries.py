@@ -14,6 +14,8 @@ from ledger_lint.sources.text.reference_list import (
     opens_later_section,
     opens_with_author,
 )
+from ledger_lint.text.folding import bare_letters
+from ledger_lint.text.list_headings import is_list_heading
 
 Entry = list[ListRow]
 
@@ -27,23 +29,22 @@ _TRAILER = re.compile(
 )
 """What a journal prints after the last entry."""
 _LINK_OR_LABEL = re.compile(r"(?i)doi\b|https?:|www\.|pm(?:id|c)|epub|url\b|arxiv|available|\[|10\.[0-9]{4}")
+_NAME_AND_INITIALS = re.compile(r"[^\W\d_a-z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}(?:,| \())")
 _FEWEST_WITHOUT_HEADING = 5
+_MOST_ROWS = 60
+"""Enough to tell whether a list starts at a row."""
 _MOST_PAGES_BETWEEN = 4
 _LONGEST_ENTRY = 120
 """In lines, which is room for a few hundred authors."""
 
 
 def entries_in(rows: Sequence[ListRow]) -> list[Entry]:
-    """The entries of every list. `ReferenceList` says where it starts, and the layout where each ends."""
+    """The entries of every list. A heading or its words say where it starts, and the layout the rest."""
     rows = [row for row in rows if not row.is_aside and row.line.size > 0]
-    pages = groupby(rows, lambda row: row.page)
-    lists = ReferenceList(["\n".join(map(_as_printed, page)) for _, page in pages])
-    row_ends = list(accumulate(len(_as_printed(row)) + 1 for row in rows))
-    headings = [bisect_right(row_ends, heading.start) for heading in lists.headings()]
+    headings = [at for at, row in enumerate(rows) if is_list_heading(row.text)]
     parts = (rows[start + 1 : end] for start, end in pairwise([*headings, len(rows)]))
-    if entries := [entry for part in parts for entry in _under_heading(part)]:
-        return entries
-    return _without_heading(rows, [bisect_right(row_ends, span.start) for span in lists.headless()])
+    entries = [entry for part in parts for entry in _under_heading(part)]
+    return entries or _without_heading(rows) or _alphabetical(rows)
 
 
 def _as_printed(row: ListRow) -> str:
@@ -59,16 +60,51 @@ def _under_heading(rows: Sequence[ListRow]) -> list[Entry]:
     return _list_at(rows)
 
 
-def _without_heading(rows: Sequence[ListRow], starts: Sequence[int]) -> list[Entry]:
-    """The entries from each of these rows on, unless an earlier list already reaches past it."""
+def _without_heading(rows: Sequence[ListRow]) -> list[Entry]:
+    """The entries of each stretch that is plainly a list, unless an earlier list already reaches past it."""
+    pages = groupby(rows, lambda row: row.page)
+    lists = ReferenceList(["\n".join(map(_as_printed, page)) for _, page in pages])
+    row_ends = list(accumulate(len(_as_printed(row)) + 1 for row in rows))
     entries: list[Entry] = []
     end = 0
-    for start in starts:
-        found = _list_at(rows[start:]) if start >= end else []
+    for start in (bisect_right(row_ends, span.start) for span in lists.headless()):
+        found = _list_around(rows[end:], start - end) if start >= end else []
         if sum(map(_is_reference, found)) >= _FEWEST_WITHOUT_HEADING:
             entries += found
             end = rows.index(found[-1][-1], start) + 1
     return entries
+
+
+def _alphabetical(rows: Sequence[ListRow]) -> list[Entry]:
+    """The first list whose entries open with a name and initials, and stand in the order of those names."""
+    for start, row in enumerate(rows):
+        if _NAME_AND_INITIALS.match(row.text):
+            found = _list_at(rows[start : start + _MOST_ROWS])
+            in_order = [
+                _sorts_before(one[0], other[0]) for one, other in pairwise(filter(_is_reference, found))
+            ]
+            if sum(in_order) >= max(2, 0.8 * len(in_order)):
+                return _list_around(rows, start)
+    return []
+
+
+def _list_around(rows: Sequence[ListRow], start: int) -> list[Entry]:
+    """The list that has an entry at this row, with any references that lead up to it."""
+    for at in reversed(range(start)):
+        if start - at > _MOST_ROWS / 3:
+            break
+        if _has_author([rows[at]]) and _sorts_before(rows[at], rows[start]):
+            found = _list_at(rows[at : start + _MOST_ROWS])
+            before = [entry for entry in found if entry[0] in rows[at:start]]
+            if rows[start] in (entry[0] for entry in found) and all(map(_could_be_reference, before)):
+                start = at
+    return _list_at(rows[start:])
+
+
+def _sorts_before(row: ListRow, other: ListRow) -> bool:
+    if other.marker:
+        return 0 < _number(row.marker) < _number(other.marker)
+    return bare_letters(row.text) <= bare_letters(other.text)
 
 
 def _list_at(rows: Sequence[ListRow]) -> list[Entry]:
@@ -174,8 +210,10 @@ class _Splitter:
 
     def _is_in_type(self, row: ListRow, exactly: bool = False) -> bool:
         """Whether it has the list's font size. A link, often in another font, may differ more."""
-        is_link = re.search(r"://|10\.[0-9]{4,5}/|^\S*[0-9/]\S*$", row.text)
-        return abs(row.line.size - self._size) <= (0.16 if is_link and not exactly else 0.06) * self._size
+        difference = abs(row.line.size - self._size) / self._size
+        if difference <= 0.06 or exactly:
+            return difference <= 0.06
+        return difference <= 0.16 and re.search(r"://|10\.[0-9]{4,5}/|^\S*[0-9/]\S*$", row.text) is not None
 
     def _interrupts(self, row: ListRow, above: ListRow | None, entry: Entry) -> bool:
         if not self._is_in_type(row):
@@ -211,9 +249,12 @@ class _Splitter:
         return bool(has_ended) and has_year(_text(entry)) and _has_author([row])
 
     def _has_next_label(self, row: ListRow, entry: Entry) -> bool:
-        if _form(row.marker) != self._form or _LINK_OR_LABEL.match(_body(row)):
+        if not row.marker or _LINK_OR_LABEL.match(_body(row)):
             return False
         step = _number(row.marker) - self._number
+        if _form(row.marker) != self._form:
+            # A typesetter's slip, such as "40" between "39." and "41."
+            return step == 1 and _has_author([row])
         if self._form == "[a]" or (step == 1 and (row.label or not _body(row)[:1].isdigit())):
             return True
         return bool(entry or 0 < step <= 3) and (bool(row.label) or _has_author([row]))
@@ -248,7 +289,7 @@ def _text(entry: Entry) -> str:
 
 
 def _has_author(entry: Entry) -> bool:
-    return opens_with_author(_body(entry[0]))
+    return opens_with_author(body := _body(entry[0])) or re.match("[—_–-]{3}|—[—.,]", body) is not None
 
 
 def _could_be_reference(entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from ledger_lint.sources.model import Line, plain
+from ledger_lint.sources.model import Line, Sheet, plain
 from ledger_lint.sources.text.layout import Block, blocks_of
 from ledger_lint.sources.text.source import Source
 
@@ -54,8 +54,8 @@ def rows_of(source: Source) -> list[ListRow]:
 
 def _on_page(source: Source, page: int) -> list[ListRow]:
     sheet = source.sheet(page)
-    numbers = _line_numbers(sheet.lines)
-    sheet = sheet._replace(lines=[line for line in sheet.lines if line not in numbers])
+    if numbers := _line_numbers(sheet.lines):
+        sheet = sheet._replace(lines=[line for line in sheet.lines if line not in numbers])
     own = [line for line in sheet.lines if source.recurrence(line.text) == 0]
 
     def recurrence(text: str) -> float:
@@ -65,7 +65,7 @@ def _on_page(source: Source, page: int) -> list[ListRow]:
 
     rows = []
     for at, block in enumerate(blocks_of(page, sheet, recurrence)):
-        is_aside = _is_aside(block, own, recurrence)
+        is_aside = _is_aside(block, own, recurrence) or _is_page_number(block, sheet)
         rows += [ListRow(page, line, at, is_aside) for line in block.lines]
     return _mended(list(_labelled(rows)))
 
@@ -75,8 +75,8 @@ def _line_numbers(lines: Sequence[Line]) -> set[Line]:
     numbers = sorted(
         (one for one in lines if re.fullmatch("[0-9]{1,5}", plain(one.text))), key=lambda one: -one.baseline
     )
-    text = [one for one in lines if one not in numbers and len(one.text) > 20]
-    if not text:
+    text = [one for one in lines if len(one.text) > 20]
+    if len(numbers) < 3 or not text:
         return set()
     left = sorted(one.left for one in text)[len(text) // 10]
     right = sorted(one.right for one in text)[-1 - len(text) // 10]
@@ -103,6 +103,13 @@ def _is_aside(block: Block, own: Sequence[Line], recurrence: Callable[[str], flo
     # A page's first or last entry may start or end with a number, as a running head does.
     line = block.lines[0]
     return recurrence(line.text) > 0 or not _adjoins(line, own, 1.35 if plain(line.text).isdigit() else 2.4)
+
+
+def _is_page_number(block: Block, sheet: Sheet) -> bool:
+    """Whether it is a number alone near the paper's edge, which may lie level with a longer foot."""
+    line, edge = block.lines[0], 0.1 * (sheet.top - sheet.bottom)
+    is_at_edge = not sheet.bottom + edge < line.baseline < sheet.top - edge
+    return is_at_edge and len(block.lines) == 1 and re.fullmatch("[0-9]{1,3}", line.text) is not None
 
 
 def _adjoins(line: Line, others: Sequence[Line], reach: float) -> bool:
@@ -136,16 +143,21 @@ def _labelled(rows: Sequence[ListRow]) -> Iterator[ListRow]:
 
 def _is_beside(label: ListRow, row: ListRow) -> bool:
     gap, size = row.line.left - label.line.right, row.line.size
-    return 0 <= gap < 4 * size and abs(row.line.baseline - label.line.baseline) < 0.45 * size
+    is_level = abs(row.line.baseline - label.line.baseline) < 0.45 * size
+    is_page_number = label.text.isdigit() and label.line.size > 1.05 * size and gap > 2 * size
+    return 0 <= gap < 4 * size and is_level and not is_page_number
 
 
 def _mended(rows: Sequence[ListRow]) -> list[ListRow]:
     """The rows, with the pieces of a justified line joined again where a wide space passed for a gutter."""
     mended: list[ListRow] = []
+    levels: dict[int, list[int]] = defaultdict(list)
     for row in rows:
-        near = range(len(mended) - 1, max(-1, len(mended) - 60), -1)
+        level = round(row.line.baseline)
+        near = sorted((at for step in (-1, 0, 1) for at in levels[level + step]), reverse=True)
         at = next((at for at in near if _is_rest_of(row, mended[at], mended[max(0, at - 3) : at + 4])), None)
         if at is None:
+            levels[level].append(len(mended))
             mended.append(row)
         else:
             start = mended[at].line

@@ -5,18 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from ledger_lint.text.list_headings import is_list_heading
+
 _NUMBERING = r"^[ \t]*(?:[0-9IVX]{1,4}\.?[ \t|]+)?"
-_HEADING = re.compile(
-    rf"""(?imx) {_NUMBERING} (?:
-          references? (?:\ cited|\ list|\ and\ notes)?
-        | r\ e\ f\ e\ r\ e\ n\ c\ e\ s
-        | (?:literature|works)\ cited
-        | bibliography | bibliographie | bibliograf[ií]a
-        | literatur | literaturverzeichnis | literatura\ citada
-        | r[eé]f[eéê]r[eê]nc(?:es|ias) (?:\ bibliogr\w+)?     # Références, Referências bibliográficas
-        | 参考文献
-    ) [ \t:.]*$"""
-)
 _LATER_SECTION = re.compile(
     rf"""(?imx) {_NUMBERING} (?:[A-Z][. ]+)? (?:
           appendix | appendices | supplementary | supporting\ information | figure\ legends
@@ -30,7 +21,9 @@ _FIRST_AUTHOR = rf"""(?x:
       (?:[a-z]{{2,3}}\ ){{0,2}} {_NAME} (?:\ {_NAME})? ,?\ [A-Z]{{1,3}}
       (?:[,.:;-]|\ \(|\ et\ al|\ and\ |$)                                           # van der Berg PJ,
     | (?:[A-Z]\.[ -]?){{1,3}} {_NAME}                                               # P. J. Berg
-    | {_NAME} (?:,|\ [A-Z]\.?|\ {_NAME})? \ {_NAME} (?:[,.]\ |\ and\ |\ et\ al)     # Per J. Berg and
+    | {_NAME} (?:,|\ [A-Z]\.?|\ {_NAME})? \ {_NAME} (?:[,.;]\ |\ and\ |\ et\ al)    # Per J. Berg and
+    | [А-ЯЁІЇЄ][\w-]{{1,30}} ,?\ [А-ЯЁІЇЄ]\.                                        # Берг П.
+    | [\u4e00-\u9fff]{{2,4}} [,，、.．]                                             # 王小明，
 )"""
 _YEAR = r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])"
 """Later than in `text.words`, since a count or a page between 1500 and 1799 is likelier than such a year."""
@@ -68,7 +61,8 @@ class ReferenceList:
 
     def headings(self) -> list[range]:
         """Each line that announces a list. One in a table or a table of contents has none under it."""
-        return [range(*heading.span()) for heading in _HEADING.finditer(self._text)]
+        lines = re.finditer(r"(?m)^.+$", self._text)
+        return [range(*line.span()) for line in lines if is_list_heading(line[0])]
 
     def headless(self) -> list[range]:
         """The stretches that are plainly lists even with no heading, as Science and physics print them."""
