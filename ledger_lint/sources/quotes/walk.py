@@ -46,6 +46,8 @@ class Passage(NamedTuple):
     doubt: str = ""
     """Why it cannot count as the quote, nor against it: a clause that follows the file's name."""
     clash: signs.Clash | None = None
+    places: tuple[int, ...] = ()
+    """Where each of them stands, if it took a walk to find them."""
 
 
 class _Step(NamedTuple):
@@ -119,7 +121,7 @@ class Walker:
             elif not whole_words or step.doubt == BAD_FONT or self._is_whole(step):
                 start = min(step.places[0], len(text.letters) - 1)
                 clash = signs.first_clash(quote, text, step.places, where_legible=step.doubt == BAD_FONT)
-                yield Passage(start, step.at, step.doubt, clash)
+                yield Passage(start, step.at, step.doubt, clash, step.places)
 
     def _is_whole(self, step: _Step) -> bool:
         return is_word_start(self.text, step.places[0]) and self.ends_a_word(step.at)

@@ -38,10 +38,10 @@ class SourceText:
     def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
         self._file = file
         stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
-        self._parts = [Part(*part) for part in stored["parts"]]
+        self.parts = [Part(*part) for part in stored["parts"]]
         self._index = ranking.Index(*stored["index"])
         self._highlights = [Highlight(*one) for one in stored["highlights"]]
-        self._quotable = [at for at, part in enumerate(self._parts) if part.is_quotable]
+        self._quotable = [at for at, part in enumerate(self.parts) if part.is_quotable]
 
     @property
     def passages(self) -> list[Passage]:
@@ -61,18 +61,16 @@ class SourceText:
     def candidates(self, query: str) -> list[tuple[str, ranking.Candidate]]:
         """The text of each passage that a search weighs, with what speaks for it."""
         found = ranking.candidates(self._index, query)
-        return [(self._parts[self._quotable[one.number]].text, one) for one in found]
+        return [(self.parts[self._quotable[one.number]].text, one) for one in found]
 
     def pages(self) -> list[Page]:
         """The source's pages, each with only its own text."""
         return pages_of(self._file)
 
     def _passage(self, at: int, is_highlighted: bool) -> Passage:
-        part = self._parts[at]
+        part = self.parts[at]
         before, after = (
-            self._parts[other].text
-            if 0 <= other < len(self._parts) and self._parts[other].is_quotable
-            else ""
+            self.parts[other].text if 0 <= other < len(self.parts) and self.parts[other].is_quotable else ""
             for other in (at - 1, at + 1)
         )
         return Passage(
@@ -85,7 +83,7 @@ class SourceText:
         from ledger_lint.text.folding import fold
 
         marks = [(one.sheet, fold(one.text)) for one in highlights]
-        parts = ((self._parts[at].sheet, fold(self._parts[at].text)) for at in self._quotable)
+        parts = ((self.parts[at].sheet, fold(self.parts[at].text)) for at in self._quotable)
         return {
             number
             for number, (sheet, letters) in enumerate(parts)

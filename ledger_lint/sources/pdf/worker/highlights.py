@@ -6,6 +6,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from ledger_lint.sources.pdf.worker.glyphs import Glyphs
+from ledger_lint.sources.pdf.worker.turning import textpage_of
 
 _MARKINGS = (pdfium.FPDF_ANNOT_HIGHLIGHT, pdfium.FPDF_ANNOT_UNDERLINE, pdfium.FPDF_ANNOT_SQUIGGLY)
 Box = tuple[float, float, float, float]
@@ -16,7 +17,7 @@ def highlights_on(page: Any) -> list[str]:
     markings = list(_markings(page))
     if not markings:
         return []
-    glyphs = Glyphs(page.get_textpage())
+    glyphs = Glyphs(textpage_of(page))
     boxes = map(glyphs.box, range(len(glyphs.text)))
     centres = [((left + right) / 2, (bottom + top) / 2) for left, right, bottom, top in boxes]
     return [

@@ -11,18 +11,23 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 import pypdfium2
 
 from ledger_lint import limits
+from ledger_lint.files import fingerprint
 from ledger_lint.sources.pdf.worker.glyphs import text_of, vetted_text_of
 from ledger_lint.sources.pdf.worker.highlights import highlights_on
 from ledger_lint.sources.pdf.worker.lines import read_sheet
 from ledger_lint.sources.pdf.worker.notes import add_note, printed_on
+from ledger_lint.sources.pdf.worker.pictures import picture_of, words_on
+from ledger_lint.sources.pdf.worker.turning import textpage_of
 
 _MOST_MEMORY = 1_400 * limits.MB
 _STEPS_A_FILE = 15
+_OF_ONE_PAGE = frozenset(("sheet", "vetted", "words", "picture"))
 
 
 class _TooMuchText(Exception):
@@ -50,12 +55,18 @@ class _PdfFile:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         self._restart_watchdog()
         try:
-            document = self._document(request["file"], reuse="sheet" in request or "vetted" in request)
+            document = self._document(request["file"], reuse=not _OF_ONE_PAGE.isdisjoint(request))
             if "vetted" in request:
                 with closing(document[request["vetted"]]) as page:
-                    return {"vetted": vetted_text_of(page.get_textpage()).replace("\r\n", "\n")}
+                    return {"vetted": vetted_text_of(textpage_of(page)).replace("\r\n", "\n")}
             if "sheet" in request:
                 return {"sheet": read_sheet(document[request["sheet"]])}
+            if "words" in request:
+                return {"words": words_on(document[request["words"]])}
+            if "picture" in request:
+                picture = picture_of(document[request["picture"]], request["width"])
+                self._close()  # a reader may look for hours, and Windows cannot rename a file that is open
+                return {"bytes": picture}
             if "highlights" in request:
                 return {"highlights": list(self._highlights(document))}
             if "printed" in request:
@@ -84,11 +95,16 @@ class _PdfFile:
             self._restart_watchdog()
 
     def _document(self, file: str, reuse: bool) -> Any:
-        if self._open and not (reuse and self._open[0] == file):
+        version = fingerprint(Path(file))
+        if self._open and not (reuse and self._open[0] == version):
+            self._close()
+        self._open = self._open or (version, pypdfium2.PdfDocument(file))
+        return self._open[1]
+
+    def _close(self) -> None:
+        if self._open:
             self._open[1].close()
             self._open = None
-        self._open = self._open or (file, pypdfium2.PdfDocument(file))
-        return self._open[1]
 
     def _highlights(self, document: Any) -> Iterator[tuple[int, str]]:
         for index, page in enumerate(self._pages(document, range(len(document)))):
@@ -121,7 +137,7 @@ class _PdfFile:
         deadline, size = time.process_time() + _STEPS_A_FILE * self._patience, 0
         for index in range(count):
             page = document[index]
-            text = text_of(page.get_textpage())
+            text = text_of(textpage_of(page))
             page.close()
             size += len(text)
             if size > limits.PDF_TEXT:

@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 
 from ledger_lint.sources.pdf.worker.glyphs import Glyphs
 from ledger_lint.sources.pdf.worker.highlights import Box
+from ledger_lint.sources.pdf.worker.turning import textpage_of
 
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _CORNER_NOTE = 22
@@ -18,7 +19,7 @@ _CORNER_NOTE = 22
 def printed_on(page: Any) -> tuple[str, list[str]]:
     """The page's characters as `add_note` counts them, and the authors of its notes."""
     annotations = (pdfium.FPDFPage_GetAnnot(page, at) for at in range(pdfium.FPDFPage_GetAnnotCount(page)))
-    return Glyphs(page.get_textpage()).text, list(map(_author_of, annotations))
+    return Glyphs(textpage_of(page)).text, list(map(_author_of, annotations))
 
 
 def _author_of(annotation: Any) -> str:
@@ -30,13 +31,13 @@ def _author_of(annotation: Any) -> str:
 
 def add_note(page: Any, spans: list[list[int]], text: str, author: str, colour: list[int]) -> None:
     """A highlight over these spans of characters or, with none, a note in the page's corner."""
-    lines = list(_lines(Glyphs(page.get_textpage()), spans))
+    lines = list(_lines(Glyphs(textpage_of(page)), spans))
     kind = pdfium.FPDF_ANNOT_HIGHLIGHT if lines else pdfium.FPDF_ANNOT_TEXT
     annotation = pdfium.FPDFPage_CreateAnnot(page, kind)
     for left, right, bottom, top in lines:
         corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
         pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
-    left, right, bottom, top = _around(lines) if lines else _corner(page)
+    left, right, bottom, top = around(lines) if lines else _corner(page)
     pdfium.FPDFAnnot_SetRect(annotation, pdfium.FS_RECTF(left, top, right, bottom))
     pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
     pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT if lines else 0)
@@ -51,22 +52,22 @@ def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
         boxes = [glyphs.box(index) for index in range(*line.span()) if not glyphs.text[index].isspace()]
         row: list[Box] = []
         for box in boxes:
-            if row and not _are_neighbours(row[-1], box):
-                yield _around(row)
+            if row and not are_neighbours(row[-1], box):
+                yield around(row)
                 row = []
             row.append(box)
         if row:
-            yield _around(row)
+            yield around(row)
 
 
-def _are_neighbours(one: Box, other: Box) -> bool:
+def are_neighbours(one: Box, other: Box) -> bool:
     """Whether two boxes are close. PDFium may give one column's end and the next's start as one line."""
     size = max(one[1] - one[0], one[3] - one[2], other[3] - other[2])
     gaps = other[0] - one[1], one[0] - other[1], other[2] - one[3], one[2] - other[3]
     return max(gaps) < 2 * size
 
 
-def _around(boxes: list[Box]) -> Box:
+def around(boxes: list[Box]) -> Box:
     lefts, rights, bottoms, tops = zip(*boxes, strict=True)
     return min(lefts), max(rights), min(bottoms), max(tops)
 
