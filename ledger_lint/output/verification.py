@@ -13,6 +13,7 @@ from ledger_lint.registries.tiers import UNCOMPARED
 from ledger_lint.text.messages import count, printable
 
 _ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
+_LONGEST_TITLE = 50
 _OUTSTANDING = {
     "fabricated": "{:,} fabricated",
     "mismatch": "{:,} cited wrongly",
@@ -49,15 +50,26 @@ def outstanding_lines(verification: Verification) -> list[str]:
 def _line(result: Result, paint: Paint) -> str:
     standing = result.standing
     tier, reason = standing.tier, standing.reason
-    place = printable(f"{files.display_name(result.file) if result.file else result.path}:{result.line}:")
+    file = files.display_name(result.file) if result.file else result.path
+    is_pdf = file.lower().endswith(".pdf")
+    place = printable(f"{file}, page {result.line}:" if is_pdf else f"{file}:{result.line}:")
     flags = ["NOT FOUND"] if standing.not_found else []
     if standing.retracted:
         flags.append("RETRACTED")
     waived = ["(waived)"] if result.waived and not result.outstanding else []
     label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags), *waived])
-    made_up = result.name if standing.faults and not standing.identifier else None
-    names = " ".join(filter(None, (result.record or result.key or made_up, standing.identifier)))
-    return f"{paint(place, 'bold')} {label} {printable(f'{names}: {reason}' if names else reason)}"
+    return f"{paint(place, 'bold')} {label} {printable(f'{_names(result)}: {reason}')}"
+
+
+def _names(result: Result) -> str:
+    """What a waiver calls the reference, and its identifier or else the start of its title."""
+    name, title = result.record or result.key, result.cited.title
+    if identifier := result.standing.identifier:
+        return f"{name} {identifier}" if name else identifier
+    if title and (result.cited.context or not name):
+        start = title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 3].rstrip()}..."
+        return f'{name or result.name} "{start}"'
+    return name or result.name
 
 
 def ways_out(verification: Verification) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.registries import tiers
-from ledger_lint.registries.model import Fault, Standing
+from ledger_lint.registries.model import Cited, Fault, Standing
 
 
 class Result(NamedTuple):
@@ -22,6 +22,7 @@ class Result(NamedTuple):
     ledger: str | None = None
     """The ledger whose settings can hold that waiver."""
     waived: tuple[Fault, ...] = ()
+    cited: Cited = Cited()
 
     @property
     def outstanding(self) -> list[Fault]:

@@ -168,6 +168,16 @@ def test_the_report_names_pages_and_what_was_not_read(folder, registries):
     assert result.json["summary"]["outstanding"] == {"mismatch": 1, "not_found": 1, "unread": 1}
 
 
+def test_each_line_names_its_page_and_its_reference(folder, registries):
+    book = "Vogt U. A long walk among the reeds, the rushes and the sedges. Oslo: Marsh Press; 1999."
+    folder.write("a.pdf", paper(listed([ENTRIES[0], book], "[{}] ", 12)))
+    first, second = folder.run("verify", "a.pdf").out.splitlines()[:2]
+    assert first.startswith('a.pdf, page 2: T2 NOT FOUND okafor2020 "Grazing and the spread of beetles')
+    assert second.startswith(
+        'a.pdf, page 2: T2 vogt1999 "A long walk among the reeds, the rushes and the...": '
+    )
+
+
 def test_a_pdf_whose_list_was_not_found_does_not_pass(folder, registries):
     folder.write("a.pdf", document([BODY]))
     result = folder.run("verify", "a.pdf")

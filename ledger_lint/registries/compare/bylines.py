@@ -149,7 +149,9 @@ def _person(name: str) -> _Person:
 
 
 def _name_words(name: str) -> tuple[str, ...]:
-    spelled = (word for word in words(name) if (len(word) > 1 or not word.isascii()) and not word.isdigit())
+    """A Chinese name gives its characters, since nothing in it shows where the family name ends."""
+    parts = words(re.sub("[\u4e00-\u9fff]", r" \g<0> ", name))
+    spelled = (word for word in parts if (len(word) > 1 or not word.isascii()) and not word.isdigit())
     return tuple(word for word in spelled if word not in FILLERS)
 
 

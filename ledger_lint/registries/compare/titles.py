@@ -12,7 +12,7 @@ from ledger_lint.text.spelling import in_american_spelling, is_respelling
 RETRACTED_PREFIX = r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*"
 _CLOSE_RATIO, _GARBLED_RATIO = 65, 75
 _CLOSE_SHARE_OF_WORDS = 0.5
-_LANGUAGE = r"(?:German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
+_LANGUAGE = r"(?:Russ|German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-z]+(?:ish|ese|ian))"
 _TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
 _BREAK = re.compile("|".join([r"[:.?!;] | [-–—]+ |—| [(\[]|[*†‡☆]", *FOOTNOTES_IN_TITLES]))
 """Where a subtitle, a remark or a footnote may start."""

@@ -37,6 +37,9 @@ def key_words(text: str) -> tuple[str, ...]:
 
 
 def is_latin(text: str) -> bool:
+    """Not so a Chinese or Russian title, even if the Latin terms in it have more letters."""
+    if not text.isascii() and re.search("[\u3040-\u9fff]{2}|[а-яА-Я]{4}", text):
+        return False
     letters = [char for char in text if char.isalpha()]
     return sum(map(str.isascii, letters)) * 2 >= len(letters)
 

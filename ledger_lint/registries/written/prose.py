@@ -17,12 +17,21 @@ from ledger_lint.registries.written.references import (
     reference_at_start,
     reference_in_fields,
 )
+from ledger_lint.text.list_headings import is_list_heading
 from ledger_lint.text.positions import LineIndex
-from ledger_lint.text.words import YEAR
+from ledger_lint.text.words import YEAR, any_of
 
 _NEARBY = 1500
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 _END = r"\s\x00-\x1f\x7f-\x9f\"`|“”\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
+_OLD_ARCHIVES = """
+    astro-ph cond-mat cs gr-qc hep-ex hep-lat hep-ph hep-th math math-ph nlin nucl-ex nucl-th physics q-bio
+    quant-ph adap-org alg-geom chao-dyn cmp-lg comp-gas dg-ga funct-an patt-sol q-alg solv-int
+""".split()
+"""Physicists cite arXiv's old ids with no "arXiv:" before them, as in hep-ph/9501001."""
+_BARE_ARXIV = rf"""(?x: (?<![/.-]) (?=
+    {any_of(_OLD_ARCHIVES)} (?:\.[a-z-]{{2,9}})? / (?:9[1-9]|0[0-7]) (?:0[1-9]|1[0-2])    # hep-ph/9501001
+))"""
 _IDENTIFIER = re.compile(
     rf"""(?ix)
       (?P<url> https?://[^{_END}]{{1,600}} )
@@ -31,7 +40,7 @@ _IDENTIFIER = re.compile(
           [*_]{{0,2}} \s?[:#=-]? [*_]{{0,2}} \s{{0,3}} [\[{{]?       # **PMID:** 123
         | {SCHEMES["pmid"].address}                                 # pubmed.ncbi.nlm.nih.gov/123
       ) (?P<pmid> [0-9]{{1,10}} ) \b (?![.,][0-9]{{1,3}}\b)         # but not "PMID 1,234"
-    | \b (?: {SCHEMES["arxiv"].address} | arXiv\s?:?\s{{0,2}} | abs/ )
+    | \b (?: {SCHEMES["arxiv"].address} | arXiv\s?:?\s{{0,2}} | abs/ | {_BARE_ARXIV} )
       (?P<arxiv> {SCHEMES["arxiv"].shape} )                         # arXiv:1706.03762
     | \b (?P<nct> NCT[ -]?[0-9]{{8}} ) \b                           # NCT 01234567
     | \b ISBN(?:-1[03])? :?\s{{0,2}} (?P<isbn> [0-9][0-9 -]{{8,15}}[0-9X] ) \b  # ISBN-10: 0-12-345678-9
@@ -98,7 +107,6 @@ _ONLY_LABELS = re.compile(
     )*"""
 )
 """What may stand between two identifiers of one work."""
-_LIST_HEADING = r"(?i)\W*(?:references|bibliography|works cited|literature cited)\W*"
 _NUMBERED = r" ?(?:\[[0-9]{1,3}\]|\(?[0-9]{1,3}[.)])[ \t]+"
 _LONGEST_ENTRY = 600
 
@@ -156,7 +164,7 @@ def _list_entries(blocks: list[_Block]) -> Iterator[_Block]:
     """
     is_headed, run = False, list[_Block]()
     for block in [*blocks, _Block(0, "The end", "", [])]:
-        is_heading = any(re.fullmatch(_LIST_HEADING, part) for part in (block.marker, block.text))
+        is_heading = is_list_heading(block.marker.strip()) or is_list_heading(block.text.strip())
         is_remark = not block.text.strip() or block.marker.startswith(("  ", "\t"))
         is_dated = len(block.text) < _LONGEST_ENTRY and re.search(rf"\b{YEAR}[a-z]?\b", block.text)
         is_entry = not is_remark and "#" not in block.marker and bool(block.found or is_dated)

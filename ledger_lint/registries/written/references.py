@@ -8,6 +8,7 @@ import re
 from ledger_lint.genres import genre_of
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.written.names import CAPITAL, INITIALS, WORD, Byline, byline_of, starts_with_names
+from ledger_lint.registries.written.national import national_reference
 from ledger_lint.registries.written.outlets import Outlet, ends_in_whole_word, is_book, outlet_in
 from ledger_lint.registries.written.title_ends import Title, quoted_title, title_to_a_comma, title_to_a_stop
 from ledger_lint.text.words import MONTHS, YEAR, any_of
@@ -75,6 +76,8 @@ _MORE_THAN_A_TITLE = re.compile(
     """
 )
 _FIELD = re.compile(r"(?im)^[ \t•+-]*(title|authors?|journal|venue|year): *(\S.*)")
+_SAME_AUTHORS = re.compile(r"\s*(?:[—–_-]{3,12}|[—⸺⸻]{1,2}(?=[.,:]| \(?[0-9]{4}))(?=[.,: ])")
+"""A dash in place of the authors of the entry above."""
 _LONGEST_VENUE = 300
 _MOST_STOPS = 30
 """In a reference that starts within a paragraph. Trying every start would take minutes on odd text."""
@@ -120,7 +123,29 @@ def reference_at_start(text: str, is_entry: bool = False, is_midway: bool = Fals
     An entry of a reference list need not prove that it is no sentence. `is_midway` says that other words of
     its paragraph come before `text`.
     """
-    return _authors_first(_plain(text), is_entry, is_midway) or (None if is_midway else _title_first(text))
+    if not is_midway and (dash := _SAME_AUTHORS.match(text)):
+        return _after_a_dash(text[dash.end() :])
+    plain = _plain(text)
+    found = _in_national_style(plain, is_entry) or _authors_first(plain, is_entry, is_midway)
+    return found or (None if is_midway else _title_first(text))
+
+
+def _after_a_dash(rest: str) -> Cited | None:
+    """It is read as if a name stood there. The dash may mean only some of those above, so none is given."""
+    readings = (_authors_first(_plain(name + rest), True, False) for name in ("N. Nemo", "Nemo, Nia"))
+    found = next(filter(None, readings), None)
+    return found and found._replace(authors=(), has_all_authors=False, context=_plain(rest))
+
+
+def _in_national_style(text: str, is_entry: bool) -> Cited | None:
+    if not (found := national_reference(text)):
+        return None
+    names, title, year = found
+    year = year or _year_in(title.rest)
+    has_numbers = re.search(r"[0-9]\W+(?:\w{1,3}\W+)?[0-9]", title.rest) and len(title.rest) <= _LONGEST_VENUE
+    is_reference = year and (is_entry or title.outlet or has_numbers) and not _holds_another(title.rest)
+    is_title = not (_GARBLED.search(title.text) or starts_with_names(title.text))
+    return _cited(title, names, year, text) if is_reference and is_title else None
 
 
 def reference_in_fields(text: str) -> Cited | None:
@@ -140,9 +165,9 @@ def reference_in_fields(text: str) -> Cited | None:
 
 def opens_like_an_entry(text: str) -> bool:
     """Whether it has the start of a reference, even if the rest cannot be made out."""
+    if _SAME_AUTHORS.match(text):
+        return re.search(_YEAR, text[:600]) is not None
     text = _plain(text[:600])
-    if re.match(r"[—_-]{3,}\.? ", text):
-        return re.search(_YEAR, text) is not None
     byline = byline_of(text)
     lead = _AFTER_NAMES.match(text, byline.end) if byline else None
     has_title = lead and re.match(rf"[\"“‘]?{CAPITAL}", text[lead.end() :])

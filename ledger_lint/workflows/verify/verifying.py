@@ -118,9 +118,8 @@ def _result(item: Item, standing: Standing, waived: Collection[str]) -> Result:
     faults = tuple(
         fault for fault in standing.faults if is_named or rules.rule_of(fault, standing).name in item.waived
     )
-    return Result(
-        standing, item.path, item.file, item.line, item.record, item.key, names[0], item.ledger, faults
-    )
+    place = (item.path, item.file, item.line)
+    return Result(standing, *place, item.record, item.key, names[0], item.ledger, faults, item.cited)
 
 
 def _update_lock(project: Project, reading: Reading, facts: Facts, lookup: Lookup) -> list[str]:

@@ -229,7 +229,7 @@ def test_a_reference_that_cannot_be_read_is_counted(folder, registries):
         "",
         "References",
         f"Okafor, N. (2017). {TITLE}. Oikos, 3(1), 1-9.",
-        "———. (2018). Grazing and the flowering time of sedges. Oikos, 4(1), 1-9.",
+        "———. (2018). Oikos, 4(1), 1-9.",
         "N. Okafor and P. Berg, Phys. Rev. Lett. 116, 061102 (2016).",
     ]
     report = folder.run("verify", "-", "--format", "json", stdin="\n".join(lines)).json
