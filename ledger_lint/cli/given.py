@@ -13,8 +13,6 @@ from ledger_lint import files, git, limits
 from ledger_lint.document.model import Format, parse_text
 from ledger_lint.document.syntax import Fault
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger import schema
-from ledger_lint.ledger.model import DEFAULT_VERSION
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
 from ledger_lint.text.messages import printable
@@ -30,11 +28,6 @@ def ask(question: str, default: str | None = None, choices: Sequence[str] = ()) 
     label += f" [{printable(default)}]" if default else ""
     kind = click.Choice(choices, case_sensitive=False) if choices else None
     return str(click.prompt(label, default, type=kind, show_default=False, show_choices=False)).strip()
-
-
-def choices_for(field: str) -> Sequence[str]:
-    choices: list[str] = schema.load(f"ledger-{DEFAULT_VERSION}")["properties"][field]["enum"]
-    return choices
 
 
 def provenance(by: str, model: str | None) -> dict[str, str]:

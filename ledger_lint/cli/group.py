@@ -15,7 +15,7 @@ from ledger_lint.text.messages import closest
 from ledger_lint.version import __version__
 
 BY_TASK = {
-    "Start and check": ("init", "check", "repair", "hook", "rule"),
+    "Start and check": ("open", "init", "check", "repair", "hook", "rule"),
     "Find the evidence": ("citations", "source", "unsupported"),
     "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
     "Check the cited works": ("verify", "review"),
@@ -60,7 +60,7 @@ def _ledger_lint() -> None:
     """Check that each citation in a paper has its evidence, and that the evidence is real.
 
     The evidence is kept in a ledger, a file with one record for each citation. To start one, run
-    `ledger-lint init` in the paper's folder.
+    `ledger-lint init` in the paper's folder, or `ledger-lint open` to work in your browser.
 
     With no command, `check` runs on the current folder. `ledger-lint COMMAND --help` explains a command.
     """

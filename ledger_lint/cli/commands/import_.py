@@ -10,6 +10,7 @@ from ledger_lint.cli.options import PATH
 from ledger_lint.output.json_text import to_json
 from ledger_lint.project.options import Options
 from ledger_lint.store.exchange.evidence_import import import_evidence
+from ledger_lint.workflows.work.record_form import choices_for
 
 
 @click.command("import")
@@ -19,13 +20,13 @@ from ledger_lint.store.exchange.evidence_import import import_evidence
 @click.option("--model", metavar="MODEL", help="The model's name, if that is an agent.")
 @click.option(
     "--claim-type",
-    type=click.Choice(given.choices_for("claim_type")),
+    type=click.Choice(choices_for("type")),
     help="For claims that the ledger does not have.",
 )
 @click.option("--justification", metavar="TEXT", help="Why the quotes bear on the claims, in your words.")
 @click.option(
     "--retrieved-via",
-    type=click.Choice(given.choices_for("retrieved_via")),
+    type=click.Choice(choices_for("read")),
     help="How the sources were read.",
 )
 @click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")

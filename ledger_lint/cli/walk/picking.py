@@ -40,7 +40,10 @@ class Picker:
     def show(self, with_context: bool = False) -> None:
         console.say("")
         for number, (passage, record) in enumerate(self._offers, 1):
-            marks = ["highlighted" if passage.is_highlighted else "", record and f"quoted in {record.id}"]
+            marks = [
+                "highlighted" if passage.is_highlighted else "",
+                f"quoted in {record.id}" if record else "",
+            ]
             remarks = ", ".join(filter(None, [passage.place, *marks]))
             text = (
                 f"{passage.before} »{passage.text}« {passage.after}".strip() if with_context else passage.text

@@ -1,7 +1,7 @@
 """Asks at a terminal for one answer of a record's form."""
 
 from ledger_lint.cli import given
-from ledger_lint.workflows.work.record_form import CHOSEN_FROM, RecordForm
+from ledger_lint.workflows.work.record_form import RecordForm, choices_for
 
 _QUESTIONS = {
     "claim": "The claim",
@@ -20,8 +20,7 @@ _QUESTIONS = {
 
 def ask(form: RecordForm, name: str) -> None:
     form.asked.add(name)
-    choices = given.choices_for(CHOSEN_FROM[name]) if name in CHOSEN_FROM else ()
-    answer = given.ask(_QUESTIONS[name], form.answers.get(name) or None, choices)
+    answer = given.ask(_QUESTIONS[name], form.answers.get(name) or None, choices_for(name))
     form.answers[name] = "" if name == "page" and answer == "-" else answer
     if name == "page" and not (form.answers["page"] or form.answers.get("section")):
         ask(form, "section")

@@ -35,7 +35,7 @@ def keys_in_doubt(works: CitedWorks, ids: Iterable[str]) -> list[str]:
 
 def accept(works: CitedWorks, key: str, file: Path) -> Path:
     """Returns a new copy of the file under the key's name. Others may look for the file where it is."""
-    copy = _untracked(works, source_folder.stem_for(key) + file.suffix.lower())
+    copy = untracked(works, source_folder.stem_for(key) + file.suffix.lower())
     write.write_new(copy, files.read_bytes(file))
     return copy
 
@@ -44,10 +44,10 @@ def pass_over(works: CitedWorks, key: str, file: Path) -> None:
     """From now on, the file serves this key only under the key's own name."""
     with VerdictCache(str(file)) as cache:
         line = passed_over.line_for(key, file, cache.digest(file))
-    git_files.add_lines(_untracked(works, passed_over.FILE_NAME), [line])
+    git_files.add_lines(untracked(works, passed_over.FILE_NAME), [line])
 
 
-def _untracked(works: CitedWorks, name: str) -> Path:
+def untracked(works: CitedWorks, name: str) -> Path:
     """The path for a new file in the project's sources folder, which git is told to ignore."""
     project, folders = works.project, [home / "sources" for home in works.homes]
     folder = next(filter(Path.is_dir, folders), folders[0])

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger_lint.identifiers import DOI_LINK, bare_doi
-from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Record, page_value
+from ledger_lint.ledger import schema
+from ledger_lint.ledger.model import DEFAULT_VERSION, IDENTIFIER_FIELDS, Entry, Record, page_value
 from ledger_lint.manuscript.claims.anchors import Anchor
 
-CHOSEN_FROM = {"type": "claim_type", "relation": "relation", "read": "retrieved_via"}
+_CHOSEN_FROM = {"type": "claim_type", "relation": "relation", "read": "retrieved_via"}
 _ANSWER_FOR = {
-    **{field: name for name, field in CHOSEN_FROM.items()},
+    **{field: name for name, field in _CHOSEN_FROM.items()},
     **dict.fromkeys(IDENTIFIER_FIELDS, "identifier"),
     "claim_id": "claim",
     "locator": "page",
@@ -82,7 +83,7 @@ class RecordForm:
             "anchor": anchor.to_json(),
             "key": answers["key"],
             **_identifier_field(answers["identifier"]),
-            **{field: answers[name] for name, field in CHOSEN_FROM.items()},
+            **{field: answers[name] for name, field in _CHOSEN_FROM.items()},
         }
         if self.same_claim and self.same_claim.get("claim") == answers["claim"]:
             draft |= {
@@ -93,6 +94,12 @@ class RecordForm:
         places = {"page": answers["page"] and page_value(answers["page"]), "section": answers["section"]}
         locator = {name: place for name, place in places.items() if place != ""} | self._other_places or None
         return draft | {"locator": locator, "quote": answers["quote"], "justification": answers.get("why")}
+
+
+def choices_for(name: str) -> list[str]:
+    """The answers that the format allows. None are listed where any text will do."""
+    fields = schema.load(f"ledger-{DEFAULT_VERSION}")["properties"]
+    return list(fields[_CHOSEN_FROM[name]]["enum"]) if name in _CHOSEN_FROM else []
 
 
 def _identifier_field(typed: str) -> dict[str, str]:

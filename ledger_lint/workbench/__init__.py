@@ -1,0 +1,1 @@
+"""The page that `ledger-lint open` serves on this computer."""

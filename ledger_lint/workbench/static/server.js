@@ -1,0 +1,37 @@
+/** Every request goes through here, with the secret that came in the first address. */
+
+const given = new URLSearchParams(location.search).get("secret");
+if (given) {
+  localStorage.setItem("secret", given);
+  history.replaceState(null, "", "/");
+}
+const secret = localStorage.getItem("secret") ?? "";
+
+export class Refusal extends Error {
+  /** @param {{error: string, kind?: string, fields?: string[]}} answer */
+  constructor({ error, kind = "", fields = [] }) {
+    super(error);
+    this.kind = kind;
+    this.fields = fields;
+  }
+}
+
+/** @param {string} name @param {object} fields */
+async function send(name, fields) {
+  const headers = { "Content-Type": "application/json", "X-Workbench-Secret": secret };
+  const reply = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(fields) }).catch(() => {
+    throw new Refusal({ error: "The workbench has stopped, so this was not done.", kind: "stopped" });
+  });
+  if (reply.ok) return reply;
+  const isOurs = reply.headers.get("Content-Type") === "application/json";
+  throw new Refusal(isOurs ? await reply.json() : { error: await reply.text() });
+}
+
+/** @param {string} name @param {object} [fields] @returns {Promise<any>} */
+export const ask = async (name, fields = {}) => (await send(name, fields)).json();
+
+/** An address in this tab for the bytes of an answer. @param {string} name @param {object} fields */
+export const askForFile = async (name, fields) => URL.createObjectURL(await (await send(name, fields)).blob());
+
+/** @param {unknown} error */
+export const textOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,128 @@
+/** A source's pages, one below the other. Each is fetched when it comes near the eye. */
+
+import { button, div, el, empty, fill } from "./dom.js";
+import { ask, askForFile, textOf } from "./server.js";
+
+/** @import { Place, Source, Spot } from "./types.js" */
+
+const WIDTH_STEP = 100;
+const WIDEST = 4000;
+
+export class Sheets {
+  /** @type {Map<number, Promise<void>>} */
+  #loading = new Map();
+  /** @type {Map<number, HTMLElement[]>} */
+  #words = new Map();
+  /** @type {Set<number>} */
+  #near = new Set();
+  /** @type {Spot[]} */
+  #marked = [];
+
+  /** @param {HTMLElement} scroller @param {string} key @param {Source} source */
+  constructor(scroller, key, source) {
+    this.scroller = scroller;
+    this.key = key;
+    this.source = source;
+    this.sheets = source.pages.map((name, page) => {
+      const ariaLabel = name ? `Page ${name}` : `Part ${page + 1}`;
+      return el("div", { className: "sheet waiting", role: "group", ariaLabel });
+    });
+    this.element = div(source.isPdf ? "sheets pdf" : "sheets text", ...this.sheets);
+    this.observer = new IntersectionObserver((entries) => this.#come(entries), { root: scroller, rootMargin: "60%" });
+  }
+
+  /** Marks a passage and brings it into view. @param {Place} place */
+  async go({ page, spots }) {
+    this.mark(spots);
+    await this.#load(page);
+    if (spots !== this.#marked) return;
+    const first = spots[0] && this.#words.get(page)?.[spots[0].word];
+    const { top, height } = this.scroller.getBoundingClientRect();
+    const box = (first ?? this.sheets[page]).getBoundingClientRect();
+    const isWellInView = first && box.top > top + 0.1 * height && box.top < top + 0.7 * height;
+    if (!isWellInView) this.scroller.scrollTop += box.top - top - (first ? 0.3 * height : 8);
+    first?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    for (const sheet of this.sheets) this.observer.observe(sheet);
+  }
+
+  /** @param {Spot[]} spots */
+  mark(spots) {
+    for (const word of this.element.querySelectorAll(".marked")) word.classList.remove("marked");
+    this.#marked = spots;
+    for (const { page, word } of spots) this.#words.get(page)?.[word]?.classList.add("marked");
+  }
+
+  /** @param {number} page */
+  wordsOn(page) {
+    return this.#words.get(page) ?? [];
+  }
+
+  /** The page at the height of the eye. */
+  get page() {
+    const { top, height } = this.scroller.getBoundingClientRect();
+    const at = this.sheets.findIndex((sheet) => sheet.getBoundingClientRect().bottom > top + 0.32 * height);
+    return at < 0 ? this.sheets.length - 1 : at;
+  }
+
+  /** Draws the pages anew, for another size. */
+  redraw() {
+    this.#loading.clear();
+    for (const page of this.#near) void this.#load(page);
+  }
+
+  /** @param {IntersectionObserverEntry[]} entries */
+  #come(entries) {
+    for (const { target, isIntersecting } of entries) {
+      const page = this.sheets.indexOf(/** @type {HTMLDivElement} */ (target));
+      this.#near[isIntersecting ? "add" : "delete"](page);
+      if (isIntersecting) void this.#load(page);
+    }
+  }
+
+  /** @param {number} page */
+  #load(page) {
+    if (!this.#loading.has(page)) this.#loading.set(page, this.#draw(page));
+    return this.#loading.get(page);
+  }
+
+  /** @param {number} page */
+  async #draw(page) {
+    const sheet = this.sheets[page];
+    try {
+      const [picture, { words }] = await Promise.all([
+        this.source.isPdf ? this.#picture(page) : null,
+        ask("words", { key: this.key, page }),
+      ]);
+      this.#words.set(page, words.map(wordAt));
+      const before = sheet.getBoundingClientRect();
+      const layer = div("words");
+      for (const word of this.wordsOn(page)) layer.append(word);
+      fill(sheet, picture, layer).classList.remove("waiting");
+      if (before.bottom < this.scroller.getBoundingClientRect().top + 0.3 * this.scroller.clientHeight) {
+        this.scroller.scrollTop += sheet.getBoundingClientRect().height - before.height;
+      }
+      this.mark(this.#marked);
+    } catch (error) {
+      fill(sheet, empty(textOf(error), button("Try again", "", () => this.#draw(page))));
+    }
+  }
+
+  /** @param {number} page */
+  async #picture(page) {
+    const wanted = Math.max(1.5, devicePixelRatio) * this.sheets[page].clientWidth;
+    const width = Math.min(WIDEST, WIDTH_STEP * Math.max(1, Math.ceil(wanted / WIDTH_STEP)));
+    const src = await askForFile("picture", { key: this.key, page, width });
+    const picture = el("img", { src, alt: "", draggable: false });
+    await new Promise((resolve) => (picture.onload = picture.onerror = resolve));
+    URL.revokeObjectURL(src);
+    return picture;
+  }
+}
+
+/** @param {[string, number[]]} word */
+function wordAt([text, box]) {
+  const span = el("span", {}, box.length ? `${text} ` : text);
+  const [left, top, width, height] = box.map((percent) => `${percent}%`);
+  if (box.length) Object.assign(span.style, { left, top, width, height });
+  return span;
+}
