@@ -4,7 +4,7 @@ import re
 
 from ledger_lint.findings import Finding, Report
 from ledger_lint.output import text
-from ledger_lint.text.messages import printable
+from ledger_lint.text.messages import place_name, printable
 
 MOST_ROWS = 500
 LONGEST_CELL = 400
@@ -32,7 +32,7 @@ def _annotation(finding: Finding) -> str:
     }
     listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
     # The log shows the message alone, so it repeats the place.
-    message = f"{finding.path}:{finding.line}: {text.headline(finding)} {finding.help}"
+    message = f"{place_name(finding.path, finding.line)}: {text.headline(finding)} {finding.help}"
     return f"::{finding.severity} {listed}::{escape_message(message)}"
 
 
@@ -68,7 +68,7 @@ def job_summary(report: Report, changes: str = "") -> str:
         lines.append(changes)
     if report.findings:
         rows = [
-            [one.severity, one.rule, f"{one.path}:{one.line}", text.headline(one), one.help]
+            [one.severity, one.rule, place_name(one.path, one.line), text.headline(one), one.help]
             for one in _worst_first(report)
         ]
         lines += ["### Findings", ""]

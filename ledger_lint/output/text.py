@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger_lint import files
 from ledger_lint.findings import Change, Finding, NotChecked, Report
-from ledger_lint.text.messages import count, printable, some_of
+from ledger_lint.text.messages import count, place_name, printable, some_of
 
 Paint = Callable[[str, str], str]
 _CODES = {"error": "1;31", "warning": "1;33", "ok": "32", "bold": "1", "dim": "2"}
@@ -34,7 +34,7 @@ def render(report: Report, colour: bool = False, verbose: bool = False) -> str:
 
 
 def _finding_lines(finding: Finding, name: str, paint: Paint) -> Iterator[str]:
-    place = paint(printable(f"{name}:{finding.line}:{finding.column}:"), "bold")
+    place = paint(printable(f"{place_name(name, finding.line, finding.column)}:"), "bold")
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
     yield f"{place} {label} {printable(headline(finding))}"
     yield f"  {paint('help:', 'dim')} {printable(finding.help)}"

@@ -10,7 +10,7 @@ from ledger_lint.output.text import Paint, painter
 from ledger_lint.registries.model import TIER_NAMES, Fault
 from ledger_lint.registries.results import Result, Unread, Verification
 from ledger_lint.registries.tiers import UNCOMPARED
-from ledger_lint.text.messages import count, printable
+from ledger_lint.text.messages import count, place_name, printable
 
 _ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
 _LONGEST_TITLE = 50
@@ -51,8 +51,7 @@ def _line(result: Result, paint: Paint) -> str:
     standing = result.standing
     tier, reason = standing.tier, standing.reason
     file = files.display_name(result.file) if result.file else result.path
-    is_pdf = file.lower().endswith(".pdf")
-    place = printable(f"{file}, page {result.line}:" if is_pdf else f"{file}:{result.line}:")
+    place = printable(f"{place_name(file, result.line)}:")
     flags = ["NOT FOUND"] if standing.not_found else []
     if standing.retracted:
         flags.append("RETRACTED")

@@ -49,3 +49,10 @@ def some_of(names: Sequence[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def place_name(path: str, *line_and_column: int) -> str:
+    """As editors take it. A PDF has no lines, so there the first number is a page."""
+    if path.lower().endswith(".pdf"):
+        return f"{path}, page {line_and_column[0]}"
+    return ":".join([path, *map(str, line_and_column)])

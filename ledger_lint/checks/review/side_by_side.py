@@ -10,6 +10,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.project.model import Project
 from ledger_lint.review.pair import Pair
 from ledger_lint.sources.verdict import MARKS, Context, SourceAnswer
+from ledger_lint.text.messages import place_name
 
 
 def pairs_of(
@@ -26,7 +27,7 @@ def _pair(project: Project, ledger: Ledger, record: Entry, answer: SourceAnswer 
         sentences, numbers = found
         start = sentences.position(numbers[0])
         sentence = coverage_of(project, main).text_with_citation(record, numbers)
-        place = f"{project.name(start.file)}:{start.line}"
+        place = place_name(project.name(start.file), start.line)
     if answer is None:
         return Pair(sentence, place, None, [], None)
     verdict = answer.verdict

@@ -9,6 +9,7 @@ from ledger_lint.cli import console, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.cli.options import PATH
 from ledger_lint.project.options import Options
+from ledger_lint.text.messages import place_name
 
 
 @click.command("citations")
@@ -30,7 +31,7 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, as_json
         console.write(to_json(listing.to_json()))
         return
     for cited in sorted(listing.citations, key=lambda one: (not one.needs_work, one.covered)):
-        place = f"{files.display_name(cited.file)}:{cited.line}:{cited.column}"
+        place = place_name(files.display_name(cited.file), cited.line, cited.column)
         remark = " (baselined)" if cited.baselined else ""
         console.say(
             f"{place}: {cited.state} {cited.key}{remark}{f': {cited.reason}' if cited.reason else ''}"

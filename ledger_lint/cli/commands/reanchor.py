@@ -8,7 +8,7 @@ from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledger_or_default
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.options import Options
-from ledger_lint.text.messages import count
+from ledger_lint.text.messages import count, place_name
 from ledger_lint.workflows.work import actions
 from ledger_lint.workflows.work.moves import Move, moves_of
 from ledger_lint.workflows.work.opening import Paper, open_paper
@@ -61,9 +61,8 @@ def _walk(ledger: Path, options: Options, by: Signature) -> int:
 
 def _show(paper: Paper, move: Move, is_unasked: bool) -> None:
     position = move.place and paper.coverage.sentences.position(move.place.start)
-    console.say(
-        f"{move.record.id}{f' at {paper.project.name(position.file)}:{position.line}' if position else ''}"
-    )
+    where = f" at {place_name(paper.project.name(position.file), position.line)}" if position else ""
+    console.say(f"{move.record.id}{where}")
     is_asked, quote = move.changes and not is_unasked, paper.quote_of(move.record)
     cautions = [None if is_asked and move.changed else move.caution, *move.risks]
     lines = {

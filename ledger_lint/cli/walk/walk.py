@@ -13,7 +13,7 @@ from ledger_lint.cli.walk.steps import Steps
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.options import Options
-from ledger_lint.text.messages import count
+from ledger_lint.text.messages import count, place_name
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.work import actions
 from ledger_lint.workflows.work.actions import Writer
@@ -32,7 +32,7 @@ def heading(paper: Paper, step: Sequence[Task]) -> str:
         return f"{HEADINGS[task.kind]}."
     position = paper.coverage.sentences.position(task.place.start)
     excused = " (left for later)" if task.is_excused else ""
-    return f"{files.display_name(position.file)}:{position.line}: {HEADINGS[task.kind]}{excused}."
+    return f"{place_name(files.display_name(position.file), position.line)}: {HEADINGS[task.kind]}{excused}."
 
 
 class Walk:

@@ -97,3 +97,27 @@ work-missing:
     - {was: "location: paper.md", now: "location: old-draft.md"}
   passes:
     - has: "location: paper.md"
+
+uncited-reference:
+  given:
+    - {file: paper.md, was: "[@ash2020].", now: "(Ash 2020).\n\n# References\n", hidden: true}
+    - {file: paper.md, was: "bibliography: refs.bib", now: "title: Orchids", hidden: true}
+    - {file: paper.md, has: Grazing brings flowering forward by 11 days (Ash 2020).}
+    - {file: paper.md, add: &entry "Ash, A. (2020). Grazing and the flowering of marsh orchids. Meadow Ecology, 3, 1-9."}
+  fails:
+    - {file: paper.md, add: "Berg, P. (2019). Voles in long grass. Meadow Ecology, 2, 4-8."}
+  passes:
+    - {file: paper.md, has: *entry}
+
+newer-version:
+  story: The ledger is for paper.md, whose citations are typed.
+  given:
+    - {file: paper.md, was: "[@ash2020].", now: "(Ash 2020).\n\n# References\n", hidden: true}
+    - {file: paper.md, was: "bibliography: refs.bib", now: "title: Orchids", hidden: true}
+    - {file: paper.md, add: *entry, hidden: true}
+    - run: cp paper.md paper-v2.md
+    - {file: paper-v2.md, was: "# References", now: "We counted.\n\n# References", hidden: true}
+  fails:
+    - {file: paper-v2.md, has: We counted.}
+  passes:
+    - run: ledger-lint init paper-v2.md

@@ -47,7 +47,8 @@ export function button(text, key, onclick, properties = {}) {
 export const field = (text, control) => el("label", { className: "field" }, el("span", {}, text), control);
 
 /** @param {string} text @param {HTMLInputElement} box */
-export const ticked = (text, box) => el("label", { className: "ticked" }, Object.assign(box, { type: "checkbox" }), text);
+export const ticked = (text, box) =>
+  el("label", { className: "ticked" }, Object.assign(box, { type: "checkbox" }), text);
 
 /** Keeps the choice, if that is still offered. @param {HTMLSelectElement} select @param {string[][]} choices */
 export function setChoices(select, choices) {

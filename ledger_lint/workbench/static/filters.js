@@ -35,10 +35,15 @@ export class Filters {
 
   /** @param {string} state @param {string} tone @param {string} title */
   #addToggle(state, tone, title) {
-    const toggle = button("", "", () => {
-      toggle.ariaPressed = String(toggle.ariaPressed !== "true");
-      this.onChange();
-    }, { className: `signed ${tone}`, title, ariaPressed: "false" });
+    const toggle = button(
+      "",
+      "",
+      () => {
+        toggle.ariaPressed = String(toggle.ariaPressed !== "true");
+        this.onChange();
+      },
+      { className: `signed ${tone}`, title, ariaPressed: "false" },
+    );
     this.#counts.set(state, this.#states.appendChild(toggle));
     return toggle;
   }

@@ -53,7 +53,12 @@ export function typedForm(task, { current }) {
     div("pair", field("Printed page", page), field("Or section", section)),
     ticked("If no file can confirm it, I vouch that I read it there", vouched),
   ];
-  const quoted = () => ({ quote: quote.value.replace(/\s+/g, " "), page: page.value, section: section.value, ...answers() });
+  const quoted = () => ({
+    quote: quote.value.replace(/\s+/g, " "),
+    page: page.value,
+    section: section.value,
+    ...answers(),
+  });
   return recordForm(task, [...typed, ...parts], quoted, () => ({ isVouched: vouched.checked }));
 }
 
@@ -63,7 +68,9 @@ function bearing({ reasons }) {
   const why = el("input", { placeholder: "Take a reason by its number, or write your own" });
   const stock = div("buttons small");
   const reason = el("div", { hidden: true }, field("Why?", why), stock);
-  const choices = RELATIONS.map(([value, text, key]) => button(text, key, () => choose(value), { value, ariaPressed: "false" }));
+  const choices = RELATIONS.map(([value, text, key]) =>
+    button(text, key, () => choose(value), { value, ariaPressed: "false" }),
+  );
 
   /** @param {string} chosen */
   function choose(chosen) {
@@ -124,7 +131,11 @@ function recordForm({ forms, replaceable, kind, kindsOfClaim }, parts, answers, 
   );
   const edited = () => inputs.filter((one) => one.value !== one.defaultValue).map((one) => [one.name, one.value]);
   return {
-    parts: [...parts, replaceable.length > 0 && ticked(`Withdraw ${replaceable.join(", ")}, which this replaces`, replaces), details],
+    parts: [
+      ...parts,
+      replaceable.length > 0 && ticked(`Withdraw ${replaceable.join(", ")}, which this replaces`, replaces),
+      details,
+    ],
     call: "record",
     fields: () => ({
       answers: { ...answers(), ...Object.fromEntries(edited()), type: type.value },

@@ -38,7 +38,8 @@ function job(text, run) {
         stop.hidden = false;
       });
       await refresh();
-      const copy = file && el("a", { href: await askForFile("download", { name: file }), download: file }, "Download a copy");
+      const copy =
+        file && el("a", { href: await askForFile("download", { name: file }), download: file }, "Download a copy");
       fill(result, el("p", {}, ...message(said), " ", copy), ...warnings.map(caution));
     } catch (error) {
       fill(result, div("refusal", ...message(textOf(error))));
@@ -71,7 +72,11 @@ const fetching = job("Fetch open copies", fetchAll);
 const summary = job("Make the summary", () => ask("summary", { level: level.value }));
 const embed = job("Put the evidence in a copy", () => ask("embed", { level: level.value, paper: paper.value }));
 const paperField = field("The paper to copy", paper);
-const noPaper = el("p", { className: "quiet" }, "For a copy of the paper with its evidence, put its PDF beside the manuscript, under the same name.");
+const noPaper = el(
+  "p",
+  { className: "quiet" },
+  "For a copy of the paper with its evidence, put its PDF beside the manuscript, under the same name.",
+);
 
 /** @param {string} heading @param {string} sends @param {HTMLElement[]} parts */
 const part = (heading, sends, ...parts) => div("job", el("h2", {}, heading), el("p", {}, sends), ...parts);
@@ -110,7 +115,10 @@ export const jobsPanel = el(
 export function offerJobs(keys, papers) {
   missing = keys;
   fetching.start.disabled = !keys.length;
-  setChoices(paper, papers.map((name) => [name, name]));
+  setChoices(
+    paper,
+    papers.map((name) => [name, name]),
+  );
   paperField.hidden = papers.length < 2;
   embed.start.hidden = !papers.length;
   noPaper.hidden = papers.length > 0;

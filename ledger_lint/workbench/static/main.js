@@ -39,7 +39,7 @@ async function show(overview) {
   }
   document.title = `${(byId("title").textContent = overview.title)} · ledger-lint`;
   nameField.defaultValue = localStorage.getItem("name") ?? overview.name;
-  byId("signer").hidden = chosen !== "Paper";
+  byId("signer").hidden = byId("undo").hidden = chosen !== "Paper";
   for (const tab of tabs) tab.ariaCurrent = tab.textContent === chosen ? "page" : null;
   const view = VIEWS[chosen];
   if (main.dataset.view !== chosen) {
@@ -55,7 +55,14 @@ async function show(overview) {
 function fail(error) {
   if (error instanceof Refusal && error.kind === "stopped") return;
   const advice = el("p", { className: "quiet" }, "Mend that and save the file. This page then goes on by itself.");
-  fill(notice, empty(textOf(error), advice, button("Try again", "", () => prepare().then(() => refresh())))).hidden = false;
+  fill(
+    notice,
+    empty(
+      textOf(error),
+      advice,
+      button("Try again", "", () => prepare().then(() => refresh())),
+    ),
+  ).hidden = false;
   main.hidden = true;
 }
 

@@ -12,7 +12,13 @@ export class Manuscript {
   #top = div("top");
   #text = el("article");
   #none = el("p", { className: "quiet", hidden: true });
-  element = el("div", { className: "scroller manuscript", tabIndex: 0, role: "group", ariaLabel: "Text" }, this.#top, this.#none, this.#text);
+  element = el(
+    "div",
+    { className: "scroller manuscript", tabIndex: 0, role: "group", ariaLabel: "Text" },
+    this.#top,
+    this.#none,
+    this.#text,
+  );
 
   /** @param {(id: string) => void} onChoose */
   constructor(onChoose) {
@@ -37,9 +43,17 @@ export class Manuscript {
 
   /** @param {Overview} overview */
   #drawStrays({ tasks, works, notChecked }) {
-    const strays = tasks.filter((task) => task.stray !== null).map(({ id, key, stray }) =>
-      el("li", {}, stray, " ", button(works[key] || "record", "", () => {}, { className: "cite signed open", value: id })),
-    );
+    const strays = tasks
+      .filter((task) => task.stray !== null)
+      .map(({ id, key, stray }) =>
+        el(
+          "li",
+          {},
+          stray,
+          " ",
+          button(works[key] || "record", "", () => {}, { className: "cite signed open", value: id }),
+        ),
+      );
     fill(
       this.#top,
       ...notChecked.map((reason) => caution(`Not checked: ${reason}`)),
@@ -54,7 +68,8 @@ export class Manuscript {
     this.#paragraphs = new Map();
     this.#sentences = [];
     for (const paragraph of paragraphs) {
-      let name = paragraph.is_heading + JSON.stringify(paragraph.sentences, (_, one) => (typeof one === "number" ? 0 : one));
+      let name =
+        paragraph.is_heading + JSON.stringify(paragraph.sentences, (_, one) => (typeof one === "number" ? 0 : one));
       while (this.#paragraphs.has(name)) name += "+";
       const element = old.get(name) ?? paragraphOf(paragraph);
       old.delete(name);
@@ -79,7 +94,8 @@ export class Manuscript {
   /** Leaves out the paragraphs that have none of these tasks. @param {TaskRow[] | null} tasks Null for all. */
   narrow(tasks) {
     const ids = new Set(tasks?.map((task) => task.id));
-    for (const cite of this.element.querySelectorAll("button")) cite.classList.toggle("dim", !!tasks && !ids.has(cite.value));
+    for (const cite of this.element.querySelectorAll("button"))
+      cite.classList.toggle("dim", !!tasks && !ids.has(cite.value));
     for (const one of this.#paragraphs.values()) one.hidden = !!tasks && !one.querySelector("button:not(.dim)");
     this.#none.textContent = "No citation fits these filters. Switch one off to see the paper.";
     this.#none.hidden = tasks?.length !== 0;
@@ -88,7 +104,8 @@ export class Manuscript {
   /** @param {TaskRow | undefined} task @param {boolean} reveals Whether to scroll to it. */
   point(task, reveals) {
     for (const one of this.element.querySelectorAll(".current")) one.classList.remove("current");
-    for (const one of task ? this.#sentences.slice(Math.max(0, task.place[0]), task.place[1]) : []) one?.classList.add("current");
+    for (const one of task ? this.#sentences.slice(Math.max(0, task.place[0]), task.place[1]) : [])
+      one?.classList.add("current");
     const cites = [...this.element.querySelectorAll("button")];
     for (const cite of cites) cite.ariaCurrent = cite.value === task?.id ? "true" : null;
     if (reveals) cites.find((cite) => cite.ariaCurrent)?.scrollIntoView({ block: "center" });
@@ -97,6 +114,11 @@ export class Manuscript {
 
 /** @param {Paragraph} paragraph */
 function paragraphOf({ sentences, is_heading }) {
-  const piece = (/** @type {string | number} */ one) => (typeof one === "string" ? one : el("button", { tabIndex: -1 }));
-  return el(is_heading ? "h3" : "p", { dir: "auto" }, ...sentences.map((pieces) => el("span", {}, ...pieces.map(piece))));
+  const piece = (/** @type {string | number} */ one) =>
+    typeof one === "string" ? one : el("button", { tabIndex: -1 });
+  return el(
+    is_heading ? "h3" : "p",
+    { dir: "auto" },
+    ...sentences.map((pieces) => el("span", {}, ...pieces.map(piece))),
+  );
 }

@@ -31,7 +31,12 @@ const moves = div(
   button("On", "k", () => step(1), { ariaLabel: "Next citation" }),
   toDo,
 );
-const list = el("section", { className: "list", ariaLabel: "The paper" }, div("bar", filters.element, moves), manuscript.element);
+const list = el(
+  "section",
+  { className: "list", ariaLabel: "The paper" },
+  div("bar", filters.element, moves),
+  manuscript.element,
+);
 const panel = el("section", { className: "panel", ariaLabel: "The citation" });
 
 /** @param {string | null | undefined} id */
@@ -41,7 +46,10 @@ const isToDo = (task) => task !== undefined && task.kind !== "settled";
 
 /** What is left to do, starting after this task and going round. @param {TaskRow | undefined} task */
 function toDoAfter(task) {
-  const left = filters.apply(overview.tasks).filter(isToDo).sort((one, other) => one.turn - other.turn);
+  const left = filters
+    .apply(overview.tasks)
+    .filter(isToDo)
+    .sort((one, other) => one.turn - other.turn);
   const turn = task && isToDo(task) ? task.turn : -1;
   return [...left.filter((one) => one.turn > turn), ...left.filter((one) => one.turn <= turn)];
 }
@@ -70,7 +78,9 @@ function applyFilters() {
 /** The same citation after an edit: it has one of its records, or is the nearest of its work. @param {TaskRow} old */
 function successorOf(old) {
   const distance = (/** @type {TaskRow} */ task) => Math.abs(task.place[0] - old.place[0]);
-  const ofWork = overview.tasks.filter((task) => task.key === old.key).sort((one, other) => distance(one) - distance(other));
+  const ofWork = overview.tasks
+    .filter((task) => task.key === old.key)
+    .sort((one, other) => distance(one) - distance(other));
   return byId(old.id) ?? ofWork.find((task) => task.records.some((id) => old.records.includes(id))) ?? ofWork[0];
 }
 
@@ -78,7 +88,8 @@ function successorOf(old) {
 async function select(task) {
   if (!task) return;
   await show(task, true);
-  if (task === current && !panel.contains(document.activeElement)) panel.querySelector("h2")?.focus({ preventScroll: true });
+  if (task === current && !panel.contains(document.activeElement))
+    panel.querySelector("h2")?.focus({ preventScroll: true });
 }
 
 /** @param {TaskRow} task @param {boolean} reveals */
@@ -102,7 +113,13 @@ async function show(task, reveals) {
   } catch (error) {
     if (request !== latestRequest) return;
     panel.ariaBusy = null;
-    fill(panel, empty(textOf(error), button("Try again", "", () => refresh())));
+    fill(
+      panel,
+      empty(
+        textOf(error),
+        button("Try again", "", () => refresh()),
+      ),
+    );
   }
 }
 
@@ -138,7 +155,10 @@ export const paperView = {
     const own = current && panels.get(current.id);
     if (!task) {
       current = undefined;
-      fill(panel, empty("No citation was found in this paper. Cite a work and save the manuscript, and it appears here."));
+      fill(
+        panel,
+        empty("No citation was found in this paper. Cite a work and save the manuscript, and it appears here."),
+      );
       showNoSource(empty("The cited work will be shown here."));
     } else if (turnTo) {
       await select(task);

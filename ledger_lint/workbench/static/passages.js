@@ -83,15 +83,19 @@ export class Passages {
     const { records, work } = this.evidence;
     const offer = this.current;
     const unquoted = records.filter((one) => !this.evidence.offers.some(({ record }) => record === one.id));
-    const advice = work.source?.hasText && this.canRecord && "Nothing is suggested. Search the source, or click a sentence in it.";
+    const advice =
+      work.source?.hasText && this.canRecord && "Nothing is suggested. Search the source, or click a sentence in it.";
     fill(
       this.#card,
-      ...unquoted.map((one) => div("record plain", el("p", { className: "eyebrow" }, `${one.id} · no quote here`), about(one))),
+      ...unquoted.map((one) =>
+        div("record plain", el("p", { className: "eyebrow" }, `${one.id} · no quote here`), about(one)),
+      ),
       offer ? this.#cardOf(offer) : advice && el("p", { className: "quiet" }, advice),
     );
     const count = this.offers.length;
     const step = (/** @type {number} */ by) => () => this.#go((this.#at + by + count) % count);
-    const grow = (/** @type {number} */ by) => () => this.#takeOwn("grow", { text: offer?.text, page: offer?.page, step: by });
+    const grow = (/** @type {number} */ by) => () =>
+      this.#takeOwn("grow", { text: offer?.text, page: offer?.page, step: by });
     const mayGrow = this.canRecord && work.source?.hasText && offer?.place?.spots.length;
     const focused = [...this.#steps.children].indexOf(/** @type {Element} */ (document.activeElement));
     fill(
@@ -110,7 +114,13 @@ export class Passages {
   /** @param {Offer} offer */
   #cardOf(offer) {
     const entry = this.evidence.records.find((one) => one.id === offer.record);
-    const kind = offer.isOwn ? "Your passage" : entry ? `Recorded as ${entry.id}` : this.#query ? "Found" : "Suggestion";
+    const kind = offer.isOwn
+      ? "Your passage"
+      : entry
+        ? `Recorded as ${entry.id}`
+        : this.#query
+          ? "Found"
+          : "Suggestion";
     const heading = [
       offer.isOwn || this.offers.length < 2 ? kind : `${kind} · ${this.#at + 1} of ${this.offers.length}`,
       offer.page ? `page ${offer.page}` : offer.section,

@@ -36,14 +36,27 @@ const scope = el("select", { ariaLabel: "Which records", onchange: draw });
 const tally = el("span", { className: "quiet" });
 const rows = new Rows("record", showRecord);
 const slot = refusalSlot();
-const list = el("section", { className: "list", ariaLabel: "Records" }, div("bar", div("filters", scope, tally), rows.moves), rows.element);
+const list = el(
+  "section",
+  { className: "list", ariaLabel: "Records" },
+  div("bar", div("filters", scope, tally), rows.moves),
+  rows.element,
+);
 const panel = el("section", { className: "panel", ariaLabel: "The record" });
 
 function draw() {
-  setChoices(scope, Object.entries(SCOPES).map(([value, [text, wants]]) => [value, `${text} (${records.filter(wants).length})`]));
+  setChoices(
+    scope,
+    Object.entries(SCOPES).map(([value, [text, wants]]) => [value, `${text} (${records.filter(wants).length})`]),
+  );
   tally.textContent = `${records.filter((row) => row.judged).length} of ${records.length} judged`;
   const wanted = records.filter(SCOPES[scope.value][1]);
-  return rows.update(wanted.map(({ id, claim, judged }) => ({ id, parts: [el("code", {}, id), el("bdi", {}, claim), judged && tag(judged)] })));
+  return rows.update(
+    wanted.map(({ id, claim, judged }) => ({
+      id,
+      parts: [el("code", {}, id), el("bdi", {}, claim), judged && tag(judged)],
+    })),
+  );
 }
 
 function askForName() {
@@ -53,12 +66,18 @@ function askForName() {
     sessionStorage.setItem("reviewer", (reviewer = name.value.trim()));
     void draw();
   };
-  const own = nameField.value && button(`I am ${nameField.value}`, "", () => ((name.value = nameField.value), form.requestSubmit()));
+  const own =
+    nameField.value &&
+    button(`I am ${nameField.value}`, "", () => ((name.value = nameField.value), form.requestSubmit()));
   const form = el(
     "form",
     { className: "reading", onsubmit },
     el("h2", {}, "Who is reviewing?"),
-    el("p", {}, "You will see each sentence beside its passage, and say whether the source backs it. Your answers go into the review log under your name."),
+    el(
+      "p",
+      {},
+      "You will see each sentence beside its passage, and say whether the source backs it. Your answers go into the review log under your name.",
+    ),
     field("The reviewer’s name", name),
     div("buttons", el("button", { className: "primary" }, "Start the review"), own),
   );
@@ -74,7 +93,11 @@ async function showRecord(id) {
   const row = records.find((one) => one.id === id);
   try {
     if (!row) {
-      throw new Error(records.length ? "No such record is left. Choose “All records” to look at one again." : "There is no record to review yet. Record some passages under Paper.");
+      throw new Error(
+        records.length
+          ? "No such record is left. Choose “All records” to look at one again."
+          : "There is no record to review yet. Record some passages under Paper.",
+      );
     }
     /** @type {Evidence} */
     const pair = await ask("pair", { id });
@@ -92,7 +115,8 @@ async function showRecord(id) {
 /** @param {ReviewRow} row @param {Evidence} pair */
 function drawPair({ id, judged }, pair) {
   let support = "";
-  const note = notes.get(id) ?? el("input", { maxLength: 1000, placeholder: "Needed for all but “Faithful”. Enter saves" });
+  const note =
+    notes.get(id) ?? el("input", { maxLength: 1000, placeholder: "Needed for all but “Faithful”. Enter saves" });
   const wasTyping = note === document.activeElement;
   if (!notes.has(id) || !note.isConnected) fill(slot);
   notes.set(id, note);
@@ -105,20 +129,35 @@ function drawPair({ id, judged }, pair) {
       await refresh(() => rows.passOver(id));
     });
   const choices = ANSWERS.map(([value, text, title], at) =>
-    button(text, String(at + 1), () => {
-      support = value;
-      for (const one of choices) one.ariaPressed = String(one.value === value);
-      return value === "faithful" || note.value.trim() ? save() : note.focus();
-    }, { value, title, ariaPressed: "false" }),
+    button(
+      text,
+      String(at + 1),
+      () => {
+        support = value;
+        for (const one of choices) one.ariaPressed = String(one.value === value);
+        return value === "faithful" || note.value.trim() ? save() : note.focus();
+      },
+      { value, title, ariaPressed: "false" },
+    ),
   );
   const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), save());
   const passages = new Passages(pair, false, () => {});
   const heading = el("h2", { tabIndex: -1 }, "Does the source back this sentence?");
-  const earlier = judged && el("p", {}, tag(judged), ` ${judged.note ?? ""} `, el("bdi", { className: "quiet" }, judged.by));
+  const earlier =
+    judged && el("p", {}, tag(judged), ` ${judged.note ?? ""} `, el("bdi", { className: "quiet" }, judged.by));
   const other = button(`Not ${reviewer}?`, "", askForName, { className: "link" });
-  const form = el("form", { onsubmit }, div("buttons", ...choices, other), div("pair", field("Note, in your own words", note), el("button", {}, "Save")));
-  fill(panel, div("task", div("reading", heading, ...sentenceAndWork(pair), passages.element, earlier), div("doing", slot, form)));
-  if (wasTyping || document.activeElement === document.body) (wasTyping ? note : heading).focus({ preventScroll: true });
+  const form = el(
+    "form",
+    { onsubmit },
+    div("buttons", ...choices, other),
+    div("pair", field("Note, in your own words", note), el("button", {}, "Save")),
+  );
+  fill(
+    panel,
+    div("task", div("reading", heading, ...sentenceAndWork(pair), passages.element, earlier), div("doing", slot, form)),
+  );
+  if (wasTyping || document.activeElement === document.body)
+    (wasTyping ? note : heading).focus({ preventScroll: true });
   return passages.show();
 }
 

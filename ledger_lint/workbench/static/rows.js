@@ -24,7 +24,9 @@ export class Rows {
   update(rows) {
     const onwards = this.#ids.slice(Math.max(0, this.#ids.indexOf(this.current ?? "")));
     this.#ids = rows.map((row) => row.id);
-    const items = rows.map(({ id, parts }) => el("button", { value: id, tabIndex: -1, onclick: () => this.#choose(id) }, ...parts));
+    const items = rows.map(({ id, parts }) =>
+      el("button", { value: id, tabIndex: -1, onclick: () => this.#choose(id) }, ...parts),
+    );
     fill(this.element, ...items.map((item) => el("li", {}, item)));
     return this.#choose(onwards.find((id) => this.#ids.includes(id)) ?? this.#ids[0]);
   }

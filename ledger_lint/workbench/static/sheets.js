@@ -103,7 +103,13 @@ export class Sheets {
       }
       this.mark(this.#marked);
     } catch (error) {
-      fill(sheet, empty(textOf(error), button("Try again", "", () => this.#draw(page))));
+      fill(
+        sheet,
+        empty(
+          textOf(error),
+          button("Try again", "", () => this.#draw(page)),
+        ),
+      );
     }
   }
 

@@ -12,7 +12,12 @@ import { markPlace, showNoSource, showSource } from "./viewer.js";
 const tally = el("span", { className: "quiet" });
 const rows = new Rows("work", showWork);
 const add = button("Add PDFs…", "a", () => pickPdfs(), { className: "primary" });
-const list = el("section", { className: "list", ariaLabel: "Cited works" }, div("bar", div("filters", add, tally), rows.moves), rows.element);
+const list = el(
+  "section",
+  { className: "list", ariaLabel: "Cited works" },
+  div("bar", div("filters", add, tally), rows.moves),
+  rows.element,
+);
 
 /** @param {string | undefined} key */
 async function showWork(key) {
@@ -31,7 +36,11 @@ async function showWork(key) {
 function partsOf({ key, name, file, doubt, verdicts, reason }) {
   const [text, tone] = !file ? ["No file", "open"] : doubt ? ["File in doubt", "fair"] : ["File at hand", "good"];
   const remarks = [reason, file ? doubt && `${file} ${doubt}` : whyNotFetched.get(key)].filter(Boolean).join("; ");
-  return [el("bdi", {}, name), el("span", { className: "tags" }, tag({ text, tone }), ...verdicts.map(tag)), remarks && el("small", {}, remarks)];
+  return [
+    el("bdi", {}, name),
+    el("span", { className: "tags" }, tag({ text, tone }), ...verdicts.map(tag)),
+    remarks && el("small", {}, remarks),
+  ];
 }
 
 /** @type {View} */

@@ -19,7 +19,11 @@ export class TaskPanel {
   #shown = "";
   /** @type {TaskRow[]} */
   #alike = [];
-  element = div("task", div("reading", this.#head, this.#passages), div("doing", this.#slot, this.#actions, this.#form));
+  element = div(
+    "task",
+    div("reading", this.#head, this.#passages),
+    div("doing", this.#slot, this.#actions, this.#form),
+  );
 
   /** @param {Task} task @param {(done: Done, movesOn: boolean) => Promise<void>} onDone */
   constructor(task, onDone) {
@@ -66,8 +70,10 @@ export class TaskPanel {
     const isBulk = ["deleted", "returned"].includes(task.kind);
     const ids = task.records.map((one) => one.id).join(", ");
     const [accepting, key] = task.cautions.length ? ["Accept it all the same", "a"] : ["The quote still backs it", "y"];
-    const settling = (/** @type {string} */ action, /** @type {object[]} */ tasks = [task]) => () =>
-      act(this.element, this.#slot, () => this.#send("settle", { action, tasks: tasks.map(named) }, false));
+    const settling =
+      (/** @type {string} */ action, /** @type {object[]} */ tasks = [task]) =>
+      () =>
+        act(this.element, this.#slot, () => this.#send("settle", { action, tasks: tasks.map(named) }, false));
     this.element.classList.toggle("asking", this.hasForm);
     fill(
       this.#actions,
@@ -78,7 +84,8 @@ export class TaskPanel {
       may("bring_back") && button(`Bring back ${ids}`, "g", settling("bring_back"), isBulk ? main : {}),
       may("report") && button("The source does not say so", "u", () => this.#ask(reportForm())),
       may("withdraw") && button(`Withdraw ${ids}`, "w", settling("withdraw"), isBulk ? main : {}),
-      isBulk && this.#alike.length > 1 &&
+      isBulk &&
+        this.#alike.length > 1 &&
         button(`Do so for all ${this.#alike.length}`, "a", () => settling(task.actions[0], this.#alike)()),
       may("record") && button("Type a quote", "q", () => this.#ask(typedForm(task, passages))),
       may("record") && button("Needs no evidence", "e", () => this.#ask(waiverForm(task))),
@@ -92,7 +99,16 @@ export class TaskPanel {
     let about = named(this.task);
     let warnedOf = "";
     const save = el("button", { className: "primary" }, "Save", el("kbd", { ariaHidden: "true" }, "Enter"));
-    const form = el("form", { tabIndex: -1 }, ...parts, div("buttons", save, button("Cancel", "Escape", () => this.#close())));
+    const form = el(
+      "form",
+      { tabIndex: -1 },
+      ...parts,
+      div(
+        "buttons",
+        save,
+        button("Cancel", "Escape", () => this.#close()),
+      ),
+    );
     form.onkeydown = (event) => {
       const isInText = event.target instanceof HTMLTextAreaElement && !event.shiftKey;
       if (event.key !== "Enter" || !(isInText || event.target === form)) return;

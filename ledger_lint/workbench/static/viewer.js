@@ -12,7 +12,7 @@ import { Sheets } from "./sheets.js";
 /** @import { Place, Source, Spot, Work } from "./types.js" */
 /** @typedef {{search: (query: string) => void, choose: (first: Spot, last: Spot) => void}} Reader */
 
-const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
+const ZOOMS = [0.6, 0.8, 1, 1.15, 1.5, 2, 3];
 
 /** @type {Sheets | null} */
 let sheets = null;
@@ -20,14 +20,17 @@ let sheets = null;
 let reader = null;
 /** @type {Spot[]} */
 let passage = [];
-let zoom = ZOOMS.indexOf(1);
+// On a small screen, the page's margins give way to its text.
+let zoom = ZOOMS.indexOf(innerWidth < 1600 ? 1.15 : 1);
 
 const query = el("input", { type: "search", placeholder: "Words to find", ariaLabel: "Search this source" });
 const search = el(
   "form",
   { role: "search", onsubmit: submitSearch },
   query,
-  button("Search", "/", () => (query.value && document.activeElement?.closest("form") ? submitSearch() : query.select())),
+  button("Search", "/", () =>
+    query.value && document.activeElement?.closest("form") ? submitSearch() : query.select(),
+  ),
 );
 const position = el("span", { className: "position" });
 const tools = div(
@@ -40,7 +43,13 @@ const tools = div(
   button("+", "i", () => magnify(1), { ariaLabel: "Zoom in" }),
 );
 const remarks = div("remarks");
-const scroller = el("div", { className: "scroller", tabIndex: 0, ariaLabel: "Pages", role: "group", onscroll: tellPage });
+const scroller = el("div", {
+  className: "scroller",
+  tabIndex: 0,
+  ariaLabel: "Pages",
+  role: "group",
+  onscroll: tellPage,
+});
 export const viewer = el("section", { className: "viewer", ariaLabel: "The source" }, tools, remarks, scroller);
 
 /** @param {Event} [event] */
@@ -55,12 +64,18 @@ function tellPage() {
   const { page, source } = sheets;
   const name = source.pages[page];
   const count = `${page + 1} of ${source.pages.length}`;
-  position.textContent = name && name !== String(page + 1) ? `Page ${name} (${count})` : `${name ? "Page" : "Part"} ${count}`;
+  position.textContent =
+    name && name !== String(page + 1) ? `Page ${name} (${count})` : `${name ? "Page" : "Part"} ${count}`;
 }
 
 /** @param {number} step */
 function turn(step) {
   sheets?.sheets[sheets.page + step]?.scrollIntoView({ block: "start", inline: "nearest" });
+}
+
+function fit() {
+  scroller.style.setProperty("--zoom", String(ZOOMS[zoom]));
+  scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
 }
 
 /** @param {number} step */
@@ -69,7 +84,7 @@ function magnify(step) {
   const eye = 0.3 * scroller.clientHeight;
   const share = (scroller.scrollTop + eye) / scroller.scrollHeight;
   zoom += step;
-  scroller.style.setProperty("--zoom", String(ZOOMS[zoom]));
+  fit();
   scroller.scrollTop = share * scroller.scrollHeight - eye;
   sheets.redraw();
 }
@@ -85,7 +100,11 @@ function doubtAbout(key, { name, doubt, version }) {
   return div(
     "doubt",
     caution(`\`${name}\` ${doubt}. Is it the whole text, in the version that you cite?`),
-    div("buttons", button("Yes, it is", "", () => answer(true)), button("No", "", () => answer(false))),
+    div(
+      "buttons",
+      button("Yes, it is", "", () => answer(true)),
+      button("No", "", () => answer(false)),
+    ),
     slot,
   );
 }
@@ -111,9 +130,14 @@ export function showSource({ key, source, whyNone, link }, chooser) {
   if (sheets?.key !== key || sheets.source.version !== source.version) {
     sheets?.observer.disconnect();
     sheets = new Sheets(scroller, key, source);
-    watchPointer(sheets, () => passage[0], (first, last) => reader?.choose(first, last));
+    watchPointer(
+      sheets,
+      () => passage[0],
+      (first, last) => reader?.choose(first, last),
+    );
     fill(scroller, sheets.element).scrollTop = 0;
     query.value = "";
+    fit();
   }
   reader = source.hasText ? chooser : null;
   scroller.classList.toggle("pointable", Boolean(reader));

@@ -18,6 +18,7 @@ from ledger_lint.output import change_report
 from ledger_lint.output.change_report import Row
 from ledger_lint.project.model import Project
 from ledger_lint.project.remembered import all_remembered, matched
+from ledger_lint.text.messages import place_name
 from ledger_lint.workflows.lint.authors import Authors
 from ledger_lint.workflows.lint.quote_filter import HIDDEN, QuoteFilter
 from ledger_lint.workflows.lint.versions import Pair, Use, Version
@@ -84,7 +85,7 @@ class Rows:
         ]
         who = [f"{act} by {self._shown(by.who)}" for act, by in signed]
         return Row(
-            f"{self._project.name(position.file)}:{position.line}",
+            place_name(self._project.name(position.file), position.line),
             what,
             self._shown(texts[0]),
             self._shown(texts[1]),

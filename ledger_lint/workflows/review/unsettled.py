@@ -10,6 +10,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.review.pair import Unsettled
+from ledger_lint.text.messages import place_name
 
 WAY_OUT = (
     "No review can be PASS while citations are open or disputed, also those in the baseline. Give each a "
@@ -37,7 +38,9 @@ def _in_manuscript(project: Project, main: Path) -> Iterator[Unsettled]:
     for number, one in enumerate(states_of(project, main)):
         if one.state in _UNSETTLED:
             citation = coverage.manuscript.citations[number]
-            name = f"{citation.key} ({project.name(citation.position.file)}:{citation.position.line})"
+            name = (
+                f"{citation.key} ({place_name(project.name(citation.position.file), citation.position.line)})"
+            )
             sentence = coverage.sentences.with_keys(coverage.sentences.of_citation[number][0])
             yield Unsettled(name, one.state, one.reason, sentence, one.records)
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint.checks.registries.found import as_verified
 from ledger_lint.ledger.model import Entry, Record
+from ledger_lint.manuscript.bibliography.identification import best_identifier
 from ledger_lint.manuscript.claims import rewording
 from ledger_lint.manuscript.claims.cautions import NEGATION, NUMBER, cautions_between
 from ledger_lint.manuscript.claims.drafting import claim_of, short_name
@@ -39,7 +41,9 @@ def draft_of(paper: Paper, task: Task, place: range) -> Record:
     """The key, identifier, anchor and claim of a record for the task's work in these sentences."""
     assert task.cited is not None
     citation = paper.coverage.manuscript.citations[task.cited.number]
-    return {"claim": claim_of(paper.coverage, place), **draft_for(paper.coverage, citation, place)}
+    draft = {"claim": claim_of(paper.coverage, place), **draft_for(paper.coverage, citation, place)}
+    entry = next(iter(paper.coverage.library.entries(citation.key)), None)
+    return draft | best_identifier(entry and as_verified(paper.project, entry), citation)
 
 
 def form_for(paper: Paper, task: Task, place: range, ledger: Path) -> tuple[RecordForm, list[Entry]]:
