@@ -39,6 +39,7 @@ def _missing_identifier(project: Project, ledger: Ledger, record: Entry) -> dict
     key = record.text("key")
     if not (key and record.cites_a_work) or any(record.get(field) is not None for field in IDENTIFIER_FIELDS):
         return {}
+    from ledger_lint.checks.registries.found import as_verified
     from ledger_lint.manuscript.bibliography.identification import best_identifier
 
     main = project.works.file_of(ledger)
@@ -48,7 +49,8 @@ def _missing_identifier(project: Project, ledger: Ledger, record: Entry) -> dict
     if len({entry.doi for entry in entries}) > 1:
         return {}
     return best_identifier(
-        next(iter(entries), None), next((one for one in citations if one.key == key), None)
+        as_verified(project, entries[0]) if entries else None,
+        next((one for one in citations if one.key == key), None),
     )
 
 

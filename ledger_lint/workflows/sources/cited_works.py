@@ -1,7 +1,7 @@
 """The works that a project cites, and the files that hold them. It needs no ledger."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -98,6 +98,16 @@ class CitedWorks:
         elif scheme == "pmcid":
             work = work._replace(url=link_to("pmcid", value))
         return work._replace(url=work.url or (record.text("url") if record else None))
+
+    def as_verified(self, works: Iterable[CitedWork]) -> dict[CitedWork, CitedWork]:
+        """Each with the identifier that `verify` found for it, if any."""
+        from ledger_lint.checks.registries import found, lock_status
+        from ledger_lint.workflows.verify.recalled import recalled
+
+        entries = {one: entry for one in works if (entry := self._entry(one.key))}
+        facts = recalled(self.project, [lock_status.cited_in(self.project, one) for one in entries.values()])
+        verified = ((work, found.as_verified(self.project, entry, facts)) for work, entry in entries.items())
+        return {work: work._replace(doi=one.doi, pmid=one.pmid, arxiv=one.arxiv) for work, one in verified}
 
     def _entry(self, key: str) -> "BibEntry | None":
         return next((entry for library in self._libraries for entry in library.entries(key)), None)

@@ -67,6 +67,7 @@ class Fetcher:
         wanted = list(map(works.wanted, dict.fromkeys(keys))) if keys else works.cited()
         with works.finder() as finder:
             self._at_hand = {work: finder.files_of(work) for work in wanted}
+        self._verified = works.as_verified([one for one in wanted if not _identifiers(one)])
         self.waiting = list(self._at_hand)
         """The works that have not had their turn."""
 
@@ -81,15 +82,17 @@ class Fetcher:
             yield self._fetch(self.waiting.pop(0))
 
     def _fetch(self, work: CitedWork) -> Fetched:
+        at_hand, work = self._at_hand[work], self._verified.get(work, work)
         missing = Fetched(work.key, "missing", link=_link_to(work))
-        if self._at_hand[work]:
-            source = self._at_hand[work][0]
+        if at_hand:
+            source = at_hand[0]
             if source.is_other_work:
                 return missing._replace(reasons=(f"{source.file.name} {OTHER_WORK}; rename or remove it",))
             return Fetched(work.key, "present", source.file)
         if not (identifiers := _identifiers(work)):
             way = "; if the link is the work, give it as `--url`" if work.url else ""
-            return missing._replace(reasons=(f"it has no DOI, PMID or arXiv id to look it up by{way}",))
+            lack = "it has no DOI, PMID or arXiv id to look it up by, and `verify` has found none"
+            return missing._replace(reasons=(lack + way,))
         unanswered: list[str] = []
         failures: dict[str, str] = {}
         for copy in open_copies(self.client, identifiers, unanswered):

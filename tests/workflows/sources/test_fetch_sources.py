@@ -42,6 +42,29 @@ def test_a_copy_is_saved_with_its_origin_and_out_of_git(repo, web):
     assert (origin["service"], origin["version"], origin["licence"]) == ("PMC", "published", "CC BY")
 
 
+def test_a_work_that_verify_found_by_its_title_is_fetched_and_backs_a_quote(repo, web, monkeypatch, tmp_path):
+    citing(repo, entry(doi=None, journal="Oikos"))
+    web.registries.add(doi=DOI, authors=("Okafor, Ada", "Lind, Per"))
+    web.in_pmc(DOI, article())
+    assert "`verify` has found none" in fetched(repo)[0]["reasons"][0]
+    assert web.registries.requests == []
+    repo.run("verify")
+    monkeypatch.setenv("LEDGER_LINT_CACHE_DIR", str(tmp_path / "a co-author's cache"))
+    assert fetched(repo)[0]["file"] == "sources/ash.pdf"
+    assert add(repo, FINDING).status == 0
+    assert repo.records("evidence.ledger.jsonl")[0]["doi"] == DOI
+    assert repo.lint()["summary"]["citations_backed"] == 1
+
+
+@pytest.mark.parametrize("other", [{"title": TITLE.replace("flowering", "fruiting")}, {"authors": ("Vogt",)}])
+def test_a_hit_that_verify_doubts_is_not_fetched(repo, web, other):
+    citing(repo, entry(doi=None, journal="Oikos"))
+    web.registries.add(**{"doi": DOI, "authors": ("Okafor, Ada", "Lind, Per")} | other)
+    web.in_pmc(DOI, article())
+    assert f"found by its title as doi:{DOI}" in repo.run("verify").out
+    assert fetched(repo)[0]["status"] == "missing"
+
+
 def test_a_folder_with_tracked_notes_keeps_them_visible_to_git(repo, web):
     repo.write("sources/README.md", "Our papers.\n")
     web.in_pmc(DOI, article())
