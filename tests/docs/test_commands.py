@@ -44,7 +44,7 @@ def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(f
     folder.write(form[-1], json.dumps(filled(blank, records=misused)))
     shown = re.sub(r"\d{4}-\d\d-\d\d", "2026-03-05", folder.run(*submit).out)
     assert shown == blocks("docs/review.md", "text")[-1] and LEDGER in shown
-    [summary] = commands("summary.md")
+    summary, *_ = commands("summary.md")
     assert folder.run(*summary).status == 0
     assert "MAJOR, grade B" in folder.read("summary.html")
 

@@ -56,6 +56,11 @@ TIERS = {
     "unresolved": Label("Source not looked up", "unknown"),
 }
 RETRACTED = Label("Source retracted", "bad")
+WAIVED = Label("Checked by hand", "vouched")
+NOT_LOOKED_UP = Label("No registry has answered", "unknown")
+UNREAD = Label("No title or identifier could be read", "unknown")
+BY_HAND = Label("No registry can settle it, as with many books", "plain")
+ONLY_REGISTERED = Label("Only its identifier was checked", "plain")
 QUOTES = {
     "found in source": Label("Quote found in source", "good"),
     "confirmed earlier": Label("Quote confirmed earlier", "good"),

@@ -172,3 +172,27 @@ class CitedSource(NamedTuple):
     first: Evidence
     checks: Sequence[Label]
     claims: Sequence[int]
+
+
+class Listed(NamedTuple):
+    """An entry of a PDF's reference list."""
+
+    number: str
+    text: str
+    page: int
+    labels: Sequence[Label]
+    """The worst first."""
+    reason: str = ""
+    links: Sequence[Hyperlink] = ()
+    is_retraction_unchecked: bool = False
+
+
+class Report(NamedTuple):
+    """What a reviewer's report knows of the PDF itself."""
+
+    file: str
+    date: str
+    references: Sequence[Listed]
+    citations: int
+    gaps: Sequence[str]
+    """What could not be read, in clauses."""

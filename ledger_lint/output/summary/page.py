@@ -9,8 +9,9 @@ import jinja2
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.claims import unsettled_of
-from ledger_lint.output.summary.model import Checked, Claim
+from ledger_lint.output.summary.model import Checked, Claim, Report
 from ledger_lint.output.summary.overview import counts_of, overview_of
+from ledger_lint.output.summary.report import references_of
 from ledger_lint.review.protocol import CRITERIA
 from ledger_lint.text.messages import count
 from ledger_lint.version import __version__
@@ -52,18 +53,43 @@ def _data_of(checked: Checked) -> dict[str, object]:
     }
 
 
-def render(checked: Checked, claims: Sequence[Claim]) -> bytes:
-    page = template("summary/page.html").render(
-        checked=checked,
-        header=checked.ledger.header_text,
-        level=checked.level,
-        claims=claims,
-        claim_numbers={one.id: claim.number for claim in claims for one in claim.evidence},
-        by_name={claim.name: claim for claim in claims},
-        counts=counts_of(checked, claims),
-        unsettled=unsettled_of(checked),
-        overview=overview_of(claims),
-        criteria=CRITERIA,
-        version=__version__,
-    )
+def render(checked: Checked | None, claims: Sequence[Claim], report: Report | None = None) -> bytes:
+    """With a `report` it is a reviewer's page, which needs no ledger."""
+    values: dict[str, object] = {
+        "checked": checked,
+        "report": report,
+        "claims": claims,
+        "version": __version__,
+        **(_of_ledger(checked, claims) if checked else {"level": "masked", "review": None, "unsettled": ()}),
+        **(_of_report(report, checked) if report else {"kind": "Evidence summary"}),
+    }
+    page = template("summary/report.html" if report else "summary/page.html").render(values)
     return f"{page}\n".encode(errors="replace")
+
+
+def _of_ledger(checked: Checked, claims: Sequence[Claim]) -> dict[str, object]:
+    return {
+        "title": checked.ledger.header_text("work", "title") or "Untitled work",
+        "date": checked.date,
+        "header": checked.ledger.header_text,
+        "level": checked.level,
+        "review": checked.review,
+        "claim_numbers": {one.id: claim.number for claim in claims for one in claim.evidence},
+        "by_name": {claim.name: claim for claim in claims},
+        "counts": counts_of(checked, claims),
+        "unsettled": unsettled_of(checked),
+        "overview": overview_of(claims),
+        "criteria": CRITERIA,
+    }
+
+
+def _of_report(report: Report, checked: Checked | None) -> dict[str, object]:
+    """A reviewer looks at few of the citations, so the others are only counted."""
+    values: dict[str, object] = {"kind": "Report on citations", "references": references_of(report)}
+    if not checked:
+        return values | {"title": report.file, "date": report.date, "unexamined": report.citations}
+    shown = [one for one in checked.citations if one.records or one.state.state != "open"]
+    return values | {
+        "unsettled": unsettled_of(checked._replace(citations=shown)),
+        "unexamined": sum(not (one.records or one.note) for one in checked.citations),
+    }

@@ -12,6 +12,7 @@ from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.output.summary.model import Citation, RecordState, Sentence
 from ledger_lint.project.model import Project
 from ledger_lint.project.remembered import Identity, Remembered, remembered_of
+from ledger_lint.text.messages import place_name
 
 
 def anchor_as_it_reads(coverage: Coverage, place: range) -> Anchor:
@@ -42,7 +43,7 @@ class PageStates:
                 sentence=self._sentence(coverage, range(sentence, sentence + 1)),
                 state=self._vetted_state(state),
                 records=[self._shown[one] for one in records.get(number, ())],
-                note=reported.note if reported and with_notes else "",
+                note=self._vetted(reported.note) if reported and with_notes else "",
             )
             found.append(citation)
         return found
@@ -82,7 +83,7 @@ class PageStates:
         return Sentence(
             numbers=place,
             text=self._vetted(" ".join(map(coverage.sentences.with_keys, place))),
-            place=f"{self._project.name(start.file)}:{start.line}",
+            place=place_name(self._project.name(start.file), start.line),
             anchor=anchor_as_it_reads(coverage, place),
         )
 

@@ -1,7 +1,7 @@
 """Gathers a ledger and what the offline checks make of it, and writes the summary."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,13 +15,14 @@ from ledger_lint.checks.sources import quote_lookup
 from ledger_lint.document import values
 from ledger_lint.document.model import format_of
 from ledger_lint.engine import run
-from ledger_lint.errors import Refused
+from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.files import absolute
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.output.summary import page
+from ledger_lint.output.summary import labels, page
 from ledger_lint.output.summary.claims import claims_of
-from ledger_lint.output.summary.model import Checked
+from ledger_lint.output.summary.model import Checked, Report
 from ledger_lint.output.summary.overview import counts_of
+from ledger_lint.output.summary.report import references_of
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review import verdict
@@ -31,8 +32,11 @@ from ledger_lint.store.exchange import export
 from ledger_lint.store.exchange.sharing import sharing, unchecked_claims
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import adding, reviews
+from ledger_lint.text.messages import count
 from ledger_lint.workflows.review.status import status_of
+from ledger_lint.workflows.share.report import report_on
 from ledger_lint.workflows.share.states import PageStates
+from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 _LEFT_OUT = "(Left out, because it repeats a quote.)"
 
@@ -60,30 +64,66 @@ def summarize(
     options: Options,
     force: bool = False,
 ) -> Summary:
-    """Writes the summary, by default at a level that may be shared."""
+    """Writes the summary of a ledger or a PDF, by default at a level that may be shared."""
     out = absolute(out)
     if format_of(out) or out.suffix.lower() in (".pdf", ".docx", ".md"):
         raise Refused(f"The summary is a web page, so name it {out.stem}.html. A browser prints it to PDF.")
-    checked, note, warnings = checked_for(file, out, level, _earlier_level(out), include_withdrawn, options)
+    ledger, report = _ledger_and_report(file, options)
+    checked, note, warnings = None, None, list[str]()
+    if ledger:
+        earlier, is_report = _earlier_level(out), report is not None
+        checked, note, warnings = checked_for(
+            ledger, out, level, earlier, include_withdrawn, options, is_report
+        )
     is_replaced = force and os.path.lexists(out)
     if is_replaced and not _earlier_level(out):
         raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
-    claims = claims_of(checked)
-    write.write_new(out, page.render(checked, claims), files.read_bytes(out) if is_replaced else None)
-    ids = {record.text("claim_id") for record in checked.ledger.records}
+    claims = claims_of(checked) if checked else []
+    write.write_new(out, page.render(checked, claims, report), files.read_bytes(out) if is_replaced else None)
+    records = checked.ledger.records if checked else ()
+    counted = [
+        references_of(report).line if report else "",
+        counts_of(checked, claims).line if checked else "",
+    ]
     return Summary(
         out,
-        checked.level,
-        len(ids),
-        len(checked.ledger.records),
-        counts_of(checked, claims).line,
+        checked.level if checked else "masked",
+        len({record.text("claim_id") for record in records}),
+        len(records),
+        " ".join(filter(None, counted)),
         note,
-        warnings,
+        [*warnings, *_not_looked_up(report)],
     )
 
 
+def _ledger_and_report(file: Path, options: Options) -> tuple[Path | None, Report | None]:
+    """Only a PDF gets a report, and it need not have a ledger."""
+    works = CitedWorks(file, options, may_guess=False)
+    ledger, main = next(iter(works.ledgers), None), next(iter(works.mains), file)
+    if main.suffix.lower() != ".pdf":
+        return file, None
+    paper = works.project.works.manuscript_at(main)
+    if not ledger and paper.unread and not paper.prose.strip():
+        raise LedgerLintError(f"{paper.unread[0].reason}.")
+    return ledger.file if ledger else None, report_on(works.project, paper, ledger)
+
+
+def _not_looked_up(report: Report | None) -> Iterator[str]:
+    if report and (number := sum(labels.NOT_LOOKED_UP in one.labels for one in report.references)):
+        yield (
+            f"No registry's answer is at hand for {count(number, 'reference')}. "
+            f"Run `ledger-lint verify` on {report.file}, and then this again with `--force`."
+        )
+
+
 def checked_for(
-    file: Path, out: Path, asked: str | None, replaced: str | None, include_withdrawn: bool, options: Options
+    file: Path,
+    out: Path,
+    asked: str | None,
+    replaced: str | None,
+    include_withdrawn: bool,
+    options: Options,
+    is_report: bool = False,
 ) -> tuple[Checked, str | None, list[str]]:
     """All that a file at `out` may show of a ledger, a note on its level, and warnings."""
     project, subject = write.read(file, options)
@@ -96,7 +136,11 @@ def checked_for(
         require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
     view = export.view(file, out, extent, options)
-    return _check(view, level, include_withdrawn), note, unchecked_claims(view.project, view.export)
+    return (
+        _check(view, level, include_withdrawn, is_report),
+        note,
+        unchecked_claims(view.project, view.export),
+    )
 
 
 def _earlier_level(out: Path) -> str | None:
@@ -107,7 +151,7 @@ def _has_passages(project: Project, ledger: Ledger) -> bool:
     return any(pair.context for pair in pairs_of(project, ledger, ledger.live).values())
 
 
-def _check(view: export.View, level: str, include_withdrawn: bool) -> Checked:
+def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bool) -> Checked:
     project, ledger = view.project, view.original
     # The export has vetted the ledger's own text. This vets what joins it from other files.
     is_full = level == "full"
@@ -122,7 +166,7 @@ def _check(view: export.View, level: str, include_withdrawn: bool) -> Checked:
     shown = zip(ledger.records if include_withdrawn else ledger.live, view.export.records, strict=True)
     states = PageStates(project, ledger, {one: own for one, own in shown if not one.withdrawn}, or_left_out)
     # A note on an unsupported citation may hold words of a source that no record quotes.
-    citations = states.citations(with_notes=is_full)
+    citations = states.citations(with_notes=is_full or (is_report and level == "masked"))
     bibliography = project.works.bibliography_of(ledger)
     keys = {record.text("key") or "" for record in ledger.records}.union(one.key for one in citations)
     keys &= bibliography.keys()

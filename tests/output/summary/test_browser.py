@@ -6,6 +6,7 @@ from functools import partial
 import pypdfium2
 import pytest
 
+from tests.output.summary.refereeing import reviewed
 from tests.output.test_states import with_every_state
 from tests.review.reviewing import LEDGER, ready, submit
 from tests.support import header, record
@@ -32,8 +33,8 @@ LOWEST_CONTRAST = """() => {
 }"""
 
 
-def opened(browser, folder, **context):
-    result = folder.run("summary", LEDGER, "out.html", "--include-withdrawn", "--level", "full")
+def opened(browser, folder, file=LEDGER, **context):
+    result = folder.run("summary", file, "out.html", "--include-withdrawn", "--level", "full")
     assert result.status == 0, result.err
     page, requests = browser.new_page(offline=True, **context), []
     page.on("request", lambda request: requests.append(request.url))
@@ -112,3 +113,12 @@ def test_printing_splits_no_record_and_marks_every_page_private(browser, folder,
         [text] = [text for text in pages if f"Opening{index}x" in text]
         assert f"Closing{index}x" in text and f"R-{index:04}" in text
         assert index % 3 or f"Statement{index // 3}x" in text
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_reviewers_report_is_legible_on_a_phone(browser, folder, registries, scheme):
+    reviewed(folder)
+    page = opened(browser, folder, "paper.pdf", color_scheme=scheme, viewport={"width": 360, "height": 700})
+    assert page.locator("#references .unsettled").count() == 4
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate(LOWEST_CONTRAST) >= 4.5

@@ -1,0 +1,76 @@
+"""A reviewer who has nothing but the PDF."""
+
+from urllib.parse import unquote_plus
+
+from tests.output.summary.refereeing import NOTE, reviewed, run
+from tests.output.summary.test_summary import words
+from tests.sources.support import FINDING, article
+
+
+def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
+    reviewed(folder)
+    assert (folder.path / "sources/okafor2020.pdf").read_bytes() == article()
+    sent = unquote_plus(" ".join(one.target for one in registries.requests)).lower()
+    assert "celestial" in sent and not any(
+        word in sent for word in ("sheep", "blossom", "otters", "starlight")
+    )
+    registries.requests.clear()
+    run(folder, "summary", "report.html")
+    page = folder.read("report.html")
+    assert registries.requests == [] and not (folder.path / ".git").exists()
+    assert "7 references: 1 verified, 4 wrong, retracted or not found, 2 not checked." in words(page)
+    assert "7 citations: 1 backed, 3 disputed, 3 open." in words(page)
+    citations = words(page, "unsettled")
+    assert all(one in citations for one in ("Shearing doubles", "Referee 2", NOTE, "paper.pdf, page 1"))
+    assert "Nobody compared 5 of 7 citations" in words(page, "unchecked")
+    assert "Grazing makes orchids flower earlier." in words(page, "claims")
+    assert not any(one in page for one in ("thatch", FINDING, "<i>otters", "<b>young"))
+    run(folder, "summary", "report.html", "--force", "--level", "locator")
+    assert "counts snipe" not in folder.read("report.html")
+
+
+def test_it_needs_no_ledger(folder, registries):
+    run(folder, "verify", "paper.pdf", status=1)
+    registries.requests.clear()
+    assert run(folder, "summary", "paper.pdf").err == ""
+    assert registries.requests == []
+    assert sorted(one.name for one in folder.path.iterdir()) == ["paper-report.html", "paper.pdf"]
+    page = folder.read("paper-report.html")
+    faults, unchecked = words(page, "references"), words(page, "unchecked")
+    worst_first = [
+        "Cited work not found (T4) [4] Dahl",
+        "Source retracted [3] Vogt",
+        "Citation details differ (T3) [2] Berg",
+        "Cited as 2011, but Crossref has 2015",
+        "No index knows this paper [5] Rud",
+    ]
+    assert sorted(worst_first, key=faults.index) == worst_first
+    assert not any(name in faults for name in ("Okafor", "Strand", "Falk"))
+    assert all(one in unchecked for one in ("7 of 7 citations", "[6] Strand", "[7] N. Falk"))
+    assert "Sheep bring" not in page
+
+
+def test_before_verify_it_accuses_nothing_and_asks_nobody(folder, registries):
+    result = run(folder, "summary", "paper.pdf", "out.html")
+    assert "7 references: 7 not checked." in result.out and "Run `ledger-lint verify`" in result.err
+    assert ('id="references"' in folder.read("out.html"), registries.requests) == (False, [])
+
+
+def test_a_work_that_was_found_by_its_title_is_fetched_without_a_ledger(folder, registries):
+    run(folder, "verify", "paper.pdf", status=1)
+    run(folder, "source", "fetch", "--ledger", "paper.pdf")
+    assert (folder.path / "sources/okafor2020.pdf").read_bytes() == article()
+
+
+def test_a_reference_that_the_reviewer_has_waived_is_not_reported(folder, registries):
+    run(folder, "init", "paper.pdf")
+    run(folder, "verify", status=1)
+    (ledger,) = (one.name for one in folder.path.glob("*.ledger.jsonl") if "public" not in one.name)
+    folder.write("ledger-lint.toml", f'[ledgers."{ledger}"]\nignore = {{ rud2022 = "reference-not-found" }}')
+    assert "1 checked by hand, 3 wrong" in run(folder, "summary", "paper.pdf").out
+    assert "Lunar" not in folder.read("paper-report.html")
+
+
+def test_an_unreadable_pdf_gives_no_report(folder):
+    folder.write("paper.pdf", b"%PDF-1.4 and no more")
+    assert "cannot read paper.pdf" in run(folder, "summary", "paper.pdf", status=2).err
