@@ -5,7 +5,10 @@ import textwrap
 import pytest
 
 from ledger_lint.registries.written.printed import citations_in_entry
+from ledger_lint.sources.references.list_entries import entries_in
+from ledger_lint.sources.references.list_rows import rows_of
 from ledger_lint.sources.text.reference_list import ReferenceList
+from ledger_lint.sources.text.source import Source
 from ledger_lint.workflows.verify.cited_in_pdf import read_pdf
 from tests.pdfs import column, document, line
 from tests.registries.stand_in import Paper
@@ -109,8 +112,8 @@ def test_a_page_number_beside_the_foot_neither_joins_nor_cuts_an_entry(read):
     foot = line("Annals of Marshes, volume twelve", 40, 50, 7) + line("Printed on straw", 40, 41, 7)
     start, rest = textwrap.wrap(ENTRIES[2], 70)
     pages = [
-        listed(ENTRIES[:2], indent=12) + line(start, 72, 646, 9) + line("2", 380, 50, 9) + foot,
-        line(rest, 84, 701, 9) + listed(ENTRIES[3:], indent=12) + line("3", 380, 50, 9) + foot,
+        listed(ENTRIES[:2], indent=12) + line(start, 72, 646, 9) + line("2", 300, 50, 9) + foot,
+        line(rest, 84, 701, 9) + listed(ENTRIES[3:], indent=12) + line("3", 300, 50, 9) + foot,
     ]
     found, _ = read(paper(*pages))
     assert [cited.title for cited, _ in found] == [entry.split(". ")[1] for entry in ENTRIES]
@@ -119,6 +122,27 @@ def test_a_page_number_beside_the_foot_neither_joins_nor_cuts_an_entry(read):
 def test_a_number_that_lacks_its_stop_still_opens_an_entry(read):
     entries = [f"{number}{'.' * (number != 3)} {entry}" for number, entry in enumerate(ENTRIES, 1)]
     assert topics_in(read(paper(listed(entries, indent=12)))[0]) == TOPICS
+
+
+@pytest.mark.parametrize("sequel", ["Figure captions", "Use of animals\n" + "No newt came to harm. " * 9])
+def test_a_heading_in_the_lists_own_type_is_no_part_of_the_last_entry(read, sequel):
+    found, _ = read(paper(listed(ENTRIES, "{}. ", 12, width=90) + column(sequel, y=558, size=9)))
+    assert found[-1].cited.context == ENTRIES[-1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "entry"),
+    [
+        ("СПИСОК ЛИТЕРАТУРЫ", "{}. Орлов А. Б. Выпас и цветение орхидей // Болота. 2017. № 2. С. 4–7."),
+        (
+            "参考文献（References）",
+            "[{}] 李雷，韩梅梅. 放牧对沼泽兰花的影响[J]. 沼泽学报，2017，8（2）：4-7.",
+        ),
+    ],
+)
+def test_a_list_in_another_script(heading, entry):
+    page = "\n".join([heading, *map(entry.format, (1, 2, 3))])
+    assert [one[0].marker.strip("[].") for one in entries_in(rows_of(Source([page])))] == ["1", "2", "3"]
 
 
 def test_numbered_addresses_are_not_the_start_of_a_list(read):

@@ -25,9 +25,10 @@ _TRAILER = re.compile(
     | (?:received|submitted|accepted) (?:\ on)? :?\ \w+\W\w+,?\W[0-9]{4}    # Received: 3 May 2020
     | publisher['’]s\ note | copyright | © | open\ access
     | conflicts?\ of\ interest | competing\ interests
+    | (?: (?:figure|table)\ (?:captions|legends) | figures | tables | funding | about\ the\ authors? ) :?$
     """
 )
-"""What a journal prints after the last entry."""
+"""What a journal or a manuscript prints after the last entry."""
 _LINK_OR_LABEL = re.compile(r"(?i)doi\b|https?:|www\.|pm(?:id|c)|epub|url\b|arxiv|available|\[|10\.[0-9]{4}")
 _NAME_AND_INITIALS = re.compile(r"[^\W\d_a-z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}(?:,| \())")
 _FEWEST_WITHOUT_HEADING = 5
@@ -137,12 +138,20 @@ def _goes_on(entries: Sequence[Entry], run: Sequence[Entry]) -> bool:
 
 
 def _without_sequel(entry: Entry) -> Entry:
-    """The last entry, less any text that opens the next column and was taken for its rest."""
+    """The last entry, less any text after a heading or in the next column that was taken for its rest."""
     for at, (above, row) in enumerate(pairwise(entry), 1):
         is_whole = has_year(_text(entry[:at])) and re.search(r"[0-9)]\.?$", above.text)
-        if is_whole and not row.is_under(above) and " " in row.text:
+        if (is_whole and not row.is_under(above) and " " in row.text) or _has_heading_at(entry, at):
             return entry[:at]
     return entry
+
+
+def _has_heading_at(entry: Entry, at: int) -> bool:
+    """Whether a few bare words follow a whole reference, and end their line far short of the next."""
+    row, rest = entry[at], entry[at + 1 :]
+    is_short = bool(rest) and row.line.right < rest[0].line.right - 8 * row.line.size
+    is_bare = row.text[:1].isupper() and re.fullmatch(r"[^\d.,:;/|]{3,40}", row.text) is not None
+    return is_short and is_bare and has_year(_text(entry[:at]))
 
 
 class _Splitter:
