@@ -1,12 +1,14 @@
 /** Makes elements. Text only ever becomes text nodes, so nothing from a file can become markup. */
 
+/** @typedef {{[name: string]: string | number | boolean | null | ((event: any) => unknown)}} Properties */
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {Properties} [properties]
  * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function el(tag, properties = {}, ...children) {
   return fill(Object.assign(document.createElement(tag), properties), ...children);
@@ -36,7 +38,7 @@ const KEY_SIGNS = { ArrowLeft: "←", ArrowRight: "→", PageUp: "PgUp", PageDow
  * @param {string} text
  * @param {string} key
  * @param {() => unknown} onclick
- * @param {Partial<HTMLButtonElement>} [properties]
+ * @param {Properties} [properties]
  */
 export function button(text, key, onclick, properties = {}) {
   const hint = key && el("kbd", { ariaHidden: "true" }, KEY_SIGNS[key] ?? key);

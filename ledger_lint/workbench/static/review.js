@@ -44,6 +44,7 @@ const list = el(
 );
 const panel = el("section", { className: "panel", ariaLabel: "The record" });
 
+/** @returns {Promise<void>} */
 function draw() {
   setChoices(
     scope,
@@ -61,14 +62,15 @@ function draw() {
 
 function askForName() {
   const name = el("input", { required: true, autocomplete: "name", value: reviewer });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    sessionStorage.setItem("reviewer", (reviewer = name.value.trim()));
+  const begin = (/** @type {string} */ given) => {
+    sessionStorage.setItem("reviewer", (reviewer = given.trim()));
     void draw();
   };
-  const own =
-    nameField.value &&
-    button(`I am ${nameField.value}`, "", () => ((name.value = nameField.value), form.requestSubmit()));
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    begin(name.value);
+  };
+  const own = nameField.value && button(`I am ${nameField.value}`, "", () => begin(nameField.value));
   const form = el(
     "form",
     { className: "reading", onsubmit },
