@@ -108,12 +108,12 @@ def test_a_short_list_without_a_heading_is_known_by_its_order(read):
     assert read(paper(listed(BOOKS[::-1], indent=12), heading=""))[0] == []
 
 
-def test_a_page_number_beside_the_foot_neither_joins_nor_cuts_an_entry(read):
+def test_a_page_number_above_the_foot_neither_joins_nor_cuts_an_entry(read):
     foot = line("Annals of Marshes, volume twelve", 40, 50, 7) + line("Printed on straw", 40, 41, 7)
     start, rest = textwrap.wrap(ENTRIES[2], 70)
     pages = [
-        listed(ENTRIES[:2], indent=12) + line(start, 72, 646, 9) + line("2", 300, 50, 9) + foot,
-        line(rest, 84, 701, 9) + listed(ENTRIES[3:], indent=12) + line("3", 300, 50, 9) + foot,
+        listed(ENTRIES[:2], indent=12) + line(start, 72, 646, 9) + line("2", 300, 62, 9) + foot,
+        line(rest, 84, 701, 9) + listed(ENTRIES[3:], indent=12) + line("3", 300, 62, 9) + foot,
     ]
     found, _ = read(paper(*pages))
     assert [cited.title for cited, _ in found] == [entry.split(". ")[1] for entry in ENTRIES]
