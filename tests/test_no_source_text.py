@@ -11,6 +11,7 @@ from ledger_lint import quote_hash
 from ledger_lint.checks import all_rules
 from ledger_lint.output.formats import NAMES
 from tests.ai_evidence import objects
+from tests.manuscript.readers.typed.papers import as_text, numbered
 from tests.output.embed import papers
 from tests.pdfs import column, document
 from tests.registries.stand_in import serving
@@ -112,6 +113,13 @@ def plant_ledger_faults(repo):
     repo.ledger("leaky.yaml", [marked(note=QUOTE)], about("Private", level="masked"))
 
 
+def plant_typed_paper(repo):
+    listed = numbered([f"Lind, P. ({year}). The voles of {year}. Annals, 12, 3-9." for year in (2001, 2002)])
+    repo.write("typed.txt", as_text(f"{PAGE}[1].", listed))
+    repo.write("typed-v2.txt", as_text(f"{PAGE}[1]. {QUOTE}", listed))
+    repo.ledger("typed.jsonl", [], about("Typed", "typed.txt"))
+
+
 def plant_evidence_faults(repo):
     good = objects.selecting("text_quote", f"{QUOTE} ever", f"{QUOTE} ever", span__surrounding_context=MARKER)
     good = objects.changed(good, source__uri="https://example.org/orchids2020.txt")
@@ -142,6 +150,7 @@ def planted(repo):
         repo.ledger(name, [marked(), marked(2, claim="Another.", quote=f"{MARKER} spread")], about(name))
     plant_ledger_faults(repo)
     plant_evidence_faults(repo)
+    plant_typed_paper(repo)
     repo.write("ledger-lint.toml", repo.read("ledger-lint.toml") + 'private = ["private/"]\n')
     repo.write(
         "ledger-lint.toml", 'rules = { quote-second-hand = "warning" }\n' + repo.read("ledger-lint.toml")
