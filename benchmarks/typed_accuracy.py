@@ -46,6 +46,12 @@ def _words(text: str) -> str:
     return " ".join(bare_letters(word) for word in text.replace(".", " ").replace(":", " ").split())
 
 
+def first_listings(references: list[Row]) -> dict[int | None, int]:
+    """For each reference, the first with its title. Some papers list a work twice."""
+    titles = [letters(one.get("title") or "") for one in references]
+    return {at: titles.index(title) if len(title) > 40 else at for at, title in enumerate(titles)}
+
+
 def holds(sentence: str, tagged: Row) -> bool:
     """The tagged words run on past a sentence's ends, so those on one side will do, or all of a short one."""
     before, after = letters(tagged["before"]), letters(tagged["after"])
@@ -54,8 +60,10 @@ def holds(sentence: str, tagged: Row) -> bool:
 
 def score(paper: Row, folder: Path) -> Score:
     found = list_citations(folder / paper["file"], Options()).citations
-    left, wrong = list(paper["citations"]), list[ListedCitation]()
-    references = {one: reference_for(one, paper["references"]) for one in {one.reference for one in found}}
+    works = first_listings(paper["references"])
+    left = [row | {"reference": works[row["reference"]]} for row in paper["citations"]]
+    tied = {one: reference_for(one, paper["references"]) for one in {one.reference for one in found}}
+    references, wrong = {one: works.get(at) for one, at in tied.items()}, list[ListedCitation]()
     unplaced = []
     for one in found:
         sentence = letters(one.sentence)
@@ -81,9 +89,13 @@ def figures(counts: Counter[str]) -> str:
     return f"precision {precision:.1%} of {counts['found']:,}, recall {recall:.1%} of {counts['running']:,}"
 
 
+def papers_in(folder: Path) -> list[Row]:
+    return list(map(json.loads, (folder / "papers.jsonl").read_bytes().splitlines()))
+
+
 def main(folder: Path, is_verbose: bool) -> None:
     by_style: dict[str, Counter[str]] = {}
-    for paper in map(json.loads, (folder / "papers.jsonl").read_text(encoding="utf-8").splitlines()):
+    for paper in papers_in(folder):
         counts, wrong, missed = score(paper, folder)
         for style in (paper["style"], "all"):
             by_style.setdefault(style, Counter()).update(counts)

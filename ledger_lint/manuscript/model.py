@@ -185,10 +185,18 @@ class Manuscript(NamedTuple):
     notes: Mapping[int, int] = {}
     """By the offset of a footnote's paragraph, where its mark stands."""
 
+    title: str = ""
+    """Only a PDF's is known here."""
+
     @property
     def unit(self) -> str:
         """What the `line` of a position counts."""
         return {"docx": "paragraph", "pdf": "page"}.get(self.format, "line")
+
+    @property
+    def is_handed_around(self) -> bool:
+        """Whether it is one file with its references in it, unlike the source of a paper."""
+        return self.unit != "line" or any(entry.typed for entry in self.entries)
 
     def position(self, offset: int) -> Position:
         """Where the prose at `offset` is written."""

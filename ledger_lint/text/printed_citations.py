@@ -30,6 +30,7 @@ MARK_NUMBERS = list_of("[0-9]{1,3}[a-z]?")
 """Chemists' journals also cite `12a`."""
 SUPERSCRIPTS = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 UNDATED = r"n\.\s?d\.|in[ ]press|forthcoming"
+LEAD_IN = r"(?i:(?:but|see|also|cf\.|e\.g\.|refs?\.?|compare|vgl\.|siehe|voir),?[ ]){1,3}"
 IBID = r"(?i:ibid(?:em)?|ib\.|ebd|ebenda|idem|id\.|ivi|там[ ]же|同上)(?![^\W\d])"
 DATE = rf"(?:{YEAR}[a-z]?\b|{UNDATED})"
 SURNAME = rf"(?:{any_of(PARTICLES)}[ ]){{0,2}}[^\W\d_a-z](?:[-'’]?[^\W\d_]){{1,40}}"

@@ -39,6 +39,12 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     if not (manuscript.marks_citations or manuscript.unread):
         yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
     yield from (one for one in _of_keys(project, main) if not isinstance(one, Problem))
+    yield from (_filed(project, report, one) for one in keys.check_listed(manuscript.entries))
+    if manuscript.is_handed_around and not project.options.rev:
+        from ledger_lint.project.paper_versions import newer_version
+
+        if newer := newer_version(project, main):
+            yield _filed(project, report, anchors.newer_version(main, newer, project.name))
     if not _are_ledgers_whole(report):
         yield Skipped(anchors.UNCOVERED_CITATION, main, "one of its ledgers cannot be read whole")
     for number, *more in report.coverage.claims(report.unsupported):

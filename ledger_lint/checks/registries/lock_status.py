@@ -97,6 +97,8 @@ def _is_only_text(entry: BibEntry) -> bool:
 
 
 def cited_in(project: Project, entry: BibEntry) -> Cited:
+    if entry.typed:
+        return next(iter(entry.typed.cited), Cited())
     if _is_only_text(entry):
         from ledger_lint.checks.registries import written
 

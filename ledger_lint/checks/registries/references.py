@@ -72,6 +72,8 @@ def written_out(project: Project, main: Path) -> tuple[list[Reference], list[Poi
     if manuscript.format == "docx" and manuscript.citations and is_all_keyed:
         # Word's reference list then only prints what its fields hold.
         found, unread = [(cited, place) for cited, place in found if cited.identifiers], []
+    listed = written.in_typed_list(manuscript)
+    found, unread = [*listed.found, *found], [*listed.unread, *unread]
     named, titled = _facts_wanted(others), _facts_wanted(one for one in others if one.title)
     new: dict[Cited, Reference] = {}
     for cited, position in found:

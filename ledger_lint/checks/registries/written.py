@@ -12,7 +12,7 @@ from ledger_lint.manuscript.model import FileText, Manuscript, Position
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.registries.model import Cited
-from ledger_lint.registries.written import prose
+from ledger_lint.registries.written import printed, prose
 from ledger_lint.text.positions import LineIndex
 
 _KEY = re.compile(r"[^\s;\]]+")
@@ -32,6 +32,8 @@ class Written(NamedTuple):
 
 def in_manuscript(manuscript: Manuscript) -> Written:
     """The identifiers and references in the text that a reader sees, the targets of its links included."""
+    if manuscript.format == "pdf":
+        return Written(list(_identifiers_in_pdf(manuscript)), [])
     if manuscript.format == "docx":
         # Each line of Word's text is a whole paragraph, which the reader of plain text tells by a gap.
         mentions, unread = prose.read(manuscript.prose.replace("\n", "\n\n"))
@@ -45,6 +47,24 @@ def in_manuscript(manuscript: Manuscript) -> Written:
         written.found.extend((cited, source.position(starts[line - 1])) for cited, line in mentions)
         written.unread.extend(source.position(starts[line - 1]) for line in unread)
     return written
+
+
+def in_typed_list(manuscript: Manuscript) -> Written:
+    """Where an entry that cannot be read is cited, that is said at its citation."""
+    listed, cited = Written([], []), {one.key for one in manuscript.citations}
+    for entry in manuscript.entries:
+        if entry.typed:
+            position = Position(entry.file, entry.line, 1)
+            listed.found.extend((one, position) for one in entry.typed.cited)
+            listed.unread.extend([] if entry.typed.cited or entry.key in cited else [position])
+    return listed
+
+
+def _identifiers_in_pdf(manuscript: Manuscript) -> Iterator[tuple[Cited, Position]]:
+    """The end of a line may have cut any of them short, so they can be confirmed but not refuted."""
+    for paragraph in re.finditer(".+", manuscript.prose):
+        for cited in printed.identifiers_in(paragraph[0]):
+            yield printed.as_misspelled(cited), manuscript.position(paragraph.start())
 
 
 def _line_starts(text: str) -> list[int]:
@@ -79,11 +99,11 @@ def _printed_lines(manuscript: Manuscript, source: FileText, runs: Sequence[rang
     for start, hidden in _unprinted(manuscript, source):
         if source.text.startswith(hidden, start):
             text[start : start + len(hidden)] = re.sub(".", " ", hidden)
-    printed = {
+    shown = {
         line for run in runs for line in range(index.position(run[0])[0], index.position(run[-1])[0] + 1)
     }
     for number, line in enumerate("".join(text).split("\n"), 1):
-        yield line.replace("\r", " ") if number in printed or re.match(_LINK_DEFINITION, line) else ""
+        yield line.replace("\r", " ") if number in shown or re.match(_LINK_DEFINITION, line) else ""
 
 
 def in_entry(project: Project, entry: BibEntry) -> Cited | None:

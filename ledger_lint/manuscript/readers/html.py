@@ -49,7 +49,7 @@ def _read_page(reading: Reading, source: FileText) -> None:
     skipped: Element | None = None
     open_code = 0
     maths = _Maths()
-    hosts: dict[str, int] = {}
+    hosts: dict[str, int | None] = {}
     for token in tokens(source.text):
         element = token.element
         if skipped:
@@ -71,11 +71,11 @@ def _read_page(reading: Reading, source: FileText) -> None:
                 skipped = element if _is_no_wording(element) else None
 
 
-def _follow_footnotes(reading: Reading, element: Element, hosts: dict[str, int]) -> None:
+def _follow_footnotes(reading: Reading, element: Element, hosts: dict[str, int | None]) -> None:
     """`hosts` has the offset of each footnote's mark so far, by the id that it links to."""
     attributes = element.attributes
     if "doc-noteref" in attributes.get("role", ""):
-        hosts[attributes.get("href", "").removeprefix("#")] = reading.prose.offset
+        hosts[attributes.get("href", "").removeprefix("#")] = reading.prose.mark_footnote()
     elif (host := hosts.pop(attributes.get("id") or "#", None)) is not None:
         reading.prose.main.notes[reading.prose.offset] = host
 

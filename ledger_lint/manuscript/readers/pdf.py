@@ -13,7 +13,8 @@ from ledger_lint.manuscript.entry import Typed
 from ledger_lint.manuscript.model import Part, Position
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.typed.model import Link, PrintedEntry, PrintedList
-from ledger_lint.registries.written import printed
+from ledger_lint.manuscript.readers.typed.parsing import cited_by_each
+from ledger_lint.registries.model import Cited
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.references.paper_text import ListedEntry, PaperText, Piece, paper_text
 from ledger_lint.sources.text.read import source_in
@@ -34,6 +35,7 @@ def read(reading: Reading) -> None:
         return
     if text.why_lost:
         reading.miss(f"{file.name} {text.why_lost}", Position(file, 1, 1))
+    reading.title = text.title
     _Printer(reading, text).print()
 
 
@@ -49,36 +51,49 @@ def _text_of(tree: Tree, file: Path) -> PaperText:
     return PaperText.from_json(cache.get("paper-text", sha256(data).hexdigest(), extract))
 
 
+def _notes_in(text: PaperText) -> list[list[Piece]]:
+    """Where raised numbers may point into the list, an address or a table's row must not pass for a note."""
+    notes = [one for one in text.paragraphs if one[0].note]
+    numbered = sum(bool(entry.number) for entry in text.entries)
+    bracketed = sum(len(re.findall(r"\[[0-9]", one.text)) for pieces in text.paragraphs for one in pieces)
+    if 2 * numbered <= len(text.entries) or 2 * bracketed >= numbered:
+        return notes
+    return [one for one in notes if one[0].page > 1 and not one[0].text[0].isdecimal()]
+
+
 class _Printer:
     def __init__(self, reading: Reading, text: PaperText) -> None:
         self._reading, self._prose, self._text = reading, reading.prose, text
+        self._may_be_misspelled = text.is_scanned or bool(text.why_lost)
         self._pages: dict[int, Part] = {}
         self._columns: Counter[int] = Counter()
         self._links: list[Link] = []
         self._page_ends: dict[int, int] = {}
-        # Where the list is numbered, a raised number points into it.
-        is_numbered = any(entry.number for entry in text.entries)
-        notes = [] if is_numbered else [one for one in text.paragraphs if one[0].note]
-        self._notes = {(note[0].page, note[0].note): note for note in notes}
+        self._notes = {(note[0].page, note[0].note): note for note in _notes_in(text)}
+        self._is_in_the_body = True
         self._hosts: dict[tuple[int, str], int] = {}
 
     def print(self) -> None:
         notes = set(map(id, self._notes.values()))
         for paragraph in (one for one in self._text.paragraphs if id(one) not in notes):
             self._paragraph(paragraph)
+        self._is_in_the_body = False
         for name, (first, *more) in list(self._notes.items()):
             if name in self._hosts:
                 self._prose.main.notes[self._prose.offset] = self._hosts[name]
                 first = first._replace(text=re.sub(r"\A[0-9⁰¹²³⁴-⁹]+\.? ?", "", first.text))
             self._paragraph([first, *more])
-        entries = list(map(self._entry, self._text.entries))
-        self._reading.printed_list = PrintedList(entries, self._is_sure(), links=self._links)
+        cited = cited_by_each([one.text for one in self._text.entries], True, self._may_be_misspelled)
+        entries = list(map(self._entry, self._text.entries, cited))
+        self._reading.printed_list = PrintedList(
+            entries, self._is_sure(), links=self._links, shows_numbers=True
+        )
 
     def _paragraph(self, pieces: Sequence[Piece]) -> None:
         for piece in pieces:
             start = self._prose.offset
             for at, text in enumerate(
-                re.split(r"((?<=\S)[⁰¹²³⁴-⁹]+)", piece.text) if self._notes else [piece.text]
+                re.split(r"(?<![⁰¹²³⁴-⁹])([⁰¹²³⁴-⁹]+)", piece.text) if self._notes else [piece.text]
             ):
                 if not (at % 2 and self._mark_note(piece.page, text)):
                     self._add(text, piece.page)
@@ -94,17 +109,14 @@ class _Printer:
     def _mark_note(self, page: int, raised: str) -> bool:
         """Whether the raised number is the mark of a footnote on this page. If so, that is noted."""
         name = page, raised.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"))
-        if name not in self._notes or name in self._hosts:
+        if name not in self._notes or name in self._hosts or not self._is_in_the_body:
             return False
         self._hosts[name] = self._prose.offset
         self._prose.mark_footnote()
         return True
 
-    def _entry(self, entry: ListedEntry) -> PrintedEntry:
-        cited = printed.citations_in_entry(entry.text)
-        if self._text.is_scanned or self._text.why_lost:
-            cited = list(map(printed.as_misspelled, cited))
-        typed = Typed(" ".join(entry.text.split()), tuple(cited), entry.number)
+    def _entry(self, entry: ListedEntry, cited: tuple[Cited, ...]) -> PrintedEntry:
+        typed = Typed(" ".join(entry.text.split()), cited, entry.number)
         offset = max((end for page, end in self._page_ends.items() if page <= entry.page), default=0)
         return PrintedEntry(typed, Position(self._reading.main, entry.page, 1), offset)
 
@@ -114,4 +126,4 @@ class _Printer:
         has_gap = any(
             number not in (1, last + 1) for last, number in zip([0, *numbers], numbers, strict=False)
         )
-        return not (has_gap or self._text.is_scanned or self._text.why_lost)
+        return not (has_gap or self._may_be_misspelled)

@@ -62,6 +62,7 @@ class Reading:
         self.printed_list: PrintedList | None = None
         """From a reader that finds the reference list by its layout."""
         self.has_preamble = False
+        self.title = ""
         self.guesses: dict[tuple[FileText, int], str] = {}
         """Places of keys whose command only looks as if it cites, each with that command."""
         self._suspects: list[passed_over.Suspect] = []
@@ -283,6 +284,7 @@ class Reading:
             has_preamble=self.has_preamble,
             literal=flow.literal,
             notes=flow.notes,
+            title=self.title,
         )
         if format in _MAY_BE_TYPED:
             from ledger_lint.manuscript.readers.typed.tying import with_typed_citations

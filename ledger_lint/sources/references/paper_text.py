@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from statistics import median
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, Line, Link, Sheet, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, RAISED, UNREADABLE, Line, Link, Sheet, plain
 from ledger_lint.sources.references.cited_text import entry_text
 from ledger_lint.sources.references.list_entries import Entry, entries_in
 from ledger_lint.sources.references.list_rows import ListRow, rows_of
 from ledger_lint.sources.text.legibility import why_lost
+from ledger_lint.sources.text.marks import without_marks
 from ledger_lint.sources.text.reading_order import Paragraph, Row, paragraphs
 from ledger_lint.sources.text.sentences import Spelling, joinable
 from ledger_lint.sources.text.source import Source
-from ledger_lint.text.printed_citations import SUPERSCRIPTS
+from ledger_lint.text.printed_citations import LEAD_IN, SUPERSCRIPTS
+from ledger_lint.text.sentence_ends import is_closed
 
-_RAISED_MARK = re.compile(rf"{RAISED}(\(?[0-9][-−–0-9, ]*[).,]?)(?=[*†‡,]*{LOWERED})")
+_RAISED_MARK = re.compile(rf"{RAISED}(\(?(?:{LEAD_IN})?[0-9][^{LOWERED}]{{0,60}})(?={LOWERED})")
 _OPENS_A_NOTE = re.compile(rf"{RAISED}([0-9]{{1,3}}) ?{LOWERED} ?|([0-9]{{1,3}})\.? (?=[^\W\d]|[“‘\"])")
-_SMALLER = 0.96
+_SMALLER, _LARGER = 0.96, 1.35
 
 
 class Piece(NamedTuple):
@@ -46,6 +49,7 @@ class PaperText(NamedTuple):
     why_lost: str | None
     """Why much of the text is missing or garbled, as a clause that follows the file's name."""
     is_scanned: bool
+    title: str
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "PaperText":
@@ -66,6 +70,18 @@ def paper_text(source: Source) -> PaperText:
         ],
         why_lost(source),
         any(source.sheet(entry[0].page).is_scanned for entry in entries),
+        _title([row for row in rows if row.page == 0], spelling),
+    )
+
+
+def _title(rows: Sequence[ListRow], spelling: Spelling) -> str:
+    """The longest text in large type on the first page. The journal's name may be larger, but is shorter."""
+    large = _LARGER * median([row.line.size for row in rows] or [0])
+    blocks = groupby((row for row in rows if row.line.size > large > 0), lambda row: row.block)
+    lines = ([Row(0, without_marks(row.line.text)) for row in block] for _, block in blocks)
+    texts = (spelling.as_printed("".join(joinable(block, is_pdf=True))) for block in lines)
+    return max(
+        (one for one in texts if 2 < len(one.split()) < 50 and UNREADABLE not in one), key=len, default=""
     )
 
 
@@ -87,7 +103,9 @@ class _Body:
         body = Source(self._source.pages, read_sheet=self._sheet)
         for paragraph in paragraphs(body, range(len(body.pages))):
             pieces = list(self._pieces(paragraph))
-            starts = [at for at, piece in enumerate(pieces) if piece.note or not at]
+            # A mark that was wrapped to the start of a line is told from a note by the stop before it.
+            notes = [at for at in range(1, len(pieces)) if pieces[at].note and is_closed(pieces[at - 1].text)]
+            starts = [0, *notes]
             yield from (pieces[start:end] for start, end in pairwise([*starts, len(pieces)]))
 
     def _sheet(self, page: int) -> Sheet:
@@ -108,8 +126,10 @@ class _Body:
         return normalize("NFC", self._spelling.with_spaces_kept(text))
 
     def _note_opened(self, row: Row) -> str:
-        number = _OPENS_A_NOTE.match(row.text) if self._by_text[row].size < self._note_size else None
-        return (number[1] or number[2]) if number else ""
+        """A number that is not raised opens one only in small type."""
+        number = _OPENS_A_NOTE.match(row.text)
+        is_small = self._by_text[row].size < self._note_size
+        return (number[1] or (number[2] if is_small else "")) if number else ""
 
     def _links_from(self, row: Row) -> Iterator[tuple[str, int]]:
         line = self._by_text[row]

@@ -235,7 +235,8 @@ def blocks_of(page: int, sheet: Sheet, recurrence: Callable[[str], float]) -> li
     """A page's lines in blocks. `recurrence` gives the share of pages with a line, whatever its numbers."""
     margins = _Margins(sheet)
     # These are taken out first, since they may sit as close to the text as its own lines do.
-    heads = [line for line in sheet.lines if margins.hold(line, 3) and recurrence(line.text) >= 0.4]
+    outer = (line for line in sheet.lines if margins.hold(line, 3) and not _opens_a_note(line))
+    heads = [line for line in outer if recurrence(line.text) >= 0.4]
     lines = [line for line in sheet.lines if line not in heads]
     leading = _leading(lines)
     groups: list[list[Line]] = []
@@ -269,11 +270,18 @@ class _Margins:
         return line.right < self._left or line.left > self._right
 
 
+def _opens_a_note(line: Line) -> bool:
+    """A short footnote such as "Ibid., 20." stands where a running foot does, and recurs like one."""
+    return re.match(rf"{RAISED}[0-9]+ ?{LOWERED}.*[^\W\d]", line.text) is not None
+
+
 def _is_furniture(group: list[Line], margins: _Margins, recurrence: Callable[[str], float]) -> bool:
     if group[0].size < 0:
         return margins.is_upright
     if all(plain(line.text).isdigit() and margins.is_beside_text(line) for line in group):
         return True
+    if _opens_a_note(group[0]):
+        return False
     if len(group) <= 2 and all(margins.hold(line, 3) and recurrence(line.text) for line in group):
         return True
     is_numbered = re.search(r"(?i)^\W*(?:\d+\b|[ivxl]+\W*$)|\d\s*$", plain(group[0].text))

@@ -24,7 +24,7 @@ from ledger_lint.store.keep import keep
 from ledger_lint.store.own_folder import mark_as_set_up
 from ledger_lint.store.records import adding
 from ledger_lint.tree import Tree
-from ledger_lint.workflows.setup import main_file, make_private, new_settings
+from ledger_lint.workflows.setup import main_file, make_private, new_settings, new_version
 
 
 class Adopted(NamedTuple):
@@ -61,10 +61,13 @@ def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) 
     project, main = _project_and_main(given)
     root = project.root
     baseline.read(project.tree, root)  # a damaged one stops us before anything is written
+    if moved := new_version.move_ledger(project, main):
+        project = Project(root, Options(), [root])
     plan = _plan(project, main, public, others_may_see)
     if plan.existing and plan.export and not plan.has_export:
         write.read(plan.existing.file, Options())  # and so does a ledger that could not be exported
     done, settings = _set_up(project, plan)
+    done = [*moved, *done]
     is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
     awaits_settings = bool(settings and plan.existing and not plan.is_attached)
     adopted = Project(root, Options(), [root, plan.ledger])
@@ -147,7 +150,8 @@ def _is_undecided(project: Project, ledger: Ledger | None, export: Path | None) 
 
 
 def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
-    work = {"title": main_file.title_of(plan.main), "type": "manuscript"}
+    title = project.works.manuscript_at(plan.main).title or main_file.title_of(plan.main)
+    work = {"title": title, "type": "manuscript"}
     if plan.existing is None:
         adding.create_ledger(
             plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()
@@ -178,7 +182,7 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
     if format_of(project.tree, target) is None:
         raise LedgerLintError(
             f"{target.name} is in a format that ledger-lint does not read. "
-            "Name the LaTeX, Markdown, Quarto, Typst or Word file that it is made from."
+            "Name the LaTeX, Markdown, Quarto, Typst, Word or PDF file that it is made from."
         )
     manuscript = project.works.manuscript_at(target)
     if manuscript.unread and not manuscript.prose:

@@ -63,7 +63,15 @@ class UnclearMain(LedgerLintError):
 def find_main(project: Project, folder: Path) -> Path:
     """The work under `folder` that cites the most, its includes counted. In doubt it raises `UnclearMain`."""
     found = _files_under(project, folder)
-    read = [project.works.manuscript_at(file) for file in _candidates(project, folder, found)[:_MOST_FILES]]
+    candidates = _candidates(project, folder, found)
+    written = [file for file in candidates if file.suffix.lower() != ".pdf"]
+    # A PDF is more often a figure, a source or what was rendered, so it counts only where nothing else is.
+    printed = [file for file in candidates if file.parent == folder]
+    if printed and not (written or any(file.suffix.lower() in _UNREAD for file in found)):
+        if len(printed) > 1:
+            raise UnclearMain(printed)
+        return printed[0]
+    read = [project.works.manuscript_at(file) for file in written[:_MOST_FILES]]
     mains = _outermost(_without_parts_and_products(project, read))
     unread = [file for file in found if file.suffix.lower() in _UNREAD and _is_searched(file, folder)]
     citing = [one for one in mains if one.citations]
@@ -179,7 +187,7 @@ def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> 
         names = listing(map(files.display_name, sorted(unread)[:_MOST_CHOICES]))
         raise LedgerLintError(
             f"found no manuscript in a format that ledger-lint reads; it cannot read {names}. "
-            "Save the manuscript as Word, LaTeX or Markdown. "
+            "Save the manuscript as Word, PDF, LaTeX or Markdown. "
             "If it is another file, name it: `ledger-lint init FILE`."
         )
     if not mains:
@@ -265,7 +273,8 @@ def _lone_heading(text: str) -> re.Match[str] | None:
 
 def title_of(main: Path) -> str:
     """The title as the main file gives it, or else the file's name."""
-    data = files.read_bytes(main, _HEAD_BYTES) if main.is_file() else b""
+    is_text = main.is_file() and format_of(Tree(), main) not in ("pdf", "docx")
+    data = files.read_bytes(main, _HEAD_BYTES) if is_text else b""
     text = decode_exactly(data, "replace")
     if format_of(Tree(), main) == "latex":
         found = re.search(r"(?m)^[^%\n]*\\title\s*(?:\[[^\]]*\])?\{((?:[^{}]|\{[^{}]*\}){1,400})\}", text)

@@ -21,6 +21,7 @@ from ledger_lint.manuscript.readers.unread.reasons import reasons_of
 from ledger_lint.project.model import Project
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.results import Unread
+from ledger_lint.text.messages import place_name
 from ledger_lint.workflows.verify.reading import Item, Reading, unread_lines
 
 _READABLE = "title or identifier that can be read"
@@ -90,9 +91,10 @@ def _item(project: Project, main: Path, reference: Reference) -> Item:
 
 def _unread_key(project: Project, main: Path, reference: Reference) -> Unread:
     key, path = reference.names[0], project.name(reference.place.file)
-    has_entry = reference.work and reference.work.entry
-    lack = _READABLE if has_entry else "entry in the bibliography"
-    note = f"{path}:{reference.place.line}: `{key}` has no {lack}, and went unchecked."
+    entry = reference.work.entry if reference.work else None
+    lack = _READABLE if entry else "entry in the bibliography"
+    line = entry.line if entry and entry.typed else reference.place.line
+    note = f"{place_name(path, line)}: `{key}` has no {lack}, and went unchecked."
     return Unread(note, project.name(main), 1, key)
 
 
@@ -129,8 +131,12 @@ def unread_parts(project: Project, manuscript: Manuscript, written: Sequence[Cit
     for part in manuscript.unread:
         path = project.name(part.position.file)
         yield Unread(f"{path}: {part.reason}, so what is cited there went unchecked.", path)
+    if manuscript.format == "pdf" and not (manuscript.entries or manuscript.unread):
+        path = project.name(manuscript.main)
+        yield Unread(f"{path}: no reference list was found, so only its identifiers were checked.", path)
     is_a_list_of_identifiers = not manuscript.citations and len(written) >= len(manuscript.unread_citations)
-    if not (is_a_list_of_identifiers or any(cited.title for cited in written)):
+    has_list = any(cited.title for cited in written) or any(entry.typed for entry in manuscript.entries)
+    if not (is_a_list_of_identifiers or has_list):
         for file, clause, number in reasons_of(manuscript):
             yield Unread(f"{project.name(file)}: {clause}.", project.name(file), number)
 

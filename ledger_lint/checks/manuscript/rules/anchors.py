@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.text.messages import place_name
 
 if TYPE_CHECKING:
     from ledger_lint.checks.manuscript.report import CoverageReport
@@ -79,10 +80,21 @@ Cite the source there, correct `key`, or withdraw the record.""",
     "warning",
     depends_on=ANCHOR_MISSING,
 )
-RULES = (WORK_MISSING, ANCHOR_MISSING, ANCHOR_AMBIGUOUS, UNCOVERED_CITATION, UNCITED_RECORD)
+NEWER_VERSION = Rule(
+    "newer-version",
+    "Manuscript",
+    "A newer version of the paper lies beside the one that is checked.",
+    """A file of the same kind in the same folder was saved later, and has more than half of the paper's
+wording. A pass says nothing about that file. This is checked for PDFs, Word files and typed reference lists.
+
+Run `ledger-lint init FILE` to check it from now on. The records stay, and changed sentences are reported. If
+it is not the paper, move it to another folder.""",
+    severity="warning",
+)
+RULES = (WORK_MISSING, NEWER_VERSION, ANCHOR_MISSING, ANCHOR_AMBIGUOUS, UNCOVERED_CITATION, UNCITED_RECORD)
 
 Namer = Callable[[Path], str]
-NOTHING_TO_MATCH_BY = "a Word citation beside the claim has no key, and it or the record has no DOI"
+NOTHING_TO_MATCH_BY = "a citation beside the claim has no key of its own, and it or the record has no DOI"
 _MOST_PLACES = 3
 INCLUDE_MISSING = Rule(
     "include-missing",
@@ -123,7 +135,7 @@ def check_anchor(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[O
 
 def _line(coverage: "Coverage", place: range, name: Namer) -> str:
     position = coverage.sentences.position(place.start)
-    return f"{name(position.file)}:{position.line}"
+    return place_name(name(position.file), position.line)
 
 
 def _missing(record: Entry, link: "Link", coverage: "Coverage", name: Namer) -> Problem:
@@ -211,6 +223,12 @@ def uncovered_citation(claim: Sequence[int], report: "CoverageReport", name: Nam
     return Problem(
         UNCOVERED_CITATION, place_of(citation), message, help, key=citation.key, citations=len(claim)
     )
+
+
+def newer_version(main: Path, newer: Path, name: Namer) -> Problem:
+    message = f"{name(newer)} looks like a newer version of this paper, and is not checked."
+    help = f"`ledger-lint init {argument(name(newer))}` moves the ledger over to it."
+    return Problem(NEWER_VERSION, Point(main), message, help, key=name(newer))
 
 
 def include_missing(name: str, place: Point) -> Problem:

@@ -4,7 +4,7 @@ The list leads: from each year we read backwards for as long as the words are th
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -32,8 +32,9 @@ JOINERS = frozenset(
 )
 SMALL_WORDS = JOINERS | OTHERS | {*PARTICLES, "s", "u", "a", "jr", "eds", "ed"}
 _OPENING, _CLOSING = "([（", ")]）"
-_LOOK_BACK = 160
-_MISSPELT = 80
+_LOOK_BACK = 300
+_FRONT_MATTER = 1500
+_MISSPELT = 75
 
 
 class _Fit(NamedTuple):
@@ -63,7 +64,8 @@ class _Before:
         for at in reversed(range(len(words))):
             if not (words[at] in work.words or words[at] in SMALL_WORDS) or re.match(YEAR, words[at]):
                 break
-            is_name = any(tuple(_without_particles(words[at:])[: len(one)]) == one for one in work.names)
+            bare = tuple(word for word in words[at:] if word not in PARTICLES)
+            is_name = any(one in (tuple(words[at : at + len(one)]), bare[: len(one)]) for one in work.names)
             is_its_start = 0 < reach == len(words) - at - 1 and self._opens_a_name(at, work)
             if (is_name and words[at] not in SMALL_WORDS - {*PARTICLES}) or is_its_start:
                 reach = len(words) - at
@@ -92,13 +94,9 @@ class _Before:
         )
 
 
-def _without_particles(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word not in PARTICLES] or list(words)
-
-
 class NamedCitations:
-    def __init__(self, text: str, works: Sequence[Work], listed: PrintedList) -> None:
-        self._text, self._works, self._listed = text, works, listed
+    def __init__(self, text: str, notes: Container[int], works: Sequence[Work], listed: PrintedList) -> None:
+        self._text, self._notes, self._works, self._listed = text, notes, works, listed
         self._by_year: dict[str, list[int]] = {}
         for at, work in enumerate(works):
             for year in dict.fromkeys(map(_year_of, work.dates)):
@@ -125,8 +123,9 @@ class NamedCitations:
         gap = self._text[before.found[-1].end() : before.end] if before.found else "\n"
         is_narrative = re.fullmatch(r"[.,”’ ]*[(\[（] ?", gap) is not None
         is_bracketed = _is_in_brackets(self._text, date.start())
-        is_adjacent = is_narrative or re.fullmatch(r"[.,;，”’\] ]*", gap) is not None
-        if not (is_bracketed or OTHERS.intersection(before.words[-1:])):
+        is_adjacent = is_narrative or re.fullmatch(r"[.,;，”’)\] ]*", gap) is not None
+        is_in_a_note = self._text.rfind("\n", 0, date.start()) + 1 in self._notes
+        if not (is_bracketed or is_in_a_note or OTHERS.intersection(before.words[-1:])):
             return None
         choices = [self._choose(before, year, letter) if is_adjacent else (set(), 0) for letter in letters]
         reach = max(reach for _, reach in choices)
@@ -181,13 +180,29 @@ class NamedCitations:
             return None
         name, year = words_of(author.name), date["year"] or ""
         namesakes = [work for work in self._works if any(set(name) <= set(one) for one in work.names)]
-        if not (author.is_sure or namesakes):
+        if not (author.is_sure or namesakes) or self._is_the_paper_itself(author.name, year):
             return None
         dated = (self._works[at] for at in self._by_year.get(year, ()))
-        if not self._listed.is_sure or any(_is_alike(name, work.words) for work in dated) or not year:
+        is_listed = any(_is_alike(name, work.words) for work in dated) or self._is_lost(author.name, year)
+        is_a_coauthor = re.search(r"[A-Z]\w+, \Z", lead[: author.start]) and not is_apart
+        if is_listed or is_a_coauthor or not (self._listed.is_sure and year):
             return Mark(*date.span())
         start = date.start() if is_apart else before.end + author.start
         return Mark(start, date.end(), missing=["".join(name) + year + (date["letters"] or "")[:1]])
+
+    def _is_lost(self, name: str, year: str) -> bool:
+        """Whether the text holds what may be the work's entry, which was then not taken for one."""
+        return (
+            re.search(rf"{re.escape(name)},? [A-Z]{{1,3}}[., ][^\n]{{0,3000}}?{year}", self._text) is not None
+        )
+
+    def _is_the_paper_itself(self, name: str, year: str) -> bool:
+        """As in "How to cite this article": the name is in the byline, and no entry is later."""
+        in_byline = rf"\w\.? {re.escape(name)}(?: ?[⁰¹²³⁴-⁹*]|,? \w+ [A-Z]| ?\n)"
+        return (
+            year >= max(self._by_year, default="")
+            and re.search(in_byline, self._text[:_FRONT_MATTER]) is not None
+        )
 
     def _with_brackets(self, mentions: Sequence[Mark]) -> Iterator[Mark]:
         """Neighbours as one mark, with their brackets if those hold nothing else."""

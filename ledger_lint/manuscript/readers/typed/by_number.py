@@ -7,28 +7,37 @@ from typing import Literal
 from unicodedata import normalize
 
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
+from ledger_lint.text.printed_citations import LEAD_IN
 from ledger_lint.text.words import YEAR
 
 Verdict = Literal["citation", "doubtful", "other"]
 
 _DASH = "–—−‐‑-"
-_NUMBERS = rf"[0-9]{{1,4}}[a-z]?(?:(?: ?[,;，{_DASH}]+ ?|,? (?:and|&) )[0-9]{{1,4}}[a-z]?){{0,60}}"
+_NUMBER = rf"(?:{LEAD_IN})?[0-9]{{1,4}}[a-z]?"
+_NUMBERS = rf"{_NUMBER}(?:(?: ?[,;，{_DASH}]+ ?|,? (?:and|&) ){_NUMBER}){{0,60}}"
 _LOCATOR = r"[,:] ?(?:pp?|S|[Cc]h|[Ss]ec|[Ff]ig|[Ee]q|[Tt]h|Table|Lemma|с)[^\[\]()\n]{1,30}"
 _ONE_SQUARE = rf"\[ ?{_NUMBERS},?(?:{_LOCATOR})? ?\]"
 _SQUARE = rf"{_ONE_SQUARE}(?: ?[,{_DASH}]* ?{_ONE_SQUARE}){{0,60}}"
 _ROUND = rf"\( ?{_NUMBERS}(?:{_LOCATOR})? ?\)(?:[{_DASH}]\([0-9]{{1,3}}\))?"
 _FIGURES = "⁰¹²³⁴-⁹"
-_RAISED = rf"⁽?[{_FIGURES}]+(?: ?[,⁻{_DASH}]+ ?[{_FIGURES}]+){{0,60}}⁾?"
-_NAMED = rf"(?<=\b[Rr]ef[.s] ){_NUMBERS}\b(?![./]\d)|(?<=\b[Rr]efs\. ){_NUMBERS}\b(?![./]\d)"
+_RAISED = rf"⁽?[{_FIGURES}]+(?: ?[,⁻{_DASH}]+ ?[{_FIGURES}]+){{0,60}}(?![{_FIGURES}]|\.[{_FIGURES}])⁾?"
+_IN_ANY_STYLE = rf"""(?x)
+      (?: (?<=\b[Rr]ef[.s][ ]) | (?<=\b[Rr]efs\.[ ]) ) (?-x:{_NUMBERS}) \b (?![./]\d)     # refs. 3, 4
+    | (?=⁽) (?-x:{_RAISED}) (?<=⁾)
+"""
 _LETTERED = r"[^\W\d_][\w+]{0,9}[0-9]{2}[a-z]?"
 _VALUE_BEFORE = r"(?<![\w.-])([0-9]+(?:\.[0-9]+)?) ?(?:%|[a-z]{1,6})? ?\Z"
-_INTERVAL_BEFORE = r"(?:\b(?:CI|IQR|[Ii]nterval|range|shape|size|vector|array)s?(?: of| is)?|[=∈×<>±]) ?\Z"
-_LABEL_BEFORE = r"""(?xi) (?: \b (?: eqn?s? | equations? | formulae? | fig\w* | tables? | steps?
-    | schemes? | reactions? | conditions? | cases? | examples? | problems? | n | no ) \.? | [=±] ) \s? \Z"""
+_INTERVAL_BEFORE = r"(?:\b(?:CI|IQR|interval|(?:the|a) range(?: of)?|of (?:shape|size)|array)|[=∈×<>±]) ?\Z"
+_LABEL_BEFORE = r"(?i)(?:\b(?:eqn?s?|equations?|formulae?|fig\w*|tables?|steps?|schemes?|n|no)\.?|[=±]) ?\Z"
+_MAYBE_A_LABEL = r"(?i)\b(?:reaction|condition|case|example|problem|compound) ?\Z"
 _TAKES_A_POWER = r"""(?x) (?:
       (?<![^\W\d_]) (?: [^\W\d_] | [kcmμµnd]m | ft | [Cc]hi | eta | sin | cos | log | Hz | ms )
     | [0-9] \)?
 ) \Z"""
+_INDEXED = r"(?<![^\W\d])(?:[a-z]{2}|[^\W\d])\Z|(?:\w[(\[]|_|\]\)|\.\w+!)\S*\Z"
+"""As in `x[1]` or `size(x)[1]`."""
+_UNIT = r"(?:[0-9°] ?|[a-z]{3} (?=[A-Z]\Z))\w{1,2}\Z"
+"""As in `5 mg` or `vitamin D`, after which a number in brackets is no index."""
 _MOST_IN_A_RANGE = 60
 _MOST_BEYOND_THE_LIST = 5
 _LOOK_BACK = 40
@@ -39,8 +48,7 @@ class Numbering:
 
     def __init__(self, listed: PrintedList) -> None:
         self.listed = listed
-        self.is_printed = any(one.typed.number for one in listed.entries)
-        """Otherwise the entries are counted, since Word and browsers do not store automatic numbers."""
+        self.is_printed = listed.shows_numbers or any(one.typed.number for one in listed.entries)
         self._lists: list[dict[str, int]] = []
         self._offsets: list[int] = []
         for at, (typed, _, offset) in enumerate(listed.entries):
@@ -62,11 +70,12 @@ def marks_by_number(text: str, listed: PrintedList) -> list[Mark]:
     numbering = Numbering(listed)
     square = [*_marks(text, _SQUARE, _judge_square, numbering), *_lettered(text, numbering)]
     others = (_marks(text, _ROUND, _judge_round, numbering), _marks(text, _RAISED, _judge_raised, numbering))
-    best = max(square, *map(list, others), key=entries_cited)
+    is_plain = 2 * entries_cited(square) > len(listed.entries)
+    best = square if is_plain else max(square, *map(list, others), key=entries_cited)
     needed = 0 if best is square and numbering.is_printed else len(listed.entries) / 4
     if entries_cited(best) <= needed:
         return []
-    named = _marks(text, _NAMED, lambda *_: "citation", numbering)
+    named = _marks(text, _IN_ANY_STYLE, lambda *_: "citation", numbering)
     return [*best, *(() if best is square else square), *named]
 
 
@@ -131,24 +140,26 @@ def _is_interval(before: str, mark: str) -> bool:
 
 
 def _judge_square(before: str, found: re.Match[str]) -> Verdict:
-    is_index = re.search(r"(?<![^\W\d])[^\W\d]\Z|_\w+\Z", before) and not re.search(r"[0-9°] ?\w\Z", before)
-    is_in_a_name = re.match(r"-?[a-z]{3}", found.string[found.end() : found.end() + 4]) and before[-1:] != " "
-    if is_index or is_in_a_name or _is_interval(before, found[0]):
+    is_index = re.search(_INDEXED, before) and not re.search(_UNIT, before)
+    if is_index or _is_interval(before, found[0]):
         return "other"
+    if re.match(r"-?[a-z]{4}", found.string[found.end() : found.end() + 5]):
+        return "doubtful" if before.endswith(" ") else "other"  # as in benzo[1,2]dioxole
     is_pair = len(re.findall("[0-9]+", found[0])) == 2 and found[0].count("[") == 1
     return "doubtful" if is_pair and re.search(_INTERVAL_BEFORE, before) else "citation"
 
 
 def _judge_round(before: str, found: re.Match[str]) -> Verdict:
     after = found.string[found.end() : found.end() + 3]
-    if re.search(_LABEL_BEFORE, before) or _is_interval(before, found[0]) or after[:1].isalnum():
+    is_in_a_formula = re.search(_INDEXED, before) or after[:1].isalnum()
+    if is_in_a_formula or re.search(_LABEL_BEFORE, before) or _is_interval(before, found[0]):
         return "other"
     if found[0][1:-1].isdecimal() and (_is_an_item(before, found) or _numbers_an_equation(found)):
         return "other"
     if re.search(r"(?<![\w.-])[0-9.]*[0-9]%? ?\Z", before) and not re.search(rf"{YEAR} ?\Z", before):
         # In a table, `12 (34)` is a count and its share.
-        return "citation" if re.search(r"[a-z]{3} \S+ ?\Z", before) and after[:1] in tuple(".,;") else "other"
-    return "citation"
+        return "citation" if re.search(r"[a-z]{2} \S+ ?\Z", before) and after[:1] in tuple(".,;") else "other"
+    return "doubtful" if re.search(_MAYBE_A_LABEL, before) or "e.g." in found[0] else "citation"
 
 
 def _is_an_item(before: str, found: re.Match[str]) -> bool:
@@ -172,14 +183,17 @@ def _numbers_an_equation(found: re.Match[str]) -> bool:
 def _judge_raised(before: str, found: re.Match[str]) -> Verdict:
     after = found.string[found.end() : found.end() + 2]
     is_isotope = after[:1].isalpha() and before[-1:] in ("", " ", "(", "[", "/", "-")
-    if not before.strip() or is_isotope or before[-1] in "⁻⁺" or after[:1] in ("⁺", "⁻"):
+    if not before.strip():  # as the subject of a sentence, and not as the number of a note or an address
+        return "citation" if re.match(" [a-z]|, ", after) else "other"
+    if is_isotope or re.search(rf"(?:[⁺⁻]|[{_FIGURES}][./])\Z", before) or after[:1] in ("⁺", "⁻"):
         return "other"
     if _is_among_authors(found):
         return "other"
     if re.search(_TAKES_A_POWER, before) and not re.search(rf"{YEAR}[a-z]?\)?\Z", before):
-        if re.search(r"(?<![\w.-])[0-9.]+\Z|(?<![\w.])[(0-9]\Z", before) or found[0] in ("²", "³"):
+        if re.search(r"(?<![\w.])(?:10|[0-9])\Z", before) or found[0] in ("²", "³"):
             return "other"
-        return "citation" if re.search(r"[^\W\d]-?[0-9]+\)?\Z|\)\Z|[0-9°] ?\w+\Z", before) else "doubtful"
+        is_after_a_name = re.search(r"[^\W\d]-?[0-9]+\Z|\)\Z|[0-9°] ?[^\W\d]+\Z|\w[-‐ ][A-Z]\Z", before)
+        return "citation" if is_after_a_name and not after[:1].isalpha() else "doubtful"
     return "citation"
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ledger_lint.manuscript.readers.typed.by_name import SMALL_WORDS
 from ledger_lint.manuscript.readers.typed.model import Mark
 from ledger_lint.manuscript.readers.typed.works import WORD, Work, folded, words_of
-from ledger_lint.text.printed_citations import IBID
-from ledger_lint.text.words import MONTHS
+from ledger_lint.text.printed_citations import IBID, LEAD_IN
+from ledger_lint.text.words import MONTHS, YEAR
 
 _OF_A_PLACE = frozenset(
     [
@@ -17,9 +18,17 @@ _OF_A_PLACE = frozenset(
     ]
 )
 """Words that a note may add to those of the entry."""
-_LEAD_IN = r"\s*(?i:(?:but |and )?(?:see|cf\.|compare|also|e\.g\.|vgl\.|siehe|voir)[, ]*)*"
 _WORDS_OF_A_TITLE = 3
 """With no author, so many words tell a work."""
+
+
+class _Fit(NamedTuple):
+    """Of several, the greatest is meant."""
+
+    end: int
+    is_named: bool
+    shared_words: int
+    opens_the_title: bool
 
 
 class NoteCitations:
@@ -27,8 +36,7 @@ class NoteCitations:
         self._text, self._notes, self._works = text, notes, works
         self._by_word: dict[str, list[int]] = {}
         for at, work in enumerate(works):
-            title = words_of(work.entry.title or "")[:2]
-            for word in {*(name[0] for name in work.names), *title}:
+            for word in {*work.words, *(name[0] for name in work.names)}:
                 self._by_word.setdefault(word, []).append(at)
 
     def marks(self) -> Iterator[Mark]:
@@ -59,28 +67,33 @@ class NoteCitations:
     def _work_at(
         self, words: Sequence[re.Match[str]], at: int, done: int, end: int, named: Sequence[str]
     ) -> Mark | None:
-        """The citation whose first author, or whose title if the sentence names that author, starts here."""
-        is_first = re.fullmatch(rf"[;.]?{_LEAD_IN}\W*", self._text[done : words[at].start()]) is not None
-        scores: dict[int, tuple[int, int]] = {}
-        marks: dict[int, Mark] = {}
-        for index in self._by_word.get(folded(words[at][0]), ()):
+        """The citation that starts here: with its first author, or with its title if nothing comes before."""
+        word = folded(words[at][0])
+        is_first = (
+            re.fullmatch(rf"[;.]?\s*(?:{LEAD_IN})?\W*", self._text[done : words[at].start()]) is not None
+        )
+        fits: dict[int, _Fit] = {}
+        for index in self._by_word.get(word, ()):
             work = self._works[index]
+            has_author = any(name[0] == word for name in work.names)
+            if not (has_author or is_first):
+                continue
             stop = self._end(words, at, end, work)
             said = words_of(self._text[words[at].start() : stop])
-            has_author = any(said[: len(name)] == name or name[0] == said[0] for name in work.names if said)
-            telling = {one for one in said if one in work.words and one not in _told_by_authors(work)}
-            is_whole = is_first and re.match(r"\W*(?:;|\Z)", self._text[stop:end][:20])
-            is_named = is_first and any(name[-1] in named for name in work.names)
-            if (has_author and (telling or is_whole)) or (
-                is_first and len(telling) >= (1 if is_named else _WORDS_OF_A_TITLE)
-            ):
-                scores[index] = stop, has_author or is_named
-                marks[index] = Mark(self._start(words, at, done, work), stop, [index])
-        if not scores:
+            telling = [one for one in _telling(said, work) if one in work.words]
+            is_whole = is_first and re.match(r"\W*(?:;|\Z)", self._text[stop : min(stop + 20, end)])
+            is_bare_name = has_author and is_whole and said and not any(re.match(YEAR, one) for one in said)
+            is_named = has_author or any(name[-1] in named for name in work.names)
+            if is_bare_name or len(telling) >= (1 if is_named else _WORDS_OF_A_TITLE):
+                title = _telling(words_of(work.entry.label or work.entry.title or ""), work)
+                is_its_start = telling[:1] == title[:1]
+                fits[index] = _Fit(stop, is_named, len(work.words.intersection(said)), is_its_start)
+        if not fits:
             return None
-        best = [marks[index] for index, score in scores.items() if score == max(scores.values())]
-        is_one = len({self._works[mark.entries[0]].entry.key for mark in best}) == 1
-        return best[0] if is_one else best[0]._replace(entries=())
+        best = [index for index, fit in fits.items() if fit == max(fits.values())]
+        is_one = len({self._works[index].entry.key for index in best}) == 1
+        start = self._start(words, at, done, self._works[best[0]])
+        return Mark(start, fits[best[0]].end, best[:1] if is_one else ())
 
     def _start(self, words: Sequence[re.Match[str]], at: int, done: int, work: Work) -> int:
         """With the given names before the family name."""
@@ -90,7 +103,11 @@ class NoteCitations:
 
     def _end(self, words: Sequence[re.Match[str]], at: int, end: int, work: Work | None) -> int:
         """Where the last phrase ends that has only words of the entry, and pages."""
-        stop = words[at - 1].end() if work is None else words[at].start()
+        stop = (
+            words[at].start()
+            if work
+            else words[at - 1].end() + self._text.startswith(".", words[at - 1].end())
+        )
         for word, following in zip(words[at:], [*words[at + 1 :], None], strict=False):
             plain = folded(word[0])
             is_known = (
@@ -109,8 +126,13 @@ class NoteCitations:
 
 
 def _is_given_name(word: str, work: Work) -> bool:
-    return folded(word) in _told_by_authors(work) - SMALL_WORDS or (len(word) == 1 and word.isupper())
+    is_an_author = folded(word) in work.byline and folded(word) not in SMALL_WORDS
+    return is_an_author or (len(word) == 1 and word.isupper())
 
 
-def _told_by_authors(work: Work) -> frozenset[str]:
-    return SMALL_WORDS | _OF_A_PLACE | set(words_of(" ".join(work.entry.authors))) | {"the", "of"}
+def _telling(words: Sequence[str], work: Work) -> list[str]:
+    """Those that may tell one of an author's works from another by its title."""
+    untelling = {*SMALL_WORDS, *_OF_A_PLACE, *work.byline, "the", "of"}
+    return [
+        word for word in words if word not in untelling and word.isalpha() and not re.fullmatch("[a-z]", word)
+    ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ledger_lint.manuscript.entry import Typed
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.readers.typed.model import PrintedEntry, PrintedList
+from ledger_lint.manuscript.readers.typed.parsing import cited_by_each
 from ledger_lint.text.list_headings import is_list_heading
 from ledger_lint.text.printed_citations import UNDATED
 from ledger_lint.text.words import IDEOGRAPHS, PARTICLES, YEAR, any_of
@@ -19,6 +20,10 @@ _LABEL = r"""(?x) \s* (?:
 _DATED = rf"(?<![0-9]){YEAR}(?![0-9])|{UNDATED}|https?:|www\.|\bdoi\b"
 _NAME = rf"(?:{any_of(PARTICLES)} )*(?:d['’]|[ae]l-)?[^\W\d_a-z][\w'’-]*"
 _OPENS_WITH_A_NAME = rf"{_NAME}(?: {_NAME}){{0,4}}(?:[,.;:，]| \(| et al| and | & | {YEAR})|[—–_-]{{2}}|—"
+_OPENS_A_LIST = rf"""(?x)
+      (?-x:{_NAME}), [ ] (?: [A-Z]\. | (?-x:{_NAME}) (?:[ ][A-Z])? \.[ ] )  # Berg, Per J.
+    | (?: (?: (?-x:{_NAME}) | and | & ) [.,]* [ ] ){{1,40}} \(? {YEAR} [a-z]? \)? \. [ ]  # Per Berg. 2019.
+"""
 _AFTER_THE_LIST = r"(?i)(?:supplement\w+|appendi\w+|acknowledg\w+|fig\w*\.?|tables?)\b(?![^.]{0,40}, )"
 _MOST_BETWEEN = 3
 """So many odd entries or subheadings in a row may interrupt a list."""
@@ -50,10 +55,15 @@ def list_in(manuscript: Manuscript) -> PrintedList:
         below = [range(heading.stop, paragraphs[start].stop), *paragraphs[start + 1 : end]]
         pieces += _entries_at([one for span in below for one in _pieces(manuscript, span)])
     is_sure = bool(pieces) and all(one.is_dated or one.label for one in pieces)
-    if not (pieces or manuscript.bibliographies or manuscript.citations):
-        pieces = _without_heading([one for span in paragraphs for one in _pieces(manuscript, span)])
-        is_sure = bool(pieces) and all(one.label for one in pieces)
-    return PrintedList([_read(manuscript, one) for one in pieces], is_sure, [one.span for one in pieces])
+    if len(pieces) < _FEWEST_WITHOUT_HEADING and not (manuscript.bibliographies or manuscript.citations):
+        everything = [one for span in paragraphs for one in _pieces(manuscript, span)]
+        if headless := _without_heading(everything):
+            pieces, is_sure = headless, all(one.label for one in headless)
+    entries = [
+        PrintedEntry(Typed(one.text, cited, one.label), manuscript.position(one.span.start), one.span.start)
+        for one, cited in zip(pieces, cited_by_each([one.text for one in pieces]), strict=True)
+    ]
+    return PrintedList(entries, is_sure, [one.span for one in pieces])
 
 
 def _paragraphs(manuscript: Manuscript) -> Iterator[range]:
@@ -109,11 +119,10 @@ def _follows(above: _Piece, line: _Piece) -> bool:
     return bool(is_whole) and line.is_like_an_entry and not (line.label or line.text.startswith("In "))
 
 
-def _entries_at(pieces: Sequence[_Piece]) -> list[_Piece]:
-    """The entries with which the pieces start."""
+def _entries_at(pieces: Sequence[_Piece], start: int = 0) -> list[_Piece]:
     entries: list[_Piece] = []
     odd: list[_Piece] = []
-    for piece in pieces:
+    for piece in map(pieces.__getitem__, range(start, len(pieces))):
         if len(odd) > _MOST_BETWEEN or (
             re.match(_AFTER_THE_LIST, piece.text) and not _is_next(entries, piece)
         ):
@@ -141,19 +150,19 @@ def _is_odd_entry(piece: _Piece) -> bool:
 
 
 def _without_heading(pieces: Sequence[_Piece]) -> list[_Piece]:
-    """The longest run of entries, most of which the reader of references accepts as such."""
+    """The longest run of entries, of which the reader of references accepts a good part."""
     best: list[_Piece] = []
     at = 0
     while at < len(pieces):
-        run = _entries_at(pieces[at:]) if _is_reference(pieces[at]) or pieces[at].label == "1" else []
-        if len(run) >= max(_FEWEST_WITHOUT_HEADING, len(best)) and 2 * sum(map(_is_reference, run)) > len(
-            run
-        ):
-            best = run
-            at += len(run)
-        else:
-            at += 1
+        run = _entries_at(pieces, at) if _may_open_a_list(pieces[at]) else []
+        is_a_list = len(run) >= _FEWEST_WITHOUT_HEADING and 4 * sum(map(_is_reference, run)) > len(run)
+        best = max(best, run if is_a_list else [], key=len)
+        at += max(len(run), 1)
     return best
+
+
+def _may_open_a_list(piece: _Piece) -> bool:
+    return piece.label == "1" or bool(re.match(_OPENS_A_LIST, piece.text)) or _is_reference(piece)
 
 
 def _is_reference(piece: _Piece) -> bool:
@@ -161,11 +170,4 @@ def _is_reference(piece: _Piece) -> bool:
         return False
     from ledger_lint.registries.written.references import reference_at_start
 
-    return reference_at_start(piece.text, is_entry=bool(piece.label)) is not None
-
-
-def _read(manuscript: Manuscript, piece: _Piece) -> PrintedEntry:
-    from ledger_lint.registries.written.prose import citations_in_entry
-
-    typed = Typed(piece.text, tuple(citations_in_entry(piece.text)), piece.label)
-    return PrintedEntry(typed, manuscript.position(piece.span.start), piece.span.start)
+    return reference_at_start(piece.text, is_entry=True) is not None

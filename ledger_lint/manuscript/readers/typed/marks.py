@@ -19,13 +19,12 @@ _FEW = 3
 def marks_in(text: str, manuscript: Manuscript, works: Sequence[Work], listed: PrintedList) -> list[Mark]:
     """In the order of the text. No two overlap."""
     numbered = marks_by_number(text, listed) if listed.entries else []
-    named = _apart(
-        [*NoteCitations(text, manuscript.notes, works).marks()], NamedCitations(text, works, listed).marks()
-    )
+    in_notes = NoteCitations(text, manuscript.notes, works).marks()
+    named = _apart(in_notes, NamedCitations(text, manuscript.notes, works, listed).marks())
     marks = max(_apart(numbered), named, key=entries_cited)
     missing = {key for mark in marks for key in mark.missing}
     if len(missing) > max(_FEW, _MOST_MISSING * entries_cited(marks)):
-        return [Mark(one.start, one.end) if one.missing else one for one in marks]
+        return [one._replace(missing=(), is_partial=True) if one.missing else one for one in marks]
     return marks
 
 
@@ -46,7 +45,7 @@ def uncited_among(works: Sequence[Work], marks: Sequence[Mark], rest: str, liste
     An entry is spared if that still holds its author's name, or its number in anything like a mark.
     """
     cited = {works[entry].entry.key for mark in marks for entry in mark.entries}
-    if not listed.is_sure or not all(mark.is_read for mark in marks):
+    if not listed.is_sure or not all(mark.is_whole for mark in marks):
         return set()
     words = set(words_of(rest))
     figures = list_of("[0-9⁰¹²³⁴-⁹]{1,3}").replace("–", "⁻–")
@@ -56,6 +55,6 @@ def uncited_among(works: Sequence[Work], marks: Sequence[Mark], rest: str, liste
         work.entry.key
         for at, (work, one) in enumerate(zip(works, listed.entries, strict=False), 1)
         if work.entry.key not in cited and (one.typed.number or str(at)) not in numbers
-        if not any(words.issuperset(name) for name in work.names)
+        if not any(name[0] in words for name in work.names)
     }
     return uncited if len(uncited) <= max(_FEW, len(cited)) else set()

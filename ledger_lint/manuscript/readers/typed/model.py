@@ -31,6 +31,8 @@ class PrintedList(NamedTuple):
     spans: Sequence[range] = ()
     """The prose that it takes up."""
     links: Sequence[Link] = ()
+    shows_numbers: bool = False
+    """If it has any. Word, Markdown and HTML do not store the numbers that they count by themselves."""
 
     def linked_from(self, start: int, end: int, text: str) -> set[int]:
         """The entries to which links with this text lead from around this span."""
@@ -39,14 +41,21 @@ class PrintedList(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A span of the prose that cites. With neither entries nor missing works, it could not be read."""
+    """A span of the prose that cites."""
 
     start: int
     end: int
     entries: Sequence[int] = ()
     missing: Sequence[str] = ()
     """A key for each work that has no entry."""
+    is_partial: bool = False
+    """It cites more works than these."""
 
     @property
     def is_read(self) -> bool:
+        """Otherwise it stays in the prose."""
         return bool(self.entries or self.missing)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_read and not self.is_partial

@@ -38,7 +38,7 @@ def with_typed_citations(
     is_all_read = not (manuscript.citations or manuscript.unread_citations or manuscript.unread)
     uncited = marks.uncited_among(known, found, rest, listed) if is_all_read else set()
     cited = (one for mark in found for one in _citations(manuscript, text, mark, known))
-    unread = (mark.start for mark in found if not mark.is_read)
+    unread = (mark.start for mark in found if not mark.is_whole)
     whole = manuscript._replace(
         citations=sorted([*manuscript.citations, *cited], key=lambda one: one.offset),
         entries=list(dict.fromkeys([*manuscript.entries, *(_flagged(one.entry, uncited) for one in known)])),
@@ -53,7 +53,7 @@ def with_typed_citations(
 
 def _to_search(manuscript: Manuscript, raised: Sequence[range], listed: PrintedList) -> str:
     """The prose at the same offsets, with raised figures as such, and blanks where nothing cites."""
-    text = list(manuscript.prose)
+    text = list(re.sub(r"[^\S\n]", " ", manuscript.prose))
     for span in raised:
         text[span.start : span.stop] = manuscript.prose[span.start : span.stop].translate(SUPERSCRIPTS)
     for span in (*manuscript.literal, *listed.spans):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import starmap
 from typing import NamedTuple
 
 from ledger_lint.identifiers import kind_of, value_of
@@ -18,7 +19,11 @@ from ledger_lint.text.words import IDEOGRAPHS, PARTICLES, YEAR
 
 WORD = re.compile(rf"[{IDEOGRAPHS}](?<=\w)|(?:[^\W_{IDEOGRAPHS}⁰¹²³⁴-⁹]|[\u0300-\u036f\ufffd])+")
 """In Chinese and Japanese, each character is one."""
-_SAME_AUTHOR = r"[—–_-]{2}|—"
+_SAME_AUTHOR = r"[—–_-]{2,}|—"
+_NAME = r"[^\s,]+(?: [^\s,]+){0,3}"
+_NAMES = rf"{_NAME}(?:, {_NAME})?(?:(?:, {_NAME}){{0,40}},? (?:and|&) {_NAME})?(?=,|\Z)"
+_WHOLE_ADDRESS = r"(https?://\S+?)[.,>]*(?:\Z| [(\[]| (?i:accessed|retrieved))"
+"""In a PDF, any other text after an address may be the rest of it."""
 _ARTICLES = frozenset(("the", "a", "an"))
 _MANY = 99
 
@@ -30,6 +35,8 @@ class Work(NamedTuple):
     names: frozenset[Name]
     """What a citation may open with: the first author's family name, or an acronym, or the title's start."""
     words: frozenset[str]
+    byline: frozenset[str]
+    """The words of its authors' names."""
     dates: Sequence[str]
     """Such as `2019a`, or empty for none. The first is the likeliest."""
     authors: int
@@ -57,16 +64,35 @@ def works_of(listed: Sequence[PrintedEntry], known: Sequence[BibEntry]) -> list[
         entries.append(entries[-1] if is_repeat else _entry(one, entries[-1].authors if entries else ()))
     keyed = list(_with_keys(entries, known))
     keys = {entry.key for entry in keyed}
-    works = [_work(entry, one.typed.text) for entry, one in zip(keyed, listed, strict=True)]
+    works = list(starmap(_work, zip(keyed, _spelled_out(listed), strict=True)))
     return works + [_work(entry, entry.label) for entry in known if entry.key not in keys and entry.authors]
+
+
+def _spelled_out(listed: Sequence[PrintedEntry]) -> Iterator[str]:
+    """Each entry's text, with the authors of the one before in the place of a dash."""
+    text = ""
+    for one in listed:
+        dash = re.match(_SAME_AUTHOR, one.typed.text)
+        text = _byline(text) + one.typed.text[dash.end() :] if dash else one.typed.text
+        yield text
+
+
+def _byline(text: str) -> str:
+    """Roughly the authors with which an entry starts, for one that is too odd to be read exactly."""
+    head = re.split(rf"(?<![A-Z])\. |[(“‘]|{YEAR}|(?<=\.) (?=[A-Z]\w+(?:\.| \w+ ))", text, maxsplit=1)[0]
+    names = re.match(_NAMES, head.strip())
+    return names[0] if names else head
 
 
 def _entry(listed: PrintedEntry, last_authors: tuple[str, ...]) -> BibEntry:
     typed, (file, line, _) = listed.typed, listed.position
     cited, rough = next(iter(typed.cited), Cited()), printed.reference_in(typed.text, file, "work").entry
-    authors = last_authors if re.match(_SAME_AUTHOR, typed.text) else cited.authors
+    # In "Berg PJ III", the initials are read as a part of the name.
+    named = tuple(re.sub(r"(?<=[a-z]) [A-Z]{1,3}\Z", "", author) for author in cited.authors)
+    authors = last_authors if re.match(_SAME_AUTHOR, typed.text) else named
     # An identifier whose end was guessed must not get into a record, where it would count as sure.
     sure = {kind_of(one): value_of(one) for one in cited.identifiers if one not in cited.guessed}
+    address = re.search(_WHOLE_ADDRESS, typed.text)
     return rough._replace(
         line=line,
         title=cited.title,
@@ -76,6 +102,7 @@ def _entry(listed: PrintedEntry, last_authors: tuple[str, ...]) -> BibEntry:
         pmid=sure.get("pmid"),
         arxiv=sure.get("arxiv"),
         isbn=sure.get("isbn"),
+        url=address[1] if address and not cited.identifiers else None,
         venue=cited.venue or "",
         has_made_up_key=True,
         typed=typed,
@@ -108,8 +135,12 @@ def _work(entry: BibEntry, text: str) -> Work:
     ):
         dates.insert(0, undated[1] or "")
     words = words_of(" ".join([text, *entry.authors, entry.title or ""]))
-    count = _MANY if re.search(r"\bet al\b|等", text[:300]) else len(entry.authors)
-    return Work(entry, _names(entry, unlinked), frozenset(words), dates or [str(entry.year or "")], count)
+    initials = re.findall(r"(?:\b[A-Z]\.[ -]?)+", re.split(YEAR, text)[0]) if not entry.title else ()
+    count = _MANY if re.search(r"\bet al\b|等", text[:300]) else max(len(entry.authors), len(initials))
+    byline = frozenset(words_of(" ".join([*entry.authors, "" if entry.title else _byline(text)])))
+    dates = dates or [str(entry.year or "")]
+    names = _names(entry, unlinked)
+    return Work(entry, names, frozenset(words).union(*names), byline, dates, count)
 
 
 def _names(entry: BibEntry, text: str) -> frozenset[Name]:

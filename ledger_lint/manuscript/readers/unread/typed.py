@@ -168,7 +168,8 @@ class TypedCitations:
 
     def _in_notes(self) -> Iterator[tuple[int, int]]:
         """The footnotes that point to a work, and in which no citation was read."""
-        for start, end in map(self.manuscript.paragraph, self.manuscript.notes):
+        unplaced = (found.start() for found in re.finditer("(?m)^[⁰¹²³⁴-⁹]", self.prose))
+        for start, end in map(self.manuscript.paragraph, [*self.manuscript.notes, *unplaced]):
             is_counted = bisect_left(self._marks, start) != bisect_right(self._marks, end)
             if not is_counted and (found := re.compile(_IN_A_NOTE).search(self.prose, start, end)):
                 yield found.span()

@@ -71,6 +71,10 @@ class Characters:
         """A number that tells the page's fonts apart. It is 0 for a space that PDFium has added."""
         return _font_of(_drawn_with(self._address, index))
 
+    def text_object(self, index: int) -> int:
+        """The address of the object that draws it."""
+        return _drawn_with(self._address, index)
+
     def font_of_each(self) -> Iterator[int]:
         drawn = list(map(_drawn_with, repeat(self._address), range(len(self.text))))
         return map({one: _font_of(one) for one in set(drawn)}.__getitem__, drawn)

@@ -6,6 +6,7 @@ from typing import Any
 from ledger_lint.sources.model import MISDRAWN, REDRAWN
 from ledger_lint.sources.pdf.worker.accents import accented
 from ledger_lint.sources.pdf.worker.characters import Characters, Ink
+from ledger_lint.sources.pdf.worker.clipping import clipped_away
 from ledger_lint.sources.pdf.worker.fonts import PageFonts, may_be_t1
 from ledger_lint.sources.pdf.worker.trust import misread
 from ledger_lint.text.splices import Splice, spliced
@@ -42,6 +43,7 @@ class Glyphs:
 
     def __init__(self, textpage: Any) -> None:
         self._characters = characters = Characters(textpage)
+        self._clipped = clipped_away(characters.page)
         accents = accented(characters)
         # A letter that cannot be trusted gains nothing by an accent.
         readings = accents | {
@@ -82,6 +84,9 @@ class Glyphs:
 
     def font(self, index: int) -> bytes:
         return self._characters.font_name(self._stored_at[index])
+
+    def is_clipped_away(self, index: int) -> bool:
+        return bool(self._clipped) and self._characters.text_object(self._stored_at[index]) in self._clipped
 
     def is_invisible(self, index: int) -> bool:
         return self._characters.is_invisible(self._stored_at[index])
