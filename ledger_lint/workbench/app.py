@@ -33,7 +33,7 @@ _AT_ONCE: tuple[Call, ...] = (
     *(jobs.verify, jobs.fetch, jobs.summary, jobs.embed, jobs.download),
 )
 """These use no snapshot, and so need not wait for the desk."""
-_CALLS = {call.__name__: call for call in (*_IN_TURN, *_AT_ONCE)}
+CALLS = {call.__name__: call for call in (*_IN_TURN, *_AT_ONCE)}
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -48,7 +48,7 @@ def app_for(desk: Desk) -> Starlette:
         return Response(own[name], media_type=_TYPES[Path(name).suffix])
 
     async def api(request: Request) -> Response:
-        if (call := _CALLS.get(request.path_params["name"])) is None:
+        if (call := CALLS.get(request.path_params["name"])) is None:
             return PlainTextResponse("There is no such request.", 404)
         return await run_in_threadpool(_answer, call, desk, await request.body())
 

@@ -58,10 +58,13 @@ class Pages(ABC):
         exact = [page for page, name in enumerate(self.names) if printed and name == printed]
         return exact or (self.source.numbering.indexes(printed) if self.source.is_pdf else [])
 
-    def spots(self, quote: str, near: Sequence[int] = ()) -> list[Spot]:
-        """The word of each of the quote's letters and digits. Empty if the source does not have it."""
+    def spots(self, quote: str, near: Sequence[int] = (), repeat: int = 0) -> list[Spot]:
+        """The word of each of the quote's letters and digits. Empty if the source does not have it.
+
+        Where a page has the quote several times, `repeat` of them are passed over.
+        """
         folded = Folded(quote)
-        letters = self._letters_of(folded, near) if len(folded.letters) >= _LEAST_LETTERS else ()
+        letters = self._letters_of(folded, near, repeat) if len(folded.letters) >= _LEAST_LETTERS else ()
         return [Spot(page, bisect_right(self._word_ends(page), letter)) for page, letter in letters]
 
     def between(self, first: Spot, last: Spot) -> str:
@@ -75,11 +78,12 @@ class Pages(ABC):
             self._ends[page] = list(accumulate(len(fold(word.text)) for word in self.words(page)))
         return self._ends[page]
 
-    def _letters_of(self, quote: Folded, near: Sequence[int]) -> Iterator[tuple[int, int]]:
+    def _letters_of(self, quote: Folded, near: Sequence[int], repeat: int) -> Iterator[tuple[int, int]]:
         """Each letter's page, and its index among the letters there."""
         for pages in (near, range(len(self.names))):
             for page in (one for one in pages if self._may_hold(one, quote)):
-                if passage := min(exact_passages(quote, self._text(page)), key=_faults, default=None):
+                if found := sorted(exact_passages(quote, self._text(page)), key=_faults):
+                    passage = found[min(repeat, len(found) - 1)]
                     return ((page, letter) for letter in range(passage.start, passage.end))
             if letters := self._walk(quote, pages):
                 return iter(letters)

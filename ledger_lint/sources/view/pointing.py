@@ -106,7 +106,8 @@ class Pointer:
             return None
         part = self._parts[number]
         near = [part.sheet] if self._pages.source.is_pdf else [page, max(0, page - 1)]
-        return _Sentence(number, self._pages.spots(part.text, near))
+        repeat = sum((one.sheet, one.text) == (part.sheet, part.text) for one in self._parts[:number])
+        return _Sentence(number, self._pages.spots(part.text, near, repeat))
 
     def _verdict(self, text: str, page: int) -> Verdict:
         question = Question(text, page=self._pages.names[page])

@@ -2,7 +2,7 @@
 
 import { button, caution, div, el, field, fill, message, setChoices } from "./dom.js";
 import { refresh } from "./following.js";
-import { ask, askForFile, textOf } from "./server.js";
+import { ask, askForBytes, textOf } from "./server.js";
 
 /** @import { Done } from "./types.js" */
 
@@ -39,7 +39,12 @@ function job(text, run) {
       });
       await refresh();
       const copy =
-        file && el("a", { href: await askForFile("download", { name: file }), download: file }, "Download a copy");
+        file &&
+        el(
+          "a",
+          { href: URL.createObjectURL(await askForBytes("download", { name: file })), download: file },
+          "Download a copy",
+        );
       fill(result, el("p", {}, ...message(said), " ", copy), ...warnings.map(caution));
     } catch (error) {
       fill(result, div("refusal", ...message(textOf(error))));

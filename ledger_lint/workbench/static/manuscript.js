@@ -107,7 +107,9 @@ export class Manuscript {
     for (const one of task ? this.#sentences.slice(Math.max(0, task.place[0]), task.place[1]) : [])
       one?.classList.add("current");
     const cites = [...this.element.querySelectorAll("button")];
-    for (const cite of cites) cite.ariaCurrent = cite.value === task?.id ? "true" : null;
+    for (const cite of cites.filter((one) => one.ariaCurrent || one.value === task?.id)) {
+      cite.ariaCurrent = cite.value === task?.id ? "true" : null;
+    }
     if (reveals) cites.find((cite) => cite.ariaCurrent)?.scrollIntoView({ block: "center" });
   }
 }

@@ -5,12 +5,14 @@ import { Filters } from "./filters.js";
 import { refresh } from "./following.js";
 import { Manuscript } from "./manuscript.js";
 import { tell } from "./notices.js";
-import { ask, textOf } from "./server.js";
+import { recall, textOf } from "./server.js";
 import { TaskPanel } from "./task.js";
 import { remember } from "./undo.js";
-import { showNoSource } from "./viewer.js";
+import { fetchAhead, showNoSource } from "./viewer.js";
 
 /** @import { Done, Overview, TaskRow, View } from "./types.js" */
+
+const PAUSE_MS = 300;
 
 /** @type {Overview} */
 let overview;
@@ -100,7 +102,7 @@ async function show(task, reveals) {
   manuscript.point(task, reveals);
   if (reveals) panel.ariaBusy = "true";
   try {
-    const detail = await ask("task", { id: task.id });
+    const detail = await detailOf(task);
     if (request !== latestRequest || !panel.isConnected) return;
     for (const [id, one] of panels) if (id !== task.id && !one.hasForm) panels.delete(id);
     const own = panels.get(task.id) ?? new TaskPanel(detail, afterAction);
@@ -110,6 +112,7 @@ async function show(task, reveals) {
     panel.ariaBusy = null;
     const alike = overview.tasks.filter((one) => one.kind === task.kind);
     await own.show(detail, overview.states[task.state], alike, isBack);
+    readAhead(request);
   } catch (error) {
     if (request !== latestRequest) return;
     panel.ariaBusy = null;
@@ -121,6 +124,20 @@ async function show(task, reveals) {
       ),
     );
   }
+}
+
+/** @param {TaskRow} task */
+const detailOf = async ({ id }) => structuredClone(await recall(overview.version, "task", { id }));
+
+/** While the reader reads. A source that was never opened takes seconds to lay out. @param {number} request */
+function readAhead(request) {
+  setTimeout(() => {
+    const next = request === latestRequest && toDoAfter(current)[0];
+    if (next)
+      detailOf(next)
+        .then(fetchAhead)
+        .catch(() => {});
+  }, PAUSE_MS);
 }
 
 /** @param {Done} done @param {boolean} movesOn */

@@ -30,8 +30,27 @@ async function send(name, fields) {
 /** @param {string} name @param {object} [fields] @returns {Promise<any>} */
 export const ask = async (name, fields = {}) => (await send(name, fields)).json();
 
-/** An address in this tab for the bytes of an answer. @param {string} name @param {object} fields */
-export const askForFile = async (name, fields) => URL.createObjectURL(await (await send(name, fields)).blob());
+/** @param {string} name @param {object} fields */
+export const askForBytes = async (name, fields) => (await send(name, fields)).blob();
+
+const MOST_KEPT = 24;
+/** @type {Map<string, Promise<any>>} */
+const kept = new Map();
+
+/**
+ * Asks only once for what cannot change while `version` stays the same, so that it can be asked for ahead of need.
+ * @param {string} version @param {string} name @param {object} fields
+ * @param {(name: string, fields: object) => Promise<any>} [asking]
+ */
+export function recall(version, name, fields, asking = ask) {
+  const key = JSON.stringify([version, name, fields]);
+  const answer = kept.get(key) ?? asking(name, fields);
+  kept.delete(key);
+  kept.set(key, answer);
+  for (const old of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(old);
+  answer.catch(() => kept.delete(key));
+  return answer;
+}
 
 /** @param {unknown} error */
 export const textOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,7 +1,7 @@
 /** A source's pages, one below the other. Each is fetched when it comes near the eye. */
 
 import { button, div, el, empty, fill } from "./dom.js";
-import { ask, askForFile, textOf } from "./server.js";
+import { askForBytes, recall, textOf } from "./server.js";
 
 /** @import { Place, Source, Spot } from "./types.js" */
 
@@ -89,10 +89,8 @@ export class Sheets {
   async #draw(page) {
     const sheet = this.sheets[page];
     try {
-      const [picture, { words }] = await Promise.all([
-        this.source.isPdf ? this.#picture(page) : null,
-        ask("words", { key: this.key, page }),
-      ]);
+      const [bytes, { words }] = await fetchPage(this.scroller, this.key, this.source, page);
+      const picture = bytes && (await pictureOf(bytes));
       this.#words.set(page, words.map(wordAt));
       const before = sheet.getBoundingClientRect();
       const layer = div("words");
@@ -112,17 +110,28 @@ export class Sheets {
       );
     }
   }
+}
 
-  /** @param {number} page */
-  async #picture(page) {
-    const wanted = Math.max(1.5, devicePixelRatio) * this.sheets[page].clientWidth;
-    const width = Math.min(WIDEST, WIDTH_STEP * Math.max(1, Math.ceil(wanted / WIDTH_STEP)));
-    const src = await askForFile("picture", { key: this.key, page, width });
-    const picture = el("img", { src, alt: "", draggable: false });
-    await new Promise((resolve) => (picture.onload = picture.onerror = resolve));
-    URL.revokeObjectURL(src);
-    return picture;
-  }
+/**
+ * A page's picture, sharp enough for the present zoom, and its words.
+ * @param {HTMLElement} scroller @param {string} key @param {Source} source @param {number} page
+ */
+export function fetchPage(scroller, key, { isPdf, version }, page) {
+  const zoom = Number(getComputedStyle(scroller).getPropertyValue("--zoom"));
+  const wanted = Math.max(1.5, devicePixelRatio) * zoom * scroller.clientWidth;
+  const width = Math.min(WIDEST, WIDTH_STEP * Math.max(1, Math.round(wanted / WIDTH_STEP)));
+  return Promise.all([
+    isPdf && recall(version, "picture", { key, page, width }, askForBytes),
+    recall(version, "words", { key, page }),
+  ]);
+}
+
+/** @param {Blob} bytes */
+async function pictureOf(bytes) {
+  const picture = el("img", { src: URL.createObjectURL(bytes), alt: "", draggable: false });
+  await new Promise((resolve) => (picture.onload = picture.onerror = resolve));
+  URL.revokeObjectURL(picture.src);
+  return picture;
 }
 
 /** @param {[string, number[]]} word */

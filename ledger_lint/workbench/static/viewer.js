@@ -7,9 +7,9 @@ import { refresh } from "./following.js";
 import { tell } from "./notices.js";
 import { watchPointer } from "./pointing.js";
 import { ask } from "./server.js";
-import { Sheets } from "./sheets.js";
+import { fetchPage, Sheets } from "./sheets.js";
 
-/** @import { Place, Source, Spot, Work } from "./types.js" */
+/** @import { Evidence, Place, Source, Spot, Work } from "./types.js" */
 /** @typedef {{search: (query: string) => void, choose: (first: Spot, last: Spot) => void}} Reader */
 
 const ZOOMS = [0.6, 0.8, 1, 1.15, 1.5, 2, 3];
@@ -145,6 +145,11 @@ export function showSource({ key, source, whyNone, link }, chooser) {
   tools.hidden = false;
   fill(remarks, ...source.cautions.map(caution), source.doubt && doubtAbout(key, source));
   tellPage();
+}
+
+/** Fetches the page that this would open at. @param {Evidence} evidence */
+export async function fetchAhead({ work, offers }) {
+  if (work.source) await fetchPage(scroller, work.key, work.source, offers[0]?.place?.page ?? 0);
 }
 
 /** @param {Place | null} place @param {boolean} [stay] Whether to leave the pages where they are. */

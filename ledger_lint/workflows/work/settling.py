@@ -98,6 +98,8 @@ def record(writer: Writer, paper: Paper, task: Task, new: NewRecord) -> Done:
         if missing := drafts.figures_not_quoted(paper, kept, form.answers["claim"], form.answers["quote"]):
             raise Unquoted(f"The claim states {listing(missing)}, which no quote holds.")
     added, warnings = actions.record(writer, form.draft(), new.is_vouched)
+    # The citation stays open, and its task then tells of an unconfirmed quote.
+    warnings = [one for one in warnings if "[quote-unconfirmed]" not in one]
     warnings += actions.withdraw(paper, replaced, actions.REPLACED) if replaced else []
     instead = f" in place of {some_of([str(one.id) for one in replaced])}" if replaced else ""
     return Done(f"Recorded {added['id']}{instead}.", warnings, partial(_unrecord, added, _data(replaced)))
