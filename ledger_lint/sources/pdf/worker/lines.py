@@ -20,6 +20,7 @@ from ledger_lint.sources.model import (
 )
 from ledger_lint.sources.pdf.worker.glyphs import Glyphs, with_pairs_joined
 from ledger_lint.sources.pdf.worker.links import links_on
+from ledger_lint.sources.pdf.worker.turning import textpage_of
 
 _WORD = re.compile(rf"[^ \r\n\xa0{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]{{3,}}[,.;:{LINE_END_HYPHEN}]?|[ai][fnst]|o[fnr]|to|b[ey]|we")
@@ -39,7 +40,7 @@ class _Word(NamedTuple):
 
 
 def read_sheet(page: Any) -> Sheet:
-    glyphs = Glyphs(textpage := page.get_textpage())
+    glyphs = Glyphs(textpage := textpage_of(page))
     rows = _rows(glyphs)
     lines = [_line(glyphs, words) for words in _split_at_gutters(rows)]
     left, bottom, right, top = page.get_bbox()
@@ -71,7 +72,7 @@ def _has_invisible_text(glyphs: Glyphs) -> bool:
     return bool(middle and glyphs.is_invisible(middle.start()))
 
 
-def _words(glyphs: Glyphs) -> Iterator[_Word]:
+def words_of(glyphs: Glyphs) -> Iterator[_Word]:
     """A page's words, without rows of dots. Sideways text is parted from what is drawn next."""
     text = _DOTTED_RULE.sub(lambda dots: " " * len(dots[0]), glyphs.text)
     for match in _WORD.finditer(text):
@@ -109,7 +110,7 @@ def _word(glyphs: Glyphs, start: int, end: int, is_sideways: bool) -> _Word:
 def _rows(glyphs: Glyphs) -> list[list[_Word]]:
     """A page's words by row. PDFium's own rows will not do: they end after most superscripts."""
     rows: list[list[_Word]] = []
-    for word in _words(glyphs):
+    for word in words_of(glyphs):
         if rows and _continues(glyphs, rows[-1][-1], word):
             rows[-1].append(word)
         else:

@@ -52,7 +52,7 @@ def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
         boxes = [glyphs.box(index) for index in range(*line.span()) if not glyphs.text[index].isspace()]
         row: list[Box] = []
         for box in boxes:
-            if row and not are_neighbours(row[-1], box):
+            if row and not _are_neighbours(row[-1], box):
                 yield around(row)
                 row = []
             row.append(box)
@@ -60,7 +60,7 @@ def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
             yield around(row)
 
 
-def are_neighbours(one: Box, other: Box) -> bool:
+def _are_neighbours(one: Box, other: Box) -> bool:
     """Whether two boxes are close. PDFium may give one column's end and the next's start as one line."""
     size = max(one[1] - one[0], one[3] - one[2], other[3] - other[2])
     gaps = other[0] - one[1], one[0] - other[1], other[2] - one[3], one[2] - other[3]

@@ -10,14 +10,14 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from ledger_lint.sources.model import LINE_END_HYPHEN
 from ledger_lint.sources.pdf.worker.glyphs import Glyphs, with_pairs_joined
 from ledger_lint.sources.pdf.worker.highlights import Box
-from ledger_lint.sources.pdf.worker.notes import are_neighbours, around
+from ledger_lint.sources.pdf.worker.lines import words_of
+from ledger_lint.sources.pdf.worker.notes import around
 from ledger_lint.sources.pdf.worker.turning import textpage_of
 from ledger_lint.text.words import UNSPACED
 
-_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_PIECE = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
 _MOST_PIXELS = 16_000_000
 _GRID = 100_000
 
@@ -45,16 +45,10 @@ def words_on(page: Any) -> list[tuple[str, list[float]]]:
 
 
 def _words(glyphs: Glyphs) -> Iterator[tuple[str, Box]]:
-    """PDFium may join the end of one line to the start of another, so a word also ends at a leap."""
-    for word in _WORD.finditer(glyphs.text):
-        start, boxes = word.start(), list[Box]()
-        for index in range(*word.span()):
-            box = _box(glyphs, index)
-            if boxes and not are_neighbours(boxes[-1], box):
-                yield glyphs.text[start:index], around(boxes)
-                start, boxes = index, []
-            boxes.append(box)
-        yield glyphs.text[start : word.end()], around(boxes)
+    """Just those of the page's lines, so that both have the same letters. Some scripts need them cut up."""
+    for word in words_of(glyphs):
+        for piece in _PIECE.finditer(glyphs.text, word.start, word.end):
+            yield piece[0], around([_box(glyphs, index) for index in range(*piece.span())])
 
 
 def _box(glyphs: Glyphs, index: int) -> Box:
