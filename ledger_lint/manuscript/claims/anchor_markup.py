@@ -48,7 +48,7 @@ def rendered(text: str) -> str:
     """What a fragment of LaTeX, Markdown, Typst or HTML prints, near enough."""
     import html
 
-    from ledger_lint.manuscript.bibliography.tex.symbols import plain
+    from ledger_lint.text.tex_symbols import plain
 
     text = html.unescape(re.sub(_UNPRINTED, "", re.sub(_CITATION, " ", text)))
     return plain(text)

@@ -2,8 +2,8 @@
 
 import re
 
-from ledger_lint.manuscript.bibliography.tex.symbols import SYMBOLS
 from ledger_lint.manuscript.model import FORMULA, REFERENCE, Inset, Manuscript
+from ledger_lint.text.tex_symbols import SYMBOLS
 
 _KINDS = {
     **dict.fromkeys(("fig", "figure", "suppfig"), "Figure"),

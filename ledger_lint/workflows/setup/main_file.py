@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.bibliography.tex.symbols import plain
 from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.project.model import Project
 from ledger_lint.text.decoding import decode_exactly
 from ledger_lint.text.messages import listing
+from ledger_lint.text.tex_symbols import plain
 from ledger_lint.tree import Tree
 
 _PROJECT_PAPERS = """readme licence license copying changes changelog news contributing code.of.conduct agents

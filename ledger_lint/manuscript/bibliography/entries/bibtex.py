@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from ledger_lint.identifiers import doi_in_link, find, find_doi
-from ledger_lint.manuscript.bibliography.tex.symbols import plain
 from ledger_lint.manuscript.entry import BibEntry, Bibliography, find_year
+from ledger_lint.text.tex_symbols import plain
 
 _START = re.compile(r"@[ \t]*([^\W\d][\w-]*+)\s*([{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*@[ \t]*[^\W\d][\w-]*+\s*[{(]")

@@ -1,1 +1,1 @@
-"""TeX's own syntax and symbols, which LaTeX and BibTeX files share."""
+"""TeX's own syntax, which LaTeX and BibTeX files share."""

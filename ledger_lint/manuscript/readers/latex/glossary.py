@@ -2,9 +2,9 @@
 
 import re
 
-from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
 from ledger_lint.manuscript.readers.unread import BY_COMMAND
+from ledger_lint.text import tex_symbols
 
 _FIELD = r"(?:^|,)\s*(name|text|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,]*)"
 _FIRST_USES = ("gls", "glspl", "ac", "acp")
@@ -23,7 +23,7 @@ def _new_acronym(scanner: Scanner, call: Call) -> int:
             at = part.after
     scanner.reading.pass_over(BY_COMMAND, tex.source, call.at, at)
     if len(parts) > 1:
-        scanner.acronyms[parts[0]] = (symbols.plain(parts[-2]), symbols.plain(parts[-1]))
+        scanner.acronyms[parts[0]] = (tex_symbols.plain(parts[-2]), tex_symbols.plain(parts[-1]))
     return at
 
 
@@ -34,7 +34,7 @@ def _new_entry(scanner: Scanner, call: Call) -> int:
     settings = tex.group(label.after) if label else None
     if not label or not settings:
         return call.at
-    fields = {name: symbols.plain(value) for name, value in re.findall(_FIELD, tex[settings])}
+    fields = {name: tex_symbols.plain(value) for name, value in re.findall(_FIELD, tex[settings])}
     short = fields.get("short") or fields.get("text") or fields.get("name") or tex[label]
     scanner.acronyms[tex[label]] = (short, fields.get("long", ""))
     if cited := re.search(r"(?:^|,)\s*cite\s*=", tex[settings]):

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.bibliography.tex.syntax import Tex, without_comments
 from ledger_lint.manuscript.readers.latex import cites, includes, macros, references, vocabulary
 from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
+from ledger_lint.text import tex_symbols
 
 _SUFFIXES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
 _SHARED_NAME = re.compile(r"latin\d+|cp\d+|koi8-[ru]")
@@ -92,7 +92,9 @@ def _is_wanted(scanner: Scanner, name: str, macro: macros.Macro, *, is_sole: boo
 
 def _has_meaning(scanner: Scanner, name: str) -> bool:
     """Whether we know the command already. Classes redefine such to restyle them, which changes no word."""
-    is_standard = name in vocabulary.UNPRINTED_ARGUMENTS or name in symbols.SYMBOLS or name in symbols.ACCENTS
+    is_standard = (
+        name in vocabulary.UNPRINTED_ARGUMENTS or name in tex_symbols.SYMBOLS or name in tex_symbols.ACCENTS
+    )
     return is_standard or name in scanner.handlers or bool(cites.command_named(name))
 
 

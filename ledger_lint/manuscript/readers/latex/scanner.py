@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.bibliography.tex.syntax import Argument, Expansion, Tex
 from ledger_lint.manuscript.model import RAISED, FileText, Position
 from ledger_lint.manuscript.readers.latex import cites, macros, vocabulary
 from ledger_lint.manuscript.readers.latex.macros import Macro
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.manuscript.readers.unread import BY_COMMAND
+from ledger_lint.text import tex_symbols
 
 # One leading character class lets the regex engine skip ordinary text at full speed.
 _TOKEN = re.compile(
@@ -34,7 +34,7 @@ _FORMULA = re.compile(
     | \\begin\{ (?:equation|align|gather|multline|displaymath) \*? \} ( .{1,2000}? ) \\end\{
     """
 )
-_ACCENTED = re.compile(symbols.ACCENTED)
+_ACCENTED = re.compile(tex_symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
 _LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?\s*$")
 _LIKE_A_KEY = re.compile(r"\{([^\W\d]{2,40}[:_-]?\d\d[\w:-]{0,40})[,}]")
@@ -129,7 +129,7 @@ class Scanner:
             elif first == '"':
                 add(_GERMAN[token[1]] if self.is_german else token, source, start)
             else:
-                add(symbols.LIGATURES.get(token, " "), source, start)
+                add(tex_symbols.LIGATURES.get(token, " "), source, start)
             if close_formula and at >= written_end:
                 close_formula()
                 close_formula = None
@@ -169,11 +169,13 @@ class Scanner:
         if name in vocabulary.UNPRINTED_ARGUMENTS:
             after = call.tex.after_groups(call.at, vocabulary.UNPRINTED_ARGUMENTS[name])
             return self._after_spaces(call.tex.text, after) if name == "color" else after
-        if name in symbols.SYMBOLS:
-            self.prose.add(symbols.SYMBOLS[name], call.tex.source, call.start)
-            return self._after_spaces(call.tex.text, call.at) if name in symbols.IN_WORD else call.at
-        if name in symbols.ACCENTS and (letter := _ACCENTED.match(call.tex.text, call.at)):
-            self.prose.add(symbols.accented(name, letter[1] or letter[2] or ""), call.tex.source, call.start)
+        if name in tex_symbols.SYMBOLS:
+            self.prose.add(tex_symbols.SYMBOLS[name], call.tex.source, call.start)
+            return self._after_spaces(call.tex.text, call.at) if name in tex_symbols.IN_WORD else call.at
+        if name in tex_symbols.ACCENTS and (letter := _ACCENTED.match(call.tex.text, call.at)):
+            self.prose.add(
+                tex_symbols.accented(name, letter[1] or letter[2] or ""), call.tex.source, call.start
+            )
             return letter.end()
         if command := cites.command_named(name):
             return self.cite(command, call)
@@ -184,8 +186,8 @@ class Scanner:
     def unknown(self, call: Call) -> int:
         """Reads an unknown command: its arguments as text, and its options as settings unless they cite."""
         tex, at = call.tex, call.tex.after_star(call.at)
-        if call.name in symbols.UNITS:
-            self.prose.add(symbols.UNITS[call.name], tex.source, call.start)
+        if call.name in tex_symbols.UNITS:
+            self.prose.add(tex_symbols.UNITS[call.name], tex.source, call.start)
             return call.at
         while tex.text.startswith("[", at) and (option := tex.option(at)) and "cite" not in tex[option]:
             at = option.after
@@ -277,7 +279,7 @@ class Scanner:
     def define(self, definer: str, tex: Tex, at: int) -> int:
         name, macro, after = macros.DEFINERS[definer](tex, at)
         citing = cites.command_named(name)
-        is_known = name in self.macros or name in self.handlers or name in symbols.SYMBOLS
+        is_known = name in self.macros or name in self.handlers or name in tex_symbols.SYMBOLS
         if (
             (citing and citing.is_standard)
             or name in vocabulary.KEEP_THEIR_MEANING

@@ -2,13 +2,13 @@
 
 import re
 
-from ledger_lint.manuscript.bibliography.tex import symbols
 from ledger_lint.manuscript.bibliography.tex.syntax import Argument, Tex
 from ledger_lint.manuscript.model import FileText
 from ledger_lint.manuscript.readers.latex import macros
 from ledger_lint.manuscript.readers.latex.vocabulary import BUILT_IN_MACROS, UNPRINTED_ARGUMENTS
 from ledger_lint.manuscript.readers.markdown.document import MarkdownDocument
 from ledger_lint.manuscript.readers.unread import IN_FORMULA
+from ledger_lint.text import tex_symbols
 
 _COMMAND = re.compile(r"\\([a-zA-Z]+)\*?")
 
@@ -23,9 +23,9 @@ def print_math(document: MarkdownDocument, source: FileText, start: int, end: in
     math = re.sub(r"\\(?:label|begin|end|tag)\{[^{}]*\}", "", math)
     math = re.sub(r"(\\[dt]?frac\{(?:[^{}]|\{[^{}]*+\})*+\})", r"\1/", math)
     for name in _COMMAND.findall(math):
-        is_known = name in symbols.SYMBOLS or name in UNPRINTED_ARGUMENTS or name in BUILT_IN_MACROS
+        is_known = name in tex_symbols.SYMBOLS or name in UNPRINTED_ARGUMENTS or name in BUILT_IN_MACROS
         document.prose.notate(None if is_known else f"\\{name}")
-    document.prose.add_formula(symbols.plain(f"${math}"), math, source, start)
+    document.prose.add_formula(tex_symbols.plain(f"${math}"), math, source, start)
     close()
 
 

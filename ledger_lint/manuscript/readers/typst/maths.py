@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_lint.manuscript.bibliography.tex.symbols import GREEK, SYMBOLS
+from ledger_lint.text.tex_symbols import GREEK, SYMBOLS
 
 _NAMES = {
     **SYMBOLS,
