@@ -103,11 +103,11 @@ def _edge_numbers(page: str) -> set[tuple[str, int]]:
     numbers = set()
     for line in {*lines[:3], *lines[-3:], *(others if len(others) <= 8 else ())}:
         for prefix, digits, *roman in _NUMBER.findall(line[:200] if len(line) < 400 else ""):
-            numbers.add((prefix, int(digits)) if digits else ("roman", _from_roman("".join(roman))))
+            numbers.add((prefix, int(digits)) if digits else ("roman", from_roman("".join(roman))))
     return numbers
 
 
-def _from_roman(numeral: str) -> int:
+def from_roman(numeral: str) -> int:
     values = [_ROMAN[letter] for letter in numeral]
     return sum(-one if one < after else one for one, after in zip(values, [*values[1:], 0], strict=True))
 
