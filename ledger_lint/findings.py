@@ -107,6 +107,8 @@ class Skipped(NamedTuple):
     records: Iterable[str | None] = ()
     citations: int = 0
     """How many places in a manuscript it stands for, if they look like citations."""
+    is_minor: bool = False
+    """Nothing rests on it and nobody can mend it. It is listed, but neither summed up nor required."""
 
 
 class Tally(NamedTuple):

@@ -67,7 +67,10 @@ class Unchecked:
         required = _required(project)
         grouped: dict[tuple[Rule, Path, str], list[str]] = {}
         citations: dict[tuple[Path, str], int] = {}
+        minor: set[tuple[Rule, str]] = set()
         for one in skips:
+            if one.is_minor:
+                minor.add((one.rule, one.reason))
             citations[one.file, one.reason] = one.citations
             grouped.setdefault((one.rule, one.file, one.reason), []).extend(filter(None, one.records))
         for (rule, file, reason), named in grouped.items():
@@ -76,12 +79,13 @@ class Unchecked:
             is_linted_elsewhere = subject is None and rule.blocks_other_rules and file in self._linted
             if is_linted_elsewhere or (named and not ids):
                 continue
-            self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
+            if not (is_minor := (rule, reason) in minor):
+                self.findings += _failures(project, subject, Skipped(rule, file, reason, ids), required)
             if rule.blocks_other_rules or policy.is_enabled(project, rule):
                 self._groups.setdefault((rule.name, project.name(file), reason), []).extend(ids)
                 if number := citations[file, reason]:
                     self._citations[file, reason] = number
-                else:
+                elif not is_minor:
                     self._count(project, subject, rule, file, ids)
 
     def _count(
