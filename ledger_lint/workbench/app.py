@@ -29,10 +29,10 @@ _IN_TURN: tuple[Call, ...] = (
     *(sources.works, sources.work, sources.add_pdf, sources.settle_match),
 )
 _AT_ONCE: tuple[Call, ...] = (
-    *(session.pulse, session.prepare, session.stop),
-    *(jobs.verify, jobs.fetch, jobs.summary, jobs.embed, jobs.download),
+    *(session.pulse, session.prepare, session.stop, passages.lay_out),
+    *(jobs.verify, jobs.fetch, jobs.fetch_page, jobs.summary, jobs.embed, jobs.download),
 )
-"""These use no snapshot, and so need not wait for the desk."""
+"""These may take long or must answer at once, so they do not hold the desk."""
 CALLS = {call.__name__: call for call in (*_IN_TURN, *_AT_ONCE)}
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger_lint import files
 from ledger_lint.errors import LedgerLintError, Refused
@@ -14,6 +15,9 @@ from ledger_lint.workflows.sources.showing import Shelf, Shown
 from ledger_lint.workflows.work.actions import Writer
 from ledger_lint.workflows.work.following import Follower, Snapshot
 from ledger_lint.workflows.work.settling import Undo
+
+if TYPE_CHECKING:
+    from ledger_lint.workflows.sources.fetch_sources import Fetcher
 
 
 class Desk:
@@ -27,6 +31,7 @@ class Desk:
         self.undos: dict[str, Undo] = {}
         self.made: Path | None = None
         """The summary or copy that was last written."""
+        self.fetcher: Fetcher | None = None
         self.progress = ""
         self.stop: Callable[[], None] = lambda: None
 

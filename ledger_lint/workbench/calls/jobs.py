@@ -24,14 +24,23 @@ def verify(desk: Desk, _: Asked) -> Json:
 
 
 def fetch(desk: Desk, asked: Asked) -> Json:
-    """One work a request, so that the page can show progress and stop in between."""
+    """One work a request, so that the page can show progress and stop. One fetcher paces them all."""
     from ledger_lint.workflows.sources.fetch_sources import ALL_SILENT, Fetcher
 
-    fetcher = Fetcher(CitedWorks(desk.ledger, desk.options), [asked.text("key")])
-    [result] = fetcher.fetch()
-    if fetcher.is_all_silent:
+    if asked.flag("isFirst") or desk.fetcher is None:
+        desk.fetcher = Fetcher(CitedWorks(desk.ledger, desk.options))
+    result = next((one for one in desk.fetcher.fetch() if one.status != "present"), None)
+    if desk.fetcher.is_all_silent:
         raise LedgerLintError(ALL_SILENT)
-    return {"isFetched": result.status != "missing", "reasons": result.reasons}
+    return {"work": result and {"key": result.key, "isFetched": bool(result.file), "reasons": result.reasons}}
+
+
+def fetch_page(desk: Desk, asked: Asked) -> Json:
+    from ledger_lint.workflows.sources.fetch_sources import fetch_named
+
+    works = CitedWorks(desk.ledger, desk.options)
+    saved = fetch_named(works, [asked.text("key")], asked.text("url")).to_json(works.project.root)
+    return {"said": f"Saved {saved['file']}.", "warnings": []}
 
 
 def summary(desk: Desk, asked: Asked) -> Json:

@@ -1,18 +1,31 @@
 """A source's pages, and the passages on them. A source is named by its key, and never by a path."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
-from ledger_lint.sources.search.passages import Passage
+from ledger_lint.sources.model import Unreadable
+from ledger_lint.sources.search.passages import Passage, SourceText
 from ledger_lint.sources.view.pages import Pages, PdfPages, Spot
 from ledger_lint.sources.view.pointing import Chosen
 from ledger_lint.workbench.asked import Asked, Json
 from ledger_lint.workbench.desk import Desk
+from ledger_lint.workflows.sources.browsing import list_sources
 from ledger_lint.workflows.sources.showing import Shown
 from ledger_lint.workflows.work.offers import Offer, offers_for
 
 _WIDTHS = range(100, 4001)
+
+
+def lay_out(desk: Desk, asked: Asked) -> Json:
+    """Fills the cache for a source that will be wanted soon. Other requests need not wait for that."""
+    with desk.lock:
+        [(_, source, _)] = list_sources(desk.now().works, [asked.text("key")])
+    if source:
+        with suppress(Unreadable):
+            SourceText(source.file)
+    return {}
 
 
 def words(desk: Desk, asked: Asked) -> Json:

@@ -35,7 +35,9 @@ def start(desk: Desk, asked: Asked) -> Json:
     adopted = adopt(main, False, lambda: not asked.flag("trackQuotes"))
     desk.follower = Follower(adopted.root / adopted.ledger, desk.options)
     to_add = adopted.settings_to_add and f"Put this in your settings file: {adopted.settings_to_add}"
-    return {"said": " ".join(adopted.done), "warnings": list(filter(None, [to_add]))}
+    is_hidden = adopted.export and not adopted.is_tracked_whole
+    back_up = is_hidden and f"The quotes stay on this computer: git ignores {adopted.ledger}, so back it up."
+    return {"said": " ".join(adopted.done), "warnings": list(filter(None, [back_up, to_add]))}
 
 
 def _manuscripts(desk: Desk) -> list[Path]:

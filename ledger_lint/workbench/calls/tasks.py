@@ -44,7 +44,7 @@ def task(desk: Desk, asked: Asked) -> Json:
         "kind": one.kind,
         "heading": HEADINGS[one.kind],
         "sentence": one.sentence,
-        "remarks": _remarks(one),
+        "remarks": _remarks(one, has_source=shown is not None),
         "cautions": drafts.cautions_of(paper, [one]) if one.moves else [],
         "records": list(map(described, one.records)),
         "replaceable": [record.id for record in one.replaceable],
@@ -57,12 +57,13 @@ def task(desk: Desk, asked: Asked) -> Json:
     }
 
 
-def _remarks(one: Task) -> list[tuple[str, str]]:
+def _remarks(one: Task, has_source: bool) -> list[tuple[str, str]]:
     is_in_doubt = one.cited and one.kind in ("unconfirmed", "disputed", "settled")
     remarks = [
         *(("Before", move.old) for move in one.moves),
         *(("Changed", move.changed) for move in one.moves),
         *(("Cited in", move.cited_in) for move in one.moves),
+        ("Reference", one.cited.reference if one.cited and not has_source else None),
         ("Because", one.cited.reason if one.cited and is_in_doubt else None),
         ("Note", one.cited.note if one.cited and not one.moves else None),
     ]

@@ -1,6 +1,7 @@
-/** Hands the server the PDFs that the reader drops on the page or picks. */
+/** Gets a work its file: a PDF that the reader drops on the page or picks, or a web page that they name. */
 
-import { el } from "./dom.js";
+import { act, refusalSlot } from "./acting.js";
+import { button, div, el, empty, field } from "./dom.js";
 import { refresh } from "./following.js";
 import { tell } from "./notices.js";
 import { ask, textOf } from "./server.js";
@@ -42,6 +43,29 @@ export function pickPdfs(key) {
   const input = el("input", { type: "file", accept: ".pdf,application/pdf", multiple: !key });
   input.onchange = () => fileAll([...(input.files ?? [])], key);
   input.click();
+}
+
+/** What stands in the place of a source that has no file. @param {import("./types.js").Work} work */
+export function waysToGet({ key, whyNone, link }) {
+  const [url, slot] = [el("input", { type: "url", required: true, placeholder: "https://" }), refusalSlot()];
+  const address = field("If it is a web page: its address, which is then opened from this computer", url);
+  const form = el("form", {}, div("pair", address, el("button", {}, "Fetch it")));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    void act(form, slot, async () => {
+      tell(await ask("fetch_page", { key, url: url.value }));
+      await ask("prepare");
+      await refresh();
+    });
+  };
+  return empty(
+    whyNone.replace(/, such as `.*?`/, " for this work"),
+    el("p", {}, "Drop PDFs anywhere on this page, or fetch open copies under Sources."),
+    button("Add its PDF…", "d", () => pickPdfs(key), { className: "primary" }),
+    link && el("a", { href: link, target: "_blank", rel: "noreferrer" }, "Go to the publisher’s page"),
+    form,
+    slot,
+  );
 }
 
 export function takeDrops() {

@@ -8,8 +8,7 @@ import { ask, askForBytes, textOf } from "./server.js";
 
 /** @type {Map<string, string>} */
 export const whyNotFetched = new Map();
-/** @type {string[]} */
-let missing = [];
+let missing = 0;
 let isStopped = false;
 
 const level = setChoices(el("select"), [
@@ -26,6 +25,7 @@ const paper = el("select");
 function job(text, run) {
   const result = el("div", { className: "result", role: "status" });
   const start = button(text, "", async () => {
+    if (start.ariaBusy) return;
     const bar = el("progress", { ariaLabel: text });
     const stop = button("Stop", "", () => (isStopped = stop.disabled = true), { hidden: true });
     const count = el("span");
@@ -50,26 +50,26 @@ function job(text, run) {
       fill(result, div("refusal", ...message(textOf(error))));
     }
     start.ariaBusy = null;
+    result.scrollIntoView({ block: "nearest" });
   });
-  start.addEventListener("click", (event) => start.ariaBusy && event.stopImmediatePropagation(), { capture: true });
   return { start, result };
 }
 
 /** @param {(done: number, total: number) => void} report */
 async function fetchAll(report) {
-  const keys = missing;
+  const total = missing;
   let fetched = 0;
   isStopped = false;
-  for (const [at, key] of keys.entries()) {
-    if (isStopped) break;
-    report(at, keys.length);
-    const { isFetched, reasons } = await ask("fetch", { key });
-    fetched += Number(isFetched);
-    whyNotFetched.set(key, reasons.join("; "));
+  for (let done = 0; !isStopped; done++) {
+    report(Math.min(done, total), total);
+    const { work } = await ask("fetch", { isFirst: !done });
+    if (!work) break;
+    fetched += Number(work.isFetched);
+    whyNotFetched.set(work.key, work.reasons.join("; "));
   }
   const { warnings } = await ask("prepare");
-  const advice = fetched < keys.length ? " Get the others yourself, and drop them on this page." : "";
-  return { said: `Fetched ${fetched} of ${keys.length}.${advice}`, warnings };
+  const advice = fetched < total ? " Get the others yourself, and drop them on this page." : "";
+  return { said: `Fetched ${fetched} of ${total}.${advice}`, warnings };
 }
 
 const verify = job("Look the references up", () => ask("verify"));
@@ -92,16 +92,16 @@ export const jobsPanel = el(
   div(
     "reading",
     part(
-      "Get the sources",
-      "Sends the DOI, PMID or arXiv id of each work without a file to PMC, Europe PMC, arXiv and OpenAlex, and downloads legal open copies from the addresses that they name.",
-      fetching.start,
-      fetching.result,
-    ),
-    part(
       "Are the references real, right and not retracted?",
       "Sends each work’s identifiers, and for some the title and first author, to public catalogues: Crossref, DataCite, doi.org, OpenAlex, PubMed, Europe PMC, arXiv, Semantic Scholar, Open Library and ClinicalTrials.gov. No sentence or quote is sent.",
       verify.start,
       verify.result,
+    ),
+    part(
+      "Get the sources",
+      "Sends the DOI, PMID or arXiv id of each work without a file to PMC, Europe PMC, arXiv and OpenAlex, and downloads legal open copies from the addresses that they name.",
+      fetching.start,
+      fetching.result,
     ),
     part(
       "Show your evidence to others",
@@ -116,10 +116,10 @@ export const jobsPanel = el(
   ),
 );
 
-/** @param {string[]} keys The works without a file. @param {string[]} papers */
-export function offerJobs(keys, papers) {
-  missing = keys;
-  fetching.start.disabled = !keys.length;
+/** @param {number} withoutFile @param {string[]} papers */
+export function offerJobs(withoutFile, papers) {
+  missing = withoutFile;
+  fetching.start.disabled = !missing;
   setChoices(
     paper,
     papers.map((name) => [name, name]),

@@ -46,7 +46,8 @@ async function show(overview) {
     main.dataset.view = chosen;
     // An empty panel makes a view take over the source's side again.
     if (view !== sourcesView) fill(view.panel);
-    fill(main, view.list, view.panel, viewer);
+    while (viewer.previousSibling) viewer.previousSibling.remove();
+    viewer.before(view.list, view.panel);
   }
   await view.update(overview);
 }
@@ -54,7 +55,7 @@ async function show(overview) {
 /** @param {unknown} error */
 function fail(error) {
   if (error instanceof Refusal && error.kind === "stopped") return;
-  const advice = el("p", { className: "quiet" }, "Mend that and save the file. This page then goes on by itself.");
+  const advice = el("p", { className: "quiet" }, "Nothing is lost. Once that is mended, you can go on here.");
   fill(
     notice,
     empty(
@@ -76,6 +77,7 @@ async function prepare() {
   }
 }
 
+main.append(viewer);
 fill(byId("tabs"), ...tabs).hidden = true;
 fill(
   byId("tools"),

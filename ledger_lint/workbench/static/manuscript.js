@@ -110,7 +110,13 @@ export class Manuscript {
     for (const cite of cites.filter((one) => one.ariaCurrent || one.value === task?.id)) {
       cite.ariaCurrent = cite.value === task?.id ? "true" : null;
     }
-    if (reveals) cites.find((cite) => cite.ariaCurrent)?.scrollIntoView({ block: "center" });
+    const chosen = reveals && cites.find((cite) => cite.ariaCurrent);
+    if (!chosen) return;
+    // Paragraphs out of sight have only a guessed height until they are drawn.
+    for (const one of this.#text.querySelectorAll(".drawn")) one.classList.remove("drawn");
+    const own = chosen.closest("p");
+    for (const one of [own?.previousElementSibling, own]) one?.classList.add("drawn");
+    chosen.scrollIntoView({ block: "center" });
   }
 }
 
@@ -119,7 +125,7 @@ function paragraphOf({ sentences, is_heading }) {
   const piece = (/** @type {string | number} */ one) =>
     typeof one === "string" ? one : el("button", { tabIndex: -1 });
   return el(
-    is_heading ? "h3" : "p",
+    is_heading ? "h2" : "p",
     { dir: "auto" },
     ...sentences.map((pieces) => el("span", {}, ...pieces.map(piece))),
   );

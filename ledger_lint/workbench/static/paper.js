@@ -29,8 +29,8 @@ const manuscript = new Manuscript((id) => select(byId(id)));
 const toDo = button("", "n", () => select(toDoAfter(current)[0]), { className: "primary" });
 const moves = div(
   "buttons small",
-  button("Back", "b", () => step(-1), { ariaLabel: "Previous citation" }),
-  button("On", "k", () => step(1), { ariaLabel: "Next citation" }),
+  button("Previous", "b", () => step(-1), { ariaLabel: "Previous citation" }),
+  button("Next", "k", () => step(1), { ariaLabel: "Next citation" }),
   toDo,
 );
 const list = el(
@@ -112,7 +112,7 @@ async function show(task, reveals) {
     panel.ariaBusy = null;
     const alike = overview.tasks.filter((one) => one.kind === task.kind);
     await own.show(detail, overview.states[task.state], alike, isBack);
-    readAhead(request);
+    readAhead(request).catch(() => {}); // if the reader goes there, the failure is met again and shown
   } catch (error) {
     if (request !== latestRequest) return;
     panel.ariaBusy = null;
@@ -130,14 +130,12 @@ async function show(task, reveals) {
 const detailOf = async ({ id }) => structuredClone(await recall(overview.version, "task", { id }));
 
 /** While the reader reads. A source that was never opened takes seconds to lay out. @param {number} request */
-function readAhead(request) {
-  setTimeout(() => {
-    const next = request === latestRequest && toDoAfter(current)[0];
-    if (next)
-      detailOf(next)
-        .then(fetchAhead)
-        .catch(() => {});
-  }, PAUSE_MS);
+async function readAhead(request) {
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  const next = request === latestRequest && toDoAfter(current)[0];
+  if (!next) return;
+  await recall("", "lay_out", { key: next.key });
+  await fetchAhead(await detailOf(next));
 }
 
 /** @param {Done} done @param {boolean} movesOn */

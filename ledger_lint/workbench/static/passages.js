@@ -28,9 +28,9 @@ export class Passages {
     return this.offers[this.#at];
   }
 
-  /** Whether it is the quote of one of the records at hand. */
+  /** Whether it is the quote of one of the live records at hand. */
   get isRecorded() {
-    return this.evidence.records.some((one) => one.id === this.current?.record);
+    return this.evidence.records.some((one) => one.id === this.current?.record && !one.withdrawn);
   }
 
   /** Takes over the source's side of the page. */
@@ -104,6 +104,7 @@ export class Passages {
       count > 1 && button("Next passage", "ArrowRight", step(1), { className: "step" }),
       Boolean(mayGrow) && button("Add the sentence before", "-", grow(-1)),
       Boolean(mayGrow) && button("after", "+", grow(1), { ariaLabel: "Add the sentence after" }),
+      Boolean(mayGrow) && el("span", { className: "step quiet" }, "Or click a sentence on the page."),
       this.#query && button("End the search", "", () => this.search("")),
     );
     this.#steps.querySelectorAll("button")[focused]?.focus();

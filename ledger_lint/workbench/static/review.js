@@ -93,6 +93,8 @@ function askForName() {
 async function showRecord(id) {
   if (!reviewer) return shown === "name" && panel.hasChildNodes() ? undefined : askForName();
   const row = records.find((one) => one.id === id);
+  // No key may judge the last record while the list already points at the next.
+  for (const old of panel.querySelectorAll(".task")) old.ariaBusy = old.id === id ? null : "true";
   try {
     if (!row) {
       throw new Error(
@@ -156,7 +158,12 @@ function drawPair({ id, judged }, pair) {
   );
   fill(
     panel,
-    div("task", div("reading", heading, ...sentenceAndWork(pair), passages.element, earlier), div("doing", slot, form)),
+    el(
+      "div",
+      { className: "task", id },
+      div("reading", heading, ...sentenceAndWork(pair), passages.element, earlier),
+      div("doing", slot, form),
+    ),
   );
   if (wasTyping || document.activeElement === document.body)
     (wasTyping ? note : heading).focus({ preventScroll: true });

@@ -15,8 +15,8 @@ export class Rows {
     this.element.ariaLabel = `Each ${noun}`;
     this.moves = div(
       "buttons small",
-      button("Back", "b", () => this.#choose(this.#beside(-1)), { ariaLabel: `Previous ${noun}` }),
-      button("On", "k", () => this.#choose(this.#beside(1)), { ariaLabel: `Next ${noun}` }),
+      button("Previous", "b", () => this.#choose(this.#beside(-1)), { ariaLabel: `Previous ${noun}` }),
+      button("Next", "k", () => this.#choose(this.#beside(1)), { ariaLabel: `Next ${noun}` }),
     );
   }
 

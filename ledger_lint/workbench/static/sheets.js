@@ -36,12 +36,19 @@ export class Sheets {
     this.mark(spots);
     await this.#load(page);
     if (spots !== this.#marked) return;
-    const first = spots[0] && this.#words.get(page)?.[spots[0].word];
+    const words = spots.flatMap((spot) => (spot.page === page && this.wordsOn(page)[spot.word]) || []);
+    const boxes = words.map((word) => word.getBoundingClientRect());
     const { top, height } = this.scroller.getBoundingClientRect();
-    const box = (first ?? this.sheets[page]).getBoundingClientRect();
-    const isWellInView = first && box.top > top + 0.1 * height && box.top < top + 0.7 * height;
-    if (!isWellInView) this.scroller.scrollTop += box.top - top - (first ? 0.3 * height : 8);
-    first?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const [upper, lower] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
+    if (!words.length) {
+      this.scroller.scrollTop += this.sheets[page].getBoundingClientRect().top - top - 8;
+    } else if (lower - upper > 0.9 * height) {
+      // It runs from the foot of one column to the head of the next, so its start will have to do.
+      this.scroller.scrollTop += boxes[0].top - top - 0.6 * height;
+    } else if (upper < top + 0.05 * height || lower > top + 0.8 * height) {
+      this.scroller.scrollTop += upper - top - 0.4 * (height - (lower - upper));
+    }
+    words[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
     for (const sheet of this.sheets) this.observer.observe(sheet);
   }
 
@@ -91,6 +98,8 @@ export class Sheets {
     try {
       const [bytes, { words }] = await fetchPage(this.scroller, this.key, this.source, page);
       const picture = bytes && (await pictureOf(bytes));
+      const blurred = sheet.querySelector("img");
+      if (this.#words.has(page) && !sheet.querySelector(".empty")) return blurred?.replaceWith(picture || blurred);
       this.#words.set(page, words.map(wordAt));
       const before = sheet.getBoundingClientRect();
       const layer = div("words");

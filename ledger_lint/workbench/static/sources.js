@@ -50,8 +50,8 @@ export const sourcesView = {
   async update() {
     /** @type {{works: WorkRow[], papers: string[]}} */
     const { works, papers } = await ask("works");
-    const missing = works.filter((work) => !work.file).map((work) => work.key);
-    tally.textContent = `${works.length - missing.length} of ${works.length} at hand. You can drop PDFs here.`;
+    const missing = works.filter((work) => !work.file).length;
+    tally.textContent = `${works.length - missing} of ${works.length} at hand. You can drop PDFs here.`;
     offerJobs(missing, papers);
     await rows.update(works.map((work) => ({ id: work.key, parts: partsOf(work) })));
   },

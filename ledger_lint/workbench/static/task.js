@@ -78,7 +78,7 @@ export class TaskPanel {
     fill(
       this.#actions,
       isNew && button("Record this passage", "r", () => this.#ask(passageForm(task, passages)), main),
-      may("accept") && button(accepting, key, settling("accept"), isNew ? {} : main),
+      may("accept") && button(accepting, key, settling("accept"), isNew || task.cautions.length ? {} : main),
       may("vouch") && button("Vouch that I read this there", "v", settling("vouch"), isNew ? {} : main),
       may("take_back") && button("Take the report back", "t", settling("take_back")),
       may("bring_back") && button(`Bring back ${ids}`, "g", settling("bring_back"), isBulk ? main : {}),
@@ -110,6 +110,8 @@ export class TaskPanel {
       ),
     );
     form.onkeydown = (event) => {
+      // A held key must not pass over the warning that its first press brought up.
+      if (event.key === "Enter" && event.repeat) return event.preventDefault();
       const isInText = event.target instanceof HTMLTextAreaElement && !event.shiftKey;
       if (event.key !== "Enter" || !(isInText || event.target === form)) return;
       event.preventDefault();

@@ -1,8 +1,8 @@
 /** The side of the page that shows a source, with its tools. */
 
 import { act, refusalSlot } from "./acting.js";
-import { button, caution, div, el, empty, fill } from "./dom.js";
-import { pickPdfs } from "./filing.js";
+import { button, caution, div, el, fill } from "./dom.js";
+import { waysToGet } from "./filing.js";
 import { refresh } from "./following.js";
 import { tell } from "./notices.js";
 import { watchPointer } from "./pointing.js";
@@ -119,14 +119,9 @@ export function showNoSource(instead) {
 }
 
 /** @param {Work} work @param {Reader | null} chooser Null where no passage is to be chosen. */
-export function showSource({ key, source, whyNone, link }, chooser) {
-  if (!source) {
-    const page = link && el("a", { href: link, target: "_blank", rel: "noreferrer" }, "Go to the publisher’s page");
-    const add = button("Add its PDF…", "d", () => pickPdfs(key), { className: "primary" });
-    const advice = el("p", {}, "Drop PDFs anywhere on this page, or look for open copies under Sources.");
-    showNoSource(empty(whyNone.replace(/, such as `.*?`/, " for this work"), advice, add, page));
-    return;
-  }
+export function showSource(work, chooser) {
+  const { key, source } = work;
+  if (!source) return showNoSource(waysToGet(work));
   if (sheets?.key !== key || sheets.source.version !== source.version) {
     sheets?.observer.disconnect();
     sheets = new Sheets(scroller, key, source);

@@ -9,7 +9,7 @@ from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION
 from ledger_lint.text.wording import HOLE
 
 _MARK = re.compile(f"[{CITATION}{TEXTUAL_CITATION}]")
-_MOST_HEADING_WORDS = 12
+_MOST_HEADING_WORDS, _FEWEST_PROSE_WORDS = 12, 8
 Piece = str | int
 """Text, or the number of a citation."""
 
@@ -48,5 +48,5 @@ def _is_like_a_heading(sentences: Sentences, paragraph: range) -> bool:
     text = "".join(sentences.marked[paragraph.start : paragraph.stop]).strip()
     is_short = len(text.split()) <= _MOST_HEADING_WORDS and bool(re.search(r"[^\W\d]{3}.*[\w?)]\Z", text))
     following = sentences.marked[paragraph.stop : paragraph.stop + 3]
-    leads_to_prose = any(len(one.split()) > _MOST_HEADING_WORDS for one in following)
+    leads_to_prose = any(len(one.split()) >= _FEWEST_PROSE_WORDS for one in following)
     return is_short and leads_to_prose and not (_MARK.search(text) or text[0].islower())
