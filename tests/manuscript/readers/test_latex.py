@@ -34,6 +34,10 @@ CITING = {
     r"\def\ct[#1]#2{\cite[#1]{#2}}\ct[3]{a}\newcommandx{\src}[2][1=]{\cite[#1]{#2}}\src{b}": "a b",
     r"\DeclareCiteCommand{\of}{}{}{}{}\of{a}\DeclareMultiCiteCommand{\many}{\cite}{;}\many{b}{c}": "a b c",
     r"\ifarxiv\else\end{document}\fi \cite{a}": "a",
+    r"\MakeShortVerb{\|}Type |\cite{a}| or |%|, \cite{b} \DeleteShortVerb{\|}|\cite{c}|": "b c",
+    r"\DefineShortVerb{\+}\lstMakeShortInline[style=x]!+\cite{a}+ !\cite{b}! \cite{c}": "c",
+    r"\MakeShortVerb*\|$a|b$ \cite{a} $c|d$ \begin{tabular}{|l}\cite{b}|\cite{c}|\end{tabular}": "a b",
+    r"|\cite{a}| \MakeShortVerb{\|} one | \cite{b}": "a b",
     r"line\\% \cite{a}" + "\n" + r"\cite{b}": "b",
 }
 SILENT = [

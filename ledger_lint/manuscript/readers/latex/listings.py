@@ -9,6 +9,7 @@ from ledger_lint.manuscript.readers.unread import IN_CODE
 _CAPTION = re.compile(r"%[^\n]*|\b(?:caption|title|comment)\s*=\s*|\blabel\s*=\s*(?=[^,]*\\\w*cite)")
 _ESCAPES = re.compile(r"escape(?:inside|char)|commandchars|texcl|texcomments")
 _VALUE_STOP = re.compile(r"[,{]|\\.")
+_SHORT_SIGN = re.compile(r"\s*(?:\{\s*\\?([^\w\s])\s*\}|\\?([^\w\s{]))")
 _SAME_LINE = re.compile(r"[ \t]*(?=[\[{])")
 
 
@@ -59,7 +60,25 @@ def _command(scanner: Scanner, call: Call) -> int:
     return tex.after_groups(at, 2 if call.name == "inputminted" else 1)
 
 
+def _short_verbatim(scanner: Scanner, call: Call) -> int:
+    """`\\MakeShortVerb{\\|}` and its kin."""
+    if not (named := _SHORT_SIGN.match(call.tex.text, call.tex.after_options(call.at))):
+        return call.at
+    sign = named[1] or named[2]
+    if re.search("Delete|Undefine", call.name):
+        scanner.short_verbatim.discard(sign)
+    else:
+        scanner.short_verbatim.add(sign)
+    return named.end()
+
+
+SHORT_VERBATIM: dict[str, Handler] = dict.fromkeys(
+    """
+    MakeShortVerb DeleteShortVerb DefineShortVerb UndefineShortVerb lstMakeShortInline lstDeleteShortInline
+    """.split(),
+    _short_verbatim,
+)
 _SETTINGS_IN_BRACES = ("lstset", "tcbinputlisting")
-HANDLERS: dict[str, Handler] = dict.fromkeys(
+HANDLERS: dict[str, Handler] = SHORT_VERBATIM | dict.fromkeys(
     (*_SETTINGS_IN_BRACES, "lstinputlisting", "VerbatimInput", "inputminted"), _command
 )

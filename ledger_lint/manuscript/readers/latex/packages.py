@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ledger_lint.manuscript.bibliography.tex.syntax import Tex, without_comments
-from ledger_lint.manuscript.readers.latex import cites, includes, macros, references, vocabulary
+from ledger_lint.manuscript.readers.latex import cites, includes, listings, macros, references, vocabulary
 from ledger_lint.manuscript.readers.latex.scanner import Call, Handler, Scanner
 from ledger_lint.text import tex_symbols
 
@@ -31,6 +31,8 @@ def _package(scanner: Scanner, call: Call) -> int:
         _note_encoding(scanner, call)
     if call.name == "documentclass":
         reading.has_preamble |= tex[names] not in ("standalone", "subfiles")
+        if tex[names] in ("ltxdoc", "ltxguide", "l3doc"):
+            scanner.short_verbatim.add("|")
         scanner.in_preamble = "\\begin{document}" in tex.text
     folders = [scanner.folders[-1], *includes.input_path(scanner)]
     for name in includes.file_name(scanner, tex, names).split(","):
@@ -66,7 +68,7 @@ def _change_encoding(scanner: Scanner, call: Call) -> int:
 
 
 def _read_definitions(scanner: Scanner, tex: Tex) -> None:
-    commands = "|".join([*macros.DEFINERS, *_SUFFIXES, *_ABOUT_REFERENCES])
+    commands = "|".join([*macros.DEFINERS, *_SUFFIXES, *_OBEYED])
     wanted = re.compile(rf"%[^\n]*|\\({commands})(?![a-zA-Z@])|\\.")
     mentions = Counter(re.findall(r"\\([a-zA-Z@]+)", without_comments(tex.text)))
     at = 0
@@ -78,7 +80,7 @@ def _read_definitions(scanner: Scanner, tex: Tex) -> None:
                 scanner.define(command, tex, at)
             at = after
         elif command:
-            handler = _package if command in _SUFFIXES else references.HANDLERS[command]
+            handler = _package if command in _SUFFIXES else _OBEYED[command]
             at = handler(scanner, Call(tex, command, found.start(), at))
 
 
@@ -98,5 +100,7 @@ def _has_meaning(scanner: Scanner, name: str) -> bool:
     return is_standard or name in scanner.handlers or bool(cites.command_named(name))
 
 
-_ABOUT_REFERENCES = ("addbibresource", "newcites")
+_OBEYED = {
+    name: references.HANDLERS[name] for name in ("addbibresource", "newcites")
+} | listings.SHORT_VERBATIM
 HANDLERS: dict[str, Handler] = {**dict.fromkeys(_SUFFIXES, _package), "inputencoding": _change_encoding}

@@ -34,6 +34,7 @@ _FORMULA = re.compile(
     | \\begin\{ (?:equation|align|gather|multline|displaymath) \*? \} ( .{1,2000}? ) \\end\{
     """
 )
+_ENCLOSED = re.compile(r"(.)(.{0,2000}?)\1")
 _ACCENTED = re.compile(tex_symbols.ACCENTED)
 _SPACES = re.compile(r"[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?")
 _LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?\s*$")
@@ -71,6 +72,8 @@ class Scanner:
         """Whether listings may hold LaTeX in their code."""
         self.switches = {"iffalse": False, "iftrue": True}
         self.verbatim = set(vocabulary.VERBATIM)
+        self.short_verbatim: set[str] = set()
+        """The characters that enclose verbatim text, as `|` does after `\\MakeShortVerb`."""
         self.acronyms: dict[str, tuple[str, str]] = {}
         self.folders = [reading.main.parent]
         """Where included files are looked for; `\\import` puts its folder first."""
@@ -102,7 +105,15 @@ class Scanner:
     def _scan(self, tex: Tex, at: int, end: int) -> None:
         text, source, add, search = tex.text, tex.source, self.prose.add, _TOKEN.search
         formula_end, written_end, close_formula = 0, 0, None
-        while found := search(text, at, end):
+        while (found := search(text, at, end)) or self.short_verbatim:
+            last = found.start() if found else end - 1
+            if self.short_verbatim and (code := self._short_verbatim(text, max(at, formula_end), last, end)):
+                add(text[at : code.start()], source, at)
+                self.prose.add_literal(code[2], source, code.start(2))
+                at = code.end()
+                continue
+            if not found:
+                break
             start, token = found.start(), found[0]
             if start > at:
                 add(text[at:start], source, at)
@@ -134,6 +145,14 @@ class Scanner:
                 close_formula()
                 close_formula = None
         add(text[at:end], source, at)
+
+    def _short_verbatim(self, text: str, at: int, last: int, end: int) -> re.Match[str] | None:
+        """The first such text that opens from `at` to `last`, and closes on its line."""
+        opening = min(
+            (found for sign in self.short_verbatim if (found := text.find(sign, at, last + 1)) >= 0),
+            default=None,
+        )
+        return None if opening is None else _ENCLOSED.match(text, opening, end)
 
     def _written(self, formula: re.Match[str], limit: int) -> tuple[str, int]:
         """A formula with the figures that macros hold, and where it ends, after any environment inside it."""
