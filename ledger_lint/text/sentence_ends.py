@@ -1,6 +1,7 @@
 """Where one sentence ends and the next starts, in a manuscript or a source. A line is a paragraph."""
 
 import re
+from unicodedata import normalize
 
 from ledger_lint.text.words import any_of
 
@@ -11,11 +12,12 @@ TEXTUAL_CITATION = "\x02"
 
 _CITATIONS = CITATION + TEXTUAL_CITATION
 _CLOSERS = r"\"'”’)\]"
+_WIDE_STOPS, _WIDE_CLOSERS = "。．！？", "」』”）"
 _END = re.compile(
     rf"""
-    [.!?…\n。！？]
+    [.!?…\n{_WIDE_STOPS}]
     (?: (?<=\n)                                   # a paragraph's end
-      | (?<=[。！？]) [」』”）{CITATION}]*          # 了。」, which needs no space after it
+      | (?<=[{_WIDE_STOPS}]) [{_WIDE_CLOSERS}{CITATION}]*  # 了。」, which needs no space after it
       | [.!?{_CLOSERS}{_CITATIONS}]*+ (?:[^\S\n]»)?  # rose?!” or fini. »
         (?=[^\S\n]) (?P<gap>(?:[^\S\n]|{CITATION})*+)
     )""",
@@ -45,12 +47,23 @@ _FIRST_WORDS = frozenset(
     """.split()
 )
 """Words that open a sentence even after an abbreviation."""
-_FINAL_STOP = rf"[.?!。][{_CLOSERS}]*\s*\Z"
+_FINAL_STOP = rf"[.?!{_WIDE_STOPS}][{_CLOSERS}{_WIDE_CLOSERS}]*\s*\Z"
 _FINAL_STOP_AND_CITATION = rf"""(?x)
-    (?: [?!:。] | (?<!\d)\. | \.(?!\d) ) [{_CLOSERS}]*  # a stop or colon, but not the point of 2.5
+    (?: [?!:。！？] | (?<!\d)[.．] | [.．](?!\d) )  # a stop or colon, but not the point of 2.5
+    [{_CLOSERS}{_WIDE_CLOSERS}]*
     \(? [\d⁰¹²³⁴-⁹⁻,–\[\] -]* \)? \Z                    # ¹², [3, 4] or (5)
 """
-_POSSIBLE_END = r"[.?!:]\W*\s|[。？！]|\n\n"
+_INNER_POINT = rf"""(?x)
+      \d \0 \d                                            # 3．5
+    | \A [\s(]* \d{{1,2}} (?:\.\d+)* \0                    # 1．はじめに
+    | [A-Za-z] \0 [a-z]                                    # www．example
+    | (?<![A-Za-z\d]) [A-Za-z] \0 [ ]? [A-Za-z\d]           # J．Smith and p．12
+    | (?<![A-Za-z\d]) [A-Z] \0 [ ]? [ァ-ヺ]                 # A．スミス
+    | (?<![A-Za-z]) (?i:{any_of(_ABBREVIATIONS)}) \0        # Fig．3 and et al．
+    | \0 [.,、;:]
+"""
+"""With a null for the point, and the rest in its narrow form."""
+_POSSIBLE_END = r"[.?!:]\W*\s|[。．？！]|\n\n"
 
 
 def has_final_stop(text: str) -> bool:
@@ -73,9 +86,17 @@ def sentence_starts(text: str) -> list[int]:
     starts = [0]
     for end in _END.finditer(text):
         start = end.end() if end["gap"] is None else _start_after(text, end)
-        if start is not None and start < len(text):
+        is_inner = end[0][0] == "．" and _is_inner_point(text, starts[-1], end.start())
+        if start is not None and start < len(text) and not is_inner:
             starts.append(start)
     return starts
+
+
+def _is_inner_point(text: str, start: int, stop: int) -> bool:
+    """Whether a `．` is part of a number, a name or an abbreviation, in the sentence that has this start."""
+    before = normalize("NFKC", text[max(start, stop - 12) : stop])
+    after = normalize("NFKC", text[stop + 1 : stop + 4])
+    return re.search(_INNER_POINT, f"{before}\0{after}") is not None
 
 
 def _start_after(text: str, end: re.Match[str]) -> int | None:

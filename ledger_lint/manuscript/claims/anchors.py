@@ -11,6 +11,7 @@ from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.manuscript.claims.token_index import TokenIndex
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.text.matching import LEFTWARDS, RIGHTWARDS, Follower, Span, Word
+from ledger_lint.text.spacing import closed_up
 from ledger_lint.text.wording import fold, skeleton, with_accents_attached, without_controls
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
@@ -170,12 +171,14 @@ class Finder:
     def anchor_for(self, place: range) -> Anchor | None:
         """An anchor that finds these sentences and no others, if words can do that."""
         plain, count = self.sentences.plain, len(self.sentences.marked)
-        anchor = Anchor(plain(place))
+        anchor = Anchor(closed_up(plain(place)))
         for size in (0, *_CONTEXT_WORDS):
             if size:
                 before = plain(range(max(place.start - size // 2, 0), place.start)).split()[-size:]
                 after = plain(range(place.stop, min(place.stop + size // 2, count))).split()[:size]
-                anchor = anchor._replace(prefix=" ".join(before), suffix=" ".join(after))
+                anchor = anchor._replace(
+                    prefix=closed_up(" ".join(before)), suffix=closed_up(" ".join(after))
+                )
             if anchor.exact and self.find(anchor).places == [place]:
                 return anchor
         return None

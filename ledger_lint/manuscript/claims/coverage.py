@@ -114,8 +114,8 @@ class Coverage(CitationIndex):
         """The record's sentence, in its remembered words while it says the same. None if it is not found."""
         if not (link := self.link(record)).is_found:
             return None
-        now = self.sentences.plain(link.places[0])
-        olds = (old.sentence for old in self.memory_of(record).statements)
+        olds = [old.sentence for old in self.memory_of(record).statements]
+        now = self.sentences.plain(link.places[0] if olds else self.sentences.as_once_read(link.places[0]))
         return next((old for old in olds if comparison.says_the_same(old, now)), now)
 
     def _is_unchanged(self, record: Entry, place: range) -> bool:
@@ -156,6 +156,7 @@ class Coverage(CitationIndex):
         for start in range(max(place.start - _MOST_SPLITS, paragraph.start), place.stop):
             stops = range(max(start, place.start) + 1, min(place.stop + _MOST_SPLITS, paragraph.stop) + 1)
             yield from (range(start, stop) for stop in stops)
+        yield self.sentences.as_once_read(place)
 
     def _saying(self, record: Entry, sentence: str) -> Iterator[range]:
         """The sentences that cite the record's work and may say the same as this one."""

@@ -11,6 +11,7 @@ from ledger_lint.manuscript.claims.sentences import ADJACENT, IN_BRACKETS, NEEDE
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import FORMULA, RAISED, Citation, Inset, Manuscript
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION
+from ledger_lint.text.spacing import closed_up
 from ledger_lint.text.wording import HOLE, without_controls
 
 _MARK = re.compile(f"[{CITATION}{TEXTUAL_CITATION}]")
@@ -47,7 +48,7 @@ def claim_of(coverage: Coverage, place: range) -> str:
         space = " " if re.match(r"[\w.,]", text[mark.start() - 1 : mark.start()]) else ""
         return space + _names(coverage, citations) + " " * text[mark.end() : mark.end() + 1].isalnum()
 
-    return without_citations(f"{_MARK.sub(printed, text)} {formula}")
+    return closed_up(without_citations(f"{_MARK.sub(printed, text)} {formula}"))
 
 
 def short_name(entry: BibEntry | None) -> str | None:

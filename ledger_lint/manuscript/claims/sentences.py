@@ -13,6 +13,7 @@ _CITATIONS = CITATION + TEXTUAL_CITATION
 _WORDS_OF_A_POINTER = 5
 """A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
+_WIDE_POINT = re.compile(rf"．[」』”）{CITATION}]*\Z")
 _CLOSING = r"[.,;:)\]](?!\d)"
 IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
 ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
@@ -104,6 +105,15 @@ class Sentences:
         return range(
             starts[following - 1], starts[following] if following < len(starts) else len(self.marked)
         )
+
+    def as_once_read(self, place: range) -> range:
+        """With those that only a `．` parts from these. Stored sentences and digests take them as one."""
+        start, stop = place.start, place.stop
+        while start and _WIDE_POINT.search(self.marked[start - 1]):
+            start -= 1
+        while stop < len(self.marked) and _WIDE_POINT.search(self.marked[stop - 1]):
+            stop += 1
+        return range(start, stop)
 
     @cached_property
     def _places(self) -> list[int]:
