@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import Folders
 from ledger_lint.sources.library import origins, passed_over
-from ledger_lint.sources.library.index import SourceIndex
+from ledger_lint.sources.library.index import UNREAD_FORMAT, SourceIndex
 from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork, Highlight, Identity, Unreadable
 
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 _BY_DOI = "was matched by its DOI, which errata and comments carry too"
 _BY_TITLE = "was matched by its title, which other versions carry too"
 _SNAPSHOT = "is an attachment that may hold only part of the work"
+
+_CHANGED_DRAFT = (
+    "was fetched as {}, whose wording may differ from the published one (if you have replaced it with "
+    f"that, delete its line in {origins.FILE_NAME})"
+)
 
 
 class SourceFile(NamedTuple):
@@ -85,6 +90,15 @@ class SourceFinder:
     def why_missing(self) -> str:
         return "; ".join(filter(None, [self._folders.why_missing, self._zotero_failure]))
 
+    def why_none(self, work: CitedWork) -> str:
+        """Why the work has no file that can be read."""
+        unread = self.in_other_format(work)
+        return f"{unread.name} {UNREAD_FORMAT}" if unread else self.why_missing.replace("<key>", work.key)
+
+    def in_other_format(self, work: CitedWork) -> Path | None:
+        names = [work.key, *(PureWindowsPath(written).stem for written in work.attachments)]
+        return next(filter(None, map(self._index.in_other_format, names)), None)
+
     def files_of(self, work: CitedWork) -> list[SourceFile]:
         """The files from the first way that finds more than an erratum or a supplement, the surest first.
 
@@ -120,7 +134,7 @@ class SourceFinder:
                 identity = self._cache.identity(source.file, work, is_in_doubt=bool(source.doubt))
                 if source.doubt and (identity.is_by_others or self._is_passed_over(source.file, work)):
                     continue
-                found[source.file] = self._identified(source, identity)
+                found[source.file] = self._identified(source, work, identity)
                 is_work_found |= not identity.companion
             if is_work_found:
                 break
@@ -167,7 +181,7 @@ class SourceFinder:
                     doubt = _BY_TITLE
                 yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
 
-    def _identified(self, source: SourceFile, identity: Identity) -> SourceFile:
+    def _identified(self, source: SourceFile, work: CitedWork, identity: Identity) -> SourceFile:
         origin = self._origin(source.file)
         draft = identity.draft or (origins.DRAFTS.get(origin.text_version, "") if origin else "")
         if identity.companion:
@@ -175,10 +189,29 @@ class SourceFinder:
             source = source._replace(doubt=f"is {draft}, and not the work itself")
         elif draft:
             source = source._replace(doubt=f"is {draft}, and the published wording may differ")
+        elif not origin and (draft := self._draft_before_a_change(source.file, work)):
+            source = source._replace(doubt=_CHANGED_DRAFT.format(draft))
         elif source.doubt and identity.is_the_text:
             how = source.how if source.zotero_id else "its DOI and title"
             source = source._replace(how=how, doubt="")
         return source._replace(draft=draft, is_other_work=identity.is_other_work, origin=origin)
+
+    def _draft_before_a_change(self, file: Path, work: CitedWork) -> str:
+        """What was fetched under this file's name, if a draft. Saving a highlight or a note changes a file.
+
+        One that bears no highlight and shows itself to be the published text has taken the draft's place.
+        """
+        if not (draft := origins.DRAFTS.get(self._versions_fetched.get(file, ""))):
+            return ""
+        is_the_text = self._cache.identity(file, work, is_in_doubt=True).is_the_text
+        return "" if is_the_text and not self._cache.has_highlights(file) else draft
+
+    @cached_property
+    def _versions_fetched(self) -> dict[Path, str]:
+        folders = self._folders.usable
+        return {
+            folder / one.file: one.text_version for folder in folders for one in origins.origins_in(folder)
+        }
 
     def _is_passed_over(self, file: Path, work: CitedWork) -> bool:
         return bool(self._passed_over) and (work.key, self._cache.digest(file)) in self._passed_over

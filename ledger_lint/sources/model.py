@@ -8,6 +8,8 @@ from typing import NamedTuple
 RAISED = "\ufdd0"
 LOWERED = "\ufdd1"
 """Text between RAISED and LOWERED is a superscript."""
+POWER = f"{RAISED}^"
+"""Opens one in a formula, where it is never the mark of a note."""
 MISDRAWN = "\ufdd2"
 """The next character may be drawn as another. A quote that spans it is reported as not checked."""
 REDRAWN = "\ufdd5"
@@ -57,6 +59,8 @@ class Line(NamedTuple):
     right: float
     baseline: float
     size: float
+    tab: float = 0
+    """Where its text goes on after the first gap that is too wide for a space, as in a table's row."""
 
 
 class Link(NamedTuple):
@@ -117,6 +121,10 @@ class CitedWork(NamedTuple):
     """The paths in its bibliography entry's `file` field, as they are written."""
     bibliography: Path = Path()
     """The file that has that entry."""
+
+
+STUB = "a paywall, preview or empty page"
+"""One of `Identity.companion`."""
 
 
 class Identity(NamedTuple):

@@ -10,7 +10,7 @@ from ledger_lint.ai_evidence.selectors import page_of
 from ledger_lint.output.embed.html_text import PageText
 from ledger_lint.output.web_page import WebPage
 from ledger_lint.sources.model import plain
-from ledger_lint.sources.text.markup import markup_text
+from ledger_lint.sources.text.markup import Markup
 from ledger_lint.text.html.elements import Sight
 from ledger_lint.text.html.parser import tokens
 from tests.fuzzing import bounded, chances, mutant
@@ -25,7 +25,7 @@ plots<span class="tip">Berg 2019</span> &amp; 1 < 2<br>fens<!-- <p>A remark --><
 
 def test_every_reader_gives_the_same_words(folder):
     texts = {
-        "source": plain(markup_text(PAGE)),
+        "source": plain(Markup(PAGE).text()),
         "manuscript": read(folder, "a.html", PAGE).prose,
         "embed": PageText(WebPage(PAGE.encode(), "a.html")).printed.text,
         "AI Evidence": page_of(PAGE, Sight.FOLDED).text,
@@ -131,14 +131,14 @@ HOSTILE_STYLES = ["{", "}", "a", "/*", "(", "[", ".a,", ".a{display:none}", "dis
 def test_a_hostile_page_is_read_in_one_pass(opening, unit):
     page = opening + unit * (200_000 // len(unit)) + ('">' if opening.startswith("<p") else "{display:none}")
     started = time.process_time()
-    markup_text(page)
+    Markup(page).text()
     assert time.process_time() - started < 3
 
 
 def test_endless_nesting_takes_little_memory():
     page = "<b>" * 50_000
     tracemalloc.start()
-    markup_text(page)
+    Markup(page).text()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4_000_000

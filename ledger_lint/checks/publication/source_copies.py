@@ -10,7 +10,7 @@ from ledger_lint.project.own_folder import CONFIRMATIONS, own_lines
 from ledger_lint.project.source_folders import source_folders
 from ledger_lint.sources.library.index import SUFFIXES, loose_name
 
-_SUFFIXES = (*SUFFIXES, ".docx", ".epub", ".djvu")
+_SUFFIXES = (*SUFFIXES, ".docx", ".djvu")
 _PICTURE = r"(?:!\[.*\]\(|graphics\b[^{(\n]*[{(]|image\()"
 """How Markdown, LaTeX, knitr and Typst begin to include one."""
 

@@ -9,16 +9,8 @@ from ledger_lint.sources.model import CitedWork, Unreadable
 from ledger_lint.sources.text.legibility import why_illegible
 from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.text.source import Source
+from ledger_lint.sources.text.stubs import has_notice
 
-_NOTICE = re.compile(
-    r"""(?ix)
-      (?:purchase|subscribe|log[ ]?in|sign[ ]in)[ ]to[ ](?:read|access|view|download)  # Log in to read
-    | preview[ ]of[ ]subscription                           # This is a preview of subscription content
-    | full[- ]text[ ](?:\w+[ ]){0,3}(?:not[ ]available|unavailable|embargoed)  # Full text is not available
-    | under[ ]embargo                                       # This item is under embargo
-    | access[ ]denied                                       # Access denied
-    """
-)
 _WEB_PAGE = "a web page in place of the paper: a landing page, a paywall or a bot wall"
 _STUB = "a stub without the paper's text"
 _SHORT_PAGE = 600
@@ -50,7 +42,7 @@ def why_no_text(source: Source) -> str | None:
     if reason := why_illegible(source, (), ""):
         return f"a file that {reason}"
     is_short = len(source.pages) <= 2 if source.is_pdf else len(source.pages[0]) < _SHORT_PAGE
-    return _STUB if is_short and _NOTICE.search(" ".join(" ".join(source.pages).split())) else None
+    return _STUB if is_short and has_notice(source) else None
 
 
 def _fault_of_text(source: Source, works: Iterable[CitedWork]) -> str | None:

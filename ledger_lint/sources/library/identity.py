@@ -6,8 +6,9 @@ from itertools import islice
 
 from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
 from ledger_lint.sources.library.first_page import BY_OTHERS, CITING, FirstPage, may_have_a_label
-from ledger_lint.sources.model import LINE_END_HYPHEN, CitedWork, Identity, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, STUB, CitedWork, Identity, plain
 from ledger_lint.sources.text.source import Source
+from ledger_lint.sources.text.stubs import is_stub
 from ledger_lint.text.folding import Folded, fold
 
 _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
@@ -71,6 +72,8 @@ def identify(source: Source, work: CitedWork, is_in_doubt: bool = True) -> Ident
     own = "\n".join([*pages[:2], imprint]) if source.is_pdf else head
     is_other = bool(work.title and any(dois_in(own))) and not (has_identifier or has_title or is_excused)
     identity = Identity(has_identifier, has_title, is_other, "" if is_other else draft)
+    if not is_other and is_stub(source):
+        return identity._replace(companion=STUB)
     if is_other or not (source.is_pdf and pages):
         return identity
     may_cite_it = has_identifier and (

@@ -11,7 +11,9 @@ from unicodedata import normalize
 
 from ledger_lint import files
 
-SUFFIXES = (".pdf", ".xml", ".html", ".htm", ".xhtml", ".txt", ".md")
+SUFFIXES = (".pdf", ".xml", ".html", ".htm", ".xhtml", ".epub", ".txt", ".md")
+
+UNREAD_FORMAT = "is in a format that is not read; save it as PDF, EPUB, HTML or plain text"
 
 
 def loose_name(name: str) -> str:
@@ -55,6 +57,19 @@ class SourceIndex:
         ]
         return alike[0] if len(alike) == 1 else None
 
+    def in_other_format(self, name: str) -> Path | None:
+        """A file of this name that is of no kind which we read, such as `<name>.docx` or `<name>.fb2.zip`."""
+        return self._others.get(loose_name(name))
+
+    @cached_property
+    def _others(self) -> dict[str, Path]:
+        listed = (one for folder in self._folders for one in self._list(folder, self.depth, are_read=False))
+        return {
+            loose_name(name): file
+            for stem, file in listed
+            for name in (stem, re.sub(r"\.[a-z]\w{1,3}\Z", "", stem))
+        }
+
     @cached_property
     def pdfs(self) -> list[Path]:
         return [file for alike in self._all.values() for file in alike if file.suffix.lower() == ".pdf"]
@@ -80,7 +95,7 @@ class SourceIndex:
                     alike.append(file)
         return found
 
-    def _list(self, folder: Path, depth: int) -> Iterator[tuple[str, Path]]:
+    def _list(self, folder: Path, depth: int, are_read: bool = True) -> Iterator[tuple[str, Path]]:
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError:
@@ -91,12 +106,12 @@ class SourceIndex:
             if is_hidden or (entry.is_symlink() and not files.confined(entry.name, folder, self._allowed)):
                 continue
             # The listing tells a plain file without a further call to the system.
-            if suffix.lower() in self.suffixes and (
+            if (suffix.lower() in self.suffixes) == are_read and (
                 entry.is_file(follow_symlinks=False) or os.path.isfile(entry)
             ):
                 yield stem, folder / entry.name
             elif depth and self._may_enter(entry) and files.confined(entry.name, folder, self._allowed):
-                yield from self._list(folder / entry.name, depth - 1)
+                yield from self._list(folder / entry.name, depth - 1, are_read)
 
     def _may_enter(self, entry: os.DirEntry[str]) -> bool:
         return os.path.isdir(entry)

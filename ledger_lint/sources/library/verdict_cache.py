@@ -90,7 +90,7 @@ class VerdictCache:
             return ""
 
     def identity(self, file: Path, work: CitedWork, is_in_doubt: bool = False) -> Identity:
-        if not (work.doi or work.title or work.arxiv):
+        if not (work.doi or work.title or work.arxiv) and file.suffix.lower() == ".pdf":
             return Identity()
         compute = partial(self._identify, file, work, is_in_doubt)
         return Identity(*self._once(fingerprint(file), (work, is_in_doubt), compute, ()))
@@ -98,6 +98,11 @@ class VerdictCache:
     def digest(self, file: Path) -> str:
         """The file's SHA-256, or nothing if it cannot be read."""
         return str(self._once(fingerprint(file), "sha256", partial(_digest, file), ""))
+
+    def has_highlights(self, file: Path) -> bool:
+        return bool(
+            self._once(fingerprint(file), "marked", lambda: bool(self.pdf_reader().highlights(file)), False)
+        )
 
     def _once(self, version: str, topic: object, compute: Callable[[], Any], if_unreadable: Any) -> Any:
         """What `compute` gives, now or in an earlier run on this version of the files."""
@@ -151,14 +156,14 @@ class VerdictCache:
 
     def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
         """A verdict for each question. Raises `Unreadable` for a passing cause, so that none is kept."""
-        from ledger_lint.sources.quotes.examine import examine
+        from ledger_lint.sources.library.around_formulas import verdicts_on
         from ledger_lint.sources.text.read import read_source
 
         self._progress(message)
         source = None
         try:
             source = read_source(file, self.pdf_reader())
-            return list(examine(source, questions, lambda: self._progress(message)))
+            return verdicts_on(source, questions, lambda: self._progress(message))
         except Unreadable as cause:
             if not cause.lasting:
                 raise

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger_lint.sources.text.remembered import remembered
+from ledger_lint.text.spacing import joins_closely
 
 if TYPE_CHECKING:
     from ledger_lint.sources.text.sentences import Sentence
@@ -49,8 +50,10 @@ def _page_sized(sentences: Iterable["Sentence"]) -> Iterator[str]:
             if text and len(text) + len(piece) > _PAGE_CHARACTERS:
                 yield text
                 text = ""
-            if text:
-                text += "\n" if sentence.opens_paragraph else " "
+            if text and sentence.opens_paragraph:
+                text += "\n"
+            elif text and not joins_closely(text, piece):
+                text += " "
             text += piece
     if text:
         yield text

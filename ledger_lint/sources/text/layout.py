@@ -60,6 +60,14 @@ class Block(NamedTuple):
     def is_table(self) -> bool:
         return len(self.lines) > 2 and self.is_cells
 
+    def is_row(self, at: int) -> bool:
+        """Whether its gap is in line with that of a line nearby, and follows no mere number or bullet."""
+        line = self.lines[at]
+        if not line.tab or re.match(r"[^\w\s]\s|\(?(?:[0-9]+|[a-z])[.)]\s|[0-9]{1,3}\s", line.text):
+            return False
+        near = (*self.lines[max(at - 3, 0) : at], *self.lines[at + 1 : at + 4])
+        return any(other.tab and abs(other.tab - line.tab) < 1 for other in near)
+
     @property
     def is_caption(self) -> bool:
         return bool(_CAPTION.match(plain(self.lines[0].text)))
@@ -312,5 +320,15 @@ def _runs_on(above: Line, line: Line, leading: Mapping[float, float]) -> bool:
 def sheet_of_text(page: str) -> Sheet:
     """A page of a text file, as if every line were set in one type."""
     rows = page.strip("\n").split("\n")
-    lines = [Line(row.strip(), 0, len(row), -12 * at, 10) for at, row in enumerate(rows) if row.strip()]
+    lines = [
+        Line(row.strip(), 0, len(row), -12 * at, 10, _tab_in(row))
+        for at, row in enumerate(rows)
+        if row.strip()
+    ]
     return Sheet(lines, -12 * len(rows) + 12, 0)
+
+
+def _tab_in(row: str) -> int:
+    """A cell that follows a tabulator stands in its column, however long the cell before is."""
+    gap = re.search(r"\S(\t|   )\s*+(?=\S)", row)
+    return 0 if not gap else 1 if gap[1] == "\t" else gap.end()

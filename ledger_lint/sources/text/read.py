@@ -73,9 +73,13 @@ def _head(file: Path, size: int) -> bytes:
 
 
 def _read_text(file: Path) -> Source:
-    from ledger_lint.sources.text import markup
+    from ledger_lint.sources.text import markup, tex
 
     suffix = file.suffix.lower()
+    if suffix == ".epub":
+        from ledger_lint.sources.text import epub
+
+        return markup.source_of(*epub.markup_of(file))
     limit = limits.MARKDOWN_SOURCE if suffix == ".md" else limits.SOURCE_TEXT
     if len(data := _head(file, limit + 1)) > limit:
         raise Unreadable(f"{limits.exceeded(limit)}, which is too large to read")
@@ -84,11 +88,11 @@ def _read_text(file: Path) -> Source:
     text, is_guessed = decode(data)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if suffix == ".md":
-        # A quote may have been copied from the rendered page or from the file itself.
-        return Source(
-            [markup.markdown_text(text), text], is_paged=False, has_lines=False, is_guessed=is_guessed
-        )
+        return markup.source_of_markdown(text, is_guessed)
     if suffix != ".txt":
         return markup.source_of(text, is_guessed)
     pages = text.removesuffix("\f").split("\f")
-    return Source(pages, is_paged=len(pages) > 1, is_guessed=is_guessed)
+    source = Source(pages, is_paged=len(pages) > 1, is_guessed=is_guessed)
+    if tex.OPENS in (marked := tex.replaced(text, lambda written: tex.OPENS + written + tex.CLOSES)):
+        source.with_formulas_marked = marked
+    return source

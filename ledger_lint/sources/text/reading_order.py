@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, Line, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED, Line, plain
 from ledger_lint.sources.text.layout import Block, PageRun, ends_a_sentence, is_prose
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.text.source import Source
 
 _LEADS_ON = re.compile(r"(?:[,;(=–]|\b(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))\s*\Z")
+_OPENING_WORD = rf"{ODD_FONT}?(?:[A-Z][a-z]{{2}}|(?:A|I[nt]|A[nst]|We) )"
+NOTE_MARK = re.compile(rf"(?:{RAISED}[^{LOWERED}]{{1,4}}{LOWERED}|[*†‡]+) ?(?={_OPENING_WORD})")
+"""At the start of a note under a table or page. The `13` of `¹³C` is none."""
 _FULL_LINE = 0.85
 _MOST_CHOICES = 6
 _FEWEST_NAMES = 5
@@ -54,6 +57,8 @@ def _chain(flow: PageRun, start: int, taken: set[int]) -> Iterator[int]:
 
 def _sequel(flow: PageRun, at: int, taken: set[int]) -> int | None:
     last = flow.blocks[at]
+    if last.is_row(len(last.lines) - 1):
+        return None
     is_open = not ends_a_sentence(last.lines[-1].text)
     if is_open and _is_a_list(last) and not _breaks_off(last.lines[-1]):
         return None
@@ -81,7 +86,7 @@ def _sequel(flow: PageRun, at: int, taken: set[int]) -> int | None:
 
 def _is_text_like(block: Block, last: Block) -> bool:
     is_aside = block.is_furniture or block.is_caption or abs(block.size - last.size) > 0.05 * abs(last.size)
-    is_cells = block.is_cells or (_is_figures(block) and not _breaks_off(last.lines[-1]))
+    is_cells = block.is_cells or block.is_row(0) or (_is_figures(block) and not _breaks_off(last.lines[-1]))
     return not is_aside and (not is_cells or ends_a_sentence(block.text))
 
 
@@ -124,12 +129,17 @@ def _split(blocks: Sequence[Block]) -> Iterator[Paragraph]:
     rows: Paragraph = []
     for block in blocks:
         right = max(line.right for line in block.lines)
-        for line, below in zip_longest(block.lines, block.lines[1:]):
+        for at, (line, below) in enumerate(zip_longest(block.lines, block.lines[1:])):
             rows.append(Row(block.page, line.text))
-            if below and _ends_paragraph(line, below, right):
+            if below and (_parts_a_row(block, at) or _ends_paragraph(line, below, right)):
                 yield rows
                 rows = []
     yield rows
+
+
+def _parts_a_row(block: Block, at: int) -> bool:
+    """Whether a table's row starts or ends below this line. A long cell may go on in lower case."""
+    return block.is_row(at + 1) or (block.is_row(at) and not _starts_in_lower_case(block.lines[at + 1]))
 
 
 def _ends_paragraph(line: Line, below: Line, right: float) -> bool:
@@ -137,6 +147,8 @@ def _ends_paragraph(line: Line, below: Line, right: float) -> bool:
     following = plain(below.text).strip()
     if _breaks_off(line) or not following:
         return False
+    if NOTE_MARK.match(below.text):
+        return True
     letter_width = (below.right - below.left) / len(following)
     has_room = right - line.right > letter_width * (1.3 * len(following.split()[0]) + 4)
     return has_room and not _starts_in_lower_case(below) and not following.startswith("(")

@@ -4,18 +4,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED, REDRAWN, shown
-from ledger_lint.sources.text.reading_order import Paragraph, paragraphs
+from ledger_lint.sources.text.reading_order import NOTE_MARK, Paragraph, paragraphs
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.printed_citations import SUPERSCRIPTS
+from ledger_lint.text.spacing import closed_up, joins_closely
 
 _BROKEN_WORD = re.compile(rf"(\w*){LINE_END_HYPHEN}(?=(\w*))")
-_RAISED_NUMBER = re.compile(rf"{RAISED}([-−–+0-9, ]+){LOWERED}")
+_RAISED_NUMBER = re.compile(rf"{RAISED}\^?([-−–+0-9, ]+){LOWERED}")
 _AFTER_A_SUSPENDED_HYPHEN = ("and", "or", "to")
 """As in `pre- and post-war`."""
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
@@ -44,9 +45,12 @@ def _sentences(source: Source, pages: range, spelling: "Spelling") -> Iterator[S
     for paragraph in paragraphs(source, pages):
         rows = joinable(paragraph, source.is_pdf)
         text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]
-        for start, end in pairwise([*starts_in(text), len(text)]):
+        mark = NOTE_MARK.match(text)
+        for start, end in pairwise(sorted({*starts_in(text), mark.end() if mark else 0, len(text)})):
             if sentence := spelling.as_printed(text[start:end]):
-                yield Sentence(sentence, paragraph[bisect_right(row_starts, start) - 1].page, start == 0)
+                yield Sentence(
+                    closed_up(sentence), paragraph[bisect_right(row_starts, start) - 1].page, start == 0
+                )
 
 
 def with_break_marked(line: str, below: str) -> str:
@@ -60,12 +64,13 @@ def with_break_marked(line: str, below: str) -> str:
 
 
 def joinable(paragraph: Paragraph, is_pdf: bool) -> list[str]:
-    """Each row with what joins it to the next: a space, or a hyphen that may be part of the word."""
+    """Each row with what joins it to the next: a space, nothing, or a hyphen that may be part of the word."""
     rows = [normalize("NFC", row.text) for row in paragraph]
     joined = []
-    for row in starmap(with_break_marked, pairwise([*rows, ""])):
+    for line, below in pairwise([*rows, ""]):
+        row = with_break_marked(line, below)
         is_joined = row.endswith(LINE_END_HYPHEN) or (is_pdf and re.search(r"\S[–/]\Z", row))
-        joined.append(row if is_joined else f"{row} ")
+        joined.append(row if is_joined or joins_closely(row, below) else f"{row} ")
     return joined
 
 

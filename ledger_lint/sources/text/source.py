@@ -35,6 +35,10 @@ class Source:
         """Other readings of a web page. A quote that only they hold is neither found nor an error."""
         self.markup = markup
         """The HTML or XML that it was read from."""
+        self.with_tex: Source | None = None
+        """The same with its formulas as they are written, for a quote that was copied from the file."""
+        self.with_formulas_marked = ""
+        """Its text, if that has formulas."""
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))

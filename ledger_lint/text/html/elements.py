@@ -28,7 +28,7 @@ INLINE = _names("""
     a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr output q rb rp rt
     ruby s samp small span strike strong sub sup time tt u var wbr
     bold ext-link hi italic monospace named-content ref sc styled-content underline xref
-    math mi mn mo mrow
+    math mi mn mo mrow inline-formula alternatives
 """)
 """These may stand inside a word."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ledger_lint.text.html.elements import SIGHTS, Sight
+from ledger_lint.text.html.elements import INLINE, SIGHTS, Sight
 
 _HIDING_STYLE = re.compile(
     r"""(?<![\w-]) (?: display \s*:\s* none
@@ -32,6 +32,8 @@ _HIDING_CLASS = re.compile(
 _WIDE_SCREEN_CLASS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|inline|flex|grid|table)")
 """It undoes a hiding class, as in `hidden md:block`."""
 _POPUP_CLASS = re.compile(r"(?i)(?:tooltip|popover|popup)[_-]{0,2}(?:body|content|text)")
+_PAGE_NUMBER = re.compile(r"pagebreak|pagenum")
+"""That of the printed book, which may stand in the middle of a sentence."""
 
 _STYLE_SHEET = re.compile(
     r"(?is)<!--.*?(?:-->|\Z)|<(?P<tag>script|style)\b(?P<attributes>[^<>]*+)>(?P<rules>.*?)(?:</(?P=tag)|\Z)"
@@ -70,6 +72,8 @@ class Visibility:
         if not attributes or sight >= Sight.HIDDEN:
             return sight
         classes, role = attributes.get("class", ""), attributes.get("role")
+        if _PAGE_NUMBER.search(f"{classes} {role} {attributes.get('epub:type')}") and tag in INLINE:
+            return Sight.HIDDEN
         if hiding := self._hiding(attributes):
             unfolds = (
                 role in ("tabpanel", "tooltip")

@@ -19,8 +19,8 @@ from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.web_page import WebPage
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.sources.library.around_formulas import TYPED_OTHERWISE, verdicts_on
 from ledger_lint.sources.model import plain
-from ledger_lint.sources.quotes.examine import examine
 from ledger_lint.sources.quotes.walk import BAD_FONT
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Question, Verdict
@@ -180,7 +180,7 @@ def _question(record: Entry, ledger: Ledger) -> Question | None:
 
 def _looked_up(questions: Mapping[Entry, Question], source: Source) -> dict[Entry, bool]:
     letters = normal_form(plain("".join(source.pages)))
-    verdicts = examine(source, list(questions.values()), lambda: None)
+    verdicts = verdicts_on(source, list(questions.values()), lambda: None)
     return {
         record: _is_matched(question, verdict, letters)
         for (record, question), verdict in zip(questions.items(), verdicts, strict=True)
@@ -191,7 +191,7 @@ def _is_matched(question: Question, verdict: Verdict, source_letters: str) -> bo
     """Whether the lint finds the quote, or the source has its letters and no sign differs or is hidden."""
     if verdict.result == "found":
         return True
-    if verdict.result == "altered" or verdict.reason == BAD_FONT:
+    if verdict.result == "altered" or verdict.reason in (BAD_FONT, TYPED_OTHERWISE):
         return False
     letters = normal_form(question.quote or "")
     return bool(letters) and letters in source_letters

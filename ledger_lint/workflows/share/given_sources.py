@@ -42,7 +42,7 @@ class Fetcher:
         except NotDownloaded as failure:
             raise NotFetched(failure.cause) from None
         if not content.is_pdf(reply):
-            yield of_text(_text_of(reply))
+            yield _page_of(reply)
             return
         try:
             with source_in(reply.body, ".pdf", _MOST_PAGES + 1) as source:
@@ -55,7 +55,7 @@ class Fetcher:
             raise NotFetched(_PDF_FAULTS.get(str(cause), "unreadable pdf")) from None
 
 
-def _text_of(reply: Reply) -> str:
+def _page_of(reply: Reply) -> Source:
     if (page := content.text_of(reply)) is None:
         raise NotFetched("unsupported content type")
-    return markup.markup_text(page.text) if content.is_markup(reply, page.text) else page.text
+    return markup.source_of(page.text, False) if content.is_markup(reply, page.text) else of_text(page.text)

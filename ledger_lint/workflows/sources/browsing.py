@@ -58,8 +58,7 @@ def list_sources(works: CitedWorks, keys: Sequence[str] | None = None) -> list[L
             if source and source.is_other_work:
                 listed.append(Listed(work.key, None, f"{source.file.name} {OTHER_WORK}"))
             else:
-                why_none = finder.why_missing.replace("<key>", work.key)
-                listed.append(Listed(work.key, source, None if source else why_none))
+                listed.append(Listed(work.key, source, None if source else finder.why_none(work)))
     return listed
 
 
@@ -82,7 +81,7 @@ def open_source(works: CitedWorks, key: str) -> Opened:
                 return Opened(source, text, finder.highlights(source))
             except Unreadable as cause:
                 reasons.append(f"{source.file.name} {cause}")
-        why = "; ".join(reasons) or finder.why_missing.replace("<key>", key)
+        why = "; ".join(reasons) or finder.why_none(works.wanted(key))
     advice = (
         "" if reasons else " `ledger-lint source fetch` (`fetch_sources` over MCP) looks for an open copy."
     )

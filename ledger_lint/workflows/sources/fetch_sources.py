@@ -22,7 +22,7 @@ from ledger_lint.registries.open_copies import open_copies
 from ledger_lint.sources.library import named_page
 from ledger_lint.sources.library.downloaded import fault_of
 from ledger_lint.sources.library.origins import Origin, without_secrets
-from ledger_lint.sources.model import CitedWork, Unreadable
+from ledger_lint.sources.model import STUB, CitedWork, Unreadable
 from ledger_lint.sources.text.read import source_in
 from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.store import source_folder
@@ -66,7 +66,9 @@ class Fetcher:
         self._downloader = Downloader(self.client)
         wanted = list(map(works.wanted, dict.fromkeys(keys))) if keys else works.cited()
         with works.finder() as finder:
-            self._at_hand = {work: finder.files_of(work) for work in wanted}
+            self._at_hand = {
+                work: [one for one in finder.files_of(work) if one.draft != STUB] for work in wanted
+            }
         self._verified = works.as_verified([one for one in wanted if not _identifiers(one)])
         self.waiting = list(self._at_hand)
         """The works that have not had their turn."""

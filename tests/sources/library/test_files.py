@@ -276,7 +276,7 @@ FUZZ_TEXT = st.lists(PIECES, max_size=40).map("".join)
 @bounded
 @given(FUZZ_TEXT, FUZZ_TEXT, st.integers(0, 40), st.integers(0, 40))
 def test_any_text_gets_a_verdict(text, other, start, end):
-    readings = [markup.markup_text(text), markup.markdown_text(text)]
+    readings = [markup.Markup(text).text(), *markup.source_of_markdown(text, False).pages]
     sources = [Source(text.split("\f")), Source(readings, is_paged=False, has_lines=False)]
     questions = [
         Question(text[start:end], None, other, other, other),
