@@ -212,6 +212,8 @@ def _is_note(element: Element) -> bool:
 
 
 def _text_of(token: Token) -> str:
+    if token.element.tag in ("inline-formula", "alternatives") and token.text.isspace():
+        return ""  # only the layout of the XML
     if token.kind in ("text", "comment"):
         return token.text if token.kind == "text" else ""
     heading = _UNTITLED.get(token.element.tag, "") if token.kind == "start" else ""

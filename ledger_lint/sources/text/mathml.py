@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ledger_lint.sources.model import UNREADABLE
+from ledger_lint.sources.text.tex import RELATIONS
 from ledger_lint.text.html.parser import Element, Token
 
 _LAYOUTS = {
@@ -17,6 +18,11 @@ _LAYOUTS = {
     ("mroot", 2): r"\sqrt[{1}]{0}",
 }
 """By tag and number of children."""
+_ACCENTS = {
+    sign: name
+    for name, signs in dict(bar="‾¯ˉ―", hat="ˆ\u0302", tilde="˜∼\u0303", dot="˙\u0307", vec="→\u20d7").items()
+    for sign in signs
+}
 _ROWS = frozenset("math semantics mrow mstyle mpadded mtable mi mn mo mtext ms".split())
 _UNSHOWN = frozenset("annotation annotation-xml mphantom none maligngroup malignmark".split())
 _SPACED = frozenset("mspace mtr mtd".split())
@@ -56,6 +62,8 @@ def _element(element: Element, children: list[str]) -> str:
         return ""
     if tag == "mfrac" and re.fullmatch(r"0+(?:\.0+)?[a-z]*", element.attributes.get("linethickness", "")):
         return UNREADABLE + row
+    if tag == "mover" and len(children) == 2 and (accent := _ACCENTS.get(children[1].strip("{}"))):
+        return f"\\{accent}{children[0]}"
     if layout := _LAYOUTS.get((tag, len(children))):
         return layout.format(*children)
     if tag == "msqrt":
@@ -64,7 +72,7 @@ def _element(element: Element, children: list[str]) -> str:
         opening, closing = element.attributes.get("open", "("), element.attributes.get("close", ")")
         separator = element.attributes.get("separators", ",")[:1].translate(_ESCAPES)
         return opening.translate(_ESCAPES) + f"{separator}~".join(children) + closing.translate(_ESCAPES)
-    if tag in _SPACED or (tag == "mo" and row in ("=", "<", ">", "≤", "≥", "≠", "≈")):
+    if tag in _SPACED or (tag == "mo" and (row in RELATIONS or row[1:].isalpha())):
         return f"~{row}~"
     if tag == "mo" and row == ",":
         return ",~"

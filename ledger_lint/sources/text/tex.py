@@ -45,7 +45,7 @@ _MARKS = dict(
     )
 )
 _SIGNS = {"-": "−", "'": "′", "~": " ", "&": " ", "\\\\": " ", "\\[": "", "\\]": "", "$": ""}
-_RELATIONS = frozenset("=<>≤≥≠≈≡∝≪≫∈∉")
+RELATIONS = frozenset("=<>≤≥≠≈≡∝≪≫∈∉")
 _ONE_TERM = re.compile(rf"[\w.]*(?:{re.escape(POWER)}\w+{LOWERED})?")
 _DEEPEST = 50
 
@@ -72,14 +72,14 @@ def _is_a_formula(found: re.Match[str]) -> bool:
     r"""`$5 and $7` is money, and `\[3\]` a citation whose brackets were escaped."""
     body, text = found[found.lastindex or 0], found.string
     if found["bracketed"]:
-        return bool(_NOTATION.search(body)) or not _RELATIONS.isdisjoint(body)
+        return bool(_NOTATION.search(body)) or not RELATIONS.isdisjoint(body)
     if not found["dollars"]:
         return True
     if re.match(r" ?\d", body) and (
         body[-1].isspace() > body[0].isspace() or text[found.end() : found.end() + 1].isdigit()
     ):
         return False
-    if _NOTATION.search(body) or body.strip() in _RELATIONS:
+    if _NOTATION.search(body) or body.strip() in RELATIONS:
         return True
     follows_a_sum = text[found.start() - 1 : found.start()].isdigit() and any(map(str.isdigit, body))
     return body[0].isspace() == body[-1].isspace() and not (follows_a_sum or _WORD.search(body))
@@ -104,7 +104,7 @@ class _Formula:
                 parts.append(" " if is_text or parts[-1] == "," else "")
             else:
                 part = self._term(token, is_text)
-                parts.append(f" {part} " if part in _RELATIONS and not self._depth else part)
+                parts.append(f" {part} " if part in RELATIONS and not self._depth else part)
         return "".join(parts)
 
     def _next(self) -> str:

@@ -134,6 +134,12 @@ def test_a_passage_shows_its_formulas():
     assert sentence.text == "It held a1*b1*c at 10⁻⁵, e^(x+1) and 1 1/2 too."
 
 
+def test_the_layout_of_xml_does_not_part_a_sentence():
+    mean = "<math>\n<mover><mi>x</mi><mo>¯</mo></mover>\n</math>"
+    page = f"At <inline-formula>\n<tex-math>a</tex-math>\n{mean}\n</inline-formula>."
+    assert Markup(page).text() == "At x\u0304."
+
+
 @pytest.mark.parametrize("tex", ["{" * 5000, r"\sqrt[" * 500, r"\frac", "x^", "}", "\\"])
 def test_broken_tex_is_read_to_its_end(tex):
     assert shown(f"a+{tex}").startswith("a+")
