@@ -56,23 +56,14 @@ def _written(formula: Formula) -> str:
     return formula.written
 
 
-def _with_tex_spelled(text: str, spell: Spell) -> str:
-    return tex.replaced(text, lambda written: spell(Formula(written, written)))
-
-
 class Markup:
     def __init__(self, source: str) -> None:
         self._runs = sorted(_runs(_without_copies(_pieces(source))), key=attrgetter("is_note"))
 
     def text(self, furthest: Sight = Sight.FOLDED, spell: Spell = _shown) -> str:
         """The text up to that sight. Notes and floats come last, since they may be written in a sentence."""
-
-        def text_of(run: _Piece) -> str:
-            if isinstance(run.content, Formula):
-                return spell(run.content)
-            return run.content if run.is_code else _with_tex_spelled(run.content, spell)
-
-        return "".join(text_of(run) for run in self._runs if run.sight <= furthest)
+        seen = (run.content for run in self._runs if run.sight <= furthest)
+        return "".join(one if isinstance(one, str) else spell(one) for one in seen)
 
 
 def source_of(source: str, is_guessed: bool) -> Source:
@@ -91,7 +82,7 @@ def source_of_markdown(source: str, is_guessed: bool) -> Source:
     """A quote may have been copied from the rendered page or from the file itself."""
     markup = Markup(_rendered(source))
     unpaged = partial(Source, is_paged=False, has_lines=False, is_guessed=is_guessed)
-    page = unpaged([markup.text(), _with_tex_spelled(source, _shown)])
+    page = unpaged([markup.text(), tex.replaced(source, tex.shown)])
     if page.pages[1] != source or "<math" in source:
         page.with_formulas_marked = markup.text(spell=_marked)
         page.with_tex = unpaged([markup.text(spell=_written), source])
@@ -194,10 +185,15 @@ def _without_copies(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
 
 
 def _runs(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
-    """With alike pieces of text joined, since tags and entities may stand within TeX."""
+    """With alike pieces of text joined and then parted at their TeX, in which tags and entities may stand."""
     for (*_, is_text), run in groupby(pieces, lambda one: (*one[:3], isinstance(one.content, str))):
+        if not is_text:
+            yield from run
+            continue
         own = list(run)
-        yield from [own[0]._replace(content="".join(str(one.content) for one in own))] if is_text else own
+        text = "".join(str(one.content) for one in own)
+        for at, part in enumerate([text] if own[0].is_code else tex.split(text)):
+            yield own[0]._replace(content=Formula(part, part) if at % 2 else part)
 
 
 def _is_raised(element: Element) -> bool:

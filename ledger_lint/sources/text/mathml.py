@@ -19,9 +19,11 @@ _LAYOUTS = {
 }
 """By tag and number of children."""
 _ACCENTS = {
-    sign: name
-    for name, signs in dict(bar="‾¯ˉ―", hat="ˆ\u0302", tilde="˜∼\u0303", dot="˙\u0307", vec="→\u20d7").items()
-    for sign in signs
+    **dict.fromkeys("‾¯ˉ―", "bar"),
+    **dict.fromkeys("ˆ\u0302", "hat"),
+    **dict.fromkeys("˜∼\u0303", "tilde"),
+    **dict.fromkeys("˙\u0307", "dot"),
+    **dict.fromkeys("→\u20d7", "vec"),
 }
 _ROWS = frozenset("math semantics mrow mstyle mpadded mtable mi mn mo mtext ms".split())
 _UNSHOWN = frozenset("annotation annotation-xml mphantom none maligngroup malignmark".split())

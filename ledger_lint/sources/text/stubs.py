@@ -8,11 +8,12 @@ from ledger_lint.sources.text.source import Source
 _GAIN = r"log[ -]?in|sign[ -]?(?:in|up)|subscribe|register|purchase|buy|rent|pay|upgrade|join|become|create"
 _NOTICE = re.compile(
     rf"""(?imx)
-      (?: ^ | [.!?:,|][ ] | \b(?:please|you[ ]must|you[ ]need[ ]to)[ ] )     # an order to the reader:
+      (?: (?:^|[.!?:|][ ]) (?=(?-i:[A-Z])) | \b(?:please|you[ ]must|you[ ]need[ ]to)[ ] )  # an order:
       (?: (?:{_GAIN}) \b [^.!?\n]{{0,60}}? \b
           (?: to[ ](?:read|access|view|download|continue|keep|unlock|see) | access | article | full[ ]text )
         | (?:get|request|check|unlock) [ ](?:\w+[ ])? access                 # Get full access
         | (?:enable|turn[ ]on|activate) [ ] (?:javascript|js|cookies) ) \b   # Please enable JavaScript
+    | to[ ](?:continue|keep)[ ]reading | to[ ]read[ ]the[ ](?:full|rest[ ]of[ ]this)
     | preview[ ]of[ ]subscription | (?:subscribers|members)[ ]only | only[ ](?:\w+[ ]){{0,2}}subscribers
     | full[- ]text[ ](?:\w+[ ]){{0,3}}(?:not[ ]available|unavailable|embargoed) | under[ ]embargo
     | access[ ]denied | you[ ]do(?:[ ]not|n.t)[ ](?:\w+[ ])?have[ ](?:\w+[ ])?access

@@ -1,12 +1,12 @@
 """Formulas in TeX: where they stand in a text, and what they show."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 from html.entities import html5
 from unicodedata import normalize
 
 from ledger_lint.sources.model import LOWERED, POWER, RAISED, UNREADABLE
-from ledger_lint.text.splices import Splice, spliced
 from ledger_lint.text.tex_symbols import SYMBOLS
 
 OPENS, CLOSES = "\ufde0", "\ufde1"
@@ -55,17 +55,20 @@ def formula_at(text: str, at: int) -> re.Match[str] | None:
     return found if found and _is_a_formula(found) else None
 
 
-def _formulas_in(text: str) -> Iterator[re.Match[str]]:
-    at = 0
+def split(text: str) -> list[str]:
+    """Text and formulas by turns, those with their delimiters."""
+    parts, done, at = [], 0, 0
     while found := _DELIMITED.search(text, at):
-        if is_formula := _is_a_formula(found):
-            yield found
-        at = found.end() if is_formula else found.start() + 1
+        at = found.start() + 1
+        if _is_a_formula(found):
+            parts += [text[done : found.start()], found[0]]
+            done = at = found.end()
+    return [*parts, text[done:]]
 
 
 def replaced(text: str, spell: Callable[[str], str]) -> str:
-    """The text with each formula as `spell` gives it, which is handed its delimiters too."""
-    return spliced(text, (Splice(*found.span(), spell(found[0])) for found in _formulas_in(text)))
+    """The text with each formula as `spell` gives it."""
+    return "".join(spell(part) if at % 2 else part for at, part in enumerate(split(text)))
 
 
 def _is_a_formula(found: re.Match[str]) -> bool:
@@ -85,6 +88,7 @@ def _is_a_formula(found: re.Match[str]) -> bool:
     return body[0].isspace() == body[-1].isspace() and not (follows_a_sum or _WORD.search(body))
 
 
+@lru_cache(maxsize=4096)
 def shown(tex: str) -> str:
     """On one line, with `UNREADABLE` for each command that is not known. A displayed one stands apart."""
     apart = " " if tex.startswith(("$$", "\\[", "\\begin")) else ""
