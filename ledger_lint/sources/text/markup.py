@@ -190,10 +190,10 @@ def _runs(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
         if not is_text:
             yield from run
             continue
-        own = list(run)
-        text = "".join(str(one.content) for one in own)
-        for at, part in enumerate([text] if own[0].is_code else tex.split(text)):
-            yield own[0]._replace(content=Formula(part, part) if at % 2 else part)
+        first = next(run)
+        text = "".join(str(one.content) for one in chain([first], run))
+        for at, part in enumerate([text] if first.is_code else tex.split(text)):
+            yield first._replace(content=Formula(part, part) if at % 2 else part)
 
 
 def _is_raised(element: Element) -> bool:

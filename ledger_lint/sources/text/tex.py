@@ -57,6 +57,8 @@ def formula_at(text: str, at: int) -> re.Match[str] | None:
 
 def split(text: str) -> list[str]:
     """Text and formulas by turns, those with their delimiters."""
+    if "$" not in text and "\\" not in text:
+        return [text]
     parts, done, at = [], 0, 0
     while found := _DELIMITED.search(text, at):
         at = found.start() + 1
