@@ -34,7 +34,7 @@ _ADVICE = {
     "justification": "Why it bears on the claim, in your own words.",
     "retrieved_via": "`memory` means not read.",
     "analysis": "The work's own result: `report`, and maybe `script`. Each is like `source_code`.",
-    "source_code": "A file: `path` or `url`, its `sha256`, and a `locator` text.",
+    "source_code": "A file: `path`, or `url` and `sha256`, and a `locator` text.",
     "derived_from": "Ids of the records that an analysis builds on.",
 }
 _IN_WORDS_ONLY = ("analysis", "source_code", "chunk")

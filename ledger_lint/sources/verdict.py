@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Result = Literal["found", "altered", "absent", "unsure", "unreadable"]
+Fit = Literal["right", "wrong", "unknown", "uncited"]
+"""How a part of a locator fits the source."""
+NAMED_PARTS = ("section", "table", "figure")
 Mark = Literal["negation", "near-negation", "qualifier", "short", "references", "second-hand"]
 MARKS: dict[Mark, str] = {
     "negation": "The quote is cut off from a negation that governs it in the source.",
@@ -29,6 +32,8 @@ class Question(NamedTuple):
     shown: tuple[str, ...] = ()
     """The runs of words that a masked quote leaves visible."""
     with_context: bool = False
+    parts: tuple[tuple[str, str], ...] = ()
+    """Those of `NAMED_PARTS` that the locator has, each with its value."""
 
 
 class Context(NamedTuple):
@@ -47,7 +52,7 @@ class Verdict(NamedTuple):
     """What is altered, or why there is no answer. Never holds source text."""
     difference: str = ""
     """How the source differs. Holds source text."""
-    page_is: Literal["right", "wrong", "unknown", "uncited"] = "uncited"
+    page_is: Fit = "uncited"
     wrong_prefix: bool = False
     wrong_suffix: bool = False
     line: int | None = None
@@ -55,6 +60,8 @@ class Verdict(NamedTuple):
     marks: Sequence[Mark] = ()
     context: Sequence[str] = ()
     """The fields of a `Context`, if it was asked for and the passage was found."""
+    parts_are: Sequence[Fit] = ()
+    """For each of the question's `parts`, if the source was asked and has the passage."""
 
     @property
     def speaks_against(self) -> bool:

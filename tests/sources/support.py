@@ -66,7 +66,8 @@ def lint_quotes(folder, *changes, level=None, arguments=()):
 
 def _outcome(report, id):
     rules = [finding["rule"] for finding in report["findings"] if finding["record"] == id]
-    skipped = [f"unchecked {entry['rule']}" for entry in report["not_checked"] if id in entry["records"]]
+    gaps = (entry for entry in report["not_checked"] if "the cited section" not in entry["reason"])
+    skipped = [f"unchecked {entry['rule']}" for entry in gaps if id in entry["records"]]
     return " ".join(rules + skipped) or "found"
 
 

@@ -112,18 +112,23 @@ def _tally(project: Project, answers: Mapping[Entry, SourceAnswer]) -> Tally:
     return Tally(values)
 
 
-@check(artifacts.ARTIFACT_CHANGED)
+@check(artifacts.ARTIFACT_CHANGED, passages.WRONG_PAGE)
 def check_artifacts(project: Project) -> Iterator[Outcome]:
     for ledger in (one for one in project.ledgers if one.version == "0.5.0"):
         for record in (one for one in ledger.live if "evidence_type" in one.data):
-            for outcome in artifact_outcomes(project, ledger, record):
+            places = artifacts.check_places(record, not ledger.is_redacted, loader(project, ledger))
+            for outcome in (*artifact_outcomes(project, ledger, record), *places):
                 if isinstance(outcome, Problem) and is_outside_the_commit(project, ledger, record):
                     outcome = until_exported(outcome)
                 yield outcome
 
 
 def artifact_outcomes(project: Project, ledger: Ledger, record: Entry) -> Iterator[Outcome]:
-    return artifacts.check_artifacts(record, not ledger.is_redacted, partial(_load_artifact, project, ledger))
+    return artifacts.check_artifacts(record, not ledger.is_redacted, loader(project, ledger))
+
+
+def loader(project: Project, ledger: Ledger) -> artifacts.Load:
+    return partial(_load_artifact, project, ledger)
 
 
 def _load_artifact(project: Project, ledger: Ledger, written: str) -> "Artifact | str":

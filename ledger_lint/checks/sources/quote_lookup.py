@@ -17,7 +17,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.library.verdict_cache import VerdictCache
-from ledger_lint.sources.verdict import OTHER_WORK, Question, SourceAnswer, Verdict
+from ledger_lint.sources.verdict import NAMED_PARTS, OTHER_WORK, Question, SourceAnswer, Verdict
 
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
 _LABELS = {"found": "found in source", "absent": "not in source", "altered": "altered"}
@@ -118,16 +118,17 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     if not record.cites_a_work:
         return None
     quote, stored = record.text("quote"), record.text("quote_hash")
-    page = record.page
+    parts = tuple((part, written) for part in NAMED_PARTS if (written := record.text("locator", part)))
+    asked = Question(quote, None, record.page, parts=parts)
     if quote and not ledger.is_redacted:
-        return Question(quote, None, page, record.text("quote_prefix"), record.text("quote_suffix"))
+        return asked._replace(prefix=record.text("quote_prefix"), suffix=record.text("quote_suffix"))
     version = hashes.hash_version(stored)
     if version not in hashes.KNOWN_VERSIONS:
         return None
     is_whole = quote and hashes.quote_hash(quote, str(version)) == stored
     if is_whole:
-        return Question(quote, None, page)
-    return Question(None, stored, page, shown=tuple(quote.split(CUT)) if quote else ())
+        return asked
+    return asked._replace(quote=None, quote_hash=stored, shown=tuple(quote.split(CUT)) if quote else ())
 
 
 def _answer(
@@ -144,7 +145,7 @@ def _answer(
     return answer._replace(is_weak_match=is_doubted and candidate.is_weak_match)
 
 
-def _rank(answer: SourceAnswer) -> tuple[int, bool, bool]:
+def _rank(answer: SourceAnswer) -> tuple[int, bool, bool, bool]:
     verdict = answer.verdict
     lacks_page = verdict.page_is != "right" and verdict.page is None
-    return _PREFERENCE.index(verdict.result), verdict.speaks_against, lacks_page
+    return _PREFERENCE.index(verdict.result), verdict.speaks_against, lacks_page, "wrong" in verdict.parts_are

@@ -157,13 +157,15 @@ class VerdictCache:
     def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
         """A verdict for each question. Raises `Unreadable` for a passing cause, so that none is kept."""
         from ledger_lint.sources.library.around_formulas import verdicts_on
+        from ledger_lint.sources.locators.named_parts import with_parts
         from ledger_lint.sources.text.read import read_source
 
         self._progress(message)
         source = None
         try:
             source = read_source(file, self.pdf_reader())
-            return verdicts_on(source, questions, lambda: self._progress(message))
+            examine = partial(verdicts_on, source, progress=lambda: self._progress(message))
+            return list(with_parts(source, questions, examine))
         except Unreadable as cause:
             if not cause.lasting:
                 raise

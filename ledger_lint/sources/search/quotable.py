@@ -10,6 +10,7 @@ from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate
 from ledger_lint.sources.quotes.walk import exact_passages
 from ledger_lint.sources.search.front_matter import asides_of
 from ledger_lint.sources.text.layout import ends_a_sentence
+from ledger_lint.sources.text.outline import Title
 from ledger_lint.sources.text.sentences import Sentence, sentences_of
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.folding import Folded
@@ -35,7 +36,8 @@ def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[tuple[
             at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
         )
         is_heading = is_alone and _is_like_a_heading(sentence.text)
-        section = sentence.text if is_heading else section
+        is_a_part = _is_like_a_heading(sentence.text) and Title.of(sentence.text).parts
+        section = sentence.text if is_heading or is_a_part else section
         page = source.numbering.name(sentence.page) if source.is_paged else None
         is_text = not is_heading and at not in front
         is_quotable = is_text and _is_whole(sentence, source) and places.is_found(sentence)

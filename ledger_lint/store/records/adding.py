@@ -19,7 +19,7 @@ from ledger_lint.project.source_folders import folders_of
 from ledger_lint.store import write
 from ledger_lint.store.news import NO_NEWS, News
 from ledger_lint.store.records import numbering, related, versions
-from ledger_lint.store.records.completion import with_identifier, with_relative_paths
+from ledger_lint.store.records.completion import with_hashes, with_identifier, with_relative_paths
 from ledger_lint.store.records.notices import notices, repeats, work_notices
 from ledger_lint.store.records.source_check import Misquoted, checked_against_sources
 
@@ -105,7 +105,7 @@ def addition(
 ) -> write.Edit[list[Record]]:
     """The edit that adds the drafts. Its result is the records that they become. `others` are related."""
     fitted = (with_relative_paths(project, ledger, versions.fitted(ledger, draft)) for draft in drafts)
-    identified = [with_identifier(project, ledger, draft) for draft in fitted]
+    identified = [with_identifier(project, ledger, with_hashes(project, ledger, draft)) for draft in fitted]
     taken = [
         *numbering.lost_records(project, ledger),
         *numbering.used_elsewhere(project, ledger),

@@ -1,7 +1,8 @@
-"""What a record lacks and the project already knows: its identifier, and for `--fix` its ids and page."""
+"""What a record lacks and the project knows: identifier and hashes, and for `--fix` its ids and page."""
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -33,6 +34,21 @@ def with_relative_paths(project: Project, ledger: Ledger, draft: Record) -> Reco
         if file.is_relative_to(project.root)
     ]
     return values.with_values(draft, inside) if inside else draft
+
+
+def with_hashes(project: Project, ledger: Ledger, draft: Record) -> Record:
+    """Each artifact that is at hand and has no `sha256` gets that of its file."""
+    paths = [path[:-1] for path in ARTIFACT_PATHS if isinstance(values.dig(draft, *path), str)]
+    for path in (one for one in paths if values.dig(draft, *one, "sha256") is None):
+        from ledger_lint.checks.sources.checks import loader
+        from ledger_lint.sources.model import Unreadable
+
+        given = values.dig(draft, *path)
+        with suppress(Unreadable):
+            if not isinstance(artifact := loader(project, ledger)(given["path"]), str):
+                filled = {"path": given["path"], "sha256": None, **given} | {"sha256": artifact.sha256}
+                draft = values.with_values(draft, [(path, filled)])
+    return draft
 
 
 def _missing_identifier(project: Project, ledger: Ledger, record: Entry) -> dict[str, str]:

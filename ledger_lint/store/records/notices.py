@@ -26,6 +26,7 @@ def notices(
     try:
         answers = _answers(project, ledger, records) if check_sources else {}
         outcomes = [*_number_problems(ledger, records), *_source_outcomes(project, answers)]
+        outcomes += _artifact_places(project, ledger, records) if check_sources else ()
         sentences = [policy.to_finding(project, one).sentence() for one in policy.unwaived(project, outcomes)]
         return [
             *sentences,
@@ -59,6 +60,14 @@ def _number_problems(ledger: Ledger, records: list[dict[str, Any]]) -> Iterator[
         may_state_a_figure(f"{record.get('claim')} {dig(record, 'anchor', 'exact')}") for record in records
     ):
         yield from (problem for problem in check_numbers(ledger) if problem.record in ids)
+
+
+def _artifact_places(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> Iterator[Outcome]:
+    for record in (ledger.by_id.get(one["id"]) for one in records if "evidence_type" in one):
+        from ledger_lint.checks.sources.checks import loader
+        from ledger_lint.checks.sources.rules.artifacts import check_places
+
+        yield from check_places(record, True, loader(project, ledger)) if record else ()
 
 
 def _answers(project: Project, ledger: Ledger, records: list[dict[str, Any]]) -> dict[Entry, SourceAnswer]:

@@ -7,17 +7,21 @@ from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record, page_value
+from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
 
 _SEARCH = "`ledger-lint source search KEY WORDS` (`search_source` over MCP) finds it."
+_AS_IN_THE_FILE = "Copy the lines exactly as the file has them, and leave `sha256` out; it is filled in."
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
 
 
 class Misquoted(Refused):
     def __init__(self, ledger: Ledger, reasons: Sequence[str], records: list[Record]) -> None:
-        advice = f"Copy the whole sentence word for word; {_SEARCH} {_WAY_OUT}"
+        is_of_artifacts = all(one.endswith("[artifact-changed]") for one in reasons)
+        how = _AS_IN_THE_FILE if is_of_artifacts else f"Copy the whole sentence word for word; {_SEARCH}"
+        advice = f"{how} {_WAY_OUT}"
         super().__init__(f"Nothing was written to {ledger.file.name}:", [*reasons, advice])
         self.records = records
         """With a page wherever a true quote would gain one, so that none is blamed for lacking it."""
@@ -27,6 +31,7 @@ def checked_against_sources(project: Project, ledger: Ledger, records: list[Reco
     """The records with missing pages filled in. Raises `Misquoted` where a lint would report an error."""
     entries = [Entry(ledger.document, (), record) for record in records]
     answers, errors = misquotes(project, ledger, entries)
+    errors += [(entry, one) for entry in entries for one in _artifact_errors(project, ledger, entry)]
     reasons = [f"{entry.id}: {problem.message} [{problem.rule.name}]" for entry, problem in errors]
     order = schema.field_order(ledger.version or DEFAULT_VERSION)
     if reasons:
@@ -46,6 +51,15 @@ def misquotes(
 
     answers = ask(project, ledger, entries)
     return answers, [(entry, one) for entry in answers for one in errors_in(project, entry, answers[entry])]
+
+
+def _artifact_errors(project: Project, ledger: Ledger, entry: Entry) -> list[Problem]:
+    if "evidence_type" not in entry.data:
+        return []
+    from ledger_lint.checks.sources.checks import artifact_outcomes
+
+    problems = policy.unwaived(project, artifact_outcomes(project, ledger, entry))
+    return [one for one in problems if policy.severity_of(project, one) == "error"]
 
 
 def _likely_page(answer: SourceAnswer) -> str | None:

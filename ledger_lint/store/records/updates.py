@@ -29,6 +29,7 @@ from ledger_lint.store.records.adding import (
     stored_with_notices,
     stored_withdrawal,
 )
+from ledger_lint.store.records.completion import with_hashes
 from ledger_lint.store.records.source_check import checked_against_sources
 
 Changes = Mapping[str, Any]
@@ -162,6 +163,8 @@ def _apply(
     new = versions.fitted(ledger, _with_new_hash(old, _changed(old, update.changes, order), order))
     if new.get("claim_id") == NEW_CLAIM:
         new = {**new, "claim_id": _own_claim_id(project, ledger, state, record, new)}
+    if any(new.get(field) != old.get(field) for field in ("analysis", "source_code")):
+        new = with_hashes(project, ledger, new)
     if check_sources and any(new.get(field) != old.get(field) for field in ("quote", "key")):
         [new] = checked_against_sources(project, ledger, [new])
     if shared := _shared_by_the_claim(old, new, update.changes):

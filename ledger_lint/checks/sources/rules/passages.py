@@ -1,10 +1,11 @@
 """The Sources rules about a record's passage: is it in the source, as quoted, where the record says?"""
 
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 
 from ledger_lint.findings import Outcome, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry
-from ledger_lint.sources.verdict import OTHER_WORK, SourceAnswer
+from ledger_lint.sources.verdict import NAMED_PARTS, OTHER_WORK, SourceAnswer
 from ledger_lint.text.messages import count
 
 QUOTE_NOT_FOUND = Rule(
@@ -51,9 +52,11 @@ WRONG_PAGE = Rule(
     "A quote is in its source, but not where the record says.",
     """`locator.page` must name a page on which the quote starts or ends: by the number printed on it, by the
 PDF's own label, or by counting from the first page. `quote_prefix` and `quote_suffix` must be the text
-just before and after the quote.
+just before and after the quote. The quote must stand in `locator.section`, and the source must have
+`locator.table` and `locator.figure`. An artifact must have the lines, cell or name in its `locator`. What
+the file does not show beyond doubt is listed by `-v` as not checked.
 
-Set the page that the finding names, or copy the prefix or suffix again.""",
+Correct the locator with `ledger-lint update`, or copy the prefix or suffix again.""",
     "warning",
     depends_on=QUOTE_NOT_FOUND,
 )
@@ -95,6 +98,7 @@ def check_passage(record: Entry, answer: SourceAnswer, show_quotes: bool) -> Ite
         if answer.draft:
             yield Skipped(WRONG_SOURCE, ledger, f"the quote was confirmed in {answer.draft}", [record.id])
         yield from _check_place(record, answer)
+        yield from _check_parts(record, answer)
 
 
 def quote_unconfirmed(record: Entry, answer: SourceAnswer) -> Problem:
@@ -154,8 +158,30 @@ def _check_place(record: Entry, answer: SourceAnswer) -> Iterator[Problem | Skip
         yield record.problem(
             WRONG_PAGE, ("locator", "page"), message, f"Set `locator.page` to {verdict.page}."
         )
-    sides = ("quote_prefix", verdict.wrong_prefix, "before"), ("quote_suffix", verdict.wrong_suffix, "after")
+    yield from check_sides(record, name, verdict.wrong_prefix, verdict.wrong_suffix)
+
+
+def check_sides(record: Entry, name: str, wrong_prefix: bool, wrong_suffix: bool) -> Iterator[Problem]:
+    sides = ("quote_prefix", wrong_prefix, "before"), ("quote_suffix", wrong_suffix, "after")
     for field, is_wrong, side in sides:
         if is_wrong:
             message = f"`{field}` is not what stands {side} the quote in {name}."
             yield record.problem(WRONG_PAGE, field, message, "Copy it from the source again, or remove it.")
+
+
+def _check_parts(record: Entry, answer: SourceAnswer) -> Iterator[Problem | Skipped]:
+    """A heading is source text, so no finding says in which section the quote does stand."""
+    cited = [part for part in NAMED_PARTS if record.text("locator", part)]
+    for part, fit in zip_longest(cited, answer.verdict.parts_are):
+        if fit == "wrong" and not (answer.doubt or answer.draft):
+            lacks = (
+                "The quote stands outside the cited section of"
+                if part == "section"
+                else f"No such {part} is in"
+            )
+            help = f"Look it up in the source, and correct or remove `locator.{part}`."
+            yield record.problem(WRONG_PAGE, ("locator", part), f"{lacks} {answer.name}.", help)
+        elif fit != "right":
+            where = f"in {answer.name}" if answer.file else "without the source"
+            reason = f"the cited {part} cannot be told {where}"
+            yield Skipped(WRONG_PAGE, record.document.file, reason, [record.id], is_minor=True)

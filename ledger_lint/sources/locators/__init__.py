@@ -1,0 +1,1 @@
+"""Whether a locator names the place where its quote stands."""
