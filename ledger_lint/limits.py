@@ -8,6 +8,11 @@ LEDGER_TO_CHANGE = 50 * MB
 """A change holds the old and the new version at once."""
 MANUSCRIPT = 15 * MB
 """The text of all its files together."""
+FOLDER_OF_TEXTS = 4 * MB
+"""The text files of a folder that is the work. This bounds the time of a lint."""
+FILES_IN_FOLDER = 20_000
+TEXT_IN_FOLDER = 1 * MB
+"""A larger file there is taken for data."""
 WEB_PAGE = 20 * MB
 """A manuscript or a rendered paper in HTML, much of which is tags."""
 FILE_WITH_PICTURES = 80 * MB

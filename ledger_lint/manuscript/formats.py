@@ -13,8 +13,12 @@ FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".txt", ".text"), "text"),
 }
-UNREAD_FORMATS = (".doc", ".odt", ".rtf", ".rst", ".lyx", ".adoc", ".pages")
+UNREAD_FORMATS = (".doc", ".odt", ".rtf", ".lyx", ".pages")
 """People write papers in these too."""
+PLAINLY_READ = (".rst", ".adoc", ".org")
+"""And in these, whose text is read as that of any other file, without its citations."""
+TEXT_FILES = "text files"
+"""The format of a work that is no paper: code, any other text file, or a folder of them."""
 PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
 
 

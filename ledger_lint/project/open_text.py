@@ -27,7 +27,7 @@ def wording_for(project: Project, ledger: Ledger) -> Wording:
     places = [project.works.locate(one) for one in both]
     main = next((place.file for place in places if place.file), None)
     texts = [*project.settings.allow_phrases, *_masked_quotes(ledger), *_remembered(project, ledger)]
-    if main is None:
+    if main is None or project.works.is_folder_of_texts(main):
         is_named = is_named_like_a_document(Path(ledger.header_text("work", "location") or ""))
         gaps = (one.why_not for one in places if one.missing or is_named)
         return Wording(_joined(texts), next(gaps, ""))
@@ -61,7 +61,9 @@ def _shown_by(project: Project) -> str:
 
 
 def _mains(project: Project) -> set[Path]:
-    return set(filter(None, map(project.works.file_of, [*project.visible, *project.private_ledgers])))
+    """Not a whole folder, in which a copy of a source would pass for the author's own text."""
+    mains = filter(None, map(project.works.file_of, [*project.visible, *project.private_ledgers]))
+    return {main for main in mains if not project.works.is_folder_of_texts(main)}
 
 
 def _remembered(project: Project, ledger: Ledger) -> Iterator[str]:

@@ -57,7 +57,8 @@ class Works:
         bases = [self._root] if setting else [ledger.file.parent, self._root]
         inside = [file for base in bases if (file := self._confined(location, base))]
         if found := next(filter(self._tree.exists, inside), None):
-            if self._tree.is_dir(found) and not (setting or self.is_manuscript_folder(found)):
+            is_paper = ledger.header_text("work", "type") not in ("software", "dataset", "other")
+            if is_paper and self._tree.is_dir(found) and not (setting or self.is_manuscript_folder(found)):
                 return WorkLocation(why_not="the work is a folder; name its main file in the `work` setting")
             return WorkLocation(found)
         if re.match(_ADDRESS, location):
@@ -79,16 +80,40 @@ class Works:
         return folder.name == "content" and any(self._tree.glob(folder, "[0-9][0-9].*.md"))
 
     @computed_once
-    def manuscript_at(self, main: Path) -> "Manuscript":
-        from ledger_lint.manuscript.readers.read import read_manuscript
+    def is_folder_of_texts(self, main: Path) -> bool:
+        """Whether the work is all the text files in a folder, and not a paper that is made of some."""
+        if not self._tree.is_dir(main) or self.is_manuscript_folder(main):
+            return False
+        from ledger_lint.manuscript.formats import PROJECT_FILES
 
+        is_book = any(self._tree.is_file(main / name) for name in PROJECT_FILES)
+        return any(
+            not self._settings_for(one).work
+            or (one.header_text("work", "type") == "software" and not is_book)
+            for one in self._ledgers_of(main)
+        )
+
+    def _ledgers_of(self, main: Path) -> list[Ledger]:
+        return [ledger for ledger in self._ledgers() if self.file_of(ledger) == main]
+
+    def _source_folders(self, main: Path) -> list[Path]:
+        named = (self._confined(name, self._root) for name in self._settings.sources)
+        return [*filter(None, named), *(one.file.parent / "sources" for one in self._ledgers_of(main))]
+
+    @computed_once
+    def manuscript_at(self, main: Path) -> "Manuscript":
+        from ledger_lint.manuscript.readers.read import read_manuscript, read_text_files
+
+        if self.is_folder_of_texts(main):
+            return read_text_files(self._tree, main, [self._boundary], self._source_folders(main))
         manuscript = read_manuscript(self._tree, main, [self._boundary])
         if not any(entry.has_made_up_key for entry in manuscript.entries):
             return manuscript
         from ledger_lint.manuscript.claims.word_keys import with_settled_keys
 
-        ledgers = (ledger for ledger in self._ledgers() if self.file_of(ledger) == main)
-        return with_settled_keys(manuscript, (record for ledger in ledgers for record in ledger.live))
+        return with_settled_keys(
+            manuscript, (one for ledger in self._ledgers_of(main) for one in ledger.live)
+        )
 
     @computed_once
     def finder_at(self, main: Path) -> "Finder":
@@ -152,6 +177,6 @@ class Works:
 
 
 def is_named_like_a_document(path: Path) -> bool:
-    from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS
+    from ledger_lint.manuscript.formats import FORMATS, PLAINLY_READ, PROJECT_FILES, UNREAD_FORMATS
 
-    return path.suffix.lower() in (*FORMATS, *UNREAD_FORMATS) or path.name in PROJECT_FILES
+    return path.suffix.lower() in (*FORMATS, *PLAINLY_READ, *UNREAD_FORMATS) or path.name in PROJECT_FILES

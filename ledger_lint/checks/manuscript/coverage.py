@@ -37,7 +37,8 @@ def check_work(project: Project, main: Path) -> Iterator[Outcome]:
     for file, reason, number in reasons_of(manuscript):
         yield Skipped(anchors.UNCOVERED_CITATION, file, reason, citations=number)
     if not (manuscript.marks_citations or manuscript.unread):
-        yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main))
+        is_no_paper = all(one.header_text("work", "type") == "software" for one in report.counted)
+        yield Skipped(anchors.UNCOVERED_CITATION, main, anchors.no_citations(main), is_minor=is_no_paper)
     yield from (one for one in _of_keys(project, main) if not isinstance(one, Problem))
     yield from (_filed(project, report, one) for one in keys.check_listed(manuscript.entries))
     if manuscript.is_handed_around and not project.options.rev:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from ledger_lint.manuscript.claims import alignment, anchor_markup
 from ledger_lint.manuscript.claims.sentences import Sentences
 from ledger_lint.manuscript.claims.token_index import TokenIndex
+from ledger_lint.manuscript.formats import TEXT_FILES
 from ledger_lint.manuscript.model import Aside, Manuscript
 from ledger_lint.text.matching import LEFTWARDS, RIGHTWARDS, Follower, Span, Word
 from ledger_lint.text.spacing import closed_up
@@ -90,13 +91,20 @@ class Finder:
 
     def find(self, anchor: Anchor, preference: Preference = lambda _: 0) -> Found:
         if not anchor.exact:
-            return Found(self._marked(anchor.marker, preference), "marker")
+            return Found(self._in_one_file(self._marked(anchor.marker, preference)), "marker")
         places, field, names_citation = self._worded(anchor)
         if len(places) > 1 and anchor.marker and len(marked := self._marked(anchor.marker, preference)) == 1:
             places = _best(places, lambda place: -_distance(place, marked[0]))
         if len(places) > 1 and names_citation:
             places = _best(places, preference)
-        return Found(places, field)
+        return Found(self._in_one_file(places), field)
+
+    def _in_one_file(self, places: list[range]) -> list[range]:
+        """The docs of a program repeat its comments, so there the first file that has the words counts."""
+        if self.manuscript.format != TEXT_FILES:
+            return places
+        files = [self.sentences.position(place.start).file for place in places]
+        return [place for place, file in zip(places, files, strict=True) if file == files[0]]
 
     def _worded(self, anchor: Anchor) -> tuple[list[range], str, bool]:
         """The places, the deciding field, and whether the anchor's words take in a citation."""

@@ -1,10 +1,10 @@
 """Picks the reader for a file."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from pathlib import Path
 
-from ledger_lint.manuscript.formats import format_of
+from ledger_lint.manuscript.formats import TEXT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript, Position
 from ledger_lint.manuscript.readers.reading import Reading
 from ledger_lint.tree import Tree
@@ -24,6 +24,8 @@ def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> 
     """The manuscript. Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
     reading = Reading(tree, main, allowed_folders)
     format = format_of(tree, main)
+    if format is None and main.suffix.lower() not in UNREAD_FORMATS:
+        return read_text_files(tree, main, reading.allowed)
     if format:
         reader = import_module(f"ledger_lint.manuscript.readers.{_READERS[format]}")
         reader.read(reading)
@@ -35,3 +37,13 @@ def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> 
         reason = f"{main.name} is in a format that ledger-lint does not read"
         reading.miss(reason, Position(reading.main, 1, 1))
     return reading.result(format or "unknown")
+
+
+def read_text_files(
+    tree: Tree, main: Path, allowed_folders: Iterable[Path], left_out: Collection[Path] = ()
+) -> Manuscript:
+    """A file or folder, whatever its format, without the folders that are `left_out`."""
+    from ledger_lint.manuscript.readers import text_files
+
+    text_files.read(reading := Reading(tree, main, allowed_folders), left_out)
+    return reading.result(TEXT_FILES)

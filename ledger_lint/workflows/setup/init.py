@@ -11,7 +11,7 @@ from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Report
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.manuscript.formats import format_of
+from ledger_lint.manuscript.formats import PLAINLY_READ, TEXT_FILES, UNREAD_FORMATS
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -150,8 +150,12 @@ def _is_undecided(project: Project, ledger: Ledger | None, export: Path | None) 
 
 
 def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
-    title = project.works.manuscript_at(plan.main).title or main_file.title_of(plan.main)
-    work = {"title": title, "type": "manuscript"}
+    read = project.works.manuscript_at(plan.main)
+    is_code = read.format == TEXT_FILES and plan.main.suffix.lower() not in PLAINLY_READ
+    work = {
+        "title": read.title or main_file.title_of(plan.main),
+        "type": "software" if is_code else "manuscript",
+    }
     if plan.existing is None:
         adding.create_ledger(
             plan.ledger, {**work, "location": files.relative_name(plan.main, plan.ledger.parent)}, Options()
@@ -179,7 +183,7 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
         known = {file for one in project.visible if (file := project.works.file_of(one))}
         inside = [file for file in known if file.is_relative_to(target)]
         target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
-    if format_of(project.tree, target) is None:
+    if target.suffix.lower() in UNREAD_FORMATS:
         raise LedgerLintError(
             f"{target.name} is in a format that ledger-lint does not read. "
             "Name the LaTeX, Markdown, Quarto, Typst, Word or PDF file that it is made from."

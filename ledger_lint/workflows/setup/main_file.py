@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledger_lint import files, git
 from ledger_lint.errors import LedgerLintError
-from ledger_lint.manuscript.formats import FORMATS, PROJECT_FILES, UNREAD_FORMATS, format_of
+from ledger_lint.manuscript.formats import FORMATS, PLAINLY_READ, PROJECT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.project.model import Project
 from ledger_lint.text.decoding import decode_exactly
@@ -47,7 +47,7 @@ _BESIDE_THE_WORK = re.compile(
 )
 _STAGES = ((".rmd", ".qmd", ".rnw", ".ipynb"), (".md", ".markdown"), (".tex", ".typ"), (".docx", ".html"))
 """A file can be rendered from one of an earlier stage."""
-_UNREAD = (*UNREAD_FORMATS, ".org")
+_UNREAD = (*UNREAD_FORMATS, *PLAINLY_READ)
 _MOST_FILES = 400
 _MOST_CHOICES = 6
 _HEAD_BYTES = 200_000

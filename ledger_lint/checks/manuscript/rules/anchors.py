@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger_lint.findings import Outcome, Point, Problem, Rule, Skipped
 from ledger_lint.ledger.model import Entry, Ledger
+from ledger_lint.manuscript.formats import TEXT_FILES
 from ledger_lint.text.messages import place_name
 
 if TYPE_CHECKING:
@@ -173,7 +174,8 @@ def check_cited(record: Entry, coverage: "Coverage", name: Namer) -> Iterator[Ou
     if not (key and link.is_found and record.cites_a_work) or link.citations:
         return
     if not manuscript.marks_citations:
-        yield Skipped(UNCITED_RECORD, record.document.file, no_citations(manuscript.main), [record.id])
+        reason, is_code = no_citations(manuscript.main), manuscript.format == TEXT_FILES
+        yield Skipped(UNCITED_RECORD, record.document.file, reason, [record.id], is_minor=is_code)
     elif coverage.undecidable(record):
         yield Skipped(UNCITED_RECORD, record.document.file, NOTHING_TO_MATCH_BY, [record.id])
     elif coverage.has_unread_citation_near(link.places[0]):
