@@ -36,6 +36,8 @@ class Steps:
         kind = tasks[0].kind
         if kind in ("deleted", "returned"):
             return self._in_bulk(tasks)
+        if kind == "outdated":
+            return self._outdated(tasks)
         if kind == "changed":
             return self._changed(tasks)
         return self._uncovered(tasks) if kind == "uncovered" else self._recorded(tasks)
@@ -81,6 +83,22 @@ class Steps:
         self._done["accepted"] += 1
         return tasks
 
+    def _outdated(self, tasks: Sequence[Task]) -> Sequence[Task]:
+        renewals, cautions = [task.renewal for task in tasks if task.renewal], tasks[0].cautions
+        for task in tasks:
+            screen.show(task.sentence, "  ")
+            self._show_records(task)
+        for caution in cautions:
+            screen.show_labelled("take care", caution)
+        key = "a" if cautions else "y"
+        renewing = {key: "it still backs this, so renew the hash"} if renewals[0].changes else {}
+        key = screen.choose("Your choice", {**renewing, "w": _OTHER_EVIDENCE["w"], **screen.MOVING_ON})
+        if key not in renewing:
+            return self._replace(key, tasks)
+        warn_of(actions.renew(self._paper, renewals, self._writer.by))
+        self._done["renewed"] += len(renewals)
+        return tasks
+
     def _recorded(self, tasks: Sequence[Task]) -> Sequence[Task]:
         """A citation that is disputed, unconfirmed or settled."""
         [task], paper, (ledger, by, _, _) = tasks, self._paper, self._writer
@@ -102,6 +120,9 @@ class Steps:
 
     def _show_evidence(self, task: Task) -> None:
         screen.show_labelled("work", drafts.work_name(self._paper, task.key))
+        self._show_records(task)
+
+    def _show_records(self, task: Task) -> None:
         for record in task.records:
             quote = self._paper.quote_of(record)
             absent = "The quote is not on this computer." if record.text("quote_hash") else "It has no quote."
@@ -129,7 +150,12 @@ class Steps:
         if len(tasks) == 1:
             return tasks[0]
         keys = dict(zip("123456789abcdefghijklmnopqrstuvwxyz", tasks, strict=False))
-        return keys[screen.choose("For which work", {key: task.key for key, task in keys.items()})]
+        return keys[
+            screen.choose(
+                "For which work",
+                {key: task.ids[0] if task.renewal else task.key for key, task in keys.items()},
+            )
+        ]
 
     def _uncovered(self, tasks: Sequence[Task]) -> Sequence[Task]:
         [task] = tasks

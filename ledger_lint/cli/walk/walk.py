@@ -30,6 +30,8 @@ def heading(paper: Paper, step: Sequence[Task]) -> str:
     task = step[0]
     if task.kind in ("deleted", "returned"):
         return f"{HEADINGS[task.kind]}."
+    if task.renewal:
+        return f"{', '.join(task.renewal.files)}: {HEADINGS[task.kind]}."
     position = paper.coverage.sentences.position(task.place.start)
     excused = " (left for later)" if task.is_excused else ""
     return f"{place_name(files.display_name(position.file), position.line)}: {HEADINGS[task.kind]}{excused}."
@@ -111,4 +113,4 @@ def _now(work: WorkList, step: Sequence[Task]) -> Sequence[Task]:
 
 
 def _name(task: Task) -> _Name:
-    return task.key, task.sentence, tuple(task.ids) if task.kind == "deleted" else ()
+    return task.key, task.sentence, tuple(task.ids) if task.kind in ("deleted", "outdated") else ()

@@ -45,7 +45,7 @@ def task(desk: Desk, asked: Asked) -> Json:
         "heading": HEADINGS[one.kind],
         "sentence": one.sentence,
         "remarks": _remarks(one, has_source=shown is not None),
-        "cautions": drafts.cautions_of(paper, [one]) if one.moves else [],
+        "cautions": drafts.cautions_of(paper, [one]) if one.moves else one.cautions,
         "records": list(map(described, one.records)),
         "replaceable": [record.id for record in one.replaceable],
         "actions": actions,
@@ -64,6 +64,7 @@ def _remarks(one: Task, has_source: bool) -> list[tuple[str, str]]:
         *(("Changed", move.changed) for move in one.moves),
         *(("Cited in", move.cited_in) for move in one.moves),
         ("Reference", one.cited.reference if one.cited and not has_source else None),
+        *(("File", name) for name in (one.renewal.files if one.renewal else ())),
         ("Because", one.cited.reason if one.cited and is_in_doubt else None),
         ("Note", one.cited.note if one.cited and not one.moves else None),
     ]

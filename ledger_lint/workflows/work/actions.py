@@ -18,6 +18,7 @@ from ledger_lint.store.records import adding, updates
 from ledger_lint.workflows.sources import unsupported
 from ledger_lint.workflows.work.moves import Move, moves_of
 from ledger_lint.workflows.work.opening import Paper
+from ledger_lint.workflows.work.renewals import Renewal
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
 
 REPLACED = "Another passage was recorded in its place."
@@ -70,6 +71,16 @@ def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
         own = [move for move in moves if move.record in records]
         changes = [updates.Update(str(move.record.id), move.changes or {}) for move in own]
         warnings += updates.update_records(file, changes, by, paper.project.options, False).warnings
+    return warnings
+
+
+def renew(paper: Paper, renewals: Sequence[Renewal], by: Signature) -> list[str]:
+    """The hashes are those of the files as they were shown, so a later change still fails the lint."""
+    changes = {one.record: one.changes for one in renewals}
+    warnings: list[str] = []
+    for file, records in _by_home(paper, list(changes)).items():
+        own = [updates.Update(str(record.id), changes[record]) for record in records]
+        warnings += updates.update_records(file, own, by, paper.project.options).warnings
     return warnings
 
 

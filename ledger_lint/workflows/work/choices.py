@@ -11,6 +11,7 @@ HEADINGS = {
     "changed": "A backed sentence has changed",
     "deleted": "This text, or its citation, is no longer in the paper",
     "returned": "This text is back in the paper",
+    "outdated": "The report or code behind this has changed",
     "uncovered": "No record backs this citation",
     "unconfirmed": "The evidence is not confirmed",
     "disputed": "This citation is disputed",
@@ -24,7 +25,7 @@ def actions_for(paper: Paper, task: Task, by: Signature) -> list[Action]:
     takes_evidence = task.cited is not None and not is_reported and task.kind != "returned"
     is_unconfirmed = task.kind == "unconfirmed" and not is_reported
     is_possible: dict[Action, bool] = {
-        "accept": task.kind == "changed",
+        "accept": task.kind == "changed" or bool(task.renewal and task.renewal.changes),
         "vouch": is_unconfirmed and by.by_type == "human" and all(map(paper.quote_of, task.records)),
         "take_back": is_reported,
         "bring_back": any(one.withdrawn for one in task.records),

@@ -16,6 +16,8 @@ TO_DO: dict[Kind, str] = {
     "Otherwise withdraw_records and add a record, or report_unsupported.",
     "deleted": f"Pass `records` to withdraw_records, with the reason: {CUT_FROM_THE_PAPER}",
     "returned": "Its text is back. Pass `records` to withdraw_records with `undo`.",
+    "outdated": "Its file has changed. If the `quotes` still back it, pass `updates` to update_records. "
+    "Without `updates`, give the new quote and a null `sha256`, or withdraw_records.",
     "uncovered": "Find a passage, or take a `recorded` quote, and complete `draft` for add_records.",
     "unconfirmed": "Get the source with fetch_sources, or quote another passage. Only a person can vouch.",
     "disputed": "Tell the user. The sentence, the citation or the quote must be corrected.",
@@ -43,6 +45,7 @@ def _change(task: Task) -> Json:
     described = {
         "old": " ".join(dict.fromkeys(move.old for move in task.moves)),
         "changed": "; ".join(dict.fromkeys(move.changed for move in task.moves if move.changed)),
+        "file": ", ".join(task.renewal.files if task.renewal else ()),
         "caution": "; ".join(task.cautions),
     }
     return {name: text for name, text in described.items() if text}
@@ -93,6 +96,9 @@ def _details(paper: Paper, task: Task) -> Json:
     if task.kind == "changed":
         entry["quotes"] = [paper.quote_of(record) for record in task.records]
         entry["updates"] = [{"id": move.record.id, "changes": move.changes} for move in task.moves]
+    if task.renewal and task.renewal.changes:
+        entry["quotes"] = [paper.quote_of(task.renewal.record)]
+        entry["updates"] = [{"id": task.renewal.record.id, "changes": task.renewal.changes}]
     if task.kind == "uncovered" and task.cited:
         entry["draft"] = task.cited.draft or drafts.draft_of(paper, task, task.place)
         if recorded := drafts.recorded_quotes(paper, task):

@@ -50,7 +50,10 @@ class NewRecord(NamedTuple):
 def stamp_of(task: Task) -> str:
     """A digest of all that a person goes by in settling the task."""
     cited = task.cited and (task.cited.state, task.cited.reason, task.cited.note)
-    moves = [(move.old, move.new, move.cited_in) for move in task.moves]
+    moves = (
+        [(move.old, move.new, move.cited_in) for move in task.moves],
+        task.renewal and task.renewal.changes,
+    )
     shown = task.kind, task.key, task.sentence, cited, moves, [record.data for record in task.records]
     return sha256(ascii(shown).encode()).hexdigest()[:16]
 
@@ -118,6 +121,8 @@ def settle(writer: Writer, paper: Paper, tasks: Sequence[Task], action: Action, 
     if action == "bring_back":
         undo = partial(_withdraw, _data(records), str(records[0].text("withdrawn")))
         return Done(f"Brought back {ids}.", actions.bring_back(paper, records), undo)
+    if action == "accept" and task.renewal:
+        return Done(f"Renewed the hash of {ids}.", actions.renew(paper, [task.renewal], by))
     if action == "accept":
         return Done(f"Accepted the changed sentence for {ids}.", actions.accept(paper, task.moves, by))
     if action == "vouch":

@@ -16,9 +16,18 @@ from ledger_lint.project.options import Options
 from ledger_lint.workflows.sources.citations import CitationList, ListedCitation, citations_of
 from ledger_lint.workflows.work.moves import ONLY_CLOSEST, ONLY_SAME_WORK, REWORDED, Move, moves_of
 from ledger_lint.workflows.work.opening import Paper, open_paper
+from ledger_lint.workflows.work.renewals import Renewal, renewals_of
 
 Kind = Literal[
-    "changed", "deleted", "returned", "uncovered", "unconfirmed", "disputed", "unexported", "settled"
+    "changed",
+    "deleted",
+    "returned",
+    "outdated",
+    "uncovered",
+    "unconfirmed",
+    "disputed",
+    "unexported",
+    "settled",
 ]
 CUT_FROM_THE_PAPER = "Its sentence or citation was cut from the paper."
 """The reason for which the records of deleted text are withdrawn."""
@@ -40,6 +49,7 @@ class Task(NamedTuple):
     """By the baseline, so that it fails no lint."""
     numbers: Sequence[int] = ()
     """Those of all the citations that it is about."""
+    renewal: Renewal | None = None
 
     @property
     def ids(self) -> list[str]:
@@ -53,6 +63,8 @@ class Task(NamedTuple):
     @property
     def cautions(self) -> list[str]:
         """Why a change must not be accepted in passing, as clauses."""
+        if self.renewal:
+            return list(self.renewal.cautions)
         guesses = (move.caution for move in self.moves if move.caution in (ONLY_CLOSEST, ONLY_SAME_WORK))
         more = (text for move in self.moves for text in (*move.risks, move.objection))
         return [text for text in dict.fromkeys([*more, *guesses]) if text] if self.kind == "changed" else []
@@ -93,15 +105,21 @@ def work_list(paper: Paper) -> WorkList:
     claims = paper.coverage.claims(number for number in sorted(by_number) if number not in taken)
     returned = _returned(paper)
     cited = (_of_citation(paper, by_number[claim[0]], returned)._replace(numbers=claim) for claim in claims)
-    return WorkList(paper, listing, sorted([*moved, *deleted, *cited], key=_order))
+    outdated = list(_outdated(paper, deleted))
+    explained = {record for task in outdated for record in task.records}
+    cited = (
+        task for task in cited if not (task.kind == "unconfirmed" and explained.issuperset(task.records))
+    )
+    return WorkList(paper, listing, sorted([*moved, *deleted, *outdated, *cited], key=_order))
 
 
 def steps_of(tasks: Sequence[Task]) -> list[Sequence[Task]]:
-    """Those that are decided together: the works of one changed sentence, and all that was cut or is back."""
+    """Those that are decided together: one changed sentence or file, and what was cut or is back."""
     steps: dict[object, list[Task]] = {}
     for number, task in enumerate(tasks):
         shared = {"changed": task.place, "deleted": "deleted", "returned": "returned"}
-        steps.setdefault(shared.get(task.kind, number), []).append(task)
+        of_file = task.renewal and (task.renewal.files, task.renewal.cautions)
+        steps.setdefault(of_file or shared.get(task.kind, number), []).append(task)
     return list(steps.values())
 
 
@@ -109,6 +127,18 @@ def _order(task: Task) -> tuple[bool, bool, bool, bool, int]:
     lacks_a_file = task.kind == "uncovered" and not (task.cited and task.cited.has_source)
     is_in_bulk = task.kind in ("deleted", "returned")
     return not task.cautions, not is_in_bulk, task.is_excused, lacks_a_file, task.place.start
+
+
+def _outdated(paper: Paper, deleted: Sequence[Task]) -> Iterator[Task]:
+    cut = {record for task in deleted for record in task.records}
+    for renewal in (one for one in renewals_of(paper) if one.record not in cut):
+        record = renewal.record
+        place = next(iter(paper.coverage.link(record).places), _NO_PLACE)
+        is_found = place != _NO_PLACE
+        sentence = (
+            " ".join(map(paper.coverage.sentences.with_keys, place)) if is_found else record.text("claim")
+        )
+        yield Task("outdated", record.text("key") or "", sentence or "", [record], place, renewal=renewal)
 
 
 def _covered_by(paper: Paper, move: Move) -> list[int]:
