@@ -27,6 +27,8 @@ _CAPTION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(rf"{RAISED}|[*†‡§]|[0-9]{{1,3}}\.? ?[A-ZÀ-Þ]|(?:Notes?|Source)[.:]")
+_LABEL = re.compile(r"(?:[^\w\s]|\[[^\]]+\]|\(?(?:[0-9.]+|[a-z]|[ivx]+)[.)]|[0-9]{1,4})\s")
+"""Of an item in a list, or the number of a line."""
 _LAST_MARK = re.compile(rf"{RAISED}[^{LOWERED}]*{LOWERED}\s*\Z")
 _PHRASE = re.compile(rf"[^\W\d_]{{2}}\S* .*?\S \S*[^\W\d_]{{2}}|[{UNSPACED}{HANGUL}]{{6}}")
 _MOST_BLOCKS_BETWEEN = 400
@@ -63,7 +65,7 @@ class Block(NamedTuple):
     def is_row(self, at: int) -> bool:
         """Whether its gap is in line with that of a line nearby, and follows no mere number or bullet."""
         line = self.lines[at]
-        if not line.tab or re.match(r"[^\w\s]\s|\(?(?:[0-9]+|[a-z])[.)]\s|[0-9]{1,3}\s", line.text):
+        if not line.tab or _LABEL.match(plain(line.text)):
             return False
         near = (*self.lines[max(at - 3, 0) : at], *self.lines[at + 1 : at + 4])
         return any(other.tab and abs(other.tab - line.tab) < 1 for other in near)

@@ -138,8 +138,10 @@ def _split(blocks: Sequence[Block]) -> Iterator[Paragraph]:
 
 
 def _parts_a_row(block: Block, at: int) -> bool:
-    """Whether a table's row starts or ends below this line. A long cell may go on in lower case."""
-    return block.is_row(at + 1) or (block.is_row(at) and not _starts_in_lower_case(block.lines[at + 1]))
+    """Whether a table's row starts or ends below this line. A long cell may go on there."""
+    line, below = block.lines[at : at + 2]
+    goes_on = below.left > line.tab - 1 > 0 or _starts_in_lower_case(below)
+    return block.is_row(at + 1) or (block.is_row(at) and not goes_on)
 
 
 def _ends_paragraph(line: Line, below: Line, right: float) -> bool:
