@@ -42,6 +42,10 @@ def app_for(desk: Desk) -> Starlette:
     static = (Path(__file__).parent / "static").iterdir()
     own = {file.name: file.read_bytes() for file in static if file.suffix in _TYPES} | {"look.css": _look()}
 
+    # Otherwise the browser learns of each script only from the one before.
+    links = "".join(f'<link rel="modulepreload" href="{name}">' for name in own if name.endswith(".js"))
+    own["index.html"] = own["index.html"].replace(b"<!-- modules -->", links.encode())
+
     async def file(request: Request) -> Response:
         if (name := request.path_params.get("name", "index.html")) not in own:
             return PlainTextResponse("There is no such page.", 404)

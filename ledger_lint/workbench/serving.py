@@ -1,6 +1,7 @@
 """Runs the workbench on a free port of this computer alone."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -28,6 +29,7 @@ def serve(desk: Desk, announce: Callable[[str], None]) -> None:
     )
     server = uvicorn.Server(quiet)
     desk.stop = lambda: setattr(server, "should_exit", True)
+    sys.setswitchinterval(0.0005)  # so that a long reading does not hold up each small request
     with listener, closing(desk.shelf):
         announce(guard.address)
         threading.Thread(target=_read_ahead, args=[desk], daemon=True).start()

@@ -184,10 +184,6 @@ def test_a_reader_finds_and_marks_a_passage_of_their_own_across_a_page_break(fol
         is_marked(page, broken.text)
         expect(page.locator(".sheet:has(.marked)")).to_have_count(2)
 
-        width = page.locator(".sheet").first.bounding_box()["width"]
-        press(page, "i")
-        assert page.locator(".sheet").first.bounding_box()["width"] > 1.2 * width
-        press(page, "o")
         last = centre(page.locator(".marked").last)
         page.mouse.click(last[0], last[1] + 25)
         shows(page, ".passages", "Your passage")
@@ -207,6 +203,9 @@ def test_a_reader_finds_and_marks_a_passage_of_their_own_across_a_page_break(fol
         shown = int(page.locator(".position").inner_text().split()[1])
         press(page, "PageDown")
         shows(page, ".position", f"Page {shown + 1} ({shown - 1381} of 12)")
+        width = page.locator(".sheet").first.bounding_box()["width"]
+        press(page, "i")
+        assert page.locator(".sheet").first.bounding_box()["width"] > 1.2 * width
     assert (folder.records(LEDGER)[0]["quote"], states(folder)) == (own, ["backed"])
 
 

@@ -36,6 +36,7 @@ class Note(NamedTuple):
 class PdfReader:
     def __init__(self) -> None:
         self._worker: subprocess.Popen[bytes] | None = None
+        self._is_ready = False
 
     def text(self, file: Path, most_pages: int | None = None) -> tuple[list[str], list[str]]:
         """Each page's text, and each page's embedded label."""
@@ -69,6 +70,21 @@ class PdfReader:
         """It comes through the pipe, since PDFium would not tell that a full disk had cut a file short."""
         return bytes(self._ask({"file": str(file), "notes": notes})["bytes"])
 
+    def launch(self) -> None:
+        """Starts the worker without waiting for it, so that it is ready by the first question."""
+        if self._worker:
+            return
+        self._is_ready = False
+        with suppress(OSError):
+            self._worker = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=_KEEP_FREED_MEMORY | dict(os.environ),
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+
     def close(self) -> None:
         if worker := self._worker:
             self._worker = None
@@ -77,7 +93,7 @@ class PdfReader:
 
     def _ask(self, request: dict[str, Any], is_second_try: bool = False) -> Any:
         """The worker's reply. One that died may have been paused or killed, so the file gets a second try."""
-        worker = self._worker or self._start()
+        worker = self._ready_worker()
         assert worker.stdin and worker.stdout
         try:
             worker.stdin.write(json.dumps(request).encode() + b"\n")
@@ -97,17 +113,12 @@ class PdfReader:
             raise Unreadable(reply["error"])
         return reply
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        with suppress(OSError):
-            self._worker = worker = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=_KEEP_FREED_MEMORY | dict(os.environ),
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            if worker.stdout and any(line.strip() == b"{}" for line in worker.stdout):
+    def _ready_worker(self) -> "subprocess.Popen[bytes]":
+        self.launch()
+        if (worker := self._worker) and worker.stdout:
+            with suppress(OSError):
+                self._is_ready = self._is_ready or any(line.strip() == b"{}" for line in worker.stdout)
+            if self._is_ready:
                 return worker
         self.close()
         raise Unreadable("was not read, because the PDF reader (pypdfium2) did not start", lasting=False)

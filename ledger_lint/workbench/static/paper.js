@@ -161,13 +161,15 @@ export const paperView = {
   async update(fresh) {
     overview = fresh;
     filters.update(overview);
-    manuscript.update(overview);
-    narrow();
     const turnTo = upcoming;
     upcoming = null;
     const kept = turnTo ? turnTo() : current ? successorOf(current) : byId(sessionStorage.getItem("task"));
     const task = kept ?? toDoAfter(undefined)[0] ?? overview.tasks[0];
     const own = current && panels.get(current.id);
+    // The server works on it while the text is being set.
+    if (task) detailOf(task).catch(() => {});
+    manuscript.update(overview);
+    narrow();
     if (!task) {
       current = undefined;
       fill(

@@ -10,11 +10,9 @@ function spotAt(sheets, { clientX, clientY }) {
   const page = sheets.sheets.findIndex((sheet) => sheet.getBoundingClientRect().bottom > clientY);
   let best = null;
   let least = REACH;
-  for (const [word, span] of sheets.wordsOn(page).entries()) {
-    for (const { left, right, top, bottom } of span.getClientRects()) {
-      const distance = Math.max(0, left - clientX, clientX - right) + 3 * Math.max(0, top - clientY, clientY - bottom);
-      if (distance < least) [best, least] = [{ page, word }, distance];
-    }
+  for (const [word, { left, right, top, bottom }] of sheets.boxesOn(page).entries()) {
+    const distance = Math.max(0, left - clientX, clientX - right) + 3 * Math.max(0, top - clientY, clientY - bottom);
+    if (distance < least) [best, least] = [{ page, word }, distance];
   }
   return best;
 }

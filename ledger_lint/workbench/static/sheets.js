@@ -4,6 +4,7 @@ import { button, div, el, empty, fill } from "./dom.js";
 import { askForBytes, recall, textOf } from "./server.js";
 
 /** @import { Place, Source, Spot } from "./types.js" */
+/** @typedef {[text: string, box: number[]]} Word In a PDF, the box is in percent of the picture. */
 
 const WIDTH_STEP = 100;
 const WIDEST = 4000;
@@ -11,7 +12,7 @@ const WIDEST = 4000;
 export class Sheets {
   /** @type {Map<number, Promise<void>>} */
   #loading = new Map();
-  /** @type {Map<number, HTMLElement[]>} */
+  /** @type {Map<number, Word[]>} */
   #words = new Map();
   /** @type {Set<number>} */
   #near = new Set();
@@ -36,7 +37,7 @@ export class Sheets {
     this.mark(spots);
     await this.#load(page);
     if (spots !== this.#marked) return;
-    const words = spots.flatMap((spot) => (spot.page === page && this.wordsOn(page)[spot.word]) || []);
+    const words = [...this.sheets[page].querySelectorAll(".marked")];
     const boxes = words.map((word) => word.getBoundingClientRect());
     const { top, height } = this.scroller.getBoundingClientRect();
     const [upper, lower] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
@@ -54,14 +55,34 @@ export class Sheets {
 
   /** @param {Spot[]} spots */
   mark(spots) {
-    for (const word of this.element.querySelectorAll(".marked")) word.classList.remove("marked");
     this.#marked = spots;
-    for (const { page, word } of spots) this.#words.get(page)?.[word]?.classList.add("marked");
+    for (const old of this.element.querySelectorAll(".marked")) {
+      if (this.source.isPdf) old.remove();
+      else old.className = "";
+    }
+    for (const { page, word } of spots) {
+      const layer = this.sheets[page].querySelector(".words");
+      const found = this.wordsOn(page)[word];
+      if (!layer || !found) continue;
+      (this.source.isPdf ? layer.appendChild(spanOf(found)) : layer.children[word]).className = "marked";
+    }
   }
 
   /** @param {number} page */
   wordsOn(page) {
     return this.#words.get(page) ?? [];
+  }
+
+  /** Where each of a page's words is on the screen. @param {number} page */
+  boxesOn(page) {
+    const layer = this.sheets[page]?.querySelector(".words");
+    if (!layer) return [];
+    if (!this.source.isPdf) return [...layer.children].map((span) => span.getClientRects()[0]);
+    const { x, y, width, height } = layer.getBoundingClientRect();
+    const [across, down] = [width / 100, height / 100];
+    return this.wordsOn(page).map(
+      ([, [left, top, wide, high]]) => new DOMRect(x + left * across, y + top * down, wide * across, high * down),
+    );
   }
 
   /** The page at the height of the eye. */
@@ -96,14 +117,15 @@ export class Sheets {
   async #draw(page) {
     const sheet = this.sheets[page];
     try {
-      const [bytes, { words }] = await fetchPage(this.scroller, this.key, this.source, page);
-      const picture = bytes && (await pictureOf(bytes));
-      const blurred = sheet.querySelector("img");
-      if (this.#words.has(page) && !sheet.querySelector(".empty")) return blurred?.replaceWith(picture || blurred);
-      this.#words.set(page, words.map(wordAt));
+      const [picture, { words }] = await fetchPage(this.scroller, this.key, this.source, page);
+      this.#words.set(page, words);
       const before = sheet.getBoundingClientRect();
       const layer = div("words");
-      for (const word of this.wordsOn(page)) layer.append(word);
+      if (picture)
+        picture.alt = this.wordsOn(page)
+          .map(([text]) => text)
+          .join(" ");
+      else for (const word of words) layer.append(spanOf(word));
       fill(sheet, picture, layer).classList.remove("waiting");
       if (before.bottom < this.scroller.getBoundingClientRect().top + 0.3 * this.scroller.clientHeight) {
         this.scroller.scrollTop += sheet.getBoundingClientRect().height - before.height;
@@ -130,22 +152,22 @@ export function fetchPage(scroller, key, { isPdf, version }, page) {
   const wanted = Math.max(1.5, devicePixelRatio) * zoom * scroller.clientWidth;
   const width = Math.min(WIDEST, WIDTH_STEP * Math.max(1, Math.round(wanted / WIDTH_STEP)));
   return Promise.all([
-    isPdf && recall(version, "picture", { key, page, width }, askForBytes),
+    isPdf && recall(version, "picture", { key, page, width }, askForPicture),
     recall(version, "words", { key, page }),
   ]);
 }
 
-/** @param {Blob} bytes */
-async function pictureOf(bytes) {
-  const picture = el("img", { src: URL.createObjectURL(bytes), alt: "", draggable: false });
+/** @param {string} name @param {object} fields */
+async function askForPicture(name, fields) {
+  const picture = el("img", { src: URL.createObjectURL(await askForBytes(name, fields)), draggable: false });
   await new Promise((resolve) => (picture.onload = picture.onerror = resolve));
   URL.revokeObjectURL(picture.src);
   return picture;
 }
 
-/** @param {[string, number[]]} word */
-function wordAt([text, box]) {
-  const span = el("span", {}, box.length ? `${text} ` : text);
+/** @param {Word} word */
+function spanOf([text, box]) {
+  const span = el("span", {}, text);
   const [left, top, width, height] = box.map((percent) => `${percent}%`);
   if (box.length) Object.assign(span.style, { left, top, width, height });
   return span;

@@ -30,6 +30,7 @@ class Shelf:
 
     def __init__(self) -> None:
         self._reader = PdfReader()
+        self._reader.launch()
         self._kept: dict[tuple[str, SourceFile, str], Shown] = {}
 
     def show(self, works: CitedWorks, key: str) -> Shown:
