@@ -13,6 +13,7 @@ from ledger_lint.tree import Tree
 _WORDS_OF_A_PHRASE = 5
 _LATER_BY_SECONDS = 1
 """The files of a fresh clone are all about as old."""
+_A_COPY = r"(?i)(?<![a-z])(?:old|backup|bak|original|blind|anonym)"
 _MOST_COMPARED = 100
 
 
@@ -46,7 +47,8 @@ def _saved_later(main: Path) -> list[Path]:
     later: dict[Path, float] = {}
     with suppress(OSError):
         for file in main.parent.iterdir():
-            if file.suffix.lower() == main.suffix.lower() and file.is_file() and not file.is_symlink():
+            is_like_it = file.suffix.lower() == main.suffix.lower() and not re.search(_A_COPY, file.stem)
+            if is_like_it and file.is_file() and not file.is_symlink():
                 later[file] = file.stat().st_mtime - main.stat().st_mtime
     needed = {file: _LATER_BY_SECONDS * (-1 if _follows_by_name(file, main) else 1) for file in later}
     newer = (file for file in later if later[file] > needed[file] and not _follows_by_name(main, file))

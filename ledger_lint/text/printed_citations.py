@@ -41,6 +41,7 @@ _NO_AUTHORS = frozenset(
     [
         *(name.lower() for month in MONTHS for name in (month, month[:3])),
         *"sept spring summer autumn fall winter version release wave year".split(),
+        *"interview participant respondent survey census".split(),
     ]
 )
 
@@ -86,6 +87,8 @@ _BRACKETED = rf"""(?x)
 
 IN_SQUARE_BRACKETS = rf"(?<=[\s.,;:)\]”’a-z])\[{MARK_NUMBERS}\]"
 """As in `rose [3]`, which may also be an interval."""
+IN_ROUND_BRACKETS = rf"(?<=[^\W\d][\s.,])\({MARK_NUMBERS}\)"
+"""As in `rose (3)`, which may also be a count."""
 FLATTENED = rf"""(?x)
     (?: (?<=[a-z]{{2}}[.,;)”])    # effect.12 The
       | (?<=[a-z]{{2}}[.,][”’"])  # effect.”12 The

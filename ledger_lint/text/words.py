@@ -60,8 +60,9 @@ NEGATIONS = (
     *"pas jamais aucun aucune sans".split(),
     *"nunca ningún ninguna ninguno".split(),
     *"não nenhum nenhuma".split(),
+    *"не нет ни никогда нельзя невозможно никакой никаких никакого без".split(),
 )
-"""In English, German, French, Spanish and Portuguese. None has more than two runs of letters."""
+"""In English, German, French, Spanish, Portuguese and Russian. None has more than two runs of letters."""
 _FOLDED_NEGATIONS = frozenset(
     spelling.replace("'", " ")
     for negation in NEGATIONS

@@ -96,7 +96,8 @@ def test_copies_earlier_versions_and_other_papers_are_not_newer(folder, suffix):
     start(folder, f"paper-v2.{suffix}")
     embedded = folder.run("embed", f"paper-v2.{suffix}", f"paper-v2-with-evidence-1.{suffix}")
     assert embedded.status == 0 and "1 of 1" in embedded.out, embedded
-    folder.write(f"paper-v1.{suffix}", paper(suffix, f"{TEXT} We thank nobody."))
+    for name in ("paper-v1", "paper-v2-blinded"):
+        folder.write(f"{name}.{suffix}", paper(suffix, f"{TEXT} We thank nobody."))
     folder.write(
         f"other.{suffix}", paper(suffix, "Bogs heave in a hard frost, and lichens grow on posts [1–4].")
     )

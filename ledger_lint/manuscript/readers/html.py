@@ -39,6 +39,23 @@ class _Maths:
         return around.pop(0) if len(around) > 1 else ""
 
 
+class _Lists:
+    def __init__(self) -> None:
+        self._next: list[int | None] = []
+        """For each open list, the number of its next item. None if it has bullets."""
+
+    def number_at(self, token: Token) -> str:
+        tag, start = token.element.tag, token.element.attributes.get("start", "")
+        if tag in ("ol", "ul") and token.kind == "start":
+            self._next.append(None if tag == "ul" else int(start) if re.fullmatch("[0-9]{1,4}", start) else 1)
+        elif tag in ("ol", "ul") and token.kind == "end":
+            del self._next[-1:]
+        elif (tag, token.kind) == ("li", "start") and self._next and (number := self._next[-1]):
+            self._next[-1] = number + 1
+            return str(number)
+        return ""
+
+
 def read(reading: Reading) -> None:
     if source := reading.load(reading.main):
         _read_page(reading, source)
@@ -48,7 +65,7 @@ def read(reading: Reading) -> None:
 def _read_page(reading: Reading, source: FileText) -> None:
     skipped: Element | None = None
     open_code = 0
-    maths = _Maths()
+    maths, lists = _Maths(), _Lists()
     hosts: dict[str, int | None] = {}
     for token in tokens(source.text):
         element = token.element
@@ -65,6 +82,8 @@ def _read_page(reading: Reading, source: FileText) -> None:
             if element.sight <= Sight.FOLDED:
                 reading.prose.inset(maths.sign_at(token))
                 _print(reading, source, token, is_code=open_code > 0)
+                if number := lists.number_at(token):
+                    reading.prose.number_line(number, reading.prose.offset)
             if token.kind == "start":
                 _note_attributes(reading, source, element)
                 _follow_footnotes(reading, element, hosts)

@@ -12,7 +12,7 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.entry import Typed
 from ledger_lint.manuscript.model import Part, Position
 from ledger_lint.manuscript.readers.reading import Reading
-from ledger_lint.manuscript.readers.typed.model import Link, PrintedEntry, PrintedList
+from ledger_lint.manuscript.readers.typed.model import EntryLink, PrintedEntry, PrintedList
 from ledger_lint.manuscript.readers.typed.parsing import cited_by_each
 from ledger_lint.registries.model import Cited
 from ledger_lint.sources.model import Unreadable
@@ -67,16 +67,18 @@ class _Printer:
         self._may_be_misspelled = text.is_scanned or bool(text.why_lost)
         self._pages: dict[int, Part] = {}
         self._columns: Counter[int] = Counter()
-        self._links: list[Link] = []
-        self._page_ends: dict[int, int] = {}
+        self._links: list[EntryLink] = []
+        self._paragraph_starts: dict[int, int] = {}
         self._notes = {(note[0].page, note[0].note): note for note in _notes_in(text)}
         self._is_in_the_body = True
         self._hosts: dict[tuple[int, str], int] = {}
 
     def print(self) -> None:
         notes = set(map(id, self._notes.values()))
-        for paragraph in (one for one in self._text.paragraphs if id(one) not in notes):
-            self._paragraph(paragraph)
+        for at, paragraph in enumerate(self._text.paragraphs):
+            self._paragraph_starts[at] = self._prose.offset
+            if id(paragraph) not in notes:
+                self._paragraph(paragraph)
         self._is_in_the_body = False
         for name, (first, *more) in list(self._notes.items()):
             if name in self._hosts:
@@ -85,9 +87,7 @@ class _Printer:
             self._paragraph([first, *more])
         cited = cited_by_each([one.text for one in self._text.entries], True, self._may_be_misspelled)
         entries = list(map(self._entry, self._text.entries, cited))
-        self._reading.printed_list = PrintedList(
-            entries, self._is_sure(), links=self._links, shows_numbers=True
-        )
+        self._reading.printed_list = PrintedList(entries, self._is_sure(), links=self._links)
 
     def _paragraph(self, pieces: Sequence[Piece]) -> None:
         for piece in pieces:
@@ -97,14 +97,13 @@ class _Printer:
             ):
                 if not (at % 2 and self._mark_note(piece.page, text)):
                     self._add(text, piece.page)
-            self._links += (Link(range(start, self._prose.offset), *link) for link in piece.links)
+            self._links += (EntryLink(range(start, self._prose.offset), *link) for link in piece.links)
         self._prose.end_paragraph()
 
     def _add(self, text: str, page: int) -> None:
         part = self._pages.setdefault(page, Part(self._reading.main, page))
         self._prose.add(text, part, self._columns[page])
         self._columns[page] += len(text)
-        self._page_ends[page] = self._prose.offset
 
     def _mark_note(self, page: int, raised: str) -> bool:
         """Whether the raised number is the mark of a footnote on this page. If so, that is noted."""
@@ -117,7 +116,7 @@ class _Printer:
 
     def _entry(self, entry: ListedEntry, cited: tuple[Cited, ...]) -> PrintedEntry:
         typed = Typed(" ".join(entry.text.split()), cited, entry.number)
-        offset = max((end for page, end in self._page_ends.items() if page <= entry.page), default=0)
+        offset = self._paragraph_starts.get(entry.before, self._prose.offset)
         return PrintedEntry(typed, Position(self._reading.main, entry.page, 1), offset)
 
     def _is_sure(self) -> bool:
@@ -125,5 +124,9 @@ class _Printer:
         numbers = [int(entry.number) for entry in self._text.entries if entry.number.isdecimal()]
         has_gap = any(
             number not in (1, last + 1) for last, number in zip([0, *numbers], numbers, strict=False)
+        )
+        following = rf"\[?{max(numbers, default=-2) + 1}[\].] "
+        has_gap |= any(
+            re.match(following, piece.text) for pieces in self._text.paragraphs for piece in pieces
         )
         return not (has_gap or self._may_be_misspelled)

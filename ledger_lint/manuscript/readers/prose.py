@@ -73,6 +73,7 @@ class Prose:
     def __init__(self) -> None:
         self.main = self._flow = Flow()
         self.note_marks: list[int] = []
+        self.line_numbers: dict[int, str] = {}
         self._waiting: list[Flow] = []
         self.is_raised = False
         """Whether the text that is added now is a superscript."""
@@ -154,6 +155,11 @@ class Prose:
             self._last_link = source, target, start
             if not is_piece:
                 self.miss_citation(BY_MANAGER, source, start)
+
+    def number_line(self, number: str, offset: int) -> None:
+        """Notes that a line starts here, and any number that a list gives it and the text lacks."""
+        if self._flow is self.main:
+            self.line_numbers[offset] = number
 
     def label(self, text: str, source: FileText, start: int) -> None:
         self._flow.asides.append(Aside(text, self._flow.length, source, start))

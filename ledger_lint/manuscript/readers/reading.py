@@ -289,7 +289,7 @@ class Reading:
         if format in _MAY_BE_TYPED:
             from ledger_lint.manuscript.readers.typed.tying import with_typed_citations
 
-            manuscript = with_typed_citations(manuscript, flow.raised, self.printed_list)
+            manuscript = with_typed_citations(manuscript, self.prose, self.printed_list)
             self.entries = list(manuscript.entries)
         manuscript = manuscript._replace(marks_citations=self.marks_citations or bool(manuscript.citations))
         return manuscript._replace(unread_citations=self._unread_citations(manuscript))

@@ -1,7 +1,7 @@
 """A PDF's lines in reading order, each with the number that a list has printed beside it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
@@ -57,15 +57,18 @@ def _on_page(source: Source, page: int) -> list[ListRow]:
     if numbers := _line_numbers(sheet.lines):
         sheet = sheet._replace(lines=[line for line in sheet.lines if line not in numbers])
     own = [line for line in sheet.lines if source.recurrence(line.text) == 0]
+    evenly_spaced = _double_spaced(sheet.lines)
 
     def recurrence(text: str) -> float:
         """As `Source.recurrence`, but 0 for a line such as "pages 3-9, 2021." that adjoins its entry."""
         lines = (line for line in sheet.lines if line.text == text)
-        return 0 if all(_adjoins(line, own, 1.35) for line in lines) else source.recurrence(text)
+        is_in_the_text = all(_adjoins(line, own, 1.35) or line in evenly_spaced for line in lines)
+        return 0 if is_in_the_text else source.recurrence(text)
 
     rows = []
     for at, block in enumerate(blocks_of(page, sheet, recurrence)):
-        is_aside = _is_aside(block, own, recurrence) or _is_page_number(block, sheet)
+        is_in_the_text = block.is_furniture and block.lines[0] in evenly_spaced
+        is_aside = (_is_aside(block, own, recurrence) and not is_in_the_text) or _is_page_number(block, sheet)
         rows += [ListRow(page, line, at, is_aside) for line in block.lines]
     return _mended(list(_labelled(rows)))
 
@@ -95,6 +98,16 @@ def _counts_lines(numbers: Sequence[Line], text: Sequence[Line]) -> bool:
         round(one.baseline) for one in text if numbers[-1].baseline < one.baseline < numbers[0].baseline
     }
     return len(numbers) > len(levels)
+
+
+def _double_spaced(lines: Sequence[Line]) -> set[Line]:
+    """If the lines stand far apart, those at that distance. A running head is not exactly at it."""
+    levels = {round(line.baseline, 1): line.size for line in lines if line.size > 0}
+    steps = Counter(round(above - below, 1) for below, above in pairwise(sorted(levels)))
+    step, number = steps.most_common(1)[0] if steps else (0, 0)
+    if 2 * number < len(levels) or step < 1.5 * median_low(levels.values() or [0]):
+        return set()
+    return {one for one in lines if any(abs(abs(one.baseline - level) - step) < 0.25 for level in levels)}
 
 
 def _is_aside(block: Block, own: Sequence[Line], recurrence: Callable[[str], float]) -> bool:

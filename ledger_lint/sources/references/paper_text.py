@@ -21,6 +21,7 @@ from ledger_lint.text.sentence_ends import is_closed
 
 _RAISED_MARK = re.compile(rf"{RAISED}(\(?(?:{LEAD_IN})?[0-9][^{LOWERED}]{{0,60}})(?={LOWERED})")
 _OPENS_A_NOTE = re.compile(rf"{RAISED}([0-9]{{1,3}}) ?{LOWERED} ?|([0-9]{{1,3}})\.? (?=[^\W\d]|[“‘\"])")
+_FEWEST_WORDS = 5
 _SMALLER, _LARGER = 0.96, 1.35
 
 
@@ -41,6 +42,8 @@ class ListedEntry(NamedTuple):
     """With a line feed at each line's end, unless a word was broken there."""
     page: int
     number: str
+    before: int
+    """The index of the paragraph that follows it."""
 
 
 class PaperText(NamedTuple):
@@ -60,14 +63,27 @@ class PaperText(NamedTuple):
 def paper_text(source: Source) -> PaperText:
     """Raises `Unreadable`."""
     rows, spelling = rows_of(source), Spelling(source)
-    entries = entries_in(rows)
+    entries, order = entries_in(rows), {row: at for at, row in enumerate(rows)}
+    while (
+        entries
+        and not entries[-1][0].marker
+        and len(entry_text(entries[-1], spelling).split()) < _FEWEST_WORDS
+    ):
+        entries.pop()  # the cell of a table that follows the list
     body = _Body(source, rows, entries, spelling)
+    found = list(body.paragraphs())
+    listed = (
+        ListedEntry(
+            entry_text(entry, spelling),
+            entry[0].page + 1,
+            entry[0].marker.strip("[]()."),
+            next((at for at, (start, _) in enumerate(found) if start > order[entry[0]]), len(found)),
+        )
+        for entry in entries
+    )
     return PaperText(
-        list(body.paragraphs()),
-        [
-            ListedEntry(entry_text(entry, spelling), entry[0].page + 1, entry[0].marker.strip("[]()."))
-            for entry in entries
-        ],
+        [pieces for _, pieces in found],
+        list(listed),
         why_lost(source),
         any(source.sheet(entry[0].page).is_scanned for entry in entries),
         _title([row for row in rows if row.page == 0], spelling),
@@ -91,22 +107,27 @@ class _Body:
     ) -> None:
         self._source, self._entries, self._spelling = source, entries, spelling
         self._lines: list[list[Line]] = [[] for _ in source.pages]
+        self._by_text: dict[Row, Line] = {}
+        self._order: dict[Row, int] = {}
         listed = {row for entry in entries for row in entry}
-        for row in (row for row in rows if row not in listed):
-            text = f"{row.label} {row.line.text}" if row.label else row.line.text
-            self._lines[row.page].append(row.line._replace(text=text))
-        self._by_text = {Row(page, one.text): one for page, some in enumerate(self._lines) for one in some}
+        for at, row in enumerate(rows):
+            if row not in listed:
+                line = row.line._replace(text=f"{row.label} {row.line.text}" if row.label else row.line.text)
+                self._lines[row.page].append(line)
+                self._by_text[Row(row.page, line.text)], self._order[Row(row.page, line.text)] = line, at
         sizes = sorted(line.size for line in self._by_text.values() if len(line.text) > 30)
         self._note_size = _SMALLER * sizes[len(sizes) * 3 // 4] if sizes else 0
 
-    def paragraphs(self) -> Iterator[list[Piece]]:
+    def paragraphs(self) -> Iterator[tuple[int, list[Piece]]]:
+        """Each with the index of the row with which it starts."""
         body = Source(self._source.pages, read_sheet=self._sheet)
         for paragraph in paragraphs(body, range(len(body.pages))):
             pieces = list(self._pieces(paragraph))
             # A mark that was wrapped to the start of a line is told from a note by the stop before it.
             notes = [at for at in range(1, len(pieces)) if pieces[at].note and is_closed(pieces[at - 1].text)]
             starts = [0, *notes]
-            yield from (pieces[start:end] for start, end in pairwise([*starts, len(pieces)]))
+            parts = (pieces[start:end] for start, end in pairwise([*starts, len(pieces)]))
+            yield from ((self._order[paragraph[0]], part) for part in parts)
 
     def _sheet(self, page: int) -> Sheet:
         return self._source.sheet(page)._replace(lines=self._lines[page])

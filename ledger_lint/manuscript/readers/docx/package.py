@@ -13,6 +13,7 @@ from ledger_lint.tree import Tree
 
 CONTENT_TYPES = "[Content_Types].xml"
 NO_DOCUMENT = "it holds no Word document"
+_FORMATS = ("styles", "numbering")
 _CUSTOM_XML = r"customXml/item\d{1,2}\.xml"
 
 
@@ -37,6 +38,9 @@ class Package:
             self.notes = {kind: name for kind, name in names.items() if name in self.sizes}
             """The names of its `footnotes`, `endnotes` and `comments`, if it has them."""
             self.custom = [name for name in self.sizes if re.fullmatch(_CUSTOM_XML, name)]
+            self.formats = [self.related(self.main, kind) or f"word/{kind}.xml" for kind in _FORMATS]
+            """The names of its styles and of its kinds of list."""
+            self._unpack(archive, *self.formats)
             self._unpack(archive, *names.values(), *map(relations_name, names.values()), *self.custom)
         if self.main not in self.parts:
             raise ValueError(NO_DOCUMENT)

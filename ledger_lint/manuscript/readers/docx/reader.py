@@ -9,6 +9,7 @@ from ledger_lint.manuscript.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, Part, Position
 from ledger_lint.manuscript.readers.docx import fields, links
 from ledger_lint.manuscript.readers.docx.layout import Layout
+from ledger_lint.manuscript.readers.docx.numbering import Numbering
 from ledger_lint.manuscript.readers.docx.package import Package
 from ledger_lint.manuscript.readers.docx.walk import Event, Origin, walk
 from ledger_lint.manuscript.readers.reading import Reading
@@ -54,12 +55,17 @@ def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
     """The events of each note in a part, by its mark, and those outside all notes under `_BODY`."""
     events: list[Event] = []
     found = {_BODY: events}
-    layout = Layout()
+    layout, numbering = Layout(), Numbering(package)
 
     def take(event: Event, origin: Origin) -> None:
         nonlocal events
         if event.kind == "note":
             events = found.setdefault(Event(event.data, event.value), [])
+        elif event.kind == "paragraph":
+            events += [
+                *layout.signs_before(event, origin),
+                Event("paragraph", numbering.number_of(origin.node)),
+            ]
         elif event.kind != "cited":
             events += [*layout.signs_before(event, origin), *_notation(event, origin), event]
 
@@ -69,6 +75,8 @@ def _events_in(package: Package, name: str) -> dict[Event, list[Event]]:
 
 def _notation(event: Event, origin: Origin) -> Iterator[Event]:
     run = origin.node.parent
+    if origin.node.name == "br":
+        yield Event("line-break")
     if event.kind == "text" and not event.data and run and run.properties:
         if run.setting("strike") in _ON:
             yield Event("notation", STRUCK)
@@ -88,7 +96,7 @@ class Printer:
         self.notes, self.sources = notes, sources
         self.paragraph, self.column = Part(reading.main, 1), 0
         self.references = links.ReferenceList(reading.main)
-        self._last_text = ""
+        self._last_text, self._paragraph_start = "", 0
         self._works: dict[str, BibEntry] = {}
         self._namesakes: Counter[str] = Counter()
 
@@ -99,11 +107,13 @@ class Printer:
                 self._text(value if kind == "text" else _SYMBOL_FONT.get(chr(int(value, 16) & 0xFF), " "))
             elif kind in ("paragraph", "joined"):
                 if kind == "paragraph":
-                    self.prose.end_paragraph()
+                    self._end_paragraph(value, is_body)
                 if is_body and self.column:
                     self.paragraph, self.column = Part(self.reading.main, self.paragraph.number + 1), 0
             elif kind == "notation":
                 self.prose.notate(value)
+            elif kind == "line-break":
+                self.prose.number_line("", self.prose.offset + 1)
             elif kind == "raised":
                 self.prose.is_raised = True
             elif kind == "sign":
@@ -126,6 +136,13 @@ class Printer:
                 return
             elif self.reading.has_room(self.paragraph, self.column):
                 self._set_apart(events if kind == "box" else iter(self.notes.pop(event, ())), kind != "box")
+
+    def _end_paragraph(self, number: str, is_body: bool) -> None:
+        if number and is_body:
+            self.prose.number_line(number, self._paragraph_start)
+        self.prose.end_paragraph()
+        if is_body:
+            self._paragraph_start = self.prose.offset
 
     def _text(self, text: str) -> None:
         self.prose.add(text, self.paragraph, self.column)

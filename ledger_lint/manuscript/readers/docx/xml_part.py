@@ -9,7 +9,9 @@ from ledger_lint.text.splices import Splice, spliced
 
 _MOST_ELEMENTS = 1_500_000
 _DEEPEST = 10_000
-_KEPT_PROPERTIES = frozenset("alias del moveFrom rPrChange strike tag vanish vertAlign".split())
+_KEPT_PROPERTIES = frozenset(
+    "alias del ilvl moveFrom numId pStyle rPrChange strike tag vanish vertAlign".split()
+)
 
 
 @dataclass(eq=False, slots=True)

@@ -88,6 +88,8 @@ class Blocks:
         self.source, self.text = source, source.text
         self._in_list = False
 
+    _last_item = 0
+
     def read(self, at: int, end: int) -> None:
         while at < end:
             at = self._block(at, end)
@@ -106,6 +108,7 @@ class Blocks:
             return max(start, at + 1)
         if not block["indent"]:
             self._in_list, self.document.open_footnote = False, None
+            self._last_item = self._last_item if block["item"] else 0
         if block["fence"]:
             return self._fence(block, end)
         if block["rule"]:
@@ -139,6 +142,10 @@ class Blocks:
             self.prose.label(block["reused"].strip(), self.source, block.start("reused"))
         if block["example"]:
             self.document.labels.add(block["example"].lower())
+        if number := re.match(r"\(?([0-9]+|#)", block["item"] or ""):
+            # A list counts on from its first number, whatever the others are.
+            self._last_item = self._last_item + 1 if self._last_item else int(number[1].replace("#", "1"))
+            self.prose.number_line(str(self._last_item), self.prose.offset)
         # What is indented under an HTML tag is no more code than what is indented under a list item.
         self._in_list |= bool(block["item"] or block["footnote"]) or self.text.startswith("<", block.end())
         return self._paragraph(block.end(), self._paragraph_end(block.end(), end), end)

@@ -5,20 +5,22 @@ The list leads: from each year we read backwards for as long as the words are th
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
 from ledger_lint.manuscript.readers.typed.works import WORD, Name, Work, folded, words_of
-from ledger_lint.manuscript.readers.unread.typed import apparent_author
+from ledger_lint.manuscript.readers.unread.typed import Author, apparent_author
+from ledger_lint.text.printed_citations import IBID
 from ledger_lint.text.words import PARTICLES, YEAR
 
 _DATE = re.compile(
     rf"""
     (?: (?<![0-9./–-]) (?<![a-z]{{2}}) (?:(?:{YEAR}/|\[{YEAR}\][ ]?))?
         (?P<year>{YEAR}) (?![0-9]|[.–-][0-9]{{2}})
-      | \b (?: n\.[ ]?d\. | s\.[ ]?[df]\. | o\.[ ]?J\. | [Ii]n[ ]press | forthcoming ) -?
+      | \b (?: n\.[ ]?d\. | s\.[ ]?[df]\. | o\.[ ]?J\. | [Ii]n[ ]press | forthcoming | no[ ]date ) -?
     )
     (?P<letters> [a-z] (?:[,;][ ]?[a-z](?![.\w]))* )? (?![a-z])
     (?P<pages> (?: ,[ ]?(?:pp?|S|chap|ch|fig)\.?[ ]? | :[ ]? | ,[ ](?!{YEAR}) )
@@ -32,6 +34,8 @@ JOINERS = frozenset(
 )
 SMALL_WORDS = JOINERS | OTHERS | {*PARTICLES, "s", "u", "a", "jr", "eds", "ed"}
 _OPENING, _CLOSING = "([（", ")]）"
+_REPEAT = rf"(?:(?<=\()|(?<=\(vgl\. )){IBID}\.?(?:[,:] ?(?:pp?\.|S\.)? ?[0-9–-]+f*\.?)?(?=[);])"
+_AT_SECOND_HAND = re.compile(r",? (?:as )?(?:cited|quoted) (?:in|by)|,? zit(?:\.|iert) n")
 _LOOK_BACK = 300
 _FRONT_MATTER = 1500
 _MISSPELT = 75
@@ -53,7 +57,7 @@ class _Before:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.found = list(WORD.finditer(text, start, end))
         self.words = [folded(one[0]) for one in self.found]
-        self.text, self.end = text, end
+        self.text, self.end, self.lead = text, end, text[start:end]
 
     def start_of(self, reach: int) -> int:
         return self.found[-reach].start()
@@ -103,7 +107,20 @@ class NamedCitations:
                 self._by_year.setdefault(year, []).append(at)
 
     def marks(self) -> list[Mark]:
-        return list(self._with_brackets(list(self._mentions())))
+        return list(self._with_brackets(list(self._with_repeats(list(self._mentions())))))
+
+    def _with_repeats(self, mentions: Sequence[Mark]) -> Iterator[Mark]:
+        """With each "(ibid.)" in the text, which stands for the citation before it if that has one work."""
+        repeats = {one.start(): one.end() for one in re.finditer(_REPEAT, self._text)}
+        earlier: list[Mark] = []
+        for mark in sorted([*mentions, *starmap(Mark, repeats.items())], key=lambda one: one.start):
+            if mark.start in repeats and earlier:
+                is_alone = len(earlier) == 1 or ")" in self._text[earlier[-2].end : earlier[-1].start]
+                mark = mark._replace(
+                    entries=earlier[-1].entries if is_alone and len(earlier[-1].entries) == 1 else ()
+                )
+            earlier.append(mark)
+            yield mark
 
     def _mentions(self) -> Iterator[Mark]:
         """A mark for each year that cites, with its authors if they stand in the same brackets."""
@@ -125,7 +142,7 @@ class NamedCitations:
         is_bracketed = _is_in_brackets(self._text, date.start())
         is_adjacent = is_narrative or re.fullmatch(r"[.,;，”’)\] ]*", gap) is not None
         is_in_a_note = self._text.rfind("\n", 0, date.start()) + 1 in self._notes
-        if not (is_bracketed or is_in_a_note or OTHERS.intersection(before.words[-1:])):
+        if not (is_bracketed or is_in_a_note or _ends_in_authors(before.words)):
             return None
         choices = [self._choose(before, year, letter) if is_adjacent else (set(), 0) for letter in letters]
         reach = max(reach for _, reach in choices)
@@ -155,40 +172,50 @@ class NamedCitations:
 
     def _otherwise(self, date: re.Match[str], fitting: set[int], before: _Before) -> set[int]:
         """What a link says, or else the one author that the sentence names before a year in brackets."""
-        dated = set(self._by_year.get(date["year"] or "", ()))
+        dated = {at: self._works[at].names for at in self._by_year.get(date["year"] or "", ())}
         linked = self._listed.linked_from(*date.span(), (date["year"] or "") + (date["letters"] or "")[:1])
-        named = {
-            at for at in dated if any(_is_alike(name, before.words[-6:]) for name in self._works[at].names)
-        }
+        named = {at for at, names in dated.items() if any(_is_alike(one, before.words[-6:]) for one in names)}
         if by_link := linked & (fitting or named):
             return by_link
-        is_alone = re.fullmatch(r"\(.*\)", self._text[date.start() - 1 : date.end() + 1]) and not fitting
-        if not is_alone or apparent_author(self._text[max(date.start() - _LOOK_BACK, 0) : date.start()]):
+        is_alone = re.fullmatch(r"\(.*\)", self._text[date.start() - 1 : date.end() + 1])
+        if fitting or not is_alone or apparent_author(before.lead):
             return fitting
-        clause = (
-            re.split(r"(?<!al)[.;] ", self._text[before.start_of(len(before.found)) : date.start()])[-1]
-            if before.found
-            else ""
-        )
+        clause = re.split(r"(?<!al)[.;] ", before.lead)[-1]
         capitalised = {folded(word) for word in WORD.findall(clause) if word[0].isupper()}
-        return {at for at in dated if any(capitalised.issuperset(name) for name in self._works[at].names)}
+        return {at for at, names in dated.items() if any(map(capitalised.issuperset, names))}
 
     def _unlisted(self, date: re.Match[str], before: _Before, is_apart: bool) -> Mark | None:
-        """A citation that fits no entry. Its work is called missing only if none is anything like it."""
-        lead = self._text[max(before.end - _LOOK_BACK, 0) : before.end]
-        if not (author := apparent_author(lead)):
+        """A citation that fits no entry, or one that only looks like a citation."""
+        author, year = apparent_author(self._text[max(before.end - _LOOK_BACK, 0) : before.end]), date["year"]
+        if not author or _AT_SECOND_HAND.match(self._text, date.end()):
             return None
-        name, year = words_of(author.name), date["year"] or ""
-        namesakes = [work for work in self._works if any(set(name) <= set(one) for one in work.names)]
-        if not (author.is_sure or namesakes) or self._is_the_paper_itself(author.name, year):
+        if year and self._is_the_paper_itself(author.name, year):
             return None
-        dated = (self._works[at] for at in self._by_year.get(year, ()))
-        is_listed = any(_is_alike(name, work.words) for work in dated) or self._is_lost(author.name, year)
-        is_a_coauthor = re.search(r"[A-Z]\w+, \Z", lead[: author.start]) and not is_apart
-        if is_listed or is_a_coauthor or not (self._listed.is_sure and year):
+        if not (year and self._listed.is_sure and self._is_surely_missing(author, year, before, is_apart)):
             return Mark(*date.span())
-        start = date.start() if is_apart else before.end + author.start
-        return Mark(start, date.end(), missing=["".join(name) + year + (date["letters"] or "")[:1]])
+        key = "".join(words_of(author.name)) + year + (date["letters"] or "")[:1]
+        return Mark(date.start() if is_apart else before.end + author.start, date.end(), missing=[key])
+
+    def _is_surely_missing(self, author: Author, year: str, before: _Before, is_apart: bool) -> bool:
+        """Whether no entry is anything like it, and its name is surely an author's."""
+        name, opening = words_of(author.name), before.end + author.start
+        dated = (self._works[at] for at in self._by_year.get(year, ()))
+        if any(_is_alike(name, work.words) for work in dated) or self._is_lost(author.name, year):
+            return False
+        if not is_apart and re.search(r"[A-Z]\w+, \Z", self._text[max(opening - 40, 0) : opening]):
+            return False  # it may be the last of several authors
+        if any(set(name) <= set(one) for work in self._works for one in work.names):
+            return True
+        is_alone = len(WORD.findall(self._text, opening, before.end)) == 1
+        return author.is_sure and not (is_alone and self._is_a_word(author.name))
+
+    def _is_a_word(self, name: str) -> bool:
+        """As in `(Interview, 2019)` and `(Oslo, 2018)`: the paper also has it where it names no author."""
+        is_listed = any(folded(name) in work.words - work.byline for work in self._works)
+        as_a_word = (
+            rf"\b(?:{re.escape(name.lower())}|(?:in|at|to|from|near) {re.escape(name)}(?!,? [(\d]| et al))"
+        )
+        return is_listed or re.search(as_a_word, self._text) is not None
 
     def _is_lost(self, name: str, year: str) -> bool:
         """Whether the text holds what may be the work's entry, which was then not taken for one."""
@@ -225,6 +252,11 @@ class NamedCitations:
                 yield one._replace(start=one.start - len(opening[0]), end=one.end + len(closing[0]))
             else:
                 yield one
+
+
+def _ends_in_authors(words: Sequence[str]) -> bool:
+    """As "et al." and "Berg's" do, after which a year needs no brackets."""
+    return bool(words) and (words[-1] in OTHERS or words[-1] == "s")
 
 
 def _year_of(date: str) -> str:

@@ -26,7 +26,7 @@ _IN_ANY_STYLE = rf"""(?x)
     | (?=⁽) (?-x:{_RAISED}) (?<=⁾)
 """
 _LETTERED = r"[^\W\d_][\w+]{0,9}[0-9]{2}[a-z]?"
-_VALUE_BEFORE = r"(?<![\w.-])([0-9]+(?:\.[0-9]+)?) ?(?:%|[a-z]{1,6})? ?\Z"
+_VALUE_BEFORE = r"(?<![\w.-])([0-9]+(?:\.[0-9]+)?) ?(%|[a-z]{1,6})? ?\Z"
 _INTERVAL_BEFORE = r"(?:\b(?:CI|IQR|interval|(?:the|a) range(?: of)?|of (?:shape|size)|array)|[=∈×<>±]) ?\Z"
 _LABEL_BEFORE = r"(?i)(?:\b(?:eqn?s?|equations?|formulae?|fig\w*|tables?|steps?|schemes?|n|no)\.?|[=±]) ?\Z"
 _MAYBE_A_LABEL = r"(?i)\b(?:reaction|condition|case|example|problem|compound) ?\Z"
@@ -34,13 +34,16 @@ _TAKES_A_POWER = r"""(?x) (?:
       (?<![^\W\d_]) (?: [^\W\d_] | [kcmμµnd]m | ft | [Cc]hi | eta | sin | cos | log | Hz | ms )
     | [0-9] \)?
 ) \Z"""
-_INDEXED = r"(?<![^\W\d])(?:[a-z]{2}|[^\W\d])\Z|(?:\w[(\[]|_|\]\)|\.\w+!)\S*\Z"
+_INDEXED = r"(?<![^\W\d])(?:(?!al)[a-z]{2}|[^\W\d])\Z|(?:\w[(\[]|_|\]\)|\.\w+!)\S*\Z"
 """As in `x[1]` or `size(x)[1]`."""
 _UNIT = r"(?:[0-9°] ?|[a-z]{3} (?=[A-Z]\Z))\w{1,2}\Z"
 """As in `5 mg` or `vitamin D`, after which a number in brackets is no index."""
 _MOST_IN_A_RANGE = 60
 _MOST_BEYOND_THE_LIST = 5
 _LOOK_BACK = 40
+_FIRST_YEAR = 1500
+_FRONT_MATTER = 8000
+"""In characters, with room for a journal's cover page."""
 
 
 class Numbering:
@@ -48,11 +51,10 @@ class Numbering:
 
     def __init__(self, listed: PrintedList) -> None:
         self.listed = listed
-        self.is_printed = listed.shows_numbers or any(one.typed.number for one in listed.entries)
         self._lists: list[dict[str, int]] = []
         self._offsets: list[int] = []
         for at, (typed, _, offset) in enumerate(listed.entries):
-            number = typed.number if self.is_printed else str(at + 1)
+            number = typed.number
             if not self._lists or (number == "1" and number in self._lists[-1]):
                 self._lists.append({})
                 self._offsets.append(offset)
@@ -72,7 +74,7 @@ def marks_by_number(text: str, listed: PrintedList) -> list[Mark]:
     others = (_marks(text, _ROUND, _judge_round, numbering), _marks(text, _RAISED, _judge_raised, numbering))
     is_plain = 2 * entries_cited(square) > len(listed.entries)
     best = square if is_plain else max(square, *map(list, others), key=entries_cited)
-    needed = 0 if best is square and numbering.is_printed else len(listed.entries) / 4
+    needed = 0 if best is square else len(listed.entries) / 4
     if entries_cited(best) <= needed:
         return []
     named = _marks(text, _IN_ANY_STYLE, lambda *_: "citation", numbering)
@@ -105,7 +107,7 @@ def _marks(
         known, numbers = numbering.for_text_at(start), numbers_in(found[0])
         entries = [known[str(one)] for one in numbers if str(one) in known]
         missing = [one for one in numbers if str(one) not in known]
-        verdict = judge(before, found) if numbers and max(numbers) < 1500 else "other"
+        verdict = judge(before, found) if numbers and max(numbers) < _FIRST_YEAR else "other"
         if entries and entries[0] in numbering.listed.linked_from(start, end, str(numbers[0])):
             verdict = "citation"
         if verdict == "citation" and missing:
@@ -123,7 +125,12 @@ def _judge_missing(missing: Sequence[int], size: int, before: str, mark: str, is
     if not (is_near or mark[0] == "["):
         return "other"
     follows_a_claim = re.search(r"[^\W\d]{2}[.,)”]? ?\Z", before)
-    return "citation" if is_sure and follows_a_claim and (is_near or is_plain) else "doubtful"
+    is_in_a_row = mark[0] == "(" and re.search(r"\([0-9]+\)", before)  # as counts are
+    return (
+        "citation"
+        if is_sure and not is_in_a_row and follows_a_claim and (is_near or is_plain)
+        else "doubtful"
+    )
 
 
 def _lettered(text: str, numbering: Numbering) -> Iterator[Mark]:
@@ -133,16 +140,19 @@ def _lettered(text: str, numbering: Numbering) -> Iterator[Mark]:
             yield Mark(*found.span(), () if None in entries else [one or 0 for one in entries])
 
 
-def _is_interval(before: str, mark: str) -> bool:
-    """Whether it gives the bounds of the value before it, as in `12 [10–14]`."""
+def _judge_interval(before: str, mark: str) -> Verdict | None:
+    """If it may give the bounds of the value before it, as in `12 [10–14]` and `5 trials [1–5]`."""
     bounds, value = [int(one) for one in re.findall("[0-9]+", mark)], re.search(_VALUE_BEFORE, before)
-    return len(bounds) == 2 and value is not None and bounds[0] <= float(value[1]) <= bounds[1]
+    if len(bounds) == 2 and value and bounds[0] <= float(value[1]) <= bounds[1]:
+        return "doubtful" if value[2] else "other"
+    return None
 
 
 def _judge_square(before: str, found: re.Match[str]) -> Verdict:
-    is_index = re.search(_INDEXED, before) and not re.search(_UNIT, before)
-    if is_index or _is_interval(before, found[0]):
-        return "other"
+    if re.search(_INDEXED, before) and not re.search(_UNIT, before):
+        return "doubtful" if re.search(r"[a-z] [a-z]{2}\Z", before) else "other"
+    if verdict := _judge_interval(before, found[0]):
+        return verdict
     if re.match(r"-?[a-z]{4}", found.string[found.end() : found.end() + 5]):
         return "doubtful" if before.endswith(" ") else "other"  # as in benzo[1,2]dioxole
     is_pair = len(re.findall("[0-9]+", found[0])) == 2 and found[0].count("[") == 1
@@ -152,8 +162,10 @@ def _judge_square(before: str, found: re.Match[str]) -> Verdict:
 def _judge_round(before: str, found: re.Match[str]) -> Verdict:
     after = found.string[found.end() : found.end() + 3]
     is_in_a_formula = re.search(_INDEXED, before) or after[:1].isalnum()
-    if is_in_a_formula or re.search(_LABEL_BEFORE, before) or _is_interval(before, found[0]):
+    if is_in_a_formula or re.search(_LABEL_BEFORE, before) or _is_among_authors(before, found):
         return "other"
+    if verdict := _judge_interval(before, found[0]):
+        return verdict
     if found[0][1:-1].isdecimal() and (_is_an_item(before, found) or _numbers_an_equation(found)):
         return "other"
     if re.search(r"(?<![\w.-])[0-9.]*[0-9]%? ?\Z", before) and not re.search(rf"{YEAR} ?\Z", before):
@@ -182,27 +194,36 @@ def _numbers_an_equation(found: re.Match[str]) -> bool:
 
 def _judge_raised(before: str, found: re.Match[str]) -> Verdict:
     after = found.string[found.end() : found.end() + 2]
-    is_isotope = after[:1].isalpha() and before[-1:] in ("", " ", "(", "[", "/", "-")
     if not before.strip():  # as the subject of a sentence, and not as the number of a note or an address
         return "citation" if re.match(" [a-z]|, ", after) else "other"
-    if is_isotope or re.search(rf"(?:[⁺⁻]|[{_FIGURES}][./])\Z", before) or after[:1] in ("⁺", "⁻"):
-        return "other"
-    if _is_among_authors(found):
+    is_isotope = after[:1].isalpha() and before[-1] in " ([/-"
+    is_signed = re.search(rf"(?:[⁺⁻]|[{_FIGURES}][./])\Z", before) or after[:1] in ("⁺", "⁻")
+    if is_isotope or is_signed or _is_among_authors(before, found):
         return "other"
     if re.search(_TAKES_A_POWER, before) and not re.search(rf"{YEAR}[a-z]?\)?\Z", before):
-        if re.search(r"(?<![\w.])(?:10|[0-9])\Z", before) or found[0] in ("²", "³"):
-            return "other"
-        is_after_a_name = re.search(r"[^\W\d]-?[0-9]+\Z|\)\Z|[0-9°] ?[^\W\d]+\Z|\w[-‐ ][A-Z]\Z", before)
-        return "citation" if is_after_a_name and not after[:1].isalpha() else "doubtful"
-    return "citation"
+        return _judge_power(before, found[0], after)
+    may_be_squared = found[0] == "²" and re.search(r"\b[^\W\d]{2,4}\Z", before) and after[:1] in " )"
+    return "doubtful" if may_be_squared else "citation"
 
 
-def _is_among_authors(found: re.Match[str]) -> bool:
+def _judge_power(before: str, mark: str, after: str) -> Verdict:
+    """After a figure, a letter or a unit. Those also end names, such as `IL-6` and `vitamin D`."""
+    ends_a_name = re.search(r"[^\W\d]-?[0-9]+\Z|\w[-‐ ][A-HK-P]\Z", before)
+    if mark in ("²", "³"):
+        return "doubtful" if ends_a_name else "other"
+    if re.search(r"(?<![\w.-])(?:10|[0-9])\Z", before):
+        return "other"
+    ends_a_phrase = ends_a_name or re.search(r"\)\Z|[0-9°] ?[^\W\d]+\Z", before)
+    return "citation" if ends_a_phrase and not after[:1].isalpha() else "doubtful"
+
+
+def _is_among_authors(before: str, found: re.Match[str]) -> bool:
     """Whether it points to an address: it stands in a row of names or addresses near the start."""
     text = found.string
-    if found.start() > 8000:
+    if found.start() > _FRONT_MATTER:
         return False
-    start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.end())
-    words = re.findall(r"[^\W\d_]{2,}", text[start:end])
-    is_address = re.match(rf"[{_FIGURES}]", text[start:end]) is not None
-    return is_address or 3 * sum(word.islower() for word in words) <= len(words)
+    paragraph = text[text.rfind("\n", 0, found.start()) + 1 : text.find("\n", found.end())]
+    words = re.findall(r"[^\W\d_]{2,}", paragraph)
+    is_all_names = len(words) > 1 and 3 * sum(word.islower() for word in words) <= len(words)
+    ends_a_statement = re.search(rf"(?:[a-z]\.|\b[a-z]+|{YEAR}\)?) ?\Z", before)
+    return re.match(f"[{_FIGURES}]", paragraph) is not None or (is_all_names and not ends_a_statement)

@@ -18,6 +18,11 @@ _OF_A_PLACE = frozenset(
     ]
 )
 """Words that a note may add to those of the entry."""
+_LIKE_A_CITATION = re.compile(
+    rf"""(?x) \A \s* (?:{LEAD_IN})? [A-Z] [^,]{{1,40}} ,[ ] [“‘"]?[A-Z]     # Smit, Zeeland
+    .* (?: {YEAR}\) | [,”’"][ ] (?:pp?\.[ ])? [0-9][0-9–-]* \.? \s*\Z )     # , 7."""
+)
+_LONGEST_CITATION = 600
 _WORDS_OF_A_TITLE = 3
 """With no author, so many words tell a work."""
 
@@ -44,7 +49,15 @@ class NoteCitations:
         for start, host in sorted(self._notes.items(), key=lambda note: note[::-1]):
             end = self._text.find("\n", start)
             earlier = list(self._in_note(start, end, host, earlier))
+            earlier += list(self._unlisted(start, end, earlier))
             yield from earlier
+
+    def _unlisted(self, start: int, end: int, marks: Sequence[Mark]) -> Iterator[Mark]:
+        """The parts of a note that look like the citation of a work which no entry fits."""
+        for part in re.compile("[^;]+").finditer(self._text, start, end):
+            is_read = any(one.start < part.end() and part.start() < one.end for one in marks)
+            if not is_read and _LIKE_A_CITATION.search(part[0][:_LONGEST_CITATION]):
+                yield Mark(*part.span())
 
     def _in_note(self, start: int, end: int, host: int, earlier: Sequence[Mark]) -> Iterator[Mark]:
         words = list(WORD.finditer(self._text, start, end))

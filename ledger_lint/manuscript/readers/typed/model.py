@@ -14,7 +14,7 @@ class PrintedEntry(NamedTuple):
     """Where in the prose it stands, or stood."""
 
 
-class Link(NamedTuple):
+class EntryLink(NamedTuple):
     """A PDF's link to an entry. It is known only to lie somewhere in `line`, a span of the prose."""
 
     line: range
@@ -30,9 +30,7 @@ class PrintedList(NamedTuple):
     """Whether it was read whole, so that a work which it lacks is really missing."""
     spans: Sequence[range] = ()
     """The prose that it takes up."""
-    links: Sequence[Link] = ()
-    shows_numbers: bool = False
-    """If it has any. Word, Markdown and HTML do not store the numbers that they count by themselves."""
+    links: Sequence[EntryLink] = ()
 
     def linked_from(self, start: int, end: int, text: str) -> set[int]:
         """The entries to which links with this text lead from around this span."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Citation, Manuscript, UnreadCitation
+from ledger_lint.manuscript.readers.prose import Prose
 from ledger_lint.manuscript.readers.typed.lists import list_in
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
 from ledger_lint.manuscript.readers.unread import TYPED
@@ -15,26 +16,28 @@ from ledger_lint.text.splices import Splice, spliced
 if TYPE_CHECKING:
     from ledger_lint.manuscript.readers.typed.works import Work
 
+_WIDE_BRACKETS = str.maketrans("［］【】", "[][]")
 
-def with_typed_citations(
-    manuscript: Manuscript, raised: Sequence[range], printed_list: PrintedList | None
-) -> Manuscript:
+
+def with_typed_citations(manuscript: Manuscript, read: Prose, printed_list: PrintedList | None) -> Manuscript:
     """The list and the marks are cut out of the prose, so that no anchor depends on their numbers.
 
     If no mark points into it, a list in the prose is only text.
     """
-    listed = printed_list or list_in(manuscript)
+    listed = printed_list or list_in(manuscript, read.line_numbers)
     of_fields = manuscript.entries if manuscript.format == "docx" else ()
     if not (listed.entries or of_fields):
         return manuscript
     from ledger_lint.manuscript.readers.typed import cutting, marks, works
 
     known = works.works_of(listed.entries, of_fields)
-    text = _to_search(manuscript, raised, listed)
+    text = _to_search(manuscript, read.main.raised, listed)
     found = marks.marks_in(text, manuscript, known, listed)
     if not (printed_list or any(mark.entries for mark in found)):
         return manuscript
-    rest = spliced(text, (Splice(one.start, one.end, " ") for one in found if not one.missing))
+    rest = spliced(
+        text, (Splice(one.start, one.end, " ") for one in found if one.entries and not one.missing)
+    )
     is_all_read = not (manuscript.citations or manuscript.unread_citations or manuscript.unread)
     uncited = marks.uncited_among(known, found, rest, listed) if is_all_read else set()
     cited = (one for mark in found for one in _citations(manuscript, text, mark, known))
@@ -53,7 +56,7 @@ def with_typed_citations(
 
 def _to_search(manuscript: Manuscript, raised: Sequence[range], listed: PrintedList) -> str:
     """The prose at the same offsets, with raised figures as such, and blanks where nothing cites."""
-    text = list(re.sub(r"[^\S\n]", " ", manuscript.prose))
+    text = list(re.sub(r"[^\S\n]", " ", manuscript.prose).translate(_WIDE_BRACKETS))
     for span in raised:
         text[span.start : span.stop] = manuscript.prose[span.start : span.stop].translate(SUPERSCRIPTS)
     for span in (*manuscript.literal, *listed.spans):

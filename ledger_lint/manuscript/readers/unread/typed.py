@@ -16,7 +16,7 @@ from ledger_lint.text.words import YEAR
 _YEAR = rf"({YEAR})[a-z]?(?=[),;:\]）；]| for | and )"
 _AUTHORS = rf"""
     (?P<first>{SURNAME})
-    (?P<others> ,?[ ]et[ ]al\.?                                               # Berg et al.
+    (?P<others> ,?[ ](?:et[ ]al\.?|u\.[ ]?a\.)                               # Berg et al.
               | (?:,[ ]{SURNAME}){{0,4}} ,?[ ](?:and|&|und|et)[ ]{SURNAME}    # Berg, Holm and Lind
     )?
 """

@@ -33,6 +33,18 @@ def as_word(*paragraphs, works=WORKS, heading="References", **parts):
     return word_file("".join(paragraph(one if one.startswith("<w:") else run(one)) for one in texts), **parts)
 
 
+NUMBERING = "".join(
+    f'<w:abstractNum w:abstractNumId="{id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="{kind}"/>'
+    f'</w:lvl></w:abstractNum><w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>'
+    for id, kind in ((1, "decimal"), (2, "decimal"), (3, "bullet"))
+)
+
+
+def item(text, list=1):
+    """A paragraph that Word numbers by itself, given `NUMBERING`."""
+    return f'<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="{list}"/></w:numPr></w:pPr>{run(text)}'
+
+
 def list_page(works):
     entries = (pdfs.column(work, y=690 - 36 * at, width=70) for at, work in enumerate(works))
     return pdfs.line("References", 72, 720, size=12) + "".join(entries)

@@ -78,12 +78,13 @@ def test_the_number_of_authors_tells_works_apart(folder):
 @pytest.mark.parametrize("mark", ["(Berg 2019)", "(Holm & Berg 2021)", "(Burg et al. 2021)"])
 def test_what_could_be_another_work_is_not_guessed(folder, mark):
     paper = typed(folder, f"They dig (Berg 2019a). So do others {mark}.", TWO_OF_A_YEAR)
-    assert (titles(paper), unread(paper), uncited(paper)) == ("Voles", 1, [])
+    assert (titles(paper), unread(paper)) == ("Voles", 1)
+    assert mark[-5:-1] not in " ".join(uncited(paper))
 
 
 @pytest.mark.parametrize(
     "text",
-    ["It ran on a laptop (Windows 2000).", "We counted (Spring 2019).", "Ash fell in 2020.", "n = 2020"],
+    ["We counted (Spring 2019).", "Ash fell in 2020.", "n = 2020"],
 )
 def test_other_years_cite_nothing(folder, text):
     paper = typed(folder, f"Voles dig (Berg and Holm 2019). {text}")
@@ -117,3 +118,25 @@ def test_a_word_file_may_mix_fields_and_typed_citations(folder):
     assert (keys(paper), len(paper.entries)) == ("ash2020 berg2019 ash2020", 2)
     without_list = read(folder, "paper.docx", as_word(text, works=[], heading=""))
     assert (keys(without_list), unread(without_list)) == ("ash2020 ash2020", 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cited", "not_read"),
+    [
+        ("Moles do too (ibid., p. 7).", "ash2020", 0),
+        ("So says Dyer’s 2017 review.", "dyer2017", 0),
+        ("So did they (Frey, 1900, as cited in Dyer, 2017).", "dyer2017", 1),
+        ("Frey (2001) agrees.", "", 1),
+        ("It ran on a laptop (Windows 2000).", "", 1),
+        ("We met in Oslo, as we had before (Oslo, 2001).", "", 1),
+        ("She said so (Interview, 2001).", "", 0),
+    ],
+)
+def test_less_usual_forms_are_tied_or_counted_and_never_accused(folder, text, cited, not_read):
+    paper = typed(folder, f"Voles dig (Ash 2020). {text}")
+    assert (keys(paper), unread(paper)) == (f"ash2020 {cited}".strip(), not_read)
+
+
+def test_an_entry_is_spared_if_its_year_stands_in_a_citation_that_was_not_read(folder):
+    paper = typed(folder, "Voles dig (Ash 2020; Berg & Holm 2019; Cole et al. 2018). So do moles (MSO 2017).")
+    assert (unread(paper), uncited(paper)) == (1, [])

@@ -60,6 +60,13 @@ def test_a_note_that_may_mean_another_work_is_counted_as_not_read(folder, notes,
     assert (keys(paper), unread(paper)) == (cited, 1)
 
 
+def test_an_unlisted_work_is_counted_and_keeps_ibid_from_the_work_before_it(folder):
+    paper = read(
+        folder, *in_word(["Holm, Commoners, 7; Jan Smit, Zeeland (Goes: Mire, 1980), 7.", "Ibid., 9."])
+    )
+    assert (keys(paper), unread(paper)) == ("holm1998", 2)
+
+
 def test_a_note_that_only_talks_of_an_author_cites_nothing(folder):
     paper = read(folder, *in_word([FULL, "Holm disagrees, and so do the dykes’ owners."]))
     assert (keys(paper), unread(paper)) == ("lund2004", 0)

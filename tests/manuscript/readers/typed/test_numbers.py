@@ -86,13 +86,18 @@ def test_exponents_and_affiliations_cite_nothing(folder, text):
 
 def test_a_raised_number_that_may_be_either_is_counted_as_not_read(folder):
     paper = typed(folder, "Voles dig in the grass.²,³ It is best at a pH of 7.5⁴.", numbered())
-    assert (keys(paper), unread(paper), uncited(paper)) == ("berg2019 cole2018", 1, [])
+    assert (keys(paper), unread(paper), uncited(paper)) == ("berg2019 cole2018", 1, ["ash2020"])
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("paper.docx", as_word(run("Voles dig holes.") + raised("2,") + raised("3") + run(", 4 or more."))),
+        (
+            "paper.docx",
+            as_word(
+                run("Voles dig holes.") + raised("2,") + raised("3") + run(", 4 or more."), works=numbered()
+            ),
+        ),
         ("paper.md", as_text("Voles dig holes.^2,3^, 4 or more.", numbered(form="{}. "), "# References")),
         ("paper.md", as_text("Voles dig holes.<sup>2,3</sup>, 4 or more.", numbered(), "**References**")),
         (
@@ -101,7 +106,7 @@ def test_a_raised_number_that_may_be_either_is_counted_as_not_read(folder):
             + "<li>".join(WORKS).replace("&", "&amp;"),
         ),
     ],
-    ids=["Word with automatic numbers", "Pandoc", "tags in Markdown", "HTML"],
+    ids=["Word", "Pandoc", "tags in Markdown", "HTML"],
 )
 def test_each_format_raises_numbers_in_its_own_way(folder, name, content):
     paper = read(folder, name, content)
@@ -160,3 +165,21 @@ def test_many_numbers_beyond_the_list_mean_that_we_lost_its_end(folder):
 def test_a_list_that_no_mark_points_into_is_only_text(folder):
     paper = typed(folder, "Voles dig.", numbered())
     assert (paper.entries, paper.marks_citations, "marsh orchids" in paper.prose) == ([], False, True)
+
+
+@pytest.mark.parametrize(
+    "text", ["Dyer et al[4] agree.", "So it seems［4］.", "In the UK, NICE says so.⁴", "ASPREE⁴"]
+)
+def test_marks_in_less_usual_places(folder, text):
+    others = "[1–3]" if "⁴" not in text else "¹⁻³"
+    assert keys(typed(folder, f"Voles dig in the grass{others}.\n\n{text}", numbered())) == ALL
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["We found 3 trials [1-4].", "They lack vitamin D³ there.", "We added Age² to it.", "See IL-6² too."],
+)
+def test_what_may_be_a_value_or_a_power_is_counted_as_not_read(folder, text):
+    others = "[1–3]" if "[" in text else "¹⁻³"
+    paper = typed(folder, f"Voles dig in the grass{others}. {text}", numbered())
+    assert (len(paper.citations), unread(paper)) == (3, 1)

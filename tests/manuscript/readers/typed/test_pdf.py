@@ -49,6 +49,19 @@ def test_line_numbers_are_no_part_of_a_sentence(folder):
     assert "than they do behind fences ^." in wording(paper)
 
 
+def test_a_double_spaced_list_keeps_its_lines_at_the_edges_of_pages(folder):
+    entries = [
+        f"{at}. Ash A. Voles of kind {'abcdefghijklm'[at - 1] * 3} in the grass." for at in range(1, 14)
+    ]
+    rows = [row for at, entry in enumerate(entries) for row in (entry, f"Ecology. {2000 + at};3:1-9.")]
+    pages = [
+        "".join(pdfs.line(row, 72, 720 - 24 * at) for at, row in enumerate(some))
+        for some in (["References", *rows[:9]], rows[9:18], rows[18:])
+    ]
+    paper = read(folder, "paper.pdf", pdfs.document([pdfs.column(f"{FILLER} Voles dig [1-13]."), *pages]))
+    assert [one.year for one in paper.entries] == list(range(2000, 2013))
+
+
 def test_text_that_is_clipped_away_cites_nothing(folder):
     hidden = f"q 0 0 50 50 re W n {pdfs.column('An old draft said otherwise [3].', y=400)} Q"
     assert (
