@@ -1,12 +1,16 @@
 """The words of a rendered paper, and where an anchor stands among them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import islice, takewhile
 
+from ledger_lint.manuscript.claims import anchor_markup
 from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.output.embed.letters import Letters
+from ledger_lint.sources.quotes.amounts import stated_otherwise
+from ledger_lint.sources.quotes.symbols import canonical, counting
 from ledger_lint.text.folding import Folded
 from ledger_lint.text.matching import UNKNOWN, Match, Span, Word, matches
 
@@ -44,10 +48,32 @@ class Printed:
         found = self._matches(wanted, ()) + self._cut_from_words(wanted)
         if not found and self._line_starts and len(wanted.letters) >= _SHORTEST_ACROSS_A_BREAK:
             found = self._matches(wanted, self._line_starts)
+        found = [match for match in found if not self._has_other_signs(match, anchor.exact)]
         if not found:
             return []
         best = max(sorted(found, key=lambda match: match.pieces), key=lambda match: self._rank(match, anchor))
         return self._with_punctuation(list(map(self._letters.offsets_of, best.pieces)), anchor.exact)
+
+    def _has_other_signs(self, match: Match, exact: str) -> bool:
+        """A symbol that only one of the two has may be a part of a citation, or lost from a PDF's text."""
+        spans = self._with_signs(list(map(self._letters.offsets_of, match.pieces)))
+        shown = " ".join(self.text[start:end] for start, end in spans)
+        ours, theirs = (Counter(counting(canonical(re.sub(r"\w", " ", text)))) for text in (exact, shown))
+        is_replaced = (
+            ours - theirs and theirs - ours and not anchor_markup.has_markup(exact) and "…" not in exact
+        )
+        return bool(is_replaced) or any(
+            stated_otherwise(_evened(exact), _evened(shown), may_be_reworded=False)
+        )
+
+    def _with_signs(self, pieces: list[Span]) -> list[Span]:
+        """The pieces with what is glued to their ends, such as a minus."""
+        start, end = pieces[0].start, pieces[-1].end
+        before = re.search(r"[^\w\s]*\Z", self.text[max(start - 3, 0) : start])
+        after = re.match(r"[^\w\s]*", self.text[end : end + 3])
+        pieces[0] = pieces[0]._replace(start=start - len(before[0] if before else ""))
+        pieces[-1] = pieces[-1]._replace(end=end + len(after[0] if after else ""))
+        return pieces
 
     def _matches(self, wanted: Letters, line_starts: Sequence[int]) -> list[Match]:
         """Those in which formulas stand for no more than two thirds of the anchor."""

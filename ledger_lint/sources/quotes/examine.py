@@ -8,6 +8,7 @@ from ledger_lint.sources.quotes.by_hash import Match, Sought, find_sought, is_to
 from ledger_lint.sources.quotes.closest import closest, excerpt
 from ledger_lint.sources.quotes.context import ContextReader
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, shares_of
+from ledger_lint.sources.quotes.spelling import A_SPACE, AN_EXPONENT
 from ledger_lint.sources.quotes.surroundings import Surroundings, common_marks
 from ledger_lint.sources.text.legibility import GUESSED_ENCODING, why_illegible
 from ledger_lint.sources.text.numbering import cited_pages
@@ -17,6 +18,8 @@ from ledger_lint.text.folding import Folded
 
 _SCAN = "is a scan, whose recognised text may be misspelled"
 _HIDDEN = "holds the quote only with words that the page may hide, or without some that it may show"
+_EXTRACTED = "differs from the quote in {}, which its stored text may not have as it is printed"
+_UNSHOWN = "holds the quote only outside the part of a page that is shown"
 _NO_SUCH_HASH = "has no passage of up to 150 words with this `quote_hash`"
 _TOO_LONG = (
     "is too long to search all through, and neither its whole sentences nor the words near the cited page "
@@ -103,6 +106,13 @@ def _not_found(source: Source, question: Question, quote: Folded, sightings: lis
         return _altered(source, altered)
     if sightings:
         return Verdict("unsure", _name(source, sightings[0].pages[0]), sightings[0].doubt)
+    shown = (
+        source.with_untrusted_glyphs_marked(at)
+        for at, page in enumerate(source.folded)
+        if quote.letters in page.letters
+    )
+    if any(quote.letters not in page.letters for page in shown):
+        return Verdict("unsure", reason=_UNSHOWN)
     if omissions.is_there_in_parts(source, quote, _cited(source, question)):
         return Verdict("unsure", reason=omissions.SCATTERED)
     return _illegible(source, question) or _absent(source, quote)
@@ -134,6 +144,8 @@ def _altered(source: Source, sighting: Sighting) -> Verdict:
         return Verdict("unsure", page, _SCAN)
     if source.is_guessed:
         return Verdict("unsure", page, GUESSED_ENCODING)
+    if clash.may_be_lost and source.has_lines and (source.is_pdf or clash.what in (A_SPACE, AN_EXPONENT)):
+        return Verdict("unsure", page, _EXTRACTED.format(clash.what))
     near = excerpt(sighting.text, clash.place, clash.place, margin=6)
     return Verdict("altered", page, clash.what, f"The source has “{near}”.")
 

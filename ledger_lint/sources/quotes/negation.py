@@ -7,12 +7,15 @@ and `near-negation` for any other in the quote's clause.
 import re
 from collections.abc import Iterable, Iterator
 
+from ledger_lint.sources.quotes import unspaced_negation as unspaced
 from ledger_lint.sources.verdict import Mark
 from ledger_lint.text.words import NEGATIONS, any_of
 
 _MOST_WORDS_REACHED, _MOST_WORDS_OF_SUBJECT, _MOST_WORDS_GOVERNED = 12, 8, 4
 
-TURNS = "but whereas while although though yet however instead rather aber sondern mais pero sino mas".split()
+TURNS = """
+    but whereas while although though yet however instead rather aber sondern mais pero sino mas но а
+""".split()
 _LINKS = "and because since so which when where until unless if und".split()
 _SUBORDINATORS = """
     who whom whose which when where whether why how what if unless until because since although though while
@@ -48,7 +51,7 @@ _DETECTED = """
     supported confirmed demonstrated established proven replicated
 """.split()
 
-_WITHOUT = ("without", "sans")
+_WITHOUT = ("without", "sans", "без")
 """These deny no more than the next word or two."""
 _DENIALS = (
     "(?:little|insufficient)(?= evidence)",
@@ -66,6 +69,7 @@ _NO_NEGATION = re.compile(
          | \bno[ ](?:doubt|matter|wonder)\b                                # no doubt
          | \bor[ ]not\b                                                    # whether or not
          | \bnicht[ ]nur\b                                                 # nicht nur
+         | \bне[ ](?:только|менее|более)\b                                 # не только
          | \bpas[ ]seulement\b                                             # pas seulement
       )""",
     re.VERBOSE,
@@ -83,7 +87,7 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _INNER_STOP = re.compile(r"(?<=\b[A-Z])\.|(?<=\bal|\bsp|\bvs)\.|(?<=\bspp)\.|[.,](?=[0-9])")
-_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que)\b(?!.*(?:[;:]|\b{any_of(TURNS)}\b))")
+_THAT_CLAUSE = re.compile(rf"(?i)\b(?:that|dass|que|qu|что|чтобы)\b(?!.*(?:[;:]|\b{any_of(TURNS)}\b))")
 _NEGATED_AFTER = re.compile(
     rf"""
     \W?\s* (?P<verb> (?:{any_of(_AUXILIARIES)}[ ])+ (?:\w+ly[ ]|also[ ]|still[ ])? )?  # has clearly
@@ -94,6 +98,9 @@ _NEGATED_AFTER = re.compile(
       | \w*n?['’]t  # isn't, or the end of it
     )\b""",
     re.VERBOSE | re.IGNORECASE,
+)
+_FOLLOWS_ITS_VERB = re.compile(
+    r"(?i)(?<![\w-])(?:nicht|nie|niemals|kein\w*|pas|jamais|guère|aucune?|não|nunca|не|нет|нельзя)(?![\w-])"
 )
 _HANGS = re.compile(r"(?<!\bor )\b(?:[Nn]o|[Nn]ot|never|neither|nor|cannot|\w+n['’]t)\Z")
 """Those negations that cannot end a statement, as "none" and "unlikely" can."""
@@ -129,14 +136,14 @@ def worst(marks: Iterable[Mark | None]) -> Mark | None:
 
 def negation_before(before: str, quote: str) -> Mark | None:
     """The mark for a negation in the quote's clause, or in one that the quote's depends on."""
-    return worst(_marks_before(before, quote, "", False))
+    return worst([*_marks_before(before, quote, "", False), unspaced.negation_before(before)])
 
 
 def negation_within(left: str, hidden: str, right: str) -> Mark | None:
     """The mark for a negation among the words that are hidden between two parts of a quote."""
     # Where "didn't" is cut after "did", the rest of the word is hidden.
     hidden = re.sub(r"\A(?:n?['’]t|not)\b", " not", hidden)
-    return worst(_marks_before(hidden, right, left, True))
+    return worst([*_marks_before(hidden, right, left, True), unspaced.negation_within(hidden)])
 
 
 def negation_after(before: str, quote: str, after: str) -> Mark | None:
@@ -144,7 +151,8 @@ def negation_after(before: str, quote: str, after: str) -> Mark | None:
     if not re.match(r"[^.,;:?!]*\w", after):
         return None
     if not (negation := _NEGATED_AFTER.match(after)):
-        return "near-negation" if ends_in_negation(quote) else None
+        hanging: Mark | None = "near-negation" if ends_in_negation(quote) else None
+        return worst([unspaced.negation_after(after), _in_rest_of_clause(after), hanging])
     words, denied = _words(quote), _words(after[negation.end() :])[:2]
     is_one_clause = not _NEW_CLAUSE.search(without_asides(quote))
     if is_one_clause and words[-1] in _AUXILIARIES and not negation["verb"]:
@@ -154,6 +162,14 @@ def negation_after(before: str, quote: str, after: str) -> Mark | None:
     is_verb = negation["verb"] or not negation[0].strip().lower().startswith("not")
     # |An effect of grazing| was not found
     return "negation" if is_subject and is_verb and _any_in(denied, _DETECTED) else "near-negation"
+
+
+def _in_rest_of_clause(after: str) -> Mark | None:
+    """Other languages may put the negation anywhere after the verb: "Es hilft den Orchideen| nicht"."""
+    rest = _NEW_CLAUSE.split(without_asides(_NO_NEGATION.sub("", after)))[0]
+    if not (found := _FOLLOWS_ITS_VERB.search(rest)):
+        return None
+    return "near-negation" if re.search(r"\w", rest[: found.start()] + rest[found.end() :]) else "negation"
 
 
 def _marks_before(before: str, quote: str, earlier: str, is_hidden: bool) -> Iterator[Mark]:
@@ -185,7 +201,7 @@ def _reaches(lead: str, negator: str, between: str, first: str) -> bool:
     # In "plots with no fence flowered", only the fence is denied.
     if not that and f"{lead}{negator}".lower().endswith(" with no"):
         return False
-    clause = reach[: that.start()] if that else reach
+    clause = reach[: that.start()].rstrip() if that else reach
     return len(clause.split()) <= _MOST_WORDS_REACHED and not _NEW_CLAUSE.search(clause.rstrip(",;:."))
 
 

@@ -123,7 +123,10 @@ def may_state_a_figure(text: str) -> bool:
 
 def unquoted_figures(claim: str, quotes: str) -> list[str]:
     """The claim's figures, as written, that the quotes do not hold."""
-    return list(dict.fromkeys([*_unquoted_digits(claim, quotes), *_unquoted_words(claim[:5000], quotes)]))
+    from ledger_lint.sources.quotes.amounts import stated_otherwise
+
+    missing = [*_unquoted_digits(claim, quotes), *_unquoted_words(claim[:5000], quotes)]
+    return list(dict.fromkeys([*missing, *stated_otherwise(claim[:5000], quotes)]))
 
 
 def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:

@@ -2,32 +2,30 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ledger_lint.sources.model import (
-    LINE_END_HYPHEN,
     LOWERED,
     MISDRAWN,
     NO_CHARACTER,
-    ODD_FONT,
     RAISED,
     REDRAWN,
 )
+from ledger_lint.sources.quotes import spelling
+from ledger_lint.sources.quotes.symbols import (
+    canonical,
+    counting,
+    has_tex,
+    is_mark,
+    without_loose_accents,
+    without_source_marks,
+    without_tex,
+)
 from ledger_lint.text.folding import Folded
 
-_SPELLINGS = {"<=": "≤", ">=": "≥", "!=": "≠", "+/-": "±", "+-": "±", "--": "-", "<<": "≪", ">>": "≫"}
-_ALIKE = str.maketrans(
-    {
-        **dict.fromkeys(f"‐‑‒–﹣－{LINE_END_HYPHEN}", "-"),
-        **dict.fromkeys("∼≈≃≅˜～", "~"),
-        **dict.fromkeys(
-            (LOWERED, ODD_FONT, MISDRAWN, REDRAWN, "\xad", "\u200b", "\u2060", "$", "\\", "{", "}"), ""
-        ),
-        **dict(zip("˂˃⩽≦⩾≧＜＞＝＋％．，：⁻⁺₋₊·∙⋅⁄∕", "<>≤≤≥≥<>=+%.,:−+−+...//", strict=True)),
-        **dict.fromkeys((RAISED, "^"), ""),
-    }
-)
 _SYMBOLS = re.compile("[<>≤≥≪≫=≠~±∓+%‰]")
+_A_SYMBOL = "a symbol"
 _COMPARISONS = set("<>≤≥≪≫=≠~")
 _UNKNOWN = re.compile(f"(?!\f)[{NO_CHARACTER}{MISDRAWN}]")
 _UNKNOWN_BEFORE_WORD = re.compile(rf"(?:{_UNKNOWN.pattern})\S*\Z")
@@ -48,10 +46,12 @@ _CLOSES_ASIDE = re.compile(f"[\n{LOWERED}]")
 
 class Clash(NamedTuple):
     what: str
-    """`a sign`, `a comparison` or `a decimal point`."""
+    """Such as `a sign` or `a decimal point`."""
     place: int
     """The index, among the source's letters, of one beside the sign."""
     is_certain: bool
+    may_be_lost: bool = False
+    """The quote may be as it is printed, if the text was extracted from a page. That loses such things."""
 
 
 class _Gap(NamedTuple):
@@ -116,32 +116,56 @@ def first_clash(
     `places` gives the index among the source's letters for each of the quote's. With `where_legible`, only
     the signs are compared that have two true letters on either side.
     """
-    clashes = []
-    for at in range(len(places) + 1):
-        if where_legible and not (2 <= at < len(places) - 1 and _is_legible(quote, source, places, at)):
-            continue
-        ours, theirs = quote.gap_before(at), _source_gap(source, places, at)
-        is_alike = ours == theirs and 0 < at < len(places)
-        if is_alike and ours in ("", " "):
-            continue
-        place = places[min(at, len(places) - 1)]
-        if _is_unknown(quote, source, places, at):
-            clashes.append(Clash("a sign", place, False))
-            continue
-        if is_alike:
-            continue
-        before = quote.letters[at - 1] if at else ""
-        gap = _Gap(_canonical(ours), before, _run_at(quote, at))
-        if at == 0:
-            before = source.letters[places[0] - 1 : places[0]] if places[0] else ""
-            what = _at_start(gap, _Gap(_canonical(theirs), before, gap.after))
-        elif at == len(places):
-            what = _at_end(gap, _Gap(_canonical(theirs), before, _run_at(source, places[-1] + 1)))
-        else:
-            what = _within(gap, gap._replace(text=_canonical(theirs)))
-        if what:
-            clashes.append(Clash(what, place, not _UNREADABLE.search(theirs)))
-    return max(clashes, key=lambda clash: clash.is_certain, default=None)
+    is_tex = has_tex(quote.text) or has_tex(source.text[source.offsets[places[0]] :][: 2 * len(quote.text)])
+    gaps: Sequence[int] = range(len(places) + 1)
+    if where_legible:
+        gaps = [at for at in range(2, len(places) - 1) if _is_legible(quote, source, places, at)]
+    clashes = list(filter(None, (_clash_at(quote, source, places, at, is_tex) for at in gaps)))
+    if not where_legible:
+        capitals = spelling.capital_clashes(quote, source, places)
+        clashes += (Clash(spelling.A_CAPITAL, place, True, may_be_lost=True) for place in capitals)
+    return max(clashes, key=lambda clash: (clash.is_certain, not clash.may_be_lost), default=None)
+
+
+def _clash_at(quote: Folded, source: Folded, places: Sequence[int], at: int, is_tex: bool) -> Clash | None:
+    """In the gap before this letter of the quote, or after its last."""
+    ours, theirs = _own_gap(quote, at), _source_gap(source, places, at)
+    place, is_inner = places[min(at, len(places) - 1)], 0 < at < len(places)
+    is_alike, is_between_digits = is_inner and ours == theirs, quote.letters[at - 1 : at + 1].isdigit()
+    if is_alike and ours in ("", " ") and not is_between_digits:
+        return None
+    if _is_unknown(quote, source, places, at):
+        return Clash("a sign", place, False)
+    if not is_alike and (clash := _clash_of_signs(quote, source, places, at, is_tex)):
+        return clash
+    is_adjacent = is_inner and place == places[at - 1] + 1
+    what = spelling.joint_clash(quote, at, source, place) if is_adjacent else None
+    return Clash(what, place, True, may_be_lost=True) if what else None
+
+
+def _clash_of_signs(
+    quote: Folded, source: Folded, places: Sequence[int], at: int, is_tex: bool
+) -> Clash | None:
+    ours, theirs = _own_gap(quote, at), _source_gap(source, places, at)
+    is_certain, theirs = not _UNREADABLE.search(theirs), without_source_marks(theirs)
+    near = range(max(at - 2, 0), min(at + 2, len(places)))
+    if any(quote.letters[one] != source.letters[places[one] : places[one] + 1] for one in near):
+        theirs = without_loose_accents(theirs)
+    if is_tex:
+        ours, theirs = without_tex(ours), without_tex(theirs)
+    gap = _Gap(canonical(ours), quote.letters[at - 1] if at else "", _run_at(quote, at))
+    other = gap._replace(text=canonical(theirs))
+    if at == 0:
+        other = other._replace(before=source.letters[places[0] - 1 : places[0]] if places[0] else "")
+        what = _at_start(gap, other)
+    elif at == len(places):
+        other = other._replace(after=_run_at(source, places[-1] + 1))
+        what = _at_end(gap, other)
+    else:
+        what = _within(gap, other)
+    is_blank = not counting(other.text.replace("/", ""))
+    is_lost = is_blank and (what == _A_SYMBOL or (what == "a decimal point" and other.text.isspace()))
+    return Clash(what, places[min(at, len(places) - 1)], is_certain, is_lost) if what else None
 
 
 def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
@@ -157,13 +181,13 @@ def _is_unknown(quote: Folded, source: Folded, places: Sequence[int], at: int) -
             theirs = MISDRAWN + theirs
         is_reached = quote.letters[0].isdigit() or _has_signs(quote.gap_before(0))
         return bool((_UNKNOWN_BEFORE_NUMBER if is_reached else _UNKNOWN_BEFORE_WORD).search(theirs))
-    ours = _canonical(quote.gap_before(at)).translate(_LOOK_ALIKES)
-    redrawn = (_canonical(sign).translate(_LOOK_ALIKES) for sign in _REDRAWN_SIGN.findall(theirs))
+    ours = canonical(quote.gap_before(at)).translate(_LOOK_ALIKES)
+    redrawn = (canonical(sign).translate(_LOOK_ALIKES) for sign in _REDRAWN_SIGN.findall(theirs))
     return bool(_UNKNOWN.search(theirs)) or any(sign not in ours for sign in redrawn)
 
 
 def _has_signs(gap: str) -> bool:
-    return bool(_SIGNS.search(_canonical(gap)))
+    return bool(_SIGNS.search(canonical(gap)))
 
 
 def _is_legible(quote: Folded, source: Folded, places: Sequence[int], at: int) -> bool:
@@ -171,11 +195,18 @@ def _is_legible(quote: Folded, source: Folded, places: Sequence[int], at: int) -
     return places[at + 1] == start + 3 and source.letters.startswith(quote.letters[at - 2 : at + 2], start)
 
 
+def _own_gap(text: Folded, index: int) -> str:
+    """With the signs that are part of a character beside it, such as the degree of `℃`."""
+    gap = text.gap_before(index)
+    following = text.character(index) if index < len(text.letters) else ""
+    return gap + "°" if following in ("℃", "℉") else gap
+
+
 def _source_gap(source: Folded, places: Sequence[int], at: int) -> str:
     if at == len(places):
         return source.gap_before(places[-1] + 1)
     if at == 0 or places[at] == places[at - 1] + 1:
-        return source.gap_before(places[at])
+        return _own_gap(source, places[at])
     # A mark or a running head lies between, and its own punctuation does not count.
     head = _OPENS_ASIDE.split(source.gap_before(places[at - 1] + 1))[0]
     tail = _CLOSES_ASIDE.split(source.gap_before(places[at]))[-1]
@@ -189,14 +220,6 @@ def _run_at(text: Folded, at: int) -> str:
     return text.letters[at:end]
 
 
-def _canonical(gap: str) -> str:
-    gap = re.sub(r"-\n\s*", "-", gap.translate(_ALIKE))
-    for spelling, sign in _SPELLINGS.items():
-        gap = gap.replace(spelling, sign)
-    # TeX draws the stroke of `≠` before the equals sign.
-    return re.sub("\u0338 ?=", "≠", gap).replace("+/−", "±")
-
-
 def _within(ours: _Gap, theirs: _Gap) -> str | None:
     if what := _symbol_clash(ours.symbols, theirs.symbols):
         return what
@@ -205,7 +228,9 @@ def _within(ours: _Gap, theirs: _Gap) -> str | None:
             return "a sign"
         if one.separator and not _separates_alike(one, other):
             return "a decimal point"
-    return None
+        if re.search(r"−(?!\n)", one.text) and not other.dashes and other.text:
+            return "a sign"
+    return None if counting(ours.text, theirs.text) == counting(theirs.text, ours.text) else _A_SYMBOL
 
 
 def _separates_alike(one: _Gap, other: _Gap) -> bool:
@@ -228,6 +253,10 @@ def _at_start(ours: _Gap, theirs: _Gap) -> str | None:
         return what
     if re.search(r"−|-[)/]", ours.text) and ours.signs != theirs.signs[-len(ours.signs) :]:
         return "a sign"
+    # What is glued to the first word and to nothing before it belongs to that word, as in `¬p` and `$5`.
+    own = re.search(r"(?:\s|\A(?=.))(\S*)\Z" if not theirs.before else r"\s(\S*)\Z", theirs.text)
+    if _ends_differ(counting(ours.text)[::-1], counting(theirs.text)[::-1], own[1] if own else ""):
+        return _A_SYMBOL
     if not ours.after[:1].isdigit():
         return None
     if not ours.symbols and re.search(r"[<>≤≥] ?\Z", theirs.text) and not theirs.text.startswith("\n"):
@@ -244,8 +273,20 @@ def _at_end(ours: _Gap, theirs: _Gap) -> str | None:
         return what
     if _closing_signs_differ(ours, theirs):
         return "a sign"
+    glued = re.match(r"[^\s?!]*(?=[\s?!]|\Z)" if not theirs.after else r"[^\s?!]*(?=[\s?!])", theirs.text)
+    own = glued[0].split("/")[0] if glued else "".join(takewhile(is_mark, theirs.text))
+    if _ends_differ(counting(ours.text.rstrip('?! ”"')), counting(theirs.text, ours.text), own):
+        return _A_SYMBOL
     cuts_number = theirs.text == "." or (theirs.text == "," and theirs.groups_thousands)
     return "a decimal point" if cuts_number and theirs.separator else None
+
+
+def _ends_differ(ours: list[str], theirs: list[str], own: str) -> bool:
+    """Whether a quote has a symbol that the source lacks there, or cuts off one of its word's `own`.
+
+    The symbols are in order from the quote's first or last letter outwards.
+    """
+    return ours != theirs[: len(ours)] or len(ours) < len(counting(own))
 
 
 def _closing_signs_differ(ours: _Gap, theirs: _Gap) -> bool:

@@ -17,13 +17,17 @@ from ledger_lint.sources.model import (
     REDRAWN,
 )
 from ledger_lint.sources.quotes import signs
+from ledger_lint.sources.quotes.symbols import is_mark
 from ledger_lint.sources.text.layout import Jump
 from ledger_lint.sources.text.marks import marks_in
 from ledger_lint.text.folding import Folded
+from ledger_lint.text.printed_citations import IN_ROUND_BRACKETS
 from ledger_lint.text.words import HANGUL, UNSPACED, is_written_in
 
 BAD_FONT = "maps some characters of the passage wrongly"
 APART = "holds the quote in pieces, with text between them that may or may not be part of the passage"
+NUMBER_LEFT_OUT = "holds the quote only with a number in round brackets, which may or may not be a citation"
+STACKED = "holds the quote only with a subscript and a superscript in the other order"
 
 _LIGATURES = tuple(map(str.lower, LIGATURES))
 _UNTRUSTED = re.compile(f"[{MISDRAWN}{REDRAWN}].|[{NO_CHARACTER}]", re.DOTALL)
@@ -35,6 +39,12 @@ _ODDITY = re.compile(f"{_OFTEN_WRONG.pattern}|{_LOOSE_ACCENT.pattern}|[{_STAND_I
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")
 _HYPHENATION = re.compile(rf"(?:[{LINE_END_HYPHEN}\xad]|[-‐] ?\n)\s*")
 _GLUED = re.compile(r"[^\W\d_]{25}")
+_STACK = re.compile(
+    rf"""(?x) [^\W_] ( (?:{ODD_FONT}?[^\W_]){{0,4}}? )            # V, and perhaps its subscript
+    ( [ ]? {RAISED} [^{LOWERED}]{{1,12}} {LOWERED} [ ]? )            # ²
+    ( (?:{ODD_FONT}?[^\W_]){{0,4}} ) (?![^\W_]) ()                  # or its subscript here
+"""
+)
 _MOST_STEPS = 300_000
 
 
@@ -69,13 +79,20 @@ def exact_passages(
 
 
 def _has_whole_words(text: Folded, start: int, end: int) -> bool:
-    return is_word_start(text, start) and _is_word_edge(text, end)
+    return is_word_start(text, start) and _is_word_edge(text, end) and not _is_a_power(text, end)
+
+
+def _is_a_power(text: Folded, index: int) -> bool:
+    """Whether this digit is raised after another."""
+    are_digits = 0 < index < len(text.letters) and text.letters[index - 1 : index + 1].isdigit()
+    return are_digits and text.gap_before(index).startswith(RAISED)
 
 
 def is_word_start(text: Folded, start: int) -> bool:
     """Whether a quote may start at this letter: at a word's edge, but not after "non-"."""
     offset = text.offsets[start]
-    return _is_word_edge(text, start) and not _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
+    is_cut = _is_a_power(text, start) or _NEGATING_PREFIX.search(text.text[max(0, offset - 8) : offset])
+    return _is_word_edge(text, start) and not is_cut
 
 
 def _is_word_edge(text: Folded, index: int) -> bool:
@@ -86,7 +103,7 @@ def _is_word_edge(text: Folded, index: int) -> bool:
     turns_to_capital = before.islower() and after.isupper()
     if _HYPHENATION.fullmatch(gap.rstrip(REDRAWN)):
         return turns_to_capital or not (before.isalpha() and after.isalpha())
-    if gap.strip(REDRAWN + ODD_FONT) or "×" in (before, after):
+    if not all(is_mark(one) or one in REDRAWN + ODD_FONT for one in gap) or "×" in (before, after):
         return True
     if signs.trust_mark(text, index - 1) == MISDRAWN:
         return True
@@ -97,11 +114,31 @@ def _is_word_edge(text: Folded, index: int) -> bool:
     return any(is_written_in(UNSPACED + HANGUL, character) for character in (before, after))
 
 
+def _spells(quote: Folded, done: int, letters: str, places: list[int]) -> bool:
+    return bool(places) and quote.letters.startswith("".join(letters[at] for at in places), done)
+
+
 class Walker:
     def __init__(self, text: Folded, jumps_from: Callable[[int], Iterable[Jump]], flattened: bool) -> None:
         self.text, self._jumps_from = text, jumps_from
         spans = (map(text.index_at, span) for span in marks_in(text.text, flattened))
         self._marks = {start: end for start, end in spans if end > start}
+
+    @cached_property
+    def _round_marks(self) -> dict[int, int]:
+        spans = (found.span() for found in re.finditer(IN_ROUND_BRACKETS, self.text.text))
+        return {self.text.index_at(start): self.text.index_at(end) for start, end in spans}
+
+    @cached_property
+    def _stacks(self) -> dict[int, list[list[int]]]:
+        """Where a subscript may stand under a superscript, the places of their letters in the other order."""
+        stacks: dict[int, list[list[int]]] = {}
+        for found in _STACK.finditer(self.text.text):
+            low, start, end, last = (self.text.index_at(found.start(group)) for group in range(1, 5))
+            stacks.setdefault(start, []).append([*range(end, last), *range(start, end)])
+            for first in range(low, start):
+                stacks.setdefault(first, []).append([*range(start, end), *range(first, start)])
+        return stacks
 
     def passages(
         self, quote: Folded, whole_words: bool = True, within: range | None = None
@@ -120,7 +157,9 @@ class Walker:
                 pending += self._next_steps(quote, step)
             elif not whole_words or step.doubt == BAD_FONT or self._is_whole(step):
                 start = min(step.places[0], len(text.letters) - 1)
-                clash = signs.first_clash(quote, text, step.places, where_legible=step.doubt == BAD_FONT)
+                clash = signs.first_clash(
+                    quote, text, step.places, where_legible=step.doubt in (BAD_FONT, STACKED)
+                )
                 yield Passage(start, step.at, step.doubt, clash, step.places)
 
     def _is_whole(self, step: _Step) -> bool:
@@ -128,14 +167,8 @@ class Walker:
 
     def ends_a_word(self, end: int) -> bool:
         """Whether a quote may end before this letter: at a word's edge or a mark, but not at an exponent."""
-        text = self.text
-        cuts_off_power = (
-            text.letters[end - 1].isdigit()
-            and text.letters[end : end + 1].isdigit()
-            and text.gap_before(end).startswith(RAISED)
-            and end not in self._marks
-        )
-        return _is_word_edge(text, self._marks.get(end, end)) and not cuts_off_power
+        cuts_off_power = _is_a_power(self.text, end) and end not in self._marks
+        return _is_word_edge(self.text, self._marks.get(end, end)) and not cuts_off_power
 
     def _starts(self, quote: Folded, whole_words: bool) -> Iterator[int]:
         text, first = self.text, quote.letters[0]
@@ -168,6 +201,11 @@ class Walker:
                 yield _Step(places, jump.to, doubt or ("" if jump.is_certain else APART))
         if at >= len(letters):
             return
+        if places and at in self._round_marks:
+            yield _Step(places, self._round_marks[at], doubt or NUMBER_LEFT_OUT)
+        if places and (stack := self._stacks.get(at)):
+            for order in (order for order in stack if _spells(quote, len(places), letters, order)):
+                yield _Step((*places, *order), at + len(order), doubt or STACKED)
         if letters[at] == quote.letters[len(places)] or self._has_loose_accent(quote, step):
             yield _Step((*places, at), at + 1, doubt)
             if not (self._is_disguised(at) or at in self._untrusted):

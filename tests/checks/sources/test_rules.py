@@ -74,6 +74,34 @@ def test_figures_that_no_quote_holds(claim, quote, missing):
     assert unquoted_figures(claim, quote) == missing
 
 
+@pytest.mark.parametrize(
+    ("claim", "quote", "missing"),
+    [
+        ("The slope was -0.42", "the slope was 0.42", ["-0.42"]),
+        ("The slope was 0.42", "the slope was −0.42", ["0.42"]),
+        ("It was clear (p < 0.05)", "it was unclear (p > 0.05)", ["< 0.05"]),
+        ("It took more than 30 days", "it took less than 30 days", ["more than 30 days"]),
+        ("They took 50 mg", "they took 50 µg", ["50 mg"]),
+        ("It took 14 weeks", "it took 14 days", ["14 weeks"]),
+        ("It rose by 12%", "it rose by 12 percentage points", ["12%"]),
+        ("It fell by 0.42", "the slope was −0.42", []),
+        ("They took 50 milligrams in 14 d", "they took 50 mg in 14 days", []),
+        ("They drank 50 mL", "they drank 50 ml or 50 g", []),
+        ("It took 30 days", "it took more than 30 days", []),
+        ("It held over 30 years", "it held for up to 30 years", []),
+        ("From 13 to 25 plots", "in 13 -25 plots", []),
+        ("At least 30 plots", "≥30 plots", []),
+    ],
+)
+def test_the_same_digits_with_another_sign_comparison_or_unit(claim, quote, missing):
+    assert unquoted_figures(claim, quote) == missing
+
+
+def test_a_figure_that_is_background_is_checked_too(folder):
+    folder.ledger("a.ledger.jsonl", [record(1, claim="There were 40 plots.", relation="background")])
+    assert folder.rules() == ["number-not-in-quote"]
+
+
 def test_a_claim_is_held_against_all_of_its_quotes(folder):
     claim = {"claim": "Flowering came 11 days earlier in 40 plots.", "claim_id": "C-0001"}
     folder.ledger("a.ledger.jsonl", [record(1, **claim), record(2, **claim)])

@@ -11,21 +11,23 @@ from ledger_lint.text.messages import listing
 NUMBER_NOT_IN_QUOTE = Rule(
     "number-not-in-quote",
     "Sources",
-    "A supported claim states a figure that none of its quotes holds.",
-    """When a record `supports` a claim, the figures in the claim and in its anchored words should come from
-the quotes of its records. Years, identifiers, names such as `COVID-19`, `Table 2` or `growth factor 21`,
-rounded numbers, proportions given as percentages and other decimal styles are left alone. A number in words
-counts from eleven up, and below that only where the quote counts the same thing differently.
+    "A claim states a figure that none of its quotes holds.",
+    """When a record `supports` a claim or is its `background`, the figures in the claim and in its anchored
+words should come from the quotes of its records, with the same sign, comparison and unit. Years, identifiers,
+names such as `COVID-19`, `Table 2` or `growth factor 21`, rounded numbers, proportions given as percentages
+and other decimal styles are left alone. A number in words counts from eleven up, and below that only where
+the quote counts the same thing differently.
 
 Correct the figure, or quote the passage that has it. If you worked it out yourself, the relation may be
 `partially_supports`.""",
     "warning",
 )
+_BACKING = ("supports", "background")
 _MOST_NAMED, _MOST_QUOTES = 3, 50
 
 
 def check_numbers(ledger: Ledger) -> Iterator[Problem]:
-    supporting = (record for record in ledger.live if record.data.get("relation") == "supports")
+    supporting = (record for record in ledger.live if record.data.get("relation") in _BACKING)
     stating = [(record, texts) for record in supporting if (texts := _texts_with_figures(record))]
     alike: dict[object, list[Entry]] = {}
     for record in ledger.live if stating else ():

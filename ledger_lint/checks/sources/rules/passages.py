@@ -38,10 +38,11 @@ To leave it for later, run `ledger-lint --update-baseline`.""",
 QUOTE_ALTERED = Rule(
     "quote-altered",
     "Sources",
-    "A quote differs from its source in a sign, comparison or decimal point.",
-    """`<200` and `>200`, `107.2` and `10.72`, `-80` and `80` have the same hash, so only the source can tell
-them apart. Other spellings of one sign, such as `<=` for `≤`, pass. A record that is confirmed by its
-hash alone is not checked for signs, but the words that a masked quote shows must be in that passage.
+    "A quote differs from its source in a sign, symbol, mark or a unit's capital.",
+    """`<200` and `>200`, `107.2` and `10.72`, `∈` and `∉`, `5 mM` and `5 mm` have the same hash, so only the
+source can tell them apart. Other spellings of one sign, such as `<=` for `≤`, pass. A record that is
+confirmed by its hash alone is not checked for signs, but the words that a masked quote shows must be in
+that passage.
 
 Copy the passage again with `ledger-lint update`, and check that it still backs the claim.""",
     depends_on=QUOTE_NOT_FOUND,

@@ -1,14 +1,15 @@
 """A PDF page's text as it is printed, and how each character is drawn."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from ledger_lint.sources.model import MISDRAWN, REDRAWN
+from ledger_lint.sources.model import MISDRAWN, RAISED, REDRAWN
 from ledger_lint.sources.pdf.worker.accents import accented
 from ledger_lint.sources.pdf.worker.characters import Characters, Ink
-from ledger_lint.sources.pdf.worker.clipping import clipped_away
 from ledger_lint.sources.pdf.worker.fonts import PageFonts, may_be_t1
 from ledger_lint.sources.pdf.worker.trust import misread
+from ledger_lint.sources.pdf.worker.unshown import unshown
 from ledger_lint.text.splices import Splice, spliced
 
 _MARKED = re.compile(f"([{MISDRAWN}{REDRAWN}]?)(.)", re.DOTALL)
@@ -24,9 +25,22 @@ def text_of(textpage: Any) -> str:
 
 
 def vetted_text_of(textpage: Any) -> str:
-    """A page's text with its untrusted glyphs marked. Accents stay apart, as in text copied from a PDF."""
+    """The text that a page shows, with its untrusted glyphs and its exponents marked.
+
+    Accents stay apart, as in text copied from a PDF.
+    """
     characters = Characters(textpage)
-    return _replaced(characters.text, misread(characters, with_ligatures=False))
+    readings = misread(characters, with_ligatures=False)
+    exponents = {at: RAISED + readings.get(at, characters.text[at]) for at in _exponents(characters)}
+    return _replaced(characters.text, readings | exponents | unshown(characters))
+
+
+def _exponents(characters: Characters) -> Iterator[int]:
+    """The indexes of the digits that stand higher than the digit before them."""
+    for digit in re.finditer("(?<=[0-9])[0-9]", characters.text):
+        rise = characters.origin(digit.start())[1] - characters.origin(digit.start() - 1)[1]
+        if 0 < 0.15 * characters.size(digit.start() - 1) < rise:
+            yield digit.start()
 
 
 def _replaced(text: str, readings: dict[int, str]) -> str:
@@ -43,12 +57,12 @@ class Glyphs:
 
     def __init__(self, textpage: Any) -> None:
         self._characters = characters = Characters(textpage)
-        self._clipped = clipped_away(characters.page)
         accents = accented(characters)
         # A letter that cannot be trusted gains nothing by an accent.
         readings = accents | {
             at: one for at, one in misread(characters, with_ligatures=True).items() if accents.get(at) != ""
         }
+        readings |= unshown(characters)
         self.marks: dict[int, str] = {}
         """`MISDRAWN` or `REDRAWN`, for each character that is not trusted as it is stored."""
         self._stored_at: list[int] = []
@@ -84,9 +98,6 @@ class Glyphs:
 
     def font(self, index: int) -> bytes:
         return self._characters.font_name(self._stored_at[index])
-
-    def is_clipped_away(self, index: int) -> bool:
-        return bool(self._clipped) and self._characters.text_object(self._stored_at[index]) in self._clipped
 
     def is_invisible(self, index: int) -> bool:
         return self._characters.is_invisible(self._stored_at[index])

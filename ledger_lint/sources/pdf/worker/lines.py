@@ -77,8 +77,6 @@ def words_of(glyphs: Glyphs) -> Iterator[_Word]:
     text = _DOTTED_RULE.sub(lambda dots: " " * len(dots[0]), glyphs.text)
     for match in _WORD.finditer(text):
         start, end = match.span()
-        if glyphs.is_clipped_away(start):
-            continue
         is_sideways = glyphs.is_sideways(start)
         if end - start > 1 and glyphs.is_sideways(end - 1) != is_sideways:
             turn = next(index for index in range(start, end) if glyphs.is_sideways(index) != is_sideways)

@@ -1,13 +1,31 @@
-"""Text that a page holds but does not show, as when a figure or a table was cut from a larger page."""
+"""Text that a page holds but does not show, as when it was cropped, or a table was cut from a larger page."""
 
 import ctypes
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from ledger_lint.sources.pdf.worker.characters import Characters
 
-def clipped_away(page: Any) -> set[int]:
+_SLACK = 3
+"""In points. A letter whose baseline is just outside still shows."""
+
+
+def unshown(characters: Characters) -> dict[int, str]:
+    """By index, a space for each character of the words that lie outside the page or are clipped away."""
+    left, bottom, right, top = characters.page.get_bbox()
+    clipped, blanks = _clipped_away(characters.page), dict[int, str]()
+    for word in re.finditer(r"\S+", characters.text):
+        x, y = characters.origin((word.start() + word.end()) // 2)
+        is_outside = not (left - _SLACK < x < right + _SLACK and bottom - _SLACK < y < top + _SLACK)
+        if is_outside or (clipped and characters.text_object(word.start()) in clipped):
+            blanks |= dict.fromkeys(range(*word.span()), " ")
+    return blanks
+
+
+def _clipped_away(page: Any) -> set[int]:
     """The addresses of the text objects that lie wholly outside the area to which they are clipped."""
     drawn = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
     hidden = filter(_is_outside_its_clip, _texts_among(drawn))
