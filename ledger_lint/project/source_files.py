@@ -97,7 +97,8 @@ class SourceFinder:
 
     def in_other_format(self, work: CitedWork) -> Path | None:
         names = [work.key, *(PureWindowsPath(written).stem for written in work.attachments)]
-        return next(filter(None, map(self._index.in_other_format, names)), None)
+        named = next(filter(None, map(self._index.in_other_format, names)), None)
+        return named or next((file for file, _, _ in self._attached_in_zotero(work, are_read=False)), None)
 
     def files_of(self, work: CitedWork) -> list[SourceFile]:
         """The files from the first way that finds more than an erratum or a supplement, the surest first.
@@ -164,22 +165,26 @@ class SourceFinder:
 
         return ZoteroLibrary(self._folders.zotero)
 
-    def _in_zotero(self, work: CitedWork) -> Iterator[SourceFile]:
+    def _attached_in_zotero(self, work: CitedWork, are_read: bool = True) -> list[tuple[Path, str, int]]:
         if self._zotero is None or self._zotero_failure:
-            return
+            return []
         try:
-            attached = list(self._zotero.files_of(work))
+            attached = list(self._zotero.files_of(work, are_read))
         except Unreadable as cause:
             self._zotero_failure, attached = f"the Zotero library {cause}", []
         limit = self._project.options.confine_to
-        for file, way, id in attached:
-            if limit is None or Path(os.path.realpath(file)).is_relative_to(limit):
-                identity = self._cache.identity(file, work)
-                is_the_work = (identity.has_identifier or identity.has_title) and not _is_web_page(file)
-                doubt = "" if is_the_work else _SNAPSHOT
-                if way == "title":
-                    doubt = _BY_TITLE
-                yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
+        return [
+            one for one in attached if limit is None or Path(os.path.realpath(one[0])).is_relative_to(limit)
+        ]
+
+    def _in_zotero(self, work: CitedWork) -> Iterator[SourceFile]:
+        for file, way, id in self._attached_in_zotero(work):
+            identity = self._cache.identity(file, work)
+            is_the_work = (identity.has_identifier or identity.has_title) and not _is_web_page(file)
+            doubt = "" if is_the_work else _SNAPSHOT
+            if way == "title":
+                doubt = _BY_TITLE
+            yield SourceFile(file, f"its {way} in Zotero", doubt, zotero_id=id)
 
     def _identified(self, source: SourceFile, work: CitedWork, identity: Identity) -> SourceFile:
         origin = self._origin(source.file)

@@ -61,8 +61,11 @@ class ZoteroLibrary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def files_of(self, work: CitedWork) -> Iterator[tuple[Path, str, int]]:
-        """Each file, what it was matched by, and its id. A key is not trusted against another DOI."""
+    def files_of(self, work: CitedWork, are_read: bool = True) -> Iterator[tuple[Path, str, int]]:
+        """Each file, what it was matched by, and its id. A key is not trusted against another DOI.
+
+        Without `are_read`, the files in other formats.
+        """
         title, author = fold(work.title or ""), fold(work.author or "")
         ways = (
             ("citation key", work.key),
@@ -76,9 +79,12 @@ class ZoteroLibrary:
                 if not (one.doi and work.doi and one.doi != work.doi)
                 and (way != "title" or one.author in author or author in one.author)
                 and (file := self._file(one))
+                and (file.suffix.lower() in SUFFIXES) == are_read
             ]
             if found:
-                yield from sorted(found, key=lambda one: SUFFIXES.index(one[0].suffix.lower()))
+                yield from sorted(
+                    found, key=lambda one: SUFFIXES.index(one[0].suffix.lower()) if are_read else 0
+                )
                 return
 
     def highlights(self, attachment: int) -> list[Highlight]:
@@ -103,7 +109,7 @@ class ZoteroLibrary:
             file = base and base / rest
         else:
             file = Path(attachment.path)
-        is_usable = file and file.is_absolute() and file.suffix.lower() in SUFFIXES and os.path.isfile(file)
+        is_usable = file and file.is_absolute() and os.path.isfile(file)
         return file if is_usable else None
 
     def _remembered(self, part: str, read: Callable[[sqlite3.Connection], list[Any]]) -> list[Any]:

@@ -165,3 +165,9 @@ def test_a_damaged_library_is_named_and_stops_nothing(folder, zotero, tmp_path):
     assert folder.run("source", "zotero", copy).status == 0
     assert "the Zotero library is damaged" in folder.run("source", "list").out
     assert folder.run("source", "zotero", tmp_path / "none").status == 2
+
+
+def test_an_attachment_in_another_format_is_named(folder, zotero):
+    zotero.attach("storage:Shelah.djvu")
+    assert matched_by(folder) is None
+    assert "Shelah.djvu is in a format that is not read" in folder.run("source", "list").out

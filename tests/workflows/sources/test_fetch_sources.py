@@ -207,3 +207,9 @@ def test_recorded_replies_are_understood():
     assert (pdf.version, len(pdf.md5), xml.is_xml) == ("published", 32, True)
     links = [openalex.read_locations(reply(f"openalex/{name}.json")) for name in ("gold_0", "bronze_4")]
     assert sorted(map(len, links)) == [0, 2]
+
+
+def test_a_saved_paywall_page_is_no_reason_not_to_fetch(repo, web):
+    repo.write("sources/ash.html", "<p>Subscribe to read this article.</p>")
+    web.in_pmc(DOI, article())
+    assert fetched(repo)[0]["file"] == "sources/ash.pdf"
