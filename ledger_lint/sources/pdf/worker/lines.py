@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -166,7 +167,9 @@ def _line(glyphs: Glyphs, words: list[_Word]) -> Line:
             parts.append(_annotated(glyphs, word, baseline, size, font))
     text = "".join(parts).replace(LOWERED + RAISED, "").replace(f"{LOWERED} {RAISED}", " ")
     left, right = min(word.left for word in words), max(word.right for word in words)
-    return Line(with_pairs_joined(text), round(left, 1), round(right, 1), round(baseline, 1), round(size, 2))
+    tab = next((word.left for before, word in pairwise(words) if word.left - before.right > 2 * size > 0), 0)
+    left, right, baseline, tab = (round(one, 1) for one in (left, right, baseline, tab))
+    return Line(with_pairs_joined(text), left, right, baseline, round(size, 2), tab)
 
 
 def _marked(glyphs: Glyphs, word: _Word) -> str:
