@@ -16,7 +16,9 @@ from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import SourceFile, SourceFinder, cited_work
 from ledger_lint.project.source_folders import folders_of
+from ledger_lint.sources.library.index import UNREAD_FORMAT
 from ledger_lint.sources.library.verdict_cache import VerdictCache
+from ledger_lint.sources.model import CitedWork
 from ledger_lint.sources.verdict import NAMED_PARTS, OTHER_WORK, Question, SourceAnswer, Verdict
 
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
@@ -85,23 +87,24 @@ def ask(
     entries = project.works.bibliography_of(ledger)
     with VerdictCache(str(ledger.file), project.options.progress) as verdict_cache:
         finder = SourceFinder(project, folders, verdict_cache)
-        candidates = {}
+        works, candidates = {}, {}
         for record in questions:
             key = record.text("key") or ""
-            candidates[record] = finder.files_of(cited_work(key, entries.get(key), record.text("doi")))
+            works[record] = cited_work(key, entries.get(key), record.text("doi"))
+            candidates[record] = finder.files_of(works[record])
         asked: dict[Path, list[Question]] = {}
         for record, own in candidates.items():
             for candidate in (one for one in own if not one.is_other_work):
                 asked.setdefault(candidate.file, []).append(questions[record])
         verdicts = verdict_cache.answer(asked)
     project.sources_read.update(asked)
-    missing = SourceAnswer(Verdict("unreadable", reason=finder.why_missing))
     return {
         record: min(
             (_answer(one, question, verdicts) for one in candidates[record]),
             key=_rank,
-            default=missing,
+            default=None,
         )
+        or _missing(finder, works[record])
         for record, question in questions.items()
     }
 
@@ -129,6 +132,11 @@ def question_of(record: Entry, ledger: Ledger) -> Question | None:
     if is_whole:
         return asked
     return asked._replace(quote=None, quote_hash=stored, shown=tuple(quote.split(CUT)) if quote else ())
+
+
+def _missing(finder: SourceFinder, work: CitedWork) -> SourceAnswer:
+    file = finder.in_other_format(work)
+    return SourceAnswer(Verdict("unreadable", reason=UNREAD_FORMAT if file else finder.why_missing), file)
 
 
 def _answer(
