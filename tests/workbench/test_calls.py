@@ -137,6 +137,18 @@ def test_a_scan_is_shown_though_it_cannot_be_searched(folder):
         assert bench.post("picture", key="ash", page=0, width=200).body.startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("named", [(), (".",), ("_quarto.yml",)])
+def test_without_a_ledger_it_offers_one_and_opens_that_the_next_time(folder, named):
+    folder.write("_quarto.yml", "project:\n  type: book\nbook:\n  chapters: [index.qmd]\n")
+    folder.write("index.qmd", ORCHIDS)
+    with workbench(*named) as bench:
+        [manuscript] = bench.ask("overview")["start"]["manuscripts"]
+        assert "Choose the manuscript" in bench.refusal("start", manuscript="../another.md")
+        bench.ask("start", manuscript=manuscript)
+    with workbench(*named) as bench:
+        assert [one["key"] for one in bench.ask("overview")["citations"]] == ["ash"]
+
+
 def test_the_command_names_what_is_wrong_with_its_path(folder):
     assert "there is no such file" in folder.run("open", "absent.pdf").err
     set_up(folder, ORCHIDS)

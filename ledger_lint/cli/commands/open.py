@@ -8,6 +8,7 @@ from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledgers_with_a_manuscript
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError
+from ledger_lint.manuscript.formats import PROJECT_FILES
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.text.messages import listing
@@ -49,10 +50,13 @@ def command(path: Path | None, no_browser: bool, sources: tuple[Path, ...]) -> N
 def _ledger_at(path: Path | None) -> Path | None:
     if path and not path.exists():
         raise LedgerLintError(f"cannot read {path}: there is no such file or folder")
-    project = Project.of(path or Path.cwd(), Options())
-    if not (project.ledgers or (path and format_of(path))):
+    named = path.parent if path and path.name in PROJECT_FILES else path
+    try:
+        first, *others = ledgers_with_a_manuscript(named, to_change=True)
+    except LedgerLintError:
+        if Project.of(named or Path.cwd(), Options()).visible:
+            raise
         return None
-    first, *others = ledgers_with_a_manuscript(path, to_change=True)
     if others:
         raise LedgerLintError(f"name the ledger: {listing(map(str, [first, *others][:8]), 'or')}.")
-    return first
+    return first if format_of(first) else None
