@@ -1,5 +1,6 @@
 """The work list of a ledger that stays open for hours, read again whenever one of its files is saved."""
 
+import gc
 import os
 import time
 from collections.abc import Iterable, Mapping
@@ -40,6 +41,8 @@ class Follower:
         before, started = _stamps(self._watched), time.time()
         if self._latest and self._latest.version == _digest(before):
             return self._latest
+        if self._latest:
+            gc.collect()  # each earlier reading keeps a git process until it is collected
         paper, ledger = open_paper(self.ledger, self.options)
         work, works = work_list(paper), CitedWorks(self.ledger, self.options, project=paper.project)
         self._watched = _inputs(work, ledger, works)
