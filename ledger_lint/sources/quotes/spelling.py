@@ -40,7 +40,10 @@ def _between_digits(text: Folded, index: int) -> str:
     gap = text.gap_before(index)
     scripts = [decomposition(text.character(at)).partition(">")[0] for at in (index - 1, index)]
     is_shifted = scripts[0] != scripts[1] and scripts[1] in ("<super", "<sub")
-    if canonical(gap).strip(" {") or scripts[1] == "<fraction":
+    sign, end = canonical(gap).strip(" {"), text.offsets[index - 1] + 1
+    # Everyone reads `10-5` as a power, and a copy from a PDF gives it so.
+    may_be_a_power = sign in ("-", "−") and not re.search(r"(?<![0-9])10\Z", text.text[max(end - 3, 0) : end])
+    if (sign and not may_be_a_power) or scripts[1] == "<fraction":
         return "apart"
     if is_shifted or "^" in gap or gap.rfind(RAISED) > gap.rfind(LOWERED):
         return "apart" if " " in gap else "raised"

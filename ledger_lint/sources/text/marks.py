@@ -23,6 +23,8 @@ _MARK = re.compile(
 _ONE_RAISED = rf"{RAISED}[^{LOWERED}]{{1,80}}{LOWERED}"
 _RAISED = re.compile(rf"{_ONE_RAISED}(?:[,–-]?{_ONE_RAISED})*|[⁰¹²³⁴-⁹]+(?:[,˒–⁻][⁰¹²³⁴-⁹]+)*")
 _BEFORE_AN_INTERVAL = re.compile(r"(?:\b(?:CI|IQR|range|interval|[A-Za-z])|[0-9%]) ?\Z")
+_MAY_BE_A_POWER = re.compile(r"[0-9]|[d-z]\Z")
+"""The first few letters mostly mark the notes of a table."""
 _TAKES_A_POWER = re.compile(r"(?:(?<![^\W\d_])(?:[^\W\d_]|[kcmμµnd]m|ft|mi|chi|eta|sin|cos|log)|\d\))\Z")
 
 
@@ -32,7 +34,7 @@ def marks_in(text: str, flattened: bool = False) -> Iterator[tuple[int, int]]:
         content = plain(match[0]).strip().translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-"))
         before = plain(text[max(0, match.start() - 16) : match.start()])
         is_mark = _MARK.fullmatch(content.replace("][", ",")) and MISDRAWN not in match[0]
-        if is_mark and not (content[0].isdigit() and _takes_a_power(before)):
+        if is_mark and not (_MAY_BE_A_POWER.match(content) and _takes_a_power(before)):
             yield match.span()
     for match in re.finditer(IN_SQUARE_BRACKETS, text):
         before = text[max(0, match.start() - 12) : match.start()].replace(ODD_FONT, "")

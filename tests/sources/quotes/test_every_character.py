@@ -53,6 +53,7 @@ def in_pdf(folder, page, *quotes):
         ("ไม่ดี", "ไม้ดี", ALTERED),
         ("10⁵", "105", UNSURE),
         ("105", "10^5", UNSURE),
+        ("2⁻³", "2-3", UNSURE),
         ("1, 5 and 7", "15 and 7", UNSURE),
         ("1½ days", "11/2 days", UNSURE),
         ("not able", "notable", UNSURE),
@@ -72,6 +73,7 @@ def test_a_changed_character_is_never_found(folder, printed, quoted, outcome):
         ("25 ºC", "25 °C"),
         ("the 5′ end", "the 5' end"),
         ("10⁵", "10^5"),
+        ("2⁻³ and 10⁻⁵", "2^-3 and 10-5"),
         ("10⁵", "$10^{5}$"),
         ("5 m²", "5 m2"),
         ("CO₂", "CO2"),
@@ -111,6 +113,13 @@ def test_an_exponent_in_a_pdf(folder):
     quotes = ["We sowed 10⁵ seeds", "We sowed 105 seeds", "5 seeds in 105 plots", "seeds in 10⁵ plots"]
     outcomes = ["found", UNSURE, "quote-not-found", UNSURE]
     assert in_pdf(folder, f"{FILLER} We sowed 10^5| seeds in 105 plots.", *quotes) == outcomes
+
+
+def test_a_raised_letter_after_a_symbol_is_no_note(folder):
+    page = f"<p>{FILLER} It holds in R<sup>d</sup> for all plots<sup>d</sup> with 3.4<sup>a</sup> seeds.</p>"
+    folder.write("sources/orchids2020.html", page)
+    quotes = ["It holds in R for all plots", "It holds in R^d for all plots with 3.4 seeds"]
+    assert lint_quotes(folder, *quotes) == ["quote-not-found", "found"]
 
 
 def test_a_point_that_is_drawn_but_not_stored_accuses_nobody(folder):
