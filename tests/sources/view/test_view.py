@@ -116,7 +116,10 @@ def test_a_web_page_is_marked_and_pointed_at_as_text(folder, reader):
 def test_true_sentences_of_published_articles_are_marked_right(tmp_path):
     need(shutil.which("pdftotext"), "pdftotext")
     tally = Counter()
-    for file, quotes in list(marks_accuracy.true_sentences(corpus()).items())[::6]:
+    # The articles whose every sentence is known. The benchmark has nineteen more.
+    for file, quotes in marks_accuracy.true_sentences(corpus()).items():
+        if file.parent.name != "pdfs":
+            continue
         for copy in (file, marks_accuracy.turned_and_cropped(file, tmp_path / file.name)):
             tally.update(marks_accuracy.outcomes(copy, quotes))
     assert tally.total() > 500 and tally["right"] >= 0.98 * tally.total(), tally
