@@ -31,6 +31,7 @@ _MARKUP = re.compile(
     r"""  (?<=\]) \( [^()\s]++ \)                                  # where a link leads
         | </?(?:a|b|i|em|strong|code|span|su[bp]|p|br)\b[^<>]*+>
         | \[@ [^\[\]]++ \] | \\[A-Za-z]*?[cC]ite[A-Za-z]*+ \{ [^{}]*+ \}
+        | :cite[:a-z]*+ `[^`]*+` | :[a-z][:a-z]{0,20}: (?=`)       # the name in :func:`fit`
         | \\[a-zA-Z]++ (?=\{)                                      # the name in \code{fit}
         | \\n (?=["'])                                             # the end of a string's line
     """,

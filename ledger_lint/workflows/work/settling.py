@@ -50,11 +50,9 @@ class NewRecord(NamedTuple):
 def stamp_of(task: Task) -> str:
     """A digest of all that a person goes by in settling the task."""
     cited = task.cited and (task.cited.state, task.cited.reason, task.cited.note)
-    moves = (
-        [(move.old, move.new, move.cited_in) for move in task.moves],
-        task.renewal and task.renewal.changes,
-    )
-    shown = task.kind, task.key, task.sentence, cited, moves, [record.data for record in task.records]
+    moves = [(move.old, move.new, move.cited_in) for move in task.moves]
+    changes = task.renewal.changes if task.renewal else moves
+    shown = task.kind, task.key, task.sentence, cited, changes, [record.data for record in task.records]
     return sha256(ascii(shown).encode()).hexdigest()[:16]
 
 

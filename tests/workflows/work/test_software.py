@@ -39,7 +39,7 @@ def anchors(folder, *arguments):
         ("a.js", f"// {WRAPPED.format('// ')}\r\n"),
         ("a.c", f"/* {WRAPPED.format(' * ')}\n */\n"),
         ("a.sql", f"-- {WRAPPED.format('-- ')}"),
-        ("a.rst", WRAPPED.format("")),
+        ("a.rst", WRAPPED.format(":cite:p:`ash` ").replace("wet", ":term:`wet`")),
         ("Makefile", f"# {CLAIM}"),
     ],
 )

@@ -173,6 +173,8 @@ def check_sides(record: Entry, name: str, wrong_prefix: bool, wrong_suffix: bool
 def _check_parts(record: Entry, answer: SourceAnswer) -> Iterator[Problem | Skipped]:
     """A heading is source text, so no finding says in which section the quote does stand."""
     cited = [part for part in NAMED_PARTS if record.text("locator", part)]
+    if "references" in answer.verdict.marks:  # `quote-in-references` says where it stands
+        return
     for part, fit in zip_longest(cited, answer.verdict.parts_are):
         if fit == "wrong" and not (answer.doubt or answer.draft):
             lacks = (
