@@ -39,6 +39,8 @@ refs.bib: |
   }
 
 sources/ash2020.txt: |
+  Results
+
   Orchids flowered 11 days earlier on the grazed plots.
 
 .ledger-lint/sentences: >
