@@ -152,6 +152,7 @@ def _is_undecided(project: Project, ledger: Ledger | None, export: Path | None) 
 def _write_ledgers(project: Project, plan: _Plan) -> Iterator[str]:
     read = project.works.manuscript_at(plan.main)
     is_code = read.format == TEXT_FILES and plan.main.suffix.lower() not in PLAINLY_READ
+    is_code |= plan.main.is_dir() and not project.works.is_manuscript_folder(plan.main)
     work = {
         "title": read.title or main_file.title_of(plan.main),
         "type": "software" if is_code else "manuscript",
@@ -182,7 +183,12 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
     if target.is_dir() and not project.works.is_manuscript_folder(target):
         known = {file for one in project.visible if (file := project.works.file_of(one))}
         inside = [file for file in known if file.is_relative_to(target)]
-        target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
+        try:
+            target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)
+        except main_file.NoManuscript:
+            if given is None:
+                raise
+            return project, target  # a folder that was named and holds no paper is software
     if target.suffix.lower() in UNREAD_FORMATS:
         raise LedgerLintError(
             f"{target.name} is in a format that ledger-lint does not read. "

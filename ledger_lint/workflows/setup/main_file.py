@@ -53,6 +53,14 @@ _MOST_CHOICES = 6
 _HEAD_BYTES = 200_000
 
 
+class NoManuscript(LedgerLintError):
+    def __init__(self) -> None:
+        super().__init__(
+            "found no manuscript here. Name its main file: `ledger-lint init paper.tex`. "
+            "For software, name its folder: `ledger-lint init .`"
+        )
+
+
 class UnclearMain(LedgerLintError):
     def __init__(self, choices: Sequence[Path]) -> None:
         self.choices = choices[:_MOST_CHOICES]
@@ -191,7 +199,7 @@ def _among_others(mains: list[Manuscript], folder: Path, unread: list[Path]) -> 
             "If it is another file, name it: `ledger-lint init FILE`."
         )
     if not mains:
-        raise LedgerLintError("found no manuscript here. Name its main file: `ledger-lint init paper.tex`.")
+        raise NoManuscript
     if len(mains) > 1 or not (mains[0].has_preamble or mains[0].main.parent == folder):
         raise UnclearMain([one.main for one in usual or mains])
     return mains[0]
@@ -285,5 +293,6 @@ def title_of(main: Path) -> str:
         title = found and found[1]
     if title and "\ufffd" in title:
         title = None  # it is stored, so letters in an unknown encoding are not guessed at
-    name = main.parent.name if is_project(main) else main.stem
+    is_part = main.name in PROJECT_FILES or (main.is_dir() and main.name in ("content", "src"))
+    name = main.parent.name if is_part else main.stem
     return " ".join((title or "").split()) or name or "Untitled"

@@ -52,6 +52,21 @@ def test_an_anchor_is_found_in_any_text_file(folder, name, text):
         assert anchors(folder) == "anchor-missing"
 
 
+@pytest.mark.parametrize("named", ["src", "."])
+def test_init_takes_a_folder_of_code(repo, named):
+    repo.write("src/a.py", CODE)
+    repo.write("README.md", "Ask @someone.")
+    assert "For software, name its folder" in repo.run("init").err
+    for _ in range(2):
+        assert repo.run("init", named).status == 0
+    work = json.loads(repo.read(LEDGER).splitlines()[0])["ledger"]["work"]
+    assert work == {"title": repo.path.name, "type": "software", "location": named}
+    assert repo.run("add", "--by", "A", stdin=json.dumps(draft(anchor={"exact": CLAIM}))).status == 0
+    assert anchors(repo) == "found"
+    repo.write("src/a.py", "SHIFT = 11")
+    assert anchors(repo) == "anchor-missing"
+
+
 def test_docs_in_a_folder_cite_nothing_and_may_repeat_a_comment(folder):
     start(folder)
     folder.write(
