@@ -132,7 +132,8 @@ def _clash_at(quote: Folded, source: Folded, places: Sequence[int], at: int, is_
     ours, theirs = _own_gap(quote, at), _source_gap(source, places, at)
     place, is_inner = places[min(at, len(places) - 1)], 0 < at < len(places)
     is_alike, is_between_digits = is_inner and ours == theirs, quote.letters[at - 1 : at + 1].isdigit()
-    if is_alike and ours in ("", " ") and not is_between_digits:
+    is_plain = is_alike and ours in ("", " ") and not is_between_digits
+    if is_plain and quote.character(at) == source.character(place):
         return None
     if _is_unknown(quote, source, places, at):
         return Clash("a sign", place, False)
@@ -230,7 +231,18 @@ def _within(ours: _Gap, theirs: _Gap) -> str | None:
             return "a decimal point"
         if re.search(r"−(?!\n)", one.text) and not other.dashes and other.text:
             return "a sign"
-    return None if counting(ours.text, theirs.text) == counting(theirs.text, ours.text) else _A_SYMBOL
+    is_alike = counting(ours.text, theirs.text) == counting(theirs.text, ours.text)
+    return None if is_alike and not _formulas_differ(ours, theirs) else _A_SYMBOL
+
+
+def _formulas_differ(ours: _Gap, theirs: _Gap) -> bool:
+    """In prose, brackets and stars are punctuation. In `(a + b)c`, `(0, 1]` and `2*3` they are not."""
+    gaps = {ours.text, theirs.text}
+    has_digits = ours.before.isdigit(), ours.after[:1].isdigit()
+    if gaps in ({"", "("}, {"", ")"}) or (all(has_digits) and {gap.strip() for gap in gaps} == {"", "*"}):
+        return True
+    own, other = (re.findall(r"[\[\]()]", gap.text) for gap in (ours, theirs))
+    return any(has_digits) and len(own) == len(other) == 1 and own != other
 
 
 def _separates_alike(one: _Gap, other: _Gap) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from unicodedata import decomposition, normalize
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, POWER, RAISED
 from ledger_lint.sources.quotes.symbols import canonical
 from ledger_lint.text.folding import Folded
 from ledger_lint.text.words import HANGUL, UNSPACED, is_written_in
@@ -19,6 +19,8 @@ _HYPHENATION = re.compile(rf"[{LINE_END_HYPHEN}\xad]|[-‐] ?\n")
 def joint_clash(quote: Folded, at: int, source: Folded, place: int) -> str | None:
     """What differs in how a letter follows the one before, as between `notable` and `not able`."""
     before, after = quote.letters[at - 1], quote.letters[at]
+    if {_level(quote, at), _level(source, place)} == {"<super", "<sub"}:
+        return AN_EXPONENT
     if before.isdigit() and after.isdigit():
         joints = {_between_digits(quote, at), _between_digits(source, place)}
         groups_thousands = re.match(r"[0-9]{3}(?![0-9])", quote.text[quote.offsets[at] :][:4])
@@ -34,6 +36,12 @@ def joint_clash(quote: Folded, at: int, source: Folded, place: int) -> str | Non
         return None
     parted, index = (source, place) if theirs.strip() != theirs else (quote, at)
     return A_SPACE if _parts_two_words(parted, index) and _is_one_word(quote, at) else None
+
+
+def _level(text: Folded, index: int) -> str:
+    """`<super` for a raised letter and `<sub` for a lowered one, as Unicode has it."""
+    typed = {"^": "<super", RAISED: "<super", POWER: "<super", "_": "<sub"}
+    return typed.get(text.gap_before(index).rstrip("{")) or decomposition(text.character(index)).split(">")[0]
 
 
 def _between_digits(text: Folded, index: int) -> str:
