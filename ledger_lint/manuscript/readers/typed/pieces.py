@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.text.list_headings import is_list_heading
@@ -107,7 +108,7 @@ class Pieces:
                 yield space.end()
 
     def _piece(self, start: int, end: int) -> Piece:
-        text, number = self._prose[start:end], self._numbers.get(start, "")
+        text, number = normalize("NFC", self._prose[start:end]), self._numbers.get(start, "")
         if not number and (label := re.match(_LABEL, text)):
             text, number = text[label.end() :], label["square"] or label["plain"]
         return Piece(range(start, end), number, " ".join(text.split()))

@@ -96,3 +96,8 @@ def test_numbers_may_stand_in_cells_of_their_own(folder):
 def test_beside_real_citations_in_markdown_a_bare_number_is_none(folder):
     text = "Voles dig [@ash]. They have three stages: young (1), grown (2) and old (3)."
     assert keys(typed(folder, text, numbered(form="{}. "), "paper.md")) == "ash"
+
+
+def test_an_accent_may_be_saved_apart_from_its_letter(folder):
+    works = [ASH, DYER.replace("Dyer", "Mu\u0308ller")]
+    assert keys(typed(folder, "Lichens grow (Müller 2017; Ash 2020).", works)) == "müller2017 ash2020"
