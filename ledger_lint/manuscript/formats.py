@@ -19,6 +19,7 @@ PLAINLY_READ = (".rst", ".adoc", ".org")
 """And in these, whose text is read as that of any other file, without its citations."""
 TEXT_FILES = "text files"
 """The format of a work that is no paper: code, any other text file, or a folder of them."""
+BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".bbl", ".ris", ".json", ".yaml", ".yml")
 PROJECT_FILES = ("myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_toc.yml")
 
 

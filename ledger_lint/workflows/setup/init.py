@@ -11,7 +11,7 @@ from ledger_lint.engine import run
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.findings import Report
 from ledger_lint.ledger.model import Ledger
-from ledger_lint.manuscript.formats import PLAINLY_READ, TEXT_FILES, UNREAD_FORMATS
+from ledger_lint.manuscript.formats import BIBLIOGRAPHIES, PLAINLY_READ, TEXT_FILES, UNREAD_FORMATS
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
@@ -195,6 +195,8 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
             "Name the LaTeX, Markdown, Quarto, Typst, Word or PDF file that it is made from."
         )
     manuscript = project.works.manuscript_at(target)
+    if manuscript.format == TEXT_FILES and target.suffix.lower() in (*BIBLIOGRAPHIES, ".jsonl"):
+        raise LedgerLintError(f"{target.name} is no manuscript. Name the file that cites the works.")
     if manuscript.unread and not manuscript.prose:
         raise LedgerLintError(f"cannot read the manuscript: {manuscript.unread[0].reason}")
     return project, target

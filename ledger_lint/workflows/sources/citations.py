@@ -16,6 +16,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.bibliography.identification import best_identifier
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.manuscript.claims.drafting import claim_of
+from ledger_lint.manuscript.formats import TEXT_FILES
 from ledger_lint.manuscript.model import Citation
 from ledger_lint.manuscript.readers.unread.reasons import reasons_of
 from ledger_lint.project.model import Project
@@ -138,7 +139,11 @@ def _with_sources(cited: list[ListedCitation], works: CitedWorks) -> list[Listed
 def _work_with(project: Project, target: Path) -> Path:
     mains = list(filter(None, (project.works.file_of(ledger) for ledger in project.visible)))
     including = (main for main in mains if target in project.works.manuscript_at(main).files)
-    return target if target in mains else next(including, target)
+    if main := target if target in mains else next(including, None):
+        return main
+    if project.works.manuscript_at(target).format == TEXT_FILES:
+        raise LedgerLintError(f"{project.name(target)} is no manuscript, and no ledger has it as its work")
+    return target
 
 
 def _describe(project: Project, report: CoverageReport) -> Iterator[ListedCitation]:

@@ -21,7 +21,6 @@ from ledger_lint.workflows.verify import cited_in_project
 from ledger_lint.workflows.verify.reading import Item, Reading, unread_lines
 
 MOST_BYTES = limits.MANUSCRIPT
-_BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".bbl", ".ris", ".json", ".yaml", ".yml")
 
 
 def read_project(project: Project) -> Reading:
@@ -58,11 +57,14 @@ def _in_other_file(project: Project, file: Path, covering: list[Ledger]) -> Read
     data = files.read_bytes(file, MOST_BYTES + 1)
     if file.suffix.lower() == ".pdf" or data.startswith(b"%PDF-"):
         return _in_pdf(file, project.name(file))
-    if file.suffix.lower() in _BIBLIOGRAPHIES and file.stat().st_size > limits.BIBLIOGRAPHY:
+    if file.suffix.lower() in formats.BIBLIOGRAPHIES and file.stat().st_size > limits.BIBLIOGRAPHY:
         raise LedgerLintError(
             f"cannot read {files.display_name(file)}: it {limits.exceeded(limits.BIBLIOGRAPHY)}"
         )
-    if file.suffix.lower() in _BIBLIOGRAPHIES and (bibliography := _bibliography(project, file)).entries:
+    if (
+        file.suffix.lower() in formats.BIBLIOGRAPHIES
+        and (bibliography := _bibliography(project, file)).entries
+    ):
         return _in_bibliography(project, file, bibliography, covering)
     real = files.resolved(file)
     is_manuscript = formats.format_of(project.tree, file) and real.is_relative_to(project.boundary)

@@ -67,6 +67,13 @@ def test_init_takes_a_folder_of_code(repo, named):
     assert anchors(repo) == "anchor-missing"
 
 
+@pytest.mark.parametrize("name", ["refs.bib", "old.ledger.jsonl"])
+def test_init_takes_no_bibliography_or_ledger_for_software(folder, name):
+    folder.write(name, "@article{ash, title={Voles}}" if name == "refs.bib" else json.dumps(header()))
+    assert "is no manuscript" in folder.run("init", name).err
+    assert not (folder.path / LEDGER).exists()
+
+
 def test_docs_in_a_folder_cite_nothing_and_may_repeat_a_comment(folder):
     start(folder)
     folder.write(
