@@ -57,7 +57,7 @@ class Printed:
     def _has_other_signs(self, match: Match, exact: str) -> bool:
         """A symbol that only one of the two has may be a part of a citation, or lost from a PDF's text."""
         spans = self._with_signs(list(map(self._letters.offsets_of, match.pieces)))
-        shown = " ".join(self.text[start:end] for start, end in spans)
+        shown = " ".join(self.text[start:end] for start, end in spans).replace(UNKNOWN, " ")
         ours, theirs = (Counter(counting(canonical(re.sub(r"\w", " ", text)))) for text in (exact, shown))
         is_replaced = (
             ours - theirs and theirs - ours and not anchor_markup.has_markup(exact) and "…" not in exact

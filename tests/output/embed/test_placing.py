@@ -30,6 +30,10 @@ def marked(text, anchor):
         ("{Orchids flower¹² early}.", Anchor("Orchids flower early")),
         ("{It rose, as} (Okafor 2020) says.", Anchor("It rose, as")),
         ("{The slope is \ufffc.} Yes.", Anchor("The slope is sin t.")),
+        (
+            "{It explains the \ufffc part of the variance}.",
+            Anchor("It explains the G × E part of the variance"),
+        ),
         ("{Mu\u0308ller saw 10000 of them}.", Anchor("Müller saw 10,000 of them")),
         ("{The slope was −0.42 at p ≤ 0.05}.", Anchor("The slope was -0.42 at p <= 0.05")),
         ("The re{growth stops}.", Anchor("growth stops")),

@@ -242,9 +242,9 @@ def test_a_preprint_confirms_and_is_said_to_be_one(folder):
 def test_true_sentences_are_left_alone_and_clipped_ones_are_not(tmp_path):
     measures = surroundings_accuracy.measures(corpus(), tmp_path).values()
     whole, clauses, asides, portuguese, tails, hidden, heads, _ = map(Counter, measures)
-    assert (
-        whole["Silent"] == whole.total() and clauses["Error"] == asides["Error"] == portuguese["Error"] == 0
-    )
+    # Two sentences have lost an exponent, as `105` for the printed `10⁵`, and must not be found.
+    assert whole == Counter(Silent=whole.total() - 2, Unconfirmed=2)
+    assert clauses["Error"] == asides["Error"] == portuguese["Error"] == 0
     assert asides["Silent"] >= 0.97 * asides.total() and hidden["Silent"] == hidden["Warning"] == 0
     assert all(one["Error"] >= 0.9 * one.total() for one in (tails, hidden))
     assert heads["Silent"] <= 0.06 * heads.total()
