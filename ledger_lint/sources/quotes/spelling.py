@@ -39,19 +39,24 @@ def joint_clash(quote: Folded, at: int, source: Folded, place: int) -> str | Non
 
 
 def _level(text: Folded, index: int) -> str:
-    """`<super` for a raised letter and `<sub` for a lowered one, as Unicode has it."""
+    """Whether a letter is raised or lowered, by its own form or by the mark before it."""
     typed = {"^": "<super", RAISED: "<super", POWER: "<super", "_": "<sub"}
-    return typed.get(text.gap_before(index).rstrip("{")) or decomposition(text.character(index)).split(">")[0]
+    return typed.get(text.gap_before(index).rstrip("{")) or _form(text, index)
+
+
+def _form(text: Folded, index: int) -> str:
+    """Unicode's tag for a character: `<super` for a raised one, `<sub` for a lowered one, or `<fraction`."""
+    return decomposition(text.character(index)).partition(">")[0]
 
 
 def _between_digits(text: Folded, index: int) -> str:
     gap = text.gap_before(index)
-    scripts = [decomposition(text.character(at)).partition(">")[0] for at in (index - 1, index)]
-    is_shifted = scripts[0] != scripts[1] and scripts[1] in ("<super", "<sub")
+    form = _form(text, index)
+    is_shifted = form != _form(text, index - 1) and form in ("<super", "<sub")
     sign, end = canonical(gap).strip(" {"), text.offsets[index - 1] + 1
     # Everyone reads `10-5` as a power, and a copy from a PDF gives it so.
     may_be_a_power = sign in ("-", "−") and not re.search(r"(?<![0-9])10\Z", text.text[max(end - 3, 0) : end])
-    if (sign and not may_be_a_power) or scripts[1] == "<fraction":
+    if (sign and not may_be_a_power) or form == "<fraction":
         return "apart"
     if is_shifted or "^" in gap or gap.rfind(RAISED) > gap.rfind(LOWERED):
         return "apart" if " " in gap else "raised"
@@ -82,9 +87,8 @@ def capital_clashes(quote: Folded, source: Folded, places: Sequence[int]) -> Ite
         if re.search(r"[0-9] ?\Z", quote.text[max(word.start() - 2, 0) : word.start()]):
             counts = _is_a_unit(ours, theirs) or not _may_be_recased(quote, source, places, own)
         else:
-            is_in_a_sugar = ours in "dlDL" and quote.gap_before(own.stop) in tuple(
-                "-‐"
-            )  # set in small capitals
+            # The letter of "D-glucose" is set in small capitals, and stored in either case.
+            is_in_a_sugar = ours in "dlDL" and quote.gap_before(own.stop) in ("-", "‐")
             counts = not (is_in_a_sugar or _may_be_recased(quote, source, places, own))
             counts &= len(ours) == 1 or not {ours, theirs} <= {ours.lower(), ours.title()}
         if counts and (len(ours) <= 2 or not all(map(_is_cased_like_a_word, (ours, theirs)))):
