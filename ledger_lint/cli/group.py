@@ -15,13 +15,12 @@ from ledger_lint.text.messages import closest
 from ledger_lint.version import __version__
 
 BY_TASK = {
-    "Start and check": ("open", "init", "check", "repair", "hook", "rule"),
+    "Every day": ("open", "init", "check", "repair", "verify"),
     "Find the evidence": ("citations", "source", "unsupported"),
     "Write records": ("add", "update", "withdraw", "find", "reanchor", "rename-key"),
-    "Check the cited works": ("verify", "review"),
-    "Share the evidence": ("summary", "embed", "relink", "export"),
-    "Look after a ledger": ("merge", "restore", "upgrade", "import"),
-    "Work with an AI agent": ("mcp",),
+    "Share the evidence": ("summary", "embed", "relink", "export", "review"),
+    "Look after a ledger": ("rule", "merge", "restore", "upgrade", "import"),
+    "For git and AI agents": ("hook", "mcp"),
 }
 """The headings of `--help`. A test makes sure that each command stands under one."""
 

@@ -13,8 +13,8 @@ Review = Mapping[str, Any]
 
 _BEST_GRADE = {"KILL": "D", "MAJOR": "B"}
 _TIER_FAULTS: dict[str, tuple[Verdict, str]] = {
-    "T4": ("KILL", "The source is fabricated (T4)"),
-    "T3": ("MINOR", "The citation disagrees with the registry (T3)"),
+    "T4": ("KILL", "The source is fabricated"),
+    "T3": ("MINOR", "The citation disagrees with the registry"),
 }
 _SUPPORT_FAULTS = {
     "needs_hedging": "The claim needs hedging",

@@ -39,7 +39,7 @@ def test_word_without_git(folder, monkeypatch):
     save_as_word(folder, "Grazing brings flowering forward")
     assert shows(folder, init) == 0
     folder.write("sources/ash2020.pdf", article())
-    assert "1 of 2 cited works at hand" in folder.run(*listing).out
+    assert "You have a copy of 1 of 2 cited works" in folder.run(*listing).out
     with at_terminal("add") as terminal:
         screen = " ".join([terminal.answer("Me"), *map(terminal.press, "1s2\n")])
     parts = (" ".join(part.split()) for line in walk for part in line.split("..."))

@@ -350,7 +350,7 @@ def test_from_a_typed_pdf_and_nothing_else_to_a_copy_with_evidence(folder, page,
         assert registries.requests == []
         click(page, "Fetch open copies")
         shows(page, ".result", "Fetched 1 of 1")
-        shows(page, ".list", "2 of 2 at hand")
+        shows(page, ".list", "You have 2 of 2")
         click(page, "Look the references up")
         shows(page, ".result", "1 retracted")
         click(page, "Make the summary")

@@ -19,7 +19,7 @@ RECORD_DELETED = Rule(
 Records are withdrawn, never deleted, so that nobody can quietly drop the evidence against a claim. A
 renamed or converted ledger, and a record that was moved or renumbered, are not deletions.
 An export may leave withdrawn records out. So in a project that `init` did not set up, a record that is
-missing from one is not checked unless its original is at hand.
+missing from one is not checked unless you have its original.
 
 Restore the record from git and run `ledger-lint withdraw`. If it truly must go, say so in the settings:
 `ignore = { R-0007 = ["record-deleted"] }` under its ledger's table, or `ledger` in place of the id for a

@@ -32,14 +32,14 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, as_json
         return
     for cited in sorted(listing.citations, key=lambda one: (not one.needs_work, one.covered)):
         place = place_name(files.display_name(cited.file), cited.line, cited.column)
-        remark = " (baselined)" if cited.baselined else ""
+        remark = " (left for later)" if cited.baselined else ""
         console.say(
             f"{place}: {cited.state} {cited.key}{remark}{f': {cited.reason}' if cited.reason else ''}"
         )
         draft = cited.draft and json.dumps(cited.draft, ensure_ascii=False)
         source = None
         if not cited.covered:
-            source = "at hand" if cited.has_source else "none"
+            source = "you have a copy" if cited.has_source else "no copy"
         sentence = cited.sentence if cited.needs_work else None
         details = {"sentence": sentence, "source": source, "draft": draft, "note": cited.note}
         for label, text in details.items():

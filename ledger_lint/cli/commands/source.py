@@ -72,7 +72,7 @@ def list_(path: Path, sources: tuple[Path, ...], as_json: bool) -> None:
             console.say(f"{key}: none; {why_none}")
     found = sum(one.source is not None for one in listed)
     advice = " `ledger-lint source fetch` looks for open copies of the others." if found < len(listed) else ""
-    console.say(f"{found:,} of {count(len(listed), 'cited work')} at hand.{advice}")
+    console.say(f"You have a copy of {found:,} of {count(len(listed), 'cited work')}.{advice}")
 
 
 @command.command("fetch")
@@ -116,7 +116,7 @@ def fetch(
 def _say_what_is_left(results: "list[Fetched]") -> None:
     statuses: list[str] = [one.status for one in results]
     fetched, present, missing = map(statuses.count, ("fetched", "present", "missing"))
-    console.say(f"Fetched {count(fetched, 'work')}; {present:,} at hand already; {missing:,} left.")
+    console.say(f"Fetched {count(fetched, 'work')}; you had {present:,} already; {missing:,} left.")
     if missing:
         console.say("Fetch these by hand, and save each as sources/KEY.pdf:")
     for one in (one for one in results if one.status == "missing"):

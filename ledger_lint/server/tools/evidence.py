@@ -45,7 +45,7 @@ def register(tools: Toolbox) -> None:
 
     @tools.writes()
     def export_evidence(path: LedgerPath, out: str, level: Level | None = None) -> Object:
-        """Write the ledger's live records as AI Evidence objects to `out`, a new .json or .jsonl file.
+        """Write the records that are not withdrawn to `out`, a new .json or .jsonl file of AI Evidence.
 
         Unless `level` is `full`, which is private, they hold hashes but no source text. The reply lists the
         records that were `refused`, with reasons, and the fields that were `left_out` or `derived`.

@@ -34,7 +34,7 @@ async function showWork(key) {
 
 /** @param {WorkRow} work */
 function partsOf({ key, name, file, doubt, verdicts, reason }) {
-  const [text, tone] = !file ? ["No file", "open"] : doubt ? ["File in doubt", "fair"] : ["File at hand", "good"];
+  const [text, tone] = !file ? ["No file", "open"] : doubt ? ["File in doubt", "fair"] : ["File added", "good"];
   const remarks = [reason, file ? doubt && `${file} ${doubt}` : whyNotFetched.get(key)].filter(Boolean).join("; ");
   return [
     el("bdi", {}, name),
@@ -51,7 +51,7 @@ export const sourcesView = {
     /** @type {{works: WorkRow[], papers: string[]}} */
     const { works, papers } = await ask("works");
     const missing = works.filter((work) => !work.file).length;
-    tally.textContent = `${works.length - missing} of ${works.length} at hand. You can drop PDFs here.`;
+    tally.textContent = `You have ${works.length - missing} of ${works.length}. You can drop PDFs here.`;
     offerJobs(missing, papers);
     await rows.update(works.map((work) => ({ id: work.key, parts: partsOf(work) })));
   },

@@ -52,7 +52,7 @@ def test_it_shows_tiers_retractions_and_the_verdict(folder):
     shown = page(folder)
     assert "2 Source verified (T1) 1 Cited work not found (T4)" in words(shown)
     assert "KILL, grade F" in words(shown) and "Source retracted Claim 3" in words(shown)
-    assert "The source is fabricated (T4) (R-0002)" in words(shown, "review")
+    assert "The source is fabricated (R-0002)" in words(shown, "review")
 
 
 def test_an_old_pass_is_not_shown_as_current(folder):

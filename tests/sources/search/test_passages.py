@@ -135,7 +135,7 @@ def test_a_file_is_found_by_a_title_that_heads_it_but_not_by_one_that_it_mention
     folder.write("sources/Okafor (2020).pdf", article(None))
     assert folder.run("source", "list").out.splitlines() == [
         "ash: sources/Okafor (2020).pdf (by its title; not surely the cited text)",
-        "1 of 1 cited work at hand.",
+        "You have a copy of 1 of 1 cited work.",
     ]
 
 

@@ -50,7 +50,7 @@ def test_the_whole_report(folder):
     assert shown.out == (
         "evidence.ledger.jsonl: KILL, grade F\n"
         f"Review 1, on {result['date']}, by A reader\n"
-        "  KILL   R-0002: The source is fabricated (T4).\n"
+        "  KILL   R-0002: The source is fabricated.\n"
         "  MAJOR  R-0001: The source is misused.\n"
         "         It studied sedges.\n"
         "Correct what is open, look the sources up, then review again. Rounds left: 2.\n"

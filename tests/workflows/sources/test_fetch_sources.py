@@ -34,7 +34,7 @@ def test_a_copy_is_saved_with_its_origin_and_out_of_git(repo, web):
     web.in_pmc(DOI, article())
     repo.commit()
     result = repo.run("source", "fetch")
-    assert (result.status, result.out) == (0, "Fetched 1 work; 0 at hand already; 0 left.\n")
+    assert (result.status, result.out) == (0, "Fetched 1 work; you had 0 already; 0 left.\n")
     assert result.err.startswith("[1/1] ash: ")
     assert (repo.path / "sources/ash.pdf").read_bytes() == article()
     assert repo.git("status", "--porcelain").stdout == ""
@@ -88,7 +88,7 @@ def test_each_service_serves_and_a_second_run_asks_only_for_the_rest(repo, web):
     assert [one.get("file") for one in fetched(repo)] == names
     web.registries.requests.clear()
     assert repo.run("source", "fetch").out.splitlines() == [
-        "Fetched 0 works; 3 at hand already; 1 left.",
+        "Fetched 0 works; you had 3 already; 1 left.",
         "Fetch these by hand, and save each as sources/KEY.pdf:",
         "  closed: https://doi.org/10.1234/closed (no open copy is known)",
     ]

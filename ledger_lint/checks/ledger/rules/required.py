@@ -15,7 +15,7 @@ MISSING_EVIDENCE = Rule(
 (`quote`, `quote_hash`) and why (`justification`). A claim is contestable unless it says
 `contestable: false`. Analysis and code evidence needs no `locator`, and a locator export no `quote`.
 
-Read the source and add what is listed; `--fix` adds the hash, and the page if the source is at hand. For
+Read the source and add what is listed; `--fix` adds the hash, and the page if you have the source. For
 common ground, set `contestable: false` with a `contestable_reason`.""",
     is_open_work=True,
 )

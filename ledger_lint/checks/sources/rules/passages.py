@@ -13,7 +13,7 @@ QUOTE_NOT_FOUND = Rule(
     "Sources",
     "A quote is not in its source.",
     """A hash shows that a quote has not changed since it was recorded, not that the source ever said it. When
-the source is at hand, such as `sources/<key>.pdf`, the quote's letters and digits must stand in it as
+you have the source, such as `sources/<key>.pdf`, the quote's letters and digits must stand in it as
 whole words. Hyphenation, ligatures, running heads, footnotes, captions and left-out footnote marks do not
 matter. A near match never passes. With a missing source, a scan or a damaged file, the quote is
 `quote-unconfirmed` instead.
@@ -25,8 +25,8 @@ QUOTE_UNCONFIRMED = Rule(
     "quote-unconfirmed",
     "Sources",
     "Nobody has seen a quote in its source.",
-    """An invented quote looks just like a true one, so each must be confirmed once. `add` does that when the
-source is at hand, and notes it in `.ledger-lint/` for clones that lack the file. A change to the quote, its
+    """An invented quote looks just like a true one, so each must be confirmed once. `add` does that when you
+have the source, and notes it in `.ledger-lint/` for clones that lack the file. A change to the quote, its
 page or the work's identifier needs a new confirmation. A ledger is exempt only if `init` did not set its
 project up, and there is no sources folder and no confirmed quote.
 
