@@ -82,7 +82,6 @@ def _lint() -> int:
         public_repository=public == "true" or (public == "auto" and is_public),
         config=Path(_input("config")) if _input("config") else None,
         require=frozenset(_input("require").replace(",", " ").split()),
-        progress=console.progress(),
     )
     projects, verifications = [], []
     for project in run.open_projects(_paths(), options):

@@ -4,11 +4,18 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable
-from typing import TypeGuard
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, TypeGuard
 
+from ledger_lint import progress
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.text.messages import printable
+
+if TYPE_CHECKING:
+    from ledger_lint.cli.progress_line import ProgressLine
+
+_line: "ProgressLine | None" = None
 
 
 def use_utf8() -> None:
@@ -41,13 +48,14 @@ def write(text: str, to_stderr: bool = False) -> None:
     encoding = stream.encoding or "utf-8"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
     try:
-        if sys.platform == "win32" and "\x1b[" in text:
-            import click
+        with _line.erased() if _line else nullcontext():
+            if sys.platform == "win32" and "\x1b[" in text:
+                import click
 
-            click.echo(text, stream, nl=False, color=True)  # an old Windows console needs its help
-        else:
-            stream.write(text)
-            stream.flush()
+                click.echo(text, stream, nl=False, color=True)  # an old Windows console needs its help
+            else:
+                stream.write(text)
+                stream.flush()
     except OSError as error:
         # Python flushes once more as it exits, which must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -68,16 +76,19 @@ def wants_colour(choice: str = "auto") -> bool:
     return bool(os.environ.get("FORCE_COLOR")) or is_terminal
 
 
-def progress() -> Callable[[str], None]:
-    """Reports a slow step on stderr: silent for the first two seconds, then a line every two."""
-    import time
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """At a terminal only. pre-commit gives a hook a terminal too, but shows its output afterwards."""
+    global _line
+    is_terminal = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    if not is_terminal or os.environ.get("PRE_COMMIT"):
+        yield
+        return
+    from ledger_lint.cli.progress_line import ProgressLine
 
-    due = time.monotonic() + 2
-
-    def show(message: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + 2
-            warn(message)
-
-    return show
+    _line = ProgressLine(sys.stderr)
+    try:
+        with progress.told_to(_line.tell):
+            yield
+    finally:
+        _line.tell("")

@@ -12,11 +12,12 @@ from ledger_lint.errors import LedgerLintError, describe_crash
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words = sys.argv[1:] if arguments is None else arguments
-        if plain := _plain_check(words):
-            return _check(*plain)
-        from ledger_lint.cli.group import dispatch
+        with console.showing_progress():
+            if plain := _plain_check(words):
+                return _check(*plain)
+            from ledger_lint.cli.group import dispatch
 
-        return dispatch(arguments)
+            return dispatch(arguments)
     except KeyboardInterrupt:
         console.warn("Stopped.")
         return 130
@@ -59,7 +60,7 @@ def _check(names: list[str], is_hook: bool, staged: bool, since: str | None) -> 
     from ledger_lint.workflows.lint.check import check
 
     paths = [Path(name) for name in names]
-    options = Options(since=since, staged=staged, progress=console.progress())
+    options = Options(since=since, staged=staged)
     report = check(hook.open_projects(paths, options, is_hook))
     console.write(text.render(report, console.wants_colour()))
     return int(report.failed())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from ledger_lint import checks, files
+from ledger_lint import checks, files, progress
 from ledger_lint.checks.ledger import checks as ledger_checks
 from ledger_lint.engine.report import ReportBuilder
 from ledger_lint.errors import LedgerLintError
@@ -22,6 +22,7 @@ def lint(paths: Sequence[Path], options: Options) -> Report:
     return report_on(open_projects(paths, options))
 
 
+@progress.step("Checking")
 def report_on(projects: Sequence[Project]) -> Report:
     builder = ReportBuilder(projects)
     for project in projects:
@@ -55,6 +56,7 @@ def _open(root: Path, options: Options, paths: Sequence[Path]) -> Project:
     return project
 
 
+@progress.step("Checking")
 def outcomes_of(project: Project, families: Sequence[str] = checks.FAMILY_FOLDERS) -> list[Outcome]:
     return [
         outcome for family in families for one in _selected(project, family) for outcome in one.run(project)

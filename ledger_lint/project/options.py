@@ -1,6 +1,5 @@
 """What one run was asked to do, by whichever entry point."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,5 +51,3 @@ class Options(NamedTuple):
     """Read nothing outside this resolved folder, even if the project is larger."""
     registry_facts: "Facts | None" = None
     """Fresh answers to judge by, in the lock file's place."""
-    progress: Callable[[str], None] | None = None
-    """Told what a slow step is doing."""

@@ -1,7 +1,6 @@
 """Gathers the facts on a set of citations: batches first, the services side by side."""
 
 import math
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
+from ledger_lint import progress
 from ledger_lint.identifiers import ARXIV_DOI, arxiv_id_of, kind_of, likely_meant, value_of
 from ledger_lint.registries import tiers, title_search
 from ledger_lint.registries.compare.titles import title_key
@@ -55,16 +55,13 @@ _AGENCIES: dict[str, Callable[[Client, str], Work | None]] = {
 
 
 class Lookup:
-    def __init__(
-        self, afresh: bool = False, progress: Callable[[str], None] | None = None, deadline: float = math.inf
-    ) -> None:
+    def __init__(self, afresh: bool = False, deadline: float = math.inf) -> None:
         self.client = Client(deadline)
-        self._afresh, self._progress = afresh, progress or (lambda _: None)
+        self._afresh = afresh
         self._today = datetime.now(UTC).date().isoformat()
         self._answers: dict[str, Answer] = {}
         self._searches: dict[str, Search] = {}
         self._total = 0
-        self._telling = threading.Lock()
 
     @property
     def is_all_silent(self) -> bool:
@@ -75,6 +72,10 @@ class Lookup:
         return bool(self.client.outages) and not known
 
     def facts_on(self, citations: Sequence[Cited]) -> Facts:
+        with progress.step("Looking up the references") as self._tell:
+            return self._facts_on(citations)
+
+    def _facts_on(self, citations: Sequence[Cited]) -> Facts:
         facts = Facts(self._answers, self._searches)
         named = {one for cited in citations for one in cited.identifiers if kind_of(one) in _REGISTRIES}
         self._total = len(named)
@@ -101,10 +102,6 @@ class Lookup:
             except BaseException:
                 self.client.stopped.set()
                 raise
-
-    def _tell(self, message: str) -> None:
-        with self._telling:
-            self._progress(message)
 
     def _look_up(self, kind: str, wanted: list[str]) -> None:
         registry = _REGISTRIES[kind]

@@ -18,7 +18,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types import INVALID_PARAMS, CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import ValidationError
 
-from ledger_lint import files
+from ledger_lint import files, progress
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.files import absolute
 from ledger_lint.ledger.signature import Signature
@@ -34,7 +34,6 @@ Item = TypeVar("Item")
 
 _warnings: ContextVar[list[str]] = ContextVar("warnings")
 _page: ContextVar[dict[str, int | None]] = ContextVar("page")
-_progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress")
 _client: ContextVar[str] = ContextVar("client")
 _SECONDS_BETWEEN_REPORTS = 0.5
 _NEEDLESS = (("additionalProperties", True), ("default", None))
@@ -66,9 +65,9 @@ class Server(MCPServer[Any]):
         _page.set(page)
         client = context and context.session.client_params
         _client.set(client.client_info.name if client else "")
-        _progress.set(_reporter(context) if context else None)
         try:
-            result = await super().call_tool(name, arguments, context)
+            with progress.told_to(_reporter(context) if context else None):
+                result = await super().call_tool(name, arguments, context)
         except ToolError as error:
             if isinstance(error.__cause__, ValidationError):
                 raise ToolError(_explain_arguments(name, error.__cause__)) from None
@@ -106,7 +105,7 @@ def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
 
     def report(message: str) -> None:
         nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_REPORTS:
+        if message and time.monotonic() - last >= _SECONDS_BETWEEN_REPORTS:
             last = time.monotonic()
             asyncio.run_coroutine_threadsafe(context.report_progress(next(steps), None, message), loop)
 
@@ -206,11 +205,6 @@ class Toolbox:
     def tell_page(self, total: int, end: int) -> None:
         """Sends `page` beside the tool's result: how many items there are, and where the next page starts."""
         _page.get().update(total=total, next_offset=end if end < total else None)
-
-    @property
-    def reporting(self) -> Options:
-        """The options for a long job, whose progress then reaches the client."""
-        return self.options._replace(progress=_progress.get())
 
     def signature(self, provenance: Object | None = None) -> Signature:
         """Who is calling. That is an agent, whatever it says, and by default goes by its client's name."""

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ledger_lint import output
+from ledger_lint import output, progress
 from ledger_lint.errors import LedgerLintError, Refused, describe_crash
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.workbench.asked import Asked, Json
@@ -69,7 +69,7 @@ def _look() -> bytes:
 
 def _answer(call: Call, desk: Desk, body: bytes) -> Response:
     try:
-        with desk.lock if call in _IN_TURN else nullcontext():
+        with desk.lock if call in _IN_TURN else nullcontext(), progress.told_to(desk.tell):
             answer = call(desk, Asked.parse(body))
     except Refused as refusal:
         kind = "stale" if isinstance(refusal, Stale) else "unquoted" if isinstance(refusal, Unquoted) else ""
@@ -80,9 +80,6 @@ def _answer(call: Call, desk: Desk, body: bytes) -> Response:
         return _json({"error": str(error)}, 400)
     except Exception as error:
         return _json({"error": describe_crash(error)}, 500)
-    finally:
-        if call is not session.pulse:
-            desk.progress = ""
     return (
         Response(answer, media_type="application/octet-stream")
         if isinstance(answer, bytes)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Desk:
     def __init__(self, path: Path | None, ledger: Path | None, options: Options, name: str) -> None:
         """`path` is what the user named. Without a `ledger`, the page offers to start one."""
-        self.path, self.name, self.options = path, name, options._replace(progress=self._tell)
+        self.path, self.name, self.options = path, name, options
         self.follower = Follower(ledger, self.options) if ledger else None
         self.lock = threading.Lock()
         """Held while a request reads the project, which is not made for threads."""
@@ -61,5 +61,5 @@ class Desk:
             raise LedgerLintError("There is no ledger yet.")
         return self.follower
 
-    def _tell(self, message: str) -> None:
+    def tell(self, message: str) -> None:
         self.progress = message

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger_lint import progress
 from ledger_lint.checks.sources.confirmed import or_confirmed
 from ledger_lint.checks.sources.rules.passages import check_passage
 from ledger_lint.checks.sources.rules.surroundings import check_surroundings
@@ -85,10 +86,10 @@ def ask(
     if not (questions and folders.may_hold_sources):
         return dict.fromkeys(questions, SourceAnswer(Verdict("unreadable", reason=folders.why_missing)))
     entries = project.works.bibliography_of(ledger)
-    with VerdictCache(str(ledger.file), project.options.progress) as verdict_cache:
+    with VerdictCache(str(ledger.file)) as verdict_cache:
         finder = SourceFinder(project, folders, verdict_cache)
         works, candidates = {}, {}
-        for record in questions:
+        for record in progress.each(questions, "Finding the source of quote"):
             key = record.text("key") or ""
             works[record] = cited_work(key, entries.get(key), record.text("doi"))
             candidates[record] = finder.files_of(works[record])

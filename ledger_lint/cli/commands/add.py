@@ -51,7 +51,7 @@ def command(
         ledger, file = None, ledger
     from_file = given.read_objects(file) if file else None
     target = _existing(ledger_or_default(ledger, to_change=True))
-    chosen = Options(sources=sources, progress=console.progress())
+    chosen = Options(sources=sources)
 
     if file is not None or not given.at_terminal():
         drafts = from_file or given.read_objects(None)

@@ -75,7 +75,7 @@ def command(
     PATHS are ledgers, manuscripts or folders; without them, the current folder is checked. Exits with 0 if
     there are no errors, 1 if there are, and 2 if it could not run.
     """
-    options = Options(**engine_options, progress=console.progress())
+    options = Options(**engine_options)
     fixes = fix or fix_hashes or diff
     _refuse_contradictions(options, fixes, update_baseline, pre_push, output)
     if update_baseline:

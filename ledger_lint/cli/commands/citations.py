@@ -26,7 +26,7 @@ def command(manuscript: Path | None, key: str | None, file: Path | None, as_json
     from ledger_lint.output.json_text import to_json
     from ledger_lint.workflows.sources.citations import list_citations
 
-    listing = list_citations(ledger_or_default(manuscript), Options(progress=console.progress()), key, file)
+    listing = list_citations(ledger_or_default(manuscript), Options(), key, file)
     if as_json:
         console.write(to_json(listing.to_json()))
         return

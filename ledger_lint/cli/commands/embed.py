@@ -42,7 +42,7 @@ def command(
     *ledger, work, out = paths
     asked, chosen = EmbedOptions(level, layout, include_withdrawn, force), Options(sources=sources)
     file = ledger_or_default(ledger[0] if ledger else None)
-    done = embed(file, work, out, asked, chosen._replace(progress=console.progress()))
+    done = embed(file, work, out, asked, chosen)
     placed = done.claims - len(done.not_located)
     console.say(f"Wrote {out} at level {done.level}: {placed:,} of {count(done.claims, 'claim')} placed.")
     console.say(done.counted)

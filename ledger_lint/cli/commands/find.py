@@ -33,7 +33,7 @@ def command(words: tuple[str, ...], sources: tuple[Path, ...], as_json: bool, **
     """
     ledger, text = split_off_ledger(words)
     search = _with_ids(queries.RecordFilter(text=" ".join(text) or None, **filters))
-    chosen = Options(sources=sources, progress=console.progress())
+    chosen = Options(sources=sources)
     found = with_passages(ledger, search, chosen, only_in_exports=not sources)
     if as_json:
         passages = {record.id: context._asdict() for record, context in found.items() if context}

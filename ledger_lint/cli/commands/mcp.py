@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from ledger_lint import progress
 from ledger_lint.settings.config import WRITABLE_VERSIONS
 
 
@@ -23,4 +24,5 @@ def command(root: Path | None, tools: str, schema_version: str | None) -> None:
     """Serve the ledger tools to an agent, over MCP on stdin and stdout."""
     from ledger_lint.server.app import build
 
-    build(root, tools == "core", schema_version).run()
+    with progress.told_to(None):
+        build(root, tools == "core", schema_version).run()

@@ -4,6 +4,7 @@ from threading import Thread
 
 import click
 
+from ledger_lint import progress
 from ledger_lint.cli import console, given, options
 from ledger_lint.cli.ledger_argument import ledgers_with_a_manuscript
 from ledger_lint.document.model import format_of
@@ -43,7 +44,7 @@ def command(path: Path | None, no_browser: bool, sources: tuple[Path, ...]) -> N
             # Some browsers return only when they are closed.
             Thread(target=open_in_browser, args=[address], daemon=True).start()
 
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), progress.told_to(None):
         serve(Desk(path, ledger, chosen, given.git_name(path or Path.cwd()) or ""), announce)
 
 

@@ -33,7 +33,7 @@ def command(page: Path, folder: Path | None, bibliography: Path | None, link_map
     if not (folder or link_map):
         raise click.UsageError("Name the folder that holds your PDFs, or give --link-map.")
     library = Library(*(path and files.absolute(path) for path in (folder, link_map, bibliography)))
-    done = relink(page, library, Options(progress=console.progress()))
+    done = relink(page, library, Options())
     name, found = files.display_name(Path(done["path"])), len(done["found"])
     console.say(f"Wrote {name}: {found:,} of {count(done['records'], 'passage')} found in your PDFs.")
     for status, said in _SHORTFALLS.items():

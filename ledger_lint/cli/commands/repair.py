@@ -27,7 +27,7 @@ def command(
     also finishes a merge of ledgers. Without a terminal it only lists them. Exits with 1 if something is left
     that fails the check.
     """
-    chosen = Options(sources=sources, progress=console.progress())
+    chosen = Options(sources=sources)
     if as_json or not given.at_terminal():
         lists = [open_work(file, chosen) for file in ledgers_with_a_manuscript(ledger)]
         if as_json:

@@ -39,7 +39,7 @@ def command(ledger: Path | None, list_: bool, to: int | None, forget: bool, sour
         restore.accept_losses(targets[0])
         console.say(f"{files.display_name(targets[0].file)} is accepted as it is.")
     else:
-        return _restore(targets, Options(sources=sources, progress=console.progress()))
+        return _restore(targets, Options(sources=sources))
     return 0
 
 

@@ -54,7 +54,7 @@ def command(
         console.write(guide.skill())
         return 0
     ledger = ledger_or_default(ledger)
-    chosen = Options(sources=sources, progress=console.progress())
+    chosen = Options(sources=sources)
     scope = handout.Scope(records, ask_all)
     if packet:
         console.write(to_json(handout.packet(ledger, chosen, scope)))

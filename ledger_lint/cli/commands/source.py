@@ -30,7 +30,7 @@ _where = click.option(
 
 
 def _options(sources: tuple[Path, ...]) -> Options:
-    return Options(sources=sources, progress=console.progress())
+    return Options(sources=sources)
 
 
 def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:

@@ -38,7 +38,7 @@ def command(
     if second is None and first.suffix.lower() == ".pdf" and first.is_file():
         second = first.with_name(f"{first.stem}-report.html")
     ledger, out = ledger_and_out(first, second)
-    chosen = Options(sources=sources, progress=console.progress())
+    chosen = Options(sources=sources)
     done = summarize(ledger, out, level, include_withdrawn, chosen, force)
     held = f" at level {done.level}: {count(done.claims, 'claim')}, {count(done.records, 'record')}"
     console.say(f"Wrote {out}{held if done.records or ledger.suffix.lower() != '.pdf' else ''}.")

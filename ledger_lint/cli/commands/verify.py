@@ -43,7 +43,7 @@ def command(
     if len(named) < len(paths):
         data = sys.stdin.buffer.read(cited_files.MOST_BYTES + 1) if sys.stdin else b""
         text = cited_files.text_of(data, "standard input")
-    chosen = Options(config=config, progress=console.progress())
+    chosen = Options(config=config)
     found = verifying.verify(named, chosen, text, refresh, waived=waive)
     console.write(
         json_text.to_json(found.to_json()) if as_json else verification.render(found, console.wants_colour())

@@ -41,7 +41,7 @@ def register(tools: Toolbox) -> None:
         """
         file = tools.path(path)
         asked = EmbedOptions(reference_level(tools, file, level), layout, include_withdrawn)
-        done = embed(file, tools.path(work), tools.path(out), asked, tools.reporting)
+        done = embed(file, tools.path(work), tools.path(out), asked, tools.options)
         tools.warn(done.warnings)
         return done.to_json()
 
@@ -59,7 +59,7 @@ def register(tools: Toolbox) -> None:
         """
         library = Library(*map(tools.optional_path, (folder, link_map, bibliography)))
         file, out = tools.path(path), tools.path(link_file)
-        return private_copies.write_link_file(file, out, library, include_withdrawn, tools.reporting)
+        return private_copies.write_link_file(file, out, library, include_withdrawn, tools.options)
 
     @tools.writes(idempotent=True)
     def relink_html(
@@ -67,4 +67,4 @@ def register(tools: Toolbox) -> None:
     ) -> Object:
         """Copy a summary or embedded page to STEM.private.html, where each record opens the user's PDF."""
         library = Library(*map(tools.optional_path, (folder, link_map, bibliography)))
-        return private_copies.relink(tools.path(html), library, tools.reporting)
+        return private_copies.relink(tools.path(html), library, tools.options)

@@ -27,7 +27,7 @@ def register(tools: Toolbox) -> None:
         if (text is None) == (path is None):
             raise Refused("Give either `text` or `path`.")
         paths = [] if path is None else [tools.path(path)]
-        found = verifying.verify(paths, tools.reporting, text, seconds=SECONDS)
+        found = verifying.verify(paths, tools.options, text, seconds=SECONDS)
         if found.is_all_silent:
             raise LedgerLintError(" ".join([verifying.ALL_SILENT, *found.notes]))
         return {

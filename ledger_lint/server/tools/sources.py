@@ -43,7 +43,7 @@ def register(tools: Toolbox) -> None:
         While `remaining` is not empty, call again with it as `keys`. Give the user the `link` of each
         work that stays `missing`; never try to get round a paywall or a bot wall.
         """
-        works = CitedWorks(tools.path(path), tools.reporting)
+        works = CitedWorks(tools.path(path), tools.options)
         if url is not None:
             return {
                 "sources": [fetch_named(works, keys or (), url).to_json(works.project.root)],

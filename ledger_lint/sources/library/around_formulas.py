@@ -1,7 +1,7 @@
 """Verdicts on quotes with formulas. People type one in many ways, so a difference there proves little."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ledger_lint.sources.quotes.examine import examine
 from ledger_lint.sources.text.source import Source
@@ -18,13 +18,13 @@ _AS_IN_TEX = re.compile(r"[$\\^_{]")
 _LEAST_SCORE, _MOST_LETTERS, _MARGIN = 60, 1500, 2
 
 
-def verdicts_on(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> list[Verdict]:
+def verdicts_on(source: Source, questions: Sequence[Question]) -> list[Verdict]:
     r"""Only a quote in TeX is held against the TeX. Another could start after `\neg` there, unnoticed."""
-    verdicts = dict(zip(questions, examine(source, questions, progress), strict=True))
+    verdicts = dict(zip(questions, examine(source, questions), strict=True))
     unfound = [one for one, verdict in verdicts.items() if verdict.result != "found"]
     if source.with_tex:
         in_tex = [one for one in unfound if one.quote is None or _AS_IN_TEX.search(one.quote)]
-        again = zip(in_tex, examine(source.with_tex, in_tex, progress), strict=True)
+        again = zip(in_tex, examine(source.with_tex, in_tex), strict=True)
         verdicts |= {one: verdict for one, verdict in again if verdict.result == "found"}
     for one in unfound if source.with_formulas_marked else ():
         if one.quote and verdicts[one].result != "found" and _reaches_a_formula(source, Folded(one.quote)):

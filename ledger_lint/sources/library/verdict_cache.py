@@ -7,7 +7,7 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ledger_lint import cache
+from ledger_lint import cache, progress
 from ledger_lint.files import fingerprint
 from ledger_lint.sources.library.index import SourceIndex
 from ledger_lint.sources.model import CitedWork, Identity, Unreadable
@@ -24,13 +24,13 @@ _MOST_SPARE_ANSWERS = 5000
 class VerdictCache:
     """Use it in a `with` block. Answers are kept together under `name`, so a later run reads one file."""
 
-    def __init__(self, name: str, progress: Callable[[str], None] | None = None) -> None:
-        self._name, self._progress = name, progress or (lambda message: None)
+    def __init__(self, name: str, go_on: Callable[[], None] = lambda: None) -> None:
+        """`go_on` is called before a file is read, and may raise to prevent that."""
+        self._name, self._go_on = name, go_on
         self._stored: dict[str, Any] = cache.load(_SECTION, name) or {}
         self._used: dict[str, Any] = {}
         self._reader: PdfReader | None = None
         self._first_pages: dict[Path, Folded] = {}
-        self._files_read = 0
         self.unreadable: dict[Path, None] = {}
         """The PDFs that were passed over in looking for a work, in order."""
 
@@ -46,14 +46,13 @@ class VerdictCache:
 
     def answer(self, asked: Mapping[Path, Sequence[Question]]) -> dict[tuple[Path, Question], Verdict]:
         verdicts: dict[tuple[Path, Question], Verdict] = {}
-        for number, (file, questions) in enumerate(asked.items(), 1):
-            version = fingerprint(file)
+        for file in progress.each(asked, "Checking quotes against source", _name_of):
+            version, questions = fingerprint(file), asked[file]
             keys = {question: _key(version, question) for question in questions}
             new = [question for question, key in keys.items() if self._recall(key) is None]
             try:
                 if new:
-                    message = f"Checking quotes against source {number} of {len(asked)}: {file.name}"
-                    fresh = self._examine(file, new, message)
+                    fresh = self._examine(file, new)
                     self._used.update(zip([keys[one] for one in new], fresh, strict=True))
             except Unreadable as passing:
                 verdicts |= {(file, question): _unreadable(passing) for question in new}
@@ -65,9 +64,8 @@ class VerdictCache:
     def by_doi(self, pdfs: Sequence[Path]) -> dict[str, list[Path]]:
         """The PDFs whose first pages carry each DOI, in lower case."""
         found: dict[str, list[Path]] = {}
-        for number, file in enumerate(pdfs, 1):
-            message = f"Looking for DOIs in PDF {number} of {len(pdfs)}: {file.name}"
-            dois = self._once(fingerprint(file), "dois", partial(self._dois, file, message), False)
+        for file in progress.each(pdfs, "Looking for DOIs in PDF", _name_of):
+            dois = self._once(fingerprint(file), "dois", partial(self._dois, file), False)
             if dois is False:
                 self.unreadable[file] = None
             for doi in dois or ():
@@ -82,7 +80,7 @@ class VerdictCache:
 
     def text_of(self, file: Path, read: "Callable[[Path, PdfReader], list[str]]") -> str:
         """The pages that `read` takes from a PDF, joined. Empty if it cannot be read."""
-        self._progress(f"Looking into {file.name}")
+        self._go_on()
         try:
             return "\n".join(read(file, self.pdf_reader()))
         except Unreadable:
@@ -115,24 +113,25 @@ class VerdictCache:
                 self._used[key] = if_unreadable
         return self._used[key]
 
-    def _dois(self, file: Path, message: str) -> list[str]:
+    def _dois(self, file: Path) -> list[str]:
         from ledger_lint.sources.library.identity import dois_in
         from ledger_lint.sources.text.read import first_pages
 
-        self._progress(message)
+        self._go_on()
         return sorted(set(dois_in("\n".join(first_pages(file, self.pdf_reader())))))
 
     def _headed(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
         from ledger_lint.sources.library.identity import is_headed_by
 
-        return [at for at, file in enumerate(pdfs) if is_headed_by(self._first_page(file), work)]
+        files = progress.each(pdfs, "Looking for a title in PDF", _name_of)
+        return [at for at, file in enumerate(files) if is_headed_by(self._first_page(file), work)]
 
     def _first_page(self, file: Path) -> "Folded":
         from ledger_lint.sources.text.read import first_pages
         from ledger_lint.text.folding import Folded
 
         if file not in self._first_pages:
-            self._progress(f"Looking for titles in {file.name}")
+            self._go_on()
             try:
                 self._first_pages[file] = Folded("".join(first_pages(file, self.pdf_reader())[:1]))
             except Unreadable as error:
@@ -145,8 +144,7 @@ class VerdictCache:
         from ledger_lint.sources.library.identity import identify
         from ledger_lint.sources.text.read import read_source
 
-        self._files_read += 1
-        self._progress(f"Reading source {self._files_read}: {file.name}")
+        self._go_on()
         return identify(read_source(file, self.pdf_reader()), work, is_in_doubt)
 
     def _recall(self, key: str) -> Any:
@@ -154,17 +152,17 @@ class VerdictCache:
             self._used[key] = self._stored[key]
         return self._used.get(key)
 
-    def _examine(self, file: Path, questions: list[Question], message: str) -> list[Verdict]:
+    def _examine(self, file: Path, questions: list[Question]) -> list[Verdict]:
         """A verdict for each question. Raises `Unreadable` for a passing cause, so that none is kept."""
         from ledger_lint.sources.library.around_formulas import verdicts_on
         from ledger_lint.sources.locators.named_parts import with_parts
         from ledger_lint.sources.text.read import read_source
 
-        self._progress(message)
+        self._go_on()
         source = None
         try:
             source = read_source(file, self.pdf_reader())
-            examine = partial(verdicts_on, source, progress=lambda: self._progress(message))
+            examine = partial(verdicts_on, source)
             return list(with_parts(source, questions, examine))
         except Unreadable as cause:
             if not cause.lasting:
@@ -172,13 +170,17 @@ class VerdictCache:
             if source is None or len(questions) == 1:
                 return [_unreadable(cause)] * len(questions)
         # One page is at fault, and a quote that does not need it must get the answer that it would get alone.
-        return [verdict for one in questions for verdict in self._examine(file, [one], message)]
+        return [verdict for one in questions for verdict in self._examine(file, [one])]
 
     def pdf_reader(self) -> "PdfReader":
         from ledger_lint.sources.pdf.client import PdfReader
 
         self._reader = self._reader or PdfReader()
         return self._reader
+
+
+def _name_of(file: Path) -> str:
+    return file.name
 
 
 def _unreadable(cause: Unreadable) -> Verdict:

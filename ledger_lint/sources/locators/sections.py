@@ -56,7 +56,7 @@ def _offered(source: Source) -> dict[str, str]:
     from ledger_lint.sources.search.quotable import parts_of
 
     texts: dict[str, list[str]] = {}
-    for part, _ in parts_of(source, lambda _: None):
+    for part, _ in parts_of(source):
         texts.setdefault(part.section or "", []).append(part.text)
     return {section: fold("".join(own)) for section, own in texts.items()}
 

@@ -47,7 +47,7 @@ def is_too_long(source: Source) -> bool:
 
 
 def find_sought(
-    source: Source, sought: Collection[Sought], progress: Callable[[], None]
+    source: Source, sought: Collection[Sought], go_on: Callable[[], None] = lambda: None
 ) -> dict[Sought, list[Match]]:
     """The passages that have each hash. They share the work, but each gets the answer that it would alone."""
     found: dict[Sought, list[Match]] = {one: [] for one in sought}
@@ -57,12 +57,12 @@ def find_sought(
             for reading in readings:
                 wanted = [one for one in found if index in pages[one] and not found[one]]
                 _search(reading(source, index), wanted, found)
-            progress()
+            go_on()
 
     is_long = is_too_long(source)
     cited = {one: _near(source, one, 0) if is_long else set(one.cited) for one in found}
     search(cited, _as_extracted, _as_laid_out)
-    _search_sentences(source, found, progress)
+    _search_sentences(source, found, go_on)
     if is_long:
         search({one: _near(source, one, 1) - cited[one] for one in found}, _as_extracted)
     else:
@@ -97,7 +97,7 @@ def _search(texts: _Texts, wanted: list[Sought], found: dict[Sought, list[Match]
                 found[one].append(Match(pages, bare[span.start : span.end]))
 
 
-def _search_sentences(source: Source, found: dict[Sought, list[Match]], progress: Callable[[], None]) -> None:
+def _search_sentences(source: Source, found: dict[Sought, list[Match]], go_on: Callable[[], None]) -> None:
     for index, page in enumerate(source.pages):
         if not (wanted := [one for one, matches in found.items() if not matches]):
             return
@@ -105,7 +105,7 @@ def _search_sentences(source: Source, found: dict[Sought, list[Match]], progress
             # What a PDF stores may not be what it draws, so its page has the last word.
             texts = _as_extracted(source, index) if source.is_pdf else iter([(text, range(index, index + 1))])
             _search(texts, [one for one in wanted if one.quote_hash == value and not found[one]], found)
-        progress()
+        go_on()
 
 
 def _whole_sentences(page: str, hashes: Collection[str]) -> Iterator[tuple[str, str]]:

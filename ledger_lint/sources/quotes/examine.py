@@ -1,6 +1,6 @@
 """Answers questions about one source: is the quote there, unaltered, on that page, in that context?"""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.sources.quotes import omissions
@@ -30,11 +30,11 @@ _UNSEARCHABLE = Verdict("unsure", reason="cannot be searched for a quote this lo
 Places = dict[Sighting, Surroundings]
 
 
-def examine(source: Source, questions: Sequence[Question], progress: Callable[[], None]) -> Iterator[Verdict]:
+def examine(source: Source, questions: Sequence[Question]) -> Iterator[Verdict]:
     """A verdict for each question. The `reason` of one is a clause that follows the file's name."""
     by_hash = (one for one in questions if one.quote is None)
     sought = {one: Sought(one.quote_hash or "", tuple(_cited(source, one))) for one in by_hash}
-    found = find_sought(source, sought.values(), progress) if sought else {}
+    found = find_sought(source, sought.values()) if sought else {}
     reader = ContextReader(source)
     for question in questions:
         if question.quote is not None:
@@ -48,7 +48,6 @@ def examine(source: Source, questions: Sequence[Question], progress: Callable[[]
         else:
             reason = _TOO_LONG if is_too_long(source) else _NO_SUCH_HASH
             yield _illegible(source, question) or Verdict("unsure", reason=reason)
-        progress()
 
 
 def _cited(source: Source, question: Question) -> list[int]:

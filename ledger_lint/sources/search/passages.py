@@ -1,11 +1,12 @@
 """A source as passages to search and pages to read. It is laid out once, and then read from the cache."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledger_lint import progress
 from ledger_lint.sources.model import Highlight, Part, Unreadable
 from ledger_lint.sources.search import ranking
 from ledger_lint.sources.search.pages import Page, pages_of
@@ -35,9 +36,10 @@ class Passage(NamedTuple):
 class SourceText:
     """A source that can be searched and read. Making one raises `Unreadable` if the file is so."""
 
-    def __init__(self, file: Path, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(self, file: Path) -> None:
         self._file = file
-        stored = remembered(file, "passages", lambda: _laid_out(file, progress or (lambda message: None)))
+        with progress.step(f"Reading {file.name}"):
+            stored = remembered(file, "passages", lambda: _laid_out(file))
         self.parts = [Part(*part) for part in stored["parts"]]
         self._index = ranking.Index(*stored["index"])
         self._highlights = [Highlight(*one) for one in stored["highlights"]]
@@ -105,7 +107,7 @@ def _continues(first: str, second: str) -> bool:
     return start >= 0 and second.startswith(first[start:])
 
 
-def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:
+def _laid_out(file: Path) -> dict[str, Any]:
     from ledger_lint.sources.pdf.client import PdfReader
     from ledger_lint.sources.search.quotable import parts_of
     from ledger_lint.sources.text.legibility import why_illegible
@@ -115,8 +117,7 @@ def _laid_out(file: Path, progress: Callable[[str], None]) -> dict[str, Any]:
         source = read_source(file, reader)
         if reason := why_illegible(source, (), ""):
             raise Unreadable(reason)
-        count = len(source.pages)
-        found = list(parts_of(source, lambda at: progress(f"Reading page {at + 1} of {count}: {file.name}")))
+        found = list(parts_of(source))
         highlights = reader.highlights(file) if source.is_pdf else []
     parts = [part for part, _ in found]
     quotable = [(part.text, is_declared) for part, is_declared in found if part.is_quotable]

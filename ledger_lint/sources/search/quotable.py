@@ -1,8 +1,9 @@
 """Tells which of a source's sentences can be handed out as quotes, by the test that a lint makes of them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from ledger_lint import progress
 from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
@@ -20,13 +21,9 @@ _MOST_CHARACTERS = 1500
 _MOST_HEADING_WORDS = 12
 
 
-def parts_of(source: Source, progress: Callable[[int], None]) -> Iterator[tuple[Part, bool]]:
-    """A source's sentences and headings, each with whether it is part of a closing declaration.
-
-    `progress` is told each page's index before it is laid out.
-    """
-    for index in range(len(source.pages)) if source.is_pdf else ():
-        progress(index)
+def parts_of(source: Source) -> Iterator[tuple[Part, bool]]:
+    """A source's sentences and headings, each with whether it is part of a closing declaration."""
+    for index in progress.each(range(len(source.pages) if source.is_pdf else 0), "Reading page"):
         source.sheet(index)
     sentences, section = list(sentences_of(source, range(len(source.pages)))), None
     front, declarations = asides_of(sentences, source)

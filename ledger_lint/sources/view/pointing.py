@@ -111,7 +111,7 @@ class Pointer:
 
     def _verdict(self, text: str, page: int) -> Verdict:
         question = Question(text, page=self._pages.names[page])
-        return next(examine(self._pages.source, [question], lambda: None))
+        return next(examine(self._pages.source, [question]))
 
 
 def _faults(verdict: Verdict) -> tuple[bool, bool]:

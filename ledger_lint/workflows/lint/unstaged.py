@@ -36,7 +36,7 @@ def _with_files_named(staged: Project, report: Report) -> Report:
     if not unstaged:
         return report
     try:
-        working = Project(staged.root, staged.options._replace(staged=False, progress=None), staged.paths)
+        working = Project(staged.root, staged.options._replace(staged=False), staged.paths)
         remaining = Counter(map(_identity, run.report_on([working]).findings))
     except LedgerLintError:
         return report

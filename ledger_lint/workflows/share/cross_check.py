@@ -180,7 +180,7 @@ def _question(record: Entry, ledger: Ledger) -> Question | None:
 
 def _looked_up(questions: Mapping[Entry, Question], source: Source) -> dict[Entry, bool]:
     letters = normal_form(plain("".join(source.pages)))
-    verdicts = verdicts_on(source, list(questions.values()), lambda: None)
+    verdicts = verdicts_on(source, list(questions.values()))
     return {
         record: _is_matched(question, verdict, letters)
         for (record, question), verdict in zip(questions.items(), verdicts, strict=True)

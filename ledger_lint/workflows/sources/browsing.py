@@ -77,7 +77,7 @@ def open_source(works: CitedWorks, key: str) -> Opened:
             try:
                 if source.is_other_work:
                     raise Unreadable(OTHER_WORK)
-                text = SourceText(source.file, works.project.options.progress)
+                text = SourceText(source.file)
                 return Opened(source, text, finder.highlights(source))
             except Unreadable as cause:
                 reasons.append(f"{source.file.name} {cause}")

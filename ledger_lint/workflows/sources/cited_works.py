@@ -77,7 +77,7 @@ class CitedWorks:
     @contextmanager
     def finder(self) -> Iterator[SourceFinder]:
         name = self.ledgers[0].file if self.ledgers else self.folder
-        with VerdictCache(str(name), self.project.options.progress) as verdict_cache:
+        with VerdictCache(str(name)) as verdict_cache:
             yield SourceFinder(self.project, self.folders, verdict_cache)
 
     def cited(self) -> list[CitedWork]:

@@ -42,7 +42,7 @@ def verify(
     whole = Reading()
     for reading in (*readings.values(), cited_files.in_text(text or "")):
         whole.extend(reading)
-    lookup = Lookup(afresh, options.progress, deadline)
+    lookup = Lookup(afresh, deadline)
     facts = judged_by = lookup.facts_on([*(item.cited for item in whole.items), *whole.kept])
     for project, reading in readings.items():
         if (reading.ledgers or reading.kept) and not lookup.is_all_silent:
@@ -65,7 +65,7 @@ def _read(paths: Sequence[Path], options: Options, text: str | None) -> dict[Pro
 def verify_afresh(project: Project) -> tuple[Project, Verification]:
     """The project as judged by answers from past the cache, and those answers. No lock file is written."""
     reading = cited_in_project.in_ledgers(project, project.ledgers)
-    lookup = Lookup(afresh=True, progress=project.options.progress)
+    lookup = Lookup(afresh=True)
     facts = lock.with_retractions(lookup.facts_on(reading.kept), lock_status.known(project)[0])
     judged = project.with_options(project.options._replace(registry_facts=facts))
     return judged, _verification(reading, facts, lookup)

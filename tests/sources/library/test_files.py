@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ledger_lint import progress
 from ledger_lint.engine import run
 from ledger_lint.project.options import Options
 from ledger_lint.sources.pdf import client
@@ -239,14 +240,11 @@ def test_the_cache_serves_until_the_file_changes(folder, monkeypatch):
 def test_a_first_run_reports_progress(folder):
     folder.write("sources/orchids2020.txt", QUOTE)
     folder.ledger("a.ledger.jsonl", [record()])
-    first, second = [], []
-    for messages in (first, second):
-        run.lint([folder.path], Options(progress=messages.append))
-    assert first[:2] == [
-        "Reading source 1: orchids2020.txt",
-        "Checking quotes against source 1 of 1: orchids2020.txt",
-    ]
-    assert second == []
+    messages = []
+    with progress.told_to(messages.append):
+        run.lint([folder.path], Options())
+    assert "Checking quotes against source 1 of 1: orchids2020.txt" in messages
+    assert messages[-1] == ""
 
 
 def test_mutated_files_never_crash_or_confirm_an_invention(folder):

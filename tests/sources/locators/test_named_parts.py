@@ -58,7 +58,7 @@ def fits(file, cases, part="section"):
     with closing(PdfReader()) as reader:
         questions = [Question(quote, parts=((part, written),)) for quote, written in cases]
         source = read_source(file, reader)
-        verdicts = with_parts(source, questions, lambda asked: examine(source, asked, lambda: None))
+        verdicts = with_parts(source, questions, lambda asked: examine(source, asked))
         return [one.parts_are[0] for one in verdicts]
 
 

@@ -4,11 +4,11 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ledger_lint import progress
 from ledger_lint.checks.sources.quote_lookup import question_of
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import KNOWN_VERSIONS, hash_version, normal_form, quote_hash
@@ -63,16 +63,14 @@ class _OutOfTime(Exception):
 class _Clock:
     """Stops each further reading of a file once the time is up. What was read stays in the cache."""
 
-    def __init__(self, progress: Callable[[str], None] | None) -> None:
-        self._progress, self._deadline = progress, time.monotonic() + SECONDS
+    def __init__(self) -> None:
+        self._deadline = time.monotonic() + SECONDS
         self.has_run_out = False
 
-    def go_on(self, message: str) -> None:
+    def go_on(self) -> None:
         if time.monotonic() > self._deadline:
             self.has_run_out = True
             raise _OutOfTime
-        if self._progress:
-            self._progress(message)
 
 
 def resolve(
@@ -86,7 +84,7 @@ def resolve(
     if not (library.folder or library.link_map):
         raise Refused("Give the `folder` that holds your PDFs, or a `link_map`.")
     mapped = read_link_map(library.link_map, project.options.confine_to) if library.link_map else {}
-    clock, links, by_file = _Clock(project.options.progress), {}, dict[Path, list[Entry]]()
+    clock, links, by_file = _Clock(), {}, dict[Path, list[Entry]]()
     with VerdictCache(f"links {library.folder}", clock.go_on) as cache:
         folder = PdfFolder(project, library.folder, cache) if library.folder else None
         for record in (one for one in records if one.id and one.cites_a_work):
@@ -94,12 +92,12 @@ def resolve(
             links[record] = link = _link_to_file(work, mapped.get(normalize("NFC", work.key)), folder)
             if link.file:
                 by_file.setdefault(link.file, []).append(record)
-        for file, citing in by_file.items():
-            go_on = partial(clock.go_on, f"Looking for passages in {file.name}")
+        for file in progress.each(by_file, "Looking for passages in PDF", lambda file: file.name):
+            citing = by_file[file]
             try:
-                go_on()
+                clock.go_on()
                 source = read_pdf(file, cache.pdf_reader())
-                passages = _passages(source, ledger, citing, go_on)
+                passages = _passages(source, ledger, citing, clock.go_on)
                 links |= {one: _with_page(links[one], one, source, passages) for one in citing}
             except Unreadable:
                 cache.unreadable[file] = None
@@ -128,7 +126,7 @@ def _link_to_file(work: CitedWork, mapped: Mapped | None, folder: PdfFolder | No
 
 
 def _passages(
-    source: Source, ledger: Ledger, records: Sequence[Entry], progress: Callable[[], None]
+    source: Source, ledger: Ledger, records: Sequence[Entry], go_on: Callable[[], None]
 ) -> dict[Entry, range | None]:
     """For each record with something to look for, the pages of its passage if that is in the source.
 
@@ -147,7 +145,7 @@ def _passages(
             stored = record.text("quote_hash") or ""
             is_known = hash_version(stored) in KNOWN_VERSIONS
             sought[record] = Sought(stored if is_known else quote_hash(question.quote or ""), tuple(cited))
-    matches = find_sought(source, sought.values(), progress) if sought else {}
+    matches = find_sought(source, sought.values(), go_on) if sought else {}
     return found | {record: next((one.pages for one in matches[own]), None) for record, own in sought.items()}
 
 
