@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ledger_lint import progress
 from ledger_lint.document.model import Document, parse_bytes, read_document
 from ledger_lint.document.syntax import MAX_FILE_BYTES
 from ledger_lint.ledger import recognise
@@ -16,6 +17,7 @@ _HEAD_BYTES = 256 * 1024
 _ANSWER_BYTES = 8 * 2**20
 
 
+@progress.step("Reading the ledgers")
 def load(tree: Tree, file: Path, forced: bool) -> Subject | None:
     """What the file holds, or None if it is not ours. A `forced` file is ours whatever it holds."""
     subject = interpret(read_document(tree, file)) if forced else examine(tree, file)

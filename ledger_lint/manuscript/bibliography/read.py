@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from ledger_lint import limits
+from ledger_lint import limits, progress
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.entry import BibEntry, Bibliography
 from ledger_lint.text.decoding import decode, is_binary
@@ -21,6 +21,7 @@ def is_bibliography(name: str) -> bool:
     return Path(name).suffix.lower() in _FORMATS
 
 
+@progress.step("Reading the bibliography")
 def read_bibliography(tree: Tree, file: Path, code_page: str | None = None) -> Bibliography:
     """Never raises: a file that cannot be read gives a `problem`."""
     try:

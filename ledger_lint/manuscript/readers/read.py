@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from importlib import import_module
 from pathlib import Path
 
+from ledger_lint import progress
 from ledger_lint.manuscript.formats import TEXT_FILES, UNREAD_FORMATS, format_of
 from ledger_lint.manuscript.model import Manuscript, Position
 from ledger_lint.manuscript.readers.reading import Reading
@@ -20,6 +21,7 @@ _READERS = {
 }
 
 
+@progress.step("Reading the manuscript")
 def read_manuscript(tree: Tree, main: Path, allowed_folders: Iterable[Path]) -> Manuscript:
     """The manuscript. Never raises: what cannot be read, be it `main` itself, is listed in `unread`."""
     reading = Reading(tree, main, allowed_folders)

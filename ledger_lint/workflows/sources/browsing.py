@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint import files
+from ledger_lint import files, progress
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import page_value
 from ledger_lint.project.options import Options
@@ -53,7 +53,8 @@ def list_sources(works: CitedWorks, keys: Sequence[str] | None = None) -> list[L
     """The best file, or why there is none, for these keys or for every cited work."""
     listed = []
     with works.finder() as finder:
-        for work in works.cited() if keys is None else map(works.wanted, keys):
+        wanted = works.cited() if keys is None else list(map(works.wanted, keys))
+        for work in progress.each(wanted, "Finding source"):
             source = next(iter(finder.files_of(work)), None)
             if source and source.is_other_work:
                 listed.append(Listed(work.key, None, f"{source.file.name} {OTHER_WORK}"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger_lint import files
+from ledger_lint import files, progress
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.store import write
@@ -11,6 +11,7 @@ from ledger_lint.store.records import adding
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 
 
+@progress.step("Confirming quotes")
 def confirm_ledgers(works: CitedWorks, ids: Sequence[str] = (), read_by: str = "") -> dict[str, Confirmed]:
     """Confirms the quotes of each full ledger, and returns what was done by the ledger's name.
 
