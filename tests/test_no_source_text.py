@@ -221,6 +221,8 @@ def shared_outputs(folder, level):
         folder.write(f"paper.{format}", papers.paper(format, "Grazing brings flowering forward."))
         yield f"embed {format}", str(folder.run("embed", f"paper.{format}", f"copy.{format}", *options))
         yield format, papers.evidence_in(folder.path / f"copy.{format}")
+    yield "added pages", str(papers.printed_in(folder.path / "copy.pdf"))
+    yield "short notes", str([one["/Contents"] for _, one in papers.annotations(folder.path / "copy.pdf")])
     folder.run("summary", "a.jsonl", "summary.html", *options)
     for page in ("copy", "summary"):
         yield f"relink {page}", str(folder.run("relink", f"{page}.html", "sources"))
@@ -239,7 +241,11 @@ def shared_outputs(folder, level):
 
 @pytest.mark.parametrize(
     ("level", "expected"),
-    [("masked", []), ("locator", []), ("full", [*papers.FORMATS, "copy", "summary"])],
+    [
+        ("masked", []),
+        ("locator", []),
+        ("full", [*papers.FORMATS, "added pages", "short notes", "copy", "summary"]),
+    ],
 )
 def test_only_a_full_copy_holds_source_text(folder, level, expected):
     assert [

@@ -159,7 +159,7 @@ def test_after_a_harmless_edit_the_sentence_is_shown_and_found_as_it_now_reads(f
     assert f"Backed Supports R-0001 In the paper {now} [ash]." in said(folder, "summary")
     assert marks(copy_of(folder, "html").read_text("utf-8"))[0] == now
     assert now in commented(copy_of(folder, "docx")).values()
-    assert annotations(copy_of(folder, "pdf"))[1][1]["/Contents"].startswith("✓ Backed · C-0001")
+    assert annotations(copy_of(folder, "pdf"))[1][1]["/Contents"].startswith("Backed\n")
     with connect() as agent:
         for work in ("paper.md", "rendered.html", "rendered.pdf"):
             assert agent.call("check_ledger", path=LEDGER, work=work)["anchors"]["not_found"] == []
@@ -185,7 +185,7 @@ def test_the_note_does_not_go_to_another_sentence_with_the_anchors_words(folder,
 def test_a_changed_sentence_gets_a_note_that_says_so(folder, change):
     replace_in(started(folder), "paper.md", "brings flowering forward", change)
     note = annotations(copy_of(folder, "pdf"))[2][1]["/Contents"]
-    assert note.startswith("? Open · C-0002") and "Reason: the sentence has changed" in note
+    assert note.startswith("Open\n") and "Reason: the sentence has changed" in note
 
 
 def test_each_state_has_its_own_colour_and_sign(folder):
@@ -194,8 +194,8 @@ def test_each_state_has_its_own_colour_and_sign(folder):
     expected = ["E1 ✓", "E2 ? open", "✕ disputed", "? open", "E3 ✎"]
     assert links == list(zip(["good", "open", "bad", "open", "vouched"], expected, strict=True))
     notes = [one for _, one in annotations(copy_of(folder, "pdf"))[1:]]
-    colours = {(re.match(r"\S+ \w+", one["/Contents"])[0], tuple(one["/C"])) for one in notes}
-    assert {word for word, _ in colours} == {"✓ Backed", "✎ Vouched", "✕ Disputed", "? Open"}
+    colours = {(one["/Contents"].split()[0], tuple(one["/C"])) for one in notes}
+    assert {word for word, _ in colours} == {"Backed", "Vouched", "Disputed", "Open"}
     assert len(colours) == len({colour for _, colour in colours}) == 4
     assert "Voles eat tubers" in commented(copy_of(folder, "docx")).values()
 

@@ -10,6 +10,7 @@ _MARKS = (
     (r'<[^<>]*\sid="el-own-copy"', "a private page with links to the files on your computer", ""),
     (r'"private": "Private: this file names files on', "a list of links to the files on your computer", ""),
     (r'<meta name="ledger-lint-level" content="full"', "a summary with whole quotes", _MASKED_INSTEAD),
+    (r"Evidence by ledger-lint \(full\)\. Private", "a copy of the paper with whole quotes", _MASKED_INSTEAD),
     (
         r'<section id="el-evidence"[^<>]*data-level="full"',
         "a copy of the paper with whole quotes",

@@ -28,7 +28,7 @@ class HtmlPaper:
                 "Render it without one."
             )
         self._text = PageText(self._page)
-        self.printed = self._text.printed
+        self.printed, self.warnings = self._text.printed, list[str]()
         section = self._page.by_id.get(_SECTION)
         self.level = section.attributes.get("data-level", "full") if section else None
 

@@ -50,6 +50,8 @@ class Paper(Protocol):
     printed: Printed
     level: str | None
     """That of the evidence which it holds already."""
+    warnings: list[str]
+    """What a copy cannot keep of it."""
 
     def with_evidence(self, placement: Placement, checked: Checked) -> bytes: ...
 

@@ -46,6 +46,8 @@ class WordPaper:
             self._comments = package.part(name) if name else XmlPart(empty)
             self._comments_root, comments = self._comments.outline()
         self.printed = self._text.printed
+        is_signed = any(name.startswith("_xmlsignatures/") for name in package.sizes)
+        self.warnings = [notes.broken_signature(file.name)] if is_signed else []
         if len(self.printed.text) > limits.MANUSCRIPT:
             raise Refused(f"The text of {file.name} {limits.exceeded(limits.MANUSCRIPT)}. Save it in parts.")
         self.level = next(filter(None, (notes.level_of(one.get("author")) for one in comments)), None)
@@ -61,7 +63,7 @@ class WordPaper:
         ids, marks, comments = self._free_ids(), _Marks(self._document, self._text.root.prefix), []
         for spot, id in zip(placement.spots, ids, strict=False):
             marks.around(id, *self._text.characters_at_ends(Span(spot.pieces[0].start, spot.pieces[-1].end)))
-            comments.append(self._comment(id, notes.note_on(spot, checked.level), checked))
+            comments.append(self._comment(id, notes.note_on(spot), checked))
         if self._text.first_paragraph:
             marks.at_start_of(self._text.first_paragraph, id := next(ids))
             comments.append(self._comment(id, notes.opening_note(placement, checked), checked))
@@ -80,7 +82,7 @@ class WordPaper:
         bold = f"<{w}rPr><{w}b/></{w}rPr>"
         paragraphs = (
             f"<{w}p><{w}r>{bold if number == 0 else ''}{_text(w, line)}</{w}r></{w}p>"
-            for number, line in enumerate(lines)
+            for number, line in enumerate([*lines, notes.NOTICES[checked.level]])
         )
         attributes = f'{w}id="{id}" {w}author="{author}" {w}initials="E" {w}date="{checked.date}T00:00:00Z"'
         return f"<{w}comment {attributes}>{''.join(paragraphs)}</{w}comment>"

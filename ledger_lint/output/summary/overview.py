@@ -31,7 +31,6 @@ class Overview(NamedTuple):
     tiers: Shares
     quotes: Shares
     attention: Sequence[tuple[Label, Sequence[int]]]
-    """Each gap or fault, worst first, with the numbers of the claims that it touches."""
 
 
 def counts_of(checked: Checked, claims: Sequence[Claim]) -> Counts:
@@ -60,7 +59,7 @@ def overview_of(claims: Sequence[Claim]) -> Overview:
         relations=_shares((one.relation for one in backed), [*labels.RELATIONS.values(), labels.NO_RELATION]),
         tiers=_shares(map(_worst_tier, sources), labels.TIERS.values()),
         quotes=_shares((one.quote_check for one in live), labels.QUOTES.values()),
-        attention=_attention(claims),
+        attention=attention_of(claims),
     )
 
 
@@ -89,7 +88,8 @@ def _source(uses: Sequence[tuple[int, Evidence]]) -> CitedSource:
     return CitedSource(uses[0][1], list(dict.fromkeys(checks)), sorted({number for number, _ in uses}))
 
 
-def _attention(claims: Sequence[Claim]) -> list[tuple[Label, Sequence[int]]]:
+def attention_of(claims: Sequence[Claim]) -> list[tuple[Label, Sequence[int]]]:
+    """Each gap or fault, worst first, with the numbers of the claims that it touches."""
     touched: dict[Label, list[int]] = {}
     for claim in claims:
         for label in dict.fromkeys(_labels_of(claim)):

@@ -33,6 +33,12 @@ class Note(NamedTuple):
     colour: tuple[int, int, int]
 
 
+class Copy(NamedTuple):
+    data: bytes
+    is_signed: bool
+    forbids_notes: bool
+
+
 class PdfReader:
     def __init__(self) -> None:
         self._worker: subprocess.Popen[bytes] | None = None
@@ -66,9 +72,17 @@ class PdfReader:
         pages = self._ask({"file": str(file), "printed": True})["printed"]
         return [text for text, _ in pages], [author for _, authors in pages for author in authors]
 
-    def copy_with_notes(self, file: Path, notes: list[Note]) -> bytes:
-        """It comes through the pipe, since PDFium would not tell that a full disk had cut a file short."""
-        return bytes(self._ask({"file": str(file), "notes": notes})["bytes"])
+    def outlines(self, characters: str) -> dict[str, tuple[float, str]]:
+        """The width and the drawing of each that a font on this computer has."""
+        return dict(self._ask({"outlines": characters})["outlines"])
+
+    def copy_with_notes(self, file: Path, notes: list[Note], added: str) -> Copy:
+        """`added` is the text of a PDF whose pages go at the end.
+
+        The copy comes through the pipe, since PDFium would not tell that a full disk had cut a file short.
+        """
+        reply = self._ask({"file": str(file), "notes": notes, "added": added})
+        return Copy(reply["bytes"], *reply["protection"])
 
     def launch(self) -> None:
         """Starts the worker without waiting for it, so that it is ready by the first question."""

@@ -77,7 +77,7 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
         counted=counts_of(checked, claims).line,
         unmarked=list(placement.lost_sentences.values()),
         note=note,
-        warnings=warnings,
+        warnings=[*warnings, *paper.warnings],
     )
 
 

@@ -67,6 +67,11 @@ def annotations(file):
     return [(number, one.get_object()) for number, page in pages for one in page.get("/Annots", ())]
 
 
+def printed_in(file):
+    """The text of each of a PDF's pages, on one line."""
+    return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(file, strict=True).pages]
+
+
 def word_part(file, name):
     with zipfile.ZipFile(file) as archive:
         return ElementTree.fromstring(archive.read(f"word/{name}.xml"))
@@ -77,9 +82,9 @@ def text_of(node):
 
 
 def evidence_in(file):
-    """All that a copy says besides the paper's own words."""
+    """All that a copy says besides the paper's own words. In a PDF, its notes after the short version."""
     if file.suffix == ".pdf":
-        return "\n".join(one.get("/Contents", "") for _, one in annotations(file))
+        return "\n".join(one["/Contents"].split("\n", 18)[-1] for _, one in annotations(file))
     if file.suffix == ".docx":
         return "\n".join(map(text_of, word_part(file, "comments").iter(f"{W}p")))
     return unescape(file.read_text("utf-8").partition('<section id="el-evidence"')[2])

@@ -1,9 +1,12 @@
+import io
 import subprocess
+import zipfile
 
 import pypdf
 import pytest
+from pypdf.constants import UserAccessPermissions
 
-from tests.output.embed.papers import anchored, annotations, embedded
+from tests.output.embed.papers import anchored, annotations, embedded, paper, printed_in
 from tests.pdfs import column, document, line
 from tests.support import COMMAND
 
@@ -30,7 +33,58 @@ def test_a_sentence_across_pages_has_its_note_on_both_and_the_text_is_unchanged(
     copy = embedded(folder, "pdf", document([first, second]))
     assert [(page, len(note["/QuadPoints"])) for page, note in annotations(copy)[1:]] == [(1, 8), (2, 8)]
     before, after = (pypdf.PdfReader(file).pages for file in (folder.path / "paper.pdf", copy))
-    assert [page.extract_text() for page in before] == [page.extract_text() for page in after]
+    assert [page.extract_text() for page in before] == [page.extract_text() for page in after[:2]]
+
+
+@pytest.mark.parametrize("turn", [(1, 0, 0, 1), (0, 1, -1, 0), (-1, 0, 0, -1), (0, -1, 1, 0)])
+def test_a_highlights_corners_follow_the_text(folder, turn):
+    """Viewers take the first two corners for the top edge, from the start of the line to its end."""
+    folder.ledger("a.jsonl", anchored("the flowering of marsh"))
+    page = f"{' '.join(map(str, turn))} 300 400 cm {line('the flowering of marsh', 0, 0)}"
+    _, (_, note) = annotations(embedded(folder, "pdf", document([page])))
+    x, y = [one - 300 for one in note["/QuadPoints"][::2]], [one - 400 for one in note["/QuadPoints"][1::2]]
+    along = [a * turn[0] + b * turn[1] for a, b in zip(x, y, strict=True)]
+    up = [a * turn[2] + b * turn[3] for a, b in zip(x, y, strict=True)]
+    assert along == pytest.approx([0, 99, 0, 99], abs=2) and up == pytest.approx([9, 9, -2, -2], abs=2)
+
+
+def test_each_note_has_its_look_stored(folder):
+    folder.ledger("a.jsonl", anchored(SENTENCE))
+    corner, highlight = (
+        one["/AP"]["/N"] for _, one in annotations(embedded(folder, "pdf", paper("pdf", SENTENCE)))
+    )
+    assert corner.get_data() and highlight["/Resources"]["/ExtGState"]["/GS"]["/BM"] == "/Multiply"
+
+
+def warnings_for(folder, format, content):
+    folder.ledger("a.jsonl", anchored(SENTENCE))
+    folder.write(f"paper.{format}", content)
+    done = folder.run("embed", f"paper.{format}", f"copy.{format}")
+    assert done.status == 0
+    return done.err
+
+
+@pytest.mark.parametrize("value", ["", "/V<</Type/Sig/ByteRange[0 9 99 9]/Contents<3082>>>"])
+def test_it_says_when_a_copy_breaks_a_signature_and_an_empty_field_is_none(folder, value):
+    form = f"/Type/Catalog/AcroForm<</Fields[<</FT/Sig/T(a){value}>>]>>"
+    signed = paper("pdf", SENTENCE).replace(b"/Type/Catalog", form.encode())
+    assert ("signature is not valid in the copy" in warnings_for(folder, "pdf", signed)) == bool(value)
+
+
+def test_it_says_so_for_a_signed_word_file_too(folder):
+    with zipfile.ZipFile(data := io.BytesIO(paper("docx", SENTENCE)), "a") as archive:
+        archive.writestr("_xmlsignatures/sig1.xml", "<Signature/>")
+    assert "signature is not valid in the copy" in warnings_for(folder, "docx", data.getvalue())
+
+
+@pytest.mark.parametrize("denied", [UserAccessPermissions.ADD_OR_MODIFY, UserAccessPermissions.PRINT])
+def test_it_says_when_the_paper_allows_no_comments(folder, denied):
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(paper("pdf", SENTENCE)))
+    writer.encrypt("", "owner", permissions_flag=UserAccessPermissions.all() & ~denied, algorithm="AES-128")
+    writer.write(data := io.BytesIO())
+    said = warnings_for(folder, "pdf", data.getvalue())
+    assert ("allow no comments" in said) == (denied == UserAccessPermissions.ADD_OR_MODIFY)
+    assert "C-0001" in printed_in(folder.path / "copy.pdf")[1]
 
 
 def test_a_scan_is_refused(folder):

@@ -90,6 +90,9 @@ class Glyphs:
         """A character's size, which is negative for text that does not run across the page."""
         return self._characters.size(self._stored_at[index])
 
+    def direction(self, index: int) -> tuple[int, int]:
+        return self._characters.direction(self._stored_at[index])
+
     def is_sideways(self, index: int) -> bool:
         return not self._characters.direction(self._stored_at[index])[0]
 

@@ -21,7 +21,8 @@ from ledger_lint.files import fingerprint
 from ledger_lint.sources.pdf.worker.glyphs import text_of, vetted_text_of
 from ledger_lint.sources.pdf.worker.highlights import highlights_on
 from ledger_lint.sources.pdf.worker.lines import read_sheet
-from ledger_lint.sources.pdf.worker.notes import add_note, printed_on
+from ledger_lint.sources.pdf.worker.notes import add_notes, printed_on, protection_of
+from ledger_lint.sources.pdf.worker.outlines import outlines_of
 from ledger_lint.sources.pdf.worker.pictures import picture_of, words_on
 from ledger_lint.sources.pdf.worker.turning import textpage_of
 
@@ -55,6 +56,8 @@ class _PdfFile:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         self._restart_watchdog()
         try:
+            if "outlines" in request:
+                return {"outlines": outlines_of(request["outlines"])}
             document = self._document(request["file"], reuse=not _OF_ONE_PAGE.isdisjoint(request))
             if "vetted" in request:
                 with closing(document[request["vetted"]]) as page:
@@ -72,7 +75,7 @@ class _PdfFile:
             if "printed" in request:
                 return {"printed": list(self._printed(document))}
             if "notes" in request:
-                return self._copy_with_notes(document, request["notes"])
+                return self._copy_with_notes(document, request["notes"], request["added"])
             pages = list(self._texts(document, min(len(document), request["most"] or len(document))))
             return {"pages": pages, "labels": [_label(document, index) for index in range(len(pages))]}
         except pypdfium2.PdfiumError as error:
@@ -123,15 +126,20 @@ class _PdfFile:
             yield (page := document[index])
             page.close()
 
-    def _copy_with_notes(self, document: Any, notes: list[list[Any]]) -> dict[str, Any]:
-        for page, note in zip(self._pages(document, (note[0] for note in notes)), notes, strict=True):
-            add_note(page, *note[1:])
+    def _copy_with_notes(self, document: Any, notes: list[list[Any]], added: str) -> dict[str, Any]:
+        by_page: dict[int, list[list[Any]]] = {}
+        for index, *note in notes:
+            by_page.setdefault(index, []).append(note)
+        for page, own in zip(self._pages(document, by_page), by_page.values(), strict=True):
+            add_notes(page, own)
         self._restart_watchdog()
+        with closing(pypdfium2.PdfDocument(added.encode())) as pages:
+            document.import_pages(pages)
         document.save(copy := _WatchedBuffer(self._note_progress))
         # PDFium goes on as if nothing had happened when a write fails.
         if not (data := copy.getvalue())[-20:].rstrip().endswith(b"%%EOF"):
             raise MemoryError
-        return {"bytes": data}
+        return {"bytes": data, "protection": protection_of(document)}
 
     def _texts(self, document: Any, count: int) -> Iterator[str]:
         deadline, size = time.process_time() + _STEPS_A_FILE * self._patience, 0

@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
@@ -14,10 +14,26 @@ from ledger_lint.sources.pdf.worker.turning import textpage_of
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _CORNER_NOTE = 22
 """Its side, and its distance from the page's edges, in points."""
+_MAY_ANNOTATE = 1 << 5
+
+
+class _Line(NamedTuple):
+    box: Box
+    direction: tuple[int, int]
+
+    def corners(self) -> tuple[float, ...]:
+        """The top's start and end, then the bottom's, for someone who reads the line upright."""
+        left, right, bottom, top = self.box
+        return {
+            (1, 0): (left, top, right, top, left, bottom, right, bottom),
+            (0, 1): (left, bottom, left, top, right, bottom, right, top),
+            (-1, 0): (right, bottom, left, bottom, right, top, left, top),
+            (0, -1): (right, top, right, bottom, left, top, left, bottom),
+        }[self.direction]
 
 
 def printed_on(page: Any) -> tuple[str, list[str]]:
-    """The page's characters as `add_note` counts them, and the authors of its notes."""
+    """The page's characters as `add_notes` counts them, and the authors of its notes."""
     annotations = (pdfium.FPDFPage_GetAnnot(page, at) for at in range(pdfium.FPDFPage_GetAnnotCount(page)))
     return Glyphs(textpage_of(page)).text, list(map(_author_of, annotations))
 
@@ -29,15 +45,31 @@ def _author_of(annotation: Any) -> str:
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
-def add_note(page: Any, spans: list[list[int]], text: str, author: str, colour: list[int]) -> None:
-    """A highlight over these spans of characters or, with none, a note in the page's corner."""
-    lines = list(_lines(Glyphs(textpage_of(page)), spans))
+def protection_of(document: Any) -> tuple[bool, bool]:
+    """Whether it is signed, and whether its permissions forbid notes. An empty field is no signature."""
+    count = pdfium.FPDF_GetSignatureCount(document)
+    fields = (pdfium.FPDF_GetSignatureObject(document, at) for at in range(count))
+    is_signed = any(pdfium.FPDFSignatureObj_GetContents(field, None, 0) for field in fields)
+    return is_signed, not pdfium.FPDF_GetDocUserPermissions(document) & _MAY_ANNOTATE
+
+
+def add_notes(page: Any, notes: list[list[Any]]) -> None:
+    glyphs = Glyphs(textpage_of(page))
+    for spans, text, author, colour in notes:
+        _add_note(page, list(_lines(glyphs, spans)), text, author, colour)
+    # Drawing a page makes PDFium store how its notes look, which some viewers and PDF 2.0 require.
+    dot = pdfium.FPDFBitmap_Create(1, 1, 0)
+    pdfium.FPDF_RenderPageBitmap(dot, page, 0, 0, 0, 0, 0, pdfium.FPDF_ANNOT)
+    pdfium.FPDFBitmap_Destroy(dot)
+
+
+def _add_note(page: Any, lines: list[_Line], text: str, author: str, colour: list[int]) -> None:
+    """A highlight over these lines or, with none, a note in the page's corner."""
     kind = pdfium.FPDF_ANNOT_HIGHLIGHT if lines else pdfium.FPDF_ANNOT_TEXT
     annotation = pdfium.FPDFPage_CreateAnnot(page, kind)
-    for left, right, bottom, top in lines:
-        corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
-        pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
-    left, right, bottom, top = around(lines) if lines else _corner(page)
+    for line in lines:
+        pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, pdfium.FS_QUADPOINTSF(*line.corners()))
+    left, right, bottom, top = around([line.box for line in lines]) if lines else _corner(page)
     pdfium.FPDFAnnot_SetRect(annotation, pdfium.FS_RECTF(left, top, right, bottom))
     pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
     pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT if lines else 0)
@@ -47,17 +79,17 @@ def add_note(page: Any, spans: list[list[int]], text: str, author: str, colour: 
     pdfium.FPDFPage_CloseAnnot(annotation)
 
 
-def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[Box]:
+def _lines(glyphs: Glyphs, spans: list[list[int]]) -> Iterator[_Line]:
     for line in (line for start, end in spans for line in _LINE.finditer(glyphs.text, start, end)):
-        boxes = [glyphs.box(index) for index in range(*line.span()) if not glyphs.text[index].isspace()]
+        printed = [index for index in range(*line.span()) if not glyphs.text[index].isspace()]
         row: list[Box] = []
-        for box in boxes:
+        for box in map(glyphs.box, printed):
             if row and not _are_neighbours(row[-1], box):
-                yield around(row)
+                yield _Line(around(row), glyphs.direction(printed[0]))
                 row = []
             row.append(box)
         if row:
-            yield around(row)
+            yield _Line(around(row), glyphs.direction(printed[0]))
 
 
 def _are_neighbours(one: Box, other: Box) -> bool:
