@@ -169,7 +169,7 @@ class SourceFinder:
         if self._zotero is None or self._zotero_failure:
             return []
         try:
-            attached = list(self._zotero.files_of(work, are_read))
+            attached = self._zotero.files_of(work, are_read)
         except Unreadable as cause:
             self._zotero_failure, attached = f"the Zotero library {cause}", []
         limit = self._project.options.confine_to

@@ -20,11 +20,14 @@ from ledger_lint.sources.library.zotero_profile import DATABASE, linked_files_fo
 from ledger_lint.sources.model import CitedWork, Highlight, Unreadable
 from ledger_lint.text.folding import fold
 
-_BETTER_BIBTEX = "better-bibtex.sqlite"
+_BETTER_BIBTEX, _READ_ONLY_KEYS = "better-bibtex.sqlite", "better-bibtex/read-only.json"
 _COMPANIONS = ("", "-wal", "-journal")
 """A running Zotero holds its latest changes in a log beside the database."""
 _ATTEMPTS = 3
-_SHORTEST_TITLE = 12
+_SHORTEST_TITLE, _ALIKE_TITLES = 12, 88
+_TITLE_FIELDS = ("title", "caseName", "nameOfAct", "subject")
+"""Cases, statutes and e-mails have their own names for it."""
+_IN_EXTRA = re.compile(r"(?im)^ *(doi|citation[ _-]?key) *: *(\S+)")
 _ATTACHMENTS = """
     SELECT itemID, parentItemID, key, path FROM itemAttachments JOIN items USING (itemID)
     WHERE path IS NOT NULL AND parentItemID IS NOT NULL
@@ -34,7 +37,7 @@ _ATTACHMENTS = """
 _FIELDS = """
     SELECT itemID, fieldName, value FROM itemData
     JOIN fields USING (fieldID) JOIN itemDataValues USING (valueID)
-    WHERE fieldName IN ('DOI', 'title', 'extra', 'citationKey')"""
+    WHERE fieldName IN ('DOI', 'title', 'caseName', 'nameOfAct', 'subject', 'extra', 'citationKey')"""
 _FIRST_AUTHORS = (
     "SELECT itemID, lastName FROM itemCreators JOIN creators USING (creatorID) WHERE orderIndex = 0"
 )
@@ -61,31 +64,29 @@ class ZoteroLibrary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def files_of(self, work: CitedWork, are_read: bool = True) -> Iterator[tuple[Path, str, int]]:
-        """Each file, what it was matched by, and its id. A key is not trusted against another DOI.
-
-        Without `are_read`, the files in other formats.
-        """
-        title, author = fold(work.title or ""), fold(work.author or "")
-        ways = (
-            ("citation key", work.key),
-            ("DOI", work.doi),
-            ("title", title if len(title) >= _SHORTEST_TITLE else None),
-        )
-        for way, value in ways:
+    def files_of(self, work: CitedWork, are_read: bool = True) -> list[tuple[Path, str, int]]:
+        """Each file, what it was matched by, and its id. Without `are_read`, the files in other formats."""
+        for way, attachments in self._matches(work):
             found = [
                 (file, way, one.id)
-                for one in self._by_way.get((way, value or ""), [])
+                for one in attachments
                 if not (one.doi and work.doi and one.doi != work.doi)
-                and (way != "title" or one.author in author or author in one.author)
                 and (file := self._file(one))
                 and (file.suffix.lower() in SUFFIXES) == are_read
             ]
             if found:
-                yield from sorted(
-                    found, key=lambda one: SUFFIXES.index(one[0].suffix.lower()) if are_read else 0
-                )
-                return
+                return sorted(found, key=lambda one: SUFFIXES.index(one[0].suffix.lower()) if are_read else 0)
+        return []
+
+    def _matches(self, work: CitedWork) -> Iterator[tuple[str, list[Attachment]]]:
+        """The surest way first. A key is unique only within one library, so it may be another work's too."""
+        title, author = fold(work.title or ""), fold(work.author or "")
+        keyed = self._by_way.get(("citation key", work.key), [])
+        yield "citation key", [one for one in keyed if one.doi == work.doi or (title and one.title == title)]
+        yield "DOI", self._by_way.get(("DOI", work.doi or ""), [])
+        titled = self._by_way.get(("title", title), []) if len(title) >= _SHORTEST_TITLE else []
+        yield "title", [one for one in titled if one.author in author or author in one.author]
+        yield "citation key", [one for one in keyed if _may_be_one_title(one.title, title)]
 
     def highlights(self, attachment: int) -> list[Highlight]:
         stored = self._remembered("highlights", _read_highlights)
@@ -106,7 +107,7 @@ class ZoteroLibrary:
             file: Path | None = self._folder / "storage" / attachment.folder / rest
         elif kind == "attachments":
             base = linked_files_folder(self._folder)
-            file = base and base / rest
+            file = base and base / rest.replace("\\", "/")
         else:
             file = Path(attachment.path)
         is_usable = file and file.is_absolute() and os.path.isfile(file)
@@ -119,28 +120,39 @@ class ZoteroLibrary:
             with _copy_of(self._folder / DATABASE) as database:
                 return read(database)
 
-        version = repr([_version(self._folder / one) for one in (DATABASE, _BETTER_BIBTEX)])
+        version = repr([_version(self._folder / one) for one in (DATABASE, _BETTER_BIBTEX, _READ_ONLY_KEYS)])
         return list(cache.get("zotero", f"{self._folder} {part}", rows, version))
 
     def _read_attachments(self, database: sqlite3.Connection) -> list[Attachment]:
         fields = {(item, name): str(value) for item, name, value in database.execute(_FIELDS)}
-        authors, older_keys = dict(database.execute(_FIRST_AUTHORS)), self._better_bibtex_keys()
+        authors, added_keys = dict(database.execute(_FIRST_AUTHORS)), self._better_bibtex_keys()
         attachments = []
         for id, item, folder, path in database.execute(_ATTACHMENTS):
-            extra = dict(re.findall(r"(?m)^(DOI|Citation Key): *(\S+)", fields.get((item, "extra"), "")))
-            key = fields.get((item, "citationKey")) or older_keys.get(item) or extra.get("Citation Key", "")
-            doi = find_doi(fields.get((item, "DOI")) or extra.get("DOI", "")) or ""
-            title = fold(_without_tags(fields.get((item, "title"), "")))
+            extra = {fold(name): value for name, value in _IN_EXTRA.findall(fields.get((item, "extra"), ""))}
+            key = fields.get((item, "citationKey")) or added_keys.get(item) or extra.get("citationkey", "")
+            doi = find_doi(fields.get((item, "DOI")) or extra.get("doi", "")) or ""
+            title = fold(_without_tags("".join(fields.get((item, name), "") for name in _TITLE_FIELDS)))
             attachments.append(
                 Attachment(id, folder, path, key, doi.lower(), title, fold(authors.get(item) or ""))
             )
         return attachments
 
     def _better_bibtex_keys(self) -> dict[int, str]:
-        """The citation keys, by item, that this add-on kept before Zotero 8."""
+        """The keys, by item, that this add-on keeps: all before Zotero 8, then those of read-only groups."""
+        keys: dict[int, str] = {}
         with suppress(Unreadable), _copy_of(self._folder / _BETTER_BIBTEX) as database:
-            return dict(database.execute("SELECT itemID, citationKey FROM citationkey"))
-        return {}
+            keys |= database.execute("SELECT itemID, citationKey FROM citationkey")
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            stored = json.loads((self._folder / _READ_ONLY_KEYS).read_bytes())
+            keys |= {one["itemID"]: str(one["citationKey"]) for one in stored if one.get("citationKey")}
+        return keys
+
+
+def _may_be_one_title(one: str, other: str) -> bool:
+    """Either may be missing, lack its subtitle or be spelt a little differently."""
+    from rapidfuzz import fuzz
+
+    return not (one and other) or fuzz.partial_ratio(one, other) >= _ALIKE_TITLES
 
 
 def _read_highlights(database: sqlite3.Connection) -> list[tuple[int, int | None, str]]:

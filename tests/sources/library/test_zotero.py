@@ -7,11 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from ledger_lint.sources.library.zotero_profile import find_library
 from tests.server.client import connect
 from tests.sources.support import FINDING, article, citing, entry
 from tests.support import Folder, corpus, draft
 
-ITEM, KEY, TITLE = 6, "shelah1970", "Finite diagrams stable in power"
+ITEM, GROUP, KEY, TITLE = 6, 2, "shelah1970", "Finite diagrams stable in power"
 PDF = article(title=TITLE)
 
 
@@ -19,23 +20,31 @@ class Zotero:
     def __init__(self, home, database):
         self.home, self.database = home, database
 
-    def _item(self, type):
+    def _item(self, type, library=1):
         key = f"K{self.database.total_changes:07}"
-        sql = "INSERT INTO items (itemTypeID, libraryID, key) SELECT itemTypeID, 1, ? FROM itemTypes"
-        return self.database.execute(f"{sql} WHERE typeName = ?", (key, type)).lastrowid, key
+        sql = "INSERT INTO items (itemTypeID, libraryID, key) SELECT itemTypeID, ?, ? FROM itemTypes"
+        return self.database.execute(f"{sql} WHERE typeName = ?", (library, key, type)).lastrowid, key
 
-    def attach(self, path="storage:Shelah – Größe.pdf", content=PDF):
+    def attach(self, path="storage:Shelah – Größe.pdf", content=PDF, item=ITEM):
         id, key = self._item("attachment")
         sql = "INSERT INTO itemAttachments (itemID, parentItemID, linkMode, path) VALUES (?, ?, ?, ?)"
-        self.database.execute(sql, (id, ITEM, 0 if path.startswith("storage:") else 2, path))
+        self.database.execute(sql, (id, item, 0 if path.startswith("storage:") else 2, path))
         if path.startswith("storage:"):
             self.home.write(f"Zotero/storage/{key}/{path.removeprefix('storage:')}", content)
         return id
 
-    def set(self, field, value):
+    def set(self, field, value, item=ITEM):
         stored = self.database.execute("INSERT INTO itemDataValues (value) VALUES (?)", (value,)).lastrowid
         sql = "INSERT OR REPLACE INTO itemData SELECT ?, fieldID, ? FROM fields WHERE fieldName = ?"
-        self.database.execute(sql, (ITEM, stored, field))
+        self.database.execute(sql, (item, stored, field))
+
+    def add(self, type, library=1, **fields):
+        """An item with a PDF of its own."""
+        item = self._item(type, library)[0]
+        for field, value in fields.items():
+            self.set(field, value, item)
+        self.attach(f"storage:{type}{library}.pdf", item=item)
+        return item
 
     def highlight(self, attachment, text, page_index):
         id, position = self._item("annotation")[0], json.dumps({"pageIndex": page_index, "rects": []})
@@ -112,6 +121,91 @@ def test_a_key_is_not_trusted_against_another_doi(folder, zotero):
     assert matched_by(folder) is None
 
 
+@pytest.mark.parametrize("other", ["Tax law for farmers", "A history of grazing, volume 2"])
+def test_a_key_of_another_library_does_not_outrank_the_work_itself(folder, zotero, other):
+    """Better BibTeX keeps keys unique only within one library."""
+    citing(folder, entry("smith2020", title="A history of grazing, volume 1"))
+    zotero.add("book", GROUP, title=other, extra="Citation Key: smith2020")
+    zotero.add("book", title="A History of Grazing, Volume 1")
+    assert matched_by(folder) == "its title in Zotero" and "book1.pdf" in folder.run("source", "list").out
+
+
+@pytest.mark.parametrize(
+    ("title", "is_found"),
+    [
+        ("Tax law for farmers", False),
+        ("A history of bee-keeping", False),
+        ("A history of grazing: sheep and the making of the fens", True),
+        ("A histroy of <i>grazing</i>", True),
+        ("", True),
+    ],
+)
+def test_only_a_plainly_different_title_vetoes_a_key(folder, zotero, title, is_found):
+    citing(folder, entry("smith2020", title="A history of grazing"))
+    item = zotero.add("book", GROUP, title=title, extra="Citation Key: smith2020")
+    assert bool(matched_by(folder)) == is_found
+    zotero.set("DOI", "10.1234/ash", item)
+    assert matched_by(folder) == "its citation key in Zotero"
+
+
+@pytest.mark.parametrize(
+    ("extra", "way"),
+    [
+        ("doi: 10.1234/ash", "DOI"),
+        ("PMID: 1\ncitation-key: mine", "citation key"),
+        ("citationKey:mine", "citation key"),
+    ],
+)
+def test_names_in_extra_are_read_as_zotero_reads_them(folder, zotero, extra, way):
+    citing(folder, entry("mine", title="Fens"))
+    zotero.add("book", title="Fens", extra=extra)
+    assert matched_by(folder) == f"its {way} in Zotero"
+
+
+@pytest.mark.parametrize(("type", "field"), [("case", "caseName"), ("statute", "nameOfAct")])
+def test_cases_and_statutes_are_found_by_their_names(folder, zotero, type, field):
+    citing(folder, entry("mine", title="Rylands against Fletcher"))
+    zotero.add(type, **{field: "Rylands against Fletcher"})
+    assert matched_by(folder) == "its title in Zotero"
+
+
+def test_the_add_ons_keys_for_a_read_only_group_count(folder, zotero):
+    citing(folder, entry("mine", title="Fens"))
+    stored = {"itemID": zotero.add("book", GROUP, title="Fens"), "libraryID": GROUP, "citationKey": "mine"}
+    zotero.home.write("Zotero/better-bibtex/read-only.json", "[7")
+    assert matched_by(folder) is None
+    zotero.home.write("Zotero/better-bibtex/read-only.json", json.dumps([stored]))
+    assert matched_by(folder) == "its citation key in Zotero"
+
+
+@pytest.mark.parametrize(
+    ("base", "inside"),
+    [
+        (".zotero/zotero", ""),
+        ("Library/Application Support/Zotero", "Profiles/"),
+        ("Zotero/Zotero", "Profiles/"),
+    ],
+)
+def test_the_default_profile_names_the_library(zotero, base, inside):
+    listed = "[General]\nStartWithLastProfile=1\n"
+    for number, name in enumerate(["a.old", "b.new"]):
+        data = json.dumps(str(zotero.home.write(f"{name}/zotero.sqlite", "").parent))
+        settings = (
+            f'user_pref("extensions.zotero.{one});' for one in (f'dataDir", {data}', 'useDataDir", true')
+        )
+        zotero.home.write(f"{base}/{inside}{name}/prefs.js", "\n".join(settings))
+        listed += f"\n[Profile{number}]\nName={name}\nIsRelative=1\nPath={inside}{name}\n"
+    zotero.home.write(f"{base}/profiles.ini", f"{listed}Default=1\n")
+    assert find_library() == zotero.home.path / "b.new"
+
+
+def test_the_snaps_library_is_found(zotero):
+    zotero.home.write("snap/zotero-snap/common/.zotero/zotero/a.default/prefs.js", "")
+    assert find_library() == zotero.home.path / "Zotero"
+    file = zotero.home.write("snap/zotero-snap/common/Zotero/zotero.sqlite", "")
+    assert find_library() == file.parent
+
+
 def test_keys_of_the_better_bibtex_add_on_count(folder, zotero):
     zotero.attach()
     zotero.database.execute("DELETE FROM itemData WHERE fieldID IN (SELECT fieldID FROM fields)")
@@ -120,13 +214,13 @@ def test_keys_of_the_better_bibtex_add_on_count(folder, zotero):
     assert matched_by(folder) == "its citation key in Zotero"
 
 
-@pytest.mark.parametrize("is_relative", [False, True])
-def test_linked_files_are_found(folder, zotero, is_relative):
+@pytest.mark.parametrize("stored", [None, "attachments:logic/a.pdf", "attachments:logic\\a.pdf"])
+def test_linked_files_are_found(folder, zotero, stored):
     file = zotero.home.write("Papers/logic/a.pdf", PDF)
     base = json.dumps(str(file.parents[1]))
     preference = f'user_pref("extensions.zotero.baseAttachmentPath", {base});\n'
     zotero.home.write(".zotero/zotero/a.default/prefs.js", preference)
-    zotero.attach("attachments:logic/a.pdf" if is_relative else str(file))
+    zotero.attach(stored or str(file))
     assert matched_by(folder) == "its citation key in Zotero"
 
 
