@@ -1,8 +1,9 @@
 """Finds an anchor in a manuscript, and makes one for a sentence."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +18,8 @@ from ledger_lint.text.wording import fold, skeleton, with_accents_attached, with
 
 _WRAPPED_MARKER = re.compile(r"(?s)(?:%+|//|/\*|<!--|\\label\{|\{#|<|\()\s*(.+?)\s*(?:-->|\*/|\}|>|\)=)?")
 _CONTEXT_WORDS = (6, 20, 60)
+_MOST_TRIED = 20
+"""Words that stand more often, as a table's cells do, are looked for only where their work is cited."""
 _NO_FIT, _FITS_SENTENCE, _FITS = range(3)
 """A prefix or suffix must hold within the claim's own sentence. Beyond that it only tells places apart."""
 Choice = TypeVar("Choice")
@@ -84,15 +87,18 @@ class Finder:
     def __init__(self, manuscript: Manuscript) -> None:
         self.manuscript = manuscript
         self.sentences = Sentences(manuscript)
+        self._tried: dict[Anchor, list[range]] = {}
+        self._literal = cache(self._search)
 
     @cached_property
     def index(self) -> TokenIndex:
         return TokenIndex(self.sentences.marked)
 
-    def find(self, anchor: Anchor, preference: Preference = lambda _: 0) -> Found:
+    def find(self, anchor: Anchor, preference: Preference = lambda _: 0, citing: Iterable[int] = ()) -> Found:
+        """`citing` are the sentences that cite the record's work."""
         if not anchor.exact:
             return Found(self._in_one_file(self._marked(anchor.marker, preference)), "marker")
-        places, field, names_citation = self._worded(anchor)
+        places, field, names_citation = self._worded(anchor, citing)
         if len(places) > 1 and anchor.marker and len(marked := self._marked(anchor.marker, preference)) == 1:
             places = _best(places, lambda place: -_distance(place, marked[0]))
         if len(places) > 1 and names_citation:
@@ -106,9 +112,11 @@ class Finder:
         files = [self.sentences.position(place.start).file for place in places]
         return [place for place, file in zip(places, files, strict=True) if file == files[0]]
 
-    def _worded(self, anchor: Anchor) -> tuple[list[range], str, bool]:
+    def _worded(self, anchor: Anchor, citing: Iterable[int]) -> tuple[list[range], str, bool]:
         """The places, the deciding field, and whether the anchor's words take in a citation."""
         names_citation = anchor_markup.has_citation(anchor.exact)
+        if spans := self._literal_in_context(anchor):
+            return list(map(self._touched, spans)), "exact", names_citation
         for reading in _readings(anchor.exact):
             if spans := self._literal(reading):
                 break
@@ -118,6 +126,8 @@ class Finder:
         else:
             return self._verbatim(anchor.exact), "exact", names_citation
         if anchor.prefix or anchor.suffix:
+            if len(spans) > _MOST_TRIED:
+                spans = self._in_paragraphs_of(citing, spans) or spans
             prefix, suffix = _Context(anchor.prefix, self.index), _Context(anchor.suffix, self.index)
             before = {span: prefix.fit_before(span.start) for span in spans}
             after = {span: suffix.fit_after(span.end) for span in spans}
@@ -127,13 +137,27 @@ class Finder:
             spans = _best(fitting, lambda span: before[span] + after[span])
         return list(map(self._touched, spans)), "exact", names_citation
 
+    def _in_paragraphs_of(self, sentences: Iterable[int], spans: list[Span]) -> list[Span]:
+        found = []
+        for paragraph in dict.fromkeys(map(self.sentences.paragraph, sentences)):
+            edges = self.index.extent(paragraph[0]).start, self.index.extent(paragraph[-1]).end
+            first, last = (bisect_left(spans, edge, key=lambda span: span.start) for edge in edges)
+            found += spans[first:last]
+        return found
+
     def _touched(self, span: Span) -> range:
         return range(self.index.sentence_at(span.start), self.index.sentence_at(span.end - 1) + 1)
 
-    def _literal(self, text: str) -> list[Span]:
-        wording, is_edge = skeleton(fold(text)), self.index.is_word_edge
-        spans = ((place, place + len(wording)) for place in self.index.places_of(wording))
-        return [Span(start, end) for start, end in spans if is_edge(start) and is_edge(end)]
+    def _literal_in_context(self, anchor: Anchor) -> list[Span]:
+        """One search, where trying the context at each cell of a table that says "Low" would take many."""
+        has_context = anchor.prefix or anchor.suffix
+        return self._search(anchor.exact, anchor.prefix, anchor.suffix) if has_context else []
+
+    def _search(self, text: str, prefix: str = "", suffix: str = "") -> list[Span]:
+        before, wording, after = (one and skeleton(fold(one)) for one in (prefix, text, suffix))
+        places = self.index.places_of(before + wording + after) if wording else []
+        spans = (Span(place + len(before), place + len(before) + len(wording)) for place in places)
+        return [span for span in spans if all(map(self.index.is_word_edge, span))]
 
     def _verbatim(self, text: str) -> list[range]:
         if not anchor_markup.has_markup(text):
@@ -187,7 +211,9 @@ class Finder:
                 anchor = anchor._replace(
                     prefix=closed_up(" ".join(before)), suffix=closed_up(" ".join(after))
                 )
-            if anchor.exact and self.find(anchor).places == [place]:
+            if anchor not in self._tried:
+                self._tried[anchor] = self.find(anchor).places if anchor.exact else []
+            if self._tried[anchor] == [place]:
                 return anchor
         return None
 

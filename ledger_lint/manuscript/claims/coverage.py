@@ -64,7 +64,8 @@ class Coverage(CitationIndex):
         def preference(place: range) -> int:
             return 2 if self._uses(names, place) else int(bool(self._uses(names, self._around(place))))
 
-        literal, field = self.finder.find(anchor, preference)
+        citing = (sentence for name in names for sentence, _ in self._cited.get(name, ()))
+        literal, field = self.finder.find(anchor, preference, citing)
         is_changed = False
         if not memory.statements:
             places = self._without_repeats(record, literal or self._holding(record, anchor))
@@ -126,12 +127,12 @@ class Coverage(CitationIndex):
         """Where the remembered sentence stands, even if harmless edits have hidden it from its anchor."""
 
         def places() -> Iterator[range]:
-            yield from sorted(
-                literal[:_MOST_COMPARED], key=lambda one: not self._uses(self._names(record), one)
-            )
+            found = sorted(literal[:_MOST_COMPARED], key=lambda one: not self._uses(self._names(record), one))
+            yield from (place for place in found if self.covered_from(record, place))
             if may_have_moved:
                 for old in self.memory_of(record).statements:
                     yield from self._saying(record, old.sentence)
+            yield from found  # only now: once a table is sorted, the anchor may fit another work's row
             for place in literal[:1]:
                 yield from self.overlapping(place)
             if may_have_moved and not literal and (closest := self.closest(record)):

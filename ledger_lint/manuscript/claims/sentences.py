@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from ledger_lint.manuscript.model import EXPONENT, FORMULA, RAISED, Citation, Manuscript, Notation, Position
 from ledger_lint.text.sentence_ends import CITATION, TEXTUAL_CITATION, sentence_starts
@@ -14,6 +15,11 @@ _WORDS_OF_A_POINTER = 5
 """A note as short as "See also [3]." states no claim of its own."""
 _LETTER = re.compile(r"[^\W_]")
 _WIDE_POINT = re.compile(rf"．[」』”）{CITATION}]*\Z")
+_RUN_ON_LENGTH, _RUN_ON_CLAUSES = 2000, 10
+"""Text of this length with no full stop, and so many clauses that cite, is a list and no one claim."""
+_CITING_CLAUSE = re.compile(
+    rf"[{_CITATIONS}](?:[^{_CITATIONS},;，；、]*[,;，；、])?[ ,;)\]{CITATION}]*+(?=.)"
+)
 _CLOSING = r"[.,;:)\]](?!\d)"
 IN_BRACKETS = re.compile(rf"[(\[][\s;,]*[{_CITATIONS}][\s;,{_CITATIONS}]*[)\]]")
 ADJACENT = re.compile(rf"[{_CITATIONS}](?:[ ,;–-]*[{_CITATIONS}])+")
@@ -51,7 +57,11 @@ class Sentences:
         cuts = [0, *self._mark_offsets]
         pieces = [prose[start:offset] + mark for start, (offset, mark) in zip(cuts, ordered, strict=False)]
         self._marked = "".join([*pieces, prose[cuts[-1] :]])
-        self._starts = sentence_starts(self._marked)
+        whole = sentence_starts(self._marked)
+        self._clause_starts = {
+            start for span in pairwise([*whole, len(self._marked)]) for start in _clauses(self._marked, *span)
+        }
+        self._starts = sorted([*whole, *self._clause_starts])
         ends = [*self._starts[1:], len(self._marked)]
         self.marked = [self._marked[start:end] for start, end in zip(self._starts, ends, strict=True)]
         """Each sentence, with a mark where a citation or a hole is."""
@@ -107,13 +117,19 @@ class Sentences:
         )
 
     def as_once_read(self, place: range) -> range:
-        """With those that only a `．` parts from these. Stored sentences and digests take them as one."""
-        start, stop = place.start, place.stop
-        while start and _WIDE_POINT.search(self.marked[start - 1]):
-            start -= 1
-        while stop < len(self.marked) and _WIDE_POINT.search(self.marked[stop - 1]):
-            stop += 1
-        return range(start, stop)
+        """With those that no full stop parts from these. Stored sentences and digests take them as one."""
+        starts = self._starts_once_read
+        following = min(bisect_left(starts, place.stop), len(starts) - 1)
+        return range(starts[bisect_right(starts, place.start) - 1], starts[following])
+
+    @cached_property
+    def _starts_once_read(self) -> list[int]:
+        later = (
+            number
+            for number, start in enumerate(self._starts[1:], 1)
+            if start not in self._clause_starts and not _WIDE_POINT.search(self.marked[number - 1])
+        )
+        return [0, *later, len(self.marked)]
 
     @cached_property
     def _places(self) -> list[int]:
@@ -176,6 +192,14 @@ class Sentences:
         text = ADJACENT.sub(as_one, IN_BRACKETS.sub(CITATION, text))
         text = re.sub(f"[{TEXTUAL_CITATION}{HOLE}]", " … ", NEEDED.sub(rf"\g<before>{HOLE}", text))
         return re.sub(rf"(?<=…) (?={_CLOSING}|['’]s\b)|(?<=[(\[]) (?=…)", "", without_citations(text))
+
+
+def _clauses(marked: str, start: int, end: int) -> list[int]:
+    """Where to cut a run-on sentence, which would else be drafted and shown whole for every citation."""
+    if end - start < _RUN_ON_LENGTH:
+        return []
+    cuts = [clause.end() for clause in _CITING_CLAUSE.finditer(marked, start, end)]
+    return [cut for cut in cuts if _LETTER.search(marked, cut, end)] if len(cuts) >= _RUN_ON_CLAUSES else []
 
 
 def without_citations(text: str) -> str:
