@@ -1,6 +1,7 @@
 """Merges the values of three versions of a ledger, record by record and field by field."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from ledger_lint.document import values
@@ -8,6 +9,7 @@ from ledger_lint.ledger.model import Ledger, Record
 from ledger_lint.merge.renumbering import OURS, THEIRS, Numbering, Renumbered, Sides, Slot, line_up
 
 _ABSENT: Any = object()
+_ORIGIN_FIELDS = ("id", "key", "provenance")
 _CLAIM_FIELDS = ("claim", "importance")
 
 
@@ -47,6 +49,34 @@ class Merge:
     def removed(self) -> list[Slot]:
         """The records that one side deleted and the other left alone."""
         return [slot for slot in self.slots if all(one[slot] is None for one in self._results.values())]
+
+    def doubled(self) -> list[list[str]]:
+        """For each record that both sides seem to have rewritten, the ids of its two versions."""
+        known = {slot.base for slot in self.slots}
+        gone = (Sides(old, None, None) for old in self._ledgers.base.records if old not in known)
+        return [ids for ids in map(self.rewrites_of, gone) if len(ids) > 1]
+
+    def rewrites_of(self, slot: Slot) -> list[str]:
+        """The merged ids of new records that have the id, work and author of one that a side seems to lack.
+
+        One may be that record with a new claim, anchor and quote. In a cherry-pick it may as well be another
+        that got the same number, so the two are never blended.
+        """
+        if not (old := slot.base) or all(slot):
+            return []
+        return [
+            str((self._results[OURS][other] or {}).get("id"))
+            for other in self._gained.get(old.id, ())
+            if any(new and all(new.get(one) == old.get(one) for one in _ORIGIN_FIELDS) for new in other)
+        ]
+
+    @cached_property
+    def _gained(self) -> dict[str | None, list[Slot]]:
+        gained: dict[str | None, list[Slot]] = {}
+        for slot in (one for one in self.slots if one.base is None):
+            for id in {entry.id for entry in slot if entry}:
+                gained.setdefault(id, []).append(slot)
+        return gained
 
     def conflicts(self) -> Iterator[tuple[Slot | None, Any, Any]]:
         """Both readings of each record in conflict, and with None those of the header."""

@@ -123,7 +123,7 @@ def _merge(merge: Merge, ledgers: Sides[Ledger], marker_size: int) -> Merged:
     causes = _dispute_new_errors(merge, ledgers, Ledger(result), OURS)
     if any(merge.conflicts()):
         causes |= _dispute_new_errors(merge, ledgers, Ledger(_written(merge, ledgers, THEIRS)), THEIRS)
-    conflicts = [_describe(slot, ours, theirs, causes) for slot, ours, theirs in merge.conflicts()]
+    conflicts = [_describe(merge, slot, ours, theirs, causes) for slot, ours, theirs in merge.conflicts()]
     notes = (*_removals(merge, ledgers.ours), *_markers(merge), *conflicts)
     if not (conflicts or causes):
         return Merged(result.to_bytes(), True, notes, tuple(merge.renumbered()))
@@ -190,12 +190,17 @@ def _dispute_new_errors(
     return causes
 
 
-def _describe(slot: Slot | None, ours: Any, theirs: Any, causes: dict[Slot | None, str]) -> str:
+def _describe(merge: Merge, slot: Slot | None, ours: Any, theirs: Any, causes: dict[Slot | None, str]) -> str:
     record = ours or theirs
     entry = slot and (slot.ours or slot.theirs)
     name = (Entry(entry.document, (), record).id or "a record") if entry else "the header"
     if slot in causes:
         return f"conflict in {name}: together, the two sides' changes would break `{causes[slot]}`."
+    if slot and (rewrites := merge.rewrites_of(slot)):
+        return (
+            f"conflict in {name}: one side changed it, and the other seems to have rewritten it as "
+            f"{rewrites[0]}. If so, drop {name} and make the change in {rewrites[0]}."
+        )
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         return f"conflict in {name}: one side deleted it and the other changed it."
     known = schema.ledger_keys()
@@ -207,8 +212,11 @@ def _describe(slot: Slot | None, ours: Any, theirs: Any, causes: dict[Slot | Non
 
 def _removals(merge: Merge, ours: Ledger) -> Iterator[str]:
     verb = "left out" if ours.level else "deleted"
-    for old, own, _ in merge.removed():
-        if old:
+    for ids in merge.doubled():
+        yield f"both sides seem to have rewritten one record, as {' and '.join(ids)}; withdraw one."
+    for slot in merge.removed():
+        old, own, _ = slot
+        if old and not merge.rewrites_of(slot):
             side = "the incoming side" if own else "our side"
             yield f"{side} {verb} {old.id or 'a record'} ({relation_of(old)}), so the result lacks it."
 

@@ -93,6 +93,26 @@ def test_an_edit_never_lands_on_a_stranger_with_the_same_id(folder):
     assert all(stranger in records for records in choices(folder, NAME))
 
 
+def rewritten(topic):
+    return evidence(3, topic, key="theirs", doi=THEIRS["doi"])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "status", "said"),
+    [
+        ([THEIRS, evidence(4)], 0, ""),
+        ([{**THEIRS, "note": "Later."}], 1, "rewritten it as R-0003. If so, drop R-0004"),
+        ([rewritten("diaries")], 0, "rewritten one record, as R-0003 and R-0004; withdraw one"),
+    ],
+    ids=["left alone", "changed", "rewritten too"],
+)
+def test_a_rewritten_record_is_not_called_deleted(folder, theirs, status, said):
+    result = drive(folder, [*BASE, THEIRS], [*BASE, rewritten("copper")], [*BASE, *theirs])
+    assert result.status == status
+    assert said in result.out
+    assert "deleted" not in result.out
+
+
 @each_format
 def test_both_sides_may_add_the_file(folder, name):
     assert drive(folder, "", [evidence(1, "ours")], [evidence(1, "theirs")], name).status == 0

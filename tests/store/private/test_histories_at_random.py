@@ -73,21 +73,26 @@ class Clone(Author):
         assert all(note in own for note, one in exported.items() if one["key"] in self.keys)
 
     def settle(self):
-        """The product merges the export. Where both changed one field, the first version wins."""
+        """Where both changed one field, the first version wins. A rewritten record wins whole."""
         result = self.run("merge")
         assert result.status in (0, 1), result
-        if "the common ancestor does not parse" in result.out:
-            pytest.xfail("after merges both ways, git's made-up ancestor can hold conflict markers")
-        if "side deleted it and the other changed it" in result.out:
-            pytest.xfail("the merge takes a record that was rewritten for a deleted one")
         names = self.git("diff", "--name-only", "--diff-filter=U").stdout.split()
-        assert EXPORT not in names or any(name.startswith("meant/") for name in names), result
+        rewritten = re.findall(r"rewritten (?:it|one record,) as (R-\d+)", result.out)
+        assert EXPORT not in names or rewritten or any(name.startswith("meant/") for name in names), result
         for name in names:
             self.write(name, CONFLICT.sub(r"\1", self.read(name)))
-        if len(notes := [one["note"] for one in self.records(EXPORT)]) > len(set(notes)):
-            pytest.xfail("the merge doubles a record that was rewritten, or that both sides gained")
+        for record in (one for one in self.records(EXPORT) if one["id"] in rewritten):
+            self.keep_only(record)
         self.write_paper()
         self.git("add", "-A")
+
+    def keep_only(self, record):
+        lines = self.read(EXPORT).splitlines(keepends=True)
+        kept = (
+            one for one in lines if json.loads(one).get("note") != record["note"] or json.loads(one) == record
+        )
+        self.write(EXPORT, "".join(kept))
+        self.mean(record["note"], **fields_of(record))
 
     def take(self, other, branch, how):
         done = self.git("pull", how, "--no-edit", str(other.path), branch, check=False)
