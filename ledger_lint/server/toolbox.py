@@ -37,6 +37,8 @@ _page: ContextVar[dict[str, int | None]] = ContextVar("page")
 _client: ContextVar[str] = ContextVar("client")
 _SECONDS_BETWEEN_REPORTS = 0.5
 _NEEDLESS = (("additionalProperties", True), ("default", None))
+_FOR_THE_CLIENT = ("wait_for_previous",)
+"""Gemini CLI adds this to every tool, to order its own calls, and passes it on."""
 
 
 class Server(MCPServer[Any]):
@@ -82,7 +84,7 @@ class Server(MCPServer[Any]):
         if name not in known:
             raise MCPError(INVALID_PARAMS, f"There is no tool `{name[:40]}`.{did_you_mean(name, known)}")
         for argument in arguments:
-            if argument not in known[name]:
+            if argument not in (*known[name], *_FOR_THE_CLIENT):
                 hint = did_you_mean(argument, known[name]) or f" It takes {listing(known[name]) or 'none'}."
                 raise ToolError(f"`{name}` has no argument `{argument[:40]}`.{hint}")
 
@@ -110,6 +112,12 @@ def _reporter(context: Context[Any, Any]) -> Callable[[str], None]:
             asyncio.run_coroutine_threadsafe(context.report_progress(next(steps), None, message), loop)
 
     return report
+
+
+def working_folder(root: Path | None) -> Path:
+    """Where relative paths start. A client may start the server in any folder."""
+    here = files.resolved(Path.cwd())
+    return here if root is None or here.is_relative_to(root) else root
 
 
 def _explain_arguments(tool: str, error: ValidationError) -> str:
@@ -183,11 +191,22 @@ class Toolbox:
         forward = os.path.expanduser(written.replace("\\", "/"))
         if (root := self.options.confine_to) is None:
             return absolute(Path(forward))
-        here = files.resolved(Path.cwd())
-        base = here if here.is_relative_to(root) else root
+        base = working_folder(root)
         if files.confined(forward, base, [root]) and (path := absolute(base / forward)).is_relative_to(root):
             return path
         raise Refused(f"{written} lies outside {root}, the folder that this server is confined to.")
+
+    def tell_of_no_ledger(self, path: Path) -> None:
+        """An empty result for the wrong folder must not be taken for a pass, or for a paper to set up."""
+        way_out = (
+            "Ask the user to mend the server's `--root`" if self.options.confine_to else "Pass its full path"
+        )
+        self.warn(
+            [
+                f"Nothing was checked: no ledger was found in {path}. "
+                f"If the user's paper is elsewhere, write nothing here. {way_out}."
+            ]
+        )
 
     def optional_path(self, written: str | None) -> Path | None:
         return None if written is None else self.path(written)

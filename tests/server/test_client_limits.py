@@ -74,3 +74,26 @@ def test_find_records_is_whole_unless_asked_as_in_the_reference_server(folder):
     folder.ledger("a.jsonl", [record(number) for number in range(1, 61)])
     with connect() as agent:
         assert (len(agent.call("find_records", path="a.jsonl")), agent.page) == (60, None)
+
+
+def test_the_argument_that_gemini_cli_adds_is_ignored_and_no_other(folder):
+    with connect() as agent:
+        agent.call("create_ledger", path="a.jsonl", work=WORK, wait_for_previous=True)
+        assert agent.call("lint", wait_for_previous=False)["summary"]["ledgers"] == 1
+        assert "has no argument `wait_for`" in agent.refusal("lint", wait_for=True)
+
+
+def test_a_server_in_the_wrong_folder_names_it(folder, tmp_path_factory):
+    paper = tmp_path_factory.mktemp("paper")
+    with connect() as agent:
+        assert agent.client.instructions.startswith(f"Paths start from {folder.path}.")
+        agent.call("lint")
+        [warning] = agent.warnings
+        assert f"in {folder.path}." in warning and "full path" in warning and "create" not in warning
+        agent.call("create_ledger", path=str(paper / "a.jsonl"), work=WORK)
+        agent.call("lint", path=str(paper))
+        assert agent.warnings == []
+    (empty := paper / "empty").mkdir()
+    with connect(empty) as agent:
+        agent.call("lint")
+        assert str(empty) in agent.client.instructions and "`--root`" in agent.warnings[0]

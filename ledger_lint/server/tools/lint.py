@@ -41,6 +41,8 @@ def register(tools: Toolbox) -> None:
         first two in turn.
         """
         report = run.lint([tools.path(path)], tools.options._replace(public=public))
+        if not (report.summary["ledgers"] or report.findings or report.not_checked):
+            tools.tell_of_no_ledger(tools.path(path))
         entries = tools.page_of([*report.findings, *report.not_checked], offset, limit)
         findings = tuple(one for one in entries if isinstance(one, Finding))
         not_checked = tuple(one for one in entries if isinstance(one, NotChecked))
