@@ -28,7 +28,7 @@ def tmp_path(tmp_path_factory):
 def isolated_environment(monkeypatch, tmp_path):
     """No test sees the developer's cache, settings or hook variables, or reaches a real registry."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_", "LEDGER_LINT_")) or name in ("FORCE_COLOR", "NO_COLOR"):
+        if name.startswith(("GIT_", "GITHUB_", "LEDGER_LINT_")) or name in ("FORCE_COLOR", "NO_COLOR", "CI"):
             monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

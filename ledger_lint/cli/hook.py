@@ -16,6 +16,7 @@ _NO_HOOK = (
     "No commit or push was seen, so the files on disk are checked. "
     'A pre-push script of your own needs `--pre-push "$1"`.'
 )
+_SET_IN_CI = ("CI", "TF_BUILD", "JENKINS_URL")
 
 
 def open_projects(paths: Sequence[Path], options: Options, is_hook: bool) -> list[Project]:
@@ -40,7 +41,8 @@ def _as_git_records_them(paths: Sequence[Path], options: Options) -> list[Projec
     if (hooked := _for_running_hook(options)) is None:
         if not os.environ.get("PRE_COMMIT"):
             console.warn(_NO_HOOK)
-        return run.open_projects(paths, options)
+        is_in_ci = any(os.environ.get(name, "").lower() not in ("", "0", "false") for name in _SET_IN_CI)
+        return run.open_projects(paths, options._replace(is_checkout=is_in_ci))
     root = git.top_level(files.resolved(Path.cwd()))
     own = [path for path in paths or [Path()] if root and git.top_level(files.absolute(path)) == root]
     others = [path for path in paths or [Path()] if path not in own]
@@ -49,7 +51,7 @@ def _as_git_records_them(paths: Sequence[Path], options: Options) -> list[Projec
 
 
 def _for_running_hook(options: Options) -> Options | None:
-    """The options that judge the commit or push that is under way, or None if the environment shows none."""
+    """The options that judge the commit, push or range that the environment shows, or None."""
     variable = os.environ.get
     # pre-commit and prek name the two commits, or for a repository's first push only the branch.
     pushed = variable("PRE_COMMIT_TO_REF") or variable("PRE_COMMIT_LOCAL_BRANCH")
@@ -66,6 +68,8 @@ def _for_running_hook(options: Options) -> Options | None:
         judged = _for_push(options, remote, ref, pushed, before)
         # A ref that the user named outranks what the remote has.
         return judged if options.since == "HEAD" else options._replace(rev=pushed)
+    if pushed and (before := variable("PRE_COMMIT_FROM_REF", "")):  # `run --from-ref A --to-ref B`
+        return options._replace(since=before if options.since == "HEAD" else options.since, rev=pushed)
     # Git names the index only for the hooks of a commit, so `pre-commit run` judges the working copies.
     return options._replace(staged=True) if variable("GIT_INDEX_FILE") else None
 

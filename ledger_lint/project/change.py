@@ -13,6 +13,9 @@ from ledger_lint.project.options import Push
 from ledger_lint.project.own_folder import FOLDER
 
 NO_ANSWER = "git is missing or did not answer"
+_NO_RANGE = (
+    "CI named no commit to compare with; give pre-commit `--from-ref` and `--to-ref`, or use the Action"
+)
 OUR_SUFFIXES = (*FORMATS, ".toml", ".lock", ".reviews")
 
 
@@ -50,6 +53,8 @@ def bases_of(project: Project) -> Bases:
         if (changed := differences_from(project, commit)) is None:
             return Bases(failure=None if has_no_commit(project) else NO_ANSWER)
         bases.append(Base(commit, label, tuple(changed)))
+    if options.is_checkout and ref == "HEAD":
+        return Bases(tuple(base for base in bases if base.changed), _NO_RANGE)
     return Bases(tuple(bases), failure)
 
 

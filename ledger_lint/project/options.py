@@ -41,6 +41,8 @@ class Options(NamedTuple):
     push: Push | None = None
     """Takes the place of the commit that `since` names."""
     sent: Sent | None = None
+    is_checkout: bool = False
+    """The files are a fresh copy of the last commit, as in CI, so comparing the two shows no change."""
     require: frozenset[str] = frozenset()
     sources: tuple[Path, ...] = ()
     related: tuple[Path, ...] = ()

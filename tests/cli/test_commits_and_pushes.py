@@ -169,6 +169,33 @@ def test_running_on_all_files_judges_the_working_copies(paper, runner):
 
 
 @pytest.mark.parametrize("runner", FRAMEWORKS)
+def test_a_range_is_judged_whatever_is_checked_out_and_ci_without_one_says_so(paper, runner, monkeypatch):
+    def run(*arguments):
+        done = subprocess.run([runner, "run", *arguments], cwd=paper.path, capture_output=True, text=True)
+        return done.returncode, done.stdout
+
+    paper.git("branch", "harmless")
+    paper.git("checkout", "-qb", "deletes")
+    write_paper(paper, "ash")
+    write_ledger(paper, "ash")
+    commit_unchecked(paper)
+    assert "earlier commits" not in run("--all-files")[1]
+    monkeypatch.setenv("CI", "true")
+    status, output = run("--all-files")
+    assert status == 0 and "against earlier commits" in output, output
+    assert "error[record-deleted] R-0002" in run("--from-ref", "main", "--to-ref", "HEAD")[1]
+
+    paper.git("checkout", "-q", "main")
+    write_paper(paper, "ash", "birch", "cedar")
+    write_ledger(paper, "ash", "birch", "cedar")
+    commit_unchecked(paper)
+    status, output = run("--from-ref", "main", "--to-ref", "deletes")
+    assert status == 1 and output.count("error[record-deleted]") == 1, output
+    status, output = run("--from-ref", "main", "--to-ref", "harmless")
+    assert status == 0 and "earlier commits" not in output, output
+
+
+@pytest.mark.parametrize("runner", FRAMEWORKS)
 def test_the_fixing_hook_fixes_the_working_copy_and_judges_the_index(repo, runner):
     install(tracked_paper(repo), runner, "pre-commit", id="ledger-lint-fix-hashes")
     write_paper(repo, "ash", "birch", "cedar")
