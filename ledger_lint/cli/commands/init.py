@@ -51,7 +51,7 @@ def command(
     main file is looked for under the current folder. Nothing is overwritten.
     """
     if recipes:
-        console.write("\n".join(f"{lead}\n\n{indent(snippet, '    ')}" for lead, snippet in setup.RECIPES))
+        console.write("\n".join(f"{lead}\n\n{indent(snippet, '    ')}" for lead, snippet in setup.recipes()))
         return
     if public and track_quotes:
         raise click.UsageError("Give only one of --public and --track-quotes.")
