@@ -26,7 +26,9 @@ inputs:
     description: Also write the findings to this SARIF file.
     default: ""
   python:
-    description: The Python interpreter, 3.11 or later, that builds the Action's own environment.
+    description: >-
+      The Python interpreter, 3.11 or later, that builds the Action's own environment. By default, the first
+      on the path or in the runner's tool cache.
     default: ""
   verify:
     description: Ask the citation registries afresh, instead of trusting the committed lock file.
@@ -57,19 +59,22 @@ runs:
       env:
         INPUT_PYTHON: ${{ inputs.python }}
       run: |
-        candidates=(python3 python python3.13 python3.12 python3.11)
+        candidates=(python3 python python3.14 python3.13 python3.12 python3.11)
+        # The runner's tool cache has Python/VERSION/ARCH, and beside it a marker once that is whole.
+        for marker in "${RUNNER_TOOL_CACHE//\\//}"/Python/3.*/{arm64,x64}.complete; do
+          candidates+=("${marker%.complete}/bin/python" "${marker%.complete}/python.exe")
+        done
         if [ -n "$INPUT_PYTHON" ]; then candidates=("$INPUT_PYTHON"); fi
+        is_fit='import sys, importlib.util as modules
+        sys.exit(sys.version_info < (3, 11) or not any(map(modules.find_spec, ("pip", "ensurepip"))))'
         for python in "${candidates[@]}" ""; do
-          if { "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))'; } >/dev/null 2>&1; then break; fi
+          if { "$python" -I -c "$is_fit"; } >/dev/null 2>&1; then break; fi
         done
         if [ -z "$python" ]; then
-          echo "::error::ledger-lint needs Python 3.11 or later. Name one in the input 'python'."
+          echo "::error::ledger-lint needs Python 3.11 or later, with pip. Name one in the input 'python'."
           exit 2
         fi
-        "$python" -I -m venv "$RUNNER_TEMP/ledger-lint"
-        python="$RUNNER_TEMP/ledger-lint/bin/python"
-        if [ ! -e "$python" ]; then python="$RUNNER_TEMP/ledger-lint/Scripts/python.exe"; fi
-        "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
+        "$python" -I "$GITHUB_ACTION_PATH/ledger_lint/cli/action_install.py" "$RUNNER_TEMP/ledger-lint"
 
     - name: Lint
       id: lint
@@ -85,4 +90,4 @@ runs:
       run: |
         python="$RUNNER_TEMP/ledger-lint/bin/python"
         if [ ! -e "$python" ]; then python="$RUNNER_TEMP/ledger-lint/Scripts/python.exe"; fi
-        "$python" -I -X utf8 -m ledger_lint.cli.action
+        "$python" -I -B -X utf8 -m ledger_lint.cli.action

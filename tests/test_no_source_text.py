@@ -9,6 +9,7 @@ import pytest
 
 from ledger_lint import quote_hash
 from ledger_lint.checks import all_rules
+from ledger_lint.cli import action_install
 from ledger_lint.output.formats import NAMES
 from tests.ai_evidence import objects
 from tests.manuscript.readers.typed.papers import as_text, numbered
@@ -255,3 +256,21 @@ def test_only_a_full_copy_holds_source_text(folder, level, expected):
 
 def test_show_quotes_does_show_them(planted):
     assert MARKER.lower() in planted.run("faults.jsonl", "--show-quotes").out.lower()
+
+
+@pytest.mark.slow
+def test_every_rule_gives_the_same_in_the_smaller_environment_of_the_action(
+    planted, tmp_path_factory, monkeypatch
+):
+    scratch = tmp_path_factory.mktemp("runner")
+    assert action_install.install(scratch / "environment") == 0
+    [smaller] = (scratch / "environment").glob("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    assert subprocess.run([smaller, "-I", "-c", "import mcp"], capture_output=True).returncode == 1
+    planted.write("sources/early.pdf", document([column(PAGE)]))
+    (scratch / "event").write_text(json.dumps({"before": planted.git("rev-parse", "HEAD").stdout.strip()}))
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(scratch / "event"))
+    there, here = (
+        subprocess.run([*python, "-m", "ledger_lint.cli.action"], capture_output=True)
+        for python in ([smaller, "-I"], [sys.executable])
+    )
+    assert (there.returncode, there.stdout, there.stderr) == (1, here.stdout, here.stderr)

@@ -16,12 +16,16 @@ from ledger_lint.project.options import Options
 from ledger_lint.registries.results import Verification
 from ledger_lint.text.messages import printable
 from ledger_lint.workflows.lint.changes import change_report_of
-from ledger_lint.workflows.lint.fetch_base import with_change_of
+from ledger_lint.workflows.lint.fetch_base import has_pull_request, with_change_of
 from ledger_lint.workflows.verify import verifying
 
 _OUTPUTS = ("errors", "warnings", "not_checked", "ledgers", "records")
 _MOST_SUMMARY_BYTES = 1_000_000
 _MOST_LISTED = 50
+_ONLY_THE_BASE = (
+    "this checkout lacks the pull request: under `pull_request_target`, GitHub checks out the base. "
+    "Run the workflow `on: pull_request` instead."
+)
 
 
 def _input(name: str) -> str:
@@ -83,8 +87,13 @@ def _lint() -> int:
         config=Path(_input("config")) if _input("config") else None,
         require=frozenset(_input("require").replace(",", " ").split()),
     )
+    opened = run.open_projects(_paths(), options)
+    if os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target" and not any(
+        has_pull_request(project.root, event) for project in opened
+    ):
+        raise LedgerLintError(_ONLY_THE_BASE)
     projects, verifications = [], []
-    for project in run.open_projects(_paths(), options):
+    for project in opened:
         project = with_change_of(project, event)
         if _choice("verify") == "true":
             project, found = _ask_registries(project)

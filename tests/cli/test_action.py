@@ -2,14 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+from importlib import metadata
 from typing import NamedTuple
 
 import pytest
+import yaml
 
+from ledger_lint.cli import action_install
 from tests.checks.manuscript.papers import paper
 from tests.cli.support import copy_example, copy_project, replace_in
 from tests.papers_in_git import (
@@ -331,13 +335,20 @@ def test_a_private_ledger_in_an_earlier_commit_is_reported(repo, action, is_firs
     )
 
 
+def test_under_pull_request_target_the_base_is_no_pass(repo, action, pull_request, monkeypatch):
+    monkeypatch.setenv("GITHUB_EVENT_NAME", "pull_request_target")
+    for branch, status in (("main", 2), ("merge", 0), ("feature", 0)):
+        job = action(pull_request, clone(repo, branch, "--depth=1", "--branch", branch))
+        assert (job.status, "`on: pull_request`" in job.log) == (status, status == 2), job.log
+
+
 def test_require(repo, action):
     tracked_paper(repo)
     assert (action().status, action(require="unknown-key, quote-not-found").outputs["errors"]) == (0, "2")
 
 
 JUDGING = """\
-on: [push, pull_request, merge_group]
+on: [push, pull_request, pull_request_target, merge_group]
 jobs:
   lint:
     runs-on: ubuntu-latest
@@ -368,6 +379,13 @@ def test_the_real_steps_on_a_pull_request_and_in_a_merge_queue(repo, tmp_path, p
 
 
 @pytest.mark.slow
+def test_the_real_steps_refuse_the_base_of_a_pull_request(repo, tmp_path, pull_request):
+    repo.git("checkout", "-q", "main")
+    status, log = under_act(repo, tmp_path, "pull_request_target", pull_request)
+    assert (status, "this checkout lacks the pull request" in log) == (1, True), log
+
+
+@pytest.mark.slow
 def test_the_real_steps_on_a_push_with_a_leak(repo, tmp_path):
     status, log = under_act(repo, tmp_path, "push", {"before": leak_and_remove(repo)})
     assert (status, "(private-text-tracked)" in log) == (1, True), log
@@ -379,3 +397,56 @@ def test_a_part_removed_long_ago_is_missing_in_a_shallow_checkout_too(repo, acti
     repo.commit()
     repo.commit()
     assert "(include-missing)" in action(checkout=clone(repo, "shallow", "--depth=1")).log
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-ins for Python are shell scripts")
+@pytest.mark.parametrize("fit", ["x64/bin/python", "arm64/bin/python", "x64/python.exe", None])
+def test_a_fit_python_is_found_in_the_tool_cache_of_linux_macos_and_windows(folder, fit):
+    def cached(name, script):
+        folder.write(f"tool cache/Python/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+    real = f'[ "$2" = -c ] && exec "{sys.executable}" "$@"; echo "installed by $0"'
+    cached("3.10.9/x64/bin/python", "exit 1")
+    cached("3.11.1/x64/bin/python", real)  # without its marker, it is not whole
+    folder.write("tool cache/Python/3.10.9/x64.complete", "")
+    if fit:
+        cached(f"3.12.4/{fit}", real)
+        folder.write(f"tool cache/Python/3.12.4/{fit.split('/')[0]}.complete", "")
+    cache = str(folder.path / "tool cache")
+    variables = {
+        "PATH": "",
+        "RUNNER_TOOL_CACHE": cache.replace("/", "\\") if fit == "x64/python.exe" else cache,
+    }
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]["run"]
+    done = subprocess.run([tool("bash"), "-ec", step], env=variables, capture_output=True, text=True)
+    expected = f"installed by {cache}/Python/3.12.4/{fit}" if fit else "needs Python 3.11 or later"
+    assert (done.returncode, expected in done.stdout) == (0 if fit else 2, True), done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_every_library_that_the_action_or_a_rule_can_import_is_installed():
+    grimp = pytest.importorskip("grimp")
+    graph = grimp.build_graph(
+        "ledger_lint", include_external_packages=True, exclude_type_checking_imports=True, cache_dir=None
+    )
+    # The rules and the reader of PDFs are loaded by name.
+    loaded = ("ledger_lint.checks", "ledger_lint.sources.pdf.worker")
+    starts = {"ledger_lint.cli.action", *(one for name in loaded for one in graph.find_descendants(name))}
+    imported = {one for start in starts for one in graph.find_upstream_modules(start) if "." not in one}
+
+    def named(requirement):
+        return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
+
+    installed = set(map(named, action_install.requirements()))
+    providers = metadata.packages_distributions()
+    libraries = imported - sys.stdlib_module_names - {"ledger_lint"}
+    assert len(libraries) > 10
+    assert [name for name in libraries if installed.isdisjoint(map(named, providers[name]))] == []
+
+
+@pytest.mark.slow
+def test_the_index_that_pip_is_set_to_use_is_the_only_one(tmp_path, monkeypatch, capfd):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    assert action_install.install(tmp_path / "environment") == 1
+    assert "No matching distribution found for chardet" in capfd.readouterr().err

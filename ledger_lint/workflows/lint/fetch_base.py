@@ -46,11 +46,20 @@ def _text(event: Any, *path: str) -> str | None:
     return str(dig(event, *path) or "") or None
 
 
+def has_pull_request(root: Path, event: Mapping[str, Any]) -> bool:
+    """Whether the checkout is the pull request's last commit, or a merge of it."""
+    return _text(event, "pull_request", "head", "sha") in (git.commit_of(root, "HEAD") or "", *_parents(root))
+
+
+def _parents(root: Path) -> list[str]:
+    """In a shallow clone only the commit's own text still names them."""
+    heading = (git.answer(root, "cat-file", "commit", "HEAD") or "").partition("\n\n")[0]
+    return re.findall(r"(?m)^parent (\w+)$", heading)
+
+
 def _base_of_pull_request(root: Path, pull_request: Any) -> str | None:
     """The commit to compare with. The event's `base.sha` goes stale, so it is the last resort."""
-    # In a shallow clone only the commit's own text still names its parents.
-    heading = (git.answer(root, "cat-file", "commit", "HEAD") or "").partition("\n\n")[0]
-    parents = re.findall(r"(?m)^parent (\w+)$", heading)
+    parents = _parents(root)
     if len(parents) == 2 and _text(pull_request, "head", "sha") in (None, parents[1]):
         return fetch_base(root, parents[0])
     if (branch := _text(pull_request, "base", "ref")) and (commit := _fetched_branch(root, branch)):
