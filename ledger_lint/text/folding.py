@@ -53,9 +53,9 @@ class Folded:
         self._table = _table(bare, keep)
         # The same as translating by the table, but far quicker for text that is mostly ASCII.
         thinned = self.text.encode("utf-8", "surrogatepass").translate(_LOWER, _NOT_LETTERS)
-        self.letters = _BEYOND_ASCII.sub(
-            lambda run: run[0].translate(self._table), thinned.decode("utf-8", "surrogatepass")
-        )
+        self.letters = thinned.decode("utf-8", "surrogatepass")
+        if not self.letters.isascii():
+            self.letters = _BEYOND_ASCII.sub(lambda run: run[0].translate(self._table), self.letters)
 
     @cached_property
     def offsets(self) -> list[int]:

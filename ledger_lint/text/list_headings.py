@@ -33,6 +33,9 @@ _LONGEST = 70
 
 def is_list_heading(line: str) -> bool:
     """Whether the line is such a heading and no more. It may have a number, and a translation after it."""
+    last_word = line.rstrip(" .").rpartition(" ")[2].lower()
+    if last_word.isascii() and last_word.isalpha() and last_word not in _endings():
+        return False  # This settles most lines of a source, for which the full test would be slow.
     if len(line) > _LONGEST or re.search(r"(?:[0-9,;]|\.\.)\W*\Z", line):
         return False
     parts = re.split(r"[/|(（]", re.sub(_NUMBERING, "", line))
@@ -43,3 +46,8 @@ def is_list_heading(line: str) -> bool:
 @cache
 def _names() -> frozenset[str]:
     return frozenset(map(bare_letters, _HEADINGS.split(",")))
+
+
+@cache
+def _endings() -> frozenset[str]:
+    return frozenset(name[at:] for name in _names() for at in range(len(name)))

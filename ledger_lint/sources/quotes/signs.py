@@ -1,7 +1,7 @@
 """Compares what the hash cannot see: the signs between the letters and digits of two passages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -117,9 +117,9 @@ def first_clash(
     the signs are compared that have two true letters on either side.
     """
     is_tex = has_tex(quote.text) or has_tex(source.text[source.offsets[places[0]] :][: 2 * len(quote.text)])
-    gaps: Sequence[int] = range(len(places) + 1)
+    gaps = [0, *_inner_gaps_to_compare(quote, source, places), len(places)]
     if where_legible:
-        gaps = [at for at in range(2, len(places) - 1) if _is_legible(quote, source, places, at)]
+        gaps = [at for at in gaps if 1 < at < len(places) - 1 and _is_legible(quote, source, places, at)]
     clashes = list(filter(None, (_clash_at(quote, source, places, at, is_tex) for at in gaps)))
     if not where_legible:
         capitals = spelling.capital_clashes(quote, source, places)
@@ -127,16 +127,24 @@ def first_clash(
     return max(clashes, key=lambda clash: (clash.is_certain, not clash.may_be_lost), default=None)
 
 
+def _inner_gaps_to_compare(quote: Folded, source: Folded, places: Sequence[int]) -> Iterator[int]:
+    """All but those before a letter that is written alike in both, with at most a space before it."""
+    own, other = quote.offsets, source.offsets
+    for at in range(1, len(places)):
+        before, place = places[at - 1], places[at]
+        ours = quote.text[own[at - 1] + 1 : own[at] + 1]
+        is_alike = place == before + 1 and ours == source.text[other[before] + 1 : other[place] + 1]
+        if not (is_alike and ours.removeprefix(" ").isalpha()):
+            yield at
+
+
 def _clash_at(quote: Folded, source: Folded, places: Sequence[int], at: int, is_tex: bool) -> Clash | None:
     """In the gap before this letter of the quote, or after its last."""
     ours, theirs = _own_gap(quote, at), _source_gap(source, places, at)
     place, is_inner = places[min(at, len(places) - 1)], 0 < at < len(places)
-    is_alike, is_between_digits = is_inner and ours == theirs, quote.letters[at - 1 : at + 1].isdigit()
-    is_plain = is_alike and ours in ("", " ") and not is_between_digits
-    if is_plain and quote.character(at) == source.character(place):
-        return None
     if _is_unknown(quote, source, places, at):
         return Clash("a sign", place, False)
+    is_alike = is_inner and ours == theirs
     if not is_alike and (clash := _clash_of_signs(quote, source, places, at, is_tex)):
         return clash
     is_adjacent = is_inner and place == places[at - 1] + 1

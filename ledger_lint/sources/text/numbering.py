@@ -37,7 +37,15 @@ class PageNumbers:
     def indexes(self, written: str | None) -> list[int]:
         """The pages that a locator may mean."""
         cited = cited_pages(written) | {written.strip().lower()} if written else set()
-        return [index for index in range(len(self._pages)) if cited and cited & self.names(index)]
+        return sorted({index for name in cited for index in self._by_name.get(name, ())})
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        by_name = defaultdict(list)
+        for index in range(len(self._pages)):
+            for name in self.names(index):
+                by_name[name].append(index)
+        return by_name
 
     @property
     def is_printed(self) -> bool:

@@ -27,10 +27,10 @@ _FIRST_AUTHOR = rf"""(?x:
 )"""
 _YEAR = r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])"
 """Later than in `text.words`, since a count or a page between 1500 and 1799 is likelier than such a year."""
-_NUMBERED = rf"(?m:^[\[(]?[0-9]{{1,3}}[\]).]?\s?(?={_FIRST_AUTHOR}))"
+_NUMBERED = rf"[\[(]?[0-9]{{1,3}}[\]).]?\s?(?={_FIRST_AUTHOR})"
 _CUE = re.compile(
-    rf"""(?x)
-      (?P<numbered> {_NUMBERED} )                       # [12] P. Berg
+    rf"""(?mx)
+      (?P<numbered> ^{_NUMBERED} )                      # [12] P. Berg
     | (?P<volume>
           [0-9)]\ ?[:,]\ ?[0-9]+\ ?[-–]\ ?[0-9]         # 12(3):45-67
         | \bpp\.\ ?[0-9]+\ ?[-–] )                      # pp. 45-67
@@ -42,7 +42,7 @@ _CUE = re.compile(
     """
 )
 """A sign of a reference."""
-_QUICK_CUES = (r"[:,] ?[0-9]+ ?[-–] ?[0-9]", _NUMBERED)
+_QUICK_CUES = (r"[:,] ?[0-9]+ ?[-–] ?[0-9]", rf"(?m)\n{_NUMBERED}")
 _WIDEST_GAP = 420
 """Characters between two signs of a reference: enough for a long title and a running head."""
 _FEWEST_ENTRIES = 5
@@ -69,7 +69,8 @@ class ReferenceList:
         # Scanning is slow next to reading the file, so it starts only where a page is full of entries.
         starts = self._page_starts
         for page, (start, end) in enumerate(pairwise(starts)):
-            if any(len(re.findall(cue, self._text[start:end])) >= _FEWEST_ENTRIES / 2 for cue in _QUICK_CUES):
+            text = "\n" + self._text[start:end]
+            if any(len(re.findall(cue, text)) >= _FEWEST_ENTRIES / 2 for cue in _QUICK_CUES):
                 runs = self._runs(starts[max(0, page - 1)], len(self._text))
                 return [self._span_of(run) for run in runs if _is_a_list(run)]
         return []

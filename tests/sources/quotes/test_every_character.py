@@ -179,7 +179,7 @@ def meaningful_characters():
 
 
 def result_of(source, quote):
-    return next(examine(Source([source], is_paged=False), [Question(quote, None, None)], lambda: None)).result
+    return next(examine(Source([source], is_paged=False), [Question(quote, None, None)])).result
 
 
 def test_no_change_of_one_meaningful_character_is_found():
