@@ -36,10 +36,10 @@ def measure(scratch: Path) -> list[Row]:
         second, without = harness.side_by_side(plain, scratch, 15)
     return [
         Row(
-            f"First run over {_SOURCES} PDFs, against bare extraction",
+            f"First check of {_SOURCES} PDFs, over extracting their text on one core",
             first / extraction,
             f"{first:.2f} s against {extraction:.2f} s",
-            at_most=2,
+            at_most=1.2,
         ),
         Row(
             f"Second run with {_SOURCES} sources, against none",

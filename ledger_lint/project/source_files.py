@@ -1,7 +1,7 @@
 """Finds the files that hold a cited work: in the sources folders, and then in the user's Zotero library."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
@@ -109,6 +109,16 @@ class SourceFinder:
             found = sorted(self._search(work), key=lambda one: (bool(one.draft), bool(one.doubt)))
             self._found[work] = [one for one in found if not one.is_other_work] or found
         return self._found[work]
+
+    def read_ahead(self, works: Iterable[CitedWork]) -> None:
+        """Says that `files_of` is about to be called for these works, so that all cores can read for it."""
+        self._cache.read_ahead([file for work in dict.fromkeys(works) for file in self._likely_files(work)])
+
+    def _likely_files(self, work: CitedWork) -> list[Path]:
+        in_folders = (
+            self.by_name(work) or self.by_attachment(work) or self.by_doi(work) or self.by_title(work)
+        )
+        return in_folders or [file for file, _, _ in self._attached_in_zotero(work)]
 
     def highlights(self, source: SourceFile) -> list[Highlight]:
         """The highlights that Zotero keeps for this file in its own database."""

@@ -86,28 +86,24 @@ def ask(
     if not (questions and folders.may_hold_sources):
         return dict.fromkeys(questions, SourceAnswer(Verdict("unreadable", reason=folders.why_missing)))
     entries = project.works.bibliography_of(ledger)
+    records_of: dict[CitedWork, list[Entry]] = {}
+    for record in questions:
+        key = record.text("key") or ""
+        records_of.setdefault(cited_work(key, entries.get(key), record.text("doi")), []).append(record)
+    answers: dict[Entry, SourceAnswer] = {}
     with VerdictCache(str(ledger.file)) as verdict_cache:
         finder = SourceFinder(project, folders, verdict_cache)
-        works, candidates = {}, {}
-        for record in progress.each(questions, "Finding the source of quote"):
-            key = record.text("key") or ""
-            works[record] = cited_work(key, entries.get(key), record.text("doi"))
-            candidates[record] = finder.files_of(works[record])
-        asked: dict[Path, list[Question]] = {}
-        for record, own in candidates.items():
-            for candidate in (one for one in own if not one.is_other_work):
-                asked.setdefault(candidate.file, []).append(questions[record])
-        verdicts = verdict_cache.answer(asked)
-    project.sources_read.update(asked)
-    return {
-        record: min(
-            (_answer(one, question, verdicts) for one in candidates[record]),
-            key=_rank,
-            default=None,
-        )
-        or _missing(finder, works[record])
-        for record, question in questions.items()
-    }
+        finder.read_ahead(records_of)
+        for work in progress.each(records_of, "Checking quotes against source"):
+            candidates = finder.files_of(work)
+            files = [one.file for one in candidates if not one.is_other_work]
+            asked = [questions[record] for record in records_of[work]]
+            verdicts = {file: verdict_cache.answer(file, asked) for file in files}
+            project.sources_read.update(files)
+            for record, question in zip(records_of[work], asked, strict=True):
+                found = (_answer(one, question, verdicts) for one in candidates)
+                answers[record] = min(found, key=_rank, default=None) or _missing(finder, work)
+    return {record: answers[record] for record in questions}
 
 
 def errors_in(project: Project, record: Entry, answer: SourceAnswer) -> list[Problem]:
@@ -141,11 +137,11 @@ def _missing(finder: SourceFinder, work: CitedWork) -> SourceAnswer:
 
 
 def _answer(
-    candidate: SourceFile, question: Question, verdicts: Mapping[tuple[Path, Question], Verdict]
+    candidate: SourceFile, question: Question, verdicts: Mapping[Path, Mapping[Question, Verdict]]
 ) -> SourceAnswer:
     if candidate.is_other_work:
         return SourceAnswer(Verdict("unreadable", reason=OTHER_WORK), candidate.file, is_other_work=True)
-    verdict = verdicts[candidate.file, question]
+    verdict = verdicts[candidate.file][question]
     is_doubted = bool(candidate.doubt) and verdict.speaks_against
     if is_doubted:
         what = "has the quote only beside a negation" if verdict.marks else "does not confirm the quote"

@@ -1,7 +1,7 @@
 """Looks passages up in source files, and caches the verdicts so that a file is read only once."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -14,7 +14,9 @@ from ledger_lint.sources.model import CitedWork, Identity, Unreadable
 from ledger_lint.sources.verdict import Question, Verdict
 
 if TYPE_CHECKING:
+    from ledger_lint.sources.pdf.ahead import ReadAhead
     from ledger_lint.sources.pdf.client import PdfReader
+    from ledger_lint.sources.text.source import Source
     from ledger_lint.text.folding import Folded
 
 _SECTION = "source-answers"
@@ -31,6 +33,7 @@ class VerdictCache:
         self._used: dict[str, Any] = {}
         self._reader: PdfReader | None = None
         self._first_pages: dict[Path, Folded] = {}
+        self._ahead: ReadAhead[Path] | None = None
         self.unreadable: dict[Path, None] = {}
         """The PDFs that were passed over in looking for a work, in order."""
 
@@ -44,27 +47,56 @@ class VerdictCache:
             spare = [item for item in self._stored.items() if item[0] not in self._used]
             cache.save(_SECTION, self._name, dict(spare[-_MOST_SPARE_ANSWERS:]) | self._used)
 
-    def answer(self, asked: Mapping[Path, Sequence[Question]]) -> dict[tuple[Path, Question], Verdict]:
-        verdicts: dict[tuple[Path, Question], Verdict] = {}
-        for file in progress.each(asked, "Checking quotes against source", _name_of):
-            version, questions = fingerprint(file), asked[file]
-            keys = {question: _key(version, question) for question in questions}
-            new = [question for question, key in keys.items() if self._recall(key) is None]
+    def read_ahead(self, files: Iterable[Path]) -> None:
+        """Lets the other cores extract the text of the new PDFs among these, in this order."""
+        if new := self._first_met(files, "text"):
+            from ledger_lint.sources.pdf.ahead import ReadAhead
+            from ledger_lint.sources.text.read import read_pdf
+
+            self._ahead = ReadAhead(self.pdf_reader(), partial(read_pdf, reader=self.pdf_reader()), new)
+
+    def _first_met(self, files: Iterable[Path], topic: str) -> list[Path]:
+        keys = {file: _key(fingerprint(file), topic) for file in files if _is_pdf(file)}
+        new = [file for file, key in keys.items() if not self._recall(key)]
+        self._used |= dict.fromkeys(keys.values(), True)
+        return new
+
+    def _source(self, file: Path) -> "Source":
+        from ledger_lint.sources.text.read import read_source
+
+        self._go_on()
+        if self._ahead:
+            self._ahead.wait_for(file)
+        return read_source(file, self.pdf_reader())
+
+    def _with_first_pages_read(self, pdfs: Sequence[Path], doing: str) -> Iterator[Path]:
+        """Each of the files, once the other cores have read its first pages if it is new."""
+        ahead = None
+        if new := self._first_met(pdfs, "first pages"):
+            from ledger_lint.sources.pdf.ahead import ReadAhead
+            from ledger_lint.sources.text.read import first_pages
+
+            ahead = ReadAhead(self.pdf_reader(), partial(first_pages, reader=self.pdf_reader()), new)
+        for file in progress.each(pdfs, doing, lambda file: file.name):
+            if ahead:
+                ahead.wait_for(file)
+            yield file
+
+    def answer(self, file: Path, questions: Sequence[Question]) -> dict[Question, Verdict]:
+        version = fingerprint(file)
+        keys = {question: _key(version, question) for question in questions}
+        unread = {}
+        if new := [question for question, key in keys.items() if self._recall(key) is None]:
             try:
-                if new:
-                    fresh = self._examine(file, new)
-                    self._used.update(zip([keys[one] for one in new], fresh, strict=True))
+                self._used.update(zip([keys[one] for one in new], self._examine(file, new), strict=True))
             except Unreadable as passing:
-                verdicts |= {(file, question): _unreadable(passing) for question in new}
-            for question, key in keys.items():
-                if key in self._used:
-                    verdicts[file, question] = Verdict(*self._used[key])
-        return verdicts
+                unread = dict.fromkeys(new, _unreadable(passing))
+        return {one: unread.get(one) or Verdict(*self._used[key]) for one, key in keys.items()}
 
     def by_doi(self, pdfs: Sequence[Path]) -> dict[str, list[Path]]:
         """The PDFs whose first pages carry each DOI, in lower case."""
         found: dict[str, list[Path]] = {}
-        for file in progress.each(pdfs, "Looking for DOIs in PDF", _name_of):
+        for file in self._with_first_pages_read(pdfs, "Looking for DOIs in PDF"):
             dois = self._once(fingerprint(file), "dois", partial(self._dois, file), False)
             if dois is False:
                 self.unreadable[file] = None
@@ -88,7 +120,7 @@ class VerdictCache:
             return ""
 
     def identity(self, file: Path, work: CitedWork, is_in_doubt: bool = False) -> Identity:
-        if not (work.doi or work.title or work.arxiv) and file.suffix.lower() == ".pdf":
+        if not (work.doi or work.title or work.arxiv) and _is_pdf(file):
             return Identity()
         compute = partial(self._identify, file, work, is_in_doubt)
         return Identity(*self._once(fingerprint(file), (work, is_in_doubt), compute, ()))
@@ -123,7 +155,7 @@ class VerdictCache:
     def _headed(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
         from ledger_lint.sources.library.identity import is_headed_by
 
-        files = progress.each(pdfs, "Looking for a title in PDF", _name_of)
+        files = pdfs if self._first_pages else self._with_first_pages_read(pdfs, "Looking for titles in PDF")
         return [at for at, file in enumerate(files) if is_headed_by(self._first_page(file), work)]
 
     def _first_page(self, file: Path) -> "Folded":
@@ -142,10 +174,8 @@ class VerdictCache:
 
     def _identify(self, file: Path, work: CitedWork, is_in_doubt: bool) -> Identity:
         from ledger_lint.sources.library.identity import identify
-        from ledger_lint.sources.text.read import read_source
 
-        self._go_on()
-        return identify(read_source(file, self.pdf_reader()), work, is_in_doubt)
+        return identify(self._source(file), work, is_in_doubt)
 
     def _recall(self, key: str) -> Any:
         if key in self._stored:
@@ -156,12 +186,10 @@ class VerdictCache:
         """A verdict for each question. Raises `Unreadable` for a passing cause, so that none is kept."""
         from ledger_lint.sources.library.around_formulas import verdicts_on
         from ledger_lint.sources.locators.named_parts import with_parts
-        from ledger_lint.sources.text.read import read_source
 
-        self._go_on()
         source = None
         try:
-            source = read_source(file, self.pdf_reader())
+            source = self._source(file)
             examine = partial(verdicts_on, source)
             return list(with_parts(source, questions, examine))
         except Unreadable as cause:
@@ -179,8 +207,8 @@ class VerdictCache:
         return self._reader
 
 
-def _name_of(file: Path) -> str:
-    return file.name
+def _is_pdf(file: Path) -> bool:
+    return file.suffix.lower() == ".pdf"
 
 
 def _unreadable(cause: Unreadable) -> Verdict:

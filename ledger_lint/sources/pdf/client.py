@@ -1,14 +1,18 @@
-"""Asks the worker process for a PDF's text. A worker that died is replaced."""
+"""Asks worker processes for a PDF's text. A worker that died is replaced."""
 
 import json
 import os
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger_lint.sources.model import Highlight, Line, Link, Sheet, Unreadable
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 PATIENCE_SECONDS = 15.0
 """How long opening a file or reading one page may take."""
@@ -20,8 +24,11 @@ _START = (
 )
 _KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(16 << 20)}
 """Otherwise Linux takes memory back after every page, which is a quarter of the time of reading it."""
-_KILLED = (-9, -15)
-"""The status after SIGKILL and SIGTERM, which come from the user or the system and never from a file."""
+_KILLED = (-2, -9, -15, 0xC000013A)
+"""The status after SIGINT, SIGKILL, SIGTERM and Ctrl+C on Windows. None of those comes from a file."""
+_STOPPED = "was not read, because the PDF reader was stopped"
+_MOST_THREADS = 4
+"""Bounds the memory. More would also outrun the one process that uses their answers."""
 
 
 class Note(NamedTuple):
@@ -40,9 +47,13 @@ class Copy(NamedTuple):
 
 
 class PdfReader:
+    """Threads may share it. Each question takes an idle worker, or else starts one."""
+
     def __init__(self) -> None:
-        self._worker: subprocess.Popen[bytes] | None = None
-        self._is_ready = False
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._threads: ThreadPoolExecutor | None = None
+        self._lock, self._is_closed = threading.Lock(), False
 
     def text(self, file: Path, most_pages: int | None = None) -> tuple[list[str], list[str]]:
         """Each page's text, and each page's embedded label."""
@@ -84,58 +95,104 @@ class PdfReader:
         reply = self._ask({"file": str(file), "notes": notes, "added": added})
         return Copy(reply["bytes"], *reply["protection"])
 
+    @property
+    def threads(self) -> "ThreadPoolExecutor":
+        """For jobs that use this reader: one for each core."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._threads = self._threads or ThreadPoolExecutor(min(_cores(), _MOST_THREADS))
+        return self._threads
+
     def launch(self) -> None:
-        """Starts the worker without waiting for it, so that it is ready by the first question."""
-        if self._worker:
-            return
-        self._is_ready = False
-        with suppress(OSError):
-            self._worker = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=_KEEP_FREED_MEMORY | dict(os.environ),
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+        """Starts a worker without waiting for it, so that it is ready by the first question."""
+        with suppress(Unreadable):
+            self._idle.append(self._take_worker())
 
     def close(self) -> None:
-        if worker := self._worker:
-            self._worker = None
-            with suppress(OSError), worker:
-                worker.kill()
+        """Also ends the jobs of `threads`, however long their pages would take."""
+        with self._lock:
+            self._is_closed = True
+        for worker in self._workers:
+            worker.kill()
+        if self._threads:
+            self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
 
     def _ask(self, request: dict[str, Any], is_second_try: bool = False) -> Any:
         """The worker's reply. One that died may have been paused or killed, so the file gets a second try."""
-        worker = self._ready_worker()
-        assert worker.stdin and worker.stdout
+        worker = self._take_worker()
         try:
-            worker.stdin.write(json.dumps(request).encode() + b"\n")
-            worker.stdin.flush()
-            reply = json.loads(worker.stdout.readline())
-            reply["bytes"] = worker.stdout.read(reply["size"])
-            if len(reply["bytes"]) < reply["size"]:
-                raise BrokenPipeError
+            reply = worker.ask(request)
         except (OSError, ValueError):
-            self.close()
+            status = worker.close()
+            if not worker.has_started:
+                raise _not_started() from None
             if not is_second_try:
                 return self._ask(request, is_second_try=True)
-            if worker.returncode in _KILLED:
-                raise Unreadable("was not read, because the PDF reader was stopped", lasting=False) from None
+            if status in _KILLED or self._is_closed:
+                raise Unreadable(_STOPPED, lasting=False) from None
             raise Unreadable("hangs or crashes the PDF reader") from None
+        self._idle.append(worker)
         if "error" in reply:
             raise Unreadable(reply["error"])
         return reply
 
-    def _ready_worker(self) -> "subprocess.Popen[bytes]":
-        self.launch()
-        if (worker := self._worker) and worker.stdout:
-            with suppress(OSError):
-                self._is_ready = self._is_ready or any(line.strip() == b"{}" for line in worker.stdout)
-            if self._is_ready:
-                return worker
-        self.close()
-        raise Unreadable("was not read, because the PDF reader (pypdfium2) did not start", lasting=False)
+    def _take_worker(self) -> "_Worker":
+        with self._lock:
+            if self._is_closed:
+                raise Unreadable(_STOPPED, lasting=False)
+            if self._idle:
+                return self._idle.pop()
+            try:
+                self._workers.append(worker := _Worker())
+            except OSError:
+                raise _not_started() from None
+            return worker
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.has_started = False
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(PATIENCE_SECONDS), *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=_KEEP_FREED_MEMORY | dict(os.environ),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def ask(self, request: dict[str, Any]) -> Any:
+        """Raises `OSError` or `ValueError` if the process has died."""
+        questions, answers = self._process.stdin, self._process.stdout
+        assert questions and answers
+        self.has_started = self.has_started or any(line.strip() == b"{}" for line in answers)
+        questions.write(json.dumps(request).encode() + b"\n")
+        questions.flush()
+        reply = json.loads(answers.readline())
+        reply["bytes"] = answers.read(reply["size"])
+        if len(reply["bytes"]) < reply["size"]:
+            raise BrokenPipeError
+        return reply
+
+    def kill(self) -> None:
+        with suppress(OSError):
+            self._process.kill()
+
+    def close(self) -> int | None:
+        """Returns the exit status."""
+        with suppress(OSError), self._process:
+            self.kill()
+        return self._process.returncode
+
+
+def _not_started() -> Unreadable:
+    return Unreadable("was not read, because the PDF reader (pypdfium2) did not start", lasting=False)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def as_sheet(stored: list[Any]) -> Sheet:

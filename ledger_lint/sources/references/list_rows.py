@@ -49,6 +49,7 @@ class ListRow(NamedTuple):
 
 
 def rows_of(source: Source) -> list[ListRow]:
+    source.lay_out(range(len(source.pages)))
     return [row for page in range(len(source.pages)) for row in _on_page(source, page)]
 
 

@@ -35,6 +35,7 @@ def _named_pieces(file: Path) -> list[tuple[str | None, str]]:
 
     with closing(PdfReader()) as reader:
         source = read_source(file, reader)
+        source.lay_out(range(len(source.pages)))
         return [
             (source.numbering.name(index) if source.is_paged else None, text)
             for index, sentences in enumerate(sentences_by_page(source))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ledger_lint import progress
 from ledger_lint.ledger.brevity import is_too_short
 from ledger_lint.ledger.hashes import MAX_SPAN_WORDS
 from ledger_lint.sources.model import UNREADABLE, Part
@@ -23,8 +22,7 @@ _MOST_HEADING_WORDS = 12
 
 def parts_of(source: Source) -> Iterator[tuple[Part, bool]]:
     """A source's sentences and headings, each with whether it is part of a closing declaration."""
-    for index in progress.each(range(len(source.pages) if source.is_pdf else 0), "Reading page"):
-        source.sheet(index)
+    source.lay_out(range(len(source.pages)))
     sentences, section = list(sentences_of(source, range(len(source.pages)))), None
     front, declarations = asides_of(sentences, source)
     places = _Places(source)

@@ -114,6 +114,7 @@ def is_like_a_heading(text: str) -> bool:
 
 
 def _laid_out(source: Source) -> Iterator[Row]:
+    source.lay_out(range(len(source.pages)))
     for block in source.flow(range(len(source.pages))).blocks:
         for line in block.lines:
             text = plain(line.text).strip()

@@ -34,7 +34,13 @@ def source_in(data: bytes, suffix: str, most_pages: int | None = None) -> Iterat
             yield _read_text(file)
             return
         pages, labels = reader.text(file, most_pages)
-        yield Source(pages, labels, partial(reader.sheet, file), read_vetted=partial(reader.vetted, file))
+        yield Source(
+            pages,
+            labels,
+            partial(reader.sheet, file),
+            read_vetted=partial(reader.vetted, file),
+            reader=reader,
+        )
 
 
 def read_source(file: Path, reader: PdfReader) -> Source:
@@ -55,7 +61,7 @@ def read_pdf(file: Path, reader: PdfReader) -> Source:
     def vetted(index: int) -> str:
         return str(remembered(file, f"vetted {index}", lambda: reader.vetted(file, index)))
 
-    return Source(pages, labels, sheet, read_vetted=vetted)
+    return Source(pages, labels, sheet, read_vetted=vetted, reader=reader)
 
 
 def first_pages(file: Path, reader: PdfReader) -> list[str]:

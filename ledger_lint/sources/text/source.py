@@ -5,7 +5,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
+from ledger_lint import progress
 from ledger_lint.sources.model import Sheet, plain
+from ledger_lint.sources.pdf.ahead import ReadAhead
+from ledger_lint.sources.pdf.client import PdfReader
 from ledger_lint.sources.text import layout
 from ledger_lint.sources.text.numbering import PageNumbers
 from ledger_lint.sources.text.reference_list import ReferenceList
@@ -24,6 +27,7 @@ class Source:
         is_guessed: bool = False,
         doubtful: "Source | None" = None,
         markup: str = "",
+        reader: PdfReader | None = None,
     ) -> None:
         """Without `has_lines`, as in markup, each of `pages` is one run of text."""
         self.pages = pages
@@ -42,7 +46,7 @@ class Source:
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
-        self._read_vetted = read_vetted
+        self._read_vetted, self._reader = read_vetted, reader
         self._vetted: dict[int, Folded] = {}
         self._sheets: dict[int, Sheet] = {}
         self._blocks: dict[int, list[layout.Block]] = {}
@@ -67,6 +71,14 @@ class Source:
         if index not in self._sheets:
             self._sheets[index] = self._read_sheet(index)
         return self._sheets[index]
+
+    def lay_out(self, pages: range) -> None:
+        """Reads the sheets of a PDF's pages on all cores."""
+        if self._reader:
+            ahead = ReadAhead(self._reader, self.sheet, pages)
+            for index in progress.each(pages, "Reading page"):
+                ahead.wait_for(index)
+                self.sheet(index)
 
     def flow(self, pages: range) -> layout.PageRun:
         for index in pages:

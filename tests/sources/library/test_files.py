@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import time
 
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from ledger_lint.project.options import Options
 from ledger_lint.sources.pdf import client
 from ledger_lint.sources.quotes import examine
 from ledger_lint.sources.text import markup
+from ledger_lint.sources.text.read import read_pdf
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Question
 from tests.fuzzing import bounded
@@ -243,7 +245,7 @@ def test_a_first_run_reports_progress(folder):
     messages = []
     with progress.told_to(messages.append):
         run.lint([folder.path], Options())
-    assert "Checking quotes against source 1 of 1: orchids2020.txt" in messages
+    assert "Checking quotes against source 1 of 1" in messages
     assert messages[-1] == ""
 
 
@@ -283,3 +285,28 @@ def test_any_text_gets_a_verdict(text, other, start, end):
     ]
     for source in sources:
         assert list(examine.examine(source, questions, lambda: None))[2].result != "found"
+
+
+@pytest.mark.slow
+def test_files_that_are_read_side_by_side_keep_their_own_fates(folder, monkeypatch, tmp_path):
+    sabotage(monkeypatch, tmp_path / "tally", "os.abort()")
+    keys = ["a", "b", "bad", "c", "damaged", "d"]
+    for key in keys:
+        folder.write(f"sources/{key}.pdf", b"%PDF-1.4" if key == "damaged" else ARTICLE)
+    quotes = [{"key": key, "quote": INVENTED if key == "c" else FILLER} for key in keys]
+    expected = ["found", "found", UNCHECKED, "quote-not-found", UNCHECKED, "found"]
+    assert lint_quotes(folder, *quotes) == lint_quotes(folder, *quotes) == expected
+    assert (tmp_path / "tally").read_text() == ".."
+
+
+@pytest.mark.slow
+def test_closing_a_reader_ends_a_job_that_hangs_and_blames_no_file(folder, monkeypatch, tmp_path):
+    sabotage(monkeypatch, tally := tmp_path / "tally", "time.sleep(600)", times=2)
+    monkeypatch.setattr(client, "PATIENCE_SECONDS", 600)
+    file, reader = folder.write("bad.pdf", ARTICLE), client.PdfReader()
+    job = reader.threads.submit(read_pdf, file, reader)
+    while not (tally.read_text() or job.done()):
+        time.sleep(0.01)
+    reader.close()
+    assert not job.exception().lasting
+    assert tally.read_text() == "."
