@@ -4,7 +4,7 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -38,6 +38,11 @@ def say(line: str) -> None:
 
 def warn(line: str) -> None:
     write(f"{printable(line)}\n", to_stderr=True)
+
+
+def warn_of(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        warn(f"warning: {warning}")
 
 
 def write(text: str, to_stderr: bool = False) -> None:

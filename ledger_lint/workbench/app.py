@@ -1,10 +1,14 @@
-"""The addresses of the workbench: its own files, and one function for each request of the page."""
+"""Serves the workbench to this computer alone: its own files, and one function for each request."""
 
 import json
+import socket
+import sys
+import threading
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
+import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -12,12 +16,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from ledger_lint import output, progress
-from ledger_lint.errors import LedgerLintError, Refused, describe_crash
+from ledger_lint.errors import LedgerLintError, Refused, describe_crash, describe_os_error
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.workbench.asked import Asked, Json
 from ledger_lint.workbench.calls import jobs, paper, passages, review, session, sources, tasks
 from ledger_lint.workbench.desk import Desk
-from ledger_lint.workbench.guard import API
+from ledger_lint.workbench.guard import API, Guard
 from ledger_lint.workflows.work.settling import Stale, Unquoted
 
 Call = Callable[[Desk, Asked], Json | bytes]
@@ -89,3 +93,31 @@ def _answer(call: Call, desk: Desk, body: bytes) -> Response:
 
 def _json(value: Json, status: int = 200) -> Response:
     return Response(json.dumps(value, separators=(",", ":")), status, media_type="application/json")
+
+
+def serve(desk: Desk, announce: Callable[[str], None]) -> None:
+    """Returns once it is stopped. `announce` is told the address, secret included."""
+    try:
+        listener = socket.create_server(("127.0.0.1", 0))
+    except OSError as error:
+        raise LedgerLintError(f"cannot start the workbench: {describe_os_error(error)}.") from None
+    # Otherwise the second part of each reply waits 40 ms for the browser to acknowledge the first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    guard = Guard(app_for(desk), listener.getsockname()[1])
+    # The access log would print the secret.
+    quiet = uvicorn.Config(
+        guard, ws="none", lifespan="off", log_level="critical", access_log=False, proxy_headers=False
+    )
+    server = uvicorn.Server(quiet)
+    desk.stop = lambda: setattr(server, "should_exit", True)
+    sys.setswitchinterval(0.0005)  # so that a long reading does not hold up each small request
+    with listener, closing(desk.shelf):
+        announce(guard.address)
+        threading.Thread(target=_read_ahead, args=[desk], daemon=True).start()
+        server.run([listener])
+
+
+def _read_ahead(desk: Desk) -> None:
+    """While the browser starts. The page's own request will meet any failure again, and show it."""
+    with desk.lock, suppress(Exception):
+        desk.now()

@@ -106,8 +106,7 @@ def _ask_about_sources(ledger: Path, drafts: list[dict[str, Any]], chosen: Optio
 def _report(stored: adding.Stored, ledger: Path) -> None:
     for record in stored.records:
         console.say(f"Added {record['id']} (claim {record['claim_id']}) to {ledger}.")
-    for warning in stored.warnings:
-        console.warn(f"warning: {warning}")
+    console.warn_of(stored.warnings)
 
 
 def _ask_for_records(writer: "Writer", key: str | None, blank: bool) -> None:

@@ -63,8 +63,7 @@ def command(
         console.say(note)
     if done.dropped:
         console.say(f"Dropped from the earlier export: {', '.join(done.dropped)}.")
-    for warning in done.warnings:
-        console.warn(f"warning: {warning}")
+    console.warn_of(done.warnings)
     return 0
 
 

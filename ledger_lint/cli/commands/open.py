@@ -25,8 +25,8 @@ def command(path: Path | None, no_browser: bool, sources: tuple[Path, ...]) -> N
     PATH is a manuscript, a ledger or a folder. If it has no ledger yet, the page offers to start one. The
     page is served to this computer alone, until you stop it there or press Ctrl+C.
     """
+    from ledger_lint.workbench.app import serve
     from ledger_lint.workbench.desk import Desk
-    from ledger_lint.workbench.serving import serve
     from ledger_lint.workflows.sources.viewing import open_in_browser
     from ledger_lint.workflows.work.actions import prepare
 

@@ -40,8 +40,7 @@ def command(ledger: Path | None, yes: bool, since: str | None, by: str | None, m
         _show(paper, move, yes)
         if move.changes and (not move.caution if yes else _agrees(move)):
             made.append(move)
-    for warning in actions.accept(paper, made, signature):
-        console.warn(f"warning: {warning}")
+    console.warn_of(actions.accept(paper, made, signature))
     console.say(_summary(moves, made, yes))
     if len(made) < len(moves):
         console.say("`ledger-lint repair` at a terminal offers every way to settle them.")

@@ -35,8 +35,7 @@ def _options(sources: tuple[Path, ...]) -> Options:
 
 def _open(path: Path, key: str, sources: tuple[Path, ...]) -> workflow.Opened:
     opened = workflow.open_source(workflow.works_for(path, key, _options(sources)), key)
-    for caution in opened.cautions:
-        console.warn(f"warning: {caution}")
+    console.warn_of(opened.cautions)
     return opened
 
 

@@ -54,8 +54,7 @@ def command(
             ledger, words[0], changes, signature, Options(sources=sources), not skip_source_check
         )
     console.say(f"Updated {'the header' if header else words[0]} in {ledger}.")
-    for warning in stored.warnings:
-        console.warn(f"warning: {warning}")
+    console.warn_of(stored.warnings)
 
 
 def _change(word: str) -> tuple[str, Any]:

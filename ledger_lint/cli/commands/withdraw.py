@@ -26,8 +26,7 @@ def command(words: tuple[str, ...], reason: str | None, undo: bool) -> None:
         stored = updates.withdraw_records(ledger, ids, reason, Options())
     done = ", ".join(record["id"] for record in stored.records)
     console.say(f"{'Brought back' if undo else 'Withdrew'} {done} in {ledger}.")
-    for warning in stored.warnings:
-        console.warn(f"warning: {warning}")
+    console.warn_of(stored.warnings)
 
 
 def _ask_reason(ledger: Path, ids: list[str]) -> str:

@@ -6,15 +6,27 @@ import click
 
 from ledger_lint.cli import console, given, weak_matches
 from ledger_lint.cli.walk import screen
-from ledger_lint.cli.walk.questions import ask
 from ledger_lint.errors import Refused
 from ledger_lint.sources.search.passages import Passage
 from ledger_lint.workflows.sources.browsing import Opened, open_source
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.sources.viewing import open_at_page
-from ledger_lint.workflows.work.drafts import Recorded
-from ledger_lint.workflows.work.offers import Offer, offers_for, way_of_reading
-from ledger_lint.workflows.work.record_form import RecordForm
+from ledger_lint.workflows.work.drafts import Offer, Recorded, offers_for, way_of_reading
+from ledger_lint.workflows.work.record_form import RecordForm, choices_for
+
+_QUESTIONS = {
+    "claim": "The claim",
+    "type": "Kind of claim",
+    "anchor": "Words of your text that make the claim",
+    "key": "Citation key",
+    "identifier": "DOI, ISBN or URL (or why there is none)",
+    "page": "Printed page (or - if there is none)",
+    "section": "Section",
+    "read": "How you read the source",
+    "relation": "How the passage bears on the claim",
+    "why": "Why, in your own words",
+    "reason": "Why the claim needs no evidence",
+}
 
 
 class Picker:
@@ -156,3 +168,11 @@ class Sources:
             self._asked_about.add(key)
             self._works = weak_matches.settled(self._works, [key])
         return Picker(self._works, key, recorded)
+
+
+def ask(form: RecordForm, name: str) -> None:
+    form.asked.add(name)
+    answer = given.ask(_QUESTIONS[name], form.answers.get(name) or None, choices_for(name))
+    form.answers[name] = "" if name == "page" and answer == "-" else answer
+    if name == "page" and not (form.answers["page"] or form.answers.get("section")):
+        ask(form, "section")

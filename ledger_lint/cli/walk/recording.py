@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from ledger_lint.cli import console, given
 from ledger_lint.cli.walk import screen
-from ledger_lint.cli.walk.picking import Picker, Sources
-from ledger_lint.cli.walk.questions import ask
+from ledger_lint.cli.walk.picking import Picker, Sources, ask
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import IDENTIFIER_FIELDS, Entry, Ledger, Record
 from ledger_lint.sources.quotes.numbers import unquoted_figures
@@ -126,15 +125,10 @@ class Recording:
         self.saved.append(added)
         self.form.same_claim = added
         console.say(f"Added {added['id']}.")
-        warn_of(warnings)
+        console.warn_of(warnings)
         if then:
             self.picker.show()
         return then
-
-
-def warn_of(warnings: Sequence[str]) -> None:
-    for warning in warnings:
-        console.warn(f"warning: {warning}")
 
 
 def blank(writer: Writer, ledger: Ledger, sources: Sources) -> None:

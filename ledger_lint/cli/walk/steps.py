@@ -7,13 +7,13 @@ from functools import partial
 from ledger_lint.cli import console, given
 from ledger_lint.cli.walk import screen
 from ledger_lint.cli.walk.picking import Sources
-from ledger_lint.cli.walk.recording import Recording, warn_of
+from ledger_lint.cli.walk.recording import Recording
 from ledger_lint.ledger.model import Entry
 from ledger_lint.text.messages import listing
 from ledger_lint.workflows.work import actions, drafts
 from ledger_lint.workflows.work.actions import Writer
-from ledger_lint.workflows.work.choices import Action, actions_for
 from ledger_lint.workflows.work.opening import Paper
+from ledger_lint.workflows.work.settling import Action, actions_for, settle
 from ledger_lint.workflows.work.tasks import Task
 
 _OTHER_EVIDENCE = {"p": "pick a new passage", "u": "the source does not say so", "w": "withdraw"}
@@ -51,7 +51,7 @@ class Steps:
         screen.move_on_if_asked(key := screen.choose("Your choice", choices))
         chosen = [task for task in tasks if key == "y" or self._is_chosen(task, action)]
         records = list(dict.fromkeys(record for task in chosen for record in task.records))
-        warn_of((actions.withdraw if is_deleted else actions.bring_back)(self._paper, records))
+        console.warn_of((actions.withdraw if is_deleted else actions.bring_back)(self._paper, records))
         self._done["withdrawn" if is_deleted else "brought back"] += len(records)
         return tasks
 
@@ -79,7 +79,7 @@ class Steps:
         key = screen.choose("Your choice", {**accepting, **_OTHER_EVIDENCE, **screen.MOVING_ON})
         if key not in accepting:
             return self._replace(key, tasks)
-        warn_of(actions.accept(self._paper, moves, self._writer.by))
+        console.warn_of(actions.accept(self._paper, moves, self._writer.by))
         self._done["accepted"] += 1
         return tasks
 
@@ -95,13 +95,13 @@ class Steps:
         key = screen.choose("Your choice", {**renewing, "w": _OTHER_EVIDENCE["w"], **screen.MOVING_ON})
         if key not in renewing:
             return self._replace(key, tasks)
-        warn_of(actions.renew(self._paper, renewals, self._writer.by))
+        console.warn_of(actions.renew(self._paper, renewals, self._writer.by))
         self._done["renewed"] += len(renewals)
         return tasks
 
     def _recorded(self, tasks: Sequence[Task]) -> Sequence[Task]:
         """A citation that is disputed, unconfirmed or settled."""
-        [task], paper, (ledger, by, _, _) = tasks, self._paper, self._writer
+        [task], paper, by = tasks, self._paper, self._writer.by
         assert task.cited is not None
         screen.show(task.sentence, "  ")
         self._show_evidence(task)
@@ -110,10 +110,10 @@ class Steps:
         choices = {key: text for one in actions_for(paper, task, by) for key, text in _KEYS[one].items()}
         key = screen.choose("Your choice", {**choices, **screen.MOVING_ON})
         if key == "v":
-            warn_of(actions.vouch_for(paper, task.records, by))
+            console.warn_of(actions.vouch_for(paper, task.records, by))
             self._done["vouched for"] += len(task.ids)
         elif key == "t":
-            actions.take_report_back(ledger, paper, task, by)
+            settle(self._writer, paper, tasks, "take_back")
         else:
             return self._replace(key, tasks)
         return tasks
@@ -132,7 +132,7 @@ class Steps:
         screen.move_on_if_asked(key)
         task = self._one_of(tasks)
         if key == "w":
-            warn_of(actions.withdraw(self._paper, task.records, actions.NO_BACKING))
+            console.warn_of(actions.withdraw(self._paper, task.records, actions.NO_BACKING))
             self._done["withdrawn"] += len(task.records)
             console.say(f"Withdrew {', '.join(task.ids)}. `b` undoes that.")
         elif task.cited is None:
@@ -141,7 +141,7 @@ class Steps:
         elif key == "u":
             self._report(task)
         elif (instead := self._record(task, {"u": _OTHER_EVIDENCE["u"], **screen.MOVING_ON})) is None:
-            warn_of(actions.retire(self._paper, task))
+            console.warn_of(actions.withdraw(self._paper, task.replaceable, actions.REPLACED))
         else:
             return [] if instead == "b" else self._replace(instead, [task])
         return [task]
@@ -171,15 +171,14 @@ class Steps:
         if key == "u":
             self._report(task)
         elif key == "r":
-            warn_of(actions.bring_back(self._paper, task.records))
+            console.warn_of(actions.bring_back(self._paper, task.records))
             self._done["brought back"] += len(task.records)
         return tasks
 
     def _report(self, task: Task) -> None:
         note = given.ask("What the source says instead, in your own words")
-        actions.report_unsupported(self._writer.ledger, self._paper, task, note, self._writer.by)
+        console.say(settle(self._writer, self._paper, [task], "report", note).said)
         self._done["reported as unsupported"] += 1
-        console.say("Noted. The check fails until you correct the sentence or cite another work.")
 
     def _record(self, task: Task, more: dict[str, str]) -> str | None:
         """None once a record is saved, or else the key that was chosen of `more`."""

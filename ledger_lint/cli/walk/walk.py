@@ -8,7 +8,6 @@ from ledger_lint import files
 from ledger_lint.cli import console
 from ledger_lint.cli.walk import screen
 from ledger_lint.cli.walk.picking import Sources
-from ledger_lint.cli.walk.recording import warn_of
 from ledger_lint.cli.walk.steps import Steps
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.signature import Signature
@@ -17,8 +16,8 @@ from ledger_lint.text.messages import count, place_name
 from ledger_lint.workflows.sources.cited_works import CitedWorks
 from ledger_lint.workflows.work import actions
 from ledger_lint.workflows.work.actions import Writer
-from ledger_lint.workflows.work.choices import HEADINGS
 from ledger_lint.workflows.work.opening import Paper
+from ledger_lint.workflows.work.settling import HEADINGS
 from ledger_lint.workflows.work.tasks import Task, WorkList, open_work, steps_of
 
 _COUNTED = {"added": "record", "accepted": "change", "reported as unsupported": "citation"}
@@ -78,7 +77,7 @@ class Walk:
                 again = self._step_before()
                 continue
             except Refused as refusal:
-                warn_of(str(refusal).split("\n"))
+                console.warn_of(str(refusal).split("\n"))
                 dealt_with = ()
             self._history += filter(None, [dealt_with])
             self._work = open_work(self._ledger, self._options)

@@ -13,7 +13,7 @@ from ledger_lint.workbench.asked import Asked, Json
 from ledger_lint.workbench.desk import Desk
 from ledger_lint.workflows.sources.browsing import list_sources
 from ledger_lint.workflows.sources.showing import Shown
-from ledger_lint.workflows.work.offers import Offer, offers_for
+from ledger_lint.workflows.work.drafts import Offer, offers_for
 
 _WIDTHS = range(100, 4001)
 

@@ -13,8 +13,7 @@ from ledger_lint.workbench.calls.tasks import described
 from ledger_lint.workbench.desk import Desk
 from ledger_lint.workflows.review import one_by_one
 from ledger_lint.workflows.review.unsettled import states_by_record
-from ledger_lint.workflows.work.drafts import Recorded
-from ledger_lint.workflows.work.offers import Offer
+from ledger_lint.workflows.work.drafts import Offer, Recorded
 from ledger_lint.workflows.work.settling import Stale
 
 

@@ -13,10 +13,10 @@ from ledger_lint.workbench.calls.sources import beside
 from ledger_lint.workbench.desk import Desk
 from ledger_lint.workflows.review.one_by_one import writer_of
 from ledger_lint.workflows.work import drafts, settling
-from ledger_lint.workflows.work.choices import HEADINGS, Action, actions_for
+from ledger_lint.workflows.work.drafts import Offer, offers_for, way_of_reading
 from ledger_lint.workflows.work.following import Snapshot
-from ledger_lint.workflows.work.offers import Offer, offers_for, way_of_reading
 from ledger_lint.workflows.work.record_form import choices_for
+from ledger_lint.workflows.work.settling import HEADINGS, Action, actions_for
 from ledger_lint.workflows.work.tasks import Task
 
 _A_PERSON = Signature("human", "", "")

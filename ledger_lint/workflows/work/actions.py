@@ -1,6 +1,6 @@
 """What settles a task. Each action goes through the write path, and returns its warnings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,14 +12,12 @@ from ledger_lint.ledger.signature import Signature
 from ledger_lint.merge import conflicts
 from ledger_lint.project.options import Options
 from ledger_lint.project.remembered import remembered_of
-from ledger_lint.project.unsupported import Unsupported
 from ledger_lint.store import confirmations, sentences, write
 from ledger_lint.store.records import adding, updates
-from ledger_lint.workflows.sources import unsupported
 from ledger_lint.workflows.work.moves import Move, moves_of
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.renewals import Renewal
-from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task
+from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER
 
 REPLACED = "Another passage was recorded in its place."
 NO_BACKING = "Its passage does not back the sentence."
@@ -66,21 +64,21 @@ def accept(paper: Paper, moves: Sequence[Move], by: Signature) -> list[str]:
     current = set(map(_as_shown, moves if now is paper else moves_of(now)))
     if gone := [move.record.id for move in moves if _as_shown(move) not in current]:
         raise Refused(f"{gone[0]} or its sentence was changed meanwhile, so nothing was written.")
-    warnings: list[str] = []
-    for file, records in _by_home(paper, [move.record for move in moves]).items():
-        own = [move for move in moves if move.record in records]
-        changes = [updates.Update(str(move.record.id), move.changes or {}) for move in own]
-        warnings += updates.update_records(file, changes, by, paper.project.options, False).warnings
-    return warnings
+    return _update(paper, {move.record: move.changes or {} for move in moves}, by, check_sources=False)
 
 
 def renew(paper: Paper, renewals: Sequence[Renewal], by: Signature) -> list[str]:
     """The hashes are those of the files as they were shown, so a later change still fails the lint."""
-    changes = {one.record: one.changes for one in renewals}
+    return _update(paper, {one.record: one.changes for one in renewals}, by, check_sources=True)
+
+
+def _update(
+    paper: Paper, changes: Mapping[Entry, updates.Changes], by: Signature, check_sources: bool
+) -> list[str]:
     warnings: list[str] = []
     for file, records in _by_home(paper, list(changes)).items():
         own = [updates.Update(str(record.id), changes[record]) for record in records]
-        warnings += updates.update_records(file, own, by, paper.project.options).warnings
+        warnings += updates.update_records(file, own, by, paper.project.options, check_sources).warnings
     return warnings
 
 
@@ -100,17 +98,12 @@ def bring_back(paper: Paper, records: Sequence[Entry]) -> list[str]:
     return [warning for one in done for warning in one.warnings]
 
 
-def retire(paper: Paper, task: Task) -> list[str]:
-    """Withdraws the task's records once a new passage backs its sentence."""
-    return withdraw(paper, task.replaceable, REPLACED)
-
-
 def vouch_for(paper: Paper, records: Sequence[Entry], by: Signature) -> list[str]:
     homes = _by_home(paper, records).items()
-    return [warning for file, own in homes for warning in vouch(file, _ids(own), by, paper.project.options)]
+    return [warning for file, own in homes for warning in _vouch(file, _ids(own), by, paper.project.options)]
 
 
-def vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> list[str]:
+def _vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> list[str]:
     if by.by_type != "human":
         raise Refused("Only a person can vouch for a quote.")
     project, subject = write.read_in_step(ledger, options, ids)
@@ -119,26 +112,13 @@ def vouch(ledger: Path, ids: Sequence[str], by: Signature, options: Options) -> 
     return [f"{id} was not confirmed: {why}." for id, why in done.left.items()]
 
 
-def report_unsupported(ledger: Path, paper: Paper, task: Task, note: str, by: Signature) -> Unsupported:
-    return unsupported.report(_cited(ledger, task), note, by, paper.project.options)
-
-
-def take_report_back(ledger: Path, paper: Paper, task: Task, by: Signature) -> None:
-    unsupported.take_back(_cited(ledger, task), by, paper.project.options)
-
-
 def record(writer: Writer, draft: Record, is_vouched: bool = False) -> tuple[Record, list[str]]:
     ledger, by, options, check_sources = writer
     [added], warnings = adding.add_records(ledger, [draft], dict(by.to_json()), options, check_sources)
     # The person has just been told of a missing figure, and vouching settles an unconfirmed quote.
     known = ("[number-not-in-quote]", *(["[quote-unconfirmed]"] if is_vouched else ()))
     news = [one for one in warnings if not any(rule in one for rule in known)]
-    return added, news + (vouch(ledger, [added["id"]], by, options) if is_vouched else [])
-
-
-def _cited(ledger: Path, task: Task) -> unsupported.Cited:
-    assert task.cited is not None
-    return unsupported.Cited(ledger, task.cited.key, task.cited.sentence)
+    return added, news + (_vouch(ledger, [added["id"]], by, options) if is_vouched else [])
 
 
 def _by_home(paper: Paper, records: Sequence[Entry]) -> dict[Path, list[Entry]]:

@@ -1,17 +1,21 @@
-"""What a new record can start from: its sentence, and the quotes that its work has already."""
+"""What a new record can start from: its sentence, and passages from the source or from other records."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint.checks.registries.found import as_verified
+from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Record
 from ledger_lint.manuscript.bibliography.identification import best_identifier
 from ledger_lint.manuscript.claims import rewording
 from ledger_lint.manuscript.claims.cautions import NEGATION, NUMBER, cautions_between
 from ledger_lint.manuscript.claims.drafting import claim_of, short_name
 from ledger_lint.sources.quotes.numbers import unquoted_figures
+from ledger_lint.sources.search.passages import USUAL_LIMIT, Passage
 from ledger_lint.text.messages import listing
+from ledger_lint.workflows.sources.browsing import Opened
 from ledger_lint.workflows.sources.citations import draft_for
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.record_form import RecordForm
@@ -30,6 +34,8 @@ STOCK_REASONS = {
     "contrasts": ("It finds the opposite.", "It finds no such effect.", "It gives other figures."),
 }
 """By relation, the justifications that a person may choose in place of writing one."""
+NO_HEADING = "Main text"
+"""The locator of a passage in a source that has neither pages nor headings."""
 
 
 class Recorded(NamedTuple):
@@ -106,3 +112,37 @@ def work_name(paper: Paper, key: str) -> str:
     entry = next(iter(paper.coverage.library.entries(key)), None)
     title = entry and entry.title and f"“{entry.title}”"
     return ", ".join(filter(None, [short_name(entry) or key, title]))
+
+
+class Offer(NamedTuple):
+    passage: Passage
+    record: Entry | None = None
+    """One that quotes it already."""
+
+    @classmethod
+    def of(cls, recorded: Recorded) -> "Offer":
+        record, quote = recorded
+        return cls(Passage(quote, record.page, "", "", record.text("locator", "section")), record)
+
+    @property
+    def placed(self) -> Passage:
+        """The passage with a place for its locator, even if the source gives it none."""
+        if self.passage.place:
+            return self.passage
+        if self.record is None:
+            return self.passage._replace(section=NO_HEADING)
+        return self.passage._replace(page=self.record.page, section=self.record.text("locator", "section"))
+
+
+def offers_for(source: Opened | None, query: str, recorded: Sequence[Recorded]) -> list[Offer]:
+    query = re.sub(r"\[[^\[\]]*\]", " ", query)
+    found = source.search(query, USUAL_LIMIT) if source and any(map(str.isalnum, query)) else []
+    left = {normal_form(one.quote): one for one in recorded}
+    same = [left.pop(normal_form(one.text), None) for one in found]
+    offers = [Offer(one, quoted.record if quoted else None) for one, quoted in zip(found, same, strict=True)]
+    return [*offers, *map(Offer.of, left.values())]
+
+
+def way_of_reading(file: Path | None) -> str:
+    """The `retrieved_via` of a quote from this file."""
+    return "human" if file is None else "pdf" if file.suffix.lower() == ".pdf" else "web"

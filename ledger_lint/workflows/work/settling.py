@@ -1,24 +1,36 @@
-"""Settles tasks in any order, from a view that may be out of date, and takes such a step back."""
+"""What a person may do about each task, from a view that may be out of date, and how to take it back."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Entry, Record
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.project.unsupported import Unsupported
 from ledger_lint.text.messages import listing, some_of
 from ledger_lint.workflows.sources import unsupported
 from ledger_lint.workflows.work import actions, drafts
 from ledger_lint.workflows.work.actions import Writer
-from ledger_lint.workflows.work.choices import Action, actions_for
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.tasks import CUT_FROM_THE_PAPER, Task, WorkList
 
 _UNDONE = "It was recorded by mistake."
 _MOST_SENTENCES = 4
 Undo = Callable[[Paper], list[str]]
+Action = Literal["accept", "vouch", "take_back", "bring_back", "record", "report", "withdraw"]
+HEADINGS = {
+    "changed": "A backed sentence has changed",
+    "deleted": "This text, or its citation, is no longer in the paper",
+    "returned": "This text is back in the paper",
+    "outdated": "The report or code behind this has changed",
+    "uncovered": "No record backs this citation",
+    "unconfirmed": "The evidence is not confirmed",
+    "disputed": "This citation is disputed",
+    "unexported": "Its record is not in the export yet",
+    "settled": "This citation is settled",
+}
 
 
 class Stale(Refused):
@@ -129,9 +141,9 @@ def settle(writer: Writer, paper: Paper, tasks: Sequence[Task], action: Action, 
     cited = unsupported.Cited(ledger, task.cited.key, task.cited.sentence)
     if action == "take_back":
         old = paper.report.unsupported[task.cited.number]
-        actions.take_report_back(ledger, paper, task, by)
+        unsupported.take_back(cited, by, paper.project.options)
         return Done("The report was taken back.", (), partial(_report_again, cited, old))
-    made = actions.report_unsupported(ledger, paper, task, note, by)
+    made = unsupported.report(cited, note, by, paper.project.options)
     said = "Reported. The check fails until you correct the sentence or cite another work."
     return Done(said, (), partial(_take_back, cited, made))
 
@@ -184,3 +196,19 @@ def _report_again(cited: unsupported.Cited, old: Unsupported, now: Paper) -> lis
         raise Stale
     unsupported.report(cited, old.note, old.reported, now.project.options)
     return []
+
+
+def actions_for(paper: Paper, task: Task, by: Signature) -> list[Action]:
+    is_reported = task.cited is not None and task.cited.number in paper.report.unsupported
+    takes_evidence = task.cited is not None and not is_reported and task.kind != "returned"
+    is_unconfirmed = task.kind == "unconfirmed" and not is_reported
+    is_possible: dict[Action, bool] = {
+        "accept": task.kind == "changed" or bool(task.renewal and task.renewal.changes),
+        "vouch": is_unconfirmed and by.by_type == "human" and all(map(paper.quote_of, task.records)),
+        "take_back": is_reported,
+        "bring_back": any(one.withdrawn for one in task.records),
+        "record": takes_evidence,
+        "report": takes_evidence,
+        "withdraw": any(not one.withdrawn for one in task.records),
+    }
+    return [] if task.kind == "unexported" else [action for action, is_so in is_possible.items() if is_so]
