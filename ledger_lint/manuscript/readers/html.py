@@ -75,7 +75,7 @@ def _read_page(reading: Reading, source: FileText) -> None:
                 if element.content_start < element.content_end == element.end:
                     reading.miss(f"a `{element.tag}` element is never closed", source.position(element.start))
         elif token.kind == "comment":
-            reading.prose.comment(token.text, source, token.start)
+            reading.prose.aside(token.text, source, token.start)
         else:
             if element.tag in ("code", "pre") and token.kind != "text":
                 open_code += 1 if token.kind == "start" else -1
@@ -127,7 +127,7 @@ def _note_attributes(reading: Reading, source: FileText, element: Element) -> No
     prose.notate(NOTATION_OF_TAGS.get(element.tag))
     for name in ("id", "name"):
         if attributes.get(name):
-            prose.label(attributes[name], source, value_span(source.text, element, name)[0])
+            prose.aside(attributes[name], source, value_span(source.text, element, name)[0])
     if "href" in attributes:
         prose.note_link(attributes["href"], source, element.start)
     if not attributes.get("data-cites"):

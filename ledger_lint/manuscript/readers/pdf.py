@@ -12,8 +12,8 @@ from ledger_lint.errors import LedgerLintError
 from ledger_lint.manuscript.entry import Typed
 from ledger_lint.manuscript.model import Part, Position
 from ledger_lint.manuscript.readers.reading import Reading
+from ledger_lint.manuscript.readers.typed.lists import cited_by_each
 from ledger_lint.manuscript.readers.typed.model import EntryLink, PrintedEntry, PrintedList
-from ledger_lint.manuscript.readers.typed.parsing import cited_by_each
 from ledger_lint.registries.model import Cited
 from ledger_lint.sources.model import Unreadable
 from ledger_lint.sources.references.paper_text import ListedEntry, PaperText, Piece, paper_text

@@ -161,10 +161,8 @@ class Prose:
         if self._flow is self.main:
             self.line_numbers[offset] = number
 
-    def label(self, text: str, source: FileText, start: int) -> None:
-        self._flow.asides.append(Aside(text, self._flow.length, source, start))
-
-    def comment(self, text: str, source: FileText, start: int) -> None:
+    def aside(self, text: str, source: FileText, start: int) -> None:
+        """Notes a comment, label or bookmark, which is not printed but can hold a marker."""
         self._flow.asides.append(Aside(text, self._flow.length, source, start))
 
     def hole(self, written: str = "", kind: str = "") -> None:

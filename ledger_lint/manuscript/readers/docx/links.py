@@ -85,7 +85,7 @@ class ReferenceList:
             return [self._by_id[id] for id in ids]
         if not (paperpile or _ZOTERO in link.data or link.data.startswith(REFWORKS)):
             return []
-        if numbers := printed.numbers_in(link.value):
+        if numbers := printed.only_numbers_in(link.value):
             is_listed = all(number in self._by_number for number in numbers)
             return [self._by_number[number] for number in numbers] if is_listed else []
         named = printed.authors_before(text_before)

@@ -8,8 +8,7 @@ from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.made_up_keys import identity, plain_key
 from ledger_lint.manuscript.model import RAISED, STRUCK, Citation, Part, Position
 from ledger_lint.manuscript.readers.docx import fields, links
-from ledger_lint.manuscript.readers.docx.layout import Layout
-from ledger_lint.manuscript.readers.docx.numbering import Numbering
+from ledger_lint.manuscript.readers.docx.layout import Layout, Numbering
 from ledger_lint.manuscript.readers.docx.package import Package
 from ledger_lint.manuscript.readers.docx.walk import Event, Origin, walk
 from ledger_lint.manuscript.readers.reading import Reading
@@ -131,7 +130,7 @@ class Printer:
                 self._bookmark(value)
             elif kind == "comment":
                 said = (part.value if part.kind == "text" else " " for part in self.notes.pop(event, ()))
-                self.prose.comment("".join(said), self.paragraph, self.column)
+                self.prose.aside("".join(said), self.paragraph, self.column)
             elif kind == "box-end":
                 return
             elif self.reading.has_room(self.paragraph, self.column):
@@ -151,7 +150,7 @@ class Printer:
         self._last_text = (self._last_text if self.column > len(text) else "")[-100:] + text
 
     def _bookmark(self, name: str) -> None:
-        self.prose.label(name, self.paragraph, self.column)
+        self.prose.aside(name, self.paragraph, self.column)
         if name.startswith(_CITING_BOOKMARKS):
             self.prose.miss_citation(BY_MANAGER, self.paragraph, self.column)
 

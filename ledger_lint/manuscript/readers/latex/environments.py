@@ -65,7 +65,7 @@ def _verbatim(scanner: Scanner, call: Call, name: str, at: int) -> int:
         scanner.reading.miss(f"the `{name}` environment is never closed", call.position)
         return len(tex.text)
     if name == "comment":
-        scanner.prose.comment(tex[body], tex.source, body.start)
+        scanner.prose.aside(tex[body], tex.source, body.start)
     elif name.startswith("filecontents"):
         _embedded_file(scanner, call, body)
     else:

@@ -113,7 +113,7 @@ def _set_apart(scanner: Scanner, call: Call) -> int:
 def _label(scanner: Scanner, call: Call) -> int:
     name = call.tex.group(call.tex.after_options(call.at))
     if name:
-        scanner.prose.label(call.tex[name], call.tex.source, name.start)
+        scanner.prose.aside(call.tex[name], call.tex.source, name.start)
     return name.after if name else call.at
 
 

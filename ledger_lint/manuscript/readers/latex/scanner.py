@@ -135,7 +135,7 @@ class Scanner:
             elif first == "\n":
                 self.prose.end_paragraph()
             elif first == "%":
-                self.prose.comment(token[1:], source, start + 1)
+                self.prose.aside(token[1:], source, start + 1)
                 at = self._after_spaces(text, at)
             elif first == '"':
                 add(_GERMAN[token[1]] if self.is_german else token, source, start)
@@ -285,7 +285,7 @@ class Scanner:
             return call.at
         expansion, unused, after = macros.expand(macro, call.tex, call.start, call.at)
         for span in unused:
-            self.prose.comment(call.tex[span], call.tex.source, span.start)
+            self.prose.aside(call.tex[span], call.tex.source, span.start)
         self._budget -= len(expansion.text) + _EXPANSION_COST
         if self._budget < 0:
             self.reading.miss(f"the macro `\\{call.name[:60]}` expands without end", call.position)

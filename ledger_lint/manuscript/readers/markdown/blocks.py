@@ -126,7 +126,7 @@ class Blocks:
         elif block["include"]:
             self.include(block["include"].strip(), self.source, at)
         elif self.document.is_myst and self.text.startswith("%", start):
-            self.prose.comment(self.text[start + 1 : self._line_end(at, end)], self.source, start + 1)
+            self.prose.aside(self.text[start + 1 : self._line_end(at, end)], self.source, start + 1)
             return self._line_end(at, end)
         elif block["line"] is not None:
             return self._paragraph(start, self._line_end(start, end), end)
@@ -139,7 +139,7 @@ class Blocks:
             self.document.open_footnote = block["footnote"]
             self.document.footnote_starts[self.prose.offset] = self.document.page, block["footnote"]
         if block["reused"]:
-            self.prose.label(block["reused"].strip(), self.source, block.start("reused"))
+            self.prose.aside(block["reused"].strip(), self.source, block.start("reused"))
         if block["example"]:
             self.document.labels.add(block["example"].lower())
         if number := re.match(r"\(?([0-9]+|#)", block["item"] or ""):

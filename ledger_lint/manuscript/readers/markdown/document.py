@@ -80,7 +80,7 @@ class MarkdownDocument:
 
     def label(self, name: str, source: FileText, start: int) -> None:
         self.labels.add(name.lower())
-        self.prose.label(name, source, start)
+        self.prose.aside(name, source, start)
 
     def cite(self, key: str, source: FileText, start: int, *, textual: bool = False, note: str = "") -> None:
         self.prose.cite(key, source, start, textual=textual, note=note)

@@ -146,7 +146,7 @@ class Inline:
         if text.startswith("<!--", start):
             end = self.document.find(self.source, "-->", start + 2)
             if end >= 0:
-                self.prose.comment(text[start + 4 : end], self.source, start + 4)
+                self.prose.aside(text[start + 4 : end], self.source, start + 4)
             return end + 3 if end >= 0 else None
         tag = _TAG.match(text, start, self.end)
         if not tag or "[@" in tag[0]:

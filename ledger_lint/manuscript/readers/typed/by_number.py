@@ -4,23 +4,21 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
-from unicodedata import normalize
 
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
+from ledger_lint.manuscript.readers.typed.printed import DASH, LOCATOR, numbers_in
 from ledger_lint.text.printed_citations import LEAD_IN
 from ledger_lint.text.words import YEAR
 
 Verdict = Literal["citation", "doubtful", "other"]
 
-_DASH = "–—−‐‑-"
 _NUMBER = rf"(?:{LEAD_IN})?[0-9]{{1,4}}[a-z]?"
-_NUMBERS = rf"{_NUMBER}(?:(?: ?[,;，{_DASH}]+ ?|,? (?:and|&) ){_NUMBER}){{0,60}}"
-_LOCATOR = r"[,:] ?(?:pp?|S|[Cc]h|[Ss]ec|[Ff]ig|[Ee]q|[Tt]h|Table|Lemma|с)[^\[\]()\n]{1,30}"
-_ONE_SQUARE = rf"\[ ?{_NUMBERS},?(?:{_LOCATOR})? ?\]"
-_SQUARE = rf"{_ONE_SQUARE}(?: ?[,{_DASH}]* ?{_ONE_SQUARE}){{0,60}}"
-_ROUND = rf"\( ?{_NUMBERS}(?:{_LOCATOR})? ?\)(?:[{_DASH}]\([0-9]{{1,3}}\))?"
+_NUMBERS = rf"{_NUMBER}(?:(?: ?[,;，{DASH}]+ ?|,? (?:and|&) ){_NUMBER}){{0,60}}"
+_ONE_SQUARE = rf"\[ ?{_NUMBERS},?(?:{LOCATOR})? ?\]"
+_SQUARE = rf"{_ONE_SQUARE}(?: ?[,{DASH}]* ?{_ONE_SQUARE}){{0,60}}"
+_ROUND = rf"\( ?{_NUMBERS}(?:{LOCATOR})? ?\)(?:[{DASH}]\([0-9]{{1,3}}\))?"
 _FIGURES = "⁰¹²³⁴-⁹"
-_RAISED = rf"⁽?[{_FIGURES}]+(?: ?[,⁻{_DASH}]+ ?[{_FIGURES}]+){{0,60}}(?![{_FIGURES}]|\.[{_FIGURES}])⁾?"
+_RAISED = rf"⁽?[{_FIGURES}]+(?: ?[,⁻{DASH}]+ ?[{_FIGURES}]+){{0,60}}(?![{_FIGURES}]|\.[{_FIGURES}])⁾?"
 _IN_ANY_STYLE = rf"""(?x)
       (?: (?<=\b[Rr]ef[.s][ ]) | (?<=\b[Rr]efs\.[ ]) ) (?-x:{_NUMBERS}) \b (?![./]\d)     # refs. 3, 4
     | (?=⁽) (?-x:{_RAISED}) (?<=⁾)
@@ -38,7 +36,6 @@ _INDEXED = r"(?<![^\W\d])(?:(?!al)[a-z]{2}|[^\W\d])\Z|(?:\w[(\[]|_|\]\)|\.\w+!)\
 """As in `x[1]` or `size(x)[1]`."""
 _UNIT = r"(?:[0-9°] ?|[a-z]{3} (?=[A-Z]\Z))\w{1,2}\Z"
 """As in `5 mg` or `vitamin D`, after which a number in brackets is no index."""
-_MOST_IN_A_RANGE = 60
 _MOST_BEYOND_THE_LIST = 5
 _LOOK_BACK = 40
 _FIRST_YEAR = 1500
@@ -85,19 +82,6 @@ def entries_cited(marks: Sequence[Mark]) -> int:
     return len({entry for mark in marks for entry in mark.entries})
 
 
-def numbers_in(mark: str) -> list[int]:
-    """Empty if it holds a zero, or a range that no citation would have."""
-    plain = normalize("NFKC", re.sub(_LOCATOR, "", mark))
-    numbers: list[int] = []
-    for low, high in re.findall(rf"([0-9]+)(?:[a-z]?[\]) ]*[{_DASH}]+[\[( ]*([0-9]+))?", plain):
-        # Some journals write 21–3 for 21–23.
-        span = range(int(low), int(low[: max(len(low) - len(high), 0)] + high) + 1)
-        if low[0] == "0" or not 0 < len(span) <= _MOST_IN_A_RANGE:
-            return []
-        numbers += span
-    return list(dict.fromkeys(numbers))
-
-
 def _marks(
     text: str, pattern: str, judge: Callable[[str, re.Match[str]], Verdict], numbering: Numbering
 ) -> Iterator[Mark]:
@@ -134,7 +118,7 @@ def _judge_missing(missing: Sequence[int], size: int, before: str, mark: str, is
 
 
 def _lettered(text: str, numbering: Numbering) -> Iterator[Mark]:
-    for found in re.finditer(rf"\[({_LETTERED}(?:[,;] ?{_LETTERED})*)(?:{_LOCATOR})?\]", text):
+    for found in re.finditer(rf"\[({_LETTERED}(?:[,;] ?{_LETTERED})*)(?:{LOCATOR})?\]", text):
         entries = [numbering.for_text_at(found.start()).get(one) for one in re.split("[,;] ?", found[1])]
         if any(one is not None for one in entries):
             yield Mark(*found.span(), () if None in entries else [one or 0 for one in entries])

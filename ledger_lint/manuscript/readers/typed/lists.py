@@ -1,14 +1,17 @@
 """Finds the reference lists in prose."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
+from ledger_lint import cache
 from ledger_lint.manuscript.entry import Typed
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.readers.typed.model import PrintedEntry, PrintedList
-from ledger_lint.manuscript.readers.typed.parsing import cited_by_each
 from ledger_lint.manuscript.readers.typed.pieces import Piece, Pieces, is_closed
+from ledger_lint.registries.model import Cited
 from ledger_lint.text.folding import bare_letters
 
 _AFTER_THE_LIST = r"""(?xi)
@@ -133,3 +136,25 @@ def _without_heading(pieces: Sequence[Piece]) -> list[Piece]:
             best = max(best, run, key=len)
         at += max(len(run), 1)
     return best
+
+
+def cited_by_each(
+    entries: Sequence[str], is_from_pdf: bool = False, may_be_misspelled: bool = False
+) -> list[tuple[Cited, ...]]:
+    def parse() -> list[list[dict[str, Any]]]:
+        from ledger_lint.registries.written import printed, prose
+
+        found = map((printed if is_from_pdf else prose).citations_in_entry, entries)
+        vetted = (map(printed.as_misspelled, some) if may_be_misspelled else some for some in found)
+        return [[one._asdict() | {"guessed": sorted(one.guessed)} for one in some] for some in vetted]
+
+    name = json.dumps([entries, is_from_pdf, may_be_misspelled])
+    return [tuple(map(_cited, some)) for some in cache.get("typed-lists", name, parse)] if entries else []
+
+
+def _cited(fields: dict[str, Any]) -> Cited:
+    return Cited(**fields)._replace(
+        identifiers=tuple(fields["identifiers"]),
+        authors=tuple(fields["authors"]),
+        guessed=frozenset(fields["guessed"]),
+    )

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.readers.typed.by_name import NamedCitations
-from ledger_lint.manuscript.readers.typed.by_number import entries_cited, marks_by_number, numbers_in
+from ledger_lint.manuscript.readers.typed.by_number import entries_cited, marks_by_number
 from ledger_lint.manuscript.readers.typed.in_notes import NoteCitations
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
+from ledger_lint.manuscript.readers.typed.printed import numbers_in
 from ledger_lint.manuscript.readers.typed.works import Work, words_of
 from ledger_lint.text.printed_citations import list_of
 from ledger_lint.text.words import YEAR

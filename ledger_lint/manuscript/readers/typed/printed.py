@@ -66,7 +66,9 @@ _UNDATED_WORK = rf"[ (\[]*(?:{_WORD}|“)\D*"
 _NAME_IN_CAPITALS = re.compile(r"(?<=[A-ZÀ-Þ]{2}); (?=[A-ZÀ-Þ]{2})")
 """The Brazilian styles put a semicolon between the authors of one work."""
 _NUMBER = re.compile(r"\s*[\[(]?(\d{1,4})(?:[\]).]\s*|\s+)")
-_MOST_IN_A_RANGE = 100
+DASH = "–—−‐‑-"
+LOCATOR = r"[,:] ?(?:pp?|S|[Cc]h|[Ss]ec|[Ff]ig|[Ee]q|[Tt]h|Table|Lemma|с)[^\[\]()\n]{1,30}"
+_MOST_IN_A_LINK = 100
 _LOOK_BACK = 200
 _LONGEST = 2000
 
@@ -107,14 +109,23 @@ def authors_before(text: str) -> str:
     return re.sub(r"['’]s\Z| and colleagues", "", found[1]) if found else ""
 
 
-def numbers_in(shown: str) -> list[int]:
+def numbers_in(mark: str, most_in_a_range: int = 60) -> list[int]:
+    """Empty if it holds a zero, or a range that no citation would have."""
+    plain = normalize("NFKC", re.sub(LOCATOR, "", mark))
+    numbers: list[int] = []
+    for low, high in re.findall(rf"([0-9]+)(?:[a-z]?[\]) ]*[{DASH}]+[\[( ]*([0-9]+))?", plain):
+        # Some journals write 21–3 for 21–23.
+        span = range(int(low), int(low[: max(len(low) - len(high), 0)] + high) + 1)
+        if low[0] == "0" or not 0 < len(span) <= most_in_a_range:
+            return []
+        numbers += span
+    return list(dict.fromkeys(numbers))
+
+
+def only_numbers_in(shown: str) -> list[int]:
     """The numbers that `[1]–[3]`, `(4, p. 2)` or a raised `1,5` cites. Empty for any other text."""
     bare = re.sub(r"[\[\]()\s]", "", _PAGES.sub("", normalize("NFKC", shown[:_LONGEST])))
-    if not re.fullmatch(r"\d{1,3}(?:[,;–−-]\d{1,3})*", bare):
-        return []
-    spans = [range(int(low), int(high or low) + 1) for low, high in re.findall(r"(\d+)(?:[–−-](\d+))?", bare)]
-    is_sound = all(0 < len(span) <= _MOST_IN_A_RANGE for span in spans)
-    return [number for span in spans for number in span] if is_sound else []
+    return numbers_in(bare, _MOST_IN_A_LINK) if re.fullmatch(r"\d{1,3}(?:[,;–−-]\d{1,3})*", bare) else []
 
 
 def mentions_in(shown: str) -> list[Mention]:
@@ -146,7 +157,7 @@ def is_citation(shown: str) -> bool:
     """Whether a text is a citation, and not a reference with a title after its year or a full stop."""
     bare = _PAGES.sub("", shown[:_LONGEST].strip()).replace("et al.", "")
     ends_in_year = re.search(r"\d{4}[a-z]?[)\]]?\Z", bare) and ". " not in bare
-    return bool(numbers_in(shown) or (ends_in_year and mentions_in(shown)))
+    return bool(only_numbers_in(shown) or (ends_in_year and mentions_in(shown)))
 
 
 def reference_in(paragraph: str, file: Path, last_author: str) -> Reference:

@@ -114,7 +114,7 @@ class TypstScanner:
 
     def _label(self, name: str, start: int) -> None:
         self.document.labels.add(name)
-        self.prose.label(name, self.source, start)
+        self.prose.aside(name, self.source, start)
 
     def _reference(self, key: str, start: int, at: int) -> int:
         self.document.ambiguous.add((self.source, start))
@@ -126,7 +126,7 @@ class TypstScanner:
         """Reads a comment, raw text or a formula, which markup and code have in common."""
         if token[0] == "/":
             end = self._comment_end(token, start + 2)
-            self.prose.comment(self.text[start + 2 : end].removesuffix("*/"), self.source, start + 2)
+            self.prose.aside(self.text[start + 2 : end].removesuffix("*/"), self.source, start + 2)
             return end
         if token == "`":
             return self._raw(start, is_printed)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.model import Manuscript, UnreadCitation
 from ledger_lint.manuscript.readers.unread import TYPED
+from ledger_lint.text.list_headings import is_list_heading
 from ledger_lint.text.printed_citations import IBID, SURNAME, UNDATED, list_of, may_be_an_author
 from ledger_lint.text.words import YEAR
 
@@ -51,17 +52,8 @@ _OTHER_MARKUP = (
     (r"CSL_CITATION \{", ()),
 )
 """Each with the formats in which it is read, and so is printed only on purpose."""
-_REFERENCE_LIST = rf"""(?x)
-    \n [\d. ]*+                                       # the heading's number
-    (?i: references? (?:[ ]list|[ ]cited)?            # References cited
-       | bibliograph(?:y|ie)
-       | (?:works|literature)[ ]cited
-       | literatur(?:verzeichnis)?
-       | références
-       | referencias
-    ) [: ]*+ (?=\n)
-    ( (?: \n [^\n]*? (?:{YEAR}|{UNDATED}|http) [^\n]*+ )*+ )  # each line with a date or a link
-"""
+_ENTRIES = rf"(?:\n[^\n]*?(?:{YEAR}|{UNDATED}|http)[^\n]*+)*+"
+"""Each line with a date or a link."""
 _LOOK_BACK = 120
 _GAP = 3
 """So few characters may lie between a typed citation and the real one that it spells out."""
@@ -117,7 +109,11 @@ class TypedCitations:
 
     @cached_property
     def _lists(self) -> list[range]:
-        return [range(*found.span(1)) for found in re.finditer(_REFERENCE_LIST, self.prose)]
+        headings = (
+            line for line in re.finditer(r"(?<=\n).+", self.prose) if is_list_heading(line[0].strip())
+        )
+        below = (re.compile(_ENTRIES).match(self.prose, line.end()) for line in headings)
+        return [range(*entries.span()) for entries in below if entries]
 
     def _before(self, offset: int, length: int) -> str:
         return self.prose[max(offset - length, 0) : offset].rpartition("\n")[2]
