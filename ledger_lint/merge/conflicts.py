@@ -1,8 +1,9 @@
 """`ledger-lint merge`: as git's merge driver, and for a merge that git has left in conflict."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,17 +12,19 @@ from ledger_lint import files, git
 from ledger_lint.document.model import FORMATS, format_of
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.git import revisions
-from ledger_lint.merge.commits import Commits, just_merged, under_way
-from ledger_lint.merge.old_ids import uses_of_old_ids
-from ledger_lint.merge.renumbering import THEIRS, Sides
+from ledger_lint.merge.renumbering import OURS, THEIRS, Renumbered, Sides
 from ledger_lint.merge.text_merge import MARKER, MARKER_SIZE, merge_text
 from ledger_lint.merge.versions import Merged, is_ledger, merge_versions
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
+from ledger_lint.project.own_folder import FOLDER
 from ledger_lint.settings import config
 from ledger_lint.store.keep import keep
 from ledger_lint.text.decoding import decode_exactly
+
+_MOST_LINES = 5
+Commits = Sides[str | None]
 
 
 class MergedFile(NamedTuple):
@@ -81,9 +84,9 @@ def mend_conflicts(folder: Path, keeps_our_wording: bool = False) -> list[Merged
 
 def _mend_clean_merges(root: Path, names: frozenset[str]) -> Iterator[MergedFile]:
     """Git sees no conflict where the two sides put one id in different places."""
-    commits = under_way(root)
+    commits = _under_way(root)
     if commits.theirs is None:
-        commits = just_merged(root) or commits
+        commits = _just_merged(root) or commits
     if commits.theirs is None:
         return
     base, ours, theirs = (_file_ids(root, commit) for commit in commits)
@@ -175,7 +178,7 @@ def _result(root: Path, name: str, merged: Merged, commits: Commits | None = Non
             yield f"{'the incoming' if side == THEIRS else 'our'} {old} is now {new}."
         yield from merged.notes
         if merged.renumbered:
-            yield from uses_of_old_ids(root, name, merged.renumbered, commits or under_way(root))
+            yield from _uses_of_old_ids(root, name, merged.renumbered, commits or _under_way(root))
 
     return MergedFile(name, merged.is_clean, tuple(notes()))
 
@@ -189,3 +192,72 @@ def merge_baselines(versions: Sides[bytes], marker_size: int) -> Merged:
         return Merged(merge_text(versions, marker_size)[0], False, (note,), failed=True)
     opened, closed = (ours - base) | (theirs - base), (base - ours) | (base - theirs)
     return Merged(baseline.to_bytes(base + opened - closed), True)
+
+
+def _uses_of_old_ids(
+    root: Path, name: str, renumbered: Sequence[Renumbered], commits: Commits
+) -> Iterator[str]:
+    """An id means the renumbered record only on that record's own side, so that side is searched."""
+    for side in (THEIRS, OURS):
+        new_ids = {one.old: one.new for one in renumbered if one.side == side}
+        if not new_ids:
+            continue
+        commit = commits[side]
+        version = ""
+        if commit is not None:
+            version = " of the incoming version" if side == THEIRS else " of our version"
+        for path, uses in _search(root, commit, new_ids).items():
+            if path == name or path.startswith(f"{FOLDER}/") or _holds_a_ledger(root, commit, path):
+                continue
+            for old, numbers in uses.items():
+                lines = ", ".join(numbers[:_MOST_LINES]) + (" and more" if len(numbers) > _MOST_LINES else "")
+                place = f"{'lines' if len(numbers) > 1 else 'line'} {lines}{version}"
+                yield f"{path} still uses {old} ({place}), which this merge made {new_ids[old]}."
+
+
+def _search(root: Path, commit: str | None, ids: dict[str, str]) -> dict[str, dict[str, list[str]]]:
+    """The line numbers of each id in each file."""
+    if commit:
+        where = [commit]
+    else:
+        where = ["--untracked"] if git.top_level(root) else ["--no-index", "--max-depth=2"]
+    options = ("-z", "-n", "-o", "-I", "-F", "--no-color", "--no-column", "-f", "-")
+    output = git.run(root, "grep", *options, "-w", *where, stdin="\n".join(ids).encode()) or b""
+    uses: dict[str, dict[str, list[str]]] = {}
+    for path, line, id in re.findall(r"([^\0]+)\0([0-9]+)\0([^\n]+)\n", os.fsdecode(output)):
+        lines = uses.setdefault(path.removeprefix(f"{commit}:"), {}).setdefault(id, [])
+        if line not in lines[-1:]:
+            lines.append(line)
+    return uses
+
+
+def _holds_a_ledger(root: Path, commit: str | None, path: str) -> bool:
+    """Other ledgers have ids of their own, and exports are merged by themselves."""
+    file = root / path
+    if file.suffix and not format_of(file):
+        return False
+    data = git.run(root, "cat-file", "blob", f"{commit}:{path}") if commit else files.read_bytes(file)
+    return is_ledger(file, [data or b""])
+
+
+def _under_way(root: Path) -> Commits:
+    """Of the merge, rebase or cherry-pick that git is in. What cannot be told is None."""
+    # While a driver runs, git has not yet written REBASE_HEAD.
+    last_step = git.state(root, "rebase-merge/done").strip().rpartition("\n")[2]
+    ours = git.commit_of(root, "HEAD")
+    if theirs := _first_commit(*git.incoming_commits(root)):
+        return Sides(git.answer(root, "merge-base", "HEAD", theirs), ours, theirs)
+    theirs = _first_commit(git.state(root, "CHERRY_PICK_HEAD"), last_step)
+    return Sides(theirs and git.commit_of(root, f"{theirs}^"), ours, theirs)
+
+
+def _just_merged(root: Path) -> Commits | None:
+    """If the last commit is a merge."""
+    if (theirs := git.commit_of(root, "HEAD^2")) is None:
+        return None
+    return Sides(git.answer(root, "merge-base", "HEAD^1", theirs), git.commit_of(root, "HEAD^1"), theirs)
+
+
+def _first_commit(*texts: str) -> str | None:
+    found = re.search(r"\b[0-9a-f]{40,64}\b", " ".join(texts))
+    return found[0] if found else None

@@ -13,7 +13,7 @@ from ledger_lint.text.wording import HOLE
 from ledger_lint.workbench.asked import Asked, Json
 from ledger_lint.workbench.calls.session import offer
 from ledger_lint.workbench.desk import Desk
-from ledger_lint.workflows.review.one_by_one import is_unseen, writer_of
+from ledger_lint.workflows.review.authors import is_unseen, writer_of
 from ledger_lint.workflows.work.opening import Paper
 from ledger_lint.workflows.work.settling import named_tasks, stamp_of
 from ledger_lint.workflows.work.tasks import Task

@@ -11,7 +11,7 @@ from ledger_lint.workbench.asked import Asked, Json
 from ledger_lint.workbench.calls.passages import offered
 from ledger_lint.workbench.calls.sources import beside
 from ledger_lint.workbench.desk import Desk
-from ledger_lint.workflows.review.one_by_one import writer_of
+from ledger_lint.workflows.review.authors import writer_of
 from ledger_lint.workflows.work import drafts, settling
 from ledger_lint.workflows.work.drafts import Offer, offers_for, way_of_reading
 from ledger_lint.workflows.work.following import Snapshot

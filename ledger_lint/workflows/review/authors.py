@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledger_lint.checks.review import review_status
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.ledger.signature import Signature
@@ -14,6 +15,20 @@ def editors_of(project: Project, ledger: Ledger, record: Entry) -> tuple[Signatu
     lines = remembered_of(project, ledger).get(record, ())
     accepted = max((one.accepted for one in lines if one.accepted), key=_date_of, default=None)
     return accepted, max((one.requoted for one in lines if one.requoted), key=_date_of, default=None)
+
+
+def writer_of(record: Entry) -> Signature:
+    return Signature(*(record.text("provenance", field) or "" for field in Signature._fields))
+
+
+def is_unseen(project: Project, ledger: Ledger, record: Entry) -> bool:
+    """Whether an agent had the last hand in it, and no person has judged it since."""
+    editors = filter(None, editors_of(project, ledger, record))
+    last = max([*editors, writer_of(record)], key=_date_of)
+    if last.by_type == "human":
+        return False
+    judged = review_status.judgements_of(project, ledger).standing.get(record.id or "")
+    return not (judged and judged.reviewer["by_type"] == "human")
 
 
 def _date_of(signature: Signature) -> str:
@@ -30,7 +45,7 @@ def written_by(project: Project, ledger: Ledger, reviewer: Sequence[Signature]) 
 
 
 def _authors(project: Project, ledger: Ledger, record: Entry) -> Iterator[Signature]:
-    yield Signature(*(record.text("provenance", field) or "" for field in Signature._fields))
+    yield writer_of(record)
     for line in remembered_of(project, ledger).get(record, ()):
         yield from filter(None, [line.accepted, line.requoted])
 

@@ -1,6 +1,7 @@
 """What a reviewer is handed: the records beside their sources, and a form to fill in."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from ledger_lint.project.options import Options
 from ledger_lint.review import form, guide
 from ledger_lint.review.pair import Background
 from ledger_lint.store.records import reviews
-from ledger_lint.workflows.review import authors, brevity, unsettled
+from ledger_lint.text.messages import count
+from ledger_lint.workflows.review import authors, unsettled
 from ledger_lint.workflows.review.turns import Json, fingerprint_of, require_turn
 from ledger_lint.workflows.verify import verifying
 
@@ -29,6 +31,10 @@ _SHOWN_FIELDS = (
 )
 _MOST_UNSETTLED = 10
 """On a page. `list_citations` has them all."""
+_CAUTIONS = (
+    *("retracted", "not_found", "lint", "marks", "state_reason"),
+    *("sentence_before", "sentence_accepted_by", "quote_changed_by", "judged_before_change"),
+)
 
 
 class Scope(NamedTuple):
@@ -52,7 +58,7 @@ def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: i
     end = len(asked) if limit is None else offset + limit
     work, status = project.works.file_of(ledger), review_status.status_of(project, ledger)
     citations = unsettled.citations_of(project, ledger)
-    records = brevity.shortened(_described(project, ledger, asked[offset:end], scope))
+    records = _shortened(_described(project, ledger, asked[offset:end], scope))
     once = {
         "title": ledger.header_text("work", "title"),
         "manuscript": work and project.name(work),
@@ -63,7 +69,7 @@ def packet(file: Path, options: Options, scope: Scope, offset: int = 0, limit: i
     is_last = end >= len(asked)
     return {
         "version": 2,
-        "warnings": brevity.warnings(records, 0 if offset else len(citations)),
+        "warnings": _warnings(records, 0 if offset else len(citations)),
         "notice": NOTICE,
         "guide": _guide(not offset, is_last, scope) or None,
         "data": {**({} if offset else once), "records": records},
@@ -140,3 +146,42 @@ def _open_round(file: Path, options: Options, scope: Scope) -> _Round:
     now, judged = review_status.current_basis(project, ledger), review_status.judgements_of(project, ledger)
     asked = [record for record in ledger.live if scope.ask_all or not judged.is_settled(str(record.id))]
     return _Round(project, ledger, fingerprint_of(now, scope.records_only), asked)
+
+
+def _shortened(records: Iterable[Json]) -> list[Json]:
+    """Without empty fields and repeats. An abstract stands at the first record of its work."""
+    first_with: dict[str, str] = {}
+    listed = []
+    for whole in records:
+        record = {field: value for field, value in whole.items() if value}
+        if _is_the_sentence(record):
+            del record["claim"]
+        if (context := record.get("context")) and context["passage"] == record.get("quote"):
+            record["context"] = {side: context[side] for side in ("before", "after")}
+        if (
+            "abstract" in record
+            and (id := first_with.setdefault(record["abstract"], record["id"])) != record["id"]
+        ):
+            record["abstract"] = f"(as for {id})"
+        listed.append(record)
+    return listed
+
+
+def _is_the_sentence(record: Json) -> bool:
+    cited = rf" ?\[{re.escape(str(record.get('key')))}\]"
+    sentence = re.sub(cited, "", record.get("sentence", "")).rstrip(".")
+    return "claim" in record and str(record["claim"]).rstrip(".") == sentence
+
+
+def _warnings(records: Sequence[Json], unsettled: int) -> list[str]:
+    """They name records and fields, and so hold none of the text under review."""
+    alike: dict[str, list[str]] = {}
+    for record in records:
+        fields = [field for field in _CAUTIONS if field in record]
+        fields += ["tier"] if record.get("tier") in ("T3", "T4") else []
+        if fields:
+            alike.setdefault(", ".join(f"`{field}`" for field in fields), []).append(record["id"])
+    lines = [f"{', '.join(ids)}: look at {fields}." for fields, ids in alike.items()]
+    if unsettled:
+        lines.append(f"No PASS, with {count(unsettled, 'citation')} open or disputed: see `unsettled`.")
+    return lines
