@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from ledger_lint.identifiers import bare_doi, doi_link, is_storable_doi
-from ledger_lint.text.messages import count
+from ledger_lint.text.messages import count, some_of
 
 RELATION_OF_ROLE = {
     "supporting": "supports",
@@ -17,7 +17,6 @@ RELATION_OF_ROLE = {
 }
 _VALUED_SELECTORS = ("byte_range", "line_range", "paragraph_index", "xpath", "css")
 _NO_WEB_ADDRESS = "No web address; its URI is "
-_MOST_NAMES = 5
 
 
 class Unconvertible(Exception):
@@ -75,9 +74,7 @@ def grouped(refusals: Collection[Refusal]) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
     for id, reason in refusals:
         by_reason.setdefault(reason, []).append(id)
-    for reason, ids in by_reason.items():
-        more = f" and {len(ids) - _MOST_NAMES:,} more" if len(ids) > _MOST_NAMES else ""
-        yield f"{', '.join(ids[:_MOST_NAMES])}{more}: {reason}"
+    return (f"{some_of(ids)}: {reason}" for reason, ids in by_reason.items())
 
 
 def other_fields(data: Mapping[str, Any], carried: Collection[str], parts: Collection[str]) -> Counter[str]:

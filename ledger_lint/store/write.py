@@ -72,6 +72,10 @@ class Written(NamedTuple):
     notes: tuple[str, ...] = ()
     """What became of a private ledger and its export besides, in sentences."""
 
+    @property
+    def sentences(self) -> list[str]:
+        return [*self.notes, *(warning.sentence() for warning in self.warnings)]
+
 
 def read(file: Path, options: Options) -> Opened:
     """A file that is ours and parses, for commands that read or change its records."""

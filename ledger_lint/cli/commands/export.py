@@ -45,12 +45,16 @@ def command(
     ledger, out = ledger_and_out(first, second)
     if to == "ai-evidence" and (max_words or title or type_):
         raise click.UsageError("--max-words, --title and --type have no meaning for AI Evidence.")
+    if to == "ai-evidence" and include_withdrawn:
+        raise click.UsageError(
+            "AI Evidence cannot mark an object as withdrawn, so withdrawn records stay out."
+        )
     project, subject = write.read(ledger, Options())
     keep_parsed(subject.document)
     earlier = export.earlier_export(out) if force and not level else None
     chosen, note = sharing(project, as_ledger(subject), level, earlier.level if earlier else None)
     if to == "ai-evidence":
-        return _to_evidence(ledger, out, Sharing(chosen, note), include_withdrawn, force)
+        return _to_evidence(ledger, out, Sharing(chosen, note), force)
     if earlier and chosen == "masked":
         max_words = max_words or budget_of(earlier)
     work = {"title": title, "type": type_} if title or type_ else None
@@ -67,12 +71,10 @@ def command(
     return 0
 
 
-def _to_evidence(ledger: Path, out: Path, shared: Sharing, include_withdrawn: bool, force: bool) -> int:
+def _to_evidence(ledger: Path, out: Path, shared: Sharing, force: bool) -> int:
     from ledger_lint.store.exchange.evidence_export import export_evidence
 
-    conversion = export_evidence(
-        ledger, out, shared.level, options=Options(), include_withdrawn=include_withdrawn, force=force
-    )
+    conversion = export_evidence(ledger, out, shared.level, Options(), force)
     for line in filter(None, [*conversion.lines(), shared.note]):
         console.say(line)
     return int(bool(conversion.refused))

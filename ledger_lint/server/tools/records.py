@@ -141,7 +141,7 @@ def register(tools: Toolbox) -> None:
 
         Evidence that contradicts the claim is no reason: keep it as `relation: contrasts`.
         """
-        return reply(updating.withdraw_record(tools.path(path), id, reason, tools.options))[0]
+        return reply(updating.withdraw_records(tools.path(path), [id], reason, tools.options))[0]
 
     @tools.writes(destructive=True, idempotent=True)
     def withdraw_records(

@@ -8,7 +8,7 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.ai_evidence.conversion import Conversion, Refusal, Unconvertible, grouped
 from ledger_lint.ai_evidence.to_evidence import DERIVED, to_object
-from ledger_lint.errors import LedgerLintError, Refused
+from ledger_lint.errors import Refused
 from ledger_lint.files import absolute
 from ledger_lint.ledger import schema
 from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
@@ -25,24 +25,12 @@ _NO_WORK = {"title": "-", "type": "other"}
 """Objects have no header, so a ledger needs none either."""
 
 
-def export_evidence(
-    file: Path,
-    out: Path,
-    level: str,
-    *,
-    include_withdrawn: bool = False,
-    force: bool = False,
-    options: Options,
-) -> Conversion:
+def export_evidence(file: Path, out: Path, level: str, options: Options, force: bool = False) -> Conversion:
     """Writes the records that have a true counterpart, and names the others. Refuses if none has.
 
     A masked quote would not have the span's hash, so below `full` an object holds no source text at all.
     """
     out = absolute(out)
-    if include_withdrawn:
-        raise LedgerLintError(
-            "AI Evidence cannot mark an object as withdrawn, so withdrawn records stay out."
-        )
     if as_ledger(write.read(file, options)[1]).is_redacted:
         raise Refused(f"{file.name} lacks the whole quotes that the hashes need; use its private original.")
     earlier = _earlier_export(out) if force else None
@@ -57,7 +45,7 @@ def export_evidence(
         raise Refused(f"{files.display_name(out)} already exists. {why}; it was left alone.")
     ids = [evidence["evidence_id"] for evidence in objects]
     written = write.create(out, objects, options, earlier.document.to_bytes() if earlier else None)
-    warnings = [*unchecked_claims(project, vetted), *(warning.sentence() for warning in written.warnings)]
+    warnings = [*unchecked_claims(project, vetted), *written.sentences]
     if earlier and (dropped := sorted({str(record.id) for record in earlier.records}.difference(ids))):
         warnings.append(f"The earlier export also had {', '.join(dropped)}.")
     path = files.display_name(out)

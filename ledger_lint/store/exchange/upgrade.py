@@ -23,6 +23,7 @@ from ledger_lint.project.loading import Subject
 from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.store import write
+from ledger_lint.store.content import with_changes
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.keep import keep
 from ledger_lint.store.records import queries
@@ -89,9 +90,7 @@ def upgrade_in_place(file: Path, work: Record | None, options: Options) -> Upgra
 
 def _edit(old: Ledger, header: Record, records: list[Record]) -> write.Edit[Ledger]:
     """Keeps the file's layout and comments."""
-    value = values.with_values(
-        old.document.value, zip((one.path for one in old.records), records, strict=True)
-    )
+    value = with_changes(old, dict(zip(old.records, records, strict=True)))
     bare_dates = [path for path, _ in _bare_dates(old)] if old.header else []
     return write.Edit(with_header(old, value, header), old, bare_dates, may_add_errors=True)
 

@@ -3,29 +3,39 @@
 The export has all but the quotes. Those are found again by their hashes.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.sources.confirmed import confirmation_of
+from ledger_lint.checks.sources.quote_lookup import ask
 from ledger_lint.document import values
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError, Refused
-from ledger_lint.ledger import schema
+from ledger_lint.ledger import hashes, schema
 from ledger_lint.ledger.ids import with_free_ids
 from ledger_lint.ledger.matching import NUMBERED_FIELDS
-from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record, ledger_value
+from ledger_lint.ledger.model import QUOTE_FIELDS, Entry, Ledger, Record, ledger_value, quote_fields_of
 from ledger_lint.ledger.projection import Projection
-from ledger_lint.project import losses
+from ledger_lint.project import kept, loading, losses
+from ledger_lint.project.agreed import last_agreed
 from ledger_lint.project.exports import absent_originals
 from ledger_lint.project.model import Project, root_for
 from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.project.pairing import deleted_by_hand, pairing_of, twins_of, with_fields_from
+from ledger_lint.sources.quotes.confirmations import digest
+from ledger_lint.sources.verdict import Context
 from ledger_lint.store.confirmations import confirm
-from ledger_lint.store.private.lost_quotes import find_quotes
+from ledger_lint.store.content import with_changes
 from ledger_lint.text.messages import count, some_of
+
+_EDGE = re.compile(r"\b|(?<=\W)|\Z")
+_EDGE_CHARACTERS = 40
+_TYPED = str.maketrans("‘’“”", "''\"\"")
 
 
 class CatchUp(NamedTuple):
@@ -74,7 +84,7 @@ def catch_up_with(project: Project, ledger: Ledger, export: Ledger, takes_all: b
         [one for one in pairing.only_exported if one.id] if takes_all else never_had(project, ledger, export)
     )
     requoted = [pairing.twins[own] for own, fields in pairing.newer.items() if "quote_hash" in fields]
-    found, left = find_quotes(project, ledger, export, [*strangers, *requoted])
+    found, left = _find_quotes(project, ledger, export, [*strangers, *requoted])
     back = Projection("full", None, export.file.parent, ledger.file.parent)
     new = {
         own: _updated(own, _as_original(project, back, twin, found.get(twin, {})), pairing.newer[own])
@@ -89,11 +99,11 @@ def catch_up_with(project: Project, ledger: Ledger, export: Ledger, takes_all: b
     alone = [record for record in ledger.records if record not in pairing.twins]
     new |= zip(alone, with_free_ids(export.records, alone), strict=True)
     # A record whose new quote was not found lives on in the export, and in the kept versions.
-    records = [new.get(own, own.data) for own in ledger.records if pairing.twins.get(own) not in left]
+    gone = [own for own in pairing.newer if pairing.twins[own] in left]
     added = [_as_original(project, back, one, found[one]) for one in strangers if one in found]
     renumbered = {own.id: data["id"] for own, data in new.items() if own.id and own.id != data.get("id")}
-    value = _with_content(ledger, new.get(ledger.header) if ledger.header else None, [*records, *added])
-    dropped = [str(pairing.twins[own].id) for own in pairing.newer if pairing.twins[own] in left]
+    value = with_changes(ledger, new | dict.fromkeys(gone), added)
+    dropped = [str(pairing.twins[own].id) for own in gone]
     return CatchUp(value, export.file.name, [one["id"] for one in added], changed, renumbered, dropped, left)
 
 
@@ -147,16 +157,6 @@ def _updated(own: Entry, theirs: Record, fields: set[str]) -> Record:
     return with_fields_from(own.data, theirs, fields)
 
 
-def _with_content(ledger: Ledger, header: Record | None, records: Sequence[Record]) -> Any:
-    value = ledger.document.value
-    if header and ledger.header:
-        value = values.with_values(value, [(ledger.header.path, header)])
-    has_header_line = ledger.header and not ledger.records_path
-    return values.with_values(
-        value, [(ledger.records_path, [*(value[:1] if has_header_line else ()), *records])]
-    )
-
-
 def confirm_late(project: Project, old: Ledger, old_export: Ledger) -> None:
     """For quotes that reach the export only now. Git may have taken back their confirmations with them."""
     if own_file(project, CONFIRMATIONS) and isinstance(export := project.load(old_export.file), Ledger):
@@ -174,3 +174,63 @@ def confirm_again(project: Project, file: Path, ids: Collection[str]) -> None:
         if unconfirmed := [one for one in quoting if not confirmation_of(project, one)]:
             with suppress(LedgerLintError):  # the source confirms them here all the same
                 confirm(project, ledger, unconfirmed)
+
+
+def _find_quotes(
+    project: Project, ledger: Ledger, export: Ledger, records: Sequence[Entry]
+) -> tuple[dict[Entry, Record], dict[Entry, str]]:
+    """The quote fields of each record that has them again or needs none, and why not for the others."""
+    wanted = {hash for record in records if (hash := record.text("quote_hash"))}
+    had = _once_had(project, ledger, wanted) if wanted else {}
+    found = {one: had.get(one.text("quote_hash"), {}) for one in records}
+    sought = [one for one in records if one.text("quote_hash") and not found[one]]
+    answers = ask(project, export, sought, with_context=True) if sought else {}
+    left = {}
+    for record in sought:
+        answer = answers.get(record)
+        passage = Context(*answer.verdict.context).passage if answer and answer.verdict.context else ""
+        if quote := _as_it_was_quoted(project, record, passage):
+            found[record] = {"quote": quote}
+            continue
+        del found[record]
+        why = answer.why_unchecked_for(record.text("key")) if answer else "it quotes no published work"
+        left[record] = why or "its quote was not found"
+    return found, left
+
+
+def _once_had(project: Project, ledger: Ledger, wanted: set[str]) -> dict[str | None, Record]:
+    agreed, versions = last_agreed(project, ledger), (*_kept_versions(project, ledger, wanted), ledger)
+    displaced = ({**fields, "quote_hash": hash} for hash, fields in agreed.quotes.items())
+    noted = (Entry(ledger.document, (), data) for data in (*displaced, *agreed.records))
+    found: dict[str | None, Record] = {}
+    for record in (*noted, *(record for version in versions for record in version.records)):
+        if (hash := record.text("quote_hash")) in wanted and _has_hash(record.text("quote") or "", hash):
+            found[hash] = quote_fields_of(record.data)
+    return found
+
+
+def _kept_versions(project: Project, ledger: Ledger, hashes: set[str]) -> Iterator[Ledger]:
+    """Oldest first, those that have one of the hashes."""
+    store = kept.Kept(project.root, project.name(ledger.file))
+    for version in store.versions():
+        data = store.content_of(version) or b""
+        if any(hash.encode() in data for hash in hashes):
+            yield from filter(None, [loading.as_ledger(ledger.file, data, is_declared=True)])
+
+
+def _as_it_was_quoted(project: Project, record: Entry, passage: str) -> str | None:
+    """A hash does not show where a quote's punctuation ended, but its confirmation may."""
+    passage = " ".join(passage.split())
+    edges = [found.start() for found in _EDGE.finditer(passage)]
+    starts = dict.fromkeys([0, *(edge for edge in edges if edge <= _EDGE_CHARACTERS)])
+    ends = [edge for edge in reversed(edges) if edge >= len(passage) - _EDGE_CHARACTERS]
+    cuts = (passage[start:end].strip() for start, end in product(starts, ends))
+    fitting = [cut for cut in dict.fromkeys(cuts) if _has_hash(cut, record.text("quote_hash"))]
+    confirmed = confirmation_of(project, Entry(record.document, (), {**record.data, "quote": None}))
+    forms = (form for cut in fitting for form in (cut, cut.translate(_TYPED)))
+    exact = (form for form in forms if confirmed and digest(form) == confirmed.quote_sha256)
+    return next(exact, fitting[0] if fitting else None)
+
+
+def _has_hash(quote: str, hash: str | None) -> bool:
+    return bool(quote) and hashes.quote_hash(quote, hashes.hash_version(hash) or "2") == hash

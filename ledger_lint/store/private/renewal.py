@@ -6,12 +6,12 @@ stays in it, so that the withdrawal reaches them.
 
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ledger_lint.checks.ledger.rules import LedgerInput, publication, quotes, shape
 from ledger_lint.checks.manuscript.other_branches import records_of_other_branches
 from ledger_lint.checks.manuscript.report import coverage_report
-from ledger_lint.document import splice, values
+from ledger_lint.document import splice
 from ledger_lint.document.model import ValuePlace
 from ledger_lint.engine.run import check_content
 from ledger_lint.findings import Problem
@@ -31,6 +31,7 @@ from ledger_lint.project.pairing import (
     twins_of,
     with_fields_from,
 )
+from ledger_lint.store.content import with_changes
 from ledger_lint.text.messages import some_of
 
 # A field that the schema does not know could hold anything, such as a quote under a misspelt key.
@@ -75,7 +76,9 @@ def renewed(before: Project, project: Project, old: Subject, old_export: Ledger)
     held_back = _with_wrong_hashes(original, due) if due else {}
     while True:
         fit = {own: data for own, data in due.items() if own not in held_back}
-        new = Ledger(splice.rewrite(export.document, with_changes(export, fit, twins, removed)))
+        changes = {twins[own]: data for own, data in fit.items() if own in twins} | dict.fromkeys(removed)
+        added = [data for own, data in fit.items() if own not in twins]
+        new = Ledger(splice.rewrite(export.document, with_changes(export, changes, added)))
         if not (
             faults := dict(_faults(project, new, fit, twins))
             or dict(_with_replaced_quotes(project, old, fit))
@@ -164,20 +167,6 @@ def wrong_hashes(original: Ledger) -> list[Problem]:
     outcomes = quotes.check_quotes.run(LedgerInput(original, original.own_level))
     wrong = (quotes.HASH_MISMATCH, quotes.HASH_UNSUPPORTED)
     return [one for one in outcomes if isinstance(one, Problem) and one.rule in wrong]
-
-
-def with_changes(
-    export: Ledger, changes: dict[Entry, Record], twins: dict[Entry, Entry], removed: Collection[Entry]
-) -> Any:
-    replaced = ((twins[own].path, data) for own, data in changes.items() if own in twins)
-    value = values.with_values(export.document.value, replaced)
-    added = [data for own, data in changes.items() if own not in twins]
-    if not (added or removed):
-        return value
-    places = {record.path[-1] for record in removed}
-    items = values.dig(value, *export.records_path) or ()
-    left = [item for index, item in enumerate(items) if index not in places]
-    return values.with_values(value, [(export.records_path, [*left, *added])])
 
 
 def _faults(

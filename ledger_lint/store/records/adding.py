@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ledger_lint.document import values
 from ledger_lint.document.model import format_of
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger import hashes, schema
@@ -17,10 +16,11 @@ from ledger_lint.project.options import Options
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_file
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.store import write
+from ledger_lint.store.content import with_changes
 from ledger_lint.store.news import NO_NEWS, News
 from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.completion import with_hashes, with_identifier, with_relative_paths
-from ledger_lint.store.records.notices import notices, repeats, work_notices
+from ledger_lint.store.records.notices import notices, repeats
 from ledger_lint.store.records.source_check import Misquoted, checked_against_sources
 
 _ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
@@ -127,7 +127,7 @@ def addition(
     except Misquoted as refusal:
         added, fields = refusal.records, ["quote"]
         reasons += refusal.reasons
-    value = versions.raised(project, ledger, with_records(ledger, added), added)
+    value = versions.raised(project, ledger, with_changes(ledger, {}, added), added)
     if reasons:
         reasons += write.objections(write.Opened(project, ledger), write.Edit(value, added))
         raise write.refusal(ledger.file, reasons, note, fields)
@@ -153,16 +153,6 @@ def shrink_baseline(before: Project | None, after: Project, ledger: Ledger) -> l
     except LedgerLintError as error:
         return [f"The baseline was left as it is: {error}"]
     return []
-
-
-def with_records(ledger: Ledger, added: Sequence[Record]) -> Any:
-    value = ledger.document.value
-    if not added:
-        return value
-    items = value.get("records") if isinstance(value, dict) else value
-    if not isinstance(items, list | None):
-        raise Refused(f"`records` in {ledger.file.name} is not a list; mend it first.")
-    return values.with_values(value, [(ledger.records_path, [*(items or ()), *added])])
 
 
 def complete(
@@ -208,19 +198,16 @@ def _objections(draft: Record) -> list[str]:
     return reasons
 
 
-def stored(entries: list[Record], written: write.Written) -> Stored:
-    return Stored(entries, (*written.notes, *(warning.sentence() for warning in written.warnings)))
-
-
-def stored_withdrawal(records: list[Record], written: write.Written) -> Stored:
+def stored(entries: list[Record], written: write.Written, more: Sequence[str] = ()) -> Stored:
+    """For a write that brings no new sentence or quote."""
     failures = _remember(written.project, as_ledger(written.subject), NO_NEWS)
-    return Stored(records, (*stored(records, written).warnings, *failures))
+    return Stored(entries, (*written.sentences, *more, *failures))
 
 
 def stored_header(header: Record, written: write.Written) -> Stored:
-    project, ledger = written.project, as_ledger(written.subject)
-    more = [*work_notices(project, ledger), *_remember(project, ledger, NO_NEWS)]
-    return Stored([header], (*stored([header], written).warnings, *more))
+    missing = written.project.works.locate(as_ledger(written.subject)).missing
+    notice = f"{missing} does not exist. `work.location` is a path from the ledger's folder."
+    return stored([header], written, [notice] if missing else [])
 
 
 def stored_with_notices(
@@ -230,9 +217,7 @@ def stored_with_notices(
     project, ledger = written.project, as_ledger(written.subject)
     failures = [*_remember(project, ledger, news), *_confirm(project, ledger, records, check_sources)]
     more = notices(project.afresh(), ledger, records, check_sources)
-    return Stored(
-        records, (*versions.notice_of_raising(written), *stored(records, written).warnings, *more, *failures)
-    )
+    return Stored(records, (*versions.notice_of_raising(written), *written.sentences, *more, *failures))
 
 
 def _remember(project: Project, ledger: Ledger, news: News) -> list[str]:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from ledger_lint import files
 from ledger_lint.checks.review import review_status
-from ledger_lint.document import values
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.ledger.model import Entry, Ledger, Record
 from ledger_lint.ledger.projection import Projection
@@ -14,9 +12,10 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.review.judgements import RecordJudgement
 from ledger_lint.store import write
+from ledger_lint.store.content import with_changes
 from ledger_lint.store.git_files import require_untracked
 from ledger_lint.store.records import numbering, related, reviews, versions
-from ledger_lint.store.records.adding import Stored, as_ledger, editable, record_by_id, with_records
+from ledger_lint.store.records.adding import Stored, as_ledger, editable, record_by_id
 
 
 def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
@@ -39,11 +38,11 @@ def move_record(file: Path, id: str, to: Path, options: Options) -> Stored:
         if opened[0].project.is_private(source) and record.text("quote"):
             require_untracked(opened[1].project, target.file, "a whole quote of a private ledger")
         misused = _judged_misused(opened[0].project, source, id)
-        grown = versions.raised(opened[1].project, target, with_records(target, [moved]), [moved])
+        grown = versions.raised(opened[1].project, target, with_changes(target, {}, [moved]), [moved])
         # The target comes first, so that the record is in at least one of them at every moment.
         return {
             target.file: write.Edit(grown, moved),
-            source.file: write.Edit(_without(source, record), moved),
+            source.file: write.Edit(with_changes(source, {record: None}), moved),
         }
 
     results = write.edit_together(related.with_related([file, to], options), change, options, ids=[id])
@@ -85,9 +84,3 @@ def _objections(
         return
     for other in others:
         yield from related.disagreements([record.data], [one.data for one in other.live], other.file.name)
-
-
-def _without(ledger: Ledger, record: Entry) -> Any:
-    items = values.dig(ledger.document.value, *ledger.records_path)
-    rest = [item for index, item in enumerate(items) if index != record.path[-1]]
-    return values.with_values(ledger.document.value, [(ledger.records_path, rest)])

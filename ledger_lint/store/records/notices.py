@@ -37,12 +37,6 @@ def notices(
         return [f"The manuscript and sources were not checked: {error}"]
 
 
-def work_notices(project: Project, ledger: Ledger) -> list[str]:
-    if missing := project.works.locate(ledger).missing:
-        return [f"{missing} does not exist. `work.location` is a path from the ledger's folder."]
-    return []
-
-
 def repeats(ledger: Ledger, added: list[dict[str, Any]]) -> Iterator[str]:
     """A call that timed out may have been written all the same, and its retry adds the record twice."""
     new = {record["id"] for record in added}

@@ -18,8 +18,9 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.pairing import stand_in
 from ledger_lint.store import keep, write
+from ledger_lint.store.content import with_changes
 from ledger_lint.store.private.catching_up import lost_in
-from ledger_lint.store.private.renewal import renewable_exports, with_changes
+from ledger_lint.store.private.renewal import renewable_exports
 from ledger_lint.store.records import adding
 from ledger_lint.text.messages import count, some_of
 
@@ -110,7 +111,7 @@ def accept_losses(target: Target) -> None:
     # Lost records leave the export too, or else it would go on showing them.
     for export in renewable_exports(project, ledger) if ledger else ():
         if ledger and (lost := lost_in(project, ledger, export)):
-            content = splice.rewrite(export.document, with_changes(export, {}, {}, lost)).to_bytes()
+            content = splice.rewrite(export.document, with_changes(export, dict.fromkeys(lost))).to_bytes()
             write.write_new(export.file, content, export.document.to_bytes())
     keep.forget(project, target.file, is_private=target.store.name in project.candidates.private)
 
@@ -149,7 +150,7 @@ def _add_again(file: Path, missing: Sequence[Entry]) -> list[str]:
     def change(project: Project, subject: Subject) -> write.Edit[list[Record]]:
         ledger = adding.editable(subject)
         added = with_free_ids(ledger.records, missing)
-        return write.Edit(adding.with_records(ledger, added), added, may_add_errors=True)
+        return write.Edit(with_changes(ledger, {}, added), added, may_add_errors=True)
 
     _, added = write.edit(file, change, Options())
     pairs = zip(missing, added, strict=True)

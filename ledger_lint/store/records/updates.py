@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.document import values
-from ledger_lint.document.model import Document
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Finding
 from ledger_lint.ledger import schema
@@ -17,6 +16,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.project.pairing import only_in_export, pairing_of
 from ledger_lint.store import write
+from ledger_lint.store.content import with_changes
 from ledger_lint.store.news import News
 from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.adding import (
@@ -25,9 +25,9 @@ from ledger_lint.store.records.adding import (
     editable,
     hash_like,
     record_by_id,
+    stored,
     stored_header,
     stored_with_notices,
-    stored_withdrawal,
 )
 from ledger_lint.store.records.completion import with_hashes
 from ledger_lint.store.records.source_check import checked_against_sources
@@ -114,16 +114,14 @@ class _Batch(NamedTuple):
             reasons += related.disagreements(records, map(state.__getitem__, other.live), other.file.name)
         if others:
             reasons += related.ambiguities([ledger, *others], records)
-        value = versions.raised(project, ledger, _with_records(ledger.document, state), records)
+        value = versions.raised(project, ledger, with_changes(ledger, state), records)
         edits = {ledger.file: write.Edit(value, records, explain=self._explain)}
         if reasons:
             raise write.refusal(ledger.file, reasons + write.objections(opened[0], edits[ledger.file]))
         changed = (one for one in family[1:] if any(state[own] != own.data for own in one.records))
-        edits |= {
-            one.file: write.Edit(_with_records(editable(one).document, state), records) for one in changed
-        }
+        edits |= {one.file: write.Edit(with_changes(editable(one), state), records) for one in changed}
         if export and any(state[one] != one.data for one in borrowed):
-            edits[export.file] = write.Edit(_with_records(export.document, state), records)
+            edits[export.file] = write.Edit(with_changes(export, state), records)
         return edits
 
     def _apply_all(self, project: Project, ledger: Ledger, state: dict[Entry, Record]) -> Iterator[str]:
@@ -237,10 +235,6 @@ def _shared_by_the_claim(old: Record, new: Record, changes: Changes) -> Changes:
     return shared if stays else {}
 
 
-def withdraw_record(file: Path, id: str, reason: str, options: Options) -> Stored:
-    return withdraw_records(file, [id], reason, options)
-
-
 def withdraw_records(file: Path, ids: Sequence[str], reason: str, options: Options) -> Stored:
     """All of them or none."""
 
@@ -252,7 +246,7 @@ def withdraw_records(file: Path, ids: Sequence[str], reason: str, options: Optio
         return {**record.data, "withdrawn": reason}
 
     written, records = _replace_records(file, ids, withdrawn, options)
-    return stored_withdrawal(records, written)
+    return stored(records, written)
 
 
 def undo_withdrawals(file: Path, ids: Sequence[str], options: Options) -> Stored:
@@ -275,16 +269,9 @@ def _replace_records(
         old = (_record_to_change(project, ledger, id) for id in dict.fromkeys(ids))
         new = {record: replacement(record) for record in old}
         documents = dict.fromkeys([ledger.document, *(record.document for record in new)])
-        return {one.file: write.Edit(_with_records(one, new), list(new.values())) for one in documents}
+        return {one.file: write.Edit(with_changes(Ledger(one), new), list(new.values())) for one in documents}
 
     return write.edit_together([file], change, options, ids=ids)[0]
-
-
-def _with_records(document: Document, new: Mapping[Entry, Record]) -> Any:
-    changed = (
-        (one.path, data) for one, data in new.items() if one.document is document and data is not one.data
-    )
-    return values.with_values(document.value, changed)
 
 
 def update_header(file: Path, changes: Changes, options: Options) -> Stored:

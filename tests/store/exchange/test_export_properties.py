@@ -8,7 +8,7 @@ import pytest
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.project.options import Options
 from ledger_lint.store.records.adding import add_records
-from ledger_lint.store.records.updates import update_record, withdraw_record
+from ledger_lint.store.records.updates import update_record, withdraw_records
 from tests.support import AGENT, SIGNED, SUFFIXES, draft, record
 
 AWKWARD = [
@@ -64,7 +64,7 @@ def write_ledger(folder, name, records):
         given = {key: value for key, value in one.items() if key not in ("id", "withdrawn")}
         add_records(file, [given], None, Options())
         if "withdrawn" in one:
-            withdraw_record(file, one["id"], one["withdrawn"], Options())
+            withdraw_records(file, [one["id"]], one["withdrawn"], Options())
     return file
 
 

@@ -10,13 +10,13 @@ from ledger_lint.ledger.hashes import quote_hash
 from ledger_lint.project.options import Options
 from ledger_lint.store.records.adding import add_records
 from ledger_lint.store.records.queries import RecordFilter, find_records
-from ledger_lint.store.records.updates import update_header, update_record, withdraw_record
+from ledger_lint.store.records.updates import update_header, update_record, withdraw_records
 from tests.support import AGENT, QUOTE, SIGNED, SUFFIXES, draft, dump, header, record, symlink
 
 WRITES = {
     "add": lambda file, options: add_records(file, [draft()], AGENT, options),
     "update": lambda file, options: update_record(file, "R-0001", {"note": "Checked."}, SIGNED, options),
-    "withdraw": lambda file, options: withdraw_record(file, "R-0001", "Cut.", options),
+    "withdraw": lambda file, options: withdraw_records(file, ["R-0001"], "Cut.", options),
     "header": lambda file, options: update_header(file, {"notes": "Draft."}, options),
 }
 
@@ -148,7 +148,7 @@ def test_updates_that_are_refused(folder, id, changes, reason):
 
 
 def test_a_withdrawal_needs_a_reason(folder):
-    assert "reason" in refusal(folder.ledger("a.jsonl", [record(1)]), withdraw_record, "R-0001", " ")
+    assert "reason" in refusal(folder.ledger("a.jsonl", [record(1)]), withdraw_records, ["R-0001"], " ")
 
 
 def test_a_header_cannot_turn_a_ledger_into_an_export(folder):
