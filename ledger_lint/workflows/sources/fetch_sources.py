@@ -28,9 +28,11 @@ from ledger_lint.sources.verdict import OTHER_WORK
 from ledger_lint.store import source_folder
 from ledger_lint.text.messages import did_you_mean
 from ledger_lint.workflows.sources.cited_works import CitedWorks
+from ledger_lint.workflows.sources.filing import file_of
 
 ALL_SILENT = "no service answered, so nothing was fetched. Check the connection and try again."
 _MOST_TRIES = 6
+_SUFFIXES = (".pdf", ".xml", ".html", ".txt")
 
 
 class Fetched(NamedTuple):
@@ -65,12 +67,13 @@ class Fetcher:
         self._works, self.client = works, Client()
         self._downloader = Downloader(self.client)
         wanted = list(map(works.wanted, dict.fromkeys(keys))) if keys else works.cited()
+        self._there_before = {file for work in wanted for file in _named_files(works, work)}
         with works.finder() as finder:
-            self._at_hand = {
+            self._copies = {
                 work: [one for one in finder.files_of(work) if one.draft != STUB] for work in wanted
             }
         self._verified = works.as_verified([one for one in wanted if not _identifiers(one)])
-        self.waiting = list(self._at_hand)
+        self.waiting = list(self._copies)
         """The works that have not had their turn."""
 
     @property
@@ -81,13 +84,20 @@ class Fetcher:
         """What became of each waiting work. Each file is saved as it arrives, so stopping loses none."""
         deadline = time.monotonic() + most_seconds
         while self.waiting and time.monotonic() < deadline:
-            yield self._fetch(self.waiting.pop(0))
+            work = self.waiting.pop(0)
+            result = self._arrived(work) or self._fetch(work)
+            yield (result.status == "missing" and self._arrived(work)) or result
+
+    def _arrived(self, work: CitedWork) -> Fetched | None:
+        """The file that another run has saved since this one began."""
+        new = (file for file in _named_files(self._works, work) if file not in self._there_before)
+        return next((Fetched(work.key, "present", file) for file in new), None)
 
     def _fetch(self, work: CitedWork) -> Fetched:
-        at_hand, work = self._at_hand[work], self._verified.get(work, work)
+        copies, work = self._copies[work], self._verified.get(work, work)
         missing = Fetched(work.key, "missing", link=_link_to(work))
-        if at_hand:
-            source = at_hand[0]
+        if copies:
+            source = copies[0]
             if source.is_other_work:
                 return missing._replace(reasons=(f"{source.file.name} {OTHER_WORK}; rename or remove it",))
             return Fetched(work.key, "present", source.file)
@@ -118,10 +128,12 @@ class Fetcher:
         return data
 
     def _save(self, work: CitedWork, copy: OpenCopy, data: bytes) -> Fetched:
-        suffix = ".xml" if copy.is_xml else ".pdf"
-        return _save(
-            self._works, work, suffix, data, _Whence(copy.service, copy.url, copy.version, copy.licence)
+        suffix, whence = (
+            ".xml" if copy.is_xml else ".pdf",
+            _Whence(copy.service, copy.url, copy.version, copy.licence),
         )
+        with files.locked(_folder(self._works)):
+            return self._arrived(work) or _save(self._works, work, suffix, data, whence)
 
 
 def fetch_named(works: CitedWorks, keys: Sequence[str], url: str) -> Fetched:
@@ -130,21 +142,32 @@ def fetch_named(works: CitedWorks, keys: Sequence[str], url: str) -> Fetched:
         raise Refused("An address is that of one work, so name exactly one key with it.")
     _refuse_unknown(works, keys)
     work = works.wanted(keys[0])
-    with works.finder() as finder:
-        # A file under the key's name would be searched in place of one that was found in another way.
-        sure = [one.file for one in finder.files_of(work) if not (one.doubt or one.is_other_work)]
-        if taken := finder.by_name(work) or sure:
-            raise Refused(
-                f"`{work.key}` has the file {taken[0].name} already, which was left alone. "
-                "To use another, rename or remove it first."
-            )
+    _refuse_another(work, file_of(works, work))
     try:
-        return _save(works, work, *_download_named(work, url.strip()))
+        downloaded = _download_named(work, url.strip())
+        with files.locked(_folder(works)):
+            _refuse_another(work, next(iter(_named_files(works, work)), None))
+            return _save(works, work, *downloaded)
     except NotDownloaded as failure:
         raise Refused(
             f"Nothing was saved: {failure}. A person who has the work in their browser can save it "
             f"as sources/{source_folder.stem_for(work.key)}.html or .pdf."
         ) from None
+
+
+def _refuse_another(work: CitedWork, taken: Path | None) -> None:
+    if taken:
+        raise Refused(
+            f"`{work.key}` has the file {taken.name} already, which was left alone. "
+            "To use another, rename or remove it first."
+        )
+
+
+def _named_files(works: CitedWorks, work: CitedWork) -> list[Path]:
+    """The files that have a name under which a download of the work is saved."""
+    names = [f"{source_folder.stem_for(work.key)}{suffix}" for suffix in _SUFFIXES]
+    places = (home / "sources" / name for home in works.homes for name in names)
+    return list(filter(os.path.isfile, places))
 
 
 def _download_named(work: CitedWork, url: str) -> tuple[str, bytes, _Whence]:

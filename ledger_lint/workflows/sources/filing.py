@@ -29,16 +29,21 @@ def file_pdf(works: CitedWorks, name: str, data: bytes, key: str | None = None) 
     work, match = min(matches, key=lambda one: (one[1].is_other_work, bool(one[1].doubt)))
     if match.is_other_work:
         raise Refused(f"{name} {OTHER_WORK}, so it was not filed for `{work.key}`.")
-    with works.finder() as finder:
-        sure = [one.file for one in finder.files_of(work) if not (one.doubt or one.is_other_work)]
-        if taken := finder.by_name(work) or sure:
-            raise Refused(f"`{work.key}` has the file {taken[0].name} already, so {name} was not filed.")
+    if taken := file_of(works, work):
+        raise Refused(f"`{work.key}` has the file {taken.name} already, so {name} was not filed.")
     # Under the key's name a file counts as the cited text, so one that is in doubt keeps its own.
     is_sure = not match.doubt or loose_name(stem) == loose_name(work.key)
     file = untracked(works, f"{source_folder.stem_for(work.key) if is_sure else stem}.pdf")
     write.write_new(file, data)
     doubt = f" It {match.doubt}." if match.doubt else ""
     return f"{name} is now {works.project.name(file)}, for `{work.key}`.{doubt}"
+
+
+def file_of(works: CitedWorks, work: CitedWork) -> Path | None:
+    """The file that is surely the work, or bears its key. A new one would be searched in place of that."""
+    with works.finder() as finder:
+        sure = [one.file for one in finder.files_of(work) if not (one.doubt or one.is_other_work)]
+        return next(iter(finder.by_name(work) or sure), None)
 
 
 def _matches(

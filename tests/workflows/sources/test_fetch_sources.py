@@ -2,8 +2,12 @@ import json
 
 import pytest
 
+from ledger_lint.project.options import Options
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.services import openalex, pmc
+from ledger_lint.sources.library import origins
+from ledger_lint.workflows.sources.cited_works import CitedWorks
+from ledger_lint.workflows.sources.fetch_sources import Fetcher
 from tests.registries.full_text import PMC_CLOUD, FullText
 from tests.registries.stand_in import Response, serving
 from tests.sources.support import FILLER, FINDING, TITLE, article, citing, entry
@@ -40,6 +44,23 @@ def test_a_copy_is_saved_with_its_origin_and_out_of_git(repo, web):
     assert repo.git("status", "--porcelain").stdout == ""
     origin = repo.run("source", "list", "--format", "json").json["sources"][0]["origin"]
     assert (origin["service"], origin["version"], origin["licence"]) == ("PMC", "published", "CC BY")
+
+
+@pytest.mark.parametrize("own_download", ["succeeds", "fails"])
+def test_a_file_that_another_run_saves_meanwhile_is_present(repo, web, own_download):
+    address, others = web.in_pmc(DOI, article()), []
+
+    def answer(request):
+        if f"{request.host}/{request.path}" != address:
+            return web.answer(request)
+        web.registries.intercept = web.answer
+        others.extend(Fetcher(CitedWorks(repo.path, Options())).fetch())
+        return web.answer(request) if own_download == "succeeds" else Response(403)
+
+    web.registries.intercept = answer
+    assert fetched(repo) == [{"key": "ash", "status": "present", "file": "sources/ash.pdf"}]
+    assert [one.status for one in others] == ["fetched"]
+    assert len(repo.read(f"sources/{origins.FILE_NAME}").splitlines()) == 1
 
 
 def test_a_work_that_verify_found_by_its_title_is_fetched_and_backs_a_quote(repo, web, monkeypatch, tmp_path):
