@@ -22,6 +22,7 @@ _VERSION = 1
 _LISTS = ("include", "exclude", "public", "private", "sources", "allow-phrases", "require")
 _KEYS = (*_LISTS, "version", "require-review", "signing-keys", "schema-version", "rules", "ledgers")
 _LEDGER_KEYS = ("work", "bibliography", "ignore", "export-of")
+_PERSONAL = r"(?i)api.?key|^keys?$|contact|e-?mail|mailto|proxy|token|openalex|scholar|ncbi"
 
 
 class LedgerSettings(NamedTuple):
@@ -144,6 +145,7 @@ def _settings(table: dict[str, Any], file: Path) -> Settings:
     rules, ledgers = _table(table, "rules"), _table(table, "ledgers")
     for name, level in rules.items():
         if level not in ("error", "warning", "off"):
+            _refuse_personal(name)
             hint = did_you_mean(name, _KEYS) and " A general setting must stand above `[rules]`."
             raise ValueError(f'`rules.{name}` must be "error", "warning" or "off".{hint}')
     if not isinstance(require_review := table.get("require-review", False), bool):
@@ -181,8 +183,17 @@ def _ledger_settings(table: dict[str, Any]) -> LedgerSettings:
 def _refuse_unknown(table: dict[str, Any], known: Collection[str], otherwise: str = "") -> None:
     for key in table:
         if key not in known:
+            _refuse_personal(key)
             hint = did_you_mean(key, known) or f" The settings here are {', '.join(known)}.{otherwise}"
             raise ValueError(f"unknown setting `{key}`.{hint}")
+
+
+def _refuse_personal(key: str) -> None:
+    if re.search(_PERSONAL, key):
+        raise ValueError(
+            f"`{key}` must not stand in a project's settings, which others can read. Take it out, and "
+            "replace a key that was committed. `ledger-lint verify --set NAME` keeps it in your own settings."
+        )
 
 
 def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:

@@ -136,7 +136,7 @@ def _set_up_merging(adopted: "Adopted", wanted: bool | None) -> None:
 def _offer_zotero(wanted: bool | None) -> None:
     from ledger_lint.sources.library.zotero_profile import chosen_library, find_library
 
-    has_chosen = user_settings.settings_file().exists()
+    has_chosen = "zotero" in user_settings.stored()
     if wanted is False or (wanted is None and (has_chosen or not find_library())):
         return
     library = chosen_library(None)
