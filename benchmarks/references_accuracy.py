@@ -31,6 +31,10 @@ class Tally(NamedTuple):
     mismatched: int
     """As T3 or T4."""
     not_found: int
+    failing: int
+    """They make the command exit with 1, for whatever reason."""
+    remarked: int
+    """They pass, but are not said to match."""
 
 
 def read_rows(file: Path) -> list[Row]:
@@ -108,7 +112,12 @@ def tallies(judged: Sequence[tuple[Row, Standing]]) -> dict[str, Tally]:
     cases = Counter(kind_of(row) for row, _ in judged)
     mismatched = Counter(kind_of(row) for row, one in judged if one.tier in ("T3", "T4"))
     not_found = Counter(kind_of(row) for row, one in judged if one.not_found)
-    wrong = {kind: Tally(cases[kind], mismatched[kind], not_found[kind]) for kind in sorted(cases)}
+    failing = Counter(kind_of(row) for row, one in judged if one.faults)
+    remarked = Counter(kind_of(row) for row, one in judged if one.tier == "T2" and not one.faults)
+    wrong = {
+        kind: Tally(*(one[kind] for one in (cases, mismatched, not_found, failing, remarked)))
+        for kind in sorted(cases)
+    }
     valid = wrong.pop(VALID)
     return wrong | {"all wrong": Tally(*map(sum, zip(*wrong.values(), strict=True))), VALID: valid}
 
@@ -128,11 +137,10 @@ def judged_pairs(folder: Path) -> Iterator[tuple[Row, Standing]]:
 
 
 def main(folder: Path) -> None:
-    print("| Kind | Cases | T3 or T4 | Not found | Either |\n|---|---|---|---|---|")
-    for kind, (cases, mismatched, not_found) in tallies(judged_citations(folder)).items():
-        shares = (
-            f"{mismatched} ({mismatched / cases:.1%}) | {not_found} | {(mismatched + not_found) / cases:.1%}"
-        )
+    print("| Kind | Cases | T3 or T4 | Not found, or not as cited | Exit status 1 | Exit status 0, as T2 |")
+    print("|---" * 6 + "|")
+    for kind, (cases, *counts) in tallies(judged_citations(folder)).items():
+        shares = " | ".join(f"{number} ({number / cases:.1%})" for number in counts)
         print(f"| {kind.replace('_', ' ')} | {cases} | {shares} |")
     pairs = [standing for _, standing in judged_pairs(folder)]
     venues = sum("venue" in one.compared for one in pairs)

@@ -1,21 +1,30 @@
 """What `verify` found, for a terminal."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from shlex import quote
 
 from ledger_lint import files
 from ledger_lint.checks.registries import rules
 from ledger_lint.findings import Rule
 from ledger_lint.output.text import Paint, painter
-from ledger_lint.registries.model import TIER_NAMES, Fault
+from ledger_lint.registries.model import Fault, Standing
 from ledger_lint.registries.results import Result, Unread, Verification
 from ledger_lint.registries.tiers import UNCOMPARED
 from ledger_lint.text.messages import count, place_name, printable
 
-_ROLES = {"T1": "ok", "T2": "warning", "unresolved": "warning", "T3": "error", "T4": "error"}
+_MATCHES, _EXISTS, _DIFFERS = "matches", "exists", "differs slightly"
+_IN_DOUBT, _MISMATCH, _NOT_FOUND = "could not be fully compared", "does not match", "not found"
+_ROLES = {
+    **dict.fromkeys((_MATCHES, _EXISTS), "ok"),
+    **dict.fromkeys((_DIFFERS, _IN_DOUBT, "unresolved"), "warning"),
+    **dict.fromkeys((_MISMATCH, _NOT_FOUND), "error"),
+}
+"""The words for a reference's standing, from best to worst."""
+_PLURALS = {_MATCHES: "match", _EXISTS: "exist", _DIFFERS: "differ slightly", _MISMATCH: "do not match"}
 _LONGEST_TITLE = 50
 _OUTSTANDING = {
-    "fabricated": "{:,} fabricated",
+    "fabricated": "{:,} with a false identifier",
     "mismatch": "{:,} cited wrongly",
     "retracted": "{:,} retracted",
     "not_found": "{:,} not found",
@@ -23,20 +32,34 @@ _OUTSTANDING = {
     "unread": "{:,} unread",
 }
 _WAYS_OUT: dict[Fault, str] = {
-    "fabricated": "Fabricated: copy the identifier again from the source, or take the citation out",
+    "fabricated": "False identifier: copy it again from the source, or take the citation out",
     "mismatch": "Cited wrongly: correct the reference as its line says",
     "retracted": "Retracted: rest the claim on another source",
-    "not_found": "Not found: add the paper's DOI, or its true type if it is a report, thesis or book",
+    "not_found": "Not found: check it, and add its DOI, or its true type if it is a report, thesis or book",
     "unresolved": "Unresolved: a service gave no answer, so run this again later",
 }
 _FOR_UNREAD_REFERENCES = "Unread: give each reference a title or a DOI, best in a bibliography file"
 _FOR_AN_UNREAD_PART = "Unread: supply what is missing, or run `ledger-lint verify` on the bibliography file"
 
 
-def render(verification: Verification, colour: bool = False) -> str:
+def verdict(standing: Standing) -> str:
+    if standing.tier == "T4" or standing.not_found:
+        return _NOT_FOUND
+    if standing.tier == "T1":
+        return _EXISTS if UNCOMPARED in standing.reason else _MATCHES
+    if standing.tier == "T2":
+        return _DIFFERS if standing.differs else _IN_DOUBT
+    return _MISMATCH if standing.tier == "T3" else "unresolved"
+
+
+def render_results(results: Iterable[Result], colour: bool = False) -> str:
+    return "".join(f"{_line(result, painter(colour))}\n" for result in results)
+
+
+def render_ending(verification: Verification, colour: bool = False) -> str:
+    """What follows the results: the notes, the ways out and the totals."""
     paint = painter(colour)
-    lines = [_line(result, paint) for result in verification.results]
-    lines += map(printable, verification.notes)
+    lines = list(map(printable, verification.notes))
     lines += (f"{paint('help:', 'dim')} {printable(one)}" for one in ways_out(verification))
     lines += [summary_line(verification), paint(last_line(verification), "bold")]
     return "\n".join(lines) + "\n"
@@ -48,16 +71,13 @@ def outstanding_lines(verification: Verification) -> list[str]:
 
 
 def _line(result: Result, paint: Paint) -> str:
-    standing = result.standing
-    tier, reason = standing.tier, standing.reason
+    standing, said = result.standing, verdict(result.standing)
     file = files.display_name(result.file) if result.file else result.path
     place = printable(f"{place_name(file, result.line)}:")
-    flags = ["NOT FOUND"] if standing.not_found else []
-    if standing.retracted:
-        flags.append("RETRACTED")
-    waived = ["(waived)"] if result.waived and not result.outstanding else []
-    label = " ".join([paint(tier, _ROLES[tier]), *(paint(flag, "error") for flag in flags), *waived])
-    return f"{paint(place, 'bold')} {label} {printable(f'{_names(result)}: {reason}')}"
+    label = paint(said, _ROLES[said])
+    label += f", {paint('RETRACTED', 'error')}" if standing.retracted else ""
+    label += " (waived)" if result.waived and not result.outstanding else ""
+    return f"{paint(place, 'bold')} {label}: {printable(f'{_names(result)}: {standing.reason}')}"
 
 
 def _names(result: Result) -> str:
@@ -114,13 +134,14 @@ def summary_line(verification: Verification) -> str:
     summary = verification.summary
     if not summary["citations"]:
         return "No citation found."
-    names = {tier: name if tier == name else f"{name} ({tier})" for tier, name in TIER_NAMES.items()}
-    labels: dict[str, str] = dict([*sorted(names.items()), ("retracted", "retracted")])
-    if uncompared := sum(UNCOMPARED in one.standing.reason for one in verification.results):
-        labels["T1"] = f"{TIER_NAMES['T1']} (T1; {uncompared:,} with {UNCOMPARED})"
-    if summary["not_found"]:
-        labels["T2"] = f"{TIER_NAMES['T2']} (T2; {summary['not_found']:,} not found)"
-    parts = ", ".join(f"{summary[field]:,} {label}" for field, label in labels.items() if summary[field])
+    counts = Counter(verdict(result.standing) for result in verification.results)
+    parts = [
+        f"{counts[said]:,} {said if counts[said] == 1 else _PLURALS.get(said, said)}"
+        + (f" ({UNCOMPARED})" if said == _EXISTS else "")
+        for said in _ROLES
+        if counts[said]
+    ]
+    parts += [f"{summary['retracted']:,} retracted"] if summary["retracted"] else []
     rate = summary["fabrication_rate"]
     ending = "" if rate is None else f"; fabrication rate {rate:.1%}"
-    return f"{count(summary['citations'], 'citation')}: {parts}{ending}."
+    return f"{count(summary['citations'], 'citation')}: {', '.join(parts)}{ending}."

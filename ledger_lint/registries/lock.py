@@ -86,7 +86,7 @@ def merged(old: Facts, new: Facts, is_complete: bool) -> Facts:
     searches = dict(old.searches)
     for key, search in new.searches.items():
         earlier = searches.get(key)
-        if earlier is None or earlier.silent or not search.silent or (search.works and not earlier.works):
+        if not (earlier and search.silent and _is_wider(earlier, search)):
             searches[key] = search
     return Facts(answers, searches)
 
@@ -100,6 +100,12 @@ def with_retractions(new: Facts, old: Facts) -> Facts:
         if name in retracted and answer.work and answer.retraction_unchecked
     }
     return new._replace(answers={**new.answers, **hidden})
+
+
+def _is_wider(before: Search, now: Search) -> bool:
+    if now.works and not before.works:
+        return False
+    return not set(before.answered) <= set(now.answered) or (before.thorough and not now.thorough)
 
 
 def _says_more(before: Answer, now: Answer) -> bool:

@@ -6,14 +6,6 @@ from typing import Literal, NamedTuple
 from ledger_lint.genres import Genre
 
 Tier = Literal["T1", "T2", "T3", "T4", "unresolved"]
-TIER_NAMES: dict[Tier, str] = {
-    "T1": "verified",
-    "T2": "review needed",
-    "unresolved": "unresolved",
-    "T3": "mismatch",
-    "T4": "fabricated",
-}
-"""From best to worst."""
 
 NOT_SEARCHED = "no identifier to look up, and its title has not been searched for"
 
@@ -112,12 +104,14 @@ class Standing(NamedTuple):
     compared: tuple[str, ...] = ()
     """The cited fields that were held against a record."""
     not_found: bool = False
-    """A paper that no fitting service knows. It is T2, since no index is complete."""
+    """A paper that no fitting service knows, or none as it is cited. It is T2, since no index is complete."""
     found_as: str | None = None
     """The identifier of a work that was cited without one."""
     unregistered: bool = False
     """Its registry denies the identifier, so the citation is wrong even while its tier is unresolved."""
     retraction_unchecked: bool = False
+    differs: bool = False
+    """It is T2 for a difference that need not be a mistake, as from another edition or an index's record."""
 
     @property
     def faults(self) -> tuple[Fault, ...]:

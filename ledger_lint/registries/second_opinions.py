@@ -1,6 +1,6 @@
 """What OpenAlex and PubMed say of DOIs. No one service knows every retraction."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ledger_lint.identifiers import kind_of
@@ -18,13 +18,12 @@ class Opinion(NamedTuple):
     """Whether both answered."""
 
 
-def opinions_on(client: Client, dois: Sequence[str], tell: Callable[[], None]) -> dict[str, Opinion]:
+def opinions_on(client: Client, dois: Sequence[str]) -> dict[str, Opinion]:
     def gathered(parts: Iterable[Gathered]) -> Gathered:
         whole = Gathered({}, set())
         for part in parts:
             whole.works.update(part.works)
             whole.unanswered.update(part.unanswered)
-            tell()
         return whole
 
     listed = gathered(ask_in_batches(client, openalex.batch, dois, openalex.BATCH))
@@ -69,6 +68,7 @@ def combined(work: Work, others: Iterable[Work | None]) -> Work:
         years=tuple(sorted({year for one in every for year in one.years})) if work.years else (),
         venues=venues if work.venues or work.kind == "preprint" else (),
         has_all_authors=is_whole,
+        published_as=next((one.published_as for one in every if one.published_as), ""),
         retracted=any(one.retracted for one in every),
         concern=next((one.concern for one in every if one.concern), ""),
         abstract=next((one.abstract for one in every if one.abstract), ""),

@@ -18,5 +18,8 @@ AMBIGUOUS_ACRONYMS = ("WWW",)
 SPECIES_AUTHORS = ("L",)
 """Linnaeus's initial ends many a title, as in "… of Zea mays L. Crop Sci", and starts no journal's name."""
 
+DOIS_WITH_SORTED_AUTHORS = ("doi:10.52202/",)
+"""Curran Associates registers NeurIPS papers with their authors sorted by family name."""
+
 FOOTNOTES_IN_TITLES = (r" ?1 ?1 ?Edited by",)
 """The Journal of Molecular Biology registered titles with a footnote's mark and text on the end."""

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from typing import get_args
 
 from ledger_lint.identifiers import is_well_formed, kind_of
 from ledger_lint.registries import by_title
 from ledger_lint.registries.compare import bylines, comparison, titles
-from ledger_lint.registries.model import TIER_NAMES, Answer, Cited, Facts, Standing, Tier, Work
+from ledger_lint.registries.model import Answer, Cited, Facts, Standing, Tier, Work
 
 NO_ANSWER = "no registry has answered for it"
 _MALFORMED = "no arXiv id has this form, and arXiv gave no answer for it; check for a typo"
@@ -32,7 +33,7 @@ def overall(standings: Iterable[Standing]) -> Standing:
 
 def totals(standings: Iterable[Standing]) -> dict[str, int]:
     tiers = [standing.tier for standing in standings]
-    return {tier: tiers.count(tier) for tier in sorted(TIER_NAMES)}
+    return {tier: tiers.count(tier) for tier in get_args(Tier)}
 
 
 def is_in_doubt(cited: Cited, facts: Facts) -> bool:
@@ -44,15 +45,21 @@ def is_in_doubt(cited: Cited, facts: Facts) -> bool:
     )
 
 
-def lone_preprint(cited: Cited, facts: Facts) -> Work | None:
+def _lone_preprint(cited: Cited, facts: Facts) -> Work | None:
     """The record, if the identifiers lead to nothing but a preprint of the cited work."""
     works = _siblings("", cited, facts)
     return works[0] if works and all(work.kind == "preprint" for work in works) else None
 
 
+def may_be_published_since(cited: Cited, facts: Facts) -> bool:
+    """Whether a preprint is cited as one, and its record names no published version."""
+    preprint = _lone_preprint(cited, facts)
+    return preprint is not None and not (preprint.published_as or comparison.is_cited_as_published(cited))
+
+
 def lacks_its_publication(cited: Cited, facts: Facts) -> bool:
     """Whether a paper is cited as published, and nothing yet shows that it was."""
-    if cited.genre not in ("article", "conference") or not (preprint := lone_preprint(cited, facts)):
+    if cited.genre not in ("article", "conference") or not (preprint := _lone_preprint(cited, facts)):
         return False
     return "venue" in comparison.agreement(cited, preprint, "").unknown
 
@@ -166,7 +173,7 @@ def _by_fields(identifier: str, registry: str, work: Work, cited: Cited, facts: 
     tier: Tier = "T1"
     if agreement.faults:
         tier = "T3" if is_firm or comparison.future_year(cited) else "T2"
-    return Standing(tier, agreement.in_words(registry), compared=agreement.compared)
+    return Standing(tier, agreement.in_words(registry), compared=agreement.compared, differs=tier == "T2")
 
 
 def _as_published(preprint: Work, cited: Cited, facts: Facts) -> Standing | None:
@@ -175,17 +182,17 @@ def _as_published(preprint: Work, cited: Cited, facts: Facts) -> Standing | None
     published = [work for work in search.works if work.kind != "preprint"]
     if found := by_title.of_hits(cited, published, search):
         return found._replace(reason=f"it names the preprint; the paper was {found.reason}", found_as=None)
-    if search.silent:
-        return Standing("unresolved", "it names a preprint, and the search for the paper has no full answer")
-    if not by_title.is_complete(cited, search):
-        return None
+    if not by_title.is_enough(cited, search):
+        unanswered = (
+            f"it names a preprint, and {comparison.in_a_row(search.silent)} did not answer for the paper"
+        )
+        return Standing("unresolved", unanswered) if search.silent else None
     if preprint.published_as:
         return Standing(
             "T2", f"it names a preprint that was published as {preprint.published_as}; check the venue"
         )
-    return Standing(
-        "T3", "it is cited as published, and only a preprint is known", compared=("title", "venue")
-    )
+    is_missing = not by_title.may_be_unlisted(cited, search)
+    return Standing("T2", by_title.ONLY_A_PREPRINT, compared=("title", "venue"), not_found=is_missing)
 
 
 def _has_title(cited: Cited) -> bool:
@@ -219,7 +226,7 @@ def _elsewhere(identifier: str, cited: Cited, facts: Facts) -> Work | None:
 def _is_elsewhere(identifier: str, cited: Cited, work: Work) -> bool:
     """Whether a hit may be the cited work. The identifier's own record must have the very title."""
     if identifier in work.identifiers:
-        return titles.likeness(cited, work) == "same"
+        return titles.likeness(cited, work) == "same" and not titles.of_subtitle(cited, work)
     return comparison.could_be(cited, work)
 
 

@@ -60,6 +60,14 @@ JOURNALS = {
     "TPAMI PAMI": "Transactions on Pattern Analysis and Machine Intelligence",
 }
 
+WITH_DOIS = {
+    **dict.fromkeys("CHI CIKM CVPR ECCV FOCS ICASSP ICCV ICDM ICRA ICSE IROS MICCAI PLDI POPL".split(), 2000),
+    **dict.fromkeys(("KDD SIGKDD", "SIGIR", "SOSP", "STOC", "WACV", "WSDM", "WWW TheWebConf"), 2000),
+    **dict.fromkeys("AAAI ACL EMNLP IJCAI NAACL SODA".split(), 2018),
+    **dict.fromkeys(JOURNALS.keys() - {"JMLR", "TMLR"}, 0),
+}
+"""The venues whose papers are all in Crossref, each with a year from which that is safe to assume."""
+
 SHORT_JOURNAL_NAMES = ("Science", "Scientific Reports", "eLife")
 JOURNAL_FAMILIES = "Nature Lancet JAMA PLoS PLOS Cell Frontiers Communications".split()
 """Each is a journal, or starts the names of several, as in "Nature Methods"."""

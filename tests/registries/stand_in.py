@@ -4,8 +4,9 @@ import json
 import os
 import re
 import threading
+import unicodedata
 from collections.abc import Callable
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -53,9 +54,28 @@ class Paper(NamedTuple):
         ]
 
 
+# Lucene's standard tokenizer, after Unicode's rules for word boundaries (UAX 29, WB5 to WB13b).
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
+_TOKEN = re.compile(
+    rf"""(?x) [\u3040-\u309f\u4e00-\u9fff]
+    | (?: (?![\u3040-\u309f\u4e00-\u9fff]) [\w\u0300-\u036f]
+        | (?<={_LETTER}) [:·.'‘’] (?={_LETTER})
+        | (?<=\d) [,;.'‘’] (?=\d)
+      )+"""
+)
+
+
+@cache
+def tokens_of(text):
+    """As arXiv's index has them: in lower case, and otherwise as written."""
+    return tuple(_TOKEN.findall(unescape(text).lower()))
+
+
 @cache
 def words_of(text):
-    return frozenset(re.findall(r"[^\W_]+", unescape(text).lower()))
+    """As an index that also folds accents has them."""
+    letters = unicodedata.normalize("NFD", text.replace("’", "'"))
+    return frozenset(tokens_of("".join(char for char in letters if not unicodedata.combining(char))))
 
 
 class Response(NamedTuple):
@@ -114,8 +134,15 @@ class Registries:
         return next(iter(self._with(field, [value]) + aliased), None)
 
     def _titled(self, host, text):
-        words = words_of(text) - {"ti", "title", "and"}
+        """The papers that have every word."""
+        words = words_of(text)
         return [paper for paper in self.papers if host in paper.indexed_at and words <= words_of(paper.title)]
+
+    def _with_phrase(self, host, query):
+        """The papers that have the words between the quotation marks, in that order."""
+        phrase = " ".join(tokens_of(re.fullmatch(r'\w+:"([^"]*)"', query)[1]))
+        known = (paper for paper in self.papers if host in paper.indexed_at)
+        return [paper for paper in known if f" {phrase} " in f" {' '.join(tokens_of(paper.title))} "]
 
     def _ranked(self, host, text):
         known = (paper for paper in self.papers if host in paper.indexed_at)
@@ -169,6 +196,9 @@ class Registries:
             papers = self._with("doi", [path.removeprefix("works/doi:")])
             return Response(200, openalex_record(papers[0])) if papers else Response(404, "<html>")
         name, _, wanted = query["filter"].partition(":")
+        if name == "locations.landing_page_url":
+            ids = [page.removeprefix("http://arxiv.org/abs/") for page in wanted.split("|")]
+            return Response(200, {"results": list(map(openalex_record, self._with("arxiv", ids)))})
         if "," in wanted or (name != "doi" and re.search(r"[?*|]", wanted)):
             return Response(400, {"error": "Invalid query"})
         papers = self._with("doi", wanted.split("|")) if name == "doi" else self._titled(OPENALEX, wanted)
@@ -179,7 +209,11 @@ class Registries:
     def _pubmed(self, path, query):
         if "esearch" in path:
             dois = re.findall(r'"(.*?)"\[doi\]', query["term"])
-            found = self._with("doi", dois) if dois else self._titled(PUBMED, query["term"])
+            found = (
+                self._with("doi", dois)
+                if dois
+                else self._titled(PUBMED, re.sub(r"\[Title\]|AND", "", query["term"]))
+            )
             pmids = [paper.pmid for paper in found if paper.pmid]
             return Response(200, {"esearchresult": {"count": str(len(pmids)), "idlist": pmids}})
         papers = self._with("pmid", query["id"].split(","))
@@ -196,7 +230,7 @@ class Registries:
             for one in query.get("id_list", "").split(",")
         ):
             return Response(400, "incorrect id format")
-        found = self._titled(ARXIV, query["search_query"]) if "search_query" in query else []
+        found = self._with_phrase(ARXIV, query["search_query"]) if "search_query" in query else []
         entries = [arxiv_entry(one) for one in found if one.arxiv]
         for name in filter(None, query.get("id_list", "").split(",")):
             bare, version = re.fullmatch(r"(.*?)(?:v([0-9]+))?", name).groups()
@@ -215,7 +249,7 @@ class Registries:
         return Response(200, study(paper)) if paper else Response(404, f"NCT number {number} not found")
 
     def _europe_pmc(self, path, query):
-        papers = [paper for paper in self._titled(EUROPE_PMC, query["query"]) if paper.pmid]
+        papers = [paper for paper in self._with_phrase(EUROPE_PMC, query["query"]) if paper.pmid]
         return Response(200, {"resultList": {"result": list(map(europe_pmc_record, papers))}})
 
     def _scholar(self, path, query):
@@ -354,11 +388,17 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 @contextmanager
-def serving(tls=None):
-    """Sends every request to a new stand-in. A client in this process notes its pauses and skips them."""
+def serving(tls=None, is_paced=False):
+    """Sends every request to a new stand-in. A client in this process notes its pauses, and skips
+    them unless `is_paced`.
+    """
     registries = Registries()
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with _Server(("127.0.0.1", 0), _Handler) as server:
         server.registries = registries
         registries.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         if tls:
@@ -372,7 +412,9 @@ def serving(tls=None):
                 OPENALEX_API_KEY="",
                 SEMANTIC_SCHOLAR_API_KEY="",
             ),
-            mock.patch.object(Client, "pause", lambda _, seconds: registries.pauses.append(seconds)),
+            nullcontext()
+            if is_paced
+            else mock.patch.object(Client, "pause", lambda _, seconds: registries.pauses.append(seconds)),
         ):
             try:
                 yield registries

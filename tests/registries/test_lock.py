@@ -16,9 +16,9 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock
 from ledger_lint.workflows.verify import verifying
-from tests.registries.stand_in import CROSSREF, OPENALEX, PUBMED, Paper
+from tests.registries.stand_in import CROSSREF, OPENALEX, PUBMED, SCHOLAR, Paper
 from tests.server.client import connect
-from tests.support import QUOTE, ROOT, header, record
+from tests.support import QUOTE, header, record
 
 LEDGER, LOCK = "a.ledger.jsonl", "ledger-lint.lock"
 OURS = {rule.name for rule in RULES}
@@ -156,11 +156,11 @@ def test_an_incomplete_retraction_check_is_remembered_until_one_is_complete(pape
     assert (retraction_unchecked(paper), paper.read(LOCK)) == ([], complete)
 
 
-def test_a_denied_doi_is_wrong_but_not_fabricated_while_an_index_is_down(paper, registries):
+def test_a_denied_doi_is_wrong_but_not_fabricated_while_the_indexes_are_down(paper, registries):
     registries.papers.clear()
-    registries.fail(OPENALEX)
+    registries.fail(OPENALEX, SCHOLAR)
     result = paper.run("verify")
-    assert (result.status, "fabricated" in result.out.lower()) == (1, False)
+    assert (result.status, "false identifier" in result.out.lower()) == (1, False)
     assert findings(paper) == [("citation-mismatch", "R-0001", "doi")]
     registries.intercept = lambda request: None
     paper.run("verify")
@@ -197,16 +197,24 @@ def test_a_ledger_that_does_not_parse_fails_but_stops_nothing_and_keeps_its_entr
     paper.run("verify")
     paper.write("b.ledger.yaml", paper.read("b.ledger.yaml") + "x: [")
     result = paper.run("verify")
-    assert (result.status, "T1 R-0001" in result.out) == (1, True)
+    assert (result.status, ": R-0001 doi:" in result.out) == (1, True)
     assert "b.ledger.yaml does not parse" in result.out
     assert "10.1234/other" in paper.read(LOCK)
     assert paper.run("verify", "b.ledger.yaml", "--format", "json").json["summary"]["unparsed"] == 1
 
 
-def test_the_manuals_example(folder, registries):
-    shown = (
-        (ROOT / "docs/registries.md").read_text("utf-8").split("$ ledger-lint verify\n")[1].split("```")[0]
-    )
+def test_the_report_on_a_ledger(folder, registries):
+    shown = """\
+evidence.ledger.jsonl:2: matches: R-0001 doi:10.1234/orchids: \
+the record at Crossref agrees in title, authors and year
+evidence.ledger.jsonl:3: does not match: R-0002 doi:10.1234/beetles: cited as 2011, but Crossref has 2020
+evidence.ledger.jsonl:4: not found: R-0003 doi:10.1234/llamas: not registered; check for a typo
+Updated ledger-lint.lock; commit it, so that the lint can use it offline.
+help: False identifier: copy it again from the source, or take the citation out. ...
+help: Cited wrongly: correct the reference as its line says. ...
+3 citations: 1 matches, 1 does not match, 1 not found; fabrication rate 33.3%.
+Outstanding: 1 with a false identifier, 1 cited wrongly.
+"""
     entry = "@article{%s, title={%s}, author={Okafor, N and others}, year={%d}}\n"
     folder.write("refs.bib", entry % ("orchids", Paper().title, 2020) + entry % ("beetles", "Beetles", 2011))
     folder.write("ledger-lint.toml", '[ledgers."evidence.ledger.jsonl"]\nbibliography = ["refs.bib"]\n')

@@ -196,9 +196,10 @@ def test_each_line_names_its_page_and_its_reference(folder, registries):
     book = "Vogt U. A long walk among the reeds, the rushes and the sedges. Oslo: Marsh Press; 1999."
     folder.write("a.pdf", paper(listed([ENTRIES[0], book], "[{}] ", 12)))
     first, second = folder.run("verify", "a.pdf").out.splitlines()[:2]
-    assert first.startswith('a.pdf, page 2: T2 NOT FOUND okafor2020 "Grazing and the spread of beetles')
+    assert first.startswith('a.pdf, page 2: not found: okafor2020 "Grazing and the spread of beetles')
     assert second.startswith(
-        'a.pdf, page 2: T2 vogt1999 "A long walk among the reeds, the rushes and the...": '
+        'a.pdf, page 2: could not be fully compared: vogt1999 "A long walk among the reeds, '
+        'the rushes and the...": '
     )
 
 

@@ -67,8 +67,8 @@ def test_a_real_work_under_a_wrong_identifier_is_a_mismatch_that_names_the_right
         ({"title": "Flowering time of orchids under grazing", "authors": "Brandt K"}, "T3", TITLE),
         ({"title": INVENTED, "authors": "Brandt K, Sousa M"}, "T4", "another work"),
         ({"title": "Beetles of the upper Rhine valley", "authors": "Brandt K"}, "T3", "doi:10.1234/beetles"),
-        ({"title": TITLE.upper(), "authors": "Okafor N, Lindquist P"}, "T1", "matches"),
-        ({"title": f"{TITLE}: a field study"}, "T1", "matches"),
+        ({"title": TITLE.upper(), "authors": "Okafor N, Lindquist P"}, "T1", "agrees in title"),
+        ({"title": f"{TITLE}: a field study"}, "T1", "agrees in main title"),
     ],
 )
 def test_a_registered_doi_is_compared_with_the_citation(verify, registries, changes, tier, words):
@@ -99,7 +99,7 @@ def test_odd_metadata_still_matches(verify, registries, fields):
     registries.fail(OPENALEX)
     found = verify(reference("doi:10.1234/real"))
     assert (found["tier"], found["retracted"]) == ("T1", False)
-    assert found["reason"].startswith("matches the record at Crossref in title")
+    assert found["reason"].startswith("the record at Crossref agrees in title")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_notice_is_not_itself_retracted(verify, registries, start, is_retracte
 def test_the_totals_say_how_many_were_only_looked_up(folder, registries):
     registries.add(doi="10.1234/real")
     result = folder.run("verify", "-", stdin=reference("doi:10.1234/real") + "See doi:10.1234/real")
-    assert "2 verified (T1; 1 with metadata not checked)" in result.out
+    assert "1 matches, 1 exists (metadata not checked)" in result.out
 
 
 def test_a_trial_need_not_bear_the_title_of_its_paper(verify, registries):
@@ -169,7 +169,7 @@ def test_a_trial_need_not_bear_the_title_of_its_paper(verify, registries):
 def test_a_doi_that_crossrefs_batch_leaves_out_is_still_found(verify, registries, paper):
     registries.add(**paper)
     found = verify(reference("https://doi.org/10.1234/ASKED"))
-    assert (found["tier"], found["reason"][:7]) == ("T1", "matches")
+    assert (found["tier"], "agrees in title" in found["reason"]) == ("T1", True)
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_arxiv_ids_and_titles_of_earlier_versions(verify, registries):
 def test_a_retraction_that_any_one_service_knows_fails_the_run(folder, registries, host):
     registries.add(doi="10.1234/real", pmid="1234567", retracted_at=(host,))
     result = folder.run("verify", "-", stdin=reference("doi:10.1234/real"))
-    assert (result.status, "T1 RETRACTED doi:10.1234/real" in result.out) == (1, True)
+    assert (result.status, "RETRACTED: doi:10.1234/real" in result.out) == (1, True)
 
 
 def test_the_retraction_of_another_work_is_not_the_cited_ones(verify, registries):
@@ -270,7 +270,7 @@ def test_a_word_file_is_read(folder, registries):
     registries.add(doi="10.1234/real")
     folder.write("a.md", f"References\n\n{reference('doi:10.1234/real', year=2011)}")
     subprocess.run(["pandoc", "a.md", "-o", "a.docx"], check=True)
-    assert "a.docx:2: T3 doi:10.1234/real: cited as 2011" in folder.run("verify", "a.docx").out
+    assert "a.docx:2: does not match: doi:10.1234/real: cited as 2011" in folder.run("verify", "a.docx").out
 
 
 def test_the_whole_report(folder, registries):
@@ -285,17 +285,19 @@ def test_the_whole_report(folder, registries):
     assert folder.run("verify", "notes é.md") == (
         1,
         """\
-notes é.md:1: T1 doi:10.1234/real: matches the record at Crossref in title, authors, year and venue
-notes é.md:2: T3 doi:10.1234/real: cited as 2011, but Crossref has 2020
-notes é.md:3: T4 pmid:99: not registered; check for a typo
-notes é.md:4: T2 isbn:0306406152: ISBNs are not looked up; check it in a library catalogue
-help: Fabricated: copy the identifier again from the source, or take the citation out. \
+notes é.md:1: matches: doi:10.1234/real: the record at Crossref agrees in title, authors, year and venue
+notes é.md:2: does not match: doi:10.1234/real: cited as 2011, but Crossref has 2020
+notes é.md:3: not found: pmid:99: not registered; check for a typo
+notes é.md:4: could not be fully compared: isbn:0306406152: \
+ISBNs are not looked up; check it in a library catalogue
+help: False identifier: copy it again from the source, or take the citation out. \
 If you have checked it yourself, add `--waive pmid:99`.
 help: Cited wrongly: correct the reference as its line says. \
 If you have checked it yourself, add `--waive doi:10.1234/real`.
-4 citations: 1 verified (T1), 1 review needed (T2), 1 mismatch (T3), 1 fabricated (T4); \
+4 citations: 1 matches, 1 could not be fully compared, 1 does not match, 1 not found; \
 fabrication rate 50.0%.
-Outstanding: 1 fabricated, 1 cited wrongly. Also 1 that no registry can settle, to check by hand.
+Outstanding: 1 with a false identifier, 1 cited wrongly. \
+Also 1 that no registry can settle, to check by hand.
 """,
         "",
     )

@@ -2,9 +2,42 @@
 
 import time
 
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
 from ledger_lint.server.tools import registries as tool
-from tests.registries.stand_in import CROSSREF, serving
-from tests.server.client import connect
+from tests.registries.stand_in import CROSSREF, OPENALEX, SCHOLAR, Response, serving
+from tests.server.client import Agent, connect
+from tests.support import COMMAND, ROOT
+
+REFERENCE = "Okafor N. Beetles of the upper Rhine valley. J Ecol. 2020;1:1-9."
+
+
+def test_a_pause_beyond_the_deadline_is_an_outage_and_the_other_services_are_asked(folder):
+    with serving() as registries, connect(folder.path) as agent:
+        registries.add(title="Beetles of the upper Rhine valley", authors=("Okafor",), indexed_at=(SCHOLAR,))
+        registries.fail(OPENALEX, response=Response(503, "", {"Retry-After": 60}))
+        result = agent.call("verify_citations", text=REFERENCE)
+    assert (result["finished"], result["passed"], len(registries.asked(OPENALEX))) == (True, True, 1)
+    assert "`ledger-lint verify --set OPENALEX_API_KEY`" in result["notes"][0]
+
+
+@pytest.mark.slow
+def test_keys_reach_a_server_that_is_started_with_a_bare_environment(folder, monkeypatch, tmp_path):
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    for name in ("OPENALEX_API_KEY", "SEMANTIC_SCHOLAR_API_KEY", "LEDGER_LINT_CONTACT"):
+        folder.run("verify", "--set", name, stdin="secret")
+    with serving() as registries, start_blocking_portal() as portal:
+        # The SDK adds the few variables that it passes on, such as HOME and PATH.
+        added = {"PYTHONPATH": str(ROOT), "LEDGER_LINT_REGISTRY_URL": registries.url}
+        client = Client(StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=added))
+        with portal.wrap_async_context_manager(client):
+            result = Agent(portal, client).call("verify_citations", text=REFERENCE)
+    assert {ask.host for ask in registries.requests if "secret" in str(ask)} == {CROSSREF, OPENALEX, SCHOLAR}
+    assert "secret" not in str(result)
 
 
 def test_a_long_look_up_reports_progress_and_goes_on_in_the_next_call(folder, monkeypatch):

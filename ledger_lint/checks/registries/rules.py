@@ -15,7 +15,7 @@ FABRICATED_CITATION = Rule(
     "Registries",
     "An identifier is not registered, or belongs to another work.",
     """The identifier's own registry denies it, or gives it another title and other authors, and no work
-with the cited title was found. `ledger-lint verify` calls this tier T4, and stores it in
+with the cited title was found. `ledger-lint verify` shows it as "not found", and stores that in
 `ledger-lint.lock`. An identifier that is not in that file is not checked. The finding stands at the work's
 record, or at its first citation if it has none.
 
@@ -29,7 +29,7 @@ CITATION_MISMATCH = Rule(
     "The work exists, but its identifier, title, authors, year or venue are cited wrongly.",
     """A registry, such as Crossref, is the public record of a published work. `ledger-lint verify`
 stores what it says in `ledger-lint.lock`, and the record and its bibliography entry are compared with
-that. The message names the registry's value. `verify` calls this tier T3. An identifier that its registry
+that. The message names the registry's value. `verify` says "does not match". An identifier that its registry
 denies is reported here too, for as long as an outage leaves it open whether the work exists.
 
 Correct the record or the bibliography entry. After changing an identifier, run `ledger-lint verify`.""",
@@ -48,13 +48,14 @@ list this rule under `ignore` in the settings, for its citation key or its recor
 REFERENCE_NOT_FOUND = Rule(
     "reference-not-found",
     "Registries",
-    "A paper is cited with no identifier, and no index knows it.",
-    """Every service that fits the entry answered when `ledger-lint verify` searched for its title, and
-none had it. This is how an invented reference usually looks, but no index is complete, so this is only a
-warning (tier T2), though `verify` fails on it. Books, web pages, reports, theses, software and work in
-press are not expected to be found.
+    "No index knows a paper, or none knows it as it is cited.",
+    """`ledger-lint verify` searched for the title, and the services that should know the paper answered that
+they do not. Or an index has the title, but with other authors, at another venue or only as a preprint. This
+is how an invented reference usually looks, but no index is complete or free of mistakes, so this is only a
+warning, though `verify` fails on it. Books, web pages, reports, theses, software and work in press are not
+expected to be found.
 
-Find the paper, and add its DOI or arXiv id to the bibliography. If it has neither, list this rule under
+Find the paper, correct the reference, and add its DOI or arXiv id. If it has neither, list this rule under
 `ignore` in the settings, for its citation key or its record. If there is no such paper, take the citation
 out and withdraw its record.""",
     "warning",
@@ -148,5 +149,5 @@ def how_to_waive(rule: Rule, name: str, ledger: str) -> str:
 def _message(rule: Rule, subject: str, standing: "Standing") -> str:
     if rule is RETRACTED_SOURCE:
         return f"{subject} has been retracted."
-    is_a_lack = rule is REFERENCE_NOT_FOUND and not standing.identifier
+    is_a_lack = rule is REFERENCE_NOT_FOUND and standing.reason.startswith("no identifier")
     return f"{subject} has {standing.reason}." if is_a_lack else f"{subject}: {standing.reason}."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger_lint.registries.compare.words import FILLERS, is_latin, ratio, words
 from ledger_lint.registries.model import Cited, Likeness, Work
+from ledger_lint.registries.special_cases import DOIS_WITH_SORTED_AUTHORS
 from ledger_lint.text.words import any_of
 
 _GROUP_STEMS = """
@@ -95,11 +96,24 @@ def difference(cited: Cited, work: Work, paired: Pairing) -> str | None:
         return f"the authors do not include {_some([one.written for one in strangers])}"
     if _have_other_given_names(paired, work):
         return "the authors' given names differ"
-    # Some publishers deposit the names in alphabetical order.
-    is_sorted = len(work.authors) > 3 and list(work.authors) == sorted(work.authors, key=words)
-    if paired.places[0] and not (is_sorted or is_group(cited.authors[0])):
+    if paired.places[0] and not (_may_be_sorted(work) or is_group(cited.authors[0])):
         return "the first author differs"
     return "the author list is cut short" if _is_cut_short(cited, paired) else None
+
+
+def _may_be_sorted(work: Work) -> bool:
+    """Some publishers deposit the names in alphabetical order. A short list is often so by chance."""
+    if any(one.startswith(DOIS_WITH_SORTED_AUTHORS) for one in work.identifiers):
+        return True
+    families = [words(family_of(name)) for name in work.authors]
+    return len(families) > 3 and families == sorted(families)
+
+
+def may_be_of_a_version(work: Work, paired: Pairing) -> bool:
+    """Whether the lists differ no more than a paper's versions do: in order, or by a few names."""
+    changed = max(len(_strangers(paired)), paired.listed - paired.matched)
+    is_few = changed <= max(1, paired.listed // 3)
+    return paired.is_mostly_shared and is_few and not _have_other_given_names(paired, work)
 
 
 def _strangers(paired: Pairing) -> list[_Person]:

@@ -36,7 +36,8 @@ class Agreement(NamedTuple):
         if self.faults:
             return "; ".join(self.faults.values())
         doubt = f"; {in_a_row(self.unknown)} not compared" if self.unknown else ""
-        return f"matches the record at {registry} in {in_a_row(self.same)}{doubt}"
+        same = ["main title" if one == "title" and "subtitle" in self.unknown else one for one in self.same]
+        return f"the record at {registry} agrees in {in_a_row(same)}{doubt}"
 
 
 Finding = tuple[Likeness, str]
@@ -47,6 +48,7 @@ _UNKNOWN: Finding = ("unknown", "")
 def agreement(cited: Cited, work: Work, registry: str) -> Agreement:
     found = {
         "title": _title(cited, work, registry) if cited.title or cited.context else None,
+        "subtitle": _UNKNOWN if titles.of_subtitle(cited, work) == "unknown" else None,
         "authors": _authors(cited, work, registry) if cited.authors else None,
         "year": _year(cited, work, registry) if cited.year else None,
         "venue": _venue(cited, work, registry) if is_cited_as_published(cited) else None,

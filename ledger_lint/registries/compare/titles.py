@@ -1,6 +1,8 @@
-"""Whether a cited title is a record's, word for word. Spelling, markup and subtitles make no difference."""
+"""Whether a cited title is a record's, word for word. Spelling and markup make no difference."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -16,6 +18,12 @@ _LANGUAGE = r"(?:Russ|German|French|Dutch|Czech|Korean|Greek|(?!English)[A-Z][a-
 _TRANSLATED = rf"^\[|[(\[](?:[Aa]rticle )?[Ii]n {_LANGUAGE}\b|[0-9]\. {_LANGUAGE}\."
 _BREAK = re.compile("|".join([r"[:.?!;] | [-–—]+ |—| [(\[]|[*†‡☆]", *FOOTNOTES_IN_TITLES]))
 """Where a subtitle, a remark or a footnote may start."""
+_SUBTITLE_BREAK = re.compile(r"[:?!] | [-–—]+ |—")
+_SEARCH_WORD = re.compile(
+    r"""(?x) (?: [^\s"“”„«»()\[\]{}<>?*|~^!+&\\$=/:;,‐‑–—-] | (?<=[0-9]),(?=[0-9]) )+"""
+)
+"""A run of anything but spaces and the services' operators. A comma between digits belongs to its number."""
+_LONGEST_QUERY = 300
 _TEX_COMMAND = re.compile(rf"\\(?:var)?({'|'.join(GREEK.values())})(?![a-z])|\\[a-zA-Z]+", re.IGNORECASE)
 _NUMBERS = ("one two three four five six seven eight nine ten", "i ii iii iv v vi vii viii ix x")
 _AS_DIGITS = {word: str(number) for row in _NUMBERS for number, word in enumerate(row.split(), 1)}
@@ -30,8 +38,20 @@ def title_key(title: str) -> str:
 
 
 def title_words(title: str | None) -> str:
-    """The title as lower-case words alone, which no service takes for operators."""
+    """The title as the plain words that are compared."""
     return " ".join(words(_bare(title or "")))
+
+
+def search_words(title: str | None) -> str:
+    """The title for a service to search for, in lower case because AND, OR and NOT are operators too.
+
+    Words stay as they are written: the services keep "Pandora's" and "Qwen2.5" whole, and tell ö from o.
+    """
+    text = html.unescape(re.sub(r"&#[0-9]{9,}|[®™\ud800-\udfff]", "", _bare(title or "")))
+    text = re.sub("[ﬀ-ﬆ]", lambda ligature: ligature[0].casefold(), unicodedata.normalize("NFC", text))
+    found = (word.strip(".'‘’`") for word in _SEARCH_WORD.findall(text.replace("İ", "i").lower()))
+    query = " ".join(word for word in found if any(map(str.isalnum, word)))
+    return query if len(query) <= _LONGEST_QUERY else query[:_LONGEST_QUERY].rsplit(" ", 1)[0]
 
 
 def _bare(title: str) -> str:
@@ -39,6 +59,35 @@ def _bare(title: str) -> str:
 
 
 def likeness(cited: Cited, work: Work) -> Likeness:
+    found = _best_likeness(cited, work)
+    return "close" if found == "same" and of_subtitle(cited, work) == "different" else found
+
+
+def of_subtitle(cited: Cited, work: Work) -> Likeness | None:
+    """Where only the main title is the record's: "different" if that has another subtitle, else "unknown"."""
+    title = (cited.title or "")[:1000]
+
+    def has(one: str, registered: str) -> bool:
+        return _has_same_words(one, registered, cited.is_from_pdf)
+
+    mains = _main_titles(title)
+    if not mains or title in work.titles or any(has(title, one) for one in work.titles):
+        return None
+    if not (
+        main := next((one for one in reversed(mains) if any(has(one, its) for its in work.titles)), None)
+    ):
+        return None
+    longer = tuple(one for one in work.titles if any(has(main, its) for its in _main_titles(one)))
+    if not longer:
+        return "unknown"
+    return None if _best_likeness(cited, work._replace(titles=longer)) == "same" else "different"
+
+
+def _main_titles(title: str) -> list[str]:
+    return [title[: found.start()] for found in _SUBTITLE_BREAK.finditer(title)][:10]
+
+
+def _best_likeness(cited: Cited, work: Work) -> Likeness:
     if cited.title in work.titles or _is_in_context(cited, work):
         return "same"
     found = (

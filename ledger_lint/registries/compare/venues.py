@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ledger_lint.genres import is_meeting
 from ledger_lint.registries.compare.words import is_latin, words
-from ledger_lint.registries.model import Likeness
-from ledger_lint.registries.venue_names import CONFERENCES, JOURNALS, SERIES
+from ledger_lint.registries.model import Cited, Likeness
+from ledger_lint.registries.venue_names import CONFERENCES, JOURNALS, SERIES, WITH_DOIS
 from ledger_lint.text.words import any_of
 
 _NOISE_WORDS = """
@@ -22,6 +22,9 @@ _OF_ANY_MEETING = frozenset(
 )
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]?|\bU\.? ?S\.? ?A\b\.?| of the United States of America")
 _SUBTITLE = re.compile(r"\s*(?::| [-–—=]+ |,(?= [^,]*[0-9]))")
+_WORKSHOP = re.compile(r"(?i)\bworkshop|\bwksp|\bshared task|\btutorial")
+_PROCEEDINGS = re.compile(r"(?i)\bproc(?:eedings)?\b")
+_JOURNAL = re.compile(r"(?i)\b(?:journal|transactions)\b")
 _SAME_STEM = 6
 
 
@@ -60,6 +63,26 @@ def is_named_in(cited: str, remark: str) -> bool:
     ours, theirs = _name(cited), _name(remark)
     is_spelled_out = len(ours.subject) > 1 and _matched(ours.subject, theirs.all_words) == len(ours.subject)
     return is_spelled_out or bool(ours.acronyms & theirs.acronyms) or _likeness(ours, theirs) == "same"
+
+
+def registers_dois(cited: Cited) -> bool:
+    """Whether the cited venue's papers have DOIs. Nearly all journals' do, but many conferences' do not."""
+    name = _name(cited.venue or "")
+    if not name.subject or _WORKSHOP.search(cited.venue or ""):
+        return False
+    if name.known:
+        return all(key in WITH_DOIS and (cited.year or 0) >= WITH_DOIS[key] for key in name.known)
+    if re.search(r"\b(?:IEEE|ACM)\b", cited.venue or ""):
+        return True
+    may_be_a_meeting = name.is_meeting or name.is_acronym or name.is_series or ":" in (cited.venue or "")
+    return cited.genre == "article" and not (may_be_a_meeting or _PROCEEDINGS.search(cited.venue or ""))
+
+
+def may_be_filed_elsewhere(cited: Cited) -> bool:
+    """Whether it may be a workshop, which indexes file under the conference that it was held at."""
+    venue = cited.venue or ""
+    says_its_kind = _name(venue).is_meeting or _name(venue).known or _JOURNAL.search(venue)
+    return (cited.genre == "conference" and not says_its_kind) or _WORKSHOP.search(venue) is not None
 
 
 def _likeness(ours: _Name, theirs: _Name) -> Likeness:

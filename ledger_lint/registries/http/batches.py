@@ -25,7 +25,7 @@ def ask_in_batches(client: Client, batch: Batch, wanted: Sequence[str], size: in
     """What each request gave. A comma or bar would split a service's filter, so no batch takes such a DOI."""
     fit = [one for one in wanted if is_well_formed(one) and "," not in one and "|" not in one]
     yield Gathered({}, set(wanted).difference(fit))
-    for group in _groups(fit, size):
+    for group in groups_of(fit, size):
         yield from _ask(client, batch, group)
 
 
@@ -46,7 +46,7 @@ def _ask(client: Client, batch: Batch, whole: list[str]) -> Iterator[Gathered]:
             yield Gathered({one: work for work in works for one in work.identifiers if one in group}, set())
 
 
-def _groups(identifiers: list[str], size: int) -> Iterator[list[str]]:
+def groups_of(identifiers: list[str], size: int) -> Iterator[list[str]]:
     group: list[str] = []
     length = 0
     for identifier in identifiers:

@@ -1,16 +1,19 @@
-"""HTTP towards the registries: paced, retried once, and given up on when down."""
+"""HTTP towards the registries: paced, retried after ever longer pauses, and given up on when down."""
 
 import math
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
+from ledger_lint import progress
 from ledger_lint.errors import LedgerLintError
 from ledger_lint.registries.http.transport import TIMED_OUT, Limits, NoReply, Reply, Transport
+from ledger_lint.settings import user_settings
 from ledger_lint.version import __version__
 
 Value = TypeVar("Value")
@@ -18,10 +21,13 @@ Value = TypeVar("Value")
 TIMEOUT_SECONDS = 20.0
 _TIMEOUT_IN_A_HURRY = 7.0
 """With a deadline, the last request may outlast it by twice this."""
-RETRY_SECONDS = 1.0
-_LONGEST_WAIT_SECONDS = 120.0
-"""A service that asks for more patience is left alone until its time is nearly up."""
-_FAILURES_UNTIL_DOWN = 2
+_FIRST_RETRY_SECONDS = 1.0
+_PATIENCE_SECONDS = 100.0
+"""The most that is waited for a service between two of its answers."""
+_NOTABLE_SECONDS = 10.0
+_FAILURES_UNTIL_DOWN = 4
+_MARGIN = 1.03
+"""Some requests take longer to arrive, so they are sent a little further apart than they must be."""
 _MOST_REDIRECTS = 5
 _BAD_REQUEST = (400, 414)
 """Asking again would change nothing, but the next question may be answered."""
@@ -34,24 +40,31 @@ class Service(NamedTuple):
     name: str
     host: str
     seconds_apart: float
+    """From the start of one request to the start of the next."""
+    at_once: int = 1
+    key: str = ""
+    """The variable that holds a key to it."""
 
 
-DOI_ORG = Service("doi.org", "doi.org", 0.1)
+DOI_ORG = Service("doi.org", "doi.org", 0.1, at_once=4)
 CROSSREF = Service("Crossref", "api.crossref.org", 0.2)
 DATACITE = Service("DataCite", "api.datacite.org", 0.6)
 CROSSCITE = Service("Crosscite", "data.crosscite.org", 0.6)
-OPENALEX = Service("OpenAlex", "api.openalex.org", 0.1)
-PUBMED = Service("PubMed", "eutils.ncbi.nlm.nih.gov", 0.35)
+OPENALEX = Service("OpenAlex", "api.openalex.org", 0.1, at_once=4, key="OPENALEX_API_KEY")
+PUBMED = Service("PubMed", "eutils.ncbi.nlm.nih.gov", 0.35, key="NCBI_API_KEY")
 ARXIV = Service("arXiv", "export.arxiv.org", 3.0)
 TRIALS = Service("ClinicalTrials.gov", "clinicaltrials.gov", 1.0)
 SERVICES = (DOI_ORG, CROSSREF, DATACITE, CROSSCITE, OPENALEX, PUBMED, ARXIV, TRIALS)
 PMC_IDS = Service("PMC's id converter", "pmc.ncbi.nlm.nih.gov", 0.35)
 PMC_CLOUD = Service("PMC", "pmc-oa-opendata.s3.amazonaws.com", 0.1)
 EUROPE_PMC = Service("Europe PMC", "www.ebi.ac.uk", 0.2)
-SEMANTIC_SCHOLAR = Service("Semantic Scholar", "api.semanticscholar.org", 6.0)
+SEMANTIC_SCHOLAR = Service("Semantic Scholar", "api.semanticscholar.org", 6.0, key="SEMANTIC_SCHOLAR_API_KEY")
 OPEN_LIBRARY = Service("Open Library", "openlibrary.org", 1.0)
 _OTHER_SERVICES = (PMC_IDS, PMC_CLOUD, EUROPE_PMC, SEMANTIC_SCHOLAR, OPEN_LIBRARY)
 _SECONDS_APART_ELSEWHERE = 1.0
+_SECONDS_APART_WITH_A_KEY = {PUBMED.name: 0.11, SEMANTIC_SCHOLAR.name: 1.05}
+_POLITE_CROSSREF = CROSSREF._replace(seconds_apart=0.1, at_once=3)
+"""What Crossref allows a caller who gives a contact address."""
 
 
 class OddReply(Exception):
@@ -60,6 +73,10 @@ class OddReply(Exception):
 
 class Unanswered(Exception):
     """The message is ours alone: a reply or a URL could hold a key."""
+
+
+class OutOfTime(Unanswered):
+    """The service was not asked, because the deadline has come."""
 
 
 class BadRequest(Unanswered):
@@ -75,40 +92,89 @@ class _Redirect(NamedTuple):
 
 
 class _HostState:
-    """The connection to a service, when it may be asked next, and how often in a row it has failed."""
+    """The connections to a service, when it may be asked next, and its failures since its last answer."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.lock = threading.Lock()
-        """Held during a request, so that the service gets one at a time."""
-        self.transport = Transport()
+        self.turn = threading.Lock()
+        """Held by the request that is to be sent next."""
         self.free_at = 0.0
+        self.announced: dict[bool, float] = {}
+        """The seconds between requests that Crossref has asked for, by whether they are for a list."""
         self.failures = 0
+        self.waited = 0.0
+        self._slots = threading.Semaphore(service.at_once)
+        self._idle = [Transport() for _ in range(service.at_once)]
+
+    @property
+    def is_down(self) -> bool:
+        return self.failures >= _FAILURES_UNTIL_DOWN
+
+    def hold_off(self, seconds: float) -> None:
+        self.free_at = max(self.free_at, time.monotonic() + seconds)
+
+    @contextmanager
+    def connection(self) -> Iterator[Transport]:
+        with self._slots:
+            transport = self._idle.pop()
+            try:
+                yield transport
+            finally:
+                self._idle.append(transport)
 
 
 class Client:
-    def __init__(self, deadline: float = math.inf) -> None:
-        """Nothing is asked or waited for past the `deadline`, a reading of `time.monotonic`."""
+    def __init__(self, deadline: float = math.inf, warn: Callable[[str], None] = lambda _: None) -> None:
+        """Nothing is asked or waited for past the `deadline`, a reading of `time.monotonic`.
+
+        `warn` hears of each long pause that a failing service causes.
+        """
         self.base = _mirror()
-        self._deadline = deadline
+        self._deadline, self._warn = deadline, warn
         self.is_out_of_time = False
         self.outages: dict[str, str] = {}
-        """The last failure of each service that had one."""
+        """The last failure of each service that left a question unanswered."""
         self.has_answer = False
         self.stopped = threading.Event()
-        self._contact = _credential("LEDGER_LINT_CONTACT")
-        self._ncbi_key = _credential("NCBI_API_KEY")
-        self._openalex_key = _credential("OPENALEX_API_KEY")
-        self._scholar_key = _credential("SEMANTIC_SCHOLAR_API_KEY")
-        self._states = {service.host: _HostState(service) for service in (*SERVICES, *_OTHER_SERVICES)}
+        self._contact = user_settings.variable("LEDGER_LINT_CONTACT")
+        services = (*SERVICES, *_OTHER_SERVICES)
+        self._keys = {one.name: user_settings.variable(one.key) for one in services if one.key}
+        self._states = {service.host: _HostState(service) for service in services}
+        if self._contact:
+            self._states[CROSSREF.host] = _HostState(_POLITE_CROSSREF)
         self._free_openalex = _HostState(OPENALEX)
+
+    def notes(self) -> list[str]:
+        """For each service that left a question unanswered, why, and the key that would help."""
+        states = {state.service.name: state for state in self._states.values()}
+        return [
+            f"{name} did not always answer ({why}), so what only it knows is not checked."
+            + self._advice(states[name].service, why)
+            for name, why in sorted(self.outages.items())
+        ]
+
+    def _advice(self, service: Service, failure: str) -> str:
+        if not (service.key and failure.startswith("HTTP")):
+            return ""
+        store = f"`ledger-lint verify --set {service.key}`"
+        if not self._keys[service.name]:
+            return (
+                f" It often refuses callers without a key: get a free one from it, and store it with {store}."
+            )
+        return f" Check your key, {service.key}." if failure in ("HTTP 401", "HTTP 403") else ""
+
+    def waits(self) -> list[str]:
+        """The services that a request is waiting seconds for, each with the time that is left."""
+        waiting = (state for state in self._states.values() if state.turn.locked())
+        left = {state.service.name: state.free_at - time.monotonic() for state in waiting}
+        return [f"{name} ({math.ceil(seconds)} s)" for name, seconds in left.items() if seconds > 1.5]
 
     def ask(self, url: str, read: Callable[[Reply], Value], accept: str = "application/json") -> Value:
         """What `read` makes of the reply, or `Unanswered`. `read` raises `OddReply` for a strange one."""
         for _ in range(_MOST_REDIRECTS):
             state = self._state_for(url)
-            with state.lock:
-                outcome = self._ask_twice(state, url, read, accept)
+            with state.connection() as transport:
+                outcome = self._ask_twice(state, transport, url, read, accept)
             if not isinstance(outcome, _Redirect):
                 self.has_answer = True
                 return outcome
@@ -125,8 +191,9 @@ class Client:
         """One paced request to any host, with no key or contact address. Only `Downloader` may call it."""
         host = urlsplit(url).netloc
         state = self._states.setdefault(host, _HostState(Service(host, host, _SECONDS_APART_ELSEWHERE)))
-        with state.lock:
-            return self._exchange(state, url, {"User-Agent": _AGENT, "Accept": "*/*"}, limits)
+        with state.connection() as transport:
+            self._wait_for_turn(state, url)
+            return self._exchange(state, transport, url, {"User-Agent": _AGENT, "Accept": "*/*"}, limits)
 
     def _state_for(self, url: str) -> _HostState:
         """The service's state. OpenAlex has two, as it still gives single works when it refuses lists."""
@@ -135,15 +202,17 @@ class Client:
         return self._free_openalex if is_free else self._states[parts.netloc]
 
     def _ask_twice(
-        self, state: _HostState, url: str, read: Callable[[Reply], Value], accept: str
+        self, state: _HostState, transport: Transport, url: str, read: Callable[[Reply], Value], accept: str
     ) -> Value | _Redirect:
-        if state.failures >= _FAILURES_UNTIL_DOWN or state.free_at - time.monotonic() > _LONGEST_WAIT_SECONDS:
-            raise Unanswered
         url, headers = self._with_credentials(state.service, url, accept)
         for _ in range(2):
-            reply = None
+            if not state.is_down:
+                self._wait_for_turn(state, url)
+            if state.is_down:  # perhaps since the wait began
+                raise Unanswered
+            reply, failures = None, state.failures
             try:
-                reply = self._exchange(state, url, headers, self._limits(state))
+                reply = self._exchange(state, transport, url, headers, self._limits())
                 if reply.status in _BAD_REQUEST:
                     self.outages[state.service.name] = f"HTTP {reply.status}"
                     raise BadRequest
@@ -151,65 +220,88 @@ class Client:
             except (NoReply, OddReply) as error:
                 failure = _fault_of(reply) if reply else str(error)
             else:
-                state.failures = 0
+                if not state.is_down:
+                    state.failures, state.waited = 0, 0.0
                 return outcome
-            wait = max(RETRY_SECONDS, _retry_after(reply))
-            state.free_at = max(state.free_at, time.monotonic() + wait)
-            if wait > _LONGEST_WAIT_SECONDS:
+            # Requests that were under way together fail together, which counts once.
+            if state.failures <= failures:
+                self._back_off(state, url, failure, _retry_after(reply))
+            if state.is_down:
                 break
-        # One service that hangs must not use up all of a short call, and again on every next one.
-        is_hanging = failure == TIMED_OUT and self._deadline < math.inf
-        state.failures += _FAILURES_UNTIL_DOWN if is_hanging else 1
         self.outages[state.service.name] = failure
+        # One service that hangs must not use up all of a short call, and again on every next one.
+        if failure == TIMED_OUT and self._deadline < math.inf:
+            state.failures = _FAILURES_UNTIL_DOWN
         raise Unanswered
 
-    def _limits(self, state: _HostState) -> Limits:
-        if self._deadline == math.inf:
-            return Limits(_MOST_BYTES, TIMEOUT_SECONDS, 3 * TIMEOUT_SECONDS)
-        left = self._deadline - max(state.free_at, time.monotonic())
-        if left <= 0:
-            self.is_out_of_time = True
-            raise Unanswered
-        seconds = min(TIMEOUT_SECONDS, _TIMEOUT_IN_A_HURRY)
-        return Limits(_MOST_BYTES, seconds, min(seconds, left))
+    def _back_off(self, state: _HostState, url: str, failure: str, asked_for: float) -> None:
+        """Each pause is twice the last. One that cannot be sat out means that the service is down."""
+        first = max(_FIRST_RETRY_SECONDS, self._seconds_apart(state, url))
+        seconds = max(asked_for, first * 2**state.failures)
+        state.failures, state.waited = state.failures + 1, state.waited + seconds
+        if state.waited > _PATIENCE_SECONDS or time.monotonic() + seconds >= self._deadline:
+            state.failures = _FAILURES_UNTIL_DOWN
+        if not state.is_down:
+            state.hold_off(seconds)
+            if asked_for >= _NOTABLE_SECONDS:
+                self._warn(f"Waiting {seconds:.0f} s, as {state.service.name} has asked ({failure}).")
 
-    def _exchange(self, state: _HostState, url: str, headers: dict[str, str], limits: Limits) -> Reply:
-        self.pause(max(0.0, state.free_at - time.monotonic()))
-        if self.stopped.is_set():
-            raise Unanswered
-        reply = None
-        try:
-            reply = state.transport.get(self._routed(url), headers, limits)
-            return reply
-        finally:
-            state.free_at = time.monotonic() + self._seconds_apart(state.service, url, reply)
+    def _wait_for_turn(self, state: _HostState, url: str) -> None:
+        with state.turn:
+            waited_for = None
+            while waited_for != state.free_at:  # a failure meanwhile makes the pause longer
+                waited_for = state.free_at
+                if max(waited_for, time.monotonic()) >= self._deadline:
+                    self.is_out_of_time = True
+                    raise OutOfTime
+                seconds = max(0.0, waited_for - time.monotonic())
+                with progress.step(
+                    f"Waiting {seconds:.0f} s for {state.service.name}" if seconds > 1 else ""
+                ):
+                    self.pause(seconds)
+            if self.stopped.is_set():
+                raise Unanswered
+            state.free_at = time.monotonic() + _MARGIN * self._seconds_apart(state, url)
 
     def pause(self, seconds: float) -> None:
         self.stopped.wait(seconds)
 
-    def _seconds_apart(self, service: Service, url: str, reply: Reply | None) -> float:
-        if service == PUBMED and self._ncbi_key:
-            return 0.11
-        if service == SEMANTIC_SCHOLAR and self._scholar_key:
-            return 1.1
-        if service != CROSSREF:
-            return service.seconds_apart
-        if (limit := _number(reply, "x-rate-limit-limit")) >= 1:
-            return min(TIMEOUT_SECONDS, (_number(reply, "x-rate-limit-interval") or 1) / limit)
-        is_list = urlsplit(url).path == "/works"
-        return (0.34 if self._contact else 1.0) if is_list else service.seconds_apart
+    def _limits(self) -> Limits:
+        if self._deadline == math.inf:
+            return Limits(_MOST_BYTES, TIMEOUT_SECONDS, 3 * TIMEOUT_SECONDS)
+        seconds = min(TIMEOUT_SECONDS, _TIMEOUT_IN_A_HURRY)
+        return Limits(_MOST_BYTES, seconds, seconds)
+
+    def _exchange(
+        self, state: _HostState, transport: Transport, url: str, headers: dict[str, str], limits: Limits
+    ) -> Reply:
+        reply = transport.get(self._routed(url), headers, limits)
+        if state.service.name == CROSSREF.name and (limit := _number(reply, "x-rate-limit-limit")):
+            seconds = (_number(reply, "x-rate-limit-interval") or 1) / limit
+            state.announced[_is_list(url)] = min(TIMEOUT_SECONDS, seconds)
+        # Making the connection took some of the pause, so it is counted again from when the request left.
+        state.free_at = max(state.free_at, transport.sent_at + _MARGIN * self._seconds_apart(state, url))
+        return reply
+
+    def _seconds_apart(self, state: _HostState, url: str) -> float:
+        service = state.service
+        if self._keys.get(service.name):
+            return _SECONDS_APART_WITH_A_KEY.get(service.name, service.seconds_apart)
+        is_list = service.name == CROSSREF.name and _is_list(url)
+        usual = (1 / 3 if self._contact else 1.0) if is_list else service.seconds_apart
+        return state.announced.get(is_list, usual)
 
     def _with_credentials(self, service: Service, url: str, accept: str) -> tuple[str, dict[str, str]]:
         """The URL and the headers to send. Each credential goes only to the service that it is meant for."""
-        headers = {"Accept": accept, "User-Agent": _AGENT}
-        if self._contact and service in (CROSSREF, DATACITE):
+        headers, key = {"Accept": accept, "User-Agent": _AGENT}, self._keys.get(service.name)
+        if self._contact and service.name in (CROSSREF.name, DATACITE.name):
             headers["User-Agent"] += f" (mailto:{self._contact})"
-        if self._openalex_key and service == OPENALEX:
-            headers["Authorization"] = f"Bearer {self._openalex_key}"
-        if self._scholar_key and service == SEMANTIC_SCHOLAR:
-            headers["x-api-key"] = self._scholar_key
+        if key and service == OPENALEX:
+            headers["Authorization"] = f"Bearer {key}"
+        if key and service == SEMANTIC_SCHOLAR:
+            headers["x-api-key"] = key
         if service == PUBMED:
-            extras = {"tool": "ledger-lint", "email": self._contact, "api_key": self._ncbi_key}
+            extras = {"tool": "ledger-lint", "email": self._contact, "api_key": key}
             url += ("&" if "?" in url else "?") + urlencode({k: v for k, v in extras.items() if v})
         return url, headers
 
@@ -235,6 +327,10 @@ class Client:
 def url_of(service: Service, path: str, **query: object) -> str:
     address = f"https://{service.host}/{quote(path).replace('/.', '/%2E')}"
     return f"{address}?{urlencode(query, safe=':,/')}" if query else address
+
+
+def _is_list(url: str) -> bool:
+    return urlsplit(url).path == "/works"
 
 
 def _number(reply: Reply | None, header: str) -> int:
@@ -275,10 +371,3 @@ def _mirror() -> str:
             "LEDGER_LINT_REGISTRY_URL must be a plain http:// or https:// address, with no password or query."
         )
     return base
-
-
-def _credential(variable: str) -> str:
-    value = os.environ.get(variable, "").strip()
-    if not (value.isascii() and value.isprintable()):
-        raise LedgerLintError(f"{variable} holds a character that cannot be sent; set it again.")
-    return value

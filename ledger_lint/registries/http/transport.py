@@ -13,6 +13,8 @@ from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+from ledger_lint.settings import user_settings
+
 if TYPE_CHECKING:
     import httpx2
 
@@ -52,9 +54,11 @@ class TooLarge(NoReply):
 
 
 def proxy_for(url: str) -> str | None:
-    """The system's proxy for this address, if it has one. A mirror on this computer is asked directly."""
+    """The system's proxy for this address, or else the user's. This computer is asked directly."""
     parts = urlsplit(url)
     proxy = urllib.request.getproxies().get(parts.scheme)
+    if not proxy and parts.scheme == "https":
+        proxy = user_settings.variable("HTTPS_PROXY")
     if (
         not proxy
         or parts.hostname in ("127.0.0.1", "::1", "localhost")
@@ -73,6 +77,8 @@ class Transport:
 
     def __init__(self) -> None:
         self._pools: dict[tuple[str, str], httpx2.HTTPTransport] = {}
+        self.sent_at = 0.0
+        """When the last request left, which is after its connection was made. By `time.monotonic`."""
         self._open_pools = ExitStack()
         weakref.finalize(self, self._open_pools.close)
 
@@ -98,7 +104,8 @@ class Transport:
         pool, named = self._pool_for(url), httpx2.URL(url)
         host = named.raw_host.decode()
         headers = {"Host": named.netloc.decode(), "Accept-Encoding": "gzip", **headers}
-        extensions = {"sni_hostname": host, "timeout": httpx2.Timeout(limits.silence_seconds).as_dict()}
+        timeout = httpx2.Timeout(limits.silence_seconds).as_dict()
+        extensions = {"sni_hostname": host, "timeout": timeout, "trace": self._note}
 
         def ask(address: str) -> httpx2.Response:
             target = named.copy_with(host=address)
@@ -112,6 +119,10 @@ class Transport:
                 if _is_of_tls(error):
                     raise
         return ask(last)
+
+    def _note(self, event: str, _: object) -> None:
+        if event.endswith("send_request_headers.started"):
+            self.sent_at = time.monotonic()
 
     def _pool_for(self, url: str) -> "httpx2.HTTPTransport":
         """The connections to this host. Hosts that share an address must each show their own certificate."""

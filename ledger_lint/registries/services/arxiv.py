@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import normal, value_of
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
+from ledger_lint.registries.compare.words import GREEK
 from ledger_lint.registries.http.client import ARXIV, Client, OddReply, Unanswered, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, OpenCopy, Work
@@ -20,6 +21,7 @@ _ACCEPTED = re.compile(
 )
 """A comment that may say where the paper came out, and not only where it was sent."""
 _LONGEST_REFERENCE = 200
+_AS_TYPED = str.maketrans({"’": "'"} | {letter: f" {name} " for letter, name in GREEK.items()})
 
 
 def _url(**query: object) -> str:
@@ -58,8 +60,12 @@ def with_all_versions(client: Client, identifier: str) -> Work | None:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    query = f'ti:"{title_words(cited.title)[:300]}"'
-    return client.ask(_url(search_query=query, max_results=10), read_feed, _ACCEPT)
+    """As it is written, and then as most authors type it: with a plain apostrophe, and Greek in TeX."""
+    written = search_words(cited.title)
+    for phrase in dict.fromkeys([written, " ".join(written.translate(_AS_TYPED).split())]):
+        if works := client.ask(_url(search_query=f'ti:"{phrase}"', max_results=10), read_feed, _ACCEPT):
+            return works
+    return []
 
 
 def copies(client: Client, identifier: str) -> Iterator[OpenCopy]:

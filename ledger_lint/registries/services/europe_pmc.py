@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import kind_of, normal, value_of
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.http.client import EUROPE_PMC, Client, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
@@ -17,7 +17,7 @@ _QUERIES = {"doi": 'DOI:"{}"', "pmid": "EXT_ID:{} AND SRC:MED", "pmcid": "PMCID:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    query = f'TITLE:"{title_words(cited.title)[:300]}"'
+    query = f'TITLE:"{search_words(cited.title)}"'
     url = url_of(EUROPE_PMC, f"{_REST}/search", query=query, format="json", resultType="core", pageSize=10)
     return client.ask(url, read_works)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger_lint.document.values import dig
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.http.client import OPEN_LIBRARY, Client, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
@@ -14,7 +14,7 @@ _FIELDS = "title,author_name,first_publish_year,publish_year"
 
 def search(client: Client, cited: Cited) -> list[Work]:
     """The books with the main title, since the catalogue keeps a subtitle apart."""
-    title = title_words((cited.title or "").partition(": ")[0])[:300]
+    title = search_words((cited.title or "").partition(": ")[0])
     return client.ask(url_of(OPEN_LIBRARY, "search.json", title=title, fields=_FIELDS, limit=20), read_books)
 
 

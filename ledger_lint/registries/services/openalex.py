@@ -7,15 +7,17 @@ from typing import Any
 from ledger_lint.document.values import dig
 from ledger_lint.genres import is_preprint_server
 from ledger_lint.identifiers import arxiv_id_of, in_url, normal, value_of
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.http.client import ARXIV, OPENALEX, Client, OddReply, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Kind, OpenCopy, TextVersion, Work
 from ledger_lint.registries.replies import items, json_in, person_named, plain, required_list, work_of
 
-BATCH = 100
+BATCH, PREPRINT_BATCH = 100, 50
 _SELECT = "doi,ids,title,publication_year,is_retracted,authorships,type,locations"
 _KINDS: dict[str, Kind] = {"book": "collection", "dataset": "revised", "software": "revised"}
+_ADDRESS = r"(?i)://|^www\.|^\S+\.(?:pdf|ps|gz|html?)$"
+"""Where OpenAlex knows no venue, it may give the address of a copy as its name."""
 _VERSIONS: dict[str, TextVersion] = {
     "publishedVersion": "published",
     "acceptedVersion": "accepted",
@@ -26,6 +28,13 @@ _VERSIONS: dict[str, TextVersion] = {
 def batch(client: Client, dois: Sequence[str]) -> list[Work]:
     wanted, select = f"doi:{'|'.join(map(value_of, dois))}", f"{_SELECT},abstract_inverted_index"
     return client.ask(url_of(OPENALEX, "works", filter=wanted, per_page=BATCH, select=select), read_list)
+
+
+def with_preprints(client: Client, arxiv_ids: Sequence[str]) -> list[Work]:
+    """The works that list one of these preprints among their copies."""
+    pages = "|".join(f"http://arxiv.org/abs/{value_of(one)}" for one in arxiv_ids)
+    wanted = f"locations.landing_page_url:{pages}"
+    return client.ask(url_of(OPENALEX, "works", filter=wanted, per_page=BATCH, select=_SELECT), read_list)
 
 
 def single(client: Client, doi: str) -> Work | None:
@@ -44,8 +53,8 @@ def read_one(reply: Reply) -> Work | None:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    # Lower-case words only: punctuation and upper-case AND, OR and NOT are operators.
-    wanted = f"title.search:{title_words(cited.title)[:300]}"
+    # A comma would end the filter, so a number that has one is left out.
+    wanted = "title.search:" + " ".join(word for word in search_words(cited.title).split() if "," not in word)
     # Without `corpus`, data sets and repository records are hidden.
     url = url_of(OPENALEX, "works", filter=wanted, corpus="all", per_page=10, select=_SELECT)
     return client.ask(url, read_list)
@@ -101,7 +110,9 @@ def record(item: Any) -> Work:
 def _venue_of(place: Any) -> list[str]:
     """The names of a location's venue. A repository, which only keeps a copy, has none."""
     names = [plain(dig(place, "source", "display_name")), plain(dig(place, "raw_source_name"))]
-    return [] if dig(place, "source", "type") == "repository" else list(filter(None, names))
+    if dig(place, "source", "type") == "repository":
+        return []
+    return [name for name in names if name and not re.search(_ADDRESS, name)]
 
 
 def _abstract(index: Any) -> str:

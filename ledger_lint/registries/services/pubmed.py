@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import normal, value_of
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.http.client import PUBMED, Client, OddReply, Unanswered, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
@@ -47,7 +47,7 @@ def single(client: Client, pmid: str) -> Work | None:
 
 
 def search(client: Client, cited: Cited) -> list[Work]:
-    words = [word for word in title_words(cited.title).split() if len(word) > 4][:12]
+    words = [word for word in search_words(cited.title).split() if len(word) > 4 and word.isalnum()][:12]
     term = " AND ".join(f"{word}[Title]" for word in words)
     pmids = client.ask(_url("esearch", retmode="json", retmax=10, term=term), read_search) if words else []
     return batch(client, pmids[:10]) if pmids else []

@@ -5,7 +5,7 @@ from typing import Any
 from ledger_lint.document.values import dig
 from ledger_lint.genres import is_preprint_server
 from ledger_lint.identifiers import arxiv_id_of, normal
-from ledger_lint.registries.compare.titles import title_words
+from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.http.client import SEMANTIC_SCHOLAR, Client, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
@@ -17,7 +17,7 @@ _IDENTIFIERS = {"doi": "DOI", "arxiv": "ArXiv", "pmid": "PubMed"}
 
 def search(client: Client, cited: Cited) -> list[Work]:
     """The one best match for the title, if there is any."""
-    query = title_words(cited.title)[:300]
+    query = search_words(cited.title)
     return client.ask(
         url_of(SEMANTIC_SCHOLAR, "graph/v1/paper/search/match", query=query, fields=_FIELDS), read_match
     )

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 
 from ledger_lint import files
@@ -32,23 +33,32 @@ def verify(
     afresh: bool = False,
     seconds: float = math.inf,
     waived: Collection[str] = (),
+    show: Callable[[Sequence[Result]], None] = lambda _: None,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Verification:
     """What the registries say of the files and the text; with neither, of the current folder's project.
 
-    `waived` names the references that the user has checked by hand.
+    `waived` names the references that the user has checked by hand. In a long run, `show` is given results
+    as they come, and `warn` hears of each long pause that a service asks for.
     """
     deadline = time.monotonic() + seconds
     readings = _read(paths, options, text)
     whole = Reading()
     for reading in (*readings.values(), cited_files.in_text(text or "")):
         whole.extend(reading)
-    lookup = Lookup(afresh, deadline)
-    facts = judged_by = lookup.facts_on([*(item.cited for item in whole.items), *whole.kept])
-    for project, reading in readings.items():
-        if (reading.ledgers or reading.kept) and not lookup.is_all_silent:
-            judged_by = lock.with_retractions(judged_by, lock_status.known(project)[0])
+    lookup = Lookup(afresh, deadline, warn)
+    locked = {project: reading for project, reading in readings.items() if reading.ledgers or reading.kept}
+    on_file = [lock_status.known(project)[0] for project in locked]
+
+    def show_ready(ready: set[Cited], so_far: Facts) -> None:
+        items = [item for item in whole.items if item.cited in ready]
+        show(_results(items, reduce(lock.with_retractions, on_file, so_far), waived))
+
+    facts = lookup.facts_on([*(item.cited for item in whole.items), *whole.kept], show_ready)
+    if not lookup.is_all_silent:
+        for project, reading in locked.items():
             whole.notes += _update_lock(project, reading, facts, lookup)
-    return _verification(whole, judged_by, lookup, waived)
+    return _verification(whole, reduce(lock.with_retractions, on_file, facts), lookup, waived)
 
 
 def _read(paths: Sequence[Path], options: Options, text: str | None) -> dict[Project, Reading]:
@@ -83,11 +93,6 @@ def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
 def _verification(
     reading: Reading, facts: Facts, lookup: Lookup, waived: Collection[str] = ()
 ) -> Verification:
-    results = tuple(
-        _result(item, standing, waived)
-        for item in reading.items
-        for standing in tiers.standings_of(item.cited, facts)
-    )
     unread = tuple(
         one._replace(is_waived=one.is_waived or one.name in waived or one.path in waived)
         for one in reading.unread
@@ -97,18 +102,20 @@ def _verification(
         for one in reading.ledgers
         if not one.is_whole
     ]
-    outages = [
-        f"{service} did not always answer ({why}), so what only it knows is not checked."
-        for service, why in sorted(lookup.client.outages.items())
-    ]
     is_unfinished = lookup.client.is_out_of_time
     return Verification(
-        results,
-        notes=(*(one.note for one in unread), *reading.notes, *broken, *outages),
+        _results(reading.items, facts, waived),
+        notes=(*(one.note for one in unread), *reading.notes, *broken, *lookup.client.notes()),
         unread=unread,
         is_all_silent=lookup.is_all_silent and not is_unfinished,
         unparsed=len(broken),
         is_unfinished=is_unfinished,
+    )
+
+
+def _results(items: Sequence[Item], facts: Facts, waived: Collection[str]) -> tuple[Result, ...]:
+    return tuple(
+        _result(item, one, waived) for item in items for one in tiers.standings_of(item.cited, facts)
     )
 
 

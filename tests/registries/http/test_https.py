@@ -86,7 +86,7 @@ def without_mirror(monkeypatch, port):
 
 def test_a_trusted_server_is_asked(folder, authority):
     with secure_stand_in(authority, "127.0.0.1"):
-        assert "4 verified" in folder.run("verify", "-", stdin=CITED).out
+        assert "4 exist" in folder.run("verify", "-", stdin=CITED).out
 
 
 def test_a_stalled_handshake_holds_up_no_other_service(authority):

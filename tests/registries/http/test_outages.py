@@ -4,7 +4,9 @@ import logging
 import random
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
+from functools import partial
 
 import pytest
 
@@ -12,6 +14,7 @@ from ledger_lint.registries import tiers
 from ledger_lint.registries.http import cached, client
 from ledger_lint.registries.lookup import Lookup
 from ledger_lint.registries.model import Cited
+from ledger_lint.registries.services import openalex, semantic_scholar
 from tests.registries.stand_in import (
     ARXIV,
     CROSSREF,
@@ -21,6 +24,7 @@ from tests.registries.stand_in import (
     HOSTS,
     OPENALEX,
     PUBMED,
+    SCHOLAR,
     TRIALS,
     Paper,
     Response,
@@ -107,6 +111,39 @@ def test_one_failure_is_retried_after_the_wait_that_was_asked_for(registries):
     assert (len(registries.requests), round(max(registries.pauses))) == (2, 7)
 
 
+def test_each_pause_after_a_failure_is_twice_the_last(registries, monkeypatch):
+    monkeypatch.setattr(client.time, "monotonic", lambda: 100.0)
+    registries.fail(SCHOLAR, response=Response(429))
+    asker = client.Client()
+    for _ in range(5):
+        with pytest.raises(client.Unanswered):
+            semantic_scholar.search(asker, Cited(title="Orchids"))
+    assert [round(seconds) for seconds in registries.pauses] == [0, 6, 12, 24]
+
+
+def test_requests_that_fail_together_are_one_failure(registries):
+    together, asker = threading.Barrier(4, timeout=15), client.Client()
+
+    def refuse_the_first_four(ask):
+        if len(registries.requests) <= 4:
+            together.wait()
+            return Response(429)
+        return None
+
+    registries.intercept = refuse_the_first_four
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(partial(openalex.search, asker), [Cited(title="Orchids")] * 4)) == [[]] * 4
+
+
+def test_a_long_pause_is_announced_and_sat_out_once(folder, registries):
+    registries.fail(OPENALEX, response=Response(503, "", {"Retry-After": 60}))
+    result = folder.run(
+        "verify", "-", stdin="Okafor N. Beetles of the upper Rhine valley. J Ecol. 2020;1:1-9."
+    )
+    assert result.err == "Waiting 60 s, as OpenAlex has asked (HTTP 503).\n"
+    assert (len(registries.asked(OPENALEX)), result.out.endswith("Outstanding: 1 not found.\n")) == (2, True)
+
+
 def test_a_time_out_is_retried_once_and_then_unresolved(folder, registries, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.05)
     released = threading.Event()
@@ -166,7 +203,7 @@ def test_requests_to_one_service_keep_their_distance(registries, monkeypatch, id
     empty = Response(200, {"message": {"items": []}}, headers)
     registries.intercept = lambda ask: empty if ask.host == CROSSREF else None
     tiers_of(Cited((identifier,), "A title that nobody wrote"))
-    assert max(registries.pauses) == pytest.approx(seconds)
+    assert seconds <= max(registries.pauses) <= 1.05 * seconds
 
 
 def test_services_are_asked_side_by_side(registries):
