@@ -1,16 +1,22 @@
 """A rendered paper and an anchor as letters and digits, so that spaces, signs and accents do not matter."""
 
 import re
-from collections.abc import Iterable, Iterator
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import compress, count, pairwise
 
 from ledger_lint.text import printed_citations
 from ledger_lint.text.folding import Folded
-from ledger_lint.text.matching import UNKNOWN, Span, Text, Word
+from ledger_lint.text.matching import MOST_PLACES, UNKNOWN, Span, Text, Word
 from ledger_lint.text.sentence_ends import CITATION
 from ledger_lint.text.words import UNSPACED
 
 _WORD = re.compile(rf"\d+|[{UNSPACED}{UNKNOWN}]|[^\W\d_{UNSPACED}]+")
+INDEXED = 10
+"""So many letters from the start of each word are in the index."""
 
 
 class Letters(Text):
@@ -31,6 +37,28 @@ class Letters(Text):
 
     def _places(self, offsets: Span) -> range:
         return range(self.folded.index_at(offsets.start), self.folded.index_at(offsets.end))
+
+    @cached_property
+    def _index(self) -> Mapping[str, Sequence[int]]:
+        """The places at which words start, by their first letter and then in the order of `_key`."""
+        index: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        for place in compress(range(len(self.letters)), self._edges):
+            index[self.letters[place]].append(place)
+        return {letter: array("I", sorted(places, key=self._key)) for letter, places in index.items()}
+
+    def _key(self, place: int) -> str:
+        return self.letters[place : place + INDEXED]
+
+    def word_starts_with(self, letters: str) -> list[int]:
+        """Where a word starts with these letters, of which there are at least `INDEXED`. It is quick."""
+        places, key = self._index.get(letters[0], ()), letters[:INDEXED]
+        first, last = bisect_left(places, key, key=self._key), bisect_right(places, key, key=self._key)
+        return [place for place in places[first:last] if self.letters.startswith(letters, place)][
+            :MOST_PLACES
+        ]
+
+    def places_of(self, letters: str) -> list[int]:
+        return (len(letters) >= INDEXED and self.word_starts_with(letters)) or super().places_of(letters)
 
     def is_word_edge(self, place: int) -> bool:
         return not 0 < place < len(self.letters) or bool(self._edges[place])

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice, takewhile
 
 from ledger_lint.manuscript.claims import anchor_markup
 from ledger_lint.manuscript.claims.anchors import Anchor
-from ledger_lint.output.embed.letters import Letters
+from ledger_lint.output.embed.letters import INDEXED, Letters
 from ledger_lint.sources.quotes.amounts import stated_otherwise
 from ledger_lint.sources.quotes.symbols import canonical, counting
 from ledger_lint.text.folding import Folded
@@ -45,11 +45,10 @@ class Printed:
         wanted = Letters(anchor.exact.replace("…", UNKNOWN).strip(f" {UNKNOWN}"))
         if not wanted.letters:
             return []
-        found = self._matches(wanted, ()) + self._cut_from_words(wanted)
-        if not found and self._line_starts and len(wanted.letters) >= _SHORTEST_ACROSS_A_BREAK:
-            found = self._matches(wanted, self._line_starts)
-        found = [match for match in found if not self._has_other_signs(match, anchor.exact)]
-        if not found:
+        ways = (
+            [one for one in way if not self._has_other_signs(one, anchor.exact)] for way in self._ways(wanted)
+        )
+        if not (found := next(filter(None, ways), None)):
             return []
         best = max(sorted(found, key=lambda match: match.pieces), key=lambda match: self._rank(match, anchor))
         return self._with_punctuation(list(map(self._letters.offsets_of, best.pieces)), anchor.exact)
@@ -75,13 +74,35 @@ class Printed:
         pieces[-1] = pieces[-1]._replace(end=end + len(after[0] if after else ""))
         return pieces
 
-    def _matches(self, wanted: Letters, line_starts: Sequence[int]) -> list[Match]:
-        """Those in which formulas stand for no more than two thirds of the anchor."""
+    def _ways(self, wanted: Letters) -> Iterator[list[Match]]:
+        """The matches from ever slower ways to look. Only the first does not go through the whole paper."""
         words = list(wanted.words())
+        yield self._matches(words, self._indexed_seeds(words))
+        seeds = [range(number, number + 1) for number in self._seeds(words)]
+        yield (found := self._matches(words, seeds) + self._cut_from_words(wanted))
+        if not found and self._line_starts and len(wanted.letters) >= _SHORTEST_ACROSS_A_BREAK:
+            yield self._matches(words, seeds, self._line_starts)
+
+    def _matches(
+        self, words: Sequence[Word], seeds: list[range], line_starts: Sequence[int] = ()
+    ) -> list[Match]:
+        """Those in which formulas stand for no more than two thirds of the anchor."""
         least = sum(len(word.text) for word in words if word.kind == "plain") / 3
-        seeds = (range(number, number + 1) for number in self._seeds(words))
         found = {match for seed in seeds for match in matches(self._letters, words, seed, line_starts)}
         return [match for match in found if match.agreed >= least]
+
+    def _indexed_seeds(self, words: Sequence[Word]) -> list[range]:
+        """A few runs of words that are rare in the paper. One alone will not do: a citation may break it."""
+        counted, start, letters = [], 0, ""
+        for end, word in enumerate(words, 1):
+            letters += word.text
+            if word.kind != "plain":
+                start, letters = end, ""
+            elif len(letters) >= INDEXED:
+                counted.append((len(self._letters.word_starts_with(letters)), start, end))
+                start, letters = end, ""
+        rarest = sorted(one for one in counted if one[0])[:_SEEDS_TRIED]
+        return [range(start, end) for _, start, end in rarest] if len(counted) > 1 else []
 
     def _seeds(self, words: Sequence[Word]) -> list[int]:
         """The numbers of a few long words that are rare in the paper. A citation may follow any word."""

@@ -42,6 +42,11 @@ def marked(text, anchor):
         ("In spring it rose. In autumn {it rose}.", Anchor("it rose", prefix="autumn ")),
         ("{It rose} in spring. It rose in autumn.", Anchor("It rose")),
         ("It rose in spring. {It rose} in autumn.", Anchor("It rose", suffix=" in autumn")),
+        (
+            "In spring marsh orchids flower much earlier. In autumn {marsh [3] orchids flower much earlier}.",
+            Anchor("marsh orchids flower much earlier", prefix="autumn "),
+        ),
+        ("Wild{flowering orchids come much earlier}.", Anchor("flowering orchids come much earlier")),
         ("Wet Meadows. The {wet meadows} dry.", Anchor("wet meadows")),
         ("我们发现{放牧使花期提前}了。", Anchor("放牧使花期提前")),
     ],
