@@ -88,3 +88,9 @@ def test_what_is_no_text_is_told_apart(data):
 @pytest.mark.parametrize("data", [*FORMS, b"", b"A stray \0 in " + b"a long text. " * 100])
 def test_text_is_not_taken_for_binary(data):
     assert not is_binary(data)
+
+
+@pytest.mark.parametrize("codec", ["iso2022_jp", "utf-16-le"])
+def test_text_that_would_pass_for_ascii_is_still_recognised(codec):
+    text = PROSE["shift_jis"] if codec == "iso2022_jp" else "The orchids flowered early."
+    assert text.encode(codec).isascii() and decode(text.encode(codec)).text == text
