@@ -94,6 +94,20 @@ class Finder:
     def index(self) -> TokenIndex:
         return TokenIndex(self.sentences.marked)
 
+    @cached_property
+    def _index_of_citing(self) -> TokenIndex:
+        """The sentences without a citation are left empty, and they are most of a paper."""
+        citing = {number for numbers in self.sentences.of_citation for number in numbers}
+        return TokenIndex([text if at in citing else "" for at, text in enumerate(self.sentences.marked)])
+
+    def stands_in(self, anchor: Anchor, citing: int) -> bool:
+        """Whether an anchor of words alone stands in this sentence, which must have a citation."""
+        if anchor != Anchor(anchor.exact) or not (wording := skeleton(fold(anchor.exact))):
+            return False
+        index = self._index_of_citing
+        place = index.letters.find(wording, *index.extent(citing))
+        return place >= 0 and index.is_word_edge(place) and index.is_word_edge(place + len(wording))
+
     def find(self, anchor: Anchor, preference: Preference = lambda _: 0, citing: Iterable[int] = ()) -> Found:
         """`citing` are the sentences that cite the record's work."""
         if not anchor.exact:

@@ -59,6 +59,8 @@ class Coverage(CitationIndex):
     def _link(self, record: Entry, memory: Memory) -> Link:
         if (anchor := Anchor.of(record.get("anchor"))) is None:
             return Link(None)
+        if memory.statements and (untouched := self._untouched_place(record, anchor)):
+            return Link(anchor, [untouched], "exact", self.covered_from(record, untouched))
         names = self._names(record)
 
         def preference(place: range) -> int:
@@ -80,6 +82,15 @@ class Coverage(CitationIndex):
             citations, is_changed = [], False
         is_literal = any(set(one) & set(place) for one in literal for place in places[:1])
         return Link(anchor, places, field, citations, is_changed, is_literal)
+
+    def _untouched_place(self, record: Entry, anchor: Anchor) -> range | None:
+        """The sentence that still has the record's citation, anchor and wording, as nearly all do.
+
+        Only the other records need a search of the whole manuscript.
+        """
+        citing = sorted({number for number, _ in self._everywhere(record)})[:_MOST_COMPARED]
+        places = (_alone(number) for number in citing if self.finder.stands_in(anchor, number))
+        return next((place for place in places if self._is_unchanged(record, place)), None)
 
     def _cites_another_work_instead(self, record: Entry, place: range) -> bool:
         """Then a citation of the record's work nearby is not this sentence's, as when keys were swapped."""

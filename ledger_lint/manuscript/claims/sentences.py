@@ -27,8 +27,10 @@ _LEAD_TO_A_CITATION = """
     see also ref refs and or as by from in of to with following on is are after include includes including
     using like unlike than et ou de par dans voir und oder von siehe
 """.split()
+_LONGEST_LEAD = max(map(len, _LEAD_TO_A_CITATION)) + 2
 NEEDED = re.compile(
     rf"""
+    (?=[^{CITATION}]{{0,{_LONGEST_LEAD}}}+{CITATION})  # only for speed
     (?P<before>
         ^                                             # [3] found it
       | \b (?i:{any_of(_LEAD_TO_A_CITATION)}) [ ]?    # as shown by [3]

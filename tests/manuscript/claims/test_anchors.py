@@ -235,3 +235,22 @@ def test_any_text(folder):
         check_drafts_find_their_sentence(finder(folder, body), stray)
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("exact", "stands"),
+    [
+        ("cover rose by 2.5", True),
+        ("Cover rose by 2", False),
+        ("over rose", False),
+        ("Sheep grazed", False),
+        ("grazed. Cover rose", False),
+        ("…", False),
+    ],
+)
+def test_the_look_at_one_citing_sentence_agrees_with_the_search_of_all(folder, exact, stands):
+    found = finder(folder, r"Sheep grazed. Cover rose by 2.5 \cite{ash}. It fell \cite{birch}.")
+    [[citing], _] = found.sentences.of_citation
+    assert found.stands_in(Anchor(exact), citing) == stands
+    assert (range(citing, citing + 1) in found.find(Anchor(exact)).places) == stands
+    assert not found.stands_in(Anchor(exact, prefix="Goats grazed."), citing)
