@@ -111,8 +111,11 @@ def parse_lines(text: str, conflicts: Sequence[range]) -> Parsed:
 
 
 def _filled_lines(text: str) -> Iterator[tuple[int, int]]:
-    for line in re.finditer(r"[^ \t\r\n][^\n]*", text):
-        yield line.span()
+    end = 0
+    while (start := _skip(_SPACE, text, end)) < len(text):
+        end = text.find("\n", start)
+        end = len(text) if end < 0 else end
+        yield start, end
 
 
 def _not_lines(text: str) -> Fault | None:

@@ -31,7 +31,11 @@ def _fold(text: str, version: str) -> str:
 
 
 def quote_hash(text: str, version: str = "2") -> str:
-    return f"sha256-n{version}:{sha256(normal_form(text, version).encode()).hexdigest()}"
+    return hash_of_normal_form(normal_form(text, version), version)
+
+
+def hash_of_normal_form(normal: str, version: str = "2") -> str:
+    return f"sha256-n{version}:{sha256(normal.encode()).hexdigest()}"
 
 
 def hash_version(value: object) -> str | None:

@@ -10,6 +10,7 @@ from ledger_lint.document.model import Document, Format, ValuePlace
 from ledger_lint.document.values import dig
 from ledger_lint.findings import Fix, KeyPath, Problem, Rule
 from ledger_lint.ledger import headers
+from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.levels import Level
 
 Record = dict[str, Any]
@@ -79,7 +80,7 @@ class Entry:
 
     def text(self, *path: str) -> str | None:
         """The value at `path`, if it is a string with something in it."""
-        value = self.data.get(path[0]) if len(path) == 1 else self.get(*path)
+        value = self.data.get(path[0]) if len(path) == 1 else dig(self.data, *path)
         return value if isinstance(value, str) and value and not value.isspace() else None
 
     def place(self, *path: str | int, on_key: bool = False) -> ValuePlace:
@@ -137,6 +138,11 @@ class Ledger:
     def live(self) -> list[Entry]:
         """The records that are not withdrawn."""
         return [record for record in self.records if not record.withdrawn]
+
+    @cached_property
+    def normal_quotes(self) -> dict[Entry, str]:
+        """The normal form of each record's `quote`, which several rules need."""
+        return {one: normal_form(quote) for one in self.records if (quote := one.text("quote"))}
 
     @cached_property
     def by_id(self) -> dict[str, Entry]:

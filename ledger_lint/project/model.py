@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -76,6 +75,8 @@ class Project:
 
     def with_options(self, options: Options) -> "Project":
         """Shares what was read so far, so the options must name the same settings and limits."""
+        from copy import copy
+
         other = copy(self)
         other.options, other.memo = options, {}
         return other

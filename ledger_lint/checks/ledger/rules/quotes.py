@@ -63,6 +63,7 @@ with its own quote, or the header's `notes` do with any quote.
 Say it in your own words. List stock wording under `allow-phrases`.""",
     "warning",
 )
+_BESIDE_THE_QUOTE = tuple(field for field in QUOTE_FIELDS if field != "quote")
 _LOOKS_MASKED = (
     "The quote looks masked. Restore the whole quote, or in an export the header with its `level`. "
     "If this is the whole quote, delete the hash and run `ledger-lint --fix`."
@@ -93,8 +94,10 @@ def check_quotes(given: LedgerInput) -> Iterator[Outcome]:
                 )
         elif version is None:
             yield from _replacement_hash(record, quote)
-        elif stored != (actual := hashes.quote_hash(quote, version)):
-            yield from _mismatch(record, quote, actual)
+        else:
+            normal = ledger.normal_quotes[record] if version == "2" else hashes.normal_form(quote, version)
+            if stored != (actual := hashes.hash_of_normal_form(normal, version)):
+                yield from _mismatch(record, quote, actual)
         if "quote_focus" in record.data or record.data.get("retrieved_via") == "memory":
             yield from _check_use(record, quote)
     if unseen:
@@ -147,12 +150,12 @@ def check_notes(given: LedgerInput) -> Iterator[Problem]:
     if ledger.version is None or given.level != "full":
         return
     for record in ledger.live:
-        quotes = [
-            hashes.normal_form(text) for field in QUOTE_FIELDS if type(text := record.data.get(field)) is str
-        ]
-        if not quotes:
+        quoted = ledger.normal_quotes.get(record, "")
+        for field in _BESIDE_THE_QUOTE:
+            if type(text := record.data.get(field)) is str:
+                quoted += f" {hashes.normal_form(text)}"
+        if not quoted:
             continue
-        quoted = " ".join(quotes)
         for path, text in own_words(record):
             for part in copied.own_parts(text, allowed):
                 if copied.share_a_run(part, quoted):
