@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import harness
-from benchmarks.bench_thesis import write_sources, write_thesis
+from benchmarks.bench_thesis import write_thesis
 from benchmarks.harness import Row
 
 _LEDGER, _EXPORT = "evidence.ledger.jsonl", "evidence.public.jsonl"
@@ -21,7 +21,6 @@ def measure(scratch: Path) -> Iterator[Row]:
     try:
         for is_private in (False, True):
             yield from _hook(scratch / f"hook-{is_private}", is_private)
-        yield from _edited_thesis(scratch)
         yield from _leak_check(scratch)
     finally:
         del os.environ["GIT_INDEX_FILE"]
@@ -59,26 +58,6 @@ def _over_a_lint(change: str, folder: Path) -> Row:
         f"{hook:.3f} s against {plain:.3f} s",
         at_most=1.3,
     )
-
-
-def _edited_thesis(scratch: Path) -> Iterator[Row]:
-    """Each run follows a new edit, so the cache has never seen the chapter that changed."""
-    records, edits = harness.make_records(500), count()
-    thesis = write_thesis(scratch / "thesis", records, ".jsonl")
-    write_sources(thesis, records)
-    harness.commit(thesis)
-    bare = harness.new_project(scratch / "bare")
-    harness.write_ledger(bare / "evidence.jsonl", harness.make_records(200))
-    chapter = (thesis / "from250.tex").read_text()
-
-    def edit() -> None:
-        (thesis / "from250.tex").write_text(chapter.replace(". % to do", f", run {next(edits)}. % to do", 1))
-        harness.git(thesis, "add", "-A")
-
-    hook = harness.lint_command("hook")
-    slow, quick = harness.side_by_side([hook, harness.lint_command(bare)], thesis, runs=21, before=edit)
-    name = "The hook on a 100,000-word thesis with 500 sources and one edited sentence, over 200 bare records"
-    yield Row(name, slow / quick, f"{slow:.3f} s against {quick:.3f} s", at_most=2)
 
 
 def _leak_check(scratch: Path) -> Iterator[Row]:

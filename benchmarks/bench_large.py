@@ -10,8 +10,7 @@ from benchmarks.harness import (
     make_records,
     new_project,
     peak_megabytes,
-    rival_command,
-    seconds,
+    side_by_side,
     write_ledger,
 )
 
@@ -19,10 +18,11 @@ from benchmarks.harness import (
 def measure(scratch: Path) -> Iterator[Row]:
     records, project = make_records(100_000), new_project(scratch / "project")
     size = write_ledger(project / "evidence.jsonl", records).stat().st_size
-    ours = seconds(lint_command(), project, runs=3)
-    rival = seconds(rival_command(records, scratch / "rival"), scratch, runs=1)
-    name = "Times faster than check-jsonschema, 100,000 records, `.jsonl`"
-    yield Row(name, rival / ours, f"{ours:.2f} s, {rival:.2f} s", at_least=8)
+    tenth = write_ledger(new_project(scratch / "tenth") / "evidence.jsonl", records[:10_000])
+    large, small = side_by_side([lint_command(), lint_command(tenth.parent)], project, runs=3)
+    yield Row(
+        "100,000 records, over 10,000", large / small, f"{large:.2f} s against {small:.2f} s", at_most=12
+    )
     if sys.platform != "win32":
         peak = peak_megabytes(lint_command(), project)
         yield Row("Peak memory in MB, 100,000 records", peak, f"a file of {size / 1e6:.0f} MB", at_most=500)

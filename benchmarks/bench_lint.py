@@ -1,6 +1,7 @@
-"""A full lint of a private ledger, beside check-jsonschema's check of the schema alone."""
+"""A full lint of a ledger, beside a bare script that only parses, validates and hashes."""
 
 import random
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,25 +10,32 @@ from benchmarks.harness import (
     lint_command,
     make_records,
     new_project,
-    rival_command,
     seconds,
     side_by_side,
     write_ledger,
 )
 
-GOALS = {200: {".jsonl": 5, ".yaml": 8}, 10_000: {".jsonl": 12, ".yaml": 35}}
+GOALS = {200: 1.5, 10_000: 1.9}
+_HERE = Path(__file__).parent
+_FLOOR = (sys.executable, _HERE / "floor.py", _HERE.parent / "schema" / "ledger-0.4.0.schema.json")
 
 
 def measure(scratch: Path) -> Iterator[Row]:
-    for size, goals in GOALS.items():
+    for size, goal in GOALS.items():
         records = make_records(size)
-        for suffix, goal in goals.items():
-            project = new_project(scratch / f"{size}{suffix}")
-            write_ledger(project / f"evidence{suffix}", records)
-            commands = [lint_command(project), rival_command(records, scratch / "rival", suffix)]
-            ours, rival = side_by_side(commands, scratch, runs=21 if size == 200 else 3)
-            name = f"Times faster than check-jsonschema, {size:,} records, `{suffix}`"
-            yield Row(name, rival / ours, f"{ours:.3f} s, {rival:.3f} s", at_least=goal)
+        lines, in_yaml = (
+            write_ledger(new_project(scratch / f"{size}{suffix}") / f"evidence{suffix}", records)
+            for suffix in (".jsonl", ".yaml")
+        )
+        commands = [lint_command(lines.parent), [*_FLOOR, lines], lint_command(in_yaml.parent)]
+        ours, floor, yaml = side_by_side(commands, scratch, runs=21 if size == 200 else 7)
+        yield Row(
+            f"{size:,} records, over the floor",
+            ours / floor,
+            f"{ours:.3f} s against {floor:.3f} s",
+            at_most=goal,
+        )
+        yield Row(f"{size:,} records in YAML, over JSON Lines", yaml / ours, f"{yaml:.3f} s")
     yield _all_broken(scratch)
 
 

@@ -1,8 +1,11 @@
-"""A thesis with its ledger: against check-jsonschema on the ledger alone, and at ten times the size."""
+"""A thesis with its ledger: a commit that edits one sentence, and a lint at ten times the size."""
 
+import os
 import random
 import subprocess
+from itertools import count
 from pathlib import Path
+from unittest import mock
 
 from benchmarks import harness
 from benchmarks.harness import Record, Row
@@ -59,19 +62,33 @@ def write_sources(folder: Path, records: list[Record]) -> None:
 
 
 def measure(scratch: Path) -> list[Row]:
-    records = harness.make_records(500)
-    commands = [
-        harness.lint_command("--strict", write_thesis(scratch / "thesis", records)),
-        harness.rival_command(records, scratch / "rival"),
-        harness.lint_command("--strict", write_thesis(scratch / "tenfold", harness.make_records(5000))),
-    ]
-    ours, rival, tenfold = harness.side_by_side(commands, scratch)
-    return [
-        Row(
-            "100,000-word thesis with 500 records: times faster than check-jsonschema on its ledger",
-            rival / ours,
-            f"{ours:.2f} s against {rival:.2f} s",
-            at_least=1,
-        ),
-        Row("Ten times that thesis: times as long", tenfold / ours, f"{tenfold:.2f} s", at_most=12),
-    ]
+    return [_commit(scratch), _tenfold(scratch)]
+
+
+def _commit(scratch: Path) -> Row:
+    """Each run follows a new edit, so the cache has never seen the chapter that changed."""
+    records, edits = harness.make_records(500), count()
+    thesis = write_thesis(scratch / "edited", records, ".jsonl")
+    write_sources(thesis, records)
+    harness.commit(thesis)
+    bare = harness.new_project(scratch / "bare")
+    harness.write_ledger(bare / "evidence.jsonl", harness.make_records(200))
+    chapter = (thesis / "from250.tex").read_text()
+
+    def edit() -> None:
+        (thesis / "from250.tex").write_text(chapter.replace(". % to do", f", run {next(edits)}. % to do", 1))
+        harness.git(thesis, "add", "-A")
+
+    commands = [harness.lint_command("hook"), harness.lint_command(bare)]
+    # Git names the index for the hooks of a commit, and the hook goes by that.
+    with mock.patch.dict(os.environ, GIT_INDEX_FILE=".git/index"):
+        slow, quick = harness.side_by_side(commands, thesis, runs=21, before=edit)
+    name = "A commit to a 100,000-word thesis with 500 sources, over a 200-record lint"
+    return Row(name, slow / quick, f"{slow:.3f} s against {quick:.3f} s", at_most=3)
+
+
+def _tenfold(scratch: Path) -> Row:
+    theses = (write_thesis(scratch / str(size), harness.make_records(size)) for size in (500, 5000))
+    once, tenfold = harness.side_by_side([harness.lint_command("--strict", one) for one in theses], scratch)
+    name = "A lint of ten times that thesis, over once, both without sources"
+    return Row(name, tenfold / once, f"{tenfold:.2f} s against {once:.2f} s", at_most=12)

@@ -129,15 +129,15 @@ def lint_command(*arguments: str | Path) -> Command:
     return [program("ledger-lint"), *arguments]
 
 
-def rival_command(records: list[Record], folder: Path, suffix: str = ".json") -> Command:
-    """check-jsonschema on the same records, kept in `folder`. It reads JSON and YAML, not JSON Lines."""
+def rival_command(records: list[Record], folder: Path) -> Command:
+    """check-jsonschema on the same records, kept in `folder`. It does not read JSON Lines."""
     bundled = schema.load("ledger-0.4.0")
     record = _without_references(bundled, bundled["$defs"])
     whole = {
         "$schema": record.pop("$schema"),
         "properties": {"ledger": record.pop("$defs")["header"], "records": {"items": record}},
     }
-    file = write_ledger(folder / f"rival{'.yaml' if suffix == '.yaml' else '.json'}", records)
+    file = write_ledger(folder / "rival.json", records)
     (folder / "schema.json").write_text(json.dumps(whole))
     return [program("check-jsonschema"), "--schemafile", folder / "schema.json", file]
 
