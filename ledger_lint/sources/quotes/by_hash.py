@@ -5,7 +5,7 @@ that way only near the cited page, and elsewhere only for whole sentences.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,6 +23,7 @@ _MOST_CITED_PAGES = 5
 _MOST_SENTENCES = 8
 """In one quote. An abbreviation with a full stop counts as the end of one."""
 _MOST_PAGES_BETWEEN = 2
+_MOST_ENDS = 20
 _MAY_BE_A_LETTER = re.compile(rf"{MISDRAWN}(?:[^\W_]|.[^\W\d_])")
 
 _Texts = Iterator[tuple[str, range]]
@@ -70,6 +71,23 @@ def find_sought(
         search(others, _as_extracted)
         search(others, _as_laid_out)
     return {one: [_narrowed(source, match) for match in matches] for one, matches in found.items()}
+
+
+def stored_page_of(source: Source, value: str, shown: Sequence[str], cited: Sequence[int]) -> range | None:
+    """The first cited page that stores the passage as whole sentences, or between a masked quote's ends.
+
+    It is quick, and enough for a link. It confirms no quote, since a page may draw other letters.
+    """
+    version = str(hash_version(value))
+    head, tail = (normal_form(shown[at], version) if shown else "" for at in (0, -1))
+    for index in cited:
+        letters = normal_form(page := plain(source.pages[index]), version)
+        starts = [one.start() for one in re.finditer(f"(?={head})", letters)][:_MOST_ENDS] if head else []
+        ends = [one.end() for one in re.finditer(tail, letters)][:_MOST_ENDS] if tail else []
+        digests = (sha256(letters[start:end].encode()).hexdigest() for start in starts for end in ends)
+        if value[-64:] in digests or any(_whole_sentences(page, [value])):
+            return range(index, index + 1)
+    return None
 
 
 def _narrowed(source: Source, match: Match) -> Match:

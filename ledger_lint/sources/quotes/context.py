@@ -3,8 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
 from ledger_lint.sources.quotes.locate import Sighting
+from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentence_starts import starts_in
 from ledger_lint.sources.text.sentences import Spelling, sentences_of
 from ledger_lint.sources.text.source import Source
@@ -13,31 +16,61 @@ from ledger_lint.text.folding import Folded
 
 _REACH = 600
 """The most characters that are shown on either side."""
+_SLACK = 8
+"""For the signs and spaces between a passage's letters and its neighbours."""
 _SIGN = re.compile(r"[^\w\s]")
+
+
+class _Running(NamedTuple):
+    """Some pages in reading order."""
+
+    text: Folded
+    loose_starts: list[int]
+    loose_ends: list[int]
+    """The offsets at which a sentence may come from the page before, or go on to the next."""
 
 
 class ContextReader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._running: dict[range, Folded] = {}
+        self._running: dict[range, _Running] = {}
 
     def context_of(self, sighting: Sighting) -> Context:
         """The passage with its neighbours: in reading order, without running heads, if the layout allows."""
         text, start, end = sighting.text, sighting.passage.start, sighting.passage.end
-        if self._source.is_paged:
-            running = self._running_text(sighting.pages)
-            if (at := _place_in(running.letters, text.letters, start, end)) >= 0:
-                text, start, end = running, at, at + end - start
-        before, passage, after = _with_neighbours(text.text, text.offsets[start], text.offsets[end - 1] + 1)
+        parts = self._in_running_text(sighting, sighting.pages) if self._source.is_paged else None
+        before, passage, after = parts or _with_neighbours(text, start, end)
         spelled = self._spelling.with_spaces_kept
         return Context(spelled(before).lstrip(), spelled(passage).strip(), spelled(after).rstrip())
 
-    def _running_text(self, pages: range) -> Folded:
-        near = range(max(0, pages[0] - 1), min(len(self._source.pages), pages[-1] + 2))
-        if near not in self._running:
-            sentences = sentences_of(self._source, near)
-            self._running[near] = Folded(" ".join(sentence.text for sentence in sentences))
-        return self._running[near]
+    def _in_running_text(self, sighting: Sighting, pages: range) -> tuple[str, str, str] | None:
+        """Laying a page out is slow, so the one before or after is added only if the text may lead there."""
+        running, start, end = self._running_text(pages), sighting.passage.start, sighting.passage.end
+        parts, leads_back, leads_on = None, True, True
+        if (at := _place_in(running.text.letters, sighting.text.letters, start, end)) >= 0:
+            before, _, after = parts = _with_neighbours(running.text, at, at + end - start)
+            first, last = running.text.offsets[at], running.text.offsets[at + end - start - 1]
+            reached = range(first - len(before) - _SLACK, last + len(after) + _SLACK)
+            leads_back = any(offset in reached for offset in running.loose_starts)
+            leads_on = any(offset in reached for offset in running.loose_ends)
+        lowest = max(sighting.pages[0] - 1, 0) if leads_back else pages[0]
+        highest = min(sighting.pages[-1] + 1, len(self._source.pages) - 1) if leads_on else pages[-1]
+        wider = range(lowest, highest + 1)
+        return parts if wider == pages else self._in_running_text(sighting, wider)
+
+    def _running_text(self, pages: range) -> _Running:
+        if pages not in self._running:
+            sentences = list(sentences_of(self._source, pages))
+            starts = [0, *accumulate(len(one.text) + 1 for one in sentences)]
+            self._running[pages] = _Running(
+                Folded(" ".join(one.text for one in sentences)),
+                [0, *(starts[at] for at, one in enumerate(sentences) if not one.text[0].isupper())],
+                [
+                    starts[-1],
+                    *(starts[at] for at, one in enumerate(sentences, 1) if not ends_a_sentence(one.text)),
+                ],
+            )
+        return self._running[pages]
 
     @cached_property
     def _spelling(self) -> Spelling:
@@ -53,8 +86,9 @@ def _place_in(running: str, letters: str, start: int, end: int) -> int:
     return -1
 
 
-def _with_neighbours(text: str, first: int, last: int) -> tuple[str, str, str]:
-    """Before and after the passage: the rest of its sentence, and one more."""
+def _with_neighbours(folded: Folded, start: int, end: int) -> tuple[str, str, str]:
+    """Before and after these letters: the rest of their sentence, and one more."""
+    text, first, last = folded.text, folded.offsets[start], folded.offsets[end - 1] + 1
     while first and _SIGN.match(text, first - 1):
         first -= 1
     while _SIGN.match(text, last):

@@ -2,6 +2,11 @@
 
 import pytest
 
+from ledger_lint.sources.quotes.context import ContextReader
+from ledger_lint.sources.quotes.locate import locate
+from ledger_lint.sources.text.layout import sheet_of_text
+from ledger_lint.sources.text.source import Source
+from ledger_lint.text.folding import Folded
 from tests.review.reviewing import HEAD, LEDGER
 from tests.server.client import connect
 from tests.support import record
@@ -92,3 +97,33 @@ def test_a_private_summary_from_an_export_stays_out_of_git(journal):
     assert all(text in journal.read("../s.html") for text in ("Private.", "zebras", "&lt;11 days earlier"))
     assert summary("s.html", "--sources", "../mine").status == 0
     assert "zebras" not in journal.read("s.html") and "days earlier" not in journal.read("s.html")
+
+
+@pytest.mark.parametrize(
+    ("quote", "laid_out", "expected"),
+    [
+        (
+            "Voles dug on the third plot",
+            [1],
+            "Sheep ran on the second plot. Voles dug on the third plot. Hares",
+        ),
+        ("Sheep ran on the second plot", [0, 1], "Geese fed on the first plot. Sheep ran"),
+        (
+            "Hares sat on the fourth plot",
+            [1, 2],
+            "Hares sat on the fourth plot. Owls flew over the last plot.",
+        ),
+    ],
+)
+def test_a_neighbouring_page_is_laid_out_only_if_the_context_leads_there(quote, laid_out, expected):
+    middle = "first plot. Sheep ran on the second plot. Voles dug on the third plot.\nHares sat on the"
+    pages = [
+        "It was spring, and the grass\nwas long. Geese fed on the",
+        f"{middle} fourth plot. Owls flew over the",
+        "last plot.",
+    ]
+    asked = set()
+    source = Source(pages, read_sheet=lambda index: asked.add(index) or sheet_of_text(pages[index]))
+    [sighting] = locate(source, Folded(quote), [1])
+    asked.clear()
+    assert expected in "".join(ContextReader(source).context_of(sighting)) and sorted(asked) == laid_out

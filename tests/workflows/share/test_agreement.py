@@ -124,3 +124,13 @@ def test_a_search_that_runs_out_of_time_says_so_and_the_next_goes_on(folder, mon
     assert "run it again" in done["time_limit"] and written["R-0002"]["file"] == str(named)
     done, _ = links(folder)
     assert ("time_limit" in done, done["found"]) == (False, ["R-0001", "R-0002"])
+
+
+@pytest.mark.parametrize("level", ["masked", "locator"])
+@pytest.mark.parametrize(("quote", "is_there"), [(FINDING, True), (FINDING.replace(" on ", " off "), False)])
+def test_a_link_needs_the_whole_passage_and_not_only_its_visible_ends(folder, level, quote, is_there):
+    folder.ledger(LEDGER, [backing(quote=quote)])
+    folder.run("summary", "page.html", "--level", level)
+    folder.write("mine/ash.pdf", article())
+    assert f"{int(is_there)} of 1 passage found" in folder.run("relink", "page.html", "mine").out
+    assert "ash.pdf#page=2" in folder.read("page.private.html")

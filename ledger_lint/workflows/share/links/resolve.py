@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -19,7 +20,8 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.source_files import cited_work
 from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork, Unreadable
-from ledger_lint.sources.quotes.by_hash import Sought, find_sought
+from ledger_lint.sources.pdf.ahead import ReadAhead
+from ledger_lint.sources.quotes.by_hash import Sought, find_sought, stored_page_of
 from ledger_lint.sources.quotes.locate import locate
 from ledger_lint.sources.text.numbering import cited_pages
 from ledger_lint.sources.text.read import read_pdf
@@ -92,11 +94,14 @@ def resolve(
             links[record] = link = _link_to_file(work, mapped.get(normalize("NFC", work.key)), folder)
             if link.file:
                 by_file.setdefault(link.file, []).append(record)
+        read = partial(read_pdf, reader=cache.pdf_reader())
+        ahead = ReadAhead(cache.pdf_reader(), read, list(by_file))
         for file in progress.each(by_file, "Looking for passages in PDF", lambda file: file.name):
             citing = by_file[file]
             try:
                 clock.go_on()
-                source = read_pdf(file, cache.pdf_reader())
+                ahead.wait_for(file)
+                source = read(file)
                 passages = _passages(source, ledger, citing, clock.go_on)
                 links |= {one: _with_page(links[one], one, source, passages) for one in citing}
             except Unreadable:
@@ -141,6 +146,10 @@ def _passages(
         sightings = locate(source, Folded(question.quote), cited) if question.quote else []
         if exact := [one.pages for one in sightings if one.is_true]:
             found[record] = next((pages for pages in exact if set(pages) & set(cited)), exact[0])
+        elif question.quote_hash and (
+            page := stored_page_of(source, question.quote_hash, question.shown, cited)
+        ):
+            found[record] = page
         else:
             stored = record.text("quote_hash") or ""
             is_known = hash_version(stored) in KNOWN_VERSIONS
