@@ -34,8 +34,8 @@ def command(
     """Copy a rendered paper with the evidence at each claim.
 
     WORK is HTML, PDF or Word, and is never changed. The copy OUT has endnotes and a side panel, highlights
-    with notes, or comments. Without --level it is `masked`, or `locator` if the ledger or the copy being
-    replaced is that. Both may be shared. `full` shows whole quotes and is private.
+    with notes and added pages, or comments. Without --level it is `masked`, or `locator` if the ledger or the
+    copy being replaced is that. Both may be shared. `full` shows whole quotes and is private.
     """
     if len(paths) not in (2, 3):
         raise click.UsageError("Name the rendered paper and the copy to write, such as: paper.pdf copy.pdf")

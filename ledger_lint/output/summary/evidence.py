@@ -11,7 +11,7 @@ from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.manuscript.claims.drafting import short_name
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Evidence, Heading, Hyperlink, Label, Quote
-from ledger_lint.review.verdict import tier_after_review
+from ledger_lint.registries.model import Standing
 
 _REMARKS = {
     "justification": "Why",
@@ -75,18 +75,17 @@ def _with_checks(written: Evidence, record: Entry, checked: Checked) -> Evidence
 
 
 def _verdicts(id: str, checked: Checked) -> tuple[Label, Sequence[Label]]:
-    """The source's tier, and what else the registries and the reviewer said."""
+    """How the reference stands with the registries, and what else they and the reviewer said."""
     standing, judgement = checked.standings.get(id), checked.judgements.get(id)
     support = judgement.support if judgement else ""
-    tier = tier_after_review(standing.tier, support) if standing else None
-    if tier == "T4" and support == "faithful":
+    if standing and standing.tier == "T4" and support == "faithful":
         support = ""  # no reviewer can vouch for a source that does not exist
     others = [labels.RETRACTED if standing and standing.retracted else None, labels.SUPPORT.get(support)]
-    return labels.TIERS[tier or "unresolved"], list(filter(None, others))
+    return labels.of_standing(standing), list(filter(None, others))
 
 
 def _remarks_of_checks(id: str, checked: Checked) -> Iterator[tuple[str, str]]:
-    if (standing := checked.standings.get(id)) and standing.reason and standing.tier in ("T3", "T4"):
+    if (standing := checked.standings.get(id)) and standing.reason and _is_at_fault(standing):
         yield "Registry", f"{standing.reason[0].upper()}{standing.reason[1:]}."
     if (judgement := checked.judgements.get(id)) and judgement.note:
         yield "Reviewer", judgement.note
@@ -94,6 +93,10 @@ def _remarks_of_checks(id: str, checked: Checked) -> Iterator[tuple[str, str]]:
         yield "Quote check", found.sentence
     if (pair := checked.pairs.get(id)) and pair.marks:
         yield "Take care", " ".join(pair.marks)
+
+
+def _is_at_fault(standing: Standing) -> bool:
+    return standing.tier in ("T3", "T4") or standing.not_found or standing.differs
 
 
 def _has_quote(record: Entry) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from ledger_lint.engine.states import State
 from ledger_lint.ledger.model import Entry
 from ledger_lint.output.summary.model import Label
+from ledger_lint.output.verification import verdict
+from ledger_lint.registries.model import Standing
 
 SIGNS = {
     "good": "✓",
@@ -48,13 +50,19 @@ OFFERED_AS = {
     "method": "offered as a method",
 }
 """In place of `RELATIONS` where a record is not backed, so that the relation is only its writer's word."""
-TIERS = {
-    "T1": Label("Source verified (T1)", "good"),
-    "T2": Label("Source needs a human check (T2)", "plain"),
-    "T3": Label("Citation details differ (T3)", "fair"),
-    "T4": Label("Cited work not found (T4)", "bad"),
-    "unresolved": Label("Source not looked up", "unknown"),
+MATCHES, EXISTS = Label("Reference matches", "good"), Label("Cited work exists", "good")
+MISMATCH, NOT_FOUND = Label("Reference does not match", "fair"), Label("Cited work not found", "bad")
+UNRESOLVED = Label("Source not looked up", "unknown")
+REFERENCES = {
+    "matches": MATCHES,
+    "exists": EXISTS,
+    "differs slightly": Label("Reference differs slightly", "plain"),
+    "could not be fully compared": Label("Reference could not be fully compared", "plain"),
+    "unresolved": UNRESOLVED,
+    "does not match": MISMATCH,
+    "not found": NOT_FOUND,
 }
+"""By the words that `verify` has for them, from best to worst."""
 RETRACTED = Label("Source retracted", "bad")
 WAIVED = Label("Checked by hand", "vouched")
 NOT_LOOKED_UP = Label("No registry has answered", "unknown")
@@ -100,6 +108,10 @@ FROM_MEMORY = Label("Cited from memory", "fair")
 
 def worst(found: Iterable[Label]) -> Label:
     return min(found, key=WORST_FIRST.index)
+
+
+def of_standing(standing: Standing | None) -> Label:
+    return REFERENCES[verdict(standing)] if standing else UNRESOLVED
 
 
 def relation_of(record: Entry) -> Label:

@@ -57,7 +57,7 @@ def overview_of(claims: Sequence[Claim]) -> Overview:
         by_agent=sum(evidence.by_agent for evidence in live),
         sources=sources,
         relations=_shares((one.relation for one in backed), [*labels.RELATIONS.values(), labels.NO_RELATION]),
-        tiers=_shares(map(_worst_tier, sources), labels.TIERS.values()),
+        tiers=_shares(map(_worst_tier, sources), labels.REFERENCES.values()),
         quotes=_shares((one.quote_check for one in live), labels.QUOTES.values()),
         attention=attention_of(claims),
     )
@@ -69,8 +69,7 @@ def _shares(found: Iterable[Label | None], order: Iterable[Label]) -> Shares:
 
 
 def _worst_tier(source: CitedSource) -> Label | None:
-    worst_first = (labels.TIERS[tier] for tier in ("T4", "T3", "unresolved", "T2", "T1"))
-    return next((label for label in worst_first if label in source.checks), None)
+    return next((label for label in reversed(labels.REFERENCES.values()) if label in source.checks), None)
 
 
 def _sources(claims: Sequence[Claim]) -> list[CitedSource]:

@@ -12,9 +12,9 @@ from ledger_lint.registries.model import Standing
 from ledger_lint.text.messages import count
 
 _BY_RULE = {
-    rules.FABRICATED_CITATION.name: labels.TIERS["T4"],
+    rules.FABRICATED_CITATION.name: labels.NOT_FOUND,
     rules.RETRACTED_SOURCE.name: labels.RETRACTED,
-    rules.CITATION_MISMATCH.name: labels.TIERS["T3"],
+    rules.CITATION_MISMATCH.name: labels.MISMATCH,
     rules.REFERENCE_NOT_FOUND.name: labels.FINDINGS[rules.REFERENCE_NOT_FOUND.name],
 }
 _FAULTS = tuple(_BY_RULE.values())
@@ -51,17 +51,17 @@ def _labels(standing: Standing, waived: Collection[str]) -> Iterator[Label]:
     elif standing.tier == "T2":
         yield labels.BY_HAND
     else:
-        yield labels.TIERS["T1"] if standing.compared else labels.ONLY_REGISTERED
+        yield labels.MATCHES if standing.compared else labels.ONLY_REGISTERED
 
 
 def references_of(report: Report) -> References:
     """Each reference counts once, under its worst label."""
-    order = (labels.TIERS["T1"], labels.WAIVED, *_FAULTS, *_NOT_CHECKED)
+    order = (labels.MATCHES, labels.WAIVED, *_FAULTS, *_NOT_CHECKED)
     groups = {label: [one for one in report.references if one.labels[0] == label] for label in order}
     faulty = [one for label in _FAULTS for one in groups[label]]
     unchecked = [(label, groups[label]) for label in _NOT_CHECKED if groups[label]]
     numbers = {
-        "verified": len(groups[labels.TIERS["T1"]]),
+        "found as cited": len(groups[labels.MATCHES]),
         "checked by hand": len(groups[labels.WAIVED]),
         "wrong, retracted or not found": len(faulty),
         "not checked": sum(len(group) for _, group in unchecked),

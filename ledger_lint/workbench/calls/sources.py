@@ -65,7 +65,9 @@ def _work(now: Snapshot, key: str) -> Json:
         "key": key,
         "name": work_name(paper, key),
         "link": doi and doi_link(doi),
-        "verdicts": [one._asdict() for one in (*[labels.RETRACTED] * is_retracted, labels.TIERS[tier])],
+        "verdicts": [
+            one._asdict() for one in (*[labels.RETRACTED] * is_retracted, labels.of_standing(standing))
+        ],
         "reason": standing.reason if standing and is_remarkable else "",
     }
 

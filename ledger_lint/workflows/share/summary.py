@@ -111,7 +111,7 @@ def _ledger_and_report(file: Path, options: Options) -> tuple[Path | None, Repor
 def _not_looked_up(report: Report | None) -> Iterator[str]:
     if report and (number := sum(labels.NOT_LOOKED_UP in one.labels for one in report.references)):
         yield (
-            f"No registry's answer is at hand for {count(number, 'reference')}. "
+            f"No registry has answered yet for {count(number, 'reference')}. "
             f"Run `ledger-lint verify` on {report.file}, and then this again with `--force`."
         )
 
@@ -163,6 +163,8 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
     def or_left_out(text: str) -> str:
         return text and (vetted(text) or _LEFT_OUT)
 
+    # This comes first, since it also answers the questions that the lint will ask of the sources.
+    pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
     shown = zip(ledger.records if include_withdrawn else ledger.live, view.export.records, strict=True)
     states = PageStates(project, ledger, {one: own for one, own in shown if not one.withdrawn}, or_left_out)
     # A note on an unsupported citation may hold words of a source that no record quotes.
@@ -173,7 +175,6 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
     standings = lock_status.standings(project, ledger)
     quotes = quote_lookup.source_status(project, ledger)
     report = run.report_on([project])
-    pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
     review, judged = _review(view, quoted_record), review_status.judgements_of(project, ledger)
     return Checked(
         ledger=view.export,

@@ -22,7 +22,7 @@ def test_the_results_of_the_checks_stand_with_the_evidence(folder, format):
     reviewing.submit(folder, "a.jsonl")
     evidence = evidence_in(embedded(folder, format, paper(format, TEXT), "--level", "full"))
     first, _, second = evidence.partition("C-0001")[2].partition("C-0002")
-    assert QUOTE in first and "Quote found in source" in first and "(T1)" in first
+    assert QUOTE in first and "Quote found in source" in first and "Cited work exists" in first
     assert "Quote not found in source" in second and "retracted" in second.lower()
     assert "review" in first.lower()
 

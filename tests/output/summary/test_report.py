@@ -18,7 +18,7 @@ def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     run(folder, "summary", "report.html")
     page = folder.read("report.html")
     assert registries.requests == [] and not (folder.path / ".git").exists()
-    assert "7 references: 1 verified, 4 wrong, retracted or not found, 2 not checked." in words(page)
+    assert "7 references: 1 found as cited, 4 wrong, retracted or not found, 2 not checked." in words(page)
     assert "7 citations: 1 backed, 3 disputed, 3 open." in words(page)
     citations = words(page, "unsettled")
     assert all(one in citations for one in ("Shearing doubles", "Referee 2", NOTE, "paper.pdf, page 1"))
@@ -38,9 +38,9 @@ def test_it_needs_no_ledger(folder, registries):
     page = folder.read("paper-report.html")
     faults, unchecked = words(page, "references"), words(page, "unchecked")
     worst_first = [
-        "Cited work not found (T4) [4] Dahl",
+        "Cited work not found [4] Dahl",
         "Source retracted [3] Vogt",
-        "Citation details differ (T3) [2] Berg",
+        "Reference does not match [2] Berg",
         "Cited as 2011, but Crossref has 2015",
         "No index knows this paper [5] Rud",
     ]

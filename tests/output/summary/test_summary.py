@@ -50,7 +50,7 @@ def test_it_shows_tiers_retractions_and_the_verdict(folder):
     records = [record(), record(2, key="b", doi="10.1234/b"), record(3, key="c", doi="10.1234/c")]
     submit(ready(folder, records, denied=["10.1234/b"], retracted=["10.1234/c"]))
     shown = page(folder)
-    assert "2 Source verified (T1) 1 Cited work not found (T4)" in words(shown)
+    assert "2 Cited work exists 1 Cited work not found" in words(shown)
     assert "KILL, grade F" in words(shown) and "Source retracted Claim 3" in words(shown)
     assert "The source is fabricated (R-0002)" in words(shown, "review")
 
@@ -185,4 +185,4 @@ def test_what_the_lint_finds_in_a_record_is_shown_on_it(folder):
 
 def test_a_source_counts_once_at_its_worst_tier(folder):
     ready(folder, [record(), record(2, doi="10.1234/b")], denied=["10.1234/b"])
-    assert "Do the sources exist? 1 Cited work not found (T4) Do" in words(page(folder))
+    assert "Do the sources exist? 1 Cited work not found Do" in words(page(folder))
