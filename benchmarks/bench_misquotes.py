@@ -18,7 +18,7 @@ from benchmarks.harness import Record, Row
 from ledger_lint import cache, quote_hash
 from tests import pdfs
 
-_BOOK_PAGES, _ARTICLE_PAGES, _LINES = 1000, 30, 52
+BOOK_PAGES, _ARTICLE_PAGES, _LINES = 1000, 30, 52
 _EXTRACT = """
 import pypdfium2
 for page in pypdfium2.PdfDocument("sources/source1.pdf"):
@@ -32,7 +32,7 @@ def measure(scratch: Path) -> Iterator[Row]:
     yield _refused(harness.new_project(scratch / "searched"), is_searched=True)
 
 
-def _write_source(project: Path, pages: int) -> list[str]:
+def write_source(project: Path, pages: int) -> list[str]:
     """Returns the second sentence of each page."""
     chance, contents, chosen = random.Random(4), [], []
     for number in range(1, pages + 1):
@@ -47,7 +47,7 @@ def _write_source(project: Path, pages: int) -> list[str]:
 
 def _absent_from_a_book(project: Path) -> Row:
     """The book's text is in the cache, and nothing else is."""
-    sentences, (record,) = _write_source(project, _BOOK_PAGES), harness.make_records(1)
+    sentences, (record,) = write_source(project, BOOK_PAGES), harness.make_records(1)
     ledger, header = project / "public.ledger.jsonl", harness.HEADER | {"level": "locator", "max_words": None}
     del record["quote"]
     present = record | {"quote_hash": quote_hash(sentences[0]), "locator": {"page": 1}}
@@ -62,13 +62,13 @@ def _absent_from_a_book(project: Path) -> Row:
 
     commands = [harness.lint_command(), [sys.executable, "-c", _EXTRACT]]
     search, extraction = harness.side_by_side(commands, project, 5, before=forget_the_search)
-    name = f"An absent passage of a locator export in {_BOOK_PAGES:,} pages, over extracting their text"
+    name = f"An absent passage of a locator export in {BOOK_PAGES:,} pages, over extracting their text"
     return Row(name, search / extraction, f"{search:.2f} s against {extraction:.2f} s", at_most=1)
 
 
 def _refused(project: Path, is_searched: bool) -> Row:
     """A search caches the layout of every page, and the first add only the text. No quote is sent twice."""
-    sentences = _write_source(project, _ARTICLE_PAGES)
+    sentences = write_source(project, _ARTICLE_PAGES)
     ledger = harness.write_ledger(project / "evidence.ledger.jsonl", [])
     if is_searched:
         harness.seconds(harness.lint_command("source", "search", "source1", sentences[0]), project, 1)

@@ -53,10 +53,10 @@ def _is_offered_under(source: Source, written: str, letters: str) -> bool:
 
 @computed_once
 def _offered(source: Source) -> dict[str, str]:
-    from ledger_lint.sources.search.quotable import parts_of
+    from ledger_lint.sources.search.quotable import Parts
 
     texts: dict[str, list[str]] = {}
-    for part, _ in parts_of(source):
+    for part in Parts(source):
         texts.setdefault(part.section or "", []).append(part.text)
     return {section: fold("".join(own)) for section, own in texts.items()}
 

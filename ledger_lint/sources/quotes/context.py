@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from ledger_lint.memo import computed_once
 from ledger_lint.sources.quotes.locate import Sighting
 from ledger_lint.sources.text.layout import ends_a_sentence
 from ledger_lint.sources.text.sentence_starts import starts_in
-from ledger_lint.sources.text.sentences import Spelling, sentences_of
+from ledger_lint.sources.text.sentences import sentences_of, spelling_of
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.verdict import Context
 from ledger_lint.text.folding import Folded
@@ -30,51 +30,39 @@ class _Running(NamedTuple):
     """The offsets at which a sentence may come from the page before, or go on to the next."""
 
 
-class ContextReader:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._running: dict[range, _Running] = {}
+def context_of(source: Source, sighting: Sighting) -> Context:
+    """The passage with its neighbours: in reading order, without running heads, if the layout allows."""
+    text, start, end = sighting.text, sighting.passage.start, sighting.passage.end
+    parts = _in_running_text(source, sighting, sighting.pages) if source.is_paged else None
+    before, passage, after = parts or _with_neighbours(text, start, end)
+    spelled = spelling_of(source).with_spaces_kept
+    return Context(spelled(before).lstrip(), spelled(passage).strip(), spelled(after).rstrip())
 
-    def context_of(self, sighting: Sighting) -> Context:
-        """The passage with its neighbours: in reading order, without running heads, if the layout allows."""
-        text, start, end = sighting.text, sighting.passage.start, sighting.passage.end
-        parts = self._in_running_text(sighting, sighting.pages) if self._source.is_paged else None
-        before, passage, after = parts or _with_neighbours(text, start, end)
-        spelled = self._spelling.with_spaces_kept
-        return Context(spelled(before).lstrip(), spelled(passage).strip(), spelled(after).rstrip())
 
-    def _in_running_text(self, sighting: Sighting, pages: range) -> tuple[str, str, str] | None:
-        """Laying a page out is slow, so the one before or after is added only if the text may lead there."""
-        running, start, end = self._running_text(pages), sighting.passage.start, sighting.passage.end
-        parts, leads_back, leads_on = None, True, True
-        if (at := _place_in(running.text.letters, sighting.text.letters, start, end)) >= 0:
-            before, _, after = parts = _with_neighbours(running.text, at, at + end - start)
-            first, last = running.text.offsets[at], running.text.offsets[at + end - start - 1]
-            reached = range(first - len(before) - _SLACK, last + len(after) + _SLACK)
-            leads_back = any(offset in reached for offset in running.loose_starts)
-            leads_on = any(offset in reached for offset in running.loose_ends)
-        lowest = max(sighting.pages[0] - 1, 0) if leads_back else pages[0]
-        highest = min(sighting.pages[-1] + 1, len(self._source.pages) - 1) if leads_on else pages[-1]
-        wider = range(lowest, highest + 1)
-        return parts if wider == pages else self._in_running_text(sighting, wider)
+def _in_running_text(source: Source, sighting: Sighting, pages: range) -> tuple[str, str, str] | None:
+    """Laying a page out is slow, so the one before or after is added only if the text may lead there."""
+    running, start, end = _running_text(source, pages), sighting.passage.start, sighting.passage.end
+    parts, leads_back, leads_on = None, True, True
+    if (at := _place_in(running.text.letters, sighting.text.letters, start, end)) >= 0:
+        before, _, after = parts = _with_neighbours(running.text, at, at + end - start)
+        first, last = running.text.offsets[at], running.text.offsets[at + end - start - 1]
+        reached = range(first - len(before) - _SLACK, last + len(after) + _SLACK)
+        leads_back = any(offset in reached for offset in running.loose_starts)
+        leads_on = any(offset in reached for offset in running.loose_ends)
+    lowest = max(sighting.pages[0] - 1, 0) if leads_back else pages[0]
+    highest = min(sighting.pages[-1] + 1, len(source.pages) - 1) if leads_on else pages[-1]
+    wider = range(lowest, highest + 1)
+    return parts if wider == pages else _in_running_text(source, sighting, wider)
 
-    def _running_text(self, pages: range) -> _Running:
-        if pages not in self._running:
-            sentences = list(sentences_of(self._source, pages))
-            starts = [0, *accumulate(len(one.text) + 1 for one in sentences)]
-            self._running[pages] = _Running(
-                Folded(" ".join(one.text for one in sentences)),
-                [0, *(starts[at] for at, one in enumerate(sentences) if not one.text[0].isupper())],
-                [
-                    starts[-1],
-                    *(starts[at] for at, one in enumerate(sentences, 1) if not ends_a_sentence(one.text)),
-                ],
-            )
-        return self._running[pages]
 
-    @cached_property
-    def _spelling(self) -> Spelling:
-        return Spelling(self._source)
+@computed_once
+def _running_text(source: Source, pages: range) -> _Running:
+    sentences = list(sentences_of(source, pages))
+    starts = [0, *accumulate(len(one.text) + 1 for one in sentences)]
+    uncapitalised = [starts[at] for at, one in enumerate(sentences) if not one.text[0].isupper()]
+    unstopped = [starts[at] for at, one in enumerate(sentences, 1) if not ends_a_sentence(one.text)]
+    text = Folded(" ".join(one.text for one in sentences))
+    return _Running(text, [0, *uncapitalised], [starts[-1], *unstopped])
 
 
 def _place_in(running: str, letters: str, start: int, end: int) -> int:

@@ -6,7 +6,7 @@ from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.sources.quotes import omissions
 from ledger_lint.sources.quotes.by_hash import Match, Sought, find_sought, is_too_long
 from ledger_lint.sources.quotes.closest import closest, excerpt
-from ledger_lint.sources.quotes.context import ContextReader
+from ledger_lint.sources.quotes.context import context_of
 from ledger_lint.sources.quotes.locate import Sighting, is_in_references, locate, shares_of
 from ledger_lint.sources.quotes.spelling import A_SPACE, AN_EXPONENT
 from ledger_lint.sources.quotes.surroundings import Surroundings, common_marks
@@ -35,16 +35,15 @@ def examine(source: Source, questions: Sequence[Question]) -> Iterator[Verdict]:
     by_hash = (one for one in questions if one.quote is None)
     sought = {one: Sought(one.quote_hash or "", tuple(_cited(source, one))) for one in by_hash}
     found = find_sought(source, sought.values()) if sought else {}
-    reader = ContextReader(source)
     for question in questions:
         if question.quote is not None:
-            yield _examine_quote(source, question, Folded(question.quote), reader)
+            yield _examine_quote(source, question, Folded(question.quote))
         elif matches := found[sought[question]]:
             sightings = locate(source, Folded(matches[0].text), _cited(source, question))
             verdict = _examine_matches(source, question, matches)
             if question.with_context:
                 verdict = verdict._replace(context=Context("", " ".join(matches[0].text.split()), ""))
-            yield _with_surroundings(source, question, verdict, _exact(sightings), reader)
+            yield _with_surroundings(source, question, verdict, _exact(sightings))
         else:
             reason = _TOO_LONG if is_too_long(source) else _NO_SUCH_HASH
             yield _illegible(source, question) or Verdict("unsure", reason=reason)
@@ -69,7 +68,7 @@ def _examine_matches(source: Source, question: Question, matches: list[Match]) -
     return verdict
 
 
-def _examine_quote(source: Source, question: Question, quote: Folded, reader: ContextReader) -> Verdict:
+def _examine_quote(source: Source, question: Question, quote: Folded) -> Verdict:
     if not 0 < len(quote.letters) <= _MOST_LETTERS:
         return _UNSEARCHABLE
     cited = _cited(source, question)
@@ -83,7 +82,7 @@ def _examine_quote(source: Source, question: Question, quote: Folded, reader: Co
     if not places:
         return _not_found(source, question, quote, sightings)
     verdict = _in_context(source, question, ends, [one.pages for one in places])
-    return _with_surroundings(source, question, verdict, places, reader)
+    return _with_surroundings(source, question, verdict, places)
 
 
 def _exact(sightings: list[Sighting]) -> Places:
@@ -117,9 +116,7 @@ def _not_found(source: Source, question: Question, quote: Folded, sightings: lis
     return _illegible(source, question) or _absent(source, quote)
 
 
-def _with_surroundings(
-    source: Source, question: Question, verdict: Verdict, exact: Places, reader: ContextReader
-) -> Verdict:
+def _with_surroundings(source: Source, question: Question, verdict: Verdict, exact: Places) -> Verdict:
     """The verdict with its context, and with marks for what may mislead in every place that may be meant."""
     if verdict.result != "found" or not exact:
         return verdict
@@ -127,7 +124,7 @@ def _with_surroundings(
     meant = [one for one in exact if cited.intersection(one.pages)] or list(exact)
     in_text = [one for one in meant if not is_in_references(source, one)]
     if question.with_context:
-        verdict = verdict._replace(context=reader.context_of((in_text or meant)[0]))
+        verdict = verdict._replace(context=context_of(source, (in_text or meant)[0]))
     if not in_text:
         return verdict._replace(marks=["references"])
     places = [exact[one] for one in in_text]

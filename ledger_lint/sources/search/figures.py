@@ -26,14 +26,14 @@ _NO_UNITS = "a an and are as at but by for from in is of on or than that the to 
 def _figure() -> re.Pattern[str]:
     number = rf"(?:[0-9]{{1,12}}(?:[.,·][0-9]{{1,9}}){{0,4}}|{any_of(_SPELLED)}\b)"
     return re.compile(
-        rf"""(?ix)
+        rf"""(?ix) (?:\b|(?=[\[$€£])) (?:
           \b(?:fig|figure|table|section|chapter|eq)s?\.?\s?[0-9.]+         # Figure 2, which is no amount
         | \[[0-9,;\s–-]+\] | \b9[059]\s?%\s?(?:CI\b|confidence) | \b{YEAR}\b   # nor are [3], 95% CI or 2020
         | (?P<currency>[$€£])? (?<![\w.,·]) (?<![^\W\d][-‐‑])              # nor is COVID-19
           (?P<value>{number})
           (?= (?:\s?(?:[-–±]|to|and)\s?{number})? [\s-]?                   # 10 to 20 mm
               (?P<unit> [%°◦º℃×€] | per\s?cent | [^\W\d_]+ ) | )
-        """
+        )"""
     )
 
 

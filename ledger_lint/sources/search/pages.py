@@ -1,7 +1,6 @@
 """A source as pages to read. Unlike a passage, a page never takes in the text that goes on from it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,12 +28,10 @@ def pages_of(file: Path) -> list[Page]:
 
 
 def _named_pieces(file: Path) -> list[tuple[str | None, str]]:
-    from ledger_lint.sources.pdf.client import PdfReader
-    from ledger_lint.sources.text.read import read_source
+    from ledger_lint.sources.text.read import opened_source
     from ledger_lint.sources.text.sentences import sentences_by_page
 
-    with closing(PdfReader()) as reader:
-        source = read_source(file, reader)
+    with opened_source(file) as source:
         source.lay_out(range(len(source.pages)))
         return [
             (source.numbering.name(index) if source.is_paged else None, text)

@@ -20,24 +20,40 @@ _MOST_CHARACTERS = 1500
 _MOST_HEADING_WORDS = 12
 
 
-def parts_of(source: Source) -> Iterator[tuple[Part, bool]]:
-    """A source's sentences and headings, each with whether it is part of a closing declaration."""
-    source.lay_out(range(len(source.pages)))
-    sentences, section = list(sentences_of(source, range(len(source.pages)))), None
-    front, declarations = asides_of(sentences, source)
-    places = _Places(source)
-    for at, sentence in enumerate(sentences):
-        is_alone = sentence.opens_paragraph and (
-            at + 1 == len(sentences) or sentences[at + 1].opens_paragraph
-        )
-        is_heading = is_alone and _is_like_a_heading(sentence.text)
-        is_a_part = _is_like_a_heading(sentence.text) and Title.of(sentence.text).parts
-        section = sentence.text if is_heading or is_a_part else section
+class Parts:
+    """The sentences and headings of some pages. Each is tested only when it is asked for."""
+
+    def __init__(self, source: Source, pages: range | None = None) -> None:
+        pages = pages or range(len(source.pages))
+        source.lay_out(pages)
+        self.sentences = list(sentences_of(source, pages))
+        self._front, self.declarations = asides_of(self.sentences, source)
+        self._source, self._places = source, _Places(source)
+        self._sections: list[str | None] = []
+        section = None
+        for at, (text, _, _) in enumerate(self.sentences):
+            if self._is_heading(at) or (_is_like_a_heading(text) and Title.of(text).parts):
+                section = text
+            self._sections.append(section)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __iter__(self) -> Iterator[Part]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, at: int) -> Part:
+        source, sentence = self._source, self.sentences[at]
         page = source.numbering.name(sentence.page) if source.is_paged else None
-        is_text = not is_heading and at not in front
-        is_quotable = is_text and _is_whole(sentence, source) and places.is_found(sentence)
-        part = Part(sentence.text, page, sentence.opens_paragraph, is_quotable, section, sentence.page)
-        yield part, at in declarations
+        is_text = not self._is_heading(at) and at not in self._front
+        is_quotable = is_text and _is_whole(sentence, source) and self._places.is_found(sentence)
+        return Part(
+            sentence.text, page, sentence.opens_paragraph, is_quotable, self._sections[at], sentence.page
+        )
+
+    def _is_heading(self, at: int) -> bool:
+        is_alone = all(one.opens_paragraph for one in self.sentences[at : at + 2])
+        return is_alone and _is_like_a_heading(self.sentences[at].text)
 
 
 def _is_like_a_heading(text: str) -> bool:

@@ -1,6 +1,6 @@
 """Ranks a source's sentences by how likely each is to back a claim or to refute it. It runs no model.
 
-`benchmarks/passages_accuracy.py` fits the weights, and docs/finding-passages.md has the figures.
+`benchmarks/passages_accuracy.py` fits the weights.
 """
 
 import math
@@ -29,6 +29,7 @@ _STOP_WORDS = """
 """
 _DENIAL = rf"\b(?!NO\b)(?i:{any_of(NEGATIONS)}|non(?=-))\b"
 """In capitals, NO is nitric oxide."""
+_OPENS_A_DENIAL = {"non", *(re.split(r"\W", one)[0] for one in NEGATIONS)}
 _DIRECTION = r"""(?ix) \b(?:
       (?:in|de)creas(?:e[sd]?|ing) | reduc(?:e[sd]?|ing|tions?) | declin(?:e[sd]?|ing) | elevated
     | rais(?:e[sd]?|ing) | lower(?:s|ed|ing)? | higher | rose | fell
@@ -242,12 +243,15 @@ def _stems(texts: Sequence[str]) -> list[list[str]]:
 
 
 def _is_negated(text: str) -> bool:
-    return bool(re.search(_DENIAL, text.replace("’", "'")))
+    """The pattern is slow, so the words are looked up first."""
+    may_be = not _OPENS_A_DENIAL.isdisjoint(re.findall(r"\w+", text.lower()))
+    return may_be and bool(re.search(_DENIAL, text.replace("’", "'")))
 
 
 def _neutral(text: str) -> str:
     """The text without what says yes or no, up or down. So a sentence and its denial score alike."""
-    return re.sub(_DIRECTION, "increase", re.sub(_DENIAL, " ", text.replace("’", "'")))
+    affirmed = re.sub(_DENIAL, " ", text.replace("’", "'")) if _is_negated(text) else text
+    return re.sub(_DIRECTION, "increase", affirmed)
 
 
 def _with_spaces(text: str) -> str:

@@ -18,9 +18,15 @@ _PAGES_WITH_A_DOI = 2
 
 def printed_pages(file: Path) -> list[str]:
     """Plain text, without the characters that a PDF may draw as something else. Raises `Unreadable`."""
-    with closing(PdfReader()) as reader:
-        source = read_source(file, reader)
+    with opened_source(file) as source:
         return [shown(source.with_untrusted_glyphs_marked(index).text) for index in range(len(source.pages))]
+
+
+@contextmanager
+def opened_source(file: Path) -> Iterator[Source]:
+    """Raises `Unreadable`, inside the block too."""
+    with closing(PdfReader()) as reader:
+        yield read_source(file, reader)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ledger_lint.memo import computed_once
 from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, ODD_FONT, RAISED, REDRAWN, shown
 from ledger_lint.sources.text.reading_order import NOTE_MARK, Paragraph, paragraphs
 from ledger_lint.sources.text.sentence_starts import starts_in
@@ -29,25 +30,20 @@ class Sentence(NamedTuple):
     opens_paragraph: bool
 
 
-def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
-    """The sentences of some pages, each whole even if it runs from one of them to another."""
-    return _sentences(source, pages, Spelling(source))
-
-
 def sentences_by_page(source: Source) -> Iterator[list[Sentence]]:
     """Each page read by itself, so that it holds nothing of another. A sentence may be cut at its ends."""
-    spelling = Spelling(source)
     for index in range(len(source.pages) if source.has_lines else 1):
-        yield list(_sentences(source, range(index, index + 1), spelling))
+        yield list(sentences_of(source, range(index, index + 1)))
 
 
-def _sentences(source: Source, pages: range, spelling: "Spelling") -> Iterator[Sentence]:
+def sentences_of(source: Source, pages: range) -> Iterator[Sentence]:
+    """The sentences of some pages, each whole even if it runs from one of them to another."""
     for paragraph in paragraphs(source, pages):
         rows = joinable(paragraph, source.is_pdf)
         text, row_starts = "".join(rows), [0, *accumulate(map(len, rows))]
         mark = NOTE_MARK.match(text)
         for start, end in pairwise(sorted({*starts_in(text), mark.end() if mark else 0, len(text)})):
-            if sentence := spelling.as_printed(text[start:end]):
+            if sentence := spelling_of(source).as_printed(text[start:end]):
                 yield Sentence(
                     closed_up(sentence), paragraph[bisect_right(row_starts, start) - 1].page, start == 0
                 )
@@ -106,9 +102,16 @@ class Spelling:
 
     @cached_property
     def _words(self) -> set[str]:
-        text = _without_ligatures("\n".join(self._source.pages)).lower()
-        unbroken = re.sub(rf"(?<!\w)\w+(?:{LINE_END_HYPHEN}|-\n)\w+", " ", text)
+        # Each word is taken once, since a book repeats most of them many times.
+        distinct = set("\n".join(self._source.pages).replace("-\n", LINE_END_HYPHEN).split())
+        text = _without_ligatures(" ".join(distinct)).lower()
+        unbroken = re.sub(rf"(?<!\w)\w+{LINE_END_HYPHEN}\w+", " ", text)
         return {*re.findall(r"\w+", unbroken), *re.findall(r"(?<!\w)(?=(\w+-\w+))", unbroken)}
+
+
+@computed_once
+def spelling_of(source: Source) -> Spelling:
+    return Spelling(source)
 
 
 def _without_ligatures(text: str) -> str:

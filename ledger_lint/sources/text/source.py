@@ -46,7 +46,8 @@ class Source:
         self.is_pdf = read_sheet is not None
         self.numbering = PageNumbers(pages, labels)
         self._read_sheet = read_sheet or (lambda index: layout.sheet_of_text(pages[index]))
-        self._read_vetted, self._reader = read_vetted, reader
+        self._read_vetted = read_vetted
+        self.reader = reader
         self._vetted: dict[int, Folded] = {}
         self._sheets: dict[int, Sheet] = {}
         self._blocks: dict[int, list[layout.Block]] = {}
@@ -74,8 +75,8 @@ class Source:
 
     def lay_out(self, pages: range) -> None:
         """Reads the sheets of a PDF's pages on all cores."""
-        if self._reader:
-            ahead = ReadAhead(self._reader, self.sheet, pages)
+        if self.reader:
+            ahead = ReadAhead(self.reader, self.sheet, pages)
             for index in progress.each(pages, "Reading page"):
                 ahead.wait_for(index)
                 self.sheet(index)

@@ -15,7 +15,7 @@ from ledger_lint.sources.quotes.walk import Passage, Walker, exact_passages
 from ledger_lint.sources.search.pages import pages_of
 from ledger_lint.sources.text.read import read_source
 from ledger_lint.sources.text.remembered import remembered
-from ledger_lint.sources.text.sentences import Spelling
+from ledger_lint.sources.text.sentences import spelling_of
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.folding import Folded, fold
 from ledger_lint.text.words import UNSPACED
@@ -71,7 +71,7 @@ class Pages(ABC):
         """The words of one page from `first` to `last`, in the order in which the file holds them."""
         ends, text = [0, *self._word_ends(first.page)], self._text(first.page)
         words = whole_words(text, ends[first.word], ends[last.word + 1])
-        return Spelling(self.source).as_printed(words)
+        return spelling_of(self.source).as_printed(words)
 
     def _word_ends(self, page: int) -> list[int]:
         if page not in self._ends:

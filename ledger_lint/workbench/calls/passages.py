@@ -24,7 +24,7 @@ def lay_out(desk: Desk, asked: Asked) -> Json:
         [(_, source, _)] = list_sources(desk.now().works, [asked.text("key")])
     if source:
         with suppress(Unreadable):
-            SourceText(source.file)
+            _ = SourceText(source.file).parts
     return {}
 
 

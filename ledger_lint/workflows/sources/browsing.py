@@ -46,7 +46,10 @@ class Opened(NamedTuple):
     def search(self, query: str, limit: int) -> list[Passage]:
         if not any(map(str.isalnum, query)):
             raise Refused("Give some words to search for, such as the sentence that cites the work.")
-        return self.text.search(query, limit, self.highlights)
+        try:
+            return self.text.search(query, limit, self.highlights)
+        except Unreadable as cause:
+            raise Refused(f"{self.source.file.name} {cause}.") from None
 
 
 def list_sources(works: CitedWorks, keys: Sequence[str] | None = None) -> list[Listed]:

@@ -52,7 +52,7 @@ class Shelf:
         except Refused as refusal:
             opened, cautions = None, [str(refusal)]
         try:
-            pages = pages_in(source.file, self._reader)
+            pages, parts = pages_in(source.file, self._reader), opened.text.parts if opened else ()
         except Unreadable as cause:
             raise Refused(f"{source.file.name} {cause}.") from None
-        return Shown(source, pages, Pointer(pages, opened.text.parts if opened else ()), opened, cautions)
+        return Shown(source, pages, Pointer(pages, parts), opened, cautions)

@@ -284,7 +284,7 @@ def test_any_text_gets_a_verdict(text, other, start, end):
         Question("zq" + other),
     ]
     for source in sources:
-        assert list(examine.examine(source, questions, lambda: None))[2].result != "found"
+        assert list(examine.examine(source, questions))[2].result != "found"
 
 
 @pytest.mark.slow
