@@ -1,9 +1,12 @@
 """What is read from a source file. Typographic hints are kept in the text as Unicode noncharacters."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+from ledger_lint.files import CannotRead
 
 RAISED = "\ufdd0"
 LOWERED = "\ufdd1"
@@ -27,14 +30,14 @@ UNREADABLE = "\ufffd"
 LIGATURES = ("ffi", "ffl", "ff", "fi", "fl", "ft", "ti", "tt", "Th")
 FEW_CHARACTERS = 400
 """A page with less text may be a scan that bears only an archive's stamp."""
+LOOSE_ACCENTS = "¨´`ˆˇ˜¸¯˘˙˚˝˛"
+"""TeX draws an accent as a character of its own, which may come before its letter or after the word."""
 
-_PLAIN = str.maketrans(
-    dict.fromkeys((RAISED, LOWERED, MISDRAWN, REDRAWN, ODD_FONT, WALL, LINE_END_HYPHEN, "\xad"))
-)
+_HINT = re.compile(f"[{RAISED}{LOWERED}{MISDRAWN}{REDRAWN}{ODD_FONT}{WALL}{LINE_END_HYPHEN}\xad]")
 
 
 def plain(text: str) -> str:
-    return text.translate(_PLAIN)
+    return _HINT.sub("", text)
 
 
 def shown(text: str) -> str:
@@ -49,6 +52,16 @@ class Unreadable(Exception):
         super().__init__(clause)
         self.lasting = lasting
         """Whether the cause lies in the file's content, so that trying again is pointless."""
+
+
+@contextmanager
+def opening() -> Iterator[None]:
+    """Turns a failure to open or read a file into `Unreadable`."""
+    try:
+        yield
+    except (OSError, CannotRead) as error:
+        reason = error.reason if isinstance(error, CannotRead) else error.strerror
+        raise Unreadable(f"cannot be opened ({reason})", lasting=False) from None
 
 
 class Line(NamedTuple):

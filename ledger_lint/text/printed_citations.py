@@ -98,6 +98,13 @@ FLATTENED = rf"""(?x)
 """Numbers that were raised, in plain text that has lost the raising."""
 
 
+def takes_a_power(before: str) -> bool:
+    """Whether a raised number after this text may be an exponent: after a figure, a letter or a unit."""
+    unit = r"(?<![^\W\d_])(?:[^\W\d_]|[kcmμµnd]m|ft|mi|[Cc]hi|eta|sin|cos|log|Hz|ms)"
+    is_year = re.search(rf"(?<![0-9]){YEAR}[a-z]?\)?\Z", before)
+    return not is_year and bool(re.search(rf"(?:{unit}|\d\)?)\Z", before))
+
+
 def in_anchor(text: str) -> Iterator[Cited]:
     """In order, the parts of some wording that may belong to a citation. Its ends may cut through one."""
     done = 0

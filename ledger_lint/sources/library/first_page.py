@@ -11,6 +11,7 @@ CITING = "a paper that cites the work"
 _ERRATUM, _SUPPLEMENT, _COMMENT = "an erratum or notice", "a supplement", "a comment, reply or review"
 BY_OTHERS = (CITING, _COMMENT)
 
+SHORTEST_TELLING_TITLE = 20
 _MOST_LETTERS_ABOVE = 450
 """A title has no more above it than a journal's masthead."""
 _LINES_BELOW = 4
@@ -91,6 +92,12 @@ def may_have_a_label(page: str) -> bool:
     return any(pattern.search(_text(line)) for line in page.splitlines())
 
 
+def main_title(title: str, least: int = SHORTEST_TELLING_TITLE) -> str:
+    """Its letters without the subtitle, unless fewer than `least` would be left."""
+    main = fold(re.split(r"[:?] | [-–—]+ ", title)[0])
+    return main if len(main) >= least else fold(title)
+
+
 def _text(line: str) -> str:
     """A line's words. A label in spaced capitals, such as "E R R AT U M", is closed up."""
     words = plain(line).removesuffix("Open Access").split()
@@ -102,8 +109,7 @@ def _headings(lines: Sequence[Line], title: str) -> Iterator[Sequence[Line]]:
     """Each run of whole lines that reads as the title, give or take a misspelling or a subtitle."""
     from rapidfuzz.fuzz import ratio
 
-    main = fold(re.split(r"[:?] | [-–—]+ ", title)[0])
-    wanted = {fold(title), *([main] if len(main) >= 20 else [])} - {""}
+    wanted = {fold(title), main_title(title)} - {""}
     letters = [fold(line.text) for line in lines]
     for start in range(len(lines)):
         for end in range(start + 1, min(start + 8, len(lines)) + 1):

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ledger_lint.identifiers import DOI_START, is_preprint_doi, without_trailing_punctuation
-from ledger_lint.sources.library.first_page import BY_OTHERS, CITING, FirstPage, may_have_a_label
+from ledger_lint.sources.library.first_page import (
+    BY_OTHERS,
+    CITING,
+    SHORTEST_TELLING_TITLE,
+    FirstPage,
+    main_title,
+    may_have_a_label,
+)
 from ledger_lint.sources.model import LINE_END_HYPHEN, STUB, CitedWork, Identity, plain
 from ledger_lint.sources.text.source import Source
 from ledger_lint.sources.text.stubs import is_stub
@@ -13,7 +20,6 @@ from ledger_lint.text.folding import Folded, fold
 
 _FRONT_PAGES, _FRONT_CHARACTERS, _HEAD_CHARACTERS = 3, 12_000, 1500
 _IMPRINT_BEFORE = 60
-_SHORTEST_TELLING_TITLE = 20
 _ALIKE_TITLES = 88
 _READINGS = 4
 """How many `dois_in` gives of each DOI."""
@@ -146,8 +152,7 @@ def _has_title(letters: str, title: str) -> bool:
     """Whether the letters hold the title or nearly so: a bibliography may misspell it or add a subtitle."""
     from rapidfuzz.fuzz import partial_ratio
 
-    main = fold(re.split(r"[:?] | [-–—]+ ", title)[0])
-    wanted = main if len(main) >= 2 * _SHORTEST_TELLING_TITLE else fold(title)
+    wanted = main_title(title, 2 * SHORTEST_TELLING_TITLE)
     if wanted in letters:
         return bool(wanted)
     return len(letters) > len(wanted) and partial_ratio(wanted[:300], letters) >= _ALIKE_TITLES
@@ -166,7 +171,7 @@ def is_headed_by(page: Folded, work: CitedWork) -> bool:
     """Whether the work's title stands on lines of its own, as it does not where a paper only mentions it."""
     title = fold(work.title or "")
     has_author = bool(work.author) and fold(work.author or "") in page.letters
-    if not title or not (has_author or (not work.author and len(title) >= _SHORTEST_TELLING_TITLE)):
+    if not title or not (has_author or (not work.author and len(title) >= SHORTEST_TELLING_TITLE)):
         return False
     for match in re.finditer(re.escape(title), page.letters):
         start, end = page.offsets[match.start()], page.offsets[match.end() - 1] + 1

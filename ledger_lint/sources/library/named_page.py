@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ledger_lint.identifiers import find_doi, is_preprint_doi
 from ledger_lint.sources.library.downloaded import why_no_text
-from ledger_lint.sources.library.first_page import FirstPage, may_have_a_label
+from ledger_lint.sources.library.first_page import SHORTEST_TELLING_TITLE, FirstPage, may_have_a_label
 from ledger_lint.sources.library.identity import identify, is_headed_by
 from ledger_lint.sources.model import CitedWork, plain
 from ledger_lint.sources.text.source import Source
@@ -24,7 +24,6 @@ _DOI_NAMES = ("citation_doi", "dc.identifier", "prism.doi")
 _BETWEEN_PARTS = r"(\s[-–—|·•»]+\s|[:?|]\s)"
 """As between a page's title and the name of its site, or a title and its subtitle."""
 _MOST_PARTS, _MOST_HEADINGS, _LONGEST_HEADING = 8, 2, 500
-_SHORTEST_MAIN_TITLE = 20
 _TOP_LINES = 6
 _FEWEST_LETTERS = 30
 
@@ -105,8 +104,10 @@ def _declared(markup: str) -> tuple[list[str], list[str]]:
         if token.kind == "start" and element.tag == "meta":
             name = (element.attributes.get("name") or element.attributes.get("property") or "").lower()
             content = element.attributes.get("content", "")
-            titles += [content] if name in _TITLE_NAMES else []
-            dois += [doi.lower()] if name in _DOI_NAMES and (doi := find_doi(content)) else []
+            if name in _TITLE_NAMES:
+                titles.append(content)
+            elif name in _DOI_NAMES and (doi := find_doi(content)):
+                dois.append(doi.lower())
         elif token.kind == "start" and element.tag in _TITLE_TAGS and not inside:
             is_early = sum(one.tag == element.tag for one in headings) < _MOST_HEADINGS
             # Later titles in an article's XML are those of its references.
@@ -131,7 +132,7 @@ def _is_the_title(heading: str, title: str) -> bool:
 
 def _main_part(title: str) -> str:
     main = re.split(_BETWEEN_PARTS, title)[0]
-    return main if len(fold(main)) >= _SHORTEST_MAIN_TITLE else title
+    return main if len(fold(main)) >= SHORTEST_TELLING_TITLE else title
 
 
 def _runs(heading: str) -> Iterator[str]:

@@ -10,9 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from ledger_lint.document.values import dig
-from ledger_lint.files import CannotRead
 from ledger_lint.ledger.model import strings_in
-from ledger_lint.sources.model import Unreadable, plain
+from ledger_lint.sources.model import Unreadable, opening, plain
 from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.text.positions import LineIndex
 from ledger_lint.tree import Tree
@@ -30,13 +29,8 @@ class Artifact:
 
     @cached_property
     def sha256(self) -> str:
-        try:
-            with self._tree.open(self.file) as opened:
-                return hashlib.file_digest(opened, "sha256").hexdigest()
-        except OSError as error:
-            raise Unreadable(f"cannot be opened ({error.strerror})") from None
-        except CannotRead as error:
-            raise Unreadable(f"cannot be opened ({error.reason})") from None
+        with opening(), self._tree.open(self.file) as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()
 
     def has_hash_but_for_line_ends(self, sha256: str) -> bool:
         with suppress(Unreadable):
@@ -98,14 +92,10 @@ class Artifact:
 
     @cached_property
     def _data(self) -> bytes:
-        try:
+        with opening():
             if self._tree.size(self.file) > _MOST_BYTES:
                 raise Unreadable("is too large to search")
             return self._tree.read_bytes(self.file)
-        except OSError as error:
-            raise Unreadable(f"cannot be opened ({error.strerror})") from None
-        except CannotRead as error:
-            raise Unreadable(f"cannot be opened ({error.reason})") from None
 
     @cached_property
     def _text(self) -> str:

@@ -167,7 +167,7 @@ def _as_laid_out(source: Source, index: int) -> _Texts:
             continue
         sequels = [flow.blocks[to] for to, is_certain in flow.sequels(at) if is_certain]
         sequels = [sequel for sequel in sequels if not sequel.is_furniture]
-        for sequel in sequels[:1] + sequels[1:][-1:]:
+        for sequel in sequels if len(sequels) <= 2 else (sequels[0], sequels[-1]):
             if index in (block.page, sequel.page):
                 seam = " ".join(block.text.split()[-MAX_SPAN_WORDS:] + sequel.text.split()[:MAX_SPAN_WORDS])
                 yield from (

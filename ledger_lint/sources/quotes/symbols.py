@@ -4,7 +4,15 @@ import re
 from functools import cache
 from unicodedata import category, name, normalize
 
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, ODD_FONT, RAISED, REDRAWN
+from ledger_lint.sources.model import (
+    LINE_END_HYPHEN,
+    LOOSE_ACCENTS,
+    LOWERED,
+    MISDRAWN,
+    ODD_FONT,
+    RAISED,
+    REDRAWN,
+)
 
 _SPELLINGS = {
     "<=>": "⇔",
@@ -41,7 +49,7 @@ _RAISED_SIGN = re.compile(rf"(?<={RAISED})[§#‖|&$,]+")
 _BULLET = re.compile(r"(?<=\n)[^\S\n]*[■-◿✓-➿]")
 _AS_PRIMES = str.maketrans({**dict.fromkeys("'’´`ʼ", "′"), **dict.fromkeys('"”', "′′")})
 _TEX = re.compile(r"\$(?=\S)[^$]{1,300}(?<=\S)\$(?![0-9])|\\[(\[a-zA-Z%]")
-_LOOSE_ACCENTS = dict.fromkeys([*map(ord, "¨´`ˆˇ˜~¸¯˘˙˚°˝˛"), *range(0x300, 0x329)])
+_LOOSE_ACCENTS = dict.fromkeys([*map(ord, f"{LOOSE_ACCENTS}~°"), *range(0x300, 0x329)])
 
 
 def canonical(gap: str) -> str:

@@ -9,6 +9,7 @@ from unicodedata import normalize
 from ledger_lint.sources.model import (
     LIGATURES,
     LINE_END_HYPHEN,
+    LOOSE_ACCENTS,
     LOWERED,
     MISDRAWN,
     NO_CHARACTER,
@@ -33,7 +34,7 @@ _LIGATURES = tuple(map(str.lower, LIGATURES))
 _UNTRUSTED = re.compile(f"[{MISDRAWN}{REDRAWN}].|[{NO_CHARACTER}]", re.DOTALL)
 _OFTEN_WRONG = re.compile("[®¯°±]")
 """Text that was taken from a PDF may have these for a ligature or a Greek letter."""
-_LOOSE_ACCENT = re.compile("[¨´`ˆˇ˜¸¯˘˙˚˝˛\u0300-\u036f]")
+_LOOSE_ACCENT = re.compile(f"[{LOOSE_ACCENTS}\u0300-\u036f]")
 _STAND_INS = "¼½þðÞÐÀÂÆ"
 _ODDITY = re.compile(f"{_OFTEN_WRONG.pattern}|{_LOOSE_ACCENT.pattern}|[{_STAND_INS}{ODD_FONT}]")
 _NEGATING_PREFIX = re.compile(r"(?i)\b(?:non|un)[-‐‑]\s*\Z")

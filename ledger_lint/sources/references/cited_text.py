@@ -9,17 +9,16 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from ledger_lint.identifiers import DOI_PREFIX, DOI_START
-from ledger_lint.sources.model import LINE_END_HYPHEN, LOWERED, MISDRAWN, RAISED, plain
+from ledger_lint.sources.model import LINE_END_HYPHEN, LOOSE_ACCENTS, LOWERED, MISDRAWN, RAISED, plain
 from ledger_lint.sources.pdf.client import PdfReader
 from ledger_lint.sources.references.list_entries import Entry, entries_in, opening_text
 from ledger_lint.sources.references.list_rows import rows_of
 from ledger_lint.sources.text.legibility import why_lost
 from ledger_lint.sources.text.read import read_pdf
-from ledger_lint.sources.text.sentences import Spelling
+from ledger_lint.sources.text.sentences import Spelling, spelling_of
 
 _IN_A_LINK = re.compile(rf"(?i)(?:https?:|www\.|\bdoi[:.]|{DOI_PREFIX}\n?/)(?:\S|\n)*\Z")
-_LOOSE_ACCENT = re.compile(rf"{MISDRAWN}?[¨´`ˆ˜ˇ˘¸˚˙¯˝˛]")
-"""TeX draws an accent as a character of its own, which may come before its letter or after the word."""
+_LOOSE_ACCENT = re.compile(rf"{MISDRAWN}?[{LOOSE_ACCENTS}]")
 
 
 class Passage(NamedTuple):
@@ -41,7 +40,7 @@ def read_cited_text(file: Path) -> CitedText:
     """The text of a PDF, with its reference list in entries. Raises `Unreadable`."""
     with closing(PdfReader()) as reader:
         source = read_pdf(file, reader)
-        rows, spelling = rows_of(source), Spelling(source)
+        rows, spelling = rows_of(source), spelling_of(source)
         entries = entries_in(rows)
         listed = {row for entry in entries for row in entry}
         blocks = groupby((row for row in rows if row not in listed), lambda row: (row.page, row.block))

@@ -14,7 +14,7 @@ from ledger_lint.sources.references.list_rows import ListRow, rows_of
 from ledger_lint.sources.text.legibility import why_lost
 from ledger_lint.sources.text.marks import without_marks
 from ledger_lint.sources.text.reading_order import Paragraph, Row, paragraphs
-from ledger_lint.sources.text.sentences import Spelling, joinable
+from ledger_lint.sources.text.sentences import Spelling, joinable, spelling_of
 from ledger_lint.sources.text.source import Source
 from ledger_lint.text.printed_citations import LEAD_IN, SUPERSCRIPTS
 from ledger_lint.text.sentence_ends import is_closed
@@ -62,7 +62,7 @@ class PaperText(NamedTuple):
 
 def paper_text(source: Source) -> PaperText:
     """Raises `Unreadable`."""
-    rows, spelling = rows_of(source), Spelling(source)
+    rows, spelling = rows_of(source), spelling_of(source)
     entries, order = entries_in(rows), {row: at for at, row in enumerate(rows)}
     while (
         entries
@@ -70,7 +70,7 @@ def paper_text(source: Source) -> PaperText:
         and len(entry_text(entries[-1], spelling).split()) < _FEWEST_WORDS
     ):
         entries.pop()  # the cell of a table that follows the list
-    body = _Body(source, rows, entries, spelling)
+    body = _Body(source, rows, entries)
     found = list(body.paragraphs())
     listed = (
         ListedEntry(
@@ -102,10 +102,8 @@ def _title(rows: Sequence[ListRow], spelling: Spelling) -> str:
 
 
 class _Body:
-    def __init__(
-        self, source: Source, rows: Sequence[ListRow], entries: Sequence[Entry], spelling: Spelling
-    ) -> None:
-        self._source, self._entries, self._spelling = source, entries, spelling
+    def __init__(self, source: Source, rows: Sequence[ListRow], entries: Sequence[Entry]) -> None:
+        self._source, self._entries, self._spelling = source, entries, spelling_of(source)
         self._lines: list[list[Line]] = [[] for _ in source.pages]
         self._by_text: dict[Row, Line] = {}
         self._order: dict[Row, int] = {}

@@ -150,7 +150,8 @@ def _indexed(file: Path) -> dict[str, Any]:
     with opened_source(file) as source:
         if reason := why_illegible(source, (), ""):
             raise Unreadable(reason)
-        highlights = source.reader and source.reader.threads.submit(source.reader.highlights, file)
+        reader = source.reader
+        highlights = reader.threads.submit(reader.highlights, file) if reader else None
         if is_book := source.is_pdf and len(source.pages) > books.MOST_PAGES_LAID_OUT:
             parts, declared = list(books.rough_parts(source)), set[int]()
         else:

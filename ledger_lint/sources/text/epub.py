@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ledger_lint import limits
-from ledger_lint.sources.model import Unreadable
+from ledger_lint.sources.model import Unreadable, opening
 from ledger_lint.text.decoding import decode, is_binary
 from ledger_lint.text.html.parser import tokens
 
@@ -18,13 +18,12 @@ _DAMAGE = (BadZipFile, EOFError, LookupError, RuntimeError, ValueError, zlib.err
 def markup_of(file: Path) -> tuple[str, bool]:
     """With whether an encoding had to be guessed. Raises `Unreadable`, also if only one chapter is lost."""
     try:
-        if file.stat().st_size > limits.FILE_WITH_PICTURES:
-            raise Unreadable(f"{limits.exceeded(limits.FILE_WITH_PICTURES)}, which is too large to read")
-        with ZipFile(file) as archive:
+        with opening():
+            if file.stat().st_size > limits.FILE_WITH_PICTURES:
+                raise Unreadable(f"{limits.exceeded(limits.FILE_WITH_PICTURES)}, which is too large to read")
+        with opening(), ZipFile(file) as archive:
             book = _Book(archive)
             chapters = [decode(data) for data in map(book.read, book.chapters()) if not is_binary(data)]
-    except OSError as error:
-        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None
     except _DAMAGE:
         raise Unreadable("is not an EPUB book, or is damaged") from None
     return "\n".join(text for text, _ in chapters), any(is_guessed for _, is_guessed in chapters)

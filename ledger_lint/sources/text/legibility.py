@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from unicodedata import category
 
-from ledger_lint.sources.model import FEW_CHARACTERS
+from ledger_lint.sources.model import FEW_CHARACTERS, NO_CHARACTER
 from ledger_lint.sources.text.source import Source
 
 GUESSED_ENCODING = "is not saved as UTF-8, so its letters may have been misread"
 _MOSTLY = 0.5
-_UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_UNMAPPED = re.compile(f"[{NO_CHARACTER}]")
 _RESHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff]")
 """Hebrew, Arabic, and the scripts of South and Southeast Asia."""
 _FEWEST_CHARACTERS = 40

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger_lint.sources.model import LOWERED, MISDRAWN, ODD_FONT, RAISED, plain
-from ledger_lint.text.printed_citations import FLATTENED, IN_SQUARE_BRACKETS, MARK_NUMBERS
+from ledger_lint.text.printed_citations import FLATTENED, IN_SQUARE_BRACKETS, MARK_NUMBERS, takes_a_power
 from ledger_lint.text.splices import Splice, spliced
 from ledger_lint.text.words import YEAR
 
@@ -25,7 +25,6 @@ _RAISED = re.compile(rf"{_ONE_RAISED}(?:[,–-]?{_ONE_RAISED})*|[⁰¹²³⁴-�
 _BEFORE_AN_INTERVAL = re.compile(r"(?:\b(?:CI|IQR|range|interval|[A-Za-z])|[0-9%]) ?\Z")
 _MAY_BE_A_POWER = re.compile(r"[0-9]|[d-z]\Z")
 """The first few letters mostly mark the notes of a table."""
-_TAKES_A_POWER = re.compile(r"(?:(?<![^\W\d_])(?:[^\W\d_]|[kcmμµnd]m|ft|mi|chi|eta|sin|cos|log)|\d\))\Z")
 
 
 def marks_in(text: str, flattened: bool = False) -> Iterator[tuple[int, int]]:
@@ -34,7 +33,7 @@ def marks_in(text: str, flattened: bool = False) -> Iterator[tuple[int, int]]:
         content = plain(match[0]).strip().translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-"))
         before = plain(text[max(0, match.start() - 16) : match.start()])
         is_mark = _MARK.fullmatch(content.replace("][", ",")) and MISDRAWN not in match[0]
-        if is_mark and not (_MAY_BE_A_POWER.match(content) and _takes_a_power(before)):
+        if is_mark and not (_MAY_BE_A_POWER.match(content) and takes_a_power(before)):
             yield match.span()
     for match in re.finditer(IN_SQUARE_BRACKETS, text):
         before = text[max(0, match.start() - 12) : match.start()].replace(ODD_FONT, "")
@@ -47,12 +46,6 @@ def marks_in(text: str, flattened: bool = False) -> Iterator[tuple[int, int]]:
 def without_marks(text: str) -> str:
     """The text without its raised marks. Those in brackets stay, since people mostly copy them."""
     return spliced(text, (Splice(start, end, "") for start, end in marks_in(text) if text[start] != "["))
-
-
-def _takes_a_power(before: str) -> bool:
-    if _is_year(before) or re.search(rf"{YEAR}[a-z]?\)\Z", before):
-        return False
-    return before[-1:].isdigit() or bool(_TAKES_A_POWER.search(before))
 
 
 def _is_year(before: str) -> bool:

@@ -100,10 +100,10 @@ def front_and_body(source: str) -> tuple[str, str]:
             fronts.pop()
         elif token.kind == "text" and token.element.sight <= Sight.FOLDED:
             pieces.append((token.text, fronts[-1]))
-    texts: tuple[list[str], list[str]] = [], []
-    for text, front in pieces:
-        texts[front is None or _may_hold_the_text(front)].append(text)
-    return "".join(texts[0]), "".join(texts[1])
+    front, body = list[str](), list[str]()
+    for text, element in pieces:
+        (body if element is None or _may_hold_the_text(element) else front).append(text)
+    return "".join(front), "".join(body)
 
 
 def _may_hold_the_text(element: Element) -> bool:

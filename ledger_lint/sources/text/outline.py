@@ -142,9 +142,9 @@ def _pieces(markup: str) -> Iterator[tuple[tuple[int, int, bool], str]]:
             yield (row, within.level, within.is_apart), token.text
         if token.kind == "start" and element.tag == "abstract":
             yield (row := row + 1, opened[-1].depth, False), "Abstract"
-        row += token.kind in ("start", "end") and not (
-            element.is_inline or (within.level and opened[-1].level)
-        )
+        is_inside_a_heading = within.level and opened[-1].level
+        if token.kind in ("start", "end") and not (element.is_inline or is_inside_a_heading):
+            row += 1
 
 
 class _Within(NamedTuple):

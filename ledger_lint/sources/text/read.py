@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger_lint import limits
-from ledger_lint.sources.model import Sheet, Unreadable, shown
+from ledger_lint.sources.model import Sheet, Unreadable, opening, shown
 from ledger_lint.sources.pdf.client import PdfReader, as_sheet
 from ledger_lint.sources.text.remembered import remembered
 from ledger_lint.sources.text.source import Source
@@ -77,11 +77,8 @@ def first_pages(file: Path, reader: PdfReader) -> list[str]:
 
 
 def _head(file: Path, size: int) -> bytes:
-    try:
-        with open(file, "rb") as opened:
-            return opened.read(min(size, os.path.getsize(file)))
-    except OSError as error:
-        raise Unreadable(f"cannot be opened ({error.strerror})", lasting=False) from None
+    with opening(), open(file, "rb") as opened:
+        return opened.read(min(size, os.path.getsize(file)))
 
 
 def _read_text(file: Path) -> Source:

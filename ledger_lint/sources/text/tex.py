@@ -80,9 +80,8 @@ def _is_a_formula(found: re.Match[str]) -> bool:
         return bool(_NOTATION.search(body)) or not RELATIONS.isdisjoint(body)
     if not found["dollars"]:
         return True
-    if re.match(r" ?\d", body) and (
-        body[-1].isspace() > body[0].isspace() or text[found.end() : found.end() + 1].isdigit()
-    ):
+    has_space_only_at_end = body[-1].isspace() and not body[0].isspace()
+    if re.match(r" ?\d", body) and (has_space_only_at_end or text[found.end() : found.end() + 1].isdigit()):
         return False
     if _NOTATION.search(body) or body.strip() in RELATIONS:
         return True

@@ -146,7 +146,8 @@ class PdfPages(Pages):
             for line in block.lines:
                 start = starts[block.page, line]
                 letters += ((block.page, start + at) for at in range(len(fold(line.text))))
-            letters += letters[-1:] * block.is_table  # the wall after a table counts as a letter
+            if block.is_table:
+                letters += letters[-1:]  # the wall after a table counts as a letter
         return letters
 
 

@@ -51,7 +51,7 @@ class Pointer:
             )
         text, is_widened, verdict = min(accepted, key=lambda one: _faults(one[2]))
         page = verdict.page or self._pages.names[first.page]
-        cautions = [*[_WIDENED] * is_widened, *_cautions(verdict)]
+        cautions = [_WIDENED, *_cautions(verdict)] if is_widened else _cautions(verdict)
         return Chosen(Passage(text, page, "", "", None if page else section), cautions)
 
     def grown(self, spots: Sequence[Spot], step: int) -> Chosen:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ledger_lint.manuscript.readers.typed.model import Mark, PrintedList
 from ledger_lint.manuscript.readers.typed.printed import DASH, LOCATOR, numbers_in
-from ledger_lint.text.printed_citations import LEAD_IN
+from ledger_lint.text.printed_citations import LEAD_IN, takes_a_power
 from ledger_lint.text.words import YEAR
 
 Verdict = Literal["citation", "doubtful", "other"]
@@ -28,10 +28,6 @@ _VALUE_BEFORE = r"(?<![\w.-])([0-9]+(?:\.[0-9]+)?) ?(%|[a-z]{1,6})? ?\Z"
 _INTERVAL_BEFORE = r"(?:\b(?:CI|IQR|interval|(?:the|a) range(?: of)?|of (?:shape|size)|array)|[=∈×<>±]) ?\Z"
 _LABEL_BEFORE = r"(?i)(?:\b(?:eqn?s?|equations?|formulae?|fig\w*|tables?|steps?|schemes?|n|no)\.?|[=±]) ?\Z"
 _MAYBE_A_LABEL = r"(?i)\b(?:reaction|condition|case|example|problem|compound) ?\Z"
-_TAKES_A_POWER = r"""(?x) (?:
-      (?<![^\W\d_]) (?: [^\W\d_] | [kcmμµnd]m | ft | [Cc]hi | eta | sin | cos | log | Hz | ms )
-    | [0-9] \)?
-) \Z"""
 _INDEXED = r"(?<![^\W\d])(?:(?!al)[a-z]{2}|[^\W\d])\Z|(?:\w[(\[]|_|\]\)|\.\w+!)\S*\Z"
 """As in `x[1]` or `size(x)[1]`."""
 _UNIT = r"(?:[0-9°] ?|[a-z]{3} (?=[A-Z]\Z))\w{1,2}\Z"
@@ -184,7 +180,7 @@ def _judge_raised(before: str, found: re.Match[str]) -> Verdict:
     is_signed = re.search(rf"(?:[⁺⁻]|[{_FIGURES}][./])\Z", before) or after[:1] in ("⁺", "⁻")
     if is_isotope or is_signed or _is_among_authors(before, found):
         return "other"
-    if re.search(_TAKES_A_POWER, before) and not re.search(rf"{YEAR}[a-z]?\)?\Z", before):
+    if takes_a_power(before):
         return _judge_power(before, found[0], after)
     may_be_squared = found[0] == "²" and re.search(r"\b[^\W\d]{2,4}\Z", before) and after[:1] in " )"
     return "doubtful" if may_be_squared else "citation"
