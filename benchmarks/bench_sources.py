@@ -24,7 +24,7 @@ for file in pathlib.Path("sources").glob("*.pdf"):
 
 def measure(scratch: Path) -> list[Row]:
     cited, bare, cache = harness.new_project(scratch / "cited"), scratch / "bare", scratch / "source-cache"
-    records = _cite_articles(cited / "sources")
+    records = cite_articles(cited / "sources")
     for project in (cited, harness.new_project(bare)):
         harness.write_ledger(project / "evidence.ledger.jsonl", records)
     lint = harness.lint_command("--require", "quote-not-found")
@@ -50,7 +50,7 @@ def measure(scratch: Path) -> list[Row]:
     ]
 
 
-def _cite_articles(folder: Path) -> list[Record]:
+def cite_articles(folder: Path) -> list[Record]:
     """Two quotes from each two-column article. One quote in twenty crosses a page break."""
     folder.mkdir()
     chance, records = random.Random(2), harness.make_records(2 * _SOURCES)
