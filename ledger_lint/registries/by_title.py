@@ -39,9 +39,9 @@ class Hit(NamedTuple):
     def is_hearsay(self) -> bool:
         """Whether it differs in a way that an index's record, or another version's, may be at fault for."""
         faults = self.agreement.faults.keys()
-        if "venue" in faults and (self.work.partial or self.work.kind == "preprint"):
-            return True
-        return self.work.partial and faults == {"authors"}
+        if self.work.partial:
+            return "venue" in faults or "authors" in faults
+        return self.work.kind == "preprint" and "venue" in faults
 
 
 def search_for(cited: Cited, facts: Facts) -> Search:
@@ -106,11 +106,9 @@ def _is_explained(cited: Cited, hit: Hit, search: Search) -> bool:
     faults, paired = hit.agreement.faults, bylines.pairing(cited, hit.work)
     if "authors" in faults and not (paired and bylines.may_be_of_a_version(hit.work, paired)):
         return False
-    if "venue" not in faults:
-        return True
-    if hit.work.kind == "preprint":
-        return may_be_unlisted(cited, search)
-    return faults.keys() <= {"venue", "authors"} and venues.may_be_filed_elsewhere(cited)
+    if hit.work.kind == "preprint" and "venue" in faults:
+        return bool(hit.work.published_as) or may_be_unlisted(cited, search)
+    return faults.keys() <= ({"authors", "venue"} if venues.may_be_filed_elsewhere(cited) else {"authors"})
 
 
 def may_be_unlisted(cited: Cited, search: Search) -> bool:

@@ -306,6 +306,7 @@ def test_a_list_that_is_sorted_by_family_name_alone_is_not_judged_by_order(verif
         ({"authors": ("Okafor", "Lindqvist", "Sousa", "Brandt", "Ito")}, {}, "not found"),
         ({}, {"booktitle": "ICML"}, "not found"),
         ({"year": 2024}, {"booktitle": "ICML"}, "not found"),
+        ({"year": 2016, "authors": ("Brandt", "Sousa")}, {}, "not found"),
     ],
 )
 def test_an_indexs_venue_or_authors_prove_no_mistake(folder, verify, registries, listed, cited, said):
@@ -348,6 +349,13 @@ def test_a_new_conference_paper_may_be_known_only_as_a_preprint(folder, verify, 
     result = folder.run("verify", "refs.bib")
     assert (result.status, "could not be fully compared: ash" in result.out) == (0, True)
     assert verify(year=year, eprint=eprint)["not_found"], "a journal's paper would be in Crossref by now"
+
+
+@pytest.mark.parametrize("eprint", [None, "2003.00001"])
+def test_a_preprint_that_names_its_publication_is_not_missed(verify, registries, eprint):
+    registries.add(arxiv="2003.00001", published_as="10.1234/a", indexed_at=(ARXIV,))
+    found = verify(**TALK, eprint=eprint)
+    assert (found["tier"], found["not_found"]) == ("T2", False)
 
 
 def test_a_preprint_cited_as_published(verify, registries):
