@@ -93,7 +93,8 @@ def ask(
     answers: dict[Entry, SourceAnswer] = {}
     with VerdictCache(str(ledger.file)) as verdict_cache:
         finder = SourceFinder(project, folders, verdict_cache)
-        finder.read_ahead(records_of)
+        pages = {work: [one.page for one in own if one.page] for work, own in records_of.items()}
+        finder.read_ahead(records_of, pages if with_context else None)
         for work in progress.each(records_of, "Checking quotes against source"):
             candidates = finder.files_of(work)
             files = [one.file for one in candidates if not one.is_other_work]

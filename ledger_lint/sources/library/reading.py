@@ -1,6 +1,6 @@
 """Works out what `VerdictCache` does not know yet. A run whose answers are all cached never loads this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,11 +21,19 @@ class Reading:
     def __init__(self, go_on: Callable[[], None]) -> None:
         self.reader, self._go_on = PdfReader(), go_on
         self._first_pages: dict[Path, Folded] = {}
-        self.expect_texts([])
+        self.expect_texts({})
         self.expect_first_pages([])
 
-    def expect_texts(self, files: Sequence[Path]) -> None:
-        self._texts_ahead = ReadAhead(self.reader, partial(read_pdf, reader=self.reader), files)
+    def expect_texts(self, files: Mapping[Path, Sequence[str]]) -> None:
+        """Each file comes with the printed numbers of the pages whose layout will be needed."""
+
+        def read(file: Path) -> None:
+            source = read_pdf(file, self.reader)
+            for index in (index for page in files[file] for index in source.numbering.indexes(page)[:2]):
+                source.with_untrusted_glyphs_marked(index)
+                source.sheet(index)
+
+        self._texts_ahead = ReadAhead(self.reader, read, list(files))
 
     def expect_first_pages(self, files: Sequence[Path]) -> None:
         self._fronts_ahead = ReadAhead(self.reader, partial(first_pages, reader=self.reader), files)

@@ -1,7 +1,7 @@
 """Looks passages up in source files, and caches the verdicts so that a file is read only once."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -44,10 +44,10 @@ class VerdictCache:
             spare = [item for item in self._stored.items() if item[0] not in self._used]
             cache.save(_SECTION, self._name, dict(spare[-_MOST_SPARE_ANSWERS:]) | self._used)
 
-    def read_ahead(self, files: Iterable[Path]) -> None:
-        """Lets the other cores extract the text of the new PDFs among these, in this order."""
-        if new := self._first_met(files, "text"):
-            self._reading.expect_texts(new)
+    def read_ahead(self, files: Mapping[Path, Sequence[str]]) -> None:
+        """Lets the other cores read the new PDFs among these, in this order, and lay out the named pages."""
+        if new := self._first_met(files, "layout" if any(files.values()) else "text"):
+            self._reading.expect_texts({file: files[file] for file in new})
 
     def answer(self, file: Path, questions: Sequence[Question]) -> dict[Question, Verdict]:
         version = fingerprint(file)
@@ -55,9 +55,12 @@ class VerdictCache:
         unread = {}
         if new := [question for question, key in keys.items() if self._recall(key) is None]:
             try:
-                self._used.update(
-                    zip([keys[one] for one in new], self._reading.verdicts(file, new), strict=True)
-                )
+                for question, verdict in zip(new, self._reading.verdicts(file, new), strict=True):
+                    # A verdict with its context also answers the lint, which asks for none.
+                    self._used[_key(version, question._replace(with_context=False))] = verdict._replace(
+                        context=()
+                    )
+                    self._used[keys[question]] = verdict
             except Unreadable as passing:
                 unread = dict.fromkeys(new, Verdict("unreadable", reason=str(passing)))
         return {one: unread.get(one) or Verdict(*self._used[key]) for one, key in keys.items()}

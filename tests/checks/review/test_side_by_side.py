@@ -59,6 +59,13 @@ def test_only_a_full_summary_has_the_context(paper, level):
     assert ("zebras" in page) == ("Walruses" in page) == (level == "full")
 
 
+def test_what_a_full_summary_leaves_in_the_cache_serves_the_lint_without_the_context(paper):
+    assert paper.run("summary", LEDGER, "full.html", "--level", "full").status == 0
+    assert "quote-clipped" in paper.rules(LEDGER)
+    assert paper.run("summary", LEDGER, "s.html", "--level", "masked").status == 0
+    assert MARK in paper.read("s.html") and "zebras" not in paper.read("s.html")
+
+
 def test_a_sentence_that_repeats_the_quote_stays_out_of_a_shared_summary(paper):
     paper.write("paper.md", f"With flowering forward, {PASSAGE}\n")
     assert paper.run("summary", LEDGER, "s.html", "--level", "locator").status == 0
