@@ -10,7 +10,7 @@ from tests.docs.test_pages import blocks, text_of
 from tests.registries.stand_in import serving
 from tests.review.reviewing import LEDGER, filled, ready
 from tests.server.client import connect
-from tests.support import record
+from tests.support import draft, record
 
 
 def commands(page):
@@ -20,9 +20,8 @@ def commands(page):
 
 def test_the_commands_for_writing_run_in_order(folder):
     folder.ledger("evidence.ledger.yaml", [record(1), record(2)])
-    folder.write("new.yaml", blocks("docs/writing.md", "yaml")[0])
-    _interactive, *others = commands("writing.md")
-    results = [folder.run(*words) for words in others]
+    folder.write("new.yaml", json.dumps(draft(claim="Grazing helps.", note="To be checked.")))
+    results = [folder.run(*words) for words in commands("ledgers.md")]
     assert [result.status for result in results] == [0] * 6
     added = folder.records("evidence.ledger.yaml")[2]
     assert (added["relation"], added["locator"], bool(added["withdrawn"])) == (
@@ -44,13 +43,13 @@ def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(f
     folder.write(form[-1], json.dumps(filled(blank, records=misused)))
     shown = re.sub(r"\d{4}-\d\d-\d\d", "2026-03-05", folder.run(*submit).out)
     assert shown == blocks("docs/review.md", "text")[-1] and LEDGER in shown
-    summary, *_ = commands("summary.md")
+    _, summary, *_ = commands("sharing.md")
     assert folder.run(*summary).status == 0
     assert "MAJOR, grade B" in folder.read("summary.html")
 
 
 def test_the_servers_page_names_every_tool_with_its_real_arguments(folder):
-    page = text_of("docs/mcp.md")
+    page = text_of("docs/agents.md")
     with connect() as agent:
         tools = {tool.name: tool.input_schema for tool in agent.ask("list_tools").tools}
     assert [name for name in tools if f"`{name}`" not in page] == []

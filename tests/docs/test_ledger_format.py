@@ -7,7 +7,7 @@ import pytest
 
 from tests.docs.test_pages import blocks, text_of
 
-PAGE = "docs/ledger-format.md"
+PAGE = "docs/ledgers.md"
 
 
 def documented(heading, without=None):

@@ -25,11 +25,15 @@ CLEAN_LINE = (
     "No problems in 1 ledger and its export (6 records); 5 citations: 4 backed, 1 vouched for; "
     "5 of 5 quotes found in their sources.\n"
 )
-PAGES = [ROOT / "README.md", ROOT / "schema" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [*MANUAL, *(ROOT / folder / "README.md" for folder in (".", "schema", "benchmarks"))]
 
 
 def text_of(name):
-    return (ROOT / name).read_text("utf-8")
+    """A page, or with `page.md#Its heading` what stands between that heading and the next."""
+    file, _, heading = str(name).partition("#")
+    text = (ROOT / file).read_text("utf-8")
+    return re.split(r"\n##+ ", text.split(f"# {heading}\n")[1])[0] if heading else text
 
 
 def blocks(name, language):
@@ -75,7 +79,7 @@ def test_every_option_is_documented(name):
     assert [one.opts[-1] for one in options if not re.search(rf"{one.opts[-1]}\b(?!-)", manual)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]*`", "code", page.read_text("utf-8"))
     for target, fragment in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
@@ -84,7 +88,13 @@ def test_links_lead_somewhere(page):
         if fragment:
             headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8"))
             assert fragment in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
-    assert page.name == "README.md" or f"docs/{page.name}" in text_of("README.md")
+    assert page not in MANUAL or f"docs/{page.name}" in text_of("README.md")
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_the_manual_spares_researchers_our_own_words(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
+    assert re.findall(r"at\s+hand|baselined|live\s+record|\bT[1-4]\b", prose) == []
 
 
 def test_the_example_is_clean_and_its_export_current():
@@ -101,7 +111,7 @@ def test_the_example_ends_with_a_clean_line(folder):
 
 def test_the_readme_shows_a_real_record_and_real_output(folder):
     shutil.copytree(ROOT / "examples", folder.path, dirs_exist_ok=True)
-    record = yaml.safe_load(blocks("README.md", "yaml")[0])
+    record = yaml.safe_load(blocks("README.md#What it catches", "yaml")[0])
     assert record.items() <= folder.records("evidence.ledger.yaml")[2].items()
     replace_in(folder, "sources/trial2023.txt", "11 days", "4 days")
     command, _, output = blocks("README.md", "console")[0].partition("\n")
@@ -109,7 +119,14 @@ def test_the_readme_shows_a_real_record_and_real_output(folder):
 
 
 def test_init_prints_the_snippets_that_the_manual_shows():
-    assert blocks("docs/hook-and-action.md", "yaml")[:2] == [setup.HOOK, setup.WORKFLOW]
+    assert blocks("docs/maintainers.md", "yaml")[:2] == [setup.HOOK, setup.WORKFLOW]
+
+
+def test_the_readme_opens_with_the_same_snippets():
+    hook, steps, _ = blocks("README.md", "yaml")
+    whole_hook, workflow, _ = blocks("docs/maintainers.md", "yaml")
+    assert hook == whole_hook
+    assert yaml.safe_load(steps) == yaml.safe_load(workflow)["jobs"]["ledger-lint"]["steps"]
 
 
 def test_the_configuration_pages_examples_work(folder, monkeypatch, capsys):
@@ -117,7 +134,7 @@ def test_the_configuration_pages_examples_work(folder, monkeypatch, capsys):
         blocks("docs/configuration.md", "toml")[0].encode(), ROOT / "ledger-lint.toml"
     )
     assert set() < settings.rule_names() <= set(all_rules())
-    assert list(json.loads(blocks("docs/configuration.md", "json")[0])) == list(folder.lint())
+    assert list(json.loads(blocks("docs/configuration.md#JSON", "json")[0])) == list(folder.lint())
     monkeypatch.chdir(ROOT)
     exec(blocks("docs/configuration.md", "python")[0])
     assert capsys.readouterr().out.startswith("0 sha256-n2:")

@@ -1,20 +1,21 @@
-"""The pages on Word and on refused commits, followed step by step."""
+"""The pages on Word, Overleaf, a submitted PDF and refused commits, followed step by step."""
 
 import zipfile
 
 import pytest
 
 from ledger_lint.output.rule_examples import project
+from tests.checks.manuscript.papers import tex
 from tests.checks.manuscript.test_word import paragraph
 from tests.cli.terminal import at_terminal
 from tests.docs.test_commands import commands
 from tests.docs.test_pages import blocks
-from tests.docs.test_transcripts import shows, transcripts
+from tests.output.summary.refereeing import submitted
 from tests.registries.stand_in import serving
-from tests.sources.support import TITLE, article
+from tests.sources.support import TITLE, article, entry
 from tests.support import header, record
 
-PAGE = "docs/refused-commits.md"
+PAGE = "docs/settling.md"
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 RELATIONSHIPS = f"""<Relationships xmlns="{PACKAGE}/relationships"><Relationship Id="rId1"
@@ -34,19 +35,17 @@ def save_as_word(folder, sentence):
 
 def test_word_without_git(folder, monkeypatch):
     monkeypatch.delenv("GIT_AUTHOR_NAME")
-    init, (_, walk), reworded = transcripts("word.md")
-    listing, verify, embed = commands("word.md")
+    init, listing, verify, embed = commands("authors.md#Word and Zotero")
     save_as_word(folder, "Grazing brings flowering forward")
-    assert shows(folder, init) == 0
+    assert folder.run(*init).status == 0
     folder.write("sources/ash2020.pdf", article())
     assert "You have a copy of 1 of 2 cited works" in folder.run(*listing).out
     with at_terminal("add") as terminal:
-        screen = " ".join([terminal.answer("Me"), *map(terminal.press, "1s2\n")])
-    parts = (" ".join(part.split()) for line in walk for part in line.split("..."))
-    assert [part for part in parts if part not in screen] == []
+        assert "paper.docx:1:" in terminal.answer("Me")
+        assert "Added R-0001" in terminal.press(*"1s2\n")
 
     save_as_word(folder, "Grazing brings the flowering of orchids forward")
-    assert shows(folder, reworded) == 1
+    assert folder.rules() == ["sentence-changed"]
     with at_terminal("repair", "--by", "Me") as terminal:
         assert "1 change accepted" in terminal.press("y", "q")
     with serving() as registries:
@@ -55,9 +54,39 @@ def test_word_without_git(folder, monkeypatch):
     assert "1 of 1 claim placed" in folder.run(*embed).out
 
 
+def test_a_new_download_from_overleaf_is_unpacked_over_the_old(folder):
+    def download(sentence):
+        with zipfile.ZipFile(folder.path.parent / "project.zip", "w") as archive:
+            archive.writestr("main.tex", tex(sentence))
+            archive.writestr("refs.bib", entry("ash2020"))
+            archive.extractall(folder.path)
+
+    download("Grazing brings flowering forward \\cite{ash2020}.")
+    folder.run("init")
+    folder.write("sources/ash2020.pdf", article())
+    with at_terminal("repair", "--by", "Me") as terminal:
+        assert "Added R-0001" in terminal.press(*"1s2\n")
+    download("Ferns are green. Grazing brings flowering forward \\cite{ash2020}.")
+    assert folder.lint()["summary"]["citations_backed"] == 1
+    download("Grazing never brings flowering forward \\cite{ash2020}.")
+    assert folder.rules() == ["sentence-changed"]
+
+
+def test_a_reviewer_with_only_a_pdf(folder):
+    first, second = (
+        commands(f"reviewers.md#{heading}")
+        for heading in ("Do the references exist?", "Do the sources say what the paper claims?")
+    )
+    with serving() as registries:
+        submitted(folder, registries)
+        results = [folder.run(*words) for words in first + second[1:]]
+    assert [result.status for result in results] == [1, 0, 0, 0, 0, 1, 0]
+    assert "Nobody compared 7 of 7 citations" in folder.read("paper-report.html")
+
+
 def as_the_hook(repo):
     repo.git("add", "-A")
-    return repo.run(*commands("refused-commits.md")[0])
+    return repo.run(*commands("settling.md#When a commit is refused")[0])
 
 
 def test_a_refused_draft_can_go_into_the_baseline(repo):
@@ -67,7 +96,7 @@ def test_a_refused_draft_can_go_into_the_baseline(repo):
     repo.write("paper.md", repo.read("paper.md") + "It also drives out voles [@ash2020].\n")
     refused = as_the_hook(repo)
     assert refused.status == 1 and refused.out.startswith(blocks(PAGE, "console")[0].partition("\n")[2])
-    repo.run(*commands("refused-commits.md")[1])
+    repo.run(*commands("settling.md#Leaving work for later")[0])
     passed = as_the_hook(repo)
     assert passed.status == 0 and "warning[check-weakened]" in passed.out
 

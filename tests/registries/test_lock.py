@@ -16,6 +16,7 @@ from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.registries import lock
 from ledger_lint.workflows.verify import verifying
+from tests.docs.test_pages import blocks
 from tests.registries.stand_in import CROSSREF, OPENALEX, PUBMED, SCHOLAR, Paper
 from tests.server.client import connect
 from tests.support import QUOTE, header, record
@@ -204,17 +205,7 @@ def test_a_ledger_that_does_not_parse_fails_but_stops_nothing_and_keeps_its_entr
 
 
 def test_the_report_on_a_ledger(folder, registries):
-    shown = """\
-evidence.ledger.jsonl:2: matches: R-0001 doi:10.1234/orchids: \
-the record at Crossref agrees in title, authors and year
-evidence.ledger.jsonl:3: does not match: R-0002 doi:10.1234/beetles: cited as 2011, but Crossref has 2020
-evidence.ledger.jsonl:4: not found: R-0003 doi:10.1234/llamas: not registered; check for a typo
-Updated ledger-lint.lock; commit it, so that the lint can use it offline.
-help: False identifier: copy it again from the source, or take the citation out. ...
-help: Cited wrongly: correct the reference as its line says. ...
-3 citations: 1 matches, 1 does not match, 1 not found; fabrication rate 33.3%.
-Outstanding: 1 with a false identifier, 1 cited wrongly.
-"""
+    shown = blocks("docs/references.md", "console")[0].partition("\n")[2]
     entry = "@article{%s, title={%s}, author={Okafor, N and others}, year={%d}}\n"
     folder.write("refs.bib", entry % ("orchids", Paper().title, 2020) + entry % ("beetles", "Beetles", 2011))
     folder.write("ledger-lint.toml", '[ledgers."evidence.ledger.jsonl"]\nbibliography = ["refs.bib"]\n')

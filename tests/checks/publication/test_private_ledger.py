@@ -1,16 +1,16 @@
 """A private ledger in a public repository, as `init --public` or the manual sets it up."""
 
 import json
-import re
-import shlex
 import tomllib
 
 import pytest
 
 from ledger_lint.ledger import levels
 from tests.checks.history.helpers import evidence, history
+from tests.docs.test_commands import commands
+from tests.docs.test_pages import blocks
 from tests.review.reviewing import ready, review_rules, submit
-from tests.support import QUOTE, ROOT, Folder, header, record
+from tests.support import QUOTE, Folder, header, record
 
 PRIVATE, PUBLIC, BASELINE = "evidence.ledger.jsonl", "evidence.public.jsonl", "ledger-lint.baseline.json"
 CONTRARY = evidence(2, relation="contrasts", claim_id="C-0001", claim=evidence(1)["claim"])
@@ -159,12 +159,10 @@ def test_a_long_word_is_one_word(word):
 
 
 def test_the_manual_sets_up_what_a_fresh_clone_passes(repo):
-    page = (ROOT / "docs/publishing.md").read_text("utf-8")
-    blocks = re.findall(r"(?s)```(\w+)\n(.*?) *```", page)
-    export, _, merge = (shlex.split(text)[1:] for language, text in blocks if language == "sh")
+    export, merge = commands("sharing.md")[0], commands("maintainers.md")[-1]
     repo.write("paper.md", "Orchids are rare.")
     repo.run("init")
-    assert next(text for language, text in blocks if language == "toml") in repo.read("ledger-lint.toml")
+    assert blocks("docs/maintainers.md", "toml")[0] in repo.read("ledger-lint.toml")
     repo.ledger("start.yaml", [evidence(1)])
     repo.ledger("theirs.yaml", [evidence(1), evidence(2, "theirs")])
     repo.ledger("evidence.ledger.yaml", [evidence(1), CONTRARY])
