@@ -144,10 +144,11 @@ class Coverage(CitationIndex):
                 for old in self.memory_of(record).statements:
                     yield from self._saying(record, old.sentence)
             yield from found  # only now: once a table is sorted, the anchor may fit another work's row
+            longest = max((old.sentence for old in self.memory_of(record).statements), key=len)
             for place in literal[:1]:
-                yield from self.overlapping(place)
+                yield from self.overlapping(place, longest)
             if may_have_moved and not literal and (closest := self.closest(record)):
-                yield from self.overlapping(closest.place)
+                yield from self.overlapping(closest.place, longest)
 
         return next((place for place in places() if self._is_unchanged(record, place)), None)
 
@@ -162,13 +163,14 @@ class Coverage(CitationIndex):
         is_reworded = best.likeness >= rewording.ALIKE and not self._is_unchanged(record, best.place)
         return best.place if is_reworded else None
 
-    def overlapping(self, place: range) -> Iterator[range]:
-        """The runs of sentences that a sentence here may have been split into, or joined from."""
+    def overlapping(self, place: range, old: str) -> Iterator[range]:
+        """The runs of sentences that the `old` sentence here may have been split into, or joined from."""
         paragraph = self._around(place)
         for start in range(max(place.start - _MOST_SPLITS, paragraph.start), place.stop):
             stops = range(max(start, place.start) + 1, min(place.stop + _MOST_SPLITS, paragraph.stop) + 1)
             yield from (range(start, stop) for stop in stops)
-        yield self.sentences.as_once_read(place)
+        if len(whole := self.sentences.as_once_read(place)) <= len(old):  # it has no more parts than letters
+            yield whole
 
     def _saying(self, record: Entry, sentence: str) -> Iterator[range]:
         """The sentences that cite the record's work and may say the same as this one."""
@@ -202,7 +204,7 @@ class Coverage(CitationIndex):
 
     def is_cited_for(self, citation: int, sentence: str) -> bool:
         """Whether the citation stands in this sentence, but for harmless edits such as a new full stop."""
-        places = self.overlapping(_alone(self.sentences.of_citation[citation][0]))
+        places = self.overlapping(_alone(self.sentences.of_citation[citation][0]), sentence)
         return any(comparison.says_the_same(sentence, self.sentences.plain(place)) for place in places)
 
     def covering(self, records: Iterable[Entry]) -> dict[int, list[Entry]]:

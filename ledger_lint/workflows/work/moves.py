@@ -126,7 +126,9 @@ def _with_split_parts(coverage: Coverage, record: Entry, old: str, place: range)
         cited = coverage.citations_in(alone)
         return number in place or not cited or any(one in cited for one in own)
 
-    runs = (run for run in coverage.overlapping(place) if set(place) <= set(run) and all(map(belongs, run)))
+    runs = (
+        run for run in coverage.overlapping(place, old) if set(place) <= set(run) and all(map(belongs, run))
+    )
     return rewording.best_whole(coverage.finder, old, [place, *runs])
 
 

@@ -10,8 +10,10 @@ from ledger_lint.engine.states import CONTRARY, state_of_record
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.model import Entry
 from ledger_lint.manuscript.claims.rewording import ALIKE
+from ledger_lint.memo import computed_once
 from ledger_lint.project import baseline, policy
 from ledger_lint.project.allowance import allowance_of
+from ledger_lint.project.model import Project
 from ledger_lint.project.options import Options
 from ledger_lint.workflows.sources.citations import CitationList, ListedCitation, citations_of
 from ledger_lint.workflows.work.moves import ONLY_CLOSEST, ONLY_SAME_WORK, REWORDED, Move, moves_of
@@ -183,8 +185,12 @@ def _unused_excuses(paper: Paper, listing: CitationList) -> Counter[str]:
 
 
 def _is_excused(paper: Paper, records: Sequence[Entry]) -> bool:
-    excused = {baseline.id_in(key) for key in allowance_of(paper.project)}
-    return bool(records) and excused.issuperset(str(record.id) for record in records)
+    return bool(records) and _excused_ids(paper.project).issuperset(str(record.id) for record in records)
+
+
+@computed_once
+def _excused_ids(project: Project) -> set[str]:
+    return {baseline.id_in(key) for key in allowance_of(project)}
 
 
 def _of_moves(paper: Paper, moves: Sequence[Move], cited: dict[int, ListedCitation]) -> Iterator[Task]:

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from benchmarks.bench_growth import review_table, run_on_text
+from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.claims.anchors import Finder
+from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.text.matching import Follower
 from tests.backed_papers import succeed
 from tests.manuscript.support import read
@@ -58,6 +60,14 @@ def test_records_follow_their_rows_when_a_table_is_sorted(repo, tries):
     assert len(tries) < 20 * len(lines)
 
 
+def test_a_clause_is_compared_with_the_whole_run_only_if_the_whole_was_stored(folder):
+    coverage = Coverage(Finder(read(folder, "paper.md", run_on_text(100))), Library())
+    clause, whole = range(5, 6), range(100)
+
+    assert whole not in coverage.overlapping(clause, coverage.sentences.plain(clause))
+    assert whole in coverage.overlapping(clause, coverage.sentences.plain(whole))
+
+
 def test_a_text_with_no_full_stop_is_listed_clause_by_clause(folder):
     folder.write("paper.md", run_on_text(40))
 
@@ -69,7 +79,7 @@ def test_a_text_with_no_full_stop_is_listed_clause_by_clause(folder):
 
 @pytest.mark.parametrize("text", [run_on_text(20), "Grazing, " * 300 + run_on_text(5)], ids=["short", "few"])
 def test_a_sentence_that_is_only_long_or_only_cites_much_stays_whole(folder, text):
-    assert len(Finder(read(folder, "paper.md", text)).sentences.as_once_read(range(1))) == 1
+    assert {own for own, *_ in Finder(read(folder, "paper.md", text)).sentences.of_citation} == {0}
 
 
 def test_the_clauses_are_one_sentence_to_what_earlier_releases_stored(folder):
