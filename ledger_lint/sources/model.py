@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger_lint.files import CannotRead
 
+ADDED_PAGE = "Evidence by "
+"""Opens each page that `embed` adds, before the name that signs its notes."""
 RAISED = "\ufdd0"
 LOWERED = "\ufdd1"
 """Text between RAISED and LOWERED is a superscript."""
@@ -34,6 +37,11 @@ LOOSE_ACCENTS = "¨´`ˆˇ˜¸¯˘˙˚˝˛"
 """TeX draws an accent as a character of its own, which may come before its letter or after the word."""
 
 _HINT = re.compile(f"[{RAISED}{LOWERED}{MISDRAWN}{REDRAWN}{ODD_FONT}{WALL}{LINE_END_HYPHEN}\xad]")
+
+
+def without_added_pages(pages: list[str]) -> list[str]:
+    """The pages of a PDF, up to the first of those that `embed` adds."""
+    return list(takewhile(lambda page: not page.startswith(f"{ADDED_PAGE}ledger-lint ("), pages))
 
 
 def plain(text: str) -> str:

@@ -9,6 +9,7 @@ from ledger_lint.output.embed.placing import Placement, Spot
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Checked, Claim, Doubt, Evidence, Label, Quote, Unsettled
 from ledger_lint.output.summary.overview import attention_of, counts_of
+from ledger_lint.sources.model import ADDED_PAGE
 from ledger_lint.text.messages import count
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
@@ -27,7 +28,7 @@ def level_of(author: str) -> str | None:
 
 def heading_of_pages(level: str) -> str:
     notice = _PRIVATE if level == "full" else NOTICES[level]
-    return f"Evidence by {author_of_notes(level)}. {notice}"
+    return f"{ADDED_PAGE}{author_of_notes(level)}. {notice}"
 
 
 def broken_signature(paper: str) -> str:

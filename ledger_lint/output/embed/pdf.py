@@ -17,7 +17,7 @@ from ledger_lint.output.embed.pdf_pages import NotePages
 from ledger_lint.output.embed.placing import Placement, Spot
 from ledger_lint.output.embed.printed import Printed
 from ledger_lint.output.summary.model import Checked
-from ledger_lint.sources.model import LINE_END_HYPHEN, Unreadable
+from ledger_lint.sources.model import ADDED_PAGE, LINE_END_HYPHEN, Unreadable, without_added_pages
 from ledger_lint.sources.pdf.client import Copy, Note, PdfReader
 from ledger_lint.text.matching import Span
 from ledger_lint.text.messages import count
@@ -52,7 +52,10 @@ class PdfPaper:
                 f"{file.name} {limits.exceeded(limits.PAPER_TO_EMBED)}. Render it with smaller pictures."
             )
         with self._reader() as reader:
-            pages, authors = reader.printed(file)
+            all_pages, authors = reader.printed(file)
+        pages = without_added_pages(all_pages)
+        # The added pages tell the level even if the notes were deleted, as printing to a file does.
+        authors += (page.removeprefix(ADDED_PAGE).partition(".")[0] for page in all_pages[len(pages) :])
         text = "".join(f"{page}\n" for page in pages)
         if not text.strip():
             raise Refused(f"{file.name} has no text, only pictures. Use the PDF that your editor makes.")

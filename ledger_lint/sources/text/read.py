@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger_lint import limits
-from ledger_lint.sources.model import Sheet, Unreadable, opening, shown
+from ledger_lint.sources.model import Sheet, Unreadable, opening, shown, without_added_pages
 from ledger_lint.sources.pdf.client import PdfReader, as_sheet
 from ledger_lint.sources.text.remembered import remembered
 from ledger_lint.sources.text.source import Source
@@ -41,8 +41,8 @@ def source_in(data: bytes, suffix: str, most_pages: int | None = None) -> Iterat
             return
         pages, labels = reader.text(file, most_pages)
         yield Source(
-            pages,
-            labels,
+            own := without_added_pages(pages),
+            labels[: len(own)],
             partial(reader.sheet, file),
             read_vetted=partial(reader.vetted, file),
             reader=reader,
@@ -67,7 +67,8 @@ def read_pdf(file: Path, reader: PdfReader) -> Source:
     def vetted(index: int) -> str:
         return str(remembered(file, f"vetted {index}", lambda: reader.vetted(file, index)))
 
-    return Source(pages, labels, sheet, read_vetted=vetted, reader=reader)
+    own = without_added_pages(pages)
+    return Source(own, labels[: len(own)], sheet, read_vetted=vetted, reader=reader)
 
 
 def first_pages(file: Path, reader: PdfReader) -> list[str]:

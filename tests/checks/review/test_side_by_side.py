@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger_lint.sources.quotes.context import ContextReader
+from ledger_lint.sources.quotes.context import context_of
 from ledger_lint.sources.quotes.locate import locate
 from ledger_lint.sources.text.layout import sheet_of_text
 from ledger_lint.sources.text.source import Source
@@ -133,4 +133,4 @@ def test_a_neighbouring_page_is_laid_out_only_if_the_context_leads_there(quote, 
     source = Source(pages, read_sheet=lambda index: asked.add(index) or sheet_of_text(pages[index]))
     [sighting] = locate(source, Folded(quote), [1])
     asked.clear()
-    assert expected in "".join(ContextReader(source).context_of(sighting)) and sorted(asked) == laid_out
+    assert expected in "".join(context_of(source, sighting)) and sorted(asked) == laid_out

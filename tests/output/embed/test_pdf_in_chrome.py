@@ -139,5 +139,8 @@ def test_each_note_names_its_page_and_no_row_leaves_the_pages(folder):
 def test_the_pages_of_a_full_copy_are_known_for_private_without_the_notes(folder):
     copy = full_copy(folder, [record()])
     assert private_kind(Part("printed.pdf", text=pypdf.PdfReader(copy).pages[1].extract_text()))
+    (stripped := pypdf.PdfWriter(clone_from=copy)).remove_annotations(None)
+    stripped.write(folder.path / "stripped.pdf")
+    assert "holds evidence already" in folder.run("embed", "stripped.pdf", "again.pdf").err
     masked = embedded(folder, "pdf", paper("pdf", TEXT), "--level", "masked", "--force")
     assert not private_kind(Part("printed.pdf", text=pypdf.PdfReader(masked).pages[1].extract_text()))

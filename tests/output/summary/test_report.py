@@ -29,6 +29,19 @@ def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     assert "counts snipe" not in folder.read("report.html")
 
 
+def test_the_pages_that_embed_adds_are_no_part_of_the_paper(folder, registries):
+    reviewed(folder)
+    run(folder, "embed", "paper.pdf", "copy.pdf")
+    for name in ("paper", "copy"):
+        folder.write(f"../{name}/paper.pdf", (folder.path / f"{name}.pdf").read_bytes())
+    paper, copy = (
+        run(folder, "citations", f"../{name}/paper.pdf", "--format", "json").json
+        for name in ("paper", "copy")
+    )
+    read = [[(one["sentence"], one["reference"]) for one in listed["citations"]] for listed in (paper, copy)]
+    assert read[0] == read[1] and len(read[0]) == 7
+
+
 def test_it_needs_no_ledger(folder, registries):
     run(folder, "verify", "paper.pdf", status=1)
     registries.requests.clear()
