@@ -51,7 +51,8 @@ class PdfReader:
 
     def __init__(self) -> None:
         self._workers: list[_Worker] = []
-        self._idle: list[_Worker] = []
+        self._idle: dict[_Worker, int] = {}
+        """Each with the thread that last used it, for whose kind of question its caches are filled."""
         self._threads: ThreadPoolExecutor | None = None
         self._lock, self._is_closed = threading.Lock(), False
 
@@ -106,7 +107,7 @@ class PdfReader:
     def launch(self) -> None:
         """Starts a worker without waiting for it, so that it is ready by the first question."""
         with suppress(Unreadable):
-            self._idle.append(self._take_worker())
+            self._give_back(self._take_worker())
 
     def close(self) -> None:
         """Also ends the jobs of `threads`, however long their pages would take."""
@@ -133,17 +134,23 @@ class PdfReader:
             if status in _KILLED or self._is_closed:
                 raise Unreadable(_STOPPED, lasting=False) from None
             raise Unreadable("hangs or crashes the PDF reader") from None
-        self._idle.append(worker)
+        self._give_back(worker)
         if "error" in reply:
             raise Unreadable(reply["error"])
         return reply
+
+    def _give_back(self, worker: "_Worker") -> None:
+        with self._lock:
+            self._idle[worker] = threading.get_ident()
 
     def _take_worker(self) -> "_Worker":
         with self._lock:
             if self._is_closed:
                 raise Unreadable(_STOPPED, lasting=False)
             if self._idle:
-                return self._idle.pop()
+                worker = min(self._idle, key=lambda one: self._idle[one] != threading.get_ident())
+                del self._idle[worker]
+                return worker
             try:
                 self._workers.append(worker := _Worker())
             except OSError:

@@ -14,7 +14,7 @@ _OT1_LIGATURE = re.compile("[\x0b\x0c][a-z]{2}")
 
 
 def may_be_t1(text: str) -> bool:
-    return bool(_T1_LIGATURE.search(text))
+    return any(code in text for code in _T1) and bool(_T1_LIGATURE.search(text))
 
 
 class PageFonts:
