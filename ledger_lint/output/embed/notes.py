@@ -58,8 +58,10 @@ def short_note_on(spot: Spot, level: str) -> Iterator[Wordings]:
     yield [spot.label.text]
     alerts = [label for label, _ in attention_of(spot.claims) if label != spot.label]
     yield from _with_notice([(label, label.text) for label in alerts], level)
-    for doubt in (doubt for one in spot.sentences for doubt in one.doubts):
-        yield [_doubt(doubt), f"A citation here is {doubt.label.text.lower()}."]
+    doubts = (doubt for one in spot.sentences for doubt in one.doubts)
+    for doubt in sorted(doubts, key=lambda one: labels.WORST_FIRST.index(one.label)):
+        unnamed = doubt._replace(cited="A citation")
+        yield [_doubt(doubt), _doubt(unnamed), f"A citation is {doubt.label.text.lower()}."]
     records = (one for claim in spot.claims for one in claim.live)
     for one in sorted(records, key=lambda one: labels.WORST_FIRST.index(one.heading.label)):
         yield [f"{_heading(one)}: {cited}" for cited in (_cited(one), one.id or "a record")]

@@ -15,7 +15,10 @@ from ledger_lint.checks.publication.private_kinds import private_kind
 from ledger_lint.checks.publication.unpacking import Part
 from ledger_lint.output.embed.pdf_box import note_text
 from ledger_lint.output.embed.typesetting import WESTERN
+from tests.cli.support import replace_in
 from tests.output.embed.papers import anchored, annotations, embedded, evidence_in, paper, printed_in
+from tests.output.papers import started
+from tests.output.test_states import copy_of
 from tests.pdfs import document
 from tests.registries.stand_in import serving
 from tests.support import QUOTE, need, record
@@ -119,6 +122,12 @@ def test_the_worst_is_seen_first_however_many_records_there_are(folder):
     assert "R-0008" in note and "2020, p." not in note.partition("R-0008")[0]
     for words in ("1 disputed", "1 claim were not found", "retracted: 1", "Contrary evidence: 1", "Private"):
         assert words in overview
+
+
+def test_a_citation_without_a_record_keeps_its_reason_whatever_its_authors_script(folder):
+    replace_in(started(folder, recorded=[]), "refs.bib", "Ash,", "Жуков,")
+    note = annotations(copy_of(folder, "pdf"))[1][1]["/Contents"]
+    assert short_version(note).startswith("Open A citation is open: no record covers it.")
 
 
 def test_each_note_names_its_page_and_no_row_leaves_the_pages(folder):

@@ -2,6 +2,8 @@
 
 from urllib.parse import unquote_plus
 
+import pytest
+
 from tests.output.summary.refereeing import NOTE, reviewed, run
 from tests.output.summary.test_summary import words
 from tests.sources.support import FINDING, article
@@ -29,6 +31,7 @@ def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     assert "counts snipe" not in folder.read("report.html")
 
 
+@pytest.mark.slow
 def test_the_pages_that_embed_adds_are_no_part_of_the_paper(folder, registries):
     reviewed(folder)
     run(folder, "embed", "paper.pdf", "copy.pdf")
