@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
+from ledger_lint import progress
 from ledger_lint.manuscript.claims import anchor_markup
 from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.output.embed.printed import Printed
@@ -59,13 +60,13 @@ class Paper(Protocol):
 def place(claims: Sequence[Claim], unsettled: Sequence[Unsettled], printed: Printed) -> Placement:
     """Where each goes. The claims are numbered again, in the order in which a reader meets them."""
     find, spots, lost, lost_sentences = cache(printed.find), _Spots(), [], {}
-    for claim in claims:
+    for claim in progress.each(claims, "Placing claim"):
         evidence = sorted(claim.evidence, key=lambda one: bool(one.withdrawn))
         if pieces := next(filter(None, (_words_of(one, find) for one in evidence)), None):
             spots.at(pieces).claims.append(claim)
         else:
             lost.append(claim)
-    for one in unsettled:
+    for one in progress.each(unsettled, "Placing open or disputed sentence"):
         if one.sentence is None:
             continue
         if not (pieces := find(one.sentence.anchor)):

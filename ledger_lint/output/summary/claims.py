@@ -101,17 +101,19 @@ class _Painter:
 
 def _label(record: Entry, states: Sequence[CitationState]) -> Label:
     """Contrary evidence backs nothing, however sound its quote is."""
-    is_contrary = labels.relation_of(record) == labels.CONTRARY
-    return labels.worst([*(labels.STATES[one.state] for one in states), *[labels.CONTRARY] * is_contrary])
+    found = [labels.STATES[one.state] for one in states]
+    if labels.relation_of(record) == labels.CONTRARY:
+        found.append(labels.CONTRARY)
+    return labels.worst(found)
 
 
 def _heading(record: Entry, label: Label, clauses: Sequence[str]) -> Heading:
     if label == labels.BACKED:
         relation = labels.relation_of(record).text
+    elif label == labels.CONTRARY:
+        relation = ""
     else:
-        relation = (
-            "" if label == labels.CONTRARY else labels.OFFERED_AS.get(record.text("relation") or "", "")
-        )
+        relation = labels.OFFERED_AS.get(record.text("relation") or "", "")
     return Heading(label, relation, "; ".join(dict.fromkeys(filter(None, clauses))))
 
 

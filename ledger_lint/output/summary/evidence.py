@@ -126,11 +126,8 @@ def _place(record: Entry) -> Iterator[str]:
         yield from filter(None, [record.text(*artifact, "locator")])
     for part, name in (("page", "p."), ("section", "section"), ("figure", "figure"), ("table", "table")):
         if isinstance(value := record.get("locator", part), str | int):
-            yield (
-                str(value)
-                if str(value).lower().startswith((name, part, "pp.", "fig."))
-                else f"{name} {value}"
-            )
+            is_named = str(value).lower().startswith((name, part, "pp.", "fig."))
+            yield str(value) if is_named else f"{name} {value}"
 
 
 def _links(record: Entry) -> Iterator[Hyperlink]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jinja2
 
+from ledger_lint import progress
 from ledger_lint.ledger.projection import budget_of
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.claims import unsettled_of
@@ -53,6 +54,7 @@ def _data_of(checked: Checked) -> dict[str, object]:
     }
 
 
+@progress.step("Writing the summary")
 def render(checked: Checked | None, claims: Sequence[Claim], report: Report | None = None) -> bytes:
     """With a `report` it is a reviewer's page, which needs no ledger."""
     values: dict[str, object] = {

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ledger_lint import files
+from ledger_lint import files, progress
 from ledger_lint.errors import LedgerLintError, Refused
 from ledger_lint.output.embed.placing import Paper, place
 from ledger_lint.output.summary.claims import claims_of, unsettled_of
@@ -63,7 +63,8 @@ def embed(file: Path, work: Path, out: Path, asked: EmbedOptions, options: Optio
     )
     claims = claims_of(checked)
     placement = place(claims, unsettled_of(checked), paper.printed)
-    copy = paper.with_evidence(placement, checked)
+    with progress.step("Writing the copy"):
+        copy = paper.with_evidence(placement, checked)
     write.write_new(out, copy, files.read_bytes(out) if earlier_level else None)
     return Embedded(
         path=out,
@@ -107,6 +108,7 @@ def _level_of_earlier(out: Path, force: bool) -> str:
     return level
 
 
+@progress.step("Reading the paper")
 def _open(file: Path, layout: Layout) -> Paper:
     from ledger_lint.output.embed import html, pdf, word
 

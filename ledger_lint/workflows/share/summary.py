@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger_lint import files
+from ledger_lint import files, progress
 from ledger_lint.checks.registries import lock_status
 from ledger_lint.checks.review import review_status
 from ledger_lint.checks.review import rules as review_rules
@@ -116,6 +116,7 @@ def _not_looked_up(report: Report | None) -> Iterator[str]:
         )
 
 
+@progress.step("Gathering the evidence")
 def checked_for(
     file: Path,
     out: Path,
@@ -136,11 +137,8 @@ def checked_for(
         require_untracked(project, out, "passages of the sources")
     extent = export.Extent(str(ledger.level) if is_from_sources else level, None, include_withdrawn, untitled)
     view = export.view(file, out, extent, options)
-    return (
-        _check(view, level, include_withdrawn, is_report),
-        note,
-        unchecked_claims(view.project, view.export),
-    )
+    checked = _check(view, level, include_withdrawn, is_report)
+    return checked, note, unchecked_claims(view.project, view.export)
 
 
 def _earlier_level(out: Path) -> str | None:

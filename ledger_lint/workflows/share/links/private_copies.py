@@ -60,11 +60,8 @@ def relink(file: Path, library: Library, options: Options) -> dict[str, Any]:
     ledger = _ledger_in(page, file)
     earlier = _earlier(out, lambda data: links.is_relinked(WebPage(data, out.name)), "a private copy")
     project = Project.of(file, options)
-    if (
-        ledger.level == "full"
-        and project.candidates.in_git
-        and project.candidates.is_ignored(project.name(file))
-    ):
+    git = project.candidates
+    if ledger.level == "full" and git.in_git and git.is_ignored(project.name(file)):
         require_untracked(project, out, f"the whole quotes of {file.name}")
     entries: Mapping[str, BibEntry] = entries_in(library.bibliography) if library.bibliography else {}
     found = resolve(project, ledger, ledger.records, library, entries)
