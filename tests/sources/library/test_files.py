@@ -195,7 +195,8 @@ def opening(file):
 pypdfium2.PdfDocument = opening
 """
     monkeypatch.setattr(client, "_START", code + client._START)
-    monkeypatch.setattr(client, "PATIENCE_SECONDS", 1.5)
+    if patience := {"time.sleep(9)": 1.5, "while True: pass": 4}.get(mishap):
+        monkeypatch.setattr(client, "PATIENCE_SECONDS", patience)
 
 
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "time.sleep(9)"])
