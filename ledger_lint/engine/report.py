@@ -77,9 +77,8 @@ class ReportBuilder:
     def _add_states(self, project: Project) -> None:
         from ledger_lint.engine import states
 
-        for main in dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version):
-            if main:
-                self._add_tally(states.tally_of(project, main))
+        for main in project.works.files_of(one for one in project.ledgers if one.version):
+            self._add_tally(states.tally_of(project, main))
 
     def _add_tally(self, tally: Tally) -> None:
         for name, value in tally.values.items():

@@ -8,9 +8,9 @@ import re
 from typing import Any
 
 from ledger_lint.document.model import Document
+from ledger_lint.ledger.levels import LEVELS
 from ledger_lint.text.messages import closest
 
-_LEVELS = ("full", "masked", "locator")
 _FREE_TEXT = ("description", "notes")
 
 
@@ -41,4 +41,4 @@ def level_in(header: dict[str, Any]) -> str | None:
     level = header["level"]
     if not isinstance(level, str) or not level.strip():
         return None
-    return level if level in _LEVELS else closest(level, _LEVELS, cutoff=0.6) or level
+    return level if level in LEVELS else closest(level, LEVELS, cutoff=0.6) or level

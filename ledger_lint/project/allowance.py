@@ -51,17 +51,16 @@ def with_renames(project: Project, entries: Counter[baseline.Key]) -> Counter[ba
 
 def _names_in_use(project: Project, is_whole_project: bool) -> set[str]:
     ledgers = [*project.ledgers, *(project.visible if is_whole_project else ())]
-    works = filter(None, map(project.works.file_of, ledgers))
+    works = project.works.files_of(ledgers)
     return {*map(project.name, works), *(project.name(one.file) for one in (*project.subjects, *ledgers))}
 
 
 def _work_citing(project: Project, entries: list[baseline.Key], taken: set[str]) -> list[str]:
     """The work that cites the most of these keys, if that is more than half of them."""
     keys = {subject for _, rule, subject in entries if rule != "include-missing"}
-    mains = {main for one in project.visible if (main := project.works.file_of(one))}
     scores = {
         name: len(keys.intersection(one.key for one in project.works.manuscript_at(main).citations))
-        for main in sorted(mains)
+        for main in sorted(project.works.files_of(project.visible))
         if (name := project.name(main)) not in taken
     }
     best = [name for name, score in scores.items() if score == max(scores.values()) and 2 * score > len(keys)]

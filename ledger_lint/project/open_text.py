@@ -62,7 +62,7 @@ def _shown_by(project: Project) -> str:
 
 def _mains(project: Project) -> set[Path]:
     """Not a whole folder, in which a copy of a source would pass for the author's own text."""
-    mains = filter(None, map(project.works.file_of, [*project.visible, *project.private_ledgers]))
+    mains = project.works.files_of([*project.visible, *project.private_ledgers])
     return {main for main in mains if not project.works.is_folder_of_texts(main)}
 
 

@@ -26,7 +26,7 @@ def is_version_of(old: Manuscript, new: Manuscript) -> bool:
 def newer_version(project: Project, main: Path) -> Path | None:
     """The newest file beside it that is the same paper with other words, and has no ledger of its own."""
     old = project.works.manuscript_at(main)
-    taken = set(map(project.works.file_of, project.visible))
+    taken = project.works.files_of(project.visible)
     for file in (one for one in _saved_later(main)[:_MOST_COMPARED] if one not in taken):
         if old.format == "pdf" and not _starts_like(file, old):
             continue

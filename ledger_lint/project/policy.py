@@ -2,13 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger_lint.findings import (
-    Finding,
-    Outcome,
-    Problem,
-    Rule,
-    Severity,
-)
+from ledger_lint.findings import Finding, Outcome, Problem, Rule, Severity
 from ledger_lint.project import baseline
 from ledger_lint.project.model import Project
 
@@ -46,6 +40,11 @@ def unwaived(project: Project, outcomes: Iterable[Outcome]) -> list[Problem]:
     """The problems that no setting or flag waives."""
     problems = (outcome for outcome in outcomes if isinstance(outcome, Problem))
     return [one for one in problems if is_enabled(project, one.rule) and not is_ignored(project, one)]
+
+
+def errors_among(project: Project, outcomes: Iterable[Outcome]) -> list[Problem]:
+    """The problems that no setting or flag waives or turns into a warning."""
+    return [one for one in unwaived(project, outcomes) if severity_of(project, one) == "error"]
 
 
 def baseline_key(project: Project, problem: Problem) -> baseline.Key:

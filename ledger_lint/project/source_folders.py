@@ -33,13 +33,9 @@ class Folders(NamedTuple):
         return "; ".join(self.passed_over) or "there is no source file, such as `sources/<key>.pdf`"
 
 
-def source_folders(project: Project, subject: Subject) -> list[Path]:
-    """`sources/` beside the file and its work, then the `sources` setting, then `--sources`."""
-    return list(folders_of(project, subject).usable)
-
-
 @computed_once
 def folders_of(project: Project, subject: Subject) -> Folders:
+    """`sources/` beside the file and its work, then the `sources` setting, then `--sources`."""
     work = project.works.file_of(subject) if isinstance(subject, Ledger) else None
     return folders_at(project, [subject.file.parent, *([work.parent] if work else [])])
 

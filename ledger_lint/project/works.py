@@ -75,6 +75,10 @@ class Works:
         """The existing file that the `work` setting or the header's `work.location` names."""
         return self.locate(ledger).file
 
+    def files_of(self, ledgers: Iterable[Ledger]) -> list[Path]:
+        """The works of those ledgers that have one, each once and in the ledgers' order."""
+        return list(dict.fromkeys(filter(None, map(self.file_of, ledgers))))
+
     def is_manuscript_folder(self, folder: Path) -> bool:
         """Whether it is Manubot's folder of numbered Markdown files. Any other folder could hold anything."""
         return folder.name == "content" and any(self._tree.glob(folder, "[0-9][0-9].*.md"))

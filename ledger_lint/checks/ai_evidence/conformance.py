@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from ledger_lint.ledger.evidence import EvidenceFile, EvidenceObject
 from ledger_lint.memo import computed_once
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
-from ledger_lint.project.source_folders import source_folders
+from ledger_lint.project.source_folders import folders_of
 from ledger_lint.text.decoding import SAVE_AS_UTF8, decode_exactly
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def check_sources(project: Project, evidence: EvidenceFile) -> Doubts:
         return {}
     reason = "the object must first pass `schema` and `hash-mismatch`"
     doubts: Doubts = {record: rules.drift_not_checked(record, reason) for record in evidence.records}
-    folders = source_folders(project, evidence)
+    folders = folders_of(project, evidence).usable
     load = _copy_loader(project)
     sound = (record for record in evidence.valid if not record.contradicts_its_hash)
     for record in sorted(sound, key=_uri):
@@ -94,7 +94,7 @@ def _uri(record: EvidenceObject) -> str:
 def _readings(
     project: Project,
     record: EvidenceObject,
-    folders: list[Path],
+    folders: Sequence[Path],
     load: Callable[[Path], selectors.Copy | None],
 ) -> Iterator[rules.CopyResult]:
     if not folders:

@@ -65,7 +65,7 @@ def _adopted(project: Project, earlier: Project, growth: Counter[baseline.Key]) 
     committed = (one for one in earlier.visible if earlier.tree.has(one.file) or one.file not in exported)
     had_work = {one.file: main for one in committed if (main := earlier.works.file_of(one))}
     new_names: set[str] = set()
-    for main in {main for one in project.visible if (main := project.works.file_of(one))}:
+    for main in project.works.files_of(project.visible):
         own = [ledger.file for ledger in project.ledgers_of(main)]
         if main not in had_work.values() and had_work.keys().isdisjoint(own):
             new_names.update(map(project.name, (main, *own)))

@@ -80,7 +80,7 @@ def _damaged(project: Project, name: str, format: "OwnFormat") -> Iterator[Probl
 
 @check(INCLUDE_MISSING)
 def check_includes(project: Project) -> Iterator[Outcome]:
-    for main in dict.fromkeys(filter(None, map(project.works.file_of, project.ledgers))):
+    for main in project.works.files_of(project.ledgers):
         from ledger_lint.checks.manuscript.removed_files import check_removed
 
         yield from check_removed(project, main)

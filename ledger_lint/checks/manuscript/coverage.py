@@ -98,11 +98,7 @@ def _gaps(project: Project, main: Path) -> list[_Gap]:
 def _with_uncovered(project: Project, report: CoverageReport, key_problems: list[Problem]) -> list[_Gap]:
     """An unknown key that fails the run is not also called uncovered, and so stands for its citations."""
     coverage = report.coverage
-    unknown = {
-        problem.key
-        for problem in policy.unwaived(project, key_problems)
-        if problem.rule is keys.UNKNOWN_KEY and policy.severity_of(project, problem) == "error"
-    }
+    unknown = {one.key for one in policy.errors_among(project, key_problems) if one.rule is keys.UNKNOWN_KEY}
     settled = {*report.covered, *report.pending_anchor, *report.unsupported}
     citations = coverage.manuscript.citations
     of_unknown: dict[tuple[Place, str | None], list[int]] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from ledger_lint.memo import computed_once
 from ledger_lint.project.model import Project
 from ledger_lint.project.own_folder import CONFIRMATIONS, own_lines
-from ledger_lint.project.source_folders import source_folders
+from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.library.index import SUFFIXES, loose_name
 
 _SUFFIXES = (*SUFFIXES, ".docx", ".djvu")
@@ -56,13 +56,13 @@ def _is_the_authors(project: Project, file: Path) -> bool:
 
 
 @computed_once
-def _mains(project: Project) -> set[Path]:
-    return set(filter(None, map(project.works.file_of, project.visible)))
+def _mains(project: Project) -> list[Path]:
+    return project.works.files_of(project.visible)
 
 
 @computed_once
 def _folders(project: Project) -> set[Path]:
-    folders = {folder for ledger in project.visible for folder in source_folders(project, ledger)}
+    folders = {folder for ledger in project.visible for folder in folders_of(project, ledger).usable}
     # A pushed branch may have such a folder where the working copy has none.
     homes = (*(one.file for one in project.visible), *_mains(project))
     return folders.union(home.parent / "sources" for home in homes) - {project.root}

@@ -27,10 +27,6 @@ def check_cited_works(project: Project) -> Iterator[Outcome]:
     yield from _by_the_facts(project) if has_facts(project) else _without_facts(project)
 
 
-def _manuscripts(project: Project) -> list[Path]:
-    return list(dict.fromkeys(filter(None, map(project.works.file_of, project.ledgers))))
-
-
 def _by_the_facts(project: Project) -> Iterator[Outcome]:
     from ledger_lint.checks.registries import lock_status
 
@@ -41,7 +37,7 @@ def _by_the_facts(project: Project) -> Iterator[Outcome]:
         return
     for ledger in project.ledgers:
         yield from _in_records(project, ledger)
-    for main in _manuscripts(project):
+    for main in project.works.files_of(project.ledgers):
         yield from _in_manuscript(project, main)
 
 
@@ -110,7 +106,7 @@ def _without_facts(project: Project) -> Iterator[Skipped]:
             yield from (Skipped(rule, ledger.file, reason, ids) for rule in named)
         if ids := _papers_without(project, ledger, set(ids)):
             yield Skipped(rules.REFERENCE_NOT_FOUND, ledger.file, reason, ids)
-    for main in _manuscripts(project):
+    for main in project.works.files_of(project.ledgers):
         unchecked = _unrecorded(project, main, named)
         yield from _skipped_in(main, ((rule, reason, key) for rule, key in unchecked))
 

@@ -88,8 +88,7 @@ def _unconfirmed(
 
 def keys_with_a_wrong_file(project: Project, answers: Mapping[Entry, SourceAnswer]) -> set[str | None]:
     """The keys that fail as `wrong-source`. That their quotes are unconfirmed is the same mistake."""
-    problems = policy.unwaived(project, passages.check_files(answers))
-    ids = {one.record for one in problems if policy.severity_of(project, one) == "error"}
+    ids = {one.record for one in policy.errors_among(project, passages.check_files(answers))}
     return {record.text("key") for record in answers if record.id in ids}
 
 

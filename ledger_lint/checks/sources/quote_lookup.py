@@ -111,8 +111,7 @@ def errors_in(project: Project, record: Entry, answer: SourceAnswer) -> list[Pro
     """What the source has against a record's quote, as far as the settings make it an error."""
     shown = project.options.show_quotes
     outcomes = [*check_passage(record, answer, shown), *check_surroundings(record, answer.verdict, shown)]
-    problems = (one for one in policy.unwaived(project, outcomes) if one.field == "quote")
-    return [one for one in problems if policy.severity_of(project, one) == "error"]
+    return [one for one in policy.errors_among(project, outcomes) if one.field == "quote"]
 
 
 def question_of(record: Entry, ledger: Ledger) -> Question | None:

@@ -57,7 +57,7 @@ def rename_key(project: Project, old: str, new: str) -> Iterator[str]:
     for step in steps:
         step.run()
         yield from step.said.split("\n")
-    for main in dict.fromkeys(filter(None, map(project.works.file_of, ledgers))):
+    for main in project.works.files_of(ledgers):
         if cited := sum(one.key == old for one in project.works.manuscript_at(main).citations):
             yield f"{project.name(main)} still has {count(cited, 'citation')} of `{old}`; change those too."
         if project.works.library_of(main, ledgers).by_key.keys() & {old, new} == {old}:
@@ -162,7 +162,7 @@ def _in_settings(project: Project, old: str, new: str) -> Iterator[Step]:
 
 def _in_sources(project: Project, old: str, new: str) -> Iterator[Step]:
     """A library outside the project may serve other papers, so it is left alone."""
-    works = filter(None, map(project.works.file_of, project.visible))
+    works = project.works.files_of(project.visible)
     homes = [project.root, *(one.file.parent for one in project.visible), *(main.parent for main in works)]
     own = [folder for folder in folders_at(project, homes).usable if folder.is_relative_to(project.boundary)]
     index = SourceIndex(own, [project.boundary])

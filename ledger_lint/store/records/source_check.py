@@ -58,8 +58,7 @@ def _artifact_errors(project: Project, ledger: Ledger, entry: Entry) -> list[Pro
         return []
     from ledger_lint.checks.sources.checks import artifact_outcomes
 
-    problems = policy.unwaived(project, artifact_outcomes(project, ledger, entry))
-    return [one for one in problems if policy.severity_of(project, one) == "error"]
+    return policy.errors_among(project, artifact_outcomes(project, ledger, entry))
 
 
 def _likely_page(answer: SourceAnswer) -> str | None:

@@ -77,7 +77,7 @@ def _rows(
     successors = _successors(project, earlier, comparison)
     versions = [
         (_earlier_version(earlier, project, main, successors), Version(project, main))
-        for main in _mains(project)
+        for main in project.works.files_of(one for one in project.ledgers if one.version)
     ]
     ledgers = [*project.visible, *project.private_ledgers, *earlier.visible]
     prose = [one.manuscript.prose for both in versions for one in both if one]
@@ -116,15 +116,9 @@ def _earlier_version(
     """The manuscript that the same records were for, under whatever name, or else the one of this name."""
     own = {record for ledger in project.ledgers_of(main) for record in ledger.records}
     same = (one for one in earlier.visible if not own.isdisjoint(map(successors.get, one.records)))
-    names = [*map(earlier.works.file_of, same), main]
-    known = sorted((one for one in names if one and earlier.tree.exists(one)), key=lambda one: one != main)
+    names = [*earlier.works.files_of(same), main]
+    known = sorted(filter(earlier.tree.exists, names), key=lambda one: one != main)
     return Version(earlier, known[0]) if known else None
-
-
-def _mains(project: Project) -> list[Path]:
-    return list(
-        filter(None, dict.fromkeys(project.works.file_of(one) for one in project.ledgers if one.version))
-    )
 
 
 def _record_changes(project: Project, comparison: Comparison) -> Iterator[RecordChange]:
@@ -159,7 +153,11 @@ def _edited_fields(old: Entry, new: Entry) -> Iterator[str]:
 def _states(project: Project) -> Counter[State] | None:
     """How many citations have each state. None if no manuscript's citations can be read."""
     try:
-        mains = [main for main in _mains(project) if project.works.manuscript_at(main).marks_citations]
+        mains = [
+            main
+            for main in project.works.files_of(one for one in project.ledgers if one.version)
+            if project.works.manuscript_at(main).marks_citations
+        ]
         return Counter(one.state for main in mains for one in states_of(project, main)) if mains else None
     except LedgerLintError:
         return None

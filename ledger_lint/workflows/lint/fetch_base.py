@@ -84,7 +84,7 @@ def _fetched_branch(root: Path, branch: str) -> str | None:
 
 def _lacks_a_part(project: Project) -> bool:
     """Whether an included file is absent and not ignored. Only the history tells if it was removed."""
-    mains = set(filter(None, map(project.works.file_of, project.ledgers)))
+    mains = project.works.files_of(project.ledgers)
     absent = (wanted for main in mains for _, wanted in absent_files(project, main))
     return any(
         not any(project.candidates.is_in_gitignore(project.name(file)) for file in wanted)

@@ -181,7 +181,7 @@ def _project_and_main(given: Path | None) -> tuple[Project, Path]:
         root = here
     project = Project(root, Options(), [root])
     if target.is_dir() and not project.works.is_manuscript_folder(target):
-        known = {file for one in project.visible if (file := project.works.file_of(one))}
+        known = project.works.files_of(project.visible)
         inside = [file for file in known if file.is_relative_to(target)]
         try:
             target = inside[0] if len(inside) == 1 else main_file.find_main(project, target)

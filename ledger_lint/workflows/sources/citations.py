@@ -137,7 +137,7 @@ def _with_sources(cited: list[ListedCitation], works: CitedWorks) -> list[Listed
 
 
 def _work_with(project: Project, target: Path) -> Path:
-    mains = list(filter(None, (project.works.file_of(ledger) for ledger in project.visible)))
+    mains = project.works.files_of(project.visible)
     including = (main for main in mains if target in project.works.manuscript_at(main).files)
     if main := target if target in mains else next(including, None):
         return main

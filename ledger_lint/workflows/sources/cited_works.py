@@ -51,8 +51,8 @@ class CitedWorks:
 
     @cached_property
     def mains(self) -> list[Path]:
-        if named := [main for ledger in self.ledgers if (main := self.project.works.file_of(ledger))]:
-            return list(dict.fromkeys(named))
+        if named := self.project.works.files_of(self.ledgers):
+            return named
         if self.project.works.is_manuscript_folder(self.path) or not (self.path.is_dir() or self._is_ledger):
             return [files.resolved(self.path)]
         if self.ledgers or not self._may_guess:

@@ -30,7 +30,7 @@ _READABLE = "title or identifier that can be read"
 def in_ledgers(project: Project, ledgers: Iterable[Ledger]) -> Reading:
     """All that the ledgers' manuscripts cite, and the records of those manuscripts' ledgers."""
     given = list(ledgers)
-    mains = list(dict.fromkeys(filter(None, map(project.works.file_of, given))))
+    mains = project.works.files_of(given)
     siblings = (ledger for main in mains for ledger in recording_ledgers(project, main))
     reading = Reading(ledgers=list({ledger.file: ledger for ledger in (*given, *siblings)}.values()))
     for ledger in reading.ledgers:
