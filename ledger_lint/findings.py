@@ -20,8 +20,8 @@ class Rule(NamedTuple):
     """What it reports keeps other rules from seeing the whole file. That is said even when it is off."""
     applies_settings_itself: bool = False
     """A change to the settings could silence it, so its check applies the settings itself."""
-    depends_on: "Rule | None" = None
-    """Whatever that rule could not check, this one could not either."""
+    depends_on: str | None = None
+    """Another rule's name. Whatever that rule could not check, this one could not either."""
     is_open_work: bool = False
     """It reports what nobody has done yet, not what is wrong. Only that can go in the baseline."""
 

@@ -43,15 +43,6 @@ def duplicate_key(offset: int, path: KeyPath) -> Fault:
     return Fault("duplicate-key", offset, "is given twice.", help, path)
 
 
-class Member(NamedTuple):
-    """A map's entry, which starts at its key, or a list's item."""
-
-    key: str | int
-    start: int
-    key_end: int
-    node: "Node"
-
-
 class Node:
     """Where a value stands in the text. A container's members may be read on first use."""
 
@@ -63,21 +54,30 @@ class Node:
         start: int,
         end: int,
         is_map: bool = False,
-        members: list[Member] | Callable[[], list[Member]] | None = None,
+        members: "list[Member] | Callable[[], list[Member]] | None" = None,
     ) -> None:
         self.style, self.start, self.end, self.is_map, self._members = style, start, end, is_map, members
 
     @property
-    def members(self) -> list[Member]:
+    def members(self) -> "list[Member]":
         if callable(self._members):
             self._members = self._members()
         return self._members or []
 
-    def member(self, key: str | int) -> Member | None:
+    def member(self, key: str | int) -> "Member | None":
         members = self.members
         if self.is_map:
             return next((member for member in reversed(members) if member.key == key), None)
         return members[key] if isinstance(key, int) and 0 <= key < len(members) else None
+
+
+class Member(NamedTuple):
+    """A map's entry, which starts at its key, or a list's item."""
+
+    key: str | int
+    start: int
+    key_end: int
+    node: Node
 
 
 class Parsed(NamedTuple):

@@ -159,7 +159,9 @@ def _failures(
 ) -> Iterator[Finding]:
     """One for each record: under the skipped rule if that is required, else under one that needs it."""
     concerned = [
-        one for one in required if skipped.rule in (one, one.depends_on) or skipped.rule.blocks_other_rules
+        one
+        for one in required
+        if skipped.rule.name in (one.name, one.depends_on) or skipped.rule.blocks_other_rules
     ]
     if not concerned:
         return

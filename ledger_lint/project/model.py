@@ -22,6 +22,7 @@ from ledger_lint.tree import Tree
 
 if TYPE_CHECKING:
     from ledger_lint.git.objects import ObjectReader
+    from ledger_lint.registries.model import Facts
 
 Trait = TypeVar("Trait")
 
@@ -36,7 +37,7 @@ def root_for(path: Path, options: Options) -> Path:
 
 
 class Project:
-    """It never changes: `replacing`, `with_options` and `at` each give another."""
+    """It never changes: `replacing`, `with_options`, `with_facts` and `at` each give another."""
 
     def __init__(
         self, root: Path, options: Options, paths: Sequence[Path] = (), tree: Tree | None = None
@@ -57,6 +58,8 @@ class Project:
         """Files that hold records, but not where a ledger has them."""
         self.sources_read: set[Path] = set()
         """Copies of cited works, which are read from disk and not through the tree."""
+        self.fresh_facts: Facts | None = None
+        """The registries' answers of a moment ago, to judge by in the lock file's place."""
         self.memo: dict[Hashable, Any] = {}
         self._disk = self.tree if self.tree.is_disk else Tree()
         self._loaded: dict[Path, Subject | None] = {}
@@ -79,6 +82,11 @@ class Project:
 
         other = copy(self)
         other.options, other.memo = options, {}
+        return other
+
+    def with_facts(self, facts: "Facts") -> "Project":
+        other = self.afresh()
+        other.fresh_facts = facts
         return other
 
     def afresh(self) -> "Project":

@@ -1,10 +1,7 @@
 """What one run was asked to do, by whichever entry point."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from ledger_lint.registries.model import Facts
+from typing import NamedTuple
 
 
 class Push(NamedTuple):
@@ -51,5 +48,3 @@ class Options(NamedTuple):
     """The version of new ledgers, in the setting's place."""
     confine_to: Path | None = None
     """Read nothing outside this resolved folder, even if the project is larger."""
-    registry_facts: "Facts | None" = None
-    """Fresh answers to judge by, in the lock file's place."""

@@ -15,7 +15,7 @@ def applies(project: Project) -> bool:
 def has_facts(project: Project) -> bool:
     """Whether there are answers to judge by: fresh ones, or a lock file."""
     lock = project.root / LOCK_NAME
-    return project.options.registry_facts is not None or tree_with_lock(project, lock).has(lock)
+    return project.fresh_facts is not None or tree_with_lock(project, lock).has(lock)
 
 
 def tree_with_lock(project: Project, lock: Path) -> Tree:

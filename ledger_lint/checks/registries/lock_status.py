@@ -127,8 +127,8 @@ def _cited_by(url: str | None = None, **fields: str | None) -> Cited:
 @computed_once
 def known(project: Project) -> tuple[Facts, Problem | None]:
     """The facts that the lint goes by, and what is wrong with the lock file if it cannot be read."""
-    if project.options.registry_facts is not None:
-        return project.options.registry_facts, None
+    if project.fresh_facts is not None:
+        return project.fresh_facts, None
     file = project.root / LOCK_NAME
     try:
         return read_lock(project), None

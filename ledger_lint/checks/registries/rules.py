@@ -33,7 +33,7 @@ that. The message names the registry's value. `verify` says "does not match". An
 denies is reported here too, for as long as an outage leaves it open whether the work exists.
 
 Correct the record or the bibliography entry. After changing an identifier, run `ledger-lint verify`.""",
-    depends_on=FABRICATED_CITATION,
+    depends_on=FABRICATED_CITATION.name,
 )
 RETRACTED_SOURCE = Rule(
     "retracted-source",
@@ -43,7 +43,7 @@ RETRACTED_SOURCE = Rule(
 
 Rest the claim on another source, and withdraw its record. If you cite the work because it was retracted,
 list this rule under `ignore` in the settings, for its citation key or its record.""",
-    depends_on=FABRICATED_CITATION,
+    depends_on=FABRICATED_CITATION.name,
 )
 REFERENCE_NOT_FOUND = Rule(
     "reference-not-found",

@@ -77,8 +77,7 @@ def verify_afresh(project: Project) -> tuple[Project, Verification]:
     reading = cited_in_project.in_ledgers(project, project.ledgers)
     lookup = Lookup(afresh=True)
     facts = lock.with_retractions(lookup.facts_on(reading.kept), lock_status.known(project)[0])
-    judged = project.with_options(project.options._replace(registry_facts=facts))
-    return judged, _verification(reading, facts, lookup)
+    return project.with_facts(facts), _verification(reading, facts, lookup)
 
 
 def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:

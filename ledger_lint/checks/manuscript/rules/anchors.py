@@ -53,7 +53,7 @@ ANCHOR_AMBIGUOUS = Rule(
 place, or nobody can tell which sentence the quote backs.
 
 Lengthen `exact`, add a `prefix` or `suffix`, or use each `marker` once.""",
-    depends_on=ANCHOR_MISSING,
+    depends_on=ANCHOR_MISSING.name,
     is_open_work=True,
 )
 UNCOVERED_CITATION = Rule(
@@ -79,7 +79,7 @@ and source code need no citation.
 
 Cite the source there, correct `key`, or withdraw the record.""",
     "warning",
-    depends_on=ANCHOR_MISSING,
+    depends_on=ANCHOR_MISSING.name,
 )
 NEWER_VERSION = Rule(
     "newer-version",

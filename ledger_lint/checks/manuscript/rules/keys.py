@@ -24,7 +24,7 @@ If the bibliography cannot be found or read whole, keys are not checked.
 
 Correct the key or add the entry. If the manuscript does not name its bibliography, use the ledger's
 `bibliography` setting.""",
-    depends_on=UNCOVERED_CITATION,
+    depends_on=UNCOVERED_CITATION.name,
     is_open_work=True,
 )
 IDENTIFIER_CONFLICT = Rule(

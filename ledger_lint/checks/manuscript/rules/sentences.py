@@ -27,7 +27,7 @@ hand, it is taken from the commit that `--since` names.
 
 Run `ledger-lint repair`, which shows the quote beside the new sentence. Accept the change if the quote still
 backs it. Otherwise pick another passage there, or restore the sentence.""",
-    depends_on=ANCHOR_MISSING,
+    depends_on=ANCHOR_MISSING.name,
     is_open_work=True,
 )
 UNSUPPORTED_CITATION = Rule(
@@ -39,7 +39,7 @@ UNSUPPORTED_CITATION = Rule(
 
 Cite another work, or make the sentence say what this one does. If the report is mistaken, take it back with
 `ledger-lint unsupported KEY --undo`.""",
-    depends_on=UNCOVERED_CITATION,
+    depends_on=UNCOVERED_CITATION.name,
 )
 OWN_FILE_DAMAGED = Rule(
     "own-file-damaged",

@@ -45,7 +45,7 @@ confirmed by its hash alone is not checked for signs, but the words that a maske
 that passage.
 
 Copy the passage again with `ledger-lint update`, and check that it still backs the claim.""",
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 WRONG_PAGE = Rule(
     "wrong-page",
@@ -59,7 +59,7 @@ the file does not show beyond doubt is listed by `-v` as not checked.
 
 Correct the locator with `ledger-lint update`, or copy the prefix or suffix again.""",
     "warning",
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 WRONG_SOURCE = Rule(
     "wrong-source",

@@ -19,7 +19,7 @@ a "but", "only if" or "unless". Conditions are known in English only.
 
 Quote the whole sentence, and check that it still backs the claim. `--show-quotes` shows the sentence. If
 the quote is fair all the same, waive the rule for that record.""",
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 QUOTE_TOO_SHORT = Rule(
     "quote-too-short",
@@ -30,7 +30,7 @@ so finding it shows nothing. A whole sentence passes, however short it is.
 
 Quote the sentence that holds the words.""",
     "warning",
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 QUOTE_IN_REFERENCES = Rule(
     "quote-in-references",
@@ -40,7 +40,7 @@ QUOTE_IN_REFERENCES = Rule(
 
 Quote the source's own text, or read and cite the work that it lists.""",
     "warning",
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 QUOTE_SECOND_HAND = Rule(
     "quote-second-hand",
@@ -52,7 +52,7 @@ this way is often fine, so the rule is off unless you switch it on.
 Read and cite the other work, or set the record's `found_via.route` to `cited_in`.""",
     "warning",
     on_by_default=False,
-    depends_on=QUOTE_NOT_FOUND,
+    depends_on=QUOTE_NOT_FOUND.name,
 )
 RULES = (QUOTE_CLIPPED, QUOTE_TOO_SHORT, QUOTE_IN_REFERENCES, QUOTE_SECOND_HAND)
 _WHOLE_SENTENCE = "Quote the whole sentence, and check that it still backs the claim."
