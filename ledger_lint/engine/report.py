@@ -1,18 +1,19 @@
-"""Applies settings and the baseline to what the checks yield, and makes the report."""
+"""Applies settings and the baseline to what the checks yield, and makes the report with its notes."""
 
+import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ledger_lint.engine import advice
 from ledger_lint.engine.unchecked import Unchecked
 from ledger_lint.findings import Finding, Fix, Outcome, Problem, Report, Skipped, Tally
-from ledger_lint.project import baseline
-from ledger_lint.project.allowance import allowance_of
+from ledger_lint.project import baseline, own_folder
+from ledger_lint.project.allowance import allowance_of, withheld
 from ledger_lint.project.exports import repeats
 from ledger_lint.project.model import Project
 from ledger_lint.project.policy import baseline_key, is_enabled, is_ignored, to_finding
+from ledger_lint.settings import config
 from ledger_lint.text.messages import count
 
 _COUNTS = ("ledgers", "records", "errors", "warnings", "not_checked", "ignored", "baselined", "fixed")
@@ -46,11 +47,11 @@ class ReportBuilder:
         )
         allowance = self._add_problems(project, problems, [one for one in outcomes if isinstance(one, Fix)])
         if self._summary["baselined"]:
-            self._notes += advice.on_untracked_baseline(project)
-        self._notes += advice.on_unused_baseline(project, allowance, self._unchecked.rules())
-        self._notes += advice.on_own_folder(project, outcomes)
-        self._notes += advice.on_settings(project)
-        self._notes += advice.on_private_ledgers(project)
+            self._notes += _notes_on_untracked_baseline(project)
+        self._notes += _notes_on_unused_baseline(project, allowance, self._unchecked.rules())
+        self._notes += _notes_on_own_folder(project, outcomes)
+        self._notes += _notes_on_settings(project)
+        self._notes += _notes_on_private_ledgers(project)
         self._inputs |= project.files_read | project.sources_read
 
     def _add_problems(
@@ -158,3 +159,55 @@ def _with_fix(finding: Finding, fix: Fix | None) -> Finding:
     flag = "--fix" if fix.safe else "--fix-hashes"
     hint = "" if flag in finding.help else f" `ledger-lint {flag}` does it."
     return finding._replace(fixable=True, help=finding.help + hint)
+
+
+def _notes_on_untracked_baseline(project: Project) -> Iterator[str]:
+    listing = project.candidates.listing if project.options.since else None
+    if listing and baseline.FILE_NAME in listing.untracked:
+        yield f"Git does not track {baseline.FILE_NAME} yet; without it, CI reports what it excuses."
+
+
+def _notes_on_unused_baseline(
+    project: Project, unused: Counter[baseline.Key], unchecked_rules: Collection[str]
+) -> Iterator[str]:
+    options = project.options
+    if not unused or project.root not in project.paths or options.select or options.ignore:
+        return
+    spare = unused - withheld(project, unused)
+    if total := sum(number for (_, rule, _), number in spare.items() if rule not in unchecked_rules):
+        yield f"The baseline could shrink by {count(total, 'finding')}: run `ledger-lint --update-baseline`."
+
+
+def _notes_on_own_folder(project: Project, outcomes: list[Outcome]) -> Iterator[str]:
+    """What passes here, and would fail or go unchecked in CI."""
+    if project.options.staged:
+        on_disk = (name for name in own_folder.FILES if os.path.isfile(project.root / name))
+        if any(not project.tree.has(project.root / name) for name in on_disk):
+            yield f"Git lacks files in {own_folder.FOLDER} that CI needs: run `git add {own_folder.FOLDER}`."
+    tallies = (one.values for one in outcomes if isinstance(one, Tally))
+    total = sum(values.get("quotes_to_confirm", 0) for values in tallies)
+    if total and project.candidates.in_git and own_folder.is_set_up(project):
+        yield f"CI has no confirmation of {count(total, 'quote')}: run `ledger-lint source confirm`."
+
+
+def _notes_on_settings(project: Project) -> Iterator[str]:
+    for name, own in project.settings.ledgers.items():
+        # A private ledger is absent from a fresh clone, and a deleted one may still have waivers.
+        is_expected, file = own.ignore or name in project.candidates.private, project.root / name
+        if not (is_expected or project.tree_of(file).exists(file)):
+            yield f"The settings have a table for {name}, but there is no such file."
+    folders = {folder for subject in project.subjects for folder in subject.file.parents}
+    for folder in () if project.options.config else sorted(folders):
+        if project.root in folder.parents and project.tree.is_file(file := folder / config.SETTINGS_FILE):
+            yield f"{project.name(file)} is not read, but for `private`: settings belong at the project root."
+
+
+def _notes_on_private_ledgers(project: Project) -> Iterator[str]:
+    if not (project.candidates.in_git and project.candidates.private_anywhere) or project.options.rev:
+        return
+    for ledger in project.private_ledgers:
+        name = project.name(ledger.file)
+        if not project.is_private(ledger):
+            yield f"{name} is private in this clone, but the settings here do not list it under `private`."
+        elif not ledger.is_whole:
+            yield f"Git does not have {name}, but `ledger-lint restore --list` shows its kept versions."

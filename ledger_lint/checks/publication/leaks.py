@@ -1,5 +1,6 @@
 """Searches what a change puts into git for private quotes, cited works, and our own private files."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 from ledger_lint import files
 from ledger_lint.checks.publication import private_quotes, rules, source_copies, unpacking
 from ledger_lint.checks.publication.additions import Addition, additions_of, messages_of, way_past
-from ledger_lint.checks.publication.private_kinds import private_kind
 from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.checks.publication.unpacking import Part
 from ledger_lint.checks.registries import LOCK_NAME
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
+from ledger_lint.ledger import levels
 from ledger_lint.ledger.addresses import ARTIFACT_PATHS
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
@@ -23,6 +24,19 @@ from ledger_lint.text.messages import some_of
 
 _HEAD_BYTES = 8000
 _BY_HASH = "without the private ledger, only whole quotes that stand by themselves were looked for"
+_MASKED_INSTEAD = "Make it again with `--level masked --force`"
+_PRIVATE_MARKS = (
+    (r'<[^<>]*\sid="el-own-copy"', "a private page with links to the files on your computer", ""),
+    (r'"private": "Private: this file names files on', "a list of links to the files on your computer", ""),
+    (r'<meta name="ledger-lint-level" content="full"', "a summary with whole quotes", _MASKED_INSTEAD),
+    (r"Evidence by ledger-lint \(full\)\. Private", "a copy of the paper with whole quotes", _MASKED_INSTEAD),
+    (
+        r'<section id="el-evidence"[^<>]*data-level="full"',
+        "a copy of the paper with whole quotes",
+        _MASKED_INSTEAD,
+    ),
+)
+_OF_A_FORM = (r"(?m)^[ \t]*support:", r"(?m)^[ \t]*# Quote: ++(?!\(There is none)", ">>>")
 
 
 def check_leaks(project: Project, reported: Collection[Path]) -> Iterator[Outcome]:
@@ -177,3 +191,18 @@ def _is_linted_as_public(project: Project, file: Path, data: bytes) -> bool:
 
 def _has_whole_quotes(ledger: Ledger | None) -> bool:
     return bool(ledger and not ledger.is_redacted and any(record.text("quote") for record in ledger.records))
+
+
+def private_kind(part: Part) -> tuple[str, str] | None:
+    """For a file that our commands write for its owner only: what it is, and how to make a public one."""
+    if levels.author_of_notes("full") in part.note_authors:
+        return "a copy of the paper with whole quotes in its notes", _MASKED_INSTEAD
+    for mark, what, instead in _PRIVATE_MARKS:
+        if re.search(mark, part.text):
+            return what, instead
+    # The form's heading proves nothing, since a reviewer may have deleted the quotes below it.
+    if "# Quote: " in part.text and all(re.search(mark, part.text) for mark in _OF_A_FORM):
+        return "a review form with text from the sources", ""
+    if '"tier_reason":' in part.text and re.search(r'"context":\s*\{|"quote":\s*"', part.text):
+        return "a review packet with text from the sources", ""
+    return None

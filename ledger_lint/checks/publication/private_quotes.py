@@ -1,11 +1,13 @@
 """Finds the quotes of private ledgers in a text: by their letters, or by hash where the ledger is absent."""
 
+import html
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from ledger_lint.checks.publication import escapes
 from ledger_lint.checks.publication.rules import PRIVATE_TEXT_TRACKED
 from ledger_lint.checks.publication.unpacking import Part
 from ledger_lint.ledger import hashes
@@ -15,6 +17,17 @@ from ledger_lint.memo import computed_once
 from ledger_lint.project import losses
 from ledger_lint.project.model import Project
 from ledger_lint.text.folding import bare_letters
+
+# Any number of backslashes, since JSON may hold JSON.
+_BACKSLASHED = r"(?<!\\)\\++(?:u([0-9a-fA-F]{4})|U(00[01][0-9a-fA-F]{5})|[x']([0-9a-fA-F]{2})|[nrtfNLP])"
+_TAG = r"</?[A-Za-z][^<>]*+>"
+_TEX_COMMAND = r"\\[A-Za-z]+"
+_VALUES = (
+    r'"((?:[^"\\\n]|\\.)*+)"',
+    r"(?m)^( *+)(?:- )?quote:((?:.*+)(?:\n\1 .*+)*+)",
+    r"(?s)<blockquote[^<>]*+>((?:(?!</?blockquote).)*+)",
+    r"(?m)^(.++)",
+)
 
 
 class Hit(NamedTuple):
@@ -54,12 +67,12 @@ def first_in(project: Project, part: Part, commit: str | None, before: str = "")
 
 def _hits(project: Project, text: str) -> Iterator[Hit]:
     if quotes := _private_quotes(project):
-        for reading in escapes.readings(text):
+        for reading in _readings(text):
             for run in quotes.in_letters(bare_letters(reading)):
                 yield Hit(run.record, run.letters, reading, run.offset)
     if absent := _absent_quotes(project):
-        for value, start in escapes.whole_values(text, RUN):
-            for reading in escapes.readings(value):
+        for value, start in _whole_values(text, RUN):
+            for reading in _readings(value):
                 if record := absent.get(hashes.quote_hash(reading)):
                     yield Hit(record, bare_letters(reading), text, len(bare_letters(text[:start])))
 
@@ -89,3 +102,35 @@ def _guarded(project: Project, ledger: Ledger) -> Iterator[Entry]:
     own = project.settings_for(ledger)
     ignore = {**project.settings.for_ledger(own.export_of or "").ignore, **own.ignore}
     return (one for one in ledger.records if PRIVATE_TEXT_TRACKED.name not in ignore.get(one.id or "", ()))
+
+
+def _readings(text: str) -> Iterator[str]:
+    """The text as it is, and with its escapes or markup undone. Each has the same number of lines."""
+    unescaped = _without_backslashes(text) if "\\" in text else text
+    untagged = re.sub(_TAG, lambda tag: "\n" * tag[0].count("\n"), unescaped)
+    plain = (_without_entities(one) for one in dict.fromkeys((unescaped, untagged)))
+    yield from dict.fromkeys((text, *plain, re.sub(_TEX_COMMAND, "", text)))
+
+
+def _without_backslashes(text: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        code = int(escape[1] or escape[2] or escape[3] or "20", 16)
+        return chr(code) if 0x20 <= code <= 0x10FFFF else " "
+
+    # JSON writes a rare character as two halves, which this joins.
+    return re.sub(_BACKSLASHED, character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _without_entities(text: str) -> str:
+    if "&" not in text and "%" not in text:
+        return text
+    lines = (unquote(html.unescape(html.unescape(line))) for line in text.split("\n"))
+    return "\n".join(line.replace("\n", " ") for line in lines)
+
+
+def _whole_values(text: str, shortest: int) -> Iterator[tuple[str, int]]:
+    """What stands by itself, each with its offset: a string, a YAML `quote`, a block quotation or a line."""
+    for pattern in _VALUES:
+        for found in re.finditer(pattern, text):
+            if len(value := found.groups()[-1]) >= shortest:
+                yield value, found.start()

@@ -11,7 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 import pytest
 
-from ledger_lint.checks.publication.private_kinds import private_kind
+from ledger_lint.checks.publication.leaks import private_kind
 from ledger_lint.checks.publication.unpacking import Part
 from ledger_lint.output.embed.pdf_box import note_text
 from ledger_lint.output.embed.typesetting import WESTERN
