@@ -171,8 +171,9 @@ class Toolbox:
         def register(function: Function) -> Function:
             self._arguments[function.__name__] = inspect.signature(function).parameters
             if self.offers(function.__name__):
+                adviser = Adviser(self._arguments, self._only or self._arguments, function.__name__)
                 self.server.add_tool(
-                    _with_advice(_with_clear_errors(function), self._adviser(function.__name__)),
+                    _for_agents(function, adviser),
                     title=function.__name__.replace("_", " ").capitalize(),
                     description=inspect.getdoc(function),
                     annotations=hints,
@@ -180,9 +181,6 @@ class Toolbox:
             return function
 
         return register
-
-    def _adviser(self, called: str) -> Adviser:
-        return Adviser(self._arguments, self._only or self._arguments, called)
 
     def path(self, written: str) -> Path:
         """The absolute path that an argument names. Refuses one outside the server's root."""
@@ -234,36 +232,23 @@ class Toolbox:
         _warnings.get().extend(warnings)
 
 
-def _with_advice(function: Callable[..., Any], adviser: Adviser) -> Callable[..., Any]:
-    """Whatever a tool says passes through here, so no message needs a second wording for agents."""
+def _for_agents(function: Callable[..., Any], adviser: Adviser) -> Callable[..., Any]:
+    """The tool with its result, warnings and errors reworded, so that no message needs a second wording."""
 
     @wraps(function)
     def advised(**arguments: Any) -> Any:
         try:
             result = function(**arguments)
-        except ToolError as error:
+        except (LedgerLintError, ToolError) as error:
             raise ToolError(adviser.reworded(str(error))) from None
-        warnings = _warnings.get()
-        warnings[:] = map(adviser.reworded, warnings)
-        return adviser.within(result)
-
-    return advised
-
-
-def _with_clear_errors(function: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(function)
-    def guarded(**arguments: Any) -> Any:
-        try:
-            return function(**arguments)
-        except LedgerLintError as error:
-            raise ToolError(str(error)) from None
-        except ToolError:
-            raise
         except OSError as error:
             raise ToolError(f"cannot use {error.filename or 'the file'}: {error.strerror}") from None
         except Exception as error:
             if os.environ.get("LEDGER_LINT_TRACEBACK"):
                 raise
-            raise ToolError(describe_crash(error)) from None
+            raise ToolError(adviser.reworded(describe_crash(error))) from None
+        warnings = _warnings.get()
+        warnings[:] = map(adviser.reworded, warnings)
+        return adviser.within(result)
 
-    return guarded
+    return advised

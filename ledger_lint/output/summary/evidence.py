@@ -111,9 +111,8 @@ def _gaps(record: Entry, level: str) -> Iterator[Label]:
 
 
 def _origin(record: Entry) -> str:
-    by_type, by, date, model = (record.text("provenance", field) or "" for field in Signature._fields)
-    writer = Signature("agent" if by_type == "agent" else "human", by, date, model)
-    parts = [f"Recorded by: {writer.who}", date, _READ_VIA.get(record.text("retrieved_via") or "")]
+    writer = Signature.of_writer(record)
+    parts = [f"Recorded by: {writer.who}", writer.date, _READ_VIA.get(record.text("retrieved_via") or "")]
     return " · ".join(filter(None, parts))
 
 

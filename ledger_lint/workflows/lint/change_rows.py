@@ -152,7 +152,7 @@ class Rows:
                 yield from (("reported", report.reported) for report in reports)
             for record in (one for one in now.records if one not in new.report.changes):
                 if (before := self._before.get(record)) is None:
-                    yield "recorded", _writer(record)
+                    yield "recorded", Signature.of_writer(record)
                     continue
                 olds = self._old_lines.get(before, [])
                 for line in self._lines.get(record, []):
@@ -192,7 +192,7 @@ class Rows:
     def _of_field(self, records: Sequence[Entry], field: str, row: Row, warnings: list[str]) -> Row:
         record, project = records[0], self._project
         file = record.document.file
-        if (writer := _writer(record)) != _writer(self._before[record]):
+        if (writer := Signature.of_writer(record)) != Signature.of_writer(self._before[record]):
             who = f"recorded by {self._shown(writer.who)}"
             warnings += [change_report.by_an_agent("recorded")] if writer.by_type != "human" else []
         else:
@@ -284,11 +284,6 @@ def _locator(record: Entry) -> str:
     """The page, or else the part of the work."""
     values = ((name, record.get("locator", part)) for part, name in _PARTS.items())
     return next((f"{name} {value}" for name, value in values if isinstance(value, str | int)), "")
-
-
-def _writer(record: Entry) -> Signature:
-    by_type, by, date, model = (record.text("provenance", field) or "" for field in Signature._fields)
-    return Signature("agent" if by_type == "agent" else "human", by, date, model)
 
 
 def _is_among(record: Entry, sentences: Iterable[str]) -> bool:
