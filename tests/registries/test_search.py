@@ -18,6 +18,7 @@ from tests.registries.stand_in import (
     HANG_UP,
     LIBRARY,
     OPENALEX,
+    PUBMED,
     SCHOLAR,
     Paper,
     Response,
@@ -232,6 +233,16 @@ def test_both_wide_indexes_must_not_be_silent(verify, registries):
 def test_either_wide_index_can_show_that_a_denied_doi_has_no_paper(verify, registries, host):
     registries.fail(host)
     assert verify(doi="10.1234/no")["tier"] == "T4"
+
+
+@pytest.mark.parametrize("key", ["mistyped", ""])
+def test_pubmed_calls_a_wrong_key_a_bad_request(folder, registries, monkeypatch, key):
+    monkeypatch.setenv("NCBI_API_KEY", key)
+    registries.fail(PUBMED, response=Response(400))
+    folder.write("refs.bib", entry(pmid="31452104"))
+    shown = folder.run("verify", "refs.bib").out
+    assert "PubMed did not always answer (HTTP 400)" in shown
+    assert ("NCBI_API_KEY" in shown) is bool(key) and "mistyped" not in shown
 
 
 def test_the_note_on_a_refusal_names_the_key(folder, verify, registries, monkeypatch):

@@ -156,12 +156,16 @@ class Client:
     def _advice(self, service: Service, failure: str) -> str:
         if not (service.key and failure.startswith("HTTP")):
             return ""
+        status = int(failure.removeprefix("HTTP"))
+        if self._keys[service.name]:
+            is_refused = status in (401, 403) or (
+                status == 400 and service == PUBMED
+            )  # its word for a bad key
+            return f" Check your key, {service.key}." if is_refused else ""
+        if status in _BAD_REQUEST:
+            return ""
         store = f"`ledger-lint verify --set {service.key}`"
-        if not self._keys[service.name]:
-            return (
-                f" It often refuses callers without a key: get a free one from it, and store it with {store}."
-            )
-        return f" Check your key, {service.key}." if failure in ("HTTP 401", "HTTP 403") else ""
+        return f" It often refuses callers without a key: get a free one from it, and store it with {store}."
 
     def waits(self) -> list[str]:
         """The services that a request is waiting seconds for, each with the time that is left."""
