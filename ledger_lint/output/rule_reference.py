@@ -12,7 +12,8 @@ _OPENING = """\
 # Rules
 
 Each finding names the rule that it breaks. This page says what each rule reports, why that matters and what
-to do. `ledger-lint rule NAME` prints the same for one rule. [Settling what a check finds](settling.md) has the steps.
+to do. `ledger-lint rule NAME` prints the same for one rule.
+[Settling what a check finds](settling.md) has the steps.
 
 An error fails the check. A warning is shown but fails nothing, unless you pass `--strict`. The
 [settings](configuration.md) can change either, or switch a rule off.
