@@ -9,6 +9,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import permutations
 from pathlib import Path
 
@@ -102,13 +103,10 @@ def identities(corpus: Path) -> tuple[list[Identity], list[Identity]]:
     works = {corpus / "pdfs" / f"{name}.pdf": CitedWork(name, *work) for name, work in _NARROW.items()}
     for one in json.loads((corpus / "pdfs-wide" / "index.json").read_bytes()):
         works[corpus / "pdfs-wide" / one["file"]] = CitedWork("key", one["doi"].lower(), one["title"])
-    reader = PdfReader()
-    try:
+    with closing(PdfReader()) as reader:
         sources = {file: read_source(file, reader) for file in works}
-    finally:
-        reader.close()
-    own = [identify(sources[file], work) for file, work in works.items()]
-    return own, [identify(sources[file], works[other]) for file, other in permutations(works, 2)]
+        own = [identify(sources[file], work) for file, work in works.items()]
+        return own, [identify(sources[file], works[other]) for file, other in permutations(works, 2)]
 
 
 def measures(corpus: Path, scratch: Path) -> dict[str, list[str]]:
