@@ -141,9 +141,9 @@ class Toolbox:
         self._arguments: dict[str, Collection[str]] = {}
 
     @property
-    def is_core(self) -> bool:
-        """False if the server has all its tools, and so stands in for evidence-ledger-mcp."""
-        return self._only is not None
+    def is_a_stand_in(self) -> bool:
+        """Whether the server was started as evidence-ledger-mcp is, with all its tools and no root."""
+        return self._only is None and self.options.confine_to is None
 
     def offers(self, name: str) -> bool:
         return self._only is None or name in self._only

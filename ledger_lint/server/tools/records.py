@@ -32,7 +32,7 @@ def register(tools: Toolbox) -> None:
         schema_version: SchemaVersion | None = None,
         private: Annotated[
             bool, Field(description="In git, let it track only an export without quotes.")
-        ] = tools.is_core,
+        ] = not tools.is_a_stand_in,
     ) -> Object:
         """Start a ledger and return its header. Never overwrites.
 

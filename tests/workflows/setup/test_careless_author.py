@@ -37,7 +37,7 @@ def tracked(paper):
 
 def test_a_ledger_that_an_agent_starts_is_private(paper):
     with connect(paper.path) as agent:
-        agent.call("create_ledger", private=True, path=LEDGER, work=WORK)
+        agent.call("create_ledger", path=LEDGER, work=WORK)
         assert EXPORT in agent.warnings[-1]
         agent.call("add_records", path=LEDGER, records=[as_draft(backing("ash"))], provenance=AGENT)
         assert [one["rule"] for one in agent.call("lint")["findings"]] == ["uncovered-citation"]
