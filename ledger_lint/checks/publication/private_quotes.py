@@ -16,6 +16,7 @@ from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
 from ledger_lint.project import losses
 from ledger_lint.project.model import Project
+from ledger_lint.sources.verdict import Context
 from ledger_lint.text.folding import bare_letters
 
 # Any number of backslashes, since JSON may hold JSON.
@@ -85,7 +86,22 @@ def _originals(project: Project) -> list[Ledger]:
 
 @computed_once
 def _private_quotes(project: Project) -> LongRuns:
-    return LongRuns(record for ledger in _originals(project) for record in _guarded(project, ledger))
+    own = (record for ledger in _originals(project) for record in _guarded(project, ledger))
+    return LongRuns([*own, *_found_in_sources(project)])
+
+
+def _found_in_sources(project: Project) -> Iterator[Entry]:
+    """The records that only an export has, with the passages that their hashes find in the sources."""
+    absent = _absent_quotes(project).values()
+    for export in project.visible:
+        if records := [record for record in absent if record.document is export.document]:
+            from ledger_lint.checks.sources.quote_lookup import ask
+
+            for record, answer in ask(project, export, records, with_context=True).items():
+                if context := answer.verdict.context:
+                    yield Entry(
+                        record.document, record.path, {**record.data, "quote": Context(*context).passage}
+                    )
 
 
 @computed_once

@@ -318,3 +318,15 @@ def test_nested_settings_guard_the_commit_even_if_it_lacks_them(repo):
     repo.git("commit", "-qm", "Start")
     repo.git("rm", "-q", f"paper/{SETTINGS}")
     assert [one["rule"] for one in staged(repo)] == ["check-weakened"]
+
+
+def test_a_part_of_a_co_authors_quote_is_known_from_the_source(paper, monkeypatch):
+    other = clone(paper)
+    monkeypatch.chdir(other.path)
+    other.write(".git/info/exclude", "sources/\n")
+    other.write("notes.md", f"In their words, {ASH[15:]}.\n")
+    assert added(other) == []
+    other.write("sources/ash.txt", f"We counted birds. {ASH}. Then it rained.")
+    assert added(other) == [(RULE, "notes.md")]
+    other.write("notes.md", "We counted birds, and then it rained on the reed beds.\n")
+    assert added(other) == []
