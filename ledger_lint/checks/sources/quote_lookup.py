@@ -10,6 +10,7 @@ from ledger_lint.checks.sources.rules.passages import check_passage
 from ledger_lint.checks.sources.rules.surroundings import check_surroundings
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import hashes
+from ledger_lint.ledger.copied import is_open
 from ledger_lint.ledger.levels import CUT
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.memo import computed_once
@@ -21,6 +22,7 @@ from ledger_lint.sources.library.index import UNREAD_FORMAT
 from ledger_lint.sources.library.verdict_cache import VerdictCache
 from ledger_lint.sources.model import CitedWork
 from ledger_lint.sources.verdict import NAMED_PARTS, OTHER_WORK, Question, SourceAnswer, Verdict
+from ledger_lint.text.folding import bare_letters
 
 _PREFERENCE = ("found", "altered", "unsure", "absent", "unreadable")
 _LABELS = {"found": "found in source", "absent": "not in source", "altered": "altered"}
@@ -105,6 +107,19 @@ def ask(
                 found = (_answer(one, question, verdicts) for one in candidates)
                 answers[record] = min(found, key=_rank, default=None) or _missing(finder, work)
     return {record: answers[record] for record in questions}
+
+
+def runs_from_source(project: Project, ledger: Ledger, record: Entry, text: str, least: int) -> list[str]:
+    """The stretches of at least so many `bare_letters` that a text shares with a record's source."""
+    letters, key, folders = bare_letters(text), record.text("key") or "", folders_of(project, ledger)
+    if len(letters) < least or not folders.may_hold_sources:
+        return []
+    work = cited_work(key, project.works.bibliography_of(ledger).get(key), record.text("doi"))
+    with VerdictCache(str(ledger.file)) as verdict_cache:
+        found = SourceFinder(project, folders, verdict_cache).files_of(work)
+        runs = [run for one in found for run in verdict_cache.runs_shared(one.file, letters, least)]
+    may_repeat = " ".join(map(bare_letters, [work.title or "", *project.settings.allow_phrases]))
+    return [run for run in runs if not is_open(run, may_repeat)]
 
 
 def errors_in(project: Project, record: Entry, answer: SourceAnswer) -> list[Problem]:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger_lint import progress
+from ledger_lint.ledger.copied import RunIndex
 from ledger_lint.sources.library.identity import dois_in, identify, is_headed_by
 from ledger_lint.sources.model import CitedWork, Identity, Unreadable
 from ledger_lint.sources.pdf.ahead import ReadAhead
@@ -47,6 +48,11 @@ class Reading:
     def headed_by(self, pdfs: Sequence[Path], work: CitedWork) -> list[int]:
         files = progress.each(pdfs, "Looking for a title in PDF")
         return [at for at, file in enumerate(files) if is_headed_by(self._first_page(file), work)]
+
+    def runs_shared(self, file: Path, letters: str, least: int) -> list[str]:
+        """The stretches of at least so many `bare_letters` that the source has too."""
+        whole = "".join(page.unaccented for page in self._source(file).folded)
+        return [run.letters for run in RunIndex([(letters, None, least)]).in_letters(whole)]
 
     def verdicts(self, file: Path, questions: list[Question]) -> list[Verdict]:
         """Raises only for a passing cause, so that none is kept."""

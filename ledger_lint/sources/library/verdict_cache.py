@@ -102,6 +102,12 @@ class VerdictCache:
             *self._once(fingerprint(file), asked, lambda: self._reading.identity(file, *asked), ())
         )
 
+    def runs_shared(self, file: Path, letters: str, least: int) -> list[str]:
+        try:
+            return self._reading.runs_shared(file, letters, least)
+        except Unreadable:
+            return []
+
     def digest(self, file: Path) -> str:
         """The file's SHA-256, or nothing if it cannot be read."""
         return str(self._once(fingerprint(file), "sha256", partial(_digest, file), ""))

@@ -21,7 +21,7 @@ from ledger_lint.store.news import NO_NEWS, News
 from ledger_lint.store.records import numbering, related, versions
 from ledger_lint.store.records.completion import with_hashes, with_identifier, with_relative_paths
 from ledger_lint.store.records.notices import notices, repeats
-from ledger_lint.store.records.source_check import Misquoted, checked_against_sources
+from ledger_lint.store.records.source_check import Misquoted, checked_against_sources, copied_from_sources
 
 _ASSIGNED = {"id": "the next free one is assigned", "withdrawn": "add the record first, then withdraw it"}
 
@@ -127,6 +127,7 @@ def addition(
     except Misquoted as refusal:
         added, fields = refusal.records, ["quote"]
         reasons += refusal.reasons
+    reasons += copied_from_sources(project, ledger, added) if check_sources else ()
     value = versions.raised(project, ledger, with_changes(ledger, {}, added), added)
     if reasons:
         reasons += write.objections(write.Opened(project, ledger), write.Edit(value, added))

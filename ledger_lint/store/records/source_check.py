@@ -1,17 +1,20 @@
 """Holds new quotes against their sources before they are written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ledger_lint.document import values
 from ledger_lint.errors import Refused
 from ledger_lint.findings import Problem
 from ledger_lint.ledger import schema
+from ledger_lint.ledger.copied import LONG_RUN, is_open
 from ledger_lint.ledger.model import DEFAULT_VERSION, Entry, Ledger, Record, page_value
 from ledger_lint.project import policy
 from ledger_lint.project.model import Project
 from ledger_lint.project.source_folders import folders_of
 from ledger_lint.sources.verdict import SourceAnswer
+from ledger_lint.text.folding import bare_letters
 
+NOTES = ("justification", "note", "contestable_reason", "importance_reason")
 _SEARCH = "`ledger-lint source search KEY WORDS` (`search_source` over MCP) finds it."
 _AS_IN_THE_FILE = "Copy the lines exactly as the file has them, and leave `sha256` out; it is filled in."
 _WAY_OUT = "If the quote is right all the same, pass `--skip-source-check` (`skip_source_check` over MCP)."
@@ -39,6 +42,21 @@ def checked_against_sources(project: Project, ledger: Ledger, records: list[Reco
         raise Misquoted(ledger, reasons, [_with_page(one.data, pages.get(one), order) for one in entries])
     pages = {entry: one.verdict.page for entry, one in answers.items() if one.verdict.result == "found"}
     return [_with_page(entry.data, pages.get(entry), order) for entry in entries]
+
+
+def copied_from_sources(project: Project, ledger: Ledger, records: list[Record]) -> Iterator[str]:
+    """A reason for each note that repeats its source beyond the quote, which an export would publish."""
+    if not folders_of(project, ledger).may_hold_sources:
+        return
+    from ledger_lint.checks.sources.quote_lookup import runs_from_source
+
+    for entry in (Entry(ledger.document, (), record) for record in records):
+        # Other rules guard the quote, and the claim is the author's to publish.
+        known = " ".join(bare_letters(entry.text(field) or "") for field in ("quote", "claim"))
+        for field in NOTES:
+            runs = runs_from_source(project, ledger, entry, entry.text(field) or "", LONG_RUN)
+            if not all(is_open(run, known) for run in runs):
+                yield f"{entry.id}: `{field}` repeats the source. It may be published, so use your own words."
 
 
 def misquotes(

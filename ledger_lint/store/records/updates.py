@@ -30,7 +30,7 @@ from ledger_lint.store.records.adding import (
     stored_with_notices,
 )
 from ledger_lint.store.records.completion import with_hashes
-from ledger_lint.store.records.source_check import checked_against_sources
+from ledger_lint.store.records.source_check import NOTES, checked_against_sources, copied_from_sources
 
 Changes = Mapping[str, Any]
 """Each value replaces a whole field, and None removes it. A key may be dotted, as in `locator.page`."""
@@ -165,6 +165,9 @@ def _apply(
         new = with_hashes(project, ledger, new)
     if check_sources and any(new.get(field) != old.get(field) for field in ("quote", "key")):
         [new] = checked_against_sources(project, ledger, [new])
+    renewed = {field: value for field, value in new.items() if field not in NOTES or value != old.get(field)}
+    if check_sources and (reasons := list(copied_from_sources(project, ledger, [renewed]))):
+        raise Refused(f"Nothing was written to {ledger.file.name}:", reasons)
     if shared := _shared_by_the_claim(old, new, update.changes):
         siblings = (one for one, data in state.items() if data.get("claim_id") == new["claim_id"])
         state.update({one: _changed(state[one], shared, order) for one in siblings})

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger_lint.checks.manuscript.report import coverage_report
-from ledger_lint.checks.sources.quote_lookup import ask
+from ledger_lint.checks.sources.quote_lookup import runs_from_source
 from ledger_lint.errors import Refused
 from ledger_lint.ledger.hashes import normal_form
 from ledger_lint.ledger.model import Entry, Ledger
@@ -21,7 +21,7 @@ from ledger_lint.store.records import adding
 from ledger_lint.text.messages import did_you_mean, some_of
 
 _LONGEST_NOTE = 1000
-_WORDS_OF_A_PASSAGE = 8
+_LETTERS_OF_A_PASSAGE = 36
 
 
 class Cited(NamedTuple):
@@ -105,13 +105,10 @@ def _meant(coverage: Coverage, cited: Cited, numbers: list[int]) -> int:
 def _require_own_words(project: Project, ledger: Ledger, key: str, note: str) -> None:
     if not note or len(note) > _LONGEST_NOTE:
         raise Refused(f"Say what the source has instead, in a note of at most {_LONGEST_NOTE:,} characters.")
-    words = note.split()
-    runs = (
-        " ".join(words[at : at + _WORDS_OF_A_PASSAGE]) for at in range(len(words) - _WORDS_OF_A_PASSAGE + 1)
+    copied = runs_from_source(
+        project, ledger, Entry(ledger.document, (), {"key": key}), note, _LETTERS_OF_A_PASSAGE
     )
-    as_quotes = [Entry(ledger.document, (), {"key": key, "quote": run}) for run in runs]
-    is_in_source = any(one.verdict.result == "found" for one in ask(project, ledger, as_quotes).values())
-    if is_in_source or project.source_text(ledger).finder(ledger)(note):
+    if copied or project.source_text(ledger).finder(ledger)(note):
         raise Refused(
             "The note repeats the source. It is committed and may be published, so use your own words."
         )
