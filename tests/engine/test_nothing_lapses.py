@@ -176,6 +176,14 @@ def test_the_loss_of_a_second_papers_ledger_is_an_error_until_that_paper_goes_to
     assert errors(paper) == []
 
 
+def test_a_lost_ledger_is_an_error_without_git_too(folder):
+    folder.write("paper.md", "Voles eat roots [@birch].\n")
+    assert folder.run("init").status == 0
+    (folder.path / "evidence.ledger.jsonl").unlink()
+    [finding] = folder.lint()["findings"]
+    assert (finding["rule"], "from a backup" in finding["help"]) == ("ledger-missing", True)
+
+
 def test_a_ledger_that_stops_naming_its_manuscript_fails_until_it_does_again(paper):
     header, *records = paper.read(LEDGER).splitlines(True)
     header = json.loads(header)

@@ -28,7 +28,9 @@ def check_ledgers_exist(project: Project) -> Iterator[Problem]:
     problems = [_dropped(project, one) for one in dropped.values() if one.ledger not in waived]
     is_emptied = own_folder.is_set_up(project) and not (project.subjects or _may_be_unseen(project))
     if is_emptied and not (dropped or waived):
-        problems.append(_gone(project.root / own_folder.FOLDER, "This project was set up, but its ledger"))
+        problems.append(
+            _gone(project, project.root / own_folder.FOLDER, "This project was set up, but its ledger")
+        )
     if problems and not _is_deleted_by_this_change(project):
         yield from problems
 
@@ -65,7 +67,7 @@ def _is_dropped(project: Project, charge: Charge) -> bool:
 def _dropped(project: Project, charge: Charge) -> Problem:
     file = project.root / charge.ledger
     if not project.tree_of(file).has(file):
-        return _gone(file, "This ledger")
+        return _gone(project, file, "This ledger")
     message = f"This ledger no longer names its manuscript, so nothing checks {charge.work}."
     help = (
         f"Run `ledger-lint update {argument(charge.ledger)} --header work.location={argument(charge.work)}`."
@@ -73,9 +75,10 @@ def _dropped(project: Project, charge: Charge) -> Problem:
     return Problem(LEDGER_MISSING, Point(file), message, help, key="ledger")
 
 
-def _gone(file: Path, what: str) -> Problem:
+def _gone(project: Project, file: Path, what: str) -> Problem:
+    how = "from git, or with `ledger-lint restore`" if project.candidates.in_git else "from a backup"
     help = (
-        "Bring it back from git, or with `ledger-lint restore`. If it is meant to go, set "
+        f"Bring it back {how}. If it is meant to go, set "
         '`ignore = { ledger = ["record-deleted"] }` under its table in ledger-lint.toml.'
     )
     message = f"{what} is gone, so nothing checks its paper."
@@ -86,7 +89,8 @@ def _may_be_elsewhere(project: Project, name: str) -> bool:
     """Whether a clone can lack this ledger through nobody's fault. `private-missing` guards such a one."""
     candidates = project.candidates
     is_sparse = candidates.listing is not None and name in candidates.listing.sparse
-    return is_sparse or name in candidates.private_anywhere or candidates.is_in_gitignore(name)
+    is_hidden = name in candidates.private_anywhere or candidates.is_in_gitignore(name)
+    return candidates.in_git and (is_sparse or is_hidden)
 
 
 def _may_be_unseen(project: Project) -> bool:
