@@ -143,5 +143,7 @@ def summary_line(verification: Verification) -> str:
     ]
     parts += [f"{summary['retracted']:,} retracted"] if summary["retracted"] else []
     rate = summary["fabrication_rate"]
-    ending = "" if rate is None else f"; fabrication rate {rate:.1%}"
+    # The rate counts identifiers alone, so beside references that have none it would mislead.
+    is_of_all = rate is not None and all(result.standing.identifier for result in verification.results)
+    ending = f"; fabrication rate {rate:.1%}" if is_of_all else ""
     return f"{count(summary['citations'], 'citation')}: {', '.join(parts)}{ending}."

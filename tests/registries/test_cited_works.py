@@ -13,6 +13,7 @@ from tests.checks.manuscript.papers import backing, head, paper, tex
 from tests.checks.manuscript.test_word import paragraph
 from tests.registries.stand_in import CROSSREF, OPENALEX, SCHOLAR
 from tests.server.client import connect
+from tests.support import record
 
 LEDGER, LOCK, SETTINGS = "evidence.ledger.jsonl", "ledger-lint.lock", "ledger-lint.toml"
 OURS = {rule.name for rule in RULES}
@@ -160,6 +161,15 @@ def test_a_records_doi_settles_an_entry_that_has_none(folder, registries):
     registries.add(doi="10.1234/lost", title=TITLES["lost"], authors=("Ash",), indexed_at=())
     write(folder, "It helps [@lost].\n\nIt harms [@lost].", backing(1, "It helps", "lost"))
     assert (outstanding(folder), found(folder), unchecked(folder)) == ({}, [], [])
+
+
+def test_verify_counts_a_record_once_however_many_exports_repeat_it(folder, registries):
+    registries.add(doi="10.1234/orchids")
+    folder.ledger("evidence.ledger.jsonl", [record()])
+    for name in ("a.jsonl", "b.jsonl"):
+        assert folder.run("export", "evidence.ledger.jsonl", name).status == 0
+    citations = folder.run("verify", "--format", "json").json["citations"]
+    assert [one["path"] for one in citations] == ["evidence.ledger.jsonl"]
 
 
 def test_an_export_and_its_original_give_one_finding(folder):

@@ -203,6 +203,18 @@ def test_each_line_names_its_page_and_its_reference(folder, registries):
     )
 
 
+def test_the_papers_own_doi_accuses_nothing_before_it_is_registered(folder, registries):
+    registries.add(doi="10.1234/orchids")
+    entry = f"Okafor N, Lindqvist P. {Paper().title}. Oikos. 2020;12:31. doi:10.1234/orchids"
+    front = line("Voles of the marsh. doi:10.1234/own in press", 72, 700)
+    folder.write("paper.pdf", document([front, line("References", 72, 712, 12) + listed([entry], width=140)]))
+    tiers = {
+        one["identifier"]: one["tier"]
+        for one in folder.run("verify", "paper.pdf", "--format", "json").json["citations"]
+    }
+    assert tiers["doi:10.1234/own"] == "T2"
+
+
 def test_a_pdf_whose_list_was_not_found_does_not_pass(folder, registries):
     folder.write("a.pdf", document([BODY]))
     result = folder.run("verify", "a.pdf")

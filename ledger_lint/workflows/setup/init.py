@@ -25,6 +25,7 @@ from ledger_lint.store.own_folder import mark_as_set_up
 from ledger_lint.store.records import adding
 from ledger_lint.tree import Tree
 from ledger_lint.workflows.setup import main_file, make_private, new_settings, new_version
+from ledger_lint.workflows.verify.verifying import keep_earlier_answers
 
 
 class Adopted(NamedTuple):
@@ -70,6 +71,7 @@ def adopt(given: Path | None, public: bool, others_may_see: Callable[[], bool]) 
     done = [*moved, *done]
     is_adopted = plan.is_attached and os.path.lexists(root / baseline.FILE_NAME)
     awaits_settings = bool(settings and plan.existing and not plan.is_attached)
+    done += keep_earlier_answers(Project(root, Options(), [root, plan.ledger]))
     adopted = Project(root, Options(), [root, plan.ledger])
     excused = None if is_adopted or awaits_settings else excuse_gaps(adopted, main)
     if plan.is_hidden and (ledger := adopted.load(plan.ledger)):

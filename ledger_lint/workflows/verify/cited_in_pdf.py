@@ -60,6 +60,9 @@ def _elsewhere(passages: Sequence[Passage], listed: Sequence[OnPage]) -> Iterato
     seen = {identifier for one in listed for identifier in one.cited.identifiers}
     found = [OnPage(cited, page) for text, page in passages for cited in printed.identifiers_in(text)]
     sure = {one for cited, _ in found for one in cited.identifiers if one not in cited.guessed}
+    if listed and listed[0].page > 1:
+        # The first page has the paper's own DOI, which is not registered before it is published.
+        sure -= {one for cited, page in found if page == 1 for one in cited.identifiers}
     for cited, page in found:
         if new := tuple(one for one in cited.identifiers if one not in seen):
             seen.update(new)

@@ -1,6 +1,6 @@
 """The citations in ledgers and manuscripts, each with what the settings waive for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ledger_lint.checks.manuscript.linking import counted_ledgers
@@ -18,6 +18,7 @@ from ledger_lint.ledger.model import Ledger
 from ledger_lint.manuscript.entry import BibEntry
 from ledger_lint.manuscript.model import Manuscript
 from ledger_lint.manuscript.readers.unread.reasons import reasons_of
+from ledger_lint.project.exports import original_name
 from ledger_lint.project.model import Project
 from ledger_lint.registries.model import Cited
 from ledger_lint.registries.results import Unread
@@ -33,8 +34,14 @@ def in_ledgers(project: Project, ledgers: Iterable[Ledger]) -> Reading:
     mains = project.works.files_of(given)
     siblings = (ledger for main in mains for ledger in recording_ledgers(project, main))
     reading = Reading(ledgers=list({ledger.file: ledger for ledger in (*given, *siblings)}.values()))
-    for ledger in reading.ledgers:
-        reading.extend(_in_ledger(project, ledger))
+    seen: set[Hashable] = set()
+    for ledger in sorted(reading.ledgers, key=lambda one: one.level is not None):
+        own, original = _in_ledger(project, ledger), original_name(project, ledger)
+        # A record that an export repeats is one citation.
+        keys = [(original, one.record, one.cited, frozenset(one.waived)) for one in own.items]
+        own.items = [item for item, key in zip(own.items, keys, strict=True) if key not in seen]
+        seen.update(keys)
+        reading.extend(own)
     for main in mains:
         reading.extend(in_manuscript(project, main))
     reading.kept = [item.cited for item in reading.items]

@@ -80,6 +80,16 @@ def verify_afresh(project: Project) -> tuple[Project, Verification]:
     return project.with_facts(facts), _verification(reading, facts, lookup)
 
 
+def keep_earlier_answers(project: Project) -> list[str]:
+    """Starts the lock file with what `verify` found before the paper had a ledger. It asks no service."""
+    if project.tree.has(project.root / LOCK_NAME):
+        return []
+    reading, lookup = cited_in_project.in_ledgers(project, project.ledgers), Lookup(deadline=0)
+    facts = lookup.facts_on(reading.kept)
+    is_known = facts.answers or any(search.answered for search in facts.searches.values())
+    return _update_lock(project, reading, facts, lookup) if is_known else []
+
+
 def abstracts(project: Project, ledger: Ledger) -> Mapping[str, str]:
     """By record id, those that `verify` has left in this user's cache. Their text is untrusted."""
     found = {
@@ -149,9 +159,8 @@ def _update_lock(project: Project, reading: Reading, facts: Facts, lookup: Looku
         data = lock.render(lock.merged(kept, _about(reading.kept, facts), is_complete))
         if notes or data != lock.render(old) or (reading.kept and not file.exists()):
             files.replace_atomically(file, data)
-            notes.append(
-                f"Updated {files.display_name(file)}; commit it, so that the lint can use it offline."
-            )
+            in_git = " Commit it too." if project.candidates.in_git else ""
+            notes.append(f"Updated {files.display_name(file)}, which every check reads.{in_git}")
     return notes
 
 

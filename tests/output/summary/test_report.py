@@ -66,6 +66,17 @@ def test_it_needs_no_ledger(folder, registries):
     assert "Sheep bring" not in page
 
 
+def test_starting_a_ledger_loses_nothing_that_verify_found(folder, registries):
+    run(folder, "verify", "paper.pdf", status=1)
+    before = run(folder, "summary", "paper.pdf", "before.html").out
+    registries.requests.clear()
+    run(folder, "init", "paper.pdf")
+    after = run(folder, "summary", "paper.pdf", "after.html")
+    assert registries.requests == [] and after.err == ""
+    assert before.partition("7 references")[2].strip() in after.out
+    assert "retracted-source" in folder.rules()
+
+
 def test_before_verify_it_accuses_nothing_and_asks_nobody(folder, registries):
     result = run(folder, "summary", "paper.pdf", "out.html")
     assert "7 references: 7 not checked." in result.out and "Run `ledger-lint verify`" in result.err
