@@ -10,7 +10,7 @@ from ledger_lint.engine.unchecked import Unchecked
 from ledger_lint.findings import Finding, Fix, Outcome, Problem, Report, Skipped, Tally
 from ledger_lint.project import baseline, own_folder
 from ledger_lint.project.allowance import allowance_of, withheld
-from ledger_lint.project.exports import repeats
+from ledger_lint.project.exports import original_name, repeats
 from ledger_lint.project.model import Project
 from ledger_lint.project.policy import baseline_key, is_enabled, is_ignored, to_finding
 from ledger_lint.settings import config
@@ -60,6 +60,7 @@ class ReportBuilder:
         """Returns what is left unused of the baseline."""
         by_field = {(fix.file, fix.record, fix.field): fix for fix in fixes}
         allowance = allowance_of(project).copy()
+        shown: list[Finding] = []
         for problem in (one for one in problems if is_enabled(project, one.rule)):
             if is_ignored(project, problem):
                 self._waive(problem, "ignored")
@@ -68,7 +69,8 @@ class ReportBuilder:
                 self._waive(problem, "baselined")
             else:
                 own = by_field.get((problem.place.file, problem.record, problem.field or ""))
-                self._findings.append(_with_fix(to_finding(project, problem), problem.fix or own))
+                shown.append(_with_fix(to_finding(project, problem), problem.fix or own))
+        self._findings += _without_echoes(project, shown)
         return +allowance
 
     def _waive(self, problem: Problem, how: str) -> None:
@@ -132,6 +134,16 @@ class ReportBuilder:
             yield f"{count(summary['ignored'], 'finding')} ignored"
 
 
+def _without_echoes(project: Project, findings: list[Finding]) -> Iterator[Finding]:
+    """Leaves out an export's warning about a record if the original, where it is mended, has it too."""
+    originals = {project.name(export.file): original_name(project, export) for export in repeats(project)}
+    said = {(one.path, one.rule, one.record, one.message) for one in findings}
+    for one in findings:
+        is_echo = (originals.get(one.path), one.rule, one.record, one.message) in said
+        if not (is_echo and one.record and one.severity == "warning"):
+            yield one
+
+
 def _size_of(project: Project) -> Tally:
     """A record that an export repeats counts once."""
     repeated = repeats(project)
@@ -187,7 +199,8 @@ def _notes_on_own_folder(project: Project, outcomes: list[Outcome]) -> Iterator[
     tallies = (one.values for one in outcomes if isinstance(one, Tally))
     total = sum(values.get("quotes_to_confirm", 0) for values in tallies)
     if total and project.candidates.in_git and own_folder.is_set_up(project):
-        yield f"CI has no confirmation of {count(total, 'quote')}: run `ledger-lint source confirm`."
+        quotes = count(total, "quote")
+        yield f"Others cannot check {quotes} without your sources: run `ledger-lint source confirm`."
 
 
 def _notes_on_settings(project: Project) -> Iterator[str]:

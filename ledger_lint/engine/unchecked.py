@@ -22,7 +22,7 @@ _HOW = {
     "Manuscript": "against the manuscript",
     "sentence-changed": "for changes to {their} sentence{s}",
     "Sources": "against {their} source{s}",
-    "quote-altered": "for signs",
+    "quote-altered": "for changed signs, such as < and >",
     "wrong-page": "for {their} page{s}",
     "wrong-source": "against the published text, only a preprint or draft",
     "artifact-changed": "against {their} analysis or code",

@@ -7,7 +7,9 @@ import pytest
 
 from tests.papers_in_git import (
     BIBLIOGRAPHY,
+    EXPORT,
     LEDGER,
+    PRIVATE,
     QUOTES,
     SETTINGS,
     backing,
@@ -32,6 +34,25 @@ def test_a_ledger_and_its_export_count_once(repo):
         "1 of 2 quotes found in their sources; not checked: 1 record against its source (-v says why)."
     )
     assert repo.lint("--ignore", "wrong-page")["summary"]["records_not_checked"] == 1
+
+
+def test_a_warning_is_given_in_the_original_alone_and_in_the_export_where_that_is_absent(repo):
+    private_paper(repo)
+    assert repo.run("update", PRIVATE, "R-0001", "relation=contrasts").status == 0
+    repo.commit()
+    other = clone(repo)
+    for place, name in ((repo, PRIVATE), (other, EXPORT)):
+        findings = repo.lint(place.path)["findings"]
+        assert [(one["rule"], one["path"]) for one in findings] == [("only-contrary-evidence", name)]
+
+
+def test_a_reader_of_an_export_needs_no_manuscript(repo, tmp_path):
+    reader = Folder(tmp_path / "reader")
+    export = reader.write(EXPORT, private_paper(repo).read(EXPORT))
+    papers = reader.write("papers/ash.txt", f"We counted birds. {QUOTES['ash']}.").parent
+    report = repo.lint(export, "--sources", papers)
+    assert (report["findings"], report["summary"]["quotes_found"]) == ([], 1)
+    assert repo.rules(export) == ["work-missing"]
 
 
 def test_without_the_original_the_line_says_what_the_export_cannot_show(repo):

@@ -11,7 +11,7 @@ from ledger_lint.checks.manuscript.rules.anchors import INCLUDE_MISSING
 from ledger_lint.findings import Outcome, Point, Problem, Skipped
 from ledger_lint.ledger.model import Ledger
 from ledger_lint.project.model import Project
-from ledger_lint.project.own_folder import SENTENCES, UNSUPPORTED, own_file, own_lines
+from ledger_lint.project.own_folder import SENTENCES, UNSUPPORTED, is_set_up, own_file, own_lines
 
 if TYPE_CHECKING:
     from ledger_lint.own_files import OwnFormat
@@ -88,7 +88,9 @@ def check_includes(project: Project) -> Iterator[Outcome]:
 
 def _check_without_work(project: Project, ledger: Ledger) -> Iterator[Outcome]:
     work, settings = project.works.locate(ledger), project.settings_for(ledger)
-    if work.missing:
+    # A reader who checks an export against their own PDFs may have only the printed paper.
+    is_with_a_reader = ledger.is_redacted and project.options.sources and not is_set_up(project)
+    if work.missing and not is_with_a_reader:
         yield anchors.work_missing(ledger, work.missing, is_setting=bool(settings.work))
     yield Skipped(anchors.ANCHOR_MISSING, ledger.file, work.why_not, (one.id for one in ledger.live))
     yield Skipped(anchors.UNCOVERED_CITATION, ledger.file, work.why_not)

@@ -121,7 +121,7 @@ def _next_steps(adopted: "Adopted") -> Iterator[str]:
     if git.top_level(adopted.root) and not setup.has_hook(adopted.root):
         yield "To check every commit, see `ledger-lint init --recipes`."
     yield f"For an agent's MCP settings: {setup.mcp_client(adopted.root)}"
-    yield "Next: `ledger-lint source fetch` gets the open sources, and `ledger-lint add` closes the gaps."
+    yield "Next: `ledger-lint source fetch` gets the open sources, and `ledger-lint repair` closes the gaps."
 
 
 def _set_up_merging(adopted: "Adopted", wanted: bool | None) -> None:

@@ -8,7 +8,7 @@ from tests.support import QUOTE, draft
 
 LEDGER = "evidence.ledger.jsonl"
 TITLE = "Winter grazing and the flowering of marsh orchids on twelve wet meadows of the northern coast"
-NEXT = "This model was first proposed for salt marshes, where cattle are kept on the sward all through the winter"
+NEXT = "This model was first proposed for salt marshes, where cattle are kept on the sward all winter"
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_it_is_refused_without_being_shown(paper, field):
 @pytest.mark.parametrize(
     "note",
     [
-        "The model was first proposed for salt marshes, and they apply it to meadows that cattle graze in winter.",
+        "The model was first proposed for salt marshes, and they apply it to meadows that cattle graze.",
         f"The paper “{TITLE}” tests just this.",
     ],
 )
