@@ -18,17 +18,8 @@ from ledger_lint.registries.compare.titles import title_key
 from ledger_lint.registries.http import cached
 from ledger_lint.registries.http.batches import Batch, ask_in_batches, groups_of
 from ledger_lint.registries.http.cached import CacheSection
-from ledger_lint.registries.http.client import (
-    ARXIV,
-    CROSSREF,
-    DATACITE,
-    DOI_ORG,
-    OPENALEX,
-    PUBMED,
-    TRIALS,
-    Client,
-    Unanswered,
-)
+from ledger_lint.registries.http.client import Client, Unanswered
+from ledger_lint.registries.http.hosts import ARXIV, CROSSREF, DATACITE, DOI_ORG, OPENALEX, PUBMED, TRIALS
 from ledger_lint.registries.model import Answer, Cited, Facts, Search, Work
 from ledger_lint.registries.second_opinions import Opinion, combined, opinions_on
 from ledger_lint.registries.services import arxiv, crossref, datacite, doi_org, openalex, pubmed, trials

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ledger_lint.identifiers import arxiv_id_of, kind_of
-from ledger_lint.registries.http.client import ARXIV, EUROPE_PMC, OPENALEX, PMC_CLOUD, Client, Unanswered
+from ledger_lint.registries.http.client import Client, Unanswered
+from ledger_lint.registries.http.hosts import ARXIV, EUROPE_PMC, OPENALEX, PMC_CLOUD
 from ledger_lint.registries.model import OpenCopy
 from ledger_lint.registries.services import arxiv, europe_pmc, openalex, pmc
 

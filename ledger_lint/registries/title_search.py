@@ -8,7 +8,8 @@ from ledger_lint.identifiers import kind_of
 from ledger_lint.registries import by_title, tiers
 from ledger_lint.registries.compare import comparison, titles
 from ledger_lint.registries.http import cached
-from ledger_lint.registries.http.client import (
+from ledger_lint.registries.http.client import Client, OutOfTime, Unanswered
+from ledger_lint.registries.http.hosts import (
     ARXIV,
     CROSSREF,
     EUROPE_PMC,
@@ -16,9 +17,6 @@ from ledger_lint.registries.http.client import (
     OPENALEX,
     PUBMED,
     SEMANTIC_SCHOLAR,
-    Client,
-    OutOfTime,
-    Unanswered,
 )
 from ledger_lint.registries.model import Cited, Facts, Search, Work
 from ledger_lint.registries.services import (

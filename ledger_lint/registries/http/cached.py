@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from ledger_lint import cache
 from ledger_lint.registries import lock
-from ledger_lint.registries.http.client import mirror_setting
+from ledger_lint.registries.http.hosts import mirror_setting
 from ledger_lint.registries.model import Answer, Search
 
 Value = TypeVar("Value", Answer, Search)

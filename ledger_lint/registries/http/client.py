@@ -1,7 +1,6 @@
 """HTTP towards the registries: paced, retried after ever longer pauses, and given up on when down."""
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,18 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from ledger_lint import progress
-from ledger_lint.errors import LedgerLintError
+from ledger_lint.registries.http.hosts import (
+    CROSSREF,
+    DATACITE,
+    DOI_ORG,
+    OPENALEX,
+    OTHER_SERVICES,
+    PUBMED,
+    SEMANTIC_SCHOLAR,
+    SERVICES,
+    Service,
+    mirror,
+)
 from ledger_lint.registries.http.transport import TIMED_OUT, Limits, NoReply, Reply, Transport
 from ledger_lint.settings import user_settings
 from ledger_lint.version import __version__
@@ -36,31 +46,6 @@ _AGENT = f"ledger-lint/{__version__}"
 URL_CHARACTERS = "%/:?&=+,;@!$'()*~[]"
 
 
-class Service(NamedTuple):
-    name: str
-    host: str
-    seconds_apart: float
-    """From the start of one request to the start of the next."""
-    at_once: int = 1
-    key: str = ""
-    """The variable that holds a key to it."""
-
-
-DOI_ORG = Service("doi.org", "doi.org", 0.1, at_once=4)
-CROSSREF = Service("Crossref", "api.crossref.org", 0.2)
-DATACITE = Service("DataCite", "api.datacite.org", 0.6)
-CROSSCITE = Service("Crosscite", "data.crosscite.org", 0.6)
-OPENALEX = Service("OpenAlex", "api.openalex.org", 0.1, at_once=4, key="OPENALEX_API_KEY")
-PUBMED = Service("PubMed", "eutils.ncbi.nlm.nih.gov", 0.35, key="NCBI_API_KEY")
-ARXIV = Service("arXiv", "export.arxiv.org", 3.0)
-TRIALS = Service("ClinicalTrials.gov", "clinicaltrials.gov", 1.0)
-SERVICES = (DOI_ORG, CROSSREF, DATACITE, CROSSCITE, OPENALEX, PUBMED, ARXIV, TRIALS)
-PMC_IDS = Service("PMC's id converter", "pmc.ncbi.nlm.nih.gov", 0.35)
-PMC_CLOUD = Service("PMC", "pmc-oa-opendata.s3.amazonaws.com", 0.1)
-EUROPE_PMC = Service("Europe PMC", "www.ebi.ac.uk", 0.2)
-SEMANTIC_SCHOLAR = Service("Semantic Scholar", "api.semanticscholar.org", 6.0, key="SEMANTIC_SCHOLAR_API_KEY")
-OPEN_LIBRARY = Service("Open Library", "openlibrary.org", 1.0)
-_OTHER_SERVICES = (PMC_IDS, PMC_CLOUD, EUROPE_PMC, SEMANTIC_SCHOLAR, OPEN_LIBRARY)
 _SECONDS_APART_ELSEWHERE = 1.0
 _SECONDS_APART_WITH_A_KEY = {PUBMED.name: 0.11, SEMANTIC_SCHOLAR.name: 1.05}
 _POLITE_CROSSREF = CROSSREF._replace(seconds_apart=0.1, at_once=3)
@@ -129,7 +114,7 @@ class Client:
 
         `warn` hears of each long pause that a failing service causes.
         """
-        self.base = _mirror()
+        self.base = mirror()
         self._deadline, self._warn = deadline, warn
         self.is_out_of_time = False
         self.outages: dict[str, str] = {}
@@ -137,7 +122,7 @@ class Client:
         self.has_answer = False
         self.stopped = threading.Event()
         self._contact = user_settings.variable("LEDGER_LINT_CONTACT")
-        services = (*SERVICES, *_OTHER_SERVICES)
+        services = (*SERVICES, *OTHER_SERVICES)
         self._keys = {one.name: user_settings.variable(one.key) for one in services if one.key}
         self._states = {service.host: _HostState(service) for service in services}
         if self._contact:
@@ -158,9 +143,8 @@ class Client:
             return ""
         status = int(failure.removeprefix("HTTP"))
         if self._keys[service.name]:
-            is_refused = status in (401, 403) or (
-                status == 400 and service == PUBMED
-            )  # its word for a bad key
+            # PubMed answers a bad key with 400.
+            is_refused = status in (401, 403) or (status == 400 and service == PUBMED)
             return f" Check your key, {service.key}." if is_refused else ""
         if status in _BAD_REQUEST:
             return ""
@@ -328,11 +312,6 @@ class Client:
         return f"https://{host}{quote(rest, safe=URL_CHARACTERS)}"
 
 
-def url_of(service: Service, path: str, **query: object) -> str:
-    address = f"https://{service.host}/{quote(path).replace('/.', '/%2E')}"
-    return f"{address}?{urlencode(query, safe=':,/')}" if query else address
-
-
 def _is_list(url: str) -> bool:
     return urlsplit(url).path == "/works"
 
@@ -356,22 +335,3 @@ def _retry_after(reply: Reply | None) -> float:
 
 def _fault_of(reply: Reply) -> str:
     return "a reply that makes no sense" if reply.status == 200 else f"HTTP {reply.status}"
-
-
-def mirror_setting() -> str:
-    return os.environ.get("LEDGER_LINT_REGISTRY_URL", "").strip().rstrip("/")
-
-
-def _mirror() -> str:
-    base = mirror_setting()
-    try:
-        parts = urlsplit(base)
-        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        base.encode("ascii"), (parts.hostname or "").encode("idna")
-    except ValueError:
-        is_usable = False
-    if base and (not is_usable or any(char in base for char in " ?#@")):
-        raise LedgerLintError(
-            "LEDGER_LINT_REGISTRY_URL must be a plain http:// or https:// address, with no password or query."
-        )
-    return base

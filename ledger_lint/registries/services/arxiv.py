@@ -8,7 +8,8 @@ from ledger_lint.document.values import dig
 from ledger_lint.identifiers import normal, value_of
 from ledger_lint.registries.compare.titles import search_words
 from ledger_lint.registries.compare.words import GREEK
-from ledger_lint.registries.http.client import ARXIV, Client, OddReply, Unanswered, url_of
+from ledger_lint.registries.http.client import Client, OddReply, Unanswered
+from ledger_lint.registries.http.hosts import ARXIV, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, OpenCopy, Work
 from ledger_lint.registries.replies import person_named, plain, texts, work_of, xml_in

@@ -6,7 +6,8 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import normal, value_of
-from ledger_lint.registries.http.client import CROSSREF, Client, OddReply, url_of
+from ledger_lint.registries.http.client import Client, OddReply
+from ledger_lint.registries.http.hosts import CROSSREF, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Kind, Work
 from ledger_lint.registries.replies import items, json_in, person, plain, required_list, work_of

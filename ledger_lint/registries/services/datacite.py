@@ -4,7 +4,8 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import arxiv_id_of, normal, value_of
-from ledger_lint.registries.http.client import DATACITE, Client, OddReply, url_of
+from ledger_lint.registries.http.client import Client, OddReply
+from ledger_lint.registries.http.hosts import DATACITE, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.replies import items, json_in, person, person_named, work_of

@@ -2,7 +2,8 @@
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import value_of
-from ledger_lint.registries.http.client import DOI_ORG, Client, LeftTheRegistries, OddReply, url_of
+from ledger_lint.registries.http.client import Client, LeftTheRegistries, OddReply
+from ledger_lint.registries.http.hosts import DOI_ORG, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Work
 from ledger_lint.registries.replies import json_in, plain

@@ -7,7 +7,8 @@ from typing import Any
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import kind_of, normal, value_of
 from ledger_lint.registries.compare.titles import search_words
-from ledger_lint.registries.http.client import EUROPE_PMC, Client, url_of
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.hosts import EUROPE_PMC, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, OpenCopy, TextVersion, Work
 from ledger_lint.registries.replies import items, json_in, person, plain, required_list, work_of

@@ -4,7 +4,8 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.registries.compare.titles import search_words
-from ledger_lint.registries.http.client import OPEN_LIBRARY, Client, url_of
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.hosts import OPEN_LIBRARY, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import items, json_in, person_named, required_list, work_of

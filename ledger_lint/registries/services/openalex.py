@@ -8,7 +8,8 @@ from ledger_lint.document.values import dig
 from ledger_lint.genres import is_preprint_server
 from ledger_lint.identifiers import arxiv_id_of, in_url, normal, value_of
 from ledger_lint.registries.compare.titles import search_words
-from ledger_lint.registries.http.client import ARXIV, OPENALEX, Client, OddReply, url_of
+from ledger_lint.registries.http.client import Client, OddReply
+from ledger_lint.registries.http.hosts import ARXIV, OPENALEX, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Kind, OpenCopy, TextVersion, Work
 from ledger_lint.registries.replies import items, json_in, person_named, plain, required_list, work_of

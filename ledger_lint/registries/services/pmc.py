@@ -6,7 +6,8 @@ from typing import Any
 
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import kind_of, value_of
-from ledger_lint.registries.http.client import PMC_CLOUD, PMC_IDS, Client, url_of
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.hosts import PMC_CLOUD, PMC_IDS, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import OpenCopy
 from ledger_lint.registries.replies import json_in, plain, required_list, texts, xml_in

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from ledger_lint.document.values import dig
 from ledger_lint.identifiers import normal, value_of
 from ledger_lint.registries.compare.titles import search_words
-from ledger_lint.registries.http.client import PUBMED, Client, OddReply, Unanswered, url_of
+from ledger_lint.registries.http.client import Client, OddReply, Unanswered
+from ledger_lint.registries.http.hosts import PUBMED, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import (

@@ -6,7 +6,8 @@ from ledger_lint.document.values import dig
 from ledger_lint.genres import is_preprint_server
 from ledger_lint.identifiers import arxiv_id_of, normal
 from ledger_lint.registries.compare.titles import search_words
-from ledger_lint.registries.http.client import SEMANTIC_SCHOLAR, Client, url_of
+from ledger_lint.registries.http.client import Client
+from ledger_lint.registries.http.hosts import SEMANTIC_SCHOLAR, url_of
 from ledger_lint.registries.http.transport import Reply
 from ledger_lint.registries.model import Cited, Work
 from ledger_lint.registries.replies import items, json_in, person_named, plain, required_list, work_of
