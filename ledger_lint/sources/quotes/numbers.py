@@ -54,6 +54,9 @@ _SPELLED = (*COUNTING["English"][2:], *TENS)
 _SPELLED_AS_TYPED = frozenset(word + stop for word in _SPELLED for stop in ("", ".", ","))
 _SMALLEST_TELLING = 11
 """Authors count smaller things for themselves, as in "two studies"."""
+_ENGLISH = "the of and to that than with were for by on at from are is was had has have not it we"
+_HAN_DIGITS = {**dict(zip("〇一二三四五六七八九", range(10), strict=True)), "零": 0, "两": 2, "兩": 2}
+_HAN_SCALES = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 
 
 @cache
@@ -126,7 +129,23 @@ def unquoted_figures(claim: str, quotes: str) -> list[str]:
     from ledger_lint.sources.quotes.amounts import stated_otherwise
 
     missing = [*_unquoted_digits(claim, quotes), *_unquoted_words(claim[:5000], quotes)]
+    if missing and _is_foreign(quotes):
+        missing = [one for one in missing if not _may_be_spelled(one, claim, quotes)]
     return list(dict.fromkeys([*missing, *stated_otherwise(claim[:5000], quotes)]))
+
+
+def _is_foreign(quotes: str) -> bool:
+    """Whether some quote is in a language of which not all number words are known."""
+    texts = (re.findall(r"[^\W\d_]+", one.lower()) for one in quotes.split(" ; "))
+    has_no_english = any(len(words) > 6 and set(_ENGLISH.split()).isdisjoint(words) for words in texts)
+    return has_no_english or bool(re.search(r"[^\W\d\0-\u036f]{3}", quotes))
+
+
+def _may_be_spelled(figure: str, claim: str, quotes: str) -> bool:
+    """Whether a source may have a word for it. Not so for a percentage, if it writes one in digits."""
+    if re.search(re.escape(figure) + _PERCENT_SIGN, claim) and re.search(r"\d\s?[%％]", quotes):
+        return False
+    return bool(re.fullmatch(r"[^0-9]+|[0-9]{1,2}(?:,?0)*(?: [a-z]+)?", figure))
 
 
 def _unquoted_digits(claim: str, quotes: str) -> Iterator[str]:
@@ -236,7 +255,8 @@ def _scale(after: str) -> float:
 
 
 def _values_in(quotes: str) -> Iterator[float]:
-    text = normalize("NFKC", quotes)
+    text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), normalize("NFKC", quotes))
+    yield from _in_han(text)
     for match in re.finditer(rf"(?:(?<![\w.])\.)?(?:{_NUMBER})", text):
         for figure in {match[0], *re.split(r"\s|,(?![0-9]{3})", match[0])}:
             for value, _ in _readings(figure) if 0 < len(figure) <= 20 else ():
@@ -246,6 +266,22 @@ def _values_in(quotes: str) -> Iterator[float]:
     ):
         yield int(part) / int(whole)
     yield from _spelled_out(re.findall(r"[^\W\d_]+", re.sub(r"fold\b", "", text.lower())))
+
+
+def _in_han(text: str) -> Iterator[float]:
+    """The values in Chinese or Japanese numerals, as in `三百二十一` or `1.5万`."""
+    part = rf"[0-9]{{1,20}}(?:\.[0-9]{{1,20}})?|[{''.join([*_HAN_DIGITS, *_HAN_SCALES])}]"
+    for numeral in () if text.isascii() else re.findall(rf"(?:{part})+", text):
+        total = group = last = 0.0
+        for one in re.findall(part, numeral):
+            if (scale := _HAN_SCALES.get(one)) is None:
+                last = 10 * last + float(_HAN_DIGITS.get(one, one))
+            elif scale <= 1e3:
+                group, last = group + (last or 1) * scale, 0
+            else:
+                total, group, last = total + (group + last or 1) * scale, 0, 0
+        if not numeral.isascii():
+            yield total + group + last
 
 
 @cache

@@ -46,6 +46,11 @@ from tests.support import AGENT, draft, header, record
         ("NumPy 1.0 came before BSpline (SciPy 0.19) and the 2.1 release", "it did"),
         ("It rose by 0.5%, to 50%", "up 0.5% to a share of 0.5"),
         ("As in the Thirty Years War, in the twenty-first century", "it holds"),
+        ("They flowered eleven days earlier", "放牧样地的兰花提前十一天开花"),
+        ("Of 321 plots, 15,400 plants", "三百二十一个样地共有1.54万株"),
+        ("It took 13 days", "Die Orchideen blühten auf beweideten Flächen dreizehn Tage früher"),
+        ("It took eleven days", "на одиннадцать дней раньше"),
+        ("There were 321 plots", "كان هناك ٣٢١ قطعة"),
     ],
 )
 def test_figures_that_stay_quiet(claim, quote):
@@ -56,6 +61,8 @@ def test_figures_that_stay_quiet(claim, quote):
     ("claim", "quote", "missing"),
     [
         ("It fell by 45% in 2020", "it fell by 54%", ["45"]),
+        ("There were 312 plots", "共有三百二十一个样地", ["312"]),
+        ("It fell by 45%", "开花数量下降了54%", ["45"]),
         ("It took 12 days", "eleven days", ["12"]),
         ("It was 10.72", "107.2", ["10.72"]),
         ("Of 300 people, 20 left", "of 200 people, 20 left", ["300"]),
