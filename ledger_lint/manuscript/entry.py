@@ -53,6 +53,7 @@ class BibEntry(NamedTuple):
     """Tells it from other works where a Word file gives no title: its printed reference, or an id."""
     has_made_up_key: bool = False
     typed: Typed | None = None
+    has_et_al: bool = False
 
     @property
     def all_keys(self) -> tuple[str, ...]:

@@ -59,8 +59,13 @@ def short_name(entry: BibEntry | None) -> str | None:
 
 
 def _authors(entry: BibEntry) -> str:
-    names = [author.partition(",")[0] for author in entry.authors]
-    return f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+    names, has_et_al = [author.partition(",")[0] for author in entry.authors], entry.has_et_al
+    if printed := entry.typed and entry.typed.text:
+        from ledger_lint.registries.written.names import byline_of
+
+        if (byline := byline_of(printed)) and not byline.is_group:
+            names, has_et_al = byline.family_names, byline.has_et_al
+    return f"{names[0]} et al." if has_et_al or len(names) > 2 else " and ".join(names)
 
 
 def _written_out(coverage: Coverage, place: range) -> tuple[str, Cited]:

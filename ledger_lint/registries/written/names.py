@@ -132,6 +132,18 @@ class Byline(NamedTuple):
     """It gives whole names of people, and marks none as left out."""
 
     @property
+    def family_names(self) -> list[str]:
+        """Those of people. Of a whole name that is not inverted, it is the last word with its particles."""
+        are_whole = not self.has_initials or any(re.search(rf",|{INITIALS}", one) for one in self.names)
+        last = (
+            are_whole and "," not in one and re.search(rf"\b{_NAME}(?={_JUNIOR}\Z)", one)
+            for one in self.names
+        )
+        return [
+            found[0] if found else one.partition(",")[0] for one, found in zip(self.names, last, strict=True)
+        ]
+
+    @property
     def is_plain(self) -> bool:
         """Whether it could only be a list of authors. "Vitamin D" could be something else."""
         return self.has_initials and (self.has_et_al or len(self.names) > 1)

@@ -3,12 +3,13 @@ from pathlib import Path
 import pytest
 
 from benchmarks.manuscripts_accuracy import MAIN_FILES
+from ledger_lint.manuscript.bibliography.entries import bibtex
 from ledger_lint.manuscript.bibliography.entry_index import EntryIndex
 from ledger_lint.manuscript.bibliography.library import Library
 from ledger_lint.manuscript.claims.anchors import Finder
 from ledger_lint.manuscript.claims.coverage import Coverage
-from ledger_lint.manuscript.claims.drafting import claim_of
-from ledger_lint.manuscript.entry import BibEntry
+from ledger_lint.manuscript.claims.drafting import claim_of, short_name
+from ledger_lint.manuscript.entry import BibEntry, Typed
 from ledger_lint.manuscript.readers.read import read_manuscript
 from ledger_lint.sources.quotes.numbers import unquoted_figures
 from ledger_lint.tree import Tree
@@ -124,3 +125,34 @@ def test_no_claim_of_a_published_paper_has_a_gap(paper):
         claim = claim_of(coverage, range(number, number + 1))
         assert claim.count("…") <= coverage.sentences.marked[number].count("…")
         assert claim.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("authors", "name"),
+    [
+        ("Ash, A. and Li, Q. and others", "Ash et al."),
+        ("Ash and others", "Ash et al."),
+        ("Ash and Li", "Ash and Li"),
+    ],
+)
+def test_the_short_name_of_a_bibtex_entry(authors, name):
+    [entry] = bibtex.parse(f"@article{{a, author={{{authors}}}}}", Path("refs.bib")).entries
+    assert short_name(entry) == name
+
+
+@pytest.mark.parametrize(
+    ("authors", "name"),
+    [
+        ("Barnett, Ross, Nobuyuki Yamaguchi, et al.", "Barnett et al."),
+        ("Laddomada, Barbara et al.", "Laddomada et al."),
+        ("Barnett, Ross, and Nobuyuki Yamaguchi.", "Barnett and Yamaguchi"),
+        ("Ross Barnett and Per van der Berg.", "Barnett and van der Berg"),
+        ("García Márquez, G., & Li, Q.", "García Márquez and Li"),
+        ("World Health Organization.", "World Health Organization"),
+    ],
+)
+def test_the_short_name_of_a_typed_reference(authors, name):
+    typed = Typed(f"{authors} 2014. “Lions of the past.” Oikos 3: 1-9.", ())
+    assert (
+        short_name(BibEntry("a", Path("a.docx"), authors=("World Health Organization",), typed=typed)) == name
+    )

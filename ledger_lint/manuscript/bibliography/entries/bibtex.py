@@ -128,6 +128,7 @@ def _entry(
         venue=plain(venue or parent.get("title") or get("howpublished", "")),
         remarks=" ".join(filter(None, map(get, ("note", "pubstate", "year", "volume", "pages")))),
         has_all_authors="author" in fields and named == people,
+        has_et_al=named != people,
         has_pages="pages" in fields or "volume" in fields,
     )
 
