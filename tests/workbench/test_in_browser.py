@@ -123,7 +123,7 @@ def test_every_action_of_repair(folder, page, by):
         gives("Reported", "backed", "disputed", "open")
         do(undo)
         gives("Undone", "backed", "open", "open")
-        do(("e", "Needs no evidence"))
+        do(("e", "Common ground"))
         page.keyboard.type("Every farmer knows it.")
         do(save)
         gives("Recorded R-0002", "backed", "vouched", "open")
@@ -155,7 +155,7 @@ def test_every_action_of_repair(folder, page, by):
         gives("taken back", "backed", "vouched", "vouched")
 
         write_paper(folder, folder.read("paper.md").split("\n\n")[1])
-        shows(page, ".manuscript", "Records that no citation has")
+        shows(page, ".manuscript", "Records with no citation in the paper")
         do(("n", "Next to do"))
         shows(page, ".panel", "no longer in the paper")
         do(("a", "Do so for all 2"))
@@ -280,12 +280,75 @@ def test_a_reload_a_second_tab_and_a_restart_lose_nothing(folder, page):
     expect(page.get_by_label("Why?")).to_have_value("Not saved yet")
     with workbench() as again:
         assert again.post("overview", {"X-Workbench-Secret": bench.secret}).status == 403
+        page = page.context.new_page()
         page.goto(again.address)
         shows(page, ".counts", "1 backed")
         is_marked(page, QUOTES["birch"])
         click(page, "Quit")
         shows(page, "#stopped", "The workbench has stopped")
     assert [one["relation"] for one in folder.records(LEDGER)] == ["supports"]
+
+
+def test_a_note_that_is_typed_while_a_source_is_read_presses_no_button(folder, page):
+    with_pdfs(folder, ORCHIDS, VOLES, SEDGES)
+    held = []
+    with workbench() as bench:
+        page.goto(bench.address)
+        is_marked(page, QUOTES["ash"])
+        page.route("**/api/task", lambda route: held.append(route))
+        press(page, "b")
+        shows(page, ".panel", "Reading the source")
+        expect(page.locator(".panel .sentence, .sheet")).to_have_count(0)
+        page.keyboard.type("uIt s")
+        for route in held:
+            route.continue_()
+        is_marked(page, QUOTES["cedar"])
+        page.keyboard.type("ees no sedge\n")
+        shows(page, "#ignored", "was ignored")
+        expect(page.locator(".panel form")).to_have_count(0)
+        press(page, "Escape", "e")
+        shows(page, ".panel form", "common ground")
+    assert states(folder) == ["open"] * 3
+
+
+def test_next_leads_from_the_sources_to_the_riskiest_and_leaves_no_answer_unfinished(folder, page):
+    with_pdfs(folder, ORCHIDS, "Voles avoid a short sward on two farms [@birch].", SEDGES)
+    back(folder, "Voles avoid", "birch")
+    with workbench() as bench:
+        page.goto(bench.address)
+        is_marked(page, QUOTES["ash"])
+        press(page, "r", "n")
+        shows(page, ".refusal", "not saved yet")
+        click(page, "Quit")
+        shows(page, ".panel .sentence", "Marsh orchids")
+        press(page, "Escape")
+        edit(folder, "two farms", "three farms")
+        shows(page, ".counts", "3 open")
+        press(page, "n")
+        shows(page, ".panel .sentence", "three farms")
+        press(page, "k")
+        is_marked(page, QUOTES["cedar"])
+        page.goto(bench.address)
+        shows(page, ".panel .sentence", "three farms")
+        press(page, "k")
+        click(page, "Sources")
+        shows(page, ".list", "You have 3 of 3")
+        press(page, "n")
+        shows(page, ".panel .sentence", "three farms")
+
+
+def test_a_record_of_own_code_asks_for_no_pdf(folder, page):
+    set_up(folder, "The model has two layers.")
+    folder.write("model.py", quote := "layers = [first_layer, second_layer]")
+    own = {"evidence_type": "source_code", "source_code": {"path": "model.py", "locator": "L1"}}
+    back(folder, "has two layers", "model", quote=quote, locator=None, **own)
+    with workbench() as bench:
+        page.goto(bench.address)
+        click(page, "Review")
+        page.get_by_label("reviewer’s name").fill("Bo")
+        press(page, "Enter")
+        shows(page, ".viewer", "own code or analysis")
+        expect(page.get_by_text("Add its PDF")).to_have_count(0)
 
 
 def test_a_supervisor_judges_what_an_agent_recorded(folder, page):

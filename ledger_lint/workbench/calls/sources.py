@@ -61,13 +61,15 @@ def _work(now: Snapshot, key: str) -> Json:
     standing = standing_of_work(paper.project, paper.coverage.manuscript.main, key)
     tier, is_retracted = (standing.tier, standing.retracted) if standing else ("unresolved", False)
     is_remarkable = standing and (is_retracted or tier not in ("T1", "unresolved"))
+    citing = {one.cites_a_work for one in paper.live if one.text("key") == key}
+    is_own = citing == {False} and not paper.coverage.library.entries(key)
+    verdicts = [] if is_own else [*[labels.RETRACTED] * is_retracted, labels.of_standing(standing)]
     return {
         "key": key,
+        "isOwn": is_own,
         "name": work_name(paper, key),
         "link": doi and doi_link(doi),
-        "verdicts": [
-            one._asdict() for one in (*[labels.RETRACTED] * is_retracted, labels.of_standing(standing))
-        ],
+        "verdicts": [one._asdict() for one in verdicts],
         "reason": standing.reason if standing and is_remarkable else "",
     }
 

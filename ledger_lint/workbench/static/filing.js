@@ -46,7 +46,8 @@ export function pickPdfs(key) {
 }
 
 /** What stands in the place of a source that has no file. @param {import("./types.js").Work} work */
-export function waysToGet({ key, whyNone, link }) {
+export function waysToGet({ key, whyNone, link, isOwn }) {
+  if (isOwn) return empty("This rests on the authors’ own code or analysis, so there is no PDF to show.");
   const [url, slot] = [el("input", { type: "url", required: true, placeholder: "https://" }), refusalSlot()];
   const address = field("If it is a web page: its address, which is then opened from this computer", url);
   const form = el("form", {}, div("pair", address, el("button", {}, "Fetch it")));

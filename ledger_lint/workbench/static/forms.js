@@ -29,7 +29,7 @@ export function reportForm() {
 export function waiverForm(task) {
   const reason = el("input", { required: true, autofocus: true });
   const answers = () => ({ reason: reason.value });
-  return recordForm(task, [field("Why the claim needs no evidence", reason)], answers, () => ({}));
+  return recordForm(task, [field("Why the claim is common ground", reason)], answers, () => ({}));
 }
 
 /** @param {Task} task @param {Passages} passages @returns {Form} */

@@ -6,7 +6,7 @@ import { takeDrops } from "./filing.js";
 import { follow, refresh } from "./following.js";
 import { listenToKeys } from "./keys.js";
 import { tell, warn } from "./notices.js";
-import { paperView } from "./paper.js";
+import { isHeldByForm, paperView, turnToFirst } from "./paper.js";
 import { reviewView } from "./review.js";
 import { ask, Refusal, textOf } from "./server.js";
 import { sourcesView } from "./sources.js";
@@ -21,12 +21,14 @@ const [main, notice] = [byId("main"), byId("message")];
 let chosen = sessionStorage.getItem("view") ?? "Paper";
 let hasLedger = true;
 
-const tabs = Object.keys(VIEWS).map((name) =>
-  button(name, "", () => {
-    sessionStorage.setItem("view", (chosen = name));
-    return refresh();
-  }),
-);
+const tabs = Object.keys(VIEWS).map((name) => button(name, "", () => choose(name)));
+const toDo = button("Next to do", "n", () => choose("Paper", turnToFirst), { hidden: true });
+
+/** @param {string} view @param {() => void} [first] */
+function choose(view, first) {
+  sessionStorage.setItem("view", (chosen = view));
+  return refresh(first);
+}
 
 /** @param {Overview} overview */
 async function show(overview) {
@@ -40,6 +42,7 @@ async function show(overview) {
   document.title = `${(byId("title").textContent = overview.title)} · ledger-lint`;
   nameField.defaultValue = localStorage.getItem("name") ?? overview.name;
   byId("signer").hidden = byId("undo").hidden = chosen !== "Paper";
+  toDo.hidden = chosen !== "Sources";
   for (const tab of tabs) tab.ariaCurrent = tab.textContent === chosen ? "page" : null;
   const view = VIEWS[chosen];
   if (main.dataset.view !== chosen) {
@@ -81,8 +84,9 @@ main.append(viewer);
 fill(byId("tabs"), ...tabs).hidden = true;
 fill(
   byId("tools"),
+  toDo,
   button("Help", "?", () => /** @type {HTMLDialogElement} */ (byId("help")).showModal()),
-  button("Quit", "", () => ask("stop").catch(() => {})),
+  button("Quit", "", () => isHeldByForm() || ask("stop").catch(() => {})),
 );
 nameField.onchange = () => localStorage.setItem("name", nameField.value.trim());
 listenToKeys();

@@ -57,7 +57,7 @@ export class Manuscript {
     fill(
       this.#top,
       ...notChecked.map((reason) => caution(`Not checked: ${reason}`)),
-      strays.length > 0 && el("p", { className: "eyebrow" }, "Records that no citation has"),
+      strays.length > 0 && el("p", { className: "eyebrow" }, "Records with no citation in the paper"),
       strays.length > 0 && el("ul", {}, ...strays),
     );
   }

@@ -4,7 +4,7 @@ import { button, div, el, empty, fill } from "./dom.js";
 import { Filters } from "./filters.js";
 import { refresh } from "./following.js";
 import { Manuscript } from "./manuscript.js";
-import { tell } from "./notices.js";
+import { tell, warn } from "./notices.js";
 import { recall, textOf } from "./server.js";
 import { TaskPanel } from "./task.js";
 import { remember } from "./undo.js";
@@ -13,6 +13,7 @@ import { fetchAhead, showNoSource } from "./viewer.js";
 /** @import { Done, Overview, TaskRow, View } from "./types.js" */
 
 const PAUSE_MS = 300;
+const PATIENCE_MS = 200;
 
 /** @type {Overview} */
 let overview;
@@ -23,6 +24,8 @@ let upcoming = null;
 /** The panel that is shown, and those with a form that is not saved yet. @type {Map<string, TaskPanel>} */
 const panels = new Map();
 let latestRequest = 0;
+/** The stamps of the tasks that the reader was shown. */
+const seen = new Set();
 
 const filters = new Filters(applyFilters);
 const manuscript = new Manuscript((id) => select(byId(id)));
@@ -46,14 +49,34 @@ const byId = (id) => overview.tasks.find((task) => task.id === id);
 /** @param {TaskRow | undefined} task */
 const isToDo = (task) => task !== undefined && task.kind !== "settled";
 
-/** What is left to do, starting after this task and going round. @param {TaskRow | undefined} task */
+/**
+ * What is left to do, starting after this task and going round. A changed sentence that is new does not wait for that.
+ * @param {TaskRow | undefined} task
+ */
 function toDoAfter(task) {
   const left = filters
     .apply(overview.tasks)
     .filter(isToDo)
     .sort((one, other) => one.turn - other.turn);
   const turn = task && isToDo(task) ? task.turn : -1;
-  return [...left.filter((one) => one.turn > turn), ...left.filter((one) => one.turn <= turn)];
+  const isAhead = (/** @type {TaskRow} */ one) => one.turn > turn || (one.kind === "changed" && !seen.has(one.stamp));
+  return [...left.filter(isAhead), ...left.filter((one) => !isAhead(one))];
+}
+
+const unsaved = () => [...panels.values()].find((one) => one.hasForm);
+
+/** Whether a form is open. If so, the reader is told to finish it first. */
+export function isHeldByForm() {
+  const own = current && panels.get(current.id);
+  if (!own?.hasForm) return false;
+  own.remindToSave();
+  if (!panel.isConnected) warn("An answer under Paper is not saved yet.");
+  return true;
+}
+
+/** Makes the next update show the first thing to do. */
+export function turnToFirst() {
+  upcoming = () => toDoAfter(undefined)[0] ?? (current && successorOf(current));
 }
 
 /** @param {number} by */
@@ -74,7 +97,7 @@ function applyFilters() {
   narrow();
   const wanted = filters.apply(overview.tasks);
   if (current && wanted.includes(current)) manuscript.point(current, true);
-  else if (wanted.length) void show(wanted[0], true);
+  else if (wanted.length && !isHeldByForm()) void show(wanted[0], true);
 }
 
 /** The same citation after an edit: it has one of its records, or is the nearest of its work. @param {TaskRow} old */
@@ -88,7 +111,7 @@ function successorOf(old) {
 
 /** @param {TaskRow | undefined} task */
 async function select(task) {
-  if (!task) return;
+  if (!task || isHeldByForm()) return;
   await show(task, true);
   if (task === current && !panel.contains(document.activeElement))
     panel.querySelector("h2")?.focus({ preventScroll: true });
@@ -101,8 +124,14 @@ async function show(task, reveals) {
   sessionStorage.setItem("task", task.id);
   manuscript.point(task, reveals);
   if (reveals) panel.ariaBusy = "true";
+  const patience = setTimeout(() => {
+    if (request !== latestRequest || !panel.ariaBusy || !panel.isConnected) return;
+    fill(panel, empty("Reading the source. The first time takes a moment…"));
+    showNoSource(empty("Reading the source…"));
+  }, PATIENCE_MS);
+  seen.add(task.stamp);
   try {
-    const detail = await detailOf(task);
+    const detail = await detailOf(task).finally(() => clearTimeout(patience));
     if (request !== latestRequest || !panel.isConnected) return;
     for (const [id, one] of panels) if (id !== task.id && !one.hasForm) panels.delete(id);
     const own = panels.get(task.id) ?? new TaskPanel(detail, afterAction);
@@ -154,6 +183,8 @@ async function afterAction(done, movesOn) {
   });
 }
 
+addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+
 /** @type {View} */
 export const paperView = {
   list,
@@ -161,7 +192,7 @@ export const paperView = {
   async update(fresh) {
     overview = fresh;
     filters.update(overview);
-    const turnTo = upcoming;
+    const turnTo = upcoming && !isHeldByForm() ? upcoming : null;
     upcoming = null;
     const kept = turnTo ? turnTo() : current ? successorOf(current) : byId(sessionStorage.getItem("task"));
     const task = kept ?? toDoAfter(undefined)[0] ?? overview.tasks[0];

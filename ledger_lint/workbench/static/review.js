@@ -170,6 +170,8 @@ function drawPair({ id, judged }, pair) {
   return passages.show();
 }
 
+addEventListener("beforeunload", (event) => [...notes.values()].some((one) => one.value) && event.preventDefault());
+
 /** @type {View} */
 export const reviewView = {
   list,

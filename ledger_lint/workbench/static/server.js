@@ -3,6 +3,7 @@
 const given = new URLSearchParams(location.search).get("secret");
 if (given) {
   localStorage.setItem("secret", given);
+  sessionStorage.removeItem("task"); // a new run starts with the riskiest task
   history.replaceState(null, "", "/");
 }
 const secret = localStorage.getItem("secret") ?? "";

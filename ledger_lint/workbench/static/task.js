@@ -36,6 +36,10 @@ export class TaskPanel {
     return this.#form.hasChildNodes();
   }
 
+  remindToSave() {
+    fill(this.#slot, "This is not saved yet. Finish it and press Enter, or press Cancel.");
+  }
+
   /**
    * Shows the task as it is now. What the reader has chosen or typed stays.
    * @param {Task} task @param {Label} state @param {TaskRow[]} alike The tasks of its kind.
@@ -88,7 +92,7 @@ export class TaskPanel {
         this.#alike.length > 1 &&
         button(`Do so for all ${this.#alike.length}`, "a", () => settling(task.actions[0], this.#alike)()),
       may("record") && button("Type a quote", "q", () => this.#ask(typedForm(task, passages))),
-      may("record") && button("Needs no evidence", "e", () => this.#ask(waiverForm(task))),
+      may("record") && button("Common ground", "e", () => this.#ask(waiverForm(task))),
       task.kind === "unexported" && el("p", {}, "Export the ledger again, so that git has this record."),
     );
   }

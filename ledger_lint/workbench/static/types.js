@@ -53,7 +53,7 @@
  *
  * @typedef {{id: string, relation: Label, why: string | null, by: string, withdrawn: string | null}} Entry
  *
- * @typedef {{key: string, name: string, link: string | null, verdicts: Label[], reason: string}} Cited
+ * @typedef {{key: string, name: string, link: string | null, verdicts: Label[], reason: string, isOwn: boolean}} Cited
  * @typedef {Cited & {source: Source | null, whyNone: string}} Work
  * @typedef {Cited & {file: string | null, doubt: string}} WorkRow
  *
