@@ -96,7 +96,7 @@ def state_of_record(project: Project, ledger: Ledger, record: Entry) -> Citation
     if answer:
         return CitationState("backed")
     if record.get("contestable") is False:
-        return CitationState("vouched", "the claim is marked as not contestable")
+        return CitationState("vouched", "the claim is marked as common ground")
     return _of_own_work(project, *fullest)
 
 

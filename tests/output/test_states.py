@@ -100,7 +100,7 @@ def test_claims_that_are_not_contestable_are_vouched_for_and_support_nothing(fol
         add(folder, key, quote=None, contestable=False, contestable_reason="Well known.")
     shown = said(folder, kind)
     assert "3 citations: 3 vouched for." in shown and "Supports" not in shown
-    assert shown.count("Reason: the claim is marked as not contestable.") == 3
+    assert shown.count("Reason: the claim is marked as common ground.") == 3
 
 
 @every_kind
@@ -220,11 +220,11 @@ def test_the_tools_count_only_claims_and_the_command_names_a_sentence_that_the_p
 
 
 @every_kind
-def test_a_sentence_that_repeats_a_quote_is_marked_but_not_shown(folder, kind):
+def test_a_sentence_that_repeats_a_quote_is_shown_as_the_manuscript_has_it(folder, kind):
     started(folder)
     replace_in(folder, "paper.md", "seed set of the meadow", f"seed set, for {quote('cedar')[:-1].lower()}")
     shown = said(folder, kind, "--level", "locator")
-    assert "wardens" not in shown and "Left out, because it repeats a quote" in shown
+    assert "wardens" in shown and "Left out, because it repeats a quote" not in shown
     assert "2 backed, 1 open" in shown and "could not be marked" not in shown
 
 

@@ -29,7 +29,7 @@ from ledger_lint.workflows.work.record_form import choices_for
     type=click.Choice(choices_for("read")),
     help="How the sources were read.",
 )
-@click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote need no evidence.")
+@click.option("--contestable-reason", metavar="TEXT", help="Why claims with no quote are common ground.")
 @options.skip_source_check
 @click.option("--title", metavar="TEXT", help="The work's title, to start LEDGER if it does not exist.")
 @options.as_json

@@ -25,7 +25,7 @@ _QUESTIONS = {
     "read": "How you read the source",
     "relation": "How the passage bears on the claim",
     "why": "Why, in your own words",
-    "reason": "Why the claim needs no evidence",
+    "reason": "Why the claim is common ground",
 }
 
 
@@ -88,7 +88,7 @@ class Picker:
             numbers["1"] = f"to [{len(numbers)}] take a passage" if len(numbers) > 1 else "take the passage"
         looks = {"m": "more context", "s": "search"} if self.source else {}
         opens = {"o": "open the PDF"} if self._is_pdf else {}
-        return numbers | looks | opens | {"p": "paste a quote", "n": "needs no evidence"}
+        return numbers | looks | opens | {"p": "paste a quote", "n": "common ground"}
 
     @property
     def _is_pdf(self) -> bool:

@@ -15,7 +15,7 @@ from ledger_lint.registries.model import Standing
 
 _REMARKS = {
     "justification": "Why",
-    "contestable_reason": "Not in dispute",
+    "contestable_reason": "Common ground",
     "no_identifier_reason": "No identifier",
     "note": "Note",
 }
@@ -50,7 +50,7 @@ def _as_written(record: Entry, heading: Heading, checked: Checked) -> Evidence:
         anchor=Anchor.of(record.get("anchor")),
         quote=_quote(record, None, is_whole=not checked.ledger.is_redacted),
         remarks=[(name, text) for field, name in _REMARKS.items() if (text := record.text(field))],
-        history=[_origin(record)],
+        history=[_origin(record, checked.is_anonymous)],
         by_agent=record.text("provenance", "by_type") == "agent",
         quote_hash=record.text("quote_hash"),
         withdrawn=record.text("withdrawn"),
@@ -110,9 +110,13 @@ def _gaps(record: Entry, level: str) -> Iterator[Label]:
         yield labels.FROM_MEMORY
 
 
-def _origin(record: Entry) -> str:
+def _origin(record: Entry, is_anonymous: bool) -> str:
     writer = Signature.of_writer(record)
-    parts = [f"Recorded by: {writer.who}", writer.date, _READ_VIA.get(record.text("retrieved_via") or "")]
+    parts = [
+        f"Recorded by: {labels.who(writer, is_anonymous)}",
+        writer.date,
+        _READ_VIA.get(record.text("retrieved_via") or ""),
+    ]
     return " · ".join(filter(None, parts))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledger_lint.engine.states import State
 from ledger_lint.ledger.model import Entry
+from ledger_lint.ledger.signature import Signature
 from ledger_lint.output.summary.model import Label
 from ledger_lint.output.verification import verdict
 from ledger_lint.registries.model import Standing
@@ -25,7 +26,7 @@ DISPUTED, OPEN = Label("Disputed", "bad"), Label("Open", "open")
 STATES: dict[State, Label] = {"backed": BACKED, "vouched": VOUCHED, "disputed": DISPUTED, "open": OPEN}
 MEANINGS = {
     BACKED: "the quote was found in the cited work, and no change to the sentence was seen",
-    VOUCHED: "no file confirms it, but a person read the quote, or the claim is marked as not contestable",
+    VOUCHED: "no file confirms it, but a person read the quote, or the claim is marked as common ground",
     DISPUTED: "it was checked, and the source does not back the sentence",
     OPEN: "it has no record, or the sentence has changed, or nobody has confirmed the quote",
 }
@@ -52,7 +53,7 @@ OFFERED_AS = {
 """In place of `RELATIONS` where a record is not backed, so that the relation is only its writer's word."""
 MATCHES, EXISTS = Label("Reference matches", "good"), Label("Cited work exists", "good")
 MISMATCH, NOT_FOUND = Label("Reference does not match", "fair"), Label("Cited work not found", "bad")
-UNRESOLVED = Label("Source not looked up", "unknown")
+UNRESOLVED = Label("Reference not verified yet", "unknown")
 REFERENCES = {
     "matches": MATCHES,
     "exists": EXISTS,
@@ -104,6 +105,13 @@ FINDINGS = {
 NO_QUOTE = Label("No quote recorded", "fair")
 INCOMPLETE = Label("Page or justification missing", "fair")
 FROM_MEMORY = Label("Cited from memory", "fair")
+REVIEWER = "the reviewer"
+
+
+def who(signature: Signature, is_anonymous: bool) -> str:
+    if not is_anonymous:
+        return signature.who
+    return REVIEWER if signature.by_type == "human" else signature._replace(by="").who
 
 
 def worst(found: Iterable[Label]) -> Label:

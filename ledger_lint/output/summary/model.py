@@ -71,6 +71,8 @@ class Checked(NamedTuple):
     not_checked: Sequence[str]
     """What that lint could not check, in the words of its last line."""
     withdrawn: int
+    is_anonymous: bool
+    """Whoever has only a PDF of the paper is taken for its referee, whom no page names."""
 
 
 class Label(NamedTuple):

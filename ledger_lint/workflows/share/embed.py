@@ -102,7 +102,9 @@ def _refuse_unfit(work: Path, out: Path) -> None:
 def _level_of_earlier(out: Path, force: bool) -> str:
     name = files.display_name(out)
     if not force:
-        raise Refused(f"{name} already exists, and was left alone.")
+        raise Refused(
+            f"{name} already exists. Choose another name (--force replaces it on the command line)."
+        )
     if not (level := out.is_file() and _open(out, "endnotes").level):
         raise Refused(f"{name} is not an earlier copy with evidence, and was left alone.")
     return level

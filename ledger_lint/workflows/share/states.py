@@ -1,16 +1,20 @@
 """Puts the state of each citation and record beside the sentence that it is about, for a page."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from ledger_lint.checks.manuscript.report import Change, CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules.sentences import described
 from ledger_lint.engine.states import CitationState, state_of_record, states_of
+from ledger_lint.ledger import copied
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.manuscript.claims.coverage import Coverage
+from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Citation, RecordState, Sentence
 from ledger_lint.project.model import Project
+from ledger_lint.project.open_text import wording_for
 from ledger_lint.project.remembered import Identity, Remembered, remembered_of
 from ledger_lint.text.messages import place_name
 
@@ -22,13 +26,21 @@ def anchor_as_it_reads(coverage: Coverage, place: range) -> Anchor:
 
 class PageStates:
     def __init__(
-        self, project: Project, ledger: Ledger, shown: Mapping[Entry, Entry], vetted: Callable[[str], str]
+        self,
+        project: Project,
+        ledger: Ledger,
+        export: Ledger,
+        shown: Mapping[Entry, Entry],
+        vetted: Callable[[str], str],
     ) -> None:
         """`shown` gives each live record as the page has it. `vetted` replaces text that it may not show."""
         self._project, self._ledger, self._shown, self._vetted = project, ledger, shown, vetted
         self._main = project.works.file_of(ledger)
         self._report = coverage_report(project, self._main) if self._main else None
         self._sentence = cache(self._sentence_at)
+        self._passages = project.source_text(export).passage_finder(export)
+        self._wording = cache(lambda: wording_for(project, export))
+        self.is_anonymous = bool(self._main and self._main.suffix.lower() == ".pdf")
 
     def citations(self, with_notes: bool) -> list[Citation]:
         """All of the manuscript's, in its order; an empty list if the ledger has no manuscript."""
@@ -38,6 +50,11 @@ class PageStates:
         found = []
         for number, state in enumerate(states_of(self._project, self._main)):
             sentence, reported = coverage.sentences.of_citation[number][0], report.unsupported.get(number)
+            if reported:
+                by = reported.reported
+                state = state._replace(
+                    reason=state.reason.replace(by.who, labels.who(by, self.is_anonymous), 1)
+                )
             citation = Citation(
                 key=coverage.manuscript.citations[number].key,
                 sentence=self._sentence(coverage, range(sentence, sentence + 1)),
@@ -57,14 +74,26 @@ class PageStates:
                 state=self._vetted_state(state_of_record(self._project, self._ledger, record)),
                 sentence=self._sentence_of(record, changes.get(record)),
                 change=self._described(changes[record]) if record in changes else "",
-                edits=list(dict.fromkeys(map(self._vetted, _edits(lines.get(record, []))))),
+                edits=list(
+                    dict.fromkeys(map(self._vetted, _edits(lines.get(record, []), self.is_anonymous)))
+                ),
                 is_edited_by_agent=_is_edited_by_agent(lines.get(record, [])),
             )
             for record, shown in self._shown.items()
         }
 
     def _vetted_state(self, state: CitationState) -> CitationState:
-        return state._replace(reason=self._vetted(state.reason))
+        reason = state.reason
+        if self.is_anonymous:
+            reason = re.sub(r"(?s)\A.*(?= read the quote)", labels.REVIEWER, reason)
+        return state._replace(reason=self._vetted(reason))
+
+    def _vetted_sentence(self, text: str) -> str:
+        """Like a claim in an export, it may repeat as much of a quote as the manuscript says openly."""
+        if (vetted := self._vetted(text)) == text:
+            return text
+        is_open = all(copied.is_open(run.letters, self._wording().letters) for run in self._passages(text))
+        return text if is_open else vetted
 
     def _sentence_of(self, record: Entry, change: Change | None) -> Sentence | None:
         if self._report is None:
@@ -75,14 +104,14 @@ class PageStates:
         place = change.place if change else coverage.link(record).places[0]
         sentence = self._sentence(coverage, place)
         if coverage.citing_sentences(record, place):
-            return sentence._replace(text=self._vetted(coverage.text_with_citation(record, place)))
+            return sentence._replace(text=self._vetted_sentence(coverage.text_with_citation(record, place)))
         return sentence
 
     def _sentence_at(self, coverage: Coverage, place: range) -> Sentence:
         start = coverage.sentences.position(place.start)
         return Sentence(
             numbers=place,
-            text=self._vetted(" ".join(map(coverage.sentences.with_keys, place))),
+            text=self._vetted_sentence(" ".join(map(coverage.sentences.with_keys, place))),
             place=place_name(self._project.name(start.file), start.line),
             anchor=anchor_as_it_reads(coverage, place),
         )
@@ -91,7 +120,7 @@ class PageStates:
         """The changed words, unless they come from a sentence that the page may not show."""
         old, new = change.difference.old, change.difference.new
         texts = (old.sentence, old.citing, new.sentence, new.citing)
-        return described(change.difference) if all(self._vetted(one) == one for one in texts) else ""
+        return described(change.difference) if all(self._vetted_sentence(one) == one for one in texts) else ""
 
 
 def _records_by_citation(report: CoverageReport, ledger: Ledger) -> dict[int, list[Entry]]:
@@ -104,11 +133,11 @@ def _records_by_citation(report: CoverageReport, ledger: Ledger) -> dict[int, li
     return {number: [record] for number, record in pending if record} | report.coverage.covering(ledger.live)
 
 
-def _edits(lines: list[Remembered]) -> Iterator[str]:
+def _edits(lines: list[Remembered], is_anonymous: bool) -> Iterator[str]:
     for line in lines:
         for what, by in (("Quote changed", line.requoted), ("Changed sentence accepted", line.accepted)):
             if by:
-                yield f"{what} by: {by.who} · {by.date}"
+                yield f"{what} by: {labels.who(by, is_anonymous)} · {by.date}"
 
 
 def _is_edited_by_agent(lines: list[Remembered]) -> bool:

@@ -75,9 +75,13 @@ def summarize(
         checked, note, warnings = checked_for(
             ledger, out, level, earlier, include_withdrawn, options, is_report
         )
-    is_replaced = force and os.path.lexists(out)
+    is_replaced, name = os.path.lexists(out), files.display_name(out)
     if is_replaced and not _earlier_level(out):
-        raise Refused(f"{files.display_name(out)} is not an earlier summary, and was left alone.")
+        raise Refused(f"{name} already exists and is not an earlier summary, so it was left alone.")
+    if is_replaced and not force:
+        raise Refused(
+            f"{name} already exists. Choose another name (--force replaces it on the command line)."
+        )
     claims = claims_of(checked) if checked else []
     write.write_new(out, page.render(checked, claims, report), files.read_bytes(out) if is_replaced else None)
     records = checked.ledger.records if checked else ()
@@ -164,7 +168,8 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
     # This comes first, since it also answers the questions that the lint will ask of the sources.
     pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
     shown = zip(ledger.records if include_withdrawn else ledger.live, view.export.records, strict=True)
-    states = PageStates(project, ledger, {one: own for one, own in shown if not one.withdrawn}, or_left_out)
+    live = {one: own for one, own in shown if not one.withdrawn}
+    states = PageStates(project, ledger, view.export, live, or_left_out)
     # A note on an unsupported citation may hold words of a source that no record quotes.
     citations = states.citations(with_notes=is_full or (is_report and level == "masked"))
     bibliography = project.works.bibliography_of(ledger)
@@ -172,6 +177,12 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
     keys &= bibliography.keys()
     standings = lock_status.standings(project, ledger)
     quotes = quote_lookup.source_status(project, ledger)
+    if states.is_anonymous:
+        vouched = {id: one for id, one in quotes.items() if one.label == "vouched for"}
+        quotes = {
+            **quotes,
+            **{id: one._replace(detail=f"by {labels.REVIEWER}") for id, one in vouched.items()},
+        }
     report = run.report_on([project])
     review, judged = _review(view, quoted_record), review_status.judgements_of(project, ledger)
     return Checked(
@@ -192,6 +203,7 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
         findings={(one.record, one.rule) for one in report.findings if one.path == project.name(ledger.file)},
         not_checked=report.unchecked_phrases,
         withdrawn=len(ledger.records) - len(ledger.live),
+        is_anonymous=states.is_anonymous,
     )
 
 

@@ -55,7 +55,7 @@ def test_ledger_text_stays_text(folder, format):
 def test_only_an_earlier_copy_is_replaced_and_its_level_stays(folder, format):
     folder.ledger("a.jsonl", [record()])
     copy, original = embedded(folder, format, paper(format, TEXT), "--level", "locator"), f"paper.{format}"
-    assert "already exists" in folder.run("embed", original, copy.name).err
+    assert "--force replaces it" in folder.run("embed", original, copy.name).err
     assert "level locator" in folder.run("embed", original, copy.name, "--force").out
     assert "holds evidence already" in folder.run("embed", copy.name, f"twice.{format}").err
     mine = folder.write(f"mine.{format}", paper(format, TEXT))

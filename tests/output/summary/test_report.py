@@ -1,5 +1,6 @@
 """A reviewer who has nothing but the PDF."""
 
+import json
 from urllib.parse import unquote_plus
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.output.summary.refereeing import NOTE, reviewed, run
 from tests.output.summary.test_summary import words
 from tests.sources.support import FINDING, article
+from tests.support import draft
 
 
 def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
@@ -23,12 +25,32 @@ def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     assert "7 references: 1 found as cited, 4 wrong, retracted or not found, 2 not checked." in words(page)
     assert "7 citations: 1 backed, 3 disputed, 3 open." in words(page)
     citations = words(page, "unsettled")
-    assert all(one in citations for one in ("Shearing doubles", "Referee 2", NOTE, "paper.pdf, page 1"))
+    assert all(
+        one in citations for one in ("Shearing doubles", "the reviewer looked", NOTE, "paper.pdf, page 1")
+    )
     assert "Nobody compared 5 of 7 citations" in words(page, "unchecked")
     assert "Grazing makes orchids flower earlier." in words(page, "claims")
     assert not any(one in page for one in ("thatch", FINDING, "<i>otters", "<b>young"))
     run(folder, "summary", "report.html", "--force", "--level", "locator")
     assert "counts snipe" not in folder.read("report.html")
+
+
+@pytest.mark.parametrize("level", ["locator", "masked", "full"])
+def test_no_page_names_the_reviewer(folder, registries, level):
+    reviewed(folder)
+    quote = "Herons nested in fewer trees after the drainage of the fen."
+    record = draft(key="vogt2018", doi=None, anchor={"exact": "Shearing doubles"}, quote=quote)
+    run(folder, "add", "--by", "Referee 2", stdin=json.dumps(record))
+    run(folder, "source", "confirm", "--by-hand", "R-0002", "--by", "Referee 2")
+    run(folder, "summary", "report.html", "--level", level)
+    page = folder.read("report.html")
+    assert "Referee" not in page
+    assert all(one in page for one in ("Recorded by: the reviewer", "the reviewer looked", "by the reviewer"))
+
+
+def test_a_second_summary_names_the_option_that_replaces_the_first(folder, registries):
+    run(folder, "summary", "paper.pdf")
+    assert "--force" in run(folder, "summary", "paper.pdf", status=1).err
 
 
 @pytest.mark.slow

@@ -34,7 +34,7 @@ def test_the_overview_counts_live_records(folder, suffix):
         "3 records: 3 open. They were not checked against the citations of a manuscript.",
         "2 claims, 2 sources and 3 evidence records. An AI agent recorded or changed 1 of 3.",
         "No record is backed.",
-        "2 Source not looked up",
+        "2 Reference not verified yet",
         "2 Quote not checked",
         "Not reviewed.",
         "1 withdrawn record",
