@@ -9,7 +9,10 @@ from contextlib import contextmanager
 
 from tests.support import COMMAND, ROOT, need
 
-_QUESTION = re.compile(r"(?:: |\? |\] )\Z")
+_QUESTION = re.compile(rb"(?:: |\? |\] )(?: \r)?\Z")
+"""A question that fills its line exactly is followed by a space and a carriage return."""
+_PROGRESS = re.compile(rb"\r *\r(?:\[\d+ s\][^\r]*)?")
+"""It appears only on a busy machine, and is erased again."""
 
 
 class Terminal:
@@ -46,16 +49,18 @@ class Terminal:
     def _read(self):
         """Until the command waits at a question, or ends."""
         data = b""
-        while select.select(
-            [self._keyboard], [], [], 0.02 if _QUESTION.search(data.decode("latin-1")) else 30
-        )[0]:
+        while select.select([self._keyboard], [], [], 0.02 if _is_asking(data) else 30)[0]:
             try:
                 data += (chunk := os.read(self._keyboard, 65536))
             except OSError:
                 break
             if not chunk:
                 break
-        return " ".join(data.decode().split())
+        return " ".join(_PROGRESS.sub(b"", data).decode().split())
+
+
+def _is_asking(printed):
+    return _QUESTION.search(_PROGRESS.sub(b"", printed))
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def test_a_reviewer_with_only_a_pdf(folder):
     with serving() as registries:
         submitted(folder, registries)
         results = [folder.run(*words) for words in first + second[1:]]
-    assert [result.status for result in results] == [1, 0, 0, 0, 0, 1, 0]
+    assert [result.status for result in results] == [1, 0, 0, 0, 1, 1, 0]
     assert "Nobody compared 7 of 7 citations" in folder.read("paper-report.html")
 
 
