@@ -34,6 +34,7 @@ def test_a_value_comes_back_from_its_own_section():
     assert cache.load("text-v2", "key") is None
 
 
+@pytest.mark.slow
 def test_the_sections_together_never_outgrow_the_bound():
     for number in range(300):
         cache.save(f"section-v{number % 3}", str(number), VALUE)
@@ -41,6 +42,7 @@ def test_the_sections_together_never_outgrow_the_bound():
     assert len(entries()) > 0.8 * BOUND / len(VALUE)
 
 
+@pytest.mark.slow
 def test_small_entries_count_for_the_room_that_they_take():
     fill(700, value=1)
     assert len(entries()) <= BOUND / 4096
@@ -110,6 +112,7 @@ def test_a_new_version_of_the_subject_takes_the_place_of_the_old():
     assert len(entries()) == 1
 
 
+@pytest.mark.slow
 def test_an_entry_does_not_outlive_the_code_that_wrote_it(tmp_path):
     shutil.copytree(ROOT / "ledger_lint", tmp_path / "ledger_lint", ignore=shutil.ignore_patterns("*.pyc"))
 

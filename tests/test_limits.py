@@ -46,6 +46,7 @@ def test_the_parts_of_a_manuscript_count_together(folder):
     assert TOO_LARGE in lint_of(folder, "p.ipynb", notebook(SENTENCE * 40_000, ""))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["p.md", "p.html", "p.ipynb"])
 def test_pictures_scripts_and_results_are_not_text(folder, name):
     text = {
@@ -79,6 +80,7 @@ def test_a_paper_beyond_the_limit_gets_no_copy(folder, format):
     assert not (folder.path / f"copy.{format}").exists()
 
 
+@pytest.mark.slow
 def test_the_server_refuses_a_large_request_and_repeats_no_long_one(folder):
     with connect() as agent:
         assert TOO_LARGE in agent.refusal("find_records", path="a" * 1_000_001)

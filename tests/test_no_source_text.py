@@ -20,6 +20,8 @@ from tests.review import reviewing
 from tests.server.client import connect
 from tests.support import dump, header, record
 
+pytestmark = pytest.mark.slow
+
 MARKER = "Zyxwvq"
 QUOTE = f"{MARKER} flowered 11 days earlier on plots with <200 sheep than on the fenced {MARKER} ones"
 PAGE = (
@@ -258,7 +260,6 @@ def test_show_quotes_does_show_them(planted):
     assert MARKER.lower() in planted.run("faults.jsonl", "--show-quotes").out.lower()
 
 
-@pytest.mark.slow
 def test_every_rule_gives_the_same_in_the_smaller_environment_of_the_action(
     planted, tmp_path_factory, monkeypatch
 ):

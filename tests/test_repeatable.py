@@ -8,6 +8,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.papers_in_git import CLAIMS, LEDGER, QUOTES, backing, head, write_ledger
 
 
@@ -28,6 +30,7 @@ def test_findings_with_one_place_and_message_keep_the_order_of_their_records(rep
         assert [finding["record"] for finding in findings] == ["R-0001", "R-0002", "R-0003", "R-0004"]
 
 
+@pytest.mark.slow
 def test_a_page_with_two_printed_numbers_is_always_called_by_the_same_one(repo):
     texts = [f"{quote}.\n" + "The text of the page goes on here.\n" * 20 for quote in QUOTES.values()]
     pages = [f"{number + 11}\n{text}S{number + 501}\n" for number, text in enumerate(texts)]

@@ -15,7 +15,7 @@ jobs:
   checks:
     name: Checks on Python ${{ matrix.python }}
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     permissions:
       contents: read # to check the code out
     strategy:
@@ -30,14 +30,14 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
-      - name: Run every quick test with the oldest dependencies
+      - name: Run every test with the oldest dependencies
         if: matrix.python == '3.11'
         run: PATH="$PWD/.venv/bin:$PATH" bash .ci/lower-bounds -n auto
 
   systems:
     name: Tests on ${{ matrix.os }} with Python ${{ matrix.python }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     permissions:
       contents: read # to check the code out
     strategy:
@@ -53,4 +53,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[dev]"
-      - run: python -m pytest -n auto
+      - run: python -m pytest -n auto -m "not live and not fuzz"

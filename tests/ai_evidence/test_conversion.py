@@ -272,6 +272,7 @@ def test_force_replaces_only_an_earlier_export(folder):
         assert "not an earlier export" in export(folder, "--force", out=other).err
 
 
+@pytest.mark.slow
 def test_over_mcp(folder):
     save(folder, {"evidence": [evidence()]})
     with connect(root=folder.path) as agent:

@@ -64,6 +64,7 @@ def action(repo, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_errors_fail_the_job_with_annotations_summary_outputs_and_sarif(repo, action):
     repo.ledger("my paper/a.jsonl", [record(retrieved_via="memory"), record(2, doi=None)])
     repo.ledger("elsewhere.jsonl", [record(doi=None)])
@@ -75,6 +76,7 @@ def test_errors_fail_the_job_with_annotations_summary_outputs_and_sarif(repo, ac
     assert len(json.loads(repo.read("out/lint.sarif"))["runs"][0]["results"]) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("event", "inputs", "status", "level"),
     [
@@ -92,6 +94,7 @@ def test_public(repo, action, event, inputs, status, level):
     assert (job.status, annotations) == (status, [level] if level else [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [private_paper, tracked_paper])
 def test_a_public_repository_fails_on_private_files_however_old(repo, action, make):
     make(repo).write("review.yaml", repo.run("review", "--records", "--form").out)
@@ -110,6 +113,7 @@ def test_a_public_repository_fails_on_private_files_however_old(repo, action, ma
     assert named(event | PUBLIC, public="false") == named(event) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "inputs", [{"strict": "maybe"}, {"paths": "x\n::warning::y"}, {"config": "##[error]\n::a::"}]
 )
@@ -119,17 +123,20 @@ def test_a_bad_input_is_one_error_and_no_command(action, inputs):
     assert job.log.startswith("::error title=ledger-lint::")
 
 
+@pytest.mark.slow
 def test_the_summary_keeps_text_as_text(repo, action):
     repo.ledger("[x](y) `z` @team &lt;.jsonl", [record(doi=None)])
     assert not any(markup in action().summary for markup in ("[x]", "`z`", "@team", "&lt;"))
 
 
+@pytest.mark.slow
 def test_a_manuscript_line_is_annotated(repo, action):
     copy_example(repo)
     replace_in(repo, "paper.md", "on the coast.", "on the coast [@survey2021].")
     assert "::error file=paper.md,line=14," in action().log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "event", [lambda sha: {"before": sha}, lambda sha: {"pull_request": {"base": {"sha": sha}}}]
 )
@@ -146,6 +153,7 @@ def test_the_base_is_fetched_into_a_shallow_checkout(repo, action, tmp_path, eve
     assert (job.status, "(record-deleted)" in job.log, "R-0003" in job.summary) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_a_base_that_cannot_be_had_is_not_checked(repo, action):
     repo.ledger("a.jsonl", [record()])
     repo.commit()
@@ -269,6 +277,7 @@ def pull_request(repo):
     }
 
 
+@pytest.mark.slow
 def test_a_pull_request_is_not_blamed_for_what_main_did(repo, action, pull_request):
     job = action(pull_request, clone(repo, "shallow", "--depth=1"))
     assert (job.status, job.outputs["warnings"]) == (0, "0"), job.log
@@ -335,6 +344,7 @@ def test_a_private_ledger_in_an_earlier_commit_is_reported(repo, action, is_firs
     )
 
 
+@pytest.mark.slow
 def test_under_pull_request_target_the_base_is_no_pass(repo, action, pull_request, monkeypatch):
     monkeypatch.setenv("GITHUB_EVENT_NAME", "pull_request_target")
     for branch, status in (("main", 2), ("merge", 0), ("feature", 0)):
@@ -342,6 +352,7 @@ def test_under_pull_request_target_the_base_is_no_pass(repo, action, pull_reques
         assert (job.status, "`on: pull_request`" in job.log) == (status, status == 2), job.log
 
 
+@pytest.mark.slow
 def test_require(repo, action):
     tracked_paper(repo)
     assert (action().status, action(require="unknown-key, quote-not-found").outputs["errors"]) == (0, "2")

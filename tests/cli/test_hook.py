@@ -43,6 +43,7 @@ def refuses_then_passes(repo):
     assert passed and "warning[quote-from-memory]" in output, output
 
 
+@pytest.mark.slow
 def test_the_manifest_is_valid():
     subprocess.run(
         [sys.executable, "-m", "pre_commit", "validate-manifest", ".pre-commit-hooks.yaml"],
@@ -91,6 +92,7 @@ def test_with_nothing_under_way_hook_says_that_it_reads_the_disk(repo, monkeypat
     assert repo.run("hook").err == ""
 
 
+@pytest.mark.slow
 def test_a_broken_first_commit_is_refused_and_a_mended_one_passes(repo):
     install_quickly(repo)
     refuses_then_passes(repo)

@@ -8,6 +8,8 @@ from tests.cli.terminal import at_terminal
 from tests.sources.support import FINDING, article, citing, entry
 from tests.support import record
 
+pytestmark = pytest.mark.slow
+
 LEDGER = "evidence.ledger.jsonl"
 
 

@@ -39,6 +39,7 @@ def test_our_errors_and_those_of_click_are_utf8(folder, arguments):
     assert done.returncode == 2 and WORDS.encode() in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_piped_record_is_stored_as_it_was_written(folder, codec):
     folder.ledger("a.jsonl", [])
@@ -47,6 +48,7 @@ def test_a_piped_record_is_stored_as_it_was_written(folder, codec):
     assert folder.records("a.jsonl")[0]["claim"] == WORDS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "is_moved"), [("\ufeffy\r\n".encode(), True), (b"\x81\xff\r\n", False)])
 def test_a_piped_answer_is_read_as_utf8(folder, answer, is_moved):
     anchor = {"exact": "Grazing brings the flowering of marsh orchids forward"}
@@ -61,6 +63,7 @@ def test_a_piped_answer_is_read_as_utf8(folder, answer, is_moved):
     assert (folder.records("a.jsonl")[0]["anchor"] != anchor) == is_moved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prose", ["~50% of the plots", "It costs $$ and %PATH%", "Why not?"])
 def test_prose_on_the_command_line_is_stored_as_typed(folder, prose):
     folder.ledger("a.jsonl", [record()])
@@ -98,6 +101,7 @@ def refusal(folder, write):
     return str(raised.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("write", [write_one, write_both])
 @pytest.mark.parametrize(("number", "advice"), [(errno.EACCES, f"; {ADVICE}"), (errno.ENOSPC, "")])
 def test_only_denied_access_suggests_closing_the_other_program(folder, monkeypatch, write, number, advice):

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 
+import pytest
 import yaml
 
 from tests.docs.test_pages import blocks, text_of
@@ -32,6 +33,7 @@ def test_the_commands_for_writing_run_in_order(folder):
     assert results[-2].out.endswith("2 records found.\n")
 
 
+@pytest.mark.slow
 def test_the_review_by_hand_prints_what_the_page_shows_and_reaches_the_summary(folder):
     *_, verify, form, submit = commands("review.md")
     ready(folder)

@@ -3,6 +3,8 @@
 import re
 import shlex
 
+import pytest
+
 from tests.checks.history.helpers import NAME, diverge, evidence
 from tests.checks.manuscript.papers import tex
 from tests.cli.terminal import at_terminal
@@ -26,6 +28,7 @@ def shows(repo, transcript):
     return result.status
 
 
+@pytest.mark.slow
 def test_an_authors_first_record(repo):
     init, fetch, (repair, walk), later = transcripts("authors.md")
     body = "Grazing brings flowering forward \\cite{ash2020}. "
@@ -47,6 +50,7 @@ def test_an_authors_first_record(repo):
     assert shows(repo, later) == 1
 
 
+@pytest.mark.slow
 def test_getting_sources_and_finding_passages(repo):
     listing, search = transcripts("sources.md")
     voles = "The winter diet of water voles"

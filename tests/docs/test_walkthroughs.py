@@ -33,6 +33,7 @@ def save_as_word(folder, sentence):
         archive.writestr("word/document.xml", document)
 
 
+@pytest.mark.slow
 def test_word_without_git(folder, monkeypatch):
     monkeypatch.delenv("GIT_AUTHOR_NAME")
     init, listing, verify, embed = commands("authors.md#Word and Zotero")
@@ -54,6 +55,7 @@ def test_word_without_git(folder, monkeypatch):
     assert "1 of 1 claim placed" in folder.run(*embed).out
 
 
+@pytest.mark.slow
 def test_a_new_download_from_overleaf_is_unpacked_over_the_old(folder):
     def download(sentence):
         with zipfile.ZipFile(folder.path.parent / "project.zip", "w") as archive:
@@ -72,6 +74,7 @@ def test_a_new_download_from_overleaf_is_unpacked_over_the_old(folder):
     assert folder.rules() == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_a_reviewer_with_only_a_pdf(folder):
     first, second = (
         commands(f"reviewers.md#{heading}")

@@ -139,6 +139,7 @@ def check_damage(folder, chance, suffix):
     assert "syntax" not in folder.rules(file) if parsed else folder.read(file.name) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_seeded_damage_gives_no_crash_leak_or_broken_file(folder, suffix):
     for seed in range(60):

@@ -17,6 +17,7 @@ def verdicts():
     return [json.loads(line) for line in corpus("verdicts.jsonl").read_bytes().splitlines()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["0.4.0", "0.5.0"])
 def test_schemas_agree_with_every_upstream_verdict_under_a_stock_validator(version):
     whole = schema.load(f"ledger-{version}")
@@ -30,6 +31,7 @@ def test_schemas_agree_with_every_upstream_verdict_under_a_stock_validator(versi
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["0.4.0", "0.5.0"])
 def test_shape_rules_agree_with_every_upstream_verdict(folder, version):
     cases = [case for case in verdicts() if (case["version"], case["kind"]) == (version, "record")]
@@ -52,6 +54,7 @@ def places(errors):
     return [(list(error.absolute_path), list(error.absolute_schema_path)) for error in errors]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["0.4.0", "0.5.0"])
 def test_jsonschema_rs_agrees_with_jsonschema(version):
     validator, chance, seen = schema.validator(version, "record"), random.Random(3), set()
@@ -94,6 +97,7 @@ def spans(node):
     return filled if node.members else (node.style, node.start, node.end)
 
 
+@pytest.mark.slow
 def test_libyaml_agrees_with_ruamel_on_values_and_positions(monkeypatch):
     chance, compared = random.Random(4), 0
     clean = [*HANDWRITTEN_YAML.values(), dump("yaml", [record(quote="😀 é\nb")])]
@@ -109,6 +113,7 @@ def test_libyaml_agrees_with_ruamel_on_values_and_positions(monkeypatch):
     assert compared > 50
 
 
+@pytest.mark.slow
 def test_records_parsed_on_demand_stand_where_a_whole_parse_puts_them():
     chance, compared = random.Random(5), 0
     clean = [*HANDWRITTEN_YAML.values(), "- &a\n  b: [c: 1]\n  d:\n- *a\n- [e: 1, {f: *a}]\n- ? g\n"]

@@ -49,6 +49,7 @@ def test_a_report_outlasts_a_sentence_that_is_split_by_a_full_stop(folder):
     assert (errors(folder), states(folder)) == (["unsupported-citation"], ["disputed"])
 
 
+@pytest.mark.slow
 def test_the_baseline_excuses_one_wording_of_a_sentence(paper):
     edit(paper, "11", "12")
     succeed(paper, "--update-baseline")
@@ -58,6 +59,7 @@ def test_the_baseline_excuses_one_wording_of_a_sentence(paper):
     assert errors(paper) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_accepting_a_sentence_takes_its_excuse_away(paper):
     edit(paper, "11", "12")
     succeed(paper, "--update-baseline")
@@ -75,6 +77,7 @@ def test_a_false_quote_loses_its_excuse_in_every_clone(folder):
     assert errors(folder) == ["quote-unconfirmed"]
 
 
+@pytest.mark.slow
 def test_a_merge_does_not_bring_back_a_confirmation_that_a_source_refuted(paper):
     name = ".ledger-lint/confirmations"
     given = paper.read(name)
@@ -102,6 +105,7 @@ def test_swapped_citations_are_seen_after_a_key_is_renamed(folder):
     assert errors(folder) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_a_copy_in_the_abstract_does_not_hide_a_change_to_the_cited_sentence(paper):
     write_paper(paper, f"{GRAZING} by 11 days.", f"{GRAZING} by 12 days [@ash].")
     assert paper.rules() == ["sentence-changed"] and "“11” became “12”" in paper.run().out
@@ -117,6 +121,7 @@ def test_nobody_can_accept_keys_that_were_swapped_between_two_sentences(folder):
     assert (errors(folder), states(folder)) == (["uncovered-citation"] * 2, ["open", "open"])
 
 
+@pytest.mark.slow
 def test_a_sentence_that_takes_over_the_citation_is_shown_to_author_and_reviewer(paper):
     edit(paper, " [@ash]", ". Orchids are extinct [@ash]")
     assert "by 11 days. Orchids are extinct." in succeed(paper, "reanchor", stdin="y\n").out
@@ -131,6 +136,7 @@ def test_whoever_accepts_a_rewording_sees_the_objection_to_the_old_one(paper):
     assert "Bo reported it as unsupported: It is about sedges." in paper.run("reanchor").out
 
 
+@pytest.mark.slow
 def test_a_changed_sentence_that_is_reported_has_one_finding(paper):
     edit(paper, "11", "40")
     succeed(paper, "unsupported", "ash", "--note", "It gives no such figure.", "--by", "Bo")
@@ -139,6 +145,7 @@ def test_a_changed_sentence_that_is_reported_has_one_finding(paper):
     assert errors(paper) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_a_sentence_with_no_word_left_is_offered_by_its_citation(paper):
     write_paper(paper, "Cows make it bloom sooner [@ash].")
     assert "new: Cows make it bloom sooner." in succeed(paper, "reanchor", stdin="y\n").out
@@ -160,6 +167,7 @@ def test_a_withdrawn_record_leaves_no_copy_of_its_quote(folder):
     assert "first flowers" not in folder.read(SENTENCES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_a_record", [False, True])
 def test_the_loss_of_a_second_papers_ledger_is_an_error_until_that_paper_goes_too(paper, has_a_record):
     paper.write("talk/talk.md", paper.read("paper.md").replace("refs.bib", "../refs.bib"))
@@ -204,6 +212,7 @@ def test_init_ends_the_bare_state_of_a_ledger_that_still_awaits_its_settings(fol
     assert errors(folder) == ["quote-unconfirmed"]
 
 
+@pytest.mark.slow
 def test_a_ledger_may_be_renamed_or_move_on_to_a_new_version_of_the_paper(paper):
     paper.write("revised.md", paper.read("paper.md"))
     (paper.path / LEDGER).rename(paper.path / "new.ledger.jsonl")
@@ -213,6 +222,7 @@ def test_a_ledger_may_be_renamed_or_move_on_to_a_new_version_of_the_paper(paper)
     assert errors(paper) == []
 
 
+@pytest.mark.slow
 def test_a_deleted_export_is_an_error_in_a_clone_too(repo):
     set_up(repo, f"{GRAZING} [@ash].")
     succeed(repo, "init", "paper.md", "--public")

@@ -26,6 +26,7 @@ def closing_line(repo, *arguments):
     return repo.run(*arguments).out.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_ledger_and_its_export_count_once(repo):
     private_paper(repo).write("sources/ash.txt", QUOTES["ash"] + "\nMore text follows on this page." * 20)
     repo.run("reanchor")
@@ -36,6 +37,7 @@ def test_a_ledger_and_its_export_count_once(repo):
     assert repo.lint("--ignore", "wrong-page")["summary"]["records_not_checked"] == 1
 
 
+@pytest.mark.slow
 def test_a_warning_is_given_in_the_original_alone_and_in_the_export_where_that_is_absent(repo):
     private_paper(repo)
     assert repo.run("update", PRIVATE, "R-0001", "relation=contrasts").status == 0
@@ -111,6 +113,7 @@ def test_a_ledger_outside_a_sparse_checkout_is_named(repo):
     assert repo.rules("--require", "hash-mismatch") == ["hash-mismatch"]
 
 
+@pytest.mark.slow
 def test_a_ledger_in_a_submodule_is_named_unless_it_is_linted_or_excluded(repo, tmp_path):
     for name in ("paper", "theme"):
         module = Folder(tmp_path / name)

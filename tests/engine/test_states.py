@@ -154,6 +154,7 @@ def test_an_unsupported_citation_stands_until_the_sentence_is_corrected(paper):
     assert (errors(paper), states(paper)) == (["uncovered-citation"], ["backed", "open"])
 
 
+@pytest.mark.slow
 def test_only_a_person_takes_back_a_persons_report(paper):
     report(paper)
     with connect() as agent:
@@ -164,6 +165,7 @@ def test_only_a_person_takes_back_a_persons_report(paper):
     assert (report(paper, "--undo").status, states(paper)) == (0, ["backed", "open"])
 
 
+@pytest.mark.slow
 def test_a_report_over_mcp_is_an_agents_whatever_it_says(paper):
     with connect() as agent:
         as_person = {"by_type": "human", "by": "Ada"}
@@ -201,6 +203,7 @@ def test_a_manuscript_that_no_ledger_covers_is_an_error_only_when_it_is_named(pa
     assert (errors(paper), errors(paper, "letter.md")) == ([], ["ledger-missing"])
 
 
+@pytest.mark.slow
 def test_an_id_is_not_given_again_after_its_record_has_left(paper):
     paper.ledger("other.jsonl", [])
     with connect() as agent:
@@ -209,6 +212,7 @@ def test_an_id_is_not_given_again_after_its_record_has_left(paper):
     assert [(one["id"], one["claim_id"]) for one in paper.records(LEDGER)] == [("R-0002", "C-0002")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [("withdraw", "R-0001", "--reason", "Wrong."), ("update", "R-0001", "key=cedar", "--skip-source-check")],

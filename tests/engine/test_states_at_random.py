@@ -8,6 +8,8 @@ import pytest
 
 from tests.backed_papers import LEDGER, QUOTES, back, edit, set_up, states
 
+pytestmark = pytest.mark.slow
+
 # Each sentence has three meanings, and each meaning has several harmless wordings.
 SENTENCES = {
     "ash": "Winter grazing {} in four grey marshes",

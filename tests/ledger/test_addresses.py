@@ -71,6 +71,7 @@ def test_what_stays(text):
 PIECES = [*"/\\?&#;=@. a)", "https://", "token=", "id=", "/home/", "C:\\", "file:", "x.pdf", "~"]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_an_export_passes_the_check_of_exports(text):
     assert clean(clean(text)) == clean(text)
@@ -86,6 +87,7 @@ def write(paper, *records):
     paper.ledger(PRIVATE, records, head(str(paper.path / "paper.md")) | {"schema_version": "0.5.0"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "expected"),
     [

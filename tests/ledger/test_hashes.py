@@ -15,6 +15,7 @@ def defined_form(text, version):
     return "".join(char for char in folded if unicodedata.category(char)[0] in "LN")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["1", "2"])
 def test_fast_normal_form_equals_the_definition_on_every_code_point(version):
     every = [chr(code) for code in range(sys.maxunicode + 1)]

@@ -19,6 +19,7 @@ def conflicted(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_the_driver_merges_and_names_what_still_uses_an_old_id(repo):
     name = "my paper/é [1].yaml"
     assert install_driver(repo.path, [name])
@@ -45,6 +46,7 @@ def test_the_driver_merges_and_names_what_still_uses_an_old_id(repo):
     assert found(repo, since="side") == found(repo, since="HEAD~1") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_driver", [True, False])
 def test_a_rebase_of_several_commits_follows_the_renumbered_record(repo, monkeypatch, has_driver):
     monkeypatch.setenv("GIT_EDITOR", "true")
@@ -71,6 +73,7 @@ def test_a_rebase_of_several_commits_follows_the_renumbered_record(repo, monkeyp
     ]
 
 
+@pytest.mark.slow
 def test_the_driver_works_in_a_linked_worktree(repo):
     diverge(repo, BASE, [*BASE, OURS], [*BASE, THEIRS])
     repo.write(".gitattributes", "*.png binary\r\n*.pdf binary")
@@ -91,6 +94,7 @@ def test_a_driver_that_cannot_start_leaves_markers(repo, monkeypatch):
     assert choose(repo.read(NAME), "theirs") == dump("jsonl", [*BASE, THEIRS])
 
 
+@pytest.mark.slow
 def test_a_true_conflict_stops_git_and_is_left_as_it_is(repo):
     install_driver(repo.path, [NAME])
     diverge(repo, BASE, [evidence(1, note="Ours."), OURS], [evidence(1, note="Theirs."), THEIRS])
@@ -183,6 +187,7 @@ def test_baselines_merge_count_by_count(repo, has_driver):
     assert repo.git("ls-files", "--unmerged").stdout == ""
 
 
+@pytest.mark.slow
 def test_an_edit_never_lands_on_another_record_with_the_same_id_and_key(repo):
     one_source = {"key": "ash", "doi": "10.1234/ash", "justification": "It says so."}
     ours, theirs = (evidence(3, topic, **one_source) for topic in ("copper", "diaries"))

@@ -92,6 +92,7 @@ def check(project, name, status, base, ours, theirs):
         assert [one for one in project.lint()["findings"] if one["severity"] == "error"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 40 + BUDGET), marks=pytest.mark.fuzz)])
 def test_no_record_is_lost_no_claims_fuse_and_the_result_lints(folder, seeds):
     for seed in seeds:
@@ -110,6 +111,7 @@ def test_the_same_holds_between_real_branches(repo, seed):
     assert [one for one in found(repo) if one[0] == "record-deleted"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [range(45), pytest.param(range(45, 45 + BUDGET), marks=pytest.mark.fuzz)])
 def test_a_damaged_side_never_costs_the_other_its_records(folder, seeds):
     for seed in seeds:

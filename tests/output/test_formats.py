@@ -164,6 +164,7 @@ def test_rules_are_listed_and_explained(folder):
 HEAVY = "jsonschema ruamel mcp pypdfium2 jinja2 rapidfuzz markdown_it filelock joserfc click"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_plain_lint_imports_no_heavy_library(repo, suffix):
     repo.ledger(f"a.{suffix}", [record()])

@@ -62,6 +62,7 @@ def with_every_state(folder):
     return folder
 
 
+@pytest.mark.slow
 @every_kind
 def test_the_states_are_counted_and_each_unsettled_sentence_is_named(folder, kind):
     shown = said(with_every_state(folder), kind, "--level", "masked")
@@ -80,12 +81,14 @@ def test_the_states_are_counted_and_each_unsettled_sentence_is_named(folder, kin
     assert len(re.findall("(?<!1 )Supports", shown)) == 1
 
 
+@pytest.mark.slow
 @every_kind
 @pytest.mark.parametrize("level", ["full", "masked", "locator"])
 def test_only_a_full_page_has_the_note_on_an_unsupported_citation(folder, kind, level):
     assert ("about hay" in said(with_every_state(folder), kind, "--level", level)) == (level == "full")
 
 
+@pytest.mark.slow
 @every_kind
 def test_a_paper_that_is_all_backed_names_no_sentence(folder, kind):
     shown = said(started(folder), kind)
@@ -93,6 +96,7 @@ def test_a_paper_that_is_all_backed_names_no_sentence(folder, kind):
     assert not re.search("Reason:|Disputed and open| is open| is disputed", shown)
 
 
+@pytest.mark.slow
 @every_kind
 def test_claims_that_are_not_contestable_are_vouched_for_and_support_nothing(folder, kind):
     started(folder, recorded=[])
@@ -103,6 +107,7 @@ def test_claims_that_are_not_contestable_are_vouched_for_and_support_nothing(fol
     assert shown.count("Reason: the claim is marked as common ground.") == 3
 
 
+@pytest.mark.slow
 @every_kind
 def test_a_quote_that_a_person_read_is_vouched_for(folder, kind):
     started(folder, with_sources=["ash", "beech"])
@@ -127,6 +132,7 @@ def test_a_sound_record_names_the_one_that_spoils_its_citation(folder):
     assert "Reason: in R-0002, the source does not have the quote" in shown and "Supports" not in shown
 
 
+@pytest.mark.slow
 def test_a_backed_record_tells_of_another_citation_in_its_sentence(folder):
     replace_in(started(folder), "paper.md", "[@ash]", "[@ash; @yew]")
     assert "Reason: the sentence's citation of Yew (2020) is open." in said(folder, "summary")
@@ -140,6 +146,7 @@ def test_contrary_evidence_is_never_called_backed(folder):
     assert "Contrary evidence R-0002" in cards and "Disputed offered as contrary evidence R-0003" in cards
 
 
+@pytest.mark.slow
 @every_kind
 def test_an_agents_rewrite_does_not_stand_under_the_persons_name(folder, kind):
     replace_in(started(folder), "paper.md", "halves", "reduces")
@@ -153,6 +160,7 @@ def test_an_agents_rewrite_does_not_stand_under_the_persons_name(folder, kind):
         assert kind != "summary" or "An AI agent recorded or changed 1 of 3." in shown
 
 
+@pytest.mark.slow
 def test_after_a_harmless_edit_the_sentence_is_shown_and_found_as_it_now_reads(folder):
     replace_in(started(folder), "paper.md", "hybridise", "hybridize")
     now = SENTENCES["ash"].replace("hybridise", "hybridize")
@@ -181,6 +189,7 @@ def test_the_note_does_not_go_to_another_sentence_with_the_anchors_words(folder,
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["never brings flowering forward", "holds flowering back"])
 def test_a_changed_sentence_gets_a_note_that_says_so(folder, change):
     replace_in(started(folder), "paper.md", "brings flowering forward", change)
@@ -188,6 +197,7 @@ def test_a_changed_sentence_gets_a_note_that_says_so(folder, change):
     assert note.startswith("Open\n") and "Reason: the sentence has changed" in note
 
 
+@pytest.mark.slow
 def test_each_state_has_its_own_colour_and_sign(folder):
     page = html.unescape(copy_of(with_every_state(folder), "html").read_text("utf-8"))
     links = re.findall(r'<sup class="el-ref el-(\w+)"><a [^>]*>(.*?)</a>', page.replace("\xa0", " "))
@@ -209,6 +219,7 @@ def test_a_claims_second_sentence_is_marked_if_it_has_changed(folder):
     )
 
 
+@pytest.mark.slow
 def test_the_tools_count_only_claims_and_the_command_names_a_sentence_that_the_paper_lacks(folder):
     name = rendered(with_every_state(folder), "html")
     with connect() as agent:
@@ -219,6 +230,7 @@ def test_the_tools_count_only_claims_and_the_command_names_a_sentence_that_the_p
     assert "could not be marked here" in folder.read("other.html")
 
 
+@pytest.mark.slow
 @every_kind
 def test_a_sentence_that_repeats_a_quote_is_shown_as_the_manuscript_has_it(folder, kind):
     started(folder)
@@ -228,6 +240,7 @@ def test_a_sentence_that_repeats_a_quote_is_shown_as_the_manuscript_has_it(folde
     assert "2 backed, 1 open" in shown and "could not be marked" not in shown
 
 
+@pytest.mark.slow
 @every_kind
 def test_an_export_tells_the_same_without_its_original_and_the_sources(folder, kind):
     with_every_state(folder).run("export", LEDGER, "public.jsonl", "--level", "locator")
@@ -237,6 +250,7 @@ def test_an_export_tells_the_same_without_its_original_and_the_sources(folder, k
     assert line in said(folder, kind, ledger="public.jsonl")
 
 
+@pytest.mark.slow
 def test_a_private_record_that_is_not_exported_yet_is_open(repo):
     repo.write("ledger-lint.toml", f'private = ["{LEDGER}"]\n')
     repo.write(".gitignore", f"{LEDGER}\nsources/\n")
@@ -250,6 +264,7 @@ def test_a_private_record_that_is_not_exported_yet_is_open(repo):
     assert "Open offered as support R-0003 Reason: its record is not in the export yet." in shown
 
 
+@pytest.mark.slow
 @every_kind
 def test_a_bare_ledger_backs_nothing(folder, kind):
     shown = said(started(folder, with_sources=[]), kind)
@@ -257,6 +272,7 @@ def test_a_bare_ledger_backs_nothing(folder, kind):
     assert "Not checked: 3 records against their sources" in shown
 
 
+@pytest.mark.slow
 @every_kind
 def test_without_a_manuscript_the_records_are_counted(folder, kind):
     started(folder, with_sources=["ash", "beech"]).run("update", "--header", "--remove", "work.location")

@@ -107,6 +107,7 @@ def test_a_true_paper_passes_whatever_else_its_bibliography_holds(folder):
     assert "ghost" not in folder.read(LOCK)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", RULE_OF)
 def test_a_record_takes_the_finding_and_the_waiver_by_key_holds_for_it_too(folder, key):
     body = f"It helps [@{key}].\n\nIt harms [@{key}]."
@@ -243,6 +244,7 @@ def test_keys_that_are_identifiers_are_not_read_again_as_text(folder):
     ]
 
 
+@pytest.mark.slow
 def test_the_lint_reads_no_text_for_references_while_the_keys_account_for_the_lock(folder):
     write(folder, "It helps [@ash; @ghost].")
     folder.run("verify")

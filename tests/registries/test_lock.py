@@ -252,6 +252,7 @@ def test_a_mutated_lock_is_read_or_called_damaged(paper):
     assert outcomes == {"read", "damaged"}
 
 
+@pytest.mark.slow
 def test_the_mcp_tool_takes_text_or_a_path(paper, registries):
     with connect(root=paper.path) as agent:
         assert agent.call("verify_citations", text="doi:10.1234/fake")["citations"][0]["tier"] == "T4"

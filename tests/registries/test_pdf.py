@@ -54,6 +54,7 @@ def topics_in(found):
     return tuple(cited.title.split()[5] for cited, _ in found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "layout", [{"marker": "[{}] "}, {"marker": "{}. ", "indent": 12}, {"indent": 12}, {"gap": 6}, {}]
 )
@@ -63,6 +64,7 @@ def test_entries_are_told_apart(read, layout):
     assert notes == ["paper.pdf: the reference list has 6 entries, of which all were read."]
 
 
+@pytest.mark.slow
 def test_a_list_runs_over_columns_and_pages_and_ends_at_the_appendix(read):
     columns = listed(ENTRIES[:2], indent=12, width=45) + listed(ENTRIES[2:4], indent=12, width=45, x=320)
     appendix = line("Appendix", 72, 600, 12) + listed(ENTRIES[:1], y=580)
@@ -70,6 +72,7 @@ def test_a_list_runs_over_columns_and_pages_and_ends_at_the_appendix(read):
     assert (topics_in(found), [page for _, page in found]) == (TOPICS, [2, 2, 2, 2, 3, 3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("marker", ["", "[{}] "])
 @pytest.mark.parametrize(("x", "step"), [(40, 1), (40, 5), (560, 1)])
 def test_line_numbers_are_not_those_of_entries(read, marker, x, step):
@@ -78,12 +81,14 @@ def test_line_numbers_are_not_those_of_entries(read, marker, x, step):
     assert topics_in(found) == TOPICS
 
 
+@pytest.mark.slow
 def test_bare_numbers_beside_the_entries_are_no_line_numbers(read):
     numbers = "".join(line(str(1 + at), 55, 690 - 22 * at, 9) for at in range(6))
     entries = [entry.replace("Okafor N, Lindqvist P", "World Health Organization") for entry in ENTRIES]
     assert topics_in(read(paper(listed(entries, width=75) + numbers))[0]) == TOPICS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("marker", "pages"), [("{}. ", "45-67"), ("", "45-67"), ("[{}] ", "e45")])
 def test_a_list_needs_no_heading_either_to_be_verified_or_to_be_no_evidence(read, marker, pages):
     entries = [entry.replace("45-67", pages) for entry in ENTRIES]
@@ -101,6 +106,7 @@ BOOKS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_short_list_without_a_heading_is_known_by_its_order(read):
     first = "Anna Aas and Per Lund. (2018). Grazing and the spread of reeds. Oslo: Marsh Press, for the Fens."
     found, _ = read(paper(listed([first, *BOOKS], indent=12), heading=""))
@@ -108,6 +114,7 @@ def test_a_short_list_without_a_heading_is_known_by_its_order(read):
     assert read(paper(listed(BOOKS[::-1], indent=12), heading=""))[0] == []
 
 
+@pytest.mark.slow
 def test_a_page_number_above_the_foot_neither_joins_nor_cuts_an_entry(read):
     foot = line("Annals of Marshes, volume twelve", 40, 50, 7) + line("Printed on straw", 40, 41, 7)
     start, rest = textwrap.wrap(ENTRIES[2], 70)
@@ -119,11 +126,13 @@ def test_a_page_number_above_the_foot_neither_joins_nor_cuts_an_entry(read):
     assert [cited.title for cited, _ in found] == [entry.split(". ")[1] for entry in ENTRIES]
 
 
+@pytest.mark.slow
 def test_a_number_that_lacks_its_stop_still_opens_an_entry(read):
     entries = [f"{number}{'.' * (number != 3)} {entry}" for number, entry in enumerate(ENTRIES, 1)]
     assert topics_in(read(paper(listed(entries, indent=12)))[0]) == TOPICS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sequel", ["Figure captions", "Use of animals\n" + "No newt came to harm. " * 9])
 def test_a_heading_in_the_lists_own_type_is_no_part_of_the_last_entry(read, sequel):
     found, _ = read(paper(listed(ENTRIES, "{}. ", 12, width=90) + column(sequel, y=558, size=9)))
@@ -145,6 +154,7 @@ def test_a_list_in_another_script(heading, entry):
     assert [one[0].marker.strip("[].") for one in entries_in(rows_of(Source([page])))] == ["1", "2", "3"]
 
 
+@pytest.mark.slow
 def test_numbered_addresses_are_not_the_start_of_a_list(read):
     address = line("1 Marsh Institute, Oslo, Norway", 72, 740, 7)
     found, _ = read(paper(address + listed(ENTRIES, "{}. ", 12), heading=""))
@@ -159,6 +169,7 @@ def test_other_numbered_points_are_no_reference_list(point):
     assert ReferenceList(["\n".join(f"{number}. {point}" for number in range(1, 9))]).headless() == []
 
 
+@pytest.mark.slow
 def test_the_report_names_pages_and_what_was_not_read(folder, registries):
     registries.add(doi="10.1234/real", venue="Journal of Wetland Ecology")
     registries.add(doi="10.1234/data", title="Counts")
@@ -192,6 +203,7 @@ def test_the_report_names_pages_and_what_was_not_read(folder, registries):
     assert result.json["summary"]["outstanding"] == {"mismatch": 1, "not_found": 1, "unread": 1}
 
 
+@pytest.mark.slow
 def test_each_line_names_its_page_and_its_reference(folder, registries):
     book = "Vogt U. A long walk among the reeds, the rushes and the sedges. Oslo: Marsh Press; 1999."
     folder.write("a.pdf", paper(listed([ENTRIES[0], book], "[{}] ", 12)))
@@ -203,6 +215,7 @@ def test_each_line_names_its_page_and_its_reference(folder, registries):
     )
 
 
+@pytest.mark.slow
 def test_the_papers_own_doi_accuses_nothing_before_it_is_registered(folder, registries):
     registries.add(doi="10.1234/orchids")
     entry = f"Okafor N, Lindqvist P. {Paper().title}. Oikos. 2020;12:31. doi:10.1234/orchids"
@@ -250,6 +263,7 @@ def test_a_scan_is_an_error_and_no_pass(folder, registries):
     assert (result.status, "scan.pdf: it is a scan" in result.err, registries.requests) == (2, True, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "entries", "titled", "first"),
     [

@@ -161,6 +161,7 @@ def test_a_year_in_the_future_is_wrong_without_any_record(verify):
     assert "lies in the future" in verify(kind="misc", year=date.today().year + 3)["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "cited"),
     [

@@ -304,6 +304,7 @@ Also 1 that no registry can settle, to check by hand.
     assert not (folder.path / "ledger-lint.lock").exists()
 
 
+@pytest.mark.slow
 def test_300_dois_take_few_requests_and_then_none(folder, registries):
     for number in range(300):
         registries.add(doi=f"10.1234/journal.of.wetland.ecology.2020.{number:06}", pmid=str(1000 + number))

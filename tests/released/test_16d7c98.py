@@ -15,6 +15,7 @@ def project(repo):
     unpack("16d7c98", repo)
 
 
+@pytest.mark.slow
 def test_its_ledgers_exports_settings_and_baseline_pass(repo):
     """One of its quotes has no source, so the changelog's step must put that in the baseline."""
     assert repo.rules() == ["quote-unconfirmed"]

@@ -28,6 +28,7 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.path.rglob("*") if file.is_file()}
 
 
+@pytest.mark.slow
 def test_its_settings_and_baseline_apply_and_a_lint_changes_nothing(project):
     before = contents(project)
     report = project.lint("--strict")
@@ -44,6 +45,7 @@ def test_every_record_is_read(project, name, number):
     assert (found, len(found)) == (project.records(name), number)
 
 
+@pytest.mark.slow
 def test_its_ledger_takes_a_new_record_and_its_export_is_renewed(project):
     before = project.read(LEDGER)
     assert project.run("add", LEDGER, "--by", "A", stdin=json.dumps(draft())).status == 0
@@ -59,6 +61,7 @@ def test_its_lock_file_is_believed(project):
     assert project.rules().count("citation-mismatch") >= 2
 
 
+@pytest.mark.slow
 def test_its_reviews_still_apply_and_the_next_is_added_to_them(project):
     review = project.run("review", LEDGER, "--format", "json").json
     assert (review["verdict"], review["current"], review["records"]["judged"]) == ("PASS", True, 2)
@@ -77,6 +80,7 @@ def test_its_confirmations_stand_in_for_the_sources(project, absent):
     assert (report["findings"], report["summary"]["quotes_confirmed_earlier"]) == ([], 2)
 
 
+@pytest.mark.slow
 def test_one_step_makes_it_green_where_its_quotes_were_never_confirmed(project):
     (project.path / ".ledger-lint/confirmations").unlink()
     (project.path / "sources/birch.pdf").unlink()
@@ -87,6 +91,7 @@ def test_one_step_makes_it_green_where_its_quotes_were_never_confirmed(project):
     assert (report["summary"]["citations_backed"], report["summary"]["citations_open"]) == (1, 2)
 
 
+@pytest.mark.slow
 def test_its_notes_on_downloads_tell_a_draft_from_the_published_text(project):
     listed = project.run("source", "list", "--format", "json").json["sources"]
     origins = [(one["origin"]["service"], one["origin"]["version"]) for one in listed if one["file"]]
@@ -101,6 +106,7 @@ def test_its_summary_is_linked_by_the_link_map(project):
     assert 'href="sources/ash.pdf#page=2"' in copy and "items/ABCD1234?page=2" in copy
 
 
+@pytest.mark.slow
 def test_its_kept_versions_bring_the_ledger_back(project):
     unpack("1b58447/kept", Folder(project.path / ".git" / "ledger-lint"))
     before = project.read(LEDGER)

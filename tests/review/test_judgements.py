@@ -102,6 +102,7 @@ def test_misused_follows_a_renumbered_record(reviewed):
     assert "The source is misused in R-0007." in reviewed.run().out and misused(reviewed) == ["R-0007"]
 
 
+@pytest.mark.slow
 def test_a_new_sentence_clears_misused_and_is_all_that_is_asked(reviewed):
     reviewed.write("paper.md", PAPER.replace("Grazing brings", "In sedges, grazing brings"))
     assert misused(reviewed) == []
@@ -167,6 +168,7 @@ def test_a_log_of_version_1_keeps_its_meaning(reviewed):
     assert (review_rules(reviewed), asked(reviewed)) == (["review-failed"], ["R-0001", "R-0002"])
 
 
+@pytest.mark.slow
 def test_records_alone_need_no_look_up_and_give_no_grade(paper):
     assert "--records" in paper.run("review", LEDGER, "--form").err
     form = paper.run("review", LEDGER, "--records", "--form").out
@@ -186,6 +188,7 @@ def test_records_alone_need_no_look_up_and_give_no_grade(paper):
     assert (asked(paper), submit(paper)["verdict"], review_rules(paper)) == ([], "PASS", [])
 
 
+@pytest.mark.slow
 def test_misused_from_records_alone_fails_the_lint_and_uses_no_round(paper):
     for _ in range(4):
         result = judge(paper, MISUSED)
@@ -195,6 +198,7 @@ def test_misused_from_records_alone_fails_the_lint_and_uses_no_round(paper):
     assert review_rules(paper) == ["review-stale"]
 
 
+@pytest.mark.slow
 def test_records_alone_neither_lift_nor_hide_behind_a_verdict(paper):
     looked_up(paper)
     submit(paper)

@@ -55,6 +55,7 @@ def test_a_tool_that_the_server_lacks_is_not_advised(arguments):
     assert said == "Ask the user to run `ledger-lint verify` (`--tools core` leaves its tool out)."
 
 
+@pytest.mark.slow
 def test_findings_warnings_and_refusals_are_reworded_and_data_is_not(repo):
     command = "Run `ledger-lint add` with --force every day"
     citing(repo, entry(), entry("birch", "10.1234/birch"), claims=["Grazing helps", "Voles are rare"])

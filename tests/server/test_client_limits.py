@@ -23,6 +23,7 @@ def test_the_tool_list_and_each_schema_fit(folder):
     assert [tool["name"] for tool in tools if len(json.dumps(tool["inputSchema"])) >= 4_500] == []
 
 
+@pytest.mark.slow
 def test_the_server_that_init_suggests_is_small_and_names_only_its_own_tools(folder):
     flags = json.loads(setup.mcp_client(folder.path))["mcpServers"]["ledger-lint"]["args"]
     with connect(stdio=True, flags=[*flags, "--schema-version", "0.5.2"]) as agent, connect() as whole:
@@ -33,6 +34,7 @@ def test_the_server_that_init_suggests_is_small_and_names_only_its_own_tools(fol
         assert agent.call("create_ledger", path="a.jsonl", work=WORK)["schema_version"] == "0.5.2"
 
 
+@pytest.mark.slow
 def test_the_setting_chooses_the_version_of_new_and_raised_ledgers(folder):
     folder.write("ledger-lint.toml", 'schema-version = "0.5.1"\n')
     folder.ledger("old.jsonl", [record()])
@@ -46,6 +48,7 @@ def test_the_setting_chooses_the_version_of_new_and_raised_ledgers(folder):
     assert "`schema-version` must be" in folder.run().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tool", "arguments", "items"),
     [
@@ -83,6 +86,7 @@ def test_the_argument_that_gemini_cli_adds_is_ignored_and_no_other(folder):
         assert "has no argument `wait_for`" in agent.refusal("lint", wait_for=True)
 
 
+@pytest.mark.slow
 def test_a_server_in_the_wrong_folder_names_it(folder, tmp_path_factory):
     paper = tmp_path_factory.mktemp("paper")
     with connect() as agent:

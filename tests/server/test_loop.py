@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from ledger_lint.review import guide
 from ledger_lint.server.app import CORE_TOOLS
 from tests.review.reviewing import LEDGER, ready
@@ -78,6 +80,7 @@ def test_a_search_says_nothing_twice_and_every_neighbour_can_be_had(repo):
         assert every[texts.index(hits[0])]["after"] == f"(passage {texts.index(others[0]) + 1})"
 
 
+@pytest.mark.slow
 def test_the_checks_of_the_format_say_what_they_leave_to_lint(repo):
     citing(repo, entry())
     with connect() as agent:

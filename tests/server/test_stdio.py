@@ -11,6 +11,8 @@ from tests.review.reviewing import filled
 from tests.server.client import ERAS, connect
 from tests.support import AGENT, COMMAND, QUOTE, ROOT, draft, header, record
 
+pytestmark = pytest.mark.slow
+
 LEDGER = "évidence notes/ledger.jsonl"
 
 
@@ -101,7 +103,6 @@ def share_the_paper(agent, folder):
     assert agent.call("move_record", path="new.jsonl", id="R-0001", to="empty.jsonl")["id"] == "R-0001"
 
 
-@pytest.mark.slow
 def test_only_protocol_reaches_stdout_and_the_end_of_input_stops_the_server(repo):
     repo.ledger("a.jsonl", [record(1, doi=None)])
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}

@@ -130,6 +130,7 @@ def test_validation_lists_errors_and_sends_warnings_aside(agent, folder):
     assert error.startswith("line 3")
 
 
+@pytest.mark.slow
 def test_lint_gives_what_the_command_gives(agent, folder):
     folder.ledger(LEDGER, [record(1, doi=None), record(1)])
     worded = json.dumps(folder.lint()).replace("run `ledger-lint verify`", "call `verify_citations`")
@@ -159,6 +160,7 @@ def test_fix_hashes_leaves_other_files_alone(agent, folder):
     assert "not an evidence ledger" in agent.refusal("fix_hashes", path="data.json")
 
 
+@pytest.mark.slow
 def test_resources_serve_the_schema_and_the_rules(agent):
     def read(uri):
         return agent.ask("read_resource", uri).contents[0].text
@@ -170,6 +172,7 @@ def test_resources_serve_the_schema_and_the_rules(agent):
         read("ledger-lint://rules/nothing")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "way", ["../outside/a.jsonl", "..\\outside\\a.jsonl", "folder/a.jsonl", "file.jsonl", ""]
 )
@@ -194,6 +197,7 @@ def test_root_confines_every_path_of_every_tool_with_symlinks_resolved(agent, to
     assert [file.read_bytes() for file in outside.parent.iterdir()] == [before]
 
 
+@pytest.mark.slow
 def test_paths_start_at_the_root_when_the_working_folder_is_outside_it(folder):
     folder.ledger("paper/a.jsonl", [record(1)])
     with connect(folder.path / "paper") as agent:

@@ -40,6 +40,7 @@ def test_keys_reach_a_server_that_is_started_with_a_bare_environment(folder, mon
     assert "secret" not in str(result)
 
 
+@pytest.mark.slow
 def test_a_long_look_up_reports_progress_and_goes_on_in_the_next_call(folder, monkeypatch):
     monkeypatch.setattr(tool, "SECONDS", 2.0)
     entries = "".join(

@@ -52,6 +52,7 @@ def test_a_quote_that_add_found_passes_where_the_source_is_absent(paper):
     assert result.status == 0 and "1 of 1 quotes confirmed earlier" in result.out
 
 
+@pytest.mark.slow
 def test_a_quote_that_nobody_saw_fails(paper):
     add(paper, SIGNED)
     without_sources(paper)
@@ -61,6 +62,7 @@ def test_a_quote_that_nobody_saw_fails(paper):
     assert report["summary"]["quotes_confirmed_earlier"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"), [("<200", ">200"), ('"page": 32', '"page": 33'), ('"ash"', '"ash2"'), ("short", "long")]
 )
@@ -79,6 +81,7 @@ def test_wrapping_the_quote_or_saving_the_file_on_windows_does_not(paper):
     assert paper.rules(*REQUIRE) == []
 
 
+@pytest.mark.slow
 def test_a_lint_writes_nothing_and_the_command_does(paper):
     add(paper, SIGNED, "--skip-source-check", locator={"page": 32})
     add(paper, FINDING, "--skip-source-check", locator={"page": 31})
@@ -93,6 +96,7 @@ def test_a_lint_writes_nothing_and_the_command_does(paper):
     assert "source confirm" not in paper.run(*REQUIRE).out
 
 
+@pytest.mark.slow
 def test_the_source_outranks_a_confirmation_and_takes_it_back(paper):
     add(paper, SIGNED)
     paper.write("sources/ash.pdf", article())
@@ -101,6 +105,7 @@ def test_the_source_outranks_a_confirmation_and_takes_it_back(paper):
     assert [one["is_taken_back"] for one in lines(paper)] == [True]
 
 
+@pytest.mark.slow
 def test_another_download_of_the_article_changes_no_line(paper):
     add(paper, SIGNED)
     before = paper.read(FILE)
@@ -108,6 +113,7 @@ def test_another_download_of_the_article_changes_no_line(paper):
     assert paper.run("source", "confirm").status == 0 and paper.read(FILE) == before
 
 
+@pytest.mark.slow
 def test_ci_gives_the_findings_that_the_source_gave(paper):
     paper.write("sources/ash.pdf", article(body="We saw no change in the flowering time."))
     add(paper, "change in the flowering time", "--skip-source-check", locator={"page": 32})
@@ -121,6 +127,7 @@ def test_ci_gives_the_findings_that_the_source_gave(paper):
     assert paper.rules() == ["quote-clipped"] and paper.run().status == 0, "version 1 could not tell"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [["locator"], ["masked"], ["masked", "--max-words", "6"]])
 def test_an_export_is_confirmed_until_a_sign_of_its_original_changes(paper, level):
     def rules_in_a_clone():
@@ -137,6 +144,7 @@ def test_an_export_is_confirmed_until_a_sign_of_its_original_changes(paper, leve
     assert rules_in_a_clone() == ["quote-not-found"]
 
 
+@pytest.mark.slow
 def test_other_visible_words_in_a_masked_export_void_it(paper):
     add(paper, SIGNED)
     paper.run("export", LEDGER, EXPORT, "--level", "masked")
@@ -146,6 +154,7 @@ def test_other_visible_words_in_a_masked_export_void_it(paper):
     assert paper.rules(*REQUIRE) == ["quote-not-found"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_in_base", [True, False])
 def test_two_branches_merge_without_a_conflict(paper, is_in_base):
     if is_in_base:
@@ -160,6 +169,7 @@ def test_two_branches_merge_without_a_conflict(paper, is_in_base):
     assert len(lines(paper)) == 2 + is_in_base
 
 
+@pytest.mark.slow
 def test_lines_that_cannot_be_read_are_kept_and_confirm_nothing(paper):
     add(paper, SIGNED)
     later = paper.read(FILE).replace('"version": 2', '"version": 3')
@@ -170,12 +180,14 @@ def test_lines_that_cannot_be_read_are_kept_and_confirm_nothing(paper):
     assert [one["record"] for one in paper.lint(*REQUIRE)["findings"]] == ["R-0001"]
 
 
+@pytest.mark.slow
 def test_a_renamed_key_stays_confirmed(paper):
     add(paper, SIGNED)
     assert paper.run("rename-key", "ash", "okafor").status == 0
     assert [line["key"] for line in lines(paper)] == ["okafor"]
 
 
+@pytest.mark.slow
 def test_the_hook_judges_the_staged_file_and_says_when_there_is_none(paper):
     add(paper, SIGNED)
     paper.git("add", LEDGER, "paper.md", "refs.bib")

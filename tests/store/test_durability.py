@@ -79,6 +79,7 @@ def environment():
     return {**os.environ, "PYTHONPATH": str(ROOT)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("suffix", "each"),
     [("jsonl", 8), *(pytest.param(one, 50, marks=pytest.mark.slow) for one in SUFFIXES)],
@@ -107,6 +108,7 @@ def spoil_first_hash(file):
         files.replace_atomically(file, spoilt)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("change", "names"),

@@ -10,6 +10,7 @@ from ledger_lint.text.folding import Folded, bare_letters, fold
 TEXTS = st.text(st.characters(max_codepoint=0x17F) | st.characters() | st.sampled_from("ﬃ½×™\ufdd4\ud800"))
 
 
+@pytest.mark.slow
 @given(TEXTS, st.booleans())
 @example("The ﬁrst 10 µM, at 37 °C?", False)
 def test_the_quick_way_folds_as_one_character_at_a_time_does(text, bare):
@@ -19,6 +20,7 @@ def test_the_quick_way_folds_as_one_character_at_a_time_does(text, bare):
     assert list(zip(folded.offsets, folded.letters, strict=True)) == each
 
 
+@pytest.mark.slow
 @given(st.characters(exclude_characters="×∆™º˚ˆˇʼʹ"))
 def test_a_character_is_folded_as_for_a_hash(character):
     if normalize("NFC", character) not in "ʹ":

@@ -135,6 +135,7 @@ def test_a_hostile_page_is_read_in_one_pass(opening, unit):
     assert time.process_time() - started < 3
 
 
+@pytest.mark.slow
 def test_endless_nesting_takes_little_memory():
     page = "<b>" * 50_000
     tracemalloc.start()

@@ -16,6 +16,7 @@ from tests.support import COMMAND
 from tests.workbench.support import ORCHIDS, SEDGES, VOLES, article, named, recording, workbench
 
 
+@pytest.mark.slow
 def test_it_counts_the_states_that_the_lint_does_and_has_a_task_for_each_citation(folder):
     set_up(folder, "Orchids open early [@ash] and stay so [@ash; @birch].", SEDGES)
     back(folder, "Sedges spread", "cedar")
@@ -30,6 +31,7 @@ def test_it_counts_the_states_that_the_lint_does_and_has_a_task_for_each_citatio
     ]
 
 
+@pytest.mark.slow
 def test_a_stale_view_is_refused_but_a_change_elsewhere_is_no_obstacle(folder):
     set_up(folder, ORCHIDS, VOLES, SEDGES)
     with workbench() as bench:
@@ -45,6 +47,7 @@ def test_a_stale_view_is_refused_but_a_change_elsewhere_is_no_obstacle(folder):
     assert [one.get("withdrawn") for one in folder.records(LEDGER)] == [None, None]
 
 
+@pytest.mark.slow
 def test_tabs_and_an_agent_that_write_at_once_lose_nothing(folder):
     set_up(folder, ORCHIDS, VOLES, SEDGES)
     with workbench() as one, workbench() as other, ThreadPoolExecutor() as pool:
@@ -56,6 +59,7 @@ def test_tabs_and_an_agent_that_write_at_once_lose_nothing(folder):
     assert states(folder) == ["backed"] * 3
 
 
+@pytest.mark.slow
 def test_each_work_of_a_changed_sentence_is_accepted_for_itself(folder):
     set_up(folder, "Grazing changes the plants and animals of wet meadows [@ash; @birch].")
     for key in ("ash", "birch"):
@@ -68,6 +72,7 @@ def test_each_work_of_a_changed_sentence_is_accepted_for_itself(folder):
     assert folder.run().status == 0
 
 
+@pytest.mark.slow
 def test_undoing_a_replacement_brings_the_old_record_back(folder):
     set_up(folder, ORCHIDS)
     back(folder, "open early")
@@ -82,6 +87,7 @@ def test_undoing_a_replacement_brings_the_old_record_back(folder):
         assert "no longer" in bench.refusal("undo", undo=done["undo"], by="Ada")
 
 
+@pytest.mark.slow
 def test_a_clone_without_the_private_ledger_can_be_opened_and_reviewed(repo, monkeypatch):
     set_up(repo, ORCHIDS, VOLES, is_private=True)
     back(repo, "open early")
@@ -99,6 +105,7 @@ def test_a_clone_without_the_private_ledger_can_be_opened_and_reviewed(repo, mon
     assert states(copy) == ["disputed", "backed"]
 
 
+@pytest.mark.slow
 def test_dropped_pdfs_are_matched_and_nothing_is_overwritten(repo):
     set_up(repo, ORCHIDS, VOLES, SEDGES)
     for key in ("ash", "birch"):
@@ -127,6 +134,7 @@ def test_dropped_pdfs_are_matched_and_nothing_is_overwritten(repo):
     assert "sources" not in repo.git("status", "--short").stdout
 
 
+@pytest.mark.slow
 def test_a_scan_is_shown_though_it_cannot_be_searched(folder):
     set_up(folder, ORCHIDS)
     (folder.path / "sources" / "ash.txt").unlink()
@@ -137,6 +145,7 @@ def test_a_scan_is_shown_though_it_cannot_be_searched(folder):
         assert bench.post("picture", key="ash", page=0, width=200).body.startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("named", [(), (".",), ("_quarto.yml",)])
 def test_without_a_ledger_it_offers_one_and_opens_that_the_next_time(folder, named):
     folder.write("_quarto.yml", "project:\n  type: book\nbook:\n  chapters: [index.qmd]\n")
@@ -157,6 +166,7 @@ def test_the_command_names_what_is_wrong_with_its_path(folder):
     assert "name the ledger" in folder.run("open").err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script for a browser")
 def test_the_browser_gets_the_secret_in_a_private_file_and_not_on_its_command_line(folder, monkeypatch):
     set_up(folder, ORCHIDS)

@@ -18,6 +18,7 @@ def bench(folder):
         yield running
 
 
+@pytest.mark.slow
 def test_nothing_is_served_without_the_secret(bench):
     for secret in (None, "", bench.secret[:-1], "é"):
         assert {bench.post(call, {"X-Workbench-Secret": secret}).status for call in CALLS} == {403}
@@ -38,6 +39,7 @@ def test_the_cookie_opens_our_own_code_and_nothing_of_the_project(bench):
     assert {bench.request("GET", path, {"Cookie": cookie}).status for path in files} == {404}
 
 
+@pytest.mark.slow
 def test_only_its_own_page_may_write(bench, folder):
     asked, port = recording(bench.task("ash")), bench.port
     strangers = [
@@ -59,6 +61,7 @@ def test_only_its_own_page_may_write(bench, folder):
     assert len(folder.records(LEDGER)) == 1
 
 
+@pytest.mark.slow
 def test_every_reply_tells_the_browser_to_keep_it_private(bench):
     replies = (
         bench.request("GET", f"/?secret={bench.secret}"),
@@ -74,6 +77,7 @@ def test_every_reply_tells_the_browser_to_keep_it_private(bench):
         assert [headers[name] for name in names] == ["no-store", "no-referrer", "nosniff"]
 
 
+@pytest.mark.slow
 def test_a_malformed_request_is_named_and_is_no_crash(bench):
     headers = {"Content-Type": "application/json", "X-Workbench-Secret": bench.secret}
     assert "not JSON" in bench.request("POST", "/api/task", headers, "{").json["error"]
@@ -86,6 +90,7 @@ def test_a_malformed_request_is_named_and_is_no_crash(bench):
         assert bench.post(call).status in (200, 400, 409), call
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["button", "keys"])
 def test_it_stops_cleanly_and_prints_the_secret_only_once(bench, way):
     bench.request("GET", f"/?secret={bench.secret}")

@@ -121,6 +121,7 @@ def test_reanchor_asks(folder, answer, is_moved):
     assert folder.rules() == ["number-not-in-quote" if is_moved else "anchor-missing"]
 
 
+@pytest.mark.slow
 def test_an_agent_closes_a_gap_and_follows_a_rewording(folder):
     paper(folder, OLD + " \\cite{ash}.")
     with connect() as agent:

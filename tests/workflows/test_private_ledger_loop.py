@@ -14,6 +14,7 @@ from tests.papers_in_git import (
 )
 
 
+@pytest.mark.slow
 def test_exporting_a_record_takes_its_gap_out_of_the_baseline(repo):
     write_paper(private_paper(repo), "ash", "birch", "cedar", "elm")
     repo.run("--update-baseline")
@@ -25,11 +26,13 @@ def test_exporting_a_record_takes_its_gap_out_of_the_baseline(repo):
     assert added(repo) == [("uncovered-citation", "paper.md")]
 
 
+@pytest.mark.slow
 def test_accepting_a_change_needs_no_export(repo):
     private_paper(repo).write("paper.md", repo.read("paper.md").replace("leave dry", "leave the dry"))
     assert (repo.run("reanchor", stdin="y\n").status, added(repo)) == (0, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["docx", "pdf"])
 @pytest.mark.parametrize("level", ["full", "masked"])
 def test_only_a_full_copy_of_the_paper_is_kept_out_of_git(repo, format, level):

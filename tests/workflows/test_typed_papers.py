@@ -51,6 +51,7 @@ def test_citations_are_listed_as_printed_with_their_entries(folder, suffix):
     assert listed["cole2018"] == ("open", "Voles dig in the long grass [2–4].", WORKS[2])
 
 
+@pytest.mark.slow
 def test_a_pdf_alone_is_found_but_not_beside_its_source(folder):
     folder.write("submission.pdf", paper("pdf"))
     folder.write("figures/map.pdf", paper("pdf"))
@@ -60,6 +61,7 @@ def test_a_pdf_alone_is_found_but_not_beside_its_source(folder):
     assert "Manuscript: other/draft.tex" in folder.run("init", "other").out
 
 
+@pytest.mark.slow
 def test_findings_in_a_pdf_give_its_page(folder):
     start(folder, "paper.pdf")
     folder.write("paper.pdf", as_pdf(f"{FILLER} {CLAIM} [1].", "Voles dig [2, 3]. Moles dig too [9]."))
@@ -70,6 +72,7 @@ def test_findings_in_a_pdf_give_its_page(folder):
     )
 
 
+@pytest.mark.slow
 def test_a_new_version_is_noticed_and_is_one_command(folder, suffix):
     start(folder, f"paper.{suffix}")
     renumbered = f"{FILLER} {CLAIM} [4]. Voles dig in the long grass [1–3]. We thank the farmer."
@@ -84,6 +87,7 @@ def test_a_new_version_is_noticed_and_is_one_command(folder, suffix):
     )
 
 
+@pytest.mark.slow
 def test_a_changed_sentence_in_the_next_version_is_reported_though_the_last_is_gone(folder, suffix):
     start(folder, f"paper.{suffix}")
     (folder.path / f"paper.{suffix}").unlink()
@@ -92,6 +96,7 @@ def test_a_changed_sentence_in_the_next_version_is_reported_though_the_last_is_g
     assert folder.rules() == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_copies_earlier_versions_and_other_papers_are_not_newer(folder, suffix):
     start(folder, f"paper-v2.{suffix}")
     embedded = folder.run("embed", f"paper-v2.{suffix}", f"paper-v2-with-evidence-1.{suffix}")
@@ -106,6 +111,7 @@ def test_copies_earlier_versions_and_other_papers_are_not_newer(folder, suffix):
     assert "Created other.ledger.jsonl" in folder.run("init", f"other.{suffix}").out
 
 
+@pytest.mark.slow
 def test_the_hook_judges_the_pdf_that_is_staged(repo):
     repo.write("paper.pdf", paper("pdf"))
     repo.run("init", "paper.pdf")

@@ -94,12 +94,14 @@ def test_an_engine_may_have_read_a_pages_hidden_words_or_not(folder):
             )
 
 
+@pytest.mark.slow
 def test_a_pdf_confirms_a_quote_and_accuses_none(folder):
     folder.write("sources/orchids.pdf", corpus("pdfs/bmc-lions.pdf").read_bytes())
     for text, expected in (("population history", "same"), (QUOTE, "unknown")):
         assert outcome(folder, selecting("text_quote", text, text)) == expected
 
 
+@pytest.mark.slow
 def test_a_micro_sign_that_is_stored_as_m_confirms_no_quote_with_milli(folder):
     folder.write("sources/orchids.pdf", document([line("Cells were given 10 `m|M of the drug.", 72, 700)]))
     for text, expected in (("given 10 μM", "same"), ("given 10 mM", "unknown")):

@@ -255,6 +255,7 @@ def survives(folder, changes):
     assert folder.lint("ledger.jsonl")["summary"]["errors"] == 0
 
 
+@pytest.mark.slow
 def test_mutated_objects(folder):
     survives(folder, [("span__selector_value", ""), ("span__exact_text", "none")])
     chance = random.Random(1)

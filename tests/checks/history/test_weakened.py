@@ -88,6 +88,7 @@ def test_settings_that_git_does_not_track_yet_count_in_the_work_tree(paper):
     assert (paper.rules("--since", "HEAD"), paper.rules(), staged(paper)) == ([RULE], [], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_baseline", [True, False])
 def test_a_baseline_that_grows(paper, has_baseline):
     if has_baseline:
@@ -135,6 +136,7 @@ def test_deleting_the_lock_file_or_a_review_log(paper, name):
     assert weakened(paper) == [(name, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--public"]])
 @pytest.mark.parametrize("had", ["nothing", "a ledger", "another paper"])
 def test_adoption_by_init_is_not_weakening(repo, had, options):

@@ -251,6 +251,7 @@ def test_the_header_picks_the_version(folder, head, rules):
     assert folder.rules() == rules
 
 
+@pytest.mark.slow
 def test_header_notes_may_repeat_no_quote(folder):
     folder.ledger("a.json", [record()], header(notes=QUOTE[6:50]))
     assert [(one["rule"], one["field"]) for one in folder.lint()["findings"]] == [("quote-in-notes", "notes")]

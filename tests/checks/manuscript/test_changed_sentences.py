@@ -207,6 +207,7 @@ def test_the_format_of_a_run_in_word(folder, format, expected):
     assert errors(folder) == ["sentence-changed"] * expected
 
 
+@pytest.mark.slow
 def test_a_change_outlasts_commits_and_other_writes_until_it_is_accepted(backed):
     backed.git("init", "-q")
     backed.commit()
@@ -254,6 +255,7 @@ def test_the_baseline_leaves_a_change_open_and_excuses_no_later_one(backed):
     assert errors(backed) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_branches_that_back_different_sentences_remember_both_after_a_merge(repo):
     set_up(repo, f"{SENTENCE} [@ash].", "Filler.", "Cattle drive out voles [@birch].").commit()
     repo.git("switch", "-qc", "other")
@@ -272,6 +274,7 @@ def test_branches_that_back_different_sentences_remember_both_after_a_merge(repo
     assert errors(repo) == ["sentence-changed"] * 2
 
 
+@pytest.mark.slow
 def test_a_sentence_that_quotes_its_source_is_no_new_leak_once_remembered(repo):
     quoting = (
         "They say that “Marsh orchids on plots grazed in winter opened their first flowers early” [@ash]."

@@ -50,6 +50,7 @@ def test_each_citation_of_a_group_is_excused_until_it_is_closed(folder, paper):
         assert excused(folder) == set(left)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("new_at", [0, 1])
 def test_the_citation_that_is_new_in_a_word_file_is_the_one_that_is_not_excused(repo, new_at):
     paragraphs = [cited(CLAIM, work("Ash"), work("Birch"))]

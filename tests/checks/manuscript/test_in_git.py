@@ -91,6 +91,7 @@ def adopted(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old_file_stays", [False, True])
 def test_a_renamed_manuscript_keeps_its_baseline(adopted, old_file_stays):
     adopted.write("main.md", adopted.read("paper.md"))
@@ -120,6 +121,7 @@ def test_another_paper_does_not_inherit_it(adopted):
     assert adopted.rules() == ["uncovered-citation"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_export", [True, False])
 def test_a_private_record_for_another_branch_is_not_checked_here(repo, has_export):
     private_paper(repo)
@@ -140,6 +142,7 @@ def test_a_private_record_for_another_branch_is_not_checked_here(repo, has_expor
     assert [one["record"] for one in staged(repo) if one["rule"] == "anchor-missing"] == ["R-0002"]
 
 
+@pytest.mark.slow
 def test_a_private_record_that_is_not_exported_yet_only_warns_the_commit(repo):
     write_ledger(private_paper(repo), "ash", "birch", "cedar", name=PRIVATE)
     assert repo.lint()["summary"]["errors"] == 1
@@ -149,6 +152,7 @@ def test_a_private_record_that_is_not_exported_yet_only_warns_the_commit(repo):
     assert [(one["rule"], one["severity"]) for one in staged(repo)] == [("anchor-missing", "error")]
 
 
+@pytest.mark.slow
 def test_each_branch_exports_its_own_records(repo):
     private_paper(repo).git("checkout", "-qb", "draft")
     write_paper(repo, "ash", "birch", "cedar")

@@ -122,6 +122,7 @@ def test_a_renamed_manuscript_is_followed(backed):
     assert backed.rules(*SINCE) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_a_private_ledger_is_known_by_its_export(repo):
     paper(repo, f"{OLD} \\cite{{ash}}.", backing(1, ANCHOR))
     repo.write(".gitignore", LEDGER)
@@ -171,6 +172,7 @@ def test_a_sentence_that_shrinks_to_its_anchor_can_be_confirmed_too(repo):
     assert repo.rules(*SINCE) == []
 
 
+@pytest.mark.slow
 def test_an_agent_follows_the_change(backed):
     rewrite(backed, "grey", "dry")
     with connect() as agent:

@@ -51,6 +51,7 @@ def test_a_quote_that_the_manuscript_lacks_is_refused_once(paper, changes):
     assert (done.status, done.err.count(RULE), "reed beds" in done.err) == (1, 1, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -69,6 +70,7 @@ def test_the_title_may_share_words_but_not_a_whole_quote(paper, title, status):
     assert exporting(paper, header(work=work)).status == status
 
 
+@pytest.mark.slow
 def test_what_the_manuscript_quotes_is_exempt_only_while_it_does(paper):
     write_paper(paper, "ash", "birch", more=OPENLY)
     assert exporting(paper, claim=ASH).status == 0
@@ -98,6 +100,7 @@ def test_a_manuscript_that_cannot_be_read_accuses_nobody(paper):
     assert (report["findings"], [one["records"] for one in report["not_checked"]]) == ([], [["R-0001"]])
 
 
+@pytest.mark.slow
 def test_a_deleted_sentence_is_one_finding_and_a_withdrawal_cuts_its_words(paper):
     write_paper(paper, "ash", "birch", more=f'They say "{ASH}" [@ash; @cedar].\n')
     for key in ("ash", "cedar"):
@@ -121,6 +124,7 @@ def test_a_comment_in_the_manuscript_exempts_no_claim(paper):
     assert RULE in exporting(paper, claim=ASH).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["summary out.html", "embed paper.html out.html"])
 def test_sharing_warns_if_the_manuscript_cannot_be_read_to_check_a_claim(paper, command):
     name, *rest = command.split()

@@ -83,6 +83,7 @@ def test_a_leak_draws_no_advice_to_add_more_as_other_errors_do(paper, monkeypatc
     assert RULE in shown and "`git add` what you changed" not in shown
 
 
+@pytest.mark.slow
 def test_what_our_own_commands_hand_out_is_found(paper):
     paper.write(SETTINGS, f'exclude = ["archive/"]\n{PRIVATE_SETTINGS}')
     paper.commit()
@@ -129,6 +130,7 @@ def test_the_first_commit_is_searched(repo):
     assert added(repo) == [(RULE, "notes.txt")]
 
 
+@pytest.mark.slow
 def test_only_the_change_is_searched(paper):
     paper.write("old.txt", ASH)
     paper.commit()
@@ -140,6 +142,7 @@ def test_only_the_change_is_searched(paper):
     assert paper.rules() == [RULE]
 
 
+@pytest.mark.slow
 def test_a_merge_is_blamed_only_for_what_it_brings_itself(paper):
     paper.git("checkout", "-qb", "side")
     paper.write("theirs.txt", ASH)
@@ -178,6 +181,7 @@ def test_a_note_in_a_bibliography_is_no_abstract(paper):
     assert added(paper) == [(RULE, "refs.bib")]
 
 
+@pytest.mark.slow
 def test_what_the_author_quotes_openly_may_stand_in_rendered_copies(paper):
     write_paper(paper, "ash", "birch", more=f'As they put it, "{ASH.replace("nine", "*nine*")}".\n')
     paper.write("docs/index.html", f"<p>As they put it, “{ASH.replace('nine', '<em>nine</em>')}”.</p>")
@@ -191,6 +195,7 @@ def test_what_the_author_quotes_openly_may_stand_in_rendered_copies(paper):
     assert added(paper) == [(RULE, "docs/index.html")]
 
 
+@pytest.mark.slow
 def test_what_a_masked_export_shows_may_be_shown(paper):
     export(paper, "--level", "masked", "--max-words", "25")
     assert paper.run("summary", EXPORT, "summary.html").status == 0
@@ -280,6 +285,7 @@ def test_nested_settings_that_do_not_parse_stop_the_run_only_if_they_may_hide_a_
         assert repo.run().status == status
 
 
+@pytest.mark.slow
 def test_real_papers_share_a_long_run_only_where_one_copied_from_another():
     def lines(name):
         return [json.loads(line) for line in corpus(f"passages/{name}.jsonl").read_text("utf-8").splitlines()]

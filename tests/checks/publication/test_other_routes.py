@@ -82,10 +82,12 @@ def containers(text):
     }
 
 
+@pytest.mark.slow
 def test_a_quote_is_found_in_each_kind_of_file(paper):
     assert judged(paper, containers(ASH)) == (list(containers(ASH)), [])
 
 
+@pytest.mark.slow
 def test_what_the_paper_quotes_openly_passes_in_each(paper):
     write_paper(paper, "ash", "birch", more=f'They say "{ASH}".\n')
     assert judged(paper, containers(f"They say {ASH}."))[0] == []
@@ -107,6 +109,7 @@ def test_the_comments_of_a_word_manuscript_are_searched(paper):
     assert judged(paper, {"paper.docx": zipped(members)})[0] == ["paper.docx"]
 
 
+@pytest.mark.slow
 def test_figures_pass_with_one_short_entry(paper):
     figures = {f"{number}.png": PICTURE + bytes([number]) for number in range(5)}
     refused, reasons = judged(paper, {**figures, "plot.pdf": pdf("Days"), "scan.pdf": pdfs.document([""])})
@@ -142,6 +145,7 @@ def test_a_message_is_searched_with_its_commit(paper):
     assert "The message of commit" in finding["message"] and "abandoned" not in str(finding)
 
 
+@pytest.mark.slow
 def test_private_files_are_known_without_their_quotes(paper):
     paper.write("../paper.html", "<p>Harriers leave dry reeds (Ash). Meltwater freshens fjords (Birch).</p>")
     paper.write("form.yaml", paper.run("review", PRIVATE, "--records", "--form").out.encode("utf-16"))
@@ -178,6 +182,7 @@ def test_a_released_summary_and_a_renamed_source_are_known_in_ci(repo):
     assert [one["path"] for one in findings] == ["copy.bin", "summary.html"]
 
 
+@pytest.mark.slow
 def test_the_authors_own_files_pass(paper):
     write_paper(paper, "ash", "birch", more="![A map](figures/ash.pdf)\n\n![A plot](sources/plot.pdf)\n")
     report = {"path": "../fit.txt", "sha256": "0" * 64, "locator": "line 1"}
@@ -217,6 +222,7 @@ def test_a_quote_pasted_into_a_comment_of_the_manuscript_is_refused(paper, name)
     assert (finding["line"], "git rm" in finding["help"]) == (3, False)
 
 
+@pytest.mark.slow
 def test_an_open_quotation_may_be_commented_out_but_hides_no_other_quote(paper):
     write_paper(paper, "ash", "birch", more=f'They say "{ASH}".\n')
     paper.commit()

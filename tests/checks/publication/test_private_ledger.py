@@ -26,6 +26,7 @@ def project(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_init_names_the_original_and_hides_its_backups_but_not_its_log(repo):
     folder = "thèse [1]"
     repo.write(f"{folder}/paper.md", "# On orchids\n\nIt helps [@doi:10.1234/ash].\n\n## Methods\n")
@@ -42,6 +43,7 @@ def test_init_names_the_original_and_hides_its_backups_but_not_its_log(repo):
     assert repo.git("status", "--short").stdout == ""
 
 
+@pytest.mark.slow
 def test_after_init_a_fresh_clone_finds_the_required_review(repo):
     assert ready(repo).run("init", "paper.md", "--public").status == 0
     repo.write("ledger-lint.toml", "require-review = true\n" + repo.read("ledger-lint.toml"))
@@ -53,6 +55,7 @@ def test_after_init_a_fresh_clone_finds_the_required_review(repo):
     assert review_rules(repo, "../clone") == ["review-failed"]
 
 
+@pytest.mark.slow
 def test_a_write_tells_how_to_repeat_a_masked_export(repo):
     ready(repo).run("export", PRIVATE, PUBLIC, "--level", "masked", "--max-words", "5")
     repo.run("init", "--public")
@@ -81,6 +84,7 @@ def test_a_tracked_copy_is_an_error_and_another_work_may_quote_the_same_passage(
     assert "2 whole quotes" in finding["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "name", "options"),
     [
@@ -158,6 +162,7 @@ def test_a_long_word_is_one_word(word):
     assert levels.is_within_budget(word, 1)
 
 
+@pytest.mark.slow
 def test_the_manual_sets_up_what_a_fresh_clone_passes(repo):
     export, merge = commands("sharing.md")[0], commands("maintainers.md")[-1]
     repo.write("paper.md", "Orchids are rare.")

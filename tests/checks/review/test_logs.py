@@ -51,6 +51,7 @@ def as_version_2(folder):
     folder.write(LOG, "".join(json.dumps(entry | {"version": 2}) + "\n" for entry in entries))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_old", [False, True])
 def test_a_kill_stays_with_a_renamed_ledger_until_its_next_review(folder, is_old):
     submit(ready(folder), findings=HARM)
@@ -110,6 +111,7 @@ def test_an_export_that_names_no_original_keeps_the_kill(folder):
     assert review_rules(folder) == FAILED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_old", [False, True])
 @pytest.mark.parametrize(
     "tamper",
@@ -167,6 +169,7 @@ def test_an_earlier_commit_knows_no_later_review(repo):
     assert review_rules(repo, "--rev", "HEAD~") == []
 
 
+@pytest.mark.slow
 def test_deleting_the_log_gives_no_new_rounds(repo):
     for _ in range(3):
         submit(ready(repo), findings=HARM)
@@ -265,6 +268,7 @@ def test_misused_outlasts_a_new_relation_unless_that_turns_the_evidence_round(fo
     assert misused(folder) == ids
 
 
+@pytest.mark.slow
 def test_misused_does_not_spread_to_another_work_with_the_same_words(folder):
     ready(folder, [record(), record(2, key="tea", doi="10.1234/tea")])
     judge(folder, "misused")

@@ -115,6 +115,7 @@ def test_an_export_answers_for_its_absent_original(repo):
     assert review_rules(repo) == ["review-failed"]
 
 
+@pytest.mark.slow
 def test_a_required_review_that_a_clone_could_not_confirm_fails_here_too(repo):
     def advice():
         return " ".join(one["help"] for one in repo.lint()["findings"] if one["rule"] == "review-failed")

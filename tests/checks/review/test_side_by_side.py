@@ -59,6 +59,7 @@ def test_only_a_full_summary_has_the_context(paper, level):
     assert ("zebras" in page) == ("Walruses" in page) == (level == "full")
 
 
+@pytest.mark.slow
 def test_what_a_full_summary_leaves_in_the_cache_serves_the_lint_without_the_context(paper):
     assert paper.run("summary", LEDGER, "full.html", "--level", "full").status == 0
     assert "quote-clipped" in paper.rules(LEDGER)
@@ -66,6 +67,7 @@ def test_what_a_full_summary_leaves_in_the_cache_serves_the_lint_without_the_con
     assert MARK in paper.read("s.html") and "zebras" not in paper.read("s.html")
 
 
+@pytest.mark.slow
 def test_a_sentence_that_repeats_the_quote_stays_out_of_a_shared_summary(paper):
     paper.write("paper.md", f"With flowering forward, {PASSAGE}\n")
     assert paper.run("summary", LEDGER, "s.html", "--level", "locator").status == 0
@@ -86,6 +88,7 @@ def test_find_reads_a_passage_by_its_hash(journal):
     assert "passage: not found" in journal.run("find", "public.jsonl", "--sources", "../mine").out
 
 
+@pytest.mark.slow
 def test_an_agent_reads_it_only_on_asking(journal):
     (journal.path.parent / "mine").rename(journal.path / "sources")
     with connect(journal.path) as agent:
@@ -94,6 +97,7 @@ def test_an_agent_reads_it_only_on_asking(journal):
     assert found["passage"]["passage"] == PASSAGE
 
 
+@pytest.mark.slow
 def test_a_private_summary_from_an_export_stays_out_of_git(journal):
     def summary(out, *flags):
         return journal.run("summary", "public.jsonl", out, *flags)

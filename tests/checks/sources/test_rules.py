@@ -207,6 +207,7 @@ def test_artifacts_out_of_reach_are_not_checked(folder):
     assert "URL" in lint_artifact(folder, "slope", path=None, url="https://example.org/report")[0]
 
 
+@pytest.mark.slow
 def test_new_records_gain_their_page_or_are_refused(folder):
     folder.write("sources/orchids2020.pdf", ARTICLE)
     project, ledger = write.read(folder.ledger("a.ledger.jsonl", []), Options())
@@ -226,6 +227,7 @@ def test_new_records_gain_their_page_or_are_refused(folder):
     assert checked_against_sources(*write.read(ledger.file, Options()), false) == false
 
 
+@pytest.mark.slow
 def test_a_refusal_does_not_ask_for_pages_that_would_be_filled_in(folder):
     folder.write("sources/orchids2020.pdf", ARTICLE)
     folder.ledger("a.ledger.jsonl", [])
@@ -251,6 +253,7 @@ def test_a_server_on_stdio_reads_pdfs_without_disturbing_its_protocol(folder):
         assert "damaged" in json.dumps(agent.call("lint", path="a.ledger.jsonl")["not_checked"])
 
 
+@pytest.mark.slow
 def test_the_status_of_each_record(folder):
     folder.write("sources/orchids2020.pdf", ARTICLE)
     quotes = ["Cattle came to the fields", "Cattle never came to the fields", "recovery was 10.72 %"]

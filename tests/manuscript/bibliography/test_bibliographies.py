@@ -106,6 +106,7 @@ def test_other_formats(folder, name):
     assert (entry.year, entry.doi) == (2020, "10.1234/a")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

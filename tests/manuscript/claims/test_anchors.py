@@ -181,6 +181,7 @@ def test_which_sentence_a_citation_stands_in(folder, body, expected):
     assert [worded.index(own[0]) for own in sentences.of_citation] == expected
 
 
+@pytest.mark.slow
 def test_the_index_finds_what_a_scan_finds():
     chance = random.Random(1)
     index = TokenIndex(["".join(chance.choices("ab", k=40)) for _ in range(50)])
@@ -218,6 +219,7 @@ def check_drafts_find_their_sentence(paper, stray):
             assert all(place.stop <= len(paper.sentences.marked) for place in paper.find(anchor).places)
 
 
+@pytest.mark.slow
 def test_random_text(folder):
     chance = random.Random(2)
     for _ in range(150):

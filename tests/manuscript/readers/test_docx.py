@@ -161,6 +161,7 @@ def test_damage_is_named(folder, content, cause):
     assert cause in reason
 
 
+@pytest.mark.slow
 def test_an_oversized_file_is_not_unpacked(folder):
     manuscript = read(folder, "a.docx", docx(" " * limits.WORD_XML))
     assert reasons(manuscript.unread) == ["cannot read a.docx: its text unpacks to more than 60 MB"]

@@ -52,6 +52,7 @@ def test_ledger_text_stays_text(folder, format):
     assert format != "html" or "<img" not in copy.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_only_an_earlier_copy_is_replaced_and_its_level_stays(folder, format):
     folder.ledger("a.jsonl", [record()])
     copy, original = embedded(folder, format, paper(format, TEXT), "--level", "locator"), f"paper.{format}"
@@ -62,6 +63,7 @@ def test_only_an_earlier_copy_is_replaced_and_its_level_stays(folder, format):
     assert "not an earlier copy" in folder.run("embed", original, mine.name, "--force").err
 
 
+@pytest.mark.slow
 def test_whole_quotes_of_a_private_ledger_go_only_where_git_ignores_them(repo, format):
     repo.write("ledger-lint.toml", 'private = ["a.jsonl"]\n')
     repo.write(".gitignore", "a.jsonl\nmine.*\n")

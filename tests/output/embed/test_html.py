@@ -51,6 +51,7 @@ def test_a_page_is_read_however_it_was_saved(folder, encoding):
     assert marks(copy_of(folder, page, "Größe wächst")) == ["Größe\nwächst"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rest",
     ["<a " * 100_000, "<b>" * 20_000 + "</i>" * 20_000, "<math>x</math>" * 5000],

@@ -13,6 +13,7 @@ from tests.support import COMMAND
 SENTENCE = "Grazing in winter brings the flowering of marsh orchids forward by many days"
 
 
+@pytest.mark.slow
 def test_a_highlight_covers_its_own_lines_in_both_columns(folder):
     left = column("Other words come first here.\nGrazing in winter brings the\nflowering of marsh", 72, 124)
     right = column("orchids forward by many days\nand then other words follow.", 320, 720)
@@ -26,6 +27,7 @@ def test_a_highlight_covers_its_own_lines_in_both_columns(folder):
     assert all(abs(x - a) < 2 and abs(y - b) < 4 for (x, y), (a, b) in zip(starts, expected, strict=True))
 
 
+@pytest.mark.slow
 def test_a_sentence_across_pages_has_its_note_on_both_and_the_text_is_unchanged(folder):
     first = line("Grazing in winter brings the flow-", 72, 100) + line("12", 300, 40)
     second = line("Okafor and Lind", 72, 760) + line("ering of marsh orchids forward by many days.", 72, 720)
@@ -36,6 +38,7 @@ def test_a_sentence_across_pages_has_its_note_on_both_and_the_text_is_unchanged(
     assert [page.extract_text() for page in before] == [page.extract_text() for page in after[:2]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [(1, 0, 0, 1), (0, 1, -1, 0), (-1, 0, 0, -1), (0, -1, 1, 0)])
 def test_a_highlights_corners_follow_the_text(folder, turn):
     """Viewers take the first two corners for the top edge, from the start of the line to its end."""
@@ -48,6 +51,7 @@ def test_a_highlights_corners_follow_the_text(folder, turn):
     assert along == pytest.approx([0, 99, 0, 99], abs=2) and up == pytest.approx([9, 9, -2, -2], abs=2)
 
 
+@pytest.mark.slow
 def test_each_note_has_its_look_stored(folder):
     folder.ledger("a.jsonl", anchored(SENTENCE))
     corner, highlight = (
@@ -64,6 +68,7 @@ def warnings_for(folder, format, content):
     return done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", ["", "/V<</Type/Sig/ByteRange[0 9 99 9]/Contents<3082>>>"])
 def test_it_says_when_a_copy_breaks_a_signature_and_an_empty_field_is_none(folder, value):
     form = f"/Type/Catalog/AcroForm<</Fields[<</FT/Sig/T(a){value}>>]>>"
@@ -77,6 +82,7 @@ def test_it_says_so_for_a_signed_word_file_too(folder):
     assert "signature is not valid in the copy" in warnings_for(folder, "docx", data.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("denied", [UserAccessPermissions.ADD_OR_MODIFY, UserAccessPermissions.PRINT])
 def test_it_says_when_the_paper_allows_no_comments(folder, denied):
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(paper("pdf", SENTENCE)))
@@ -93,6 +99,7 @@ def test_a_scan_is_refused(folder):
     assert "only pictures" in folder.run("embed", "paper.pdf", "copy.pdf").err
 
 
+@pytest.mark.slow
 def test_a_copy_that_does_not_fit_is_never_left_cut_short(folder):
     resource = pytest.importorskip("resource")
     folder.ledger("a.jsonl", anchored(SENTENCE))

@@ -56,11 +56,13 @@ def short_version(note):
     return " ".join(short.split())
 
 
+@pytest.mark.slow
 def test_chrome_drops_what_helvetica_lacks_and_draws_the_rest():
     assert in_the_box("β−≤μЖ花✓") == in_the_box(" ")
     assert [one for one in sorted(WESTERN) if in_the_box(one) == in_the_box(" ")] == [" "]
 
 
+@pytest.mark.slow
 def test_no_short_version_outgrows_the_box():
     chance = random.Random(1)
     for letter in sorted(WESTERN - {" "}):
@@ -77,6 +79,7 @@ def test_a_plain_short_quote_is_in_the_box(folder):
     assert f"“{QUOTE}”" in short_version(annotations(full_copy(folder, [record()]))[1][1]["/Contents"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "quote", [SIGNS, "At 5 μg", "Орхидеи зацвели раньше", "兰花开得更早", "نما أسرع", QUOTE * 6]
 )
@@ -107,6 +110,7 @@ def test_letters_are_drawn_from_a_font_of_this_computer(folder):
     assert len(set(map(picture, ["Ж", "Щ", "μ", "𝛽"]))) == 4
 
 
+@pytest.mark.slow
 def test_the_worst_is_seen_first_however_many_records_there_are(folder):
     records = [record(number, claim_id="C-0001", quote=f"{QUOTE} {number}") for number in range(1, 9)]
     records[6] |= {"relation": "contrasts"}
@@ -124,12 +128,14 @@ def test_the_worst_is_seen_first_however_many_records_there_are(folder):
         assert words in overview
 
 
+@pytest.mark.slow
 def test_a_citation_without_a_record_keeps_its_reason_whatever_its_authors_script(folder):
     replace_in(started(folder, recorded=[]), "refs.bib", "Ash,", "Жуков,")
     note = annotations(copy_of(folder, "pdf"))[1][1]["/Contents"]
     assert short_version(note).startswith("Open A citation is open: no record covers it.")
 
 
+@pytest.mark.slow
 def test_each_note_names_its_page_and_no_row_leaves_the_pages(folder):
     sentences = [f"Plot {letter * 5} was grazed." for letter in "abcdefghijklmnop"]
     records = anchored(*sentences)
@@ -145,6 +151,7 @@ def test_each_note_names_its_page_and_no_row_leaves_the_pages(folder):
     assert all(right < 545 and bottom > 50 for _, bottom, right, _ in bounds)
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_full_copy_are_known_for_private_without_the_notes(folder):
     copy = full_copy(folder, [record()])
     assert private_kind(Part("printed.pdf", text=pypdf.PdfReader(copy).pages[1].extract_text()))

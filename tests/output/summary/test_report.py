@@ -11,6 +11,7 @@ from tests.sources.support import FINDING, article
 from tests.support import draft
 
 
+@pytest.mark.slow
 def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     reviewed(folder)
     assert (folder.path / "sources/okafor2020.pdf").read_bytes() == article()
@@ -35,6 +36,7 @@ def test_from_a_pdf_in_an_empty_folder_to_the_report(folder, registries):
     assert "counts snipe" not in folder.read("report.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["locator", "masked", "full"])
 def test_no_page_names_the_reviewer(folder, registries, level):
     reviewed(folder)
@@ -48,6 +50,7 @@ def test_no_page_names_the_reviewer(folder, registries, level):
     assert all(one in page for one in ("Recorded by: the reviewer", "the reviewer looked", "by the reviewer"))
 
 
+@pytest.mark.slow
 def test_a_second_summary_names_the_option_that_replaces_the_first(folder, registries):
     run(folder, "summary", "paper.pdf")
     assert "--force" in run(folder, "summary", "paper.pdf", status=1).err
@@ -67,6 +70,7 @@ def test_the_pages_that_embed_adds_are_no_part_of_the_paper(folder, registries):
     assert read[0] == read[1] and len(read[0]) == 7
 
 
+@pytest.mark.slow
 def test_it_needs_no_ledger(folder, registries):
     run(folder, "verify", "paper.pdf", status=1)
     registries.requests.clear()
@@ -88,6 +92,7 @@ def test_it_needs_no_ledger(folder, registries):
     assert "Sheep bring" not in page
 
 
+@pytest.mark.slow
 def test_starting_a_ledger_loses_nothing_that_verify_found(folder, registries):
     run(folder, "verify", "paper.pdf", status=1)
     before = run(folder, "summary", "paper.pdf", "before.html").out
@@ -99,18 +104,21 @@ def test_starting_a_ledger_loses_nothing_that_verify_found(folder, registries):
     assert "retracted-source" in folder.rules()
 
 
+@pytest.mark.slow
 def test_before_verify_it_accuses_nothing_and_asks_nobody(folder, registries):
     result = run(folder, "summary", "paper.pdf", "out.html")
     assert "7 references: 7 not checked." in result.out and "Run `ledger-lint verify`" in result.err
     assert ('id="references"' in folder.read("out.html"), registries.requests) == (False, [])
 
 
+@pytest.mark.slow
 def test_a_work_that_was_found_by_its_title_is_fetched_without_a_ledger(folder, registries):
     run(folder, "verify", "paper.pdf", status=1)
     run(folder, "source", "fetch", "--ledger", "paper.pdf")
     assert (folder.path / "sources/okafor2020.pdf").read_bytes() == article()
 
 
+@pytest.mark.slow
 def test_a_reference_that_the_reviewer_has_waived_is_not_reported(folder, registries):
     run(folder, "init", "paper.pdf")
     run(folder, "verify", status=1)

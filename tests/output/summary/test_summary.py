@@ -20,6 +20,7 @@ def words(markup, section="overview"):
     return " ".join(html.unescape(re.sub("<[^>]*>", "", part)).split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_the_overview_counts_live_records(folder, suffix):
     records = [
@@ -46,6 +47,7 @@ def test_the_overview_counts_live_records(folder, suffix):
     assert words(with_withdrawn) == words(shown)
 
 
+@pytest.mark.slow
 def test_it_shows_tiers_retractions_and_the_verdict(folder):
     records = [record(), record(2, key="b", doi="10.1234/b"), record(3, key="c", doi="10.1234/c")]
     submit(ready(folder, records, denied=["10.1234/b"], retracted=["10.1234/c"]))
@@ -55,6 +57,7 @@ def test_it_shows_tiers_retractions_and_the_verdict(folder):
     assert "The source is fabricated (R-0002)" in words(shown, "review")
 
 
+@pytest.mark.slow
 def test_an_old_pass_is_not_shown_as_current(folder):
     submit(ready(folder))
     assert "Reviewed as faithful" in page(folder)
@@ -65,6 +68,7 @@ def test_an_old_pass_is_not_shown_as_current(folder):
     assert "Reviewed as faithful" not in page(folder)
 
 
+@pytest.mark.slow
 def test_an_outdated_export_does_not_borrow_the_pass_of_its_original(folder):
     ready(folder).run("export", LEDGER, "public.jsonl", "--level", "masked")
     submit(folder)
@@ -122,6 +126,7 @@ def test_a_leak_or_a_wrong_hash_writes_nothing(folder, faulty, rule):
     assert result.status == 1 and rule in result.err and not (folder.path / "out.html").exists()
 
 
+@pytest.mark.slow
 def test_only_force_overwrites_only_a_summary_and_it_keeps_the_level(folder):
     folder.ledger(LEDGER, [record()])
     folder.write("mine.html", "<p>Mine")
@@ -144,6 +149,7 @@ def test_only_web_addresses_become_links(folder):
     assert outward == {"https://doi.org/10.1234/a%3Cb%3E%23c"}
 
 
+@pytest.mark.slow
 def test_a_headerless_or_empty_ledger_has_a_summary(folder):
     folder.ledger(LEDGER, [record()], head=False)
     assert f">{LEDGER}</h1>" in page(folder)
@@ -167,6 +173,7 @@ def test_fields_of_the_wrong_type_do_not_crash_it(folder, odd):
     assert page(folder, "--level", "full").count("<article") == len(fields)
 
 
+@pytest.mark.slow
 def test_the_tool_writes_a_new_file_inside_the_root(folder):
     folder.ledger(LEDGER, [record()])
     with connect(root=folder.path) as agent:

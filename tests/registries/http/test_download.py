@@ -130,6 +130,7 @@ def test_a_reply_that_is_not_compressed_as_it_says_is_a_failure(registries, get)
         get("https://open.example/a")
 
 
+@pytest.mark.slow
 def test_a_small_reply_cannot_unpack_to_more_than_the_limit(registries):
     packed = gzip.compress(bytes(50_000_000))
     registries.intercept = lambda request: Response(200, packed, GZIP)

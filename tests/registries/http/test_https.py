@@ -103,6 +103,7 @@ def test_a_stalled_handshake_holds_up_no_other_service(authority):
             assert (reply.status, stalled.done()) == (200, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["unknown authority", "another name"])
 def test_no_request_reaches_an_untrusted_one(folder, authority, fault):
     issuer, name = (trustme.CA(), "127.0.0.1") if fault == "unknown authority" else (authority, "other.test")
@@ -111,6 +112,7 @@ def test_no_request_reaches_an_untrusted_one(folder, authority, fault):
     assert (result.status, "no trusted connection" in result.out, registries.requests) == (2, True, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "status"), [("mirror.test", 0), ("other.test", 2)])
 def test_a_proxy_only_carries_the_connection(folder, authority, monkeypatch, name, status):
     tunnels = []

@@ -144,6 +144,7 @@ def test_a_long_pause_is_announced_and_sat_out_once(folder, registries):
     assert (len(registries.asked(OPENALEX)), result.out.endswith("Outstanding: 1 not found.\n")) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_time_out_is_retried_once_and_then_unresolved(folder, registries, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.05)
     released = threading.Event()

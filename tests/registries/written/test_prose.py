@@ -303,6 +303,7 @@ def check_any_text(text):
         assert all(one == one.lower() and " " not in one for one in cited.identifiers)
 
 
+@pytest.mark.slow
 def test_mutated_references():
     chance = random.Random(5)
     for text in REFERENCES * 40:

@@ -11,6 +11,7 @@ def check(agent, **arguments):
     return agent.call("check_ledger", path="a.jsonl", **arguments)
 
 
+@pytest.mark.slow
 def test_gaps_are_always_listed_and_nothing_else(agent, folder):
     records = [record(1), record(2, quote=None, locator=None), record(3, withdrawn="Cut."), analysis(4)]
     folder.ledger("a.jsonl", records, header(schema_version="0.5.2"))
@@ -74,6 +75,7 @@ def test_quotes_are_looked_for_in_given_texts_and_not_returned(agent, folder):
     assert "flowered" not in json.dumps(done)
 
 
+@pytest.mark.slow
 def test_only_the_callers_addresses_are_fetched_and_nothing_is_kept(agent, folder, web):
     pdf = {"Content-Type": "application/pdf"}
     replies = {
@@ -116,6 +118,7 @@ def test_a_fetched_pdf_that_stores_micro_as_m_matches_no_milli(agent, folder, we
     assert quotes["matched"] == ["R-0001"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [

@@ -9,6 +9,7 @@ from tests.support import QUOTE, analysis, dump, header, record
 WORK = {"title": "Orchids", "type": "manuscript"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["old.jsonl", "old.json", "old.yaml"])
 def test_an_older_ledger_is_copied_to_the_latest_version(agent, folder, name):
     legacy_hash = quote_hash(QUOTE, "1")

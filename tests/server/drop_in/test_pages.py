@@ -25,6 +25,7 @@ def resolve(agent, folder, /, path="a.jsonl", **arguments):
     return done, json.loads(folder.read("links.private.json"))["records"]
 
 
+@pytest.mark.slow
 def test_embedding_reports_what_it_placed(agent, folder):
     anchors = ["brings flowering forward", "forward in wet years", "not in the paper"]
     records = [record(number, anchor={"exact": one}) for number, one in enumerate(anchors, 1)]
@@ -177,6 +178,7 @@ def test_a_page_is_linked_to_the_readers_pdfs(agent, folder, level, tool, more):
     assert folder.read("page.html") == page
 
 
+@pytest.mark.slow
 def test_relinking_is_refused(agent, folder):
     folder.ledger("a.jsonl", [record()])
     folder.write("paper.html", PAPER)

@@ -13,6 +13,7 @@ def analysis_draft(**changes):
     return analysis(id=None, claim_id=None, quote_hash=None, provenance=None, **changes)
 
 
+@pytest.mark.slow
 def test_schema_info_is_bare(agent):
     info = agent.agent.ask("call_tool", "schema_info", {}).structured_content
     assert info == {"server_version": __version__, "schema_version": "0.4.0"}
@@ -202,6 +203,7 @@ def test_an_id_that_an_analysis_builds_on_is_not_given_again(agent, folder):
     assert agent.call("add_record", path="a.jsonl", record=draft(), provenance=AGENT)["id"] == "R-0003"
 
 
+@pytest.mark.slow
 def test_an_export_is_replaced_only_by_force_and_at_its_own_level(agent, folder):
     files = {"path": "a.jsonl", "out": "public.jsonl"}
     folder.ledger("a.jsonl", [record(1)])

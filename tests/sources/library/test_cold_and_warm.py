@@ -27,6 +27,7 @@ def whole_report(folder, level):
     return folder.lint("--show-quotes")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [None, "locator"])
 def test_a_report_is_the_same_cold_warm_and_filled_one_record_at_a_time(folder, level):
     folder.write("sources/orchids2020.pdf", ARTICLE)
@@ -39,6 +40,7 @@ def test_a_report_is_the_same_cold_warm_and_filled_one_record_at_a_time(folder, 
     assert whole_report(folder, level) == report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["swept", "cut short"])
 def test_lost_entries_cost_only_time(folder, monkeypatch, mishap):
     folder.write("sources/orchids2020.pdf", ARTICLE)

@@ -134,6 +134,7 @@ def test_the_bibliography_names_files_within_the_folders(folder):
     assert outcomes == ["found", "quote-not-found", "found", UNCHECKED]
 
 
+@pytest.mark.slow
 def test_a_pdf_with_the_doi_confirms_but_never_accuses(folder):
     folder.write("sources/download (3).pdf", ARTICLE)
     outcomes = lint_quotes(
@@ -171,6 +172,7 @@ UNREADABLE = {
 }
 
 
+@pytest.mark.slow
 def test_files_that_cannot_be_read_are_not_checked(folder):
     for at, (content, _) in enumerate(UNREADABLE.values()):
         folder.write(f"sources/{at:02}.pdf", content)
@@ -199,6 +201,7 @@ pypdfium2.PdfDocument = opening
         monkeypatch.setattr(client, "PATIENCE_SECONDS", patience)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "time.sleep(9)"])
 def test_a_reader_that_is_killed_or_paused_once_changes_nothing(folder, monkeypatch, tmp_path, mishap):
     sabotage(monkeypatch, tmp_path / "tally", mishap, times=1)
@@ -206,6 +209,7 @@ def test_a_reader_that_is_killed_or_paused_once_changes_nothing(folder, monkeypa
     assert lint_quotes(folder, {"key": "bad", "quote": INVENTED}) == ["quote-not-found"]
 
 
+@pytest.mark.slow
 def test_a_reader_that_keeps_being_killed_is_no_fault_of_the_file(folder, monkeypatch, tmp_path):
     need(sys.platform != "win32", "signals")
     folder.write("sources/bad.pdf", ARTICLE)
@@ -227,6 +231,7 @@ def test_a_hang_or_crash_costs_one_file_in_one_run(folder, monkeypatch, tmp_path
     assert (tmp_path / "tally").read_text() == ".."
 
 
+@pytest.mark.slow
 def test_the_cache_serves_until_the_file_changes(folder, monkeypatch):
     folder.write("sources/orchids2020.pdf", ARTICLE)
     folder.write("pypdfium2.py", "raise SystemExit('a module of the project was imported')")
@@ -250,6 +255,7 @@ def test_a_first_run_reports_progress(folder):
     assert messages[-1] == ""
 
 
+@pytest.mark.slow
 def test_mutated_files_never_crash_or_confirm_an_invention(folder):
     chance = random.Random(7)
     originals = [("pdf", ARTICLE)] * 4 + TEXTS

@@ -42,6 +42,7 @@ def paper(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pdf",
     [
@@ -81,6 +82,7 @@ NOT_THE_TEXT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [DOWNLOAD, "sources/ash.pdf"])
 @pytest.mark.parametrize("kind", NOT_THE_TEXT)
 def test_what_only_goes_with_the_work_never_accuses(paper, kind, name):
@@ -90,6 +92,7 @@ def test_what_only_goes_with_the_work_never_accuses(paper, kind, name):
     assert errors(paper) == ["quote-unconfirmed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["comment", "citing", "citing in the text"])
 def test_what_others_wrote_confirms_nothing(paper, kind):
     paper.write(DOWNLOAD, NOT_THE_TEXT[kind])
@@ -97,6 +100,7 @@ def test_what_others_wrote_confirms_nothing(paper, kind):
     assert errors(paper) == ["quote-unconfirmed"] and "0 of 1" in paper.run("source", "list").out
 
 
+@pytest.mark.slow
 def test_a_supplement_confirms_and_does_not_hide_the_article(paper):
     paper.write(
         "sources/a.pdf", article(banner="Supplementary Information", body="Plots were 5 m wide here.")
@@ -106,6 +110,7 @@ def test_a_supplement_confirms_and_does_not_hide_the_article(paper):
     assert [add(paper, one).status for one in ("Plots were 5 m wide here.", FINDING, INVENTED)] == [0, 0, 1]
 
 
+@pytest.mark.slow
 def test_a_cited_comment_is_its_own_text(paper):
     citing(paper, entry(title=f"Comment on {TITLE}"))
     paper.write(DOWNLOAD, article(title=f"Comment on {TITLE}"))
@@ -118,6 +123,7 @@ def test_a_draft_neither_confirms_nor_accuses_a_quote_that_it_negates(paper):
     assert errors(paper) == ["quote-unconfirmed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pdf",
     [
@@ -137,6 +143,7 @@ def test_without_a_terminal_the_finding_says_how_to_settle_a_weak_match(paper, p
     assert errors(paper) == ["quote-not-found"]
 
 
+@pytest.mark.slow
 def test_a_yes_lasts(paper):
     paper.write(DOWNLOAD, article(doi=None))
     add(paper, INVENTED)
@@ -158,6 +165,7 @@ def test_a_no_lasts_and_enter_decides_nothing(paper):
     assert errors(paper) == ["quote-unconfirmed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", [(), ("--model", "m")])
 def test_adding_a_file_of_records_asks_only_a_person(paper, agent):
     paper.write(DOWNLOAD, article(doi=None))
@@ -175,6 +183,7 @@ def misfiled(paper):
     return paper
 
 
+@pytest.mark.slow
 def test_the_wrong_paper_is_one_error(misfiled):
     assert misfiled.rules() == ["wrong-source"] and misfiled.run().status == 1
     misfiled.run("--update-baseline")
@@ -194,6 +203,7 @@ def test_its_quotes_stay_unconfirmed_if_that_error_is_waived(misfiled, settings)
     assert errors(misfiled) == ["quote-unconfirmed"] * 2
 
 
+@pytest.mark.slow
 def test_a_person_can_vouch_in_spite_of_it(misfiled):
     assert misfiled.run("source", "confirm", "--by-hand", "R-0001", "R-0002").status == 0
     assert errors(misfiled) == []

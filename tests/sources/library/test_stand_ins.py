@@ -63,6 +63,7 @@ def listed(folder):
     return source
 
 
+@pytest.mark.slow
 def test_the_paper_is_sought_beyond_a_stub(folder):
     citing(folder, entry())
     folder.write("sources/ash.html", f"{PREVIEW}<p>Subscribe to read the rest.</p>")
@@ -87,6 +88,7 @@ def fetch(folder, data, version="accepted"):
     folder.write("sources/fetched.jsonl", origin.to_line() + "\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draft", [article(), document([column(f"{TITLE}. {FILLER}")])], ids=["doi", "bare"])
 def test_a_fetched_draft_stays_one_when_it_is_highlighted(folder, draft):
     fetch(folder, draft)
@@ -94,6 +96,7 @@ def test_a_fetched_draft_stays_one_when_it_is_highlighted(folder, draft):
     assert "was fetched as an accepted manuscript" in listed(folder)["note"]
 
 
+@pytest.mark.slow
 def test_the_published_text_may_take_a_drafts_place(folder):
     fetch(folder, b"a draft")
     folder.write("sources/ash.pdf", article())
@@ -120,6 +123,7 @@ def test_an_attachment_in_another_format_is_named(folder):
     assert "Okafor 2020.odt is in a format" in listed(folder)["why_none"]
 
 
+@pytest.mark.slow
 def test_another_format_hides_no_readable_file_and_serves_no_other_key(folder):
     citing(folder, entry())
     folder.write("sources/ash2.docx", "x")

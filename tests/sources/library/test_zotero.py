@@ -78,6 +78,7 @@ def matched_by(folder):
     return folder.run("source", "list", "--format", "json").json["sources"][0].get("matched_by")
 
 
+@pytest.mark.slow
 def test_a_running_library_serves_a_search_and_a_lint_and_is_never_written(folder, zotero):
     zotero.attach()
     file, before = zotero.home.path / "Zotero/zotero.sqlite", zotero.on_disk()
@@ -93,6 +94,7 @@ def test_a_running_library_serves_a_search_and_a_lint_and_is_never_written(folde
     assert zotero.on_disk() == before
 
 
+@pytest.mark.slow
 def test_it_is_off_until_this_user_asks_and_no_settings_file_can_ask(folder, zotero):
     zotero.attach()
     assert "run `ledger-lint source zotero`" in folder.run("init").out
@@ -105,6 +107,7 @@ def test_it_is_off_until_this_user_asks_and_no_settings_file_can_ask(folder, zot
     assert folder.run("source", "list").status == 2
 
 
+@pytest.mark.slow
 def test_without_the_key_the_doi_or_the_title_and_author_find_it(folder, zotero):
     zotero.attach()
     citing(folder, entry("mine", title=TITLE.upper(), author="Shelah, S."))
@@ -121,6 +124,7 @@ def test_a_key_is_not_trusted_against_another_doi(folder, zotero):
     assert matched_by(folder) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["Tax law for farmers", "A history of grazing, volume 2"])
 def test_a_key_of_another_library_does_not_outrank_the_work_itself(folder, zotero, other):
     """Better BibTeX keeps keys unique only within one library."""
@@ -162,6 +166,7 @@ def test_names_in_extra_are_read_as_zotero_reads_them(folder, zotero, extra, way
     assert matched_by(folder) == f"its {way} in Zotero"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("type", "field"), [("case", "caseName"), ("statute", "nameOfAct")])
 def test_cases_and_statutes_are_found_by_their_names(folder, zotero, type, field):
     citing(folder, entry("mine", title="Rylands against Fletcher"))
@@ -233,6 +238,7 @@ def test_the_trash_serves_nothing(folder, zotero):
     assert matched_by(folder) is None
 
 
+@pytest.mark.slow
 def test_highlights_are_marked_and_favoured_until_they_are_deleted(folder, zotero):
     def first():
         return folder.run("source", "search", KEY, "the year", "--format", "json").json["passages"][0]
@@ -246,6 +252,7 @@ def test_highlights_are_marked_and_favoured_until_they_are_deleted(folder, zoter
     assert first() == plain
 
 
+@pytest.mark.slow
 def test_a_confined_server_does_not_reach_the_library(folder, zotero):
     zotero.attach()
     matched_by(folder)

@@ -188,6 +188,7 @@ def test_a_table_must_exist(folder, text, cited, fit):
     assert fit_of(folder, "md", f"{SAID}\n\n{text}\n", cited, part="table") == fit
 
 
+@pytest.mark.slow
 def test_a_figure_must_exist(folder):
     paper = [("Results", f"{SAID} See Figs. 1 and 2a, and Table 3.")]
     assert fit_of(folder, "pdf", paper, "Fig. 2", "1", "3", part="figure") == "right right wrong"

@@ -47,6 +47,7 @@ def cite(folder, *parts, font=WORDS):
     folder.write("sources/orchids2020.pdf", document([page], fonts=FONTS))
 
 
+@pytest.mark.slow
 def test_ligatures_and_dashes_of_bitmap_fonts(folder):
     cite(folder, "A \x10signi\x1ccant\x11 e\x1bect of 5\x1510 days su\x1eces")
     true = "A “significant” effect of 5–10 days suffices"
@@ -55,12 +56,14 @@ def test_ligatures_and_dashes_of_bitmap_fonts(folder):
     assert lint_quotes(folder, true, level="locator") == ["unchecked quote-altered"]
 
 
+@pytest.mark.slow
 def test_the_same_codes_in_a_formula_are_not_ligatures(folder):
     cite(folder, "The \x1crst spread is ", (FORMULAS, "\x1bx"), " at most")
     quotes = ["The first spread is", "spread is \N{GREEK SMALL LETTER SIGMA}x at most"]
     assert lint_quotes(folder, *quotes) == ["found", UNCHECKED]
 
 
+@pytest.mark.slow
 def test_an_older_encoding_accuses_no_true_quote(folder):
     cite(folder, "Bj\x1crn \x0crst saw 5{10 birds")
     assert lint_quotes(folder, "Bjørn first saw", "saw 5–10 birds") == [UNCHECKED] * 2
@@ -72,12 +75,14 @@ def test_a_footnote_mark_in_superior_figures_may_be_left_out(folder):
     assert outcomes == ["found", "quote-not-found", "quote-not-found"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("font", [STROKE, DRAWN])
 def test_a_stroke_that_is_stored_as_a_digit_neither_passes_nor_fails(folder, font):
     cite(folder, "It follows that a ", (font, "6"), "= b in general", font=0)
     assert lint_quotes(folder, "that a ≠ b in general", "that a = b in general") == [UNCHECKED] * 2
 
 
+@pytest.mark.slow
 def test_greek_that_is_mapped_to_latin_1_accuses_no_true_quote(folder):
     cite(
         folder,

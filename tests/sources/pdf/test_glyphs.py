@@ -63,6 +63,7 @@ def assert_outcomes(folder, expected, **options):
     assert dict(zip(expected, lint_quotes(folder, *expected, **options), strict=True)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("micro", "true"),
     [((SYMBOL, "m"), "found"), ((ODD, "l"), "found"), ((ODD, "m"), UNCHECKED), ((MISSING, "m"), UNCHECKED)],
@@ -81,6 +82,7 @@ def test_a_micro_sign_never_confirms_milli(folder, micro, true):
     assert_outcomes(folder, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("font", [SYMBOL, ODD, MISSING])
 def test_nor_does_it_confirm_the_hash_of_milli(folder, font):
     cite(folder, "Cells were given 10 ", (font, "m"), "M of the drug and 5 mM of salt.")
@@ -88,6 +90,7 @@ def test_nor_does_it_confirm_the_hash_of_milli(folder, font):
     assert_outcomes(folder, expected, level="locator")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "frame",
     ["q 0 1 -1 0 700 100 cm {} Q", "0 g 60 590 400 30 re f 1 g {}", "0.9 g 60 590 400 30 re f 0 0 0.6 rg {}"],
@@ -98,6 +101,7 @@ def test_a_glyph_is_seen_however_it_is_set(folder, frame):
     assert_outcomes(folder, {"given 10 µM of the drug": "found", "given 10 mM of the drug": UNCHECKED})
 
 
+@pytest.mark.slow
 def test_an_italic_alpha_never_confirms_the_italic_a_that_it_resembles(folder):
     cite(folder, "Levels of PGC1", (ODD, "a"), " rose in group ", (ITALIC, "a"), " alone.")
     false, true, italic = lint_quotes(folder, "Levels of PGC1a rose", "Levels of PGC1α rose", "group a alone")
@@ -105,6 +109,7 @@ def test_an_italic_alpha_never_confirms_the_italic_a_that_it_resembles(folder):
     assert true in ("found", UNCHECKED)
 
 
+@pytest.mark.slow
 def test_a_glyph_that_is_hidden_on_one_page_is_judged_anew_on_the_next(folder):
     pages = [shown(f"The {name} were given 10 ", (SYMBOL, "m"), "M of it.") for name in ("cells", "mice")]
     pages[0] += "1 g 60 590 400 30 re f"
@@ -124,6 +129,7 @@ def test_a_letter_in_a_font_of_its_own_is_trusted_if_it_looks_right(folder):
     assert_outcomes(folder, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "stored", "after", "printed", "false"),
     [
@@ -142,6 +148,7 @@ def test_a_sign_is_read_from_its_drawing(folder, before, stored, after, printed,
     assert others == [UNCHECKED] * len(false)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stored", ["P", "m", "\x04"])
 def test_a_glyph_that_cannot_be_read_neither_confirms_nor_accuses(folder, stored):
     cite(folder, "Only those aged ", (ODD, stored), "65 years were asked to come.")
@@ -157,6 +164,7 @@ def test_a_glyph_that_cannot_be_read_neither_confirms_nor_accuses(folder, stored
     assert_outcomes(folder, expected)
 
 
+@pytest.mark.slow
 def test_ligatures_that_are_stored_as_other_characters(folder):
     cite(folder, (ODD, "*"), "e Wrst signiWcant Xow was seen by Quinn.", font=LIGATURES)
     true = "The first significant flow was seen by Quinn."
@@ -193,6 +201,7 @@ def test_a_sentence_full_of_loose_accents(folder):
     assert_outcomes(folder, {true: "found", "L'été a été relevé.": ABSENT})
 
 
+@pytest.mark.slow
 def test_a_quote_that_starts_with_a_stored_stand_in_is_followed_to_the_next_page(folder):
     first = column(FILLER) + shown("The dose was high. ", (SYMBOL, "m"), "M doses")
     second = column(f"of the drug were given to all of the cells for a week. {FILLER}")
@@ -200,6 +209,7 @@ def test_a_quote_that_starts_with_a_stored_stand_in_is_followed_to_the_next_page
     assert lint_quotes(folder, "µM doses of the drug were given to all of the cells for a week.") == ["found"]
 
 
+@pytest.mark.slow
 def test_the_repaired_text_keeps_its_places(folder):
     data = cite(folder, (ODD, "*"), "en ", *ACCENTS)
     with closing(PdfReader()) as reader:
@@ -213,6 +223,7 @@ def test_the_repaired_text_keeps_its_places(folder):
     assert lefts == sorted(lefts)
 
 
+@pytest.mark.slow
 def test_a_search_hands_out_what_is_printed_and_nothing_that_is_hidden(folder):
     first = (ODD, "*"), "e cells were given 10 ", (SYMBOL, "m"), "M of the drug. "
     cite(folder, *first, "Other cells were given 20 ", (ODD, "m"), "M of the drug.")
@@ -220,6 +231,7 @@ def test_a_search_hands_out_what_is_printed_and_nothing_that_is_hidden(folder):
     assert [one.text for one in found if "drug" in one.text] == ["The cells were given 10 μM of the drug."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("font", "printed"), [(SYMBOL, "10 μM"), (ODD, "10 \ufffdM")])
 def test_no_command_shows_a_micro_sign_as_milli(folder, font, printed):
     cite(folder, "Half of all the cells were given 10 ", (font, "m"), "M of the drug for a week.")
@@ -229,6 +241,7 @@ def test_no_command_shows_a_micro_sign_as_milli(folder, font, printed):
     assert "mM" not in folder.run("source", "search", "orchids2020", "cells given drug").out
 
 
+@pytest.mark.slow
 def test_a_micro_sign_in_a_report_confirms_no_excerpt_with_milli(folder):
     data = cite(folder, "Cells were given 10 ", (SYMBOL, "m"), "M of the drug.")
     report = {"path": "sources/orchids2020.pdf", "sha256": sha256(data).hexdigest(), "locator": "doses"}

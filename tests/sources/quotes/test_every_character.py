@@ -182,6 +182,7 @@ def result_of(source, quote):
     return next(examine(Source([source], is_paged=False), [Question(quote, None, None)])).result
 
 
+@pytest.mark.slow
 def test_no_change_of_one_meaningful_character_is_found():
     """Each general category is as likely as any other, so that ideographs do not crowd out the rest."""
     chance, kinds, passed = random.Random(30), meaningful_characters(), []

@@ -24,6 +24,7 @@ def on_pages(quote, *pages):
     return [{"quote": quote, "locator": {"page": page}} for page in pages]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["txt", "pdf"])
 def test_in_a_long_source_part_of_a_sentence_is_sought_only_near_its_page(folder, suffix):
     write_book(folder, suffix, 110)
@@ -32,6 +33,7 @@ def test_in_a_long_source_part_of_a_sentence_is_sought_only_near_its_page(folder
     assert "too long to search all through" in reasons(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["txt", "pdf"])
 def test_whole_sentences_are_found_anywhere(folder, suffix):
     write_book(folder, suffix, 110)
@@ -40,11 +42,13 @@ def test_whole_sentences_are_found_anywhere(folder, suffix):
     assert lint_quotes(folder, *records, level="locator") == [MISPLACED, CONFIRMED, CONFIRMED, UNCHECKED]
 
 
+@pytest.mark.slow
 def test_a_whole_sentence_is_not_confirmed_by_an_untrusted_glyph(folder):
     write_book(folder, "pdf", 110)
     assert lint_quotes(folder, SEQUEL.replace("`m|", "m"), level="locator") == [UNCHECKED]
 
 
+@pytest.mark.slow
 def test_a_long_source_without_pages(folder):
     folder.write("sources/orchids2020.html", f"<p>{FILLER}</p>" * 1400 + f"<p>{FINDING}</p>")
     assert lint_quotes(folder, FINDING, PART, level="locator") == [CONFIRMED, UNCHECKED]

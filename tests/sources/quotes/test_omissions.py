@@ -146,6 +146,7 @@ def test_scraps_identify_nothing(folder):
     assert found(folder, SHEEP, "Grazing … days.") == ["warning quote-too-short"]
 
 
+@pytest.mark.slow
 def test_the_page_and_the_words_around_it_are_checked(folder):
     quote = "by sheep … brought the flowering forward"
     assert found(folder, SHEEP, quote, quote_prefix="Grazing", quote_suffix="by 11 days") == []

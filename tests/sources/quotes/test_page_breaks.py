@@ -22,6 +22,7 @@ def table(caption):
     return line(caption, 0, 420, 8) + "".join(cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 7])
 @pytest.mark.parametrize("is_sideways", [False, True])
 def test_pages_of_tables(folder, count, is_sideways):
@@ -45,6 +46,7 @@ def test_a_sideways_running_head_beside_the_page_number(folder, number_first, y)
     assert_followed(folder, [framed(211, FIRST), framed(212, SECOND)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "dots",
     [

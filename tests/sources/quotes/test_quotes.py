@@ -64,6 +64,7 @@ def article(folder):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cases", "expected"),
     [(TRUE, "found"), (ABSENT, "quote-not-found"), (ALTERED, "quote-altered"), (UNSURE, UNCHECKED)],
@@ -74,6 +75,7 @@ def test_quotes_in_a_pdf(article, cases, expected):
     )
 
 
+@pytest.mark.slow
 def test_source_text_is_shown_only_on_request(article):
     quotes = [ABSENT["dropped not"], ALTERED["point moved"]]
     article.ledger("a.ledger.jsonl", [record(at, quote=quote) for at, quote in enumerate(quotes, 1)])
@@ -95,6 +97,7 @@ def test_every_numbering_that_the_pdf_shows_is_accepted(article):
     assert "Set `locator.page` to 212." in article.run().out
 
 
+@pytest.mark.slow
 def test_a_quote_across_pages_may_cite_either_end(article):
     records = [
         {"quote": "Sheep were kept out all year", "locator": {"page": page}} for page in (212, 214, 211)
@@ -120,6 +123,7 @@ def test_front_matter_has_its_own_numbers(folder):
     assert "is on page viii" in folder.run().out
 
 
+@pytest.mark.slow
 def test_prefix_and_suffix_must_agree(article):
     quote = {"quote": "moved during the study"}
     assert lint_quotes(
@@ -131,6 +135,7 @@ def test_prefix_and_suffix_must_agree(article):
     ) == ["found", "wrong-page", "wrong-page", "wrong-page"]
 
 
+@pytest.mark.slow
 def test_line_numbers_and_columns_written_across_the_page(folder):
     words = FILLER.split()
     rows = [" ".join(words[at : at + 5]) for at in range(0, len(words), 5)]
@@ -152,6 +157,7 @@ def test_pieces_with_prose_between_neither_pass_nor_fail(folder):
     assert "in pieces" in reasons(folder)
 
 
+@pytest.mark.slow
 def test_a_locator_export_is_confirmed_by_hash(article):
     from ledger_lint.ledger.hashes import quote_hash
 
@@ -171,6 +177,7 @@ def test_a_locator_export_is_confirmed_by_hash(article):
     assert "signs were not checked" in reasons(article)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shown", "rules"),
     [
@@ -200,6 +207,7 @@ def test_withdrawn_records_are_left_alone(article):
     assert "quotes" not in article.lint()["summary"]
 
 
+@pytest.mark.slow
 def test_the_cells_of_a_table_cannot_be_spliced(folder):
     rows = [("Grazed", 11, 3), ("Mown", 12, 4), ("Burnt", 13, 5), ("Flooded", 14, 6), ("Fenced", 15, 7)]
     cells = [

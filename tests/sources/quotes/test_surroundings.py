@@ -190,6 +190,7 @@ def test_a_write_refuses_a_quote_without_its_negation(folder, quote):
     assert folder.records(LEDGER) == []
 
 
+@pytest.mark.slow
 def test_a_write_passes_the_warning_back(folder):
     citing(folder, entry())
     folder.write("sources/ash.pdf", article(body="We saw a change in the flowering time, but only once."))
@@ -219,6 +220,7 @@ def test_another_work_neither_confirms_nor_accuses(folder):
     assert [one["records"] for one in report["not_checked"]] == [["R-0001", "R-0002"]]
 
 
+@pytest.mark.slow
 def test_a_doi_that_is_printed_only_on_the_last_page_counts(folder):
     def ending_with(doi):
         closing = line(f"doi:{doi}", 72, 600) + line("Cite this article as: Lind 2020", 72, 588)

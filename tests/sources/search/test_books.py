@@ -8,6 +8,8 @@ from ledger_lint.sources.search.passages import SourceText
 from tests.pdfs import column, document
 from tests.sources.support import ARTICLE, FILLER, FINDING, framed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("query", "page", "sentence"),
@@ -25,7 +27,6 @@ def test_a_passage_of_a_book_is_a_whole_sentence(folder, monkeypatch, query, pag
     assert found in source.passages
 
 
-@pytest.mark.slow
 def test_only_the_pages_near_a_passage_are_laid_out(folder, monkeypatch):
     laid_out, real = set(), PdfReader.sheet
     monkeypatch.setattr(PdfReader, "sheet", lambda *asked: laid_out.add(asked[2]) or real(*asked))

@@ -126,6 +126,7 @@ def test_notes_without_stops_are_all_offered(folder):
     assert offered(folder, "a.md", paper("md", *notes)) == notes
 
 
+@pytest.mark.slow
 def test_a_pdfs_front_matter_is_accepted_as_a_quote_but_not_offered(folder):
     front = [f"{TITLE}.", FRONT_MATTER[1].replace("å", "a"), FRONT_MATTER[2], FRONT_MATTER[5]]
     first = framed(

@@ -14,6 +14,7 @@ from tests.support import corpus
 ROWS = ["0 mm 22 mm 18 mm 12 mm", "0 mm 20 mm 16 mm 12 mm", "0 mm 17 mm 12 mm 10 mm"]
 
 
+@pytest.mark.slow
 def test_a_sentence_over_a_page_break_is_read_in_halves_and_offered_whole(folder):
     source = SourceText(folder.write("a.pdf", ARTICLE))
     first, second, *_ = source.pages()
@@ -31,6 +32,7 @@ def test_a_text_files_pages_keep_their_own_words(folder):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_on_next_page", [True, False])
 def test_a_tables_row_is_not_taken_for_the_rest_of_a_note(folder, is_on_next_page):
     note = column(
@@ -50,6 +52,7 @@ def test_a_tables_row_is_not_taken_for_the_rest_of_a_note(folder, is_on_next_pag
     assert read[-1].text.split("\n")[-3:] == ROWS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "front",
     ["Ada Okafor, Per Lind, Mei Tanaka and Jo Berg", "Keywords: winter grazing; marsh orchids; flowering"],
@@ -69,6 +72,7 @@ def test_front_matter_does_not_take_the_end_of_a_sentence_from_the_next_page(fol
     )
 
 
+@pytest.mark.slow
 def test_a_real_tables_first_row_stays_on_its_page():
     pages = {one.name: one.text for one in SourceText(corpus("pdfs-wide/jaypee.pdf")).pages()}
     assert "22 mm" not in pages["99"] and "mutans\n0 mm 22 mm" in pages["100"]

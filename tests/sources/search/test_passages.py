@@ -33,6 +33,7 @@ def search(folder, query, *more, key="ash"):
     return result.json["passages"]
 
 
+@pytest.mark.slow
 def test_a_passage_is_a_whole_sentence_with_its_printed_page_and_neighbours(folder):
     folder.write("sources/ash.pdf", article())
     assert search(folder, "When do grazed orchids flower?", "--limit", "1") == [
@@ -47,6 +48,7 @@ def test_a_passage_is_a_whole_sentence_with_its_printed_page_and_neighbours(fold
     assert search(folder, "orchids") == search(folder, "orchids", "--limit", "5")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "text", "page"),
     [
@@ -62,6 +64,7 @@ def test_hyphens_running_heads_columns_and_tables_do_not_break_a_sentence(folder
     assert (first["text"].rstrip("¹²"), first["page"]) == (text, page)
 
 
+@pytest.mark.slow
 def test_every_passage_of_a_hard_layout_is_accepted_on_its_page(folder):
     passages = SourceText(folder.write("pdfs/ash.pdf", ARTICLE)).passages
     cases = [{"pdf": "ash.pdf", "quote": one.text, "pdf_page": int(one.page)} for one in passages]
@@ -69,6 +72,7 @@ def test_every_passage_of_a_hard_layout_is_accepted_on_its_page(folder):
     assert set(sources_accuracy.outcomes(cases, folder.path / "pdfs", folder.path)) == {"found"}
 
 
+@pytest.mark.slow
 def test_the_reference_list_is_read_but_not_searched(folder):
     folder.write("sources/ash.pdf", WITH_REFERENCES)
     assert [
@@ -106,6 +110,7 @@ def highlighted(data, words):
     return saved.getvalue()
 
 
+@pytest.mark.slow
 def test_a_highlighted_passage_is_marked_and_favoured(folder):
     folder.write("sources/ash.pdf", article())
     assert search(folder, "the year")[0]["page"] != 32
@@ -119,6 +124,7 @@ def test_a_highlighted_passage_is_marked_and_favoured(folder):
     assert "1. page 32, highlighted" in folder.run("source", "search", "ash", "the", "year").out
 
 
+@pytest.mark.slow
 def test_a_highlight_in_a_real_article_is_read(folder):
     file = corpus("pdfs/bmc-lions.pdf")
     sentence = SourceText(file).passages[60].text
@@ -126,6 +132,7 @@ def test_a_highlight_in_a_real_article_is_read(folder):
     assert [one["text"] for one in search(folder, sentence) if one.get("highlighted")] == [sentence]
 
 
+@pytest.mark.slow
 def test_a_file_is_found_by_a_title_that_heads_it_but_not_by_one_that_it_mentions(folder):
     citing(folder, entry(doi=None))
     folder.write("sources/b.pdf", article(None, "Voles", banner=f"A reply to {TITLE}, with new counts"))
@@ -139,6 +146,7 @@ def test_a_file_is_found_by_a_title_that_heads_it_but_not_by_one_that_it_mention
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
@@ -159,6 +167,7 @@ def test_a_refusal_says_what_to_do(folder, arguments, reason):
     assert (result.status, reason in result.err) == (1, True), result
 
 
+@pytest.mark.slow
 def test_over_mcp_text_is_marked_as_data_and_comes_in_bounded_parts(folder):
     sentences = [f"Plot number {at} held orchids in the second year of the trial." for at in range(500)]
     folder.write("sources/ash.txt", " ".join(sentences))
@@ -173,6 +182,7 @@ def test_over_mcp_text_is_marked_as_data_and_comes_in_bounded_parts(folder):
     assert " ".join(one["text"] for one in parts) == " ".join(sentences)
 
 
+@pytest.mark.slow
 def test_over_mcp_reading_goes_on_from_a_printed_page(folder):
     folder.write("sources/ash.pdf", article())
     with connect(folder.path) as agent:
@@ -187,6 +197,7 @@ def test_a_link_out_of_the_root_is_not_read(folder):
         assert "cannot be read" in agent.refusal("read_source", path=".", key="ash")
 
 
+@pytest.mark.slow
 def test_the_backing_sentence_is_usually_among_the_five(tmp_path):
     """The ranking was fitted to these papers, so this guards against regressions and proves no accuracy."""
     ranks = passages_accuracy.ranks_of_gold(corpus("passages"), tmp_path)

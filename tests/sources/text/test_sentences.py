@@ -63,6 +63,7 @@ ROWS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mark", ["", "^b| ", "^2|", "* "])
 def test_a_table_is_not_glued_to_the_sentence_below_it(mark):
     rows = (line(a, 72, 700 - 12 * at) + line(b, 130, 700 - 12 * at) for at, (a, b) in enumerate(ROWS))

@@ -50,12 +50,14 @@ def pointer_for(pages):
     return Pointer(pages, SourceText(pages.file).parts)
 
 
+@pytest.mark.slow
 def test_marks_follow_a_sentence_to_the_next_page_and_skip_what_lies_between(article, reader):
     pages = pages_in(article, reader)
     assert marked(pages, ACROSS) == {0: ACROSS[:41], 1: ACROSS[42:]}
     assert marked(pages, "Grazed plots never flowered at all.") == marked(pages, "…") == {}
 
 
+@pytest.mark.slow
 def test_the_cited_page_decides_between_two_places(article, reader):
     pages = pages_in(article, reader)
     assert [pages.spots(FILLING[:65], pages.named(name))[0].page for name in ("3", None)] == [2, 0]
@@ -80,6 +82,7 @@ def test_a_box_holds_its_words_ink_on_a_turned_and_cropped_page(folder, reader, 
         )
 
 
+@pytest.mark.slow
 def test_a_click_takes_the_sentence_and_a_drag_its_words(article, reader):
     pages = pages_in(article, reader)
     pointer, spots = pointer_for(pages), list(dict.fromkeys(pages.spots(ACROSS)))
@@ -90,6 +93,7 @@ def test_a_click_takes_the_sentence_and_a_drag_its_words(article, reader):
     assert pointer.grown(spots, -1).passage.text == FILLING[:66] + ACROSS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [slice(5, None), slice(5, 7)], ids=["cut from its negation", "too short"])
 def test_words_that_would_mislead_are_widened_to_their_sentence(article, reader, words):
     pages = pages_in(article, reader)
@@ -98,6 +102,7 @@ def test_words_that_would_mislead_are_widened_to_their_sentence(article, reader,
     assert chosen.passage.text == DENIAL and "widened" in chosen.cautions[0]
 
 
+@pytest.mark.slow
 def test_too_much_is_refused_at_once(article, reader):
     with pytest.raises(Refused, match="up to 150 words"):
         pointer_for(pages_in(article, reader)).choose(Spot(0, 10), Spot(2, 40))

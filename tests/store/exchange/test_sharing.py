@@ -31,6 +31,7 @@ def make(folder, out, *flags, ledger="a.jsonl"):
     return result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", COMMANDS)
 def test_whole_quotes_must_be_asked_for_each_time(folder, out):
     assert "give `--level full`" in make(folder, out) and QUOTE not in folder.read(out)
@@ -56,6 +57,7 @@ def test_our_own_tool_masks_too(folder):
         assert "`level: full`" in agent.warnings[0] and FIRST_WORDS not in folder.read("out.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", TOOLS)
 def test_the_reference_tools_give_full_but_a_private_ledger_needs_its_level(folder, tool):
     out = folder.path / TOOLS[tool]["out"]

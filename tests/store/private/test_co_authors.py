@@ -77,12 +77,14 @@ def cites(author, key, first=False):
     author.commit()
 
 
+@pytest.mark.slow
 def test_a_write_renews_the_export_without_source_text(ada):
     assert [one["id"] for one in ada.records(EXPORT)] == ["R-0001"]
     assert ada.git("grep", "-q", "first flowers", "HEAD", check=False).returncode == 1
     assert ada.is_green()
 
 
+@pytest.mark.slow
 def test_a_new_clone_rebuilds_the_ledger_as_it_was(ada):
     bo = joins(ada, "ash")
     assert "Rebuilt" in succeed(bo, "restore").out
@@ -91,6 +93,7 @@ def test_a_new_clone_rebuilds_the_ledger_as_it_was(ada):
     assert "Nothing is missing" in succeed(bo, "restore").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "quote", ["orchids on plots grazed in winter opened their first flowers early", QUOTES["ash"][:-7]]
 )
@@ -102,6 +105,7 @@ def test_a_part_of_a_sentence_comes_back_without_added_punctuation(ada, quote):
     assert bo.quotes() == {"ash": quote}
 
 
+@pytest.mark.slow
 def test_a_quote_that_comes_back_spelled_otherwise_stays_confirmed_for_both(ada):
     succeed(ada, "update", "R-0001", f"quote={QUOTES['ash'].lower()}")
     ada.commit()
@@ -115,6 +119,7 @@ def test_a_quote_that_comes_back_spelled_otherwise_stays_confirmed_for_both(ada)
         assert author.is_green()
 
 
+@pytest.mark.slow
 def test_restore_names_the_records_whose_sources_are_absent(ada):
     cites(ada, "birch")
     bo = joins(ada, "ash")
@@ -123,6 +128,7 @@ def test_restore_names_the_records_whose_sources_are_absent(ada):
     assert bo.is_green()
 
 
+@pytest.mark.slow
 def test_both_add_a_record_and_both_end_with_both(ada):
     bo = joins(ada, *QUOTES)
     succeed(bo, "restore")
@@ -137,6 +143,7 @@ def test_both_add_a_record_and_both_end_with_both(ada):
         assert (author.git("status", "--porcelain").stdout, author.is_green()) == ("", True)
 
 
+@pytest.mark.slow
 def test_an_id_that_a_merge_changed_is_not_taken_for_the_other_record(ada):
     bo = joins(ada, *QUOTES)
     cites(ada, "birch")
@@ -148,6 +155,7 @@ def test_an_id_that_a_merge_changed_is_not_taken_for_the_other_record(ada):
     assert not any("withdrawn" in one for one in ada.records(EXPORT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sources", [["cedar"], list(QUOTES)])
 def test_renewing_never_drops_a_co_authors_record(ada, sources):
     cites(ada, "birch")
@@ -159,6 +167,7 @@ def test_renewing_never_drops_a_co_authors_record(ada, sources):
     assert (bo.ids(EXPORT), bo.is_green()) == (expected, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sources", [[], ["ash"]])
 def test_a_co_authors_change_is_no_fault_and_is_never_undone(ada, sources):
     bo = joins(ada, *sources)
@@ -177,6 +186,7 @@ def test_a_co_authors_change_is_no_fault_and_is_never_undone(ada, sources):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sources", [[], ["birch"]])
 def test_a_withdrawal_and_its_undoing_reach_the_co_author(ada, sources):
     cites(ada, "birch")
@@ -197,6 +207,7 @@ def test_a_withdrawal_and_its_undoing_reach_the_co_author(ada, sources):
     assert ("withdrawn" in ada.records(LEDGER)[1], ada.is_green()) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_new_quote_that_cannot_be_found_here_is_left_to_the_export(ada):
     bo = joins(ada, "ash")
     succeed(bo, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
@@ -208,6 +219,7 @@ def test_a_new_quote_that_cannot_be_found_here_is_left_to_the_export(ada):
     assert ada.is_green()
 
 
+@pytest.mark.slow
 def test_an_edit_by_hand_is_exported_by_the_next_write_even_if_it_goes_back(ada):
     succeed(ada, "update", "R-0001", "relation=background")
     ada.commit()
@@ -217,11 +229,13 @@ def test_an_edit_by_hand_is_exported_by_the_next_write_even_if_it_goes_back(ada)
     assert [ada.records(name)[0]["relation"] for name in (LEDGER, EXPORT)] == ["supports", "supports"]
 
 
+@pytest.mark.slow
 def test_a_commit_that_leaves_a_withdrawal_out_of_the_export_fails(ada):
     succeed(ada, "withdraw", "R-0001", "--reason", "Misread.")
     assert errors(ada, "--staged", "--since", "HEAD") == ["uncovered-citation"]
 
 
+@pytest.mark.slow
 def test_each_branch_keeps_its_own_version_of_a_record(ada):
     ada.git("switch", "-qc", "draft")
     edit(ada, CLAIMS["ash"], "Winter grazing hastens bloom")
@@ -245,6 +259,7 @@ def test_a_reason_that_repeats_the_quote_is_refused_before_anything_is_written(a
     assert (ada.read(LEDGER), ada.read(EXPORT)) == before
 
 
+@pytest.mark.slow
 def test_a_faulty_record_written_by_hand_stops_no_other_write_and_is_not_exported(ada):
     [record] = ada.records(LEDGER)
     by_hand = record | {"id": "R-0007", "claim": "Another.", "claim_id": "C-0007", "qoute": QUOTES["birch"]}
@@ -253,6 +268,7 @@ def test_a_faulty_record_written_by_hand_stops_no_other_write_and_is_not_exporte
     assert [(one["id"], one["relation"]) for one in ada.records(EXPORT)] == [("R-0001", "background")]
 
 
+@pytest.mark.slow
 def test_a_lost_record_leaves_the_export_only_when_its_loss_is_accepted(ada):
     before = ada.read(LEDGER)
     cites(ada, "birch")
@@ -264,6 +280,7 @@ def test_a_lost_record_leaves_the_export_only_when_its_loss_is_accepted(ada):
     assert list(ada.ids(EXPORT)) == list(ada.ids(LEDGER)) == ["ash"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("is_withdrawn", "expected"), [(True, []), (False, ["record-deleted"])])
 def test_a_clone_without_the_ledger_tells_a_withdrawal_from_a_deletion(ada, is_withdrawn, expected):
     back(ada, CLAIMS["ash"], relation="contrasts", quote="The trial ran for four years on six wet meadows")
@@ -282,6 +299,7 @@ def contradicts(author):
     author.commit()
 
 
+@pytest.mark.slow
 def test_a_co_authors_change_outlasts_a_change_of_ours_that_git_never_had(ada):
     bo = joins(ada, "ash")
     contradicts(bo)
@@ -292,6 +310,7 @@ def test_a_co_authors_change_outlasts_a_change_of_ours_that_git_never_had(ada):
     assert [ada.records(name)[0]["relation"] for name in (LEDGER, EXPORT)] == ["contrasts"] * 2
 
 
+@pytest.mark.slow
 def test_a_co_authors_change_and_an_edit_by_hand_to_another_field_are_both_kept(ada):
     bo = joins(ada, "ash")
     contradicts(bo)
@@ -305,6 +324,7 @@ def test_a_co_authors_change_and_an_edit_by_hand_to_another_field_are_both_kept(
         ]
 
 
+@pytest.mark.slow
 def test_a_copied_ledger_of_unknown_age_overwrites_nothing(ada):
     backup = ada.read(LEDGER)
     contradicts(ada)
@@ -318,6 +338,7 @@ def test_a_copied_ledger_of_unknown_age_overwrites_nothing(ada):
     assert "stale-export" in bo.rules()
 
 
+@pytest.mark.slow
 def test_exporting_again_by_hand_keeps_a_withdrawal_for_the_co_author(ada):
     bo = joins(ada, "ash")
     succeed(bo, "restore")
@@ -329,6 +350,7 @@ def test_exporting_again_by_hand_keeps_a_withdrawal_for_the_co_author(ada):
     assert [bo.records(name)[0]["withdrawn"] for name in (LEDGER, EXPORT)] == ["Misread."] * 2
 
 
+@pytest.mark.slow
 def test_a_quote_from_paper_outlasts_any_number_of_writes_on_another_branch(ada, monkeypatch):
     monkeypatch.setattr(kept, "MOST_VERSIONS", 2)
     shutil.rmtree(ada.path / "sources")
@@ -343,6 +365,7 @@ def test_a_quote_from_paper_outlasts_any_number_of_writes_on_another_branch(ada,
         assert (ada.quotes()["ash"] == QUOTES["ash"]) == (branch == "main")
 
 
+@pytest.mark.slow
 def test_one_author_on_two_computers_loses_neither_record(ada):
     laptop = joins(ada, *QUOTES)
     cites(laptop, "cedar")
@@ -353,6 +376,7 @@ def test_one_author_on_two_computers_loses_neither_record(ada):
     assert ada.quotes() == QUOTES
 
 
+@pytest.mark.slow
 def test_going_back_to_a_kept_version_takes_nothing_out_of_the_export(ada):
     bo = joins(ada, *QUOTES)
     cites(bo, "birch")
@@ -362,6 +386,7 @@ def test_going_back_to_a_kept_version_takes_nothing_out_of_the_export(ada):
     assert (list(ada.ids(LEDGER)), list(ada.ids(EXPORT))) == (["ash"], ["ash", "birch"])
 
 
+@pytest.mark.slow
 def test_a_record_goes_back_into_the_export_when_its_sentence_does(ada):
     cites(ada, "birch")
     written = ada.read("paper.md")
@@ -373,12 +398,14 @@ def test_a_record_goes_back_into_the_export_when_its_sentence_does(ada):
     assert list(ada.ids(EXPORT)) == ["ash", "birch"]
 
 
+@pytest.mark.slow
 def test_a_replaced_quote_cannot_go_into_the_export_as_a_reason(ada):
     new = "quote=The trial ran for four years on six wet meadows"
     result = ada.run("update", "R-0001", new, f"justification=It was: {QUOTES['ash']}")
     assert (result.status, "first flowers" in ada.read(EXPORT)) == (1, False)
 
 
+@pytest.mark.slow
 def test_another_branchs_record_is_no_task_here(ada):
     ada.git("switch", "-qc", "draft")
     cites(ada, "birch")
@@ -386,6 +413,7 @@ def test_another_branchs_record_is_no_task_here(ada):
     assert succeed(ada, "repair").out == "Nothing is open.\n"
 
 
+@pytest.mark.slow
 def test_a_co_authors_return_to_an_old_value_outlasts_a_change_of_ours_that_git_never_had(ada):
     contradicts(ada)
     bo = joins(ada, "ash")
@@ -398,6 +426,7 @@ def test_a_co_authors_return_to_an_old_value_outlasts_a_change_of_ours_that_git_
     assert [ada.records(name)[0]["relation"] for name in (LEDGER, EXPORT)] == ["supports"] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_staged", [False, True])
 def test_a_change_that_git_never_had_outlasts_an_export_that_went_back(ada, is_staged):
     if is_staged:
@@ -424,6 +453,7 @@ def rewrites(author):
     succeed(author, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
 
 
+@pytest.mark.slow
 def test_a_record_that_a_co_author_rewrote_stays_one_record(ada):
     bo = joins(ada, "ash")
     rewrites(bo)
@@ -434,6 +464,7 @@ def test_a_record_that_a_co_author_rewrote_stays_one_record(ada):
     assert (ada.records(LEDGER), ada.is_green()) == (bo.records(LEDGER), True)
 
 
+@pytest.mark.slow
 def test_a_record_that_was_rewritten_on_a_branch_stays_one_record(ada):
     before = ada.records(LEDGER)
     ada.git("switch", "-qc", "draft")
@@ -444,6 +475,7 @@ def test_a_record_that_was_rewritten_on_a_branch_stays_one_record(ada):
     assert (ada.records(LEDGER), ada.is_green()) == (before, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_committed", [False, True])
 def test_two_records_of_one_author_and_work_that_got_one_id_are_both_kept(ada, is_committed):
     laptop = joins(ada, "ash")
@@ -461,6 +493,7 @@ def test_two_records_of_one_author_and_work_that_got_one_id_are_both_kept(ada, i
     assert {one["claim"] for one in ada.records(LEDGER)[1:]} == {"One.", "Two."}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("update", "--header", "notes=One."), ("export", EXPORT, "--force")])
 def test_a_quote_that_reaches_the_export_late_is_confirmed_for_co_authors(ada, command):
     succeed(ada, "update", "R-0001", "quote=The trial ran for four years on six wet meadows")
@@ -471,6 +504,7 @@ def test_a_quote_that_reaches_the_export_late_is_confirmed_for_co_authors(ada, c
     assert joins(ada).is_green()
 
 
+@pytest.mark.slow
 def test_a_rewriting_that_git_never_had_gives_way_to_a_co_authors_change(ada):
     bo = joins(ada, "ash")
     contradicts(bo)
@@ -481,6 +515,7 @@ def test_a_rewriting_that_git_never_had_gives_way_to_a_co_authors_change(ada):
     assert ada.records(LEDGER) == bo.records(LEDGER)
 
 
+@pytest.mark.slow
 def test_a_record_that_gave_way_on_another_branch_gets_its_id_back(ada):
     bo = joins(ada, *QUOTES)
     cites(bo, "cedar")
@@ -495,6 +530,7 @@ def test_a_record_that_gave_way_on_another_branch_gets_its_id_back(ada):
     assert ada.ids(LEDGER)["birch"] == ada.ids(EXPORT)["birch"] == "R-0002"
 
 
+@pytest.mark.slow
 def test_discarding_an_accepted_rewording_leaves_nothing_red(ada):
     edit(ada, CLAIMS["ash"], "Grazing brings the flowering forward")
     succeed(ada, "reanchor", stdin="y\n")

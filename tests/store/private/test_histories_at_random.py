@@ -251,6 +251,7 @@ class History:
         bo.restore()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.fuzz) for n in range(1, 24))])
 def test_nothing_is_lost_and_both_end_alike(repo, monkeypatch, seed):
     monkeypatch.setattr(kept, "MOST_VERSIONS", 2)

@@ -44,6 +44,7 @@ def test_add_fills_in_the_identifier_and_the_page(cited, fields, filled):
     assert (filled | {"locator": {"page": 32}}).items() <= cited.records(LEDGER)[0].items()
 
 
+@pytest.mark.slow
 def test_a_quote_that_a_doubtful_file_lacks_is_written_with_a_warning(repo):
     citing(repo, entry())
     repo.write("sources/download.pdf", article(doi=None))
@@ -79,6 +80,7 @@ def test_fix_completes_a_record_that_was_written_by_hand(cited):
     assert cited.read("a.ledger.yaml").startswith("# Mine\n")
 
 
+@pytest.mark.slow
 def test_fix_gives_no_page_to_a_quote_that_is_not_there(cited):
     cited.ledger(LEDGER, [record(**(BARE | {"quote": FINDING.replace("eleven", "ten")}))], head("paper.md"))
     assert cited.run("--fix").status == 1

@@ -19,6 +19,7 @@ def project(repo):
     repo.commit()
 
 
+@pytest.mark.slow
 def test_the_key_changes_everywhere_and_the_project_is_as_clean_as_before(repo):
     before = repo.lint()["summary"]
     result = repo.run("rename-key", "ash", "ash:2020")

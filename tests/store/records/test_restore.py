@@ -43,6 +43,7 @@ def add(repo, number, name=PRIVATE):
     assert repo.run("add", name, "--by", "A", stdin=json.dumps(given)).status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", [None, "", "{}", "export"])
 def test_a_ledger_that_is_gone_comes_back_byte_for_byte(paper, content):
     before = paper.read(PRIVATE)
@@ -56,6 +57,7 @@ def test_a_ledger_that_is_gone_comes_back_byte_for_byte(paper, content):
     assert (paper.read(PRIVATE), paper.rules()) == (before, [])
 
 
+@pytest.mark.slow
 def test_a_lost_record_stays_missed_through_many_writes_and_comes_back_beside_them(paper):
     write_ledger(paper, "ash", name=PRIVATE)
     for number in range(kept.MOST_VERSIONS + 2):
@@ -67,6 +69,7 @@ def test_a_lost_record_stays_missed_through_many_writes_and_comes_back_beside_th
     assert len(list(paper.path.glob(".git/ledger-lint/*/*.jsonl"))) <= kept.MOST_VERSIONS
 
 
+@pytest.mark.slow
 def test_the_size_is_bounded(paper, monkeypatch):
     monkeypatch.setattr(kept, "MOST_BYTES", 6000)
     for number in range(5):
@@ -91,6 +94,7 @@ def test_an_edit_by_hand_is_no_loss(paper, edit):
     assert (missing(paper), paper.run("restore").out[:18]) == ([], "Nothing is missing")
 
 
+@pytest.mark.slow
 def test_a_ledger_that_was_moved_is_no_loss_even_after_later_edits(paper):
     (paper.path / PRIVATE).rename(paper.path / "ledger/new.jsonl")
     assert missing(paper) == []
@@ -99,6 +103,7 @@ def test_a_ledger_that_was_moved_is_no_loss_even_after_later_edits(paper):
     assert missing(paper) == []
 
 
+@pytest.mark.slow
 def test_a_typing_error_is_only_a_syntax_error_and_a_whole_version_can_be_chosen(paper):
     before = paper.read(PRIVATE)
     paper.write(PRIVATE, before[:-30])
@@ -116,6 +121,7 @@ def test_a_loss_can_be_accepted(paper):
     assert (paper.run("restore", "--to", "1").status, len(paper.records(PRIVATE))) == (0, 2)
 
 
+@pytest.mark.slow
 def test_a_fresh_clone_is_quiet_and_restore_names_what_it_cannot_rebuild(paper):
     fresh = clone(paper)
     assert paper.rules(fresh.path, "--since", "HEAD") == []
@@ -145,6 +151,7 @@ def test_a_failure_to_keep_is_said_and_stops_nothing(repo):
     assert "could be kept" in repo.lint("--staged")["notes"][-1]
 
 
+@pytest.mark.slow
 def test_git_overwriting_a_path_that_it_once_tracked(repo):
     write_ledger(repo, "ash", name=PRIVATE)
     repo.commit()
@@ -159,6 +166,7 @@ def test_git_overwriting_a_path_that_it_once_tracked(repo):
     assert repo.read(PRIVATE) == before
 
 
+@pytest.mark.slow
 def test_a_tracked_ledger_gets_back_what_git_does_not_have_but_not_another_branchs_records(repo):
     tracked_paper(repo).git("checkout", "-qb", "side")
     add(repo, 1, LEDGER)
@@ -171,6 +179,7 @@ def test_a_tracked_ledger_gets_back_what_git_does_not_have_but_not_another_branc
     assert [record["claim"] for record in repo.records(LEDGER)[2:]] == ["Claim 2."]
 
 
+@pytest.mark.slow
 def test_init_moves_a_tracked_ledger_to_a_path_that_git_never_had(repo):
     tracked_paper(repo).write("evidence.private.ledger.jsonl", "an earlier try")
     repo.commit()
@@ -193,6 +202,7 @@ def test_init_says_which_settings_must_follow_the_move(repo):
     assert f'say "{LEDGER}", write "evidence.private.ledger.jsonl"' in out
 
 
+@pytest.mark.slow
 def test_the_ledger_is_guarded_even_before_those_settings_are_pasted(repo):
     tracked_paper(repo).write(SETTINGS, "public = [ # none yet\n]\n[rules]\n")
     assert repo.run("init", "--public").out.endswith("such as [rules].\n")
@@ -218,6 +228,7 @@ def test_export_never_replaces_a_working_ledger_that_was_once_converted(folder, 
         assert (result.status, "never replaces" in result.err, folder.read("work.jsonl")) == (1, True, before)
 
 
+@pytest.mark.slow
 def test_a_record_added_by_hand_survives_a_restore_even_if_git_has_stashed_it(paper):
     paper.ledger(PRIVATE, [backing("ash"), backing("cedar", 2)], head("../paper.md"))
     paper.git("stash", "-aq")
@@ -226,6 +237,7 @@ def test_a_record_added_by_hand_survives_a_restore_even_if_git_has_stashed_it(pa
     assert paper.records(PRIVATE) == [backing("ash"), backing("cedar", 3), backing("birch", 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_settings", [False, True])
 def test_an_old_commit_with_the_same_records_does_not_end_the_loss(repo, has_settings):
     tracked_paper(repo).git("branch", "old")

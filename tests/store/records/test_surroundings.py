@@ -30,6 +30,7 @@ def test_the_commands_refuse_a_quote_that_the_source_lacks_unless_told_to_skip(s
     assert [one["quote"] for one in sourced.records("a.jsonl")] == [INVENTED] * 2
 
 
+@pytest.mark.slow
 def test_an_agent_hears_of_the_source_and_the_schema_at_once(sourced):
     sourced.write("ledger-lint.toml", 'sources = ["library"]')
     with connect() as agent:
@@ -58,6 +59,7 @@ def printed(folder):
     return draft(quote="A third paragraph ends the article on a hopeful note.", locator=None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "stored", "warnings"),
     [
@@ -84,6 +86,7 @@ def test_an_update_warns_of_a_wrong_page_and_no_page_is_filled_in_unchecked(fold
     assert folder.run("update", "a.jsonl", "R-0001", "locator.page=214").err == ""
 
 
+@pytest.mark.slow
 def test_at_a_terminal_the_page_may_be_left_to_the_source(folder, printed, monkeypatch):
     monkeypatch.setattr("ledger_lint.cli.given.at_terminal", lambda: True)
     source = ["It ends well.", "orchids2020", "10.1234/orchids", "", "", ""]

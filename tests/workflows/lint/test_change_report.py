@@ -69,6 +69,7 @@ def test_a_shallow_clone_fetches_its_base(origin, monkeypatch, head, base):
     assert found(clone, since=fetch_base(clone.path, ref)) == DELETED
 
 
+@pytest.mark.slow
 def test_a_base_that_cannot_be_fetched_is_not_checked(origin, monkeypatch):
     clone = shallow_checkout(origin, "side", monkeypatch)
     for ref in ("1" * 40, "0" * 40, "gone", "--upload-pack=x", "main:written"):
@@ -135,6 +136,7 @@ def test_the_states_before_and_after(repo):
     assert "| Disputed | 0 | 0 |\n| Open | 2 | 3 |" in markdown(changes(repo))
 
 
+@pytest.mark.slow
 def test_a_sentence_that_changed_moves_from_backed_to_open(repo):
     papers.started(repo).commit()
     replace_in(repo, "paper.md", "Winter grazing", "It is false that winter grazing")
@@ -153,6 +155,7 @@ def test_there_is_no_report_without_a_commit_to_compare_with(repo):
     assert markdown(changes(repo)) == markdown(changes(repo, None)) == ""
 
 
+@pytest.mark.slow
 def test_a_huge_report_is_cut_to_what_github_accepts():
     text = markdown(ChangeReport("main", waivers=(Waiver("ignore", "<" * 400, "<" * 400, "x"),) * 400))
     assert (len(text) < 300_000, "400 rows in all" in text) == (True, True)

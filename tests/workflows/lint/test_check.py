@@ -37,6 +37,7 @@ def test_each_tree_is_judged_by_itself(repo):
     assert counts == [0, 1, 2]
 
 
+@pytest.mark.slow
 def test_a_commit_is_compared_with_an_earlier_one_whatever_is_checked_out(repo):
     tracked_paper(repo).git("checkout", "-qb", "side")
     write_paper(repo, "ash")
@@ -168,6 +169,7 @@ def verdict(report):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 40))])
 def test_the_hooks_verdict_is_that_of_a_fresh_clone(repo, seed):
     chance = random.Random(seed)
@@ -200,6 +202,7 @@ def test_an_earlier_report_is_replaced(repo):
     assert [repo.run("--format", "json", "--output", "report.json").status for _ in range(2)] == [1, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [[], ["--format", "json"], ["find", LEDGER], ["--output", "/dev/full"]])
 def test_a_full_disk_under_the_output_is_an_error(repo, arguments):
     tracked_paper(repo)
@@ -211,6 +214,7 @@ def test_a_full_disk_under_the_output_is_an_error(repo, arguments):
     assert (done.returncode, done.stderr.endswith("No space left on device\n")) == (2, True), done.stderr
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_not(repo):
     tracked_paper(repo)
     with subprocess.Popen(COMMAND, stdout=subprocess.PIPE) as process:

@@ -58,6 +58,7 @@ def test_no_other_change_is_blamed(job, variables):
     assert job(**variables) == (0, [])
 
 
+@pytest.mark.slow
 def test_a_public_project_fails_on_tracked_quotes_unless_it_may_publish_them(job):
     assert job(CI_PROJECT_VISIBILITY="internal") == (0, [])
     assert job(CI_PROJECT_VISIBILITY="public") == (1, ["public-quote"])

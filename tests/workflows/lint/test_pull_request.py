@@ -113,6 +113,7 @@ def signed_by_an_agent(repo, id):
     repo.write(".ledger-lint/sentences", "".join(json.dumps(line) + "\n" for line in signed))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_private", [False, True])
 def test_six_sentences_and_eight_records_change_and_five_become_false(repo, tmp_path, is_private):
     set_up(repo, is_private)
@@ -175,6 +176,7 @@ def test_six_sentences_and_eight_records_change_and_five_become_false(repo, tmp_
     assert "zqxsecret" not in summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_private", [False, True])
 def test_sentences_and_citations_that_come_and_go(repo, is_private):
     set_up(repo, is_private)
@@ -195,6 +197,7 @@ def test_sentences_and_citations_that_come_and_go(repo, is_private):
     ]
 
 
+@pytest.mark.slow
 def test_harmless_edits_and_an_earlier_acceptance_make_no_row(repo):
     set_up(repo, False)
     edit(repo, "wettest", "driest")
@@ -252,6 +255,7 @@ def test_a_split_sentence_is_one_row(repo):
     assert row[3] == "Voles like long grass in the meadows. No sedges spread through the fens."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_private", [False, True])
 def test_a_claim_or_a_sentence_that_repeats_a_quote_does_not_show_it(repo, tmp_path, is_private):
     set_up(repo, is_private)
@@ -302,6 +306,7 @@ def test_a_word_file(repo):
     assert row[2:5] == ["Voles live for 3 years.", "Voles live for 4 years.", "Ito (2020): open"]
 
 
+@pytest.mark.slow
 def test_a_long_table_keeps_its_riskiest_rows_and_the_words_that_differ():
     dull = Row("a.md:1", "Sentence changed", "<" * 400, ">" * 400)
     grave = Row(

@@ -79,6 +79,7 @@ def test_a_pass_is_not_current_once_a_citation_is_unsettled(paper, unsettle):
     assert submit(paper)["verdict"] == "MINOR"
 
 
+@pytest.mark.slow
 def test_a_pass_of_version_2_is_dated_only_by_what_must_be_new(paper):
     paper.write("paper.md", BACKED + TEA)
     submit(paper)
@@ -153,6 +154,7 @@ def test_whoever_edited_a_record_is_named_and_is_no_independent_reviewer(paper, 
     assert "also wrote 1 record" in submit(paper, reviewer=editor)["notes"][0]
 
 
+@pytest.mark.slow
 def test_an_agent_that_edited_under_its_clients_name_is_no_independent_reviewer(paper):
     with connect(paper.path) as agent:
         agent.call(

@@ -26,6 +26,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_init_adopts_a_paper_and_only_new_gaps_fail(thesis):
     result = thesis.run("init")
     assert result.status == 0
@@ -46,6 +47,7 @@ def test_init_adopts_a_paper_and_only_new_gaps_fail(thesis):
     assert found(thesis) == [("uncovered-citation", "my paper/results.tex", 2)]
 
 
+@pytest.mark.slow
 def test_a_second_init_changes_nothing(thesis):
     thesis.run("init")
     thesis.write("my paper/results.tex", BODY + "New \\cite{cedar}.")
@@ -55,6 +57,7 @@ def test_a_second_init_changes_nothing(thesis):
     assert thesis.rules() == ["uncovered-citation"]
 
 
+@pytest.mark.slow
 def test_a_lint_says_when_the_baseline_could_shrink_and_does_not_write_it(thesis):
     thesis.run("init", "--track-quotes")
     thesis.ledger("my paper/evidence.ledger.jsonl", [backing(1, "Finding 2 holds")], head("draft.tex"))
@@ -82,6 +85,7 @@ def test_a_damaged_baseline_is_named(thesis):
     assert (result.status, BASELINE in result.err, contents(thesis)) == (2, True, before)
 
 
+@pytest.mark.slow
 def test_public_tracks_only_an_export(thesis):
     thesis.write(".gitignore", "*.aux\r\n*.log")
     assert thesis.run("init", "--public").status == 0
@@ -96,6 +100,7 @@ def test_public_tracks_only_an_export(thesis):
     assert "is an export" in thesis.run("init", "--public").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
@@ -120,6 +125,7 @@ def test_settings_that_cannot_be_added_to_safely_are_left_alone(thesis):
     assert thesis.read("ledger-lint.toml") == settings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "is_tracked"), [("", False), ("y", False), ("n", True)])
 def test_at_a_terminal_one_question_decides_whether_git_gets_the_quotes(thesis, answer, is_tracked):
     with at_terminal("init") as terminal:
@@ -130,6 +136,7 @@ def test_at_a_terminal_one_question_decides_whether_git_gets_the_quotes(thesis, 
     assert tracked == f"my paper/evidence.{'ledger' if is_tracked else 'public'}.jsonl\n"
 
 
+@pytest.mark.slow
 def test_a_ledger_that_git_tracks_is_left_as_it_is(thesis):
     thesis.run("init", "--track-quotes")
     thesis.commit()
@@ -137,6 +144,7 @@ def test_a_ledger_that_git_tracks_is_left_as_it_is(thesis):
     assert thesis.git("status", "--porcelain").stdout == ""
 
 
+@pytest.mark.slow
 def test_a_folder_that_goes_into_git_later_publishes_no_quote(folder):
     paper(folder, "It helps \\cite{ash}.")
     (folder.path / "evidence.ledger.jsonl").unlink(missing_ok=True)
@@ -157,6 +165,7 @@ def test_a_ledger_that_names_no_work_is_adopted(repo):
     assert (repo.path / "evidence.ledger.jsonl").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_close_call_is_left_to_the_user_and_a_second_paper_joins_the_baseline(repo):
     repo.write("refs.bib", BIB)
     for name in ("one.tex", "two.tex"):
@@ -180,6 +189,7 @@ def test_without_a_manuscript_nothing_is_written(repo, arguments):
     assert (repo.run("init", *arguments).status, contents(repo)) == (2, before)
 
 
+@pytest.mark.slow
 def test_the_merge_driver_is_installed_only_when_asked(thesis):
     thesis.run("init")
     assert not (thesis.path / ".gitattributes").exists()
@@ -198,6 +208,7 @@ def test_the_snippets_parse(folder):
     )
 
 
+@pytest.mark.slow
 def test_the_baseline_waits_for_a_work_setting_that_the_user_must_add(repo):
     paper(repo, "It helps \\cite{ash}.")
     repo.ledger("evidence.ledger.jsonl", [], header())

@@ -35,6 +35,7 @@ def tracked(paper):
     return paper.git("ls-files").stdout.split()
 
 
+@pytest.mark.slow
 def test_a_ledger_that_an_agent_starts_is_private(paper):
     with connect(paper.path) as agent:
         agent.call("create_ledger", path=LEDGER, work=WORK)
@@ -71,6 +72,7 @@ def test_a_ledger_with_a_slip_stops_init_before_it_writes(paper):
     assert paper.git("status", "--short").stdout == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["masked", "locator"])
 def test_an_outdated_export_for_a_journal_fails_nothing_in_a_clone(paper, level):
     paper.run("init")
@@ -95,6 +97,7 @@ def test_a_full_path_into_the_project_is_stored_as_a_relative_one(paper):
     assert json.loads(paper.read(LEDGER).splitlines()[-1])["analysis"]["report"]["path"] == "results/fit.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "is_private"), [(["--tools", "core"], True), ([], False)])
 def test_only_the_stand_in_for_the_reference_server_leaves_a_new_ledger_to_git(repo, flags, is_private):
     repo.write("paper.md", "Orchids are rare.")

@@ -91,6 +91,7 @@ def test_data_is_never_offered(repo, contents, said):
     assert (result.status, said in result.err, "run1" in result.err) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_a_chapters_folder_leads_to_its_root(repo):
     repo.write("z.tex", tex("\\input{parts/one}"))
     repo.write("parts/one.tex", f"%!TEX root = ../z.tex\n{ONE}")

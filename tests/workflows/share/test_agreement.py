@@ -30,6 +30,7 @@ def links(folder, path=LEDGER):
     return done, json.loads(folder.read("links.private.json"))["records"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "fields", "others"),
     [
@@ -60,6 +61,7 @@ def test_links_lead_to_the_file_in_which_the_lint_finds_the_quote(folder, name, 
     assert f'href="sources/{name}#page=2"' in folder.read("page.private.html")
 
 
+@pytest.mark.slow
 def test_the_same_quotes_are_found(folder):
     citing(folder, entry())
     records = [
@@ -80,6 +82,7 @@ def test_the_same_quotes_are_found(folder):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -113,6 +116,7 @@ def test_only_links_guess_and_look_deeper_than_the_lint(folder):
     assert (folder.lint()["summary"]["quotes_found"], links(folder)[0]["found"]) == (0, ["R-0001"])
 
 
+@pytest.mark.slow
 def test_a_search_that_runs_out_of_time_says_so_and_the_next_goes_on(folder, monkeypatch):
     citing(folder, entry())
     folder.ledger(LEDGER, [backing(1), backing(2, key="elm", doi=None)], HEAD)
@@ -126,6 +130,7 @@ def test_a_search_that_runs_out_of_time_says_so_and_the_next_goes_on(folder, mon
     assert ("time_limit" in done, done["found"]) == (False, ["R-0001", "R-0002"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["masked", "locator"])
 @pytest.mark.parametrize(("quote", "is_there"), [(FINDING, True), (FINDING.replace(" on ", " off "), False)])
 def test_a_link_needs_the_whole_passage_and_not_only_its_visible_ends(folder, level, quote, is_there):

@@ -50,6 +50,7 @@ def test_a_web_source_is_saved_out_of_git_and_confirms_and_refutes(repo, web):
     assert repo.lint()["summary"]["citations_backed"] == 1
 
 
+@pytest.mark.slow
 def test_an_agent_settles_an_unconfirmed_quote(repo, web):
     web.files[CITED] = page()
     with connect(repo.path) as agent:
@@ -61,6 +62,7 @@ def test_an_agent_settles_an_unconfirmed_quote(repo, web):
         assert agent.call("lint")["summary"]["citations_backed"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "content", "name"),
     [

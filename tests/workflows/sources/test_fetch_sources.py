@@ -34,6 +34,7 @@ def add(repo, quote):
     return repo.run("add", "--by", "Me", stdin=json.dumps(new))
 
 
+@pytest.mark.slow
 def test_a_copy_is_saved_with_its_origin_and_out_of_git(repo, web):
     web.in_pmc(DOI, article())
     repo.commit()
@@ -46,6 +47,7 @@ def test_a_copy_is_saved_with_its_origin_and_out_of_git(repo, web):
     assert (origin["service"], origin["version"], origin["licence"]) == ("PMC", "published", "CC BY")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("own_download", ["succeeds", "fails"])
 def test_a_file_that_another_run_saves_meanwhile_is_present(repo, web, own_download):
     address, others = web.in_pmc(DOI, article()), []
@@ -63,6 +65,7 @@ def test_a_file_that_another_run_saves_meanwhile_is_present(repo, web, own_downl
     assert len(repo.read(f"sources/{origins.FILE_NAME}").splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_a_work_that_verify_found_by_its_title_is_fetched_and_backs_a_quote(repo, web, monkeypatch, tmp_path):
     citing(repo, entry(doi=None, journal="Oikos"))
     web.registries.add(doi=DOI, authors=("Okafor, Ada", "Lind, Per"))
@@ -86,6 +89,7 @@ def test_a_hit_that_verify_doubts_is_not_fetched(repo, web, other):
     assert fetched(repo)[0]["status"] == "missing"
 
 
+@pytest.mark.slow
 def test_a_folder_with_tracked_notes_keeps_them_visible_to_git(repo, web):
     repo.write("sources/README.md", "Our papers.\n")
     web.in_pmc(DOI, article())
@@ -94,6 +98,7 @@ def test_a_folder_with_tracked_notes_keeps_them_visible_to_git(repo, web):
     assert repo.git("ls-files", "sources").stdout.split() == ["sources/.gitignore", "sources/README.md"]
 
 
+@pytest.mark.slow
 def test_each_service_serves_and_a_second_run_asks_only_for_the_rest(repo, web):
     titles = {key: f"{TITLE} on {key} meadows" for key in ("xml", "eprint", "repository", "closed")}
     entries = [entry(key, None if key == "eprint" else f"10.1234/{key}", titles[key]) for key in titles]
@@ -145,6 +150,7 @@ def test_a_wall_is_asked_once_under_our_own_name(repo, web):
     assert request.headers["User-Agent"].startswith("ledger-lint/")
 
 
+@pytest.mark.slow
 def test_an_article_without_a_body_and_a_damaged_file_give_way_to_the_next_copy(repo, web):
     web.files[web.in_pmc(DOI, article())] = article(body="Another text than the checksum was made of.")
     web.in_europe_pmc(DOI, JATS.partition("<body>")[0] + "</article>")
@@ -161,12 +167,14 @@ def test_a_doi_that_belongs_to_another_title_fetches_nothing(repo, web):
     assert fetched(repo)[0]["reasons"] == ["its identifier belongs to a work with another title"]
 
 
+@pytest.mark.slow
 def test_the_published_text_is_preferred_to_a_manuscript(repo, web):
     web.in_pmc(DOI, article(), is_manuscript=True)
     web.at(DOI, "press.example/a.pdf", article())
     assert fetched(repo)[0]["origin"]["version"] == "published"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["submittedVersion", "acceptedVersion", None, "publishedVersion"])
 def test_only_the_published_text_accuses_a_quote(repo, web, version):
     web.at(DOI, "uni.example/a.pdf", article(), version)
@@ -185,6 +193,7 @@ def test_no_file_is_overwritten(repo, web, own):
     assert file.read_bytes() == own
 
 
+@pytest.mark.slow
 def test_a_key_cannot_name_a_file_outside_the_folder(repo, web):
     repo.write("refs.bib", entry("../doe:2020"))
     web.in_pmc(DOI, article())
@@ -192,6 +201,7 @@ def test_a_key_cannot_name_a_file_outside_the_folder(repo, web):
     assert fetched(repo, "../doe:2020")[0]["status"] == "present"
 
 
+@pytest.mark.slow
 def test_keys_and_the_contact_address_reach_no_file_host(repo, web, monkeypatch):
     secrets = {"OPENALEX_API_KEY": "key-1", "NCBI_API_KEY": "key-2", "LEDGER_LINT_CONTACT": "me@example.org"}
     for name, value in secrets.items():
@@ -230,6 +240,7 @@ def test_recorded_replies_are_understood():
     assert sorted(map(len, links)) == [0, 2]
 
 
+@pytest.mark.slow
 def test_a_saved_paywall_page_is_no_reason_not_to_fetch(repo, web):
     repo.write("sources/ash.html", "<p>Subscribe to read this article.</p>")
     web.in_pmc(DOI, article())

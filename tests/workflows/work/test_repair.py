@@ -25,6 +25,7 @@ def live(folder):
     return [one for one in folder.records(LEDGER) if "withdrawn" not in one]
 
 
+@pytest.mark.slow
 def test_a_run_of_y_cannot_accept_a_negation(paper):
     edit(paper, "brings", "never brings")
     with repair() as terminal:
@@ -35,6 +36,7 @@ def test_a_run_of_y_cannot_accept_a_negation(paper):
     assert errors(paper) == ["sentence-changed"]
 
 
+@pytest.mark.slow
 def test_a_new_passage_takes_the_place_of_the_old(paper):
     edit(paper, "forward", "forward by 11 days")
     with repair() as terminal:
@@ -47,6 +49,7 @@ def test_a_new_passage_takes_the_place_of_the_old(paper):
     assert paper.rules() == []
 
 
+@pytest.mark.slow
 def test_a_changed_sentence_is_reported_and_the_report_taken_back(paper):
     edit(paper, "forward", "to an end")
     with repair() as terminal:
@@ -58,6 +61,7 @@ def test_a_changed_sentence_is_reported_and_the_report_taken_back(paper):
         assert "A backed sentence has changed" in terminal.press("t")
 
 
+@pytest.mark.slow
 def test_a_new_citation_is_offered_the_recorded_quotes_even_without_the_file(paper):
     write_paper(paper, GRAZING, "Cattle suit wet meadows [@ash].")
     (paper.path / "sources/ash.txt").unlink()
@@ -67,6 +71,7 @@ def test_a_new_citation_is_offered_the_recorded_quotes_even_without_the_file(pap
     assert states(paper) == ["backed", "backed"]
 
 
+@pytest.mark.slow
 def test_the_next_sentence_and_a_second_passage_for_its_figure(paper):
     write_paper(
         paper, GRAZING, "Winter grazing opened the first orchid flowers early [@ash]. It took 11 days less."
@@ -85,6 +90,7 @@ def test_the_next_sentence_and_a_second_passage_for_its_figure(paper):
     assert paper.rules() == []
 
 
+@pytest.mark.slow
 def test_a_quote_from_paper_is_vouched_for(paper):
     (paper.path / "sources/birch.txt").unlink()
     write_paper(paper, GRAZING, "Voles avoid short grass [@birch].")
@@ -94,6 +100,7 @@ def test_a_quote_from_paper_is_vouched_for(paper):
     assert states(paper) == ["backed", "vouched"]
 
 
+@pytest.mark.slow
 def test_a_source_that_has_arrived_since_needs_no_answer(paper):
     source = (paper.path / "sources/birch.txt").rename(paper.path / "birch.txt")
     write_paper(paper, GRAZING, "Voles avoid short grass [@birch].")
@@ -105,6 +112,7 @@ def test_a_source_that_has_arrived_since_needs_no_answer(paper):
     assert states(paper) == ["backed", "backed"]
 
 
+@pytest.mark.slow
 def test_going_back_undoes_a_withdrawal_in_bulk(paper):
     write_paper(paper, "Voles avoid short grass [@birch].")
     with repair() as terminal:
@@ -112,6 +120,7 @@ def test_going_back_undoes_a_withdrawal_in_bulk(paper):
     assert len(live(paper)) == 1
 
 
+@pytest.mark.slow
 def test_add_and_reanchor_are_the_same_walk_narrowed(paper):
     write_paper(paper, GRAZING.replace("brings", "moves"), "Voles avoid short grass [@birch].")
     for command, heading in (("add", "No record backs"), ("reanchor", "A backed sentence has changed")):
@@ -119,6 +128,7 @@ def test_add_and_reanchor_are_the_same_walk_narrowed(paper):
             assert terminal.screen.startswith("[1 of 1]") and heading in terminal.screen
 
 
+@pytest.mark.slow
 def test_a_sentence_that_is_saved_again_while_it_is_shown_is_not_accepted_unseen(paper):
     edit(paper, "brings", "moves")
     with repair() as terminal:
@@ -142,6 +152,7 @@ def test_without_a_terminal_it_lists_and_changes_nothing(paper):
     assert succeed(paper, "repair").out == "Nothing is open.\n"
 
 
+@pytest.mark.slow
 def test_going_back_undoes_a_withdrawal_by_a_slip(paper):
     write_paper(paper, GRAZING.replace("brings", "moves"))
     with repair() as terminal:
@@ -150,6 +161,7 @@ def test_going_back_undoes_a_withdrawal_by_a_slip(paper):
     assert len(live(paper)) == 1
 
 
+@pytest.mark.slow
 def test_text_that_comes_back_a_little_changed_takes_two_answers(paper):
     write_paper(paper, "Orchids are rare.")
     with repair() as terminal:
@@ -160,6 +172,7 @@ def test_text_that_comes_back_a_little_changed_takes_two_answers(paper):
     assert (len(paper.records(LEDGER)), states(paper)) == (1, ["backed"])
 
 
+@pytest.mark.slow
 def test_two_authors_who_reword_one_sentence_are_asked_about_the_result(paper):
     paper.git("init", "-q", "-b", "main")
     succeed(paper, "init")
@@ -178,6 +191,7 @@ def test_two_authors_who_reword_one_sentence_are_asked_about_the_result(paper):
     assert (paper.rules(), live(paper)[0]["claim"]) == ([], "Grazing moves and shifts flowering forward.")
 
 
+@pytest.mark.slow
 def test_an_own_reason_can_be_erased_and_a_stray_key_is_none(paper):
     write_paper(paper, GRAZING, "Orchids flowered sooner [@ash].")
     with repair() as terminal:

@@ -52,6 +52,7 @@ def test_an_anchor_is_found_in_any_text_file(folder, name, text):
         assert anchors(folder) == "anchor-missing"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("named", ["src", "."])
 def test_init_takes_a_folder_of_code(repo, named):
     repo.write("src/a.py", CODE)
@@ -122,6 +123,7 @@ def test_what_cannot_be_read_accuses_no_anchor(folder, monkeypatch):
     assert anchors(folder) == "not checked"
 
 
+@pytest.mark.slow
 def test_a_file_in_the_folder_does_not_make_a_quote_public(repo):
     repo.write("a.py", CODE)
     assert repo.run("init", "a.py", "--public").status == 0
@@ -152,6 +154,7 @@ def is_renewed(folder):
     return folder.rules() == [] and folder.records(LEDGER)[0]["source_code"]["locator"] == "SHIFT, line 3"
 
 
+@pytest.mark.slow
 def test_repair_renews_the_hash_when_asked(backed):
     listed = backed.run("repair", "--format", "json")
     assert [(one["kind"], one["file"]) for one in listed.json["tasks"]] == [("outdated", "a.py")]
@@ -161,6 +164,7 @@ def test_repair_renews_the_hash_when_asked(backed):
     assert is_renewed(backed)
 
 
+@pytest.mark.slow
 def test_an_agent_renews_the_hash(backed):
     with connect() as agent:
         [task] = agent.call("list_citations", path=LEDGER)["strays"]
@@ -168,6 +172,7 @@ def test_an_agent_renews_the_hash(backed):
     assert is_renewed(backed)
 
 
+@pytest.mark.slow
 def test_the_workbench_renews_the_hash(backed):
     with workbench() as bench:
         task = bench.task("orchids2020")
@@ -175,6 +180,7 @@ def test_the_workbench_renews_the_hash(backed):
     assert is_renewed(backed)
 
 
+@pytest.mark.slow
 def test_a_changed_quote_is_not_renewed(backed):
     backed.write("a.py", CODE.replace("11", "112"))
     with connect() as agent:

@@ -36,6 +36,7 @@ def settle(agent):
         agent.call("withdraw_records", path=LEDGER, ids=ids["returned"], undo=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_private", [True, False])
 def test_an_agent_clears_each_refusal_of_a_week(repo, is_private):
     week.start(repo, is_private)
@@ -55,6 +56,7 @@ def test_an_agent_clears_each_refusal_of_a_week(repo, is_private):
     assert week.refusals(repo) == [] and set(states(repo)) == {"backed"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "parts",
     [
@@ -106,6 +108,7 @@ def test_a_record_whose_citation_was_taken_out_is_a_stray(folder):
     assert tasks(folder) == [("deleted", "ash")]
 
 
+@pytest.mark.slow
 def test_a_record_that_was_withdrawn_as_wrong_is_only_mentioned(folder):
     set_up(folder, f"{WHOLE} [@ash].", "Cattle suit wet meadows [@ash].")
     back(folder, WHOLE)
@@ -133,6 +136,7 @@ def test_risky_changes_come_first_then_reading_order_and_works_without_a_file_la
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parts", "claim"),
     [
@@ -157,6 +161,7 @@ def test_after_a_split_a_record_goes_with_its_citation(folder, parts, claim):
     assert (folder.records(LEDGER)[1]["claim"], folder.rules()) == (claim, [])
 
 
+@pytest.mark.slow
 def test_joined_sentences_share_one_claim_and_so_their_figures(folder):
     set_up(folder, "The trial ran for 4 years [@ash]. Orchids opened early [@ash].")
     back(

@@ -4,6 +4,8 @@ from tests.backed_papers import LEDGER, edit, states
 from tests.cli.terminal import at_terminal
 from tests.workflows.work import week
 
+pytestmark = pytest.mark.slow
+
 KEYS = {
     "reword": "y",
     "correct a figure": "a",

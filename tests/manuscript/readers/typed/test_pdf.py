@@ -14,6 +14,7 @@ FILLER = (
 )
 
 
+@pytest.mark.slow
 def test_a_sentence_is_whole_across_pages_and_a_citation_has_its_page(folder):
     first = f"{FILLER} Orchids flower early [1]. In the long grass of the fenced plots we found more of the"
     paper = read(folder, "paper.pdf", as_pdf(first, f"voles than anywhere else [2–4]. {FILLER}"))
@@ -22,6 +23,7 @@ def test_a_sentence_is_whole_across_pages_and_a_citation_has_its_page(folder):
     assert (paper.entries[0].line, "Meadow Ecology" in paper.prose) == (3, False)
 
 
+@pytest.mark.slow
 def test_raised_numbers_are_told_from_exponents_and_affiliations(folder):
     page = pdfs.line("Ada Ash^1| and Per Berg^4|", 72, 750) + pdfs.column(
         f"{FILLER} Each has 4 m^2| and 10^4| seeds.^2,3| {FILLER}"
@@ -30,6 +32,7 @@ def test_raised_numbers_are_told_from_exponents_and_affiliations(folder):
     assert (keys(paper), "4 m² and 10⁴ seeds.^" in wording(paper)) == ("berg2019 cole2018", True)
 
 
+@pytest.mark.slow
 def test_the_title_is_the_longest_text_in_large_type_on_the_first_page(folder):
     head = pdfs.line("MIRES", 72, 770, size=30) + pdfs.column("Voles in the long grass^1|", y=745, size=16)
     assert (
@@ -38,6 +41,7 @@ def test_the_title_is_the_longest_text_in_large_type_on_the_first_page(folder):
     assert read(folder, "paper.pdf", as_pdf(FILLER * 4)).title == ""
 
 
+@pytest.mark.slow
 def test_line_numbers_are_no_part_of_a_sentence(folder):
     rows = [
         FILLER[:70],
@@ -49,6 +53,7 @@ def test_line_numbers_are_no_part_of_a_sentence(folder):
     assert "than they do behind fences ^." in wording(paper)
 
 
+@pytest.mark.slow
 def test_a_double_spaced_list_keeps_its_lines_at_the_edges_of_pages(folder):
     entries = [
         f"{at}. Ash A. Voles of kind {'abcdefghijklm'[at - 1] * 3} in the grass." for at in range(1, 14)
@@ -62,6 +67,7 @@ def test_a_double_spaced_list_keeps_its_lines_at_the_edges_of_pages(folder):
     assert [one.year for one in paper.entries] == list(range(2000, 2013))
 
 
+@pytest.mark.slow
 def test_text_that_is_clipped_away_cites_nothing(folder):
     hidden = f"q 0 0 50 50 re W n {pdfs.column('An old draft said otherwise [3].', y=400)} Q"
     assert (
@@ -78,6 +84,7 @@ def linked(data, box, top):
     return copy.getvalue()
 
 
+@pytest.mark.slow
 def test_a_link_decides_what_the_words_leave_open(folder):
     works = [WORKS[0], WORKS[2], WORKS[2].replace("Frost heave", "Late snow")]
     plain = as_pdf("Bogs heave (Cole et al. 2018).\nOrchids flower (Ash 2020).", works=works)
@@ -86,6 +93,7 @@ def test_a_link_decides_what_the_words_leave_open(folder):
     assert (keys(paper), "Late snow" in paper.entries[2].title) == (f"{paper.entries[2].key} ash2020", True)
 
 
+@pytest.mark.slow
 def test_a_list_with_a_gap_accuses_nobody(folder):
     works = [one for one in numbered([*WORKS, WORKS[0].replace("Ash", "Eng")]) if not one.startswith("[3]")]
     paper = read(folder, "paper.pdf", as_pdf(f"{FILLER} Voles dig [1, 2]. Bogs heave [3].", works=works))
@@ -97,6 +105,7 @@ def test_without_a_list_no_citation_can_be_told(folder):
     assert (keys(paper), paper.marks_citations, paper.unread) == ("", False, [])
 
 
+@pytest.mark.slow
 def test_a_list_alone_is_still_the_bibliography(folder):
     assert len(read(folder, "paper.pdf", pdfs.document([list_page(numbered())])).entries) == 4
 
