@@ -232,11 +232,11 @@ def test_the_tools_count_only_claims_and_the_command_names_a_sentence_that_the_p
 
 @pytest.mark.slow
 @every_kind
-def test_a_sentence_that_repeats_a_quote_is_shown_as_the_manuscript_has_it(folder, kind):
+def test_a_sentence_that_repeats_a_quote_is_marked_but_not_shown(folder, kind):
     started(folder)
     replace_in(folder, "paper.md", "seed set of the meadow", f"seed set, for {quote('cedar')[:-1].lower()}")
     shown = said(folder, kind, "--level", "locator")
-    assert "wardens" in shown and "Left out, because it repeats a quote" not in shown
+    assert "wardens" not in shown and "Left out, because it repeats a quote" in shown
     assert "2 backed, 1 open" in shown and "could not be marked" not in shown
 
 

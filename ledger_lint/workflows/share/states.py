@@ -7,14 +7,12 @@ from functools import cache
 from ledger_lint.checks.manuscript.report import Change, CoverageReport, coverage_report
 from ledger_lint.checks.manuscript.rules.sentences import described
 from ledger_lint.engine.states import CitationState, state_of_record, states_of
-from ledger_lint.ledger import copied
 from ledger_lint.ledger.model import Entry, Ledger
 from ledger_lint.manuscript.claims.anchors import Anchor
 from ledger_lint.manuscript.claims.coverage import Coverage
 from ledger_lint.output.summary import labels
 from ledger_lint.output.summary.model import Citation, RecordState, Sentence
 from ledger_lint.project.model import Project
-from ledger_lint.project.open_text import wording_for
 from ledger_lint.project.remembered import Identity, Remembered, remembered_of
 from ledger_lint.text.messages import place_name
 
@@ -29,7 +27,6 @@ class PageStates:
         self,
         project: Project,
         ledger: Ledger,
-        export: Ledger,
         shown: Mapping[Entry, Entry],
         vetted: Callable[[str], str],
     ) -> None:
@@ -38,8 +35,6 @@ class PageStates:
         self._main = project.works.file_of(ledger)
         self._report = coverage_report(project, self._main) if self._main else None
         self._sentence = cache(self._sentence_at)
-        self._passages = project.source_text(export).passage_finder(export)
-        self._wording = cache(lambda: wording_for(project, export))
         self.is_anonymous = bool(self._main and self._main.suffix.lower() == ".pdf")
 
     def citations(self, with_notes: bool) -> list[Citation]:
@@ -88,13 +83,6 @@ class PageStates:
             reason = re.sub(r"(?s)\A.*(?= read the quote)", labels.REVIEWER, reason)
         return state._replace(reason=self._vetted(reason))
 
-    def _vetted_sentence(self, text: str) -> str:
-        """Like a claim in an export, it may repeat as much of a quote as the manuscript says openly."""
-        if (vetted := self._vetted(text)) == text:
-            return text
-        is_open = all(copied.is_open(run.letters, self._wording().letters) for run in self._passages(text))
-        return text if is_open else vetted
-
     def _sentence_of(self, record: Entry, change: Change | None) -> Sentence | None:
         if self._report is None:
             return None
@@ -104,14 +92,14 @@ class PageStates:
         place = change.place if change else coverage.link(record).places[0]
         sentence = self._sentence(coverage, place)
         if coverage.citing_sentences(record, place):
-            return sentence._replace(text=self._vetted_sentence(coverage.text_with_citation(record, place)))
+            return sentence._replace(text=self._vetted(coverage.text_with_citation(record, place)))
         return sentence
 
     def _sentence_at(self, coverage: Coverage, place: range) -> Sentence:
         start = coverage.sentences.position(place.start)
         return Sentence(
             numbers=place,
-            text=self._vetted_sentence(" ".join(map(coverage.sentences.with_keys, place))),
+            text=self._vetted(" ".join(map(coverage.sentences.with_keys, place))),
             place=place_name(self._project.name(start.file), start.line),
             anchor=anchor_as_it_reads(coverage, place),
         )
@@ -120,7 +108,7 @@ class PageStates:
         """The changed words, unless they come from a sentence that the page may not show."""
         old, new = change.difference.old, change.difference.new
         texts = (old.sentence, old.citing, new.sentence, new.citing)
-        return described(change.difference) if all(self._vetted_sentence(one) == one for one in texts) else ""
+        return described(change.difference) if all(self._vetted(one) == one for one in texts) else ""
 
 
 def _records_by_citation(report: CoverageReport, ledger: Ledger) -> dict[int, list[Entry]]:

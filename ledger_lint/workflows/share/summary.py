@@ -169,7 +169,7 @@ def _check(view: export.View, level: str, include_withdrawn: bool, is_report: bo
     pairs = pairs_of(project, ledger, ledger.live, with_context=is_full)
     shown = zip(ledger.records if include_withdrawn else ledger.live, view.export.records, strict=True)
     live = {one: own for one, own in shown if not one.withdrawn}
-    states = PageStates(project, ledger, view.export, live, or_left_out)
+    states = PageStates(project, ledger, live, or_left_out)
     # A note on an unsupported citation may hold words of a source that no record quotes.
     citations = states.citations(with_notes=is_full or (is_report and level == "masked"))
     bibliography = project.works.bibliography_of(ledger)
