@@ -1,7 +1,7 @@
 """Finds the files that hold a cited work: in the sources folders, and then in the user's Zotero library."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
@@ -110,15 +110,13 @@ class SourceFinder:
             self._found[work] = [one for one in found if not one.is_other_work] or found
         return self._found[work]
 
-    def read_ahead(
-        self, works: Iterable[CitedWork], pages: Mapping[CitedWork, list[str]] | None = None
-    ) -> None:
+    def read_ahead(self, pages: Mapping[CitedWork, Sequence[str]], with_layout: bool = False) -> None:
         """Says that `files_of` is about to be called for these works, so that all cores can read for it.
 
-        `pages` are those whose text will be shown, by their printed numbers.
+        Each comes with the printed numbers of the pages that it is quoted from.
         """
-        likely = ((file, work) for work in dict.fromkeys(works) for file in self._likely_files(work))
-        self._cache.read_ahead({file: pages[work] if pages else [] for file, work in likely})
+        files = {file: pages[work] for work in pages for file in self._likely_files(work)}
+        self._cache.read_ahead(files, with_layout)
 
     def _likely_files(self, work: CitedWork) -> list[Path]:
         in_folders = (

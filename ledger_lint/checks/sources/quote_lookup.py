@@ -96,7 +96,7 @@ def ask(
     with VerdictCache(str(ledger.file)) as verdict_cache:
         finder = SourceFinder(project, folders, verdict_cache)
         pages = {work: [one.page for one in own if one.page] for work, own in records_of.items()}
-        finder.read_ahead(records_of, pages if with_context else None)
+        finder.read_ahead(pages, with_layout=with_context)
         for work in progress.each(records_of, "Checking quotes against source"):
             candidates = finder.files_of(work)
             files = [one.file for one in candidates if not one.is_other_work]

@@ -25,14 +25,15 @@ class Reading:
         self.expect_texts({})
         self.expect_first_pages([])
 
-    def expect_texts(self, files: Mapping[Path, Sequence[str]]) -> None:
-        """Each file comes with the printed numbers of the pages whose layout will be needed."""
+    def expect_texts(self, files: Mapping[Path, Sequence[str]], with_layout: bool = False) -> None:
+        """Each file comes with the printed numbers of the pages that will be needed."""
 
         def read(file: Path) -> None:
             source = read_pdf(file, self.reader)
             for index in (index for page in files[file] for index in source.numbering.indexes(page)[:2]):
                 source.with_untrusted_glyphs_marked(index)
-                source.sheet(index)
+                if with_layout:
+                    source.sheet(index)
 
         self._texts_ahead = ReadAhead(self.reader, read, list(files))
 

@@ -44,10 +44,10 @@ class VerdictCache:
             spare = [item for item in self._stored.items() if item[0] not in self._used]
             cache.save(_SECTION, self._name, dict(spare[-_MOST_SPARE_ANSWERS:]) | self._used)
 
-    def read_ahead(self, files: Mapping[Path, Sequence[str]]) -> None:
-        """Lets the other cores read the new PDFs among these, in this order, and lay out the named pages."""
-        if new := self._first_met(files, "layout" if any(files.values()) else "text"):
-            self._reading.expect_texts({file: files[file] for file in new})
+    def read_ahead(self, files: Mapping[Path, Sequence[str]], with_layout: bool) -> None:
+        """Lets the other cores read the new PDFs among these, in this order, and vet the named pages."""
+        if new := self._first_met(files, "layout" if with_layout else "text"):
+            self._reading.expect_texts({file: files[file] for file in new}, with_layout)
 
     def answer(self, file: Path, questions: Sequence[Question]) -> dict[Question, Verdict]:
         version = fingerprint(file)

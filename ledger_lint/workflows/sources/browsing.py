@@ -57,7 +57,7 @@ def list_sources(works: CitedWorks, keys: Sequence[str] | None = None) -> list[L
     listed = []
     with works.finder() as finder:
         wanted = works.cited() if keys is None else list(map(works.wanted, keys))
-        finder.read_ahead(wanted)
+        finder.read_ahead(dict.fromkeys(wanted, ()))
         for work in progress.each(wanted, "Finding source"):
             source = next(iter(finder.files_of(work)), None)
             if source and source.is_other_work:
