@@ -2,7 +2,6 @@
 
 import codecs
 import json
-from contextlib import suppress
 from typing import NamedTuple
 
 SAVE_AS_UTF8 = "Save it as UTF-8; in Notepad and most other editors that is an option of Save As."
@@ -54,10 +53,6 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
 
     Unicode outranks `declared`, because a declaration often stays when its file is saved anew.
     """
-    # Most files are UTF-8, which chardet is slow to confirm. With NUL or ESC, they may be UTF-16 or Japanese.
-    if b"\0" not in data and b"\x1b" not in data:
-        with suppress(UnicodeDecodeError):
-            return Decoded(data.decode("utf-8-sig"), False)
     import chardet
     from chardet.registry import lookup_encoding
 
