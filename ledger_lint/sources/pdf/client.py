@@ -199,7 +199,9 @@ def _not_started() -> Unreadable:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def as_sheet(stored: list[Any]) -> Sheet:
