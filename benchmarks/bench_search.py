@@ -36,7 +36,7 @@ def _new_book(project: Path) -> Row:
     other = harness.lint_command("source", "search", "source1", harness.words(random.Random(6), 24))
     detail = f"{first:.2f} s against {check:.2f} s; another search {harness.seconds(other, project, 1):.2f} s"
     return Row(
-        f"First search of a {BOOK_PAGES:,}-page book, over its first check", first / check, detail, None, 5
+        f"First search of a {BOOK_PAGES:,}-page book, over its first check", first / check, detail, at_most=5
     )
 
 
@@ -56,5 +56,5 @@ def _cached_article(scratch: Path) -> Row:
     again, lint = harness.side_by_side([search, harness.lint_command(linted)], searched, 15)
     detail = f"{again:.3f} s against {lint:.3f} s; the first search {first:.2f} s"
     return Row(
-        f"Search of a cached {_PAGES}-page PDF, over a lint of 200 records", again / lint, detail, None, 1
+        f"Search of a cached {_PAGES}-page PDF, over a lint of 200 records", again / lint, detail, at_most=1
     )

@@ -35,12 +35,11 @@ class Row(NamedTuple):
     name: str
     value: float
     detail: str
-    at_least: float | None = None
     at_most: float | None = None
 
     @property
     def met(self) -> bool:
-        return (self.at_least or 0) <= self.value <= (self.at_most or float("inf"))
+        return self.value <= (self.at_most or float("inf"))
 
 
 @cache

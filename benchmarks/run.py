@@ -20,9 +20,7 @@ def main(chosen: list[str]) -> int:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             os.environ["LEDGER_LINT_CACHE_DIR"] = str(Path(scratch, "cache"))
             for row in import_module(f"benchmarks.bench_{name}").measure(Path(scratch).resolve()):
-                goal = (
-                    f">= {row.at_least:g}" if row.at_least else f"<= {row.at_most:g}" if row.at_most else ""
-                )
+                goal = f"<= {row.at_most:g}" if row.at_most else ""
                 missed += not row.met
                 verdict = "" if row.met else ", missed"
                 print(f"| {row.name} | {row.value:.2f} | {goal}{verdict} | {row.detail} |", flush=True)
